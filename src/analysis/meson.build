@@ -1,0 +1,11 @@
+engine_sources += files()
+
+subdir('run')
+subdir('compare')
+subdir('study')
+subdir('efficiency')
+subdir('calibrate')
+subdir('data')
+subdir('supermatrix')
+subdir('project')
+subdir('report')

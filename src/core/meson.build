@@ -1,0 +1,13 @@
+engine_sources += files(
+  'tailor-answers.c',
+  'tailor-context.c',
+  'tailor-error.c',
+  'tailor-kernel.c',
+  'tailor-labels.c',
+  'tailor-random.c',
+  'tailor-settings.c',
+  'tailor-statistics.c',
+  'tailor-table.c',
+  'tailor-variant.c',
+)
+kernel_sources += files('tailor-statistics-kernel.c')

@@ -1,0 +1,249 @@
+#include "core/tailor-context.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Loops follow each other within microseconds, and waking a sleeping thread takes some fifty, so an
+ * idle thread watches for this long before it sleeps. */
+#define SPIN_MICROSECONDS 150
+
+typedef struct
+{
+  gsize n;
+  gsize block_size;
+  TailorBlockFunc func;
+  gpointer user_data;
+  atomic_size_t next;
+} Loop;
+
+typedef struct
+{
+  TailorContext *context;
+  pthread_t thread;
+  guint index;
+} Worker;
+
+/* POSIX threads rather than GLib's, whose locks ThreadSanitizer cannot see. */
+struct _TailorContext
+{
+  guint n_threads;
+  GCancellable *cancellable;
+  TailorProgressFunc progress;
+  gpointer progress_data;
+  double stage_from;
+  double stage_to;
+
+  Worker *workers;
+  guint n_workers;
+  pthread_mutex_t lock;
+  pthread_cond_t changed;
+  _Atomic (Loop *) loop;  /* The loop that workers may join. */
+  atomic_uint generation; /* Raised for each loop, and to quit. */
+  atomic_uint n_inside;   /* Workers that may be looking at the loop. */
+  atomic_uint n_sleeping;
+  atomic_bool busy;
+  atomic_bool quit;
+};
+
+TailorContext *
+tailor_context_new (guint n_threads, GCancellable *cancellable)
+{
+  TailorContext *self = g_new0 (TailorContext, 1);
+
+  self->n_threads = n_threads > 0 ? n_threads : g_get_num_processors ();
+  self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : NULL;
+  self->stage_to = 1;
+  pthread_mutex_init (&self->lock, NULL);
+  pthread_cond_init (&self->changed, NULL);
+
+  return self;
+}
+
+TailorContext *
+tailor_context_new_serial (TailorContext *parent)
+{
+  return tailor_context_new (1, tailor_context_get_cancellable (parent));
+}
+
+static void
+wake_sleepers (TailorContext *self)
+{
+  if (self->n_sleeping == 0)
+    return;
+
+  pthread_mutex_lock (&self->lock);
+  pthread_cond_broadcast (&self->changed);
+  pthread_mutex_unlock (&self->lock);
+}
+
+/* Waits until *@value equals @target or, if not @equal, until it differs. */
+static void
+wait_until (TailorContext *self, const atomic_uint *value, guint target, gboolean equal)
+{
+  const gint64 deadline = g_get_monotonic_time () + SPIN_MICROSECONDS;
+
+  while (g_get_monotonic_time () < deadline)
+    if ((*value == target) == equal)
+      return;
+
+  pthread_mutex_lock (&self->lock);
+  self->n_sleeping++;
+  while ((*value == target) != equal)
+    pthread_cond_wait (&self->changed, &self->lock);
+  self->n_sleeping--;
+  pthread_mutex_unlock (&self->lock);
+}
+
+void
+tailor_context_free (TailorContext *self)
+{
+  self->quit = TRUE;
+  self->generation++;
+  wake_sleepers (self);
+  for (guint i = 0; i < self->n_workers; i++)
+    pthread_join (self->workers[i].thread, NULL);
+
+  pthread_mutex_destroy (&self->lock);
+  pthread_cond_destroy (&self->changed);
+  g_clear_object (&self->cancellable);
+  g_free (self->workers);
+  g_free (self);
+}
+
+guint
+tailor_context_get_n_threads (const TailorContext *self)
+{
+  return self != NULL ? self->n_threads : 1;
+}
+
+GCancellable *
+tailor_context_get_cancellable (const TailorContext *self)
+{
+  return self != NULL ? self->cancellable : NULL;
+}
+
+gboolean
+tailor_context_is_cancelled (const TailorContext *self)
+{
+  return self != NULL && self->cancellable != NULL
+         && g_cancellable_is_cancelled (self->cancellable);
+}
+
+gboolean
+tailor_context_check (const TailorContext *self, GError **error)
+{
+  return !g_cancellable_set_error_if_cancelled (tailor_context_get_cancellable (self), error);
+}
+
+void
+tailor_context_set_progress_func (TailorContext *self, TailorProgressFunc func, gpointer user_data)
+{
+  g_return_if_fail (self != NULL);
+
+  self->progress = func;
+  self->progress_data = user_data;
+}
+
+void
+tailor_context_set_stage (TailorContext *self, double from, double to)
+{
+  if (self == NULL)
+    return;
+
+  self->stage_from = from;
+  self->stage_to = to;
+}
+
+void
+tailor_context_report (const TailorContext *self, double fraction, const char *message)
+{
+  if (self == NULL || self->progress == NULL)
+    return;
+
+  if (fraction >= 0)
+    fraction = self->stage_from + MIN (fraction, 1) * (self->stage_to - self->stage_from);
+  self->progress (fraction, message, self->progress_data);
+}
+
+static void
+run_blocks (const TailorContext *self, Loop *loop, guint worker)
+{
+  while (!tailor_context_is_cancelled (self))
+    {
+      const gsize first =
+          atomic_fetch_add_explicit (&loop->next, loop->block_size, memory_order_relaxed);
+
+      if (first >= loop->n)
+        break;
+      loop->func (first, MIN (first + loop->block_size, loop->n), worker, loop->user_data);
+    }
+}
+
+static gpointer
+worker_main (gpointer data)
+{
+  const Worker *worker = data;
+  TailorContext *self = worker->context;
+
+  for (;;)
+    {
+      const guint generation = self->generation;
+      Loop *loop;
+
+      if (self->quit)
+        return NULL;
+
+      self->n_inside++;
+      if ((loop = self->loop) != NULL)
+        run_blocks (self, loop, worker->index);
+      if (--self->n_inside == 0)
+        wake_sleepers (self);
+      wait_until (self, &self->generation, generation, FALSE);
+    }
+}
+
+/* A thread that cannot be had is done without. */
+static void
+start_workers (TailorContext *self)
+{
+  self->workers = g_new0 (Worker, self->n_threads - 1);
+  for (; self->n_workers + 1 < self->n_threads; self->n_workers++)
+    {
+      Worker *worker = &self->workers[self->n_workers];
+
+      worker->context = self;
+      worker->index = self->n_workers + 1;
+      if (pthread_create (&worker->thread, NULL, worker_main, worker) != 0)
+        break;
+    }
+}
+
+void
+tailor_parallel_for (TailorContext *self,
+                     gsize n,
+                     gsize block_size,
+                     TailorBlockFunc func,
+                     gpointer user_data)
+{
+  Loop loop = { n, MAX (block_size, 1), func, user_data, 0 };
+
+  if (n <= loop.block_size || tailor_context_get_n_threads (self) == 1
+      || atomic_exchange (&self->busy, TRUE))
+    {
+      for (gsize first = 0; first < n && !tailor_context_is_cancelled (self);
+           first += loop.block_size)
+        func (first, MIN (first + loop.block_size, n), 0, user_data);
+      return;
+    }
+
+  self->loop = &loop;
+  self->generation++;
+  if (self->workers == NULL)
+    start_workers (self);
+  wake_sleepers (self);
+
+  run_blocks (self, &loop, 0);
+  self->loop = NULL;
+  wait_until (self, &self->n_inside, 0, TRUE);
+  self->busy = FALSE;
+}

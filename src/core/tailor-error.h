@@ -1,0 +1,19 @@
+/* The engine's error domain. A message names the cause, the place and the remedy. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#define TAILOR_ERROR (tailor_error_quark ())
+
+/* Cancelled work fails with G_IO_ERROR_CANCELLED instead. */
+typedef enum
+{
+  TAILOR_ERROR_USAGE,       /* A setting is unknown, out of range or at odds with another. */
+  TAILOR_ERROR_INPUT,       /* A file is damaged or does not hold what is needed. */
+  TAILOR_ERROR_AMBIGUOUS,   /* The input can be read in several ways; a setting decides. */
+  TAILOR_ERROR_LIMIT,       /* The input is past a documented limit. */
+  TAILOR_ERROR_UNSUPPORTED, /* The data are sound, but cannot support this analysis. */
+} TailorError;
+
+GQuark tailor_error_quark (void);

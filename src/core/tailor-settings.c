@@ -1,0 +1,448 @@
+#include "core/tailor-settings.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "core/tailor-variant.h"
+
+typedef struct
+{
+  const TailorSettingSpec *spec;
+  const TailorSettingGroup *group;
+  const char *fallback;
+  gboolean is_list;
+  char *given;
+} Entry;
+
+struct _TailorSettings
+{
+  GArray *entries;
+};
+
+static void
+entry_clear (gpointer data)
+{
+  g_free (((Entry *) data)->given);
+}
+
+static Entry *
+entry_at (const TailorSettings *self, gsize index)
+{
+  return &g_array_index (self->entries, Entry, index);
+}
+
+static Entry *
+find_entry (const TailorSettings *self, const char *name)
+{
+  for (guint i = 0; i < self->entries->len; i++)
+    if (g_str_equal (entry_at (self, i)->spec->name, name))
+      return entry_at (self, i);
+
+  return NULL;
+}
+
+static Entry *
+get_entry (const TailorSettings *self, const char *name)
+{
+  Entry *entry = find_entry (self, name);
+
+  if (entry == NULL)
+    g_error ("The setting “%s” is not declared", name);
+
+  return entry;
+}
+
+static const char *
+entry_text (const Entry *entry)
+{
+  return entry->given != NULL ? entry->given : entry->fallback;
+}
+
+TailorSettings *
+tailor_settings_new (void)
+{
+  TailorSettings *self = g_new (TailorSettings, 1);
+
+  self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  g_array_set_clear_func (self->entries, entry_clear);
+
+  return self;
+}
+
+void
+tailor_settings_add_group (TailorSettings *self, const TailorSettingGroup *group)
+{
+  for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
+    if (find_entry (self, spec->name) == NULL)
+      {
+        const Entry entry = { .spec = spec, .group = group, .fallback = spec->fallback };
+
+        g_array_append_val (self->entries, entry);
+      }
+}
+
+void
+tailor_settings_allow_list (TailorSettings *self, const char *name)
+{
+  get_entry (self, name)->is_list = TRUE;
+}
+
+void
+tailor_settings_set_default (TailorSettings *self, const char *name, const char *text)
+{
+  get_entry (self, name)->fallback = text;
+}
+
+TailorSettings *
+tailor_settings_copy (const TailorSettings *self)
+{
+  TailorSettings *copy = tailor_settings_new ();
+
+  g_array_append_vals (copy->entries, self->entries->data, self->entries->len);
+  for (guint i = 0; i < copy->entries->len; i++)
+    entry_at (copy, i)->given = g_strdup (entry_at (self, i)->given);
+
+  return copy;
+}
+
+void
+tailor_settings_free (TailorSettings *self)
+{
+  g_array_unref (self->entries);
+  g_free (self);
+}
+
+gsize
+tailor_settings_get_n_specs (const TailorSettings *self)
+{
+  return self->entries->len;
+}
+
+const TailorSettingSpec *
+tailor_settings_get_spec (const TailorSettings *self, gsize index, const TailorSettingGroup **group)
+{
+  g_return_val_if_fail (index < self->entries->len, NULL);
+
+  if (group != NULL)
+    *group = entry_at (self, index)->group;
+
+  return entry_at (self, index)->spec;
+}
+
+const TailorSettingSpec *
+tailor_settings_find (const TailorSettings *self, const char *name)
+{
+  const Entry *entry = find_entry (self, name);
+
+  return entry != NULL ? entry->spec : NULL;
+}
+
+gboolean
+tailor_settings_is_list (const TailorSettings *self, const char *name)
+{
+  return get_entry (self, name)->is_list;
+}
+
+const char *
+tailor_settings_get_default (const TailorSettings *self, const char *name)
+{
+  return get_entry (self, name)->fallback;
+}
+
+gboolean
+tailor_settings_applies (const TailorSettings *self, const char *name)
+{
+  const char *when = get_entry (self, name)->spec->when;
+  g_auto (GStrv) words = NULL;
+  g_auto (GStrv) values = NULL;
+
+  if (when == NULL)
+    return TRUE;
+
+  words = g_strsplit_set (when, "=|", -1);
+  if (find_entry (self, words[0]) == NULL)
+    return TRUE;
+
+  values = tailor_settings_get_list (self, words[0]);
+  for (gsize i = 0; values[i] != NULL; i++)
+    if (g_strv_contains ((const char *const *) words + 1, values[i]))
+      return tailor_settings_applies (self, words[0]);
+
+  return FALSE;
+}
+
+/* The index of the choice that @text starts with, up to a comma; else -1. */
+static int
+find_choice (const TailorSettingSpec *spec, const char *text)
+{
+  const gsize length = strcspn (text, ",");
+
+  for (int i = 0; spec->choices[i].name != NULL; i++)
+    if (strlen (spec->choices[i].name) == length
+        && g_ascii_strncasecmp (spec->choices[i].name, text, length) == 0)
+      return i;
+
+  return -1;
+}
+
+static gboolean
+append_choice (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
+{
+  const int index = strchr (text, ',') == NULL ? find_choice (spec, text) : -1;
+  g_autoptr (GString) names = NULL;
+
+  if (index >= 0)
+    {
+      g_string_append (value, spec->choices[index].name);
+      return TRUE;
+    }
+
+  names = g_string_new (spec->choices[0].name);
+  for (gsize i = 1; spec->choices[i].name != NULL; i++)
+    g_string_append_printf (names, ", %s", spec->choices[i].name);
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+               _ ("%s (--%s) must be one of %s, not “%s”."), _ (spec->label), spec->name,
+               names->str, text);
+
+  return FALSE;
+}
+
+static gboolean
+append_number (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
+{
+  const gboolean whole = spec->kind == TAILOR_SETTING_INTEGER;
+  char low[G_ASCII_DTOSTR_BUF_SIZE], high[G_ASCII_DTOSTR_BUF_SIZE];
+  char *end;
+  const double number = g_ascii_strtod (text, &end);
+
+  if (end != text && *end == '\0' && number >= spec->minimum && number <= spec->maximum
+      && (!whole || number == floor (number)))
+    {
+      g_string_append (value, g_ascii_formatd (low, sizeof low, whole ? "%.0f" : "%.15g", number));
+      return TRUE;
+    }
+
+  g_ascii_formatd (low, sizeof low, "%.16g", spec->minimum);
+  g_ascii_formatd (high, sizeof high, "%.16g", spec->maximum);
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+               whole ? _ ("%s (--%s) must be a whole number from %s to %s, not “%s”.")
+                     : _ ("%s (--%s) must be a number from %s to %s, not “%s”."),
+               _ (spec->label), spec->name, low, high, text);
+
+  return FALSE;
+}
+
+/* Checks one value and appends it in its standard spelling. */
+static gboolean
+append_value (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
+{
+  static const TailorChoice truth[] = { { "true" }, { "false" }, { NULL } };
+
+  switch (spec->kind)
+    {
+    case TAILOR_SETTING_FLAG:
+      return append_choice (
+          value, &(TailorSettingSpec){ .name = spec->name, .label = spec->label, .choices = truth },
+          text, error);
+    case TAILOR_SETTING_CHOICE:
+      return append_choice (value, spec, text, error);
+    case TAILOR_SETTING_INTEGER:
+    case TAILOR_SETTING_REAL:
+      return append_number (value, spec, text, error);
+    default:
+      g_string_append (value, text);
+      return TRUE;
+    }
+}
+
+static gboolean
+append_list (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (text, ",", -1);
+
+  if (parts[0] == NULL)
+    return append_value (value, spec, text, error);
+
+  for (gsize i = 0; parts[i] != NULL; i++)
+    {
+      if (i > 0)
+        g_string_append_c (value, ',');
+      if (!append_value (value, spec, g_strstrip (parts[i]), error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+gboolean
+tailor_settings_set (TailorSettings *self, const char *name, const char *text, GError **error)
+{
+  Entry *entry = find_entry (self, name);
+  g_autoptr (GString) value = g_string_new (NULL);
+
+  if (entry == NULL)
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("There is no setting called “%s”."),
+                   name);
+      return FALSE;
+    }
+
+  if (text != NULL
+      && !(entry->is_list ? append_list : append_value) (value, entry->spec, text, error))
+    return FALSE;
+
+  g_free (entry->given);
+  entry->given = text != NULL ? g_strdup (value->str) : NULL;
+
+  return TRUE;
+}
+
+void
+tailor_settings_put (TailorSettings *self, const char *name, const char *text)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!tailor_settings_set (self, name, text, &error))
+    g_critical ("%s", error->message);
+}
+
+void
+tailor_settings_put_number (TailorSettings *self, const char *name, double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  tailor_settings_put (self, name, g_ascii_dtostr (text, sizeof text, value));
+}
+
+void
+tailor_settings_merge (TailorSettings *self, const TailorSettings *other)
+{
+  for (guint i = 0; i < other->entries->len; i++)
+    if (entry_at (other, i)->given != NULL)
+      tailor_settings_set (self, entry_at (other, i)->spec->name, entry_at (other, i)->given, NULL);
+}
+
+gboolean
+tailor_settings_is_given (const TailorSettings *self, const char *name)
+{
+  return get_entry (self, name)->given != NULL;
+}
+
+const char *
+tailor_settings_get_text (const TailorSettings *self, const char *name)
+{
+  return entry_text (get_entry (self, name));
+}
+
+GStrv
+tailor_settings_get_list (const TailorSettings *self, const char *name)
+{
+  const char *text = tailor_settings_get_text (self, name);
+
+  return g_strsplit (text != NULL ? text : "", ",", -1);
+}
+
+gboolean
+tailor_settings_get_flag (const TailorSettings *self, const char *name)
+{
+  const char *text = tailor_settings_get_text (self, name);
+
+  return text != NULL && g_str_has_prefix (text, "true");
+}
+
+gint64
+tailor_settings_get_integer (const TailorSettings *self, const char *name)
+{
+  const char *text = tailor_settings_get_text (self, name);
+
+  return text != NULL ? g_ascii_strtoll (text, NULL, 10) : 0;
+}
+
+double
+tailor_settings_get_real (const TailorSettings *self, const char *name)
+{
+  const char *text = tailor_settings_get_text (self, name);
+
+  return text != NULL ? g_ascii_strtod (text, NULL) : NAN;
+}
+
+int
+tailor_settings_get_choice (const TailorSettings *self, const char *name)
+{
+  const Entry *entry = get_entry (self, name);
+
+  return entry_text (entry) != NULL ? find_choice (entry->spec, entry_text (entry)) : -1;
+}
+
+void
+tailor_settings_append_options (const TailorSettings *self, GString *command)
+{
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      const Entry *entry = entry_at (self, i);
+      const gboolean is_flag = entry->spec->kind == TAILOR_SETTING_FLAG;
+      const char *fallback = is_flag && entry->fallback == NULL ? "false" : entry->fallback;
+
+      if (entry->given == NULL || g_strcmp0 (entry->given, fallback) == 0
+          || !tailor_settings_applies (self, entry->spec->name))
+        continue;
+
+      g_string_append_printf (command, " --%s", entry->spec->name);
+      if (is_flag && g_str_equal (entry->given, "true"))
+        continue;
+      g_string_append_c (command, is_flag || entry->given[0] == '-' ? '=' : ' ');
+      tailor_command_append_word (command, entry->given);
+    }
+}
+
+void
+tailor_command_append_word (GString *command, const char *word)
+{
+  const gsize n_plain = strspn (word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:");
+  g_autofree char *quoted = n_plain > 0 && word[n_plain] == '\0' ? NULL : g_shell_quote (word);
+
+  g_string_append (command, quoted != NULL ? quoted : word);
+}
+
+GVariant *
+tailor_settings_to_variant (const TailorSettings *self)
+{
+  GVariantBuilder builder;
+
+  g_variant_builder_init (&builder, G_VARIANT_TYPE ("a{ss}"));
+  for (guint i = 0; i < self->entries->len; i++)
+    if (entry_text (entry_at (self, i)) != NULL)
+      {
+        g_autofree char *text = g_utf8_make_valid (entry_text (entry_at (self, i)), -1);
+
+        g_variant_builder_add (&builder, "{ss}", entry_at (self, i)->spec->name, text);
+      }
+
+  return g_variant_builder_end (&builder);
+}
+
+gboolean
+tailor_settings_load_variant (TailorSettings *self, GVariant *variant, GError **error)
+{
+  const char *name, *text;
+  GVariantIter iter;
+
+  if (!tailor_variant_check (variant, "a{ss}", error))
+    return FALSE;
+
+  g_variant_iter_init (&iter, variant);
+  while (g_variant_iter_next (&iter, "{&s&s}", &name, &text))
+    {
+      const Entry *entry = find_entry (self, name);
+
+      if (entry != NULL
+          && !tailor_settings_set (self, name, g_strcmp0 (text, entry->fallback) == 0 ? NULL : text,
+                                   NULL))
+        {
+          tailor_variant_damaged (error);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'tailor-dataset.c',
+  'tailor-file.c',
+)

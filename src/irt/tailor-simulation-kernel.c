@@ -1,0 +1,31 @@
+#include "irt/tailor-simulation-kernel.h"
+
+#include "core/tailor-vector-math.h"
+
+guint64
+TAILOR_KERNEL (tailor_respond) (const TailorItem *items,
+                                gsize n_items,
+                                double theta,
+                                TailorRandom *random)
+{
+  double chance[64];
+  guint32 draws[64];
+  guint64 passed = 0;
+
+  if (random == NULL)
+    {
+      for (gsize j = 0; j < n_items; j++)
+        passed |= (guint64) (theta > items[j].b) << j;
+      return passed;
+    }
+
+  for (gsize j = 0; j < n_items; j++)
+    draws[j] = tailor_random_bits (random);
+#pragma omp simd
+  for (gsize j = 0; j < n_items; j++)
+    chance[j] = tailor_item_probability (&items[j], theta, NULL);
+  for (gsize j = 0; j < n_items; j++)
+    passed |= (guint64) (draws[j] + 0.5 < chance[j] * 0x1p32) << j;
+
+  return passed;
+}

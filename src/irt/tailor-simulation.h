@@ -1,0 +1,90 @@
+/* Simulated examinees. */
+
+#pragma once
+
+#include "core/tailor-answers.h"
+#include "core/tailor-context.h"
+#include "core/tailor-random.h"
+#include "core/tailor-settings.h"
+#include "irt/tailor-bank.h"
+
+typedef enum
+{
+  TAILOR_MODEL_GUTTMAN,
+  TAILOR_MODEL_RASCH,
+  TAILOR_MODEL_2PL,
+  TAILOR_MODEL_3PL,
+  TAILOR_MODEL_4PL,
+} TailorModel;
+
+typedef enum
+{
+  TAILOR_SHAPE_NORMAL,
+  TAILOR_SHAPE_UNIFORM,
+  TAILOR_SHAPE_SKEWED,      /* A gamma of shape 4: skewness 1. */
+  TAILOR_SHAPE_SKEWED_LEFT, /* Its mirror image. */
+  TAILOR_SHAPE_TWO_HUMPED,  /* Two equal normals, 3.5 of their own deviations apart. */
+} TailorShape;
+
+typedef struct
+{
+  TailorShape shape;
+  double mean;
+  double sd;
+} TailorDistribution;
+
+typedef struct
+{
+  TailorModel model;
+  gsize n_persons;
+  gsize n_items;
+  TailorDistribution ability;
+  TailorDistribution difficulty;
+  double slope;           /* The median of a. */
+  double slope_spread;    /* The standard deviation of ln a. */
+  double guessing;        /* The mean of c. */
+  double guessing_spread; /* c is uniform within this of its mean. */
+  double ceiling;         /* d. */
+  double missing;         /* The share of cells left out at random. */
+} TailorSimulation;
+
+/* Examinees and their answers. Reference counted; fill it while you hold the only reference. */
+typedef struct
+{
+  TailorAnswers *answers;
+  /* The truth, which real answers lack: both are NULL for those. */
+  double *abilities;
+  TailorBank *bank;
+  TailorSimulation simulation; /* What the truth was drawn from. */
+} TailorCohort;
+
+extern const TailorSettingGroup tailor_simulation_settings;
+
+/* Reads the settings of tailor_simulation_settings, and checks them against each other. */
+gboolean
+tailor_simulation_init (TailorSimulation *self, const TailorSettings *settings, GError **error);
+
+double tailor_distribution_draw (const TailorDistribution *self, TailorRandom *random);
+
+/* Real answers, which it keeps a reference to. */
+TailorCohort *tailor_cohort_new_real (const TailorAnswers *answers);
+/* Room for @simulation, with no labels. Draw its items and then its persons, as often as needed:
+ * neither allocates. */
+TailorCohort *tailor_cohort_new_simulated (const TailorSimulation *simulation);
+void tailor_cohort_draw_items (TailorCohort *self, const TailorSeed *seed);
+/* Draws abilities, and their answers to the cohort's bank. */
+void
+tailor_cohort_draw_persons (TailorCohort *self, const TailorSeed *seed, TailorContext *context);
+/* All three steps, with labels. */
+TailorCohort *tailor_cohort_simulate (const TailorSimulation *simulation,
+                                      const TailorSeed *seed,
+                                      TailorContext *context);
+
+TailorCohort *tailor_cohort_ref (const TailorCohort *self);
+void tailor_cohort_unref (TailorCohort *self);
+
+/* Keeps the answers and the true values, and of the simulation its model and size. */
+GVariant *tailor_cohort_to_variant (const TailorCohort *self);
+TailorCohort *tailor_cohort_new_from_variant (GVariant *variant, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorCohort, tailor_cohort_unref)

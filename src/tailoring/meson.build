@@ -1,0 +1,5 @@
+engine_sources += files()
+
+subdir('tailor')
+subdir('bayes')
+subdir('calibrated')

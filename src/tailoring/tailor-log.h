@@ -1,0 +1,55 @@
+/* A run is its log: who was asked what in each round, and where everyone then stood. Round 0 is the
+ * start. Relations are not stored; they are rebuilt for the round that is looked at. */
+
+#pragma once
+
+#include "tailoring/tailor-method.h"
+
+typedef struct
+{
+  guint32 person;
+  guint16 item;
+  gint16 answer; /* A TailorAnswer. */
+} TailorResponse;
+
+/* Reference counted and immutable once in a log. */
+typedef struct
+{
+  TailorResponse *responses; /* This round's, by rising person. */
+  gsize n_responses;
+  guint64 n_responses_so_far; /* This round's included. */
+  TailorStanding standing;
+} TailorRound;
+
+/* Reference counted. Only the runner adds to one; others work on a snapshot. */
+typedef struct _TailorLog TailorLog;
+
+TailorLog *tailor_log_new (const TailorSettings *settings, gsize n_persons, gsize n_items);
+/* Appends a round with room for @n_responses and a standing, for the caller to fill. */
+TailorRound *tailor_log_add_round (TailorLog *self, gsize n_responses);
+/* A log that shares the rounds so far, and so costs next to nothing. */
+TailorLog *tailor_log_snapshot (const TailorLog *self);
+TailorLog *tailor_log_ref (const TailorLog *self);
+void tailor_log_unref (TailorLog *self);
+
+/* Returns: (transfer none): those of tailor_method_declare_settings(). */
+const TailorSettings *tailor_log_get_settings (const TailorLog *self);
+/* The number of the last round. */
+gsize tailor_log_get_n_rounds (const TailorLog *self);
+const TailorRound *tailor_log_get_round (const TailorLog *self, gsize round);
+/* Returns: (nullable): what @person was asked in the round. O(log n). */
+const TailorResponse *tailor_round_find (const TailorRound *self, gsize person);
+
+/* Returns: (transfer full): the answers given up to and including @round, with no labels. */
+TailorAnswers *tailor_log_rebuild_seen (const TailorLog *self, gsize round);
+/* Returns: (transfer full): those answers, @seen, and the ones that the method then implied. */
+TailorAnswers *tailor_log_rebuild_relations (const TailorLog *self,
+                                             gsize round,
+                                             const TailorAnswers *seen,
+                                             TailorContext *context);
+
+GVariant *tailor_log_to_variant (const TailorLog *self);
+TailorLog *
+tailor_log_new_from_variant (GVariant *variant, gsize n_persons, gsize n_items, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorLog, tailor_log_unref)

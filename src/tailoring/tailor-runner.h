@@ -1,0 +1,64 @@
+/* The one round loop. A runner holds a method and its workspace for one size of cohort, and can
+ * run again and again without allocating. */
+
+#pragma once
+
+#include "tailoring/tailor-log.h"
+
+typedef struct _TailorRunner TailorRunner;
+
+/* The state after a round, in totals over all persons. */
+typedef struct
+{
+  guint64 n_responses;
+  guint64 n_filled; /* Only with TAILOR_RECORD_FILL. */
+} TailorRoundTotals;
+
+typedef enum
+{
+  TAILOR_RECORD_OUTCOME, /* The final estimates alone: the fastest. */
+  TAILOR_RECORD_FILL,    /* And the fill after each round. */
+  TAILOR_RECORD_LOG,     /* And the whole log, which allocates as it grows. */
+} TailorRecord;
+
+/* What a run came to. It belongs to the runner and lasts until its next run. */
+typedef struct
+{
+  const TailorAnswers *seen;
+  const guint32 *n_asked; /* By person. */
+  TailorEstimates estimates;
+  gsize n_rounds;
+  const TailorRoundTotals *totals;  /* n_rounds + 1 of them; the first is the start. */
+  double cpu_seconds;               /* Of the rounds, on all threads. */
+  const TailorKnowledge *knowledge; /* (nullable) */
+} TailorOutcome;
+
+/* Called on the running thread after each round. The log goes on growing afterwards. */
+typedef void (*TailorRoundFunc) (const TailorLog *log, gpointer user_data);
+
+/* @settings are those of tailor_method_declare_settings(), and are copied. @context (nullable) must
+ * outlive the runner. */
+TailorRunner *tailor_runner_new (const TailorSettings *settings,
+                                 gsize n_persons,
+                                 gsize n_items,
+                                 TailorRecord record,
+                                 TailorContext *context,
+                                 GError **error);
+void tailor_runner_free (TailorRunner *self);
+
+/* The user's --bank (nullable), with its items in the order of the cohort's. */
+void tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank);
+/* Holds what was learned beforehand fixed, in place of the method's prepare(). */
+void tailor_runner_set_knowledge (TailorRunner *self, const TailorKnowledge *knowledge);
+void tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer user_data);
+
+/* Returns: (transfer none): NULL if cancelled, or if the method could not be prepared. */
+const TailorOutcome *tailor_runner_run (TailorRunner *self,
+                                        const TailorCohort *cohort,
+                                        const TailorSeed *seed,
+                                        GError **error);
+/* Returns: (transfer none) (nullable): the latest run's log, whole rounds only if it was cancelled.
+ */
+const TailorLog *tailor_runner_get_log (const TailorRunner *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorRunner, tailor_runner_free)

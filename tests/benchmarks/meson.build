@@ -1,0 +1,3 @@
+foreach folder : ['replay', 'io', 'calibrate', 'adaptive', 'bayes', 'efficiency', 'study', 'window']
+  subdir(folder)
+endforeach

@@ -1,0 +1,42 @@
+test_environment = {
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'GIO_USE_VFS': 'local',
+  'GSETTINGS_BACKEND': 'memory',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp' + ':print_suppressions=0',
+  'TAILOR_SHARED': meson.project_source_root() / '..' / 'shared',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+
+test_dep = declare_dependency(
+  link_with: static_library('testing', 'tailor-testing.c', dependencies: engine_dep),
+  include_directories: include_directories('.'),
+  dependencies: [engine_dep, dependency('json-glib-1.0')],
+)
+
+# Each folder adds NAME: [sources] for the programs that need no more than test_dep.
+engine_tests = {}
+
+foreach folder : [
+  'core', 'irt', 'calibration', 'tailoring', 'bayes', 'calibrated', 'efficiency', 'io', 'plot',
+  'run', 'compare', 'study', 'supermatrix', 'cli',
+]
+  subdir(folder)
+endforeach
+
+foreach name, sources : engine_tests
+  test(name, executable('test-' + name, sources, dependencies: test_dep),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'engine',
+    timeout: 300,
+  )
+endforeach
+
+if get_option('app')
+  subdir('app')
+endif
+subdir('benchmarks')

@@ -1,0 +1,71 @@
+#include "tailor-testing.h"
+
+char *
+tailor_test_shared_path (const char *relative_path)
+{
+  const char *folder = g_getenv ("TAILOR_SHARED");
+  g_autofree char *path =
+      g_build_filename (folder != NULL ? folder : "../shared", relative_path, NULL);
+
+  if (g_file_test (path, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&path);
+
+  g_test_skip_printf ("%s is not in a shared folder beside the checkout", relative_path);
+
+  return NULL;
+}
+
+void
+tailor_test_set (TailorSettings *settings, const char *assignments)
+{
+  g_auto (GStrv) words = g_strsplit (assignments, " ", -1);
+
+  for (gsize i = 0; words[i] != NULL; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (words[i], "=", 2);
+
+      if (parts[0] != NULL)
+        tailor_settings_put (settings, parts[0], parts[1] != NULL ? parts[1] : "true");
+    }
+}
+
+TailorCohort *
+tailor_test_simulate (const char *assignments, guint64 seed)
+{
+  g_autoptr (TailorSettings) settings = tailor_settings_new ();
+  g_autoptr (GError) error = NULL;
+  TailorSimulation simulation;
+
+  tailor_settings_add_group (settings, &tailor_simulation_settings);
+  tailor_test_set (settings, assignments);
+  tailor_simulation_init (&simulation, settings, &error);
+  g_assert_no_error (error);
+
+  return tailor_cohort_simulate (&simulation, &(TailorSeed){ seed }, NULL);
+}
+
+TailorAnswers *
+tailor_test_answers (const char *rows)
+{
+  g_auto (GStrv) cells = g_strsplit (rows, " ", -1);
+  TailorAnswers *answers = tailor_answers_new (g_strv_length (cells), strlen (cells[0]));
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    for (gsize j = 0; j < answers->n_items; j++)
+      if (cells[i][j] != '.')
+        tailor_answers_set (answers, i, j, cells[i][j] == '1' ? TAILOR_RIGHT : TAILOR_WRONG);
+  tailor_answers_ensure_labels (answers);
+
+  return answers;
+}
+
+void
+tailor_test_assert_same_answers (const TailorAnswers *a, const TailorAnswers *b)
+{
+  const gsize size = a->n_persons * a->stride * sizeof (guint64);
+
+  g_assert_cmpuint (a->n_persons, ==, b->n_persons);
+  g_assert_cmpuint (a->n_items, ==, b->n_items);
+  g_assert_cmpmem (a->right, size, b->right, size);
+  g_assert_cmpmem (a->wrong, size, b->wrong, size);
+}

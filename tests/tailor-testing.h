@@ -1,0 +1,17 @@
+/* What the tests share. */
+
+#pragma once
+
+#include "irt/tailor-simulation.h"
+
+/* Returns: (transfer full): the path of a file in the shared folder beside the checkout. Where it
+ * is absent, it marks the test as skipped and returns NULL. */
+char *tailor_test_shared_path (const char *relative_path);
+
+/* Applies @assignments, such as "persons=40 model=2pl". */
+void tailor_test_set (TailorSettings *settings, const char *assignments);
+/* Simulates a cohort from such assignments. */
+TailorCohort *tailor_test_simulate (const char *assignments, guint64 seed);
+/* Labelled answers from rows of 1, 0 and . (missing), such as "11. 010". */
+TailorAnswers *tailor_test_answers (const char *rows);
+void tailor_test_assert_same_answers (const TailorAnswers *a, const TailorAnswers *b);
