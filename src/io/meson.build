@@ -1,4 +1,8 @@
 engine_sources += files(
+  'tailor-csv-writer.c',
   'tailor-dataset.c',
   'tailor-file.c',
+  'tailor-number.c',
+  'tailor-table-writer.c',
+  'tailor-writers.c',
 )

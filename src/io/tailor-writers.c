@@ -1,0 +1,57 @@
+#include "io/tailor-writers.h"
+
+#include "io/tailor-csv-writer.h"
+
+gboolean
+tailor_answers_write_csv (const TailorAnswers *answers,
+                          GOutputStream *stream,
+                          GCancellable *cancellable,
+                          GError **error)
+{
+  static const double cells[] = { 0, NAN, 1 };
+  g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
+
+  tailor_csv_writer_add_label (writer, "id");
+  for (gsize j = 0; j < answers->n_items; j++)
+    tailor_csv_writer_add_label (writer, tailor_labels_get (answers->item_labels, j));
+  for (gsize i = 0; tailor_csv_writer_end_row (writer) && i < answers->n_persons; i++)
+    {
+      tailor_csv_writer_add_label (writer, tailor_labels_get (answers->person_labels, i));
+      for (gsize j = 0; j < answers->n_items; j++)
+        tailor_csv_writer_add_number (writer,
+                                      cells[tailor_answers_get (answers, i, j) - TAILOR_WRONG]);
+    }
+
+  return tailor_csv_writer_finish (writer, error);
+}
+
+gboolean
+tailor_bank_write_csv (const TailorBank *bank,
+                       GOutputStream *stream,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
+  g_autoptr (TailorLabels) labels = bank->labels != NULL
+                                        ? tailor_labels_ref (bank->labels)
+                                        : tailor_labels_new_numbered ("I", bank->n_items);
+
+  tailor_csv_writer_add_header (writer, "item", "a", "b", "c", "d", "scaling", NULL);
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      const TailorItem *item = &bank->items[j];
+
+      tailor_csv_writer_add_label (writer, tailor_labels_get (labels, j));
+      if (isinf (item->a))
+        tailor_csv_writer_add_label (writer, "Inf");
+      else
+        tailor_csv_writer_add_number (writer, item->a);
+      tailor_csv_writer_add_number (writer, item->b);
+      tailor_csv_writer_add_number (writer, item->c);
+      tailor_csv_writer_add_number (writer, item->d);
+      tailor_csv_writer_add_number (writer, 1);
+      tailor_csv_writer_end_row (writer);
+    }
+
+  return tailor_csv_writer_finish (writer, error);
+}

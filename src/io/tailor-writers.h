@@ -1,0 +1,20 @@
+/* Answers and item banks as CSV, in the forms that tailor_dataset_load() reads back. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#include "core/tailor-answers.h"
+#include "irt/tailor-bank.h"
+
+/* A header, an id column, and cells of 1, 0 or nothing. @answers must have labels. */
+gboolean tailor_answers_write_csv (const TailorAnswers *answers,
+                                   GOutputStream *stream,
+                                   GCancellable *cancellable,
+                                   GError **error);
+
+/* The columns item, a, b, c, d and scaling, which is the constant D and always 1. */
+gboolean tailor_bank_write_csv (const TailorBank *bank,
+                                GOutputStream *stream,
+                                GCancellable *cancellable,
+                                GError **error);
