@@ -1,0 +1,21 @@
+/* The outside of a .tailor file: a signature, a format version, a length, one serialised GVariant
+ * and a checksum. */
+
+#pragma once
+
+#include "io/tailor-file.h"
+
+#define TAILOR_PROJECT_FORMAT 1
+
+/* A TailorWriteFunc whose data is the GVariant. Large arrays in it are written without a copy. */
+gboolean tailor_envelope_write (GOutputStream *stream,
+                                gconstpointer contents,
+                                GCancellable *cancellable,
+                                GError **error);
+
+/* Returns: (transfer full): the contents of @file, taken to be of @type. */
+GVariant *
+tailor_envelope_read (GFile *file, const char *type, GCancellable *cancellable, GError **error);
+
+/* Sets @error to say that @file is damaged, and returns NULL. */
+gpointer tailor_envelope_damaged (GFile *file, GError **error);
