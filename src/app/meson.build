@@ -1,4 +1,8 @@
-app_sources = []
+app_sources = files(
+  'tailor-page.c',
+  'tailor-session.c',
+  'tailor-worker.c',
+)
 # Each NAME stands for ui/NAME.ui, whose resource is TAILOR_RESOURCE_PATH "/NAME.ui".
 templates = []
 # Other resources, as paths from the top of the source tree. They keep that path.

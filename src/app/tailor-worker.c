@@ -1,0 +1,284 @@
+#include "app/tailor-worker.h"
+
+#define REPORT_INTERVAL_MS 40
+
+/* One piece of work. Its thread leaves news here, and the main thread collects it on a timer. */
+typedef struct
+{
+  const TailorWork *work;
+  gpointer input;
+  GCancellable *cancellable;
+  gpointer output;
+  GError *error;
+
+  GMutex mutex; /* Guards the rest. */
+  double fraction;
+  char *message;
+  TailorResult *partial;
+} Shift;
+
+struct _TailorWorker
+{
+  GObject parent_instance;
+
+  GTask *current; /* (nullable) (unowned): the task that the caller waits for. */
+  guint timer;
+  double fraction;
+  char *message;
+};
+
+enum
+{
+  CHANGED,
+  PARTIAL,
+  N_SIGNALS,
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (TailorWorker, tailor_worker, G_TYPE_OBJECT)
+
+static void
+shift_free (gpointer data)
+{
+  Shift *shift = data;
+
+  if (shift->work->free_input != NULL)
+    g_clear_pointer (&shift->input, shift->work->free_input);
+  if (shift->work->free_output != NULL)
+    g_clear_pointer (&shift->output, shift->work->free_output);
+  g_clear_pointer (&shift->partial, tailor_result_unref);
+  g_clear_error (&shift->error);
+  g_object_unref (shift->cancellable);
+  g_mutex_clear (&shift->mutex);
+  g_free (shift->message);
+  g_free (shift);
+}
+
+static void
+progress_cb (double fraction, const char *message, gpointer user_data)
+{
+  Shift *shift = user_data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shift->mutex);
+
+  shift->fraction = fraction;
+  if (message != NULL)
+    {
+      g_free (shift->message);
+      shift->message = g_strdup (message);
+    }
+}
+
+static void
+publish_cb (TailorResult *partial, gpointer user_data)
+{
+  Shift *shift = user_data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shift->mutex);
+
+  g_clear_pointer (&shift->partial, tailor_result_unref);
+  shift->partial = partial;
+}
+
+static gboolean
+collect_cb (gpointer user_data)
+{
+  TailorWorker *self = user_data;
+  Shift *shift = g_task_get_task_data (self->current);
+  g_autoptr (TailorResult) partial = NULL;
+
+  g_mutex_lock (&shift->mutex);
+  self->fraction = shift->fraction;
+  if (shift->message != NULL)
+    {
+      g_free (self->message);
+      self->message = g_steal_pointer (&shift->message);
+    }
+  partial = g_steal_pointer (&shift->partial);
+  g_mutex_unlock (&shift->mutex);
+
+  if (partial != NULL)
+    g_signal_emit (self, signals[PARTIAL], 0, partial);
+  g_signal_emit (self, signals[CHANGED], 0);
+
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+set_current (TailorWorker *self, GTask *task)
+{
+  self->current = task;
+  self->fraction = -1;
+  g_clear_pointer (&self->message, g_free);
+  g_clear_handle_id (&self->timer, g_source_remove);
+  if (task != NULL)
+    self->timer = g_timeout_add (REPORT_INTERVAL_MS, collect_cb, self);
+
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+work_in_thread (GTask *thread, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Shift *shift = data;
+  g_autoptr (TailorContext) context = tailor_context_new (0, shift->cancellable);
+
+  tailor_context_set_progress_func (context, progress_cb, shift);
+  if (tailor_context_check (context, &shift->error))
+    shift->output = shift->work->run (shift->input, context, &shift->error);
+
+  g_task_return_boolean (thread, TRUE);
+}
+
+/* The caller's task is apart from the thread's, so that it is completed and freed on the main
+ * thread, where it is known whether the work is still wanted. */
+static void
+thread_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  TailorWorker *self = g_task_get_source_object (task);
+  Shift *shift = g_task_get_task_data (task);
+
+  if (task != self->current)
+    {
+      g_clear_error (&shift->error);
+      g_cancellable_set_error_if_cancelled (shift->cancellable, &shift->error);
+    }
+  else
+    set_current (self, NULL);
+
+  if (shift->error != NULL)
+    g_task_return_error (task, g_steal_pointer (&shift->error));
+  else
+    g_task_return_pointer (task, g_steal_pointer (&shift->output), shift->work->free_output);
+}
+
+static Shift *
+shift_new (const TailorWork *work, gpointer input)
+{
+  Shift *shift = g_new0 (Shift, 1);
+
+  shift->work = work;
+  shift->input = input;
+  shift->cancellable = g_cancellable_new ();
+  shift->fraction = -1;
+  g_mutex_init (&shift->mutex);
+
+  return shift;
+}
+
+static void
+start (TailorWorker *self, Shift *shift, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (self, NULL, callback, user_data);
+  g_autoptr (GTask) thread = g_task_new (NULL, NULL, thread_done_cb, task);
+
+  g_task_set_source_tag (task, tailor_worker_run_async);
+  g_task_set_task_data (task, shift, shift_free);
+  g_task_set_task_data (thread, shift, NULL);
+
+  tailor_worker_stop (self);
+  set_current (self, task);
+  g_task_run_in_thread (thread, work_in_thread);
+}
+
+static void
+tailor_worker_class_init (TailorWorkerClass *klass)
+{
+  signals[CHANGED] = g_signal_new ("changed", TAILOR_TYPE_WORKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 0);
+  signals[PARTIAL] = g_signal_new ("partial", TAILOR_TYPE_WORKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+}
+
+static void
+tailor_worker_init (TailorWorker *self)
+{
+  self->fraction = -1;
+}
+
+TailorWorker *
+tailor_worker_new (void)
+{
+  return g_object_new (TAILOR_TYPE_WORKER, NULL);
+}
+
+void
+tailor_worker_run_async (TailorWorker *self,
+                         const TailorWork *work,
+                         gpointer input,
+                         GAsyncReadyCallback callback,
+                         gpointer user_data)
+{
+  g_return_if_fail (TAILOR_IS_WORKER (self));
+
+  start (self, shift_new (work, input), callback, user_data);
+}
+
+static gpointer
+run_request (gpointer input, TailorContext *context, GError **error)
+{
+  return tailor_request_run (input, context, error);
+}
+
+void
+tailor_worker_run_request_async (TailorWorker *self,
+                                 TailorRequest *request,
+                                 GAsyncReadyCallback callback,
+                                 gpointer user_data)
+{
+  static const TailorWork work = { run_request, (GDestroyNotify) tailor_request_free,
+                                   (GDestroyNotify) tailor_result_unref };
+
+  g_return_if_fail (TAILOR_IS_WORKER (self));
+
+  request->publish = publish_cb;
+  request->publish_data = shift_new (&work, request);
+  start (self, request->publish_data, callback, user_data);
+}
+
+gpointer
+tailor_worker_run_finish (TailorWorker *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+void
+tailor_worker_stop (TailorWorker *self)
+{
+  g_return_if_fail (TAILOR_IS_WORKER (self));
+
+  if (self->current != NULL)
+    g_cancellable_cancel (((Shift *) g_task_get_task_data (self->current))->cancellable);
+}
+
+void
+tailor_worker_abandon (TailorWorker *self)
+{
+  if (!tailor_worker_is_busy (self))
+    return;
+
+  tailor_worker_stop (self);
+  set_current (self, NULL);
+}
+
+gboolean
+tailor_worker_is_busy (TailorWorker *self)
+{
+  g_return_val_if_fail (TAILOR_IS_WORKER (self), FALSE);
+
+  return self->current != NULL;
+}
+
+double
+tailor_worker_get_fraction (TailorWorker *self)
+{
+  return self->fraction;
+}
+
+const char *
+tailor_worker_get_message (TailorWorker *self)
+{
+  return self->message;
+}
