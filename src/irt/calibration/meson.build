@@ -1,0 +1,13 @@
+engine_sources += files(
+  'tailor-ability.c',
+  'tailor-accelerator.c',
+  'tailor-calibration.c',
+  'tailor-drift.c',
+  'tailor-expectation.c',
+  'tailor-fit.c',
+  'tailor-item-errors.c',
+  'tailor-item-step.c',
+  'tailor-patterns.c',
+  'tailor-population.c',
+)
+kernel_sources += files('tailor-expectation-kernel.c')

@@ -7,9 +7,9 @@
 
 #include "core/tailor-answers.h"
 #include "core/tailor-context.h"
+#include "irt/calibration/tailor-grid.h"
 #include "irt/tailor-bank.h"
 
-#define TAILOR_GRID_POINTS 61
 #define TAILOR_MAX_GROUPS 8
 
 typedef enum

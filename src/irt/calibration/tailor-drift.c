@@ -1,0 +1,96 @@
+/* Common items that behave differently in two groups. */
+
+#include <gsl/gsl_cdf.h>
+
+#include "irt/calibration/tailor-expectation.h"
+
+/* The chance that any item of a test without drift is beyond chance. */
+#define FALSE_ALARMS 0.05
+/* In the first group's standard deviations. */
+#define LEAST_DRIFT 0.2
+#define SCORING_STEPS 8
+
+typedef struct
+{
+  double shift; /* Of the intercept. */
+  double variance;
+} Shift;
+
+/* Refits the intercept of @item to one group's @counts. The variance is NAN unless the group has
+ * both passed and failed it. */
+static Shift
+refit (const double *item, const TailorItemCounts *counts)
+{
+  TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
+  double moved[TAILOR_N_TERMS] = { item[0], item[1], item[2] };
+  double right = 0, wrong = 0, information = 0;
+
+  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+    {
+      right += counts->right[q];
+      wrong += counts->wrong[q];
+    }
+  if (right == 0 || wrong == 0)
+    return (Shift){ NAN, NAN };
+
+  for (int n = 0; n < SCORING_STEPS; n++)
+    {
+      TailorItemScore score;
+
+      score_item (moved, counts, &score);
+      information = score.information[TAILOR_INTERCEPT][TAILOR_INTERCEPT] + 1e-9;
+      moved[TAILOR_INTERCEPT] += CLAMP (score.gradient[TAILOR_INTERCEPT] / information, -1, 1);
+    }
+
+  return (Shift){ moved[TAILOR_INTERCEPT] - item[TAILOR_INTERCEPT], 1 / information };
+}
+
+TailorDrift *
+tailor_calibration_find_drift (const TailorCalibration *self,
+                               const TailorAnswers *answers,
+                               const TailorCalibrationOptions *options,
+                               TailorContext *context)
+{
+  const TailorState *state = (const TailorState *) self->state;
+  const gsize n_items = answers->n_items;
+  g_autoptr (TailorPatterns) patterns = tailor_patterns_new (answers, options, context);
+  g_autoptr (TailorExpectation) expectation = tailor_expectation_new (patterns, context);
+  g_autofree Shift *shifts = g_new (Shift, 2 * n_items);
+  TailorDrift *drifts;
+  gsize n_common = 0;
+  double critical;
+
+  g_return_val_if_fail (self->n_groups >= 2, NULL);
+
+  for (int g = 0; g < 2; g++)
+    {
+      if (!tailor_expectation_run (expectation, state, g))
+        return NULL;
+      for (gsize j = 0; j < n_items; j++)
+        shifts[2 * j + g] = refit (state->items[j], &expectation->counts[j]);
+    }
+
+  drifts = g_new (TailorDrift, n_items);
+  for (gsize j = 0; j < n_items; j++)
+    {
+      const TailorItem *item = &self->bank->items[j];
+      const Shift *pair = &shifts[2 * j];
+      const double z = (pair[0].shift - pair[1].shift) / sqrt (pair[0].variance + pair[1].variance);
+
+      drifts[j] = (TailorDrift){ { NAN, NAN }, NAN, FALSE };
+      if (isnan (z))
+        continue;
+      drifts[j].difficulties[0] = item->b - pair[0].shift / item->a;
+      drifts[j].difficulties[1] = item->b - pair[1].shift / item->a;
+      drifts[j].z = item->a < 0 ? -z : z;
+      n_common++;
+    }
+
+  critical = gsl_cdf_ugaussian_Qinv (FALSE_ALARMS / 2 / MAX (n_common, 1));
+  for (gsize j = 0; j < n_items; j++)
+    drifts[j].drifts = fabs (drifts[j].z) > critical
+                       && fabs (drifts[j].difficulties[1] - drifts[j].difficulties[0])
+                              > LEAST_DRIFT * self->populations[0].sd;
+
+  return drifts;
+}

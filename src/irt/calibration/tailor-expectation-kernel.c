@@ -1,0 +1,274 @@
+#include "irt/calibration/tailor-expectation-kernel.h"
+
+#include "core/tailor-vector-math.h"
+#include "irt/calibration/tailor-grid-vector.h"
+
+#define ROW TAILOR_ROW_VECTORS
+/* A row is worked on in quarters, of which most persons' posteriors touch two. */
+#define N_PARTS 4
+#define PART (ROW / N_PARTS)
+/* A part this far below the peak of a log-posterior adds nothing that a float could hold. */
+#define NEGLIGIBLE 17.0f
+#define BATCH 16
+
+/* The odds against the logistic part of @item, kept where neither chance rounds to 0. */
+static inline double
+odds_against (const double *item, int point)
+{
+  const double logit = item[TAILOR_SLOPE] * tailor_grid_point (point) + item[TAILOR_INTERCEPT];
+  const double above = logit > -30 ? logit : -30;
+
+  return exp (above < 30 ? -above : -30);
+}
+
+void
+TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *state, float *table)
+{
+  TailorFloats *rows = (TailorFloats *) table + (gsize) bundle->first_row * ROW;
+  gsize size = ROW;
+
+  memset (rows, 0, ROW * sizeof *rows);
+  for (guint k = 0; k < bundle->n_items; k++)
+    {
+      const double *item = state->items[bundle->items[k]];
+      const double c = item[TAILOR_GUESS];
+      _Alignas(64) float log_wrong[TAILOR_GRID_ROW], log_right[TAILOR_GRID_ROW];
+
+#pragma omp simd
+      for (int q = 0; q < TAILOR_GRID_ROW; q++)
+        {
+          const double odds = odds_against (item, q);
+          const double rise = (1 - c) / (1 + odds);
+
+          log_wrong[q] = logf ((float) (rise * odds));
+          log_right[q] = logf ((float) (c + rise));
+        }
+
+      if (bundle->radices[k] == 3)
+        memcpy (rows + 2 * size, rows, size * sizeof *rows);
+      for (gsize r = 0; r < size; r += ROW)
+        for (int v = 0; v < ROW; v++)
+          {
+            rows[size + r + v] = rows[r + v] + ((const TailorFloats *) log_right)[v];
+            rows[r + v] += ((const TailorFloats *) log_wrong)[v];
+          }
+      size *= bundle->radices[k];
+    }
+}
+
+static inline void
+sum_log_posterior (const TailorPosteriorJob *job, const guint8 *codes, TailorFloats *posterior)
+{
+  const TailorPatterns *patterns = job->patterns;
+  TailorFloats sum[ROW];
+
+  for (int v = 0; v < ROW; v++)
+    sum[v] = ((const TailorFloats *) job->log_density)[v];
+  for (gsize b = 0; b < patterns->n_bundles; b++)
+    {
+      const TailorFloats *row = (const TailorFloats *) job->table
+                                + (gsize) (patterns->bundles[b].first_row + codes[b]) * ROW;
+
+      for (int v = 0; v < ROW; v++)
+        sum[v] += row[v];
+    }
+  for (int v = 0; v < ROW; v++)
+    posterior[v] = sum[v];
+}
+
+/* Adds @scale times the @n vectors of @posterior from @first on to the row of each of @codes. */
+static inline void
+scatter (const TailorPosteriorJob *job,
+         const guint8 *codes,
+         const TailorFloats *posterior,
+         float scale,
+         int first,
+         int n)
+{
+  const TailorBundle *bundles = job->patterns->bundles;
+  const gsize n_bundles = job->patterns->n_bundles;
+  TailorFloats *sums = (TailorFloats *) job->sums + first;
+  TailorFloats share[ROW];
+
+  for (int v = 0; v < n; v++)
+    share[v] = posterior[first + v] * scale;
+  for (gsize b = 0; b < n_bundles; b++)
+    {
+      TailorFloats *row = sums + (gsize) (bundles[b].first_row + codes[b]) * ROW;
+
+      for (int v = 0; v < n; v++)
+        row[v] += share[v];
+    }
+}
+
+/* Exponentiates one part of a log-posterior. */
+static inline TailorFloats
+exponentiate (TailorFloats *part, float peak)
+{
+  TailorFloats total = { 0 };
+
+  for (int v = 0; v < PART; v++)
+    total += part[v] = tailor_floats_exp (part[v] - peak);
+
+  return total;
+}
+
+typedef struct
+{
+  TailorFloats values[ROW];
+  float peak;
+  gboolean low; /* Whether the first part matters, and whether the last does. */
+  gboolean high;
+} Posterior;
+
+/* Returns the sum of the weights that it leaves in @self. */
+static inline float
+weigh (Posterior *self)
+{
+  TailorFloats *last = self->values + ROW - PART;
+  const float low = tailor_floats_peak (self->values, TAILOR_GRID_ROW / N_PARTS);
+  const float middle = tailor_floats_peak (self->values + PART, 2 * TAILOR_GRID_ROW / N_PARTS);
+  const float high = tailor_floats_peak (last, TAILOR_GRID_ROW / N_PARTS);
+  TailorFloats total;
+
+  self->peak = MAX (middle, MAX (low, high));
+  self->low = low > self->peak - NEGLIGIBLE;
+  self->high = high > self->peak - NEGLIGIBLE;
+
+  total = exponentiate (self->values + PART, self->peak)
+          + exponentiate (self->values + 2 * PART, self->peak);
+  if (self->low)
+    total += exponentiate (self->values, self->peak);
+  else
+    memset (self->values, 0, PART * sizeof *last);
+  if (self->high)
+    total += exponentiate (last, self->peak);
+  else
+    memset (last, 0, PART * sizeof *last);
+
+  return tailor_floats_sum (total);
+}
+
+/* Each stage runs over the whole batch, so that one pattern's long chain of dependent steps
+ * overlaps with the next one's. */
+static double
+add_batch (const TailorPosteriorJob *job, gsize first, int n)
+{
+  const gsize n_bundles = job->patterns->n_bundles;
+  const guint8 *codes = job->patterns->codes + first * n_bundles;
+  const float *weights = job->patterns->weights + first;
+  Posterior posteriors[BATCH];
+  float totals[BATCH];
+  double log_likelihood = 0;
+
+  for (int i = 0; i < n; i++)
+    sum_log_posterior (job, codes + i * n_bundles, posteriors[i].values);
+  for (int i = 0; i < BATCH; i++)
+    totals[i] = i < n ? weigh (&posteriors[i]) : 1;
+  for (int i = 0; i < n; i++)
+    {
+      const TailorFloats *values = posteriors[i].values;
+      const float scale = weights[i] / totals[i];
+
+      if (posteriors[i].high)
+        scatter (job, codes + i * n_bundles, values, scale, ROW - PART, PART);
+      if (posteriors[i].low)
+        scatter (job, codes + i * n_bundles, values, scale, 0, 3 * PART);
+      else
+        scatter (job, codes + i * n_bundles, values, scale, PART, 2 * PART);
+      if (job->moments != NULL)
+        tailor_floats_moments (values, &job->moments[2 * (first + i)],
+                               &job->moments[2 * (first + i) + 1]);
+    }
+
+#pragma omp simd
+  for (int i = 0; i < BATCH; i++)
+    totals[i] = logf (totals[i]);
+  for (int i = 0; i < n; i++)
+    log_likelihood += weights[i] * ((double) posteriors[i].peak + totals[i]);
+
+  return log_likelihood;
+}
+
+double
+TAILOR_KERNEL (tailor_add_posteriors) (const TailorPosteriorJob *job, gsize first, gsize end)
+{
+  double log_likelihood = 0;
+
+  for (; first < end; first += BATCH)
+    log_likelihood += add_batch (job, first, MIN (BATCH, end - first));
+
+  return log_likelihood;
+}
+
+void
+TAILOR_KERNEL (tailor_fold) (const TailorBundle *bundle, float *sums, float *counts, float *persons)
+{
+  TailorFloats *rows = (TailorFloats *) sums + (gsize) bundle->first_row * ROW;
+  gsize size = (gsize) bundle->n_rows * ROW;
+
+  for (guint k = bundle->n_items; k-- > 0;)
+    {
+      TailorFloats *item = (TailorFloats *) counts + (gsize) bundle->items[k] * 2 * ROW;
+      TailorFloats totals[2 * ROW] = { 0 };
+
+      size /= bundle->radices[k];
+      for (gsize r = 0; r < size; r += ROW)
+        for (int v = 0; v < ROW; v++)
+          {
+            totals[v] += rows[r + v];
+            totals[ROW + v] += rows[size + r + v];
+            rows[r + v] += rows[size + r + v];
+          }
+      for (gsize r = 0; bundle->radices[k] == 3 && r < size; r++)
+        rows[r] += rows[2 * size + r];
+      memcpy (item, totals, sizeof totals);
+    }
+
+  memcpy (persons, rows, ROW * sizeof *rows);
+  memset (rows, 0, (gsize) bundle->n_rows * ROW * sizeof *rows);
+}
+
+/* With F the logistic part and P = c + (1 - c) F, the derivatives of P by the intercept and by c
+ * are Q F and Q / (1 - c). */
+void
+TAILOR_KERNEL (tailor_score_item) (const double *item,
+                                   const TailorItemCounts *counts,
+                                   TailorItemScore *score)
+{
+  const double c = item[TAILOR_GUESS];
+  const double by_c = 1 / (1 - c);
+  double rises[TAILOR_GRID_ROW], falls[TAILOR_GRID_ROW];
+  double a = 0, d = 0, g = 0, aa = 0, ad = 0, ag = 0, dd = 0, dg = 0, gg = 0;
+
+#pragma omp simd
+  for (int q = 0; q < TAILOR_GRID_ROW; q++)
+    {
+      const double odds = odds_against (item, q);
+
+      rises[q] = 1 / (1 + odds);
+      falls[q] = (1 - c) * odds * rises[q];
+    }
+
+#pragma omp simd reduction(+ : a, d, g, aa, ad, ag, dd, dg, gg)
+  for (int q = 0; q < TAILOR_GRID_ROW; q++)
+    {
+      const double theta = tailor_grid_point (q);
+      const double rise = rises[q];
+      const double odds = falls[q] / (c + (1 - c) * rise);
+      const double residual = counts->right[q] * odds - counts->wrong[q];
+      const double weight = (counts->right[q] + counts->wrong[q]) * odds;
+
+      a += residual * rise * theta;
+      d += residual * rise;
+      g += residual * by_c;
+      aa += weight * rise * rise * theta * theta;
+      ad += weight * rise * rise * theta;
+      dd += weight * rise * rise;
+      ag += weight * rise * by_c * theta;
+      dg += weight * rise * by_c;
+      gg += weight * by_c * by_c;
+    }
+
+  *score = (TailorItemScore){ { a, d, g }, { { aa, ad, ag }, { ad, dd, dg }, { ag, dg, gg } } };
+}

@@ -1,0 +1,49 @@
+/* The loops of the EM algorithm. A row is TAILOR_GRID_ROW aligned values. */
+
+#pragma once
+
+#include "core/tailor-kernel.h"
+#include "irt/calibration/tailor-patterns.h"
+#include "irt/calibration/tailor-state.h"
+
+/* The expected numbers of persons at each point of the grid who failed and who passed an item. */
+typedef struct
+{
+  double wrong[TAILOR_GRID_ROW];
+  double right[TAILOR_GRID_ROW];
+} TailorItemCounts;
+
+/* The gradient of an item's log-likelihood, and Fisher's information, were abilities known. */
+typedef struct
+{
+  double gradient[TAILOR_N_TERMS];
+  double information[TAILOR_N_TERMS][TAILOR_N_TERMS];
+} TailorItemScore;
+
+typedef struct
+{
+  const TailorPatterns *patterns;
+  const float *table;       /* For each code of each bundle, a row of log-likelihoods. */
+  const float *log_density; /* A row of negative values. */
+  float *sums;              /* Rows like the table's, to which the posteriors are added. */
+  float *moments;           /* (nullable): gets each pattern's posterior mean and deviation. */
+} TailorPosteriorJob;
+
+/* Fills @bundle's rows of @table. */
+typedef void
+TailorTabulateKernel (const TailorBundle *bundle, const TailorState *state, float *table);
+TAILOR_KERNEL_DECLARE (TailorTabulateKernel, tailor_tabulate);
+
+/* Returns the log-likelihood of the patterns from @first to @end. */
+typedef double TailorPosteriorKernel (const TailorPosteriorJob *job, gsize first, gsize end);
+TAILOR_KERNEL_DECLARE (TailorPosteriorKernel, tailor_add_posteriors);
+
+/* Turns @bundle's rows of @sums into its items' @counts, two rows for each item of the test, and
+ * into the row of all @persons. It leaves those sums zero. */
+typedef void
+TailorFoldKernel (const TailorBundle *bundle, float *sums, float *counts, float *persons);
+TAILOR_KERNEL_DECLARE (TailorFoldKernel, tailor_fold);
+
+typedef void
+TailorScoreKernel (const double *item, const TailorItemCounts *counts, TailorItemScore *score);
+TAILOR_KERNEL_DECLARE (TailorScoreKernel, tailor_score_item);

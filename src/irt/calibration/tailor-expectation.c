@@ -1,0 +1,158 @@
+#include "irt/calibration/tailor-expectation.h"
+
+#include <string.h>
+
+/* Patterns between two looks at the cancellable. */
+#define SLICE 256
+#define ITEM_BLOCK 256
+
+typedef struct
+{
+  TailorExpectation *self;
+  const TailorState *state;
+  int group;
+  TailorIsa isa;
+} Run;
+
+static gsize
+chunk_size (const TailorPatterns *patterns)
+{
+  return (2 * patterns->n_items + 1) * TAILOR_GRID_ROW;
+}
+
+TailorExpectation *
+tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
+{
+  TailorExpectation *self = g_new0 (TailorExpectation, 1);
+
+  self->patterns = patterns;
+  self->context = context;
+  self->counts = tailor_vector_new0 (TailorItemCounts, patterns->n_items);
+  self->scores = g_new0 (TailorItemScore, patterns->n_items);
+  self->table = tailor_vector_new0 (float, patterns->n_rows *TAILOR_GRID_ROW);
+  self->sums = g_new0 (float *, tailor_context_get_n_threads (context));
+  self->chunk_counts = tailor_vector_new0 (float, chunk_size (patterns) * patterns->chunks->len);
+  self->chunk_likelihoods = g_new0 (double, patterns->chunks->len);
+
+  return self;
+}
+
+void
+tailor_expectation_free (TailorExpectation *self)
+{
+  for (guint worker = 0; worker < tailor_context_get_n_threads (self->context); worker++)
+    g_aligned_free (self->sums[worker]);
+  g_free (self->sums);
+  g_aligned_free (self->counts);
+  g_free (self->scores);
+  g_aligned_free (self->table);
+  g_aligned_free (self->chunk_counts);
+  g_free (self->chunk_likelihoods);
+  g_free (self);
+}
+
+/* Returns NULL for a chunk that is not part of @run. */
+static const TailorChunk *
+get_chunk (const Run *run, gsize index)
+{
+  const TailorChunk *chunk = &g_array_index (run->self->patterns->chunks, TailorChunk, index);
+
+  return run->group == TAILOR_ALL_GROUPS || (guint) run->group == chunk->group ? chunk : NULL;
+}
+
+static void
+tabulate_block (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const Run *run = user_data;
+  TailorTabulateKernel *tabulate = TAILOR_KERNEL_SELECT (tailor_tabulate, run->isa);
+
+  for (gsize b = first; b < end; b++)
+    tabulate (&run->self->patterns->bundles[b], run->state, run->self->table);
+}
+
+static void
+sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
+{
+  const Run *run = user_data;
+  TailorExpectation *self = run->self;
+  const TailorPatterns *patterns = self->patterns;
+  const TailorChunk *chunk = get_chunk (run, index);
+  TailorPosteriorKernel *add_posteriors = TAILOR_KERNEL_SELECT (tailor_add_posteriors, run->isa);
+  TailorFoldKernel *fold = TAILOR_KERNEL_SELECT (tailor_fold, run->isa);
+  float *counts = self->chunk_counts + index * chunk_size (patterns);
+  _Alignas(64) float log_density[TAILOR_GRID_ROW];
+  TailorPosteriorJob job;
+
+  if (chunk == NULL)
+    return;
+
+  if (self->sums[worker] == NULL)
+    self->sums[worker] = tailor_vector_new0 (float, TAILOR_GRID_ROW * patterns->n_rows);
+  for (int q = 0; q < TAILOR_GRID_ROW; q++)
+    log_density[q] = q < TAILOR_GRID_POINTS
+                         ? MIN (run->state->log_densities[chunk->group][q], -1e-6)
+                         : TAILOR_GRID_NEVER;
+  job =
+      (TailorPosteriorJob){ patterns, self->table, log_density, self->sums[worker], self->moments };
+
+  self->chunk_likelihoods[index] = 0;
+  for (gsize i = chunk->first; i < chunk->end && !tailor_context_is_cancelled (self->context);
+       i += SLICE)
+    self->chunk_likelihoods[index] += add_posteriors (&job, i, MIN (i + SLICE, chunk->end));
+  for (gsize b = 0; b < patterns->n_bundles; b++)
+    fold (&patterns->bundles[b], job.sums, counts,
+          counts + 2 * patterns->n_items * TAILOR_GRID_ROW);
+}
+
+static void
+score_block (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const Run *run = user_data;
+  TailorExpectation *self = run->self;
+  TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, run->isa);
+
+  memset (self->counts + first, 0, (end - first) * sizeof *self->counts);
+  for (gsize index = 0; index < self->patterns->chunks->len; index++)
+    for (gsize j = first; get_chunk (run, index) != NULL && j < end; j++)
+      {
+        const float *rows =
+            self->chunk_counts + index * chunk_size (self->patterns) + 2 * j * TAILOR_GRID_ROW;
+
+#pragma omp simd
+        for (int q = 0; q < TAILOR_GRID_ROW; q++)
+          {
+            self->counts[j].wrong[q] += rows[q];
+            self->counts[j].right[q] += rows[TAILOR_GRID_ROW + q];
+          }
+      }
+
+  for (gsize j = first; j < end; j++)
+    score_item (run->state->items[j], &self->counts[j], &self->scores[j]);
+}
+
+gboolean
+tailor_expectation_run (TailorExpectation *self, const TailorState *state, int group)
+{
+  const TailorPatterns *patterns = self->patterns;
+  Run run = { self, state, group, tailor_isa_get () };
+
+  tailor_parallel_for (self->context, patterns->n_bundles, 64, tabulate_block, &run);
+  tailor_parallel_for (self->context, patterns->chunks->len, 1, sum_chunk, &run);
+  tailor_parallel_for (self->context, patterns->n_items, ITEM_BLOCK, score_block, &run);
+
+  self->log_likelihood = 0;
+  memset (self->persons, 0, sizeof self->persons);
+  for (gsize index = 0; index < patterns->chunks->len; index++)
+    {
+      const TailorChunk *chunk = get_chunk (&run, index);
+      const float *row = self->chunk_counts + (index + 1) * chunk_size (patterns) - TAILOR_GRID_ROW;
+
+      if (chunk == NULL)
+        continue;
+      self->log_likelihood += self->chunk_likelihoods[index];
+      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+        self->persons[chunk->group][q] += row[q];
+    }
+
+  return !tailor_context_is_cancelled (self->context);
+}

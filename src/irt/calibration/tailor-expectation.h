@@ -1,0 +1,37 @@
+/* The E-step: expected counts on the grid, given the items and the populations. */
+
+#pragma once
+
+#include "irt/calibration/tailor-expectation-kernel.h"
+
+#define TAILOR_ALL_GROUPS (-1)
+
+typedef struct
+{
+  const TailorPatterns *patterns;
+  TailorContext *context;
+
+  /* What the latest run found. */
+  double log_likelihood;
+  TailorItemCounts *counts;
+  TailorItemScore *scores;
+  double persons[TAILOR_MAX_GROUPS][TAILOR_GRID_POINTS];
+
+  /* (nullable): while set, a run stores each pattern's posterior mean and deviation here. */
+  float *moments;
+
+  /* Workspace. */
+  float *table;
+  float **sums;        /* By worker, made on first use. */
+  float *chunk_counts; /* For each chunk, two rows for each item and one of persons. */
+  double *chunk_likelihoods;
+} TailorExpectation;
+
+/* @patterns and @context (nullable) must outlive it. */
+TailorExpectation *tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context);
+void tailor_expectation_free (TailorExpectation *self);
+
+/* Sums over one @group, or TAILOR_ALL_GROUPS. Returns FALSE if cancelled. */
+gboolean tailor_expectation_run (TailorExpectation *self, const TailorState *state, int group);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorExpectation, tailor_expectation_free)

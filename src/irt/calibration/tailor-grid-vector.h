@@ -1,0 +1,85 @@
+/* For kernels: a row on the grid as vectors of floats. Rows are aligned to 64 bytes. */
+
+#pragma once
+
+#include <string.h>
+
+#include "core/tailor-kernel.h"
+#include "irt/calibration/tailor-grid.h"
+
+#define TAILOR_LANES (TAILOR_VECTOR_BYTES / 4)
+#define TAILOR_ROW_VECTORS (TAILOR_GRID_ROW / TAILOR_LANES)
+
+typedef float TailorFloats __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
+typedef gint32 TailorInts __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
+
+static inline float
+tailor_floats_sum (TailorFloats values)
+{
+  typedef float Four __attribute__ ((vector_size (16)));
+  Four parts[TAILOR_LANES / 4];
+
+  memcpy (parts, &values, sizeof values);
+  for (int n = TAILOR_LANES / 8; n > 0; n /= 2)
+    for (int k = 0; k < n; k++)
+      parts[k] += parts[k + n];
+
+  return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
+}
+
+/* The greatest of @n negative @values. Their bits, read as unsigned, run in the opposite order, and
+ * a minimum of integers vectorises where a maximum of floats may not. */
+static inline float
+tailor_floats_peak (const TailorFloats *values, int n)
+{
+  typedef guint32 Bits __attribute__ ((may_alias));
+  const Bits *bits = (const Bits *) values;
+  guint32 least = G_MAXUINT32;
+  float peak;
+
+#pragma GCC unroll 1
+  for (int q = 0; q < n; q++)
+    least = MIN (least, bits[q]);
+  memcpy (&peak, &least, sizeof peak);
+
+  return peak;
+}
+
+/* exp (@x) for @x at most 0, to about 2e-7; below -40 it gives 0, which keeps denormals out. */
+static inline TailorFloats
+tailor_floats_exp (TailorFloats x)
+{
+  const TailorInts wanted = x > -40.0f;
+  const TailorFloats power = (TailorFloats) ((TailorInts) x & wanted) * (float) (1 / G_LN2);
+  const TailorFloats rounded = power + 0x1.8p23f;
+  const TailorFloats r = (power - (rounded - 0x1.8p23f)) * (float) G_LN2;
+  const TailorFloats series =
+      1 + r * (1 + r * (0.5f + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
+  const TailorInts scale = (((TailorInts) rounded + 127) & 0xff) << 23;
+
+  return series * (TailorFloats) (scale & wanted);
+}
+
+/* The mean and standard deviation of ability under a row of @weights. */
+static inline void
+tailor_floats_moments (const TailorFloats *weights, float *mean, float *sd)
+{
+  TailorFloats points, total = { 0 }, first = { 0 }, second = { 0 };
+  float inverse, variance;
+
+  for (int lane = 0; lane < TAILOR_LANES; lane++)
+    points[lane] = tailor_grid_point (lane);
+  for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
+    {
+      const TailorFloats theta = points + (float) (v * TAILOR_LANES * TAILOR_GRID_STEP);
+
+      total += weights[v];
+      first += weights[v] * theta;
+      second += weights[v] * theta * theta;
+    }
+
+  inverse = 1 / tailor_floats_sum (total);
+  *mean = tailor_floats_sum (first) * inverse;
+  variance = tailor_floats_sum (second) * inverse - *mean * *mean;
+  *sd = __builtin_sqrtf (MAX (variance, 0));
+}

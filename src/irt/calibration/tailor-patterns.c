@@ -1,0 +1,232 @@
+#include "irt/calibration/tailor-patterns.h"
+
+#define CHUNK_SIZE 4096
+#define N_LEVELS 64
+/* The rows of all bundles' tables together, at 256 bytes each, that stay in a core's cache. */
+#define CACHED_ROWS 1200
+/* Up to this many bundles, patterns repeat often enough to be merged. */
+#define MERGED_BUNDLES 3
+
+/* For each word of items, whether anyone has them right, wrong or missing. */
+typedef struct
+{
+  guint64 right;
+  guint64 wrong;
+  guint64 missing;
+} Presence;
+
+/* Returns: (transfer full): the persons who count, by group and then by share right, so that
+ * neighbours use the same parts of the tables. */
+static guint32 *
+sort_persons (TailorPatterns *self,
+              const TailorAnswers *answers,
+              const TailorCalibrationOptions *options)
+{
+  gsize starts[TAILOR_MAX_GROUPS * N_LEVELS + 1] = { 0 };
+  guint32 *order = g_new (guint32, answers->n_persons);
+  guint32 *keys = self->pattern_of;
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      const guint right = tailor_answers_count_right (answers, i);
+      const guint length = right + tailor_answers_count_wrong (answers, i);
+
+      keys[i] = TAILOR_NO_PATTERN;
+      if (length == 0 || (options->weights != NULL && !(options->weights[i] > 0)))
+        continue;
+
+      keys[i] = right * (N_LEVELS - 1) / length;
+      keys[i] += options->groups != NULL ? options->groups[i] * N_LEVELS : 0;
+      starts[keys[i] + 1]++;
+      self->n_persons++;
+      self->mean_length += length;
+    }
+  self->mean_length /= MAX (self->n_persons, 1);
+
+  for (gsize key = 1; key < G_N_ELEMENTS (starts); key++)
+    starts[key] += starts[key - 1];
+  for (gsize i = 0; i < answers->n_persons; i++)
+    if (keys[i] != TAILOR_NO_PATTERN)
+      order[starts[keys[i]]++] = i;
+
+  return order;
+}
+
+static Presence *
+find_presence (const TailorPatterns *self, const TailorAnswers *answers)
+{
+  Presence *presence = g_new0 (Presence, answers->stride);
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    for (gsize w = 0; self->pattern_of[i] != TAILOR_NO_PATTERN && w < answers->stride; w++)
+      {
+        const guint64 right = tailor_answers_right_row (answers, i)[w];
+        const guint64 wrong = tailor_answers_wrong_row (answers, i)[w];
+
+        presence[w].right |= right;
+        presence[w].wrong |= wrong;
+        presence[w].missing |= ~(right | wrong);
+      }
+
+  return presence;
+}
+
+/* A larger table saves look-ups, but has to be built, folded and kept in the cache. */
+static guint
+choose_bundle_rows (const TailorPatterns *self)
+{
+  guint bits = 8;
+
+  while (bits > 2 && (1u << bits) * 12 > self->n_persons)
+    bits--;
+  while (bits > 4 && (self->n_items << bits) / bits > CACHED_ROWS)
+    bits--;
+
+  return 1u << bits;
+}
+
+static void
+add_to_bundle (TailorPatterns *self, gsize item, guint radix, guint max_rows)
+{
+  TailorBundle *bundle;
+
+  if (self->n_bundles == 0 || self->bundles[self->n_bundles - 1].n_rows * radix > max_rows)
+    self->bundles[self->n_bundles++] = (TailorBundle){ .first_row = self->n_rows, .n_rows = 1 };
+
+  bundle = &self->bundles[self->n_bundles - 1];
+  bundle->items[bundle->n_items] = item;
+  bundle->radices[bundle->n_items++] = radix;
+  bundle->n_rows *= radix;
+  self->n_rows = bundle->first_row + bundle->n_rows;
+}
+
+static void
+bundle_items (TailorPatterns *self, const TailorAnswers *answers, gboolean with_constants)
+{
+  g_autofree Presence *presence = find_presence (self, answers);
+  const guint max_rows = choose_bundle_rows (self);
+
+  for (gsize j = 0; j < self->n_items; j++)
+    {
+      const Presence *word = &presence[j / 64];
+      const gboolean right = tailor_bits_get (&word->right, j % 64);
+      const gboolean wrong = tailor_bits_get (&word->wrong, j % 64);
+
+      if (right)
+        self->statuses[j] = wrong ? TAILOR_ITEM_SOUND : TAILOR_ITEM_ALL_RIGHT;
+      else
+        self->statuses[j] = wrong ? TAILOR_ITEM_ALL_WRONG : TAILOR_ITEM_UNANSWERED;
+      self->n_sound += right && wrong;
+
+      if (with_constants ? right || wrong : right && wrong)
+        add_to_bundle (self, j, 2 + tailor_bits_get (&word->missing, j % 64), max_rows);
+    }
+}
+
+static guint8
+encode (const TailorBundle *bundle, const guint64 *right, const guint64 *wrong)
+{
+  const guint first = bundle->items[0];
+  const guint last = bundle->items[bundle->n_items - 1];
+  guint code = 0;
+
+  /* Without gaps, the code is a run of the row's own bits. */
+  if (bundle->n_rows == 2u << MIN (last - first, 8) && last - first + 1 == bundle->n_items
+      && first / 64 == last / 64)
+    return (right[first / 64] >> (first % 64)) & (bundle->n_rows - 1);
+
+  for (guint k = bundle->n_items; k-- > 0;)
+    code = code * bundle->radices[k] + 2 - tailor_bits_get (right, bundle->items[k])
+           - 2 * tailor_bits_get (wrong, bundle->items[k]);
+
+  return code;
+}
+
+/* Returns the pattern that is like the one just encoded at the end, which is that one if it is new.
+ */
+static guint32
+find_twin (const TailorPatterns *self, GHashTable *known, guint group)
+{
+  guint32 key = group;
+  gpointer twin;
+
+  for (gsize b = 0; b < self->n_bundles; b++)
+    key = key << 8 | self->codes[self->n_patterns * self->n_bundles + b];
+  if (g_hash_table_lookup_extended (known, GUINT_TO_POINTER (key), NULL, &twin))
+    return GPOINTER_TO_UINT (twin);
+
+  g_hash_table_insert (known, GUINT_TO_POINTER (key), GUINT_TO_POINTER (self->n_patterns));
+
+  return self->n_patterns;
+}
+
+static void
+append_pattern (TailorPatterns *self, guint group)
+{
+  TailorChunk *last = NULL;
+
+  if (self->chunks->len > 0)
+    last = &g_array_index (self->chunks, TailorChunk, self->chunks->len - 1);
+
+  if (last != NULL && last->group == group && last->end - last->first < CHUNK_SIZE)
+    last->end++;
+  else
+    g_array_append_vals (self->chunks,
+                         &(TailorChunk){ self->n_patterns, self->n_patterns + 1, group }, 1);
+  self->n_patterns++;
+}
+
+TailorPatterns *
+tailor_patterns_new (const TailorAnswers *answers,
+                     const TailorCalibrationOptions *options,
+                     TailorContext *context)
+{
+  TailorPatterns *self = g_new0 (TailorPatterns, 1);
+  g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
+  g_autofree guint32 *order = NULL;
+
+  self->n_items = answers->n_items;
+  self->n_groups = options->groups != NULL ? options->n_groups : 1;
+  self->statuses = g_new (TailorItemStatus, answers->n_items);
+  self->bundles = g_new (TailorBundle, answers->n_items);
+  self->pattern_of = g_new (guint32, answers->n_persons);
+  self->chunks = g_array_new (FALSE, FALSE, sizeof (TailorChunk));
+  order = sort_persons (self, answers, options);
+  bundle_items (self, answers, !options->no_prior);
+
+  self->codes = g_new (guint8, self->n_persons * self->n_bundles);
+  self->weights = g_new0 (float, self->n_persons);
+  for (gsize k = 0; k < self->n_persons && (k % 256 != 0 || !tailor_context_is_cancelled (context));
+       k++)
+    {
+      const guint32 person = order[k];
+      const guint group = options->groups != NULL ? options->groups[person] : 0;
+      guint32 pattern = self->n_patterns;
+
+      for (gsize b = 0; b < self->n_bundles; b++)
+        self->codes[pattern * self->n_bundles + b] =
+            encode (&self->bundles[b], tailor_answers_right_row (answers, person),
+                    tailor_answers_wrong_row (answers, person));
+      if (self->n_bundles <= MERGED_BUNDLES)
+        pattern = find_twin (self, known, group);
+      if (pattern == self->n_patterns)
+        append_pattern (self, group);
+
+      self->pattern_of[person] = pattern;
+      self->weights[pattern] += options->weights != NULL ? options->weights[person] : 1;
+    }
+
+  return self;
+}
+
+void
+tailor_patterns_free (TailorPatterns *self)
+{
+  g_free (self->statuses);
+  g_free (self->bundles);
+  g_free (self->codes);
+  g_free (self->weights);
+  g_free (self->pattern_of);
+  g_array_unref (self->chunks);
+  g_free (self);
+}

@@ -1,0 +1,59 @@
+/* Answers recoded for calibration.
+ *
+ * Neighbouring items form a bundle, and a person's answers to a bundle become one byte. A
+ * log-likelihood is then a sum of one table row for each bundle instead of one for each item. */
+
+#pragma once
+
+#include "irt/calibration/tailor-calibration.h"
+
+#define TAILOR_NO_PATTERN G_MAXUINT32
+
+/* A code's digits are 0 for wrong, 1 for right and 2 for missing; the first item's is the lowest.
+ */
+typedef struct
+{
+  guint n_items;
+  guint16 items[8];
+  guint8 radices[8]; /* 3 for an item that someone left out, else 2. */
+  guint first_row;   /* In the table of all bundles. */
+  guint n_rows;
+} TailorBundle;
+
+/* Patterns of one group that are summed together, on one thread. */
+typedef struct
+{
+  gsize first;
+  gsize end;
+  guint group;
+} TailorChunk;
+
+typedef struct
+{
+  gsize n_items;
+  gsize n_groups;
+  gsize n_persons;    /* Those with an answer and a weight. */
+  double mean_length; /* Their mean number of answers. */
+  /* Sound, unanswered or constant. Items that are to be left out are in no bundle. */
+  TailorItemStatus *statuses;
+  gsize n_sound;
+
+  TailorBundle *bundles;
+  gsize n_bundles;
+  gsize n_rows;
+
+  /* By group, and then by share right. In a short test, like patterns are merged. */
+  gsize n_patterns;
+  guint8 *codes; /* n_bundles for each pattern. */
+  float *weights;
+  guint32 *pattern_of; /* By person. */
+  GArray *chunks;
+} TailorPatterns;
+
+/* Incomplete if @context is cancelled. */
+TailorPatterns *tailor_patterns_new (const TailorAnswers *answers,
+                                     const TailorCalibrationOptions *options,
+                                     TailorContext *context);
+void tailor_patterns_free (TailorPatterns *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorPatterns, tailor_patterns_free)

@@ -1,0 +1,34 @@
+/* Everything that an iteration of the calibration changes. */
+
+#pragma once
+
+#include "irt/calibration/tailor-calibration.h"
+
+/* An item is fitted as P(θ) = c + (1 - c) / (1 + exp (-(a θ + intercept))), which stays regular as
+ * the slope passes through 0. */
+enum
+{
+  TAILOR_SLOPE,
+  TAILOR_INTERCEPT,
+  TAILOR_GUESS,
+  TAILOR_N_TERMS,
+};
+
+/* On the grid's steps a steeper item cannot be told from a step function. */
+#define TAILOR_MAX_SLOPE 12.0
+#define TAILOR_MAX_GUESS 0.85
+
+/* All doubles, so that it can also be taken as one vector. */
+typedef struct
+{
+  double centres[TAILOR_N_TERMS]; /* Of the items' normal priors. */
+  double log_spreads[TAILOR_N_TERMS];
+  double log_densities[TAILOR_MAX_GROUPS][TAILOR_GRID_POINTS];
+  double items[][TAILOR_N_TERMS];
+} TailorState;
+
+static inline gsize
+tailor_state_size (gsize n_items)
+{
+  return sizeof (TailorState) + n_items * TAILOR_N_TERMS * sizeof (double);
+}
