@@ -1,0 +1,337 @@
+#include "io/tailor-grid.h"
+
+#include <glib/gi18n.h>
+
+#include "core/tailor-answers.h"
+
+#define FIRST_WORD 128
+#define MAX_WORDS (TAILOR_CODE_SPILLED - FIRST_WORD)
+#define PADDING 8
+
+/* Room for the largest matrix, either way round, and for other columns beside it. */
+#define MAX_CELLS ((gsize) TAILOR_MAX_CELLS / 4 * 5)
+#define MAX_COLUMNS (TAILOR_MAX_PERSONS + 1000)
+#define MAX_ROWS ((gsize) 1 << 26)
+#define MAX_SPILLED_BYTES ((gsize) 1 << 30)
+#define MAX_WORD_BYTES ((gsize) 1 << 28)
+
+typedef struct
+{
+  guint64 tag; /* The text itself if it is short, else a hash. */
+  const char *text;
+} Word;
+
+typedef struct
+{
+  Word *words;
+  guint8 n_words;
+  guint8 last_found;
+  guint8 has_spilled;
+  GHashTable *value_labels; /* (nullable) */
+} Column;
+
+static void
+column_clear (gpointer data)
+{
+  Column *column = data;
+
+  g_free (column->words);
+  g_clear_pointer (&column->value_labels, g_hash_table_unref);
+}
+
+/* Returns @data with room for @needed elements, or as it was if that is past @limit or memory. */
+static gpointer
+grow (TailorGrid *self, gpointer data, gsize *room, gsize needed, gsize limit, gsize size)
+{
+  const gsize wanted = MIN (MAX (2 * needed, 1024), limit);
+  gpointer grown;
+
+  if (needed <= *room || self->too_large)
+    return data;
+
+  grown = needed <= limit ? g_try_realloc (data, wanted * size + PADDING) : NULL;
+  self->too_large = grown == NULL;
+  if (grown == NULL)
+    return data;
+  *room = wanted;
+
+  return grown;
+}
+
+TailorGrid *
+tailor_grid_new (void)
+{
+  TailorGrid *self = g_new0 (TailorGrid, 1);
+
+  self->codes = g_malloc0 (PADDING);
+  self->rows = g_new0 (TailorGridRow, 1);
+  self->columns = g_array_new (FALSE, TRUE, sizeof (Column));
+  g_array_set_clear_func (self->columns, column_clear);
+  self->words = g_string_chunk_new (4096);
+  for (gsize code = 0; code < FIRST_WORD; code++)
+    self->characters[code][0] = code;
+
+  return self;
+}
+
+void
+tailor_grid_free (TailorGrid *self)
+{
+  g_free (self->codes);
+  g_free (self->rows);
+  g_free (self->spilled);
+  g_array_unref (self->columns);
+  g_string_chunk_free (self->words);
+  g_free (self);
+}
+
+static gsize
+open_width (const TailorGrid *self)
+{
+  return self->n_cells - self->rows[self->n_rows].first_cell;
+}
+
+static Column *
+ensure_column (TailorGrid *self, gsize index)
+{
+  if (index >= self->columns->len)
+    g_array_set_size (self->columns, index + 1);
+
+  return &g_array_index (self->columns, Column, index);
+}
+
+static guint8
+spill (TailorGrid *self, const char *text, gsize length)
+{
+  self->spilled = grow (self, self->spilled, &self->spilled_room, self->n_spilled + length + 1,
+                        MAX_SPILLED_BYTES, 1);
+  if (self->too_large)
+    return TAILOR_CODE_EMPTY;
+
+  memcpy (self->spilled + self->n_spilled, text, length);
+  self->spilled[self->n_spilled + length] = '\0';
+  self->n_spilled += length + 1;
+
+  return TAILOR_CODE_SPILLED;
+}
+
+/* The search starts at the word found last, so a sorted or a cycling column costs a step or two. */
+static guint8
+encode_word (TailorGrid *self, const char *text, gsize length)
+{
+  Column *column = ensure_column (self, open_width (self));
+  const gboolean is_short = length < sizeof (guint64);
+  guint64 tag = is_short ? 0 : length;
+
+  for (gsize i = 0; i < length; i++)
+    {
+      self->binary |= text[i] == '\0';
+      tag = tag * 257 + (guint8) text[i];
+    }
+  if (self->binary)
+    return TAILOR_CODE_EMPTY;
+  if (column->has_spilled)
+    return spill (self, text, length);
+
+  tag = tag << 1 | is_short;
+  for (guint n = 0, w = column->last_found; n < column->n_words; n++)
+    {
+      const Word *word = &column->words[w];
+
+      if (word->tag == tag
+          && (is_short || (strncmp (word->text, text, length) == 0 && word->text[length] == '\0')))
+        {
+          column->last_found = w;
+          return FIRST_WORD + w;
+        }
+      w = w + 1 < column->n_words ? w + 1 : 0;
+    }
+
+  column->has_spilled = column->n_words == MAX_WORDS || self->word_bytes > MAX_WORD_BYTES;
+  if (column->has_spilled)
+    return spill (self, text, length);
+
+  if ((column->n_words & (column->n_words - 1)) == 0)
+    column->words = g_renew (Word, column->words, MAX (2 * column->n_words, 1));
+  column->words[column->n_words] =
+      (Word){ tag, g_string_chunk_insert_len (self->words, text, length) };
+  self->word_bytes += length + 2 * sizeof (Word);
+
+  return FIRST_WORD + column->n_words++;
+}
+
+/* The bytes of white space at the start of @text: controls, a space or a no-break space. */
+static inline gsize
+space_length (const char *text, gsize length)
+{
+  if (length > 0 && text[0] > '\0' && text[0] <= ' ')
+    return 1;
+
+  return length >= 2 && text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
+}
+
+void
+tailor_grid_add_text (TailorGrid *self, const char *text, gsize length)
+{
+  guint8 code;
+
+  if (self->n_cells == self->cells_room)
+    self->codes = grow (self, self->codes, &self->cells_room, self->n_cells + 1, MAX_CELLS, 1);
+  self->too_large |= open_width (self) >= MAX_COLUMNS;
+  if (self->too_large)
+    return;
+
+  for (gsize n; (n = space_length (text, length)) > 0; length -= n)
+    text += n;
+  while (length > 0)
+    if (space_length (text + length - 1, 1) == 1)
+      length--;
+    else if (length >= 2 && space_length (text + length - 2, 2) == 2)
+      length -= 2;
+    else
+      break;
+
+  if (length == 0)
+    code = TAILOR_CODE_EMPTY;
+  else if (length == 1 && (gint8) text[0] > 0)
+    code = text[0];
+  else
+    code = encode_word (self, text, length);
+  self->codes[self->n_cells++] = code;
+}
+
+void
+tailor_grid_add_string (TailorGrid *self, const char *text)
+{
+  tailor_grid_add (self, text, strlen (text));
+}
+
+void
+tailor_grid_skip_to (TailorGrid *self, gsize column)
+{
+  while (open_width (self) < column && !self->too_large)
+    tailor_grid_add_text (self, "", 0);
+}
+
+void
+tailor_grid_end_row (TailorGrid *self)
+{
+  self->rows =
+      grow (self, self->rows, &self->rows_room, self->n_rows + 2, MAX_ROWS, sizeof (TailorGridRow));
+  self->too_large |= open_width (self) > MAX_COLUMNS;
+  if (self->too_large)
+    return;
+
+  self->n_columns = MAX (self->n_columns, open_width (self));
+  self->rows[++self->n_rows] = (TailorGridRow){ self->n_cells, self->n_spilled };
+}
+
+gboolean
+tailor_grid_check (const TailorGrid *self, GError **error)
+{
+  if (self->binary)
+    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                 _ ("The file is damaged: there are binary data near row %zu. Export it again."),
+                 self->n_rows);
+  else if (self->too_large)
+    g_set_error_literal (
+        error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
+        _ ("The table is too large. The limits are 1,000,000 persons, 5,000 items, "
+           "200 million cells, 67 million rows and 1 GB of other text."));
+
+  return !self->binary && !self->too_large;
+}
+
+void
+tailor_grid_set_value_label (TailorGrid *self, gsize column, const char *text, const char *label)
+{
+  Column *target = ensure_column (self, column);
+
+  if (target->value_labels == NULL)
+    target->value_labels = g_hash_table_new (g_str_hash, g_str_equal);
+  g_hash_table_insert (target->value_labels, g_string_chunk_insert_const (self->words, text),
+                       g_string_chunk_insert_const (self->words, label));
+}
+
+const char *
+tailor_grid_get_value_label (const TailorGrid *self, gsize column, const char *text)
+{
+  GHashTable *labels = column < self->columns->len
+                           ? g_array_index (self->columns, Column, column).value_labels
+                           : NULL;
+
+  return labels != NULL ? g_hash_table_lookup (labels, text) : NULL;
+}
+
+const char *
+tailor_grid_get_code_text (const TailorGrid *self, gsize column, guint8 code)
+{
+  g_return_val_if_fail (code != TAILOR_CODE_SPILLED, "");
+
+  return code < FIRST_WORD
+             ? self->characters[code]
+             : g_array_index (self->columns, Column, column).words[code - FIRST_WORD].text;
+}
+
+const char *
+tailor_grid_get_text (const TailorGrid *self, gsize row, gsize column)
+{
+  const guint8 code = tailor_grid_get_code (self, row, column);
+  const guint8 *codes = tailor_grid_get_codes (self, row);
+  const char *text;
+
+  if (code != TAILOR_CODE_SPILLED)
+    return tailor_grid_get_code_text (self, column, code);
+
+  text = self->spilled + self->rows[row].first_spilled;
+  for (gsize c = 0; c < column; c++)
+    if (codes[c] == TAILOR_CODE_SPILLED)
+      text += strlen (text) + 1;
+
+  return text;
+}
+
+gsize
+tailor_grid_count_filled (const TailorGrid *self, gsize row)
+{
+  const guint8 *codes = tailor_grid_get_codes (self, row);
+  gsize n = 0;
+
+  for (gsize c = 0; c < tailor_grid_get_width (self, row); c++)
+    n += codes[c] != TAILOR_CODE_EMPTY;
+
+  return n;
+}
+
+TailorGrid *
+tailor_grid_transpose (const TailorGrid *self, gsize first_row)
+{
+  TailorGrid *copy = tailor_grid_new ();
+  g_autofree guint32 *next_spilled = g_new (guint32, MIN (self->n_rows, MAX_COLUMNS) + 1);
+
+  copy->is_transposed = TRUE;
+  copy->row_shift = self->column_shift;
+  copy->column_shift = self->row_shift;
+  copy->too_large = self->n_rows > MAX_COLUMNS || self->n_rows * self->n_columns > MAX_CELLS;
+  for (gsize column = 0; column < self->n_columns && !copy->too_large; column++)
+    {
+      tailor_grid_skip_to (copy, first_row);
+      for (gsize row = first_row; row < self->n_rows; row++)
+        {
+          const guint8 code = tailor_grid_get_code (self, row, column);
+
+          if (column == 0)
+            next_spilled[row] = self->rows[row].first_spilled;
+          if (code != TAILOR_CODE_SPILLED)
+            {
+              tailor_grid_add_string (copy, tailor_grid_get_code_text (self, column, code));
+              continue;
+            }
+          tailor_grid_add_string (copy, self->spilled + next_spilled[row]);
+          next_spilled[row] += strlen (self->spilled + next_spilled[row]) + 1;
+        }
+      tailor_grid_end_row (copy);
+    }
+
+  return copy;
+}

@@ -1,0 +1,110 @@
+/* The table that every container is read into, before anything is known of what it means.
+ *
+ * A cell is one byte. An ASCII character is its own code; each column has codes for its first 127
+ * longer texts; and further texts, such as ids, are kept in row order beside the codes. Rows may
+ * differ in width, and empty ones are kept, so that messages can count as a spreadsheet does. */
+
+#pragma once
+
+#include "core/tailor-error.h"
+
+#define TAILOR_N_CODES 256
+#define TAILOR_CODE_EMPTY 0
+#define TAILOR_CODE_SPILLED 255
+
+typedef struct
+{
+  guint32 first_cell;
+  guint32 first_spilled;
+} TailorGridRow;
+
+typedef struct
+{
+  gsize n_rows;
+  gsize n_columns; /* Of the widest row. */
+
+  /* What the container knows. */
+  gboolean has_header;    /* Row 0 names the columns. */
+  gboolean is_delimited;  /* A row that is too short has lost cells, not just ended early. */
+  gboolean is_transposed; /* Messages swap rows and columns. */
+  gboolean lacks_scaling; /* Item parameters whose D is as likely 1.7 as 1. */
+  gsize first_item;       /* Where n_items is not 0, these columns are the items. */
+  gsize n_items;
+  gssize row_shift; /* Added to the numbers in messages. */
+  gssize column_shift;
+
+  /*< private >*/
+  guint8 *codes;
+  gsize n_cells;
+  gsize cells_room;
+  TailorGridRow *rows; /* One more than n_rows: the last is being filled. */
+  gsize rows_room;
+  char *spilled;
+  gsize n_spilled;
+  gsize spilled_room;
+  GArray *columns;
+  GStringChunk *words;
+  gsize word_bytes;
+  gboolean too_large;
+  gboolean binary;
+  char characters[128][2];
+} TailorGrid;
+
+TailorGrid *tailor_grid_new (void);
+void tailor_grid_free (TailorGrid *self);
+
+/* Adds a cell to the row being filled, without the white space around it. */
+void tailor_grid_add_text (TailorGrid *self, const char *text, gsize length);
+void tailor_grid_add_string (TailorGrid *self, const char *text);
+/* Adds empty cells until the next one is in @column. */
+void tailor_grid_skip_to (TailorGrid *self, gsize column);
+void tailor_grid_end_row (TailorGrid *self);
+/* Fails once the cells were binary or past the limits. Readers ask now and then, and at the end. */
+gboolean tailor_grid_check (const TailorGrid *self, GError **error);
+
+/* Records that the container gives @text in @column a value label. */
+void
+tailor_grid_set_value_label (TailorGrid *self, gsize column, const char *text, const char *label);
+/* Returns: (transfer none) (nullable) */
+const char *tailor_grid_get_value_label (const TailorGrid *self, gsize column, const char *text);
+
+/* Both return (transfer none) bytes in the file's encoding. A cell past its row's end is "". */
+const char *tailor_grid_get_text (const TailorGrid *self, gsize row, gsize column);
+const char *tailor_grid_get_code_text (const TailorGrid *self, gsize column, guint8 code);
+/* The number of cells in @row that are not empty. */
+gsize tailor_grid_count_filled (const TailorGrid *self, gsize row);
+
+/* A copy with rows and columns swapped. Rows before @first_row come out empty. */
+TailorGrid *tailor_grid_transpose (const TailorGrid *self, gsize first_row);
+
+/* tailor_grid_add_text() with the usual case inline. */
+static inline void
+tailor_grid_add (TailorGrid *self, const char *text, gsize length)
+{
+  if (G_LIKELY (length == 1 && (gint8) text[0] > ' ' && self->n_cells < self->cells_room))
+    self->codes[self->n_cells++] = text[0];
+  else
+    tailor_grid_add_text (self, text, length);
+}
+
+/* The codes of @row. Reading up to eight bytes past them is safe. */
+static inline const guint8 *
+tailor_grid_get_codes (const TailorGrid *self, gsize row)
+{
+  return self->codes + self->rows[row].first_cell;
+}
+
+static inline gsize
+tailor_grid_get_width (const TailorGrid *self, gsize row)
+{
+  return self->rows[row + 1].first_cell - self->rows[row].first_cell;
+}
+
+static inline guint8
+tailor_grid_get_code (const TailorGrid *self, gsize row, gsize column)
+{
+  return column < tailor_grid_get_width (self, row) ? tailor_grid_get_codes (self, row)[column]
+                                                    : TAILOR_CODE_EMPTY;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorGrid, tailor_grid_free)

@@ -1,0 +1,86 @@
+#include <glib/gi18n.h>
+
+#include "io/tailor-dataset.h"
+
+/* In the order of TailorLayout. */
+static const TailorChoice layouts[] = {
+  { "auto", N_ ("Automatic") },
+  { "wide", N_ ("A row for each person") },
+  { "long", N_ ("A row for each answer") },
+  { "items-in-rows", N_ ("A row for each item") },
+  { "scores", N_ ("Score table") },
+  { "bank", N_ ("Item bank") },
+  { NULL },
+};
+
+/* In the order of TailorSeparator. */
+static const TailorChoice separators[] = {
+  { "auto", N_ ("Automatic") },
+  { "tab", N_ ("Tab") },
+  { "semicolon", N_ ("Semicolon") },
+  { "bar", N_ ("Vertical bar") },
+  { "comma", N_ ("Comma") },
+  { "spaces", N_ ("Spaces") },
+  { "none", N_ ("None (fixed width)") },
+  { NULL },
+};
+
+static const TailorChoice partial_credit[] = {
+  { "ask", N_ ("Ask") },
+  { "wrong", N_ ("Counts as wrong") },
+  { "right", N_ ("Counts as right") },
+  { NULL },
+};
+
+static const TailorChoice repeats[] = {
+  { "ask", N_ ("Ask") },
+  { "first", N_ ("Keep the first") },
+  { "last", N_ ("Keep the last") },
+  { NULL },
+};
+
+static const TailorSettingSpec specs[] = {
+  { "key", TAILOR_SETTING_FILE, N_ ("Key"),
+    N_ ("A file with each item’s right choice, for scoring raw choices") },
+  { "correct", TAILOR_SETTING_TEXT, N_ ("Right codes"),
+    N_ ("The values that mean a right answer, if not 1") },
+  { "incorrect", TAILOR_SETTING_TEXT, N_ ("Wrong codes"),
+    N_ ("The values that mean a wrong answer, if not 0") },
+  { "missing-codes", TAILOR_SETTING_TEXT, N_ ("Missing codes"),
+    N_ ("Further values that mean no answer") },
+  { "omitted-wrong", TAILOR_SETTING_FLAG, N_ ("Omitted is wrong"),
+    N_ ("Count every missing answer as a wrong one"), "false" },
+  { "partial-credit", TAILOR_SETTING_CHOICE, N_ ("Partial credit"),
+    N_ ("How to score points between none and full marks"), "ask", .choices = partial_credit },
+  { "layout", TAILOR_SETTING_CHOICE, N_ ("Layout"), N_ ("What a row of the table holds"), "auto",
+    .choices = layouts },
+  { "sheet", TAILOR_SETTING_TEXT, N_ ("Sheet"), N_ ("The workbook’s sheet, by name or number") },
+  { "header-row", TAILOR_SETTING_INTEGER, N_ ("Header row"),
+    N_ ("The row that names the columns, or 0 for none; found if unset"), NULL, 0, 1000000 },
+  { "id-column", TAILOR_SETTING_TEXT, N_ ("Id column"),
+    N_ ("The column that names the persons, by name or number, or “none”") },
+  { "item-columns", TAILOR_SETTING_TEXT, N_ ("Item columns"),
+    N_ ("The items, such as Q1:Q20,Q25; in a long file, the column that names them") },
+  { "value-column", TAILOR_SETTING_TEXT, N_ ("Value column"),
+    N_ ("The answers in a long file, or the counts in a score table") },
+  { "exclude-items", TAILOR_SETTING_TEXT, N_ ("Excluded items"),
+    N_ ("Items to leave out, by name") },
+  { "repeats", TAILOR_SETTING_CHOICE, N_ ("Repeated answers"),
+    N_ ("Which answer counts where a long file has several for one person and item"), "ask",
+    .choices = repeats, .advanced = TRUE },
+  { "pad-rows", TAILOR_SETTING_FLAG, N_ ("Pad short rows"),
+    N_ ("Read the cells that a short row lacks as missing answers"), "false", .advanced = TRUE },
+  { "separator", TAILOR_SETTING_CHOICE, N_ ("Separator"),
+    N_ ("What stands between the cells of a text file"), "auto", .choices = separators,
+    .advanced = TRUE },
+  { "answer-positions", TAILOR_SETTING_TEXT, N_ ("Answer positions"),
+    N_ ("Where the answers stand in a fixed-width line, such as 7-18"), .advanced = TRUE },
+  { "encoding", TAILOR_SETTING_TEXT, N_ ("Encoding"),
+    N_ ("A text file’s encoding, such as Windows-1252, if not UTF-8"), .advanced = TRUE },
+  { "bank-scaling", TAILOR_SETTING_REAL, N_ ("Scaling constant D"),
+    N_ ("The D of a bank’s slopes: 1.7 for the normal metric; 1 if unset"), NULL, 1, 2,
+    .advanced = TRUE },
+  { NULL },
+};
+
+const TailorSettingGroup tailor_import_settings = { N_ ("Reading Files"), specs };
