@@ -1,6 +1,25 @@
+engine_deps += dependency('libpng')
+
 engine_sources += files(
+  'tailor-axes.c',
+  'tailor-density.c',
+  'tailor-ends.c',
+  'tailor-export.c',
   'tailor-figure-table.c',
   'tailor-figure-variant.c',
   'tailor-figure.c',
+  'tailor-frames.c',
+  'tailor-layers.c',
+  'tailor-layout.c',
+  'tailor-legend.c',
+  'tailor-notes.c',
+  'tailor-output.c',
+  'tailor-pen.c',
+  'tailor-pick.c',
+  'tailor-scale.c',
+  'tailor-scene.c',
+  'tailor-text.c',
   'tailor-theme.c',
+  'tailor-ticks.c',
+  'tailor-zoom.c',
 )

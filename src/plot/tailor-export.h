@@ -3,14 +3,18 @@
 #pragma once
 
 #include "core/tailor-settings.h"
-#include "plot/tailor-figure.h"
+#include "plot/tailor-scene.h"
 
 typedef enum
 {
   TAILOR_FORMAT_PNG,
   TAILOR_FORMAT_SVG,
   TAILOR_FORMAT_PDF,
+  TAILOR_N_FORMATS,
 } TailorFormat;
+
+/* Without the dot. */
+const char *tailor_format_get_suffix (TailorFormat format);
 
 /* Fields left zero take their defaults. */
 typedef struct
@@ -26,6 +30,15 @@ typedef struct
 extern const TailorSettingGroup tailor_export_settings;
 
 TailorExportOptions tailor_export_options_read (const TailorSettings *settings);
+
+/* Returns @options (nullable) with the defaults for @figure filled in. */
+TailorExportOptions tailor_export_options_complete (const TailorExportOptions *options,
+                                                    const TailorFigure *figure);
+
+/* Returns: (transfer full): the figure as an RGB24 image, or NULL if that would be too large. */
+cairo_surface_t *tailor_figure_render (const TailorFigure *figure,
+                                       const TailorExportOptions *options,
+                                       GError **error);
 
 /* Finds the format from the suffix of @file, or fails with TAILOR_ERROR_USAGE. @format is (out)
  * (optional). */

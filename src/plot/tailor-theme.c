@@ -9,7 +9,7 @@ static const guint32 light[TAILOR_N_COLOURS] = {
 
 static const guint32 dark[TAILOR_N_COLOURS] = {
   0x5ab0f0, 0xff8f4d, 0x3ccfa3, 0xe59cc6, 0xf2c744,
-  0xa5dcf7, 0xf2f2f2, 0xaeb3b9, 0x3a3c3f, 0x1e1e1e,
+  0xa5dcf7, 0xf2f2f2, 0xaeb3b9, 0x48494b, 0x353535,
 };
 
 /* Neighbours in the palette alternate between dark and light. */

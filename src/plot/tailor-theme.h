@@ -37,6 +37,7 @@ typedef struct
   gboolean dark;
   gboolean high_contrast;
   gboolean greyscale;
+  gboolean screen;  /* Text and rules keep to whole pixels, and speed comes before fine detail. */
   double font_size; /* In user units; 0 for the default. */
   char font[64];    /* A family; empty for the default sans. */
 } TailorTheme;
