@@ -1,7 +1,7 @@
 #include "plot/tailor-export.h"
 
 #include "io/tailor-file.h"
-#include "plot/tailor-output.h"
+#include "plot/tailor-surface.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -145,11 +145,11 @@ tailor_figure_render (const TailorFigure *figure,
 }
 
 static gboolean
-write_png (const Export *self, TailorOutputSink *sink, GError **error)
+write_png (const Export *self, TailorSurfaceSink *sink, GError **error)
 {
   cairo_surface_t *image = tailor_figure_render (self->figure, &self->options, error);
   gboolean written =
-      image != NULL && tailor_output_write_png (sink, image, self->options.resolution, error);
+      image != NULL && tailor_surface_write_png (sink, image, self->options.resolution, error);
 
   cairo_surface_destroy (image);
 
@@ -166,22 +166,22 @@ write_cb (GOutputStream *stream, gconstpointer data, GCancellable *cancellable, 
   const char *provenance = tailor_figure_get_provenance (self->figure);
   g_autofree char *about =
       g_strjoin (" ", description != NULL ? description : "", provenance, NULL);
-  TailorOutputSink sink = { stream, cancellable, tailor_figure_get_title (self->figure),
-                            g_strstrip (about) };
+  TailorSurfaceSink sink = { stream, cancellable, tailor_figure_get_title (self->figure),
+                             g_strstrip (about) };
   cairo_surface_t *surface;
   cairo_t *cr;
 
   if (self->format == TAILOR_FORMAT_PNG)
     return write_png (self, &sink, error);
   if (self->format == TAILOR_FORMAT_SVG)
-    return tailor_output_write_svg (&sink, width, height, draw_in_points, self, error);
+    return tailor_surface_write_svg (&sink, width, height, draw_in_points, self, error);
 
-  surface = tailor_output_new_pdf (&sink, width, height);
+  surface = tailor_surface_new_pdf (&sink, width, height);
   cr = cairo_create (surface);
   draw_in_points (cr, self);
   cairo_destroy (cr);
 
-  return tailor_output_finish (&sink, surface, error);
+  return tailor_surface_finish (&sink, surface, error);
 }
 
 const char *

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "plot/tailor-output.h"
+#include "plot/tailor-surface.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -13,7 +13,7 @@
 static cairo_status_t
 write_cb (void *sink, const unsigned char *data, unsigned int length)
 {
-  TailorOutputSink *self = sink;
+  TailorSurfaceSink *self = sink;
 
   if (self->error == NULL
       && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->error))
@@ -23,7 +23,7 @@ write_cb (void *sink, const unsigned char *data, unsigned int length)
 }
 
 static gboolean
-report (TailorOutputSink *self, cairo_status_t status, GError **error)
+report (TailorSurfaceSink *self, cairo_status_t status, GError **error)
 {
   if (self->error == NULL && status == CAIRO_STATUS_SUCCESS)
     return TRUE;
@@ -37,7 +37,7 @@ report (TailorOutputSink *self, cairo_status_t status, GError **error)
 }
 
 cairo_surface_t *
-tailor_output_new_pdf (TailorOutputSink *self, double width, double height)
+tailor_surface_new_pdf (TailorSurfaceSink *self, double width, double height)
 {
   cairo_surface_t *surface = cairo_pdf_surface_create_for_stream (write_cb, self, width, height);
 
@@ -50,7 +50,7 @@ tailor_output_new_pdf (TailorOutputSink *self, double width, double height)
 }
 
 gboolean
-tailor_output_finish (TailorOutputSink *self, cairo_surface_t *surface, GError **error)
+tailor_surface_finish (TailorSurfaceSink *self, cairo_surface_t *surface, GError **error)
 {
   cairo_status_t status;
 
@@ -71,7 +71,7 @@ append_cb (void *text, const unsigned char *data, unsigned int length)
 
 /* cairo has no call for an SVG's title, so it is put in behind the root element's tag. */
 static void
-insert_metadata (const TailorOutputSink *self, GString *svg)
+insert_metadata (const TailorSurfaceSink *self, GString *svg)
 {
   g_autofree char *title = g_strdup (self->title);
   g_autofree char *description = g_strdup (self->description != NULL ? self->description : "");
@@ -89,12 +89,12 @@ insert_metadata (const TailorOutputSink *self, GString *svg)
 }
 
 gboolean
-tailor_output_write_svg (TailorOutputSink *self,
-                         double width,
-                         double height,
-                         void (*draw) (cairo_t *cr, gconstpointer data),
-                         gconstpointer data,
-                         GError **error)
+tailor_surface_write_svg (TailorSurfaceSink *self,
+                          double width,
+                          double height,
+                          void (*draw) (cairo_t *cr, gconstpointer data),
+                          gconstpointer data,
+                          GError **error)
 {
   g_autoptr (GString) svg = g_string_new (NULL);
   cairo_surface_t *surface = cairo_svg_surface_create_for_stream (append_cb, svg, width, height);
@@ -103,7 +103,7 @@ tailor_output_write_svg (TailorOutputSink *self,
   cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PT);
   draw (cr, data);
   cairo_destroy (cr);
-  if (!tailor_output_finish (self, surface, error))
+  if (!tailor_surface_finish (self, surface, error))
     return FALSE;
 
   insert_metadata (self, svg);
@@ -124,7 +124,7 @@ png_flush_cb (png_structp png)
 }
 
 static void
-encode_png (const TailorOutputSink *self,
+encode_png (const TailorSurfaceSink *self,
             png_structp png,
             png_infop info,
             cairo_surface_t *image,
@@ -158,10 +158,10 @@ encode_png (const TailorOutputSink *self,
 
 /* cairo's own PNG writer can store neither a resolution nor text. */
 gboolean
-tailor_output_write_png (TailorOutputSink *self,
-                         cairo_surface_t *image,
-                         double resolution,
-                         GError **error)
+tailor_surface_write_png (TailorSurfaceSink *self,
+                          cairo_surface_t *image,
+                          double resolution,
+                          GError **error)
 {
   png_structp png = png_create_write_struct (PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
   png_infop info = png_create_info_struct (png);

@@ -1,0 +1,47 @@
+/* Asking for a file, and saving off the main thread. @widget is any widget of the window that asks;
+ * news and errors go to its "win.toast" and "win.error". All text is translated already. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "io/tailor-file.h"
+
+typedef struct
+{
+  const char *name;
+  const char *suffixes; /* Such as "csv tsv"; NULL for all files. */
+} TailorFileFilter;
+
+typedef struct
+{
+  const char *title;
+  const char *name;                /* The name to suggest for saving; NULL to open a file. */
+  const TailorFileFilter *filters; /* (nullable): ends with a NULL name. */
+} TailorFileQuestion;
+
+/* @file is NULL if the user cancelled. */
+typedef void (*TailorFileChosenFunc) (GtkWidget *widget, GFile *file, gpointer data);
+/* Called on another thread. */
+typedef gboolean (*TailorSaveFunc) (GFile *file, gconstpointer data, GError **error);
+
+/* @callback is not called if the window closes first. @free_data (nullable) always is. */
+void tailor_choose_file (GtkWidget *widget,
+                         const TailorFileQuestion *question,
+                         TailorFileChosenFunc callback,
+                         gpointer data,
+                         GDestroyNotify free_data);
+
+/* Runs @save in a worker, and says how it went. The application outlasts it. Takes over @data. */
+void tailor_save_file (GtkWidget *widget,
+                       GFile *file,
+                       TailorSaveFunc save,
+                       gpointer data,
+                       GDestroyNotify free_data);
+
+/* Asks for a file, and replaces it in the same way with what @write writes. Takes over @data. */
+void tailor_save_as (GtkWidget *widget,
+                     const TailorFileQuestion *question,
+                     TailorWriteFunc write,
+                     gpointer data,
+                     GDestroyNotify free_data);
