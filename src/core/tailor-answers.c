@@ -70,6 +70,14 @@ tailor_answers_reset (TailorAnswers *self)
 }
 
 void
+tailor_answers_assign (TailorAnswers *self, const TailorAnswers *other)
+{
+  g_return_if_fail (self->n_persons == other->n_persons && self->n_items == other->n_items);
+
+  memcpy (self->right, other->right, 2 * matrix_bytes (self));
+}
+
+void
 tailor_answers_ensure_labels (TailorAnswers *self)
 {
   if (self->person_labels == NULL)

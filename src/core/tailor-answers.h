@@ -39,6 +39,8 @@ void tailor_answers_unref (TailorAnswers *self);
 
 /* Makes every cell missing. */
 void tailor_answers_reset (TailorAnswers *self);
+/* Copies the cells of @other, which is of the same size. */
+void tailor_answers_assign (TailorAnswers *self, const TailorAnswers *other);
 /* Labels persons P1, P2, … and items I1, I2, … where they have no labels yet. */
 void tailor_answers_ensure_labels (TailorAnswers *self);
 

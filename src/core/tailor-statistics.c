@@ -50,8 +50,8 @@ sort_key (double value)
 }
 
 /* A radix sort, a byte at a time, that passes over the bytes which all keys share. */
-gsize
-tailor_order (const double *values, gsize n, guint32 *order)
+static gsize
+long_order (const double *values, gsize n, guint32 *order)
 {
   g_autofree guint64 *keys = g_new (guint64, n);
   g_autofree guint32 *spare = g_new (guint32, n);
@@ -89,6 +89,23 @@ tailor_order (const double *values, gsize n, guint32 *order)
     memcpy (order, from, n * sizeof (guint32));
 
   return n_known;
+}
+
+gsize
+tailor_order (const double *values, gsize n, guint32 *order)
+{
+  gint16 below[TAILOR_SHORT_LIST], above[TAILOR_SHORT_LIST];
+  guint8 n_tied[TAILOR_SHORT_LIST] = { 0 };
+
+  for (gsize i = 0; i < n; i++)
+    if (n > TAILOR_SHORT_LIST || isnan (values[i]))
+      return long_order (values, n, order);
+
+  TAILOR_KERNEL_SELECT (tailor_place, tailor_isa_get ()) (values, n, below, above);
+  for (gsize i = 0; i < n; i++)
+    order[below[i] + n_tied[below[i]]++] = i;
+
+  return n;
 }
 
 /* The end of the run of equal values that starts at @first in @order. */

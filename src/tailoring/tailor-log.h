@@ -27,6 +27,8 @@ typedef struct _TailorLog TailorLog;
 TailorLog *tailor_log_new (const TailorSettings *settings, gsize n_persons, gsize n_items);
 /* Appends a round with room for @n_responses and a standing, for the caller to fill. */
 TailorRound *tailor_log_add_round (TailorLog *self, gsize n_responses);
+/* Takes back the round just added, which was cancelled half filled. */
+void tailor_log_drop_round (TailorLog *self);
 /* A log that shares the rounds so far, and so costs next to nothing. */
 TailorLog *tailor_log_snapshot (const TailorLog *self);
 TailorLog *tailor_log_ref (const TailorLog *self);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "irt/tailor-simulation.h"
+#include "tailoring/tailor-knowledge.h"
 
 typedef struct _TailorMethodClass TailorMethodClass;
 typedef struct _TailorDesk TailorDesk;
@@ -15,9 +16,6 @@ typedef struct
 {
   const TailorMethodClass *klass;
 } TailorMethod;
-
-/* What was learned before the run, from other persons. Reference counted and immutable. */
-typedef struct _TailorKnowledge TailorKnowledge;
 
 /* What a method is told. It stays valid, and the loop keeps it up to date, until the run ends. */
 typedef struct
@@ -114,6 +112,8 @@ struct _TailorMethodClass
   void (*observe) (TailorMethod *self, TailorStanding *standing);
   void (*finish) (TailorMethod *self, TailorEstimates *estimates);
 
+  /* (nullable): roughly the seconds that a run takes one thread, where that can be long. */
+  double (*estimate_seconds) (const TailorSettings *settings, const TailorCohort *cohort);
   /* (nullable) */
   gsize (*memo_size) (const TailorSettings *settings, gsize n_persons, gsize n_items);
   /* Rebuilds the observed and implied answers of a past round into @relations, from the answers
@@ -125,8 +125,12 @@ struct _TailorMethodClass
                   TailorContext *context);
 };
 
-/* Declares --method and --length, and the settings of every method. */
+/* Declares --method, --length, --precision, --confidence and --bank, and every method's own. */
 void tailor_method_declare_settings (TailorSettings *settings);
 /* Returns: (transfer none): the method that --method names. */
 const TailorMethodClass *tailor_method_from_settings (const TailorSettings *settings);
 TailorMethodTraits tailor_method_get_traits (const TailorSettings *settings);
+/* Returns: (transfer full): the method's settings alone, from those of a job. */
+TailorSettings *tailor_method_copy_settings (const TailorSettings *settings);
+/* Returns: (transfer none): the translated name of the method called @name. */
+const char *tailor_method_get_label (const char *name);

@@ -52,13 +52,20 @@ void tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank);
 void tailor_runner_set_knowledge (TailorRunner *self, const TailorKnowledge *knowledge);
 void tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer user_data);
 
+/* Tells the context's progress function if @n_runs on @cohort will be long. */
+void
+tailor_runner_warn_if_long (const TailorRunner *self, const TailorCohort *cohort, gsize n_runs);
+
+/* Fills @shares with the share of persons who were asked each item. */
+void tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares);
+
 /* Returns: (transfer none): NULL if cancelled, or if the method could not be prepared. */
 const TailorOutcome *tailor_runner_run (TailorRunner *self,
                                         const TailorCohort *cohort,
                                         const TailorSeed *seed,
                                         GError **error);
-/* Returns: (transfer none) (nullable): the latest run's log, whole rounds only if it was cancelled.
- */
+/* Returns: (transfer none) (nullable): the latest run's log. If that was cancelled, it has whole
+ * rounds only, and maybe not even round 0. */
 const TailorLog *tailor_runner_get_log (const TailorRunner *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorRunner, tailor_runner_free)

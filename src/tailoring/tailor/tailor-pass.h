@@ -25,7 +25,14 @@ extern const TailorSettingGroup tailor_rule_settings;
 TailorRule tailor_rule_from_settings (const TailorSettings *settings);
 
 /* Equations 1 and 2: whether McNemar's z for @wins against @losses reaches @criterion. */
-gboolean tailor_dominates (guint32 wins, guint32 losses, double criterion);
+static inline gboolean
+tailor_dominates (guint32 wins, guint32 losses, double criterion)
+{
+  const float lead = (float) ((gint32) wins - (gint32) losses);
+
+  return (lead > 0)
+         & (lead * lead >= (float) (criterion * criterion) * (float) (gint32) (wins + losses));
+}
 
 typedef struct _TailorPass TailorPass;
 
@@ -34,6 +41,11 @@ TailorPass *tailor_pass_new (const TailorAnswers *answers,
                              TailorRule rule,
                              TailorContext *context,
                              GError **error);
+/* The same without the persons' scores, which on the route by items is linear in persons. */
+TailorPass *tailor_pass_new_unscored (const TailorAnswers *answers,
+                                      TailorRule rule,
+                                      TailorContext *context,
+                                      GError **error);
 void tailor_pass_free (TailorPass *self);
 
 /* Row @item of N: for each item, the persons who failed @item and passed it. */

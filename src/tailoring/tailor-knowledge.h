@@ -1,0 +1,32 @@
+/* What a method knows about the items before its run. Persons are split into folds, and a fold is
+ * tested with what was learned without it. */
+
+#pragma once
+
+#include "irt/tailor-bank.h"
+
+typedef enum
+{
+  TAILOR_KNOWN_FROM_BANK,   /* The user's. */
+  TAILOR_KNOWN_FROM_TRUTH,  /* A simulation's true parameters: the limit. */
+  TAILOR_KNOWN_FROM_OTHERS, /* The cohort's other folds. */
+  TAILOR_KNOWN_FROM_SAMPLE, /* A simulated calibration sample of its own. */
+} TailorKnowledgeSource;
+
+/* Reference counted. Fill it while you hold the only reference. It owns every member. */
+typedef struct _TailorKnowledge
+{
+  TailorKnowledgeSource source;
+  gsize n_sample_persons;     /* The size of a fold's calibration sample, */
+  guint64 n_sample_responses; /* and what it cost. */
+
+  gsize n_folds;
+  guint8 *fold_of_person; /* (nullable): NULL with one fold. */
+  TailorBank **banks;     /* One for each fold, each (nullable). */
+} TailorKnowledge;
+
+TailorKnowledge *tailor_knowledge_new (TailorKnowledgeSource source, gsize n_folds);
+TailorKnowledge *tailor_knowledge_ref (const TailorKnowledge *self);
+void tailor_knowledge_unref (TailorKnowledge *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorKnowledge, tailor_knowledge_unref)

@@ -1,0 +1,382 @@
+#include "tailoring/tailor/tailor-algebra-kernel.h"
+
+#include "core/tailor-bits.h"
+#include "tailoring/tailor/tailor-lanes.h"
+
+/* Calls @func with a constant last argument for the small @n that matter, so that its innermost
+ * loop unrolls and its subjects stay in registers; otherwise with 0. */
+#define SPECIALISE(n, func, ...)                                                                   \
+  ((n) == 1   ? func (__VA_ARGS__, 1)                                                              \
+   : (n) == 2 ? func (__VA_ARGS__, 2)                                                              \
+   : (n) == 3 ? func (__VA_ARGS__, 3)                                                              \
+   : (n) == 4 ? func (__VA_ARGS__, 4)                                                              \
+              : func (__VA_ARGS__, 0))
+
+/* A register of subjects, and where their opponents' words are. */
+typedef struct
+{
+  const guint32 *subjects;
+  gsize subject_stride;
+  const guint32 *opponents;
+  gsize opponent_stride;
+  gsize n_chunks;
+} Side;
+
+INLINE Lanes *
+lanes_at (const TailorColumns *columns, gsize chunk, gsize member)
+{
+  return (Lanes *) (columns->words + chunk * columns->stride + member);
+}
+
+INLINE Side
+side_new (const TailorColumns *subjects,
+          gsize first,
+          const TailorColumns *opponents,
+          gsize known_chunks)
+{
+  return (Side){ subjects->words + first, subjects->stride, opponents->words, opponents->stride,
+                 known_chunks > 0 ? known_chunks : subjects->n_chunks };
+}
+
+INLINE Lanes
+side_count (const Side *side, gsize opponent)
+{
+  Lanes total = { 0 };
+
+  for (gsize from = 0; from < side->n_chunks; from += PARTIALS_AT_ONCE)
+    {
+      Lanes partial = { 0 };
+
+      for (gsize c = from; c < MIN (from + PARTIALS_AT_ONCE, side->n_chunks); c++)
+        partial +=
+            lanes_count_partly (*(const Lanes *) (side->subjects + c * side->subject_stride)
+                                & (gint32) side->opponents[c * side->opponent_stride + opponent]);
+      total += lanes_count_finish (partial);
+    }
+
+  return total;
+}
+
+/* Adds @value to *@up where the wins dominate, and to *@down where the losses do. With no lead it
+ * may add to both, and never to one alone. */
+INLINE void
+decide (Lanes wins, Lanes losses, float square, Lanes value, Lanes *up, Lanes *down)
+{
+  const FloatLanes lead = __builtin_convertvector(wins - losses, FloatLanes);
+  const FloatLanes needed = square * __builtin_convertvector(wins + losses, FloatLanes);
+  const FloatLanes signed_square = lead * (FloatLanes) ((Lanes) lead & G_MAXINT32);
+
+  *up = lanes_add_where_at_least (*up, signed_square, needed, value);
+  *down = lanes_add_where_at_least (*down, -signed_square, needed, value);
+}
+
+static void
+count (const TailorProduct *product, gsize opponent, guint32 *counts)
+{
+  for (gsize lane = 0; lane < TAILOR_BLOCK; lane += N_LANES)
+    {
+      const Side side = side_new (product->subjects, product->first + lane, product->opponents, 0);
+
+      *(Lanes *) (counts + lane) = side_count (&side, opponent);
+    }
+}
+
+/* The bits of chunk @c that stand for one of @n members. */
+INLINE guint32
+chunk_mask (gsize c, gsize n)
+{
+  return G_MAXUINT32 >> (32 - MIN (32, n - 32 * c));
+}
+
+/* The lanes of a block that are worth a register: the rest is padding. */
+INLINE gsize
+block_width (const TailorColumns *columns, gsize first)
+{
+  return MIN (TAILOR_BLOCK, columns->n_members - first);
+}
+
+INLINE guint32
+duel_with (const TailorProduct *wins,
+           const TailorProduct *losses,
+           float square,
+           const guint32 *which,
+           TailorLedger *ledger,
+           gsize first,
+           gint32 *nets,
+           gsize known_chunks)
+{
+  guint32 changed = 0;
+
+  for (gsize lane = 0; lane < block_width (losses->subjects, losses->first); lane += N_LANES)
+    {
+      const Side win_side =
+          side_new (wins->subjects, wins->first + lane, wins->opponents, known_chunks);
+      const Side loss_side =
+          side_new (losses->subjects, losses->first + lane, losses->opponents, known_chunks);
+      Lanes net = { 0 }, changes = { 0 };
+
+      for (gsize c = 0; c < ledger->up.n_chunks; c++)
+        {
+          const guint32 chosen =
+              which != NULL ? which[c] : chunk_mask (c, losses->opponents->n_members);
+          Lanes *stored_up = lanes_at (&ledger->up, c, first + lane);
+          Lanes *stored_down = lanes_at (&ledger->down, c, first + lane);
+          Lanes up = { 0 }, down = { 0 }, tied;
+
+          for (guint64 left = chosen; left != 0;)
+            {
+              const guint bit = tailor_bits_pop (&left);
+
+              decide (side_count (&win_side, 32 * c + bit), side_count (&loss_side, 32 * c + bit),
+                      square, (Lanes){ 0 } + (gint32) (1U << bit), &up, &down);
+            }
+          tied = up & down;
+          up = (up ^ tied) | (*stored_up & (gint32) ~chosen);
+          down = (down ^ tied) | (*stored_down & (gint32) ~chosen);
+          changes |= (up ^ *stored_up) | (down ^ *stored_down);
+          net += lanes_count (up) - lanes_count (down);
+          *stored_up = up;
+          *stored_down = down;
+        }
+      *(Lanes *) (nets + lane) = net;
+      changed |= lanes_signs (changes != 0) << lane;
+    }
+
+  return changed;
+}
+
+static guint32
+duel (const TailorProduct *wins,
+      const TailorProduct *losses,
+      float square,
+      const guint32 *which,
+      TailorLedger *ledger,
+      gsize first,
+      gint32 *nets)
+{
+  const gsize n_chunks =
+      wins->subjects->n_chunks == losses->subjects->n_chunks ? wins->subjects->n_chunks : 0;
+
+  return SPECIALISE (n_chunks, duel_with, wins, losses, square, which, ledger, first, nets);
+}
+
+INLINE void
+net_with (const TailorLedger *answers,
+          gsize first,
+          const gint32 *weights,
+          float square,
+          gint32 *nets,
+          gsize known_chunks)
+{
+  for (gsize lane = 0; lane < block_width (&answers->up, first); lane += N_LANES)
+    {
+      const Side wins = side_new (&answers->up, first + lane, &answers->down, known_chunks);
+      const Side losses = side_new (&answers->down, first + lane, &answers->up, known_chunks);
+      Lanes up = { 0 }, down = { 0 };
+
+      for (gsize h = 0; h < answers->up.n_members; h++)
+        decide (side_count (&wins, h), side_count (&losses, h), square,
+                (Lanes){ 0 } + (weights != NULL ? weights[h] : 1), &up, &down);
+      *(Lanes *) (nets + lane) = up - down;
+    }
+}
+
+static void
+net (const TailorLedger *answers, gsize first, const gint32 *weights, float square, gint32 *nets)
+{
+  SPECIALISE (answers->up.n_chunks, net_with, answers, first, weights, square, nets);
+}
+
+/* One more win moves a relation by at most one step, from lost to open or from open to won, so it
+ * tips exactly where significance changes. A lead of 0 is never significant. */
+INLINE void
+tip_with (const TailorLedger *fresh,
+          gsize n_fresh,
+          const guint32 *rows,
+          const guint32 *offsets,
+          gsize n_others,
+          gssize apart,
+          float square,
+          gint32 *gains,
+          guint8 *restrict tipped,
+          gsize known_chunks)
+{
+  const float bar = MAX (square, 1e-9F);
+
+  memset (tipped, 0, n_others);
+  for (gsize lane = 0; lane < n_fresh; lane += N_LANES)
+    {
+      const gsize n_chunks = known_chunks > 0 ? known_chunks : fresh->up.n_chunks;
+      const Side wins = { fresh->up.words + lane, TAILOR_BLOCK, rows, 1, n_chunks };
+      const Side losses = { fresh->down.words + lane, TAILOR_BLOCK, rows + apart, 1, n_chunks };
+      Lanes present, gained = { 0 };
+
+      for (gsize k = 0; k < N_LANES; k++)
+        present[k] = lane + k < n_fresh ? -1 : 0;
+      for (gsize h = 0; h < n_others; h++)
+        {
+          const Lanes won = side_count (&wins, offsets[h]), lost = side_count (&losses, offsets[h]);
+          const FloatLanes lead = __builtin_convertvector(won - lost, FloatLanes);
+          const FloatLanes total = __builtin_convertvector(won + lost, FloatLanes);
+          const Lanes before = (lead * lead >= bar * total) & (won != lost);
+          const Lanes after = (lead + 1) * (lead + 1) >= bar * (total + 1);
+          const Lanes tips = (before ^ after) & present;
+
+          gained -= tips;
+          tipped[h] += lanes_count_signs (tips);
+        }
+      *(Lanes *) (gains + lane) += gained;
+    }
+}
+
+static void
+tip (const TailorLedger *fresh,
+     gsize n_fresh,
+     const guint32 *rows,
+     const guint32 *offsets,
+     gsize n_others,
+     gssize apart,
+     float square,
+     gint32 *gains,
+     guint8 *tipped)
+{
+  SPECIALISE (fresh->up.n_chunks, tip_with, fresh, n_fresh, rows, offsets, n_others, apart, square,
+              gains, tipped);
+}
+
+static gsize
+settle (const TailorLedger *answers,
+        TailorLedger *relations,
+        gsize first,
+        gsize n_items,
+        gint32 *sums,
+        gint32 *item_sums)
+{
+  Lanes filled = { 0 };
+  gsize n_filled = 0;
+
+  for (gsize lane = 0; lane < block_width (&answers->up, first); lane += N_LANES)
+    {
+      Lanes sum = { 0 };
+
+      for (gsize c = 0; c < answers->up.n_chunks; c++)
+        {
+          const Lanes right = *lanes_at (&answers->up, c, first + lane),
+                      wrong = *lanes_at (&answers->down, c, first + lane);
+          const gsize n_bits = MIN (32, n_items - 32 * c);
+          Lanes *stored_up = lanes_at (&relations->up, c, first + lane);
+          Lanes *stored_down = lanes_at (&relations->down, c, first + lane);
+          Lanes up = *stored_up = (*stored_up & ~wrong) | right;
+          Lanes down = *stored_down = (*stored_down & ~right) | wrong;
+
+          sum += lanes_count (up) - lanes_count (down);
+          filled += lanes_count (up | down);
+          up = lanes_shift_left (up, 32 - n_bits);
+          down = lanes_shift_left (down, 32 - n_bits);
+          for (gsize bit = n_bits; bit-- > 0;
+               up = lanes_shift_left (up, 1), down = lanes_shift_left (down, 1))
+            item_sums[32 * c + bit] +=
+                (gint32) lanes_count_signs (down) - (gint32) lanes_count_signs (up);
+        }
+      *(Lanes *) (sums + lane) = sum;
+    }
+  for (gsize k = 0; k < N_LANES; k++)
+    n_filled += filled[k];
+
+  return n_filled;
+}
+
+static void
+transpose (const TailorColumns *columns, gsize first, TailorColumns *transposed)
+{
+  guint32 *words = transposed->words + first / 32 * transposed->stride;
+
+  for (gsize lane = 0; lane < block_width (columns, first); lane += N_LANES)
+    for (gsize j = 0; j < transposed->n_members; j++)
+      words[j] |=
+          lanes_signs (lanes_shift_left (*lanes_at (columns, j / 32, first + lane), 31 - j % 32))
+          << (first + lane) % 32;
+}
+
+/* Two sweeps over the items that are open for anyone: one for the least distance, one for the items
+ * at that distance. */
+static guint32
+nearest (const TailorColumns *askable,
+         const TailorLedger *relations,
+         gsize first,
+         const gint32 *person_scores,
+         const gint32 *item_scores,
+         gsize n_items,
+         TailorColumns *found)
+{
+  guint32 waiting = 0;
+
+  for (gsize lane = 0; lane < block_width (askable, first); lane += N_LANES)
+    {
+      const gsize member = first + lane;
+      const Lanes scores = *(const Lanes *) (person_scores + member);
+      Lanes least = (Lanes){ 0 } + G_MAXINT32, any = { 0 };
+
+      for (gsize c = 0; c < askable->n_chunks; c++)
+        {
+          const Lanes open =
+              *lanes_at (askable, c, member)
+              & ~(*lanes_at (&relations->up, c, member) | *lanes_at (&relations->down, c, member));
+
+          *lanes_at (found, c, member) = open;
+          any |= open;
+        }
+      if (lanes_signs (any != 0) == 0)
+        continue;
+      waiting |= lanes_signs (any != 0) << lane;
+
+      for (gsize c = 0; c < askable->n_chunks; c++)
+        {
+          UnsignedLanes open = (UnsignedLanes) *lanes_at (found, c, member);
+
+          for (gsize j = 32 * c; j < MIN (32 * c + 32, n_items); j++, open >>= 1)
+            least = lanes_min (least,
+                               lanes_abs (scores - item_scores[j]) | (Lanes) ((~open & 1) << 30));
+        }
+      for (gsize c = 0; c < askable->n_chunks; c++)
+        {
+          const Lanes above = scores + least, below = scores - least;
+          Lanes ties = { 0 };
+
+          for (gsize j = MIN (32 * c + 32, n_items); j-- > 32 * c;)
+            ties = lanes_shift_left (ties, 1)
+                   | (((above == item_scores[j]) | (below == item_scores[j])) & 1);
+          *lanes_at (found, c, member) &= ties;
+        }
+    }
+
+  return waiting;
+}
+
+static gsize
+pick (const TailorColumns *columns, gsize member, guint32 draw)
+{
+  const guint32 *words = columns->words + member;
+  guint64 n_bits = 0;
+  gsize rank, c = 0;
+  guint32 word;
+
+  for (gsize k = 0; k < columns->n_chunks; k++)
+    n_bits += tailor_bits_count_word (words[k * columns->stride]);
+  for (rank = n_bits * draw >> 32;
+       rank >= tailor_bits_count_word (word = words[c * columns->stride]); c++)
+    rank -= tailor_bits_count_word (word);
+
+#ifdef __BMI2__
+  word = _pdep_u32 (1U << rank, word);
+#else
+  for (; rank > 0; rank--)
+    word &= word - 1;
+#endif
+
+  return 32 * c + __builtin_ctz (word);
+}
+
+const TailorAlgebraKernels TAILOR_KERNEL (tailor_algebra_kernels) = { count,   duel,   net,
+                                                                      tip,     settle, transpose,
+                                                                      nearest, pick };

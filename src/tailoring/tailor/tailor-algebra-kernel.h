@@ -1,0 +1,91 @@
+/* The AND and popcount kernels of TAILOR. Each works on one block of members, from @first on.
+ *
+ * @square is the squared criterion. Equations 1 and 2 are decided as lead² ≥ square · total in
+ * single precision, in which counts are exact. */
+
+#pragma once
+
+#include "core/tailor-kernel.h"
+#include "tailoring/tailor/tailor-columns.h"
+
+/* A matrix product: the count for a subject and an opponent is the size of the intersection of
+ * their sets. */
+typedef struct
+{
+  const TailorColumns *subjects;
+  gsize first; /* The block's first subject. */
+  const TailorColumns *opponents;
+} TailorProduct;
+
+typedef struct
+{
+  /* The block's counts against one @opponent. */
+  void (*count) (const TailorProduct *product, gsize opponent, guint32 *counts);
+
+  /* Decides the block's relations with the opponents in @which (nullable: all), and enters them in
+   * @ledger from member @first on. Sets the block's @nets, wins less losses, and returns a bit for
+   * each subject whose relations changed. */
+  guint32 (*duel) (const TailorProduct *wins,
+                   const TailorProduct *losses,
+                   float square,
+                   const guint32 *which,
+                   TailorLedger *ledger,
+                   gsize first,
+                   gint32 *nets);
+
+  /* The block's net dominance over all members of @answers, each counted @weights times
+   * (nullable: once), with no relation kept. */
+  void (*net) (const TailorLedger *answers,
+               gsize first,
+               const gint32 *weights,
+               float square,
+               gint32 *nets);
+
+  /* Each member of the block @fresh, the first @n_fresh of them, gains one win over each of the
+   * @n_others persons whose sets start at @rows + @offsets[k]: n_chunks that the fresh can beat,
+   * then, @apart words on, n_chunks that beat them. Adds the relations that this tips to @gains,
+   * and sets the same counts by opponent in @tipped. */
+  void (*tip) (const TailorLedger *fresh,
+               gsize n_fresh,
+               const guint32 *rows,
+               const guint32 *offsets,
+               gsize n_others,
+               gssize apart,
+               float square,
+               gint32 *gains,
+               guint8 *tipped);
+
+  /* Lets the block's @answers override its @relations. Sets its @sums of relations, subtracts those
+   * by item from @item_sums, and returns the number of cells filled. */
+  gsize (*settle) (const TailorLedger *answers,
+                   TailorLedger *relations,
+                   gsize first,
+                   gsize n_items,
+                   gint32 *sums,
+                   gint32 *item_sums);
+
+  /* Adds the block's sets to @transposed, whose members are their bits. */
+  void (*transpose) (const TailorColumns *columns, gsize first, TailorColumns *transposed);
+
+  /* Sets the block's @nearest to the items that are askable, have no relation, and are nearest to
+   * the person in score. Returns a bit for each person who has any. */
+  guint32 (*nearest) (const TailorColumns *askable,
+                      const TailorLedger *relations,
+                      gsize first,
+                      const gint32 *person_scores,
+                      const gint32 *item_scores,
+                      gsize n_items,
+                      TailorColumns *nearest);
+
+  /* One of @member's bits, chosen evenly by the random @draw. */
+  gsize (*pick) (const TailorColumns *columns, gsize member, guint32 draw);
+} TailorAlgebraKernels;
+
+TAILOR_KERNEL_DECLARE (const TailorAlgebraKernels, tailor_algebra_kernels);
+
+/* How many blocks, each meeting @n_opponents, are worth handing to another thread: some 20 µs. */
+static inline gsize
+tailor_blocks_per_task (gsize n_opponents, gsize n_chunks)
+{
+  return 1 + 30000 / (n_opponents * (n_chunks + 2) + 1);
+}

@@ -1,0 +1,224 @@
+#include "tailoring/tailor/tailor-algebra.h"
+
+struct _TailorAlgebraScratch
+{
+  TailorLedger abler; /* One block of binary X, on the route that multiplies by it. */
+  gint32 *item_sums;
+  guint64 n_filled;
+};
+
+TailorAlgebra *
+tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa isa, guint n_threads)
+{
+  TailorAlgebra *self = g_new0 (TailorAlgebra, 1);
+
+  self->n_persons = n_persons;
+  self->n_items = n_items;
+  self->route = rule.route;
+  self->square = rule.criterion * rule.criterion;
+  self->kernels = TAILOR_KERNEL_SELECT (tailor_algebra_kernels, isa);
+  tailor_ledger_init (&self->by_person, n_persons, n_items);
+  tailor_ledger_init (&self->by_item, n_items, n_persons);
+  tailor_ledger_init (&self->harder, n_items, n_items);
+  tailor_ledger_init (&self->relations, n_persons, n_items);
+  self->person_scores = g_new0 (gint32, self->by_person.up.stride);
+  self->person_nets = g_new0 (gint32, self->by_person.up.stride);
+  self->item_scores = g_new0 (gint32, self->by_item.up.stride);
+  self->item_nets = g_new0 (gint32, self->by_item.up.stride);
+  self->person_block_touched = g_new0 (guint8, tailor_count_blocks (n_persons));
+  self->items_touched = g_new0 (guint32, tailor_count_chunks (n_items));
+  self->items_moved = g_new0 (guint32, tailor_count_chunks (n_items));
+  self->moved_by_block = g_new0 (guint16, 2 * tailor_count_chunks (n_items));
+  if (rule.route == TAILOR_ROUTE_ITEMS)
+    self->person_pairs =
+        tailor_person_nets_new (&self->by_person, n_items, self->square, self->kernels, n_threads);
+
+  self->n_threads = n_threads;
+  self->scratch = g_new0 (TailorAlgebraScratch, n_threads);
+  for (guint t = 0; t < n_threads; t++)
+    {
+      if (rule.route == TAILOR_ROUTE_SUPERMATRIX)
+        tailor_ledger_init (&self->scratch[t].abler, TAILOR_BLOCK, n_persons);
+      self->scratch[t].item_sums = tailor_vector_new0 (gint32, self->by_item.up.stride);
+    }
+
+  return self;
+}
+
+void
+tailor_algebra_free (TailorAlgebra *self)
+{
+  for (guint t = 0; t < self->n_threads; t++)
+    {
+      tailor_ledger_clear (&self->scratch[t].abler);
+      g_aligned_free (self->scratch[t].item_sums);
+    }
+  g_clear_pointer (&self->person_pairs, tailor_person_nets_free);
+  tailor_ledger_clear (&self->by_person);
+  tailor_ledger_clear (&self->by_item);
+  tailor_ledger_clear (&self->harder);
+  tailor_ledger_clear (&self->relations);
+  g_free (self->person_scores);
+  g_free (self->person_nets);
+  g_free (self->item_scores);
+  g_free (self->item_nets);
+  g_free (self->person_block_touched);
+  g_free (self->items_touched);
+  g_free (self->items_moved);
+  g_free (self->moved_by_block);
+  g_free (self->scratch);
+  g_free (self);
+}
+
+static void
+set_touched (TailorAlgebra *self, gboolean touched)
+{
+  memset (self->person_block_touched, touched, tailor_count_blocks (self->n_persons));
+  memset (self->items_touched, touched ? 0xff : 0,
+          tailor_count_chunks (self->n_items) * sizeof (guint32));
+}
+
+void
+tailor_algebra_reset (TailorAlgebra *self)
+{
+  tailor_ledger_zero (&self->by_person);
+  tailor_ledger_zero (&self->by_item);
+  tailor_ledger_zero (&self->harder);
+  tailor_ledger_zero (&self->relations);
+  memset (self->person_scores, 0, self->n_persons * sizeof (gint32));
+  memset (self->person_nets, 0, self->n_persons * sizeof (gint32));
+  memset (self->item_scores, 0, self->n_items * sizeof (gint32));
+  self->n_filled = 0;
+  set_touched (self, FALSE);
+  if (self->person_pairs != NULL)
+    tailor_person_nets_reset (self->person_pairs, TRUE);
+}
+
+void
+tailor_algebra_add (TailorAlgebra *self, gsize person, gsize item, TailorAnswer answer)
+{
+  const gboolean right = answer == TAILOR_RIGHT;
+
+  tailor_columns_put (&self->by_person.up, person, item, right);
+  tailor_columns_put (&self->by_person.down, person, item, !right);
+  tailor_columns_put (&self->by_item.up, item, person, !right);
+  tailor_columns_put (&self->by_item.down, item, person, right);
+  self->person_block_touched[person / TAILOR_BLOCK] = TRUE;
+  self->items_touched[item / 32] |= 1U << (item % 32);
+  if (self->person_pairs != NULL)
+    tailor_person_nets_add (self->person_pairs, person, item, answer);
+}
+
+void
+tailor_algebra_load (TailorAlgebra *self, const TailorAnswers *answers)
+{
+  tailor_columns_load (&self->by_person.up, answers->right);
+  tailor_columns_load (&self->by_person.down, answers->wrong);
+  tailor_ledger_zero (&self->by_item);
+  for (gsize first = 0; first < self->n_persons; first += TAILOR_BLOCK)
+    {
+      self->kernels->transpose (&self->by_person.up, first, &self->by_item.down);
+      self->kernels->transpose (&self->by_person.down, first, &self->by_item.up);
+    }
+  set_touched (self, TRUE);
+  if (self->person_pairs != NULL)
+    tailor_person_nets_reset (self->person_pairs, FALSE);
+}
+
+/* Equation 1 for N. Two items' counts change only if one of them has a new answer. */
+static void
+order_items (gsize first_block, gsize end, guint worker, gpointer user_data)
+{
+  TailorAlgebra *self = user_data;
+
+  for (gsize block = first_block; block < end; block++)
+    {
+      const gsize first = block * TAILOR_BLOCK;
+      const gboolean touched = (guint16) (self->items_touched[first / 32] >> first % 32) != 0;
+
+      self->moved_by_block[block] = self->kernels->duel (
+          &(TailorProduct){ &self->by_item.up, first, &self->by_item.down },
+          &(TailorProduct){ &self->by_item.down, first, &self->by_item.up }, self->square,
+          touched ? NULL : self->items_touched, &self->harder, first, self->item_nets + first);
+    }
+}
+
+/* Equation 2. A person without a new answer need only be judged again on the items that moved. */
+static void
+relate_persons (gsize first_block, gsize end, guint worker, gpointer user_data)
+{
+  TailorAlgebra *self = user_data;
+  TailorAlgebraScratch *scratch = &self->scratch[worker];
+  guint64 n_filled = 0;
+
+  for (gsize block = first_block; block < end; block++)
+    {
+      const gsize first = block * TAILOR_BLOCK;
+      const TailorProduct losses = { &self->by_person.down, first, &self->harder.up };
+      TailorProduct wins = { &self->by_person.up, first, &self->harder.down };
+      const guint32 *which = self->person_block_touched[block] ? NULL : self->items_moved;
+
+      if (self->route == TAILOR_ROUTE_SUPERMATRIX)
+        {
+          self->kernels->duel (
+              &(TailorProduct){ &self->by_person.up, first, &self->by_person.down },
+              &(TailorProduct){ &self->by_person.down, first, &self->by_person.up }, self->square,
+              NULL, &scratch->abler, 0, self->person_nets + first);
+          wins = (TailorProduct){ &scratch->abler.up, 0, &self->by_item.down };
+          which = NULL;
+        }
+      self->kernels->duel (&wins, &losses, self->square, which, &self->relations, first,
+                           self->person_scores + first);
+      n_filled += self->kernels->settle (&self->by_person, &self->relations, first, self->n_items,
+                                         self->person_scores + first, scratch->item_sums);
+    }
+  scratch->n_filled += n_filled;
+}
+
+static void
+add_to (gint32 *sums, const gint32 *values, gsize n)
+{
+#pragma omp simd
+  for (gsize i = 0; i < n; i++)
+    sums[i] += values[i];
+}
+
+void
+tailor_algebra_update (TailorAlgebra *self, gboolean scores, TailorContext *context)
+{
+  const gsize item_chunks = self->by_person.up.n_chunks;
+  const gsize n_opponents =
+      self->n_items + (self->route == TAILOR_ROUTE_SUPERMATRIX ? self->n_persons : 0);
+
+  tailor_parallel_for (context, tailor_count_blocks (self->n_items),
+                       tailor_blocks_per_task (self->n_items, self->by_item.up.n_chunks),
+                       order_items, self);
+  for (gsize c = 0; c < item_chunks; c++)
+    self->items_moved[c] =
+        self->moved_by_block[2 * c] | (guint32) self->moved_by_block[2 * c + 1] << 16;
+
+  tailor_parallel_for (context, tailor_count_blocks (self->n_persons),
+                       tailor_blocks_per_task (n_opponents, item_chunks), relate_persons, self);
+  set_touched (self, FALSE);
+
+  self->n_filled = 0;
+  memcpy (self->item_scores, self->item_nets, self->n_items * sizeof (gint32));
+  for (guint t = 0; t < self->n_threads; t++)
+    {
+      add_to (self->item_scores, self->scratch[t].item_sums, self->by_item.up.stride);
+      memset (self->scratch[t].item_sums, 0, self->n_items * sizeof (gint32));
+      self->n_filled += self->scratch[t].n_filled;
+      self->scratch[t].n_filled = 0;
+    }
+
+  if (scores && self->person_pairs != NULL)
+    tailor_person_nets_update (self->person_pairs, self->person_nets, context);
+  add_to (self->person_scores, self->person_nets, self->by_person.up.stride);
+}
+
+void
+tailor_algebra_store_relations (const TailorAlgebra *self, TailorAnswers *relations)
+{
+  tailor_columns_store (&self->relations.up, relations->right);
+  tailor_columns_store (&self->relations.down, relations->wrong);
+}
