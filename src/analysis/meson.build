@@ -1,4 +1,10 @@
-engine_sources += files()
+engine_sources += files(
+  'tailor-job.c',
+  'tailor-json.c',
+  'tailor-print.c',
+  'tailor-result.c',
+  'tailor-result-store.c',
+)
 
 subdir('run')
 subdir('compare')

@@ -63,12 +63,17 @@ struct _TailorRequest
   gpointer publish_data;
 };
 
+/* Sets up the locale, the translations and GSL. A program calls it first. */
+void tailor_init (void);
+
 /* Returns: (transfer none): every job, ending with NULL. */
 const TailorJobClass *const *tailor_job_list (void);
 /* Returns NULL for an unknown @name. */
 const TailorJobClass *tailor_job_find (const char *name);
 /* Returns: (transfer full): the job's settings, all at their defaults. */
 TailorSettings *tailor_job_new_settings (const TailorJobClass *job);
+/* Fails with TAILOR_ERROR_USAGE unless the job takes that many files. */
+gboolean tailor_job_check_operands (const TailorJobClass *job, guint n_operands, GError **error);
 
 TailorRequest *tailor_request_new (const TailorJobClass *job);
 void tailor_request_free (TailorRequest *self);
@@ -78,7 +83,14 @@ void tailor_request_add_input (TailorRequest *self, const TailorDataset *dataset
 const TailorDataset *tailor_request_get_input (const TailorRequest *self, gsize index);
 TailorSeed tailor_request_get_seed (const TailorRequest *self);
 
-/* Checks the inputs and runs the job. */
+/* Reads the file that --bank names into self->bank, unless there is none or it is there already.
+ * @import (nullable) holds tailor_import_settings. */
+gboolean tailor_request_load_bank (TailorRequest *self,
+                                   const TailorSettings *import,
+                                   TailorContext *context,
+                                   GError **error);
+
+/* Checks the inputs and runs the job. A bank that is named but not loaded is read for the run. */
 TailorResult *
 tailor_request_run (const TailorRequest *self, TailorContext *context, GError **error);
 

@@ -1,0 +1,12 @@
+engine_sources += files(
+  'tailor-examinees.c',
+  'tailor-imply-job.c',
+  'tailor-measure-columns.c',
+  'tailor-run.c',
+  'tailor-run-figures.c',
+  'tailor-run-job.c',
+  'tailor-run-outputs.c',
+  'tailor-run-summary.c',
+  'tailor-run-tables.c',
+)
+jobs += ['simulate', 'replay', 'imply']
