@@ -1,0 +1,7 @@
+tailor_cli = executable('tailor-cli',
+  'main.c',
+  'tailor-delivery.c',
+  'tailor-invocation.c',
+  dependencies: engine_dep,
+  install: true,
+)

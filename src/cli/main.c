@@ -1,0 +1,183 @@
+/* tailor-cli: fills in a request from the command line, runs it and prints the result. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "cli/tailor-delivery.h"
+
+enum
+{
+  EXIT_BAD_INPUT = 1,
+  EXIT_BAD_USAGE = 2,
+};
+
+#define PROGRESS_INTERVAL (G_USEC_PER_SEC / 2)
+
+typedef struct
+{
+  gboolean on_terminal;
+  atomic_llong due;
+} Progress;
+
+static void
+print_commands (FILE *stream)
+{
+  fprintf (stream, "%s\n\n", _ ("Usage: tailor-cli COMMAND [OPTION…]"));
+  for (const TailorJobClass *const *job = tailor_job_list (); *job != NULL; job++)
+    fprintf (stream, "  %-12s %s\n", (*job)->name, _ ((*job)->summary));
+  fprintf (stream, "\n%s\n", _ ("“tailor-cli COMMAND --help” lists a command’s options."));
+}
+
+static void
+progress_cb (double fraction, const char *message, gpointer user_data)
+{
+  Progress *progress = user_data;
+  const gint64 now = g_get_monotonic_time ();
+
+  if (fraction < 0 && message != NULL)
+    fprintf (stderr, "%s\n", message);
+  else if (progress->on_terminal && fraction >= 0 && now >= progress->due)
+    {
+      progress->due = now + PROGRESS_INTERVAL;
+      fprintf (stderr, "\033[K%3.0f%%  %s\r", 100 * fraction, message != NULL ? message : "");
+    }
+}
+
+static void
+get_stop_signals (sigset_t *signals)
+{
+  sigemptyset (signals);
+  sigaddset (signals, SIGINT);
+  sigaddset (signals, SIGTERM);
+}
+
+/* The first signal lets the job stop and keep what is finished; a second one, or a few seconds of
+ * writing, ends the program. */
+static gpointer
+await_signals (gpointer cancellable)
+{
+  sigset_t signals;
+  int number;
+
+  get_stop_signals (&signals);
+  sigwait (&signals, &number);
+  g_cancellable_cancel (cancellable);
+  sigtimedwait (&signals, NULL, &(const struct timespec){ .tv_sec = 10 });
+  _exit (128 + number);
+}
+
+/* Returns: (transfer none): it lasts as long as the program. */
+static GCancellable *
+cancel_on_signals (void)
+{
+  GCancellable *cancellable = g_cancellable_new ();
+  sigset_t signals;
+
+  get_stop_signals (&signals);
+  pthread_sigmask (SIG_BLOCK, &signals, NULL);
+  g_thread_unref (g_thread_new ("signals", await_signals, cancellable));
+
+  return cancellable;
+}
+
+static void
+print_notes (const GPtrArray *notes, const GPtrArray *said_later)
+{
+  for (guint i = 0; i < notes->len; i++)
+    if (said_later == NULL
+        || !g_ptr_array_find_with_equal_func ((GPtrArray *) said_later, notes->pdata[i],
+                                              g_str_equal, NULL))
+      fprintf (stderr, _ ("Note: %s\n"), (const char *) notes->pdata[i]);
+}
+
+static gboolean
+read_inputs (TailorInvocation *invocation, TailorContext *context, GError **error)
+{
+  TailorRequest *request = invocation->request;
+
+  if (request->job->input_kinds == 0)
+    request->paths = g_strdupv (invocation->operands);
+
+  for (gsize i = 0; request->paths == NULL && invocation->operands[i] != NULL; i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (invocation->operands[i]);
+      g_autoptr (TailorDataset) dataset =
+          tailor_dataset_load (file, request->job->input_kinds, invocation->import, context, error);
+
+      if (dataset == NULL)
+        return FALSE;
+      /* As typed, so that exports don't carry the user's home folder. */
+      g_free (dataset->path);
+      dataset->path = g_strdup (invocation->operands[i]);
+      tailor_request_add_input (request, dataset);
+    }
+
+  return tailor_request_load_bank (request, invocation->import, context, error);
+}
+
+static gboolean
+run (TailorInvocation *invocation, GError **error)
+{
+  g_autoptr (TailorContext) context = tailor_context_new (
+      tailor_settings_get_integer (invocation->general, "threads"), cancel_on_signals ());
+  g_autoptr (TailorResult) result = NULL;
+  const TailorRequest *request = invocation->request;
+  Progress progress = { isatty (STDERR_FILENO), g_get_monotonic_time () + PROGRESS_INTERVAL };
+
+  tailor_context_set_progress_func (context, progress_cb, &progress);
+  if (tailor_delivery_check (invocation, error) && read_inputs (invocation, context, error))
+    result = tailor_request_run (request, context, error);
+  if (progress.on_terminal)
+    fputs ("\033[K", stderr);
+  if (result == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < request->inputs->len; i++)
+    print_notes (tailor_request_get_input (request, i)->notes, result->notes);
+  print_notes (result->notes, NULL);
+
+  return tailor_deliver (invocation, result, error) && tailor_context_check (context, error);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (TailorInvocation) invocation = NULL;
+  g_autoptr (GError) error = NULL;
+  const TailorJobClass *job;
+
+  /* Operands are paths, so GIO need not look for a session bus. */
+  g_setenv ("GIO_USE_VFS", "local", TRUE);
+  g_set_prgname ("tailor-cli");
+  tailor_init ();
+
+  if (argc > 1 && g_str_equal (argv[1], "--version"))
+    return puts ("tailor-cli " PACKAGE_VERSION) < 0;
+  if (argc > 1 && g_strv_contains ((const char *const[]){ "--help", "-h", "help", NULL }, argv[1]))
+    {
+      print_commands (stdout);
+      return EXIT_SUCCESS;
+    }
+  if (argc < 2 || (job = tailor_job_find (argv[1])) == NULL)
+    {
+      if (argc > 1)
+        fprintf (stderr, _ ("There is no command called “%s”.\n\n"), argv[1]);
+      print_commands (stderr);
+      return EXIT_BAD_USAGE;
+    }
+
+  invocation = tailor_invocation_new (job, (const char *const *) argv + 1, &error);
+  if (invocation != NULL && invocation->help != NULL)
+    return fputs (invocation->help, stdout) < 0;
+  if (invocation != NULL && run (invocation, &error))
+    return EXIT_SUCCESS;
+
+  fprintf (stderr, "tailor-cli: %s\n", error->message);
+
+  return g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_USAGE) ? EXIT_BAD_USAGE
+                                                                   : EXIT_BAD_INPUT;
+}
