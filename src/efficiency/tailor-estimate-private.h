@@ -1,0 +1,17 @@
+/* The two routes to an estimate. Each fills in @self from the pool's persons, counted as @weights
+ * says. For a bootstrap replicate, @origin is the estimate to start from; else it is NULL. */
+
+#pragma once
+
+#include "efficiency/tailor-estimate.h"
+
+gboolean tailor_estimate_by_scores (TailorEstimate *self,
+                                    const double *weights,
+                                    const TailorEstimate *origin,
+                                    TailorRandom *random,
+                                    GError **error);
+gboolean tailor_estimate_by_items (TailorEstimate *self,
+                                   const double *weights,
+                                   const TailorEstimate *origin,
+                                   TailorContext *context,
+                                   GError **error);
