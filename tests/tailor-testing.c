@@ -69,3 +69,34 @@ tailor_test_assert_same_answers (const TailorAnswers *a, const TailorAnswers *b)
   g_assert_cmpmem (a->right, size, b->right, size);
   g_assert_cmpmem (a->wrong, size, b->wrong, size);
 }
+
+TailorSettings *
+tailor_test_method (const char *assignments)
+{
+  TailorSettings *settings = tailor_settings_new ();
+
+  tailor_method_declare_settings (settings);
+  tailor_test_set (settings, assignments);
+
+  return settings;
+}
+
+TailorResult *
+tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments)
+{
+  g_autoptr (TailorRequest) request = tailor_request_new (tailor_job_find (name));
+  g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "answers.csv");
+  g_autoptr (GError) error = NULL;
+  TailorResult *result;
+
+  if (answers != NULL)
+    {
+      dataset->answers = tailor_answers_ref (answers);
+      tailor_request_add_input (request, dataset);
+    }
+  tailor_test_set (request->settings, assignments);
+  result = tailor_request_run (request, NULL, &error);
+  g_assert_no_error (error);
+
+  return result;
+}

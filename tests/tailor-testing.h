@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "irt/tailor-simulation.h"
+#include "analysis/tailor-job.h"
+#include "tailoring/tailor-method.h"
 
 /* Returns: (transfer full): the path of a file in the shared folder beside the checkout. Where it
  * is absent, it marks the test as skipped and returns NULL. */
@@ -15,3 +16,8 @@ TailorCohort *tailor_test_simulate (const char *assignments, guint64 seed);
 /* Labelled answers from rows of 1, 0 and . (missing), such as "11. 010". */
 TailorAnswers *tailor_test_answers (const char *rows);
 void tailor_test_assert_same_answers (const TailorAnswers *a, const TailorAnswers *b);
+
+/* The settings of a method, from such assignments. */
+TailorSettings *tailor_test_method (const char *assignments);
+/* Runs the job called @name, on @answers (nullable), and asserts that it succeeds. */
+TailorResult *tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments);

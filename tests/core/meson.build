@@ -1,0 +1,8 @@
+engine_tests += {
+  'answers': files('test-answers.c'),
+  'context': files('test-context.c'),
+  'random': files('test-random.c'),
+  'settings': files('test-settings.c'),
+  'statistics': files('test-statistics.c'),
+  'table': files('test-table.c'),
+}

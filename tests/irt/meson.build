@@ -1,0 +1,1 @@
+engine_tests += {'simulation': files('test-simulation.c')}

@@ -1,0 +1,86 @@
+#include "tailor-testing.h"
+
+static void
+test_transpose (void)
+{
+  static const char *const sizes[] = { "persons=1 items=1", "persons=63 items=65", "persons=64 items=64", "persons=130 items=7", "persons=5 items=200" };
+
+  for (gsize s = 0; s < G_N_ELEMENTS (sizes); s++)
+    {
+      g_autofree char *settings = g_strconcat ("model=2pl missing-share=0.3 ", sizes[s], NULL);
+      g_autoptr (TailorCohort) cohort = tailor_test_simulate (settings, s);
+      const TailorAnswers *answers = cohort->answers;
+      g_autoptr (TailorAnswers) turned = tailor_answers_transpose (answers);
+
+      g_assert_cmpuint (tailor_answers_count (turned), ==, tailor_answers_count (answers));
+      for (gsize i = 0; i < answers->n_persons; i++)
+        for (gsize j = 0; j < answers->n_items; j++)
+          g_assert_cmpint (tailor_answers_get (turned, j, i), ==, tailor_answers_get (answers, i, j));
+    }
+}
+
+static void
+test_select (void)
+{
+  g_autoptr (TailorAnswers) answers = tailor_test_answers ("10. 011 .00");
+  g_autoptr (TailorAnswers) expected = tailor_test_answers ("0. .1 0.");
+  g_autoptr (TailorAnswers) chosen = tailor_answers_select (answers, (const guint32[]){ 2, 0, 2 }, 3, (const guint32[]){ 2, 0 }, 2);
+
+  tailor_test_assert_same_answers (chosen, expected);
+  g_assert_cmpstr (tailor_labels_get (chosen->person_labels, 2), ==, "P3");
+  g_assert_cmpstr (tailor_labels_get (chosen->item_labels, 1), ==, "I1");
+}
+
+static void
+test_numbered_labels (void)
+{
+  g_autoptr (TailorLabels) labels = tailor_labels_new_numbered ("P", 1200);
+
+  for (gsize i = 0; i < 1200; i++)
+    {
+      g_autofree char *expected = g_strdup_printf ("P%zu", i + 1);
+
+      g_assert_cmpstr (tailor_labels_get (labels, i), ==, expected);
+    }
+}
+
+static void
+test_stored (void)
+{
+  g_autoptr (TailorAnswers) answers = tailor_test_answers ("10. 011");
+  g_autoptr (GVariant) stored = g_variant_ref_sink (tailor_answers_to_variant (answers));
+  g_autoptr (TailorAnswers) loaded = tailor_answers_new_from_variant (stored, NULL);
+  g_autoptr (GVariant) contradictory = NULL;
+  g_autoptr (GError) error = NULL;
+
+  tailor_test_assert_same_answers (loaded, answers);
+  g_assert_cmpstr (tailor_labels_get (loaded->item_labels, 2), ==, "I3");
+
+  answers->wrong[0] = answers->right[0];
+  contradictory = g_variant_ref_sink (tailor_answers_to_variant (answers));
+  g_assert_null (tailor_answers_new_from_variant (contradictory, &error));
+  g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT);
+}
+
+static void
+test_limits (void)
+{
+  g_assert_true (tailor_answers_check_size (1000000, 200, NULL));
+  g_assert_true (tailor_answers_check_size (40000, 5000, NULL));
+  g_assert_false (tailor_answers_check_size (1000001, 1, NULL));
+  g_assert_false (tailor_answers_check_size (1, 5001, NULL));
+  g_assert_false (tailor_answers_check_size (1000000, 201, NULL));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/Core/Answers/transpose", test_transpose);
+  g_test_add_func ("/Core/Answers/select", test_select);
+  g_test_add_func ("/Core/Answers/numbered-labels", test_numbered_labels);
+  g_test_add_func ("/Core/Answers/stored", test_stored);
+  g_test_add_func ("/Core/Answers/limits", test_limits);
+
+  return g_test_run ();
+}

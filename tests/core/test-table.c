@@ -1,0 +1,44 @@
+#include "core/tailor-table.h"
+#include "tailor-testing.h"
+
+static void
+assert_shown (const TailorTable *table, gsize row, gsize column, const char *expected)
+{
+  g_autofree char *text = tailor_table_format (table, row, column);
+
+  g_assert_cmpstr (text, ==, expected);
+}
+
+static void
+test_stored_and_shown (void)
+{
+  static const TailorColumn columns[] = {
+    { "name", "Name", TAILOR_COLUMN_TEXT }, { "share", "Share", TAILOR_COLUMN_PERCENT, 1 }, { "bias", "Bias", TAILOR_COLUMN_NUMBER, 2 }, { NULL },
+  };
+  g_autoptr (TailorTable) table = tailor_table_new ("t", "Title", TAILOR_JSON_OBJECTS, columns);
+  g_autoptr (TailorTable) loaded = NULL;
+  g_autoptr (GVariant) stored = NULL;
+
+  tailor_table_add_rows (table, 2);
+  tailor_table_set_text (table, 1, 0, "名前");
+  tailor_table_set_number (table, 0, 1, 0.4886);
+  tailor_table_set_number (table, 0, 2, -0.001);
+  stored = g_variant_ref_sink (tailor_table_to_variant (table));
+  loaded = tailor_table_new_from_variant (stored, NULL);
+
+  assert_shown (loaded, 0, 0, "");
+  assert_shown (loaded, 1, 0, "名前");
+  assert_shown (loaded, 0, 1, "48.9%");
+  assert_shown (loaded, 1, 1, "–");
+  assert_shown (loaded, 0, 2, "0.00");
+  g_assert_cmpfloat (tailor_table_get_number (loaded, 0, tailor_table_find_column (loaded, "bias")), ==, -0.001);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/Core/Table/stored-and-shown", test_stored_and_shown);
+
+  return g_test_run ();
+}
