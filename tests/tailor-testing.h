@@ -20,4 +20,5 @@ void tailor_test_assert_same_answers (const TailorAnswers *a, const TailorAnswer
 /* The settings of a method, from such assignments. */
 TailorSettings *tailor_test_method (const char *assignments);
 /* Runs the job called @name, on @answers (nullable), and asserts that it succeeds. */
-TailorResult *tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments);
+TailorResult *
+tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments);

@@ -74,6 +74,22 @@ tailor_request_new (const TailorJobClass *job)
   return self;
 }
 
+TailorRequest *
+tailor_request_copy (const TailorRequest *self)
+{
+  TailorRequest *copy = g_new0 (TailorRequest, 1);
+
+  copy->job = self->job;
+  copy->settings = tailor_settings_copy (self->settings);
+  copy->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_dataset_unref);
+  for (guint i = 0; i < self->inputs->len; i++)
+    tailor_request_add_input (copy, tailor_request_get_input (self, i));
+  copy->paths = g_strdupv (self->paths);
+  copy->bank = self->bank != NULL ? tailor_dataset_ref (self->bank) : NULL;
+
+  return copy;
+}
+
 void
 tailor_request_free (TailorRequest *self)
 {

@@ -76,6 +76,8 @@ TailorSettings *tailor_job_new_settings (const TailorJobClass *job);
 gboolean tailor_job_check_operands (const TailorJobClass *job, guint n_operands, GError **error);
 
 TailorRequest *tailor_request_new (const TailorJobClass *job);
+/* Copies the job, settings, inputs, paths and bank: what is asked for, and not who watches. */
+TailorRequest *tailor_request_copy (const TailorRequest *self);
 void tailor_request_free (TailorRequest *self);
 /* Keeps a reference to @dataset. */
 void tailor_request_add_input (TailorRequest *self, const TailorDataset *dataset);

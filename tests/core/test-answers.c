@@ -3,7 +3,9 @@
 static void
 test_transpose (void)
 {
-  static const char *const sizes[] = { "persons=1 items=1", "persons=63 items=65", "persons=64 items=64", "persons=130 items=7", "persons=5 items=200" };
+  static const char *const sizes[] = { "persons=1 items=1", "persons=63 items=65",
+                                       "persons=64 items=64", "persons=130 items=7",
+                                       "persons=5 items=200" };
 
   for (gsize s = 0; s < G_N_ELEMENTS (sizes); s++)
     {
@@ -15,7 +17,8 @@ test_transpose (void)
       g_assert_cmpuint (tailor_answers_count (turned), ==, tailor_answers_count (answers));
       for (gsize i = 0; i < answers->n_persons; i++)
         for (gsize j = 0; j < answers->n_items; j++)
-          g_assert_cmpint (tailor_answers_get (turned, j, i), ==, tailor_answers_get (answers, i, j));
+          g_assert_cmpint (tailor_answers_get (turned, j, i), ==,
+                           tailor_answers_get (answers, i, j));
     }
 }
 
@@ -24,7 +27,8 @@ test_select (void)
 {
   g_autoptr (TailorAnswers) answers = tailor_test_answers ("10. 011 .00");
   g_autoptr (TailorAnswers) expected = tailor_test_answers ("0. .1 0.");
-  g_autoptr (TailorAnswers) chosen = tailor_answers_select (answers, (const guint32[]){ 2, 0, 2 }, 3, (const guint32[]){ 2, 0 }, 2);
+  g_autoptr (TailorAnswers) chosen = tailor_answers_select (answers, (const guint32[]){ 2, 0, 2 },
+                                                            3, (const guint32[]){ 2, 0 }, 2);
 
   tailor_test_assert_same_answers (chosen, expected);
   g_assert_cmpstr (tailor_labels_get (chosen->person_labels, 2), ==, "P3");

@@ -22,8 +22,9 @@ static void
 test_every_key_counts (void)
 {
   const guint32 draws[] = {
-    first_bits ((TailorSeed){ 0 }, 0, 0), first_bits ((TailorSeed){ 1 }, 0, 0), first_bits ((TailorSeed){ 0, 1 }, 0, 0),
-    first_bits ((TailorSeed){ 0, 0, 1 }, 0, 0), first_bits ((TailorSeed){ 0 }, 1, 0), first_bits ((TailorSeed){ 0 }, 0, 1),
+    first_bits ((TailorSeed){ 0 }, 0, 0),    first_bits ((TailorSeed){ 1 }, 0, 0),
+    first_bits ((TailorSeed){ 0, 1 }, 0, 0), first_bits ((TailorSeed){ 0, 0, 1 }, 0, 0),
+    first_bits ((TailorSeed){ 0 }, 1, 0),    first_bits ((TailorSeed){ 0 }, 0, 1),
   };
 
   for (gsize a = 0; a < G_N_ELEMENTS (draws); a++)

@@ -22,8 +22,10 @@ static void
 test_refusals (void)
 {
   static const char *const cases[][3] = {
-    { "persons", "0", "from 1 to 1000000" }, { "persons", "2.5", "whole number" }, { "persons", "10,20", "“10,20”" }, { "persons", "", "--persons" },
-    { "guessing", "nan", "a number" },       { "guessing", "0,2", "“0,2”" },       { "model", "5pl", "guttman, rasch" }, { "items", "10,,20", "--items" },
+    { "persons", "0", "from 1 to 1000000" }, { "persons", "2.5", "whole number" },
+    { "persons", "10,20", "“10,20”" },       { "persons", "", "--persons" },
+    { "guessing", "nan", "a number" },       { "guessing", "0,2", "“0,2”" },
+    { "model", "5pl", "guttman, rasch" },    { "items", "10,,20", "--items" },
     { "colour", "red", "no setting" },
   };
   g_autoptr (TailorSettings) settings = new_settings ();

@@ -17,7 +17,9 @@ draw (double *values, gsize n, guint64 position)
 
   tailor_random_init (&random, &(TailorSeed){ n }, TAILOR_PURPOSE_TEST, position);
   for (gsize i = 0; i < n; i++)
-    values[i] = n % 2 == 1 && tailor_random_below (&random, 20) == 0 ? NAN : round (8 * tailor_random_normal (&random)) / 3;
+    values[i] = n % 2 == 1 && tailor_random_below (&random, 20) == 0
+                    ? NAN
+                    : round (8 * tailor_random_normal (&random)) / 3;
 }
 
 static void
@@ -37,7 +39,8 @@ test_tau_b_by_definition (void)
               x_pairs += x[i] != x[j];
               y_pairs += y[i] != y[j];
             }
-      g_assert_cmpfloat_with_epsilon (tailor_tau_b (x, y, n), sum / sqrt (x_pairs * y_pairs), 1e-12);
+      g_assert_cmpfloat_with_epsilon (tailor_tau_b (x, y, n), sum / sqrt (x_pairs * y_pairs),
+                                      1e-12);
     }
 }
 
@@ -64,13 +67,15 @@ test_ranks_by_definition (void)
 static void
 test_examples (void)
 {
-  const double x[] = { 1, 2, 3, 4, NAN }, y[] = { 10, 30, 20, 400, 5 }, flat[] = { 0.1, 0.1, 0.1, 0.1, 0.1 };
+  const double x[] = { 1, 2, 3, 4, NAN }, y[] = { 10, 30, 20, 400, 5 },
+               flat[] = { 0.1, 0.1, 0.1, 0.1, 0.1 };
   TailorMoments moments = { 0 };
 
   g_assert_cmpfloat_with_epsilon (tailor_spearman (x, y, 5), 0.8, 1e-12);
   g_assert_cmpfloat_with_epsilon (tailor_pearson (x, y, 3), 0.5, 1e-12);
   g_assert_cmpfloat (tailor_quantile (x, 4, 0.25), ==, 1.75);
-  g_assert_true (isnan (tailor_pearson (x, flat, 5)) && isnan (tailor_tau_b (x, flat, 5)) && isnan (tailor_spearman (x, y, 1)));
+  g_assert_true (isnan (tailor_pearson (x, flat, 5)) && isnan (tailor_tau_b (x, flat, 5))
+                 && isnan (tailor_spearman (x, y, 1)));
 
   for (gsize i = 0; i < 5; i++)
     tailor_moments_add (&moments, x[i]);

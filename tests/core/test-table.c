@@ -13,7 +13,10 @@ static void
 test_stored_and_shown (void)
 {
   static const TailorColumn columns[] = {
-    { "name", "Name", TAILOR_COLUMN_TEXT }, { "share", "Share", TAILOR_COLUMN_PERCENT, 1 }, { "bias", "Bias", TAILOR_COLUMN_NUMBER, 2 }, { NULL },
+    { "name", "Name", TAILOR_COLUMN_TEXT },
+    { "share", "Share", TAILOR_COLUMN_PERCENT, 1 },
+    { "bias", "Bias", TAILOR_COLUMN_NUMBER, 2 },
+    { NULL },
   };
   g_autoptr (TailorTable) table = tailor_table_new ("t", "Title", TAILOR_JSON_OBJECTS, columns);
   g_autoptr (TailorTable) loaded = NULL;
@@ -31,7 +34,8 @@ test_stored_and_shown (void)
   assert_shown (loaded, 0, 1, "48.9%");
   assert_shown (loaded, 1, 1, "–");
   assert_shown (loaded, 0, 2, "0.00");
-  g_assert_cmpfloat (tailor_table_get_number (loaded, 0, tailor_table_find_column (loaded, "bias")), ==, -0.001);
+  g_assert_cmpfloat (tailor_table_get_number (loaded, 0, tailor_table_find_column (loaded, "bias")),
+                     ==, -0.001);
 }
 
 int

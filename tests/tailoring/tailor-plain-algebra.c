@@ -5,7 +5,7 @@
 static int *
 multiply (const int *a, const int *b, gsize n_rows, gsize n_inner, gsize n_columns)
 {
-  int *product = g_new0 (int, n_rows * n_columns);
+  int *product = g_new0 (int, n_rows *n_columns);
 
   for (gsize r = 0; r < n_rows; r++)
     for (gsize k = 0; k < n_inner; k++)
@@ -18,7 +18,7 @@ multiply (const int *a, const int *b, gsize n_rows, gsize n_inner, gsize n_colum
 static int *
 transpose (const int *a, gsize n_rows, gsize n_columns)
 {
-  int *turned = g_new (int, n_rows * n_columns);
+  int *turned = g_new (int, n_rows *n_columns);
 
   for (gsize k = 0; k < n_rows * n_columns; k++)
     turned[k % n_columns * n_rows + k / n_columns] = a[k];
@@ -47,7 +47,7 @@ reaches (int wins, int losses, double criterion)
 static int *
 dichotomise (const int *counts, gsize n, double criterion, int *scores)
 {
-  int *binary = g_new (int, n * n);
+  int *binary = g_new (int, n *n);
 
   for (gsize a = 0; a < n; a++)
     for (gsize b = 0; b < n; b++)
@@ -79,13 +79,15 @@ tailor_plain_pass_new (const TailorAnswers *answers, TailorRule rule)
   harder = dichotomise (self->item_counts, n, rule.criterion, self->item_scores);
   abler = dichotomise (self->person_counts, p, rule.criterion, self->person_scores);
   easier = transpose (harder, n, n);
-  self->wins = rule.route == TAILOR_ROUTE_ITEMS ? multiply (right, harder, p, n, n) : multiply (abler, right, p, p, n);
+  self->wins = rule.route == TAILOR_ROUTE_ITEMS ? multiply (right, harder, p, n, n)
+                                                : multiply (abler, right, p, p, n);
   self->losses = multiply (wrong, easier, p, n, n);
 
   self->relations = tailor_answers_new (p, n);
   for (gsize k = 0; k < p * n; k++)
     {
-      const int implied = reaches (self->wins[k], self->losses[k], rule.criterion) - reaches (self->losses[k], self->wins[k], rule.criterion);
+      const int implied = reaches (self->wins[k], self->losses[k], rule.criterion)
+                          - reaches (self->losses[k], self->wins[k], rule.criterion);
       const int relation = right[k] + wrong[k] > 0 ? right[k] - wrong[k] : implied;
 
       tailor_answers_set (self->relations, k / n, k % n, relation);

@@ -5,14 +5,17 @@
 /* They straddle the lanes, the chunks, the words, the unrolled loops, the partial counts, and the
  * size at which all pairs give way to patterns and to updates. */
 static const gsize sizes[][2] = {
-  { 1, 1 }, { 3, 4 }, { 5, 33 }, { 15, 31 }, { 16, 32 }, { 17, 64 }, { 33, 65 }, { 64, 97 }, { 65, 9 }, { 9, 129 }, { 193, 3 }, { 200, 40 }, { 513, 17 }, { 7, 490 },
+  { 1, 1 },   { 3, 4 },  { 5, 33 },  { 15, 31 }, { 16, 32 },  { 17, 64 },  { 33, 65 },
+  { 64, 97 }, { 65, 9 }, { 9, 129 }, { 193, 3 }, { 200, 40 }, { 513, 17 }, { 7, 490 },
 };
 static const double criteria[] = { 1, 0, 0.5, 1.5, 2 };
 
 static TailorCohort *
 simulate (gsize n_persons, gsize n_items, double missing, guint64 seed)
 {
-  const TailorSimulation simulation = { TAILOR_MODEL_2PL, n_persons, n_items, { .sd = 1 }, { .sd = 1 }, .slope = 1.5, .missing = missing };
+  const TailorSimulation simulation = { TAILOR_MODEL_2PL,  n_persons,   n_items,
+                                        { .sd = 1 },       { .sd = 1 }, .slope = 1.5,
+                                        .missing = missing };
 
   return tailor_cohort_simulate (&simulation, &(TailorSeed){ seed }, NULL);
 }
@@ -25,8 +28,10 @@ assert_algebra (const TailorAlgebra *algebra, const TailorPlainPass *plain)
   tailor_algebra_store_relations (algebra, relations);
   tailor_test_assert_same_answers (relations, plain->relations);
   g_assert_cmpuint (algebra->n_filled, ==, tailor_answers_count (relations));
-  g_assert_cmpmem (algebra->person_scores, algebra->n_persons * sizeof (int), plain->person_scores, algebra->n_persons * sizeof (int));
-  g_assert_cmpmem (algebra->item_scores, algebra->n_items * sizeof (int), plain->item_scores, algebra->n_items * sizeof (int));
+  g_assert_cmpmem (algebra->person_scores, algebra->n_persons * sizeof (int), plain->person_scores,
+                   algebra->n_persons * sizeof (int));
+  g_assert_cmpmem (algebra->item_scores, algebra->n_items * sizeof (int), plain->item_scores,
+                   algebra->n_items * sizeof (int));
 }
 
 static void
@@ -59,13 +64,15 @@ test_one_pass (void)
   for (gsize c = 0; c < 2 * G_N_ELEMENTS (sizes); c++)
     {
       const TailorRule rule = { criteria[c % G_N_ELEMENTS (criteria)], c % 2 };
-      g_autoptr (TailorCohort) cohort = simulate (sizes[c / 2][0], sizes[c / 2][1], c % 3 == 0 ? 0.1 : 0.7, c);
+      g_autoptr (TailorCohort) cohort =
+          simulate (sizes[c / 2][0], sizes[c / 2][1], c % 3 == 0 ? 0.1 : 0.7, c);
       g_autoptr (TailorPlainPass) plain = tailor_plain_pass_new (cohort->answers, rule);
 
       assert_counts (cohort->answers, rule, plain);
       for (TailorIsa isa = 0; isa <= tailor_isa_get (); isa++)
         {
-          g_autoptr (TailorAlgebra) algebra = tailor_algebra_new (sizes[c / 2][0], sizes[c / 2][1], rule, isa, 1);
+          g_autoptr (TailorAlgebra) algebra =
+              tailor_algebra_new (sizes[c / 2][0], sizes[c / 2][1], rule, isa, 1);
 
           tailor_algebra_load (algebra, cohort->answers);
           tailor_algebra_update (algebra, TRUE, NULL);
@@ -81,7 +88,8 @@ check_rounds (gsize n_persons, gsize n_items, TailorRule rule, guint n_rounds)
   g_autoptr (TailorContext) context = tailor_context_new (3, NULL);
   g_autoptr (TailorCohort) cohort = simulate (n_persons, n_items, 0, n_persons);
   g_autoptr (TailorAnswers) seen = tailor_answers_new (n_persons, n_items);
-  g_autoptr (GPtrArray) algebras = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_algebra_free);
+  g_autoptr (GPtrArray) algebras =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_algebra_free);
   TailorRandom random;
 
   tailor_random_init (&random, &(TailorSeed){ n_items }, TAILOR_PURPOSE_TEST, 0);
@@ -99,7 +107,8 @@ check_rounds (gsize n_persons, gsize n_items, TailorRule rule, guint n_rounds)
         {
           const gsize j = tailor_random_below (&random, n_items);
 
-          if (tailor_answers_get (seen, i, j) != TAILOR_MISSING || (2 * round > n_rounds && tailor_random_below (&random, 3 * round) > 0))
+          if (tailor_answers_get (seen, i, j) != TAILOR_MISSING
+              || (2 * round > n_rounds && tailor_random_below (&random, 3 * round) > 0))
             continue;
           tailor_answers_set (seen, i, j, tailor_answers_get (cohort->answers, i, j));
           for (guint a = 0; a < algebras->len; a++)
@@ -118,7 +127,8 @@ static void
 test_round_by_round (void)
 {
   for (gsize c = 0; c < G_N_ELEMENTS (sizes) - 1; c++)
-    check_rounds (sizes[c][0], sizes[c][1], (TailorRule){ criteria[c % G_N_ELEMENTS (criteria)], c % 3 == 2 && c < 10 }, 10);
+    check_rounds (sizes[c][0], sizes[c][1],
+                  (TailorRule){ criteria[c % G_N_ELEMENTS (criteria)], c % 3 == 2 && c < 10 }, 10);
   check_rounds (260, 140, (TailorRule){ 1 }, 12);
   check_rounds (1300, 2, (TailorRule){ 1 }, 3);
   check_rounds (300, 12, (TailorRule){ 0 }, 16);
@@ -128,14 +138,24 @@ test_round_by_round (void)
 static void
 test_worked_example (void)
 {
-  static const guint32 item_counts[4][4] = { { 0, 1, 1, 3 }, { 0, 0, 1, 2 }, { 0, 0, 0, 1 }, { 0 } };
-  static const guint32 person_counts[5][5] = { { 0, 1, 2, 3, 1 }, { 0, 0, 1, 1, 1 }, { 0, 0, 0, 1, 2 }, { 0, 0, 0, 0, 1 }, { 0 } };
-  static const guint32 wins[5][4] = { { 0, 1, 1, 3 }, { 0, 0, 1, 2 }, { 0, 0, 0, 1 }, { 0 }, { 0 } };
-  static const guint32 losses[5][4] = { { 0 }, { 0 }, { 1, 0, 0, 0 }, { 2, 1, 0, 0 }, { 2, 2, 1, 0 } };
+  static const guint32 item_counts[4][4] = {
+    { 0, 1, 1, 3 }, { 0, 0, 1, 2 }, { 0, 0, 0, 1 }, { 0 }
+  };
+  static const guint32 person_counts[5][5] = {
+    { 0, 1, 2, 3, 1 }, { 0, 0, 1, 1, 1 }, { 0, 0, 0, 1, 2 }, { 0, 0, 0, 0, 1 }, { 0 }
+  };
+  static const guint32 wins[5][4] = {
+    { 0, 1, 1, 3 }, { 0, 0, 1, 2 }, { 0, 0, 0, 1 }, { 0 }, { 0 }
+  };
+  static const guint32 losses[5][4] = {
+    { 0 }, { 0 }, { 1, 0, 0, 0 }, { 2, 1, 0, 0 }, { 2, 2, 1, 0 }
+  };
   g_autoptr (TailorAnswers) answers = tailor_test_answers ("111. 01.1 0011 0001 ..00");
   g_autoptr (TailorAnswers) staircase = tailor_test_answers ("1111 0111 0011 0001 0000");
-  g_autoptr (TailorPass) pass = tailor_pass_new (answers, (TailorRule){ 1, TAILOR_ROUTE_SUPERMATRIX }, NULL, NULL);
-  g_autoptr (TailorPass) by_items = tailor_pass_new (answers, (TailorRule){ 1, TAILOR_ROUTE_ITEMS }, NULL, NULL);
+  g_autoptr (TailorPass) pass =
+      tailor_pass_new (answers, (TailorRule){ 1, TAILOR_ROUTE_SUPERMATRIX }, NULL, NULL);
+  g_autoptr (TailorPass) by_items =
+      tailor_pass_new (answers, (TailorRule){ 1, TAILOR_ROUTE_ITEMS }, NULL, NULL);
   guint32 row[5], other[5];
 
   for (gsize j = 0; j < 4; j++)

@@ -10,7 +10,8 @@ least_distance (const TailorPlainPass *plain, const TailorAnswers *answers, gsiz
   int least = G_MAXINT;
 
   for (gsize j = 0; j < answers->n_items; j++)
-    if (tailor_answers_get (plain->relations, person, j) == TAILOR_MISSING && tailor_answers_get (answers, person, j) != TAILOR_MISSING)
+    if (tailor_answers_get (plain->relations, person, j) == TAILOR_MISSING
+        && tailor_answers_get (answers, person, j) != TAILOR_MISSING)
       least = MIN (least, ABS (plain->person_scores[person] - plain->item_scores[j]));
 
   return least;
@@ -22,20 +23,27 @@ check_next_round (const TailorLog *log, gsize round, const TailorAnswers *answer
 {
   g_autoptr (TailorAnswers) seen = tailor_log_rebuild_seen (log, round);
   g_autoptr (TailorAnswers) relations = tailor_log_rebuild_relations (log, round, seen, NULL);
-  g_autoptr (TailorPlainPass) plain = tailor_plain_pass_new (seen, tailor_rule_from_settings (tailor_log_get_settings (log)));
+  g_autoptr (TailorPlainPass) plain =
+      tailor_plain_pass_new (seen, tailor_rule_from_settings (tailor_log_get_settings (log)));
 
   tailor_test_assert_same_answers (relations, plain->relations);
   for (gsize i = 0; i < answers->n_persons; i++)
     {
-      const TailorResponse *next = round < tailor_log_get_n_rounds (log) ? tailor_round_find (tailor_log_get_round (log, round + 1), i) : NULL;
-      const gboolean has_room = tailor_answers_count_right (seen, i) + tailor_answers_count_wrong (seen, i) < length;
+      const TailorResponse *next =
+          round < tailor_log_get_n_rounds (log)
+              ? tailor_round_find (tailor_log_get_round (log, round + 1), i)
+              : NULL;
+      const gboolean has_room =
+          tailor_answers_count_right (seen, i) + tailor_answers_count_wrong (seen, i) < length;
 
-      g_assert_cmpfloat (tailor_log_get_round (log, round)->standing.person_scores[i], ==, plain->person_scores[i]);
+      g_assert_cmpfloat (tailor_log_get_round (log, round)->standing.person_scores[i], ==,
+                         plain->person_scores[i]);
       g_assert_cmpint (next != NULL, ==, has_room && least_distance (plain, answers, i) < G_MAXINT);
       if (next == NULL)
         continue;
       g_assert_cmpint (tailor_answers_get (plain->relations, i, next->item), ==, TAILOR_MISSING);
-      g_assert_cmpint (ABS (plain->person_scores[i] - plain->item_scores[next->item]), ==, least_distance (plain, answers, i));
+      g_assert_cmpint (ABS (plain->person_scores[i] - plain->item_scores[next->item]), ==,
+                       least_distance (plain, answers, i));
     }
 }
 
@@ -52,12 +60,16 @@ test_follows_the_rule (void)
     {
       g_autoptr (TailorCohort) cohort = tailor_test_simulate (cases[c][0], c);
       g_autoptr (TailorSettings) settings = tailor_test_method (cases[c][1]);
-      g_autoptr (TailorRunner) runner = tailor_runner_new (settings, cohort->answers->n_persons, cohort->answers->n_items, TAILOR_RECORD_LOG, NULL, NULL);
+      g_autoptr (TailorRunner) runner =
+          tailor_runner_new (settings, cohort->answers->n_persons, cohort->answers->n_items,
+                             TAILOR_RECORD_LOG, NULL, NULL);
       const TailorOutcome *outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ c }, NULL);
-      g_autoptr (TailorPlainPass) final = tailor_plain_pass_new (outcome->estimates.relations, tailor_rule_from_settings (settings));
+      g_autoptr (TailorPlainPass) final = tailor_plain_pass_new (
+          outcome->estimates.relations, tailor_rule_from_settings (settings));
 
       for (gsize round = 0; round <= outcome->n_rounds; round++)
-        check_next_round (tailor_runner_get_log (runner), round, cohort->answers, tailor_settings_get_integer (settings, "length"));
+        check_next_round (tailor_runner_get_log (runner), round, cohort->answers,
+                          tailor_settings_get_integer (settings, "length"));
       for (gsize i = 0; i < cohort->answers->n_persons; i++)
         g_assert_cmpfloat (outcome->estimates.person_scores[i], ==, final->person_scores[i]);
       for (gsize j = 0; j < cohort->answers->n_items; j++)
@@ -70,10 +82,12 @@ test_first_round_is_even (void)
 {
   g_autoptr (TailorCohort) cohort = tailor_test_simulate ("persons=7000 items=70", 1);
   g_autoptr (TailorSettings) settings = tailor_test_method ("length=1");
-  g_autoptr (TailorRunner) runner = tailor_runner_new (settings, 7000, 70, TAILOR_RECORD_OUTCOME, NULL, NULL);
+  g_autoptr (TailorRunner) runner =
+      tailor_runner_new (settings, 7000, 70, TAILOR_RECORD_OUTCOME, NULL, NULL);
   double exposure[70];
 
-  tailor_outcome_get_exposure (tailor_runner_run (runner, cohort, &(TailorSeed){ 1 }, NULL), exposure);
+  tailor_outcome_get_exposure (tailor_runner_run (runner, cohort, &(TailorSeed){ 1 }, NULL),
+                               exposure);
   for (gsize j = 0; j < 70; j++)
     g_assert_cmpfloat_with_epsilon (7000 * exposure[j], 100, 40);
 }
@@ -86,10 +100,13 @@ test_experiment (void)
 
   for (guint cell = 0; cell < 9; cell++)
     {
-      const TailorSimulation simulation = { TAILOR_MODEL_GUTTMAN, 10 << cell / 3, 10 << cell % 3, { .sd = 1 }, { .sd = 1 } };
+      const TailorSimulation simulation = {
+        TAILOR_MODEL_GUTTMAN, 10 << cell / 3, 10 << cell % 3, { .sd = 1 }, { .sd = 1 }
+      };
       g_autoptr (TailorCohort) cohort = tailor_cohort_new_simulated (&simulation);
       g_autoptr (TailorSettings) settings = tailor_test_method ("");
-      g_autoptr (TailorRunner) runner = tailor_runner_new (settings, simulation.n_persons, simulation.n_items, TAILOR_RECORD_OUTCOME, NULL, NULL);
+      g_autoptr (TailorRunner) runner = tailor_runner_new (
+          settings, simulation.n_persons, simulation.n_items, TAILOR_RECORD_OUTCOME, NULL, NULL);
 
       for (guint replication = 0; replication < 200; replication++)
         {

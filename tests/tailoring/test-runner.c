@@ -9,19 +9,24 @@
 static const char *const methods[] = { TAILOR_EACH_METHOD (NAME) };
 
 static TailorRunner *
-new_runner (const char *method, const char *more, const TailorAnswers *answers, TailorContext *context)
+new_runner (const char *method,
+            const char *more,
+            const TailorAnswers *answers,
+            TailorContext *context)
 {
   g_autoptr (TailorSettings) settings = tailor_test_method (method);
 
   tailor_test_set (settings, more);
 
-  return tailor_runner_new (settings, answers->n_persons, answers->n_items, TAILOR_RECORD_LOG, context, NULL);
+  return tailor_runner_new (settings, answers->n_persons, answers->n_items, TAILOR_RECORD_LOG,
+                            context, NULL);
 }
 
 static void
 assert_same_outcome (const TailorOutcome *a, const TailorOutcome *b)
 {
-  const gsize persons = a->seen->n_persons * sizeof (double), items = a->seen->n_items * sizeof (double);
+  const gsize persons = a->seen->n_persons * sizeof (double),
+              items = a->seen->n_items * sizeof (double);
 
   tailor_test_assert_same_answers (a->seen, b->seen);
   tailor_test_assert_same_answers (a->estimates.relations, b->estimates.relations);
@@ -32,7 +37,8 @@ assert_same_outcome (const TailorOutcome *a, const TailorOutcome *b)
 static void
 test_log (gconstpointer method)
 {
-  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=150 items=70 missing-share=0.3", 4);
+  g_autoptr (TailorCohort) cohort =
+      tailor_test_simulate ("model=2pl persons=150 items=70 missing-share=0.3", 4);
   g_autoptr (TailorRunner) runner = new_runner (method, "length=11", cohort->answers, NULL);
   const TailorOutcome *outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ 4 }, NULL);
   const TailorLog *log = tailor_runner_get_log (runner);
@@ -48,9 +54,11 @@ test_log (gconstpointer method)
           const TailorResponse *response = &round->responses[n];
 
           g_assert_true (n == 0 || response->person > response[-1].person);
-          g_assert_cmpint (tailor_answers_get (seen, response->person, response->item), ==, TAILOR_MISSING);
+          g_assert_cmpint (tailor_answers_get (seen, response->person, response->item), ==,
+                           TAILOR_MISSING);
           g_assert_cmpint (response->answer, !=, TAILOR_MISSING);
-          g_assert_cmpint (response->answer, ==, tailor_answers_get (cohort->answers, response->person, response->item));
+          g_assert_cmpint (response->answer, ==,
+                           tailor_answers_get (cohort->answers, response->person, response->item));
           tailor_answers_set (seen, response->person, response->item, response->answer);
         }
       relations = tailor_log_rebuild_relations (log, r, seen, NULL);
@@ -71,7 +79,8 @@ test_threads_change_nothing (gconstpointer method)
   g_autoptr (TailorRunner) shared = new_runner (method, "length=8", cohort->answers, context);
 
   g_assert_nonnull (tailor_runner_run (shared, cohort, &(TailorSeed){ 6 }, NULL));
-  assert_same_outcome (tailor_runner_run (alone, cohort, &(TailorSeed){ 5 }, NULL), tailor_runner_run (shared, cohort, &(TailorSeed){ 5 }, NULL));
+  assert_same_outcome (tailor_runner_run (alone, cohort, &(TailorSeed){ 5 }, NULL),
+                       tailor_runner_run (shared, cohort, &(TailorSeed){ 5 }, NULL));
 }
 
 static void
@@ -124,8 +133,10 @@ test_fixed_is_number_right (void)
   for (gsize i = 0; i < 50; i++)
     {
       g_assert_cmpuint (outcome->n_asked[i], ==, 7);
-      g_assert_cmphex (outcome->seen->right[i] | outcome->seen->wrong[i], ==, outcome->seen->right[0] | outcome->seen->wrong[0]);
-      g_assert_cmpfloat (outcome->estimates.person_scores[i], ==, tailor_answers_count_right (outcome->seen, i));
+      g_assert_cmphex (outcome->seen->right[i] | outcome->seen->wrong[i], ==,
+                       outcome->seen->right[0] | outcome->seen->wrong[0]);
+      g_assert_cmpfloat (outcome->estimates.person_scores[i], ==,
+                         tailor_answers_count_right (outcome->seen, i));
     }
 }
 
@@ -136,15 +147,23 @@ test_fixed_baseline (void)
   g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=3pl persons=400 items=50", 10);
   g_autoptr (TailorRunner) runner = new_runner ("method=fixed", "length=12", cohort->answers, NULL);
   const TailorSeed seed = { 10 };
-  const double at_12 = tailor_fixed_validity (cohort->answers, cohort->abilities, 12, 200, &seed, NULL);
-  const double at_13 = tailor_fixed_validity (cohort->answers, cohort->abilities, 13, 200, &seed, NULL);
+  const double at_12 =
+      tailor_fixed_validity (cohort->answers, cohort->abilities, 12, 200, &seed, NULL);
+  const double at_13 =
+      tailor_fixed_validity (cohort->answers, cohort->abilities, 13, 200, &seed, NULL);
   TailorMoments validity = { 0 };
 
   for (guint draw = 0; draw < 200; draw++)
-    tailor_moments_add (&validity, tailor_spearman (cohort->abilities, tailor_runner_run (runner, cohort, &(TailorSeed){ draw }, NULL)->estimates.person_scores, 400));
+    tailor_moments_add (
+        &validity, tailor_spearman (cohort->abilities,
+                                    tailor_runner_run (runner, cohort, &(TailorSeed){ draw }, NULL)
+                                        ->estimates.person_scores,
+                                    400));
 
   g_assert_cmpfloat_with_epsilon (at_12, validity.mean, 5 * tailor_moments_get_se (&validity));
-  g_assert_cmpfloat_with_epsilon (tailor_fixed_validity (cohort->answers, cohort->abilities, 12.25, 200, &seed, NULL), 0.75 * at_12 + 0.25 * at_13, 1e-9);
+  g_assert_cmpfloat_with_epsilon (
+      tailor_fixed_validity (cohort->answers, cohort->abilities, 12.25, 200, &seed, NULL),
+      0.75 * at_12 + 0.25 * at_13, 1e-9);
 }
 
 int
@@ -155,14 +174,18 @@ main (int argc, char **argv)
     const char *name;
     GTestDataFunc func;
   } properties[] = {
-    { "log", test_log }, { "threads-change-nothing", test_threads_change_nothing }, { "unasked-answers-do-not-matter", test_unasked_answers_do_not_matter }, { "stop", test_stop },
+    { "log", test_log },
+    { "threads-change-nothing", test_threads_change_nothing },
+    { "unasked-answers-do-not-matter", test_unasked_answers_do_not_matter },
+    { "stop", test_stop },
   };
 
   g_test_init (&argc, &argv, NULL);
   for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
     for (gsize p = 0; p < G_N_ELEMENTS (properties); p++)
       {
-        g_autofree char *path = g_strdup_printf ("/Tailoring/Runner/%s/%s", strchr (methods[m], '=') + 1, properties[p].name);
+        g_autofree char *path = g_strdup_printf ("/Tailoring/Runner/%s/%s",
+                                                 strchr (methods[m], '=') + 1, properties[p].name);
 
         g_test_add_data_func (path, methods[m], properties[p].func);
       }
