@@ -7,6 +7,7 @@ tailor_knowledge_new (TailorKnowledgeSource source, gsize n_folds)
 
   self->source = source;
   self->n_folds = n_folds;
+  self->unit = 1;
   self->banks = g_new0 (TailorBank *, n_folds);
 
   return self;
@@ -27,6 +28,7 @@ knowledge_clear (gpointer data)
     g_clear_pointer (&self->banks[fold], tailor_bank_unref);
   g_free (self->banks);
   g_free (self->fold_of_person);
+  g_free (self->forms);
 }
 
 void

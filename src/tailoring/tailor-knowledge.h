@@ -23,6 +23,12 @@ typedef struct _TailorKnowledge
   gsize n_folds;
   guint8 *fold_of_person; /* (nullable): NULL with one fold. */
   TailorBank **banks;     /* One for each fold, each (nullable). */
+  double origin; /* The mean and standard deviation of ability on the banks' scale. */
+  double unit;
+
+  gsize form_length;
+  /* (nullable): each fold's short form in turn. Any beginning of a form is the shorter form. */
+  guint32 *forms;
 } TailorKnowledge;
 
 TailorKnowledge *tailor_knowledge_new (TailorKnowledgeSource source, gsize n_folds);

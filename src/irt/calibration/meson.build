@@ -1,5 +1,4 @@
 engine_sources += files(
-  'tailor-ability.c',
   'tailor-accelerator.c',
   'tailor-calibration.c',
   'tailor-drift.c',

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "irt/calibration/tailor-ability.h"
 #include "irt/calibration/tailor-fit.h"
 #include "irt/calibration/tailor-population.h"
 
@@ -19,6 +18,14 @@
 
 /* An item is flat if over this many standard deviations it would not reach even odds. */
 #define FAR 10.0
+
+const TailorChoice tailor_fit_model_choices[] = {
+  { "auto", N_ ("As the answers support") },
+  { "rasch", N_ ("Rasch") },
+  { "2pl", N_ ("2PL") },
+  { "3pl", N_ ("3PL, with guessing") },
+  { NULL },
+};
 
 /* The fits tried in search of a model. */
 typedef struct
@@ -190,36 +197,22 @@ describe_populations (TailorCalibration *self, const TailorFit *fit)
     self->n_parameters += PRICE_OF_SHAPE * self->n_groups;
 }
 
-typedef struct
-{
-  TailorCalibration *self;
-  const TailorAnswers *answers;
-  const guint32 *pattern_of;
-  const float *moments;
-  double unit;
-} Scoring;
-
 static void
-score_persons (gsize first, gsize end, guint worker, gpointer user_data)
+describe_persons (TailorCalibration *self,
+                  gsize n_persons,
+                  const guint32 *pattern_of,
+                  const float *moments,
+                  double unit)
 {
-  const Scoring *scoring = user_data;
-  TailorCalibration *self = scoring->self;
-
-  for (gsize i = first; i < end; i++)
+  self->abilities = g_new (double, n_persons);
+  self->ability_errors = g_new (double, n_persons);
+  for (gsize i = 0; i < n_persons; i++)
     {
-      const float *moments;
+      const gsize pattern = pattern_of[i];
 
-      self->abilities[i] = self->ability_errors[i] = NAN;
-      if (scoring->pattern_of[i] == TAILOR_NO_PATTERN)
-        continue;
-
-      moments = scoring->moments + 2 * (gsize) scoring->pattern_of[i];
-      self->abilities[i] = scoring->unit * moments[0];
-      self->ability_errors[i] = scoring->unit * moments[1];
-      if (moments[1] < TAILOR_GRID_RESOLUTION)
-        self->abilities[i] = tailor_ability_refine (
-            self->bank->items, scoring->answers, i, TAILOR_ESTIMATOR_EAP, self->abilities[i],
-            scoring->unit * TAILOR_GRID_STEP, &self->ability_errors[i]);
+      self->abilities[i] = pattern != TAILOR_NO_PATTERN ? unit * moments[2 * pattern] : NAN;
+      self->ability_errors[i] =
+          pattern != TAILOR_NO_PATTERN ? unit * moments[2 * pattern + 1] : NAN;
     }
 }
 
@@ -274,10 +267,7 @@ describe (const Search *search, const TailorAnswers *answers)
   if (!search->options->details)
     return self;
 
-  self->abilities = g_new (double, answers->n_persons);
-  self->ability_errors = g_new (double, answers->n_persons);
-  tailor_parallel_for (expectation->context, answers->n_persons, 32, score_persons,
-                       &(Scoring){ self, answers, patterns->pattern_of, moments, get_unit (fit) });
+  describe_persons (self, answers->n_persons, patterns->pattern_of, moments, get_unit (fit));
   describe_errors (self, fit, expectation);
 
   return self;

@@ -7,6 +7,7 @@
 
 #include "core/tailor-answers.h"
 #include "core/tailor-context.h"
+#include "core/tailor-settings.h"
 #include "irt/calibration/tailor-grid.h"
 #include "irt/tailor-bank.h"
 
@@ -19,6 +20,9 @@ typedef enum
   TAILOR_FIT_2PL,
   TAILOR_FIT_3PL,
 } TailorFitModel;
+
+/* For a setting, in the same order. */
+extern const TailorChoice tailor_fit_model_choices[];
 
 typedef enum
 {

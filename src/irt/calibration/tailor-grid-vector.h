@@ -13,6 +13,18 @@
 typedef float TailorFloats __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
 typedef gint32 TailorInts __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
 
+/* The abilities in one @vector of a row. */
+static inline TailorFloats
+tailor_floats_points (int vector)
+{
+  TailorFloats points;
+
+  for (int lane = 0; lane < TAILOR_LANES; lane++)
+    points[lane] = tailor_grid_point (lane);
+
+  return points + (float) (vector * TAILOR_LANES * TAILOR_GRID_STEP);
+}
+
 static inline float
 tailor_floats_sum (TailorFloats values)
 {
@@ -45,7 +57,7 @@ tailor_floats_peak (const TailorFloats *values, int n)
   return peak;
 }
 
-/* exp (@x) for @x at most 0, to about 2e-7; below -40 it gives 0, which keeps denormals out. */
+/* exp (@x) for @x below 80, to about 2e-7; below -40 it gives 0, which keeps denormals out. */
 static inline TailorFloats
 tailor_floats_exp (TailorFloats x)
 {
@@ -60,26 +72,47 @@ tailor_floats_exp (TailorFloats x)
   return series * (TailorFloats) (scale & wanted);
 }
 
-/* The mean and standard deviation of ability under a row of @weights. */
+/* A posterior narrower than the grid's steps is nearly normal, so its moments follow from the
+ * parabola through the logarithms of the three weights around @mean. */
 static inline void
+tailor_floats_sharpen (const float *weights, float *mean, float *sd)
+{
+  const int nearest = (int) ((*mean + TAILOR_GRID_LIMIT) / TAILOR_GRID_STEP + 0.5);
+  const int q = CLAMP (nearest, 1, TAILOR_GRID_POINTS - 2);
+  const float below = __builtin_logf ((weights[q] + 1e-30f) / (weights[q - 1] + 1e-30f));
+  const float above = __builtin_logf ((weights[q] + 1e-30f) / (weights[q + 1] + 1e-30f));
+
+  if (below + above < 1)
+    return;
+  *mean = tailor_grid_point (q)
+          + TAILOR_GRID_STEP * CLAMP ((below - above) / (below + above) / 2, -1, 1);
+  *sd = TAILOR_GRID_STEP / __builtin_sqrtf (below + above);
+}
+
+/* Returns the sum of a row of @weights, and gives the mean and standard deviation of ability under
+ * them. */
+static inline float
 tailor_floats_moments (const TailorFloats *weights, float *mean, float *sd)
 {
-  TailorFloats points, total = { 0 }, first = { 0 }, second = { 0 };
-  float inverse, variance;
+  TailorFloats total = { 0 }, first = { 0 }, second = { 0 };
+  float sum, inverse, variance;
 
-  for (int lane = 0; lane < TAILOR_LANES; lane++)
-    points[lane] = tailor_grid_point (lane);
   for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
     {
-      const TailorFloats theta = points + (float) (v * TAILOR_LANES * TAILOR_GRID_STEP);
+      const TailorFloats theta = tailor_floats_points (v);
 
       total += weights[v];
       first += weights[v] * theta;
       second += weights[v] * theta * theta;
     }
 
-  inverse = 1 / tailor_floats_sum (total);
+  sum = tailor_floats_sum (total);
+  inverse = 1 / sum;
   *mean = tailor_floats_sum (first) * inverse;
   variance = tailor_floats_sum (second) * inverse - *mean * *mean;
   *sd = __builtin_sqrtf (MAX (variance, 0));
+  if (*sd < 0.6f * (float) TAILOR_GRID_STEP)
+    tailor_floats_sharpen ((const float *) weights, mean, sd);
+
+  return sum;
 }

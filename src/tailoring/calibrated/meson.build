@@ -1,0 +1,9 @@
+engine_sources += files(
+  'tailor-ability.c',
+  'tailor-calibrated.c',
+  'tailor-examiner.c',
+  'tailor-implication.c',
+  'tailor-preparation.c',
+)
+kernel_sources += files('tailor-examiner-kernel.c')
+methods += ['cat', 'short']

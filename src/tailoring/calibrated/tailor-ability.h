@@ -1,0 +1,34 @@
+/* A person's ability as the root of an estimating equation, given known items. */
+
+#pragma once
+
+#include "core/tailor-answers.h"
+#include "irt/tailor-bank.h"
+
+typedef enum
+{
+  TAILOR_ESTIMATOR_EAP, /* The posterior mean, which is summed on the grid instead. */
+  TAILOR_ESTIMATOR_MAP, /* The posterior mode. */
+  TAILOR_ESTIMATOR_ML,
+  TAILOR_ESTIMATOR_WLE, /* Warm's (1989) weighted likelihood. */
+} TailorEstimator;
+
+typedef struct
+{
+  TailorEstimator estimator;
+  const TailorItem *items;
+  const TailorAnswers *answers;
+  double origin; /* The mean and standard deviation of the normal prior. */
+  double unit;
+} TailorScorer;
+
+typedef struct
+{
+  double theta;
+  double error;     /* From Fisher's information; NAN where there is next to none. */
+  gboolean bounded; /* The equation has no root within the range, so @theta is its end. */
+} TailorAbility;
+
+/* Finds a root uphill from @start. The range is 4 units to either side of the origin for ML, and 6
+ * for the others. Time is in proportion to the person's answers. */
+TailorAbility tailor_scorer_solve (const TailorScorer *self, gsize person, double start);

@@ -1,0 +1,56 @@
+/* The loops of a test on known items. Items come in words of 64, as in a row of answers. */
+
+#pragma once
+
+#include "core/tailor-kernel.h"
+#include "irt/calibration/tailor-grid.h"
+
+/* What choosing needs of 64 items. Aligned to 64 bytes. */
+typedef struct
+{
+  float a[64];
+  float b[64];
+  float c[64];
+  float d[64];
+} TailorItemWord;
+
+/* What implying needs of 64 items. With t = @sign (θ - @b) and s = @blur + v for a posterior
+ * variance v, an answer is implied right if t |t| > @right s, and wrong if t |t| < @wrong s. */
+typedef struct
+{
+  float sign[64];
+  float b[64];
+  float blur[64];
+  float right[64];
+  float wrong[64];
+} TailorLimitWord;
+
+/* Returns the item among the bits of @open that is best at @theta, the first of equals, or -1. */
+typedef gssize
+TailorChooseKernel (const TailorItemWord *items, gsize n_items, const guint64 *open, float theta);
+TAILOR_KERNEL_DECLARE (TailorChooseKernel, tailor_choose_informative);
+TAILOR_KERNEL_DECLARE (TailorChooseKernel, tailor_choose_nearest);
+
+/* Fills two rows on the grid with the chances of a wrong and of a right answer, where the logit is
+ * @slope times the grid's point plus @intercept. */
+typedef void TailorTraceKernel (float slope, float intercept, float c, float d, float *rows);
+TAILOR_KERNEL_DECLARE (TailorTraceKernel, tailor_trace_item);
+
+/* Multiplies the rows @prior and @chances into the row @posterior, which may be @prior itself, and
+ * gives its moments on the grid's scale. */
+typedef void TailorUpdateKernel (const float *prior,
+                                 const float *chances,
+                                 float *posterior,
+                                 float *mean,
+                                 float *sd);
+TAILOR_KERNEL_DECLARE (TailorUpdateKernel, tailor_update_posterior);
+
+/* Adds to the rows @right and @wrong the answers that are implied and in neither yet. Returns the
+ * number that they then hold. */
+typedef gsize TailorImplyKernel (const TailorLimitWord *limits,
+                                 gsize n_items,
+                                 float theta,
+                                 float sd,
+                                 guint64 *right,
+                                 guint64 *wrong);
+TAILOR_KERNEL_DECLARE (TailorImplyKernel, tailor_imply_answers);

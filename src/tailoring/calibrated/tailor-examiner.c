@@ -1,0 +1,472 @@
+#include "tailoring/calibrated/tailor-examiner.h"
+
+#include <string.h>
+
+#define PERSON_BLOCK 256
+#define MAX_WORDS (TAILOR_MAX_ITEMS / 64 + 1)
+/* In place of a TailorStop. */
+#define TESTING G_MAXUINT8
+/* An item with a lesser slope, per unit, is placed on the scale as if it had this one. */
+#define FLATTEST 0.3
+/* Keeps a finite slope's information within a float. */
+#define STEEPEST 1e4
+
+/* Aligned, and left untouched until it is needed. */
+#define rows_new(Type, n) ((Type *) g_aligned_alloc (MAX ((gsize) (n), 1), sizeof (Type), 64))
+
+TailorMethod *
+tailor_examiner_new (const TailorTestRules *rules, gsize n_persons, gsize n_items)
+{
+  TailorExaminer *self = g_new (TailorExaminer, 1);
+  const gsize stride = tailor_bits_words (n_items);
+
+  *self = (TailorExaminer){
+    .rules = *rules,
+    .items = rows_new (TailorItemWord, TAILOR_MAX_FOLDS * stride),
+    .limits = rows_new (TailorLimitWord, TAILOR_MAX_FOLDS * stride),
+    .usable = g_new (guint64, TAILOR_MAX_FOLDS * stride),
+    .chances = rows_new (float, TAILOR_MAX_FOLDS * 2 * TAILOR_GRID_ROW * n_items),
+    .prior = tailor_vector_new0 (float, TAILOR_GRID_ROW),
+    .item_scores = g_new (float, n_items),
+    .posteriors = rows_new (float, TAILOR_GRID_ROW *n_persons),
+    .thetas = g_new (float, n_persons),
+    .sds = g_new (float, n_persons),
+    .errors = g_new (float, n_persons),
+    .folds = g_new (guint8, n_persons),
+    .stops = g_new (guint8, n_persons),
+    .bounded = g_new (guint8, n_persons),
+    .order = rules->max_exposure < 1 ? g_new (guint32, n_persons) : NULL,
+    .exposures = g_new (guint32, n_items),
+    .exhausted = g_new (guint64, stride),
+  };
+  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+    self->prior[q] = exp (-tailor_grid_point (q) * tailor_grid_point (q) / 2);
+
+  return &self->parent;
+}
+
+void
+tailor_examiner_destroy (TailorMethod *method)
+{
+  TailorExaminer *self = (TailorExaminer *) method;
+
+  g_aligned_free (self->items);
+  g_aligned_free (self->limits);
+  g_free (self->usable);
+  g_aligned_free (self->chances);
+  g_aligned_free (self->prior);
+  g_free (self->item_scores);
+  g_aligned_free (self->posteriors);
+  g_free (self->thetas);
+  g_free (self->sds);
+  g_free (self->errors);
+  g_free (self->folds);
+  g_free (self->stops);
+  g_free (self->bounded);
+  g_free (self->order);
+  g_free (self->exposures);
+  g_free (self->exhausted);
+  g_free (self);
+}
+
+static float *
+get_chances (const TailorExaminer *self, gsize fold, gsize item)
+{
+  return self->chances + (fold * self->sitting->n_items + item) * 2 * TAILOR_GRID_ROW;
+}
+
+static void
+load_bank (TailorExaminer *self, gsize fold)
+{
+  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  const TailorBank *bank = knowledge->banks[fold];
+  const gsize stride = self->sitting->stride;
+  TailorTraceKernel *trace = TAILOR_KERNEL_SELECT (tailor_trace_item, tailor_isa_get ());
+  TailorItemWord *words = self->items + fold * stride;
+  guint64 *usable = self->usable + fold * stride;
+
+  memset (words, 0, stride * sizeof *words);
+  memset (usable, 0, stride * sizeof *usable);
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      const TailorItem *item = &bank->items[j];
+      const double a = CLAMP (item->a, -STEEPEST, STEEPEST);
+
+      if (!tailor_item_is_usable (item))
+        continue;
+      tailor_bits_set (usable, j);
+      self->errorless &= item->a == INFINITY;
+      words[j / 64].a[j % 64] = a;
+      words[j / 64].b[j % 64] = item->b;
+      words[j / 64].c[j % 64] = item->c;
+      words[j / 64].d[j % 64] = item->d;
+      trace (a * knowledge->unit, a * (knowledge->origin - item->b), item->c, item->d,
+             get_chances (self, fold, j));
+    }
+  tailor_limits_fill (self->limits + fold * stride, bank->items, bank->n_items,
+                      self->rules.confidence);
+}
+
+/* The mean over the folds of the ability at which the item is passed half the time. */
+static double
+place_item (const TailorKnowledge *knowledge, gsize index)
+{
+  double sum = 0;
+  gsize n = 0;
+
+  for (gsize fold = 0; fold < knowledge->n_folds; fold++)
+    {
+      TailorItem item = knowledge->banks[fold]->items[index];
+      double position;
+
+      if (!tailor_item_is_usable (&item))
+        continue;
+      if (item.a * knowledge->unit < FLATTEST)
+        {
+          item.b = knowledge->origin
+                   + (item.b - knowledge->origin) * item.a * knowledge->unit / FLATTEST;
+          item.a = FLATTEST / knowledge->unit;
+        }
+      position = tailor_item_position (&item);
+      sum += isnan (position) ? item.b : position;
+      n++;
+    }
+
+  return n > 0 ? sum / n : NAN;
+}
+
+/* Every errorless test begins with an interval that reaches a unit past all the items. */
+static void
+open_intervals (TailorExaminer *self)
+{
+  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  float low = knowledge->origin, high = knowledge->origin;
+
+  for (gsize j = 0; j < self->sitting->n_items; j++)
+    {
+      low = fminf (low, self->item_scores[j]);
+      high = fmaxf (high, self->item_scores[j]);
+    }
+  for (gsize i = 0; i < self->sitting->n_persons; i++)
+    {
+      self->posteriors[2 * i] = low - knowledge->unit;
+      self->posteriors[2 * i + 1] = high + knowledge->unit;
+    }
+}
+
+void
+tailor_examiner_start (TailorMethod *method, const TailorSitting *sitting)
+{
+  TailorExaminer *self = (TailorExaminer *) method;
+  const TailorKnowledge *knowledge = sitting->knowledge;
+
+  g_assert (knowledge->n_folds <= TAILOR_MAX_FOLDS);
+
+  self->sitting = sitting;
+  self->round = 0;
+  self->errorless = TRUE;
+  self->implication =
+      (TailorImplication){ sitting->seen, self->thetas, self->sds, self->folds, self->limits };
+  for (gsize fold = 0; fold < knowledge->n_folds; fold++)
+    load_bank (self, fold);
+  for (gsize j = 0; j < sitting->n_items; j++)
+    self->item_scores[j] = place_item (knowledge, j);
+  memset (self->exposures, 0, sitting->n_items * sizeof *self->exposures);
+  memset (self->exhausted, 0, sitting->stride * sizeof *self->exhausted);
+
+  for (gsize i = 0; i < sitting->n_persons; i++)
+    {
+      self->thetas[i] = knowledge->origin;
+      self->sds[i] = self->errors[i] = knowledge->unit;
+      self->folds[i] = knowledge->fold_of_person != NULL ? knowledge->fold_of_person[i] : 0;
+      self->stops[i] = TESTING;
+      self->bounded[i] = FALSE;
+    }
+  if (self->errorless)
+    open_intervals (self);
+}
+
+/* What one thread needs to play its part of a round. */
+typedef struct
+{
+  TailorExaminer *self;
+  TailorDesk *desk;
+  TailorChooseKernel *choose;
+  TailorUpdateKernel *update;
+  TailorImplyKernel *imply;
+} Round;
+
+static gssize
+next_of_form (const TailorExaminer *self, gsize person, const guint64 *open)
+{
+  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  const guint32 *form = knowledge->forms + self->folds[person] * knowledge->form_length;
+  const gsize length = MIN (knowledge->form_length, self->rules.max_length);
+
+  for (gsize k = self->sitting->n_asked[person]; k < length; k++)
+    if (tailor_bits_get (open, form[k]))
+      return form[k];
+
+  return -1;
+}
+
+/* The place of the one that has @rank ones below it. */
+static gssize
+find_bit (const guint64 *row, gsize rank)
+{
+  gsize w = 0;
+  guint64 word;
+
+  for (; rank >= tailor_bits_count_word (row[w]); w++)
+    rank -= tailor_bits_count_word (row[w]);
+  for (word = row[w]; rank > 0; rank--)
+    word &= word - 1;
+
+  return 64 * w + tailor_bits_pop (&word);
+}
+
+/* The ability that halves an errorless person's interval, under a bell-shaped prior whose
+ * distribution function is easy to invert: Student's t with 2 degrees of freedom. */
+static float
+find_middle (const TailorExaminer *self, gsize person)
+{
+  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  double share = 0;
+
+  for (int end = 0; end < 2; end++)
+    {
+      const double z = (self->posteriors[2 * person + end] - knowledge->origin) / knowledge->unit;
+
+      share += z / sqrt (2 + z * z) / 2;
+    }
+
+  return knowledge->origin + knowledge->unit * share * sqrt (2 / (1 - share * share));
+}
+
+/* Returns -1 where no item is @open, which it may change. */
+static gssize
+choose_item (const Round *round, gsize person, guint64 *open)
+{
+  const TailorExaminer *self = round->self;
+  const TailorSitting *sitting = self->sitting;
+  const TailorItemWord *items = self->items + self->folds[person] * sitting->stride;
+  const float theta = self->errorless ? find_middle (self, person) : self->thetas[person];
+  TailorRandom random;
+  gsize n_open;
+
+  if (self->rules.selection == TAILOR_SELECT_FORM)
+    return next_of_form (self, person, open);
+  if (self->rules.selection != TAILOR_SELECT_RANDOM && self->rules.n_candidates == 1)
+    return round->choose (items, sitting->n_items, open, theta);
+  if ((n_open = tailor_bits_count (open, sitting->stride)) == 0)
+    return -1;
+
+  tailor_random_init (&random, &sitting->seed, TAILOR_PURPOSE_SELECTION,
+                      (guint64) self->round << 32 | person);
+  if (self->rules.selection == TAILOR_SELECT_RANDOM)
+    return find_bit (open, tailor_random_below (&random, n_open));
+
+  for (guint32 n = tailor_random_below (&random, MIN (n_open, self->rules.n_candidates)); n > 0;
+       n--)
+    tailor_bits_clear (open, round->choose (items, sitting->n_items, open, theta));
+
+  return round->choose (items, sitting->n_items, open, theta);
+}
+
+/* Takes from @open the items whose errorless answers follow from @person's others. Returns whether
+ * that is every item. */
+static gboolean
+close_implied (const Round *round, gsize person, guint64 *open)
+{
+  const TailorSitting *sitting = round->self->sitting;
+  guint64 right[MAX_WORDS], wrong[MAX_WORDS];
+  const gsize n_known =
+      tailor_implication_find_row (&round->self->implication, round->imply, person, right, wrong);
+
+  for (gsize w = 0; w < sitting->stride; w++)
+    open[w] &= ~(right[w] | wrong[w]);
+
+  return n_known == sitting->n_items;
+}
+
+/* Returns @person's next item, or -1 once their test is over. */
+static gssize
+find_next (const Round *round, gsize person)
+{
+  TailorExaminer *self = round->self;
+  const gsize stride = self->sitting->stride;
+  const guint64 *askable = self->sitting->askable + person * stride;
+  const guint64 *usable = self->usable + self->folds[person] * stride;
+  guint64 open[MAX_WORDS];
+  gboolean settled;
+  gssize item;
+
+  if (self->stops[person] != TESTING)
+    return -1;
+
+  for (gsize w = 0; w < stride; w++)
+    open[w] = askable[w] & usable[w] & ~self->exhausted[w];
+  settled = self->errorless && self->rules.selection != TAILOR_SELECT_FORM
+            && close_implied (round, person, open);
+  if ((item = choose_item (round, person, open)) < 0)
+    self->stops[person] = settled ? TAILOR_STOP_SETTLED : TAILOR_STOP_NO_ITEMS;
+
+  return item;
+}
+
+/* The interval is narrowed a hair, so that items of just the same difficulty fall outside it. */
+static void
+narrow_interval (TailorExaminer *self, gsize person, gsize item, gboolean right)
+{
+  float *ends = self->posteriors + 2 * person;
+  const float b = self->item_scores[item];
+
+  ends[!right] = right ? fmaxf (ends[0], b) : fminf (ends[1], b);
+  self->thetas[person] = (ends[0] + ends[1]) / 2;
+  self->sds[person] = fmax ((ends[1] - ends[0]) / 2 - 1e-6 * (1 + fabsf (b)), 0) / sqrt (3);
+  self->errors[person] = self->sds[person];
+}
+
+static gboolean
+is_all_alike (const TailorAnswers *seen, gsize person)
+{
+  return (tailor_answers_count_right (seen, person) == 0)
+         != (tailor_answers_count_wrong (seen, person) == 0);
+}
+
+static TailorAbility
+solve (const TailorExaminer *self, gsize person)
+{
+  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  const TailorScorer scorer = { self->rules.estimator, knowledge->banks[self->folds[person]]->items,
+                                self->sitting->seen, knowledge->origin, knowledge->unit };
+
+  return tailor_scorer_solve (&scorer, person, self->thetas[person]);
+}
+
+/* Replaces @person's posterior mean by the estimator's root. */
+static void
+refine (TailorExaminer *self, gsize person)
+{
+  const TailorAbility ability = solve (self, person);
+
+  self->bounded[person] = ability.bounded;
+  self->errors[person] = ability.bounded ? NAN : ability.error;
+
+  /* An estimate at a bound would choose a useless item, so the mean stands in until the end. */
+  if (!ability.bounded)
+    self->thetas[person] = ability.theta;
+}
+
+static void
+ask (const Round *round, gsize person, gsize item)
+{
+  TailorExaminer *self = round->self;
+  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  const gboolean right = tailor_desk_ask (round->desk, person, item) == TAILOR_RIGHT;
+  const gsize n_asked = self->sitting->n_asked[person];
+
+  if (self->errorless)
+    narrow_interval (self, person, item, right);
+  else
+    {
+      float *posterior = self->posteriors + person * TAILOR_GRID_ROW;
+      float mean, sd;
+
+      round->update (n_asked == 1 ? self->prior : posterior,
+                     get_chances (self, self->folds[person], item) + right * TAILOR_GRID_ROW,
+                     posterior, &mean, &sd);
+      self->thetas[person] = knowledge->origin + knowledge->unit * mean;
+      self->sds[person] = self->errors[person] = knowledge->unit * sd;
+      if (self->rules.estimator != TAILOR_ESTIMATOR_EAP)
+        refine (self, person);
+    }
+
+  if (self->errorless && self->rules.usual_stop)
+    return;
+  if (n_asked >= self->rules.min_length && self->errors[person] <= self->rules.precision)
+    self->stops[person] = TAILOR_STOP_PRECISION;
+  else if (n_asked == self->rules.max_length)
+    self->stops[person] = TAILOR_STOP_LENGTH;
+}
+
+/* Choosing for all before asking any lets neighbouring persons' work overlap in the processor. */
+static void
+play_block (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const Round *round = user_data;
+  gssize items[PERSON_BLOCK];
+
+  for (gsize i = first; i < end; i++)
+    items[i - first] = find_next (round, i);
+  for (gsize i = first; i < end; i++)
+    if (items[i - first] >= 0)
+      ask (round, i, items[i - first]);
+}
+
+/* Persons take turns in a new random order each round, on one thread, and an item is withdrawn once
+ * it has been asked as often as the cap allows. */
+static void
+play_under_cap (const Round *round)
+{
+  TailorExaminer *self = round->self;
+  const TailorSitting *sitting = self->sitting;
+  const gsize cap = MAX ((gsize) (self->rules.max_exposure * sitting->n_persons + 1e-9), 1);
+  TailorRandom random;
+
+  tailor_random_init (&random, &sitting->seed, TAILOR_PURPOSE_EXPOSURE, self->round);
+  tailor_random_sample (&random, self->order, sitting->n_persons, sitting->n_persons);
+  for (gsize k = 0; k < sitting->n_persons; k++)
+    {
+      const gssize item = find_next (round, self->order[k]);
+
+      if (k % PERSON_BLOCK == 0 && tailor_context_is_cancelled (sitting->context))
+        return;
+      if (item < 0)
+        continue;
+      ask (round, self->order[k], item);
+      if (++self->exposures[item] == cap)
+        tailor_bits_set (self->exhausted, item);
+    }
+}
+
+void
+tailor_examiner_play (TailorMethod *method, TailorDesk *desk)
+{
+  TailorExaminer *self = (TailorExaminer *) method;
+  const TailorIsa isa = tailor_isa_get ();
+  Round round = {
+    self,
+    desk,
+    self->errorless || self->rules.selection == TAILOR_SELECT_DIFFICULTY
+        ? TAILOR_KERNEL_SELECT (tailor_choose_nearest, isa)
+        : TAILOR_KERNEL_SELECT (tailor_choose_informative, isa),
+    TAILOR_KERNEL_SELECT (tailor_update_posterior, isa),
+    TAILOR_KERNEL_SELECT (tailor_imply_answers, isa),
+  };
+
+  if (self->order != NULL)
+    play_under_cap (&round);
+  else
+    tailor_parallel_for (self->sitting->context, self->sitting->n_persons, PERSON_BLOCK, play_block,
+                         &round);
+  self->round++;
+}
+
+void
+tailor_examiner_finish (TailorMethod *method, TailorEstimates *estimates)
+{
+  TailorExaminer *self = (TailorExaminer *) method;
+  const TailorSitting *sitting = self->sitting;
+
+  for (gsize i = 0; i < sitting->n_persons; i++)
+    {
+      estimates->person_scores[i] = self->bounded[i] ? solve (self, i).theta : self->thetas[i];
+      estimates->person_errors[i] = self->errors[i];
+      estimates->stops[i] = self->stops[i];
+      estimates->extreme[i] = self->bounded[i] || is_all_alike (sitting->seen, i);
+    }
+  for (gsize j = 0; j < sitting->n_items; j++)
+    estimates->item_scores[j] = self->item_scores[j];
+  tailor_implication_find (&self->implication, estimates->relations, sitting->context);
+}

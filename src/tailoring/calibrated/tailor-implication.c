@@ -1,0 +1,108 @@
+#include "tailoring/calibrated/tailor-implication.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#define PERSON_BLOCK 1024
+/* Averaged over a normal posterior of variance v, a logit z shrinks to about
+ * z / sqrt (1 + SHRINK a² v) (MacKay 1992). */
+#define SHRINK (G_PI / 8)
+
+/* The bound on t |t| / s, as in TailorLimitWord, at which @item is passed with @chance. */
+static float
+limit_for (const TailorItem *item, double chance)
+{
+  double logit;
+
+  /* A uniform distribution ends √3 deviations from its mean. */
+  if (isinf (item->a))
+    return chance > 0.5 ? 3 : -3;
+  if (chance <= item->c || chance >= item->d)
+    return chance <= item->c ? -INFINITY : INFINITY;
+
+  logit = log ((chance - item->c) / (item->d - chance));
+
+  return SHRINK * logit * fabs (logit);
+}
+
+void
+tailor_limits_fill (TailorLimitWord *limits,
+                    const TailorItem *items,
+                    gsize n_items,
+                    double confidence)
+{
+  /* Zeros imply nothing. */
+  memset (limits, 0, tailor_bits_words (n_items) * sizeof *limits);
+  for (gsize j = 0; j < n_items; j++)
+    {
+      const TailorItem *item = &items[j];
+      TailorLimitWord *word = &limits[j / 64];
+
+      if (!tailor_item_is_usable (item))
+        continue;
+      word->sign[j % 64] = item->a < 0 ? -1 : 1;
+      word->b[j % 64] = item->b;
+      word->blur[j % 64] = 1 / (SHRINK * item->a * item->a + 1e-20);
+      word->right[j % 64] = limit_for (item, confidence + 1e-9);
+      word->wrong[j % 64] = limit_for (item, 1 - confidence - 1e-9);
+    }
+}
+
+gsize
+tailor_implication_find_row (const TailorImplication *self,
+                             TailorImplyKernel *imply,
+                             gsize person,
+                             guint64 *right,
+                             guint64 *wrong)
+{
+  const TailorAnswers *seen = self->seen;
+  guint64 any = 0;
+
+  for (gsize w = 0; w < seen->stride; w++)
+    {
+      right[w] = tailor_answers_right_row (seen, person)[w];
+      wrong[w] = tailor_answers_wrong_row (seen, person)[w];
+      any |= right[w] | wrong[w];
+    }
+  if (any == 0)
+    return 0;
+
+  return imply (self->limits + self->folds[person] * seen->stride, seen->n_items,
+                self->thetas[person], self->sds[person], right, wrong);
+}
+
+typedef struct
+{
+  const TailorImplication *implication;
+  TailorAnswers *relations;
+  _Atomic guint64 n_filled;
+} Search;
+
+static void
+find_block (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  Search *search = user_data;
+  const TailorAnswers *relations = search->relations;
+  TailorImplyKernel *imply = TAILOR_KERNEL_SELECT (tailor_imply_answers, tailor_isa_get ());
+  guint64 right[TAILOR_MAX_ITEMS / 64 + 1], wrong[TAILOR_MAX_ITEMS / 64 + 1];
+  guint64 n_filled = 0;
+
+  for (gsize i = first; i < end; i++)
+    n_filled += tailor_implication_find_row (
+        search->implication, imply, i,
+        relations != NULL ? tailor_answers_right_row (relations, i) : right,
+        relations != NULL ? tailor_answers_wrong_row (relations, i) : wrong);
+  search->n_filled += n_filled;
+}
+
+guint64
+tailor_implication_find (const TailorImplication *self,
+                         TailorAnswers *relations,
+                         TailorContext *context)
+{
+  Search search = { self, relations, 0 };
+
+  tailor_parallel_for (context, self->seen->n_persons, PERSON_BLOCK, find_block, &search);
+
+  return search.n_filled;
+}

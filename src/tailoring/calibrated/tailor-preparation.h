@@ -1,0 +1,24 @@
+/* The step before a calibrated method's run: what it learns about the items, from other persons. */
+
+#pragma once
+
+#include "tailoring/tailor-method.h"
+
+/* Real answers are split into this many folds. */
+#define TAILOR_MAX_FOLDS 5
+
+typedef struct
+{
+  const TailorCohort *cohort;
+  const TailorBank *bank; /* (nullable): the user's, which takes the place of any calibration. */
+  const TailorSeed *seed;
+  /* Persons to simulate and calibrate on where the cohort is simulated; 0 for the true parameters.
+   */
+  gsize n_sample_persons;
+  gsize form_length; /* Of the short form to choose for each fold; 0 for none. */
+} TailorPreparation;
+
+/* Returns: (transfer full): NULL if cancelled, or with TAILOR_ERROR_UNSUPPORTED where the other
+ * persons cannot support a calibration. */
+TailorKnowledge *
+tailor_preparation_run (const TailorPreparation *self, TailorContext *context, GError **error);
