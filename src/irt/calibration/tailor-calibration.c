@@ -216,6 +216,28 @@ describe_persons (TailorCalibration *self,
     }
 }
 
+/* At each ability, the expected share right is set against the item's curve. */
+static void
+describe_misfits (TailorCalibration *self, const TailorItemCounts *counts)
+{
+  self->misfits = g_new (double, self->bank->n_items);
+  for (gsize j = 0; j < self->bank->n_items; j++)
+    {
+      double total = 0, squares = 0;
+
+      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+        {
+          const double n = counts[j].right[q] + counts[j].wrong[q] + 1e-30;
+          const double gap = counts[j].right[q] / n
+                             - tailor_item_probability (&self->bank->items[j], self->grid[q], NULL);
+
+          total += n;
+          squares += n * gap * gap;
+        }
+      self->misfits[j] = sqrt (squares / total);
+    }
+}
+
 /* An error far wider than the range of the parameter says only that nothing is known. */
 static void
 describe_errors (TailorCalibration *self, const TailorFit *fit, TailorExpectation *expectation)
@@ -268,6 +290,7 @@ describe (const Search *search, const TailorAnswers *answers)
     return self;
 
   describe_persons (self, answers->n_persons, patterns->pattern_of, moments, get_unit (fit));
+  describe_misfits (self, expectation->counts);
   describe_errors (self, fit, expectation);
 
   return self;
@@ -315,6 +338,7 @@ tailor_calibration_free (TailorCalibration *self)
   tailor_bank_unref (self->bank);
   g_free (self->statuses);
   g_free (self->errors);
+  g_free (self->misfits);
   g_free (self->abilities);
   g_free (self->ability_errors);
   g_free (self->state);

@@ -67,8 +67,9 @@ typedef struct
   gboolean converged;
 
   /* Only with the option `details`. NAN where a value cannot be given or was not estimated. */
-  TailorItem *errors;     /* The standard errors of each item's parameters. */
-  double *abilities;      /* By person: the posterior mean. */
+  TailorItem *errors; /* The standard errors of each item's parameters. */
+  double *misfits;    /* By item: the root mean square distance of the answers from its curve. */
+  double *abilities;  /* By person: the posterior mean. */
   double *ability_errors; /* The posterior standard deviation. */
 
   double *state; /* Private: what a warm start resumes from. */
