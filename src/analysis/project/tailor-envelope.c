@@ -169,6 +169,18 @@ tailor_envelope_damaged (GFile *file, GError **error)
                  _ ("The project “%s” is damaged or incomplete. Restore it from a copy."), error);
 }
 
+gboolean
+tailor_envelope_is_signed (GFile *file)
+{
+  g_autoptr (GInputStream) stream = NULL;
+  char start[sizeof SIGNATURE] = "";
+
+  return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_REGULAR
+         && (stream = (GInputStream *) g_file_read (file, NULL, NULL)) != NULL
+         && g_input_stream_read_all (stream, start, sizeof start - 1, NULL, NULL, NULL)
+         && g_str_equal (start, SIGNATURE);
+}
+
 static gboolean
 read_header (GFile *file,
              GInputStream *stream,

@@ -17,5 +17,8 @@ gboolean tailor_envelope_write (GOutputStream *stream,
 GVariant *
 tailor_envelope_read (GFile *file, const char *type, GCancellable *cancellable, GError **error);
 
+/* Whether @file is a regular file that begins with the signature. */
+gboolean tailor_envelope_is_signed (GFile *file);
+
 /* Sets @error to say that @file is damaged, and returns NULL. */
 gpointer tailor_envelope_damaged (GFile *file, GError **error);

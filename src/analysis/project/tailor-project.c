@@ -62,26 +62,15 @@ tailor_project_add_dataset (TailorProject *self, const TailorDataset *dataset)
 static TailorRequest *
 adopt_request (TailorProject *self, const TailorRequest *request)
 {
-  TailorRequest *copy;
-
   if (request == NULL)
     return NULL;
 
-  copy = tailor_request_new (request->job);
-  tailor_settings_merge (copy->settings, request->settings);
-  copy->paths = g_strdupv (request->paths);
   for (guint i = 0; i < request->inputs->len; i++)
-    {
-      tailor_request_add_input (copy, tailor_request_get_input (request, i));
-      tailor_project_add_dataset (self, tailor_request_get_input (request, i));
-    }
+    tailor_project_add_dataset (self, tailor_request_get_input (request, i));
   if (request->bank != NULL)
-    {
-      copy->bank = tailor_dataset_ref (request->bank);
-      tailor_project_add_dataset (self, request->bank);
-    }
+    tailor_project_add_dataset (self, request->bank);
 
-  return copy;
+  return tailor_request_copy (request);
 }
 
 void
@@ -283,6 +272,15 @@ load_each (TailorProject *self,
     }
 
   return TRUE;
+}
+
+gboolean
+tailor_project_is_file (GFile *file)
+{
+  g_autofree char *name = g_file_get_basename (file);
+
+  return (name != NULL && g_str_has_suffix (name, TAILOR_PROJECT_SUFFIX))
+         || tailor_envelope_is_signed (file);
 }
 
 TailorProject *

@@ -54,6 +54,8 @@ gboolean tailor_project_save_result (const TailorRequest *request,
                                      GFile *file,
                                      GCancellable *cancellable,
                                      GError **error);
+/* Whether @file is meant as a project: by its suffix or, if it is a regular file, its signature. */
+gboolean tailor_project_is_file (GFile *file);
 /* Nothing is recomputed. A damaged or foreign file fails with TAILOR_ERROR_INPUT, a newer one with
  * TAILOR_ERROR_UNSUPPORTED and one that is too large with TAILOR_ERROR_LIMIT. */
 TailorProject *tailor_project_load (GFile *file, GCancellable *cancellable, GError **error);
