@@ -86,10 +86,33 @@ tailor_result_add_table (TailorResult *self, TailorTable *table)
   g_ptr_array_add (self->tables, table);
 }
 
+char *
+tailor_result_get_provenance (const TailorResult *self)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+  g_auto (GStrv) words = NULL;
+
+  if (self->command == NULL || !g_shell_parse_argv (self->command, NULL, &words, NULL))
+    return NULL;
+
+  for (gsize i = 0; words[i] != NULL; i++)
+    {
+      g_autofree char *name = g_path_is_absolute (words[i]) ? g_path_get_basename (words[i]) : NULL;
+
+      if (i > 0)
+        g_string_append_c (line, ' ');
+      tailor_command_append_word (line, name != NULL ? name : words[i]);
+    }
+
+  return g_utf8_make_valid (line->str, -1);
+}
+
 void
 tailor_result_add_figure (TailorResult *self, TailorFigure *figure)
 {
-  tailor_figure_set_provenance (figure, self->command);
+  g_autofree char *provenance = tailor_result_get_provenance (self);
+
+  tailor_figure_set_provenance (figure, provenance);
   g_ptr_array_add (self->figures, figure);
 }
 

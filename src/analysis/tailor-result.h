@@ -52,6 +52,10 @@ void tailor_result_add_text (TailorResult *self, const TailorColumn *column, con
 void tailor_result_add_table (TailorResult *self, TailorTable *table);
 void tailor_result_add_figure (TailorResult *self, TailorFigure *figure);
 
+/* Returns: (transfer full) (nullable): the command, less the folders of its files: an export
+ * must not tell where its author keeps things. */
+char *tailor_result_get_provenance (const TailorResult *self);
+
 /* NAN, or NULL, where there is none of that name. All (transfer none). */
 double tailor_result_get_value (const TailorResult *self, const char *key);
 const TailorTable *tailor_result_find_table (const TailorResult *self, const char *name);

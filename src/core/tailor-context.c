@@ -82,7 +82,8 @@ wait_until (TailorContext *self, const atomic_uint *value, guint target, gboolea
 {
   const gint64 deadline = g_get_monotonic_time () + SPIN_MICROSECONDS;
 
-  while (g_get_monotonic_time () < deadline)
+  /* Yielding lets the awaited thread run where it shares this one's core. */
+  for (; g_get_monotonic_time () < deadline; g_thread_yield ())
     if ((*value == target) == equal)
       return;
 

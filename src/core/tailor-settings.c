@@ -398,7 +398,7 @@ tailor_settings_append_options (const TailorSettings *self, GString *command)
 void
 tailor_command_append_word (GString *command, const char *word)
 {
-  const gsize n_plain = strspn (word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:");
+  const gsize n_plain = strspn (word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:=");
   g_autofree char *quoted = n_plain > 0 && word[n_plain] == '\0' ? NULL : g_shell_quote (word);
 
   g_string_append (command, quoted != NULL ? quoted : word);

@@ -12,6 +12,9 @@
    : (n) == 4 ? func (__VA_ARGS__, 4)                                                              \
               : func (__VA_ARGS__, 0))
 
+/* In place of a number of chunks: the counts are read, not computed. */
+#define KEPT G_MAXSIZE
+
 /* A register of subjects, and where their opponents' words are. */
 typedef struct
 {
@@ -20,6 +23,7 @@ typedef struct
   const guint32 *opponents;
   gsize opponent_stride;
   gsize n_chunks;
+  gboolean is_kept;
 } Side;
 
 INLINE Lanes *
@@ -34,14 +38,32 @@ side_new (const TailorColumns *subjects,
           const TailorColumns *opponents,
           gsize known_chunks)
 {
-  return (Side){ subjects->words + first, subjects->stride, opponents->words, opponents->stride,
-                 known_chunks > 0 ? known_chunks : subjects->n_chunks };
+  return (Side){ subjects->words + first,
+                 subjects->stride,
+                 opponents->words,
+                 opponents->stride,
+                 known_chunks > 0 ? known_chunks : subjects->n_chunks,
+                 known_chunks == KEPT };
+}
+
+INLINE Side
+side_of_product (const TailorProduct *product, gsize lane, gsize known_chunks)
+{
+  Side side = side_new (product->subjects, product->first + lane, product->opponents, known_chunks);
+
+  if (side.is_kept)
+    side.subjects = product->kept + product->first + lane;
+
+  return side;
 }
 
 INLINE Lanes
 side_count (const Side *side, gsize opponent)
 {
   Lanes total = { 0 };
+
+  if (side->is_kept)
+    return *(const Lanes *) (side->subjects + opponent * side->subject_stride);
 
   for (gsize from = 0; from < side->n_chunks; from += PARTIALS_AT_ONCE)
     {
@@ -75,7 +97,7 @@ count (const TailorProduct *product, gsize opponent, guint32 *counts)
 {
   for (gsize lane = 0; lane < TAILOR_BLOCK; lane += N_LANES)
     {
-      const Side side = side_new (product->subjects, product->first + lane, product->opponents, 0);
+      const Side side = side_of_product (product, lane, 0);
 
       *(Lanes *) (counts + lane) = side_count (&side, opponent);
     }
@@ -109,10 +131,8 @@ duel_with (const TailorProduct *wins,
 
   for (gsize lane = 0; lane < block_width (losses->subjects, losses->first); lane += N_LANES)
     {
-      const Side win_side =
-          side_new (wins->subjects, wins->first + lane, wins->opponents, known_chunks);
-      const Side loss_side =
-          side_new (losses->subjects, losses->first + lane, losses->opponents, known_chunks);
+      const Side win_side = side_of_product (wins, lane, known_chunks);
+      const Side loss_side = side_of_product (losses, lane, known_chunks);
       Lanes net = { 0 }, changes = { 0 };
 
       for (gsize c = 0; c < ledger->up.n_chunks; c++)
@@ -156,6 +176,9 @@ duel (const TailorProduct *wins,
 {
   const gsize n_chunks =
       wins->subjects->n_chunks == losses->subjects->n_chunks ? wins->subjects->n_chunks : 0;
+
+  if (wins->kept != NULL)
+    return duel_with (wins, losses, square, which, ledger, first, nets, KEPT);
 
   return SPECIALISE (n_chunks, duel_with, wins, losses, square, which, ledger, first, nets);
 }

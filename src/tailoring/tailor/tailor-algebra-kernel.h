@@ -15,6 +15,8 @@ typedef struct
   const TailorColumns *subjects;
   gsize first; /* The block's first subject. */
   const TailorColumns *opponents;
+  /* (nullable): the counts where they are kept already, a row of subjects for each opponent. */
+  const guint32 *kept;
 } TailorProduct;
 
 typedef struct

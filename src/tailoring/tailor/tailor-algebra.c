@@ -1,5 +1,10 @@
 #include "tailoring/tailor/tailor-algebra.h"
 
+/* N is kept where the persons are too many to count afresh each round, and the items so few that it
+ * stays in the cache. */
+#define MIN_PERSONS_TO_KEEP_N 257
+#define MAX_ITEMS_TO_KEEP_N 1024
+
 struct _TailorAlgebraScratch
 {
   TailorLedger abler; /* One block of binary X, on the route that multiplies by it. */
@@ -29,6 +34,8 @@ tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa i
   self->items_touched = g_new0 (guint32, tailor_count_chunks (n_items));
   self->items_moved = g_new0 (guint32, tailor_count_chunks (n_items));
   self->moved_by_block = g_new0 (guint16, 2 * tailor_count_chunks (n_items));
+  if (n_persons >= MIN_PERSONS_TO_KEEP_N && n_items <= MAX_ITEMS_TO_KEEP_N)
+    self->item_counts = g_new (guint32, 2 * n_items * self->by_item.up.stride);
   if (rule.route == TAILOR_ROUTE_ITEMS)
     self->person_pairs =
         tailor_person_nets_new (&self->by_person, n_items, self->square, self->kernels, n_threads);
@@ -62,6 +69,7 @@ tailor_algebra_free (TailorAlgebra *self)
   g_free (self->person_nets);
   g_free (self->item_scores);
   g_free (self->item_nets);
+  g_free (self->item_counts);
   g_free (self->person_block_touched);
   g_free (self->items_touched);
   g_free (self->items_moved);
@@ -89,9 +97,38 @@ tailor_algebra_reset (TailorAlgebra *self)
   memset (self->person_nets, 0, self->n_persons * sizeof (gint32));
   memset (self->item_scores, 0, self->n_items * sizeof (gint32));
   self->n_filled = 0;
+  self->keeps_counts = self->item_counts != NULL;
+  if (self->keeps_counts)
+    memset (self->item_counts, 0, 2 * self->n_items * self->by_item.up.stride * sizeof (guint32));
   set_touched (self, FALSE);
   if (self->person_pairs != NULL)
     tailor_person_nets_reset (self->person_pairs, TRUE);
+}
+
+/* A new answer counts against each of the person's opposite answers. */
+static void
+count_answer (TailorAlgebra *self, gsize person, gsize item, gboolean right)
+{
+  const TailorColumns *opposite = right ? &self->by_person.down : &self->by_person.up;
+  const gsize stride = self->by_item.up.stride, size = self->n_items * stride;
+  guint32 *along = self->item_counts + right * size + item * stride;
+  guint32 *down = self->item_counts + !right * size + item;
+
+  for (gsize c = 0; c < opposite->n_chunks; c += 2)
+    {
+      const guint32 *words = opposite->words + c * opposite->stride + person;
+
+      for (guint64 left =
+               words[0]
+               | (c + 1 < opposite->n_chunks ? (guint64) words[opposite->stride] << 32 : 0);
+           left != 0;)
+        {
+          const gsize other = 32 * c + tailor_bits_pop (&left);
+
+          along[other]++;
+          down[other * stride]++;
+        }
+    }
 }
 
 void
@@ -99,6 +136,8 @@ tailor_algebra_add (TailorAlgebra *self, gsize person, gsize item, TailorAnswer 
 {
   const gboolean right = answer == TAILOR_RIGHT;
 
+  if (self->keeps_counts)
+    count_answer (self, person, item, right);
   tailor_columns_put (&self->by_person.up, person, item, right);
   tailor_columns_put (&self->by_person.down, person, item, !right);
   tailor_columns_put (&self->by_item.up, item, person, !right);
@@ -120,6 +159,7 @@ tailor_algebra_load (TailorAlgebra *self, const TailorAnswers *answers)
       self->kernels->transpose (&self->by_person.up, first, &self->by_item.down);
       self->kernels->transpose (&self->by_person.down, first, &self->by_item.up);
     }
+  self->keeps_counts = FALSE;
   set_touched (self, TRUE);
   if (self->person_pairs != NULL)
     tailor_person_nets_reset (self->person_pairs, FALSE);
@@ -130,6 +170,8 @@ static void
 order_items (gsize first_block, gsize end, guint worker, gpointer user_data)
 {
   TailorAlgebra *self = user_data;
+  const guint32 *losses = self->keeps_counts ? self->item_counts : NULL;
+  const guint32 *wins = losses != NULL ? losses + self->n_items * self->by_item.up.stride : NULL;
 
   for (gsize block = first_block; block < end; block++)
     {
@@ -137,8 +179,8 @@ order_items (gsize first_block, gsize end, guint worker, gpointer user_data)
       const gboolean touched = (guint16) (self->items_touched[first / 32] >> first % 32) != 0;
 
       self->moved_by_block[block] = self->kernels->duel (
-          &(TailorProduct){ &self->by_item.up, first, &self->by_item.down },
-          &(TailorProduct){ &self->by_item.down, first, &self->by_item.up }, self->square,
+          &(TailorProduct){ &self->by_item.up, first, &self->by_item.down, wins },
+          &(TailorProduct){ &self->by_item.down, first, &self->by_item.up, losses }, self->square,
           touched ? NULL : self->items_touched, &self->harder, first, self->item_nets + first);
     }
 }
@@ -190,9 +232,10 @@ tailor_algebra_update (TailorAlgebra *self, gboolean scores, TailorContext *cont
   const gsize n_opponents =
       self->n_items + (self->route == TAILOR_ROUTE_SUPERMATRIX ? self->n_persons : 0);
 
-  tailor_parallel_for (context, tailor_count_blocks (self->n_items),
-                       tailor_blocks_per_task (self->n_items, self->by_item.up.n_chunks),
-                       order_items, self);
+  tailor_parallel_for (
+      context, tailor_count_blocks (self->n_items),
+      tailor_blocks_per_task (self->n_items, self->keeps_counts ? 0 : self->by_item.up.n_chunks),
+      order_items, self);
   for (gsize c = 0; c < item_chunks; c++)
     self->items_moved[c] =
         self->moved_by_block[2 * c] | (guint32) self->moved_by_block[2 * c + 1] << 16;

@@ -31,6 +31,9 @@ typedef struct
   TailorPersonNets *person_pairs;
   gint32 *person_nets;
   gint32 *item_nets;
+  /* (nullable): N and then its transpose, kept up answer by answer while keeps_counts holds. */
+  guint32 *item_counts;
+  gboolean keeps_counts;
   guint8 *person_block_touched;
   guint32 *items_touched;
   guint32 *items_moved;
