@@ -6,7 +6,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MM_PER_INCH 25.4
 #define POINTS_PER_INCH 72.0
 #define UNITS_PER_INCH 96.0 /* Scenes are laid out in the pixels of a usual screen. */
 #define DEFAULT_WIDTH 180
@@ -76,8 +75,8 @@ draw (cairo_t *cr, const TailorFigure *figure, const TailorExportOptions *option
   /* From 7 points in a single column to 9 on a full page, and in proportion on a poster. */
   double font_size = fmax (CLAMP (7.6 + options->width / 45, 9.3, 12), options->width / 20);
   const TailorSceneOptions layout = {
-    .width = options->width / MM_PER_INCH * UNITS_PER_INCH,
-    .height = options->height / MM_PER_INCH * UNITS_PER_INCH,
+    .width = options->width / TAILOR_MM_PER_INCH * UNITS_PER_INCH,
+    .height = options->height / TAILOR_MM_PER_INCH * UNITS_PER_INCH,
     .theme = { .greyscale = options->greyscale, .font_size = font_size },
     .title = !options->bare,
     .caption = !options->bare,
@@ -98,11 +97,14 @@ draw_in_points (cairo_t *cr, gconstpointer data)
   draw (cr, self->figure, &self->options);
 }
 
-static gboolean
-measure_image (const TailorExportOptions *options, double *width, double *height, GError **error)
+gboolean
+tailor_export_measure_image (const TailorExportOptions *options,
+                             double *width,
+                             double *height,
+                             GError **error)
 {
-  *width = fmax (round (options->width / MM_PER_INCH * options->resolution), 1);
-  *height = fmax (round (options->height / MM_PER_INCH * options->resolution), 1);
+  *width = fmax (round (options->width / TAILOR_MM_PER_INCH * options->resolution), 1);
+  *height = fmax (round (options->height / TAILOR_MM_PER_INCH * options->resolution), 1);
   if (*width <= MAX_SIDE && *height <= MAX_SIDE && *width * *height <= MAX_PIXELS)
     return TRUE;
 
@@ -125,10 +127,10 @@ tailor_figure_render (const TailorFigure *figure,
   cairo_status_t status;
   cairo_t *cr;
 
-  if (!measure_image (&full, &width, &height, error))
+  if (!tailor_export_measure_image (&full, &width, &height, error))
     return NULL;
 
-  image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
+  image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
   cr = cairo_create (image);
   cairo_scale (cr, full.resolution / UNITS_PER_INCH, full.resolution / UNITS_PER_INCH);
   draw (cr, figure, &full);
@@ -160,8 +162,8 @@ static gboolean
 write_cb (GOutputStream *stream, gconstpointer data, GCancellable *cancellable, GError **error)
 {
   const Export *self = data;
-  double width = self->options.width / MM_PER_INCH * POINTS_PER_INCH;
-  double height = self->options.height / MM_PER_INCH * POINTS_PER_INCH;
+  double width = self->options.width / TAILOR_MM_PER_INCH * POINTS_PER_INCH;
+  double height = self->options.height / TAILOR_MM_PER_INCH * POINTS_PER_INCH;
   const char *description = tailor_figure_get_description (self->figure);
   const char *provenance = tailor_figure_get_provenance (self->figure);
   g_autofree char *about =
@@ -226,6 +228,6 @@ tailor_figure_export (const TailorFigure *figure,
 
   return tailor_export_check_file (file, &export.format, error)
          && (export.format != TAILOR_FORMAT_PNG
-             || measure_image (&export.options, &width, &height, error))
+             || tailor_export_measure_image (&export.options, &width, &height, error))
          && tailor_file_write (file, write_cb, &export, cancellable, error);
 }

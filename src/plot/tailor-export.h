@@ -5,6 +5,8 @@
 #include "core/tailor-settings.h"
 #include "plot/tailor-scene.h"
 
+#define TAILOR_MM_PER_INCH 25.4
+
 typedef enum
 {
   TAILOR_FORMAT_PNG,
@@ -35,7 +37,14 @@ TailorExportOptions tailor_export_options_read (const TailorSettings *settings);
 TailorExportOptions tailor_export_options_complete (const TailorExportOptions *options,
                                                     const TailorFigure *figure);
 
-/* Returns: (transfer full): the figure as an RGB24 image, or NULL if that would be too large. */
+/* Finds the size in pixels for complete @options, or fails with TAILOR_ERROR_LIMIT. */
+gboolean tailor_export_measure_image (const TailorExportOptions *options,
+                                      double *width,
+                                      double *height,
+                                      GError **error);
+
+/* Returns: (transfer full): the figure as an opaque ARGB32 image, or NULL if that would be too
+ * large. */
 cairo_surface_t *tailor_figure_render (const TailorFigure *figure,
                                        const TailorExportOptions *options,
                                        GError **error);

@@ -2,6 +2,16 @@
 
 #include <glib/gi18n.h>
 
+gboolean
+tailor_scene_options_equal (const TailorSceneOptions *a, const TailorSceneOptions *b)
+{
+  return a->width == b->width && a->height == b->height && a->title == b->title
+         && a->caption == b->caption && tailor_theme_equal (&a->theme, &b->theme)
+         && a->zoom.panel == b->zoom.panel && a->zoom.x_from == b->zoom.x_from
+         && a->zoom.x_to == b->zoom.x_to && a->zoom.y_from == b->zoom.y_from
+         && a->zoom.y_to == b->zoom.y_to;
+}
+
 static TailorTextStyle
 get_title_style (const TailorScene *self)
 {

@@ -26,6 +26,8 @@ typedef struct
   TailorZoom zoom;
 } TailorSceneOptions;
 
+gboolean tailor_scene_options_equal (const TailorSceneOptions *a, const TailorSceneOptions *b);
+
 /* The point that is nearest the pointer. */
 typedef struct
 {

@@ -27,7 +27,7 @@ gboolean tailor_surface_write_svg (TailorSurfaceSink *self,
                                    void (*draw) (cairo_t *cr, gconstpointer data),
                                    gconstpointer data,
                                    GError **error);
-/* Writes the RGB24 @image, with its @resolution in dots per inch. */
+/* Writes the opaque ARGB32 @image, with its @resolution in dots per inch. */
 gboolean tailor_surface_write_png (TailorSurfaceSink *self,
                                    cairo_surface_t *image,
                                    double resolution,

@@ -54,3 +54,11 @@ tailor_theme_get_font_size (const TailorTheme *self)
 {
   return self->font_size > 0 ? self->font_size : DEFAULT_FONT_SIZE;
 }
+
+gboolean
+tailor_theme_equal (const TailorTheme *a, const TailorTheme *b)
+{
+  return a->dark == b->dark && a->high_contrast == b->high_contrast && a->greyscale == b->greyscale
+         && a->screen == b->screen && a->font_size == b->font_size
+         && g_str_equal (a->font, b->font);
+}

@@ -46,3 +46,4 @@ TailorRgb tailor_theme_get_colour (const TailorTheme *self, TailorColour colour)
 void
 tailor_theme_set_source (const TailorTheme *self, cairo_t *cr, TailorColour colour, double alpha);
 double tailor_theme_get_font_size (const TailorTheme *self);
+gboolean tailor_theme_equal (const TailorTheme *a, const TailorTheme *b);

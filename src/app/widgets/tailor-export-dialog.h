@@ -11,3 +11,6 @@ G_DECLARE_FINAL_TYPE (TailorExportDialog, tailor_export_dialog, TAILOR, EXPORT_D
 
 /* Opens one over the window of @widget. Returns: (transfer none) */
 TailorExportDialog *tailor_export_dialog_present (GtkWidget *widget, const TailorFigure *figure);
+
+/* Closes it, and writes @file in a worker, as when the user has chosen that. */
+void tailor_export_dialog_save (TailorExportDialog *self, GFile *file);

@@ -45,3 +45,6 @@ void tailor_save_as (GtkWidget *widget,
                      TailorWriteFunc write,
                      gpointer data,
                      GDestroyNotify free_data);
+
+/* Shows @error (nullable) in the window of @widget, or if there is none, @news. */
+void tailor_widget_report (GtkWidget *widget, const char *news, const GError *error);

@@ -1,0 +1,12 @@
+/* Seeded figures of every kind, for tests and benchmarks. All (transfer full). */
+
+#pragma once
+
+#include "plot/tailor-figure.h"
+
+/* Paths of persons and items that settle into an order, beside a scatter of their ranks. */
+TailorFigure *tailor_sample_order (gsize n_persons, gsize n_items, gsize n_rounds);
+/* Two curves and a band on a ratio axis. */
+TailorFigure *tailor_sample_curves (gsize n);
+/* Four panels: grouped bars, histograms, steps on a logarithmic axis, and labelled points. */
+TailorFigure *tailor_sample_panels (void);
