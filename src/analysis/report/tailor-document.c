@@ -11,6 +11,7 @@
 #define MARGIN 72.0
 #define BOTTOM (PAGE_HEIGHT - 2 * MARGIN - 8)
 #define INDENT 14.0
+#define DESCRIPTION_ROOM 42.0
 #define MAX_LINES 50 /* Of a paragraph: what a page holds. */
 #define MAX_HEADLINES_ACROSS 5
 
@@ -83,7 +84,7 @@ tailor_document_add_text (TailorDocument *self, TailorParagraph kind, const char
     double after;
     double kept_with; /* The room that must be left below it on the page. */
   } looks[] = {
-    [TAILOR_PARAGRAPH_TITLE] = { 1.9, TRUE, 0, 4, INFINITY },
+    [TAILOR_PARAGRAPH_TITLE] = { 1.7, TRUE, 0, 4, INFINITY },
     [TAILOR_PARAGRAPH_HEADING] = { 1.18, TRUE, 14, 6, 90 },
     [TAILOR_PARAGRAPH_LEAD] = { 1.3, FALSE, 10, 10 },
     [TAILOR_PARAGRAPH_BODY] = { 1, FALSE, 0, 6 },
@@ -161,18 +162,16 @@ tailor_document_add_figure (TailorDocument *self, const TailorFigure *figure)
   const double border = 8;
   const char *description = tailor_figure_get_description (figure);
   gboolean empty = tailor_figure_get_empty_reason (figure) != NULL;
-  const TailorSceneOptions options = {
-    .width = self->width + 2 * border,
-    .height =
-        empty ? 90
-              : fmin (0.75 * self->width / tailor_figure_get_aspect (figure) + 70, 0.9 * BOTTOM),
-    .theme = self->theme,
-    .title = TRUE,
-  };
-  g_autoptr (TailorScene) scene = tailor_scene_new (figure, &options);
+  double height =
+      empty ? 90 : fmin (0.75 * self->width / tailor_figure_get_aspect (figure) + 70, 0.9 * BOTTOM);
+  TailorSceneOptions options = { self->width + 2 * border, .theme = self->theme, .title = TRUE };
+  g_autoptr (TailorScene) scene = NULL;
 
+  /* It gives up some height rather than leave a gap at the foot of the page. */
   self->y += 6;
-  tailor_document_reserve (self, options.height + 45);
+  tailor_document_reserve (self, 0.72 * height + DESCRIPTION_ROOM);
+  options.height = fmin (height, BOTTOM - DESCRIPTION_ROOM - self->y);
+  scene = tailor_scene_new (figure, &options);
   cairo_save (self->cr);
   cairo_translate (self->cr, -border, self->y);
   tailor_scene_draw (scene, self->cr);

@@ -57,10 +57,14 @@ collect (const char *path, GPtrArray *results, TailorContext *context, GError **
   return FALSE;
 }
 
-static gpointer
-ref_figure (gconstpointer figure, gpointer data)
+/* So that --plot reaches the stored figures. Of several with one name, the first counts. */
+static void
+borrow_figures (TailorResult *result, const TailorResult *stored)
 {
-  return tailor_figure_ref (figure);
+  for (guint i = 0; i < stored->figures->len; i++)
+    if (tailor_result_find_figure (result, tailor_figure_get_name (stored->figures->pdata[i]))
+        == NULL)
+      g_ptr_array_add (result->figures, tailor_figure_ref (stored->figures->pdata[i]));
 }
 
 static TailorResult *
@@ -80,10 +84,8 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
                 "There are %u stored results; --out writes them as a PDF.", results->len),
       results->len);
   tailor_result_add_table (result, list_results (results));
-  /* So that --plot and --figure reach the stored figures. */
   for (guint i = 0; i < results->len; i++)
-    g_ptr_array_extend (result->figures, ((TailorResult *) results->pdata[i])->figures, ref_figure,
-                        NULL);
+    borrow_figures (result, results->pdata[i]);
   result->detail = g_steal_pointer (&results);
 
   return result;

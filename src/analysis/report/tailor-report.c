@@ -6,6 +6,7 @@
 #include "analysis/tailor-job.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 typedef struct
 {
@@ -44,20 +45,20 @@ tailor_report_list_values (const TailorResult *result)
   static const TailorColumn columns[] = { { "name", N_ ("Quantity") },
                                           { "value", N_ ("Value") },
                                           { NULL } };
-  TailorTable *table;
+  g_autoptr (TailorTable) table =
+      tailor_table_new ("values", _ ("Further values"), TAILOR_JSON_NONE, columns);
 
-  if (tailor_table_get_n_columns (result->values) == result->n_headlines)
-    return NULL;
-
-  table = tailor_table_new ("values", _ ("Further values"), TAILOR_JSON_NONE, columns);
   for (gsize i = result->n_headlines; i < tailor_table_get_n_columns (result->values); i++)
     {
+      const TailorColumn *column = tailor_table_get_column (result->values, i);
       g_autofree char *value = tailor_table_format (result->values, 0, i);
 
-      add_pair (table, tailor_table_get_column (result->values, i)->title, value);
+      if (column->kind == TAILOR_COLUMN_TEXT
+          || isfinite (tailor_table_get_number (result->values, 0, i)))
+        add_pair (table, column->title, value);
     }
 
-  return table;
+  return tailor_table_get_n_rows (table) > 0 ? g_steal_pointer (&table) : NULL;
 }
 
 /* Of a file it gives only the name, since reports are passed on. */
@@ -105,13 +106,9 @@ list_settings (const TailorSettings *settings)
 static void
 add_findings (TailorDocument *document, const TailorResult *result)
 {
-  g_autofree char *title = result->subject != NULL
-                               ? g_strdup_printf ("%s · %s", result->job->name, result->subject)
-                               : g_strdup (result->job->name);
-
-  title[0] = g_ascii_toupper (title[0]);
-  tailor_document_add_text (document, TAILOR_PARAGRAPH_TITLE, title);
-  tailor_document_add_text (document, TAILOR_PARAGRAPH_ASIDE, _ (result->job->summary));
+  tailor_document_add_text (document, TAILOR_PARAGRAPH_TITLE, _ (result->job->summary));
+  if (result->subject != NULL)
+    tailor_document_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
   if (result->partial)
     tailor_document_add_text (document, TAILOR_PARAGRAPH_BODY,
                               _ ("This analysis had not finished, so its results are partial."));
