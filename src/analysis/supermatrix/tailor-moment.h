@@ -1,0 +1,79 @@
+/* What a supermatrix is made from, and how things stood at one moment of it. */
+
+#pragma once
+
+#include "tailoring/tailor-log.h"
+#include "tailoring/tailor/tailor-pass.h"
+
+/* The two halves of either axis, in the paper's order. */
+typedef enum
+{
+  TAILOR_SIDE_ITEMS,
+  TAILOR_SIDE_PERSONS,
+  TAILOR_N_SIDES,
+} TailorSide;
+
+/* A person or an item. */
+typedef struct
+{
+  TailorSide side;
+  guint32 index; /* In file order. */
+} TailorElement;
+
+/* A run, or a matrix of incomplete answers. Reference counted and immutable. */
+typedef struct
+{
+  TailorCohort *cohort; /* With labels. */
+  TailorLog *log;       /* (nullable) */
+  TailorRule rule;
+  gboolean own_order; /* The run's method is not TAILOR: G shows its relations and its order. */
+} TailorMatrixSource;
+
+/* Both keep references, and compute nothing. */
+TailorMatrixSource *tailor_matrix_source_new_for_run (const TailorCohort *cohort,
+                                                      const TailorLog *log);
+TailorMatrixSource *tailor_matrix_source_new_for_answers (const TailorAnswers *answers,
+                                                          TailorRule rule);
+TailorMatrixSource *tailor_matrix_source_ref (const TailorMatrixSource *self);
+void tailor_matrix_source_unref (TailorMatrixSource *self);
+
+/* The last round; 0 for a matrix of answers. */
+gsize tailor_matrix_source_get_n_rounds (const TailorMatrixSource *self);
+
+/* Reference counted and immutable. It owns every member. */
+typedef struct
+{
+  TailorMatrixSource *source;
+  gsize round;
+  TailorAnswers *seen;
+  TailorAnswers *seen_by_item; /* Its transpose. */
+  TailorPass *pass;
+  TailorAnswers *verdicts;        /* What equation 2 says of every pair, asked or not. */
+  TailorAnswers *expected;        /* What the method's order says: for TAILOR, the verdicts. */
+  TailorAnswers *relations;       /* Observed and implied. */
+  double *scores[TAILOR_N_SIDES]; /* NAN for the unranked. */
+} TailorMoment;
+
+/* Returns NULL if cancelled. */
+TailorMoment *tailor_moment_new (const TailorMatrixSource *source,
+                                 gsize round,
+                                 TailorContext *context,
+                                 GError **error);
+TailorMoment *tailor_moment_ref (const TailorMoment *self);
+void tailor_moment_unref (TailorMoment *self);
+
+/* Whether @self is that round of @source, or of another snapshot of the same run. */
+gboolean tailor_moment_is (const TailorMoment *self, const TailorMatrixSource *source, gsize round);
+
+/* An element's row and column of A, as bits over the other side. */
+typedef struct
+{
+  const guint64 *over;  /* Those that it was seen to dominate. */
+  const guint64 *under; /* Those that were seen to dominate it. */
+  gsize n_words;
+} TailorRecordBits;
+
+TailorRecordBits tailor_moment_get_record (const TailorMoment *self, TailorElement element);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixSource, tailor_matrix_source_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMoment, tailor_moment_unref)
