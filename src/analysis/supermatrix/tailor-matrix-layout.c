@@ -84,7 +84,7 @@ tailor_matrix_layout_init (TailorMatrixLayout *self,
 {
   double margin, least, across, down;
 
-  *self = (TailorMatrixLayout){ matrix, *theme, tailor_theme_get_font_size (theme), width };
+  *self = (TailorMatrixLayout){ matrix, *theme, tailor_theme_get_font_size (theme), width, height };
   measure_margins (self, text);
   margin = tailor_matrix_layout_get_margin (self);
   least = 2 * get_gap (self);
@@ -134,6 +134,12 @@ gboolean
 tailor_matrix_layout_is_whole (const TailorMatrixLayout *self)
 {
   return self->viewport.cell == 0;
+}
+
+gboolean
+tailor_matrix_layout_has_shapes (const TailorMatrixLayout *self)
+{
+  return get_smaller (self->cells) >= TAILOR_MATRIX_SHAPE_SIZE;
 }
 
 static double

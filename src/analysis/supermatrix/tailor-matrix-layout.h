@@ -31,6 +31,7 @@ typedef struct
   TailorTheme theme;
   double em;
   double width;
+  double height;
   double label_room;
   double score_room;
   double legend_top;
@@ -69,6 +70,8 @@ double tailor_matrix_layout_match_middle (const TailorMatrixLayout *self,
                                           TailorMatrixAxis axis);
 
 gboolean tailor_matrix_layout_is_whole (const TailorMatrixLayout *self);
+/* Whether the cells of every block are large enough for shapes. */
+gboolean tailor_matrix_layout_has_shapes (const TailorMatrixLayout *self);
 /* The depth of the margins, from the cells to the outside of the titles. */
 double tailor_matrix_layout_get_margin (const TailorMatrixLayout *self);
 

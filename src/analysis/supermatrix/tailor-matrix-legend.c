@@ -116,8 +116,6 @@ paint_swatch (const Legend *self, cairo_t *cr, const Entry *entry, const cairo_r
 {
   const TailorMatrixLayout *layout = self->layout;
   const TailorMatrixPalette palette = tailor_matrix_palette_for_theme (&layout->theme);
-  const gboolean has_shapes = MIN (layout->cells[TAILOR_SIDE_ITEMS], layout->cells[TAILOR_SIDE_PERSONS])
-                              >= TAILOR_MATRIX_SHAPE_SIZE;
 
   if (entry->mark == TAILOR_N_MARKS)
     for (int step = 0; step < RAMP_STEPS; step++)
@@ -129,7 +127,7 @@ paint_swatch (const Legend *self, cairo_t *cr, const Entry *entry, const cairo_r
         cairo_rectangle (cr, box->x + x, box->y, box->width - x, box->height);
         cairo_fill (cr);
       }
-  else if (has_shapes || tailor_supermatrix_has_counts (layout->matrix))
+  else if (tailor_matrix_layout_has_shapes (layout) || tailor_supermatrix_has_counts (layout->matrix))
     {
       tailor_matrix_add_shape (cr, entry->mark, box);
       tailor_matrix_paint_shapes (cr, &palette, entry->mark, box->height);

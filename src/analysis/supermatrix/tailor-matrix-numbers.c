@@ -7,7 +7,6 @@
 
 #define MAX_LISTED_CELLS 250000
 #define MAX_BINS 200
-#define MAX_WRITTEN_ROWS 20000
 #define ROWS_AT_ONCE 256
 
 enum
@@ -189,7 +188,7 @@ tailor_matrix_write_csv (const TailorSupermatrix *matrix,
   g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
   gboolean going;
 
-  if (size > MAX_WRITTEN_ROWS)
+  if (size > TAILOR_MATRIX_MAX_WRITTEN)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
                    _ ("The supermatrix is %zu cells square, and no more than 20,000 can be written "

@@ -10,8 +10,10 @@
 TailorTable *
 tailor_matrix_to_table (const TailorSupermatrix *matrix, const TailorTile *tiles, gsize n_tiles);
 
+#define TAILOR_MATRIX_MAX_WRITTEN 20000
+
 /* Writes the square as it is printed, with labels and scores. Fails with TAILOR_ERROR_LIMIT past
- * 20,000 rows. */
+ * TAILOR_MATRIX_MAX_WRITTEN rows. */
 gboolean tailor_matrix_write_csv (const TailorSupermatrix *matrix,
                                   GOutputStream *stream,
                                   GCancellable *cancellable,

@@ -10,8 +10,8 @@ get_route (const TailorSupermatrix *matrix)
   return matrix->now->source->rule.route;
 }
 
-const char *
-tailor_stage_get_symbol (TailorStage stage, TailorRoute route)
+static const char *
+get_symbol (TailorStage stage, TailorRoute route)
 {
   switch (stage)
     {
@@ -26,6 +26,16 @@ tailor_stage_get_symbol (TailorStage stage, TailorRoute route)
     default:
       return "G";
     }
+}
+
+char *
+tailor_stage_make_label (TailorStage stage, TailorRoute route)
+{
+  if (stage != TAILOR_STAGE_A2_COUNTS && stage != TAILOR_STAGE_A2A_COUNTS)
+    return g_strdup (get_symbol (stage, route));
+
+  /* Translators: a matrix, such as A², while it holds counts rather than ones and zeros. */
+  return g_strdup_printf (_ ("%s counts"), get_symbol (stage, route));
 }
 
 const char *
@@ -115,7 +125,7 @@ char *
 tailor_matrix_make_title (const TailorSupermatrix *matrix)
 {
   const TailorStage stage = matrix->options.stage;
-  const char *symbol = tailor_stage_get_symbol (stage, get_route (matrix));
+  const char *symbol = get_symbol (stage, get_route (matrix));
   const gboolean has_counts = tailor_supermatrix_has_counts (matrix);
 
   if (matrix->now->source->log == NULL)

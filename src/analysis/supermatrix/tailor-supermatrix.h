@@ -159,6 +159,12 @@ tailor_cell_get_block (const TailorCell *cell)
   return 2 * cell->row.side + cell->column.side;
 }
 
+static inline TailorElement
+tailor_cell_get_element (const TailorCell *cell, TailorMatrixAxis axis)
+{
+  return axis == TAILOR_MATRIX_ROWS ? cell->row : cell->column;
+}
+
 static inline gboolean
 tailor_element_equal (TailorElement a, TailorElement b)
 {

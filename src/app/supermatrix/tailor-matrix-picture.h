@@ -1,0 +1,42 @@
+/* The cells of a supermatrix, painted off the main thread into a texture for each block. Until the
+ * next picture is ready, this one is moved and stretched to wherever the view has gone. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "analysis/supermatrix/tailor-matrix-layout.h"
+#include "app/tailor-worker.h"
+
+/* Reference counted. */
+typedef struct
+{
+  TailorMatrixLayout layout; /* It holds a reference to the matrix. */
+  int scale;
+  double effort;
+
+  /* The work fills in the rest. */
+  gboolean sampled;
+  struct
+  {
+    TailorTile tile;
+    GdkTexture *texture; /* (nullable) */
+    TailorExtent bounds[TAILOR_N_MATRIX_AXES];
+  } blocks[TAILOR_N_BLOCKS];
+} TailorMatrixPicture;
+
+/* Takes a new picture, and returns it painted. */
+extern const TailorWork tailor_matrix_picture_work;
+
+/* @scale is the widget's. For @effort, see tailor_tile_aggregate(). */
+TailorMatrixPicture *
+tailor_matrix_picture_new (const TailorMatrixLayout *layout, int scale, double effort);
+TailorMatrixPicture *tailor_matrix_picture_ref (TailorMatrixPicture *self);
+void tailor_matrix_picture_unref (TailorMatrixPicture *self);
+
+/* Draws it where @layout, of a matrix of the same size, has its cells. */
+void tailor_matrix_picture_snapshot (const TailorMatrixPicture *self,
+                                     GtkSnapshot *snapshot,
+                                     const TailorMatrixLayout *layout);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixPicture, tailor_matrix_picture_unref)

@@ -1,0 +1,452 @@
+#include <glib/gi18n.h>
+
+#include "analysis/supermatrix/tailor-lesson.h"
+#include "analysis/supermatrix/tailor-matrix-figure.h"
+#include "analysis/supermatrix/tailor-matrix-words.h"
+#include "app/supermatrix/tailor-supermatrix-page-private.h"
+
+#define SPINNER_DELAY_MS 400
+
+G_DEFINE_FINAL_TYPE (TailorSupermatrixPage, tailor_supermatrix_page, TAILOR_TYPE_PAGE)
+
+typedef struct
+{
+  TailorMatrixSource *source;
+  TailorMatrixOptions options;
+  TailorSupermatrix *previous; /* (nullable) */
+} Order;
+
+static void
+order_free (gpointer data)
+{
+  Order *order = data;
+
+  tailor_matrix_source_unref (order->source);
+  g_clear_pointer (&order->previous, tailor_supermatrix_unref);
+  g_free (order);
+}
+
+static gpointer
+make_matrix (gpointer input, TailorContext *context, GError **error)
+{
+  const Order *order = input;
+
+  return tailor_supermatrix_new (order->source, &order->options, order->previous, context, error);
+}
+
+static TailorSession *
+get_session (TailorSupermatrixPage *self)
+{
+  return tailor_page_get_session (TAILOR_PAGE (self));
+}
+
+static gboolean
+has_element (const TailorSupermatrixPage *self, TailorElement element)
+{
+  return self->matrix != NULL && element.index < self->matrix->n[element.side];
+}
+
+/* Returns whether the session's selection is in the matrix. */
+static gboolean
+get_selection (TailorSupermatrixPage *self, TailorElement *element)
+{
+  gsize index = 0;
+  const TailorSelectionKind kind = tailor_session_get_selection (get_session (self), &index);
+
+  *element = (TailorElement){ kind == TAILOR_SELECTION_PERSON ? TAILOR_SIDE_PERSONS : TAILOR_SIDE_ITEMS, index };
+
+  return kind != TAILOR_SELECTION_NONE && self->step == TAILOR_NO_LESSON && has_element (self, *element);
+}
+
+/* The lesson's persons and items are not those of the other pages. */
+static void
+share_selection (TailorSupermatrixPage *self, const TailorElement *element)
+{
+  tailor_matrix_view_set_selection (self->view, element);
+  if (self->step != TAILOR_NO_LESSON)
+    return;
+
+  self->choosing = TRUE;
+  if (element == NULL)
+    tailor_session_select (get_session (self), TAILOR_SELECTION_NONE, 0);
+  else
+    tailor_session_select (get_session (self),
+                           element->side == TAILOR_SIDE_PERSONS ? TAILOR_SELECTION_PERSON : TAILOR_SELECTION_ITEM,
+                           element->index);
+  self->choosing = FALSE;
+}
+
+static void
+explain (TailorSupermatrixPage *self, const TailorCell *cell)
+{
+  g_autoptr (TailorExplanation) old = g_steal_pointer (&self->explanation);
+
+  if (cell != NULL && has_element (self, cell->row) && has_element (self, cell->column))
+    {
+      self->explanation = tailor_explanation_new (self->matrix, cell);
+      tailor_explanation_view_show (self->explanation_view, self->explanation, self->matrix);
+    }
+  tailor_matrix_view_set_explanation (self->view, self->explanation);
+  gtk_widget_set_visible (GTK_WIDGET (self->explanation_view), self->explanation != NULL);
+  gtk_widget_set_visible (self->hint, self->explanation == NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  self->explanation != NULL ? self->explanation->verdict
+                                                            : gtk_label_get_text (self->sentence),
+                                  -1);
+}
+
+void
+tailor_supermatrix_page_select (TailorSupermatrixPage *self, const TailorElement *element)
+{
+  explain (self, NULL);
+  share_selection (self, element);
+}
+
+static void
+cell_chosen_cb (TailorSupermatrixPage *self, const TailorCell *cell)
+{
+  explain (self, cell);
+  if (cell == NULL)
+    share_selection (self, NULL);
+  else
+    share_selection (self, tailor_cell_get_block (cell) == TAILOR_BLOCK_WRONG ? &cell->column : &cell->row);
+}
+
+/* The explanation stays in the panel, for the next link. */
+static void
+link_chosen_cb (TailorSupermatrixPage *self, const TailorElement *link)
+{
+  share_selection (self, link);
+  tailor_matrix_view_reveal (self->view, *link);
+  tailor_matrix_view_set_explanation (self->view, NULL);
+}
+
+static void
+selection_changed_cb (TailorSupermatrixPage *self)
+{
+  TailorElement element;
+  gboolean selected;
+
+  if (self->choosing || self->step != TAILOR_NO_LESSON)
+    return;
+
+  selected = get_selection (self, &element);
+  explain (self, NULL);
+  tailor_matrix_view_set_selection (self->view, selected ? &element : NULL);
+  if (selected)
+    tailor_matrix_view_reveal (self->view, element);
+}
+
+static void
+label_stages (TailorSupermatrixPage *self)
+{
+  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->stages));
+
+  for (TailorStage stage = 0; stage < TAILOR_N_STAGES; stage++)
+    {
+      g_autofree char *label = tailor_stage_make_label (stage, self->matrix->now->source->rule.route);
+
+      gtk_button_set_label (GTK_BUTTON (button), label);
+      button = gtk_widget_get_next_sibling (button);
+    }
+}
+
+static void
+show_words (TailorSupermatrixPage *self)
+{
+  g_autofree char *sentence = tailor_matrix_make_sentence (self->matrix);
+  g_autofree char *title = tailor_matrix_make_title (self->matrix);
+
+  gtk_label_set_text (self->sentence,
+                      self->step == TAILOR_NO_LESSON
+                          ? sentence
+                          : _ ("The worked example of Cudeck, McCormick and Cliff (1979)"));
+  gtk_label_set_text (self->stage_title, title);
+  gtk_label_set_text (self->stage_text, tailor_matrix_describe_stage (self->matrix));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  label_stages (self);
+}
+
+/* Takes over @matrix (nullable). */
+static void
+show_matrix (TailorSupermatrixPage *self, TailorSupermatrix *matrix)
+{
+  g_autoptr (TailorSupermatrix) old = self->matrix;
+  const gboolean is_same_cohort =
+      old != NULL && matrix != NULL && old->now->source->cohort == matrix->now->source->cohort;
+  TailorElement element;
+
+  self->matrix = matrix;
+  tailor_matrix_view_set_matrix (self->view, matrix);
+  if (matrix != NULL)
+    show_words (self);
+  tailor_matrix_view_set_selection (self->view, get_selection (self, &element) ? &element : NULL);
+  if (is_same_cohort && self->explanation != NULL)
+    explain (self, &self->explanation->cell);
+  else
+    explain (self, self->step != TAILOR_NO_LESSON ? &tailor_lesson_steps[self->step].cell : NULL);
+  tailor_supermatrix_page_update_actions (self);
+}
+
+static void
+matrix_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (TailorSupermatrixPage) self = user_data;
+  TailorSupermatrix *matrix = tailor_worker_run_finish (TAILOR_WORKER (source), result, NULL);
+
+  if (matrix == NULL)
+    return;
+
+  show_matrix (self, matrix);
+  if (self->outdated)
+    tailor_supermatrix_page_update (self);
+}
+
+/* Work in progress is left to finish, or a run that is playing would never be shown. */
+void
+tailor_supermatrix_page_update (TailorSupermatrixPage *self)
+{
+  static const TailorWork work = { make_matrix, order_free, (GDestroyNotify) tailor_supermatrix_unref };
+  Order *order;
+
+  self->outdated = TRUE;
+  if (self->source == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)) || tailor_worker_is_busy (self->worker))
+    return;
+
+  self->outdated = FALSE;
+  order = g_new (Order, 1);
+  *order = (Order){ tailor_matrix_source_ref (self->source), tailor_supermatrix_page_get_options (self),
+                    self->matrix != NULL ? tailor_supermatrix_ref (self->matrix) : NULL };
+  order->options.round = tailor_session_get_round (get_session (self));
+  tailor_worker_run_async (self->worker, &work, order, matrix_done_cb, g_object_ref (self));
+}
+
+static void
+spin_cb (gpointer user_data)
+{
+  TailorSupermatrixPage *self = user_data;
+
+  self->spinner_timer = 0;
+  gtk_spinner_start (self->spinner);
+}
+
+static void
+worker_changed_cb (TailorSupermatrixPage *self)
+{
+  if (!tailor_worker_is_busy (self->worker))
+    {
+      g_clear_handle_id (&self->spinner_timer, g_source_remove);
+      gtk_spinner_stop (self->spinner);
+    }
+  else if (self->spinner_timer == 0 && !gtk_spinner_get_spinning (self->spinner))
+    self->spinner_timer = g_timeout_add_once (SPINNER_DELAY_MS, spin_cb, self);
+}
+
+/* Takes over @source (nullable). */
+static void
+set_source (TailorSupermatrixPage *self, TailorMatrixSource *source)
+{
+  g_autoptr (TailorMatrixSource) old = self->source;
+
+  self->source = source;
+  if (old == NULL || source == NULL || old->cohort != source->cohort)
+    {
+      tailor_worker_abandon (self->worker);
+      show_matrix (self, NULL);
+    }
+  gtk_stack_set_visible_child_name (self->stack, source != NULL ? "matrix" : "empty");
+  tailor_supermatrix_page_update (self);
+}
+
+void
+tailor_supermatrix_page_set_step (TailorSupermatrixPage *self, int step)
+{
+  const TailorResult *result = tailor_page_get_result (TAILOR_PAGE (self));
+  const TailorRun *run = result != NULL ? tailor_result_get_run (result) : NULL;
+  const gboolean was_in_lesson = self->step != TAILOR_NO_LESSON;
+  g_autofree char *progress = NULL;
+
+  self->step = step;
+  gtk_widget_set_visible (self->lesson_card, step != TAILOR_NO_LESSON);
+  gtk_widget_set_visible (self->stage_card, step == TAILOR_NO_LESSON);
+  if (step == TAILOR_NO_LESSON)
+    {
+      set_source (self, run != NULL ? tailor_matrix_source_new_for_run (run->cohort, run->log) : NULL);
+      if (was_in_lesson)
+        tailor_supermatrix_page_set_stage (self, TAILOR_STAGE_G);
+      return;
+    }
+
+  if (!was_in_lesson)
+    set_source (self, tailor_lesson_new_source ());
+  progress = g_strdup_printf (_ ("Step %d of %d"), step + 1, TAILOR_N_LESSON_STEPS);
+  gtk_label_set_text (self->lesson_progress, progress);
+  gtk_label_set_text (self->lesson_title, _ (tailor_lesson_steps[step].title));
+  gtk_label_set_text (self->lesson_text, _ (tailor_lesson_steps[step].text));
+  explain (self, &tailor_lesson_steps[step].cell);
+  tailor_supermatrix_page_set_stage (self, tailor_lesson_steps[step].stage);
+  tailor_supermatrix_page_update_actions (self);
+}
+
+static void
+tailor_supermatrix_page_show_result (TailorPage *page, const TailorResult *result)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
+
+  if (result != NULL || self->step == TAILOR_NO_LESSON)
+    tailor_supermatrix_page_set_step (self, TAILOR_NO_LESSON);
+}
+
+static void
+tailor_supermatrix_page_open_example (TailorPage *page)
+{
+  tailor_supermatrix_page_set_step (TAILOR_SUPERMATRIX_PAGE (page), 0);
+}
+
+TailorFigure *
+tailor_supermatrix_page_dup_figure (TailorPage *page)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
+  const TailorResult *result = tailor_page_get_result (page);
+  TailorFigure *figure;
+
+  if (self->matrix == NULL)
+    return NULL;
+
+  figure = tailor_matrix_figure_new (self->matrix, tailor_matrix_view_get_layout (self->view));
+  if (self->step == TAILOR_NO_LESSON && result != NULL)
+    tailor_figure_set_provenance (figure, result->command);
+
+  return figure;
+}
+
+static void
+tailor_supermatrix_page_map (GtkWidget *widget)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (widget);
+
+  GTK_WIDGET_CLASS (tailor_supermatrix_page_parent_class)->map (widget);
+
+  if (self->outdated)
+    tailor_supermatrix_page_update (self);
+}
+
+static void
+tailor_supermatrix_page_unmap (GtkWidget *widget)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (widget);
+
+  self->outdated |= tailor_worker_is_busy (self->worker);
+  tailor_worker_abandon (self->worker);
+
+  GTK_WIDGET_CLASS (tailor_supermatrix_page_parent_class)->unmap (widget);
+}
+
+static void
+tailor_supermatrix_page_constructed (GObject *object)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (object);
+
+  G_OBJECT_CLASS (tailor_supermatrix_page_parent_class)->constructed (object);
+
+  g_signal_connect_object (get_session (self), "round-changed", G_CALLBACK (tailor_supermatrix_page_update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_session (self), "selection-changed", G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
+}
+
+static void
+tailor_supermatrix_page_dispose (GObject *object)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (object);
+
+  tailor_worker_abandon (self->worker);
+  g_clear_pointer (&self->source, tailor_matrix_source_unref);
+  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SUPERMATRIX_PAGE);
+
+  G_OBJECT_CLASS (tailor_supermatrix_page_parent_class)->dispose (object);
+}
+
+static void
+tailor_supermatrix_page_finalize (GObject *object)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (object);
+
+  g_clear_pointer (&self->matrix, tailor_supermatrix_unref);
+  g_clear_pointer (&self->explanation, tailor_explanation_free);
+  g_object_unref (self->worker);
+  g_object_unref (self->actions);
+
+  G_OBJECT_CLASS (tailor_supermatrix_page_parent_class)->finalize (object);
+}
+
+static void
+bind_template (GtkWidgetClass *widget_class)
+{
+  g_type_ensure (TAILOR_TYPE_EXPLANATION_VIEW);
+  g_type_ensure (TAILOR_TYPE_MATRIX_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-supermatrix-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, sentence);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stages);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, search_entry);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, view);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, spinner);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, lesson_card);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, lesson_progress);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, lesson_title);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, lesson_text);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stage_card);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stage_title);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stage_text);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, hint);
+  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, explanation_view);
+  gtk_widget_class_bind_template_callback (widget_class, cell_chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, link_chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, tailor_supermatrix_page_select);
+  gtk_widget_class_bind_template_callback (widget_class, tailor_supermatrix_page_update_actions);
+}
+
+static void
+tailor_supermatrix_page_class_init (TailorSupermatrixPageClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  TailorPageClass *page_class = TAILOR_PAGE_CLASS (klass);
+
+  object_class->constructed = tailor_supermatrix_page_constructed;
+  object_class->dispose = tailor_supermatrix_page_dispose;
+  object_class->finalize = tailor_supermatrix_page_finalize;
+  widget_class->map = tailor_supermatrix_page_map;
+  widget_class->unmap = tailor_supermatrix_page_unmap;
+
+  page_class->name = "supermatrix";
+  page_class->title = N_ ("Supermatrix");
+  page_class->icon_name = "tailor-supermatrix-symbolic";
+  page_class->summary = N_ ("See how answers become an order, and ask any cell why.");
+  page_class->help = N_ (
+      "Items and persons run along both sides of the supermatrix, and a 1 says that the row "
+      "dominates the column. The buttons step through TAILOR’s algebra, from the answers in A to "
+      "all relations in G.\n\n"
+      "Solid squares were observed and hollow ones are implied. A solid diamond is an answer that "
+      "the others contradict; a hollow one is an implication that is wrong. A folded corner marks "
+      "what the round changed.\n\n"
+      "Scroll to zoom, drag to pan, and click a cell to see why it is so. Dashed outlines then "
+      "mark the cells that are its evidence.");
+  page_class->flags = TAILOR_PAGE_OWN_EMPTY_STATE;
+  page_class->follows = "run";
+  page_class->show_result = tailor_supermatrix_page_show_result;
+  page_class->open_example = tailor_supermatrix_page_open_example;
+  page_class->dup_figure = tailor_supermatrix_page_dup_figure;
+
+  bind_template (widget_class);
+}
+
+static void
+tailor_supermatrix_page_init (TailorSupermatrixPage *self)
+{
+  self->step = TAILOR_NO_LESSON;
+  self->worker = tailor_worker_new ();
+  g_signal_connect_object (self->worker, "changed", G_CALLBACK (worker_changed_cb), self, G_CONNECT_SWAPPED);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  tailor_supermatrix_page_add_actions (self);
+}
