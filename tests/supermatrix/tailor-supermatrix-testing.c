@@ -1,0 +1,30 @@
+#include "tailor-supermatrix-testing.h"
+
+#include "tailor-testing.h"
+
+TailorResult *
+tailor_test_run_supermatrix (const char *assignments, const TailorAnswers *answers, GError **error)
+{
+  g_autoptr (TailorRequest) request = tailor_request_new (tailor_job_find ("supermatrix"));
+  g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "answers");
+
+  tailor_test_set (request->settings, assignments);
+  if (answers != NULL)
+    {
+      dataset->answers = tailor_answers_ref (answers);
+      tailor_request_add_input (request, dataset);
+    }
+
+  return tailor_request_run (request, NULL, error);
+}
+
+TailorSupermatrix *
+tailor_test_supermatrix (const char *assignments)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TailorResult) result = tailor_test_run_supermatrix (assignments, NULL, &error);
+
+  g_assert_no_error (error);
+
+  return tailor_supermatrix_ref (result->detail);
+}
