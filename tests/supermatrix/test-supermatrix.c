@@ -16,7 +16,7 @@ static const char *const runs[] = {
   "persons=1 items=1",
   "persons=9 items=65 model=3pl round=7",
   "persons=67 items=13 model=2pl round=3 route=supermatrix sort=true",
-  "persons=40 items=130 model=3pl missing=0.3 round=9 criterion=1.5 sort=file",
+  "persons=40 items=130 model=3pl missing-share=0.3 round=9 criterion=1.5 sort=file",
 };
 
 static TailorSupermatrix *

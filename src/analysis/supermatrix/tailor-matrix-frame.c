@@ -126,12 +126,6 @@ paint_labels (const Margin *self, const TailorElement *focus)
           || (has_focus && fabs (at - get_middle (self, *focus)) < MIN (1.2 * layout->em, 0.9 * step * cell)))
         continue;
       paint_label (self, element, FALSE);
-      if (step > 1)
-        {
-          tailor_theme_set_source (&layout->theme, self->cr, TAILOR_COLOUR_MUTED, 1);
-          add_rectangle (self, (TailorExtent){ floor (at), floor (at) + 1 }, 0, 3);
-          cairo_fill (self->cr);
-        }
     }
   if (has_focus)
     paint_label (self, *focus, TRUE);
@@ -173,6 +167,20 @@ paint_margin (Margin *self, const TailorElement *focus)
     }
 }
 
+/* Many fonts have no combining tilde, so the one of S̃ is set over its letter here. */
+static void
+paint_symbol (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, const char *symbol, double x, double y)
+{
+  const TailorTextStyle style = { .bold = TRUE, .y_anchor = 0.5 };
+  g_auto (GStrv) parts = g_strsplit (symbol, "\u0303", 2);
+  g_autofree char *letters = g_strjoinv (NULL, parts);
+
+  tailor_text_draw (text, cr, letters, &style, x, y);
+  if (parts[1] != NULL)
+    tailor_text_draw (text, cr, "˜", &(TailorTextStyle){ .bold = TRUE, .x_anchor = 0.5, .y_anchor = 0.5 },
+                      x + tailor_text_measure (text, parts[0], &style, NULL) - tailor_text_measure (text, "S", &style, NULL) / 2, y - 0.2 * layout->em);
+}
+
 static void
 paint_block (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, TailorBlock block)
 {
@@ -181,7 +189,7 @@ paint_block (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, Ta
   const TailorExtent x = tailor_matrix_layout_get_visible (
       layout, TAILOR_MATRIX_COLUMNS, tailor_block_get_side (block, TAILOR_MATRIX_COLUMNS));
   const char *symbol = tailor_matrix_get_block_symbol (layout->matrix, block);
-  const double baseline = y.end + 0.85 * layout->em;
+  const double baseline = y.end + 0.95 * layout->em;
   const TailorTextStyle bold = { .bold = TRUE, .y_anchor = 0.5 };
   TailorTextStyle plain = { TAILOR_MATRIX_SMALL_TEXT, .y_anchor = 0.5 };
   double indent;
@@ -203,7 +211,7 @@ paint_block (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, Ta
   if (indent > x.end - x.start + layout->em)
     return;
   tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_INK, 1);
-  tailor_text_draw (text, cr, symbol, &bold, x.start, baseline);
+  paint_symbol (layout, text, cr, symbol, x.start, baseline);
 
   plain.max_width = x.end - x.start + layout->em - indent;
   tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_MUTED, 1);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/supermatrix/tailor-matrix-legend.h"
+#include "core/tailor-table.h"
 
 /* In ems. */
 #define GAP 1.75 /* Between blocks: room for their captions. */
@@ -27,11 +28,11 @@ get_smaller (const double cells[TAILOR_N_SIDES])
   return MIN (cells[TAILOR_SIDE_ITEMS], cells[TAILOR_SIDE_PERSONS]);
 }
 
-/* Shapes look even only on whole units. */
+/* On a screen, shapes look even only on whole pixels. */
 static double
-snap (double cell)
+snap (const TailorMatrixLayout *self, double cell)
 {
-  return cell >= TAILOR_MATRIX_SHAPE_SIZE ? floor (cell) : cell;
+  return self->theme.screen && cell >= TAILOR_MATRIX_SHAPE_SIZE ? floor (cell) : cell;
 }
 
 static void
@@ -45,12 +46,12 @@ fit_cells (TailorMatrixLayout *self, double length)
 
   if (share >= (even >= TAILOR_MATRIX_SHAPE_SIZE ? LEAST_SHARE_OF_SHAPES : LEAST_SHARE))
     {
-      self->fitting[few] = self->fitting[!few] = snap (even);
+      self->fitting[few] = self->fitting[!few] = snap (self, even);
       return;
     }
 
-  self->fitting[few] = snap (MIN (LEAST_SHARE * length / n[few], largest));
-  self->fitting[!few] = snap (MIN ((length - self->fitting[few] * n[few]) / n[!few], largest));
+  self->fitting[few] = snap (self, MIN (LEAST_SHARE * length / n[few], largest));
+  self->fitting[!few] = snap (self, MIN ((length - self->fitting[few] * n[few]) / n[!few], largest));
 }
 
 static void
@@ -58,10 +59,8 @@ measure_margins (TailorMatrixLayout *self, TailorText *text)
 {
   const TailorTextStyle style = { TAILOR_MATRIX_SMALL_TEXT, .bold = TRUE,
                                   .max_width = LONGEST_LABEL * self->em };
-  g_autofree char *widest_score =
-      self->matrix->now->source->own_order
-          ? g_strdup ("−00.00")
-          : g_strdup_printf ("−%zu", tailor_supermatrix_get_size (self->matrix));
+  const double size = tailor_supermatrix_get_size (self->matrix);
+  g_autofree char *widest_score = self->matrix->now->source->own_order ? tailor_format_number (-10, TAILOR_COLUMN_NUMBER, 2) : tailor_format_number (-size, TAILOR_COLUMN_NUMBER, 0);
 
   self->label_room =
       ceil (tailor_text_measure (text, self->matrix->longest_label, &style, NULL) + 0.6 * self->em);
@@ -114,7 +113,7 @@ tailor_matrix_layout_set_viewport (TailorMatrixLayout *self, const TailorViewpor
     {
       const double waiting = MAX (self->fitting[side], ROOMY_CELL * self->em);
 
-      self->cells[side] = snap (MAX (cell, MIN (self->fitting[side] * (cell / least), waiting)));
+      self->cells[side] = snap (self, MAX (cell, MIN (self->fitting[side] * (cell / least), waiting)));
     }
   self->length = round (get_side_length (self, TAILOR_SIDE_ITEMS)) + get_gap (self)
                  + round (get_side_length (self, TAILOR_SIDE_PERSONS));

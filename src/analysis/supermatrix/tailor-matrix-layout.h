@@ -8,7 +8,7 @@
 #include "plot/tailor-text.h"
 
 /* From this size on, cells are drawn as shapes of their own. */
-#define TAILOR_MATRIX_SHAPE_SIZE 7
+#define TAILOR_MATRIX_SHAPE_SIZE 5
 
 /* All zero shows the whole matrix. */
 typedef struct

@@ -67,7 +67,7 @@ add_ramp (Legend *self, TailorBlock block)
   g_autofree char *label = g_strdup_printf (
       /* Translators: a block of the matrix, such as N, and the range of its counts. */
       matrix->peaks_are_sampled ? _ ("%s: 0 to %u or more") : _ ("%s: 0 to %u"),
-      tailor_matrix_get_block_symbol (matrix, block), matrix->peaks[block]);
+      tailor_block_is_square (block) ? tailor_matrix_get_block_symbol (matrix, block) : block == TAILOR_BLOCK_RIGHT ? _ ("Wins") : _ ("Losses"), matrix->peaks[block]);
 
   add_entry (self, TAILOR_N_MARKS, block, label);
 }

@@ -18,7 +18,7 @@ static const struct
   [TAILOR_MARK_MISTAKEN] = { TAILOR_COLOUR_VERMILION, 0.14, 0.5, TRUE },
   [TAILOR_MARK_ORDERED] = { TAILOR_COLOUR_GREEN, 0.62, 0.7 },
   [TAILOR_MARK_OPEN] = { TAILOR_COLOUR_MUTED, 0.75, 0.16 },
-  [TAILOR_MARK_CHANGED] = { TAILOR_COLOUR_AMBER, 1, 1, TRUE },
+  [TAILOR_MARK_CHANGED] = { TAILOR_COLOUR_AMBER, 1, 1 },
 };
 
 static TailorRgb
@@ -44,7 +44,15 @@ tailor_matrix_palette_for_theme (const TailorTheme *theme)
 
       self.fills[mark] = mix (self.ground, colour, styles[mark].fill);
       self.flats[mark] = mix (self.ground, colour, styles[mark].flat);
-      self.edges[mark] = mark == TAILOR_MARK_CHANGED ? self.paper : colour;
+      self.edges[mark] = colour;
+    }
+  /* Without hue, lightness alone must keep these four apart. */
+  if (theme->greyscale)
+    {
+      self.flats[TAILOR_MARK_OBSERVED] = mix (self.ground, self.ink, 0.72);
+      self.flats[TAILOR_MARK_IMPLIED] = mix (self.ground, self.ink, 0.22);
+      self.flats[TAILOR_MARK_CONTRADICTED] = self.ink;
+      self.flats[TAILOR_MARK_MISTAKEN] = mix (self.ground, self.ink, 0.46);
     }
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
     self.peaks[block] = tailor_theme_get_colour (
@@ -98,18 +106,18 @@ tailor_matrix_set_source (cairo_t *cr, TailorRgb colour)
 static double
 get_line_width (double size)
 {
-  return size >= 30 ? 2 : 1;
+  return size >= 30 ? 2 : size >= 8 ? 1 : 0.6;
 }
 
 void
 tailor_matrix_add_shape (cairo_t *cr, TailorMark mark, const cairo_rectangle_t *box)
 {
   const double size = MIN (box->width, box->height);
-  const double seam = size >= 30 ? 2 : 1;
+  const double seam = size >= 30 ? 2 : size >= 6 ? 1 : 0.5;
   const double inset = styles[mark].outlined ? get_line_width (size) / 2 : 0;
   const double left = box->x + floor (seam / 2) + inset, top = box->y + floor (seam / 2) + inset;
   const double width = box->width - seam - 2 * inset, height = box->height - seam - 2 * inset;
-  const double corner = MAX (0.4 * size, 5), dot = MAX (0.07 * size, 0.9);
+  const double corner = MAX (0.36 * size, MIN (0.8 * size, 8)), dot = CLAMP (0.1 * size, 0.6, 2.5);
 
   switch (mark)
     {
@@ -125,9 +133,9 @@ tailor_matrix_add_shape (cairo_t *cr, TailorMark mark, const cairo_rectangle_t *
       cairo_rectangle (cr, left + width / 2 - dot, top + height / 2 - dot, 2 * dot, 2 * dot);
       break;
     case TAILOR_MARK_CHANGED:
-      cairo_move_to (cr, left + width + 2 * inset, top - 2 * inset);
-      cairo_rel_line_to (cr, 0, corner + 2 * inset);
-      cairo_rel_line_to (cr, -corner - 2 * inset, -corner - 2 * inset);
+      cairo_move_to (cr, left + width, top);
+      cairo_rel_line_to (cr, 0, corner);
+      cairo_rel_line_to (cr, -corner, -corner);
       cairo_close_path (cr);
       break;
     default:
@@ -146,7 +154,7 @@ tailor_matrix_paint_shapes (cairo_t *cr,
   if (styles[mark].outlined)
     {
       tailor_matrix_set_source (cr, palette->edges[mark]);
-      cairo_set_line_width (cr, mark == TAILOR_MARK_CHANGED ? 0.75 : get_line_width (size));
+      cairo_set_line_width (cr, get_line_width (size));
       cairo_stroke_preserve (cr);
     }
   cairo_new_path (cr);

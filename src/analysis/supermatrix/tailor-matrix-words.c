@@ -117,8 +117,10 @@ tailor_matrix_get_mark_name (const TailorSupermatrix *matrix, TailorMark mark)
 char *
 tailor_matrix_format_score (const TailorSupermatrix *matrix, TailorElement element)
 {
-  return tailor_format_number (matrix->now->scores[element.side][element.index],
-                               TAILOR_COLUMN_NUMBER, matrix->now->source->own_order ? 2 : 0);
+  g_autofree char *text = tailor_format_number (matrix->now->scores[element.side][element.index],
+ TAILOR_COLUMN_NUMBER, matrix->now->source->own_order ? 2 : 0);
+
+  return text[0] == '-' ? g_strconcat ("−", text + 1, NULL) : g_steal_pointer (&text);
 }
 
 char *
