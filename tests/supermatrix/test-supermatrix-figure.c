@@ -23,7 +23,8 @@ lay_out (const TailorSupermatrix *matrix)
 static void
 test_blocks_are_readable (void)
 {
-  const char *const shapes[] = { "persons=5000 items=50 length=1", "persons=20 items=2000 length=1", "persons=40 items=40" };
+  const char *const shapes[] = { "persons=5000 items=50 length=1", "persons=20 items=2000 length=1",
+                                 "persons=40 items=40" };
 
   for (gsize s = 0; s < G_N_ELEMENTS (shapes); s++)
     {
@@ -34,7 +35,8 @@ test_blocks_are_readable (void)
       for (TailorSide side = 0; side < TAILOR_N_SIDES; side++)
         {
           g_assert_cmpfloat (layout.cells[side] * matrix->n[side], >, 100);
-          g_assert_cmpuint (tailor_matrix_layout_get_span (&layout, TAILOR_MATRIX_ROWS, side, 0).n, ==, matrix->n[side]);
+          g_assert_cmpuint (tailor_matrix_layout_get_span (&layout, TAILOR_MATRIX_ROWS, side, 0).n,
+                            ==, matrix->n[side]);
         }
     }
 }
@@ -49,7 +51,8 @@ test_zoom_keeps_its_anchor (void)
   TailorElement picked;
 
   for (TailorMatrixAxis axis = 0; axis < TAILOR_N_MATRIX_AXES; axis++)
-    anchor[axis] = tailor_matrix_layout_place_element (&layout, axis, person).start + layout.cells[person.side] / 2;
+    anchor[axis] = tailor_matrix_layout_place_element (&layout, axis, person).start
+                   + layout.cells[person.side] / 2;
   tailor_matrix_layout_zoom (&layout, 1e6, anchor);
 
   g_assert_cmpfloat (layout.cells[TAILOR_SIDE_ITEMS], ==, layout.cells[TAILOR_SIDE_PERSONS]);
@@ -83,14 +86,16 @@ export_svg (const TailorFigure *figure)
 static void
 test_large_figure (void)
 {
-  g_autoptr (TailorResult) result = tailor_test_run_supermatrix ("persons=3000 items=50 model=2pl", NULL, NULL);
+  g_autoptr (TailorResult) result =
+      tailor_test_run_supermatrix ("persons=3000 items=50 model=2pl", NULL, NULL);
   g_autofree char *svg = export_svg (result->figures->pdata[0]);
   g_autoptr (TailorTable) table = tailor_figure_to_table (result->figures->pdata[0]);
 
   g_assert_nonnull (strstr (svg, "<image"));
   g_assert_cmpuint (strlen (svg), <, 2000000);
   g_assert_cmpuint (tailor_table_get_n_rows (table), ==, 62500);
-  g_assert_cmpfloat (tailor_table_get_number (table, 62499, tailor_table_find_column (table, "sampled")), ==, 0);
+  g_assert_cmpfloat (
+      tailor_table_get_number (table, 62499, tailor_table_find_column (table, "sampled")), ==, 0);
 }
 
 static void
@@ -104,7 +109,8 @@ test_small_figure (void)
   g_assert_null (strstr (svg, "<image"));
   g_assert_cmpuint (tailor_table_get_n_rows (table), ==, 81);
   for (gsize row = 0; row < 81; row++)
-    n_implied += g_str_equal (tailor_table_get_text (table, row, tailor_table_find_column (table, "mark")), "implied");
+    n_implied += g_str_equal (
+        tailor_table_get_text (table, row, tailor_table_find_column (table, "mark")), "implied");
   g_assert_cmpuint (n_implied, ==, 4);
 }
 
@@ -116,10 +122,12 @@ test_degenerate_answers (void)
   for (gsize f = 0; f < G_N_ELEMENTS (files); f++)
     {
       g_autoptr (TailorAnswers) answers = tailor_test_answers (files[f]);
-      g_autoptr (TailorResult) result = tailor_test_run_supermatrix (f % 2 ? "stage=a2-counts" : "stage=g", answers, NULL);
+      g_autoptr (TailorResult) result =
+          tailor_test_run_supermatrix (f % 2 ? "stage=a2-counts" : "stage=g", answers, NULL);
       g_autofree char *svg = export_svg (result->figures->pdata[0]);
 
-      g_assert_cmpfloat (tailor_result_get_value (result, "observed"), ==, tailor_answers_count (answers));
+      g_assert_cmpfloat (tailor_result_get_value (result, "observed"), ==,
+                         tailor_answers_count (answers));
       g_assert_null (strstr (result->sentence, "nan"));
       g_assert_null (strstr (svg, "nan"));
     }
@@ -147,12 +155,14 @@ test_csv (void)
 static void
 test_explaining (void)
 {
-  g_autoptr (TailorResult) result = tailor_test_run_supermatrix ("example=true stage=a2a-counts row=person:P1 column=I4", NULL, NULL);
+  g_autoptr (TailorResult) result = tailor_test_run_supermatrix (
+      "example=true stage=a2a-counts row=person:P1 column=I4", NULL, NULL);
   const TailorTable *wins = tailor_result_find_table (result, "wins");
 
   g_assert_cmpfloat (tailor_result_get_value (result, "cell.value"), ==, 3);
   g_assert_cmpfloat_with_epsilon (tailor_result_get_value (result, "cell.z"), sqrt (3), 1e-12);
-  g_assert_true (g_str_has_prefix (result->sentence, "P1 was not asked I4, and is implied to pass."));
+  g_assert_true (
+      g_str_has_prefix (result->sentence, "P1 was not asked I4, and is implied to pass."));
   g_assert_cmpuint (tailor_table_get_n_rows (wins), ==, 3);
   g_assert_cmpstr (tailor_table_get_text (wins, 0, 0), ==, "P2");
 }

@@ -15,6 +15,7 @@
 static const char *const runs[] = {
   "persons=1 items=1",
   "persons=9 items=65 model=3pl round=7",
+  "persons=129 items=12 model=3pl",
   "persons=67 items=13 model=2pl round=3 route=supermatrix sort=true",
   "persons=40 items=130 model=3pl missing-share=0.3 round=9 criterion=1.5 sort=file",
 };
@@ -22,7 +23,8 @@ static const char *const runs[] = {
 static TailorSupermatrix *
 look_again (const TailorSupermatrix *matrix, TailorStage stage, gboolean changes)
 {
-  const TailorMatrixOptions options = { matrix->options.round, stage, matrix->options.sort, changes };
+  const TailorMatrixOptions options = { matrix->options.round, stage, matrix->options.sort,
+                                        changes };
 
   return tailor_supermatrix_new (matrix->now->source, &options, matrix, NULL, NULL);
 }
@@ -52,7 +54,10 @@ read_block (const TailorSupermatrix *matrix, TailorBlock block)
 }
 
 static void
-assert_block (const TailorMatrixSource *source, TailorStage stage, TailorBlock block, const char *digits)
+assert_block (const TailorMatrixSource *source,
+              TailorStage stage,
+              TailorBlock block,
+              const char *digits)
 {
   g_autoptr (TailorSupermatrix) matrix = tailor_supermatrix_new (
       source, &(TailorMatrixOptions){ .stage = stage, TAILOR_SORT_FILE }, NULL, NULL, NULL);
@@ -60,7 +65,8 @@ assert_block (const TailorMatrixSource *source, TailorStage stage, TailorBlock b
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (gsize i = 0; i < count_cells (matrix, block); i++)
-    g_string_append_printf (text, i > 0 && i % matrix->n[block % 2] == 0 ? " %u" : "%u", cells[i].value);
+    g_string_append_printf (text, i > 0 && i % matrix->n[block % 2] == 0 ? " %u" : "%u",
+                            cells[i].value);
   g_assert_cmpstr (text->str, ==, digits);
 }
 
@@ -88,8 +94,10 @@ test_lesson (void)
   for (gsize s = 0; s < TAILOR_N_LESSON_STEPS; s++)
     {
       g_autoptr (TailorSupermatrix) matrix = tailor_supermatrix_new (
-          source, &(TailorMatrixOptions){ .stage = tailor_lesson_steps[s].stage }, NULL, NULL, NULL);
-      g_autoptr (TailorExplanation) explanation = tailor_explanation_new (matrix, &tailor_lesson_steps[s].cell);
+          source, &(TailorMatrixOptions){ .stage = tailor_lesson_steps[s].stage }, NULL, NULL,
+          NULL);
+      g_autoptr (TailorExplanation) explanation =
+          tailor_explanation_new (matrix, &tailor_lesson_steps[s].cell);
 
       g_assert_cmpuint (explanation->value.value, ==, s > 0);
       g_assert_cmpuint (explanation->wins.indices->len, ==, 1);
@@ -120,19 +128,24 @@ get_plain_count (const TailorPlainPass *plain, TailorElement row, TailorElement 
 static int
 get_answer (const TailorAnswers *answers, TailorCell cell)
 {
-  return cell.row.side == TAILOR_SIDE_PERSONS ? tailor_answers_get (answers, cell.row.index, cell.column.index)
-                                              : -tailor_answers_get (answers, cell.column.index, cell.row.index);
+  return cell.row.side == TAILOR_SIDE_PERSONS
+             ? tailor_answers_get (answers, cell.row.index, cell.column.index)
+             : -tailor_answers_get (answers, cell.column.index, cell.row.index);
 }
 
 static TailorCellValue
-expect (const TailorSupermatrix *matrix, const TailorMoment *moment, const TailorPlainPass *plain, TailorCell cell)
+expect (const TailorSupermatrix *matrix,
+        const TailorMoment *moment,
+        const TailorPlainPass *plain,
+        TailorCell cell)
 {
   const TailorStage stage = matrix->options.stage;
   const TailorBlock block = tailor_cell_get_block (&cell);
   const int wins = get_plain_count (plain, cell.row, cell.column);
   const int losses = get_plain_count (plain, cell.column, cell.row);
   const double criterion = moment->source->rule.criterion;
-  const int finding = tailor_dominates (wins, losses, criterion) - tailor_dominates (losses, wins, criterion);
+  const int finding =
+      tailor_dominates (wins, losses, criterion) - tailor_dominates (losses, wins, criterion);
   int seen, shown;
 
   if (tailor_supermatrix_is_null (matrix, block))
@@ -147,14 +160,20 @@ expect (const TailorSupermatrix *matrix, const TailorMoment *moment, const Tailo
   if (shown <= 0)
     return (TailorCellValue){ 0, shown == 0 ? BIT (OPEN) : 0 };
   if (seen > 0)
-    return (TailorCellValue){ 1, stage == TAILOR_STAGE_G && finding < 0 ? BIT (CONTRADICTED) : BIT (OBSERVED) };
+    return (TailorCellValue){ 1, stage == TAILOR_STAGE_G && finding < 0 ? BIT (CONTRADICTED)
+                                                                        : BIT (OBSERVED) };
 
-  return (TailorCellValue){ 1, get_answer (moment->source->cohort->answers, cell) < 0 ? BIT (MISTAKEN) : BIT (IMPLIED) };
+  return (TailorCellValue){ 1, get_answer (moment->source->cohort->answers, cell) < 0
+                                   ? BIT (MISTAKEN)
+                                   : BIT (IMPLIED) };
 }
 
 /* A cell has changed if its number has, or if it has just been observed. Returns the marks met. */
 static guint
-check_block (const TailorSupermatrix *matrix, TailorBlock block, const TailorPlainPass *now, const TailorPlainPass *before)
+check_block (const TailorSupermatrix *matrix,
+             TailorBlock block,
+             const TailorPlainPass *now,
+             const TailorPlainPass *before)
 {
   const guint observed = BIT (OBSERVED) | BIT (CONTRADICTED);
   g_autofree TailorCellValue *cells = read_block (matrix, block);
@@ -162,7 +181,8 @@ check_block (const TailorSupermatrix *matrix, TailorBlock block, const TailorPla
 
   for (gsize i = 0; i < count_cells (matrix, block); i++)
     {
-      const TailorCellValue old = expect (matrix, matrix->before, before, get_cell (matrix, block, i));
+      const TailorCellValue old =
+          expect (matrix, matrix->before, before, get_cell (matrix, block, i));
       TailorCellValue expected = expect (matrix, matrix->now, now, get_cell (matrix, block, i));
 
       if (old.value != expected.value || !(old.marks & observed) != !(expected.marks & observed))
@@ -185,8 +205,10 @@ test_cells (void)
     {
       g_autoptr (TailorSupermatrix) first = tailor_test_supermatrix (runs[r]);
       g_autoptr (TailorSupermatrix) both = look_again (first, TAILOR_STAGE_G, TRUE);
-      g_autoptr (TailorPlainPass) now = tailor_plain_pass_new (both->now->seen, both->now->source->rule);
-      g_autoptr (TailorPlainPass) before = tailor_plain_pass_new (both->before->seen, both->now->source->rule);
+      g_autoptr (TailorPlainPass) now =
+          tailor_plain_pass_new (both->now->seen, both->now->source->rule);
+      g_autoptr (TailorPlainPass) before =
+          tailor_plain_pass_new (both->before->seen, both->now->source->rule);
 
       g_assert_true (both->now == first->now);
       for (TailorStage stage = 0; stage < TAILOR_N_STAGES; stage++)
@@ -203,7 +225,8 @@ test_cells (void)
 static void
 test_scores_and_totals (void)
 {
-  g_autoptr (TailorSupermatrix) matrix = tailor_test_supermatrix ("persons=70 items=20 model=3pl round=5");
+  g_autoptr (TailorSupermatrix) matrix =
+      tailor_test_supermatrix ("persons=70 items=20 model=3pl round=5");
   const TailorMatrixTotals *totals = &matrix->totals;
   int nets[TAILOR_N_SIDES][70] = { 0 };
   guint64 counts[TAILOR_N_MARKS] = { 0 };
@@ -241,10 +264,12 @@ test_scores_and_totals (void)
 static void
 test_staircase (void)
 {
-  g_autoptr (TailorSupermatrix) matrix = tailor_test_supermatrix ("persons=30 items=25 model=guttman sort=true");
+  g_autoptr (TailorSupermatrix) matrix =
+      tailor_test_supermatrix ("persons=30 items=25 model=guttman sort=true");
   g_autofree TailorCellValue *cells = read_block (matrix, TAILOR_BLOCK_RIGHT);
 
-  g_assert_cmpuint (matrix->totals.open + matrix->totals.mistaken + matrix->totals.contradicted, ==, 0);
+  g_assert_cmpuint (matrix->totals.open + matrix->totals.mistaken + matrix->totals.contradicted, ==,
+                    0);
   for (gsize i = 0; i < count_cells (matrix, TAILOR_BLOCK_RIGHT); i++)
     {
       g_assert_true (i % 25 == 0 || cells[i].value >= cells[i - 1].value);
@@ -255,7 +280,8 @@ test_staircase (void)
 static void
 test_other_method (void)
 {
-  g_autoptr (TailorSupermatrix) matrix = tailor_test_supermatrix ("persons=30 items=20 model=2pl method=fixed length=8");
+  g_autoptr (TailorSupermatrix) matrix =
+      tailor_test_supermatrix ("persons=30 items=20 model=2pl method=fixed length=8");
   g_autofree TailorCellValue *cells = read_block (matrix, TAILOR_BLOCK_X);
   const double *scores = matrix->now->scores[TAILOR_SIDE_PERSONS];
 
@@ -275,7 +301,8 @@ test_evidence (void)
   for (gsize r = 0; r < G_N_ELEMENTS (runs); r++)
     {
       g_autoptr (TailorSupermatrix) matrix = tailor_test_supermatrix (runs[r]);
-      g_autoptr (TailorPlainPass) plain = tailor_plain_pass_new (matrix->now->seen, matrix->now->source->rule);
+      g_autoptr (TailorPlainPass) plain =
+          tailor_plain_pass_new (matrix->now->seen, matrix->now->source->rule);
 
       for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
         for (gsize i = 0; i < count_cells (matrix, block); i += 37)
@@ -283,8 +310,10 @@ test_evidence (void)
             const TailorCell cell = get_cell (matrix, block, i);
             g_autoptr (TailorExplanation) explanation = tailor_explanation_new (matrix, &cell);
 
-            g_assert_cmpint (explanation->wins.indices->len, ==, get_plain_count (plain, cell.row, cell.column));
-            g_assert_cmpint (explanation->losses.indices->len, ==, get_plain_count (plain, cell.column, cell.row));
+            g_assert_cmpint (explanation->wins.indices->len, ==,
+                             get_plain_count (plain, cell.row, cell.column));
+            g_assert_cmpint (explanation->losses.indices->len, ==,
+                             get_plain_count (plain, cell.column, cell.row));
             g_assert_null (strstr (explanation->verdict, "nan"));
           }
     }
@@ -315,8 +344,11 @@ check_bin (const TailorSupermatrix *matrix, const TailorTile *tile, gsize b, con
 
   for (TailorMatrixAxis axis = 0; axis < TAILOR_N_MATRIX_AXES; axis++)
     {
-      part.spans[axis].first = tailor_span_get_bin_start (&tile->spans[axis], at[axis], n_bins[axis]);
-      part.spans[axis].n = tailor_span_get_bin_start (&tile->spans[axis], at[axis] + 1, n_bins[axis]) - part.spans[axis].first;
+      part.spans[axis].first =
+          tailor_span_get_bin_start (&tile->spans[axis], at[axis], n_bins[axis]);
+      part.spans[axis].n =
+          tailor_span_get_bin_start (&tile->spans[axis], at[axis] + 1, n_bins[axis])
+          - part.spans[axis].first;
       n *= part.spans[axis].n;
     }
   cells = tailor_tile_read (&part, matrix);
@@ -336,7 +368,8 @@ check_bin (const TailorSupermatrix *matrix, const TailorTile *tile, gsize b, con
 static void
 test_bins (void)
 {
-  g_autoptr (TailorSupermatrix) run = tailor_test_supermatrix ("persons=600 items=70 model=3pl round=8 changes=true");
+  g_autoptr (TailorSupermatrix) run =
+      tailor_test_supermatrix ("persons=600 items=70 model=3pl round=8 changes=true");
   g_autoptr (TailorContext) context = tailor_context_new (2, NULL);
 
   for (TailorStage stage = 0; stage < TAILOR_N_STAGES; stage++)
@@ -349,7 +382,8 @@ test_bins (void)
         if (tailor_supermatrix_is_null (matrix, block))
           continue;
         tile.spans[TAILOR_MATRIX_ROWS] = (TailorSpan){ 20, 45 };
-        g_assert_false (tailor_tile_aggregate (&tile, matrix, n_bins, INFINITY, keep_bin, bins, context));
+        g_assert_false (
+            tailor_tile_aggregate (&tile, matrix, n_bins, INFINITY, keep_bin, bins, context));
         for (gsize b = 0; b < G_N_ELEMENTS (bins); b++)
           check_bin (matrix, &tile, b, &bins[b]);
       }
@@ -358,7 +392,8 @@ test_bins (void)
 static void
 test_sample (void)
 {
-  g_autoptr (TailorSupermatrix) matrix = tailor_test_supermatrix ("persons=2000 items=30 model=2pl");
+  g_autoptr (TailorSupermatrix) matrix =
+      tailor_test_supermatrix ("persons=2000 items=30 model=2pl");
 
   for (TailorBlock block = TAILOR_BLOCK_WRONG; block < TAILOR_N_BLOCKS; block++)
     {
@@ -366,8 +401,11 @@ test_sample (void)
       TailorBin exact[BINS_DOWN * BINS_ACROSS], sampled[BINS_DOWN * BINS_ACROSS];
       double error = 0;
 
-      g_assert_false (tailor_tile_aggregate (&tile, matrix, n_bins, INFINITY, keep_bin, exact, NULL));
-      g_assert_true (tailor_tile_aggregate (&tile, matrix, n_bins, tailor_tile_get_cost (&tile, matrix) / 10, keep_bin, sampled, NULL));
+      g_assert_false (
+          tailor_tile_aggregate (&tile, matrix, n_bins, INFINITY, keep_bin, exact, NULL));
+      g_assert_true (tailor_tile_aggregate (&tile, matrix, n_bins,
+                                            tailor_tile_get_cost (&tile, matrix) / 10, keep_bin,
+                                            sampled, NULL));
       for (gsize b = 0; b < G_N_ELEMENTS (exact); b++)
         error += fabsf (sampled[b].value - exact[b].value);
       g_assert_cmpfloat (error / (BINS_DOWN * BINS_ACROSS), <, 0.04);
@@ -383,7 +421,8 @@ test_cancelling (void)
   g_autoptr (GError) error = NULL;
 
   g_cancellable_cancel (cancellable);
-  g_assert_null (tailor_supermatrix_new (matrix->now->source, &matrix->options, NULL, context, &error));
+  g_assert_null (
+      tailor_supermatrix_new (matrix->now->source, &matrix->options, NULL, context, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
@@ -402,7 +441,8 @@ test_kernels (void)
   tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
   for (gsize i = 0; i < G_N_ELEMENTS (planes); i++)
     {
-      line[i % N_WORDS] = planes[i] = (guint64) tailor_random_bits (&random) << 32 | tailor_random_bits (&random);
+      line[i % N_WORDS] = planes[i] =
+          (guint64) tailor_random_bits (&random) << 32 | tailor_random_bits (&random);
       losses[i % N] = 20 + tailor_random_below (&random, 60);
     }
 

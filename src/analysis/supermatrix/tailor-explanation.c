@@ -120,8 +120,8 @@ say_order (GString *text, const TailorExplanation *self, const TailorSupermatrix
   const TailorCell *cell = &self->cell;
   const double *scores = matrix->now->scores[cell->row.side];
   const double lead = scores[cell->row.index] - scores[cell->column.index];
-  const int finding = tailor_supermatrix_shows_own_order (matrix) ? (lead > 0) - (lead < 0)
-                                                             : get_finding (self);
+  const int finding =
+      tailor_supermatrix_shows_own_order (matrix) ? (lead > 0) - (lead < 0) : get_finding (self);
   const char *first = tailor_supermatrix_get_label (matrix, finding < 0 ? cell->column : cell->row);
   const char *second =
       tailor_supermatrix_get_label (matrix, finding < 0 ? cell->row : cell->column);
@@ -154,16 +154,19 @@ say_relation (GString *text, const TailorExplanation *self, const TailorSupermat
 
   if (seen != TAILOR_MISSING)
     {
-      say (text, seen == TAILOR_RIGHT ? _ ("%s was asked %s and passed.")
-                                      : _ ("%s was asked %s and failed."),
+      say (text,
+           seen == TAILOR_RIGHT ? _ ("%s was asked %s and passed.")
+                                : _ ("%s was asked %s and failed."),
            who, what);
       if (expected == -seen)
-        say (text, "%s", _ ("The other answers point the opposite way, but an observed answer stands."));
+        say (text, "%s",
+             _ ("The other answers point the opposite way, but an observed answer stands."));
     }
   else if (implied != TAILOR_MISSING)
     {
-      say (text, implied == TAILOR_RIGHT ? _ ("%s was not asked %s, and is implied to pass.")
-                                         : _ ("%s was not asked %s, and is implied to fail."),
+      say (text,
+           implied == TAILOR_RIGHT ? _ ("%s was not asked %s, and is implied to pass.")
+                                   : _ ("%s was not asked %s, and is implied to fail."),
            who, what);
       if (known == -implied)
         say (text, "%s", _ ("That is a mistake: the real answer is the opposite."));
@@ -192,8 +195,9 @@ make_verdict (const TailorExplanation *self, const TailorSupermatrix *matrix)
       g_autofree char *row_score = tailor_matrix_format_score (matrix, cell->row);
       g_autofree char *column_score = tailor_matrix_format_score (matrix, cell->column);
 
-      say (text, _ ("The method scores %s at %s and %s at %s. It does not use TAILOR’s counts, "
-                    "which are given for comparison."),
+      say (text,
+           _ ("The method scores %s at %s and %s at %s. It does not use TAILOR’s counts, "
+              "which are given for comparison."),
            tailor_supermatrix_get_label (matrix, cell->row), row_score,
            tailor_supermatrix_get_label (matrix, cell->column), column_score);
     }

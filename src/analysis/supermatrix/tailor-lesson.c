@@ -6,8 +6,14 @@
 #define N_ITEMS 4
 
 /* By the numbers in their labels. */
-#define PERSON(number) { TAILOR_SIDE_PERSONS, (number) - 1 }
-#define ITEM(number) { TAILOR_SIDE_ITEMS, (number) - 1 }
+#define PERSON(number)                                                                             \
+  {                                                                                                \
+    TAILOR_SIDE_PERSONS, (number) -1                                                               \
+  }
+#define ITEM(number)                                                                               \
+  {                                                                                                \
+    TAILOR_SIDE_ITEMS, (number) -1                                                                 \
+  }
 
 /* The one pattern of asked pairs that gives the N and X of the paper's Figure 2. */
 static const TailorAnswer example[N_PERSONS][N_ITEMS] = {
@@ -33,7 +39,8 @@ const TailorLessonStep tailor_lesson_steps[TAILOR_N_LESSON_STEPS] = {
   { TAILOR_STAGE_A2_BINARY,
     N_ ("Counts become an order"),
     N_ ("Each count is set against its mirror image: z is wins less losses, over the root of their "
-        "sum. Where z reaches the criterion of 1, the row dominates. One uncontradicted win is just "
+        "sum. Where z reaches the criterion of 1, the row dominates. One uncontradicted win is "
+        "just "
         "enough."),
     { PERSON (2), PERSON (3) } },
   { TAILOR_STAGE_A2A_COUNTS,
@@ -64,5 +71,6 @@ tailor_lesson_new_source (void)
       tailor_answers_set (answers, person, item, example[person][item]);
   tailor_answers_ensure_labels (answers);
 
-  return tailor_matrix_source_new_for_answers (answers, (TailorRule){ 1, TAILOR_ROUTE_SUPERMATRIX });
+  return tailor_matrix_source_new_for_answers (answers,
+                                               (TailorRule){ 1, TAILOR_ROUTE_SUPERMATRIX });
 }

@@ -93,8 +93,8 @@ paint_numbers (const Painting *self, cairo_t *cr)
   const TailorMatrixLayout *layout = self->layout;
   const cairo_rectangle_t first = get_cell_box (self, 0);
   const int n_digits = log10 (MAX (layout->matrix->peaks[self->tile->block], 1)) + 1;
-  const double room = MIN (first.height / NUMBER_SIZE,
-                           first.width / (NUMBER_SIZE + (n_digits - 1) * DIGIT_WIDTH));
+  const double room =
+      MIN (first.height / NUMBER_SIZE, first.width / (NUMBER_SIZE + (n_digits - 1) * DIGIT_WIDTH));
   TailorTextStyle style = { MIN (TAILOR_MATRIX_SMALL_TEXT * sqrt (room / layout->em), 1.4),
                             .x_anchor = 0.5, .y_anchor = 0.5 };
   g_autoptr (TailorText) text = NULL;
@@ -174,11 +174,15 @@ stretch (cairo_t *cr, cairo_surface_t *image, const cairo_rectangle_t *box)
 
 /* Viewers of vector files blur an image that they enlarge, so it is enlarged for them. */
 static void
-stretch_sharply (cairo_t *cr, cairo_surface_t *image, const cairo_rectangle_t *box, const double *size)
+stretch_sharply (cairo_t *cr,
+                 cairo_surface_t *image,
+                 const cairo_rectangle_t *box,
+                 const double *size)
 {
   const int n_columns = cairo_image_surface_get_width (image);
   const int n_rows = cairo_image_surface_get_height (image);
-  const cairo_rectangle_t whole = { 0, 0, n_columns * ceil (size[TAILOR_MATRIX_COLUMNS] / n_columns),
+  const cairo_rectangle_t whole = { 0, 0,
+                                    n_columns * ceil (size[TAILOR_MATRIX_COLUMNS] / n_columns),
                                     n_rows * ceil (size[TAILOR_MATRIX_ROWS] / n_rows) };
   cairo_surface_t *large =
       cairo_image_surface_create (CAIRO_FORMAT_RGB24, whole.width, whole.height);
@@ -237,7 +241,8 @@ tailor_matrix_paint_tile (const TailorMatrixLayout *layout,
 {
   const TailorSide row_side = tailor_block_get_side (tile->block, TAILOR_MATRIX_ROWS);
   const TailorSide column_side = tailor_block_get_side (tile->block, TAILOR_MATRIX_COLUMNS);
-  const TailorSpan rows = tile->spans[TAILOR_MATRIX_ROWS], columns = tile->spans[TAILOR_MATRIX_COLUMNS];
+  const TailorSpan rows = tile->spans[TAILOR_MATRIX_ROWS],
+                   columns = tile->spans[TAILOR_MATRIX_COLUMNS];
   const TailorExtent y = tailor_matrix_layout_place (layout, TAILOR_MATRIX_ROWS, row_side, rows);
   const TailorExtent x =
       tailor_matrix_layout_place (layout, TAILOR_MATRIX_COLUMNS, column_side, columns);

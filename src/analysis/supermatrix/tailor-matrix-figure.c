@@ -52,7 +52,8 @@ paint (gconstpointer data, cairo_t *cr, double width, double height, const Tailo
   const Subject *self = data;
   g_autoptr (TailorText) text = tailor_text_new (theme);
   TailorMatrixLayout layout;
-  const TailorExtent *x = &layout.area[TAILOR_MATRIX_COLUMNS], *y = &layout.area[TAILOR_MATRIX_ROWS];
+  const TailorExtent *x = &layout.area[TAILOR_MATRIX_COLUMNS],
+                     *y = &layout.area[TAILOR_MATRIX_ROWS];
   gboolean sampled = FALSE;
   TailorTile tile;
 

@@ -35,7 +35,11 @@ add_rectangle (const Margin *self, TailorExtent along, double near, double far)
 
 /* Text that runs outwards from @depth, or in the level case is stacked from there. */
 static void
-write_outwards (const Margin *self, const char *text, TailorTextStyle style, double at, double depth)
+write_outwards (const Margin *self,
+                const char *text,
+                TailorTextStyle style,
+                double at,
+                double depth)
 {
   style.scale = TAILOR_MATRIX_SMALL_TEXT;
   style.y_anchor = 0.5;
@@ -103,8 +107,8 @@ paint_label (const Margin *self, TailorElement element, gboolean focused)
   tailor_theme_set_source (&layout->theme, self->cr,
                            focused ? TAILOR_COLOUR_PAPER : TAILOR_COLOUR_INK, 1);
   write_outwards (self, tailor_supermatrix_get_label (layout->matrix, element),
-                  (TailorTextStyle){ .bold = focused, .max_width = layout->label_room - padding }, at,
-                  get_score_depth (self) + padding);
+                  (TailorTextStyle){ .bold = focused, .max_width = layout->label_room - padding },
+                  at, get_score_depth (self) + padding);
 }
 
 static void
@@ -112,18 +116,21 @@ paint_labels (const Margin *self, const TailorElement *focus)
 {
   const TailorMatrixLayout *layout = self->layout;
   const double cell = layout->cells[self->side];
-  const gsize step = cell >= LABEL_PITCH * layout->em ? 1 : ceil (THINNED_PITCH * layout->em / cell);
+  const gsize step =
+      cell >= LABEL_PITCH * layout->em ? 1 : ceil (THINNED_PITCH * layout->em / cell);
   const TailorSpan span = tailor_matrix_layout_get_span (layout, self->axis, self->side, 0);
   const gboolean has_focus =
       focus != NULL && focus->side == self->side && is_in_view (self, get_middle (self, *focus));
 
-  for (gsize place = span.first / step * step + step / 2; place < span.first + span.n; place += step)
+  for (gsize place = span.first / step * step + step / 2; place < span.first + span.n;
+       place += step)
     {
       const TailorElement element = { self->side, layout->matrix->order[self->side][place] };
       const double at = get_middle (self, element);
 
       if (!is_in_view (self, at)
-          || (has_focus && fabs (at - get_middle (self, *focus)) < MIN (1.2 * layout->em, 0.9 * step * cell)))
+          || (has_focus
+              && fabs (at - get_middle (self, *focus)) < MIN (1.2 * layout->em, 0.9 * step * cell)))
         continue;
       paint_label (self, element, FALSE);
     }
@@ -138,8 +145,11 @@ paint_title (const Margin *self)
   const double at = (self->visible.start + self->visible.end) / 2;
   const double out = self->edge - get_depth (self) - 0.75 * layout->em;
   const gboolean is_left = self->axis == TAILOR_MATRIX_ROWS;
-  const TailorTextStyle style = { .bold = TRUE, .x_anchor = 0.5, .y_anchor = 0.5,
-                                  .max_width = self->visible.end - self->visible.start + 2 * layout->em,
+  const TailorTextStyle style = { .bold = TRUE,
+                                  .x_anchor = 0.5,
+                                  .y_anchor = 0.5,
+                                  .max_width =
+                                      self->visible.end - self->visible.start + 2 * layout->em,
                                   .angle = is_left ? -G_PI_2 : 0 };
 
   tailor_theme_set_source (&layout->theme, self->cr, TAILOR_COLOUR_INK, 1);
@@ -169,7 +179,12 @@ paint_margin (Margin *self, const TailorElement *focus)
 
 /* Many fonts have no combining tilde, so the one of S̃ is set over its letter here. */
 static void
-paint_symbol (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, const char *symbol, double x, double y)
+paint_symbol (const TailorMatrixLayout *layout,
+              TailorText *text,
+              cairo_t *cr,
+              const char *symbol,
+              double x,
+              double y)
 {
   const TailorTextStyle style = { .bold = TRUE, .y_anchor = 0.5 };
   g_auto (GStrv) parts = g_strsplit (symbol, "\u0303", 2);
@@ -177,8 +192,11 @@ paint_symbol (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, c
 
   tailor_text_draw (text, cr, letters, &style, x, y);
   if (parts[1] != NULL)
-    tailor_text_draw (text, cr, "˜", &(TailorTextStyle){ .bold = TRUE, .x_anchor = 0.5, .y_anchor = 0.5 },
-                      x + tailor_text_measure (text, parts[0], &style, NULL) - tailor_text_measure (text, "S", &style, NULL) / 2, y - 0.2 * layout->em);
+    tailor_text_draw (text, cr, "˜",
+                      &(TailorTextStyle){ .bold = TRUE, .x_anchor = 0.5, .y_anchor = 0.5 },
+                      x + tailor_text_measure (text, parts[0], &style, NULL)
+                          - tailor_text_measure (text, "S", &style, NULL) / 2,
+                      y - 0.2 * layout->em);
 }
 
 static void
@@ -229,8 +247,9 @@ paint_corner (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr)
                                   .max_width = tailor_matrix_layout_get_margin (layout) - padding };
 
   tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_MUTED, 1);
-  tailor_text_draw (text, cr, layout->matrix->now->source->own_order ? _ ("Score") : _ ("Net score"),
-                    &style, layout->area[TAILOR_MATRIX_COLUMNS].start - 2 * padding,
+  tailor_text_draw (text, cr,
+                    layout->matrix->now->source->own_order ? _ ("Score") : _ ("Net score"), &style,
+                    layout->area[TAILOR_MATRIX_COLUMNS].start - 2 * padding,
                     layout->area[TAILOR_MATRIX_ROWS].start - padding);
 }
 
@@ -243,7 +262,8 @@ tailor_matrix_paint_frame (const TailorMatrixLayout *layout,
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
     paint_block (layout, text, cr, block);
   paint_corner (layout, text, cr);
-  paint_margin (&(Margin){ layout, text, cr, TAILOR_MATRIX_ROWS }, focus != NULL ? &focus->row : NULL);
+  paint_margin (&(Margin){ layout, text, cr, TAILOR_MATRIX_ROWS },
+                focus != NULL ? &focus->row : NULL);
   paint_margin (&(Margin){ layout, text, cr, TAILOR_MATRIX_COLUMNS },
                 focus != NULL ? &focus->column : NULL);
 }

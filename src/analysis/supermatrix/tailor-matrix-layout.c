@@ -51,7 +51,8 @@ fit_cells (TailorMatrixLayout *self, double length)
     }
 
   self->fitting[few] = snap (self, MIN (LEAST_SHARE * length / n[few], largest));
-  self->fitting[!few] = snap (self, MIN ((length - self->fitting[few] * n[few]) / n[!few], largest));
+  self->fitting[!few] =
+      snap (self, MIN ((length - self->fitting[few] * n[few]) / n[!few], largest));
 }
 
 static void
@@ -60,7 +61,9 @@ measure_margins (TailorMatrixLayout *self, TailorText *text)
   const TailorTextStyle style = { TAILOR_MATRIX_SMALL_TEXT, .bold = TRUE,
                                   .max_width = LONGEST_LABEL * self->em };
   const double size = tailor_supermatrix_get_size (self->matrix);
-  g_autofree char *widest_score = self->matrix->now->source->own_order ? tailor_format_number (-10, TAILOR_COLUMN_NUMBER, 2) : tailor_format_number (-size, TAILOR_COLUMN_NUMBER, 0);
+  g_autofree char *widest_score = self->matrix->now->source->own_order
+                                      ? tailor_format_number (-10, TAILOR_COLUMN_NUMBER, 2)
+                                      : tailor_format_number (-size, TAILOR_COLUMN_NUMBER, 0);
 
   self->label_room =
       ceil (tailor_text_measure (text, self->matrix->longest_label, &style, NULL) + 0.6 * self->em);
@@ -113,7 +116,8 @@ tailor_matrix_layout_set_viewport (TailorMatrixLayout *self, const TailorViewpor
     {
       const double waiting = MAX (self->fitting[side], ROOMY_CELL * self->em);
 
-      self->cells[side] = snap (self, MAX (cell, MIN (self->fitting[side] * (cell / least), waiting)));
+      self->cells[side] =
+          snap (self, MAX (cell, MIN (self->fitting[side] * (cell / least), waiting)));
     }
   self->length = round (get_side_length (self, TAILOR_SIDE_ITEMS)) + get_gap (self)
                  + round (get_side_length (self, TAILOR_SIDE_PERSONS));
@@ -154,7 +158,10 @@ get_origin (const TailorMatrixLayout *self, TailorMatrixAxis axis, TailorSide si
 
 /* In cells from the start of @side, with fractions and without limits. */
 static double
-get_place (const TailorMatrixLayout *self, TailorMatrixAxis axis, TailorSide side, double coordinate)
+get_place (const TailorMatrixLayout *self,
+           TailorMatrixAxis axis,
+           TailorSide side,
+           double coordinate)
 {
   return (coordinate - get_origin (self, axis, side)) / self->cells[side];
 }
@@ -231,16 +238,20 @@ tailor_matrix_layout_place_element (const TailorMatrixLayout *self,
                                     TailorElement element)
 {
   return tailor_matrix_layout_place (
-      self, axis, element.side, (TailorSpan){ self->matrix->places[element.side][element.index], 1 });
+      self, axis, element.side,
+      (TailorSpan){ self->matrix->places[element.side][element.index], 1 });
 }
 
 TailorExtent
-tailor_matrix_layout_get_visible (const TailorMatrixLayout *self, TailorMatrixAxis axis, TailorSide side)
+tailor_matrix_layout_get_visible (const TailorMatrixLayout *self,
+                                  TailorMatrixAxis axis,
+                                  TailorSide side)
 {
   const double origin = get_origin (self, axis, side);
 
-  return (TailorExtent){ MAX (origin, self->area[axis].start),
-                         MIN (origin + round (get_side_length (self, side)), self->area[axis].end) };
+  return (
+      TailorExtent){ MAX (origin, self->area[axis].start),
+                     MIN (origin + round (get_side_length (self, side)), self->area[axis].end) };
 }
 
 TailorSpan
@@ -249,7 +260,8 @@ tailor_matrix_layout_get_span (const TailorMatrixLayout *self,
                                TailorSide side,
                                double reach)
 {
-  const double first = MAX (floor (get_place (self, axis, side, self->area[axis].start - reach)), 0);
+  const double first =
+      MAX (floor (get_place (self, axis, side, self->area[axis].start - reach)), 0);
   const double end = MIN (ceil (get_place (self, axis, side, self->area[axis].end + reach + 0.5)),
                           self->matrix->n[side]);
 

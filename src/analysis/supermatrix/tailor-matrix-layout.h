@@ -84,8 +84,9 @@ TailorExtent tailor_matrix_layout_place_element (const TailorMatrixLayout *self,
                                                  TailorMatrixAxis axis,
                                                  TailorElement element);
 /* The part of @side that is in view; its end is not past its start if there is none. */
-TailorExtent
-tailor_matrix_layout_get_visible (const TailorMatrixLayout *self, TailorMatrixAxis axis, TailorSide side);
+TailorExtent tailor_matrix_layout_get_visible (const TailorMatrixLayout *self,
+                                               TailorMatrixAxis axis,
+                                               TailorSide side);
 /* The places of @side that are in view or within @reach of it. */
 TailorSpan tailor_matrix_layout_get_span (const TailorMatrixLayout *self,
                                           TailorMatrixAxis axis,

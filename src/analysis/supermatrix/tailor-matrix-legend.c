@@ -67,7 +67,10 @@ add_ramp (Legend *self, TailorBlock block)
   g_autofree char *label = g_strdup_printf (
       /* Translators: a block of the matrix, such as N, and the range of its counts. */
       matrix->peaks_are_sampled ? _ ("%s: 0 to %u or more") : _ ("%s: 0 to %u"),
-      tailor_block_is_square (block) ? tailor_matrix_get_block_symbol (matrix, block) : block == TAILOR_BLOCK_RIGHT ? _ ("Wins") : _ ("Losses"), matrix->peaks[block]);
+      tailor_block_is_square (block) ? tailor_matrix_get_block_symbol (matrix, block)
+      : block == TAILOR_BLOCK_RIGHT  ? _ ("Wins")
+                                     : _ ("Losses"),
+      matrix->peaks[block]);
 
   add_entry (self, TAILOR_N_MARKS, block, label);
 }
@@ -127,7 +130,8 @@ paint_swatch (const Legend *self, cairo_t *cr, const Entry *entry, const cairo_r
         cairo_rectangle (cr, box->x + x, box->y, box->width - x, box->height);
         cairo_fill (cr);
       }
-  else if (tailor_matrix_layout_has_shapes (layout) || tailor_supermatrix_has_counts (layout->matrix))
+  else if (tailor_matrix_layout_has_shapes (layout)
+           || tailor_supermatrix_has_counts (layout->matrix))
     {
       tailor_matrix_add_shape (cr, entry->mark, box);
       tailor_matrix_paint_shapes (cr, &palette, entry->mark, box->height);

@@ -79,8 +79,9 @@ list_cells (const Listing *self)
       tailor_table_set_text (self->table, first + i, COLUMN_BLOCK, block_keys[self->tile->block]);
       tailor_table_set_text (self->table, first + i, COLUMN_ROW,
                              get_label (self, TAILOR_MATRIX_ROWS, rows.first + i / columns.n));
-      tailor_table_set_text (self->table, first + i, COLUMN_COLUMN,
-                             get_label (self, TAILOR_MATRIX_COLUMNS, columns.first + i % columns.n));
+      tailor_table_set_text (
+          self->table, first + i, COLUMN_COLUMN,
+          get_label (self, TAILOR_MATRIX_COLUMNS, columns.first + i % columns.n));
       tailor_table_set_number (self->table, first + i, COLUMN_VALUE, cells[i].value);
       if (mark >= 0 && mark < TAILOR_MARK_CHANGED)
         tailor_table_set_text (self->table, first + i, COLUMN_MARK, mark_keys[mark]);
@@ -153,7 +154,10 @@ tailor_matrix_to_table (const TailorSupermatrix *matrix, const TailorTile *tiles
 
 /* Returns FALSE once writing has failed. */
 static gboolean
-write_rows (const TailorSupermatrix *matrix, TailorCsvWriter *writer, TailorSide side, TailorSpan rows)
+write_rows (const TailorSupermatrix *matrix,
+            TailorCsvWriter *writer,
+            TailorSide side,
+            TailorSpan rows)
 {
   g_autofree TailorCellValue *items = tailor_tile_read (
       &(TailorTile){ 2 * side, { rows, { 0, matrix->n[TAILOR_SIDE_ITEMS] } } }, matrix);
@@ -202,7 +206,8 @@ tailor_matrix_write_csv (const TailorSupermatrix *matrix,
   tailor_csv_writer_add_label (writer, "score");
   for (gsize position = 0; position < size; position++)
     tailor_csv_writer_add_label (
-        writer, tailor_supermatrix_get_label (matrix, tailor_supermatrix_get_element (matrix, position)));
+        writer,
+        tailor_supermatrix_get_label (matrix, tailor_supermatrix_get_element (matrix, position)));
   going = tailor_csv_writer_end_row (writer);
 
   for (TailorSide side = 0; side < TAILOR_N_SIDES; side++)

@@ -14,7 +14,7 @@ typedef struct
   TailorRgb ground; /* Of a cell that holds 0. */
   TailorRgb fills[TAILOR_N_MARKS];
   TailorRgb edges[TAILOR_N_MARKS];
-  TailorRgb flats[TAILOR_N_MARKS]; /* For cells too small for a shape. */
+  TailorRgb flats[TAILOR_N_MARKS];  /* For cells too small for a shape. */
   TailorRgb peaks[TAILOR_N_BLOCKS]; /* Of the greatest count. */
   TailorRgb ink;
   TailorRgb paper;

@@ -274,8 +274,8 @@ tailor_matrix_find_peak (const TailorSupermatrix *matrix, TailorBlock block, gui
 
   /* With the least effort each bin is a single cell. */
   n_bins[axis] = MIN (tile.spans[axis].n, PEAK_LINES);
-  n_bins[!axis] = MIN (tile.spans[!axis].n,
-                       tailor_block_is_square (block) ? PEAK_WIDTH : TAILOR_MAX_ITEMS);
+  n_bins[!axis] =
+      MIN (tile.spans[!axis].n, tailor_block_is_square (block) ? PEAK_WIDTH : TAILOR_MAX_ITEMS);
   *peak = 0;
 
   return tailor_tile_aggregate (&tile, matrix, n_bins, 1e-9, raise_peak, peak, NULL);

@@ -102,8 +102,8 @@ const char *
 tailor_matrix_get_mark_name (const TailorSupermatrix *matrix, TailorMark mark)
 {
   static const char *const names[TAILOR_N_MARKS] = {
-    N_ ("Observed"),  N_ ("Implied"), N_ ("Contradicted"),       N_ ("Wrongly implied"),
-    N_ ("Dominates"), N_ ("Still open"),    N_ ("Changed this round"),
+    N_ ("Observed"),  N_ ("Implied"),    N_ ("Contradicted"),       N_ ("Wrongly implied"),
+    N_ ("Dominates"), N_ ("Still open"), N_ ("Changed this round"),
   };
 
   if (mark == TAILOR_MARK_OPEN && matrix->options.stage == TAILOR_STAGE_A)
@@ -117,8 +117,9 @@ tailor_matrix_get_mark_name (const TailorSupermatrix *matrix, TailorMark mark)
 char *
 tailor_matrix_format_score (const TailorSupermatrix *matrix, TailorElement element)
 {
-  g_autofree char *text = tailor_format_number (matrix->now->scores[element.side][element.index],
- TAILOR_COLUMN_NUMBER, matrix->now->source->own_order ? 2 : 0);
+  g_autofree char *text =
+      tailor_format_number (matrix->now->scores[element.side][element.index], TAILOR_COLUMN_NUMBER,
+                            matrix->now->source->own_order ? 2 : 0);
 
   return text[0] == '-' ? g_strconcat ("−", text + 1, NULL) : g_steal_pointer (&text);
 }
@@ -151,8 +152,9 @@ tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
   g_autofree char *open = tailor_format_number (totals->open / n_pairs, TAILOR_COLUMN_PERCENT, 1);
 
   if (matrix->now->source->log == NULL)
-    return g_strdup_printf (_ ("Of all person–item pairs, %s are observed, %s implied and %s open."),
-                            observed, implied, open);
+    return g_strdup_printf (
+        _ ("Of all person–item pairs, %s are observed, %s implied and %s open."), observed, implied,
+        open);
 
   return g_strdup_printf (
       _ ("After round %zu, %s of the person–item pairs are observed, %s implied and %s open."),

@@ -50,7 +50,10 @@ asks_for_run (const TailorSettings *settings)
 }
 
 static TailorMatrixSource *
-run_test (const TailorRequest *request, TailorResult *result, TailorContext *context, GError **error)
+run_test (const TailorRequest *request,
+          TailorResult *result,
+          TailorContext *context,
+          GError **error)
 {
   const TailorDataset *input = tailor_request_get_input (request, 0);
   g_autoptr (TailorRequest) test =
@@ -74,7 +77,10 @@ run_test (const TailorRequest *request, TailorResult *result, TailorContext *con
 }
 
 static TailorMatrixSource *
-find_source (const TailorRequest *request, TailorResult *result, TailorContext *context, GError **error)
+find_source (const TailorRequest *request,
+             TailorResult *result,
+             TailorContext *context,
+             GError **error)
 {
   const TailorSettings *settings = request->settings;
   const TailorDataset *input = tailor_request_get_input (request, 0);
@@ -110,8 +116,9 @@ read_options (const TailorSettings *settings,
   const gsize n_rounds = tailor_matrix_source_get_n_rounds (source);
 
   *options = (TailorMatrixOptions){
-    tailor_settings_is_given (settings, "round") ? (gsize) tailor_settings_get_integer (settings, "round")
-                                                 : n_rounds,
+    tailor_settings_is_given (settings, "round")
+        ? (gsize) tailor_settings_get_integer (settings, "round")
+        : n_rounds,
     tailor_settings_get_choice (settings, "stage"),
     tailor_settings_get_choice (settings, "sort"),
     tailor_settings_get_flag (settings, "changes"),
@@ -126,7 +133,10 @@ read_options (const TailorSettings *settings,
 }
 
 static gboolean
-find_element (const TailorSupermatrix *matrix, const char *text, TailorElement *found, GError **error)
+find_element (const TailorSupermatrix *matrix,
+              const char *text,
+              TailorElement *found,
+              GError **error)
 {
   guint n_found = 0;
 
@@ -170,8 +180,8 @@ add_evidence (TailorResult *result,
 
   tailor_table_add_rows (table, evidence->indices->len);
   for (guint i = 0; i < evidence->indices->len; i++)
-    tailor_table_set_text (table, i, 0,
-                           tailor_supermatrix_get_label (matrix, tailor_evidence_get (evidence, i)));
+    tailor_table_set_text (
+        table, i, 0, tailor_supermatrix_get_label (matrix, tailor_evidence_get (evidence, i)));
   tailor_result_add_table (result, table);
 }
 
@@ -188,11 +198,20 @@ explain (TailorResult *result, const TailorSupermatrix *matrix, GError **error)
 
   explanation = tailor_explanation_new (matrix, &cell);
   result->sentence = g_strdup (explanation->verdict);
-  tailor_result_add_headline (result, &(TailorColumn){ "cell.value", N_ ("Value"), TAILOR_COLUMN_NUMBER }, explanation->value.value);
-  tailor_result_add_headline (result, &(TailorColumn){ "cell.wins", N_ ("Wins"), TAILOR_COLUMN_NUMBER }, explanation->wins.indices->len);
-  tailor_result_add_headline (result, &(TailorColumn){ "cell.losses", N_ ("Losses"), TAILOR_COLUMN_NUMBER }, explanation->losses.indices->len);
-  tailor_result_add_headline (result, &(TailorColumn){ "cell.z", "z", TAILOR_COLUMN_NUMBER, 2 }, explanation->z);
-  tailor_result_add_headline (result, &(TailorColumn){ "cell.criterion", N_ ("Criterion"), TAILOR_COLUMN_NUMBER, 2 }, explanation->criterion);
+  tailor_result_add_headline (result,
+                              &(TailorColumn){ "cell.value", N_ ("Value"), TAILOR_COLUMN_NUMBER },
+                              explanation->value.value);
+  tailor_result_add_headline (result,
+                              &(TailorColumn){ "cell.wins", N_ ("Wins"), TAILOR_COLUMN_NUMBER },
+                              explanation->wins.indices->len);
+  tailor_result_add_headline (result,
+                              &(TailorColumn){ "cell.losses", N_ ("Losses"), TAILOR_COLUMN_NUMBER },
+                              explanation->losses.indices->len);
+  tailor_result_add_headline (result, &(TailorColumn){ "cell.z", "z", TAILOR_COLUMN_NUMBER, 2 },
+                              explanation->z);
+  tailor_result_add_headline (
+      result, &(TailorColumn){ "cell.criterion", N_ ("Criterion"), TAILOR_COLUMN_NUMBER, 2 },
+      explanation->criterion);
   add_evidence (result, "wins", &explanation->wins, matrix);
   add_evidence (result, "losses", &explanation->losses, matrix);
 
@@ -212,12 +231,10 @@ add_totals (TailorResult *result, const TailorSupermatrix *matrix)
   };
   const TailorMatrixTotals *totals = &matrix->totals;
   const gboolean is_run = matrix->now->source->log != NULL;
-  const double values[] = { is_run ? matrix->options.round : NAN,
-                            totals->observed,
-                            totals->contradicted,
-                            totals->implied,
-                            is_run ? totals->mistaken : NAN,
-                            totals->open };
+  const double values[] = {
+    is_run ? matrix->options.round : NAN, totals->observed, totals->contradicted, totals->implied,
+    is_run ? totals->mistaken : NAN,      totals->open
+  };
 
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
     tailor_result_add_value (result, &columns[i], values[i]);
@@ -230,10 +247,12 @@ add_order (TailorResult *result, const TailorSupermatrix *matrix)
   const TailorColumn columns[] = {
     { "id", N_ ("Label"), TAILOR_COLUMN_TEXT },
     { "kind", N_ ("Kind"), TAILOR_COLUMN_TEXT },
-    { "score", own_order ? N_ ("Score") : N_ ("Net score"), TAILOR_COLUMN_NUMBER, own_order ? 2 : 0 },
+    { "score", own_order ? N_ ("Score") : N_ ("Net score"), TAILOR_COLUMN_NUMBER,
+      own_order ? 2 : 0 },
     { NULL },
   };
-  TailorTable *table = tailor_table_new ("order", _ ("Rows and columns"), TAILOR_JSON_OBJECTS, columns);
+  TailorTable *table =
+      tailor_table_new ("order", _ ("Rows and columns"), TAILOR_JSON_OBJECTS, columns);
 
   tailor_table_add_rows (table, tailor_supermatrix_get_size (matrix));
   for (gsize row = 0; row < tailor_supermatrix_get_size (matrix); row++)

@@ -27,7 +27,8 @@ G_DEFINE_FINAL_TYPE (TailorExplanationView, tailor_explanation_view, ADW_TYPE_BI
 static gboolean
 link_cb (TailorExplanationView *self, const char *link)
 {
-  const TailorElement element = { g_ascii_digit_value (link[0]), g_ascii_strtoull (link + 2, NULL, 10) };
+  const TailorElement element = { g_ascii_digit_value (link[0]),
+                                  g_ascii_strtoull (link + 2, NULL, 10) };
 
   g_signal_emit_by_name (self, "element-chosen", &element);
 
@@ -51,7 +52,8 @@ tailor_explanation_view_class_init (TailorExplanationViewClass *klass)
   g_signal_new ("element-chosen", TAILOR_TYPE_EXPLANATION_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
 
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-explanation-view.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-explanation-view.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorExplanationView, title);
   gtk_widget_class_bind_template_child (widget_class, TailorExplanationView, verdict);
   gtk_widget_class_bind_template_child (widget_class, TailorExplanationView, wins);
@@ -99,7 +101,8 @@ show_evidence (GtkLabel *heading,
   if (n > MAX_NAMES)
     {
       g_string_append_c (markup, '\n');
-      g_string_append_printf (markup, ngettext ("…and %u more", "…and %u more", n - MAX_NAMES), n - MAX_NAMES);
+      g_string_append_printf (markup, ngettext ("…and %u more", "…and %u more", n - MAX_NAMES),
+                              n - MAX_NAMES);
     }
 
   gtk_label_set_text (heading, evidence->heading);

@@ -9,7 +9,11 @@
 #include "analysis/supermatrix/tailor-explanation.h"
 
 #define TAILOR_TYPE_EXPLANATION_VIEW (tailor_explanation_view_get_type ())
-G_DECLARE_FINAL_TYPE (TailorExplanationView, tailor_explanation_view, TAILOR, EXPLANATION_VIEW, AdwBin)
+G_DECLARE_FINAL_TYPE (TailorExplanationView,
+                      tailor_explanation_view,
+                      TAILOR,
+                      EXPLANATION_VIEW,
+                      AdwBin)
 
 /* It keeps neither argument. */
 void tailor_explanation_view_show (TailorExplanationView *self,

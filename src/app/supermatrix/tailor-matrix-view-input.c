@@ -114,8 +114,9 @@ motion_cb (TailorMatrixView *self, double x, double y)
 static gboolean
 scroll_cb (TailorMatrixView *self, double dx, double dy, GtkEventController *controller)
 {
-  const gboolean is_wheel = gtk_event_controller_scroll_get_unit (GTK_EVENT_CONTROLLER_SCROLL (controller))
-                            == GDK_SCROLL_UNIT_WHEEL;
+  const gboolean is_wheel =
+      gtk_event_controller_scroll_get_unit (GTK_EVENT_CONTROLLER_SCROLL (controller))
+      == GDK_SCROLL_UNIT_WHEEL;
 
   if (tailor_matrix_view_get_layout (self) == NULL)
     return GDK_EVENT_PROPAGATE;
@@ -186,11 +187,12 @@ move_cursor (TailorMatrixView *self, TailorMatrixAxis axis, double share)
       double steps;
 
       cell = self->explanation->cell;
-      steps = fabs (share) * (layout->area[axis].end - layout->area[axis].start) / layout->cells[moved->side];
+      steps = fabs (share) * (layout->area[axis].end - layout->area[axis].start)
+              / layout->cells[moved->side];
       *moved = tailor_supermatrix_get_element (
-          self->matrix,
-          CLAMP (tailor_supermatrix_get_position (self->matrix, *moved) + copysign (MAX (floor (steps), 1), share),
-                 0, tailor_supermatrix_get_size (self->matrix) - 1));
+          self->matrix, CLAMP (tailor_supermatrix_get_position (self->matrix, *moved)
+                                   + copysign (MAX (floor (steps), 1), share),
+                               0, tailor_supermatrix_get_size (self->matrix) - 1));
     }
   choose (self, cell);
 }
@@ -204,18 +206,25 @@ press_motion_key (TailorMatrixView *self, guint key, GdkModifierType modifiers)
     TailorMatrixAxis axis;
     double share; /* A zero of either sign is one cell. */
   } motions[] = {
-    { GDK_KEY_Up, TAILOR_MATRIX_ROWS, -0.0 },          { GDK_KEY_Down, TAILOR_MATRIX_ROWS, 0.0 },
-    { GDK_KEY_Left, TAILOR_MATRIX_COLUMNS, -0.0 },     { GDK_KEY_Right, TAILOR_MATRIX_COLUMNS, 0.0 },
-    { GDK_KEY_Page_Up, TAILOR_MATRIX_ROWS, -0.9 },     { GDK_KEY_Page_Down, TAILOR_MATRIX_ROWS, 0.9 },
-    { GDK_KEY_Home, TAILOR_MATRIX_COLUMNS, -G_MAXINT }, { GDK_KEY_End, TAILOR_MATRIX_COLUMNS, G_MAXINT },
+    { GDK_KEY_Up, TAILOR_MATRIX_ROWS, -0.0 },
+    { GDK_KEY_Down, TAILOR_MATRIX_ROWS, 0.0 },
+    { GDK_KEY_Left, TAILOR_MATRIX_COLUMNS, -0.0 },
+    { GDK_KEY_Right, TAILOR_MATRIX_COLUMNS, 0.0 },
+    { GDK_KEY_Page_Up, TAILOR_MATRIX_ROWS, -0.9 },
+    { GDK_KEY_Page_Down, TAILOR_MATRIX_ROWS, 0.9 },
+    { GDK_KEY_Home, TAILOR_MATRIX_COLUMNS, -G_MAXINT },
+    { GDK_KEY_End, TAILOR_MATRIX_COLUMNS, G_MAXINT },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (motions); i++)
     if (motions[i].key == key)
       {
         const TailorMatrixAxis axis = motions[i].axis;
-        const double share = motions[i].share == 0 && modifiers != 0 ? copysign (STRIDE, motions[i].share) : motions[i].share;
-        const double distance = share * (self->layout.area[axis].end - self->layout.area[axis].start);
+        const double share = motions[i].share == 0 && modifiers != 0
+                                 ? copysign (STRIDE, motions[i].share)
+                                 : motions[i].share;
+        const double distance =
+            share * (self->layout.area[axis].end - self->layout.area[axis].start);
 
         if (modifiers & GDK_SHIFT_MASK)
           pan (self, self->layout.viewport, axis == TAILOR_MATRIX_COLUMNS ? distance : 0,
@@ -267,7 +276,8 @@ query_tooltip_cb (TailorMatrixView *self, int x, int y, gboolean by_keyboard, Gt
 
   if (pick_cell (layout, x, y, &cell))
     /* Translators: a row, a column and the number in their cell. */
-    text = g_strdup_printf (_ ("%s against %s: %u"), tailor_supermatrix_get_label (self->matrix, cell.row),
+    text = g_strdup_printf (_ ("%s against %s: %u"),
+                            tailor_supermatrix_get_label (self->matrix, cell.row),
                             tailor_supermatrix_get_label (self->matrix, cell.column),
                             tailor_matrix_read_cell (self->matrix, &cell).value);
   else if (pick_label (layout, x, y, &element))

@@ -22,7 +22,11 @@ place (const TailorMatrixLayout *layout, TailorMatrixAxis axis, TailorElement el
 }
 
 static void
-add_box (cairo_t *cr, const TailorMatrixLayout *layout, TailorExtent x, TailorExtent y, double inset)
+add_box (cairo_t *cr,
+         const TailorMatrixLayout *layout,
+         TailorExtent x,
+         TailorExtent y,
+         double inset)
 {
   const TailorExtent *across = &layout->area[TAILOR_MATRIX_COLUMNS];
   const TailorExtent *down = &layout->area[TAILOR_MATRIX_ROWS];
@@ -90,7 +94,9 @@ add_links (cairo_t *cr,
 }
 
 static void
-paint_explanation (cairo_t *cr, const TailorMatrixLayout *layout, const TailorExplanation *explanation)
+paint_explanation (cairo_t *cr,
+                   const TailorMatrixLayout *layout,
+                   const TailorExplanation *explanation)
 {
   const TailorCell *cell = &explanation->cell;
 

@@ -54,11 +54,11 @@ start_picture (TailorMatrixView *self, gboolean refining)
 {
   self->outdated = FALSE;
   self->refining = refining;
-  tailor_worker_run_async (self->worker, &tailor_matrix_picture_work,
-                           tailor_matrix_picture_new (&self->layout,
-                                                      gtk_widget_get_scale_factor (GTK_WIDGET (self)),
-                                                      refining ? FULL_EFFORT : QUICK_EFFORT),
-                           picture_done_cb, g_object_ref (self));
+  tailor_worker_run_async (
+      self->worker, &tailor_matrix_picture_work,
+      tailor_matrix_picture_new (&self->layout, gtk_widget_get_scale_factor (GTK_WIDGET (self)),
+                                 refining ? FULL_EFFORT : QUICK_EFFORT),
+      picture_done_cb, g_object_ref (self));
 }
 
 /* A quick picture is left to finish, or a view in motion would never get one. */
@@ -159,7 +159,8 @@ tailor_matrix_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       snapshot, &GRAPHENE_RECT_INIT (0, 0, layout->width, gtk_widget_get_height (widget)));
   tailor_matrix_paint_frame (layout, self->text, cr,
                              self->explanation != NULL || self->has_selection ? &focus : NULL);
-  tailor_matrix_legend_paint (layout, self->text, cr, self->picture != NULL && self->picture->sampled);
+  tailor_matrix_legend_paint (layout, self->text, cr,
+                              self->picture != NULL && self->picture->sampled);
   tailor_matrix_view_paint_marks (self, cr);
   cairo_destroy (cr);
 }
@@ -316,7 +317,8 @@ tailor_matrix_view_zoom (TailorMatrixView *self, double factor)
   layout = self->layout;
   for (TailorMatrixAxis axis = 0; axis < TAILOR_N_MATRIX_AXES; axis++)
     {
-      anchor[axis] = self->explanation != NULL ? locate (&layout, &self->explanation->cell, axis) : -1;
+      anchor[axis] =
+          self->explanation != NULL ? locate (&layout, &self->explanation->cell, axis) : -1;
       if (anchor[axis] < layout.area[axis].start || anchor[axis] > layout.area[axis].end)
         anchor[axis] = get_middle (layout.area[axis]);
     }

@@ -29,7 +29,8 @@ tailor_supermatrix_page_get_options (TailorSupermatrixPage *self)
   if (self->step != TAILOR_NO_LESSON)
     return (TailorMatrixOptions){ .stage = g_variant_get_int32 (stage), TAILOR_SORT_FILE };
 
-  return (TailorMatrixOptions){ .stage = g_variant_get_int32 (stage), g_variant_get_int32 (sort),
+  return (TailorMatrixOptions){ .stage = g_variant_get_int32 (stage),
+                                g_variant_get_int32 (sort),
                                 g_variant_get_boolean (changes) };
 }
 
@@ -79,7 +80,8 @@ turn_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TailorSupermatrixPage *self = user_data;
 
-  tailor_supermatrix_page_set_step (self, self->step + (action == get_action (self, "next") ? 1 : -1));
+  tailor_supermatrix_page_set_step (self,
+                                    self->step + (action == get_action (self, "next") ? 1 : -1));
 }
 
 static void
@@ -106,7 +108,10 @@ share_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 }
 
 static gboolean
-write_matrix_cb (GOutputStream *stream, gconstpointer matrix, GCancellable *cancellable, GError **error)
+write_matrix_cb (GOutputStream *stream,
+                 gconstpointer matrix,
+                 GCancellable *cancellable,
+                 GError **error)
 {
   return tailor_matrix_write_csv (matrix, stream, cancellable, error);
 }
@@ -117,7 +122,8 @@ save_matrix_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   TailorSupermatrixPage *self = user_data;
   const TailorFileFilter filters[] = { { _ ("CSV files"), "csv" }, { NULL } };
 
-  tailor_save_as (user_data, &(TailorFileQuestion){ _ ("Save the Whole Matrix"), "supermatrix.csv", filters },
+  tailor_save_as (user_data,
+                  &(TailorFileQuestion){ _ ("Save the Whole Matrix"), "supermatrix.csv", filters },
                   write_matrix_cb, tailor_supermatrix_ref (self->matrix),
                   (GDestroyNotify) tailor_supermatrix_unref);
 }
@@ -144,7 +150,8 @@ find_frontier (const TailorSupermatrix *matrix, TailorElement element)
     if (fabs (scores[i] - own) < fabs (scores[nearest.index] - own))
       nearest.index = i;
 
-  return element.side == TAILOR_SIDE_PERSONS ? (TailorCell){ element, nearest } : (TailorCell){ nearest, element };
+  return element.side == TAILOR_SIDE_PERSONS ? (TailorCell){ element, nearest }
+                                             : (TailorCell){ nearest, element };
 }
 
 static void
@@ -210,7 +217,8 @@ tailor_supermatrix_page_update_actions (TailorSupermatrixPage *self)
     { "copy", has_matrix },
     { "export", has_matrix },
     { "save-numbers", has_matrix },
-    { "save-matrix", has_matrix && tailor_supermatrix_get_size (self->matrix) <= TAILOR_MATRIX_MAX_WRITTEN },
+    { "save-matrix",
+      has_matrix && tailor_supermatrix_get_size (self->matrix) <= TAILOR_MATRIX_MAX_WRITTEN },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (states); i++)
@@ -245,9 +253,14 @@ add_keys (TailorSupermatrixPage *self)
   GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
 
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
-    gtk_shortcut_controller_add_shortcut (controller, gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i][0]), gtk_named_action_new (keys[i][1])));
+    gtk_shortcut_controller_add_shortcut (
+        controller, gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i][0]),
+                                      gtk_named_action_new (keys[i][1])));
   for (TailorStage stage = 0; stage < TAILOR_N_STAGES; stage++)
-    gtk_shortcut_controller_add_shortcut (controller, gtk_shortcut_new_with_arguments (gtk_keyval_trigger_new (GDK_KEY_1 + stage, GDK_CONTROL_MASK), gtk_named_action_new ("matrix.stage"), "i", stage));
+    gtk_shortcut_controller_add_shortcut (
+        controller, gtk_shortcut_new_with_arguments (
+                        gtk_keyval_trigger_new (GDK_KEY_1 + stage, GDK_CONTROL_MASK),
+                        gtk_named_action_new ("matrix.stage"), "i", stage));
   gtk_shortcut_controller_set_scope (controller, GTK_SHORTCUT_SCOPE_MANAGED);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (controller));
 }
@@ -274,7 +287,8 @@ tailor_supermatrix_page_add_actions (TailorSupermatrixPage *self)
   };
 
   self->actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "matrix", G_ACTION_GROUP (self->actions));
   tailor_supermatrix_page_set_stage (self, TAILOR_STAGE_G);
   tailor_supermatrix_page_update_actions (self);
@@ -282,7 +296,8 @@ tailor_supermatrix_page_add_actions (TailorSupermatrixPage *self)
   add_keys (self);
 
   gtk_search_bar_connect_entry (self->search_bar, GTK_EDITABLE (self->search_entry));
-  g_signal_connect_swapped (self->search_entry, "search-changed", G_CALLBACK (search_changed_cb), self);
+  g_signal_connect_swapped (self->search_entry, "search-changed", G_CALLBACK (search_changed_cb),
+                            self);
   g_signal_connect_swapped (self->search_entry, "next-match", G_CALLBACK (next_match_cb), self);
   g_signal_connect_swapped (self->search_entry, "activate", G_CALLBACK (next_match_cb), self);
   g_signal_connect_swapped (self->search_entry, "stop-search", G_CALLBACK (end_search_cb), self);

@@ -5,7 +5,11 @@
 #include "app/tailor-page.h"
 
 #define TAILOR_TYPE_SUPERMATRIX_PAGE (tailor_supermatrix_page_get_type ())
-G_DECLARE_FINAL_TYPE (TailorSupermatrixPage, tailor_supermatrix_page, TAILOR, SUPERMATRIX_PAGE, TailorPage)
+G_DECLARE_FINAL_TYPE (TailorSupermatrixPage,
+                      tailor_supermatrix_page,
+                      TAILOR,
+                      SUPERMATRIX_PAGE,
+                      TailorPage)
 
 #define TAILOR_NO_LESSON (-1)
 
@@ -39,7 +43,7 @@ struct _TailorSupermatrixPage
 
   TailorSupermatrix *matrix;      /* (nullable): the one on show. */
   TailorExplanation *explanation; /* (nullable): of the chosen cell, in that matrix. */
-  TailorElement found; /* The last match of the search. */
+  TailorElement found;            /* The last match of the search. */
   gboolean choosing;              /* The session's selection is being set from here. */
 };
 

@@ -53,9 +53,12 @@ get_selection (TailorSupermatrixPage *self, TailorElement *element)
   gsize index = 0;
   const TailorSelectionKind kind = tailor_session_get_selection (get_session (self), &index);
 
-  *element = (TailorElement){ kind == TAILOR_SELECTION_PERSON ? TAILOR_SIDE_PERSONS : TAILOR_SIDE_ITEMS, index };
+  *element =
+      (TailorElement){ kind == TAILOR_SELECTION_PERSON ? TAILOR_SIDE_PERSONS : TAILOR_SIDE_ITEMS,
+                       index };
 
-  return kind != TAILOR_SELECTION_NONE && self->step == TAILOR_NO_LESSON && has_element (self, *element);
+  return kind != TAILOR_SELECTION_NONE && self->step == TAILOR_NO_LESSON
+         && has_element (self, *element);
 }
 
 /* The lesson's persons and items are not those of the other pages. */
@@ -71,7 +74,8 @@ share_selection (TailorSupermatrixPage *self, const TailorElement *element)
     tailor_session_select (get_session (self), TAILOR_SELECTION_NONE, 0);
   else
     tailor_session_select (get_session (self),
-                           element->side == TAILOR_SIDE_PERSONS ? TAILOR_SELECTION_PERSON : TAILOR_SELECTION_ITEM,
+                           element->side == TAILOR_SIDE_PERSONS ? TAILOR_SELECTION_PERSON
+                                                                : TAILOR_SELECTION_ITEM,
                            element->index);
   self->choosing = FALSE;
 }
@@ -109,7 +113,8 @@ cell_chosen_cb (TailorSupermatrixPage *self, const TailorCell *cell)
   if (cell == NULL)
     share_selection (self, NULL);
   else
-    share_selection (self, tailor_cell_get_block (cell) == TAILOR_BLOCK_WRONG ? &cell->column : &cell->row);
+    share_selection (self, tailor_cell_get_block (cell) == TAILOR_BLOCK_WRONG ? &cell->column
+                                                                              : &cell->row);
 }
 
 /* The explanation stays in the panel, for the next link. */
@@ -144,7 +149,8 @@ label_stages (TailorSupermatrixPage *self)
 
   for (TailorStage stage = 0; stage < TAILOR_N_STAGES; stage++)
     {
-      g_autofree char *label = tailor_stage_make_label (stage, self->matrix->now->source->rule.route);
+      g_autofree char *label =
+          tailor_stage_make_label (stage, self->matrix->now->source->rule.route);
 
       gtk_button_set_label (GTK_BUTTON (button), label);
       button = gtk_widget_get_next_sibling (button);
@@ -163,7 +169,8 @@ show_words (TailorSupermatrixPage *self)
                           : _ ("The worked example of Cudeck, McCormick and Cliff (1979)"));
   gtk_label_set_text (self->stage_title, title);
   gtk_label_set_text (self->stage_text, tailor_matrix_describe_stage (self->matrix));
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                  -1);
   label_stages (self);
 }
 
@@ -206,17 +213,20 @@ matrix_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 void
 tailor_supermatrix_page_update (TailorSupermatrixPage *self)
 {
-  static const TailorWork work = { make_matrix, order_free, (GDestroyNotify) tailor_supermatrix_unref };
+  static const TailorWork work = { make_matrix, order_free,
+                                   (GDestroyNotify) tailor_supermatrix_unref };
   Order *order;
 
   self->outdated = TRUE;
-  if (self->source == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)) || tailor_worker_is_busy (self->worker))
+  if (self->source == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self))
+      || tailor_worker_is_busy (self->worker))
     return;
 
   self->outdated = FALSE;
   order = g_new (Order, 1);
-  *order = (Order){ tailor_matrix_source_ref (self->source), tailor_supermatrix_page_get_options (self),
-                    self->matrix != NULL ? tailor_supermatrix_ref (self->matrix) : NULL };
+  *order =
+      (Order){ tailor_matrix_source_ref (self->source), tailor_supermatrix_page_get_options (self),
+               self->matrix != NULL ? tailor_supermatrix_ref (self->matrix) : NULL };
   order->options.round = tailor_session_get_round (get_session (self));
   tailor_worker_run_async (self->worker, &work, order, matrix_done_cb, g_object_ref (self));
 }
@@ -271,7 +281,8 @@ tailor_supermatrix_page_set_step (TailorSupermatrixPage *self, int step)
   gtk_widget_set_visible (self->stage_card, step == TAILOR_NO_LESSON);
   if (step == TAILOR_NO_LESSON)
     {
-      set_source (self, run != NULL ? tailor_matrix_source_new_for_run (run->cohort, run->log) : NULL);
+      set_source (self,
+                  run != NULL ? tailor_matrix_source_new_for_run (run->cohort, run->log) : NULL);
       if (was_in_lesson)
         tailor_supermatrix_page_set_stage (self, TAILOR_STAGE_G);
       return;
@@ -349,8 +360,10 @@ tailor_supermatrix_page_constructed (GObject *object)
 
   G_OBJECT_CLASS (tailor_supermatrix_page_parent_class)->constructed (object);
 
-  g_signal_connect_object (get_session (self), "round-changed", G_CALLBACK (tailor_supermatrix_page_update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_session (self), "selection-changed", G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_session (self), "round-changed",
+                           G_CALLBACK (tailor_supermatrix_page_update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_session (self), "selection-changed",
+                           G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -383,7 +396,8 @@ bind_template (GtkWidgetClass *widget_class)
 {
   g_type_ensure (TAILOR_TYPE_EXPLANATION_VIEW);
   g_type_ensure (TAILOR_TYPE_MATRIX_VIEW);
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-supermatrix-page.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-supermatrix-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stack);
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, sentence);
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stages);
@@ -436,7 +450,7 @@ tailor_supermatrix_page_class_init (TailorSupermatrixPageClass *klass)
   page_class->follows = "run";
   page_class->show_result = tailor_supermatrix_page_show_result;
   page_class->open_example = tailor_supermatrix_page_open_example;
-  page_class->dup_figure = tailor_supermatrix_page_dup_figure;
+
 
   bind_template (widget_class);
 }
@@ -446,7 +460,8 @@ tailor_supermatrix_page_init (TailorSupermatrixPage *self)
 {
   self->step = TAILOR_NO_LESSON;
   self->worker = tailor_worker_new ();
-  g_signal_connect_object (self->worker, "changed", G_CALLBACK (worker_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->worker, "changed", G_CALLBACK (worker_changed_cb), self,
+                           G_CONNECT_SWAPPED);
   gtk_widget_init_template (GTK_WIDGET (self));
   tailor_supermatrix_page_add_actions (self);
 }
