@@ -1,10 +1,30 @@
 app_sources = files(
+  'tailor-application.c',
   'tailor-page.c',
   'tailor-session.c',
+  'tailor-setting-row.c',
+  'tailor-setting-text.c',
+  'tailor-settings-form.c',
+  'tailor-sidebar.c',
+  'tailor-start-page.c',
+  'tailor-window-actions.c',
+  'tailor-window-export.c',
+  'tailor-window-open.c',
+  'tailor-window-project.c',
+  'tailor-window-save.c',
+  'tailor-window.c',
   'tailor-worker.c',
 )
 # Each NAME stands for ui/NAME.ui, whose resource is TAILOR_RESOURCE_PATH "/NAME.ui".
-templates = []
+templates = [
+  'tailor-about',
+  'tailor-setting-row',
+  'tailor-shortcuts',
+  'tailor-sidebar',
+  'tailor-start-page',
+  'tailor-unsaved',
+  'tailor-window',
+]
 # Other resources, as paths from the top of the source tree. They keep that path.
 resources = ['ui/style.css']
 # Each NAME stands for tailor_NAME_page_get_type(), in the order of the view switcher.
@@ -25,6 +45,13 @@ foreach name : templates
 endforeach
 foreach path : resources
   entries += '<file>@0@</file>'.format(path)
+endforeach
+icons = ['apps' / app_id]
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'study', 'data']
+  icons += 'actions/tailor-@0@-symbolic'.format(name)
+endforeach
+foreach icon : icons
+  entries += '<file alias="icons/scalable/@0@.svg">data/icons/@0@.svg</file>'.format(icon)
 endforeach
 app_sources += gnome.compile_resources('tailor-resources',
   configure_file(
@@ -56,3 +83,5 @@ app_dep = declare_dependency(
   link_whole: static_library('app', app_sources, dependencies: toolkit_dep),
   dependencies: toolkit_dep,
 )
+
+executable('tailor', 'main.c', dependencies: app_dep, install: true)

@@ -2,12 +2,20 @@
 
 #include <glib/gi18n.h>
 
+/* A result and the request that it came from. Both are owned and (nullable). */
+typedef struct
+{
+  TailorResult *result;
+  TailorRequest *request;
+} Outcome;
+
 typedef struct
 {
   TailorSession *session;
   TailorWorker *worker;
   GtkWidget *sidebar_header;
-  TailorResult *settled; /* What to go back to if the work in progress fails. */
+  TailorRequest *started; /* A copy of the latest request. */
+  Outcome settled;        /* What it came to; until then, what to go back to if it fails. */
   gboolean outdated;
   guint automatic_run;
 } TailorPagePrivate;
@@ -25,6 +33,19 @@ get_result_name (TailorPage *self)
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self);
 
   return klass->follows != NULL ? klass->follows : klass->name;
+}
+
+static void
+outcome_set (Outcome *outcome, const TailorResult *result, const TailorRequest *request)
+{
+  const Outcome old = *outcome;
+
+  outcome->result = result != NULL ? tailor_result_ref (result) : NULL;
+  outcome->request = request != NULL ? tailor_request_copy (request) : NULL;
+  if (old.result != NULL)
+    tailor_result_unref (old.result);
+  if (old.request != NULL)
+    tailor_request_free (old.request);
 }
 
 static TailorRequest *
@@ -95,11 +116,8 @@ data_changed_cb (TailorPage *self)
 {
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self);
 
-  if (klass->follows != NULL || (klass->flags & TAILOR_PAGE_KEEPS_RESULT))
-    return;
-
-  tailor_page_set_result (self, NULL);
-  mark_outdated (self);
+  if (klass->follows == NULL && !(klass->flags & TAILOR_PAGE_KEEPS_RESULT))
+    tailor_page_restore (self, NULL, NULL);
 }
 
 static void
@@ -122,14 +140,13 @@ run_done_cb (GObject *source, GAsyncResult *outcome, gpointer user_data)
   g_autoptr (GError) error = NULL;
   g_autoptr (TailorResult) result =
       tailor_worker_run_finish (TAILOR_WORKER (source), outcome, &error);
-  g_autoptr (TailorResult) settled = NULL;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  settled = g_steal_pointer (&priv->settled);
-  tailor_session_set_result (priv->session, get_result_name (self),
-                             result != NULL ? result : settled);
+  if (result != NULL)
+    outcome_set (&priv->settled, result, priv->started);
+  tailor_session_set_result (priv->session, get_result_name (self), priv->settled.result);
   if (error != NULL)
     tailor_session_report (priv->session, error);
 }
@@ -216,7 +233,8 @@ tailor_page_finalize (GObject *object)
 {
   TailorPagePrivate *priv = tailor_page_get_instance_private (TAILOR_PAGE (object));
 
-  g_clear_pointer (&priv->settled, tailor_result_unref);
+  outcome_set (&priv->settled, NULL, NULL);
+  g_clear_pointer (&priv->started, tailor_request_free);
   g_object_unref (priv->worker);
   g_object_unref (priv->session);
 
@@ -319,13 +337,10 @@ void
 tailor_page_run_request (TailorPage *self, TailorRequest *request)
 {
   TailorPagePrivate *priv = tailor_page_get_instance_private (self);
-  const TailorResult *result = tailor_page_get_result (self);
 
-  if (!tailor_worker_is_busy (priv->worker))
-    {
-      g_clear_pointer (&priv->settled, tailor_result_unref);
-      priv->settled = result != NULL ? tailor_result_ref (result) : NULL;
-    }
+  outcome_set (&priv->settled, tailor_page_get_result (self), tailor_page_get_origin (self));
+  g_clear_pointer (&priv->started, tailor_request_free);
+  priv->started = tailor_request_copy (request);
 
   mark_up_to_date (self);
   tailor_worker_run_request_async (priv->worker, request, run_done_cb, g_object_ref (self));
@@ -342,12 +357,23 @@ tailor_page_run_preset (TailorPage *self, const char *preset)
 }
 
 void
-tailor_page_set_result (TailorPage *self, const TailorResult *result)
+tailor_page_restore (TailorPage *self, const TailorResult *result, const TailorRequest *origin)
 {
   TailorPagePrivate *priv = tailor_page_get_instance_private (self);
 
   tailor_worker_abandon (priv->worker);
   mark_up_to_date (self);
+  outcome_set (&priv->settled, result, origin);
   tailor_session_set_result (priv->session, get_result_name (self), result);
-  g_clear_pointer (&priv->settled, tailor_result_unref);
+  if (result == NULL)
+    mark_outdated (self);
+}
+
+const TailorRequest *
+tailor_page_get_origin (TailorPage *self)
+{
+  TailorPagePrivate *priv = tailor_page_get_instance_private (self);
+
+  return tailor_page_get_result (self) == priv->settled.result ? priv->settled.request
+                                                               : priv->started;
 }

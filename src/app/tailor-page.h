@@ -56,6 +56,8 @@ struct _TailorPageClass
   void (*open_example) (TailorPage *self);
   /* Offers a score table or a bank that was opened or dropped. Returns whether it was taken. */
   gboolean (*take_dataset) (TailorPage *self, const TailorDataset *dataset);
+  /* Returns: (transfer full) (nullable): the figure on display, for the top of the export menu. */
+  TailorFigure *(*dup_figure) (TailorPage *self);
   /* What a project should keep beyond settings and result, as a floating variant (nullable).
    * Loading comes after the dataset and the settings, and before the result; check the type. */
   GVariant *(*save_state) (TailorPage *self);
@@ -84,5 +86,9 @@ void tailor_page_run (TailorPage *self);
 void tailor_page_run_request (TailorPage *self, TailorRequest *request);
 /* Resets the page's settings, sets "preset" to @preset and runs the job with no inputs. */
 void tailor_page_run_preset (TailorPage *self, const char *preset);
-/* Drops any work in progress and shows @result (nullable), which counts as up to date. */
-void tailor_page_set_result (TailorPage *self, const TailorResult *result);
+/* Drops any work in progress and shows @result, which counts as up to date. It came from @origin.
+ * Both are (nullable). */
+void
+tailor_page_restore (TailorPage *self, const TailorResult *result, const TailorRequest *origin);
+/* Returns: (transfer none) (nullable): the job, settings and data that the result came from. */
+const TailorRequest *tailor_page_get_origin (TailorPage *self);

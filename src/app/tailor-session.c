@@ -10,7 +10,7 @@ struct _TailorSession
   GHashTable *results;  /* From a page's name to TailorResult. */
   TailorSelectionKind selection;
   gsize selected;
-  gsize round;
+  double position;
   gboolean dirty;
   TailorWorker *file_worker;
 };
@@ -22,6 +22,7 @@ enum
   SETTINGS_CHANGED,
   RESULT_CHANGED,
   SELECTION_CHANGED,
+  POSITION_CHANGED,
   ROUND_CHANGED,
   DIRTY_CHANGED,
   TOAST,
@@ -61,6 +62,7 @@ tailor_session_class_init (TailorSessionClass *klass)
     [SETTINGS_CHANGED] = { "settings-changed" },
     [RESULT_CHANGED] = { "result-changed" },
     [SELECTION_CHANGED] = { "selection-changed" },
+    [POSITION_CHANGED] = { "position-changed" },
     [ROUND_CHANGED] = { "round-changed" },
     [DIRTY_CHANGED] = { "dirty-changed" },
     [TOAST] = { "toast", 1 },
@@ -226,19 +228,32 @@ tailor_session_select (TailorSession *self, TailorSelectionKind kind, gsize inde
 gsize
 tailor_session_get_round (TailorSession *self)
 {
-  g_return_val_if_fail (TAILOR_IS_SESSION (self), 0);
-
-  return self->round;
+  return (gsize) tailor_session_get_position (self);
 }
 
 void
 tailor_session_set_round (TailorSession *self, gsize round)
 {
-  if (tailor_session_get_round (self) == round)
-    return;
+  tailor_session_set_position (self, (double) round);
+}
 
-  self->round = round;
-  g_signal_emit (self, signals[ROUND_CHANGED], 0);
+double
+tailor_session_get_position (TailorSession *self)
+{
+  g_return_val_if_fail (TAILOR_IS_SESSION (self), 0);
+
+  return self->position;
+}
+
+void
+tailor_session_set_position (TailorSession *self, double position)
+{
+  const gsize round = tailor_session_get_round (self);
+
+  self->position = position;
+  g_signal_emit (self, signals[POSITION_CHANGED], 0);
+  if (tailor_session_get_round (self) != round)
+    g_signal_emit (self, signals[ROUND_CHANGED], 0);
 }
 
 gboolean

@@ -6,7 +6,8 @@
  *   "settings-changed::JOB" ()   a setting of that job changed
  *   "result-changed::PAGE" ()    that page has another result, partial ones included, or none
  *   "selection-changed" ()
- *   "round-changed" ()
+ *   "position-changed" ()        at every frame of playback
+ *   "round-changed" ()           only when the position's whole part changes
  *   "dirty-changed" ()
  * and, for the window alone, "toast" (text), "error" (text) and "show-page" (name, request). */
 
@@ -56,6 +57,9 @@ void tailor_session_select (TailorSession *self, TailorSelectionKind kind, gsize
 /* The round of the Run page's result that is on display, from 0 to its last. */
 gsize tailor_session_get_round (TailorSession *self);
 void tailor_session_set_round (TailorSession *self, gsize round);
+/* The same with a fraction, for the movement from one round to the next. */
+double tailor_session_get_position (TailorSession *self);
+void tailor_session_set_position (TailorSession *self, double position);
 
 /* Whether there is work that no project holds. New results set it. */
 gboolean tailor_session_is_dirty (TailorSession *self);

@@ -1,0 +1,35 @@
+with_display = find_program('with-display')
+
+app_test_dep = declare_dependency(
+  link_with: static_library('app-testing', 'tailor-app-testing.c',
+    dependencies: [toolkit_dep, test_dep],
+  ),
+  include_directories: include_directories('.'),
+  dependencies: [app_dep, test_dep],
+)
+
+executable('screenshot', 'screenshot.c', dependencies: app_test_dep, build_by_default: false)
+
+# Each NAME stands for test-NAME.c.
+app_tests = [
+  'projects',
+  'run-page',
+  'settings-form',
+  'stress',
+  'window',
+  'worker',
+]
+
+foreach name : app_tests
+  test('app-' + name, with_display,
+    args: executable('test-' + name, 'test-@0@.c'.format(name),
+      dependencies: app_test_dep,
+      export_dynamic: true,
+    ),
+    env: test_environment + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'},
+    depends: schemas,
+    protocol: 'tap',
+    suite: 'app',
+    timeout: 300,
+  )
+endforeach

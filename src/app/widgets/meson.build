@@ -1,4 +1,5 @@
 app_sources += files(
+  'tailor-export-dialog.c',
   'tailor-figure-area-input.c',
   'tailor-figure-area.c',
   'tailor-figure-view.c',

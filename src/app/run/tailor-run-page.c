@@ -1,0 +1,341 @@
+#include "app/run/tailor-run-page.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/run/tailor-run-figures.h"
+#include "app/run/tailor-moment.h"
+#include "app/widgets/tailor-figure-view.h"
+#include "app/widgets/tailor-result-view.h"
+#include "app/widgets/tailor-table-view.h"
+#include "app/widgets/tailor-tiles.h"
+
+struct _TailorRunPage
+{
+  TailorPage parent_instance;
+
+  TailorResultView *sentence;
+  TailorResultView *headlines;
+  GtkWidget *offer;
+  TailorFigureView *order;
+  TailorFigureView *ranks;
+  TailorFigureView *fill;
+  TailorTableView *audit;
+  GtkWidget *audit_header;
+  GtkLabel *audit_title;
+  TailorResultView *details;
+
+  TailorWorker *worker;
+  TailorCohort *cohort; /* That of the moment being made. */
+  gboolean figures_outdated;
+  gboolean numbers_outdated;
+  gsize audited;
+};
+
+G_DEFINE_FINAL_TYPE (TailorRunPage, tailor_run_page, TAILOR_TYPE_PAGE)
+
+static TailorSession *
+get_session (TailorRunPage *self)
+{
+  return tailor_page_get_session (TAILOR_PAGE (self));
+}
+
+static const TailorRun *
+get_run (TailorRunPage *self)
+{
+  const TailorResult *result = tailor_page_get_result (TAILOR_PAGE (self));
+
+  return result != NULL ? tailor_result_get_run (result) : NULL;
+}
+
+/* The place of the selected person or item, if it is of @kind and in this run; else -1. */
+static gssize
+get_selected (TailorRunPage *self, TailorSelectionKind kind)
+{
+  const TailorAnswers *answers = self->cohort->answers;
+  gsize index;
+
+  return tailor_session_get_selection (get_session (self), &index) == kind
+                 && index
+                        < (kind == TAILOR_SELECTION_PERSON ? answers->n_persons : answers->n_items)
+             ? (gssize) index
+             : -1;
+}
+
+static void refresh (TailorRunPage *self);
+
+static void
+moment_made_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (TailorRunPage) self = user_data;
+  g_autoptr (TailorMoment) moment = tailor_worker_run_finish (TAILOR_WORKER (source), result, NULL);
+
+  if (moment == NULL)
+    return;
+
+  tailor_figure_view_set_figure (self->order, moment->order);
+  tailor_figure_view_set_figure (self->ranks, moment->ranks);
+  tailor_figure_view_set_figure (self->fill, moment->fill);
+  if (moment->audit != NULL)
+    {
+      tailor_table_view_set_table (self->audit, moment->audit);
+      gtk_label_set_text (self->audit_title, tailor_table_get_title (moment->audit));
+      tailor_result_view_set_result (self->headlines, moment->headlines);
+    }
+
+  refresh (self);
+}
+
+/* One moment is made at a time; the positions passed meanwhile are skipped. */
+static void
+refresh (TailorRunPage *self)
+{
+  TailorMomentQuery query;
+  gssize item;
+
+  if (!self->figures_outdated || self->cohort == NULL || tailor_worker_is_busy (self->worker)
+      || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  item = get_selected (self, TAILOR_SELECTION_ITEM);
+  query = (TailorMomentQuery){
+    .result = tailor_page_get_result (TAILOR_PAGE (self)),
+    .position = tailor_session_get_position (get_session (self)),
+    .selected = item >= 0 ? (gssize) self->cohort->answers->n_persons + item
+                          : get_selected (self, TAILOR_SELECTION_PERSON),
+    .audited = self->audited,
+    .with_numbers = self->numbers_outdated,
+  };
+  self->figures_outdated = self->numbers_outdated = FALSE;
+  tailor_moment_make_async (self->worker, &query, moment_made_cb, g_object_ref (self));
+}
+
+/* The player hears of a new result before the page does. */
+static gboolean
+is_in_step (TailorRunPage *self)
+{
+  return get_run (self) != NULL && get_run (self)->cohort == self->cohort;
+}
+
+static void
+position_changed_cb (TailorRunPage *self)
+{
+  self->figures_outdated = TRUE;
+  if (is_in_step (self))
+    refresh (self);
+}
+
+static void
+round_changed_cb (TailorRunPage *self)
+{
+  self->numbers_outdated = TRUE;
+  position_changed_cb (self);
+}
+
+static void
+selection_changed_cb (TailorRunPage *self)
+{
+  gssize person;
+
+  if (self->cohort == NULL)
+    return;
+
+  person = get_selected (self, TAILOR_SELECTION_PERSON);
+  if (person >= 0)
+    self->audited = person;
+  tailor_result_view_select_row (self->details, person >= 0 ? "persons" : "items",
+                                 MAX (person, get_selected (self, TAILOR_SELECTION_ITEM)));
+  round_changed_cb (self);
+}
+
+static void
+point_activated_cb (TailorRunPage *self, int tag, guint index)
+{
+  const gssize member =
+      is_in_step (self) ? tailor_run_figure_get_member (get_run (self), tag, index) : -1;
+
+  if (member < 0)
+    tailor_session_select (get_session (self), TAILOR_SELECTION_NONE, 0);
+  else if (tag == TAILOR_RUN_TAG_PERSONS)
+    tailor_session_select (get_session (self), TAILOR_SELECTION_PERSON, member);
+  else
+    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM,
+                           member - self->cohort->answers->n_persons);
+}
+
+static void
+row_selected_cb (TailorRunPage *self, const char *table, guint row)
+{
+  if (g_str_equal (table, "persons"))
+    tailor_session_select (get_session (self), TAILOR_SELECTION_PERSON, row);
+  else if (g_str_equal (table, "items"))
+    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, row);
+}
+
+static void
+audit_next_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TailorRunPage *self = TAILOR_RUN_PAGE (widget);
+  const gsize n = self->cohort->answers->n_persons;
+
+  tailor_session_select (get_session (self), TAILOR_SELECTION_PERSON,
+                         (self->audited + n + g_variant_get_int32 (parameter)) % n);
+}
+
+/* Compares on the examinees of the run on show, whatever the sidebar says by now. */
+static void
+compare_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TailorPage *page = TAILOR_PAGE (widget);
+  const TailorRequest *origin = tailor_page_get_origin (page);
+  TailorRequest *request = tailor_request_new (tailor_job_find ("compare"));
+
+  tailor_settings_merge (request->settings, tailor_page_get_result (page)->settings);
+  tailor_settings_put (request->settings, "method", NULL);
+  if (origin != NULL && origin->inputs->len > 0)
+    tailor_request_add_input (request, tailor_request_get_input (origin, 0));
+
+  tailor_session_show_page (tailor_page_get_session (page), "compare", request);
+}
+
+static const TailorJobClass *
+tailor_run_page_get_job (TailorPage *page)
+{
+  return tailor_session_get_examinees (tailor_page_get_session (page)) != NULL
+             ? &tailor_replay_job
+             : &tailor_simulate_job;
+}
+
+static void
+forget_run (TailorRunPage *self)
+{
+  tailor_worker_abandon (self->worker);
+  g_clear_pointer (&self->cohort, tailor_cohort_unref);
+  self->audited = 0;
+}
+
+static void
+tailor_run_page_show_result (TailorPage *page, const TailorResult *result)
+{
+  TailorRunPage *self = TAILOR_RUN_PAGE (page);
+
+  if (!is_in_step (self))
+    forget_run (self);
+  if (self->cohort == NULL && get_run (self) != NULL)
+    self->cohort = tailor_cohort_ref (get_run (self)->cohort);
+
+  tailor_result_view_set_result (self->sentence, result);
+  tailor_result_view_set_result (self->details, result);
+  gtk_widget_set_visible (self->offer, result != NULL && tailor_result_gained_nothing (result));
+  selection_changed_cb (self);
+}
+
+static TailorFigure *
+tailor_run_page_dup_figure (TailorPage *page)
+{
+  const TailorFigure *figure = tailor_figure_view_get_figure (TAILOR_RUN_PAGE (page)->order);
+
+  return figure != NULL ? tailor_figure_ref (figure) : NULL;
+}
+
+static void
+tailor_run_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (tailor_run_page_parent_class)->map (widget);
+
+  if (is_in_step (TAILOR_RUN_PAGE (widget)))
+    refresh (TAILOR_RUN_PAGE (widget));
+}
+
+static void
+tailor_run_page_constructed (GObject *object)
+{
+  TailorRunPage *self = TAILOR_RUN_PAGE (object);
+
+  G_OBJECT_CLASS (tailor_run_page_parent_class)->constructed (object);
+
+  g_signal_connect_object (get_session (self), "position-changed", G_CALLBACK (position_changed_cb),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_session (self), "round-changed", G_CALLBACK (round_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_session (self), "selection-changed",
+                           G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
+}
+
+static void
+tailor_run_page_dispose (GObject *object)
+{
+  TailorRunPage *self = TAILOR_RUN_PAGE (object);
+
+  g_clear_object (&self->worker);
+  g_clear_pointer (&self->cohort, tailor_cohort_unref);
+  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_RUN_PAGE);
+
+  G_OBJECT_CLASS (tailor_run_page_parent_class)->dispose (object);
+}
+
+static void
+describe_page (TailorPageClass *klass)
+{
+  klass->name = "run";
+  klass->title = N_ ("Run");
+  klass->icon_name = "tailor-run-symbolic";
+  klass->summary = N_ ("Test everyone at once, a round at a time, and watch persons and items fall "
+                       "into one order.");
+  klass->help = N_ (
+      "In each round, every person answers the item that suits them best so far. The joint order "
+      "shows persons and items moving along one continuum: a person above an item is expected to "
+      "pass it.\n\n"
+      "Answers that follow from the order are implied, and need not be asked. The percent of fill "
+      "counts the observed and implied answers together; its dashed base rate is what asking alone "
+      "would give.\n\n"
+      "Play, step or drag through the rounds with the bar at the bottom. Click a person to follow "
+      "their path and see their audit trail.");
+  klass->flags = TAILOR_PAGE_CHOOSES_EXAMINEES;
+  klass->get_job = tailor_run_page_get_job;
+  klass->show_result = tailor_run_page_show_result;
+  klass->dup_figure = tailor_run_page_dup_figure;
+}
+
+static void
+tailor_run_page_class_init (TailorRunPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->constructed = tailor_run_page_constructed;
+  G_OBJECT_CLASS (klass)->dispose = tailor_run_page_dispose;
+  widget_class->map = tailor_run_page_map;
+  describe_page (TAILOR_PAGE_CLASS (klass));
+
+  g_type_ensure (TAILOR_TYPE_FIGURE_VIEW);
+  g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
+  g_type_ensure (TAILOR_TYPE_TABLE_VIEW);
+  g_type_ensure (TAILOR_TYPE_TILES);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-run-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, sentence);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, headlines);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, offer);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, order);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, ranks);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, fill);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, audit);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, audit_title);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, audit_header);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, details);
+  gtk_widget_class_bind_template_callback (widget_class, point_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
+
+  gtk_widget_class_install_action (widget_class, "run.audit-next", "i", audit_next_cb);
+  gtk_widget_class_install_action (widget_class, "run.compare", NULL, compare_cb);
+}
+
+static void
+tailor_run_page_init (TailorRunPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  tailor_result_view_set_parts (self->sentence, TAILOR_RESULT_SENTENCE);
+  tailor_result_view_set_parts (self->headlines, TAILOR_RESULT_HEADLINES);
+  tailor_result_view_set_parts (self->details, TAILOR_RESULT_NOTES | TAILOR_RESULT_TABLES);
+  tailor_table_view_set_title_widget (self->audit, self->audit_header);
+  self->worker = tailor_worker_new ();
+}

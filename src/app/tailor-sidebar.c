@@ -1,0 +1,180 @@
+#include "app/tailor-sidebar.h"
+
+#include <glib/gi18n.h>
+
+#include "app/tailor-settings-form.h"
+
+struct _TailorSidebar
+{
+  AdwBin parent_instance;
+
+  GtkWidget *source_group;
+  GtkToggleButton *simulated;
+  GtkToggleButton *real;
+  GtkWidget *file_list;
+  AdwActionRow *file_row;
+  AdwBin *header;
+  AdwBin *form;
+  GtkWidget *command_group;
+  GtkLabel *command;
+
+  TailorPage *page;
+  const TailorJobClass *job; /* That of the form. */
+};
+
+G_DEFINE_FINAL_TYPE (TailorSidebar, tailor_sidebar, ADW_TYPE_BIN)
+
+static TailorSettingsForm *
+get_form (TailorSidebar *self)
+{
+  return TAILOR_SETTINGS_FORM (adw_bin_get_child (self->form));
+}
+
+static void
+form_changed_cb (TailorSidebar *self)
+{
+  tailor_session_settings_changed (tailor_page_get_session (self->page), self->job);
+}
+
+static void
+update_form (TailorSidebar *self)
+{
+  GtkWidget *form;
+
+  if (self->job == tailor_page_get_job (self->page))
+    {
+      tailor_settings_form_sync (get_form (self));
+      return;
+    }
+
+  self->job = tailor_page_get_job (self->page);
+  form = tailor_settings_form_new (tailor_page_get_settings (self->page),
+                                   TAILOR_PAGE_GET_CLASS (self->page)->hidden_settings);
+  g_signal_connect_swapped (form, "changed", G_CALLBACK (form_changed_cb), self);
+  adw_bin_set_child (self->form, form);
+}
+
+static void
+describe_file (TailorSidebar *self, const TailorDataset *dataset)
+{
+  g_autofree char *title = g_markup_escape_text (dataset->name, -1);
+  g_autofree char *persons =
+      tailor_format_number (dataset->answers->n_persons, TAILOR_COLUMN_NUMBER, 0);
+  g_autofree char *items =
+      tailor_format_number (dataset->answers->n_items, TAILOR_COLUMN_NUMBER, 0);
+  g_autofree char *size = g_strdup_printf (_ ("Persons × items: %s × %s"), persons, items);
+
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->file_row), title);
+  adw_action_row_set_subtitle (self->file_row, size);
+}
+
+static void
+source_changed_cb (TailorSidebar *self)
+{
+  const TailorDataset *dataset =
+      tailor_session_get_examinees (tailor_page_get_session (self->page));
+
+  gtk_toggle_button_set_active (dataset != NULL ? self->real : self->simulated, TRUE);
+  gtk_widget_set_visible (self->file_list, dataset != NULL);
+  if (dataset != NULL)
+    describe_file (self, dataset);
+
+  update_form (self);
+}
+
+static void
+source_clicked_cb (TailorSidebar *self, GtkToggleButton *button)
+{
+  TailorSession *session = tailor_page_get_session (self->page);
+
+  if (button == self->real && tailor_session_get_dataset (session) == NULL)
+    {
+      gtk_toggle_button_set_active (self->simulated, TRUE);
+      gtk_widget_activate_action (GTK_WIDGET (self), "win.open", NULL);
+    }
+  else
+    tailor_session_set_simulated (session, button == self->simulated);
+}
+
+static void
+result_changed_cb (TailorSidebar *self)
+{
+  const TailorResult *result = tailor_page_get_result (self->page);
+  const char *command = result != NULL ? result->command : NULL;
+
+  gtk_widget_set_visible (self->command_group, command != NULL);
+  if (command != NULL && !g_str_equal (command, gtk_label_get_text (self->command)))
+    gtk_label_set_text (self->command, command);
+}
+
+static void
+tailor_sidebar_dispose (GObject *object)
+{
+  TailorSidebar *self = TAILOR_SIDEBAR (object);
+
+  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SIDEBAR);
+  G_OBJECT_CLASS (tailor_sidebar_parent_class)->dispose (object);
+
+  /* Last, because the rows use settings that the page keeps alive. */
+  g_clear_object (&self->page);
+}
+
+static void
+tailor_sidebar_class_init (TailorSidebarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tailor_sidebar_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-sidebar.ui");
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, source_group);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, simulated);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, real);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, file_list);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, file_row);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, header);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, form);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, command_group);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, command);
+  gtk_widget_class_bind_template_callback (widget_class, source_clicked_cb);
+}
+
+static void
+tailor_sidebar_init (TailorSidebar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+tailor_sidebar_new (TailorPage *page)
+{
+  TailorSidebar *self = g_object_new (TAILOR_TYPE_SIDEBAR, NULL);
+  TailorSession *session = tailor_page_get_session (page);
+  GtkWidget *header = tailor_page_get_sidebar_header (page);
+
+  self->page = g_object_ref (page);
+  adw_bin_set_child (self->header, header);
+  gtk_widget_set_visible (GTK_WIDGET (self->header), header != NULL);
+  gtk_widget_set_visible (self->source_group,
+                          TAILOR_PAGE_GET_CLASS (page)->flags & TAILOR_PAGE_CHOOSES_EXAMINEES);
+
+  g_signal_connect_object (session, "source-changed", G_CALLBACK (source_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "settings-changed", G_CALLBACK (update_form), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "result-changed", G_CALLBACK (result_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  source_changed_cb (self);
+  result_changed_cb (self);
+
+  return GTK_WIDGET (self);
+}
+
+gboolean
+tailor_sidebar_check (TailorSidebar *self)
+{
+  g_return_val_if_fail (TAILOR_IS_SIDEBAR (self), FALSE);
+
+  return tailor_settings_form_check (get_form (self));
+}

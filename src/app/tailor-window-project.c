@@ -1,0 +1,209 @@
+/* Between what a window shows and a TailorProject. */
+
+#include "app/tailor-window-private.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/run/tailor-run.h"
+
+/* The project's page for what the session holds. The session's dataset is the project's first. */
+#define SESSION_PAGE "window"
+#define UNDO_SECONDS 15
+
+typedef struct
+{
+  TailorProject *project;
+  GFile *file;
+  gboolean dirty;
+} Replaced;
+
+static GVariant *
+save_session (TailorWindow *self)
+{
+  g_auto (GVariantDict) state = G_VARIANT_DICT_INIT (NULL);
+  gsize selected;
+  const TailorSelectionKind selection = tailor_session_get_selection (self->session, &selected);
+
+  g_variant_dict_insert (&state, "has-dataset", "b",
+                         tailor_session_get_dataset (self->session) != NULL);
+  g_variant_dict_insert (&state, "simulated", "b",
+                         tailor_session_get_examinees (self->session) == NULL);
+  g_variant_dict_insert (&state, "page", "s", adw_view_stack_get_visible_child_name (self->views));
+  g_variant_dict_insert (&state, "round", "u", (guint32) tailor_session_get_round (self->session));
+  g_variant_dict_insert (&state, "selection", "(uu)", selection, (guint32) selected);
+
+  return g_variant_dict_end (&state);
+}
+
+static void
+gather_page (TailorProject *project, TailorPage *page)
+{
+  const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
+  GVariant *own_state = klass->save_state != NULL ? klass->save_state (page) : NULL;
+  g_auto (GVariantDict) state = G_VARIANT_DICT_INIT (NULL);
+  g_autoptr (TailorRequest) draft = NULL;
+
+  if (own_state != NULL)
+    g_variant_dict_insert_value (&state, "page", own_state);
+
+  if (klass->follows != NULL)
+    {
+      tailor_project_add_page (project, klass->name, NULL, NULL, NULL, g_variant_dict_end (&state));
+      return;
+    }
+
+  draft = tailor_request_new (tailor_page_get_job (page));
+  tailor_settings_merge (draft->settings, tailor_page_get_settings (page));
+  tailor_project_add_page (project, klass->name, draft, tailor_page_get_origin (page),
+                           tailor_page_get_result (page), g_variant_dict_end (&state));
+}
+
+TailorProject *
+tailor_window_gather_project (TailorWindow *self)
+{
+  TailorProject *project = tailor_project_new ();
+
+  if (tailor_session_get_dataset (self->session) != NULL)
+    tailor_project_add_dataset (project, tailor_session_get_dataset (self->session));
+  tailor_project_add_page (project, SESSION_PAGE, NULL, NULL, NULL, save_session (self));
+  for (guint i = 0; i < self->pages->len; i++)
+    gather_page (project, self->pages->pdata[i]);
+
+  return project;
+}
+
+/* The command line names a page after its job. */
+static const TailorProjectPage *
+find_stored_page (const TailorProject *project, TailorPage *page)
+{
+  const TailorProjectPage *stored =
+      tailor_project_find_page (project, TAILOR_PAGE_GET_CLASS (page)->name);
+
+  if (stored != NULL || TAILOR_PAGE_GET_CLASS (page)->follows != NULL)
+    return stored;
+
+  return tailor_project_find_result (project, tailor_page_get_job (page));
+}
+
+/* Returns whether the page now has a result of its own. */
+static gboolean
+apply_page (const TailorProject *project, TailorPage *page)
+{
+  static const TailorProjectPage blank = { NULL };
+  const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
+  const TailorProjectPage *found = find_stored_page (project, page);
+  const TailorProjectPage *stored = found != NULL ? found : &blank;
+  g_autoptr (GVariant) state =
+      stored->state != NULL ? g_variant_lookup_value (stored->state, "page", NULL) : NULL;
+
+  if (stored->draft != NULL)
+    tailor_session_adopt_settings (tailor_page_get_session (page), stored->draft->job,
+                                   stored->draft->settings);
+  if (state != NULL && klass->load_state != NULL)
+    klass->load_state (page, state);
+  if (klass->follows == NULL)
+    tailor_page_restore (page, stored->result, stored->origin);
+
+  return stored->result != NULL;
+}
+
+static void
+apply_dataset (TailorWindow *self, const TailorProject *project, GVariantDict *state)
+{
+  const TailorDataset *first = project->datasets->len > 0 ? project->datasets->pdata[0] : NULL;
+  gboolean has_dataset = TRUE;
+  gboolean simulated = FALSE;
+
+  g_variant_dict_lookup (state, "has-dataset", "b", &has_dataset);
+  g_variant_dict_lookup (state, "simulated", "b", &simulated);
+
+  has_dataset = has_dataset && first != NULL && first->kind == TAILOR_DATASET_RESPONSES;
+  tailor_session_set_dataset (self->session, has_dataset ? first : NULL);
+  tailor_session_set_simulated (self->session, simulated);
+}
+
+static void
+apply_view (TailorWindow *self, GVariantDict *state, const char *page)
+{
+  const TailorResult *result = tailor_session_get_result (self->session, "run");
+  const TailorRun *run = result != NULL ? tailor_result_get_run (result) : NULL;
+  guint32 round = G_MAXUINT32;
+  guint32 selection, selected;
+  const char *stored_page;
+
+  g_variant_dict_lookup (state, "round", "u", &round);
+  if (run != NULL)
+    tailor_session_set_round (self->session, MIN (round, tailor_log_get_n_rounds (run->log)));
+
+  if (g_variant_dict_lookup (state, "selection", "(uu)", &selection, &selected)
+      && selection <= TAILOR_SELECTION_ITEM)
+    tailor_session_select (self->session, selection, selected);
+
+  if (g_variant_dict_lookup (state, "page", "&s", &stored_page)
+      && tailor_window_get_page (self, stored_page) != NULL)
+    page = stored_page;
+  tailor_window_show_page (self, page);
+}
+
+void
+tailor_window_apply_project (TailorWindow *self, const TailorProject *project)
+{
+  const TailorProjectPage *session = tailor_project_find_page (project, SESSION_PAGE);
+  g_autoptr (GVariantDict) state = g_variant_dict_new (session != NULL ? session->state : NULL);
+  const char *page_with_result = "run";
+
+  apply_dataset (self, project, state);
+  for (guint i = 0; i < self->pages->len; i++)
+    if (apply_page (project, self->pages->pdata[i]))
+      page_with_result = TAILOR_PAGE_GET_CLASS (self->pages->pdata[i])->name;
+  apply_view (self, state, page_with_result);
+}
+
+static void
+replaced_free (gpointer data)
+{
+  Replaced *replaced = data;
+
+  tailor_project_free (replaced->project);
+  g_clear_object (&replaced->file);
+  g_free (replaced);
+}
+
+gboolean
+tailor_window_offer_undo (TailorWindow *self, const char *news)
+{
+  g_autoptr (GFile) file = g_steal_pointer (&self->project_file);
+  Replaced *replaced;
+
+  self->saving_current = FALSE;
+  if (!tailor_window_has_results (self))
+    return FALSE;
+
+  replaced = g_new (Replaced, 1);
+  *replaced = (Replaced){ tailor_window_gather_project (self), g_steal_pointer (&file),
+                          tailor_session_is_dirty (self->session) };
+
+  tailor_window_toast (self, news);
+  adw_toast_set_button_label (self->toast, _ ("_Undo"));
+  adw_toast_set_action_name (self->toast, "win.undo");
+  adw_toast_set_timeout (self->toast, UNDO_SECONDS);
+  g_object_set_data_full (G_OBJECT (self->toast), "replaced", replaced, replaced_free);
+
+  return TRUE;
+}
+
+void
+tailor_window_undo (TailorWindow *self)
+{
+  g_autoptr (AdwToast) toast = self->toast != NULL ? g_object_ref (self->toast) : NULL;
+  const Replaced *replaced =
+      toast != NULL ? g_object_get_data (G_OBJECT (toast), "replaced") : NULL;
+
+  if (replaced == NULL)
+    return;
+
+  tailor_window_apply_project (self, replaced->project);
+  g_set_object (&self->project_file, replaced->file);
+  tailor_session_set_dirty (self->session, replaced->dirty);
+  tailor_window_update (self);
+}

@@ -1,0 +1,251 @@
+#include "tailor-app-testing.h"
+
+#include <gdk/x11/gdkx.h>
+
+#include "app/tailor-window-private.h"
+#include "io/tailor-writers.h"
+
+void
+tailor_test_start_application (void)
+{
+  GApplication *application = G_APPLICATION (tailor_application_new (G_APPLICATION_NON_UNIQUE));
+  g_autoptr (GError) error = NULL;
+
+  tailor_init ();
+  g_application_set_default (application);
+  g_application_register (application, NULL, &error);
+  g_assert_no_error (error);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+}
+
+static void
+raise_flag (gpointer user_data)
+{
+  *(gboolean *) user_data = TRUE;
+}
+
+static void
+wait_for_flag (const gboolean *flag)
+{
+  while (!*flag)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+void
+tailor_test_pause (guint milliseconds)
+{
+  gboolean over = FALSE;
+
+  g_timeout_add_once (milliseconds, raise_flag, &over);
+  wait_for_flag (&over);
+}
+
+static void
+wait_for_frame (TailorWindow *window)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+  gboolean drawn = FALSE;
+  gulong handler = g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (raise_flag), &drawn);
+
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  wait_for_flag (&drawn);
+  g_clear_signal_handler (&handler, clock);
+}
+
+TailorWindow *
+tailor_test_window_new (void)
+{
+  TailorWindow *window = tailor_window_new (TAILOR_APPLICATION (g_application_get_default ()));
+
+  gtk_window_present (GTK_WINDOW (window));
+  tailor_test_window_wait (window);
+
+  return window;
+}
+
+void
+tailor_test_window_close (TailorWindow *window)
+{
+  TailorSession *session = tailor_window_get_session (window);
+
+  g_object_add_weak_pointer (G_OBJECT (session), (gpointer *) &session);
+  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
+  gtk_window_destroy (GTK_WINDOW (window));
+  tailor_test_wait_until (window == NULL && session == NULL);
+}
+
+void
+tailor_test_window_wait (TailorWindow *window)
+{
+  do
+    {
+      tailor_test_wait_until (!tailor_window_is_busy (window));
+      wait_for_frame (window);
+    }
+  while (tailor_window_is_busy (window));
+}
+
+char *
+tailor_test_scratch_path (const char *name)
+{
+  return g_build_filename (g_get_user_runtime_dir (), name, NULL);
+}
+
+char *
+tailor_test_write_responses (const char *name, const char *assignments)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate (assignments, 1);
+  char *path = tailor_test_scratch_path (name);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) stream = g_file_replace (file, NULL, FALSE, 0, NULL, NULL);
+
+  g_assert_true (tailor_answers_write_csv (cohort->answers, G_OUTPUT_STREAM (stream), NULL, NULL));
+
+  return path;
+}
+
+void
+tailor_test_window_open (TailorWindow *window, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  tailor_window_open_file (window, file);
+  tailor_test_window_wait (window);
+}
+
+void
+tailor_test_window_set (TailorWindow *window, const char *page, const char *assignments)
+{
+  TailorPage *working;
+
+  tailor_window_show_page (window, page);
+  working = tailor_window_get_working_page (window);
+  tailor_test_set (tailor_page_get_settings (working), assignments);
+  tailor_session_settings_changed (window->session, tailor_page_get_job (working));
+}
+
+const TailorResult *
+tailor_test_window_run (TailorWindow *window, const char *page, const char *assignments)
+{
+  tailor_test_window_set (window, page, assignments);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
+  tailor_test_window_wait (window);
+
+  return tailor_page_get_result (tailor_window_get_page (window, page));
+}
+
+const char *
+tailor_test_window_get_error (TailorWindow *window)
+{
+  return gtk_revealer_get_reveal_child (window->banner) ? gtk_label_get_text (window->banner_label)
+                                                        : NULL;
+}
+
+static gboolean
+is_called (GtkWidget *widget, const char *name)
+{
+  return name == NULL || g_str_equal (gtk_widget_get_name (widget), name)
+         || g_strcmp0 (gtk_buildable_get_buildable_id (GTK_BUILDABLE (widget)), name) == 0
+         || (GTK_IS_LABEL (widget) && g_str_equal (gtk_label_get_text (GTK_LABEL (widget)), name));
+}
+
+gpointer
+tailor_test_find (gpointer root, GType type, const char *name)
+{
+  GtkWidget *found = NULL;
+
+  if (!gtk_widget_get_mapped (root))
+    return NULL;
+  if (G_TYPE_CHECK_INSTANCE_TYPE (root, type) && is_called (root, name))
+    return root;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = tailor_test_find (child, type, name);
+
+  return found;
+}
+
+GtkWindow *
+tailor_test_find_dialog (void)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+
+  for (guint i = g_list_model_get_n_items (windows); i > 0; i--)
+    {
+      g_autoptr (GtkWindow) window = g_list_model_get_item (windows, i - 1);
+
+      if (!TAILOR_IS_WINDOW (window) && gtk_widget_get_mapped (GTK_WIDGET (window)))
+        return window;
+    }
+
+  return NULL;
+}
+
+void
+tailor_test_shell (const char *format, ...)
+{
+  g_autofree char *command = NULL;
+  g_autoptr (GSubprocess) process = NULL;
+  g_autoptr (GError) error = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  command = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  process = g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, &error, "sh", "-c", command, NULL);
+  g_assert_no_error (error);
+  tailor_test_wait_until (g_subprocess_get_identifier (process) == NULL);
+  g_assert_true (g_subprocess_get_successful (process));
+}
+
+/* The path is pasted, because typing races the chooser's completion. */
+void
+tailor_test_choose_file (const char *path)
+{
+  GtkWindow *chooser;
+  GtkWidget *entry = NULL;
+
+  tailor_test_wait_until ((chooser = tailor_test_find_dialog ()) != NULL
+                          && GTK_IS_FILE_CHOOSER (chooser));
+  g_object_add_weak_pointer (G_OBJECT (chooser), (gpointer *) &chooser);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (chooser)), path);
+
+  tailor_test_press (chooser, "ctrl+l");
+  tailor_test_wait_until (GTK_IS_TEXT (entry = gtk_window_get_focus (chooser)));
+  tailor_test_press (chooser, "ctrl+a ctrl+v");
+  tailor_test_wait_until (g_str_equal (gtk_editable_get_text (GTK_EDITABLE (entry)), path));
+
+  /* It passes over Return until it has looked the folder up. */
+  for (int tries = 0; chooser != NULL && gtk_widget_get_mapped (GTK_WIDGET (chooser)); tries++)
+    {
+      if (tries % 10 == 0)
+        tailor_test_shell ("xdotool key Return");
+      tailor_test_pause (100);
+    }
+  g_clear_weak_pointer (&chooser);
+}
+
+void
+tailor_test_press (gpointer window, const char *keys)
+{
+  tailor_test_shell ("xdotool windowfocus --sync %lu key %s",
+                     gdk_x11_surface_get_xid (gtk_native_get_surface (window)), keys);
+}
+
+void
+tailor_test_click (gpointer widget, double x, double y)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  GdkSurface *surface = gtk_native_get_surface (native);
+  double left, top, inset_x, inset_y;
+
+  tailor_test_wait_until (gtk_widget_get_width (widget) > 0);
+  gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), x * gtk_widget_get_width (widget),
+                                    y * gtk_widget_get_height (widget), &left, &top);
+  gtk_native_get_surface_transform (native, &inset_x, &inset_y);
+  tailor_test_shell ("xdotool mousemove --window %lu %d %d click 1",
+                     gdk_x11_surface_get_xid (surface), (int) (left + inset_x),
+                     (int) (top + inset_y));
+}

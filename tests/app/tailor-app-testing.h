@@ -1,0 +1,54 @@
+/* What the window's tests share. Meson runs each of them on a virtual display of its own. */
+
+#pragma once
+
+#include "app/tailor-window.h"
+#include "tailor-testing.h"
+
+/* Turns the main loop until @condition holds; the test's own time limit catches a hang. */
+#define tailor_test_wait_until(condition)                                                          \
+  while (!(condition))                                                                             \
+  tailor_test_pause (2)
+
+/* Starts the application, with animations off. Call it after g_test_init(). */
+void tailor_test_start_application (void);
+/* Turns the main loop for @milliseconds. */
+void tailor_test_pause (guint milliseconds);
+
+/* Returns: (transfer none): a window that is on screen, showing the start page. */
+TailorWindow *tailor_test_window_new (void);
+/* Closes it without asking, and waits until it is finalized. */
+void tailor_test_window_close (TailorWindow *window);
+/* Waits until no work is left, and the window has been drawn since. */
+void tailor_test_window_wait (TailorWindow *window);
+
+/* Returns: (transfer full): the path of @name in the test's scratch folder. */
+char *tailor_test_scratch_path (const char *name);
+/* Writes simulated answers there as CSV. Returns: (transfer full): the path. */
+char *tailor_test_write_responses (const char *name, const char *assignments);
+
+/* Opens @path as the user would, and waits. */
+void tailor_test_window_open (TailorWindow *window, const char *path);
+/* Brings up @page and applies @assignments, such as "persons=40 model=2pl", to its settings. */
+void tailor_test_window_set (TailorWindow *window, const char *page, const char *assignments);
+/* Does that, presses Run and waits. Returns: (transfer none) (nullable): the page's result. */
+const TailorResult *
+tailor_test_window_run (TailorWindow *window, const char *page, const char *assignments);
+/* Returns: (transfer none) (nullable): the error on show. */
+const char *tailor_test_window_get_error (TailorWindow *window);
+
+/* The first widget under @root that is on screen, is of @type and, unless @name is NULL, has that
+ * widget name, template id or label. A setting's row has the setting's name. NULL if there is none.
+ */
+gpointer tailor_test_find (gpointer root, GType type, const char *name);
+/* Returns: (transfer none) (nullable): the newest dialog on screen. */
+GtkWindow *tailor_test_find_dialog (void);
+
+/* Runs a shell command while the main loop turns, and asserts that it succeeds. */
+void tailor_test_shell (const char *format, ...) G_GNUC_PRINTF (1, 2);
+/* Answers the file chooser, once it is there, with @path. */
+void tailor_test_choose_file (const char *path);
+/* Clicks with the real pointer, through xdotool, at shares @x and @y of the size of @widget. */
+void tailor_test_click (gpointer widget, double x, double y);
+/* Presses real @keys, such as "ctrl+a Return", in @window. */
+void tailor_test_press (gpointer window, const char *keys);

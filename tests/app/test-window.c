@@ -1,0 +1,241 @@
+#include "analysis/run/tailor-run.h"
+#include "app/tailor-window-private.h"
+#include "tailor-app-testing.h"
+
+static void
+activate (TailorWindow *window, const char *action)
+{
+  g_assert_true (gtk_widget_activate_action (GTK_WIDGET (window), action, NULL));
+}
+
+/* The type of a widget that only a dialog uses is found by the name of its function. */
+static void
+instantiate (const char *path, TailorSession *session)
+{
+  g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, NULL);
+  const char *start = strstr (g_bytes_get_data (bytes, NULL), "<template class=\"");
+  g_autoptr (GtkBuilder) builder =
+      start != NULL ? gtk_builder_new () : gtk_builder_new_from_resource (path);
+  g_autoptr (GSList) objects = gtk_builder_get_objects (builder);
+
+  if (start != NULL)
+    {
+      g_auto (GStrv) parts = g_strsplit (start, "\"", 3);
+      const GType type = gtk_builder_get_type_from_name (builder, parts[1]);
+      GObject *object;
+
+      g_assert_cmpstr (g_type_name (type), ==, parts[1]);
+      object = g_type_is_a (type, TAILOR_TYPE_PAGE) ? g_object_new (type, "session", session, NULL)
+                                                    : g_object_new (type, NULL);
+      if (GTK_IS_WINDOW (object))
+        gtk_window_destroy (GTK_WINDOW (object));
+      else
+        g_object_unref (g_object_ref_sink (object));
+    }
+
+  for (const GSList *link = objects; link != NULL; link = link->next)
+    if (GTK_IS_WINDOW (link->data))
+      gtk_window_destroy (link->data);
+}
+
+static void
+test_templates (void)
+{
+  g_auto (GStrv) names = g_resources_enumerate_children (TAILOR_RESOURCE_PATH, 0, NULL);
+  g_autoptr (TailorSession) session = tailor_session_new ();
+
+  g_assert_true (g_strv_contains ((const char *const *) names, "tailor-window.ui"));
+  for (gsize i = 0; names[i] != NULL; i++)
+    if (g_str_has_suffix (names[i], ".ui"))
+      {
+        g_autofree char *path = g_strconcat (TAILOR_RESOURCE_PATH "/", names[i], NULL);
+
+        instantiate (path, session);
+      }
+}
+
+static void
+test_simulation (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  const TailorResult *result;
+
+  g_assert_true (tailor_window_is_fresh (window));
+  activate (window, "win.simulate");
+  tailor_test_window_wait (window);
+  g_assert_nonnull (tailor_session_get_result (window->session, "run"));
+
+  result = tailor_test_window_run (window, "run", "persons=17 items=12 seed=5");
+  g_assert_cmpfloat (tailor_result_get_value (result, "persons"), ==, 17);
+  g_assert_nonnull (tailor_test_find (window, GTK_TYPE_LABEL, result->sentence));
+  g_assert_nonnull (tailor_test_find (window, GTK_TYPE_LABEL, result->command));
+  g_assert_true (tailor_session_is_dirty (window->session));
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_stop (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+
+  tailor_test_window_set (window, "run", "persons=60000 items=100 model=3pl");
+  activate (window, "win.run");
+  tailor_test_wait_until (tailor_session_get_result (window->session, "run") != NULL);
+  activate (window, "win.stop");
+  tailor_test_window_wait (window);
+
+  g_assert_true (tailor_session_get_result (window->session, "run")->partial);
+  g_assert_null (tailor_test_window_get_error (window));
+
+  tailor_test_window_close (window);
+}
+
+static void
+assert_file_starts_with (const char *path, const char *prefix)
+{
+  g_autofree char *contents = NULL;
+
+  tailor_test_wait_until (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_true (g_str_has_prefix (contents, prefix));
+}
+
+static void
+test_export (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *log = tailor_test_scratch_path ("log.csv");
+  g_autofree char *report = tailor_test_scratch_path ("report.pdf");
+
+  tailor_test_window_run (window, "run", "persons=10 items=10");
+  gtk_menu_button_popup (window->export_button);
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Log of responses"));
+  g_assert_null (tailor_test_find (window, GTK_TYPE_LABEL, "Learned item bank"));
+  gtk_menu_button_popdown (window->export_button);
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.export-output", "s", "log");
+  tailor_test_choose_file (log);
+  assert_file_starts_with (log, "round,person,item,response\n");
+
+  activate (window, "win.export-report");
+  tailor_test_choose_file (report);
+  assert_file_starts_with (report, "%PDF");
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_errors_leave_results (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  const TailorResult *result = tailor_test_window_run (window, "run", "persons=10 items=10");
+  g_autofree char *missing = tailor_test_scratch_path ("<b>&missing.csv");
+
+  tailor_test_window_open (window, missing);
+  g_assert_nonnull (strstr (tailor_test_window_get_error (window), "<b>&missing.csv"));
+  g_assert_true (tailor_session_get_result (window->session, "run") == result);
+
+  g_assert_true (tailor_test_window_run (window, "run", "persons=1000000 items=5000") == result);
+  g_assert_null (strstr (tailor_test_window_get_error (window), "missing"));
+
+  tailor_test_window_set (window, "run", "persons=11 items=10");
+  gtk_editable_set_text (
+      tailor_test_find (tailor_test_find (window, GTK_TYPE_WIDGET, "items"), GTK_TYPE_ENTRY, NULL),
+      "many");
+  g_assert_true (tailor_test_window_run (window, "run", "") == result);
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_open_and_undo (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *path = tailor_test_write_responses ("a&b.csv", "persons=30 items=8 model=2pl");
+  const TailorResult *simulated = tailor_test_window_run (window, "run", "");
+
+  tailor_test_window_open (window, path);
+  g_assert_null (tailor_session_get_result (window->session, "run"));
+  g_assert_true (tailor_test_window_run (window, "run", "")->job == &tailor_replay_job);
+
+  activate (window, "win.undo");
+  g_assert_true (tailor_session_get_result (window->session, "run") == simulated);
+  g_assert_null (tailor_session_get_dataset (window->session));
+
+  activate (window, "win.start-page");
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "a&b.csv"));
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_paste (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (window)),
+                          "id\tQ1\tQ2\tQ3\nAnn\t1\t0\t0\nBo\t1\t1\t0\nCy\t0\t1\t1\nDi\t1\t1\t1\n");
+  activate (window, "win.paste");
+  tailor_test_wait_until (tailor_session_get_dataset (window->session) != NULL);
+  g_assert_cmpuint (tailor_session_get_dataset (window->session)->answers->n_persons, ==, 4);
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_every_page_fits (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *path = tailor_test_write_responses ("fit.csv", "persons=60 items=12 model=2pl");
+
+  tailor_test_window_open (window, path);
+  for (guint i = 0; i < window->pages->len; i++)
+    {
+      GtkRequisition least;
+      int flap_width;
+
+      tailor_test_window_run (window, TAILOR_PAGE_GET_CLASS (window->pages->pdata[i])->name, "");
+      gtk_widget_get_preferred_size (GTK_WIDGET (window), &least, NULL);
+      gtk_widget_measure (adw_flap_get_content (window->flap), GTK_ORIENTATION_HORIZONTAL, -1,
+                          &flap_width, NULL, NULL, NULL);
+      g_assert_cmpint (flap_width + gtk_widget_get_width (GTK_WIDGET (window->sidebars)), <=, 1024);
+      g_assert_cmpint (least.height, <=, 600);
+    }
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_remembers_state (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+
+  tailor_test_window_set (window, "run", "");
+  activate (window, "win.sidebar");
+  tailor_test_window_close (window);
+
+  window = tailor_test_window_new ();
+  tailor_test_window_set (window, "run", "");
+  tailor_test_window_wait (window);
+  g_assert_false (adw_flap_get_reveal_flap (window->flap));
+  activate (window, "win.sidebar");
+  tailor_test_window_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  tailor_test_start_application ();
+  g_test_add_func ("/Tailor/Window/templates", test_templates);
+  g_test_add_func ("/Tailor/Window/simulation", test_simulation);
+  g_test_add_func ("/Tailor/Window/stop", test_stop);
+  g_test_add_func ("/Tailor/Window/export", test_export);
+  g_test_add_func ("/Tailor/Window/errors-leave-results", test_errors_leave_results);
+  g_test_add_func ("/Tailor/Window/open-and-undo", test_open_and_undo);
+  g_test_add_func ("/Tailor/Window/paste", test_paste);
+  g_test_add_func ("/Tailor/Window/every-page-fits", test_every_page_fits);
+  g_test_add_func ("/Tailor/Window/remembers-state", test_remembers_state);
+
+  return g_test_run ();
+}
