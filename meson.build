@@ -65,6 +65,7 @@ includes = include_directories('.', 'src')
 subdir('data')
 subdir('src')
 subdir('po')
+subdir('docs/man')
 if get_option('tests')
   subdir('tests')
 endif
