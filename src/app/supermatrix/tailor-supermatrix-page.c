@@ -450,7 +450,7 @@ tailor_supermatrix_page_class_init (TailorSupermatrixPageClass *klass)
   page_class->follows = "run";
   page_class->show_result = tailor_supermatrix_page_show_result;
   page_class->open_example = tailor_supermatrix_page_open_example;
-
+  page_class->dup_figure = tailor_supermatrix_page_dup_figure;
 
   bind_template (widget_class);
 }
