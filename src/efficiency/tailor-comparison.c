@@ -62,6 +62,15 @@ tailor_form_get_n_persons (const TailorForm *self)
   return self->table != NULL ? tailor_scores_get_moments (self->table).n_persons : INFINITY;
 }
 
+double
+tailor_form_get_missing_share (const TailorForm *self)
+{
+  const gsize n_cells =
+      self->answers != NULL ? self->answers->n_persons * self->answers->n_items : 0;
+
+  return n_cells > 0 ? 1 - (double) tailor_answers_count (self->answers) / n_cells : 0;
+}
+
 static gboolean
 is_data_chosen (const TailorForm *form)
 {

@@ -75,6 +75,8 @@ TailorLabels *tailor_form_get_labels (const TailorForm *self);
 gsize tailor_form_get_n_source (const TailorForm *self);
 /* Infinite for a test that is given by its parameters. */
 double tailor_form_get_n_persons (const TailorForm *self);
+/* The share of its answers that are missing; 0 where it has none. */
+double tailor_form_get_missing_share (const TailorForm *self);
 /* Returns: (transfer full): the form's items, as the pool's persons of @weights choose them. */
 guint32 *tailor_form_choose (const TailorForm *self, const double *weights, const TailorSeed *seed);
 

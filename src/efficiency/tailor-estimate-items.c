@@ -6,6 +6,9 @@
 #include "efficiency/tailor-folds.h"
 #include "efficiency/tailor-information.h"
 
+/* Each fold is calibrated by itself, so there are few. */
+#define N_FOLDS 2
+
 /* Puts the bank of @side on the scale of the other, by giving their common items the same mean
  * difficulty and the same geometric mean slope. */
 static void
@@ -156,7 +159,7 @@ tailor_estimate_by_items (TailorEstimate *self,
                           GError **error)
 {
   const TailorComparison *comparison = self->comparison;
-  g_autoptr (GArray) folds = tailor_folds_new (comparison, weights, TAILOR_ITEMS_FOLDS);
+  g_autoptr (GArray) folds = tailor_folds_new (comparison, weights, N_FOLDS);
 
   if (origin == NULL)
     {

@@ -6,6 +6,7 @@
 #include "efficiency/tailor-quick.h"
 #include "efficiency/tailor-unknown-k.h"
 
+#define N_FOLDS 5
 #define MIN_RELIABILITY 0.2
 /* An unknown k and the fit depend on each other, but weakly. */
 #define K_ROUNDS 2
@@ -96,7 +97,7 @@ tailor_estimate_by_scores (TailorEstimate *self,
                            TailorRandom *random,
                            GError **error)
 {
-  g_autoptr (GArray) folds = tailor_folds_new (self->comparison, weights, TAILOR_SCORES_FOLDS);
+  g_autoptr (GArray) folds = tailor_folds_new (self->comparison, weights, N_FOLDS);
   gboolean lacks_k;
 
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)

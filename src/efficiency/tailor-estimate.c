@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #define MIN_PERSONS 30
-#define MIN_SCORED_ITEMS 5
 #define MIN_CALIBRATED_ITEMS 3
 /* A percentile needs this many persons beyond it, */
 #define MIN_BEYOND 5
@@ -15,7 +14,8 @@
 static gboolean
 check_size (const TailorForm *form, TailorSide side, TailorEstimator estimator, GError **error)
 {
-  const guint least = estimator == TAILOR_ESTIMATOR_ITEMS ? MIN_CALIBRATED_ITEMS : MIN_SCORED_ITEMS;
+  const guint least =
+      estimator == TAILOR_ESTIMATOR_ITEMS ? MIN_CALIBRATED_ITEMS : TAILOR_MIN_SCORED_ITEMS;
   const double n_persons = tailor_form_get_n_persons (form);
   const guint n_items = form->subset.n_items;
 
@@ -43,6 +43,15 @@ check_size (const TailorForm *form, TailorSide side, TailorEstimator estimator, 
     }
 
   return TRUE;
+}
+
+gboolean
+tailor_estimate_check_size (const TailorComparison *comparison,
+                            TailorEstimator estimator,
+                            GError **error)
+{
+  return check_size (&comparison->forms[TAILOR_Y], TAILOR_Y, estimator, error)
+         && check_size (&comparison->forms[TAILOR_X], TAILOR_X, estimator, error);
 }
 
 static gboolean
@@ -95,10 +104,6 @@ tailor_estimate_new (const TailorComparison *comparison,
 
   self->comparison = comparison;
   self->estimator = estimator;
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
-    if (!check_size (&comparison->forms[side], side, estimator, error))
-      return NULL;
-
   if (estimator == TAILOR_ESTIMATOR_ITEMS)
     done = tailor_estimate_by_items (self, weights, NULL, context, error);
   else

@@ -5,8 +5,7 @@
 #include "efficiency/tailor-comparison.h"
 #include "efficiency/tailor-true-scores.h"
 
-#define TAILOR_SCORES_FOLDS 5
-#define TAILOR_ITEMS_FOLDS 2
+#define TAILOR_MIN_SCORED_ITEMS 5
 
 typedef enum
 {
@@ -29,6 +28,10 @@ typedef struct
   TailorSubset standard;          /* By items: the standard test, completed, if there is one. */
 } TailorEstimate;
 
+/* Fails with TAILOR_ERROR_UNSUPPORTED for a handful of persons or items. Check this first. */
+gboolean tailor_estimate_check_size (const TailorComparison *comparison,
+                                     TailorEstimator estimator,
+                                     GError **error);
 /* Fails if cancelled, and with TAILOR_ERROR_UNSUPPORTED where the data cannot support a curve. */
 TailorEstimate *tailor_estimate_new (const TailorComparison *comparison,
                                      TailorEstimator estimator,

@@ -43,6 +43,13 @@ tailor_subset_needs_parameters (const TailorSubset *self)
   return self->kind == TAILOR_SUBSET_NEAREST || self->kind == TAILOR_SUBSET_DISCRIMINATING;
 }
 
+/* Whether the user may say how many items a subset of @kind has. */
+static inline gboolean
+tailor_subset_takes_size (TailorSubsetKind kind)
+{
+  return kind >= TAILOR_SUBSET_RANDOM && kind != TAILOR_SUBSET_LIST;
+}
+
 /* The number of items, out of @n_source, that a subset of @kind has unless it is told otherwise. */
 gsize tailor_subset_get_usual_size (TailorSubsetKind kind, gsize n_source);
 
