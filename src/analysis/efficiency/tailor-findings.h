@@ -5,6 +5,7 @@
 #include "analysis/efficiency/tailor-efficiency-settings.h"
 #include "analysis/tailor-job.h"
 #include "efficiency/tailor-band.h"
+#include "irt/tailor-simulation.h"
 
 /* It owns every member but the first. */
 typedef struct
