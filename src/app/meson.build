@@ -47,7 +47,7 @@ foreach path : resources
   entries += '<file>@0@</file>'.format(path)
 endforeach
 icons = ['apps' / app_id]
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'study', 'data']
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'study', 'data', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 foreach icon : icons

@@ -17,9 +17,8 @@ typedef struct
 
 struct _TailorSettingRow
 {
-  GtkListBoxRow parent_instance;
+  AdwPreferencesRow parent_instance;
 
-  GtkBox *box;
   GtkBox *line;
   GtkLabel *title;
   GtkLabel *help;
@@ -36,7 +35,7 @@ struct _TailorSettingRow
 
 static guint changed_signal;
 
-G_DEFINE_FINAL_TYPE (TailorSettingRow, tailor_setting_row, GTK_TYPE_LIST_BOX_ROW)
+G_DEFINE_FINAL_TYPE (TailorSettingRow, tailor_setting_row, ADW_TYPE_PREFERENCES_ROW)
 
 static const char *
 get_text (TailorSettingRow *self)
@@ -105,7 +104,7 @@ place_control (TailorSettingRow *self, GtkWidget *control, gboolean beside_title
   if (beside_title)
     gtk_box_append (self->line, control);
   else
-    gtk_box_insert_child_after (self->box, control, GTK_WIDGET (self->line));
+    gtk_box_insert_child_after (GTK_BOX (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (self))), control, GTK_WIDGET (self->line));
 
   gtk_accessible_update_relation (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
                                   self->title, NULL, GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
@@ -421,7 +420,6 @@ tailor_setting_row_class_init (TailorSettingRowClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-setting-row.ui");
-  gtk_widget_class_bind_template_child (widget_class, TailorSettingRow, box);
   gtk_widget_class_bind_template_child (widget_class, TailorSettingRow, line);
   gtk_widget_class_bind_template_child (widget_class, TailorSettingRow, title);
   gtk_widget_class_bind_template_child (widget_class, TailorSettingRow, help);
@@ -443,6 +441,7 @@ tailor_setting_row_new (TailorSettings *settings, const TailorSettingSpec *spec)
   self->kind = choose_control (spec->kind, tailor_settings_is_list (settings, spec->name));
   self->shown = g_strdup (get_text (self));
 
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self), _ (spec->label));
   gtk_label_set_text (self->title, _ (spec->label));
   self->kind->build (self);
   show_stored (self);

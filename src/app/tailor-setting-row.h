@@ -9,7 +9,7 @@
 #include "core/tailor-settings.h"
 
 #define TAILOR_TYPE_SETTING_ROW (tailor_setting_row_get_type ())
-G_DECLARE_FINAL_TYPE (TailorSettingRow, tailor_setting_row, TAILOR, SETTING_ROW, GtkListBoxRow)
+G_DECLARE_FINAL_TYPE (TailorSettingRow, tailor_setting_row, TAILOR, SETTING_ROW, AdwPreferencesRow)
 
 /* @settings must outlive the row, whose widget name is that of the setting. */
 TailorSettingRow *tailor_setting_row_new (TailorSettings *settings, const TailorSettingSpec *spec);

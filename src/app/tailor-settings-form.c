@@ -37,42 +37,42 @@ row_changed_cb (TailorSettingsForm *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
+/* Takes the specs of every group called @title out of @left, and makes one box of their rows. */
 static void
-add_group (TailorSettingsForm *self,
-           TailorSettings *settings,
-           const TailorSettingGroup *group,
-           const char *const *hidden)
+add_group (TailorSettingsForm *self, TailorSettings *settings, const char *title, GArray *left)
 {
-  g_autofree char *title = g_markup_escape_text (_ (group->title), -1);
-  g_autoptr (AdwPreferencesGroup) box =
-      g_object_ref_sink (g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL));
-  const guint n_before = self->rows->len;
-  GtkWidget *fold = NULL;
+  g_autofree char *markup = g_markup_escape_text (_ (title), -1);
+  AdwPreferencesGroup *box = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", markup, NULL);
+  AdwExpanderRow *fold = NULL;
 
-  for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
+  for (guint i = 0; i < left->len;)
     {
-      TailorSettingRow *row;
+      const TailorSettingGroup *group;
+      const TailorSettingSpec *spec = tailor_settings_get_spec (settings, g_array_index (left, gsize, i), &group);
+      GtkWidget *row;
 
-      if (tailor_settings_find (settings, spec->name) != spec
-          || (hidden != NULL && g_strv_contains (hidden, spec->name)))
-        continue;
+      if (!g_str_equal (group->title, title))
+        {
+          i++;
+          continue;
+        }
 
-      row = tailor_setting_row_new (settings, spec);
+      g_array_remove_index (left, i);
+      row = GTK_WIDGET (tailor_setting_row_new (settings, spec));
       g_ptr_array_add (self->rows, row);
       g_signal_connect_swapped (row, "changed", G_CALLBACK (row_changed_cb), self);
 
       if (spec->advanced && fold == NULL)
         fold = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", _ ("Advanced"), NULL);
       if (spec->advanced)
-        adw_expander_row_add_row (ADW_EXPANDER_ROW (fold), GTK_WIDGET (row));
+        adw_expander_row_add_row (fold, row);
       else
-        adw_preferences_group_add (box, GTK_WIDGET (row));
+        adw_preferences_group_add (box, row);
     }
 
   if (fold != NULL)
-    adw_preferences_group_add (box, fold);
-  if (self->rows->len > n_before)
-    gtk_box_append (GTK_BOX (self), GTK_WIDGET (box));
+    adw_preferences_group_add (box, GTK_WIDGET (fold));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (box));
 }
 
 static void
@@ -102,16 +102,18 @@ tailor_settings_form_new (TailorSettings *settings, const char *const *hidden)
 {
   TailorSettingsForm *self = g_object_new (TAILOR_TYPE_SETTINGS_FORM, "orientation",
                                            GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
-  const TailorSettingGroup *last = NULL;
+  g_autoptr (GArray) left = g_array_new (FALSE, FALSE, sizeof (gsize));
 
   for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
+    if (hidden == NULL || !g_strv_contains (hidden, tailor_settings_get_spec (settings, i, NULL)->name))
+      g_array_append_val (left, i);
+
+  while (left->len > 0)
     {
       const TailorSettingGroup *group;
 
-      tailor_settings_get_spec (settings, i, &group);
-      if (group != last)
-        add_group (self, settings, group, hidden);
-      last = group;
+      tailor_settings_get_spec (settings, g_array_index (left, gsize, 0), &group);
+      add_group (self, settings, group->title, left);
     }
   tailor_settings_form_sync (self);
 
