@@ -3,7 +3,8 @@
  * the export menu and a place in projects.
  *
  * A subclass is an AdwBin: it sets its child from a template or in init(). The session is there
- * from constructed() on (chain up first); connect to it with g_signal_connect_object(). */
+ * from constructed() on (chain up first); connect to it with g_signal_connect_object(). If the
+ * bin's own child is a bound template child, unset it before gtk_widget_dispose_template(). */
 
 #pragma once
 

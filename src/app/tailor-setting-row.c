@@ -104,7 +104,8 @@ place_control (TailorSettingRow *self, GtkWidget *control, gboolean beside_title
   if (beside_title)
     gtk_box_append (self->line, control);
   else
-    gtk_box_insert_child_after (GTK_BOX (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (self))), control, GTK_WIDGET (self->line));
+    gtk_box_insert_child_after (GTK_BOX (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (self))),
+                                control, GTK_WIDGET (self->line));
 
   gtk_accessible_update_relation (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
                                   self->title, NULL, GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,

@@ -48,7 +48,8 @@ add_group (TailorSettingsForm *self, TailorSettings *settings, const char *title
   for (guint i = 0; i < left->len;)
     {
       const TailorSettingGroup *group;
-      const TailorSettingSpec *spec = tailor_settings_get_spec (settings, g_array_index (left, gsize, i), &group);
+      const TailorSettingSpec *spec =
+          tailor_settings_get_spec (settings, g_array_index (left, gsize, i), &group);
       GtkWidget *row;
 
       if (!g_str_equal (group->title, title))
@@ -105,7 +106,8 @@ tailor_settings_form_new (TailorSettings *settings, const char *const *hidden)
   g_autoptr (GArray) left = g_array_new (FALSE, FALSE, sizeof (gsize));
 
   for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
-    if (hidden == NULL || !g_strv_contains (hidden, tailor_settings_get_spec (settings, i, NULL)->name))
+    if (hidden == NULL
+        || !g_strv_contains (hidden, tailor_settings_get_spec (settings, i, NULL)->name))
       g_array_append_val (left, i);
 
   while (left->len > 0)

@@ -209,6 +209,10 @@ tailor_window_update_actions (TailorWindow *self)
 {
   TailorPage *page = tailor_window_get_visible_page (self);
   const gboolean has_result = page != NULL && tailor_page_get_result (page) != NULL;
+  const gboolean has_figure =
+      has_result
+      || (page != NULL && TAILOR_PAGE_GET_CLASS (page)->dup_figure != NULL
+          && (TAILOR_PAGE_GET_CLASS (page)->flags & TAILOR_PAGE_OWN_EMPTY_STATE));
   const gboolean has_rounds = page != NULL && gtk_widget_get_visible (GTK_WIDGET (self->player));
   const gboolean has_work =
       tailor_window_has_results (self) || tailor_session_get_dataset (self->session) != NULL;
@@ -228,13 +232,13 @@ tailor_window_update_actions (TailorWindow *self)
     { "win.step", has_rounds },
     { "win.save", can_save },
     { "win.save-as", can_save },
-    { "win.export-figure", has_result },
+    { "win.export-figure", has_figure },
     { "win.copy-command", has_result },
     { "win.export-report", tailor_window_has_results (self) },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (states); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), states[i].name, states[i].enabled);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->export_button), has_result);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->export_button), has_figure);
   gtk_widget_set_visible (self->back_button, page == NULL && has_work);
 }

@@ -154,6 +154,17 @@ append_section (GMenu *menu, const char *title)
   return section;
 }
 
+static void
+append_files (GMenu *section, const TailorResult *result)
+{
+  for (guint i = 0; i < result->tables->len; i++)
+    append_item (section, tailor_table_get_title (result->tables->pdata[i]), "win.export-table",
+                 tailor_table_get_name (result->tables->pdata[i]));
+  for (const TailorOutput *output = next_output (result, result->job->outputs); output != NULL;
+       output = next_output (result, output + 1))
+    append_item (section, _ (output->label), "win.export-output", output->name);
+}
+
 GMenuModel *
 tailor_window_create_export_menu (TailorWindow *self)
 {
@@ -166,13 +177,8 @@ tailor_window_create_export_menu (TailorWindow *self)
     append_item (section, tailor_figure_get_title (figures->pdata[i]), "win.export-figure",
                  tailor_figure_get_name (figures->pdata[i]));
 
-  section = append_section (menu, _ ("Save as a File"));
-  for (guint i = 0; i < result->tables->len; i++)
-    append_item (section, tailor_table_get_title (result->tables->pdata[i]), "win.export-table",
-                 tailor_table_get_name (result->tables->pdata[i]));
-  for (const TailorOutput *output = next_output (result, result->job->outputs); output != NULL;
-       output = next_output (result, output + 1))
-    append_item (section, _ (output->label), "win.export-output", output->name);
+  if (result != NULL)
+    append_files (append_section (menu, _ ("Save as a File")), result);
 
   section = append_section (menu, NULL);
   g_menu_append (section, _ ("PDF _Report of All Pages…"), "win.export-report");

@@ -373,6 +373,7 @@ tailor_supermatrix_page_dispose (GObject *object)
 
   tailor_worker_abandon (self->worker);
   g_clear_pointer (&self->source, tailor_matrix_source_unref);
+  adw_bin_set_child (ADW_BIN (self), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SUPERMATRIX_PAGE);
 
   G_OBJECT_CLASS (tailor_supermatrix_page_parent_class)->dispose (object);

@@ -1,0 +1,96 @@
+/* A researcher's first minute, with real pointer and keyboard events. */
+
+#include "app/supermatrix/tailor-explanation-view.h"
+#include "app/supermatrix/tailor-matrix-view.h"
+#include "app/widgets/tailor-export-dialog.h"
+#include "tailor-app-testing.h"
+
+static void
+click_label (gpointer root, const char *text)
+{
+  GtkWidget *label;
+
+  tailor_test_wait_until ((label = tailor_test_find (root, GTK_TYPE_LABEL, text)) != NULL);
+  tailor_test_click (label, 0.5, 0.5);
+}
+
+static void
+test_first_minute (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  TailorSession *session = tailor_window_get_session (window);
+  g_autofree char *data =
+      tailor_test_write_responses ("class.csv", "persons=24 items=12 model=2pl");
+  g_autofree char *svg = tailor_test_scratch_path ("supermatrix.svg");
+  g_autofree char *contents = NULL;
+  TailorMatrixView *matrix;
+  GtkWindow *dialog;
+
+  click_label (window, "Open Response Data…");
+  tailor_test_choose_file (data);
+  tailor_test_wait_until (tailor_session_get_dataset (session) != NULL);
+  tailor_test_window_wait (window);
+
+  tailor_test_click (tailor_test_find (window, GTK_TYPE_BUTTON, "run_button"), 0.5, 0.5);
+  tailor_test_wait_until (tailor_session_get_result (session, "run") != NULL);
+  tailor_test_window_wait (window);
+  g_assert_cmpfloat (
+      tailor_result_get_value (tailor_session_get_result (session, "run"), "persons"), ==, 24);
+
+  click_label (window, "Supermatrix");
+  tailor_test_wait_until ((matrix = tailor_test_find (window, TAILOR_TYPE_MATRIX_VIEW, NULL))
+                              != NULL
+                          && tailor_matrix_view_is_current (matrix));
+  g_assert_null (tailor_test_find (window, TAILOR_TYPE_EXPLANATION_VIEW, NULL));
+  tailor_test_click (matrix, 0.7, 0.6);
+  tailor_test_wait_until (tailor_test_find (window, TAILOR_TYPE_EXPLANATION_VIEW, NULL));
+
+  tailor_test_press (window, "ctrl+e");
+  tailor_test_wait_until (TAILOR_IS_EXPORT_DIALOG (dialog = tailor_test_find_dialog ()));
+  click_label (dialog, "SVG");
+  click_label (dialog, "Export…");
+  tailor_test_choose_file (svg);
+
+  tailor_test_wait_until (g_file_get_contents (svg, &contents, NULL, NULL));
+  g_assert_nonnull (strstr (contents, "<svg"));
+  g_assert_true (g_str_has_suffix (contents, "</svg>\n"));
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_keyboard (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  TailorSession *session = tailor_window_get_session (window);
+  gsize last;
+
+  tailor_test_press (window, "alt+1");
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LIST_BOX_ROW, "persons"));
+  tailor_test_window_wait (window);
+  tailor_test_click (tailor_test_find (tailor_test_find (window, GTK_TYPE_LIST_BOX_ROW, "persons"),
+                                       GTK_TYPE_ENTRY, NULL),
+                     0.5, 0.5);
+  tailor_test_press (window, "ctrl+a 1 3 Return");
+  tailor_test_wait_until (tailor_session_get_result (session, "run") != NULL);
+  tailor_test_window_wait (window);
+  g_assert_cmpfloat (
+      tailor_result_get_value (tailor_session_get_result (session, "run"), "persons"), ==, 13);
+
+  last = tailor_session_get_round (session);
+  tailor_test_press (window, "alt+Left");
+  tailor_test_wait_until (tailor_session_get_position (session) == (double) last - 1);
+
+  tailor_test_window_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  tailor_test_start_application ();
+  g_test_add_func ("/Tailor/Input/first-minute", test_first_minute);
+  g_test_add_func ("/Tailor/Input/keyboard", test_keyboard);
+
+  return g_test_run ();
+}
