@@ -12,7 +12,9 @@ test_environment = {
 }
 
 test_dep = declare_dependency(
-  link_with: static_library('testing', 'tailor-testing.c', dependencies: engine_dep),
+  link_with: static_library('testing', 'tailor-testing.c', 'tailor-sample-figures.c',
+    dependencies: engine_dep,
+  ),
   include_directories: include_directories('.'),
   dependencies: [engine_dep, dependency('json-glib-1.0')],
 )

@@ -135,6 +135,19 @@ name_rule (TailorCanvas *canvas, const TailorLayer *layer)
   note_draw (&note, TAILOR_COLOUR_MUTED);
 }
 
+/* Whether a point is also in a highlighted layer, which names it. */
+static gboolean
+is_highlighted (const TailorFrame *frame, const TailorLayer *layer, gsize i)
+{
+  for (const TailorLayer *other = frame->layers; other < frame->layers + frame->n_layers; other++)
+    if (other != layer && other->emphasis == TAILOR_EMPHASIS_STRONG && other->kind == layer->kind
+        && other->n == 1 && other->labels != NULL && other->x[0] == layer->x[i]
+        && g_str_equal (tailor_labels_get (other->labels, 0), tailor_labels_get (layer->labels, i)))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 name_point (TailorCanvas *canvas, const TailorLayer *layer, gsize i, double x, double y)
 {
@@ -142,6 +155,9 @@ name_point (TailorCanvas *canvas, const TailorLayer *layer, gsize i, double x, d
                                   { 1, -1 }, { -1, 1 }, { -1, -1 }, { 1, 1 } };
   Note note = note_new (canvas, tailor_labels_get (layer->labels, i), 0.3);
   gboolean strong = layer->emphasis == TAILOR_EMPHASIS_STRONG;
+
+  if (!strong && is_highlighted (canvas->frame, layer, i))
+    return;
 
   for (gsize s = 0; s < G_N_ELEMENTS (sides) && note.cost > 0; s++)
     note_try (&note, x, y, sides[s][0], sides[s][1], (s < 4 ? 6 : 3.5) + 1.5 * strong);

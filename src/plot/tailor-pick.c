@@ -31,12 +31,12 @@ offer (Search *self, const TailorHit *hit, double distance)
 static gsize
 find_nearest_x (const TailorFrame *frame, const TailorLayer *layer, double place)
 {
-  double least = INFINITY;
+  double least = INFINITY, x = tailor_scale_get_value (&frame->x, place);
   gsize nearest = 0;
 
   for (gsize i = 0; i < layer->n; i++)
     {
-      double distance = fabs (tailor_scale_place (&frame->x, layer->x[i]) - place);
+      double distance = fabs (layer->x[i] - x);
 
       if (distance < least)
         {
@@ -59,16 +59,30 @@ hit_point (const TailorFrame *frame, const TailorLayer *layer, gsize i)
                       tailor_scale_place (&frame->y, layer->y[i]) };
 }
 
+/* Returns the values that lie within reach of @place. */
+static TailorExtent
+get_reach (const TailorScale *scale, double place)
+{
+  double a = tailor_scale_get_value (scale, place - POINT_REACH);
+  double b = tailor_scale_get_value (scale, place + POINT_REACH);
+
+  return (TailorExtent){ fmin (a, b), fmax (a, b) };
+}
+
 static void
 search_points (Search *self, const TailorLayer *layer)
 {
-  for (gsize i = 0; i < layer->n; i++)
-    {
-      TailorHit hit = hit_point (self->frame, layer, i);
+  const TailorExtent x = get_reach (&self->frame->x, self->x),
+                     y = get_reach (&self->frame->y, self->y);
 
-      if (fabs (hit.x - self->x) < POINT_REACH && fabs (hit.y - self->y) < POINT_REACH)
+  for (gsize i = 0; i < layer->n; i++)
+    if ((layer->x[i] > x.low) & (layer->x[i] < x.high) & (layer->y[i] > y.low)
+        & (layer->y[i] < y.high))
+      {
+        TailorHit hit = hit_point (self->frame, layer, i);
+
         offer (self, &hit, hypot (hit.x - self->x, hit.y - self->y));
-    }
+      }
 }
 
 /* Curves and bars answer at any height, but give way to a point that is near. */

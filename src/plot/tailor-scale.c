@@ -7,9 +7,10 @@
 static double
 transform (const TailorScale *self, double value)
 {
+  double limit = self->logarithmic ? log (MAX_MAGNITUDE) : MAX_MAGNITUDE;
   double t = self->logarithmic ? log (value) : value;
 
-  return isfinite (t) ? CLAMP (t, -MAX_MAGNITUDE, MAX_MAGNITUDE) : NAN;
+  return isfinite (t) ? CLAMP (t, -limit, limit) : NAN;
 }
 
 /* Padding stops at zero and at 100%, where the data do. */
@@ -59,9 +60,10 @@ follow_data (TailorScale *self, TailorExtent extent)
 static void
 widen (TailorScale *self, gboolean low_is_fixed)
 {
-  double room = self->axis->scale == TAILOR_AXIS_PERCENT ? 0.05
-                : self->axis->scale == TAILOR_AXIS_WHOLE ? fmax (1, 1e-3 * fabs (self->low))
-                                                         : fmax (0.5, 0.1 * fabs (self->low));
+  double usual = self->axis->scale == TAILOR_AXIS_PERCENT ? 0.05
+                 : self->axis->scale == TAILOR_AXIS_WHOLE ? 1
+                                                          : 0.5;
+  double room = fmax (usual, 0.05 * fabs (self->low));
 
   if (self->high - self->low > 1e-9 * fmax (fabs (self->low), 1e-3))
     return;

@@ -109,7 +109,7 @@ choose_even (const Chooser *self)
   double n_wanted = CLAMP (self->length / ((self->upright ? 2.7 : 4.2) * self->font_size), 4, 11);
   double step = round_step ((high - low) / n_wanted);
 
-  if (scale->axis->scale == TAILOR_AXIS_WHOLE)
+  if (scale->axis->scale == TAILOR_AXIS_WHOLE && ceil (low) <= high)
     step = fmax (step, 1);
 
   for (int attempt = 0; attempt < 8; attempt++)

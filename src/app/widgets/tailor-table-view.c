@@ -193,7 +193,7 @@ add_column (TailorTableView *self, const TailorColumn *spec, GtkWidget *header)
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) view_column = gtk_column_view_column_new (spec->title, factory);
   g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (note_column_cb, column, NULL));
-  GtkWidget *button;
+  GtkWidget *button, *box;
 
   *column = (Column){ self, self->n_columns++, spec->kind == TAILOR_COLUMN_TEXT };
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cb), column);
@@ -207,8 +207,12 @@ add_column (TailorTableView *self, const TailorColumn *spec, GtkWidget *header)
   /* GTK has no call for a title's tooltip or alignment, so they are set on its widget. */
   button = gtk_widget_get_last_child (header);
   gtk_widget_set_tooltip_text (button, spec->help);
-  gtk_widget_set_halign (gtk_widget_get_first_child (button),
-                         column->text ? GTK_ALIGN_START : GTK_ALIGN_END);
+  box = gtk_widget_get_first_child (button);
+  if (!column->text)
+    {
+      gtk_widget_set_halign (box, GTK_ALIGN_END);
+      gtk_widget_insert_after (gtk_widget_get_last_child (box), box, NULL);
+    }
 }
 
 static void

@@ -161,3 +161,19 @@ tailor_sample_panels (void)
 
   return figure;
 }
+
+cairo_surface_t *
+tailor_sample_render (const TailorFigure *figure, const TailorSceneOptions *options)
+{
+  g_autoptr (TailorScene) scene = tailor_scene_new (figure, options);
+  cairo_surface_t *image =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, options->width, options->height);
+  cairo_t *cr = cairo_create (image);
+
+  tailor_scene_draw (scene, cr);
+  g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_destroy (cr);
+  cairo_surface_flush (image);
+
+  return image;
+}

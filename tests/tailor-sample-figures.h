@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "plot/tailor-figure.h"
+#include "plot/tailor-scene.h"
 
 /* Paths of persons and items that settle into an order, beside a scatter of their ranks. */
 TailorFigure *tailor_sample_order (gsize n_persons, gsize n_items, gsize n_rounds);
@@ -10,3 +10,7 @@ TailorFigure *tailor_sample_order (gsize n_persons, gsize n_items, gsize n_round
 TailorFigure *tailor_sample_curves (gsize n);
 /* Four panels: grouped bars, histograms, steps on a logarithmic axis, and labelled points. */
 TailorFigure *tailor_sample_panels (void);
+
+/* Draws @figure on a clear image, and asserts that cairo met no error. */
+cairo_surface_t *tailor_sample_render (const TailorFigure *figure,
+                                       const TailorSceneOptions *options);
