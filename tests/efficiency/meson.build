@@ -1,0 +1,1 @@
+lord_design = files('tailor-lord-design.c')

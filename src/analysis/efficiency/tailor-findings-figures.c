@@ -82,6 +82,28 @@ style_method (const TailorFindings *self, const TailorEstimate *estimate)
   };
 }
 
+/* Wide enough for every line, and for the band except where it flares in the tails. */
+static TailorAxis
+fit_ratio_axis (const TailorFindings *self)
+{
+  double reach = log (1.7);
+
+  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    {
+      const double own = fabs (self->main->curve.log_re[i]);
+
+      reach = fmax (reach, fmax (own, fabs (self->truth[i])));
+      reach = fmax (reach, fmax (self->highest[i], -self->lowest[i]));
+      if (self->other != NULL)
+        reach = fmax (reach, fabs (self->other->curve.log_re[i]));
+      if (self->band != NULL && fabs (tailor_curve_share (i) - 0.5) < 0.4)
+        reach = fmax (reach, own + self->band->simultaneous[i]);
+    }
+
+  return (TailorAxis){ _ ("Relative efficiency"), TAILOR_AXIS_RATIO, exp (-1.2 * reach),
+                       exp (1.2 * reach) };
+}
+
 static TailorFigure *
 build_efficiency (const TailorFindings *self)
 {
@@ -93,9 +115,8 @@ build_efficiency (const TailorFindings *self)
                               TAILOR_DASH_DASH_DOT };
   Values x;
 
-  tailor_figure_add_panel (figure,
-                           &(TailorPanel){ .x = place_percentiles (self, x),
-                                           .y = { _ ("Relative efficiency"), TAILOR_AXIS_RATIO } });
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = place_percentiles (self, x), .y = fit_ratio_axis (self) });
   if (self->band != NULL)
     {
       add_band (figure,

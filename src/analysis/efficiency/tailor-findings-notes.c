@@ -113,7 +113,8 @@ note_scale (const TailorFindings *self, const TailorEstimate *by_items, TailorRe
         ngettext ("Formula 7 rests on a calibration of %zu item (%s).",
                   "Formula 7 rests on one calibration of %zu items (%s).",
                   comparison->pool->n_items),
-        comparison->pool->n_items, tailor_findings_get_label (self, "model", by_items->calibration->model));
+        comparison->pool->n_items,
+        tailor_findings_get_label (self, "model", by_items->calibration->model));
   else
     tailor_result_add_note (result, _ ("Percentiles are those of a standard normal population."));
 
