@@ -31,6 +31,8 @@ update_progress (TailorWindow *self)
   gtk_stack_set_visible_child_name (self->run_stack, busy ? "stop" : "run");
   gtk_widget_set_visible (GTK_WIDGET (self->run_stack),
                           busy || tailor_window_get_visible_page (self) != NULL);
+  /* So that Enter in a setting runs. Hiding the button has unset this. */
+  gtk_window_set_default_widget (GTK_WINDOW (self), gtk_stack_get_child_by_name (self->run_stack, "run"));
 
   gtk_widget_set_visible (GTK_WIDGET (self->progress), busy);
   if (tailor_worker_get_fraction (worker) >= 0 || !busy)

@@ -5,6 +5,8 @@
 #include "app/tailor-window-private.h"
 #include "io/tailor-writers.h"
 
+#define PATIENCE (2 * G_TIME_SPAN_MINUTE)
+
 void
 tailor_test_start_application (void)
 {
@@ -38,6 +40,15 @@ tailor_test_pause (guint milliseconds)
 
   g_timeout_add_once (milliseconds, raise_flag, &over);
   wait_for_flag (&over);
+}
+
+void
+tailor_test_keep_waiting (gint64 since, const char *awaited)
+{
+  if (g_get_monotonic_time () - since > PATIENCE)
+    g_error ("Waited in vain at %s", awaited);
+
+  tailor_test_pause (2);
 }
 
 static void
