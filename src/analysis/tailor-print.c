@@ -8,7 +8,8 @@
 
 /* A report shows its first few tables, where they fit a terminal. */
 #define MAX_TABLES 4
-#define MAX_ROWS 40
+#define MAX_ROWS_FIRST 60
+#define MAX_ROWS_LATER 12
 #define MAX_WIDTH 160
 
 static void
@@ -31,11 +32,11 @@ append_values (GString *report, const TailorTable *values)
 }
 
 static gboolean
-append_table (GString *report, const TailorTable *table)
+append_table (GString *report, const TailorTable *table, gsize max_rows)
 {
   g_autofree char *text = NULL;
 
-  if (tailor_table_get_n_rows (table) > MAX_ROWS
+  if (tailor_table_get_n_rows (table) > max_rows
       || tailor_table_get_layout (table) == TAILOR_JSON_LISTS
       || tailor_table_get_layout (table) == TAILOR_JSON_ARRAYS)
     return FALSE;
@@ -64,7 +65,9 @@ build_report (const TailorResult *result)
   append_values (report, result->values);
 
   for (guint i = 0; i < result->tables->len; i++)
-    if (n_shown < MAX_TABLES && append_table (report, result->tables->pdata[i]))
+    if (n_shown < MAX_TABLES
+        && append_table (report, result->tables->pdata[i],
+                         i == 0 ? MAX_ROWS_FIRST : MAX_ROWS_LATER))
       n_shown++;
     else
       g_string_append_printf (tables, " %s", tailor_table_get_name (result->tables->pdata[i]));

@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 
 #include "analysis/project/tailor-project.h"
+#include "analysis/report/tailor-report.h"
 #include "analysis/tailor-print.h"
 #include "io/tailor-table-writer.h"
 #include "plot/tailor-export.h"
@@ -180,6 +181,19 @@ write_project (const TailorInvocation *invocation,
 }
 
 static gboolean
+write_report (const TailorInvocation *invocation,
+              const TailorResult *result,
+              GFile *file,
+              GError **error)
+{
+  g_autoptr (GPtrArray) results = g_ptr_array_new ();
+
+  g_ptr_array_add (results, (gpointer) result);
+
+  return tailor_file_write (file, tailor_report_write, results, NULL, error);
+}
+
+static gboolean
 write_output (const TailorOutput *output,
               const TailorResult *result,
               const char *path,
@@ -203,7 +217,10 @@ write_files (const TailorInvocation *invocation, const TailorResult *result, GEr
   {
     const char *option;
     gboolean (*write) (const TailorInvocation *, const TailorResult *, GFile *, GError **);
-  } writers[] = { { "save", write_project }, { "csv", write_csv }, { "plot", write_plot } };
+  } writers[] = { { "save", write_project },
+                  { "csv", write_csv },
+                  { "plot", write_plot },
+                  { "report", write_report } };
 
   for (const TailorOutput *output = invocation->request->job->outputs;
        output != NULL && output->name != NULL; output++)

@@ -23,7 +23,7 @@ typedef struct _TailorKnowledge
   gsize n_folds;
   guint8 *fold_of_person; /* (nullable): NULL with one fold. */
   TailorBank **banks;     /* One for each fold, each (nullable). */
-  double origin; /* The mean and standard deviation of ability on the banks' scale. */
+  double origin;          /* The mean and standard deviation of ability on the banks' scale. */
   double unit;
 
   gsize form_length;

@@ -4,6 +4,8 @@
 
 #include "tailor-registry.h"
 
+#define LONG_SECONDS 10
+
 #define DECLARE(name) extern const TailorMethodClass tailor_##name##_method;
 TAILOR_EACH_METHOD (DECLARE)
 
@@ -84,4 +86,31 @@ tailor_method_get_label (const char *name)
       return _ (methods[i].label);
 
   return name;
+}
+
+void
+tailor_method_warn_if_long (const TailorSettings *settings,
+                            const TailorCohort *cohort,
+                            gsize n_runs,
+                            const TailorContext *context)
+{
+  const TailorMethodClass *klass = tailor_method_from_settings (settings);
+  g_autofree char *message = NULL;
+  double seconds;
+  gulong minutes;
+
+  if (klass->estimate_seconds == NULL)
+    return;
+
+  seconds =
+      n_runs * klass->estimate_seconds (settings, cohort) / tailor_context_get_n_threads (context);
+  if (seconds < LONG_SECONDS)
+    return;
+
+  minutes = (gulong) ceil (seconds / 60);
+  message = g_strdup_printf (
+      ngettext ("With so many persons or items this method may take about %lu minute.",
+                "With so many persons or items this method may take about %lu minutes.", minutes),
+      minutes);
+  tailor_context_report (context, -1, message);
 }

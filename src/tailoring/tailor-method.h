@@ -134,3 +134,8 @@ TailorMethodTraits tailor_method_get_traits (const TailorSettings *settings);
 TailorSettings *tailor_method_copy_settings (const TailorSettings *settings);
 /* Returns: (transfer none): the translated name of the method called @name. */
 const char *tailor_method_get_label (const char *name);
+/* Tells @context's progress function if @n_runs on @cohort will be long. */
+void tailor_method_warn_if_long (const TailorSettings *settings,
+                                 const TailorCohort *cohort,
+                                 gsize n_runs,
+                                 const TailorContext *context);

@@ -1,9 +1,6 @@
 #include "tailoring/tailor-runner.h"
 
-#include <glib/gi18n.h>
 #include <time.h>
-
-#define LONG_SECONDS 10
 
 struct _TailorDesk
 {
@@ -163,30 +160,6 @@ const TailorLog *
 tailor_runner_get_log (const TailorRunner *self)
 {
   return self->log;
-}
-
-void
-tailor_runner_warn_if_long (const TailorRunner *self, const TailorCohort *cohort, gsize n_runs)
-{
-  const TailorMethodClass *klass = self->method->klass;
-  g_autofree char *message = NULL;
-  double seconds;
-  gulong minutes;
-
-  if (klass->estimate_seconds == NULL)
-    return;
-
-  seconds = n_runs * klass->estimate_seconds (self->settings, cohort)
-            / tailor_context_get_n_threads (self->sitting.context);
-  if (seconds < LONG_SECONDS)
-    return;
-
-  minutes = (gulong) ceil (seconds / 60);
-  message = g_strdup_printf (
-      ngettext ("With so many persons or items this method may take about %lu minute.",
-                "With so many persons or items this method may take about %lu minutes.", minutes),
-      minutes);
-  tailor_context_report (self->sitting.context, -1, message);
 }
 
 void

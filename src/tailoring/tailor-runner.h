@@ -52,10 +52,6 @@ void tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank);
 void tailor_runner_set_knowledge (TailorRunner *self, const TailorKnowledge *knowledge);
 void tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer user_data);
 
-/* Tells the context's progress function if @n_runs on @cohort will be long. */
-void
-tailor_runner_warn_if_long (const TailorRunner *self, const TailorCohort *cohort, gsize n_runs);
-
 /* Fills @shares with the share of persons who were asked each item. */
 void tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares);
 

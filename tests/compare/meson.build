@@ -1,0 +1,1 @@
+engine_tests += {'compare': files('test-compare.c')}

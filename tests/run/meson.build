@@ -1,0 +1,1 @@
+engine_tests += {'run-job': files('test-run-job.c')}

@@ -181,6 +181,7 @@ main (int argc, char **argv)
   };
 
   g_test_init (&argc, &argv, NULL);
+  tailor_init ();
   for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
     for (gsize p = 0; p < G_N_ELEMENTS (properties); p++)
       {

@@ -2,6 +2,7 @@ engine_sources += files(
   'tailor-examinees.c',
   'tailor-imply-job.c',
   'tailor-measure-columns.c',
+  'tailor-method-style.c',
   'tailor-run.c',
   'tailor-run-figures.c',
   'tailor-run-job.c',

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/supermatrix/tailor-matrix-figure.h"
 #include "analysis/tailor-job.h"
 #include "analysis/tailor-json.h"
 #include "analysis/tailor-print.h"
@@ -90,6 +91,8 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   tailor_result_add_table (result,
                            new_scores_table ("items", _ ("Items"), items, answers->item_labels,
                                              tailor_pass_get_item_scores (pass)));
+  tailor_result_add_figure (result, tailor_matrix_figure_new_for_answers (
+                                        answers, tailor_rule_from_settings (request->settings)));
 
   return result;
 }

@@ -6,6 +6,7 @@
 #include "analysis/run/tailor-run-figures.h"
 #include "analysis/run/tailor-run-outputs.h"
 #include "analysis/run/tailor-run-summary.h"
+#include "analysis/supermatrix/tailor-matrix-figure.h"
 
 #define PUBLISH_INTERVAL (G_USEC_PER_SEC / 10)
 
@@ -75,6 +76,7 @@ add_views (TailorResult *result)
   tailor_result_add_figure (result, tailor_run_order_figure (run, last, -1));
   tailor_result_add_figure (result, tailor_run_fill_figure (run, last));
   tailor_result_add_figure (result, tailor_run_ranks_figure (run, last, -1));
+  tailor_result_add_figure (result, tailor_matrix_figure_new_for_run (run));
 }
 
 /* Fill is the only gauge of progress that every method has. It rises fast and then creeps. */
@@ -174,7 +176,7 @@ run_job (const TailorRequest *request, TailorContext *context, GError **error)
   job.start = tailor_run_new (cohort);
   tailor_runner_set_bank (runner, job.examinees.bank);
   tailor_runner_set_round_func (runner, round_cb, &job);
-  tailor_runner_warn_if_long (runner, cohort, 1);
+  tailor_method_warn_if_long (method, cohort, 1, context);
   outcome = tailor_runner_run (runner, cohort, &seed, &failure);
   log = tailor_runner_get_log (runner);
   if (outcome != NULL)

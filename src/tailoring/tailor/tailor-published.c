@@ -135,6 +135,22 @@ published_finish (TailorMethod *method, TailorEstimates *estimates)
     estimates->item_scores[j] = algebra->item_scores[j];
 }
 
+/* Fitted to runs on noisy answers. A short test has few distinct patterns to compare. */
+static double
+published_estimate_seconds (const TailorSettings *settings, const TailorCohort *cohort)
+{
+  static const double slowness[] = {
+    [TAILOR_ISA_PORTABLE] = 8, [TAILOR_ISA_AVX2] = 3, [TAILOR_ISA_AVX512] = 1
+  };
+  const double n_persons = cohort->answers->n_persons, n_items = cohort->answers->n_items;
+  const double n_patterns = MIN (n_persons, pow (2.5, n_items));
+  const double pairs = tailor_rule_from_settings (settings).route == TAILOR_ROUTE_ITEMS
+                           ? 1.7e-10 * n_patterns * n_patterns
+                           : 2.5e-10 * n_items * n_persons * n_persons;
+
+  return slowness[tailor_isa_get ()] * (pairs + 0.9e-9 * n_persons * n_items * n_items);
+}
+
 static void
 published_relate (const TailorSettings *settings,
                   const TailorAnswers *seen,
@@ -161,5 +177,6 @@ const TailorMethodClass tailor_tailor_method = {
   .count_filled = published_count_filled,
   .observe = published_observe,
   .finish = published_finish,
+  .estimate_seconds = published_estimate_seconds,
   .relate = published_relate,
 };

@@ -1,0 +1,261 @@
+/* The real tailor-cli, as outside scripts call it. Each test works in a folder of its own. */
+
+#include <glib/gstdio.h>
+#include <json-glib/json-glib.h>
+
+#include "tailor-testing.h"
+
+#define WORKED_EXAMPLE "id,I1,I2,I3,I4\nP1,1,1,1,\nP2,0,1,,1\nP3,0,0,1,1\nP4,0,0,0,1\nP5,,,0,0\n"
+
+typedef struct
+{
+  int status;
+  char *output;
+  char *messages;
+} Exit;
+
+static void
+exit_clear (Exit *self)
+{
+  g_free (self->output);
+  g_free (self->messages);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Exit, exit_clear)
+
+static char *
+path_of (const char *name)
+{
+  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
+
+  return g_build_filename (g_get_user_data_dir (), name, NULL);
+}
+
+static void
+put_file (const char *name, const char *text)
+{
+  g_autofree char *path = path_of (name);
+
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+}
+
+static char *
+get_file (const char *name)
+{
+  g_autofree char *path = path_of (name);
+  char *text;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+
+  return text;
+}
+
+static Exit
+spawn (const char *program, const char *arguments)
+{
+  g_autofree char *folder = path_of ("");
+  g_autofree char *quoted = g_shell_quote (program);
+  g_autofree char *line = g_strjoin (" ", quoted, arguments, NULL);
+  g_auto (GStrv) words = NULL;
+  Exit result = { -1 };
+  int status;
+
+  g_assert_true (g_shell_parse_argv (line, NULL, &words, NULL));
+  if (g_spawn_sync (folder, words, NULL, 0, NULL, NULL, &result.output, &result.messages, &status,
+                    NULL)
+      && WIFEXITED (status))
+    result.status = WEXITSTATUS (status);
+
+  return result;
+}
+
+static Exit
+call (const char *arguments)
+{
+  return spawn (g_getenv ("TAILOR_CLI"), arguments);
+}
+
+static JsonObject *
+parse (const Exit *result)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (JsonNode) root = json_from_string (result->output, &error);
+
+  g_assert_cmpstr (result->status == 0 ? "" : result->messages, ==, "");
+  g_assert_no_error (error);
+
+  return json_node_dup_object (root);
+}
+
+static JsonObject *
+call_json (const char *arguments)
+{
+  g_autofree char *with_json = g_strconcat (arguments, " --json", NULL);
+  g_auto (Exit) result = call (with_json);
+
+  return parse (&result);
+}
+
+static void
+assert_same_member (JsonObject *a, JsonObject *b, const char *key)
+{
+  g_autofree char *of_a = json_to_string (json_object_get_member (a, key), FALSE);
+  g_autofree char *of_b = json_to_string (json_object_get_member (b, key), FALSE);
+
+  g_assert_cmpstr (of_a, ==, of_b);
+}
+
+static void
+test_imply_equals_the_reference (void)
+{
+  g_autofree char *reference = tailor_test_shared_path ("reference/tailor.py");
+  g_auto (Exit) numpy = spawn ("/usr/bin/python3", "-c 'import numpy'");
+  g_autofree char *arguments =
+      g_strdup_printf ("'%s' imply gaps.csv", reference != NULL ? reference : "");
+  g_autoptr (JsonObject) made = call_json (
+      "simulate --model 2pl --persons 230 --items 70 --missing-share 0.8 --save-answers gaps.csv");
+  g_auto (Exit) oracle = { 0 };
+  g_autoptr (JsonObject) expected = NULL;
+  g_autoptr (JsonObject) ours = NULL;
+  g_autoptr (GList) keys = NULL;
+
+  if (reference == NULL || numpy.status != 0)
+    {
+      g_test_skip ("It needs the shared reference, and NumPy");
+      return;
+    }
+
+  oracle = spawn ("/usr/bin/python3", arguments);
+  expected = parse (&oracle);
+  ours = call_json ("imply gaps.csv");
+  keys = json_object_get_members (expected);
+  g_assert_cmpuint (g_list_length (keys), ==, 7);
+  for (const GList *key = keys; key != NULL; key = key->next)
+    assert_same_member (ours, expected, key->data);
+}
+
+static void
+test_replay (void)
+{
+  g_autoptr (JsonObject) result = NULL;
+  g_autofree char *log = NULL;
+  g_autofree char *plot = NULL;
+  g_auto (GStrv) lines = NULL;
+
+  put_file ("a.csv", "id,=1+1,<b>&,\"x\"\"y\"\nZoë,1,1,0\nnobody,,,\n李,0,1,0\n");
+  result = call_json ("replay a.csv --criterion 9 --log log.csv --plot order.svg");
+  log = get_file ("log.csv");
+  plot = get_file ("order.svg");
+  lines = g_strsplit (log, "\n", -1);
+
+  g_assert_cmpint (json_object_get_int_member (result, "responses"), ==, 6);
+  g_assert_cmpfloat (json_object_get_double_member (result, "share_asked"), ==, 1);
+  g_assert_true (
+      json_array_get_null_element (json_object_get_array_member (result, "person_scores"), 1));
+  g_assert_cmpstr (
+      json_array_get_string_element (json_object_get_array_member (result, "item_labels"), 2), ==,
+      "x\"y");
+  g_assert_cmpuint (json_array_get_length (json_object_get_array_member (result, "fill")), ==, 4);
+  g_assert_cmpstr (lines[0], ==, "round,person,item,response");
+  g_assert_cmpuint (g_strv_length (lines), ==, 8);
+  g_assert_nonnull (strstr (log, ",Zoë,'=1+1,1\n"));
+  g_assert_nonnull (strstr (plot, "<svg"));
+}
+
+static void
+test_command_repeats_the_run (void)
+{
+  g_autoptr (JsonObject) first = call_json (
+      "simulate --model 3pl --ability-mean -0.5 --method bayes --length 7 --seed 9 --threads 1");
+  g_autoptr (JsonObject) second =
+      call_json (json_object_get_string_member (first, "command") + strlen ("tailor-cli "));
+
+  assert_same_member (first, second, "person_scores");
+  assert_same_member (first, second, "tau_b");
+}
+
+static void
+test_exports_name_no_folder (void)
+{
+  g_autofree char *path = path_of ("a.csv");
+  g_autofree char *arguments = g_strdup_printf ("replay '%s' --plot a.svg", path);
+  g_autoptr (JsonObject) result = NULL;
+  g_autofree char *plot = NULL;
+
+  put_file ("a.csv", WORKED_EXAMPLE);
+  result = call_json (arguments);
+  plot = get_file ("a.svg");
+  g_assert_nonnull (strstr (plot, "replay a.csv"));
+  g_assert_null (strstr (plot, g_get_user_data_dir ()));
+}
+
+static void
+test_refusals (void)
+{
+  static const struct
+  {
+    const char *arguments;
+    int status;
+    const char *words;
+  } cases[] = {
+    { "frobnicate", 2, "no command" },
+    { "replay", 2, "needs 1 file" },
+    { "simulate a.csv", 2, "at most 0" },
+    { "simulate --persons 0", 2, "--persons" },
+    { "simulate --colour red", 2, "--colour" },
+    { "simulate --errorless=perhaps", 2, "true, false" },
+    { "simulate --plot a.gif", 2, ".svg" },
+    { "simulate --plot a.png --figure none", 2, "order, fill" },
+    { "replay a.csv --log a.csv", 2, "not written over" },
+    { "replay a.csv --save-truth t.csv", 2, "nothing for --save-truth" },
+    { "simulate --persons 1000000 --items 5000", 1, "too large" },
+    { "simulate --log nowhere/log.csv", 1, "folder" },
+    { "replay absent.csv", 1, "absent.csv" },
+  };
+  g_autofree char *after = NULL;
+
+  put_file ("a.csv", WORKED_EXAMPLE);
+  for (gsize c = 0; c < G_N_ELEMENTS (cases); c++)
+    {
+      g_auto (Exit) result = call (cases[c].arguments);
+
+      g_test_message ("%s: %s", cases[c].arguments, result.messages);
+      g_assert_cmpint (result.status, ==, cases[c].status);
+      g_assert_nonnull (strstr (result.messages, cases[c].words));
+    }
+  after = get_file ("a.csv");
+  g_assert_cmpstr (after, ==, WORKED_EXAMPLE);
+}
+
+/* Each option has one meaning, so no two declarations of a command may share a name. */
+static void
+test_options_are_distinct (void)
+{
+  for (const TailorJobClass *const *job = tailor_job_list (); *job != NULL; job++)
+    {
+      g_autofree char *arguments = g_strconcat ((*job)->name, " --help", NULL);
+      g_auto (Exit) result = call (arguments);
+      g_auto (GStrv) lines = g_strsplit (result.output, "\n", -1);
+      g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+      for (gsize i = 0; lines[i] != NULL; i++)
+        if (g_str_has_prefix (lines[i], "  --")
+            && !g_hash_table_add (names, g_strndup (lines[i] + 2, strcspn (lines[i] + 2, "= "))))
+          g_test_fail_printf ("%s has two of %s", (*job)->name, lines[i]);
+      g_assert_true (g_hash_table_contains (names, "--seed"));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/Cli/imply-equals-the-reference", test_imply_equals_the_reference);
+  g_test_add_func ("/Cli/replay", test_replay);
+  g_test_add_func ("/Cli/command-repeats-the-run", test_command_repeats_the_run);
+  g_test_add_func ("/Cli/exports-name-no-folder", test_exports_name_no_folder);
+  g_test_add_func ("/Cli/refusals", test_refusals);
+  g_test_add_func ("/Cli/options-are-distinct", test_options_are_distinct);
+
+  return g_test_run ();
+}
