@@ -11,18 +11,23 @@
        entrant < (contest)->entrants + (contest)->n_entrants; entrant++)                           \
     if (entrant->failure == NULL)
 
+/* The points from a little below @shortest to a little above @longest. */
 static void
-add_curve (TailorFigure *figure, const char *method, const TailorCurve *curve, double reach)
+add_curve (TailorFigure *figure,
+           const char *method,
+           const TailorCurve *curve,
+           gsize shortest,
+           gsize longest)
 {
   double x[TAILOR_MAX_CURVE_POINTS + 1], y[TAILOR_MAX_CURVE_POINTS + 1];
   TailorLayer layer = tailor_method_style (method, TAILOR_LAYER_LINE);
 
-  for (; layer.n < curve->n_points && tailor_moments_get_mean (&curve->responses[layer.n]) <= reach;
-       layer.n++)
-    {
-      x[layer.n] = tailor_moments_get_mean (&curve->responses[layer.n]);
-      y[layer.n] = tailor_moments_get_mean (&curve->validity[layer.n]);
-    }
+  for (gsize k = 0; k < curve->n_points; k++)
+    if (4 * curve->lengths[k] >= 3 * shortest && 4 * curve->lengths[k] <= 5 * longest)
+      {
+        x[layer.n] = tailor_moments_get_mean (&curve->responses[k]);
+        y[layer.n++] = tailor_moments_get_mean (&curve->validity[k]);
+      }
   layer.x = x;
   layer.y = y;
   tailor_figure_add_layer (figure, &layer);
@@ -34,7 +39,7 @@ new_validity_figure (const TailorContest *contest, gboolean real)
   TailorFigure *figure = tailor_figure_new ("validity", _ ("Validity against test length"),
                                             _ ("A curve for each method, with the whole test as a "
                                                "line. Higher and further left is better."));
-  double reach = 0;
+  gsize shortest = 0, longest = contest->n_items;
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = { _ ("Responses per person"), TAILOR_AXIS_LINEAR, 0, NAN },
@@ -46,10 +51,11 @@ new_validity_figure (const TailorContest *contest, gboolean real)
   FOR_EACH_ENTRANT (entrant, contest)
     if (entrant->curve.n_points > 0)
       {
-        add_curve (figure, entrant->name, &entrant->curve, INFINITY);
-        reach = MAX (reach, entrant->curve.lengths[entrant->curve.n_points - 1]);
+        shortest = entrant->curve.lengths[0];
+        longest = entrant->curve.lengths[entrant->curve.n_points - 1];
+        add_curve (figure, entrant->name, &entrant->curve, shortest, longest);
       }
-  add_curve (figure, "fixed", &contest->fixed, reach > 0 ? 1.25 * reach : INFINITY);
+  add_curve (figure, "fixed", &contest->fixed, shortest, longest);
 
   return figure;
 }

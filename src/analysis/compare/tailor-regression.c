@@ -6,7 +6,7 @@
 #include "core/tailor-statistics.h"
 
 /* Of the Gaussian kernel, in standard deviations of ability, at 5,000 examinees. */
-#define BANDWIDTH 0.25
+#define BANDWIDTH 0.4
 
 static void
 sums_add (TailorSums *self, const TailorSums *other, double weight)
