@@ -100,3 +100,21 @@ tailor_test_run_job (const char *name, const TailorAnswers *answers, const char 
 
   return result;
 }
+
+TailorDataset *
+tailor_test_load_shared (const char *relative_path, TailorDatasetKind kind)
+{
+  g_autofree char *path = tailor_test_shared_path (relative_path);
+  g_autoptr (GFile) file = NULL;
+  g_autoptr (GError) error = NULL;
+  TailorDataset *dataset;
+
+  if (path == NULL)
+    return NULL;
+
+  file = g_file_new_for_path (path);
+  dataset = tailor_dataset_load (file, kind, NULL, NULL, &error);
+  g_assert_no_error (error);
+
+  return dataset;
+}

@@ -22,3 +22,5 @@ TailorSettings *tailor_test_method (const char *assignments);
 /* Runs the job called @name, on @answers (nullable), and asserts that it succeeds. */
 TailorResult *
 tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments);
+/* Reads a file of the shared folder. Where it is absent, as tailor_test_shared_path(). */
+TailorDataset *tailor_test_load_shared (const char *relative_path, TailorDatasetKind kind);

@@ -1,0 +1,1 @@
+engine_tests += {'calibrated': files('test-calibrated.c')}

@@ -1,0 +1,4 @@
+engine_tests += {
+  'calibration': files('test-calibration.c'),
+  'calibrate-job': files('test-calibrate-job.c'),
+}

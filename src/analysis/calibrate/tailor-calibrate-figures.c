@@ -125,7 +125,7 @@ add_item_points (TailorFigure *figure, const Canvas *canvas, gboolean sound)
                        ? canvas->calibration->misfits[items[k]]
                        : item->a;
       items[n] = items[k];
-      n += fabs (item->b) <= 2 * REACH * fmax (canvas->unit, 1);
+      n += fabs (item->b) <= 3 * REACH * fmax (canvas->unit, 1);
     }
   if (n == 0)
     return;
@@ -180,12 +180,10 @@ draw_population (const Canvas *canvas)
   TailorFigure *figure =
       tailor_figure_new ("population", _ ("Population"),
                          _ ("The distribution of ability on which the calibration rests."));
-  double estimated[TAILOR_GRID_POINTS], normal[N_POINTS];
-  const int n_outside = lround ((TAILOR_GRID_LIMIT - REACH) / TAILOR_GRID_STEP);
+  double estimated[N_POINTS], normal[N_POINTS];
 
-  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
-    estimated[q] =
-        calibration->populations[0].weights[q] / (calibration->grid[1] - calibration->grid[0]);
+  for (int q = 0; q < N_POINTS; q++)
+    estimated[q] = tailor_calibration_get_density (calibration, 0, canvas->thetas[q]);
   for (int q = 0; q < N_POINTS; q++)
     normal[q] =
         exp (-pow (canvas->thetas[q] / canvas->unit, 2) / 2) / (canvas->unit * sqrt (2 * G_PI));
@@ -194,10 +192,9 @@ draw_population (const Canvas *canvas)
       figure,
       &(TailorPanel){ .x = canvas->ability, .y = { _ ("Density"), TAILOR_AXIS_LINEAR, 0, NAN } });
   if (smooth)
-    tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Estimated"),
-                                                     .n = TAILOR_GRID_POINTS - 2 * n_outside,
-                                                     .x = calibration->grid + n_outside,
-                                                     .y = estimated + n_outside });
+    tailor_figure_add_layer (figure,
+                             &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Estimated"), .n = N_POINTS,
+                                             .x = canvas->thetas, .y = estimated });
   tailor_figure_add_layer (
       figure, &(TailorLayer){ TAILOR_LAYER_LINE,
                               smooth ? _ ("Normal, for comparison") : _ ("Normal, as assumed"),

@@ -357,3 +357,12 @@ tailor_calibration_get_quantile (const TailorCalibration *self, gsize group, dou
 
   return self->grid[q] + (self->grid[1] - self->grid[0]) * (fmin (share / weights[q], 1) - 0.5);
 }
+
+double
+tailor_calibration_get_density (const TailorCalibration *self, gsize group, double theta)
+{
+  const double step = self->grid[1] - self->grid[0];
+  const double *log_density = ((const TailorState *) self->state)->log_densities[group];
+
+  return exp (tailor_population_interpolate (log_density, theta / step * TAILOR_GRID_STEP)) / step;
+}

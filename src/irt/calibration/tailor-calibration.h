@@ -120,4 +120,7 @@ TailorDrift *tailor_calibration_find_drift (const TailorCalibration *self,
 /* The ability below which @share of @group lies. */
 double tailor_calibration_get_quantile (const TailorCalibration *self, gsize group, double share);
 
+/* The density of @group at @theta, between the grid's points too. */
+double tailor_calibration_get_density (const TailorCalibration *self, gsize group, double theta);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorCalibration, tailor_calibration_free)

@@ -121,6 +121,17 @@ tailor_population_smooth (double *log_density, const double *counts)
 }
 
 /* By the parabola through the three nearest points, which is exact for a normal. */
+double
+tailor_population_interpolate (const double *log_density, double theta)
+{
+  const double place = (theta + TAILOR_GRID_LIMIT) / TAILOR_GRID_STEP;
+  const int q = lround (CLAMP (place, 1, N - 2));
+  const double *near = log_density + q;
+  const double t = place - q;
+
+  return near[0] + t * (near[1] - near[-1]) / 2 + t * t * (near[1] - 2 * near[0] + near[-1]) / 2;
+}
+
 void
 tailor_population_rescale (double *log_density, double mean, double sd)
 {
@@ -128,14 +139,6 @@ tailor_population_rescale (double *log_density, double mean, double sd)
 
   memcpy (old, log_density, sizeof old);
   for (int q = 0; q < N; q++)
-    {
-      const double place =
-          (mean + sd * tailor_grid_point (q) + TAILOR_GRID_LIMIT) / TAILOR_GRID_STEP;
-      const int k = lround (CLAMP (place, 1, N - 2));
-      const double t = place - k;
-
-      log_density[q] = old[k] + t * (old[k + 1] - old[k - 1]) / 2
-                       + t * t * (old[k + 1] - 2 * old[k] + old[k - 1]) / 2;
-    }
+    log_density[q] = tailor_population_interpolate (old, mean + sd * tailor_grid_point (q));
   tailor_population_normalise (log_density);
 }

@@ -10,6 +10,7 @@ double tailor_population_measure (const double *counts, double *mean, double *sd
 void tailor_population_set_normal (double *log_density, double mean, double sd);
 /* Moves @log_density towards the smooth density that best fits @counts. */
 void tailor_population_smooth (double *log_density, const double *counts);
+double tailor_population_interpolate (const double *log_density, double theta);
 /* Re-expresses @log_density on the scale (θ - @mean) / @sd. */
 void tailor_population_rescale (double *log_density, double mean, double sd);
 /* Makes the shares sum to 1. */

@@ -3,6 +3,7 @@
  *
  * Usage: calibration-accuracy [SEED [REPLICATIONS]] */
 
+#include <gsl/gsl_errno.h>
 #include <stdlib.h>
 
 #include "core/tailor-statistics.h"
@@ -125,6 +126,8 @@ main (int argc, char **argv)
   const guint64 seed = argc > 1 ? g_ascii_strtoull (argv[1], NULL, 10) : 1973;
   const guint n_replications = argc > 2 ? MAX (g_ascii_strtoull (argv[2], NULL, 10), 2) : 50;
   gboolean met = TRUE;
+
+  gsl_set_error_handler_off ();
 
   g_print (
       "abilities    difficulties  error     c = 0   c = .18  right model  smooth  iterations\n");

@@ -2,3 +2,10 @@ benchmark('calibration-accuracy',
   executable('calibration-accuracy', 'calibration-accuracy.c', dependencies: engine_dep),
   timeout: 600,
 )
+if python.found()
+  benchmark('calibrate', python,
+    args: [files('calibrate.py'), tailor_cli],
+    env: benchmark_environment,
+    timeout: 600,
+  )
+endif
