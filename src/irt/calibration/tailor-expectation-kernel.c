@@ -101,14 +101,14 @@ scatter (const TailorPosteriorJob *job,
     }
 }
 
-/* Exponentiates one part of a log-posterior. */
+/* Exponentiates one part of a log-posterior. The floor keeps denormals out. */
 static inline TailorFloats
 exponentiate (TailorFloats *part, float peak)
 {
   TailorFloats total = { 0 };
 
   for (int v = 0; v < PART; v++)
-    total += part[v] = tailor_floats_exp (part[v] - peak);
+    total += part[v] = tailor_floats_exp (tailor_floats_clamp (part[v] - peak, -40, 0));
 
   return total;
 }

@@ -7,10 +7,15 @@
 #include "core/tailor-kernel.h"
 #include "irt/calibration/tailor-grid.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #define TAILOR_LANES (TAILOR_VECTOR_BYTES / 4)
 #define TAILOR_ROW_VECTORS (TAILOR_GRID_ROW / TAILOR_LANES)
 
 typedef float TailorFloats __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
+typedef guint32 TailorWords __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
 typedef gint32 TailorInts __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
 
 /* The abilities in one @vector of a row. */
@@ -57,19 +62,36 @@ tailor_floats_peak (const TailorFloats *values, int n)
   return peak;
 }
 
-/* exp (@x) for @x below 80, to about 2e-7; below -40 it gives 0, which keeps denormals out. */
+static inline TailorFloats
+tailor_floats_clamp (TailorFloats x, float low, float high)
+{
+#if defined(__AVX512F__)
+  return _mm512_min_ps (_mm512_max_ps (x, _mm512_set1_ps (low)), _mm512_set1_ps (high));
+#elif defined(__AVX2__)
+  return _mm256_min_ps (_mm256_max_ps (x, _mm256_set1_ps (low)), _mm256_set1_ps (high));
+#else
+  const TailorInts below = x<low, above = x> high;
+  const TailorFloats zero = { 0 };
+
+  return (TailorFloats) (((TailorInts) x & ~(below | above)) | ((TailorInts) (zero + low) & below)
+                         | ((TailorInts) (zero + high) & above));
+#endif
+}
+
+/* exp (@x) for @x within 80 of 0, to a few parts in ten million. */
 static inline TailorFloats
 tailor_floats_exp (TailorFloats x)
 {
-  const TailorInts wanted = x > -40.0f;
-  const TailorFloats power = (TailorFloats) ((TailorInts) x & wanted) * (float) (1 / G_LN2);
-  const TailorFloats rounded = power + 0x1.8p23f;
-  const TailorFloats r = (power - (rounded - 0x1.8p23f)) * (float) G_LN2;
+  const TailorFloats rounded = x * (float) (1 / G_LN2) + 0x1.8p23f;
+  const TailorFloats r = x - (rounded - 0x1.8p23f) * (float) G_LN2;
+  const TailorFloats square = r * r;
   const TailorFloats series =
-      1 + r * (1 + r * (0.5f + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
-  const TailorInts scale = (((TailorInts) rounded + 127) & 0xff) << 23;
+      (1 + r)
+      + square
+            * ((0.5f + r * (1.f / 6))
+               + square * ((1.f / 24 + r * (1.f / 120)) + square * (1.f / 720)));
 
-  return series * (TailorFloats) (scale & wanted);
+  return (TailorFloats) ((TailorWords) series + ((TailorWords) rounded << 23));
 }
 
 /* A posterior narrower than the grid's steps is nearly normal, so its moments follow from the

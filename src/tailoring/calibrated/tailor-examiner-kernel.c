@@ -1,11 +1,7 @@
 #include "tailoring/calibrated/tailor-examiner-kernel.h"
 
-#include "core/tailor-bits.h"
+#include "core/tailor-answers.h"
 #include "irt/calibration/tailor-grid-vector.h"
-
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
 
 #define WORD_VECTORS (64 / TAILOR_LANES)
 /* Logits are cut off here, where the fourth power of the odds still fits a float. */
@@ -23,19 +19,11 @@ magnitude (TailorFloats x)
   return (TailorFloats) ((TailorInts) x & G_MAXINT32);
 }
 
-static inline TailorInts
-blend (TailorInts mask, TailorInts yes, TailorInts no)
-{
-  return (yes & mask) | (no & ~mask);
-}
-
 /* exp (@x), with @x kept within FAR of 0. */
 static inline TailorFloats
 bounded_exp (TailorFloats x)
 {
-  const TailorInts far = (TailorInts) ((TailorFloats){ 0 } + FAR) | ((TailorInts) x & G_MININT32);
-
-  return tailor_floats_exp ((TailorFloats) blend (magnitude (x) < FAR, (TailorInts) x, far));
+  return tailor_floats_exp (tailor_floats_clamp (x, -FAR, FAR));
 }
 
 static inline TailorInts
@@ -64,54 +52,75 @@ bits_less (TailorFloats x, TailorFloats y)
 #endif
 }
 
-/* Fisher's information, P'² / PQ, written in the odds so that it takes one division. */
-static inline TailorFloats
-inform (const TailorItemWord *items, gsize v, float theta)
-{
-  const TailorFloats a = load (items->a, v), c = load (items->c, v), d = load (items->d, v);
-  const TailorFloats odds = bounded_exp (a * (load (items->b, v) - theta));
-  const TailorFloats rise = a * (d - c) * odds;
+/* Fills @merits with those of the first @n vectors of @items. They are positive floats, whose bits
+ * are in the same order as integers. */
+typedef void Judge (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits);
 
-  return rise * rise / ((1 + odds) * (1 + odds) * (d + c * odds) * ((1 - d) + (1 - c) * odds));
+/* Fisher's information, P'² / PQ, written in the odds so that it takes one division. Short loops in
+ * turn run faster than one long one, whose steps would wait for each other. */
+static inline void
+judge_information (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits)
+{
+  for (gsize v = 0; v < n; v++)
+    {
+      const TailorItemWord *word = &items[v / WORD_VECTORS];
+
+      merits[v] = bounded_exp (load (word->a, v % WORD_VECTORS)
+                               * (load (word->b, v % WORD_VECTORS) - theta));
+    }
+
+  for (gsize v = 0; v < n; v++)
+    {
+      const TailorItemWord *word = &items[v / WORD_VECTORS];
+      const TailorFloats c = load (word->c, v % WORD_VECTORS), d = load (word->d, v % WORD_VECTORS);
+      const TailorFloats odds = merits[v];
+      const TailorFloats rise = load (word->a, v % WORD_VECTORS) * (d - c) * odds;
+
+      merits[v] =
+          rise * rise / (((1 + odds) * (1 + odds)) * ((d + c * odds) * ((1 - d) + (1 - c) * odds)));
+    }
 }
 
-static inline TailorFloats
-nearness (const TailorItemWord *items, gsize v, float theta)
+static inline void
+judge_nearness (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits)
 {
-  return 1 / (1e-6f + magnitude (load (items->b, v) - theta));
+  for (gsize v = 0; v < n; v++)
+    merits[v] =
+        1 / (1e-6f + magnitude (load (items[v / WORD_VECTORS].b, v % WORD_VECTORS) - theta));
 }
 
-typedef TailorFloats Judge (const TailorItemWord *items, gsize v, float theta);
+typedef gint32 Rank __attribute__ ((may_alias));
 
-/* Merits are positive floats, whose bits are in the same order as integers. */
+/* An item that is not open gets the rank -1. */
 static inline gssize
 choose (const TailorItemWord *items, gsize n_items, const guint64 *open, float theta, Judge *judge)
 {
+  const gsize n = (n_items + TAILOR_LANES - 1) / TAILOR_LANES;
+  const guint32 end = n * TAILOR_LANES;
   const TailorInts lanes = lane_numbers ();
-  TailorInts best = (TailorInts){ 0 } - 1, places = { 0 };
-  gint32 top = -1, place = G_MAXINT32;
+  TailorFloats merits[TAILOR_MAX_ITEMS / TAILOR_LANES + 1];
+  const Rank *ranks = (const Rank *) merits;
+  gint32 top = -1;
+  guint32 place = G_MAXUINT32;
 
-  for (gsize first = 0; first < n_items; first += TAILOR_LANES)
+  judge (items, n, theta, merits);
+  for (gsize v = 0; v < n; v++)
     {
-      const TailorItemWord *word = &items[first / 64];
-      const gsize v = first % 64 / TAILOR_LANES;
-      const gint32 bits = (open[first / 64] >> first % 64) & 0xffff;
-      const TailorFloats merit = judge (word, v, theta);
-      const TailorInts better = ((TailorInts) merit > best) & ((bits & (1 << lanes)) != 0);
+      const gint32 bits = (open[v / WORD_VECTORS] >> v % WORD_VECTORS * TAILOR_LANES) & 0xffff;
 
-      best = blend (better, (TailorInts) merit, best);
-      places = blend (better, lanes + (gint32) first, places);
+      ((TailorInts *) merits)[v] |= (bits & (1 << lanes)) == 0;
     }
 
-#pragma GCC unroll 1
-  for (int lane = 0; lane < TAILOR_LANES; lane++)
-    top = MAX (top, best[lane]);
-  places |= (best != top) & G_MAXINT32;
-#pragma GCC unroll 1
-  for (int lane = 0; lane < TAILOR_LANES; lane++)
-    place = MIN (place, places[lane]);
+  for (guint32 j = 0; j < end; j++)
+    top = MAX (top, ranks[j]);
+  for (guint32 j = 0; j < end; j++)
+    {
+      const guint32 candidate = j | -(guint32) (ranks[j] != top);
 
-  return top >= 0 ? place : -1;
+      place = MIN (place, candidate);
+    }
+
+  return top >= 0 ? (gssize) place : -1;
 }
 
 gssize
@@ -120,7 +129,7 @@ TAILOR_KERNEL (tailor_choose_informative) (const TailorItemWord *items,
                                            const guint64 *open,
                                            float theta)
 {
-  return choose (items, n_items, open, theta, inform);
+  return choose (items, n_items, open, theta, judge_information);
 }
 
 gssize
@@ -129,7 +138,7 @@ TAILOR_KERNEL (tailor_choose_nearest) (const TailorItemWord *items,
                                        const guint64 *open,
                                        float theta)
 {
-  return choose (items, n_items, open, theta, nearness);
+  return choose (items, n_items, open, theta, judge_nearness);
 }
 
 void
