@@ -57,17 +57,16 @@ TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *
 }
 
 static inline void
-sum_log_posterior (const TailorPosteriorJob *job, const guint8 *codes, TailorFloats *posterior)
+sum_log_posterior (const TailorPosteriorJob *job, gsize pattern, TailorFloats *posterior)
 {
   const TailorPatterns *patterns = job->patterns;
   TailorFloats sum[ROW];
 
   for (int v = 0; v < ROW; v++)
     sum[v] = ((const TailorFloats *) job->log_density)[v];
-  for (gsize b = 0; b < patterns->n_bundles; b++)
+  for (gsize r = patterns->starts[pattern]; r < patterns->starts[pattern + 1]; r++)
     {
-      const TailorFloats *row = (const TailorFloats *) job->table
-                                + (gsize) (patterns->bundles[b].first_row + codes[b]) * ROW;
+      const TailorFloats *row = (const TailorFloats *) job->table + (gsize) patterns->rows[r] * ROW;
 
       for (int v = 0; v < ROW; v++)
         sum[v] += row[v];
@@ -76,25 +75,25 @@ sum_log_posterior (const TailorPosteriorJob *job, const guint8 *codes, TailorFlo
     posterior[v] = sum[v];
 }
 
-/* Adds @scale times the @n vectors of @posterior from @first on to the row of each of @codes. */
+/* Adds @scale times the @n vectors of @posterior from @first on to each row of @pattern. */
 static inline void
 scatter (const TailorPosteriorJob *job,
-         const guint8 *codes,
+         gsize pattern,
          const TailorFloats *posterior,
          float scale,
          int first,
          int n)
 {
-  const TailorBundle *bundles = job->patterns->bundles;
-  const gsize n_bundles = job->patterns->n_bundles;
+  const guint16 *rows = job->patterns->rows;
+  const gsize start = job->patterns->starts[pattern], end = job->patterns->starts[pattern + 1];
   TailorFloats *sums = (TailorFloats *) job->sums + first;
   TailorFloats share[ROW];
 
   for (int v = 0; v < n; v++)
     share[v] = posterior[first + v] * scale;
-  for (gsize b = 0; b < n_bundles; b++)
+  for (gsize r = start; r < end; r++)
     {
-      TailorFloats *row = sums + (gsize) (bundles[b].first_row + codes[b]) * ROW;
+      TailorFloats *row = sums + (gsize) rows[r] * ROW;
 
       for (int v = 0; v < n; v++)
         row[v] += share[v];
@@ -154,15 +153,13 @@ weigh (Posterior *self)
 static double
 add_batch (const TailorPosteriorJob *job, gsize first, int n)
 {
-  const gsize n_bundles = job->patterns->n_bundles;
-  const guint8 *codes = job->patterns->codes + first * n_bundles;
   const float *weights = job->patterns->weights + first;
   Posterior posteriors[BATCH];
   float totals[BATCH];
   double log_likelihood = 0;
 
   for (int i = 0; i < n; i++)
-    sum_log_posterior (job, codes + i * n_bundles, posteriors[i].values);
+    sum_log_posterior (job, first + i, posteriors[i].values);
   for (int i = 0; i < BATCH; i++)
     totals[i] = i < n ? weigh (&posteriors[i]) : 1;
   for (int i = 0; i < n; i++)
@@ -171,11 +168,11 @@ add_batch (const TailorPosteriorJob *job, gsize first, int n)
       const float scale = weights[i] / totals[i];
 
       if (posteriors[i].high)
-        scatter (job, codes + i * n_bundles, values, scale, ROW - PART, PART);
+        scatter (job, first + i, values, scale, ROW - PART, PART);
       if (posteriors[i].low)
-        scatter (job, codes + i * n_bundles, values, scale, 0, 3 * PART);
+        scatter (job, first + i, values, scale, 0, 3 * PART);
       else
-        scatter (job, codes + i * n_bundles, values, scale, PART, 2 * PART);
+        scatter (job, first + i, values, scale, PART, 2 * PART);
       if (job->moments != NULL)
         tailor_floats_moments (values, &job->moments[2 * (first + i)],
                                &job->moments[2 * (first + i) + 1]);
@@ -225,7 +222,8 @@ TAILOR_KERNEL (tailor_fold) (const TailorBundle *bundle, float *sums, float *cou
       memcpy (item, totals, sizeof totals);
     }
 
-  memcpy (persons, rows, ROW * sizeof *rows);
+  if (bundle->first_row == 0)
+    memcpy (persons, rows, ROW * sizeof *rows);
   memset (rows, 0, (gsize) bundle->n_rows * ROW * sizeof *rows);
 }
 

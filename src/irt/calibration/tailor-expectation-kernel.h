@@ -39,7 +39,7 @@ typedef double TailorPosteriorKernel (const TailorPosteriorJob *job, gsize first
 TAILOR_KERNEL_DECLARE (TailorPosteriorKernel, tailor_add_posteriors);
 
 /* Turns @bundle's rows of @sums into its items' @counts, two rows for each item of the test, and
- * into the row of all @persons. It leaves those sums zero. */
+ * the first bundle's into the row of all @persons. It leaves those sums zero. */
 typedef void
 TailorFoldKernel (const TailorBundle *bundle, float *sums, float *counts, float *persons);
 TAILOR_KERNEL_DECLARE (TailorFoldKernel, tailor_fold);

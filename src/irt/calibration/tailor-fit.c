@@ -74,12 +74,18 @@ static void
 maximise (TailorFit *self, const TailorExpectation *expectation, TailorState *state)
 {
   const TailorPatterns *patterns = expectation->patterns;
-  double origin, unit;
+  double origin, unit, slopes = 0;
 
   self->n_effective =
       tailor_item_step (state, expectation->scores, patterns->n_items, self->model, self->no_prior);
 
   tailor_population_measure (expectation->persons[0], &origin, &unit);
+
+  /* The likelihood is the same with the scale turned round; higher is to be abler. */
+  for (gsize j = 0; j < patterns->n_items; j++)
+    slopes += patterns->statuses[j] == TAILOR_ITEM_SOUND ? state->items[j][TAILOR_SLOPE] : 0;
+  unit = copysign (unit, slopes);
+
   for (gsize g = 0; g < patterns->n_groups; g++)
     {
       double mean, sd;
@@ -159,7 +165,7 @@ has_gained (const TailorFit *self, double log_likelihood, double growth)
   if (self->no_prior)
     return gain > 0 || (growth < 0.9 && gain > -0.002 + 1e-7 * log_likelihood);
 
-  return growth < 1 || (growth < 25 && gain > -0.1);
+  return (growth < 1 && gain > -10 - self->n_effective) || (growth < 25 && gain > -0.1);
 }
 
 gboolean

@@ -19,6 +19,7 @@
 #define N_TERMS TAILOR_N_TERMS
 /* Each direction costs two E-steps. */
 #define MAX_EXACT_ITEMS 24
+#define MAX_EXACT_PATTERNS 8192
 #define N_WARPS 5
 #define MAX_LOSS 0.75
 
@@ -189,7 +190,9 @@ static void
 choose_directions (Errors *self)
 {
   const gsize n_values = self->n_items * N_TERMS;
-  const gboolean exact = self->n_items <= MAX_EXACT_ITEMS;
+  const gboolean exact = self->n_items <= MAX_EXACT_ITEMS / 2
+                         || (self->n_items <= MAX_EXACT_ITEMS
+                             && self->expectation->patterns->n_patterns <= MAX_EXACT_PATTERNS);
 
   self->directions = gsl_matrix_calloc (exact ? n_values : N_WARPS + 2, n_values);
   for (gsize p = 0; exact && p < n_values; p++)
@@ -335,7 +338,9 @@ tailor_fit_find_errors (const TailorFit *self, TailorExpectation *expectation, T
   for (gsize j = 0; j < n_items; j++)
     invert_block (&work, j, variances);
   choose_directions (&work);
-  known = correct_blocks (&work);
+  /* A long test's information is singular only where the grid is too coarse for it, and then the
+   * blocks stand as they are. */
+  known = correct_blocks (&work) || n_items > MAX_EXACT_ITEMS;
   gsl_matrix_free (work.directions);
 
   for (gsize j = 0; j < n_items; j++)

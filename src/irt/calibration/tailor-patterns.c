@@ -4,8 +4,9 @@
 #define N_LEVELS 64
 /* The rows of all bundles' tables together, at 256 bytes each, that stay in a core's cache. */
 #define CACHED_ROWS 1200
-/* Up to this many bundles, patterns repeat often enough to be merged. */
+/* Up to this many bundles, patterns repeat often enough to be merged, and their keys fit. */
 #define MERGED_BUNDLES 3
+G_STATIC_ASSERT (769LL * 769 * 769 * TAILOR_MAX_GROUPS <= G_MAXUINT32);
 
 /* For each word of items, whether anyone has them right, wrong or missing. */
 typedef struct
@@ -142,16 +143,35 @@ encode (const TailorBundle *bundle, const guint64 *right, const guint64 *wrong)
   return code;
 }
 
-/* Returns the pattern that is like the one just encoded at the end, which is that one if it is new.
+/* Lists the rows of the next pattern. The highest code is that of no answers where every item of
+ * the bundle can be missing. */
+static void
+list_rows (TailorPatterns *self, const guint64 *right, const guint64 *wrong)
+{
+  guint32 end = self->starts[self->n_patterns];
+
+  for (gsize b = 0; b < self->n_bundles; b++)
+    {
+      const TailorBundle *bundle = &self->bundles[b];
+      const guint code = encode (bundle, right, wrong);
+
+      self->rows[end] = bundle->first_row + code;
+      end += b == 0 || bundle->n_rows % 2 == 0 || code != bundle->n_rows - 1;
+    }
+  self->starts[self->n_patterns + 1] = end;
+}
+
+/* Returns the pattern that is like the one just listed at the end, which is that one if it is new.
  */
 static guint32
 find_twin (const TailorPatterns *self, GHashTable *known, guint group)
 {
-  guint32 key = group;
+  guint32 key = 0;
   gpointer twin;
 
-  for (gsize b = 0; b < self->n_bundles; b++)
-    key = key << 8 | self->codes[self->n_patterns * self->n_bundles + b];
+  for (gsize r = self->starts[self->n_patterns]; r < self->starts[self->n_patterns + 1]; r++)
+    key = key * (self->n_rows + 1) + self->rows[r] + 1;
+  key = key * TAILOR_MAX_GROUPS + group;
   if (g_hash_table_lookup_extended (known, GUINT_TO_POINTER (key), NULL, &twin))
     return GPOINTER_TO_UINT (twin);
 
@@ -194,7 +214,8 @@ tailor_patterns_new (const TailorAnswers *answers,
   order = sort_persons (self, answers, options);
   bundle_items (self, answers, !options->no_prior);
 
-  self->codes = g_new (guint8, self->n_persons * self->n_bundles);
+  self->rows = g_new (guint16, self->n_persons * self->n_bundles);
+  self->starts = g_new0 (guint32, self->n_persons + 1);
   self->weights = g_new0 (float, self->n_persons);
   for (gsize k = 0; k < self->n_persons && (k % 256 != 0 || !tailor_context_is_cancelled (context));
        k++)
@@ -203,10 +224,8 @@ tailor_patterns_new (const TailorAnswers *answers,
       const guint group = options->groups != NULL ? options->groups[person] : 0;
       guint32 pattern = self->n_patterns;
 
-      for (gsize b = 0; b < self->n_bundles; b++)
-        self->codes[pattern * self->n_bundles + b] =
-            encode (&self->bundles[b], tailor_answers_right_row (answers, person),
-                    tailor_answers_wrong_row (answers, person));
+      list_rows (self, tailor_answers_right_row (answers, person),
+                 tailor_answers_wrong_row (answers, person));
       if (self->n_bundles <= MERGED_BUNDLES)
         pattern = find_twin (self, known, group);
       if (pattern == self->n_patterns)
@@ -224,7 +243,8 @@ tailor_patterns_free (TailorPatterns *self)
 {
   g_free (self->statuses);
   g_free (self->bundles);
-  g_free (self->codes);
+  g_free (self->rows);
+  g_free (self->starts);
   g_free (self->weights);
   g_free (self->pattern_of);
   g_array_unref (self->chunks);

@@ -1,6 +1,6 @@
 /* Answers recoded for calibration.
  *
- * Neighbouring items form a bundle, and a person's answers to a bundle become one byte. A
+ * Neighbouring items form a bundle, and a person's answers to a bundle become one code. A
  * log-likelihood is then a sum of one table row for each bundle instead of one for each item. */
 
 #pragma once
@@ -44,7 +44,10 @@ typedef struct
 
   /* By group, and then by share right. In a short test, like patterns are merged. */
   gsize n_patterns;
-  guint8 *codes; /* n_bundles for each pattern. */
+  /* Pattern p has the table's rows from rows[starts[p]] up to rows[starts[p + 1]]. A bundle that it
+   * left out altogether has none, unless it is the first. */
+  guint16 *rows;
+  guint32 *starts;
   float *weights;
   guint32 *pattern_of; /* By person. */
   GArray *chunks;
