@@ -27,7 +27,7 @@ tailor_floats_points (int vector)
   for (int lane = 0; lane < TAILOR_LANES; lane++)
     points[lane] = tailor_grid_point (lane);
 
-  return points + (float) (vector * TAILOR_LANES * TAILOR_GRID_STEP);
+  return points + (float) (tailor_grid_point (vector * TAILOR_LANES) + TAILOR_GRID_LIMIT);
 }
 
 static inline float
