@@ -1,0 +1,114 @@
+#include "tailor-study-testing.h"
+
+#include <glib/gstdio.h>
+
+#include "analysis/tailor-print.h"
+
+TailorRequest *
+study_test_request (const char *name, const TailorAnswers *answers, const char *assignments)
+{
+  TailorRequest *request = tailor_request_new (tailor_job_find (name));
+
+  tailor_test_set (request->settings, assignments);
+  if (answers != NULL)
+    {
+      g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "real.csv");
+
+      dataset->answers = tailor_answers_ref (answers);
+      tailor_request_add_input (request, dataset);
+    }
+
+  return request;
+}
+
+TailorResult *
+study_test_run (const TailorRequest *request, guint n_threads)
+{
+  g_autoptr (TailorContext) context = tailor_context_new (n_threads, NULL);
+  g_autoptr (GError) error = NULL;
+  TailorResult *result = tailor_request_run (request, context, &error);
+
+  g_assert_no_error (error);
+
+  return result;
+}
+
+void
+study_test_refuse (const TailorRequest *request, TailorError code, const char *pattern)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (tailor_request_run (request, NULL, &error));
+  g_assert_error (error, TAILOR_ERROR, (int) code);
+  if (!g_pattern_match_simple (pattern, error->message))
+    g_assert_cmpstr (error->message, ==, pattern);
+}
+
+double
+study_test_number (const TailorResult *result, const char *table, gsize row, const char *key)
+{
+  const TailorTable *found = tailor_result_find_table (result, table);
+
+  g_assert_nonnull (found);
+  g_assert_cmpint (tailor_table_find_column (found, key), >=, 0);
+
+  return tailor_table_get_number (found, row, tailor_table_find_column (found, key));
+}
+
+static GBytes *
+to_json (const TailorResult *result)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+
+  g_assert_true (tailor_result_print (result, TRUE, stream, NULL));
+  g_output_stream_close (stream, NULL, NULL);
+
+  return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
+}
+
+void
+study_test_assert_same (const TailorResult *a, const TailorResult *b)
+{
+  const TailorStudy *of_a = tailor_result_get_study (a), *of_b = tailor_result_get_study (b);
+  g_autoptr (GBytes) json_a = to_json (a);
+  g_autoptr (GBytes) json_b = to_json (b);
+
+  g_assert_cmpuint (of_a->n_units, ==, of_b->n_units);
+  for (gsize row = 0; row < of_a->n_units * of_a->design->n_arms; row++)
+    {
+      double x[TAILOR_N_METRICS], y[TAILOR_N_METRICS];
+
+      g_assert_cmpstr (tailor_study_read_row (of_a, row, x), ==,
+                       tailor_study_read_row (of_b, row, y));
+      x[TAILOR_METRIC_CPU_SECONDS] = y[TAILOR_METRIC_CPU_SECONDS];
+      g_assert_cmpmem (x, sizeof x, y, sizeof y);
+    }
+
+  g_assert_cmpmem (of_a->fill, of_a->n_fill * sizeof (TailorFillSum), of_b->fill,
+                   of_b->n_fill * sizeof (TailorFillSum));
+  g_assert_true (g_bytes_equal (json_a, json_b));
+}
+
+static void
+run_in_folder (gconstpointer data)
+{
+  g_autofree char *before = g_get_current_dir ();
+  g_autofree char *folder = g_dir_make_tmp ("tailor-test-XXXXXX", NULL);
+  g_autoptr (GDir) listing = NULL;
+  const char *name;
+
+  g_assert_no_errno (g_chdir (folder));
+  ((GTestFunc) data) ();
+
+  listing = g_dir_open (".", 0, NULL);
+  while ((name = g_dir_read_name (listing)) != NULL)
+    g_assert_no_errno (g_remove (name));
+  g_assert_no_errno (g_chdir (before));
+  g_assert_no_errno (g_rmdir (folder));
+}
+
+void
+study_test_add (const char *path, GTestFunc func)
+{
+  g_test_add_data_func (path, func, run_in_folder);
+}

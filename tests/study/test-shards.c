@@ -1,0 +1,190 @@
+#include "tailor-study-testing.h"
+
+static TailorResult *run_study (const TailorAnswers *answers, const char *format, ...)
+    G_GNUC_PRINTF (2, 3);
+
+static TailorResult *
+run_study (const TailorAnswers *answers, const char *format, ...)
+{
+  g_autofree char *assignments = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  assignments = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  return tailor_test_run_job ("study", answers, assignments);
+}
+
+static void
+write_study (const char *assignments)
+{
+  tailor_result_unref (tailor_test_run_job ("study", NULL, assignments));
+}
+
+/* Leaves a study that was stopped before its first replication. */
+static void
+write_stopped_study (const char *assignments)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (TailorContext) context = tailor_context_new (1, cancellable);
+  g_autoptr (TailorRequest) request = study_test_request ("study", NULL, assignments);
+  g_autoptr (TailorResult) result = NULL;
+
+  g_cancellable_cancel (cancellable);
+  result = tailor_request_run (request, context, NULL);
+  g_assert_true (result->partial);
+}
+
+static TailorRequest *
+new_merge (const char *paths, const char *assignments)
+{
+  TailorRequest *request = study_test_request ("merge", NULL, assignments);
+
+  request->paths = g_strsplit (paths, " ", -1);
+
+  return request;
+}
+
+static void
+test_merge (void)
+{
+  static const char *const designs[] = {
+    "preset=cudeck-1979 replications=20",
+    "method=tailor,fixed model=rasch,3pl fixed-bank=true replications=2",
+    "persons=1,30 items=10 method=tailor,short replications=4",
+  };
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl", 1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (designs); i++)
+    {
+      const TailorAnswers *real = i == 2 ? cohort->answers : NULL;
+      g_autoptr (TailorResult) whole = run_study (real, "%s", designs[i]);
+      g_autoptr (TailorRequest) merge = new_merge ("3 1 2", "out=all overwrite=true");
+      g_autoptr (TailorResult) merged = NULL;
+      g_autoptr (TailorResult) longer = run_study (real, "%s replications=23", designs[i]);
+      g_autoptr (TailorResult) extended = NULL;
+
+      for (guint k = 1; k <= 3; k++)
+        tailor_result_unref (
+            run_study (real, "%s shard=%u/3 out=%u overwrite=true", designs[i], k, k));
+      merged = study_test_run (merge, 1);
+      study_test_assert_same (merged, whole);
+
+      extended = run_study (NULL, "resume=all replications=23");
+      study_test_assert_same (extended, longer);
+    }
+}
+
+static void
+test_merge_refusals (void)
+{
+  static const char *const cases[][2] = {
+    { "1", "Shards 2, 3 of 3 are missing*" },
+    { "3 1", "Shard 2 of 3 is missing*" },
+    { "1 2 3 2", "Shard 2 is repeated*" },
+    { "1 seed 3", "“seed” is from another design than “1”*" },
+    { "1 size 3", "*another design*" },
+    { "1 longer 3", "*another design*" },
+    { "1 halves 3", "*another design*" },
+    { "1 stopped 3", "*“stopped” is not finished*" },
+    { "1 text 3", "*not a Tailor project*" },
+  };
+
+  write_study ("replications=6 shard=1/3 out=1");
+  write_study ("replications=6 shard=2/3 out=2");
+  write_study ("replications=6 shard=3/3 out=3");
+  write_study ("replications=6 shard=2/3 out=seed seed=2");
+  write_study ("replications=6 shard=2/3 out=size items=39");
+  write_study ("replications=7 shard=2/3 out=longer");
+  write_study ("replications=6 shard=2/2 out=halves");
+  write_stopped_study ("replications=6 shard=2/3 out=stopped");
+  g_file_set_contents ("text", "a,b\n", -1, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (TailorRequest) merge = new_merge (cases[i][0], "");
+
+      study_test_refuse (merge, TAILOR_ERROR_INPUT, cases[i][1]);
+    }
+}
+
+static void
+test_other_data (void)
+{
+  g_autoptr (TailorRequest) merge = new_merge ("1 2", "");
+
+  for (guint k = 1; k <= 2; k++)
+    {
+      g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl", k);
+
+      tailor_result_unref (run_study (cohort->answers, "replications=2 shard=%u/2 out=%u", k, k));
+    }
+
+  study_test_refuse (merge, TAILOR_ERROR_INPUT, "*another design*");
+}
+
+/* CPU times never repeat, so equal ones show that the rows were taken from the file. */
+static void
+test_continue (void)
+{
+  g_autoptr (TailorResult) first = run_study (NULL, "items=9,12 replications=3 out=a");
+  g_autoptr (TailorResult) again = run_study (NULL, "items=9,12 replications=3 out=a");
+  g_autoptr (TailorResult) unbroken = run_study (NULL, "items=9,12 replications=8");
+  g_autoptr (TailorResult) copied = run_study (NULL, "resume=a out=b replications=8");
+  g_autoptr (TailorStudyFile) a = tailor_study_file_load ("a", NULL, NULL);
+  g_autoptr (TailorResult) resumed = NULL;
+
+  g_assert_cmpfloat (study_test_number (again, "times", 1, "cpu_seconds.mean"), ==,
+                     study_test_number (first, "times", 1, "cpu_seconds.mean"));
+  study_test_assert_same (copied, unbroken);
+  g_assert_cmpuint (a->study->n_units, ==, 6);
+
+  write_stopped_study ("items=9,12 replications=8 out=c");
+  resumed = run_study (NULL, "resume=c");
+  study_test_assert_same (resumed, unbroken);
+}
+
+static void
+test_nothing_is_wiped_out (void)
+{
+  static const char *const refused[] = {
+    "replications=5 out=a seed=2",    "replications=4 out=a", "replications=5 out=a shard=1/2",
+    "replications=5 out=answers.csv", "resume=a out=other",
+  };
+  g_autoptr (TailorRequest) changed = study_test_request ("study", NULL, "resume=a items=7");
+  g_autoptr (TailorRequest) merge = new_merge ("a", "out=other");
+  g_autoptr (TailorStudyFile) file = NULL;
+
+  g_file_set_contents ("answers.csv", "a,b\n", -1, NULL);
+  g_file_set_contents ("a", "", 0, NULL);
+  write_study ("replications=5 out=a");
+  write_study ("replications=5 out=other seed=3");
+  for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
+    {
+      g_autoptr (TailorRequest) request = study_test_request ("study", NULL, refused[i]);
+
+      study_test_refuse (request, TAILOR_ERROR_INPUT, "*--overwrite*");
+    }
+  study_test_refuse (changed, TAILOR_ERROR_USAGE, "*its own design*");
+  study_test_refuse (merge, TAILOR_ERROR_INPUT, "*--overwrite*");
+
+  write_study ("replications=2 out=a seed=2 overwrite=true");
+  file = tailor_study_file_load ("a", NULL, NULL);
+  g_assert_cmpuint (file->study->design->seed, ==, 2);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  tailor_init ();
+
+  study_test_add ("/Tailor/Shards/merge", test_merge);
+  study_test_add ("/Tailor/Shards/merge-refusals", test_merge_refusals);
+  study_test_add ("/Tailor/Shards/other-data", test_other_data);
+  study_test_add ("/Tailor/Shards/continue", test_continue);
+  study_test_add ("/Tailor/Shards/nothing-is-wiped-out", test_nothing_is_wiped_out);
+
+  return g_test_run ();
+}
