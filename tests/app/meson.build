@@ -17,6 +17,7 @@ app_tests = [
   'run-page',
   'settings-form',
   'stress',
+  'study-page',
   'widgets',
   'window',
   'worker',

@@ -33,6 +33,7 @@ test_paper (void)
   g_autoptr (TailorResult) result =
       tailor_test_run_job ("study", NULL, "preset=cudeck-1979 replications=300");
   const TailorFigure *fill = tailor_result_find_figure (result, "fill");
+  gsize n_lines;
 
   for (gsize cell = 0; cell < 9; cell++)
     {
@@ -49,6 +50,9 @@ test_paper (void)
       g_assert_cmpfloat (curve->y[curve->n - 1], ==, 1);
     }
 
+  g_assert_nonnull (
+      tailor_figure_get_layers (tailor_result_find_figure (result, "tau-b"), 0, &n_lines));
+  g_assert_cmpuint (n_lines, ==, 3);
   g_assert_cmpfloat (study_test_number (result, "table2", 8, "distance"), >, 10);
   g_assert_true (g_str_has_prefix (result->notes->pdata[result->notes->len - 1],
                                    "At 40 persons × 40 items the paper’s share asked is 0.46"));
@@ -242,8 +246,9 @@ static void
 stop_cb (TailorResult *partial, gpointer cancellable)
 {
   g_assert_true (partial->partial);
+  if (tailor_result_get_value (partial, "replications") > 0)
+    g_cancellable_cancel (cancellable);
   tailor_result_unref (partial);
-  g_cancellable_cancel (cancellable);
 }
 
 static void
@@ -255,25 +260,30 @@ test_stop_and_continue (void)
       study_test_request ("study", NULL, "preset=cudeck-1979 replications=200000");
   g_autoptr (TailorResult) continued = NULL;
   g_autoptr (TailorResult) unbroken = NULL;
+  g_autoptr (TailorResult) other = NULL;
+  double first_time;
 
   request->publish = stop_cb;
   request->publish_data = cancellable;
   request->previous = tailor_request_run (request, context, NULL);
   request->publish = NULL;
   g_assert_true (request->previous->partial);
+  first_time = read_metric (request->previous, 8, 1, TAILOR_METRIC_CPU_SECONDS);
 
   tailor_settings_put_number (request->settings, "replications",
                               tailor_result_get_value (request->previous, "replications") + 9);
   continued = study_test_run (request, 1);
   g_assert_false (continued->partial);
 
-  tailor_settings_put (request->settings, "seed", "2");
-  study_test_refuse (request, TAILOR_ERROR_USAGE, "*its own design*");
-
-  tailor_settings_put (request->settings, "seed", NULL);
   g_clear_pointer (&request->previous, tailor_result_unref);
   unbroken = study_test_run (request, 2);
   study_test_assert_same (continued, unbroken);
+  g_assert_cmpfloat (read_metric (continued, 8, 1, TAILOR_METRIC_CPU_SECONDS), ==, first_time);
+
+  request->previous = tailor_result_ref (unbroken);
+  tailor_test_set (request->settings, "seed=2 replications=1");
+  other = study_test_run (request, 1);
+  g_assert_cmpfloat (tailor_result_get_value (other, "replications"), ==, 1);
 }
 
 static void

@@ -437,7 +437,7 @@ tailor_design_describe (const TailorDesign *self, gsize cell, guint64 factors)
       if (text->len > 0)
         g_string_append (text, ", ");
       if (spec->kind != TAILOR_SETTING_CHOICE)
-        g_string_append_printf (text, "%s %.10g", _ (spec->label),
+        g_string_append_printf (text, "%s = %.10g", _ (spec->label),
                                 tailor_settings_get_real (settings, spec->name));
       else
         g_string_append (

@@ -49,10 +49,11 @@ grouping_init (Grouping *self, const TailorDesign *design, guint64 factors)
   for (gsize cell = 0; cell < design->n_cells; cell++)
     {
       g_autofree char *label = tailor_design_describe (design, cell, factors);
-      gpointer place = GUINT_TO_POINTER (self->labels->len);
+      gpointer place;
 
       if (!g_hash_table_lookup_extended (places, label, NULL, &place))
         {
+          place = GUINT_TO_POINTER (self->labels->len);
           g_hash_table_insert (places, label, place);
           g_ptr_array_add (self->labels, g_steal_pointer (&label));
         }

@@ -27,7 +27,7 @@ tailor_study_has_data (const TailorStudy *study, const TailorRequest *origin)
   const TailorSource *source = &study->design->source;
 
   if (!tailor_design_is_real (study->design))
-    return origin != NULL && input == NULL && (source->digest == 0 || origin->bank != NULL);
+    return origin != NULL && input == NULL;
 
   return input != NULL && input->answers != NULL && input->answers->n_persons == source->n_persons
          && input->answers->n_items == source->n_items;

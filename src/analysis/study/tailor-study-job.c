@@ -58,7 +58,7 @@ complete_request (Job *self, GError **error)
   tailor_settings_put (self->asked->settings, "out", path);
   tailor_settings_merge (self->asked->settings, request->settings);
 
-  return TRUE;
+  return tailor_request_load_bank (self->asked, NULL, self->context, error);
 }
 
 /* Checks real answers and a bank, and matches them, as a single run would. */
@@ -95,6 +95,8 @@ take_over (Job *self, GError **error)
   g_autoptr (TailorStudyFile) found = NULL;
 
   if (start != NULL && !tailor_study_leads_to (start, design))
+    start = NULL;
+  if (start == NULL && self->resumed != NULL)
     {
       g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
                            _ ("A study continues only with its own design and data, and with no "
