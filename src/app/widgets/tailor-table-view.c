@@ -8,6 +8,7 @@
 #define MAX_COLUMNS 40
 #define CELLS_PER_FRAME 100
 #define MAX_CHARACTERS 44
+#define MAX_TITLE_LENGTH 14
 #define N_MEASURED 200
 
 /* What a column's factory and sorter know. */
@@ -186,12 +187,28 @@ cells_changed_cb (TailorTableView *self)
   start_growing (self);
 }
 
+/* Returns: (transfer full): a long @title on two lines, since a header's label cannot wrap. */
+static char *
+break_title (const char *title)
+{
+  char *broken = g_strdup (title), *middle = broken + strlen (title) / 2, *best = NULL;
+
+  for (char *space = strchr (broken, ' '); space != NULL; space = strchr (space + 1, ' '))
+    if (best == NULL || ABS (space - middle) < ABS (best - middle))
+      best = space;
+  if (best != NULL && g_utf8_strlen (title, -1) > MAX_TITLE_LENGTH)
+    *best = '\n';
+
+  return broken;
+}
+
 static void
 add_column (TailorTableView *self, const TailorColumn *spec, GtkWidget *header)
 {
   Column *column = &self->columns[self->n_columns];
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkColumnViewColumn) view_column = gtk_column_view_column_new (spec->title, factory);
+  g_autofree char *title = break_title (spec->title);
+  g_autoptr (GtkColumnViewColumn) view_column = gtk_column_view_column_new (title, factory);
   g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (note_column_cb, column, NULL));
   GtkWidget *button, *box;
 
@@ -208,8 +225,10 @@ add_column (TailorTableView *self, const TailorColumn *spec, GtkWidget *header)
   button = gtk_widget_get_last_child (header);
   gtk_widget_set_tooltip_text (button, spec->help);
   box = gtk_widget_get_first_child (button);
+  gtk_widget_set_valign (box, GTK_ALIGN_END);
   if (!column->text)
     {
+      gtk_label_set_justify (GTK_LABEL (gtk_widget_get_first_child (box)), GTK_JUSTIFY_RIGHT);
       gtk_widget_set_halign (box, GTK_ALIGN_END);
       gtk_widget_insert_after (gtk_widget_get_last_child (box), box, NULL);
     }
@@ -254,7 +273,7 @@ widen_column (Column *self, const TailorTable *table)
   for (gsize i = 0; i < n; i += 1 + n / N_MEASURED)
     {
       g_autofree char *text = tailor_table_format (table, n - 1 - i, self->index);
-      guint width = 2;
+      guint width = self->text ? 2 : 1;
 
       for (const char *c = text; *c != '\0' && width < MAX_CHARACTERS; c = g_utf8_next_char (c))
         width += 1 + g_unichar_iswide (g_utf8_get_char (c));
