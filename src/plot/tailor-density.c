@@ -44,7 +44,7 @@ raster_init (Raster *self, const TailorCanvas *canvas, double spill)
   double width = area->width + 2 * spill, height = area->height + 2 * spill;
 
   self->resolution = fmin (get_resolution (canvas->cr), sqrt (MAX_PIXELS / (width * height)));
-  self->resolution = fmin (self->resolution, G_MAXINT16 / 2 / fmax (width, height));
+  self->resolution = fmin (self->resolution, 0.5 * G_MAXINT16 / fmax (width, height));
   self->x = area->x - spill;
   self->y = area->y - spill;
   self->width = ceil (width * self->resolution);

@@ -190,8 +190,7 @@ test_table (void)
 
   g_signal_connect_swapped (view, "row-selected", G_CALLBACK (note_row_cb), &selected);
   tailor_table_view_set_table (view, rising);
-  tailor_test_wait_until (g_list_model_get_n_items (G_LIST_MODEL (model)) == 50000);
-  g_assert_true (first_cell_is (widget, "P1"));
+  tailor_test_wait_until (first_cell_is (widget, "P1"));
   sort_by (columns, 0, GTK_SORT_DESCENDING);
   tailor_test_wait_until (first_cell_is (widget, "P50000"));
   sort_by (columns, 1, GTK_SORT_ASCENDING);
@@ -205,12 +204,18 @@ test_table (void)
   tailor_table_view_set_table (view, falling);
   tailor_test_wait_until (first_cell_is (widget, "P40000"));
   g_assert_cmpint (tailor_table_view_get_selected (view), ==, 1);
-  g_assert_true (gtk_selection_model_is_selected (model, 39998));
+  g_assert_false (gtk_selection_model_is_selected (model, 0));
 
+  tailor_test_press (window, "End Up Up");
+  tailor_test_wait_until (selected == 2);
   tailor_table_view_select (view, 20000);
-  g_assert_cmpint (selected, ==, 1);
-  tailor_test_wait_until (
-      gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (columns))) > 1e5);
+  g_assert_true (first_cell_is (widget, "P20001"));
+  g_assert_true (gtk_selection_model_is_selected (model, 0));
+  g_assert_cmpint (selected, ==, 2);
+  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (model)), <, 30);
+
+  tailor_test_shell ("xdotool click 5");
+  tailor_test_wait_until (first_cell_is (widget, "P19998"));
 
   tailor_table_view_set_table (view, rising);
   close_window (window);

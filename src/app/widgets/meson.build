@@ -8,6 +8,7 @@ app_sources += files(
   'tailor-sharing.c',
   'tailor-style.c',
   'tailor-table-model.c',
+  'tailor-table-pager.c',
   'tailor-table-view.c',
   'tailor-tiles.c',
 )

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Rows past these get no widgets of their own, so they can all be offered together. */
-#define MAX_ROW_WIDGETS 210
-
 typedef struct
 {
   TailorTable *table;
@@ -19,7 +16,9 @@ struct _TailorTableModel
 
   Sorting wanted;
   TailorTable *table; /* The one on view. */
-  guint32 *rows;      /* (nullable): its row at each position. */
+  guint32 *rows;      /* (nullable): the row of each rank, and after those the rank of each row. */
+  gsize first;
+  guint window_size;
   guint n_items;
   gboolean sorting;  /* A worker is busy. */
   gboolean outdated; /* What it sorts is no longer wanted. */
@@ -87,33 +86,42 @@ tailor_table_model_init (TailorTableModel *self)
   self->wanted.column = -1;
 }
 
-static gsize
-count_rows (const TailorTableModel *self)
+gsize
+tailor_table_model_get_n_rows (TailorTableModel *self)
 {
   return self->table != NULL ? tailor_table_get_n_rows (self->table) : 0;
 }
 
 static void
-resize (TailorTableModel *self, guint n)
+announce (TailorTableModel *self)
 {
-  guint before = self->n_items, kept = MIN (before, n);
+  guint before = self->n_items, n = MIN (self->window_size, tailor_table_model_get_n_rows (self)),
+        kept = MIN (before, n);
 
+  self->first = MIN (self->first, tailor_table_model_get_n_rows (self) - n);
   self->n_items = n;
   if (n != before)
     g_list_model_items_changed (G_LIST_MODEL (self), kept, before - kept, n - kept);
+  g_signal_emit (self, cells_changed_signal, 0);
+}
+
+static void
+hold (TailorTable **slot, const TailorTable *table)
+{
+  TailorTable *held = table != NULL ? tailor_table_ref (table) : NULL;
+
+  g_clear_pointer (slot, tailor_table_unref);
+  *slot = held;
 }
 
 /* Takes over @rows (nullable). */
 static void
 show (TailorTableModel *self, const TailorTable *table, guint32 *rows)
 {
-  g_autoptr (TailorTable) before = self->table;
-
-  self->table = table != NULL ? tailor_table_ref (table) : NULL;
+  hold (&self->table, table);
   g_free (self->rows);
   self->rows = rows;
-  resize (self, MIN (self->n_items, count_rows (self)));
-  g_signal_emit (self, cells_changed_signal, 0);
+  announce (self);
 }
 
 static int
@@ -125,7 +133,7 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   const double *numbers;
 
   if (sorting->keys != NULL)
-    return sign * strcmp (sorting->keys[i], sorting->keys[j]);
+    return strcmp (sorting->keys[sign > 0 ? i : j], sorting->keys[sign > 0 ? j : i]);
 
   numbers = tailor_table_get_numbers (sorting->table, sorting->column);
   if (isnan (numbers[i]) || isnan (numbers[j]))
@@ -140,7 +148,7 @@ sort_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 {
   Sorting *sorting = data;
   gsize n = tailor_table_get_n_rows (sorting->table);
-  guint32 *rows = g_new (guint32, n);
+  guint32 *rows = g_new (guint32, 2 * n);
 
   if (tailor_table_get_column (sorting->table, sorting->column)->kind == TAILOR_COLUMN_TEXT)
     sorting->keys = g_new0 (char *, n + 1);
@@ -152,6 +160,8 @@ sort_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
             tailor_table_get_text (sorting->table, row, sorting->column), -1);
     }
   g_qsort_with_data (rows, n, sizeof *rows, compare_rows, sorting);
+  for (gsize rank = 0; rank < n; rank++)
+    rows[n + rows[rank]] = rank;
   g_strfreev (sorting->keys);
   g_task_return_pointer (task, rows, g_free);
 }
@@ -207,9 +217,7 @@ update (TailorTableModel *self)
 void
 tailor_table_model_set_table (TailorTableModel *self, const TailorTable *table)
 {
-  g_autoptr (TailorTable) before = self->wanted.table;
-
-  self->wanted.table = table != NULL ? tailor_table_ref (table) : NULL;
+  hold (&self->wanted.table, table);
   update (self);
 }
 
@@ -227,42 +235,45 @@ tailor_table_model_sort (TailorTableModel *self, gssize column, gboolean descend
   update (self);
 }
 
-gboolean
-tailor_table_model_grow (TailorTableModel *self, gsize n)
+void
+tailor_table_model_set_window (TailorTableModel *self, gsize first, guint n)
 {
-  gsize n_rows = count_rows (self);
+  if (first == self->first && n == self->window_size)
+    return;
 
-  resize (self, self->n_items >= MAX_ROW_WIDGETS ? n_rows : MIN (self->n_items + n, n_rows));
+  self->first = first;
+  self->window_size = n;
+  announce (self);
+}
 
-  return self->n_items < n_rows;
+gsize
+tailor_table_model_get_first (TailorTableModel *self)
+{
+  return self->first;
 }
 
 gssize
-tailor_table_model_get_row (TailorTableModel *self, guint position)
+tailor_table_model_get_row (TailorTableModel *self, gsize rank)
 {
-  if (position >= count_rows (self))
+  if (rank >= tailor_table_model_get_n_rows (self))
     return -1;
 
-  return self->rows != NULL ? self->rows[position] : position;
+  return self->rows != NULL ? self->rows[rank] : rank;
 }
 
 gssize
-tailor_table_model_find_row (TailorTableModel *self, gssize row)
+tailor_table_model_get_rank (TailorTableModel *self, gssize row)
 {
-  if (row < 0 || (gsize) row >= count_rows (self))
+  if (row < 0 || (gsize) row >= tailor_table_model_get_n_rows (self))
     return -1;
 
-  for (gsize position = 0; self->rows != NULL; position++)
-    if (self->rows[position] == row)
-      return position;
-
-  return row;
+  return self->rows != NULL ? self->rows[tailor_table_model_get_n_rows (self) + row] : row;
 }
 
 char *
 tailor_table_model_format (TailorTableModel *self, guint position, gsize column)
 {
-  gssize row = tailor_table_model_get_row (self, position);
+  gssize row = tailor_table_model_get_row (self, self->first + position);
 
   if (row < 0 || column >= tailor_table_get_n_columns (self->table))
     return NULL;

@@ -1,9 +1,7 @@
-/* A table's rows as a list model. Its items stand for positions and hold nothing, so sorting or
- * replacing the table rebuilds no widget; "cells-changed" () then asks for the texts to be read
- * again.
- *
- * A list view makes widgets for 200 rows at once, which would stall the window. The model therefore
- * starts short, and grows when it is told to. */
+/* A window on a table's sorted rows, as a list model. A row's rank is its place in the sorted
+ * order, and its position is its place in the window. Items stand for positions and hold nothing,
+ * so scrolling, sorting or replacing the table rebuilds no widget; "cells-changed" () then asks for
+ * the texts to be read again. */
 
 #pragma once
 
@@ -20,11 +18,14 @@ void tailor_table_model_set_table (TailorTableModel *self, const TailorTable *ta
 const TailorTable *tailor_table_model_get_table (TailorTableModel *self);
 /* Sorts in a worker, with missing values last. A @column of -1 restores the table's order. */
 void tailor_table_model_sort (TailorTableModel *self, gssize column, gboolean descending);
-/* Offers up to @n more rows. Returns whether any are still held back. */
-gboolean tailor_table_model_grow (TailorTableModel *self, gsize n);
+/* Offers at most @n rows, from the rank @first on. */
+void tailor_table_model_set_window (TailorTableModel *self, gsize first, guint n);
+gsize tailor_table_model_get_first (TailorTableModel *self);
+/* Of the whole table. */
+gsize tailor_table_model_get_n_rows (TailorTableModel *self);
 
 /* Both return -1 where there is none. */
-gssize tailor_table_model_get_row (TailorTableModel *self, guint position);
-gssize tailor_table_model_find_row (TailorTableModel *self, gssize row);
+gssize tailor_table_model_get_row (TailorTableModel *self, gsize rank);
+gssize tailor_table_model_get_rank (TailorTableModel *self, gssize row);
 /* Returns: (transfer full) (nullable): the cell as people read it. */
 char *tailor_table_model_format (TailorTableModel *self, guint position, gsize column);

@@ -1,12 +1,11 @@
 #include "app/widgets/tailor-table-view.h"
 
 #include "app/widgets/tailor-sharing.h"
-#include "app/widgets/tailor-table-model.h"
+#include "app/widgets/tailor-table-pager.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_COLUMNS 40
-#define CELLS_PER_FRAME 100
 #define MAX_CHARACTERS 44
 #define MAX_TITLE_LENGTH 14
 #define N_MEASURED 200
@@ -28,6 +27,8 @@ struct _TailorTableView
   GtkLabel *title;
   GtkLabel *count;
   GtkColumnView *column_view;
+  GtkBox *box;
+  TailorTablePager *pager;
 
   TailorTableModel *model;
   GtkSingleSelection *selection;
@@ -37,8 +38,6 @@ struct _TailorTableView
   gssize sort_column;
   gssize selected;
   gboolean selecting; /* The selection is being changed, and not by the user. */
-  gboolean scroll_wanted;
-  guint grow_id;
 };
 
 enum
@@ -108,75 +107,62 @@ sorter_changed_cb (TailorTableView *self, GtkSorterChange change, GtkSorter *sor
   self->sort_column = -1;
   order = gtk_sorter_compare (sorter, self, self->model);
   tailor_table_model_sort (self->model, self->sort_column, order == GTK_ORDERING_LARGER);
-}
-
-static void
-scroll_to (TailorTableView *self, guint position)
-{
-  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->column_view));
-       child != NULL; child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_LIST_VIEW (child))
-      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+  tailor_table_pager_reveal (self->pager, 0, FALSE);
 }
 
 static void
 restore_selection (TailorTableView *self)
 {
-  gssize position = tailor_table_model_find_row (self->model, self->selected);
-  gboolean listed =
+  gssize position = tailor_table_model_get_rank (self->model, self->selected)
+                    - (gssize) tailor_table_model_get_first (self->model);
+  gboolean in_view =
       position >= 0 && position < g_list_model_get_n_items (G_LIST_MODEL (self->model));
 
   self->selecting = TRUE;
   gtk_single_selection_set_selected (self->selection,
-                                     listed ? position : GTK_INVALID_LIST_POSITION);
+                                     in_view ? position : GTK_INVALID_LIST_POSITION);
   self->selecting = FALSE;
-  if (listed && self->scroll_wanted)
-    scroll_to (self, position);
-  self->scroll_wanted &= !listed;
+}
+
+static gssize
+get_row_at (TailorTableView *self, guint position)
+{
+  return tailor_table_model_get_row (self->model,
+                                     tailor_table_model_get_first (self->model) + position);
+}
+
+static void
+select_for_user (TailorTableView *self, gssize row)
+{
+  if (self->selecting || row < 0 || row == self->selected)
+    return;
+
+  self->selected = row;
+  restore_selection (self);
+  g_signal_emit (self, signals[ROW_SELECTED], 0, (guint) row);
 }
 
 static void
 selection_changed_cb (TailorTableView *self)
 {
-  gssize row =
-      tailor_table_model_get_row (self->model, gtk_single_selection_get_selected (self->selection));
+  select_for_user (self, get_row_at (self, gtk_single_selection_get_selected (self->selection)));
+}
 
-  if (self->selecting || row < 0)
-    return;
+static void
+move_selection_cb (TailorTableView *self, int n_rows)
+{
+  gssize last = (gssize) tailor_table_model_get_n_rows (self->model) - 1;
+  gssize rank = tailor_table_model_get_rank (self->model, self->selected) + n_rows;
 
-  self->selected = row;
-  g_signal_emit (self, signals[ROW_SELECTED], 0, (guint) row);
+  rank = MAX (MIN (rank, last), 0);
+  tailor_table_pager_reveal (self->pager, rank, TRUE);
+  select_for_user (self, tailor_table_model_get_row (self->model, rank));
 }
 
 static void
 activate_cb (TailorTableView *self, guint position)
 {
-  g_signal_emit (self, signals[ROW_ACTIVATED], 0,
-                 (guint) tailor_table_model_get_row (self->model, position));
-}
-
-static gboolean
-grow_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  TailorTableView *self = TAILOR_TABLE_VIEW (widget);
-  gboolean more;
-
-  if (!gtk_widget_get_mapped (widget))
-    more = FALSE;
-  else
-    more = tailor_table_model_grow (self->model, 1 + CELLS_PER_FRAME / MAX (self->n_columns, 1));
-  if (!more)
-    self->grow_id = 0;
-  restore_selection (self);
-
-  return more;
-}
-
-static void
-start_growing (TailorTableView *self)
-{
-  if (self->grow_id == 0)
-    self->grow_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), grow_cb, NULL, NULL);
+  g_signal_emit (self, signals[ROW_ACTIVATED], 0, (guint) get_row_at (self, position));
 }
 
 static void
@@ -184,7 +170,6 @@ cells_changed_cb (TailorTableView *self)
 {
   g_hash_table_foreach (self->cells, fill_cell, NULL);
   restore_selection (self);
-  start_growing (self);
 }
 
 /* Returns: (transfer full): a long @title on two lines, since a header's label cannot wrap. */
@@ -369,9 +354,9 @@ tailor_table_view_class_init (TailorTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, title_bin);
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, title);
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, count);
+  gtk_widget_class_bind_template_child (widget_class, TailorTableView, box);
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, column_view);
   gtk_widget_class_bind_template_callback (widget_class, activate_cb);
-  gtk_widget_class_bind_template_callback (widget_class, start_growing);
 }
 
 static void
@@ -384,6 +369,9 @@ tailor_table_view_init (TailorTableView *self)
   self->selection = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect",
                                   TRUE, "model", self->model, NULL);
   gtk_column_view_set_model (self->column_view, GTK_SELECTION_MODEL (self->selection));
+  self->pager = TAILOR_TABLE_PAGER (tailor_table_pager_new (self->column_view, self->model));
+  gtk_box_append (self->box, GTK_WIDGET (self->pager));
+  g_signal_connect_swapped (self->pager, "move-selection", G_CALLBACK (move_selection_cb), self);
   g_signal_connect_swapped (self->model, "cells-changed", G_CALLBACK (cells_changed_cb), self);
   g_signal_connect_swapped (self->selection, "selection-changed", G_CALLBACK (selection_changed_cb),
                             self);
@@ -438,7 +426,8 @@ tailor_table_view_select (TailorTableView *self, gssize row)
     return;
 
   self->selected = row;
-  self->scroll_wanted = TRUE;
+  if (tailor_table_view_get_selected (self) >= 0)
+    tailor_table_pager_reveal (self->pager, tailor_table_model_get_rank (self->model, row), FALSE);
   restore_selection (self);
 }
 
@@ -447,7 +436,7 @@ tailor_table_view_get_selected (TailorTableView *self)
 {
   g_return_val_if_fail (TAILOR_IS_TABLE_VIEW (self), -1);
 
-  return tailor_table_model_find_row (self->model, self->selected) >= 0 ? self->selected : -1;
+  return tailor_table_model_get_rank (self->model, self->selected) >= 0 ? self->selected : -1;
 }
 
 void
