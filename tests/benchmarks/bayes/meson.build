@@ -1,0 +1,4 @@
+bayes_accuracy = executable('bayes-accuracy', 'bayes-accuracy.c', dependencies: test_dep)
+foreach study : ['simulated', 'errorless', 'real']
+  benchmark('bayes-' + study, bayes_accuracy, args: study, env: benchmark_environment, timeout: 600)
+endforeach
