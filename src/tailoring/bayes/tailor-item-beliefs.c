@@ -68,9 +68,9 @@ typedef struct
 } Assumption;
 
 static const Assumption assumptions[N_COORDINATES] = {
-  [STEEPNESS] = { 1.65, 0.3, 0.4, 6, -3, 3.3, 0.4 }, /* A slope of 1.75. */
+  [STEEPNESS] = { 1.7, 0.3, 0.33, 6, -3, 3.3, 0.4 }, /* A slope of 1.85. */
   [HARDNESS] = { 0, 0.7, 1.2, 4, -9, 9, 1.5 },
-  [LUCK] = { -2, 1, 0.45, 30, -7, 1, 0.7 }, /* Guessing of .12. */
+  [LUCK] = { -2, 1, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .12. */
 };
 
 static Matrix

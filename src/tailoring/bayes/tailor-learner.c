@@ -13,6 +13,8 @@
 /* The grid runs to ±GRID_END, and is GRID_BEND's cosh times as coarse there as at 0. */
 #define GRID_END 4.5
 #define GRID_BEND 1.5
+/* tanh (RANK_SCALE θ) is close to twice the percentile of θ, less one. */
+#define RANK_SCALE 0.85
 /* The scale follows the cohort as if this many more persons had the standard normal posterior. */
 #define ANCHOR_PERSONS 20
 
@@ -46,7 +48,7 @@ lay_out_grid (TailorBayesTables *tables)
 
       tables->ability[q] = theta;
       tables->log_prior[q] = log (cosh (place) / cosh (GRID_BEND)) - theta * theta / 2;
-      tables->target[q] = tanh (theta);
+      tables->target[q] = tanh (RANK_SCALE * theta);
     }
 }
 
