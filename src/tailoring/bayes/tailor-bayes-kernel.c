@@ -8,8 +8,6 @@
 #define LANES TAILOR_LANES
 #define ROW (POINTS / LANES)
 
-/* Even the ablest fail this often, so that no single answer is beyond doubt. */
-#define LAPSE 0.002f
 /* Points with less than this share of the posterior are passed over when choosing. */
 #define NEGLIGIBLE 3e-3f
 /* A posterior whose variance is below this many squared steps of the grid is too narrow for it. */
@@ -79,7 +77,7 @@ TAILOR_KERNEL (tailor_bayes_tabulate) (TailorBayesTables *tables,
   TailorBayesAnswer *restrict right = wrong + 1;
   float *restrict prospects = tables->prospects + index / TILE * TILE * POINTS + index % TILE;
   const TailorBayesItem self = *item;
-  const float range = 1 - self.guessing - LAPSE;
+  const float range = 1 - self.guessing - TAILOR_BAYES_LAPSE;
   float chances[POINTS];
 
 #pragma omp simd

@@ -10,6 +10,8 @@
 #define TAILOR_BAYES_TILE 16
 /* The places in the table of noise that a choice may start from. */
 #define TAILOR_BAYES_NOISE 1024
+/* Even the ablest fail this often, so that no single answer is beyond doubt. */
+#define TAILOR_BAYES_LAPSE 0.002f
 
 /* What is believed of an item: P(θ) = guessing + (1 - guessing) / (1 + exp (-slope θ - intercept)).
  */

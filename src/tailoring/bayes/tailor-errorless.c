@@ -16,6 +16,10 @@
 #define LOOSENING 1.3
 #define TIGHTENING 1.2
 
+/* With more persons than this to an item, the turns alone revise the items often enough. */
+#define CROWDED 30
+
+#define MOST_RUNS 2048
 #define PERSONS_BETWEEN_CHECKS 32
 
 typedef struct
@@ -56,6 +60,24 @@ errorless_destroy (TailorMethod *method)
   g_free (self);
 }
 
+/* Shuffles the persons, so that the order of a file does not matter. A large cohort is shuffled in
+ * runs of neighbours, which are neighbours in memory too. */
+static void
+line_up (Errorless *self)
+{
+  const gsize n_persons = self->sitting->n_persons;
+  const gsize n_runs = MIN (n_persons, MOST_RUNS);
+  guint32 runs[MOST_RUNS];
+  TailorRandom random;
+
+  tailor_random_init (&random, &self->sitting->seed, TAILOR_PURPOSE_ORDER, 0);
+  tailor_random_sample (&random, runs, n_runs, n_runs);
+  self->n_waiting = 0;
+  for (gsize k = 0; k < n_runs; k++)
+    for (gsize i = runs[k] * n_persons / n_runs; i < (runs[k] + 1) * n_persons / n_runs; i++)
+      self->waiting[self->n_waiting++] = i;
+}
+
 static void
 errorless_start (TailorMethod *method, const TailorSitting *sitting)
 {
@@ -63,10 +85,8 @@ errorless_start (TailorMethod *method, const TailorSitting *sitting)
   TailorRandom random;
 
   self->sitting = sitting;
-  self->n_waiting = sitting->n_persons;
   self->tolerance = LEAST_TOLERANCE;
-  tailor_random_init (&random, &sitting->seed, TAILOR_PURPOSE_ORDER, 0);
-  tailor_random_sample (&random, self->waiting, sitting->n_persons, sitting->n_persons);
+  line_up (self);
   tailor_random_init (&random, &sitting->seed, TAILOR_PURPOSE_SELECTION, 0);
   tailor_positions_reset (self->positions, &random);
 }
@@ -139,9 +159,13 @@ take_turns (Errorless *self, TailorDesk *desk)
   return n_asked;
 }
 
+/* Keeps the items' positions fresh for those whose turn comes early. */
 static void
 revise_all (Errorless *self)
 {
+  if (self->sitting->n_persons > CROWDED * self->sitting->n_items)
+    return;
+
   for (gsize i = 0; i < self->sitting->n_persons && may_go_on (self, i); i++)
     tailor_positions_revise (self->positions, i);
 }

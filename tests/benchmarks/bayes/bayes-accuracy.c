@@ -1,6 +1,6 @@
 /* How well the Bayesian method measures, against its targets. Prints Markdown tables.
  *
- * Usage: bayes-accuracy simulated|errorless|real [SEED] */
+ * Usage: bayes-accuracy simulated|errorless|real|real-short [SEED] */
 
 #include <stdlib.h>
 
@@ -18,10 +18,13 @@ static TailorMeasures
 measure (const char *method, const TailorCohort *cohort, const TailorSeed *seed)
 {
   g_autoptr (TailorSettings) settings = tailor_test_method (method);
-  g_autoptr (TailorRunner) runner = tailor_runner_new (settings, cohort->answers->n_persons, cohort->answers->n_items, TAILOR_RECORD_OUTCOME, NULL, NULL);
+  g_autoptr (TailorRunner) runner =
+      tailor_runner_new (settings, cohort->answers->n_persons, cohort->answers->n_items,
+                         TAILOR_RECORD_OUTCOME, NULL, NULL);
   TailorMeasures measures;
 
-  tailor_measure (tailor_runner_run (runner, cohort, seed, NULL), cohort, tailor_method_get_traits (settings), &measures);
+  tailor_measure (tailor_runner_run (runner, cohort, seed, NULL), cohort,
+                  tailor_method_get_traits (settings), &measures);
 
   return measures;
 }
@@ -45,17 +48,22 @@ study_model (const char *model, guint64 seed)
       const TailorSeed own = replicate (seed, r);
       g_autoptr (TailorCohort) cohort = tailor_test_simulate (design, own.seed);
       const TailorMeasures published = measure ("method=tailor", cohort, &own);
-      g_autofree char *halved = g_strdup_printf ("method=bayes length=%d", (int) (published.responses_per_person / 2));
+      g_autofree char *halved =
+          g_strdup_printf ("method=bayes length=%d", (int) (published.responses_per_person / 2));
 
       tailor_moments_add (&responses, published.responses_per_person);
       tailor_moments_add (&tailor, published.person_validity);
       tailor_moments_add (&half, measure (halved, cohort, &own).person_validity);
       tailor_moments_add (&at_15, measure ("method=bayes length=15", cohort, &own).person_validity);
       for (guint k = 0; k < 3; k++)
-        tailor_moments_add (&fixed[k], tailor_fixed_validity (cohort->answers, cohort->abilities, fixed_lengths[k], FIXED_DRAWS, &own, NULL));
+        tailor_moments_add (&fixed[k],
+                            tailor_fixed_validity (cohort->answers, cohort->abilities,
+                                                   fixed_lengths[k], FIXED_DRAWS, &own, NULL));
     }
 
-  g_print ("| %s | %.3f at %.1f | %.3f | %.4f ± %.4f | %.4f | %.4f | %.4f |\n", model, tailor.mean, responses.mean, half.mean, at_15.mean, tailor_moments_get_se (&at_15), fixed[0].mean, fixed[1].mean, fixed[2].mean);
+  g_print ("| %s | %.3f at %.1f | %.3f | %.4f ± %.4f | %.4f | %.4f | %.4f |\n", model, tailor.mean,
+           responses.mean, half.mean, at_15.mean, tailor_moments_get_se (&at_15), fixed[0].mean,
+           fixed[1].mean, fixed[2].mean);
 
   return half.mean >= tailor.mean && at_15.mean >= fixed[1].mean;
 }
@@ -65,7 +73,8 @@ study_simulated (guint64 seed)
 {
   gboolean met;
 
-  g_print ("| model | TAILOR | bayes at half that, rounded down | bayes at 15 | fixed 15 | fixed 26 | fixed 30 |\n|---|---|---|---|---|---|---|\n");
+  g_print ("| model | TAILOR | bayes at half that, rounded down | bayes at 15 | fixed 15 | fixed "
+           "26 | fixed 30 |\n|---|---|---|---|---|---|---|\n");
   met = study_model ("2pl", seed);
   met &= study_model ("3pl", seed);
 
@@ -78,10 +87,12 @@ study_errorless (guint64 seed)
   static const guint sizes[][3] = { { 40, 40, 2000 }, { 150, 170, 200 }, { 2000, 100, 20 } };
   gboolean met = TRUE;
 
-  g_print ("| persons × items | share asked | times the entropy | tau-b | TAILOR’s share |\n|---|---|---|---|---|\n");
+  g_print ("| persons × items | share asked | times the entropy | tau-b | TAILOR’s share "
+           "|\n|---|---|---|---|---|\n");
   for (gsize s = 0; s < G_N_ELEMENTS (sizes); s++)
     {
-      g_autofree char *design = g_strdup_printf ("model=guttman persons=%u items=%u", sizes[s][0], sizes[s][1]);
+      g_autofree char *design =
+          g_strdup_printf ("model=guttman persons=%u items=%u", sizes[s][0], sizes[s][1]);
       TailorMoments asked = { 0 }, entropy = { 0 }, tau = { 0 }, tailor = { 0 };
 
       for (guint r = 0; r < sizes[s][2]; r++)
@@ -97,7 +108,8 @@ study_errorless (guint64 seed)
           tailor_moments_add (&tailor, measure ("method=tailor", cohort, &own).share_asked);
         }
 
-      g_print ("| %u × %u | %.4f | %.3f | %.3f | %.4f |\n", sizes[s][0], sizes[s][1], asked.mean, asked.mean / entropy.mean, tau.mean, tailor.mean);
+      g_print ("| %u × %u | %.4f | %.3f | %.3f | %.4f |\n", sizes[s][0], sizes[s][1], asked.mean,
+               asked.mean / entropy.mean, tau.mean, tailor.mean);
       met &= asked.mean <= 1.12 * entropy.mean;
     }
 
@@ -107,7 +119,12 @@ study_errorless (guint64 seed)
 /* Draws @n_persons, holds out a random third of the items, and correlates the share right on those
  * with the scores from @length of the rest: by the method, and by fixed tests. */
 static void
-judge (const TailorAnswers *answers, gsize n_persons, gsize length, const TailorSeed *seed, double *bayes, double *fixed)
+judge (const TailorAnswers *answers,
+       gsize n_persons,
+       gsize length,
+       const TailorSeed *seed,
+       double *bayes,
+       double *fixed)
 {
   const gsize n_held = answers->n_items / 3, n_pool = answers->n_items - n_held;
   g_autofree guint32 *persons = g_new (guint32, answers->n_persons);
@@ -115,7 +132,8 @@ judge (const TailorAnswers *answers, gsize n_persons, gsize length, const Tailor
   g_autofree double *criterion = g_new (double, n_persons + n_held);
   g_autofree char *method = g_strdup_printf ("method=bayes length=%zu", length);
   g_autoptr (TailorSettings) settings = tailor_test_method (method);
-  g_autoptr (TailorRunner) runner = tailor_runner_new (settings, n_persons, n_pool, TAILOR_RECORD_OUTCOME, NULL, NULL);
+  g_autoptr (TailorRunner) runner =
+      tailor_runner_new (settings, n_persons, n_pool, TAILOR_RECORD_OUTCOME, NULL, NULL);
   g_autoptr (TailorAnswers) held = NULL;
   g_autoptr (TailorAnswers) pool = NULL;
   g_autoptr (TailorCohort) judges = NULL;
@@ -131,7 +149,9 @@ judge (const TailorAnswers *answers, gsize n_persons, gsize length, const Tailor
   cohort = tailor_cohort_new_real (pool);
 
   tailor_cohort_get_positions (judges, criterion);
-  *bayes = tailor_spearman (criterion, tailor_runner_run (runner, cohort, seed, NULL)->estimates.person_scores, n_persons);
+  *bayes = tailor_spearman (criterion,
+                            tailor_runner_run (runner, cohort, seed, NULL)->estimates.person_scores,
+                            n_persons);
   *fixed = tailor_fixed_validity (pool, criterion, length, FIXED_DRAWS, seed, NULL);
 }
 
@@ -158,21 +178,27 @@ study_cell (const TailorAnswers *answers, gsize n_persons, gsize length, guint64
   return lost;
 }
 
+/* Asks the items that are not held out, at most 30 of them, divided by @divisor. */
 static int
-study_real (guint64 seed)
+study_real (guint64 seed, gsize divisor)
 {
-  static const char *const names[] = { "medical100", "psych101", "trog", "orev", "kb36_x", "kb36_y", "blot", "sat12", "psvtr", "icar16", "spm_ls", "lsat6" };
+  static const char *const names[] = { "medical100", "psych101", "trog",   "orev",
+                                       "kb36_x",     "kb36_y",   "blot",   "sat12",
+                                       "psvtr",      "icar16",   "spm_ls", "lsat6" };
   static const gsize cohorts[] = { G_MAXSIZE, 150, 60, 30 };
   const char *shared = g_getenv ("TAILOR_SHARED");
   guint n_lost = 0;
 
-  g_print ("| test | persons × items | asked | all persons | 150 | 60 | 30 |\n|---|---|---|---|---|---|---|\n");
+  g_print ("| test | persons × items | asked | all persons | 150 | 60 | 30 "
+           "|\n|---|---|---|---|---|---|---|\n");
   for (gsize t = 0; t < G_N_ELEMENTS (names); t++)
     {
-      g_autofree char *path = g_strdup_printf ("%s/data/responses/%s.csv", shared != NULL ? shared : "../shared", names[t]);
+      g_autofree char *path = g_strdup_printf ("%s/data/responses/%s.csv",
+                                               shared != NULL ? shared : "../shared", names[t]);
       g_autoptr (GFile) file = g_file_new_for_path (path);
       g_autoptr (GError) error = NULL;
-      g_autoptr (TailorDataset) dataset = tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, &error);
+      g_autoptr (TailorDataset) dataset =
+          tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, &error);
       const TailorAnswers *answers;
       gsize length;
 
@@ -182,10 +208,8 @@ study_real (guint64 seed)
           return SKIPPED;
         }
 
-      /* Half of the items that are not held out. */
       answers = dataset->answers;
-      length = MIN ((answers->n_items - answers->n_items / 3) / 2, 15);
-      if (g_getenv ("L")) length = MAX (2, length * atof (g_getenv ("L")));
+      length = MAX (MIN (answers->n_items - answers->n_items / 3, 30) / divisor, 2);
       g_print ("| %s | %zu × %zu | %zu |", names[t], answers->n_persons, answers->n_items, length);
       for (gsize c = 0; c < G_N_ELEMENTS (cohorts); c++)
         n_lost += study_cell (answers, MIN (cohorts[c], answers->n_persons), length, seed);
@@ -202,14 +226,17 @@ main (int argc, char **argv)
   const char *study = argc > 1 ? argv[1] : "";
   const guint64 seed = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 1979;
 
+  tailor_init ();
   if (g_str_equal (study, "simulated"))
     return study_simulated (seed);
   if (g_str_equal (study, "errorless"))
     return study_errorless (seed);
   if (g_str_equal (study, "real"))
-    return study_real (seed);
+    return study_real (seed, 2);
+  if (g_str_equal (study, "real-short"))
+    return study_real (seed, 4);
 
-  g_printerr ("Usage: bayes-accuracy simulated|errorless|real [SEED]\n");
+  g_printerr ("Usage: bayes-accuracy simulated|errorless|real|real-short [SEED]\n");
 
   return 2;
 }

@@ -2,3 +2,11 @@ bayes_accuracy = executable('bayes-accuracy', 'bayes-accuracy.c', dependencies: 
 foreach study : ['simulated', 'errorless', 'real']
   benchmark('bayes-' + study, bayes_accuracy, args: study, env: benchmark_environment, timeout: 600)
 endforeach
+
+if python.found()
+  benchmark('bayes-speed', python,
+    args: [files('speed.py'), tailor_cli],
+    env: benchmark_environment,
+    timeout: 600,
+  )
+endif
