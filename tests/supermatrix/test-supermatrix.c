@@ -85,21 +85,21 @@ test_paper (void)
   assert_block (source, TAILOR_STAGE_G, TAILOR_BLOCK_RIGHT, "1111 0111 0011 0001 0000");
 }
 
-/* Each step's text speaks of one win and no loss. */
+/* After the first, each step speaks of one win and no loss. */
 static void
 test_lesson (void)
 {
   g_autoptr (TailorMatrixSource) source = tailor_lesson_new_source ();
 
-  for (gsize s = 0; s < TAILOR_N_LESSON_STEPS; s++)
+  for (gsize s = 1; s < TAILOR_N_LESSON_STEPS; s++)
     {
       g_autoptr (TailorSupermatrix) matrix = tailor_supermatrix_new (
           source, &(TailorMatrixOptions){ .stage = tailor_lesson_steps[s].stage }, NULL, NULL,
           NULL);
       g_autoptr (TailorExplanation) explanation =
-          tailor_explanation_new (matrix, &tailor_lesson_steps[s].cell);
+          tailor_explanation_new (matrix, tailor_lesson_steps[s].cell);
 
-      g_assert_cmpuint (explanation->value.value, ==, s > 0);
+      g_assert_cmpuint (explanation->value.value, ==, 1);
       g_assert_cmpuint (explanation->wins.indices->len, ==, 1);
       g_assert_cmpuint (explanation->losses.indices->len, ==, 0);
       g_assert_cmpuint (matrix->totals.implied, ==, 4);

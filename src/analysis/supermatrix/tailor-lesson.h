@@ -11,7 +11,7 @@ typedef struct
   TailorStage stage;
   const char *title; /* This and the text are marked with N_(). */
   const char *text;
-  TailorCell cell; /* The one that the text speaks of. */
+  const TailorCell *cell; /* (nullable): the one that the text speaks of. */
 } TailorLessonStep;
 
 extern const TailorLessonStep tailor_lesson_steps[TAILOR_N_LESSON_STEPS];

@@ -66,7 +66,7 @@ add_ramp (Legend *self, TailorBlock block)
   const TailorSupermatrix *matrix = self->layout->matrix;
   g_autofree char *label = g_strdup_printf (
       /* Translators: a block of the matrix, such as N, and the range of its counts. */
-      matrix->peaks_are_sampled ? _ ("%s: 0 to %u or more") : _ ("%s: 0 to %u"),
+      matrix->peak_is_sampled[block] ? _ ("%s: 0 to %u or more") : _ ("%s: 0 to %u"),
       tailor_block_is_square (block) ? tailor_matrix_get_block_symbol (matrix, block)
       : block == TAILOR_BLOCK_RIGHT  ? _ ("Wins")
                                      : _ ("Losses"),

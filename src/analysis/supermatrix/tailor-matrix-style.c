@@ -43,8 +43,9 @@ tailor_matrix_palette_for_theme (const TailorTheme *theme)
       const TailorRgb colour = tailor_theme_get_colour (theme, styles[mark].colour);
 
       self.fills[mark] = mix (self.ground, colour, styles[mark].fill);
-      self.flats[mark] = mix (self.ground, colour, styles[mark].flat);
-      self.edges[mark] = colour;
+      /* Pale tints fade sooner on a dark ground. */
+      self.flats[mark] = mix (self.ground, colour, theme->dark && mark == TAILOR_MARK_IMPLIED ? 0.52 : styles[mark].flat);
+      self.edges[mark] = mix (self.ground, colour, theme->high_contrast || mark != TAILOR_MARK_IMPLIED ? 1 : 0.65);
     }
   /* Without hue, lightness alone must keep these four apart. */
   if (theme->greyscale)
@@ -117,7 +118,7 @@ tailor_matrix_add_shape (cairo_t *cr, TailorMark mark, const cairo_rectangle_t *
   const double inset = styles[mark].outlined ? get_line_width (size) / 2 : 0;
   const double left = box->x + floor (seam / 2) + inset, top = box->y + floor (seam / 2) + inset;
   const double width = box->width - seam - 2 * inset, height = box->height - seam - 2 * inset;
-  const double corner = MAX (0.36 * size, MIN (0.8 * size, 8)), dot = CLAMP (0.1 * size, 0.6, 2.5);
+  const double corner = MAX (0.36 * size, MIN (0.65 * size, 8)), dot = CLAMP (0.1 * size, 0.6, 2.5);
 
   switch (mark)
     {

@@ -146,7 +146,7 @@ tailor_supermatrix_new (const TailorMatrixSource *source,
   self->longest_label = find_longest_label (self);
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
     if (tailor_supermatrix_has_counts (self) && !tailor_supermatrix_is_null (self, block))
-      self->peaks_are_sampled |= tailor_matrix_find_peak (self, block, &self->peaks[block]);
+      self->peak_is_sampled[block] = tailor_matrix_find_peak (self, block, &self->peaks[block]);
 
   return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;
 }

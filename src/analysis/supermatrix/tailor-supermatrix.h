@@ -101,7 +101,7 @@ typedef struct
   TailorMatrixTotals totals;
   const char *longest_label;
   guint32 peaks[TAILOR_N_BLOCKS]; /* In a stage of counts, the greatest found in each block. */
-  gboolean peaks_are_sampled;
+  gboolean peak_is_sampled[TAILOR_N_BLOCKS];
 } TailorSupermatrix;
 
 /* In the order of their enumerations. */

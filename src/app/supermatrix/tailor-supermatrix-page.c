@@ -191,7 +191,7 @@ show_matrix (TailorSupermatrixPage *self, TailorSupermatrix *matrix)
   if (is_same_cohort && self->explanation != NULL)
     explain (self, &self->explanation->cell);
   else
-    explain (self, self->step != TAILOR_NO_LESSON ? &tailor_lesson_steps[self->step].cell : NULL);
+    explain (self, self->step != TAILOR_NO_LESSON ? tailor_lesson_steps[self->step].cell : NULL);
   tailor_supermatrix_page_update_actions (self);
 }
 
@@ -294,7 +294,7 @@ tailor_supermatrix_page_set_step (TailorSupermatrixPage *self, int step)
   gtk_label_set_text (self->lesson_progress, progress);
   gtk_label_set_text (self->lesson_title, _ (tailor_lesson_steps[step].title));
   gtk_label_set_text (self->lesson_text, _ (tailor_lesson_steps[step].text));
-  explain (self, &tailor_lesson_steps[step].cell);
+  explain (self, tailor_lesson_steps[step].cell);
   tailor_supermatrix_page_set_stage (self, tailor_lesson_steps[step].stage);
   tailor_supermatrix_page_update_actions (self);
 }
