@@ -18,6 +18,7 @@ app_tests = [
   'settings-form',
   'stress',
   'study-page',
+  'supermatrix-page',
   'widgets',
   'window',
   'worker',

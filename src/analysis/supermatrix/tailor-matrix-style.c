@@ -44,8 +44,11 @@ tailor_matrix_palette_for_theme (const TailorTheme *theme)
 
       self.fills[mark] = mix (self.ground, colour, styles[mark].fill);
       /* Pale tints fade sooner on a dark ground. */
-      self.flats[mark] = mix (self.ground, colour, theme->dark && mark == TAILOR_MARK_IMPLIED ? 0.52 : styles[mark].flat);
-      self.edges[mark] = mix (self.ground, colour, theme->high_contrast || mark != TAILOR_MARK_IMPLIED ? 1 : 0.65);
+      self.flats[mark] =
+          mix (self.ground, colour,
+               theme->dark && mark == TAILOR_MARK_IMPLIED ? 0.52 : styles[mark].flat);
+      self.edges[mark] =
+          mix (self.ground, colour, theme->high_contrast || mark != TAILOR_MARK_IMPLIED ? 1 : 0.65);
     }
   /* Without hue, lightness alone must keep these four apart. */
   if (theme->greyscale)
