@@ -436,6 +436,7 @@ test_kernels (void)
   };
   guint64 line[N_WORDS], planes[N_WORDS * N];
   guint32 losses[N];
+  TailorColumns columns;
   TailorRandom random;
 
   tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
@@ -446,12 +447,15 @@ test_kernels (void)
       losses[i % N] = 20 + tailor_random_below (&random, 60);
     }
 
+  tailor_columns_init (&columns, N - 3, 64 * N_WORDS);
+  tailor_columns_load (&columns, planes);
+
   for (TailorIsa isa = 0; isa <= tailor_isa_get (); isa++)
     {
       guint32 wins[N] = { 0 }, marks[N];
       guint64 won[N / 64], lost[N / 64];
 
-      (TAILOR_KERNEL_SELECT (tailor_matrix_share, isa)) (line, N_WORDS, planes, N, N - 3, wins);
+      (TAILOR_KERNEL_SELECT (tailor_matrix_share, isa)) (line, &columns, wins);
       (TAILOR_KERNEL_SELECT (tailor_matrix_mark, isa)) (wins, losses, N - 3, 1, 4, marks);
       (TAILOR_KERNEL_SELECT (tailor_matrix_judge, isa)) (wins, losses, N / 64, 1, won, lost);
       for (gsize c = 0; c < N - 3; c++)
@@ -459,13 +463,14 @@ test_kernels (void)
           guint32 shared = 0;
 
           for (gsize w = 0; w < N_WORDS; w++)
-            shared += __builtin_popcountll (line[w] & planes[w * N + c]);
+            shared += __builtin_popcountll (line[w] & planes[c * N_WORDS + w]);
           g_assert_cmpuint (wins[c], ==, shared);
           g_assert_cmpuint (marks[c], ==, 4 * tailor_dominates (shared, losses[c], 1));
           g_assert_cmpint (tailor_bits_get (won, c), ==, marks[c] != 0);
           g_assert_cmpint (tailor_bits_get (lost, c), ==, tailor_dominates (losses[c], shared, 1));
         }
     }
+  tailor_columns_clear (&columns);
 }
 
 static void

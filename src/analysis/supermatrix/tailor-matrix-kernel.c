@@ -1,29 +1,48 @@
 #include "analysis/supermatrix/tailor-matrix-kernel.h"
 
+#include "tailoring/tailor/tailor-lanes.h"
 #include "tailoring/tailor/tailor-pass.h"
+
+/* As many as stay in registers, and an even number, so that they start on a word of the line. */
+#define CHUNKS_AT_ONCE 4
+
+INLINE void
+share_chunks (const guint64 *line,
+              const TailorColumns *columns,
+              gsize first,
+              gsize n,
+              guint32 *counts)
+{
+  const guint32 *words = columns->words + first * columns->stride;
+  const gsize stride = columns->stride;
+  gint32 own[CHUNKS_AT_ONCE];
+
+  for (gsize k = 0; k < n; k++)
+    own[k] = line[(first + k) / 2] >> (k % 2 * 32);
+  for (gsize c = 0; c < stride; c += N_LANES)
+    {
+      Lanes *sums = (Lanes *) (counts + c), partial = { 0 };
+
+      for (gsize k = 0; k < n; k++)
+        partial += lanes_count_partly (*(const Lanes *) (words + k * stride + c) & own[k]);
+      if (first == 0)
+        *sums = lanes_count_finish (partial);
+      else
+        *sums += lanes_count_finish (partial);
+    }
+}
 
 void
 TAILOR_KERNEL (tailor_matrix_share) (const guint64 *line,
-                                     gsize n_words,
-                                     const guint64 *planes,
-                                     gsize stride,
-                                     gsize n,
-                                     guint32 *restrict counts)
+                                     const TailorColumns *columns,
+                                     guint32 *counts)
 {
-  memset (counts, 0, n * sizeof (guint32));
-  for (gsize w = 0; w < n_words; w += 2)
-    {
-      const gboolean is_pair = w + 1 < n_words;
-      const guint64 first = line[w], second = is_pair ? line[w + 1] : 0;
-      const guint64 *first_plane = planes + w * stride;
-      const guint64 *second_plane = first_plane + (is_pair ? stride : 0);
+  gsize first = 0;
 
-      if ((first | second) == 0)
-        continue;
-      for (gsize c = 0; c < n; c++)
-        counts[c] += (guint64) tailor_bits_count_word (first & first_plane[c])
-                     + tailor_bits_count_word (second & second_plane[c]);
-    }
+  for (; first + CHUNKS_AT_ONCE <= columns->n_chunks; first += CHUNKS_AT_ONCE)
+    share_chunks (line, columns, first, CHUNKS_AT_ONCE, counts);
+  if (first < columns->n_chunks)
+    share_chunks (line, columns, first, columns->n_chunks - first, counts);
 }
 
 void

@@ -3,15 +3,11 @@
 #pragma once
 
 #include "core/tailor-kernel.h"
+#include "tailoring/tailor/tailor-columns.h"
 
-/* For each of @n columns, the ones that it shares with @line. Word w of column c is
- * planes[w * stride + c]. */
-typedef void TailorShareKernel (const guint64 *line,
-                                gsize n_words,
-                                const guint64 *planes,
-                                gsize stride,
-                                gsize n,
-                                guint32 *counts);
+/* For each member of @columns, the ones that it shares with @line. @counts has room for whole
+ * blocks of members. */
+typedef void TailorShareKernel (const guint64 *line, const TailorColumns *columns, guint32 *counts);
 TAILOR_KERNEL_DECLARE (TailorShareKernel, tailor_matrix_share);
 
 /* Sets each of @n @marks to @mark where the wins dominate the losses, and to 0 elsewhere. */

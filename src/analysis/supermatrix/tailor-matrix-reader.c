@@ -7,8 +7,7 @@ typedef struct
 {
   const TailorMoment *moment; /* (nullable) */
   /* In N and X, the records of the chosen elements, laid out for the kernel. */
-  guint64 *over;
-  guint64 *under;
+  TailorLedger records;
   guint32 *values;
 } Reading;
 
@@ -31,24 +30,23 @@ static void
 reading_init (Reading *reading, const TailorMatrixReader *self, const TailorMoment *moment)
 {
   const TailorSide side = tailor_block_get_side (self->block, TAILOR_MATRIX_COLUMNS);
-  const gsize n_words = tailor_bits_words (self->matrix->n[!side]);
+  TailorLedger *records = &reading->records;
 
   reading->moment = moment;
-  reading->values = tailor_vector_new0 (guint32, self->n);
+  reading->values = tailor_vector_new0 (guint32, self->n + TAILOR_BLOCK);
   if (!tailor_block_is_square (self->block) || tailor_supermatrix_shows_own_order (self->matrix))
     return;
 
-  reading->over = tailor_vector_new0 (guint64, 2 * n_words * self->n);
-  reading->under = reading->over + n_words * self->n;
+  tailor_ledger_init (records, self->n, self->matrix->n[!side]);
   for (gsize c = 0; c < self->n; c++)
     {
       const TailorRecordBits record =
           tailor_moment_get_record (moment, (TailorElement){ side, self->indices[c] });
 
-      for (gsize w = 0; w < n_words; w++)
+      for (gsize k = 0; k < records->up.n_chunks; k++)
         {
-          reading->over[w * self->n + c] = record.over[w];
-          reading->under[w * self->n + c] = record.under[w];
+          records->up.words[k * records->up.stride + c] = record.over[k / 2] >> (k % 2 * 32);
+          records->down.words[k * records->down.stride + c] = record.under[k / 2] >> (k % 2 * 32);
         }
     }
 }
@@ -59,7 +57,7 @@ tailor_matrix_reader_new (const TailorSupermatrix *matrix,
                           const guint32 *indices,
                           gsize n)
 {
-  const gsize n_scratch = MAX (n, 64 * matrix->now->seen->stride);
+  const gsize n_scratch = MAX (n + TAILOR_BLOCK, 64 * matrix->now->seen->stride);
   TailorMatrixReader *self = g_new (TailorMatrixReader, 1);
 
   *self = (TailorMatrixReader){
@@ -82,9 +80,11 @@ tailor_matrix_reader_new (const TailorSupermatrix *matrix,
 void
 tailor_matrix_reader_free (TailorMatrixReader *self)
 {
-  gpointer arrays[] = { self->now.over, self->now.values, self->before.over, self->before.values,
-                        self->marks,    self->wins,       self->losses };
+  guint32 *const arrays[] = { self->now.values, self->before.values, self->marks, self->wins,
+                              self->losses };
 
+  tailor_ledger_clear (&self->now.records);
+  tailor_ledger_clear (&self->before.records);
   for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_aligned_free (arrays[i]);
   g_free (self);
@@ -106,11 +106,11 @@ read_square (TailorMatrixReader *self, const Reading *reading, guint32 index)
     for (gsize c = 0; c < self->n; c++)
       reading->values[c] = scores[index] > scores[self->indices[c]] ? ordered : 0;
   else if (tailor_supermatrix_has_counts (self->matrix))
-    share (own.over, own.n_words, reading->under, self->n, self->n, reading->values);
+    share (own.over, &reading->records.down, reading->values);
   else
     {
-      share (own.over, own.n_words, reading->under, self->n, self->n, self->wins);
-      share (own.under, own.n_words, reading->over, self->n, self->n, self->losses);
+      share (own.over, &reading->records.down, self->wins);
+      share (own.under, &reading->records.up, self->losses);
       mark (self->wins, self->losses, self->n, reading->moment->source->rule.criterion, ordered,
             reading->values);
     }

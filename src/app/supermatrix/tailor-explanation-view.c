@@ -38,6 +38,7 @@ link_cb (TailorExplanationView *self, const char *link)
 static void
 tailor_explanation_view_dispose (GObject *object)
 {
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_EXPLANATION_VIEW);
 
   G_OBJECT_CLASS (tailor_explanation_view_parent_class)->dispose (object);

@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "analysis/supermatrix/tailor-matrix-paint.h"
-#include "app/widgets/tailor-sharing.h"
 
 /* How far a picture reaches past the view, so that panning finds cells there. */
 #define REACH 120
+/* Cairo cannot stretch an image without limit, and by this length there is nothing to see. */
+#define LONGEST_STRETCH 16000
 
 TailorMatrixPicture *
 tailor_matrix_picture_new (const TailorMatrixLayout *layout, int scale, double effort)
@@ -34,7 +35,7 @@ picture_clear (gpointer data)
 
   tailor_supermatrix_unref ((TailorSupermatrix *) self->layout.matrix);
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
-    g_clear_object (&self->blocks[block].texture);
+    g_clear_pointer (&self->blocks[block].image, cairo_surface_destroy);
 }
 
 void
@@ -73,7 +74,7 @@ paint_block (TailorMatrixPicture *self, TailorBlock block, TailorContext *contex
   cairo_translate (cr, -x->start, -y->start);
   self->sampled |= tailor_matrix_paint_tile (&self->layout, tile, cr, self->effort, context);
   cairo_destroy (cr);
-  self->blocks[block].texture = tailor_texture_new_for_surface (surface);
+  self->blocks[block].image = surface;
 }
 
 static gpointer
@@ -107,39 +108,48 @@ move_bounds (const TailorMatrixPicture *self,
                          round (to.end + stretch * (bounds.end - from.end)) };
 }
 
-static graphene_rect_t
-make_rect (TailorExtent x, TailorExtent y)
+static void
+draw_block (const TailorMatrixPicture *self,
+            cairo_t *cr,
+            const TailorMatrixLayout *layout,
+            TailorBlock block)
 {
-  return GRAPHENE_RECT_INIT (x.start, y.start, x.end - x.start, y.end - y.start);
+  cairo_surface_t *image = self->blocks[block].image;
+  const TailorExtent x = move_bounds (self, layout, block, TAILOR_MATRIX_COLUMNS);
+  const TailorExtent y = move_bounds (self, layout, block, TAILOR_MATRIX_ROWS);
+  TailorExtent shown[TAILOR_N_MATRIX_AXES];
+
+  for (TailorMatrixAxis axis = 0; axis < TAILOR_N_MATRIX_AXES; axis++)
+    {
+      const TailorExtent bounds = axis == TAILOR_MATRIX_ROWS ? y : x;
+
+      shown[axis] =
+          tailor_matrix_layout_get_visible (layout, axis, tailor_block_get_side (block, axis));
+      shown[axis] = (TailorExtent){ MAX (shown[axis].start, bounds.start),
+                                    MIN (shown[axis].end, bounds.end) };
+      if (shown[axis].end <= shown[axis].start || bounds.end - bounds.start > LONGEST_STRETCH)
+        return;
+    }
+
+  cairo_save (cr);
+  cairo_rectangle (cr, shown[TAILOR_MATRIX_COLUMNS].start, shown[TAILOR_MATRIX_ROWS].start,
+                   shown[TAILOR_MATRIX_COLUMNS].end - shown[TAILOR_MATRIX_COLUMNS].start,
+                   shown[TAILOR_MATRIX_ROWS].end - shown[TAILOR_MATRIX_ROWS].start);
+  cairo_translate (cr, x.start, y.start);
+  cairo_scale (cr, (x.end - x.start) / cairo_image_surface_get_width (image),
+               (y.end - y.start) / cairo_image_surface_get_height (image));
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_pattern_set_filter (cairo_get_source (cr), CAIRO_FILTER_NEAREST);
+  cairo_fill (cr);
+  cairo_restore (cr);
 }
 
 void
-tailor_matrix_picture_snapshot (const TailorMatrixPicture *self,
-                                GtkSnapshot *snapshot,
-                                const TailorMatrixLayout *layout)
+tailor_matrix_picture_draw (const TailorMatrixPicture *self,
+                            cairo_t *cr,
+                            const TailorMatrixLayout *layout)
 {
-  /* Renderers cannot stretch without limit, and by then there is nothing to see. */
-  const double longest = 16000;
-
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
-    {
-      const TailorExtent x = tailor_matrix_layout_get_visible (
-          layout, TAILOR_MATRIX_COLUMNS, tailor_block_get_side (block, TAILOR_MATRIX_COLUMNS));
-      const TailorExtent y = tailor_matrix_layout_get_visible (
-          layout, TAILOR_MATRIX_ROWS, tailor_block_get_side (block, TAILOR_MATRIX_ROWS));
-      const graphene_rect_t visible = make_rect (x, y);
-      graphene_rect_t bounds;
-
-      if (self->blocks[block].texture == NULL || x.end <= x.start || y.end <= y.start)
-        continue;
-      bounds = make_rect (move_bounds (self, layout, block, TAILOR_MATRIX_COLUMNS),
-                          move_bounds (self, layout, block, TAILOR_MATRIX_ROWS));
-      if (MAX (bounds.size.width, bounds.size.height) > longest
-          || !graphene_rect_intersection (&bounds, &visible, NULL))
-        continue;
-
-      gtk_snapshot_push_clip (snapshot, &visible);
-      gtk_snapshot_append_texture (snapshot, self->blocks[block].texture, &bounds);
-      gtk_snapshot_pop (snapshot);
-    }
+    if (self->blocks[block].image != NULL)
+      draw_block (self, cr, layout, block);
 }

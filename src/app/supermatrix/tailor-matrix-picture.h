@@ -1,9 +1,7 @@
-/* The cells of a supermatrix, painted off the main thread into a texture for each block. Until the
+/* The cells of a supermatrix, painted off the main thread into an image for each block. Until the
  * next picture is ready, this one is moved and stretched to wherever the view has gone. */
 
 #pragma once
-
-#include <gtk/gtk.h>
 
 #include "analysis/supermatrix/tailor-matrix-layout.h"
 #include "app/tailor-worker.h"
@@ -20,7 +18,7 @@ typedef struct
   struct
   {
     TailorTile tile;
-    GdkTexture *texture; /* (nullable) */
+    cairo_surface_t *image; /* (nullable) */
     TailorExtent bounds[TAILOR_N_MATRIX_AXES];
   } blocks[TAILOR_N_BLOCKS];
 } TailorMatrixPicture;
@@ -35,8 +33,8 @@ TailorMatrixPicture *tailor_matrix_picture_ref (TailorMatrixPicture *self);
 void tailor_matrix_picture_unref (TailorMatrixPicture *self);
 
 /* Draws it where @layout, of a matrix of the same size, has its cells. */
-void tailor_matrix_picture_snapshot (const TailorMatrixPicture *self,
-                                     GtkSnapshot *snapshot,
-                                     const TailorMatrixLayout *layout);
+void tailor_matrix_picture_draw (const TailorMatrixPicture *self,
+                                 cairo_t *cr,
+                                 const TailorMatrixLayout *layout);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixPicture, tailor_matrix_picture_unref)

@@ -147,16 +147,16 @@ tailor_matrix_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (self->outdated && !tailor_worker_is_busy (self->worker))
     start_picture (self, FALSE);
 
+  cr = gtk_snapshot_append_cairo (snapshot,
+                                  &GRAPHENE_RECT_INIT (0, 0, layout->width, layout->height));
   if (self->overview != NULL && self->overview != self->picture
       && self->overview->layout.matrix == self->matrix && !tailor_matrix_view_is_current (self))
-    tailor_matrix_picture_snapshot (self->overview, snapshot, layout);
+    tailor_matrix_picture_draw (self->overview, cr, layout);
   if (self->picture != NULL)
-    tailor_matrix_picture_snapshot (self->picture, snapshot, layout);
+    tailor_matrix_picture_draw (self->picture, cr, layout);
 
   if (self->explanation != NULL)
     focus = self->explanation->cell;
-  cr = gtk_snapshot_append_cairo (
-      snapshot, &GRAPHENE_RECT_INIT (0, 0, layout->width, gtk_widget_get_height (widget)));
   tailor_matrix_paint_frame (layout, self->text, cr,
                              self->explanation != NULL || self->has_selection ? &focus : NULL);
   tailor_matrix_legend_paint (layout, self->text, cr,
