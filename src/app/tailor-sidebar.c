@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/tailor-settings-form.h"
+#include "irt/tailor-simulation.h"
 
 struct _TailorSidebar
 {
@@ -19,7 +20,9 @@ struct _TailorSidebar
   GtkLabel *command;
 
   TailorPage *page;
-  const TailorJobClass *job; /* That of the form. */
+  /* What the form was made for. */
+  const TailorJobClass *job;
+  gboolean real_answers;
 };
 
 G_DEFINE_FINAL_TYPE (TailorSidebar, tailor_sidebar, ADW_TYPE_BIN)
@@ -36,20 +39,43 @@ form_changed_cb (TailorSidebar *self)
   tailor_session_settings_changed (tailor_page_get_session (self->page), self->job);
 }
 
+/* The page's own hidden settings and, on real answers, those of the simulation. */
+static GStrv
+list_hidden (TailorSidebar *self)
+{
+  const TailorSettings *settings = tailor_page_get_settings (self->page);
+  const char *const *own = TAILOR_PAGE_GET_CLASS (self->page)->hidden_settings;
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  if (own != NULL)
+    g_strv_builder_addv (names, (const char **) own);
+  for (const TailorSettingSpec *spec = tailor_simulation_settings.specs; spec->name != NULL; spec++)
+    if (self->real_answers && tailor_settings_find (settings, spec->name) == spec)
+      g_strv_builder_add (names, spec->name);
+
+  return g_strv_builder_end (names);
+}
+
 static void
 update_form (TailorSidebar *self)
 {
+  const gboolean real_answers =
+      gtk_widget_get_visible (self->source_group)
+      && tailor_session_get_examinees (tailor_page_get_session (self->page)) != NULL;
+  g_auto (GStrv) hidden = NULL;
   GtkWidget *form;
 
-  if (self->job == tailor_page_get_job (self->page))
+  if (self->job == tailor_page_get_job (self->page) && self->real_answers == real_answers)
     {
       tailor_settings_form_sync (get_form (self));
       return;
     }
 
   self->job = tailor_page_get_job (self->page);
+  self->real_answers = real_answers;
+  hidden = list_hidden (self);
   form = tailor_settings_form_new (tailor_page_get_settings (self->page),
-                                   TAILOR_PAGE_GET_CLASS (self->page)->hidden_settings);
+                                   (const char *const *) hidden);
   g_signal_connect_swapped (form, "changed", G_CALLBACK (form_changed_cb), self);
   adw_bin_set_child (self->form, form);
 }

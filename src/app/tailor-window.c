@@ -32,7 +32,8 @@ update_progress (TailorWindow *self)
   gtk_widget_set_visible (GTK_WIDGET (self->run_stack),
                           busy || tailor_window_get_visible_page (self) != NULL);
   /* So that Enter in a setting runs. Hiding the button has unset this. */
-  gtk_window_set_default_widget (GTK_WINDOW (self), gtk_stack_get_child_by_name (self->run_stack, "run"));
+  gtk_window_set_default_widget (GTK_WINDOW (self),
+                                 gtk_stack_get_child_by_name (self->run_stack, "run"));
 
   gtk_widget_set_visible (GTK_WIDGET (self->progress), busy);
   if (tailor_worker_get_fraction (worker) >= 0 || !busy)
@@ -158,8 +159,9 @@ show_page_cb (TailorWindow *self, const char *name, TailorRequest *request)
   if (request == NULL)
     return;
 
-  if (request->job->max_inputs == 0)
-    tailor_session_set_simulated (self->session, TRUE);
+  if (TAILOR_PAGE_GET_CLASS (tailor_window_get_working_page (self))->flags
+      & TAILOR_PAGE_CHOOSES_EXAMINEES)
+    tailor_session_set_simulated (self->session, request->inputs->len == 0);
   tailor_session_adopt_settings (self->session, request->job, request->settings);
   tailor_page_run_request (tailor_window_get_working_page (self), request);
 }

@@ -1,4 +1,2 @@
 app_sources += files('tailor-compare-page.c')
-if 'compare' in jobs
-  pages += 'compare'
-endif
+pages += 'compare'

@@ -188,8 +188,11 @@ compare_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   TailorPage *page = TAILOR_PAGE (widget);
   const TailorRequest *origin = tailor_page_get_origin (page);
   TailorRequest *request = tailor_request_new (tailor_job_find ("compare"));
+  g_autoptr (GVariant) values =
+      g_variant_ref_sink (tailor_settings_to_variant (tailor_page_get_result (page)->settings));
 
-  tailor_settings_merge (request->settings, tailor_page_get_result (page)->settings);
+  /* Defaults too, since those of the two jobs differ. */
+  tailor_settings_load_variant (request->settings, values, NULL);
   tailor_settings_put (request->settings, "method", NULL);
   if (origin != NULL && origin->inputs->len > 0)
     tailor_request_add_input (request, tailor_request_get_input (origin, 0));
