@@ -36,17 +36,21 @@ tailor_desk_ask (TailorDesk *desk, gsize person, gsize item)
 {
   const gsize stride = desk->seen->stride;
   guint64 *askable = desk->askable + person * stride;
-  const TailorAnswer answer = tailor_answers_get (desk->answers, person, item);
+  const gsize word = person * stride + item / 64;
+  const guint64 bit = G_GUINT64_CONSTANT (1) << (item % 64);
+  const guint64 right = desk->answers->right[word] & bit;
 
   g_assert (desk->asked_now[person] == 0 && tailor_bits_get (askable, item));
 
   desk->asked_now[person] = item + 1;
-  tailor_answers_set (desk->seen, person, item, answer);
+  /* No branch depends on the answer, which a good test makes unpredictable. */
+  desk->seen->right[word] |= right;
+  desk->seen->wrong[word] |= right ^ bit;
   tailor_bits_clear (askable, item);
   if (++desk->n_asked[person] == desk->length)
     memset (askable, 0, stride * sizeof (guint64));
 
-  return answer;
+  return 2 * (right != 0) - 1;
 }
 
 TailorRunner *

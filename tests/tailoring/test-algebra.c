@@ -5,8 +5,8 @@
 /* They straddle the lanes, the chunks, the words, the unrolled loops, the partial counts, and the
  * size at which all pairs give way to patterns and to updates. */
 static const gsize sizes[][2] = {
-  { 1, 1 },   { 3, 4 },  { 5, 33 },  { 15, 31 }, { 16, 32 },  { 17, 64 },  { 33, 65 },
-  { 64, 97 }, { 65, 9 }, { 9, 129 }, { 193, 3 }, { 200, 40 }, { 513, 17 }, { 7, 490 },
+  { 1, 1 },  { 3, 4 },   { 5, 33 },  { 15, 31 },  { 16, 32 },  { 17, 64 }, { 33, 65 }, { 64, 97 },
+  { 65, 9 }, { 9, 129 }, { 193, 3 }, { 200, 40 }, { 513, 17 }, { 7, 490 }, { 3, 700 },
 };
 static const double criteria[] = { 1, 0, 0.5, 1.5, 2 };
 
@@ -65,7 +65,7 @@ test_one_pass (void)
     {
       const TailorRule rule = { criteria[c % G_N_ELEMENTS (criteria)], c % 2 };
       g_autoptr (TailorCohort) cohort =
-          simulate (sizes[c / 2][0], sizes[c / 2][1], c % 3 == 0 ? 0.1 : 0.7, c);
+          simulate (sizes[c / 2][0], sizes[c / 2][1], c % 3 == 1 ? 0.1 : 0.7, c);
       g_autoptr (TailorPlainPass) plain = tailor_plain_pass_new (cohort->answers, rule);
 
       assert_counts (cohort->answers, rule, plain);
@@ -126,10 +126,11 @@ check_rounds (gsize n_persons, gsize n_items, TailorRule rule, guint n_rounds)
 static void
 test_round_by_round (void)
 {
-  for (gsize c = 0; c < G_N_ELEMENTS (sizes) - 1; c++)
+  for (gsize c = 0; c < G_N_ELEMENTS (sizes) - 2; c++)
     check_rounds (sizes[c][0], sizes[c][1],
                   (TailorRule){ criteria[c % G_N_ELEMENTS (criteria)], c % 3 == 2 && c < 10 }, 10);
   check_rounds (260, 140, (TailorRule){ 1 }, 12);
+  check_rounds (20, 530, (TailorRule){ 1 }, 8);
   check_rounds (1300, 2, (TailorRule){ 1 }, 3);
   check_rounds (300, 12, (TailorRule){ 0 }, 16);
 }

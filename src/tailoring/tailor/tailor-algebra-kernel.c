@@ -1,6 +1,6 @@
 #include "tailoring/tailor/tailor-algebra-kernel.h"
 
-#include "core/tailor-bits.h"
+#include "core/tailor-answers.h"
 #include "tailoring/tailor/tailor-lanes.h"
 
 /* Calls @func with a constant last argument for the small @n that matter, so that its innermost
@@ -181,6 +181,75 @@ duel (const TailorProduct *wins,
     return duel_with (wins, losses, square, which, ledger, first, nets, KEPT);
 
   return SPECIALISE (n_chunks, duel_with, wins, losses, square, which, ledger, first, nets);
+}
+
+/* Adds bit b of every lane of the @n rows at @offsets to @counts[b]. Sums are kept in nibbles, then
+ * in bytes, for as long as each can hold them. */
+static void
+add_rows (const guint32 *rows, const guint32 *offsets, gsize n, Lanes counts[32])
+{
+  for (gsize from = 0; from < n; from += 255)
+    {
+      UnsignedLanes bytes[8] = { { 0 } };
+
+      for (gsize start = from; start < MIN (from + 255, n); start += 15)
+        {
+          UnsignedLanes nibbles[4] = { { 0 } };
+
+          for (gsize k = start; k < MIN (start + 15, n); k++)
+            for (guint s = 0; s < 4; s++)
+              nibbles[s] +=
+                  ((UnsignedLanes) * (const Lanes *) (rows + offsets[k]) >> s) & 0x11111111;
+          for (guint s = 0; s < 8; s++)
+            bytes[s] += (nibbles[s % 4] >> (s / 4 * 4)) & 0x0f0f0f0f;
+        }
+#pragma GCC unroll 32
+      for (guint b = 0; b < 32; b++)
+        counts[b] =
+            (from > 0 ? counts[b] : (Lanes){ 0 }) + (Lanes) ((bytes[b % 8] >> (b / 8 * 8)) & 0xff);
+    }
+  if (n == 0)
+    memset (counts, 0, 32 * sizeof (Lanes));
+}
+
+INLINE gsize
+list_rows (const TailorColumns *answers, gsize person, gsize width, guint32 *offsets)
+{
+  gsize n = 0;
+
+  for (gsize c = 0; c < answers->n_chunks; c++)
+    for (guint64 left = answers->words[c * answers->stride + person]; left != 0;)
+      offsets[n++] = 2 * width * (32 * c + tailor_bits_pop (&left));
+
+  return n;
+}
+
+static void
+imply (const TailorLedger *answers,
+       gsize person,
+       const guint32 *rows,
+       gsize width,
+       float square,
+       TailorLedger *relations)
+{
+  guint32 offsets[TAILOR_MAX_ITEMS];
+  const gsize n_right = list_rows (&answers->up, person, width, offsets);
+  const gsize n_wrong = list_rows (&answers->down, person, width, offsets + n_right);
+
+  for (gsize first = 0; first < answers->up.n_chunks; first += N_LANES)
+    {
+      Lanes wins[32], losses[32], up = { 0 }, down = { 0 };
+
+      add_rows (rows + first, offsets, n_right, wins);
+      add_rows (rows + width + first, offsets + n_right, n_wrong, losses);
+      for (guint b = 0; b < 32; b++)
+        decide (wins[b], losses[b], square, (Lanes){ 0 } + (gint32) (1U << b), &up, &down);
+      for (gsize k = 0; k < MIN (N_LANES, answers->up.n_chunks - first); k++)
+        {
+          relations->up.words[(first + k) * relations->up.stride + person] = up[k] & ~down[k];
+          relations->down.words[(first + k) * relations->up.stride + person] = down[k] & ~up[k];
+        }
+    }
 }
 
 INLINE void
@@ -400,6 +469,6 @@ pick (const TailorColumns *columns, gsize member, guint32 draw)
   return 32 * c + __builtin_ctz (word);
 }
 
-const TailorAlgebraKernels TAILOR_KERNEL (tailor_algebra_kernels) = { count,   duel,   net,
-                                                                      tip,     settle, transpose,
-                                                                      nearest, pick };
+const TailorAlgebraKernels TAILOR_KERNEL (tailor_algebra_kernels) = {
+  count, duel, imply, net, tip, settle, transpose, nearest, pick, N_LANES, COUNT_COST
+};

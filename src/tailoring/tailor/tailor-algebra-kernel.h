@@ -35,6 +35,16 @@ typedef struct
                    gsize first,
                    gint32 *nets);
 
+  /* Equation 2 for one @person, by adding up the @rows of the items that they answered: on a long
+   * test, far fewer than all. Item j's relations up start at @rows + 2 j @width, and its relations
+   * down @width later; @width is a whole number of blocks. */
+  void (*imply) (const TailorLedger *answers,
+                 gsize person,
+                 const guint32 *rows,
+                 gsize width,
+                 float square,
+                 TailorLedger *relations);
+
   /* The block's net dominance over all members of @answers, each counted @weights times
    * (nullable: once), with no relation kept. */
   void (*net) (const TailorLedger *answers,
@@ -81,6 +91,9 @@ typedef struct
 
   /* One of @member's bits, chosen evenly by the random @draw. */
   gsize (*pick) (const TailorColumns *columns, gsize member, guint32 draw);
+
+  guint n_lanes;
+  guint count_cost; /* The instructions that one AND and count takes. */
 } TailorAlgebraKernels;
 
 TAILOR_KERNEL_DECLARE (const TailorAlgebraKernels, tailor_algebra_kernels);

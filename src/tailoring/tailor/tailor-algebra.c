@@ -1,9 +1,11 @@
 #include "tailoring/tailor/tailor-algebra.h"
 
-/* N is kept where the persons are too many to count afresh each round, and the items so few that it
- * stays in the cache. */
+/* N is kept where the persons are too many to count afresh each round, unless the items are so many
+ * that it would dwarf the answers. */
 #define MIN_PERSONS_TO_KEEP_N 257
-#define MAX_ITEMS_TO_KEEP_N 1024
+
+/* Below this, judging persons one by one never pays. */
+#define MIN_ITEMS_FOR_ROWS 65
 
 struct _TailorAlgebraScratch
 {
@@ -30,11 +32,14 @@ tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa i
   self->person_nets = g_new0 (gint32, self->by_person.up.stride);
   self->item_scores = g_new0 (gint32, self->by_item.up.stride);
   self->item_nets = g_new0 (gint32, self->by_item.up.stride);
-  self->person_block_touched = g_new0 (guint8, tailor_count_blocks (n_persons));
+  self->persons_touched = g_new0 (guint16, tailor_count_blocks (n_persons));
+  self->row_width = TAILOR_BLOCK * tailor_count_blocks (tailor_count_chunks (n_items));
+  if (rule.route == TAILOR_ROUTE_ITEMS && n_items >= MIN_ITEMS_FOR_ROWS)
+    self->item_rows = tailor_vector_new0 (guint32, 2 * n_items * self->row_width);
   self->items_touched = g_new0 (guint32, tailor_count_chunks (n_items));
   self->items_moved = g_new0 (guint32, tailor_count_chunks (n_items));
   self->moved_by_block = g_new0 (guint16, 2 * tailor_count_chunks (n_items));
-  if (n_persons >= MIN_PERSONS_TO_KEEP_N && n_items <= MAX_ITEMS_TO_KEEP_N)
+  if (n_persons >= MIN_PERSONS_TO_KEEP_N && n_items <= 2 * n_persons)
     self->item_counts = g_new (guint32, 2 * n_items * self->by_item.up.stride);
   if (rule.route == TAILOR_ROUTE_ITEMS)
     self->person_pairs =
@@ -70,7 +75,8 @@ tailor_algebra_free (TailorAlgebra *self)
   g_free (self->item_scores);
   g_free (self->item_nets);
   g_free (self->item_counts);
-  g_free (self->person_block_touched);
+  g_free (self->persons_touched);
+  g_aligned_free (self->item_rows);
   g_free (self->items_touched);
   g_free (self->items_moved);
   g_free (self->moved_by_block);
@@ -81,7 +87,8 @@ tailor_algebra_free (TailorAlgebra *self)
 static void
 set_touched (TailorAlgebra *self, gboolean touched)
 {
-  memset (self->person_block_touched, touched, tailor_count_blocks (self->n_persons));
+  memset (self->persons_touched, touched ? 0xff : 0,
+          tailor_count_blocks (self->n_persons) * sizeof (guint16));
   memset (self->items_touched, touched ? 0xff : 0,
           tailor_count_chunks (self->n_items) * sizeof (guint32));
 }
@@ -96,6 +103,9 @@ tailor_algebra_reset (TailorAlgebra *self)
   memset (self->person_scores, 0, self->n_persons * sizeof (gint32));
   memset (self->person_nets, 0, self->n_persons * sizeof (gint32));
   memset (self->item_scores, 0, self->n_items * sizeof (gint32));
+  if (self->item_rows != NULL)
+    memset (self->item_rows, 0, 2 * self->n_items * self->row_width * sizeof (guint32));
+  self->n_answers = 0;
   self->n_filled = 0;
   self->keeps_counts = self->item_counts != NULL;
   if (self->keeps_counts)
@@ -142,7 +152,8 @@ tailor_algebra_add (TailorAlgebra *self, gsize person, gsize item, TailorAnswer 
   tailor_columns_put (&self->by_person.down, person, item, !right);
   tailor_columns_put (&self->by_item.up, item, person, !right);
   tailor_columns_put (&self->by_item.down, item, person, right);
-  self->person_block_touched[person / TAILOR_BLOCK] = TRUE;
+  self->n_answers++;
+  self->persons_touched[person / TAILOR_BLOCK] |= 1U << (person % TAILOR_BLOCK);
   self->items_touched[item / 32] |= 1U << (item % 32);
   if (self->person_pairs != NULL)
     tailor_person_nets_add (self->person_pairs, person, item, answer);
@@ -159,10 +170,23 @@ tailor_algebra_load (TailorAlgebra *self, const TailorAnswers *answers)
       self->kernels->transpose (&self->by_person.up, first, &self->by_item.down);
       self->kernels->transpose (&self->by_person.down, first, &self->by_item.up);
     }
+  self->n_answers = self->item_rows != NULL ? tailor_answers_count (answers) : 0;
   self->keeps_counts = FALSE;
   set_touched (self, TRUE);
   if (self->person_pairs != NULL)
     tailor_person_nets_reset (self->person_pairs, FALSE);
+}
+
+static void
+copy_item_row (TailorAlgebra *self, gsize item)
+{
+  guint32 *row = self->item_rows + 2 * item * self->row_width;
+
+  for (gsize c = 0; c < self->harder.up.n_chunks; c++)
+    {
+      row[c] = self->harder.up.words[c * self->harder.up.stride + item];
+      row[self->row_width + c] = self->harder.down.words[c * self->harder.up.stride + item];
+    }
 }
 
 /* Equation 1 for N. Two items' counts change only if one of them has a new answer. */
@@ -182,10 +206,66 @@ order_items (gsize first_block, gsize end, guint worker, gpointer user_data)
           &(TailorProduct){ &self->by_item.up, first, &self->by_item.down, wins },
           &(TailorProduct){ &self->by_item.down, first, &self->by_item.up, losses }, self->square,
           touched ? NULL : self->items_touched, &self->harder, first, self->item_nets + first);
+      for (guint64 moved = self->item_rows != NULL ? self->moved_by_block[block] : 0; moved != 0;)
+        copy_item_row (self, first + tailor_bits_pop (&moved));
     }
 }
 
-/* Equation 2. A person without a new answer need only be judged again on the items that moved. */
+/* Equation 2 for a block, against the items in @which (nullable: all). */
+static void
+duel_items (TailorAlgebra *self, gsize first, const TailorProduct *wins, const guint32 *which)
+{
+  self->kernels->duel (wins, &(TailorProduct){ &self->by_person.down, first, &self->harder.up },
+                       self->square, which, &self->relations, first, self->person_scores + first);
+}
+
+static void
+relate_through_persons (TailorAlgebra *self, gsize first, TailorAlgebraScratch *scratch)
+{
+  self->kernels->duel (&(TailorProduct){ &self->by_person.up, first, &self->by_person.down },
+                       &(TailorProduct){ &self->by_person.down, first, &self->by_person.up },
+                       self->square, NULL, &scratch->abler, 0, self->person_nets + first);
+  duel_items (self, first, &(TailorProduct){ &scratch->abler.up, 0, &self->by_item.down }, NULL);
+}
+
+/* A person with a new answer is judged again on all items, and the others on the items that moved.
+ * That is done for the block at once or person by person, whichever takes fewer instructions. */
+static void
+relate_through_items (TailorAlgebra *self, gsize first)
+{
+  const TailorAlgebraKernels *kernels = self->kernels;
+  const TailorProduct wins = { &self->by_person.up, first, &self->harder.down };
+  const gsize n_chunks = self->by_person.up.n_chunks,
+              n_members = MIN (TAILOR_BLOCK, self->n_persons - first);
+  const guint64 everyone = (1U << n_members) - 1;
+  guint64 alone = self->persons_touched[first / TAILOR_BLOCK] & everyone;
+  gsize by_item, by_person, mixed;
+
+  if (self->item_rows == NULL)
+    {
+      duel_items (self, first, &wins, alone != 0 ? NULL : self->items_moved);
+      return;
+    }
+
+  by_item = (TAILOR_BLOCK / kernels->n_lanes) * (2 * n_chunks * kernels->count_cost + 14);
+  by_person = (n_chunks + kernels->n_lanes - 1) / kernels->n_lanes
+              * (12 * self->n_answers / self->n_persons + 900);
+  mixed = self->n_moved * by_item + tailor_bits_count_word (alone) * by_person;
+  if (self->n_items * by_item < MIN (mixed, n_members * by_person))
+    {
+      duel_items (self, first, &wins, NULL);
+      return;
+    }
+
+  if (n_members * by_person < mixed)
+    alone = everyone;
+  else
+    duel_items (self, first, &wins, self->items_moved);
+  while (alone != 0)
+    kernels->imply (&self->by_person, first + tailor_bits_pop (&alone), self->item_rows,
+                    self->row_width, self->square, &self->relations);
+}
+
 static void
 relate_persons (gsize first_block, gsize end, guint worker, gpointer user_data)
 {
@@ -193,24 +273,12 @@ relate_persons (gsize first_block, gsize end, guint worker, gpointer user_data)
   TailorAlgebraScratch *scratch = &self->scratch[worker];
   guint64 n_filled = 0;
 
-  for (gsize block = first_block; block < end; block++)
+  for (gsize first = first_block * TAILOR_BLOCK; first < end * TAILOR_BLOCK; first += TAILOR_BLOCK)
     {
-      const gsize first = block * TAILOR_BLOCK;
-      const TailorProduct losses = { &self->by_person.down, first, &self->harder.up };
-      TailorProduct wins = { &self->by_person.up, first, &self->harder.down };
-      const guint32 *which = self->person_block_touched[block] ? NULL : self->items_moved;
-
       if (self->route == TAILOR_ROUTE_SUPERMATRIX)
-        {
-          self->kernels->duel (
-              &(TailorProduct){ &self->by_person.up, first, &self->by_person.down },
-              &(TailorProduct){ &self->by_person.down, first, &self->by_person.up }, self->square,
-              NULL, &scratch->abler, 0, self->person_nets + first);
-          wins = (TailorProduct){ &scratch->abler.up, 0, &self->by_item.down };
-          which = NULL;
-        }
-      self->kernels->duel (&wins, &losses, self->square, which, &self->relations, first,
-                           self->person_scores + first);
+        relate_through_persons (self, first, scratch);
+      else
+        relate_through_items (self, first);
       n_filled += self->kernels->settle (&self->by_person, &self->relations, first, self->n_items,
                                          self->person_scores + first, scratch->item_sums);
     }
@@ -236,9 +304,13 @@ tailor_algebra_update (TailorAlgebra *self, gboolean scores, TailorContext *cont
       context, tailor_count_blocks (self->n_items),
       tailor_blocks_per_task (self->n_items, self->keeps_counts ? 0 : self->by_item.up.n_chunks),
       order_items, self);
+  self->n_moved = 0;
   for (gsize c = 0; c < item_chunks; c++)
-    self->items_moved[c] =
-        self->moved_by_block[2 * c] | (guint32) self->moved_by_block[2 * c + 1] << 16;
+    {
+      self->items_moved[c] =
+          self->moved_by_block[2 * c] | (guint32) self->moved_by_block[2 * c + 1] << 16;
+      self->n_moved += tailor_bits_count_word (self->items_moved[c]);
+    }
 
   tailor_parallel_for (context, tailor_count_blocks (self->n_persons),
                        tailor_blocks_per_task (n_opponents, item_chunks), relate_persons, self);

@@ -34,7 +34,11 @@ typedef struct
   /* (nullable): N and then its transpose, kept up answer by answer while keeps_counts holds. */
   guint32 *item_counts;
   gboolean keeps_counts;
-  guint8 *person_block_touched;
+  guint16 *persons_touched; /* A bit for each, by block. */
+  guint32 *item_rows;       /* Binary N again, a row for each item. */
+  gsize row_width;
+  gsize n_answers;
+  gsize n_moved;
   guint32 *items_touched;
   guint32 *items_moved;
   guint16 *moved_by_block;

@@ -148,7 +148,7 @@ published_estimate_seconds (const TailorSettings *settings, const TailorCohort *
                            ? 1.7e-10 * n_patterns * n_patterns
                            : 2.5e-10 * n_items * n_persons * n_persons;
 
-  return slowness[tailor_isa_get ()] * (pairs + 0.9e-9 * n_persons * n_items * n_items);
+  return slowness[tailor_isa_get ()] * (pairs + 0.4e-9 * n_persons * n_items * n_items);
 }
 
 static void
