@@ -182,6 +182,22 @@ pour (TailorAnswers *pool, const TailorForm *form)
                             tailor_answers_get (form->answers, i, j));
 }
 
+static double
+find_overlap (const TailorComparison *self)
+{
+  const TailorForm *y = &self->forms[TAILOR_Y];
+  const TailorForm *x = &self->forms[TAILOR_X];
+  g_autofree gboolean *in_y = g_new0 (gboolean, self->pool->n_items);
+  double n_both = 0;
+
+  for (gsize j = 0; j < y->subset.n_items; j++)
+    in_y[y->columns[y->items[j]]] = TRUE;
+  for (gsize j = 0; j < x->subset.n_items; j++)
+    n_both += in_y[x->columns[x->items[j]]];
+
+  return n_both / sqrt ((double) y->subset.n_items * x->subset.n_items);
+}
+
 gboolean
 tailor_comparison_pool (TailorComparison *self, GError **error)
 {
@@ -210,6 +226,8 @@ tailor_comparison_pool (TailorComparison *self, GError **error)
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     if (self->forms[side].items == NULL)
       self->forms[side].items = tailor_form_choose (&self->forms[side], weights, &self->seed);
+  if (y != NULL && x != NULL)
+    self->overlap = find_overlap (self);
 
   return TRUE;
 }

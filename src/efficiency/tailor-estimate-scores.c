@@ -66,8 +66,8 @@ check_reliability (const TailorScores *scores, TailorSide side, double least, GE
 static void
 refit (TailorEstimate *self, const TailorTrueScores *from, TailorRandom *random)
 {
-  TailorTrueScores *fit =
-      tailor_true_scores_refit (from, self->scores[TAILOR_Y], self->scores[TAILOR_X], random);
+  TailorTrueScores *fit = tailor_true_scores_refit (
+      from, self->scores[TAILOR_Y], self->scores[TAILOR_X], self->comparison->overlap, random);
 
   tailor_true_scores_free (self->fit);
   self->fit = fit;
@@ -135,6 +135,7 @@ get_extreme (const TailorEstimate *self, TailorSide favoured, double *log_re)
   g_autoptr (TailorEstimate) trial = g_new0 (TailorEstimate, 1);
   TailorCurve curve;
 
+  trial->comparison = self->comparison;
   trial->estimator = self->estimator;
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     {

@@ -14,6 +14,9 @@
 #define EDGE 0.002    /* True scores stay this far from 0 and 1. */
 #define STRAYS 0.0005 /* The share of persons whose score may be anything. */
 #define MAX_STEPS 60
+/* The gain in the log of the posterior that is not worth a step; a replicate may be rougher. */
+#define TOLERANCE 0.002
+#define ROUGH_TOLERANCE 0.05
 
 /* The floor is MAX_FLOOR times a logistic function of the two parameters, weighted so. */
 #define MAX_FLOOR 0.35
@@ -77,7 +80,7 @@ typedef struct
   TailorScores *scores[TAILOR_SIDES];
   TailorCompoundKernel *compound;
   TailorRowProductsKernel *multiply;
-  double centre[N_PARAMETERS];
+  const double *centre; /* Of the prior. */
 
   TailorNodeValues chances[MAX_SCORES];
   TailorNodeValues slopes[MAX_SCORES];
@@ -358,7 +361,8 @@ static void
 search_mode (TailorTrueScores *self,
              const TailorScores *y,
              const TailorScores *x,
-             TailorRandom *random)
+             const double *centre,
+             double tolerance)
 {
   const TailorScores *scores[TAILOR_SIDES] = { y, x };
   const TailorIsa isa = tailor_isa_get ();
@@ -373,10 +377,9 @@ search_mode (TailorTrueScores *self,
       search->scores[side] = tailor_scores_shorten (scores[side], MAX_LENGTH);
       search->n_cells += search->scores[side]->n_items + 1;
     }
-  for (gsize j = 0; random != NULL && j < N_PARAMETERS; j++)
-    search->centre[j] = tailor_random_normal (random);
 
-  climb (self, search, random != NULL ? 0.02 : 0.002);
+  search->centre = centre;
+  climb (self, search, tolerance);
 
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     tailor_scores_free (search->scores[side]);
@@ -391,29 +394,56 @@ tailor_true_scores_fit (const TailorScores *y, const TailorScores *x)
   fill_bells (self->humps, N_HUMPS, 0.6, 1);
   init_prior (&self->priors[TAILOR_Y], y);
   init_prior (&self->priors[TAILOR_X], x);
-  search_mode (self, y, x, NULL);
+  search_mode (self, y, x, (double[N_PARAMETERS]){ 0 }, TOLERANCE);
 
   return self;
+}
+
+/* Fills @y and @x with @n standard normal numbers each, which correlate by @correlation. */
+static void
+draw_pairs (double *y, double *x, gsize n, double correlation, TailorRandom *random)
+{
+  for (gsize j = 0; j < n; j++)
+    {
+      y[j] = tailor_random_normal (random);
+      x[j] =
+          correlation * y[j] + sqrt (1 - correlation * correlation) * tailor_random_normal (random);
+    }
+}
+
+static void
+distort (TailorTrueScores *self, double overlap, TailorRandom *random)
+{
+  double weights[TAILOR_SIDES][N_HUMPS];
+
+  draw_pairs (weights[TAILOR_Y], weights[TAILOR_X], N_HUMPS, overlap, random);
+  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      Test *test = &self->tests[side];
+
+      for (gsize j = 0; j < N_HUMPS; j++)
+        weights[side][j] *= DISTORTION * 2 * test->k / test->n_items;
+      add_terms (test->distortion, self->humps, weights[side], 0, N_HUMPS);
+    }
 }
 
 TailorTrueScores *
 tailor_true_scores_refit (const TailorTrueScores *self,
                           const TailorScores *y,
                           const TailorScores *x,
+                          double overlap,
                           TailorRandom *random)
 {
   TailorTrueScores *copy = g_memdup2 (self, sizeof *self);
+  double centre[N_PARAMETERS] = { 0 };
 
-  search_mode (copy, y, x, random);
-  for (TailorSide side = 0; random != NULL && side < TAILOR_SIDES; side++)
+  if (random != NULL)
     {
-      Test *test = &copy->tests[side];
-      double weights[N_HUMPS];
-
-      for (gsize j = 0; j < N_HUMPS; j++)
-        weights[j] = tailor_random_normal (random) * DISTORTION * 2 * test->k / test->n_items;
-      add_terms (test->distortion, self->humps, weights, 0, N_HUMPS);
+      centre[SHARED_FLOOR] = tailor_random_normal (random);
+      draw_pairs (centre + OWN (TAILOR_Y), centre + OWN (TAILOR_X), N_OWN, overlap, random);
+      distort (copy, overlap, random);
     }
+  search_mode (copy, y, x, centre, random != NULL ? ROUGH_TOLERANCE : TOLERANCE);
 
   return copy;
 }

@@ -17,12 +17,14 @@ typedef struct _TailorTrueScores TailorTrueScores;
 /* Finds the posterior mode by Fisher scoring, in about a millisecond whatever the number of persons
  * or items. Each test needs two items or more, and scores that vary. */
 TailorTrueScores *tailor_true_scores_fit (const TailorScores *y, const TailorScores *x);
-/* A bootstrap replicate, which starts from @self. With @random it also redraws what the data do not
- * settle: the centre of the prior, and the shape of formula 18. The spread of replicates then
- * covers the error of smoothing as well as that of sampling. */
+/* Fits other scores, starting from @self. With @random, for a bootstrap replicate, it also redraws
+ * what the data do not settle: the centre of the prior, and the shape of formula 18. The spread of
+ * replicates then covers the error of smoothing as well as that of sampling. The two tests' draws
+ * correlate by @overlap, the share of their items that they have in common. */
 TailorTrueScores *tailor_true_scores_refit (const TailorTrueScores *self,
                                             const TailorScores *y,
                                             const TailorScores *x,
+                                            double overlap,
                                             TailorRandom *random);
 void tailor_true_scores_free (TailorTrueScores *self);
 

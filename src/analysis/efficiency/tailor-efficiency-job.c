@@ -68,7 +68,7 @@ check_method (const TailorComparison *comparison, TailorEstimator estimator, GEr
 static TailorEstimator
 choose_method (const TailorFindings *self)
 {
-  const int given = tailor_settings_get_choice (self->request->settings, "method");
+  const int given = tailor_settings_get_choice (self->request->settings, "method") - 1;
   const TailorForm *forms = self->comparison->forms;
 
   if (given >= 0)
@@ -149,7 +149,7 @@ elaborate (TailorFindings *self, TailorContext *context)
   const gboolean by_items = self->main->estimator == TAILOR_ESTIMATOR_ITEMS;
   const TailorEstimator other = by_items ? TAILOR_ESTIMATOR_SCORES : TAILOR_ESTIMATOR_ITEMS;
 
-  if ((by_items || !tailor_settings_is_given (self->request->settings, "method"))
+  if ((by_items || tailor_settings_get_choice (self->request->settings, "method") == 0)
       && find_objection (comparison, other) == NULL)
     self->other = estimate (self, other, context, NULL);
 

@@ -86,8 +86,9 @@ static const TailorSettingSpec identity_specs[] = {
 const TailorSettingGroup tailor_efficiency_identity_settings = { N_ ("Persons and Items"),
                                                                  identity_specs };
 
-/* In the order of TailorEstimator. */
+/* After the first, in the order of TailorEstimator. */
 static const TailorChoice methods[] = {
+  { "auto", N_ ("Automatic") },
   { "scores", N_ ("Scores (formula 16)") },
   { "quick", N_ ("Quick estimate") },
   { "items", N_ ("Items (formula 7)") },
@@ -103,7 +104,8 @@ static const TailorChoice axes[] = {
 
 static const TailorSettingSpec method_specs[] = {
   { "method", TAILOR_SETTING_CHOICE, N_ ("Method"),
-    N_ ("Unless set, scores with items beside it, as far as the data allow"), .choices = methods },
+    N_ ("Automatic overlays scores and items, as far as the data allow"), "auto",
+    .choices = methods },
   { "axis", TAILOR_SETTING_CHOICE, N_ ("Axis"), N_ ("What the curve is drawn against"),
     "percentile", .choices = axes },
   { "model", TAILOR_SETTING_CHOICE, N_ ("Model"),
@@ -169,4 +171,56 @@ tailor_efficiency_declare (TailorSettings *settings)
   tailor_settings_add_group (settings, &tailor_efficiency_identity_settings);
   tailor_settings_add_group (settings, &tailor_efficiency_standard_settings);
   tailor_settings_add_group (settings, &tailor_efficiency_simulation_settings);
+}
+
+static gboolean
+is_given (const TailorSettings *settings, TailorSide side, TailorFormSetting setting)
+{
+  return tailor_settings_is_given (settings, tailor_form_setting (side, setting));
+}
+
+TailorSubsetKind
+tailor_efficiency_get_kind (const TailorSettings *settings, TailorSide side, gboolean two_files)
+{
+  const TailorSide other = tailor_side_get_other (side);
+
+  if (is_given (settings, side, TAILOR_FORM_KIND))
+    return tailor_settings_get_choice (settings, tailor_form_setting (side, TAILOR_FORM_KIND));
+  if (is_given (settings, side, TAILOR_FORM_LIST))
+    return TAILOR_SUBSET_LIST;
+  if (two_files || is_given (settings, other, TAILOR_FORM_KIND)
+      || is_given (settings, other, TAILOR_FORM_LIST))
+    return TAILOR_SUBSET_ALL;
+
+  return side == TAILOR_Y ? TAILOR_SUBSET_EVEN : TAILOR_SUBSET_NEAREST;
+}
+
+/* Turns each "Q3=R7" of a list of common items into "R7=Q3". */
+static void
+swap_pairs (TailorSettings *settings)
+{
+  const char *list = tailor_settings_get_text (settings, "common-list");
+  g_autoptr (GRegex) pair = g_regex_new ("([^,=]*)=([^,]*)", 0, 0, NULL);
+  g_autofree char *swapped =
+      list != NULL ? g_regex_replace (pair, list, -1, 0, "\\2=\\1", 0, NULL) : NULL;
+
+  tailor_settings_put (settings, "common-list", swapped);
+}
+
+void
+tailor_efficiency_swap (TailorSettings *settings, gboolean two_files)
+{
+  g_autoptr (TailorSettings) old = tailor_settings_copy (settings);
+
+  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const TailorSide other = tailor_side_get_other (side);
+
+      for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
+        tailor_settings_put (settings, tailor_form_setting (side, s),
+                             tailor_settings_get_text (old, tailor_form_setting (other, s)));
+      tailor_settings_put (settings, tailor_form_setting (side, TAILOR_FORM_KIND),
+                           kinds[tailor_efficiency_get_kind (old, other, two_files)].name);
+    }
+  swap_pairs (settings);
 }

@@ -4,6 +4,7 @@
 
 #include "core/tailor-settings.h"
 #include "efficiency/tailor-curve.h"
+#include "efficiency/tailor-subset.h"
 
 typedef enum
 {
@@ -29,6 +30,13 @@ extern const TailorSettingGroup tailor_efficiency_identity_settings;
 extern const TailorSettingGroup tailor_efficiency_simulation_settings;
 
 void tailor_efficiency_declare (TailorSettings *settings);
+
+/* What a test is made of. Unless told otherwise, two files are compared whole, a subset with its
+ * whole, and the halves of one test as Lord did. */
+TailorSubsetKind
+tailor_efficiency_get_kind (const TailorSettings *settings, TailorSide side, gboolean two_files);
+/* Makes what is said of Y apply to X, and the reverse. */
+void tailor_efficiency_swap (TailorSettings *settings, gboolean two_files);
 
 /* The name of a test's setting, such as "y-items". */
 static inline const char *

@@ -10,28 +10,11 @@
 /* Fewer cannot fix both the origin and the unit of a scale. */
 #define MIN_LINKS 2
 
-/* Adds to @pairs (nullable) the items whose labels are in both tests, and returns their number. */
 static gsize
 pair_by_label (const TailorForm *forms, GArray *pairs)
 {
-  const TailorLabels *labels = tailor_form_get_labels (&forms[TAILOR_Y]);
-  g_autoptr (GHashTable) y_index = tailor_labels_index (labels);
-  g_autoptr (GHashTable) x_index = tailor_labels_index (tailor_form_get_labels (&forms[TAILOR_X]));
-  gsize n = 0;
-
-  for (guint32 j = 0; j < tailor_labels_get_length (labels); j++)
-    {
-      const char *label = tailor_labels_get (labels, j);
-      const guint32 number = GPOINTER_TO_SIZE (g_hash_table_lookup (x_index, label));
-
-      if (number == 0 || !g_hash_table_contains (y_index, label))
-        continue;
-      n++;
-      if (pairs != NULL)
-        g_array_append_vals (pairs, (TailorItemPair){ j, number - 1 }, 1);
-    }
-
-  return n;
+  return tailor_labels_pair (tailor_form_get_labels (&forms[TAILOR_Y]),
+                             tailor_form_get_labels (&forms[TAILOR_X]), pairs);
 }
 
 static gboolean

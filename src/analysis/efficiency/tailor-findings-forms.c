@@ -123,28 +123,6 @@ load_table (TailorFindings *self, TailorSide side, GError **error)
   return load_kr20 (self, side, error);
 }
 
-/* Unless told otherwise, two files are compared whole, a subset with its whole, and one test as
- * Lord did. */
-static TailorSubsetKind
-get_kind (const TailorFindings *self, TailorSide side)
-{
-  const TailorSettings *settings = self->request->settings;
-  const TailorSide other = tailor_side_get_other (side);
-  const int kind =
-      tailor_settings_get_choice (settings, tailor_form_setting (side, TAILOR_FORM_KIND));
-
-  if (kind >= 0)
-    return kind;
-  if (tailor_settings_is_given (settings, tailor_form_setting (side, TAILOR_FORM_LIST)))
-    return TAILOR_SUBSET_LIST;
-  if (self->request->inputs->len == TAILOR_SIDES
-      || tailor_settings_is_given (settings, tailor_form_setting (other, TAILOR_FORM_KIND))
-      || tailor_settings_is_given (settings, tailor_form_setting (other, TAILOR_FORM_LIST)))
-    return TAILOR_SUBSET_ALL;
-
-  return side == TAILOR_Y ? TAILOR_SUBSET_EVEN : TAILOR_SUBSET_NEAREST;
-}
-
 static const char *
 find_objection (const TailorFindings *self)
 {
@@ -182,7 +160,8 @@ tailor_findings_load_sources (TailorFindings *self, TailorContext *context, GErr
   self->sources[TAILOR_X] = tailor_dataset_ref (second != NULL ? second : self->sources[TAILOR_Y]);
 
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
-    self->comparison->forms[side].subset.kind = get_kind (self, side);
+    self->comparison->forms[side].subset.kind =
+        tailor_efficiency_get_kind (self->request->settings, side, second != NULL);
   objection = find_objection (self);
   if (objection != NULL)
     {

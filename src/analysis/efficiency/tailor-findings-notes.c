@@ -26,16 +26,17 @@ static gboolean
 is_lords_design (const TailorFindings *self)
 {
   const TailorSettings *settings = self->request->settings;
-  const TailorSettingGroup *groups[] = { &tailor_efficiency_simulation_settings,
-                                         &tailor_efficiency_form_settings[TAILOR_Y],
-                                         &tailor_efficiency_form_settings[TAILOR_X] };
+  const TailorSubset *y = &self->comparison->forms[TAILOR_Y].subset;
+  const TailorSubset *x = &self->comparison->forms[TAILOR_X].subset;
   guint n_given = 0;
 
-  for (gsize g = 0; g < G_N_ELEMENTS (groups); g++)
-    for (const TailorSettingSpec *spec = groups[g]->specs; spec->name != NULL; spec++)
-      n_given += g_strcmp0 (tailor_settings_get_text (settings, spec->name), spec->fallback) != 0;
+  for (const TailorSettingSpec *spec = tailor_efficiency_simulation_settings.specs;
+       spec->name != NULL; spec++)
+    n_given += g_strcmp0 (tailor_settings_get_text (settings, spec->name), spec->fallback) != 0;
 
-  return n_given == 1 && tailor_settings_is_given (settings, "preset");
+  return n_given == 1 && tailor_settings_is_given (settings, "preset")
+         && y->kind == TAILOR_SUBSET_EVEN && x->kind == TAILOR_SUBSET_NEAREST
+         && x->n_items == y->n_items && isnan (x->difficulty);
 }
 
 static void

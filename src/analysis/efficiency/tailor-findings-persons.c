@@ -22,46 +22,26 @@ new_indices (void)
   return g_array_sized_new (FALSE, FALSE, sizeof (guint32), 1);
 }
 
-/* Fills @rows with those of the persons whose label is in both files. */
-static void
-find_namesakes (const TailorForm *forms, GArray *y_rows, GArray *x_rows)
-{
-  const TailorLabels *labels = forms[TAILOR_Y].answers->person_labels;
-  g_autoptr (GHashTable) y_index = tailor_labels_index (labels);
-  g_autoptr (GHashTable) x_index = tailor_labels_index (forms[TAILOR_X].answers->person_labels);
-
-  for (guint32 i = 0; i < forms[TAILOR_Y].answers->n_persons; i++)
-    {
-      const char *label = tailor_labels_get (labels, i);
-      const guint32 row = GPOINTER_TO_SIZE (g_hash_table_lookup (x_index, label)) - 1;
-
-      if (row != G_MAXUINT32 && g_hash_table_contains (y_index, label))
-        {
-          g_array_append_val (y_rows, i);
-          g_array_append_val (x_rows, row);
-        }
-    }
-}
-
 static gboolean
 ask_about_groups (const TailorFindings *self, GError **error)
 {
   const TailorForm *forms = self->comparison->forms;
-  g_autoptr (GArray) y_rows = new_indices ();
-  g_autoptr (GArray) x_rows = new_indices ();
+  gsize n_shared = 0;
 
   if (forms[TAILOR_Y].answers != NULL && forms[TAILOR_X].answers != NULL)
-    find_namesakes (forms, y_rows, x_rows);
+    n_shared = tailor_labels_pair (forms[TAILOR_Y].answers->person_labels,
+                                   forms[TAILOR_X].answers->person_labels, NULL);
 
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
-               ngettext ("Who took “%s” and “%s”? They share %u person’s label, but labels do not "
-                         "establish identity. Say --groups same (the same persons), equivalent "
-                         "(such as random halves of one group) or different.",
-                         "Who took “%s” and “%s”? They share %u persons’ labels, but labels do not "
-                         "establish identity. Say --groups same (the same persons), equivalent "
-                         "(such as random halves of one group) or different.",
-                         y_rows->len),
-               self->sources[TAILOR_Y]->name, self->sources[TAILOR_X]->name, y_rows->len);
+  g_set_error (
+      error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+      ngettext ("Who took “%s” and “%s”? They share %zu person’s label, but labels do not "
+                "establish identity. Say --groups same (the same persons), equivalent "
+                "(such as random halves of one group) or different.",
+                "Who took “%s” and “%s”? They share %zu persons’ labels, but labels do not "
+                "establish identity. Say --groups same (the same persons), equivalent "
+                "(such as random halves of one group) or different.",
+                n_shared),
+      self->sources[TAILOR_Y]->name, self->sources[TAILOR_X]->name, n_shared);
 
   return FALSE;
 }
@@ -73,18 +53,18 @@ match_persons (TailorFindings *self, GError **error)
   TailorForm *forms = self->comparison->forms;
   const gsize n_y = forms[TAILOR_Y].answers->n_persons;
   const gsize n_x = forms[TAILOR_X].answers->n_persons;
-  g_autoptr (GArray) y_rows = new_indices ();
-  g_autoptr (GArray) x_rows = new_indices ();
-  gsize n_single;
+  g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (TailorItemPair));
+  const gsize n_shared = tailor_labels_pair (forms[TAILOR_Y].answers->person_labels,
+                                             forms[TAILOR_X].answers->person_labels, pairs);
+  const gsize n_single = n_y + n_x - 2 * n_shared;
 
-  find_namesakes (forms, y_rows, x_rows);
-  if (y_rows->len * 2 <= MIN (n_y, n_x) && n_y == n_x)
+  if (n_shared * 2 <= MIN (n_y, n_x) && n_y == n_x)
     {
       tailor_findings_add_note (
           self, _ ("The persons’ labels do not match, so the two files are paired row by row."));
       return TRUE;
     }
-  if (y_rows->len * 2 <= MIN (n_y, n_x))
+  if (n_shared * 2 <= MIN (n_y, n_x))
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
                    _ ("The persons of “%s” and “%s” cannot be paired: their labels do not match, "
@@ -94,7 +74,6 @@ match_persons (TailorFindings *self, GError **error)
       return FALSE;
     }
 
-  n_single = n_y + n_x - 2 * y_rows->len;
   if (n_single > 0)
     tailor_findings_add_note (
         self,
@@ -102,8 +81,14 @@ match_persons (TailorFindings *self, GError **error)
                   "Persons are paired by label. %zu who are in one file only are left out.",
                   n_single),
         n_single);
-  keep (&forms[TAILOR_Y].answers, y_rows, NULL);
-  keep (&forms[TAILOR_X].answers, x_rows, NULL);
+  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      g_autoptr (GArray) rows = new_indices ();
+
+      for (gsize i = 0; i < n_shared; i++)
+        g_array_append_val (rows, g_array_index (pairs, TailorItemPair, i)[side]);
+      keep (&forms[side].answers, rows, NULL);
+    }
 
   return TRUE;
 }

@@ -124,13 +124,13 @@ static void
 add_values (const TailorFindings *self, TailorResult *result, gboolean differs)
 {
   static const TailorColumn headlines[] = {
-    { "mean_re", N_ ("Average efficiency"), TAILOR_COLUMN_NUMBER, 2,
+    { "mean_re", N_ ("Efficiency of Y, on average"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("Of Y relative to X: the geometric mean from the 5th to the 95th percentile") },
-    { "re_10", N_ ("10th percentile"), TAILOR_COLUMN_NUMBER, 2,
+    { "re_10", N_ ("At the 10th percentile"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("The efficiency of Y relative to X for weak examinees") },
-    { "re_50", N_ ("Median"), TAILOR_COLUMN_NUMBER, 2,
+    { "re_50", N_ ("At the median"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("The efficiency of Y relative to X for typical examinees") },
-    { "re_90", N_ ("90th percentile"), TAILOR_COLUMN_NUMBER, 2,
+    { "re_90", N_ ("At the 90th percentile"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("The efficiency of Y relative to X for strong examinees") },
   };
   const double *log_re = self->main->curve.log_re;
@@ -141,7 +141,7 @@ add_values (const TailorFindings *self, TailorResult *result, gboolean differs)
     tailor_result_add_headline (result, &headlines[h], exp (values[h]));
 
   tailor_result_add_text (result, &(TailorColumn){ "method", N_ ("Method") },
-                          method->choices[self->main->estimator].name);
+                          method->choices[self->main->estimator + 1].name);
   tailor_result_add_value (result,
                            &(TailorColumn){ "differs", N_ ("The tests differ"),
                                             TAILOR_COLUMN_NUMBER, 0,
