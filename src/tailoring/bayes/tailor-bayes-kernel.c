@@ -167,7 +167,7 @@ normalise (const TailorBayesTables *tables,
 
   for (guint v = 0; v < ROW; v++)
     {
-      weights[v] = tailor_floats_exp (logs[v] - (TailorFloats) peak);
+      weights[v] = tailor_floats_exp (tailor_floats_clamp (logs[v] - (TailorFloats) peak, -30, 0));
       total += weights[v];
       first += weights[v] * ability[v];
       second += weights[v] * ability[v] * ability[v];
