@@ -5,6 +5,7 @@
 
 #define MAX_MARKED 300 /* More paths than this are a crowd. */
 #define MAX_MEASURED 24
+#define COLUMN_GAP 7.0
 
 typedef struct
 {
@@ -53,7 +54,7 @@ get_line_height (const TailorCanvas *canvas, const TailorFrame *frame)
 static double
 get_leader (const TailorCanvas *canvas)
 {
-  return 1.5 * canvas->scene->em;
+  return 1.4 * canvas->scene->em;
 }
 
 static double
@@ -63,9 +64,9 @@ measure_column (const TailorCanvas *canvas, const TailorFrame *frame, const Tail
   double widest = 0;
 
   if (is_crowd (layer))
-    return fmin (3.5 * canvas->scene->em, style.max_width);
+    return fmin (3.2 * canvas->scene->em, 0.7 * style.max_width);
   if (tailor_layer_is_curve (layer))
-    return tailor_text_measure (canvas->text, layer->label, &style, NULL);
+    return get_leader (canvas) + tailor_text_measure (canvas->text, layer->label, &style, NULL);
 
   /* From the last backwards, since numbered names grow longer. */
   for (gsize p = 0; p < layer->n_paths; p += 1 + layer->n_paths / MAX_MEASURED)
@@ -74,7 +75,7 @@ measure_column (const TailorCanvas *canvas, const TailorFrame *frame, const Tail
                                         tailor_labels_get (layer->labels, layer->n_paths - 1 - p),
                                         &style, NULL));
 
-  return ceil (widest) + 1;
+  return get_leader (canvas) + ceil (widest) + 1;
 }
 
 void
@@ -89,7 +90,7 @@ tailor_frame_plan_ends (TailorFrame *self, const TailorCanvas *canvas)
         double width = measure_column (canvas, self, layer);
 
         widest = fmax (widest, width);
-        total += width + 0.6 * canvas->scene->em;
+        total += width + COLUMN_GAP;
         n += is_crowd (layer) ? G_MAXINT : MAX (layer->n_paths, 1);
       }
 
@@ -99,7 +100,7 @@ tailor_frame_plan_ends (TailorFrame *self, const TailorCanvas *canvas)
     self->ends = TAILOR_ENDS_LIST;
   else
     self->ends = TAILOR_ENDS_COLUMNS;
-  self->ends_width = self->ends == TAILOR_ENDS_LIST ? widest + get_leader (canvas) : total;
+  self->ends_width = self->ends == TAILOR_ENDS_LIST ? widest : total - COLUMN_GAP;
 }
 
 static End
@@ -168,61 +169,99 @@ draw_name (const TailorCanvas *canvas, const End *end, const TailorTextStyle *st
   tailor_text_draw (canvas->text, canvas->cr, end->name, style, x, end->name_y);
 }
 
+/* Keeps as many of the sorted @ends as can be named near their own heights. */
 static void
-draw_list (const TailorCanvas *canvas)
+thin (GArray *ends, double line)
+{
+  double free_from = -INFINITY;
+  guint n = 0;
+
+  for (guint i = 0; i < ends->len; i++)
+    {
+      const End end = g_array_index (ends, End, i);
+
+      if (end.y < free_from)
+        continue;
+      g_array_index (ends, End, n++) = end;
+      free_from = end.y + line;
+    }
+  g_array_set_size (ends, n);
+}
+
+/* Names @ends in a column of @width, with a leader from each. */
+static void
+draw_names (const TailorCanvas *canvas, GArray *all, double width)
 {
   const TailorFrame *frame = canvas->frame;
-  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (End));
   TailorTextStyle style = get_style (canvas, frame);
-  double x = -INFINITY;
+  double line = get_line_height (canvas, frame), x = -INFINITY;
   End *ends;
 
-  for (gsize i = 0; i < frame->n_layers; i++)
-    if (has_ends (frame, &frame->layers[i]))
-      collect_ends (frame, &frame->layers[i], all);
   g_array_sort (all, compare_ends);
+  if (all->len * line > frame->area.height && !frame->names_lines)
+    thin (all, line);
   ends = (End *) all->data;
-  spread (ends, all->len, get_line_height (canvas, frame), &frame->area);
+  spread (ends, all->len, line, &frame->area);
   for (guint i = 0; i < all->len; i++)
     x = fmax (x, ends[i].x + get_leader (canvas));
 
+  style.max_width = width - get_leader (canvas) + COLUMN_GAP;
   tailor_pen_set_line (canvas, TAILOR_DASH_SOLID, 0.7);
   for (guint i = 0; i < all->len; i++)
     {
       tailor_canvas_set_colour (canvas, ends[i].layer->colour, 0.55);
-      cairo_move_to (canvas->cr, ends[i].x + 5, ends[i].y);
-      cairo_curve_to (canvas->cr, x - 7, ends[i].y, ends[i].x + 9, ends[i].name_y, x - 3,
+      cairo_move_to (canvas->cr, ends[i].x + 4, ends[i].y);
+      cairo_curve_to (canvas->cr, x - 7, ends[i].y, ends[i].x + 8, ends[i].name_y, x - 2,
                       ends[i].name_y);
       cairo_stroke (canvas->cr);
       draw_name (canvas, &ends[i], &style, x);
     }
 }
 
-/* Names keep their true heights, and those that find no room are left out. */
 static void
-draw_column (const TailorCanvas *canvas, const TailorLayer *layer, double x, double width)
+draw_list (const TailorCanvas *canvas)
 {
+  const TailorFrame *frame = canvas->frame;
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (End));
-  TailorTextStyle style = get_style (canvas, canvas->frame);
-  double free_from = -INFINITY;
 
-  style.max_width = width + 0.4 * canvas->scene->em;
-  collect_ends (canvas->frame, layer, ends);
-  g_array_sort (ends, compare_ends);
-  for (guint i = 0; i < ends->len; i++)
-    {
-      const End *end = &g_array_index (ends, End, i);
+  for (gsize i = 0; i < frame->n_layers; i++)
+    if (has_ends (frame, &frame->layers[i]))
+      collect_ends (frame, &frame->layers[i], ends);
+  draw_names (canvas, ends, frame->ends_width);
+}
 
-      if (end->y < free_from)
-        continue;
-      draw_name (canvas, end, &style, x);
-      free_from = end->y + get_line_height (canvas, canvas->frame);
-    }
+static double
+get_radius (const TailorCanvas *canvas, const TailorLayer *layer)
+{
+  return CLAMP (0.25 * canvas->frame->area.height / layer->n_paths, 2, 3.6);
 }
 
 static void
-draw_histogram (const TailorCanvas *canvas, const TailorLayer *layer, double x, double width)
+draw_marker (const TailorCanvas *canvas, const End *end, double radius)
 {
+  tailor_pen_draw_marker (canvas, end->layer, end->x, end->y, radius,
+                          end->layer->n_paths > 60 ? 0.8 : 1);
+}
+
+/* A column that stands off from the paths repeats their markers, for its leaders to start at. */
+static void
+draw_column (const TailorCanvas *canvas, const TailorLayer *layer, double offset, double width)
+{
+  g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (End));
+
+  collect_ends (canvas->frame, layer, ends);
+  for (guint i = 0; i < ends->len && offset > 0; i++)
+    {
+      g_array_index (ends, End, i).x += offset;
+      draw_marker (canvas, &g_array_index (ends, End, i), get_radius (canvas, layer));
+    }
+  draw_names (canvas, ends, width);
+}
+
+static void
+draw_histogram (const TailorCanvas *canvas, const TailorLayer *layer, double offset, double width)
+{
+  double x = get_end (canvas->frame, layer, 0).x + offset + COLUMN_GAP;
   const cairo_rectangle_t *area = &canvas->frame->area;
   gsize n_bins = CLAMP (area->height / 7, 1, 60), most = 1;
   double pitch = area->height / n_bins;
@@ -241,7 +280,7 @@ draw_histogram (const TailorCanvas *canvas, const TailorLayer *layer, double x, 
   for (gsize bin = 0; bin < n_bins; bin++)
     if (counts[bin] > 0)
       cairo_rectangle (canvas->cr, round (x), round (area->y + bin * pitch),
-                       fmax (width * counts[bin] / most, 1),
+                       fmax ((width - COLUMN_GAP) * counts[bin] / most, 1),
                        round ((bin + 1) * pitch) - round (bin * pitch) - 1);
   tailor_canvas_set_colour (canvas, layer->colour, 0.7);
   cairo_fill (canvas->cr);
@@ -257,11 +296,9 @@ draw_columns (const TailorCanvas *canvas)
     if (has_ends (frame, layer))
       {
         double width = measure_column (canvas, frame, layer);
-        double x = get_end (frame, layer, 0).x + offset + 0.6 * canvas->scene->em;
 
-        if (!isnan (x))
-          (is_crowd (layer) ? draw_histogram : draw_column) (canvas, layer, x, width);
-        offset += width + 0.6 * canvas->scene->em;
+        (is_crowd (layer) ? draw_histogram : draw_column) (canvas, layer, offset, width);
+        offset += width + COLUMN_GAP;
       }
 }
 
@@ -269,7 +306,7 @@ static void
 mark_ends (const TailorCanvas *canvas, const TailorLayer *layer)
 {
   gboolean strong = layer->emphasis == TAILOR_EMPHASIS_STRONG;
-  double radius = strong ? 4.5 : CLAMP (0.25 * canvas->frame->area.height / layer->n_paths, 2, 3.6);
+  double radius = strong ? 4.5 : get_radius (canvas, layer);
   const TailorTextStyle style = { 1, TRUE, 0.3 * canvas->frame->area.width, .halo = TRUE };
 
   for (gsize p = 0; p < layer->n_paths; p++)
@@ -280,7 +317,7 @@ mark_ends (const TailorCanvas *canvas, const TailorLayer *layer)
       if (!tailor_frame_contains (canvas->frame, end.x, end.y))
         continue;
 
-      tailor_pen_draw_marker (canvas, layer, end.x, end.y, radius, layer->n_paths > 60 ? 0.8 : 1);
+      draw_marker (canvas, &end, radius);
       if (!strong || end.name == NULL)
         continue;
 

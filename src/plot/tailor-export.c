@@ -14,17 +14,16 @@
 #define MAX_PIXELS 1.5e8
 
 static const TailorSettingSpec specs[] = {
-  { "plot-width", TAILOR_SETTING_REAL, N_ ("Width"), N_ ("The figure’s width in millimetres."),
-    G_STRINGIFY (DEFAULT_WIDTH), 40, 1200 },
+  { "plot-width", TAILOR_SETTING_REAL, N_ ("Width"),
+    N_ ("In millimetres; a journal’s column is about 85"), G_STRINGIFY (DEFAULT_WIDTH), 40, 1200 },
   { "plot-height", TAILOR_SETTING_REAL, N_ ("Height"),
-    N_ ("The figure’s height in millimetres; without it, one that suits the figure."), NULL, 30,
-    1200 },
+    N_ ("In millimetres; unless set, what suits the figure"), NULL, 30, 1200 },
   { "plot-resolution", TAILOR_SETTING_INTEGER, N_ ("Resolution"),
-    N_ ("Dots per inch of a PNG image."), G_STRINGIFY (DEFAULT_RESOLUTION), 36, 2400 },
+    N_ ("Dots per inch of a PNG image"), G_STRINGIFY (DEFAULT_RESOLUTION), 36, 2400 },
   { "plot-greyscale", TAILOR_SETTING_FLAG, N_ ("Greyscale"),
-    N_ ("Tell series apart by dashes and markers, without colour."), "false" },
+    N_ ("Tell series apart by dashes and markers, without colour"), "false" },
   { "plot-bare", TAILOR_SETTING_FLAG, N_ ("No title or caption"),
-    N_ ("For a journal that sets its own; the file’s metadata keep both."), "false" },
+    N_ ("For a journal that sets its own; the file’s metadata keep both"), "false" },
   { NULL },
 };
 

@@ -100,7 +100,10 @@ measure_frame (TailorFrame *self)
         extents.y.headed |= layer->label != NULL;
       }
     else if (layer->kind == TAILOR_LAYER_RULE_Y)
-      include (&extents.y, &self->panel->y, &layer->value, 1);
+      {
+        extents.y.headed |= layer->label != NULL && layer->value >= extents.y.high;
+        include (&extents.y, &self->panel->y, &layer->value, 1);
+      }
 
   return extents;
 }

@@ -139,5 +139,5 @@ tailor_legend_flow (const TailorLegend *self, const TailorCanvas *canvas)
       x += width + 1.3 * em;
     }
 
-  return y + line + 0.3 * em;
+  return y + line + 0.45 * em;
 }

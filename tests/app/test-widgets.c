@@ -132,7 +132,7 @@ test_figure_sharing (void)
 
   /* A chooser that is still open goes with its window. */
   gtk_widget_activate_action (view, "figure.save-numbers", NULL);
-  tailor_test_wait_until (tailor_test_find_dialog () != NULL);
+  tailor_test_wait_until (GTK_IS_FILE_CHOOSER (tailor_test_find_dialog ()));
   close_window (window);
   g_assert_null (tailor_test_find_dialog ());
 }

@@ -32,31 +32,29 @@ list_tiles (GtkWidget *self)
   return tiles;
 }
 
-/* Returns the end of the row that starts at @first. @natural is the sum of its natural widths. */
+/* Returns the start of the row that ends before @end. Rows are filled from the last, so that the
+ * room to spare goes to the first tiles, which matter most. */
 static guint
-fill_row (const GArray *tiles, guint first, int capacity, int *natural)
+fill_row (const GArray *tiles, guint end, int capacity)
 {
-  guint end = first;
+  guint first = end;
 
-  for (*natural = 0; end < tiles->len; end++)
+  for (int used = -SPACING; first > 0; first--)
     {
-      int more = *natural + g_array_index (tiles, GtkRequestedSize, end).natural_size;
-
-      if (end > first && more + (int) (end - first) * SPACING > capacity)
+      used += SPACING + g_array_index (tiles, GtkRequestedSize, first - 1).natural_size;
+      if (first < end && used > capacity)
         break;
-      *natural = more;
     }
 
-  return end;
+  return first;
 }
 
 static guint
 count_rows (const GArray *tiles, int capacity)
 {
   guint n = 0;
-  int natural;
 
-  for (guint first = 0; first < tiles->len; first = fill_row (tiles, first, capacity, &natural))
+  for (guint end = tiles->len; end > 0; end = fill_row (tiles, end, capacity))
     n++;
 
   return n;
@@ -75,39 +73,51 @@ balance (const GArray *tiles, int capacity)
   return capacity;
 }
 
+/* Shares @width out by natural widths. Returns the row's height; places it unless @y is negative.
+ */
+static int
+arrange_row (GtkWidget *self, const GtkRequestedSize *tiles, guint n, int width, int y)
+{
+  g_autofree int *widths = g_new (int, n);
+  gboolean mirrored = gtk_widget_get_direction (self) == GTK_TEXT_DIR_RTL;
+  int room = width - (n - 1) * SPACING, natural = 0, height = 0, x = 0;
+
+  for (guint i = 0; i < n; i++)
+    natural += tiles[i].natural_size;
+  for (guint i = 0; i < n; i++)
+    {
+      int wanted;
+
+      widths[i] = MAX (room * tiles[i].natural_size / natural, tiles[i].minimum_size);
+      room -= widths[i];
+      natural -= tiles[i].natural_size;
+      gtk_widget_measure (tiles[i].data, GTK_ORIENTATION_VERTICAL, widths[i], NULL, &wanted, NULL,
+                          NULL);
+      height = MAX (height, wanted);
+    }
+  for (guint i = 0; y >= 0 && i < n; x += widths[i++] + SPACING)
+    gtk_widget_size_allocate (
+        tiles[i].data,
+        &(GtkAllocation){ mirrored ? width - x - widths[i] : x, y, widths[i], height }, -1);
+
+  return height;
+}
+
 /* Returns the height for @width. */
 static int
 arrange (GtkWidget *self, int width, gboolean allocate)
 {
   g_autoptr (GArray) tiles = list_tiles (self);
-  g_autofree int *widths = g_new (int, tiles->len);
+  g_autofree guint *ends = g_new (guint, tiles->len + 1);
   int capacity = balance (tiles, MIN (width, MAX_CAPACITY)), y = 0;
-  gboolean mirrored = gtk_widget_get_direction (self) == GTK_TEXT_DIR_RTL;
+  guint row = 0;
 
-  for (guint first = 0, end; first < tiles->len; first = end)
-    {
-      int natural, room, height = 0, x = 0;
-
-      end = fill_row (tiles, first, capacity, &natural);
-      room = width - (end - first - 1) * SPACING;
-      for (guint i = first; i < end; i++)
-        {
-          const GtkRequestedSize *tile = &g_array_index (tiles, GtkRequestedSize, i);
-          int wanted;
-
-          widths[i] = MAX (room * tile->natural_size / natural, tile->minimum_size);
-          room -= widths[i];
-          natural -= tile->natural_size;
-          gtk_widget_measure (tile->data, GTK_ORIENTATION_VERTICAL, widths[i], NULL, &wanted, NULL,
-                              NULL);
-          height = MAX (height, wanted);
-        }
-      for (guint i = first; allocate && i < end; x += widths[i++] + SPACING)
-        gtk_widget_size_allocate (
-            g_array_index (tiles, GtkRequestedSize, i).data,
-            &(GtkAllocation){ mirrored ? width - x - widths[i] : x, y, widths[i], height }, -1);
-      y += height + SPACING;
-    }
+  for (ends[0] = tiles->len; ends[row] > 0; row++)
+    ends[row + 1] = fill_row (tiles, ends[row], capacity);
+  for (; row > 0; row--)
+    y += SPACING
+         + arrange_row (self, &g_array_index (tiles, GtkRequestedSize, ends[row]),
+                        ends[row - 1] - ends[row], width, allocate ? y : -1);
 
   return MAX (y - SPACING, 0);
 }
