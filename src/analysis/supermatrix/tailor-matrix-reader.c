@@ -151,13 +151,15 @@ get_observed (const TailorMoment *moment, TailorStage stage, TailorBlock block, 
   return stage == TAILOR_STAGE_A2A_BINARY ? 0 : get_bits (moment->seen, block, FALSE, word);
 }
 
-void
-tailor_matrix_read_word (const TailorMoment *now,
-                         const TailorMoment *before,
-                         TailorStage stage,
-                         TailorBlock block,
-                         gsize word,
-                         guint64 planes[TAILOR_N_MARKS])
+/* Gives a word of bits for each mark, for the cells at @word of the answers, in S or S̃′ at a
+ * binary @stage. @before is (nullable). Bits past the last item may be marked open. */
+G_ALWAYS_INLINE static inline void
+read_word (const TailorMoment *now,
+           const TailorMoment *before,
+           TailorStage stage,
+           TailorBlock block,
+           gsize word,
+           guint64 planes[TAILOR_N_MARKS])
 {
   const guint64 ones = get_bits (get_shown (now, stage), block, FALSE, word);
   const guint64 observed = get_observed (now, stage, block, word);
@@ -176,6 +178,32 @@ tailor_matrix_read_word (const TailorMoment *now,
                            | (observed ^ get_observed (before, stage, block, word));
 }
 
+TailorMatrixTotals
+tailor_matrix_count_totals (const TailorMoment *moment)
+{
+  const TailorAnswers *seen = moment->seen;
+  guint64 counts[TAILOR_N_MARKS] = { 0 };
+  TailorMatrixTotals totals;
+
+  for (TailorBlock block = TAILOR_BLOCK_WRONG; block <= TAILOR_BLOCK_RIGHT; block++)
+    for (gsize word = 0; word < seen->n_persons * seen->stride; word++)
+      {
+        guint64 planes[TAILOR_N_MARKS];
+
+        read_word (moment, NULL, TAILOR_STAGE_G, block, word, planes);
+        for (TailorMark mark = 0; mark <= TAILOR_MARK_MISTAKEN; mark++)
+          counts[mark] += tailor_bits_count_word (planes[mark]);
+      }
+
+  totals.contradicted = counts[TAILOR_MARK_CONTRADICTED];
+  totals.mistaken = counts[TAILOR_MARK_MISTAKEN];
+  totals.observed = counts[TAILOR_MARK_OBSERVED] + totals.contradicted;
+  totals.implied = counts[TAILOR_MARK_IMPLIED] + totals.mistaken;
+  totals.open = seen->n_persons * seen->n_items - totals.observed - totals.implied;
+
+  return totals;
+}
+
 static void
 read_relations (TailorMatrixReader *self, guint32 person)
 {
@@ -188,8 +216,8 @@ read_relations (TailorMatrixReader *self, guint32 person)
       const gsize n_bits = MIN (64, self->matrix->n[TAILOR_SIDE_ITEMS] - 64 * w);
       guint64 planes[TAILOR_N_MARKS];
 
-      tailor_matrix_read_word (self->now.moment, self->before.moment, self->matrix->options.stage,
-                               self->block, person * stride + w, planes);
+      read_word (self->now.moment, self->before.moment, self->matrix->options.stage, self->block,
+                 person * stride + w, planes);
       planes[TAILOR_MARK_OPEN] &= G_MAXUINT64 >> (64 - n_bits);
       for (TailorMark mark = 0; mark < TAILOR_N_MARKS; mark++)
         while (planes[mark] != 0)

@@ -39,13 +39,6 @@ tailor_matrix_line_get_value (const TailorMatrixLine *line, gsize i)
   return line->counts != NULL ? line->counts[i] : (line->marks[i] & TAILOR_MARKS_ONE) != 0;
 }
 
-/* Gives a word of bits for each mark, for the cells at @word of the answers, in S or S̃′ at a
- * binary @stage. @before is (nullable). Bits past the last item may be marked open. */
-void tailor_matrix_read_word (const TailorMoment *now,
-                              const TailorMoment *before,
-                              TailorStage stage,
-                              TailorBlock block,
-                              gsize word,
-                              guint64 planes[TAILOR_N_MARKS]);
+TailorMatrixTotals tailor_matrix_count_totals (const TailorMoment *moment);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixReader, tailor_matrix_reader_free)

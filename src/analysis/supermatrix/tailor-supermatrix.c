@@ -73,32 +73,6 @@ sort (TailorSupermatrix *self)
                self->options.sort == TAILOR_SORT_COMPUTED ? self->now->scores[side] : values[side]);
 }
 
-static TailorMatrixTotals
-count_totals (const TailorMoment *moment)
-{
-  const TailorAnswers *seen = moment->seen;
-  guint64 counts[TAILOR_N_MARKS] = { 0 };
-  TailorMatrixTotals totals;
-
-  for (TailorBlock block = TAILOR_BLOCK_WRONG; block <= TAILOR_BLOCK_RIGHT; block++)
-    for (gsize word = 0; word < seen->n_persons * seen->stride; word++)
-      {
-        guint64 planes[TAILOR_N_MARKS];
-
-        tailor_matrix_read_word (moment, NULL, TAILOR_STAGE_G, block, word, planes);
-        for (TailorMark mark = 0; mark <= TAILOR_MARK_MISTAKEN; mark++)
-          counts[mark] += tailor_bits_count_word (planes[mark]);
-      }
-
-  totals.contradicted = counts[TAILOR_MARK_CONTRADICTED];
-  totals.mistaken = counts[TAILOR_MARK_MISTAKEN];
-  totals.observed = counts[TAILOR_MARK_OBSERVED] + totals.contradicted;
-  totals.implied = counts[TAILOR_MARK_IMPLIED] + totals.mistaken;
-  totals.open = seen->n_persons * seen->n_items - totals.observed - totals.implied;
-
-  return totals;
-}
-
 static const char *
 find_longest_label (const TailorSupermatrix *self)
 {
@@ -142,7 +116,7 @@ tailor_supermatrix_new (const TailorMatrixSource *source,
     return NULL;
 
   sort (self);
-  self->totals = count_totals (self->now);
+  self->totals = tailor_matrix_count_totals (self->now);
   self->longest_label = find_longest_label (self);
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
     if (tailor_supermatrix_has_counts (self) && !tailor_supermatrix_is_null (self, block))
