@@ -75,8 +75,9 @@ draw_ticks (const TailorCanvas *canvas, double left, double bottom)
       cairo_move_to (cr, left, y);
       cairo_rel_line_to (cr, -TICK_LENGTH, 0);
       cairo_stroke (cr);
-      tailor_text_draw (canvas->text, cr, tailor_tick_get_label (&frame->y.ticks[i]),
-                        &frame->y.label_style, left - gap - 1, y);
+      if (!frame->repeats_y_labels)
+        tailor_text_draw (canvas->text, cr, tailor_tick_get_label (&frame->y.ticks[i]),
+                          &frame->y.label_style, left - gap - 1, y);
     }
 }
 

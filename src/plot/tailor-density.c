@@ -316,7 +316,7 @@ tailor_draw_path_density (const TailorCanvas *canvas, const TailorLayer *layer)
     return;
 
   raster_init (raster, canvas, 0);
-  thickness = fmax (1, raster->resolution * (n <= 300 ? 1 : 0.6));
+  thickness = fmax (1, raster->resolution * (tailor_layer_is_crowd (layer) ? 0.6 : 1));
   /* Tones follow from the number of paths alone, so that they hold still in an animation. */
   raster_set_tones (raster, canvas, layer, CLAMP (4 / sqrt (n), 0.09, 0.75),
                     fmax (6, 60.0 * n * thickness / raster->height));

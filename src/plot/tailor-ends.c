@@ -3,7 +3,6 @@
 
 #include "plot/tailor-scene-private.h"
 
-#define MAX_MARKED 300 /* More paths than this are a crowd. */
 #define MAX_MEASURED 24
 #define COLUMN_GAP 7.0
 
@@ -16,12 +15,6 @@ typedef struct
   double name_y;
 } End;
 
-static gboolean
-is_crowd (const TailorLayer *layer)
-{
-  return layer->n_paths > MAX_MARKED;
-}
-
 /* Whether a layer takes room beside the panel. A highlighted path is named within it. */
 static gboolean
 has_ends (const TailorFrame *frame, const TailorLayer *layer)
@@ -30,7 +23,7 @@ has_ends (const TailorFrame *frame, const TailorLayer *layer)
     return frame->names_lines && layer->label != NULL && layer->n > 0;
 
   return layer->n_paths > 0 && layer->emphasis != TAILOR_EMPHASIS_STRONG
-         && (layer->labels != NULL || is_crowd (layer));
+         && (layer->labels != NULL || tailor_layer_is_crowd (layer));
 }
 
 static TailorTextStyle
@@ -63,7 +56,7 @@ measure_column (const TailorCanvas *canvas, const TailorFrame *frame, const Tail
   TailorTextStyle style = get_style (canvas, frame);
   double widest = 0;
 
-  if (is_crowd (layer))
+  if (tailor_layer_is_crowd (layer))
     return fmin (3.2 * canvas->scene->em, 0.7 * style.max_width);
   if (tailor_layer_is_curve (layer))
     return get_leader (canvas) + tailor_text_measure (canvas->text, layer->label, &style, NULL);
@@ -91,7 +84,7 @@ tailor_frame_plan_ends (TailorFrame *self, const TailorCanvas *canvas)
 
         widest = fmax (widest, width);
         total += width + COLUMN_GAP;
-        n += is_crowd (layer) ? G_MAXINT : MAX (layer->n_paths, 1);
+        n += tailor_layer_is_crowd (layer) ? G_MAXINT : MAX (layer->n_paths, 1);
       }
 
   if (n == 0)
@@ -297,7 +290,8 @@ draw_columns (const TailorCanvas *canvas)
       {
         double width = measure_column (canvas, frame, layer);
 
-        (is_crowd (layer) ? draw_histogram : draw_column) (canvas, layer, offset, width);
+        (tailor_layer_is_crowd (layer) ? draw_histogram : draw_column) (canvas, layer, offset,
+                                                                        width);
         offset += width + COLUMN_GAP;
       }
 }
@@ -339,6 +333,6 @@ tailor_draw_ends (const TailorCanvas *canvas)
     draw_columns (canvas);
 
   for (gsize i = 0; i < frame->n_layers; i++)
-    if (frame->layers[i].n_paths > 0 && !is_crowd (&frame->layers[i]))
+    if (frame->layers[i].n_paths > 0 && !tailor_layer_is_crowd (&frame->layers[i]))
       mark_ends (canvas, &frame->layers[i]);
 }

@@ -190,6 +190,19 @@ copy_layers (TailorFrame *self, const TailorFigure *figure, gsize panel)
     }
 }
 
+/* Without colour, paths show against a crowd only if they are dark and it is light. */
+static void
+lighten_crowd (TailorFrame *self)
+{
+  gboolean crowded = FALSE;
+
+  for (gsize i = 0; i < self->n_layers; i++)
+    crowded |= tailor_layer_is_crowd (&self->layers[i]);
+  for (TailorLayer *layer = self->layers; crowded && layer < self->layers + self->n_layers; layer++)
+    if (layer->kind == TAILOR_LAYER_PATHS)
+      layer->colour = tailor_layer_is_crowd (layer) ? TAILOR_COLOUR_PURPLE : TAILOR_COLOUR_BLUE;
+}
+
 void
 tailor_scene_build_frames (TailorScene *self)
 {
@@ -208,5 +221,7 @@ tailor_scene_build_frames (TailorScene *self)
   for (gsize k = 0; k < G_N_ELEMENTS (kinds) && (theme->greyscale || theme->high_contrast); k++)
     if (relies_on_colour (self, kinds[k]))
       replace_colour (self, kinds[k]);
+  for (gsize f = 0; f < self->n_frames && theme->greyscale; f++)
+    lighten_crowd (&self->frames[f]);
   settle_ranges (self);
 }

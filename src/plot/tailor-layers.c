@@ -411,7 +411,7 @@ draw_paths (TailorCanvas *canvas, const TailorLayer *layer)
   double alpha = CLAMP (3.4 / sqrt (layer->n_paths), 0.25, 0.85);
 
   if (layer->n_paths > 12
-      && (layer->n_paths > 300 || n_segments > (canvas->theme->screen ? 1000 : 20000)))
+      && (tailor_layer_is_crowd (layer) || n_segments > (canvas->theme->screen ? 1000 : 20000)))
     {
       tailor_draw_path_density (canvas, layer);
       return;

@@ -111,6 +111,11 @@ find_repeated_titles (const Grid *self)
       frames[f].repeats_y_title =
           f % self->n_columns > 0
           && g_strcmp0 (frames[f].panel->y.title, frames[f - 1].panel->y.title) == 0;
+      frames[f].repeats_y_labels =
+          frames[f].repeats_y_title && frames[f].y.low == frames[f - 1].y.low
+          && frames[f].y.high == frames[f - 1].y.high
+          && frames[f].panel->y.scale == frames[f - 1].panel->y.scale
+          && frames[f].panel->y.categories == frames[f - 1].panel->y.categories;
       frames[f].repeats_x_title =
           below < self->scene->n_frames
           && g_strcmp0 (frames[f].panel->x.title, frames[below].panel->x.title) == 0;
@@ -137,7 +142,7 @@ measure_margins (const Grid *self, TailorFrame *frame)
 {
   double em = self->scene->em;
   Margins margins = {
-    .left = fmax (frame->y.label_depth, 1.6 * em) + 0.7 * em,
+    .left = (frame->repeats_y_labels ? 0 : fmax (frame->y.label_depth, 1.6 * em)) + 0.7 * em,
     .right = fmax (fmax (frame->x.overhang, 0.9 * em), frame->ends_width),
     .top = frame->panel->title != NULL ? 1.9 * em : 0.6 * em,
     .bottom = fmax (frame->x.label_depth, em) + 0.6 * em,

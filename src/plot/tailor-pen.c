@@ -29,8 +29,7 @@ tailor_pen_set_curve (const TailorCanvas *canvas, const TailorLayer *layer)
   gboolean faint = layer->emphasis == TAILOR_EMPHASIS_FAINT && !canvas->theme->high_contrast;
 
   tailor_canvas_set_colour (canvas, layer->colour, faint ? 0.6 : 1);
-  tailor_pen_set_line (canvas, layer->dash,
-                       widths[layer->emphasis] * (canvas->theme->screen ? 1.15 : 1));
+  tailor_pen_set_line (canvas, layer->dash, widths[layer->emphasis] * canvas->scene->em / 11.5);
 }
 
 double

@@ -165,7 +165,7 @@ find_companion (const TailorFrame *frame, const TailorHit *hit, const TailorLaye
   return layer->x[*i] == x;
 }
 
-/* The layer that holds the limits for a point: its own, or a band in its colour. */
+/* The layer that holds the limits for a point: its own, or the topmost band in its colour. */
 static const TailorLayer *
 find_limits (const TailorFrame *frame, const TailorHit *hit, gsize *i)
 {
@@ -173,10 +173,10 @@ find_limits (const TailorFrame *frame, const TailorHit *hit, gsize *i)
   if (hit->layer->lower != NULL && hit->layer->n_paths == 0)
     return hit->layer;
 
-  for (const TailorLayer *band = frame->layers; band < frame->layers + frame->n_layers; band++)
-    if (band->kind == TAILOR_LAYER_BAND && band->colour == hit->layer->colour
-        && tailor_layer_is_curve (hit->layer) && find_companion (frame, hit, band, i))
-      return band;
+  for (gsize k = frame->n_layers; k-- > 0 && tailor_layer_is_curve (hit->layer);)
+    if (frame->layers[k].kind == TAILOR_LAYER_BAND && frame->layers[k].colour == hit->layer->colour
+        && find_companion (frame, hit, &frame->layers[k], i))
+      return &frame->layers[k];
 
   return NULL;
 }

@@ -33,6 +33,7 @@ typedef struct
   gboolean names_lines; /* Its lines are labelled directly, and not in a legend. */
   gboolean repeats_x_title;
   gboolean repeats_y_title;
+  gboolean repeats_y_labels;
   TailorEnds ends;
   double ends_width;
   cairo_rectangle_t cell;
@@ -95,6 +96,13 @@ static inline gboolean
 tailor_layer_is_bars (const TailorLayer *self)
 {
   return self->kind == TAILOR_LAYER_BARS || self->kind == TAILOR_LAYER_HISTOGRAM;
+}
+
+/* Too many paths to mark or name each. */
+static inline gboolean
+tailor_layer_is_crowd (const TailorLayer *self)
+{
+  return self->n_paths > 300;
 }
 
 /* False for NAN. */

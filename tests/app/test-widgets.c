@@ -133,6 +133,8 @@ test_figure_sharing (void)
   /* A chooser that is still open goes with its window. */
   gtk_widget_activate_action (view, "figure.save-numbers", NULL);
   tailor_test_wait_until (GTK_IS_FILE_CHOOSER (tailor_test_find_dialog ()));
+  /* GTK complains if it is closed while it still reads its folder. */
+  tailor_test_pause (300);
   close_window (window);
   g_assert_null (tailor_test_find_dialog ());
 }
