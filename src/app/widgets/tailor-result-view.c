@@ -6,6 +6,7 @@
 #include "app/widgets/tailor-tiles.h"
 
 #define HEADLINE_WIDTH 136
+#define NOTE_CHARS 40
 #define PAGE_MARGIN 18
 
 struct _TailorResultView
@@ -138,6 +139,8 @@ make_note (TailorResultView *self)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8), *text = make_label ("note");
 
+  /* Measuring a paragraph at the width of one character takes tens of milliseconds. */
+  g_object_set (text, "width-chars", NOTE_CHARS, "max-width-chars", NOTE_CHARS, NULL);
   gtk_label_set_selectable (GTK_LABEL (text), TRUE);
   gtk_widget_set_focusable (text, FALSE);
   gtk_box_append (GTK_BOX (row),

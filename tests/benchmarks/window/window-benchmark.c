@@ -11,12 +11,15 @@
 #define FRAME_LIMIT_MS 16
 #define STOP_LIMIT_MS 100
 #define N_STOPS 5
+#define N_REPAINTS 40
 
 /* The poll function takes no data of its own. */
 static struct
 {
   gint64 busy_since;
   double longest_stall;
+  double cpu_since;
+  double longest_work; /* The stall in CPU time, which other programs do not lengthen. */
   gint64 frame_start;
   GArray *frames;
   guint n_missed;
@@ -28,14 +31,32 @@ milliseconds_since (gint64 start)
   return (double) (g_get_monotonic_time () - start) / 1000;
 }
 
+static double
+thread_milliseconds (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+
+  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
+}
+
+static void
+start_stall (void)
+{
+  meter.busy_since = g_get_monotonic_time ();
+  meter.cpu_since = thread_milliseconds ();
+}
+
 static int
 timed_poll (GPollFD *descriptors, guint n, int timeout)
 {
   int n_ready;
 
   meter.longest_stall = MAX (meter.longest_stall, milliseconds_since (meter.busy_since));
+  meter.longest_work = MAX (meter.longest_work, thread_milliseconds () - meter.cpu_since);
   n_ready = g_poll (descriptors, n, timeout);
-  meter.busy_since = g_get_monotonic_time ();
+  start_stall ();
 
   return n_ready;
 }
@@ -57,8 +78,8 @@ after_paint_cb (void)
 static void
 reset_meter (void)
 {
-  meter.busy_since = g_get_monotonic_time ();
-  meter.longest_stall = 0;
+  start_stall ();
+  meter.longest_stall = meter.longest_work = 0;
   g_array_set_size (meter.frames, 0);
 }
 
@@ -85,8 +106,8 @@ report (const char *what, const char *page, gboolean frames_count)
   median = tailor_quantile ((double *) meter.frames->data, meter.frames->len, 0.5);
   slow = tailor_quantile ((double *) meter.frames->data, meter.frames->len, 0.95);
   g_print (
-      "%-22s %-12s %8.1f %7u %7.1f %7.1f%s\n", what, page, meter.longest_stall, meter.frames->len,
-      median, slow,
+      "%-22s %-12s %8.1f %7.1f %7u %7.1f %7.1f%s\n", what, page, meter.longest_stall,
+      meter.longest_work, meter.frames->len, median, slow,
       judge (meter.longest_stall <= STALL_LIMIT_MS && (!frames_count || slow <= FRAME_LIMIT_MS)));
   reset_meter ();
 }
@@ -105,6 +126,18 @@ play (TailorWindow *window, const char *page)
   tailor_session_set_round (window->session, 0);
 }
 
+/* GTK paints only what has changed, so the whole page is made to change. */
+static void
+repaint (TailorWindow *window)
+{
+  for (int frame = 0; frame < N_REPAINTS; frame++)
+    {
+      gtk_widget_set_margin_start (GTK_WIDGET (window->views), frame % 2 == 0);
+      gtk_widget_set_margin_end (GTK_WIDGET (window->views), frame % 2);
+      tailor_test_window_wait (window);
+    }
+}
+
 static void
 measure_pages (TailorWindow *window)
 {
@@ -119,12 +152,8 @@ measure_pages (TailorWindow *window)
       tailor_test_pause (300);
       report ("show and run", name, FALSE);
 
-      for (int frame = 0; frame < 30; frame++)
-        {
-          gtk_widget_queue_draw (window->pages->pdata[i]);
-          tailor_test_window_wait (window);
-        }
-      report ("redraw", name, TRUE);
+      repaint (window);
+      report ("repaint all", name, TRUE);
     }
 }
 
@@ -159,7 +188,8 @@ measure_stop (TailorWindow *window, const char *page, const char *assignments)
       slowest = MAX (slowest, milliseconds_since (start));
     }
 
-  g_print ("%-8s %-56s %6.1f %8.1f%s\n", page, assignments, slowest, meter.longest_stall,
+  g_print ("%-8s %-56s %6.1f %8.1f %7.1f%s\n", page, assignments, slowest, meter.longest_stall,
+           meter.longest_work,
            judge (slowest <= STOP_LIMIT_MS && meter.longest_stall <= STALL_LIMIT_MS));
   reset_meter ();
 }
@@ -191,8 +221,8 @@ main (void)
   g_signal_connect (clock, "after-paint", after_paint_cb, NULL);
   g_main_context_set_poll_func (NULL, timed_poll);
 
-  g_print ("%s, in milliseconds\n%-35s %8s %7s %7s %7s\n", path, "", "stall", "frames", "median",
-           "95%");
+  g_print ("%s, in milliseconds\n%-35s %8s %7s %7s %7s %7s\n", path, "", "stall", "in CPU",
+           "frames", "median", "95%");
   reset_meter ();
   tailor_test_window_open (window, path);
   report ("open", "", FALSE);
@@ -208,7 +238,7 @@ main (void)
   report ("run", "run", FALSE);
   measure_project (window, "save and reopen");
 
-  g_print ("\n%-65s %6s %8s\n", "Stop", "worst", "stall");
+  g_print ("\n%-65s %6s %8s %7s\n", "Stop", "worst", "stall", "in CPU");
   measure_stop (window, "run", "model=3pl persons=100000 items=100 method=tailor");
   measure_stop (window, "run", "model=3pl persons=300000 items=100 method=bayes");
   measure_stop (window, "compare", "model=3pl persons=50000 items=100");
