@@ -44,7 +44,7 @@ make_heading (TailorSide from, TailorSide through, TailorSide to, const char *a,
   if (through == TAILOR_SIDE_PERSONS)
     return g_strdup_printf (_ ("Persons less able than %s who passed %s"), a, b);
 
-  return g_strdup_printf (_ ("Items that %s passed that are harder than %s"), a, b);
+  return g_strdup_printf (_ ("Items harder than %s that %s passed"), b, a);
 }
 
 static TailorEvidence

@@ -7,7 +7,7 @@
 
 /* In ems: the least distance between labels where each element has one, and where only some do. */
 #define LABEL_PITCH 0.95
-#define THINNED_PITCH 1.7
+#define THINNED_PITCH 1.35
 #define PADDING 0.4
 
 /* One side of one margin. */
@@ -200,7 +200,11 @@ paint_symbol (const TailorMatrixLayout *layout,
 }
 
 static void
-paint_block (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, TailorBlock block)
+paint_block (const TailorMatrixLayout *layout,
+             TailorText *text,
+             cairo_t *cr,
+             TailorBlock block,
+             gboolean has_focus)
 {
   const TailorExtent y = tailor_matrix_layout_get_visible (
       layout, TAILOR_MATRIX_ROWS, tailor_block_get_side (block, TAILOR_MATRIX_ROWS));
@@ -220,7 +224,8 @@ paint_block (const TailorMatrixLayout *layout, TailorText *text, cairo_t *cr, Ta
   cairo_set_line_width (cr, 1);
   cairo_rectangle (cr, x.start - 0.5, y.start - 0.5, x.end - x.start + 1, y.end - y.start + 1);
   cairo_stroke (cr);
-  if (tailor_supermatrix_is_null (layout->matrix, block)
+  /* The large zero would get in the way of what is marked. */
+  if (!has_focus && tailor_supermatrix_is_null (layout->matrix, block)
       && MIN (x.end - x.start, y.end - y.start) > 3 * layout->em)
     tailor_text_draw (text, cr, "0", &(TailorTextStyle){ 2.2, .x_anchor = 0.5, .y_anchor = 0.5 },
                       (x.start + x.end) / 2, (y.start + y.end) / 2);
@@ -260,7 +265,7 @@ tailor_matrix_paint_frame (const TailorMatrixLayout *layout,
                            const TailorCell *focus)
 {
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
-    paint_block (layout, text, cr, block);
+    paint_block (layout, text, cr, block, focus != NULL);
   paint_corner (layout, text, cr);
   paint_margin (&(Margin){ layout, text, cr, TAILOR_MATRIX_ROWS },
                 focus != NULL ? &focus->row : NULL);

@@ -59,7 +59,8 @@ static void
 measure_margins (TailorMatrixLayout *self, TailorText *text)
 {
   const TailorTextStyle style = { TAILOR_MATRIX_SMALL_TEXT, .bold = TRUE,
-                                  .max_width = LONGEST_LABEL * self->em };
+                                  .max_width = CLAMP (MIN (self->width, self->height) / 8,
+                                                      3.5 * self->em, LONGEST_LABEL * self->em) };
   const double size = tailor_supermatrix_get_size (self->matrix);
   g_autofree char *widest_score = self->matrix->now->source->own_order
                                       ? tailor_format_number (-10, TAILOR_COLUMN_NUMBER, 2)

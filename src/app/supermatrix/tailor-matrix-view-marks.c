@@ -6,7 +6,6 @@
 #include "app/supermatrix/tailor-matrix-view-private.h"
 
 #define LEAST_BOX 5
-#define MAX_LINKS 300
 #define BAR_WIDTH 3
 #define LEAST_BAR 16
 
@@ -78,34 +77,52 @@ paint_bands (cairo_t *cr, const TailorMatrixLayout *layout, const TailorCell *ce
     }
 }
 
+/* Where the stage leaves the block empty, the 1 that it held a stage before is put back. */
+static void
+paint_step (TailorMatrixView *self, cairo_t *cr, TailorCell cell)
+{
+  const TailorMatrixLayout *layout = &self->layout;
+  const TailorExtent x = place (layout, TAILOR_MATRIX_COLUMNS, cell.column, 0);
+  const TailorExtent y = place (layout, TAILOR_MATRIX_ROWS, cell.row, 0);
+
+  add_cell (cr, layout, cell, 1);
+  if (!cairo_has_current_point (cr))
+    return;
+
+  stroke_twice (cr, &layout->theme, 2, 3);
+  tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_MUTED, 1);
+  if (tailor_supermatrix_is_null (layout->matrix, tailor_cell_get_block (&cell))
+      && MIN (x.end - x.start, y.end - y.start) > 1.8 * layout->em)
+    tailor_text_draw (self->text, cr, "(1)", &(TailorTextStyle){ .x_anchor = 0.5, .y_anchor = 0.5 },
+                      (x.start + x.end) / 2, (y.start + y.end) / 2);
+}
+
 /* The two steps from @from to @to through each link. */
 static void
-add_links (cairo_t *cr,
-           const TailorMatrixLayout *layout,
-           const TailorEvidence *evidence,
-           TailorElement from,
-           TailorElement to)
+paint_links (TailorMatrixView *self,
+             cairo_t *cr,
+             const TailorEvidence *evidence,
+             TailorElement from,
+             TailorElement to)
 {
-  for (guint i = 0; evidence->indices->len <= MAX_LINKS && i < evidence->indices->len; i++)
+  for (guint i = 0; i < evidence->indices->len; i++)
     {
-      add_cell (cr, layout, (TailorCell){ from, tailor_evidence_get (evidence, i) }, 1);
-      add_cell (cr, layout, (TailorCell){ tailor_evidence_get (evidence, i), to }, 1);
+      paint_step (self, cr, (TailorCell){ from, tailor_evidence_get (evidence, i) });
+      paint_step (self, cr, (TailorCell){ tailor_evidence_get (evidence, i), to });
     }
 }
 
 static void
-paint_explanation (cairo_t *cr,
-                   const TailorMatrixLayout *layout,
-                   const TailorExplanation *explanation)
+paint_explanation (TailorMatrixView *self, cairo_t *cr)
 {
-  const TailorCell *cell = &explanation->cell;
+  const TailorMatrixLayout *layout = &self->layout;
+  const TailorCell *cell = &self->explanation->cell;
 
   paint_bands (cr, layout, cell);
   if (tailor_matrix_layout_has_shapes (layout))
     {
-      add_links (cr, layout, &explanation->wins, cell->row, cell->column);
-      add_links (cr, layout, &explanation->losses, cell->column, cell->row);
-      stroke_twice (cr, &layout->theme, 2, 3);
+      paint_links (self, cr, &self->explanation->wins, cell->row, cell->column);
+      paint_links (self, cr, &self->explanation->losses, cell->column, cell->row);
     }
   add_cell (cr, layout, *cell, 0);
   stroke_twice (cr, &layout->theme, 2, 0);
@@ -143,7 +160,7 @@ tailor_matrix_view_paint_marks (TailorMatrixView *self, cairo_t *cr)
   add_box (cr, layout, layout->area[TAILOR_MATRIX_COLUMNS], layout->area[TAILOR_MATRIX_ROWS], -2);
   cairo_clip (cr);
   if (self->explanation != NULL)
-    paint_explanation (cr, layout, self->explanation);
+    paint_explanation (self, cr);
   else if (self->has_selection)
     paint_bands (cr, layout, &(TailorCell){ self->selection, self->selection });
 }

@@ -133,7 +133,7 @@ find_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TailorSupermatrixPage *self = user_data;
 
-  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
+  gtk_widget_set_visible (GTK_WIDGET (self->search_entry), TRUE);
   gtk_widget_grab_focus (GTK_WIDGET (self->search_entry));
 }
 
@@ -191,8 +191,9 @@ next_match_cb (TailorSupermatrixPage *self)
 static void
 end_search_cb (TailorSupermatrixPage *self)
 {
-  gtk_search_bar_set_search_mode (self->search_bar, FALSE);
   gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  gtk_widget_set_visible (GTK_WIDGET (self->search_entry), FALSE);
+  gtk_editable_set_text (GTK_EDITABLE (self->search_entry), "");
 }
 
 void
@@ -295,7 +296,6 @@ tailor_supermatrix_page_add_actions (TailorSupermatrixPage *self)
   add_stage_buttons (self);
   add_keys (self);
 
-  gtk_search_bar_connect_entry (self->search_bar, GTK_EDITABLE (self->search_entry));
   g_signal_connect_swapped (self->search_entry, "search-changed", G_CALLBACK (search_changed_cb),
                             self);
   g_signal_connect_swapped (self->search_entry, "next-match", G_CALLBACK (next_match_cb), self);

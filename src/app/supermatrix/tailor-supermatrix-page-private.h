@@ -20,7 +20,6 @@ struct _TailorSupermatrixPage
   GtkStack *stack;
   GtkLabel *sentence;
   GtkBox *stages;
-  GtkSearchBar *search_bar;
   GtkSearchEntry *search_entry;
   TailorMatrixView *view;
   GtkSpinner *spinner;

@@ -402,7 +402,6 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stack);
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, sentence);
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, stages);
-  gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, search_bar);
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, search_entry);
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, view);
   gtk_widget_class_bind_template_child (widget_class, TailorSupermatrixPage, spinner);
