@@ -304,7 +304,7 @@ tailor_grid_count_filled (const TailorGrid *self, gsize row)
 }
 
 TailorGrid *
-tailor_grid_transpose (const TailorGrid *self, gsize first_row)
+tailor_grid_transpose (const TailorGrid *self, gsize first_row, gsize indent)
 {
   TailorGrid *copy = tailor_grid_new ();
   g_autofree guint32 *next_spilled = g_new (guint32, MIN (self->n_rows, MAX_COLUMNS) + 1);
@@ -318,13 +318,14 @@ tailor_grid_transpose (const TailorGrid *self, gsize first_row)
       tailor_grid_skip_to (copy, first_row);
       for (gsize row = first_row; row < self->n_rows; row++)
         {
-          const guint8 code = tailor_grid_get_code (self, row, column);
+          const gsize source = column - (row == first_row ? indent : 0);
+          const guint8 code = tailor_grid_get_code (self, row, source);
 
           if (column == 0)
             next_spilled[row] = self->rows[row].first_spilled;
           if (code != TAILOR_CODE_SPILLED)
             {
-              tailor_grid_add_string (copy, tailor_grid_get_code_text (self, column, code));
+              tailor_grid_add_string (copy, tailor_grid_get_code_text (self, source, code));
               continue;
             }
           tailor_grid_add_string (copy, self->spilled + next_spilled[row]);

@@ -74,8 +74,9 @@ const char *tailor_grid_get_code_text (const TailorGrid *self, gsize column, gui
 /* The number of cells in @row that are not empty. */
 gsize tailor_grid_count_filled (const TailorGrid *self, gsize row);
 
-/* A copy with rows and columns swapped. Rows before @first_row come out empty. */
-TailorGrid *tailor_grid_transpose (const TailorGrid *self, gsize first_row);
+/* A copy with rows and columns swapped. Rows before @first_row come out empty, and that row
+ * is first moved @indent cells to the right. */
+TailorGrid *tailor_grid_transpose (const TailorGrid *self, gsize first_row, gsize indent);
 
 /* tailor_grid_add_text() with the usual case inline. */
 static inline void

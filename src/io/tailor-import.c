@@ -1,18 +1,281 @@
-#include <csv.h>
+#include "io/tailor-import.h"
 
-#include "io/tailor-dataset.h"
-#include "io/tailor-grid.h"
+#include <glib/gi18n.h>
+
+#include "io/containers/tailor-container.h"
+#include "io/recognise/tailor-items.h"
+#include "io/recognise/tailor-layouts.h"
+
+/* The outcome of reading one table. */
+typedef struct
+{
+  TailorReading *reading;
+  TailorDataset *dataset; /* One of these two. */
+  GError *error;
+  gsize size; /* Its cells, if it could be what the user is after; else 0. */
+} Attempt;
+
+static const struct
+{
+  TailorDatasetKind kind;
+  gboolean (*read) (TailorFrame *frame,
+                    TailorDataset *dataset,
+                    TailorReading *reading,
+                    GError **error);
+  const char *refusal;
+} layouts[] = {
+#define NOT_RESPONSES N_ ("It holds responses, which cannot be used here.")
+  [TAILOR_LAYOUT_WIDE] = { TAILOR_DATASET_RESPONSES, tailor_wide_read, NOT_RESPONSES },
+  [TAILOR_LAYOUT_LONG] = { TAILOR_DATASET_RESPONSES, tailor_long_read, NOT_RESPONSES },
+  [TAILOR_LAYOUT_ITEMS_IN_ROWS] = { TAILOR_DATASET_RESPONSES, tailor_wide_read, NOT_RESPONSES },
+  [TAILOR_LAYOUT_SCORES] = { TAILOR_DATASET_SCORES, tailor_score_table_read,
+                             N_ ("It is a score table, which serves only for comparing the "
+                                 "efficiency of tests. Each person’s answers are needed here.") },
+  [TAILOR_LAYOUT_BANK] = { TAILOR_DATASET_BANK, tailor_bank_table_read,
+                           N_ ("It is an item bank, which holds the items’ parameters. Each "
+                               "person’s answers are needed here.") },
+};
 
 static void
-cell_cb (void *text, size_t length, void *grid)
+attempt_clear (Attempt *self)
 {
-  tailor_grid_add (grid, text, length);
+  g_clear_pointer (&self->reading, tailor_reading_free);
+  g_clear_pointer (&self->dataset, tailor_dataset_unref);
+  g_clear_error (&self->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Attempt, attempt_clear)
+
+static TailorLayout
+find_layout (const TailorFrame *frame, TailorDatasetKind kinds)
+{
+  if (kinds == TAILOR_DATASET_BANK || frame->grid->lacks_scaling)
+    return TAILOR_LAYOUT_BANK;
+  if (kinds == TAILOR_DATASET_SCORES)
+    return TAILOR_LAYOUT_SCORES;
+  if (frame->grid->n_items > 0)
+    return TAILOR_LAYOUT_WIDE;
+  if (tailor_long_matches (frame))
+    return TAILOR_LAYOUT_LONG;
+  if (tailor_score_table_matches (frame))
+    return TAILOR_LAYOUT_SCORES;
+
+  return tailor_bank_table_matches (frame) ? TAILOR_LAYOUT_BANK : TAILOR_LAYOUT_WIDE;
+}
+
+/* Returns: (transfer full): @grid with its table turned, so that the persons are rows. */
+static TailorGrid *
+turn_grid (const TailorGrid *grid, TailorReading *reading, GError **error)
+{
+  g_autoptr (TailorFrame) frame = tailor_frame_new (grid, reading, error);
+  g_autoptr (TailorGrid) turned = NULL;
+
+  if (frame == NULL)
+    return NULL;
+
+  turned = tailor_grid_transpose (grid, frame->header >= 0 ? (gsize) frame->header : frame->rows[0],
+                                  frame->name_shift);
+
+  return tailor_grid_check (turned, error) ? g_steal_pointer (&turned) : NULL;
 }
 
 static void
-row_cb (int terminator, void *grid)
+recognise (Attempt *self, const TailorGrid *grid, TailorDatasetKind kinds, const char *name)
 {
-  tailor_grid_end_row (grid);
+  TailorLayout layout = tailor_settings_get_choice (self->reading->settings, "layout");
+  g_autoptr (TailorGrid) turned = NULL;
+  g_autoptr (TailorFrame) frame = NULL;
+  g_autoptr (TailorDataset) dataset = NULL;
+
+  if (layout == TAILOR_LAYOUT_ITEMS_IN_ROWS
+      && (grid = turned = turn_grid (grid, self->reading, &self->error)) == NULL)
+    return;
+  frame = tailor_frame_new (grid, self->reading, &self->error);
+  if (frame == NULL || !tailor_frame_count (frame, self->reading, &self->error))
+    return;
+
+  layout = self->reading->preview->layout =
+      layout != TAILOR_LAYOUT_AUTO ? layout : find_layout (frame, kinds);
+  dataset = tailor_dataset_new (layouts[layout].kind, name);
+  if (!(kinds & dataset->kind))
+    tailor_input_error (&self->error, "%s", _ (layouts[layout].refusal));
+  else if (layouts[layout].read (frame, dataset, self->reading, &self->error))
+    self->dataset = g_steal_pointer (&dataset);
+
+  if (frame->n_rows >= 3
+      && (self->dataset != NULL ? frame->n_columns >= 2
+                                : self->reading->preview->codes->len > 0 && frame->n_columns >= 4))
+    self->size = frame->n_rows * frame->n_columns;
+}
+
+static void
+read_table (Attempt *self,
+            TailorContainer *container,
+            gsize sheet,
+            TailorDatasetKind kinds,
+            const char *name)
+{
+  g_autoptr (TailorGrid) grid = tailor_container_take_grid (container, sheet, &self->error);
+
+  self->reading->preview->sheet = sheet;
+  if (grid != NULL)
+    recognise (self, grid, kinds, name);
+}
+
+/* How well a sheet serves: as data, as something that was at least read, as a table at all. */
+static guint
+rank_attempt (const Attempt *self)
+{
+  return self->size > 0 ? 3
+         : self->dataset != NULL
+             ? 2
+             : self->reading->preview->columns->len > 1 || self->reading->preview->question != NULL;
+}
+
+static gboolean
+ends_search (const GError *error)
+{
+  return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+         || g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT);
+}
+
+/* Takes the one sheet that holds data. Of several, it shows the first and asks. */
+static void
+search_sheets (Attempt *self, TailorContainer *container, TailorDatasetKind kinds, const char *name)
+{
+  const char *const *sheets = tailor_container_get_sheets (container);
+
+  read_table (self, container, 0, kinds, name);
+  for (gsize sheet = 1; sheets[sheet] != NULL && !ends_search (self->error); sheet++)
+    {
+      g_auto (Attempt) other = { tailor_reading_new (self->reading->settings,
+                                                     self->reading->context) };
+
+      read_table (&other, container, sheet, kinds, name);
+      if (self->size > 0 && other.size > 0)
+        {
+          g_clear_pointer (&self->dataset, tailor_dataset_unref);
+          g_clear_error (&self->error);
+          tailor_reading_ask (
+              self->reading, "sheet", &self->error,
+              _ ("The sheets %s and %s both hold data. Choose one (--sheet)."),
+              tailor_reading_quote (self->reading, sheets[self->reading->preview->sheet]),
+              tailor_reading_quote (self->reading, sheets[sheet]));
+          return;
+        }
+      if (rank_attempt (&other) > rank_attempt (self) || ends_search (other.error))
+        {
+          const Attempt worse = *self;
+
+          *self = other;
+          other = worse;
+        }
+    }
+}
+
+static gssize
+find_sheet (const char *const *sheets, const char *wanted)
+{
+  guint64 number = 0;
+
+  for (gsize sheet = 0; sheets[sheet] != NULL; sheet++)
+    if (g_ascii_strcasecmp (sheets[sheet], wanted) == 0)
+      return sheet;
+  g_ascii_string_to_unsigned (wanted, 10, 1, g_strv_length ((GStrv) sheets), &number, NULL);
+
+  return (gssize) number - 1;
+}
+
+static void
+read_workbook (Attempt *self, TailorContainer *container, TailorDatasetKind kinds, const char *name)
+{
+  const char *const *sheets = tailor_container_get_sheets (container);
+  const char *wanted = tailor_reading_get (self->reading, "sheet");
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
+  const char *used;
+
+  if (wanted == NULL)
+    search_sheets (self, container, kinds, name);
+  else if (find_sheet (sheets, wanted) >= 0)
+    read_table (self, container, find_sheet (sheets, wanted), kinds, name);
+  else
+    tailor_reading_ask (self->reading, "sheet", &self->error,
+                        _ ("There is no sheet %s. Give a sheet’s name or its number (--sheet)."),
+                        tailor_reading_quote (self->reading, wanted));
+
+  self->reading->preview->sheets = g_strdupv ((GStrv) sheets);
+  for (gsize sheet = 0; sheets[sheet] != NULL; sheet++)
+    if (sheet != self->reading->preview->sheet)
+      g_ptr_array_add (others, (char *) sheets[sheet]);
+  if (others->len == 0)
+    return;
+
+  used = tailor_reading_quote (self->reading, sheets[self->reading->preview->sheet]);
+  tailor_reading_note (self->reading, _ ("The sheet %s was read, and not %s."), used,
+                       tailor_reading_quote_all (self->reading, others));
+  if (g_strcmp0 (self->reading->preview->question, "sheet") != 0)
+    g_prefix_error (&self->error, _ ("Sheet %s: "), used);
+}
+
+static void
+copy_notes (TailorDataset *dataset, const GPtrArray *notes)
+{
+  for (guint i = 0; i < notes->len; i++)
+    g_ptr_array_add (dataset->notes, g_strdup (notes->pdata[i]));
+}
+
+static TailorContainer *
+open_source (const TailorSource *source, TailorReading *reading, GError **error)
+{
+  g_autoptr (GInputStream) stream = NULL;
+
+  if (source->file != NULL)
+    return tailor_container_open_file (source->file, reading, error);
+
+  stream = g_memory_input_stream_new_from_bytes (source->bytes);
+
+  return tailor_container_open (stream, g_bytes_get_size (source->bytes), reading, error);
+}
+
+TailorDataset *
+tailor_import (const TailorSource *source,
+               TailorDatasetKind kinds,
+               const TailorSettings *settings,
+               TailorContext *context,
+               TailorPreview **preview,
+               GError **error)
+{
+  g_autofree char *basename = source->file != NULL ? g_file_get_basename (source->file) : NULL;
+  g_autofree char *name =
+      basename != NULL ? g_filename_display_name (basename) : g_strdup (source->name);
+  g_autoptr (TailorSettings) choices = tailor_settings_new ();
+  g_auto (Attempt) attempt = { tailor_reading_new (choices, context) };
+  g_autoptr (TailorContainer) container = NULL;
+
+  tailor_settings_add_group (choices, &tailor_import_settings);
+  if (settings != NULL)
+    tailor_settings_merge (choices, settings);
+
+  container = open_source (source, attempt.reading, &attempt.error);
+  if (container != NULL && tailor_container_get_sheets (container) != NULL)
+    read_workbook (&attempt, container, kinds, name);
+  else if (container != NULL)
+    read_table (&attempt, container, 0, kinds, name);
+
+  if (preview != NULL)
+    *preview = g_steal_pointer (&attempt.reading->preview);
+  if (attempt.dataset == NULL)
+    {
+      g_propagate_prefixed_error (error, g_steal_pointer (&attempt.error),
+                                  _ ("Could not read “%s”: "), name);
+      return NULL;
+    }
+
+  attempt.dataset->path = source->file != NULL ? g_file_get_path (source->file) : NULL;
+  tailor_settings_merge (attempt.dataset->import, choices);
+  copy_notes (attempt.dataset, attempt.reading->notes);
+
+  return g_steal_pointer (&attempt.dataset);
 }
 
 TailorDataset *
@@ -22,43 +285,36 @@ tailor_dataset_load (GFile *file,
                      TailorContext *context,
                      GError **error)
 {
-  g_autoptr (GBytes) bytes = g_file_load_bytes (file, NULL, NULL, error);
-  g_autoptr (TailorGrid) grid = tailor_grid_new ();
-  g_autofree char *name = g_file_get_basename (file);
-  TailorDataset *self;
-  TailorAnswers *answers;
-  struct csv_parser parser;
+  return tailor_import (&(TailorSource){ .file = file }, kinds, settings, context, NULL, error);
+}
 
-  if (bytes == NULL)
-    return NULL;
-  csv_init (&parser, 0);
-  csv_parse (&parser, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), cell_cb, row_cb,
-             grid);
-  csv_fini (&parser, cell_cb, row_cb, grid);
-  csv_free (&parser);
-  if (grid->n_rows < 2 || grid->n_columns < 2)
-    {
-      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_INPUT, "The file holds no responses.");
-      return NULL;
-    }
+TailorDataset *
+tailor_dataset_exclude_items (const TailorDataset *responses, const gboolean *excluded)
+{
+  const TailorAnswers *answers = responses->answers;
+  TailorDataset *self = tailor_dataset_new (TAILOR_DATASET_RESPONSES, responses->name);
+  g_autoptr (TailorReading) reading = tailor_reading_new (responses->import, NULL);
+  g_autoptr (GString) list = g_string_new (tailor_reading_get (reading, "exclude-items"));
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree guint32 *kept = g_new (guint32, answers->n_items);
+  gsize n = 0;
 
-  self = tailor_dataset_new (TAILOR_DATASET_RESPONSES, name);
-  self->path = g_file_get_path (file);
-  self->answers = answers = tailor_answers_new (grid->n_rows - 1, grid->n_columns - 1);
-  answers->person_labels = tailor_labels_new ();
-  answers->item_labels = tailor_labels_new ();
   for (gsize j = 0; j < answers->n_items; j++)
-    tailor_labels_append (answers->item_labels, tailor_grid_get_text (grid, 0, j + 1), -1);
-  for (gsize i = 0; i < answers->n_persons; i++)
-    {
-      tailor_labels_append (answers->person_labels, tailor_grid_get_text (grid, i + 1, 0), -1);
-      for (gsize j = 0; j < answers->n_items; j++)
-        {
-          const guint8 code = tailor_grid_get_code (grid, i + 1, j + 1);
+    if (excluded[j])
+      {
+        g_ptr_array_add (names, (char *) tailor_labels_get (answers->item_labels, j));
+        tailor_list_append (list, tailor_labels_get (answers->item_labels, j));
+      }
+    else
+      kept[n++] = j;
 
-          tailor_answers_set (answers, i, j, (code == '1') - (code == '0'));
-        }
-    }
+  self->answers = tailor_answers_select (answers, NULL, 0, kept, n);
+  self->path = g_strdup (responses->path);
+  tailor_settings_merge (self->import, responses->import);
+  tailor_settings_put (self->import, "exclude-items", list->len > 0 ? list->str : NULL);
+  tailor_items_note_excluded (names, reading);
+  copy_notes (self, responses->notes);
+  copy_notes (self, reading->notes);
 
   return self;
 }

@@ -55,3 +55,28 @@ tailor_bank_write_csv (const TailorBank *bank,
 
   return tailor_csv_writer_finish (writer, error);
 }
+
+gboolean
+tailor_dataset_write_csv (const TailorDataset *dataset,
+                          GOutputStream *stream,
+                          GCancellable *cancellable,
+                          GError **error)
+{
+  g_autoptr (TailorCsvWriter) writer = NULL;
+
+  if (dataset->kind == TAILOR_DATASET_RESPONSES)
+    return tailor_answers_write_csv (dataset->answers, stream, cancellable, error);
+  if (dataset->kind == TAILOR_DATASET_BANK)
+    return tailor_bank_write_csv (dataset->bank, stream, cancellable, error);
+
+  writer = tailor_csv_writer_new (stream, ',', cancellable);
+  tailor_csv_writer_add_header (writer, "score", "count", NULL);
+  for (gsize score = 0; score <= dataset->top_score; score++)
+    {
+      tailor_csv_writer_add_number (writer, score);
+      tailor_csv_writer_add_number (writer, dataset->score_counts[score]);
+      tailor_csv_writer_end_row (writer);
+    }
+
+  return tailor_csv_writer_finish (writer, error);
+}

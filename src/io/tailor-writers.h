@@ -4,8 +4,7 @@
 
 #include <gio/gio.h>
 
-#include "core/tailor-answers.h"
-#include "irt/tailor-bank.h"
+#include "io/tailor-dataset.h"
 
 /* A header, an id column, and cells of 1, 0 or nothing. @answers must have labels. */
 gboolean tailor_answers_write_csv (const TailorAnswers *answers,
@@ -18,3 +17,9 @@ gboolean tailor_bank_write_csv (const TailorBank *bank,
                                 GOutputStream *stream,
                                 GCancellable *cancellable,
                                 GError **error);
+
+/* Either of those, or a score table's columns score and count. */
+gboolean tailor_dataset_write_csv (const TailorDataset *dataset,
+                                   GOutputStream *stream,
+                                   GCancellable *cancellable,
+                                   GError **error);

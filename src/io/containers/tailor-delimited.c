@@ -1,0 +1,209 @@
+#include "io/containers/tailor-delimited.h"
+
+#include <csv.h>
+#include <glib/gi18n.h>
+
+#include "io/containers/tailor-lines.h"
+
+#define SAMPLE_LINES 64
+#define MAX_CELL_BYTES (1 << 20)
+/* The part of a reading's progress that parsing takes. */
+#define PARSING_SHARE 0.8
+
+static const char separator_bytes[] = "\0\t;|, ";
+
+typedef struct
+{
+  TailorGrid *grid;
+  gsize cells_at_return; /* The cells read when a carriage return last ended a row. */
+} Parse;
+
+/* How often a separator occurs in each of the first lines that are not blank. */
+typedef struct
+{
+  gsize counts[SAMPLE_LINES];
+  gsize n_lines;
+} Tally;
+
+static void
+tally_init (Tally *self, const char *head, gsize size, char separator)
+{
+  TailorLines lines = { .next = head, .limit = head + size };
+
+  *self = (Tally){ 0 };
+  while (self->n_lines < SAMPLE_LINES && tailor_lines_next (&lines))
+    {
+      gboolean quoted = FALSE;
+
+      for (gsize i = 0; i < lines.length; i++)
+        {
+          quoted ^= lines.text[i] == '"';
+          self->counts[self->n_lines] += !quoted && lines.text[i] == separator;
+        }
+      self->n_lines += !tailor_lines_is_blank (&lines);
+    }
+}
+
+/* The most lines that agree on a count above 0. */
+static gsize
+tally_agreement (const Tally *self)
+{
+  gsize best = 0;
+
+  for (gsize i = 0; i < self->n_lines; i++)
+    {
+      gsize n = 0;
+
+      for (gsize k = i; k < self->n_lines; k++)
+        n += self->counts[i] > 0 && self->counts[k] == self->counts[i];
+      best = MAX (best, n);
+    }
+
+  return best;
+}
+
+/* Titles may outnumber the rows of a small table, but the table comes last. */
+static gboolean
+tally_is_plausible (const Tally *self)
+{
+  gsize n_with = 0;
+
+  for (gsize i = 0; i < self->n_lines; i++)
+    n_with += self->counts[i] > 0;
+
+  return 2 * n_with > self->n_lines
+         || (n_with >= 2 && self->counts[self->n_lines - 1] > 0
+             && self->counts[self->n_lines - 2] > 0);
+}
+
+TailorSeparator
+tailor_delimited_find_separator (const char *head, gsize size)
+{
+  TailorSeparator best = TAILOR_SEPARATOR_AUTO;
+  gsize best_agreement = 0;
+
+  for (TailorSeparator s = TAILOR_SEPARATOR_TAB; s <= TAILOR_SEPARATOR_COMMA; s++)
+    {
+      Tally tally;
+
+      tally_init (&tally, head, size, separator_bytes[s]);
+      if (tally_is_plausible (&tally) && tally_agreement (&tally) > best_agreement)
+        {
+          best = s;
+          best_agreement = tally_agreement (&tally);
+        }
+    }
+
+  return best;
+}
+
+/* Whether each space separates, so that two in a row enclose an empty cell, as against padding. */
+static gboolean
+has_single_spaces (const char *head, gsize size)
+{
+  TailorLines first = { .next = head, .limit = head + size };
+  Tally tally;
+
+  tally_init (&tally, head, size, ' ');
+
+  return tailor_lines_next (&first) && first.length > 0 && first.text[0] != ' '
+         && memmem (first.text, first.length, "  ", 2) == NULL
+         && tally_agreement (&tally) == tally.n_lines;
+}
+
+static void
+cell_cb (void *text, size_t length, void *user_data)
+{
+  tailor_grid_add (((Parse *) user_data)->grid, text, length);
+}
+
+static void
+padded_cell_cb (void *text, size_t length, void *user_data)
+{
+  if (text != NULL)
+    cell_cb (text, length, user_data);
+}
+
+static void
+row_cb (int terminator, void *user_data)
+{
+  Parse *parse = user_data;
+
+  if (terminator != '\n' || parse->cells_at_return != parse->grid->n_cells)
+    tailor_grid_end_row (parse->grid);
+  parse->cells_at_return = terminator == '\r' ? parse->grid->n_cells : G_MAXSIZE;
+}
+
+static gboolean
+refuse_open_quote (const TailorGrid *grid, GError **error)
+{
+  return tailor_input_error (
+      error,
+      _ ("Row %zu has a quotation mark that is never closed, or a cell of over a megabyte. Mend "
+         "it, or export the file again if it was cut short."),
+      grid->n_rows + 1);
+}
+
+static gboolean
+feed (struct csv_parser *parser,
+      GBufferedInputStream *stream,
+      goffset size,
+      TailorGrid *grid,
+      TailorContext *context,
+      GError **error)
+{
+  void (*const cell_func) (void *, size_t, void *) =
+      csv_get_opts (parser) & CSV_EMPTY_IS_NULL ? padded_cell_cb : cell_cb;
+  Parse parse = { grid, G_MAXSIZE };
+  gssize n_read = 1;
+
+  for (gsize done = 0, n; n_read > 0; done += n)
+    {
+      const char *data = g_buffered_input_stream_peek_buffer (stream, &n);
+
+      if (csv_parse (parser, data, n, cell_func, row_cb, &parse) < n
+          || csv_get_buffer_size (parser) > MAX_CELL_BYTES)
+        return refuse_open_quote (grid, error);
+      if (!tailor_grid_check (grid, error) || !tailor_context_check (context, error))
+        return FALSE;
+      tailor_context_report (context, size > 0 ? PARSING_SHARE * MIN ((double) done / size, 1) : -1,
+                             NULL);
+      g_input_stream_skip (G_INPUT_STREAM (stream), n, NULL, NULL);
+      n_read = g_buffered_input_stream_fill (stream, -1, tailor_context_get_cancellable (context),
+                                             error);
+    }
+  if (n_read < 0)
+    return FALSE;
+
+  /* A stray quotation mark inside a cell is harmless; one that swallows the rest of the file is
+   * not. */
+  csv_set_opts (parser, csv_get_opts (parser) | CSV_STRICT | CSV_STRICT_FINI);
+  if (csv_fini (parser, cell_func, row_cb, &parse) != 0)
+    return refuse_open_quote (grid, error);
+
+  return tailor_grid_check (grid, error);
+}
+
+TailorGrid *
+tailor_delimited_read (GBufferedInputStream *stream,
+                       goffset size,
+                       TailorSeparator separator,
+                       TailorReading *reading,
+                       GError **error)
+{
+  g_autoptr (TailorGrid) grid = tailor_grid_new ();
+  gsize n;
+  const char *head = g_buffered_input_stream_peek_buffer (stream, &n);
+  const gboolean padded = separator == TAILOR_SEPARATOR_SPACES && !has_single_spaces (head, n);
+  struct csv_parser parser;
+  gboolean done;
+
+  grid->is_delimited = TRUE;
+  csv_init (&parser, CSV_REPALL_NL | (padded ? CSV_EMPTY_IS_NULL : 0));
+  csv_set_delim (&parser, separator_bytes[separator]);
+  csv_set_blk_size (&parser, MAX_CELL_BYTES / 16);
+  done = feed (&parser, stream, size, grid, reading->context, error);
+  csv_free (&parser);
+
+  return done ? g_steal_pointer (&grid) : NULL;
+}

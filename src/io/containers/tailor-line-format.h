@@ -1,0 +1,39 @@
+/* Where the id and the answers stand in a fixed-width line. Positions count characters from 0. */
+
+#pragma once
+
+#include "io/containers/tailor-lines.h"
+#include "io/tailor-reading.h"
+
+typedef struct
+{
+  gsize first;
+  gsize end;
+} TailorSpan;
+
+typedef struct
+{
+  TailorSpan id;
+  TailorSpan answers;
+  gsize answer_width;
+  gsize skipped[512]; /* The blank positions between blocks of answers. */
+  gsize n_skipped;
+} TailorLineFormat;
+
+/* Whether the current line holds a string of answers, as against words or separate numbers. */
+gboolean tailor_line_has_string (const TailorLines *line);
+
+/* Works @self out from what each position holds in the lines that follow @lines. */
+gboolean tailor_line_format_infer (TailorLineFormat *self,
+                                   TailorLines lines,
+                                   TailorReading *reading,
+                                   GError **error);
+
+/* The bytes that the character at @text takes. Anything but valid UTF-8 takes one. */
+static inline gsize
+tailor_character_length (const char *text, const char *limit)
+{
+  return (gint8) *text < 0 && g_utf8_get_char_validated (text, limit - text) < (gunichar) -2
+             ? (gsize) g_utf8_skip[(guint8) *text]
+             : 1;
+}

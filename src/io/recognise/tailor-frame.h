@@ -1,0 +1,68 @@
+/* The table within a grid: its header, its body without titles and summaries, and a count of what
+ * each column holds. */
+
+#pragma once
+
+#include "io/recognise/tailor-words.h"
+#include "io/tailor-grid.h"
+#include "io/tailor-reading.h"
+
+/* Of a column's cells in the body. Missing answers, 9s included, are not counted. */
+typedef struct
+{
+  const char *name;  /* In the file's encoding; "" where there is none. */
+  gboolean is_empty; /* It has no name, and not even a mark for missing. */
+  gsize n_filled;
+  gsize n_binary;
+  gsize n_zeros;
+  gsize n_values;       /* Different ones; n_filled once there are too many to tell. */
+  gsize n_other_values; /* Different ones that are not 0 or 1. */
+  gboolean has_text;
+  gboolean repeats; /* Its values come twice or more, on average. */
+  gboolean has_spilled;
+} TailorFrameColumn;
+
+typedef struct
+{
+  const TailorGrid *grid;
+  gssize header; /* A row of the grid, or -1; so are the next two. */
+  gssize key_row;
+  gssize maximum_row;
+  gsize name_shift; /* 1 where the header has no cell over the first column, as R writes it. */
+  gsize n_columns;
+  guint32 *rows; /* Of the body. */
+  gsize n_rows;
+  gsize n_bare_rows; /* Rows within the body that have separators and nothing else. */
+
+  /* Filled by tailor_frame_count(). */
+  TailorFrameColumn *columns;
+  guint32 *counts; /* How often each code occurs in each column: [code * n_columns + column]. */
+} TailorFrame;
+
+/* @grid must outlive the frame. Fails where there is no body, or a row of it is ragged. */
+TailorFrame *tailor_frame_new (const TailorGrid *grid, TailorReading *reading, GError **error);
+void tailor_frame_free (TailorFrame *self);
+/* Also gives the preview its columns, all left out. */
+gboolean tailor_frame_count (TailorFrame *self, TailorReading *reading, GError **error);
+/* Takes the bare rows back into the body, as persons who answered nothing. */
+void tailor_frame_restore_bare_rows (TailorFrame *self);
+
+/* The text in a row of the body. */
+static inline const char *
+tailor_frame_get_text (const TailorFrame *self, gsize row, gsize column)
+{
+  return tailor_grid_get_text (self->grid, self->rows[row], column);
+}
+
+/* Returns: (transfer none): "" where the column has no name. */
+const char *tailor_frame_get_name (const TailorFrame *self, gsize column);
+/* For messages, (transfer none): a column's name in quotes, or its number; and "Row 3, column 5".
+ */
+const char *
+tailor_frame_name_column (const TailorFrame *self, gsize column, TailorReading *reading);
+const char *tailor_frame_name_cell (const TailorFrame *self,
+                                    gsize grid_row,
+                                    gsize column,
+                                    TailorReading *reading);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorFrame, tailor_frame_free)

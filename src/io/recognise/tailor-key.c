@@ -1,0 +1,237 @@
+#include "io/recognise/tailor-key.h"
+
+#include <glib/gi18n.h>
+
+#include "core/tailor-answers.h"
+#include "io/containers/tailor-container.h"
+#include "io/recognise/tailor-words.h"
+#include "io/tailor-csv-writer.h"
+#include "io/tailor-dataset.h"
+#include "io/tailor-number.h"
+
+#define MAX_LINES (4 * TAILOR_MAX_ITEMS)
+/* Names and keys are looked for in so many rows, or columns. */
+#define MAX_DEPTH 32
+
+struct _TailorKey
+{
+  TailorGrid
+      *grids[2]; /* As it is and transposed, so that names and keys are rows in one of them. */
+};
+
+static gboolean
+is_heading (const char *text)
+{
+  return tailor_name_is_key (text) || tailor_name_is (text, "answer answers correct right");
+}
+
+static gsize
+choose_sheet (const char *const *sheets)
+{
+  for (gsize i = 0; sheets != NULL && sheets[i] != NULL; i++)
+    if (tailor_name_has (sheets[i], "key keys"))
+      return i;
+
+  return 0;
+}
+
+static TailorGrid *
+read_grid (GFile *file, TailorReading *reading, GError **error)
+{
+  g_autoptr (TailorSettings) settings = tailor_settings_new ();
+  g_autoptr (TailorReading) inner = tailor_reading_new (settings, reading->context);
+  g_autoptr (TailorContainer) container = NULL;
+  g_autoptr (TailorGrid) grid = NULL;
+
+  tailor_settings_add_group (settings, &tailor_import_settings);
+  tailor_settings_put (settings, "encoding", tailor_reading_get (reading, "encoding"));
+  container = tailor_container_open_file (file, inner, error);
+  if (container != NULL)
+    grid = tailor_container_take_grid (
+        container, choose_sheet (tailor_container_get_sheets (container)), error);
+  if (grid == NULL
+      || (MAX (grid->n_rows, grid->n_columns) <= MAX_LINES
+          && grid->n_rows * grid->n_columns <= MAX_LINES * MAX_DEPTH))
+    return g_steal_pointer (&grid);
+
+  tailor_input_error (error, _ ("It is too large to be a key."));
+
+  return NULL;
+}
+
+TailorKey *
+tailor_key_load (TailorReading *reading, GError **error)
+{
+  const char *path = tailor_reading_get (reading, "key");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *name = g_filename_display_basename (path);
+  TailorGrid *grid = read_grid (file, reading, error);
+  TailorKey *self;
+
+  if (grid == NULL)
+    {
+      reading->preview->question = "key";
+      g_prefix_error (error, _ ("Could not read the key “%s”: "), name);
+      return NULL;
+    }
+
+  self = g_new (TailorKey, 1);
+  *self = (TailorKey){ { grid, tailor_grid_transpose (grid, 0, 0) } };
+
+  return self;
+}
+
+void
+tailor_key_free (TailorKey *self)
+{
+  tailor_grid_free (self->grids[0]);
+  tailor_grid_free (self->grids[1]);
+  g_free (self);
+}
+
+static gboolean
+has_heading (const TailorGrid *grid, gsize row)
+{
+  for (gsize c = 0; c < MIN (tailor_grid_get_width (grid, row), MAX_DEPTH); c++)
+    if (is_heading (tailor_grid_get_text (grid, row, c)))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* The row of keys that goes with the names in @names_row: the one headed so, else the only other
+ * one that is about as full. Returns -1 if there is none. */
+static gssize
+find_key_row (const TailorGrid *grid, gssize names_row, gsize n_filled)
+{
+  gssize found = -1;
+  gsize n_found = 0;
+
+  for (gsize row = 0; row < MIN (grid->n_rows, MAX_DEPTH); row++)
+    if ((gssize) row != names_row && 2 * tailor_grid_count_filled (grid, row) > n_filled)
+      {
+        if (has_heading (grid, row))
+          return row;
+        found = row;
+        n_found++;
+      }
+
+  return n_found == 1 ? found : -1;
+}
+
+/* The number of different names in @row; and with @keys, their keys from @key_row. */
+static gsize
+match_row (const TailorGrid *grid, gsize row, GHashTable *places, gsize key_row, const char **keys)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (gsize c = 0; c < tailor_grid_get_width (grid, row); c++)
+    {
+      g_autofree char *name =
+          g_ascii_strdown (tailor_csv_unguard (tailor_grid_get_text (grid, row, c)), -1);
+      const gsize place = GPOINTER_TO_SIZE (g_hash_table_lookup (places, name));
+      const char *key = keys != NULL ? tailor_grid_get_text (grid, key_row, c) : "";
+
+      if (place > 0)
+        g_hash_table_add (seen, GSIZE_TO_POINTER (place));
+      if (place > 0 && tailor_cell_classify (key).kind != TAILOR_CELL_MISSING && !is_heading (key))
+        keys[place - 1] = key;
+    }
+
+  return g_hash_table_size (seen);
+}
+
+gboolean
+tailor_key_match_names (const TailorKey *self, const char *const *names, gsize n, const char **keys)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  const TailorGrid *best_grid = NULL;
+  gsize best = 0, best_row = 0, best_key_row = 0;
+
+  for (gsize j = 0; j < n; j++)
+    if (*names[j] != '\0')
+      g_hash_table_insert (places, g_ascii_strdown (tailor_csv_unguard (names[j]), -1),
+                           GSIZE_TO_POINTER (j + 1));
+
+  for (gsize turn = 0; turn < 2; turn++)
+    for (gsize row = 0; row < MIN (self->grids[turn]->n_rows, MAX_DEPTH); row++)
+      {
+        const TailorGrid *grid = self->grids[turn];
+        const gsize n_matched = match_row (grid, row, places, 0, NULL);
+        const gssize key_row = find_key_row (grid, row, tailor_grid_count_filled (grid, row));
+
+        if (n_matched > best && key_row >= 0
+            && 2 * n_matched
+                   >= MIN (g_hash_table_size (places), tailor_grid_count_filled (grid, row)))
+          {
+            best = n_matched;
+            best_grid = grid;
+            best_row = row;
+            best_key_row = key_row;
+          }
+      }
+
+  return best > 0 && match_row (best_grid, best_row, places, best_key_row, keys) > 0;
+}
+
+/* Whether @row ends by counting up to @n: item numbers, which stand for no other names. */
+static gboolean
+counts_to (const TailorGrid *grid, gsize row, gsize n)
+{
+  for (gsize c = tailor_grid_get_width (grid, row); c-- > 0 && n > 0;)
+    if (tailor_grid_get_code (grid, row, c) != TAILOR_CODE_EMPTY
+        && tailor_number_parse (tailor_grid_get_text (grid, row, c)) != (double) n--)
+      return FALSE;
+
+  return n == 0;
+}
+
+static gsize
+fullest_row (const TailorGrid *grid, gsize *n_filled)
+{
+  gsize best = 0;
+
+  *n_filled = 0;
+  for (gsize row = 0; row < MIN (grid->n_rows, MAX_DEPTH); row++)
+    if (tailor_grid_count_filled (grid, row) > *n_filled)
+      {
+        best = row;
+        *n_filled = tailor_grid_count_filled (grid, row);
+      }
+
+  return best;
+}
+
+gboolean
+tailor_key_match_order (const TailorKey *self,
+                        gboolean named,
+                        gsize n,
+                        const char **keys,
+                        TailorReading *reading,
+                        GError **error)
+{
+  gsize n_across, n_down, n_found = 0;
+  const gsize across = fullest_row (self->grids[0], &n_across),
+              down = fullest_row (self->grids[1], &n_down);
+  const TailorGrid *grid = self->grids[n_down > n_across];
+  const gsize first = n_down > n_across ? down : across;
+  const gssize second = find_key_row (grid, first, MAX (n_across, n_down));
+  const gsize row = second >= 0 ? (gsize) second : first;
+
+  if (second >= 0 && named && self->grids[0]->n_items == 0 && !counts_to (grid, first, n))
+    return tailor_reading_ask (reading, "key", error,
+                               _ ("The key names other items than the file has. Give it the same "
+                                  "names, or none to go by order (--key)."));
+
+  for (gsize c = 0; grid->n_rows > 0 && c < tailor_grid_get_width (grid, row); c++)
+    if (is_heading (tailor_grid_get_text (grid, row, c)))
+      n_found = 0;
+    else if (tailor_grid_get_code (grid, row, c) != TAILOR_CODE_EMPTY && n_found++ < n)
+      keys[n_found - 1] = tailor_grid_get_text (grid, row, c);
+
+  return n_found == n
+         || tailor_reading_ask (reading, "key", error,
+                                _ ("The number of keys (%zu) is not that of the items (%zu). Mend "
+                                   "the key, or choose the items (--item-columns)."),
+                                n_found, n);
+}

@@ -1,0 +1,376 @@
+/* A row for each answer: a person, an item and a value. */
+
+#include <glib/gi18n.h>
+
+#include "io/recognise/tailor-items.h"
+#include "io/recognise/tailor-layouts.h"
+
+#define ROWS_BETWEEN_CHECKS (1 << 16)
+#define EXCLUDED G_MAXUINT32
+
+static const char value_names[] = "resp response responses answer correct iscorrect score scored "
+                                  "itemscore value result outcome points mark accuracy acc y";
+
+/* In the order of the setting's choices. */
+typedef enum
+{
+  REPEATS_ASK,
+  REPEATS_FIRST,
+  REPEATS_LAST,
+} Repeats;
+
+/* The different texts of a column, in the order in which they first appear. */
+typedef struct
+{
+  gsize column;
+  GPtrArray *texts;
+  GHashTable *numbers; /* A text → its index plus one. */
+  guint32 *indices;    /* For each row. */
+} Factor;
+
+typedef struct
+{
+  const TailorFrame *frame;
+  TailorReading *reading;
+  Factor persons;
+  Factor items;
+  gsize value;
+  guint32 *counts; /* [item * TAILOR_N_CODES + code] */
+} Table;
+
+static void
+factor_clear (Factor *self)
+{
+  g_clear_pointer (&self->texts, g_ptr_array_unref);
+  g_clear_pointer (&self->numbers, g_hash_table_unref);
+  g_free (self->indices);
+}
+
+static void
+table_clear (Table *self)
+{
+  factor_clear (&self->persons);
+  factor_clear (&self->items);
+  g_free (self->counts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Table, table_clear)
+
+static gboolean
+is_binary (const TailorFrameColumn *column)
+{
+  return column->n_filled > 0 && column->n_binary == column->n_filled;
+}
+
+/* pivot_longer() in R calls the two columns name and value. */
+static gsize
+find_item_column (const TailorFrame *frame)
+{
+  for (gsize c = 0; c < frame->n_columns; c++)
+    if (tailor_name_is_item (frame->columns[c].name))
+      return c;
+
+  return tailor_columns_find (frame, "value") != TAILOR_NO_COLUMN
+             ? tailor_columns_find (frame, "name")
+             : TAILOR_NO_COLUMN;
+}
+
+gboolean
+tailor_long_matches (const TailorFrame *frame)
+{
+  const gsize item = find_item_column (frame);
+  gsize n_binary = 0, n_filled = 0;
+
+  for (gsize c = 0; c < frame->n_columns; c++)
+    {
+      n_binary += is_binary (&frame->columns[c]);
+      n_filled += !frame->columns[c].is_empty;
+    }
+  if (item == TAILOR_NO_COLUMN || n_filled < 3)
+    return FALSE;
+
+  return tailor_columns_find (frame, value_names) != TAILOR_NO_COLUMN
+             ? n_binary <= 4 || frame->columns[item].n_binary < frame->n_rows
+             : n_binary == 1 && !is_binary (&frame->columns[item]) && frame->columns[item].repeats;
+}
+
+/* Scores are preferred to raw choices, unless there is a key for those. @rival gets a second column
+ * that would do as well. */
+static gsize
+find_value_column (const Table *self, gsize *rival)
+{
+  const gboolean keyed = tailor_reading_get (self->reading, "key") != NULL;
+  gsize best = TAILOR_NO_COLUMN;
+  guint best_rank = 0;
+
+  for (gsize c = 0; c < self->frame->n_columns; c++)
+    {
+      const TailorFrameColumn *column = &self->frame->columns[c];
+      const guint rank =
+          2 * tailor_name_is (column->name, value_names) + (is_binary (column) != keyed);
+
+      if (c == self->items.column || c == self->persons.column || rank == 0 || rank < best_rank)
+        continue;
+      *rival = rank == best_rank ? c : TAILOR_NO_COLUMN;
+      best = rank > best_rank ? c : best;
+      best_rank = rank;
+    }
+
+  return best;
+}
+
+static gsize
+find_person_column (const Table *self)
+{
+  gsize best = TAILOR_NO_COLUMN;
+  guint best_rank = 0;
+
+  for (gsize c = 0; c < self->frame->n_columns; c++)
+    {
+      const TailorFrameColumn *column = &self->frame->columns[c];
+      /* Beside a column called person, one called id numbers the rows. */
+      const guint rank =
+          tailor_name_is (column->name, "id") ? 3 : 2 * tailor_name_rank_as_id (column->name);
+
+      if (c != self->items.column && rank > best_rank)
+        {
+          best = c;
+          best_rank = rank;
+        }
+    }
+
+  return best;
+}
+
+/* The first column with values that has no part yet. Row names, which have no name, are passed. */
+static gsize
+next_free_column (const Table *self)
+{
+  for (gsize c = 0; c < self->frame->n_columns; c++)
+    if (c != self->persons.column && c != self->items.column && c != self->value
+        && self->frame->columns[c].n_filled > 0
+        && (self->frame->header < 0 || *self->frame->columns[c].name != '\0'))
+      return c;
+
+  return TAILOR_NO_COLUMN;
+}
+
+static gboolean
+choose_columns (Table *self, GError **error)
+{
+  const TailorFrame *frame = self->frame;
+  TailorReading *reading = self->reading;
+  gsize rival = TAILOR_NO_COLUMN;
+
+  self->items.column = find_item_column (frame);
+  if (!tailor_columns_choose (frame, "item-columns", &self->items.column, reading, error))
+    return FALSE;
+  self->persons.column = find_person_column (self);
+  if (!tailor_columns_choose (frame, "id-column", &self->persons.column, reading, error))
+    return FALSE;
+  self->value = find_value_column (self, &rival);
+  if (!tailor_columns_choose (frame, "value-column", &self->value, reading, error))
+    return FALSE;
+
+  if (self->persons.column == TAILOR_NO_COLUMN)
+    self->persons.column = next_free_column (self);
+  if (self->items.column == TAILOR_NO_COLUMN)
+    self->items.column = next_free_column (self);
+  if (self->value == TAILOR_NO_COLUMN)
+    self->value = next_free_column (self);
+  tailor_columns_set_role (reading, self->persons.column, TAILOR_ROLE_ID);
+  tailor_columns_set_role (reading, self->items.column, TAILOR_ROLE_ITEM);
+  tailor_columns_set_role (reading, self->value, TAILOR_ROLE_VALUE);
+
+  if (tailor_columns_get_role (reading, self->persons.column) != TAILOR_ROLE_ID
+      || tailor_columns_get_role (reading, self->items.column) != TAILOR_ROLE_ITEM
+      || self->value == TAILOR_NO_COLUMN)
+    return tailor_reading_ask (reading, "layout", error,
+                               _ ("A long file needs three columns: persons, items and answers. "
+                                  "Choose them (--id-column, --item-columns and --value-column)."));
+  if (rival != TAILOR_NO_COLUMN && tailor_reading_get (reading, "value-column") == NULL)
+    return tailor_reading_ask (
+        reading, "value-column", error,
+        _ ("Both %s and %s could hold the answers. Choose one (--value-column)."),
+        tailor_frame_name_column (frame, self->value, reading),
+        tailor_frame_name_column (frame, rival, reading));
+
+  return TRUE;
+}
+
+/* In a sorted file the text is that of the row before, or the next in order: no need to hash it. */
+static guint32
+find_index (Factor *self, const char *text, guint32 previous)
+{
+  gpointer number;
+
+  for (guint32 guess = previous; guess < MIN (previous + 2, self->texts->len); guess++)
+    if (text == self->texts->pdata[guess] || strcmp (text, self->texts->pdata[guess]) == 0)
+      return guess;
+
+  number = g_hash_table_lookup (self->numbers, text);
+  if (number != NULL)
+    return GPOINTER_TO_UINT (number) - 1;
+
+  g_ptr_array_add (self->texts, (char *) text);
+  g_hash_table_insert (self->numbers, (char *) text, GUINT_TO_POINTER (self->texts->len));
+
+  return self->texts->len - 1;
+}
+
+static gboolean
+read_factor (const Table *table, Factor *self, gsize limit, GError **error)
+{
+  const TailorFrame *frame = table->frame;
+  guint32 index = 0;
+
+  self->texts = g_ptr_array_new ();
+  self->numbers = g_hash_table_new (g_str_hash, g_str_equal);
+  self->indices = g_new (guint32, frame->n_rows);
+  for (gsize i = 0; i < frame->n_rows && self->texts->len <= limit; i++)
+    {
+      const char *text = tailor_frame_get_text (frame, i, self->column);
+
+      if (*text == '\0')
+        return tailor_input_error (
+            error,
+            _ ("%s is empty, but each answer needs its person and its item. Fill it in, or remove "
+               "the row."),
+            tailor_frame_name_cell (frame, frame->rows[i], self->column, table->reading));
+      if (i % ROWS_BETWEEN_CHECKS == 0 && !tailor_context_check (table->reading->context, error))
+        return FALSE;
+      self->indices[i] = index = find_index (self, text, index);
+    }
+
+  return TRUE;
+}
+
+static guint8
+code_at (const Table *self, gsize row)
+{
+  return tailor_grid_get_code (self->frame->grid, self->frame->rows[row], self->value);
+}
+
+/* Returns: (transfer full) */
+static TailorCoding *
+list_items (Table *self)
+{
+  TailorCoding *items = g_new (TailorCoding, self->items.texts->len);
+
+  self->counts = g_new0 (guint32, self->items.texts->len * TAILOR_N_CODES);
+  for (gsize i = 0; i < self->frame->n_rows; i++)
+    self->counts[self->items.indices[i] * TAILOR_N_CODES + code_at (self, i)]++;
+  for (gsize j = 0; j < self->items.texts->len; j++)
+    items[j] = (TailorCoding){
+      self->items.texts->pdata[j], self->value, self->counts + j * TAILOR_N_CODES, 1, NULL, NAN
+    };
+
+  return items;
+}
+
+static gboolean
+ask_about_repeat (const Table *self, gsize row, GError **error)
+{
+  const guint32 person = self->persons.indices[row], item = self->items.indices[row];
+  const gssize shift = 1 + self->frame->grid->row_shift;
+  gsize earlier = 0;
+
+  while (self->persons.indices[earlier] != person || self->items.indices[earlier] != item)
+    earlier++;
+
+  return tailor_reading_ask (
+      self->reading, "repeats", error,
+      _ ("Person %s answers item %s twice, in rows %zd and %zd. Remove the repeat, or choose which "
+         "counts (--repeats first or last)."),
+      tailor_reading_quote (self->reading, self->persons.texts->pdata[person]),
+      tailor_reading_quote (self->reading, self->items.texts->pdata[item]),
+      self->frame->rows[earlier] + shift, self->frame->rows[row] + shift);
+}
+
+static gboolean
+fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answers, GError **error)
+{
+  const Repeats repeats = tailor_settings_get_choice (self->reading->settings, "repeats");
+  g_autofree guint32 *places = g_new (guint32, self->items.texts->len);
+  g_autofree guint64 *seen = g_new0 (guint64, answers->n_persons * answers->stride);
+  gsize n_repeats = 0;
+
+  for (gsize j = 0; j < self->items.texts->len; j++)
+    places[j] = EXCLUDED;
+  for (gsize j = 0; j < answers->n_items; j++)
+    places[(items[j].counts - self->counts) / TAILOR_N_CODES] = j;
+  for (gsize i = 0; i < answers->n_persons && items->answers[TAILOR_CODE_EMPTY] == TAILOR_WRONG;
+       i++)
+    for (gsize j = 0; j < answers->n_items; j++)
+      tailor_answers_set (answers, i, j, TAILOR_WRONG);
+
+  for (gsize i = 0; i < self->frame->n_rows; i++)
+    {
+      const guint32 person = self->persons.indices[i], item = places[self->items.indices[i]];
+      const gboolean repeated =
+          item != EXCLUDED && tailor_bits_get (seen + person * answers->stride, item);
+
+      if (repeated && repeats == REPEATS_ASK)
+        return ask_about_repeat (self, i, error);
+      n_repeats += repeated;
+      if (item == EXCLUDED || (repeated && repeats == REPEATS_FIRST))
+        continue;
+      tailor_bits_set (seen + person * answers->stride, item);
+      tailor_answers_set (answers, person, item, items[item].answers[code_at (self, i)]);
+    }
+
+  if (n_repeats > 0)
+    tailor_reading_note (self->reading,
+                         ngettext ("%zu repeated answer was left out.",
+                                   "%zu repeated answers were left out.", n_repeats),
+                         n_repeats);
+
+  return TRUE;
+}
+
+gboolean
+tailor_long_read (TailorFrame *frame,
+                  TailorDataset *dataset,
+                  TailorReading *reading,
+                  GError **error)
+{
+  g_auto (Table) self = { frame, reading, .value = TAILOR_NO_COLUMN };
+  g_autoptr (TailorKey) key = NULL;
+  g_autofree TailorCoding *items = NULL;
+  TailorLabels *labels;
+  gsize n;
+
+  if (!choose_columns (&self, error)
+      || !read_factor (&self, &self.persons, TAILOR_MAX_PERSONS, error)
+      || !read_factor (&self, &self.items, TAILOR_MAX_ITEMS, error)
+      || !tailor_answers_check_size (self.persons.texts->len, self.items.texts->len, error))
+    return FALSE;
+
+  items = list_items (&self);
+  n = self.items.texts->len;
+  if (tailor_reading_get (reading, "key") != NULL
+      && ((key = tailor_key_load (reading, error)) == NULL
+          || !tailor_items_apply_key (items, n, key, reading, error)))
+    return FALSE;
+
+  tailor_reading_note (
+      reading,
+      _ ("Each row is one answer, with the person in %s, the item in %s and the answer in %s."),
+      tailor_frame_name_column (frame, self.persons.column, reading),
+      tailor_frame_name_column (frame, self.items.column, reading),
+      tailor_frame_name_column (frame, self.value, reading));
+  tailor_columns_note_left_out (frame, reading);
+  labels = tailor_items_settle (items, &n, frame, reading, error);
+  if (labels == NULL)
+    return FALSE;
+
+  dataset->answers = tailor_answers_new (self.persons.texts->len, n);
+  dataset->answers->item_labels = labels;
+  dataset->answers->person_labels = tailor_labels_new ();
+  for (gsize i = 0; i < self.persons.texts->len; i++)
+    if (!tailor_columns_add_label (dataset->answers->person_labels, self.persons.texts->pdata[i],
+                                   "P", reading, error))
+      return FALSE;
+
+  return fill_answers (&self, items, dataset->answers, error);
+}

@@ -1,0 +1,270 @@
+#include "io/recognise/tailor-sample.h"
+
+#include <math.h>
+
+static const char summary_labels[] =
+    "total totals grandtotal sum mean means average averages avg overallaverage groupaverage "
+    "classaverage overall median stdev stddev "
+    "standarddeviation variance pvalue pvalues difficulty facility percentcorrect "
+    "proportioncorrect numbercorrect "
+    "summe gesamt mittelwert durchschnitt moyenne promedio";
+/* These could be a person's name or an item's, so the cells must agree. */
+static const char doubtful_labels[] = "max min n p m sd count correct percent points";
+static const char maximum_labels[] = "maximum maxpoints maxscore maxmarks maximumpoints "
+                                     "maximumscore pointspossible possiblepoints outof";
+
+/* How a row's cells fit the columns of codes that they stand in. */
+typedef struct
+{
+  gsize n_filled;
+  gsize n_coded;   /* Filled cells in columns of codes. */
+  gsize n_words;   /* Of those, text where codes belong. */
+  gsize n_numbers; /* Of those, other numbers where 0 and 1 belong. */
+  gsize n_fractions;
+  gboolean counts_up; /* The coded cells are numbers that rise in steps of one. */
+  gboolean names_ids;
+} Fit;
+
+static void
+survey_column (TailorSample *self, gsize column)
+{
+  gsize counts[TAILOR_N_CELL_KINDS] = { 0 }, n = 0, n_binary = 0, n_other = 0;
+  TailorCellKind best = TAILOR_CELL_NUMBER;
+
+  for (gsize i = 0; i < self->n_rows; i++)
+    {
+      const TailorCell cell =
+          tailor_cell_classify (tailor_grid_get_text (self->grid, self->rows[i], column));
+
+      if (cell.kind == TAILOR_CELL_MISSING)
+        continue;
+      n++;
+      counts[cell.kind]++;
+      n_binary += tailor_cell_is_binary (cell);
+      n_other += cell.kind == TAILOR_CELL_NUMBER && !tailor_cell_is_binary (cell)
+                 && !tailor_number_is_missing_code (cell.number);
+    }
+
+  for (TailorCellKind kind = TAILOR_CELL_TRUTH; kind <= TAILOR_CELL_LETTER; kind++)
+    if (counts[kind] > counts[best])
+      best = kind;
+  self->kinds[column] = n > 0 && 3 * counts[best] >= n ? best : TAILOR_CELL_WORD;
+  self->binary[column] = n_binary > 0 && n_other <= MAX (n_binary / 4, 1) + (n_binary > 3);
+}
+
+static int
+compare_sizes (const void *a, const void *b)
+{
+  return (*(const gsize *) a > *(const gsize *) b) - (*(const gsize *) a < *(const gsize *) b);
+}
+
+void
+tailor_sample_init (TailorSample *self, const TailorGrid *grid)
+{
+  gsize widths[TAILOR_SAMPLE_ROWS] = { 0 };
+
+  *self = (TailorSample){ .grid = grid, .n_columns = MIN (grid->n_columns, TAILOR_SAMPLE_COLUMNS) };
+  for (gsize row = 0; row < grid->n_rows && self->n_rows < TAILOR_SAMPLE_ROWS; row++)
+    if (tailor_grid_count_filled (grid, row) > 0)
+      {
+        widths[self->n_rows] = tailor_grid_get_width (grid, row);
+        self->rows[self->n_rows++] = row;
+      }
+
+  qsort (widths, self->n_rows, sizeof (gsize), compare_sizes);
+  self->width = widths[self->n_rows / 2];
+  for (gsize column = 0; column < self->n_columns; column++)
+    survey_column (self, column);
+}
+
+static Fit
+measure_fit (const TailorSample *self, gsize row)
+{
+  Fit fit = { .counts_up = TRUE };
+  double previous = NAN;
+
+  for (gsize c = 0; c < MIN (self->n_columns, tailor_grid_get_width (self->grid, row)); c++)
+    {
+      const char *text = tailor_grid_get_text (self->grid, row, c);
+      const TailorCell cell = tailor_cell_classify (text);
+
+      fit.n_filled += *text != '\0';
+      fit.names_ids |=
+          cell.kind == TAILOR_CELL_WORD && tailor_name_is (text, "id person student name item");
+      if (cell.kind == TAILOR_CELL_MISSING || self->kinds[c] == TAILOR_CELL_WORD)
+        continue;
+
+      fit.n_coded++;
+      fit.n_words += cell.kind >= TAILOR_CELL_LETTER && cell.kind > self->kinds[c];
+      if (cell.kind == TAILOR_CELL_NUMBER && !tailor_cell_is_binary (cell)
+          && !tailor_number_is_missing_code (cell.number))
+        {
+          fit.n_numbers += self->binary[c] || self->kinds[c] == TAILOR_CELL_LETTER;
+          fit.n_fractions += self->binary[c] && cell.number != floor (cell.number);
+        }
+      fit.counts_up &=
+          cell.kind == TAILOR_CELL_NUMBER && (fit.n_coded == 1 || cell.number == previous + 1);
+      previous = cell.number;
+    }
+
+  return fit;
+}
+
+static gsize
+count_different (const TailorSample *self, gsize row)
+{
+  g_autoptr (GHashTable) texts = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (gsize c = 0; c < self->n_columns; c++)
+    g_hash_table_add (texts, (char *) tailor_grid_get_text (self->grid, row, c));
+  g_hash_table_remove (texts, "");
+
+  return g_hash_table_size (texts);
+}
+
+static gboolean
+is_wordy (Fit fit)
+{
+  return fit.n_words > 0 && 2 * fit.n_words >= fit.n_coded;
+}
+
+/* A lone cell at the start of a row is a title, not a name. */
+static gboolean
+could_be_header (const TailorSample *self, gsize row, Fit fit)
+{
+  const gboolean different = count_different (self, row) == fit.n_filled;
+
+  if (fit.n_filled == 1 && self->width > 1
+      && (tailor_grid_get_code (self->grid, row, 0) != TAILOR_CODE_EMPTY || self->width > 2))
+    return FALSE;
+  if (is_wordy (fit) || fit.names_ids)
+    return TRUE;
+  if (fit.n_coded == 0)
+    return different && fit.n_filled >= MIN (self->width - 1, self->n_columns) && fit.n_filled > 1
+           && row == self->rows[0];
+
+  return different
+         && ((fit.counts_up && fit.n_coded >= (fit.n_numbers > 0 ? 3 : 6))
+             || (fit.n_fractions == 0 && fit.n_numbers >= 3 && 2 * fit.n_numbers > fit.n_coded));
+}
+
+gssize
+tailor_sample_find_header (const TailorSample *self)
+{
+  gssize best = -1;
+  gsize best_score = 0;
+
+  for (gsize i = 0; i < self->n_rows; i++)
+    {
+      const gsize row = self->rows[i];
+      const Fit fit = measure_fit (self, row);
+      gsize score;
+
+      if (!could_be_header (self, row, fit))
+        {
+          /* The data have begun, unless this is a line such as "Year, 2024" above a narrow table.
+           */
+          if (fit.n_coded >= 3 && 2 * fit.n_filled >= MIN (self->width, self->n_columns)
+              && !tailor_name_is_key (tailor_row_get_label (self->grid, row)))
+            break;
+          if (fit.n_coded > 0 && i >= MIN (self->n_rows / 2, 12) && fit.n_filled > 1)
+            break;
+          continue;
+        }
+
+      /* Names are many and different, and a title cut up at its spaces is wider than the table. */
+      score = count_different (self, row);
+      score = 2 * (score > self->width ? self->width - 1 : score) + fit.names_ids;
+      if (best < 0 || score > best_score
+          || (score == best_score && self->rows[i - 1] + 1 < row && 2 * i < self->n_rows))
+        {
+          best = row;
+          best_score = score;
+        }
+    }
+
+  return best;
+}
+
+const char *
+tailor_row_get_label (const TailorGrid *grid, gsize row)
+{
+  for (gsize c = 0; c < tailor_grid_get_width (grid, row); c++)
+    if (tailor_grid_get_code (grid, row, c) != TAILOR_CODE_EMPTY)
+      return tailor_grid_get_text (grid, row, c);
+
+  return "";
+}
+
+/* Whether a cell of @row, outside the columns of codes or at either end, is in @list. */
+static gboolean
+is_labelled (const TailorSample *self, gsize row, const char *list)
+{
+  const gsize width = MIN (tailor_grid_get_width (self->grid, row), self->n_columns);
+
+  for (gsize c = 0; c < width; c++)
+    if ((c == 0 || c + 1 == width || !self->binary[c])
+        && tailor_name_is (tailor_grid_get_text (self->grid, row, c), list))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Whether both rows start with ids of one series, such as P7 and P40. */
+static gboolean
+have_like_labels (const TailorGrid *grid, gsize row, gsize other)
+{
+  g_autofree char *stem = tailor_name_dup_stem (tailor_row_get_label (grid, row));
+  g_autofree char *other_stem = tailor_name_dup_stem (tailor_row_get_label (grid, other));
+
+  return g_str_equal (stem, other_stem) && tailor_grid_get_code (grid, row, 0) != TAILOR_CODE_EMPTY;
+}
+
+/* Text with no answers beside it is a remark, or else a person who answered nothing. */
+static gboolean
+is_remark (const TailorSample *self, gsize row, Fit fit, gboolean set_apart)
+{
+  const char *label = tailor_row_get_label (self->grid, row);
+  const gboolean cut_short =
+      self->grid->is_delimited && tailor_grid_get_width (self->grid, row) < self->width;
+
+  if (tailor_cell_classify (label).kind != TAILOR_CELL_WORD || self->width == 1)
+    return FALSE;
+  if (set_apart || *label == '#' || g_str_has_suffix (label, ":") || strstr (label, ": ") != NULL)
+    return fit.n_filled <= 2 || fit.n_words == fit.n_coded;
+
+  return fit.n_words == fit.n_coded
+         && ((cut_short
+              && (strchr (label, ' ') != NULL || !g_ascii_isalnum (*label)
+                  || g_str_has_prefix (label, "sep=")))
+             || (fit.n_words > 0 && fit.n_filled == 1));
+}
+
+TailorRowKind
+tailor_sample_classify_row (const TailorSample *self,
+                            gsize row,
+                            gsize neighbour,
+                            gboolean at_top,
+                            gboolean set_apart)
+{
+  const Fit fit = measure_fit (self, row);
+  const gboolean odd = fit.n_numbers > 0;
+
+  if (is_labelled (self, row, "key answerkey"))
+    return TAILOR_ROW_KEY;
+  if (is_labelled (self, row, maximum_labels)
+      || (2 * fit.n_numbers > fit.n_coded && is_labelled (self, row, "max")))
+    return TAILOR_ROW_MAXIMUM;
+  if (row != neighbour && have_like_labels (self->grid, row, neighbour))
+    return TAILOR_ROW_DATA;
+
+  if (is_labelled (self, row, summary_labels) || (odd && is_labelled (self, row, doubtful_labels))
+      || is_remark (self, row, fit, set_apart))
+    return TAILOR_ROW_ASIDE;
+  if (at_top)
+    return fit.n_words >= 2 && fit.n_words == fit.n_coded ? TAILOR_ROW_ASIDE : TAILOR_ROW_DATA;
+
+  return fit.n_numbers >= 2 && 2 * fit.n_numbers > fit.n_coded && self->n_rows > 4
+             ? TAILOR_ROW_ASIDE
+             : TAILOR_ROW_DATA;
+}

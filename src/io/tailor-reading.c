@@ -1,0 +1,149 @@
+#include "io/tailor-reading.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_QUOTED_CHARACTERS 40
+#define MAX_QUOTED_TEXTS 20
+
+TailorReading *
+tailor_reading_new (const TailorSettings *settings, TailorContext *context)
+{
+  TailorReading *self = g_new (TailorReading, 1);
+
+  *self = (TailorReading){ settings, context, g_ptr_array_new_with_free_func (g_free),
+                           tailor_preview_new (), g_string_chunk_new (256) };
+
+  return self;
+}
+
+void
+tailor_reading_free (TailorReading *self)
+{
+  g_ptr_array_unref (self->notes);
+  g_clear_pointer (&self->preview, tailor_preview_free);
+  g_string_chunk_free (self->scratch);
+  g_free (self);
+}
+
+const char *
+tailor_reading_get (const TailorReading *self, const char *name)
+{
+  const char *text = tailor_settings_get_text (self->settings, name);
+
+  return text != NULL && *text != '\0' ? text : NULL;
+}
+
+GStrv
+tailor_reading_get_list (const TailorReading *self, const char *name)
+{
+  g_autoptr (GStrvBuilder) entries = g_strv_builder_new ();
+  g_autoptr (GString) entry = g_string_new (NULL);
+
+  for (const char *at = tailor_reading_get (self, name); at != NULL && *at != '\0';
+       at += *at == ',')
+    {
+      for (g_string_truncate (entry, 0); *at != '\0' && *at != ','; at++)
+        {
+          at += at[0] == '\\' && (at[1] == ',' || at[1] == '\\');
+          g_string_append_c (entry, *at);
+        }
+      if (*g_strstrip (entry->str) != '\0')
+        g_strv_builder_add (entries, entry->str);
+    }
+
+  return g_strv_builder_end (entries);
+}
+
+void
+tailor_list_append (GString *list, const char *entry)
+{
+  if (list->len > 0)
+    g_string_append_c (list, ',');
+  for (; *entry != '\0'; entry++)
+    {
+      if (*entry == ',' || *entry == '\\')
+        g_string_append_c (list, '\\');
+      g_string_append_c (list, *entry);
+    }
+}
+
+void
+tailor_reading_note (TailorReading *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (self->notes, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+gboolean
+tailor_reading_ask (TailorReading *self,
+                    const char *setting,
+                    GError **error,
+                    const char *format,
+                    ...)
+{
+  va_list arguments;
+
+  self->preview->question = setting;
+  va_start (arguments, format);
+  g_propagate_error (error,
+                     g_error_new_valist (TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS, format, arguments));
+  va_end (arguments);
+
+  return FALSE;
+}
+
+gboolean
+tailor_input_error (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error,
+                     g_error_new_valist (TAILOR_ERROR, TAILOR_ERROR_INPUT, format, arguments));
+  va_end (arguments);
+
+  return FALSE;
+}
+
+char *
+tailor_text_abridge (const char *text, gsize n)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, strnlen (text, 4 * (n + 1)));
+
+  for (char *at = valid; *at != '\0'; at++)
+    if (g_ascii_iscntrl (*at))
+      *at = ' ';
+  if ((gsize) g_utf8_strlen (valid, -1) <= n)
+    return g_steal_pointer (&valid);
+
+  *g_utf8_offset_to_pointer (valid, n - 1) = '\0';
+
+  return g_strconcat (valid, "…", NULL);
+}
+
+const char *
+tailor_reading_quote (TailorReading *self, const char *text)
+{
+  g_autofree char *abridged = tailor_text_abridge (text, MAX_QUOTED_CHARACTERS);
+  /* Translators: quotation marks around a name or a value from the user's file. */
+  g_autofree char *quoted = g_strdup_printf (_ ("“%s”"), abridged);
+
+  return g_string_chunk_insert (self->scratch, quoted);
+}
+
+const char *
+tailor_reading_quote_all (TailorReading *self, const GPtrArray *texts)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (texts->len, MAX_QUOTED_TEXTS); i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "",
+                            tailor_reading_quote (self, texts->pdata[i]));
+  if (texts->len > MAX_QUOTED_TEXTS)
+    g_string_append (list, ", …");
+
+  return g_string_chunk_insert (self->scratch, list->str);
+}

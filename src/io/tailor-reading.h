@@ -1,0 +1,46 @@
+/* One attempt at reading a table: its choices, and what it has to tell the user. */
+
+#pragma once
+
+#include "core/tailor-context.h"
+#include "core/tailor-settings.h"
+#include "io/tailor-preview.h"
+
+typedef struct
+{
+  const TailorSettings *settings;
+  TailorContext *context;
+  GPtrArray *notes;       /* Owned. */
+  TailorPreview *preview; /* Owned. */
+  GStringChunk *scratch;  /* Owned: the parts of messages. */
+} TailorReading;
+
+TailorReading *tailor_reading_new (const TailorSettings *settings, TailorContext *context);
+void tailor_reading_free (TailorReading *self);
+
+/* Returns: (transfer none) (nullable): the setting @name, or NULL where it is unset or empty. */
+const char *tailor_reading_get (const TailorReading *self, const char *name);
+/* Returns: (transfer full): the entries of the comma list @name. */
+GStrv tailor_reading_get_list (const TailorReading *self, const char *name);
+
+void tailor_reading_note (TailorReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Fails with TAILOR_ERROR_AMBIGUOUS, for the user to decide through @setting. Returns FALSE. */
+gboolean tailor_reading_ask (TailorReading *self,
+                             const char *setting,
+                             GError **error,
+                             const char *format,
+                             ...) G_GNUC_PRINTF (4, 5);
+/* Fails with TAILOR_ERROR_INPUT. Returns FALSE. */
+gboolean tailor_input_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* For messages. Both return (transfer none) valid UTF-8 in quotation marks, cut short if long. */
+const char *tailor_reading_quote (TailorReading *self, const char *text);
+const char *tailor_reading_quote_all (TailorReading *self, const GPtrArray *texts);
+
+/* Returns: (transfer full): @text from a file, made valid and printable, in at most @n characters.
+ */
+char *tailor_text_abridge (const char *text, gsize n);
+/* Adds @entry to a comma list, with a backslash before each comma or backslash in it. */
+void tailor_list_append (GString *list, const char *entry);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorReading, tailor_reading_free)
