@@ -142,7 +142,7 @@ paint_cells (Painting *self, cairo_t *cr)
 static guint32
 to_byte (double share)
 {
-  return CLAMP (share, 0, 1) * 255 + 0.5F;
+  return CLAMP (share * 256, 0, 255);
 }
 
 static void

@@ -83,13 +83,15 @@ share_selection (TailorSupermatrixPage *self, const TailorElement *element)
 static void
 explain (TailorSupermatrixPage *self, const TailorCell *cell)
 {
-  g_autoptr (TailorExplanation) old = g_steal_pointer (&self->explanation);
+  TailorExplanation *old = g_steal_pointer (&self->explanation);
 
   if (cell != NULL && has_element (self, cell->row) && has_element (self, cell->column))
     {
       self->explanation = tailor_explanation_new (self->matrix, cell);
       tailor_explanation_view_show (self->explanation_view, self->explanation, self->matrix);
     }
+  /* Not sooner, because @cell may lie in it. */
+  g_clear_pointer (&old, tailor_explanation_free);
   tailor_matrix_view_set_explanation (self->view, self->explanation);
   gtk_widget_set_visible (GTK_WIDGET (self->explanation_view), self->explanation != NULL);
   gtk_widget_set_visible (self->hint, self->explanation == NULL);
