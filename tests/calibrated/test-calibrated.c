@@ -68,6 +68,44 @@ validity (const Run *run, const TailorCohort *cohort)
                           cohort->answers->n_persons);
 }
 
+/* A line of the reference holds an id, the true ability, the estimate and the twenty items. */
+static void
+test_matches_mirtcat (void)
+{
+  g_autoptr (TailorDataset) bank =
+      tailor_test_load_shared ("data/cat/bank.csv", TAILOR_DATASET_BANK);
+  g_autoptr (TailorDataset) responses =
+      tailor_test_load_shared ("data/cat/responses.csv", TAILOR_DATASET_RESPONSES);
+  g_autofree char *path = tailor_test_shared_path ("data/cat/mirtcat.csv");
+  g_autoptr (TailorCohort) cohort = NULL;
+  g_autofree char *text = NULL;
+  g_auto (GStrv) lines = NULL;
+  gsize n_same = 0;
+  Run run;
+
+  if (path == NULL)
+    return;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  lines = g_strsplit (text, "\n", -1);
+  cohort = tailor_cohort_new_real (responses->answers);
+  run = run_in (NULL, "method=cat length=20", cohort, bank->bank);
+  for (gsize i = 0; i < 200; i++)
+    {
+      g_auto (GStrv) cells = g_strsplit (g_strchomp (lines[i + 1]), ",", -1);
+      gboolean same =
+          fabs (g_ascii_strtod (cells[2], NULL) - run.outcome->estimates.person_scores[i]) < 1e-3;
+
+      for (gsize round = 1; round <= 20; round++)
+        same &= g_str_equal (cells[2 + round],
+                             tailor_labels_get (bank->bank->labels, item_asked (&run, i, round)));
+      n_same += same;
+    }
+  g_test_message ("%zu of 200 persons have mirtCAT's items and estimate", n_same);
+  g_assert_cmpuint (n_same, >=, 196);
+  run_clear (&run);
+}
+
 /* Each item asked is among the @n_best askable ones at the estimate of the round before. */
 static void
 check_selection (const char *assignments, gboolean nearest, gsize n_best)
@@ -343,6 +381,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
+  g_test_add_func ("/Calibrated/matches-mirtcat", test_matches_mirtcat);
   g_test_add_func ("/Calibrated/selection", test_selection);
   g_test_add_func ("/Calibrated/random-selection-is-even", test_random_selection_is_even);
   g_test_add_func ("/Calibrated/estimators", test_estimators);
