@@ -10,7 +10,7 @@
 #define TITLE_ROOM 1.5
 #define LONGEST_LABEL 7.0
 #define LARGEST_CELL 4.5
-#define ROOMY_CELL 2.4 /* Here the larger cells wait for the smaller. */
+#define ROOMY_CELL 1.9 /* Here the larger cells wait for the smaller. */
 
 /* Neither side gets less of an axis than this, unless it has very few elements. */
 #define LEAST_SHARE (1 / 3.0)
