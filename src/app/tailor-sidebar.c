@@ -80,6 +80,14 @@ update_form (TailorSidebar *self)
   adw_bin_set_child (self->form, form);
 }
 
+/* A form takes milliseconds to build, so one that is out of sight waits. */
+static void
+settings_changed_cb (TailorSidebar *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    update_form (self);
+}
+
 static void
 describe_file (TailorSidebar *self, const TailorDataset *dataset)
 {
@@ -105,7 +113,7 @@ source_changed_cb (TailorSidebar *self)
   if (dataset != NULL)
     describe_file (self, dataset);
 
-  update_form (self);
+  settings_changed_cb (self);
 }
 
 static void
@@ -134,6 +142,14 @@ result_changed_cb (TailorSidebar *self)
 }
 
 static void
+tailor_sidebar_map (GtkWidget *widget)
+{
+  update_form (TAILOR_SIDEBAR (widget));
+
+  GTK_WIDGET_CLASS (tailor_sidebar_parent_class)->map (widget);
+}
+
+static void
 tailor_sidebar_dispose (GObject *object)
 {
   TailorSidebar *self = TAILOR_SIDEBAR (object);
@@ -151,6 +167,7 @@ tailor_sidebar_class_init (TailorSidebarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tailor_sidebar_dispose;
+  widget_class->map = tailor_sidebar_map;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-sidebar.ui");
@@ -187,7 +204,7 @@ tailor_sidebar_new (TailorPage *page)
 
   g_signal_connect_object (session, "source-changed", G_CALLBACK (source_changed_cb), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "settings-changed", G_CALLBACK (update_form), self,
+  g_signal_connect_object (session, "settings-changed", G_CALLBACK (settings_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "result-changed", G_CALLBACK (result_changed_cb), self,
                            G_CONNECT_SWAPPED);
@@ -201,6 +218,8 @@ gboolean
 tailor_sidebar_check (TailorSidebar *self)
 {
   g_return_val_if_fail (TAILOR_IS_SIDEBAR (self), FALSE);
+
+  update_form (self);
 
   return tailor_settings_form_check (get_form (self));
 }

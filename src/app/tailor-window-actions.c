@@ -37,6 +37,16 @@ simulate_cb (GtkWidget *widget, const char *action, GVariant *parameter)
     run_cb (widget, action, NULL);
 }
 
+/* The Data page's example is a dataset, which clears every page. */
+static gboolean
+example_replaces_work (TailorPage *page)
+{
+  const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
+
+  return g_str_equal (klass->name, "data")
+         || (klass->follows == NULL && tailor_page_get_result (page) != NULL);
+}
+
 static void
 example_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -45,7 +55,8 @@ example_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 
   g_return_if_fail (page != NULL);
 
-  tailor_window_offer_undo (self, _ ("Opened the example"));
+  if (example_replaces_work (page))
+    tailor_window_offer_undo (self, _ ("Opened the example"));
   gtk_revealer_set_reveal_child (self->banner, FALSE);
   tailor_window_show_page (self, TAILOR_PAGE_GET_CLASS (page)->name);
   TAILOR_PAGE_GET_CLASS (page)->open_example (page);
@@ -230,6 +241,7 @@ tailor_window_update_actions (TailorWindow *self)
     { "win.help", page != NULL },
     { "win.play", has_rounds },
     { "win.step", has_rounds },
+    { "win.undo", self->previous != NULL },
     { "win.save", can_save },
     { "win.save-as", can_save },
     { "win.export-figure", has_figure },

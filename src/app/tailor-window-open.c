@@ -16,6 +16,7 @@ take_responses (TailorWindow *self, const TailorDataset *dataset)
 
   if (!tailor_window_offer_undo (self, news))
     tailor_window_toast (self, news);
+  self->saving_current = FALSE;
   tailor_session_set_dataset (self->session, dataset);
   if (tailor_window_get_visible_page (self) == NULL)
     tailor_window_show_page (self, "run");

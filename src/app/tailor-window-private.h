@@ -7,6 +7,9 @@
 /* What to do once unsaved work is dealt with. */
 typedef void (*TailorWindowFunc) (TailorWindow *self);
 
+/* Work that other data, or an example, took the place of. */
+typedef struct _TailorShelvedWork TailorShelvedWork;
+
 struct _TailorWindow
 {
   AdwApplicationWindow parent_instance;
@@ -40,6 +43,7 @@ struct _TailorWindow
   gboolean saving_current;       /* Whether the work being saved is still the one on show. */
   TailorWindowFunc after_saving; /* (nullable) */
   GFile *opening_file;           /* (nullable): a project that waits for unsaved work. */
+  TailorShelvedWork *previous;   /* (nullable) */
   AdwToast *toast;               /* (nullable) (weak): the one on show. */
 };
 
@@ -73,7 +77,9 @@ void tailor_window_apply_project (TailorWindow *self, const TailorProject *proje
 /* Call it before replacing results. If there are any, it shows @news with a way back to them, and
  * returns TRUE. Save will not write what follows over the open project. */
 gboolean tailor_window_offer_undo (TailorWindow *self, const char *news);
+/* Swaps the work on show with the previous, so that neither is lost. */
 void tailor_window_undo (TailorWindow *self);
+void tailor_shelved_work_free (TailorShelvedWork *self);
 
 /* tailor-window-save.c */
 /* Asks for a file where @file is NULL. @func (nullable) is called if saving succeeds. */

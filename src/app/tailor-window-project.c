@@ -8,14 +8,13 @@
 
 /* The project's page for what the session holds. The session's dataset is the project's first. */
 #define SESSION_PAGE "window"
-#define UNDO_SECONDS 15
 
-typedef struct
+struct _TailorShelvedWork
 {
   TailorProject *project;
-  GFile *file;
+  GFile *file; /* (nullable) */
   gboolean dirty;
-} Replaced;
+};
 
 static GVariant *
 save_session (TailorWindow *self)
@@ -159,35 +158,35 @@ tailor_window_apply_project (TailorWindow *self, const TailorProject *project)
   apply_view (self, state, page_with_result);
 }
 
-static void
-replaced_free (gpointer data)
+void
+tailor_shelved_work_free (TailorShelvedWork *self)
 {
-  Replaced *replaced = data;
+  tailor_project_free (self->project);
+  g_clear_object (&self->file);
+  g_free (self);
+}
 
-  tailor_project_free (replaced->project);
-  g_clear_object (&replaced->file);
-  g_free (replaced);
+static void
+shelve (TailorWindow *self)
+{
+  g_clear_pointer (&self->previous, tailor_shelved_work_free);
+  self->previous = g_new (TailorShelvedWork, 1);
+  *self->previous = (TailorShelvedWork){ tailor_window_gather_project (self),
+                                         g_steal_pointer (&self->project_file),
+                                         tailor_session_is_dirty (self->session) };
+  self->saving_current = FALSE;
 }
 
 gboolean
 tailor_window_offer_undo (TailorWindow *self, const char *news)
 {
-  g_autoptr (GFile) file = g_steal_pointer (&self->project_file);
-  Replaced *replaced;
-
-  self->saving_current = FALSE;
-  if (!tailor_window_has_results (self))
+  if (!tailor_window_has_results (self) && self->project_file == NULL)
     return FALSE;
 
-  replaced = g_new (Replaced, 1);
-  *replaced = (Replaced){ tailor_window_gather_project (self), g_steal_pointer (&file),
-                          tailor_session_is_dirty (self->session) };
-
+  shelve (self);
   tailor_window_toast (self, news);
   adw_toast_set_button_label (self->toast, _ ("_Undo"));
   adw_toast_set_action_name (self->toast, "win.undo");
-  adw_toast_set_timeout (self->toast, UNDO_SECONDS);
-  g_object_set_data_full (G_OBJECT (self->toast), "replaced", replaced, replaced_free);
 
   return TRUE;
 }
@@ -195,15 +194,12 @@ tailor_window_offer_undo (TailorWindow *self, const char *news)
 void
 tailor_window_undo (TailorWindow *self)
 {
-  g_autoptr (AdwToast) toast = self->toast != NULL ? g_object_ref (self->toast) : NULL;
-  const Replaced *replaced =
-      toast != NULL ? g_object_get_data (G_OBJECT (toast), "replaced") : NULL;
+  TailorShelvedWork *previous = g_steal_pointer (&self->previous);
 
-  if (replaced == NULL)
-    return;
-
-  tailor_window_apply_project (self, replaced->project);
-  g_set_object (&self->project_file, replaced->file);
-  tailor_session_set_dirty (self->session, replaced->dirty);
+  shelve (self);
+  tailor_window_apply_project (self, previous->project);
+  self->project_file = g_steal_pointer (&previous->file);
+  tailor_session_set_dirty (self->session, previous->dirty);
+  tailor_shelved_work_free (previous);
   tailor_window_update (self);
 }

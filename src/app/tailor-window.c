@@ -6,6 +6,8 @@
 #include "app/tailor-sidebar.h"
 #include "app/tailor-start-page.h"
 
+#define SPINNER_SIZE 32
+
 #define DECLARE_PAGE(name) GType tailor_##name##_page_get_type (void);
 TAILOR_EACH_PAGE (DECLARE_PAGE)
 
@@ -82,21 +84,30 @@ show_sidebar_of (TailorWindow *self, TailorPage *page)
   gtk_stack_set_visible_child_name (self->sidebars, name);
 }
 
+static const char *
+choose_frame_child (TailorPage *page, TailorPage *working)
+{
+  if (tailor_page_get_result (page) != NULL
+      || (TAILOR_PAGE_GET_CLASS (page)->flags
+          & (TAILOR_PAGE_OWN_EMPTY_STATE | TAILOR_PAGE_AUTOMATIC)))
+    return "page";
+
+  return tailor_worker_is_busy (tailor_page_get_worker (working)) ? "busy" : "empty";
+}
+
 static void
 update_page (TailorWindow *self, TailorPage *page)
 {
-  const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
-  const TailorResult *result = tailor_page_get_result (page);
+  TailorPage *working = tailor_window_get_working_page (self);
+  TailorPage *run = tailor_window_get_page (self, "run");
   GtkWidget *frame = adw_view_stack_get_visible_child (self->views);
-  const gboolean empty =
-      result == NULL && !(klass->flags & (TAILOR_PAGE_OWN_EMPTY_STATE | TAILOR_PAGE_AUTOMATIC));
 
-  show_sidebar_of (self, tailor_window_get_working_page (self));
-  gtk_stack_set_visible_child_name (GTK_STACK (frame), empty ? "empty" : "page");
+  show_sidebar_of (self, working);
+  gtk_stack_set_visible_child_name (GTK_STACK (frame), choose_frame_child (page, working));
   adw_view_stack_page_set_needs_attention (adw_view_stack_get_page (self->views, frame), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->player),
-                          result != NULL
-                              && result == tailor_session_get_result (self->session, "run"));
+                          working == run && tailor_page_get_result (run) != NULL);
+  tailor_player_set_live (self->player, tailor_worker_is_busy (tailor_page_get_worker (run)));
 }
 
 void
@@ -206,6 +217,11 @@ add_page (TailorWindow *self, GType type)
 
   g_ptr_array_add (self->pages, g_object_ref_sink (page));
   gtk_stack_add_named (frame, create_empty_state (klass), "empty");
+  gtk_stack_add_named (frame,
+                       g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, "width-request",
+                                     SPINNER_SIZE, "height-request", SPINNER_SIZE, "halign",
+                                     GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, NULL),
+                       "busy");
   gtk_stack_add_named (frame, GTK_WIDGET (page), "page");
   adw_view_stack_add_titled_with_icon (self->views, GTK_WIDGET (frame), klass->name,
                                        _ (klass->title), klass->icon_name);
@@ -269,6 +285,7 @@ tailor_window_dispose (GObject *object)
   shut_down (self);
   g_clear_weak_pointer (&self->toast);
   g_clear_pointer (&self->pages, g_ptr_array_unref);
+  g_clear_pointer (&self->previous, tailor_shelved_work_free);
   g_clear_object (&self->saver);
   g_clear_object (&self->project_file);
   g_clear_object (&self->opening_file);

@@ -162,6 +162,9 @@ test_open_and_undo (void)
   g_assert_true (tailor_session_get_result (window->session, "run") == simulated);
   g_assert_null (tailor_session_get_dataset (window->session));
 
+  activate (window, "win.undo");
+  g_assert_true (tailor_session_get_result (window->session, "run")->job == &tailor_replay_job);
+
   activate (window, "win.start-page");
   tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "a&b.csv"));
 

@@ -22,7 +22,7 @@ struct _TailorPlayer
   TailorSession *session;
   TailorCohort *cohort; /* Tells a new run from more of the same one. */
   gsize n_rounds;
-  gboolean unfinished;
+  gboolean live;
 
   gboolean playing;
   double target; /* Where a step or a pause comes to rest. */
@@ -97,7 +97,7 @@ tick_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
     }
 
   self->tick = 0;
-  set_playing (self, self->playing && self->unfinished);
+  set_playing (self, self->playing && self->live);
   move_to (self, self->target);
 
   return G_SOURCE_REMOVE;
@@ -158,7 +158,6 @@ result_changed_cb (TailorPlayer *self)
   g_clear_pointer (&self->cohort, tailor_cohort_unref);
   self->cohort = run != NULL ? tailor_cohort_ref (run->cohort) : NULL;
   self->n_rounds = run != NULL ? tailor_log_get_n_rounds (run->log) : 0;
-  self->unfinished = run != NULL && result->partial;
   gtk_range_set_range (self->scale, 0, (double) MAX (self->n_rounds, 1));
 
   if (is_new)
@@ -219,6 +218,12 @@ tailor_player_set_session (TailorPlayer *self, TailorSession *session)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "position-changed", G_CALLBACK (position_changed_cb), self,
                            G_CONNECT_SWAPPED);
+}
+
+void
+tailor_player_set_live (TailorPlayer *self, gboolean live)
+{
+  self->live = live;
 }
 
 void
