@@ -98,7 +98,7 @@ plan (Job *job, GError **error)
   length = MIN (get_or (settings, "length", MIN (USUAL_LENGTH, (n_items + 1) / 2)), n_items);
   job->n_replications =
       get_or (settings, "replications",
-              CLAMP (8000 / answers->n_persons, answers->n_persons <= 10000 ? 4 : 1, 40));
+              CLAMP (12000 / answers->n_persons, answers->n_persons <= 10000 ? 6 : 2, 40));
   job->contest = tailor_contest_new (
       settings, n_items, length, CLAMP (get_or (settings, "longest", 2 * length), length, n_items));
 

@@ -277,7 +277,7 @@ tailor_compare_summarise (TailorResult *result,
       {
         const TailorEntrant *entrant = &contest->entrants[m];
         g_autofree char *key = g_strconcat ("length_needed.", entrant->name, NULL);
-        g_autofree char *title = g_strdup_printf (_ ("%s: items for %.2f"),
+        g_autofree char *title = g_strdup_printf (_ ("%s: length for validity %.2f"),
                                                   tailor_method_get_label (entrant->name), sought);
 
         if (!isnan (sought))

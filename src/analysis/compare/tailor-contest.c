@@ -277,7 +277,7 @@ describe_validity (Trial *trial, const TailorOutcome *outcome, TailorContext *co
                                                : NAN;
   trial->baseline = tailor_fixed_validity (answers, heat->criterion,
                                            trial->own.responses / share_available (answers),
-                                           count_draws (heat), &heat->seed, context);
+                                           4 * count_draws (heat), &heat->seed, context);
   trial->exposure = g_new (double, answers->n_items);
   tailor_outcome_get_exposure (outcome, trial->exposure);
   trial->length_counts = g_new0 (guint32, answers->n_items + 1);

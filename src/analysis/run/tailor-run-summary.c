@@ -141,10 +141,11 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
                                       "%zu persons gave no answer and are not ranked.", n_persons),
                             n_persons);
   if (n_items > 0)
-    tailor_result_add_note (result,
-                            ngettext ("%zu item has no score, for want of answers.",
-                                      "%zu items have no score, for want of answers.", n_items),
-                            n_items);
+    tailor_result_add_note (
+        result,
+        ngettext ("%zu item has neither answers nor parameters to give it a score.",
+                  "%zu items have neither answers nor parameters to give them a score.", n_items),
+        n_items);
   if (n_extreme > 0)
     tailor_result_add_note (
         result,
