@@ -23,10 +23,10 @@ enum
 #define DEGREES_OF_FREEDOM 8
 /* A few answers a person cannot tell flat items from guessing. Until there are about this many, the
  * prior's means are held near what was assumed. */
-#define TELLING_DEPTH 8
+#define TELLING_DEPTH 6
 /* See belief_solve(). */
-#define STEEPNESS_OVERFIT 0.6
-#define LUCK_OVERFIT 0.8
+#define STEEPNESS_OVERFIT 0.5
+#define LUCK_OVERFIT 1.0
 
 typedef struct
 {
@@ -70,7 +70,7 @@ typedef struct
 static const Assumption assumptions[N_COORDINATES] = {
   [STEEPNESS] = { 1.7, 0.3, 0.33, 6, -3, 3.3, 0.4 }, /* A slope of 1.85. */
   [HARDNESS] = { 0, 0.7, 1.2, 4, -9, 9, 1.5 },
-  [LUCK] = { -2, 1, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .12. */
+  [LUCK] = { -2.9, 1, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .05. */
 };
 
 static Matrix

@@ -18,12 +18,12 @@
 /* No test stops for its precision sooner. */
 #define LEAST_LENGTH 5
 
-/* In a small cohort every answer teaches much about the items, so the first rounds are asked in
- * batches with a step of learning after each. Otherwise a step waits until the answers have grown
- * by a factor, which keeps the cost of all steps proportional to that of the last. */
+/* In a small cohort every answer teaches much about the items, so round r is asked in BATCHING / r
+ * batches, with a step of learning after each. With one batch, a step waits until the answers have
+ * grown by a factor, which keeps the cost of all steps proportional to that of the last. */
 #define SMALL_COHORT 2000
-#define BATCHED_ROUNDS 15
-#define N_BATCHES 3
+#define BATCHING 28
+#define MOST_BATCHES 6
 #define SMALL_GROWTH 1.05
 #define LARGE_GROWTH 1.15
 /* Once nobody is to be asked, so many steps settle the items, unless the answers have grown by less
@@ -33,11 +33,11 @@
 #define LEAST_STEPS 12
 
 /* See plan_exploration(). */
-#define OPENING_RATE 3
-#define UNOPENED_APPEAL 1e-3f
+#define CAUTION 0.7
+#define CURIOSITY 0.7
 #define EXPLORATION 0.9
 #define EXPLORING_ROUNDS 25
-#define HALF_CROWD 300
+#define PERSONS_PER_ITEM 2
 #define TIE_BREAK 0.01
 
 /* In the joint order, items count as no flatter and no more guessable than this. */
@@ -57,7 +57,6 @@ typedef struct
   TailorLearner *learner;
   TailorBayesTables *tables;
   const TailorBayesItem *items;
-  guint32 *openings; /* The items, in the order in which they come into use. */
   gsize round;
   guint32 n_steps;
   guint64 n_responses;
@@ -96,7 +95,6 @@ noisy_create (const TailorSettings *settings,
   self->learner = tailor_learner_new (n_persons, n_items);
   self->tables = tailor_learner_get_tables (self->learner);
   self->items = tailor_learner_get_items (self->learner);
-  self->openings = g_new (guint32, n_items);
   self->means = g_new (float, n_persons);
   self->sds = g_new (float, n_persons);
   self->scored_at = g_new (guint32, n_persons);
@@ -112,7 +110,6 @@ noisy_destroy (TailorMethod *method)
   Noisy *self = (Noisy *) method;
 
   tailor_learner_free (self->learner);
-  g_free (self->openings);
   g_free (self->means);
   g_free (self->sds);
   g_free (self->scored_at);
@@ -135,29 +132,34 @@ noisy_start (TailorMethod *method, const TailorSitting *sitting)
   tailor_learner_reset (self->learner);
 
   tailor_random_init (&random, &sitting->seed, TAILOR_PURPOSE_SELECTION, 0);
-  tailor_random_sample (&random, self->openings, sitting->n_items, sitting->n_items);
   for (gsize k = 0; k < sitting->n_items + TAILOR_BAYES_NOISE; k++)
     self->tables->noise[k] = 2 * tailor_random_uniform (&random) - 1;
 }
 
-/* Items come into use only as fast as there are answers to learn them from. An item's gain is
- * varied at random by about the doubt in its slope (after Thompson 1933), and less so when few
- * persons or few rounds are left to profit from what that finds. */
+/* The factor by which an error in the item's logit divides its square, on average. */
+static float
+blur (const TailorBayesItem *item)
+{
+  return 1 + (float) (G_PI / 8) * item->logit_variance;
+}
+
+/* Learning about an item pays if many persons and rounds are left to profit. Then a doubtful item's
+ * gain is raised, and varied at random by about the doubt in its slope (after Thompson 1933).
+ * Otherwise it is lowered, so that a small cohort gathers on a few items and comes to know them. */
 static void
 plan_exploration (Noisy *self)
 {
-  const double n_persons = self->sitting->n_persons;
-  const double n_open = self->round + 1 + OPENING_RATE * sqrt (n_persons * (self->round + 1));
-  const double share_left =
-      MAX (1 - (double) self->round / MIN (self->sitting->length, EXPLORING_ROUNDS), 0);
-  const double boldness = EXPLORATION * share_left * n_persons / (n_persons + HALF_CROWD);
+  const TailorSitting *sitting = self->sitting;
+  const double crowding =
+      (double) sitting->n_persons / (sitting->n_persons + PERSONS_PER_ITEM * sitting->n_items);
+  const double prospect =
+      crowding * MAX (1 - (double) self->round / MIN (sitting->length, EXPLORING_ROUNDS), 0);
+  const float power = CURIOSITY * prospect - CAUTION * (1 - crowding);
 
-  for (gsize k = 0; k < self->sitting->n_items; k++)
+  for (gsize j = 0; j < sitting->n_items; j++)
     {
-      const gsize j = self->openings[k];
-
-      self->tables->appeal[j] = k < n_open ? 1 : UNOPENED_APPEAL;
-      self->tables->spread[j] = TIE_BREAK + boldness * self->items[j].slope_doubt;
+      self->tables->appeal[j] = powf (blur (&self->items[j]), power);
+      self->tables->spread[j] = TIE_BREAK + EXPLORATION * prospect * self->items[j].slope_doubt;
     }
 }
 
@@ -264,7 +266,7 @@ noisy_play (TailorMethod *method, TailorDesk *desk)
 {
   Noisy *self = (Noisy *) method;
   const gboolean small = self->sitting->n_persons <= SMALL_COHORT;
-  const gsize n_batches = small && self->round < BATCHED_ROUNDS ? N_BATCHES : 1;
+  const gsize n_batches = small ? CLAMP (BATCHING / (self->round + 1), 1, MOST_BATCHES) : 1;
   const double growth = n_batches > 1 ? 1 : (small ? SMALL_GROWTH : LARGE_GROWTH);
   const guint64 n_before = self->n_responses;
 
@@ -309,8 +311,8 @@ to_bank_item (const TailorBayesItem *item, double factor)
   return (TailorItem){ slope * factor, -item->intercept / slope, item->guessing, 1 };
 }
 
-/* Brings the persons' scores and the limits up to date. Averaged over an error of variance v, a
- * logit shrinks by about √(1 + π v / 8), so a doubtful item implies as a flatter one would. */
+/* Brings the persons' scores and the limits up to date. A doubtful item implies as a flatter one
+ * would. */
 static void
 take_stock (Noisy *self)
 {
@@ -324,7 +326,7 @@ take_stock (Noisy *self)
       TailorItem flattened[64];
 
       for (gsize j = 0; j < n; j++)
-        flattened[j] = to_bank_item (&items[j], 1 / sqrt (1 + G_PI / 8 * items[j].logit_variance));
+        flattened[j] = to_bank_item (&items[j], 1 / sqrtf (blur (&items[j])));
       tailor_limits_fill (&self->limits[w], flattened, n, self->confidence);
     }
 }

@@ -224,7 +224,7 @@ int
 main (int argc, char **argv)
 {
   const char *study = argc > 1 ? argv[1] : "";
-  const guint64 seed = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 1979;
+  const guint64 seed = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 2027;
 
   tailor_init ();
   if (g_str_equal (study, "simulated"))
