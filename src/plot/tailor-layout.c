@@ -79,6 +79,23 @@ can_name_lines (const TailorFrame *frame, const TailorCanvas *canvas)
   return n_named > 1 && n_named * 2.5 * canvas->scene->em < canvas->scene->body.height;
 }
 
+/* Whether names would be mistaken, because two lines end at nearly the same height. */
+static gboolean
+have_close_ends (const TailorFrame *frame)
+{
+  for (const TailorLayer *a = frame->layers; a < frame->layers + frame->n_layers; a++)
+    for (const TailorLayer *b = frame->layers; b < a; b++)
+      if (tailor_layer_is_curve (a) && tailor_layer_is_curve (b) && a->n > 0 && b->n > 0)
+        {
+          double p = a->y[a->n - 1], q = b->y[b->n - 1];
+
+          if (fabs (frame->y.logarithmic ? log (p / q) : p - q) < 0.02 * (frame->y.high - frame->y.low))
+            return TRUE;
+        }
+
+  return FALSE;
+}
+
 static void
 choose_legends (TailorScene *self, const TailorCanvas *canvas)
 {
@@ -86,7 +103,7 @@ choose_legends (TailorScene *self, const TailorCanvas *canvas)
 
   /* With fixed ends, lines may yet grow to reach the edge, and the layout would jump. */
   first->names_lines = self->n_frames == 1 && !first->zoomed && isnan (first->panel->x.maximum)
-                       && isnan (first->panel->y.maximum) && can_name_lines (first, canvas);
+                       && isnan (first->panel->y.maximum) && !have_close_ends (first) && can_name_lines (first, canvas);
   if (first->names_lines)
     return;
 
