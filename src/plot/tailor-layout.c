@@ -89,7 +89,8 @@ have_close_ends (const TailorFrame *frame)
         {
           double p = a->y[a->n - 1], q = b->y[b->n - 1];
 
-          if (fabs (frame->y.logarithmic ? log (p / q) : p - q) < 0.02 * (frame->y.high - frame->y.low))
+          if (fabs (frame->y.logarithmic ? log (p / q) : p - q)
+              < 0.02 * (frame->y.high - frame->y.low))
             return TRUE;
         }
 
@@ -103,7 +104,8 @@ choose_legends (TailorScene *self, const TailorCanvas *canvas)
 
   /* With fixed ends, lines may yet grow to reach the edge, and the layout would jump. */
   first->names_lines = self->n_frames == 1 && !first->zoomed && isnan (first->panel->x.maximum)
-                       && isnan (first->panel->y.maximum) && !have_close_ends (first) && can_name_lines (first, canvas);
+                       && isnan (first->panel->y.maximum) && !have_close_ends (first)
+                       && can_name_lines (first, canvas);
   if (first->names_lines)
     return;
 

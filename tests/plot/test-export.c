@@ -6,12 +6,33 @@
 #include "tailor-sample-figures.h"
 #include "tailor-testing.h"
 
+#include <glib/gstdio.h>
+
+static char *scratch;
+
+/* The suppression of cairo's leak in embedding a font needs whole stacks to match. */
+const char *__asan_default_options (void);
+
+const char *
+__asan_default_options (void)
+{
+  return "fast_unwind_on_malloc=0";
+}
+
+static void
+remove_cb (gpointer path)
+{
+  g_remove (path);
+  g_free (path);
+}
+
+/* It is removed when the test ends. */
 static GFile *
 scratch_file (const char *name)
 {
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
+  g_test_queue_destroy (remove_cb, g_build_filename (scratch, name, NULL));
 
-  return g_file_new_build_filename (g_get_user_cache_dir (), name, NULL);
+  return g_file_new_build_filename (scratch, name, NULL);
 }
 
 static GBytes *export(const TailorFigure *figure,
@@ -194,7 +215,10 @@ test_report (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  int status;
+
+  g_test_init (&argc, &argv, NULL);
+  scratch = g_dir_make_tmp ("tailor-export-XXXXXX", NULL);
   g_test_add_func ("/export/png", test_png);
   g_test_add_func ("/export/svg", test_svg);
   g_test_add_func ("/export/huge-svg-is-small", test_huge_svg_is_small);
@@ -202,5 +226,8 @@ main (int argc, char **argv)
   g_test_add_func ("/export/failure-keeps-file", test_failure_keeps_file);
   g_test_add_func ("/export/report", test_report);
 
-  return g_test_run ();
+  status = g_test_run ();
+  remove_cb (scratch);
+
+  return status;
 }
