@@ -147,14 +147,47 @@ calibrate (const TailorComparison *comparison,
   options.weights = weights;
   options.start = start;
   options.rough = start != NULL;
+  options.details = start == NULL;
 
   return tailor_calibrate (comparison->pool, &options, context, error);
+}
+
+/* The prior pulls each slope towards the others, so resampled slopes vary less than the true ones
+ * may lie away. With standard error e and a spread τ of the true slopes, e⁴ / τ² is missing from
+ * their variance; this adds it. */
+static void
+loosen_slopes (TailorBank *bank, const TailorCalibration *origin, TailorRandom *random)
+{
+  TailorMoments slopes = { 0 };
+  TailorMoments variances = { 0 };
+  double spread;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      tailor_moments_add (&slopes, origin->bank->items[j].a);
+      tailor_moments_add (&variances, pow (origin->errors[j].a, 2));
+    }
+  spread = sqrt (pow (tailor_moments_get_sd (&slopes), 2) + variances.mean);
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      const double error = origin->errors[j].a;
+      TailorItem *item = &bank->items[j];
+      const double intercept = item->a * item->b;
+
+      if (error > 0)
+        {
+          item->a += error * fmin (error / spread, 1) * tailor_random_normal (random);
+          item->b = intercept / item->a;
+        }
+    }
 }
 
 gboolean
 tailor_estimate_by_items (TailorEstimate *self,
                           const double *weights,
                           const TailorEstimate *origin,
+                          TailorRandom *random,
                           TailorContext *context,
                           GError **error)
 {
@@ -187,6 +220,8 @@ tailor_estimate_by_items (TailorEstimate *self,
 
       if (calibration == NULL)
         return FALSE;
+      if (random != NULL)
+        loosen_slopes (calibration->bank, origin->calibration, random);
       get_curve (self, calibration, fold->items, FALSE, &curve);
       tailor_curve_average (&self->curve, &curve, f);
     }

@@ -1,5 +1,6 @@
 /* The two routes to an estimate. Each fills in @self from the pool's persons, counted as @weights
- * says. For a bootstrap replicate, @origin is the estimate to start from; else it is NULL. */
+ * says. For a bootstrap replicate, @origin is the estimate to start from and @random its stream;
+ * else both are NULL. */
 
 #pragma once
 
@@ -13,5 +14,6 @@ gboolean tailor_estimate_by_scores (TailorEstimate *self,
 gboolean tailor_estimate_by_items (TailorEstimate *self,
                                    const double *weights,
                                    const TailorEstimate *origin,
+                                   TailorRandom *random,
                                    TailorContext *context,
                                    GError **error);

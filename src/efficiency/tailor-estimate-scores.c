@@ -8,8 +8,10 @@
 
 #define N_FOLDS 5
 #define MIN_RELIABILITY 0.2
-/* An unknown k and the fit depend on each other, but weakly. */
-#define K_ROUNDS 2
+/* For an unknown k: the 2k / n that a search starts from, and the top of the range that is shown.
+ */
+#define USUAL_SHARE 0.2
+#define PLAUSIBLE_SHARE 0.4
 
 /* Each person is scored on the items of their own fold, and all the scores make one distribution.
  */
@@ -36,7 +38,7 @@ gather_scores (const TailorEstimate *self,
     }
 
   if (isnan (scores->item_variance))
-    scores->k = TAILOR_USUAL_SHARE * scores->n_items / 2;
+    scores->k = USUAL_SHARE * scores->n_items / 2;
   else if (self->comparison->plain_k)
     scores->k = tailor_scores_get_lord_k (scores);
   else
@@ -117,7 +119,7 @@ tailor_estimate_by_scores (TailorEstimate *self,
   else if (self->estimator == TAILOR_ESTIMATOR_SCORES)
     refit (self, origin->fit, random);
 
-  for (guint round = 0; origin == NULL && lacks_k && round < K_ROUNDS; round++)
+  if (origin == NULL && lacks_k)
     {
       tailor_unknown_k_infer (self->scores, self->fit, NULL);
       refit (self, self->fit, NULL);
@@ -142,7 +144,7 @@ get_extreme (const TailorEstimate *self, TailorSide favoured, double *log_re)
       TailorScores *scores = trial->scores[side] = tailor_scores_copy (self->scores[side]);
 
       if (isnan (scores->item_variance))
-        scores->k = side == favoured ? TAILOR_PLAUSIBLE_SHARE * scores->n_items / 2 : 0;
+        scores->k = side == favoured ? PLAUSIBLE_SHARE * scores->n_items / 2 : 0;
     }
 
   refit (trial, self->fit, NULL);

@@ -105,7 +105,7 @@ tailor_estimate_new (const TailorComparison *comparison,
   self->comparison = comparison;
   self->estimator = estimator;
   if (estimator == TAILOR_ESTIMATOR_ITEMS)
-    done = tailor_estimate_by_items (self, weights, NULL, context, error);
+    done = tailor_estimate_by_items (self, weights, NULL, NULL, context, error);
   else
     done = tailor_estimate_by_scores (self, weights, NULL, NULL, error);
 
@@ -139,7 +139,7 @@ tailor_estimate_replicate (const TailorEstimate *self,
   weights = tailor_comparison_draw_weights (self->comparison, &random);
 
   if (self->estimator == TAILOR_ESTIMATOR_ITEMS)
-    done = tailor_estimate_by_items (replicate, weights, self, context, NULL);
+    done = tailor_estimate_by_items (replicate, weights, self, &random, context, NULL);
   else
     done = tailor_estimate_by_scores (replicate, weights, self, &random, NULL);
   *curve = replicate->curve;

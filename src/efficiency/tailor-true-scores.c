@@ -21,13 +21,16 @@
 /* The floor is MAX_FLOOR times a logistic function of the two parameters, weighted so. */
 #define MAX_FLOOR 0.35
 #define SHARED_FLOOR_SD 1.5
-#define OWN_FLOOR_SD 0.2
+#define OWN_FLOOR_SD 0.15
+/* A tilt of both curves at once stands for a skewed population. */
+#define SHARED_TILT_SD 0.15
+#define OWN_TILT_SD 0.022
 
 /* How far the logarithm of the error variance strays from formula 18, as a share of 2k / n. */
 #define DISTORTION 0.15
 
 /* Every parameter has a standard normal prior. Those of the population come first, then the floor
- * that both tests share, then those of each test. */
+ * and the tilt that both tests share, then those of each test. */
 #define N_HUMPS 15
 #define N_BUMPS 7
 
@@ -43,7 +46,8 @@ enum
 };
 
 #define SHARED_FLOOR N_HUMPS
-#define OWN(side) (SHARED_FLOOR + 1 + (side) *N_OWN)
+#define SHARED_TILT (N_HUMPS + 1)
+#define OWN(side) (SHARED_TILT + 1 + (side) *N_OWN)
 #define N_PARAMETERS OWN (TAILOR_SIDES)
 
 /* What a test's parameters mean. */
@@ -58,6 +62,7 @@ typedef struct
 {
   gsize n_items;
   double k;
+  double floor;
   TailorNodeValues zeta;
   TailorNodeValues log_slope;  /* ln f' */
   TailorNodeValues log_rise;   /* ln dζ / dθ */
@@ -140,7 +145,7 @@ init_prior (Prior *self, const TailorScores *scores)
     {
       self->terms[LEVEL][q] = 1;
       self->terms[SLOPE][q] = 0.4;
-      self->terms[TILT][q] = 0.025 * freedom * node (q);
+      self->terms[TILT][q] = OWN_TILT_SD * node (q);
       self->terms[BEND][q] = 0.1 * freedom * (hypot (node (q), 1.5) - 1.8);
     }
 }
@@ -210,7 +215,9 @@ update_test (TailorTrueScores *self, Search *search, TailorSide side)
   TailorNodeValues slope, logit, change;
 
   for (gsize q = 0; q < TAILOR_NODES; q++)
-    test->log_slope[q] = prior->log_slope;
+    test->log_slope[q] =
+        prior->log_slope + SHARED_TILT_SD * self->parameters[SHARED_TILT] * node (q);
+  test->floor = floor;
   add_terms (test->log_slope, prior->terms, own, SLOPE, N_OWN);
   for (gsize q = 0; q < TAILOR_NODES; q++)
     slope[q] = exp (test->log_slope[q]);
@@ -266,6 +273,8 @@ compare_scores (TailorTrueScores *self, Search *search, TailorSide side, gsize f
       search->residuals[first + x] = (scores->counts[x] / n_persons - share) * scale;
       cells[SHARED_FLOOR * stride + x] =
           cells[(OWN (side) + FLOOR) * stride + x] * SHARED_FLOOR_SD / OWN_FLOOR_SD;
+      cells[SHARED_TILT * stride + x] =
+          cells[(OWN (side) + TILT) * stride + x] * SHARED_TILT_SD / OWN_TILT_SD;
       for (gsize j = 0; j < N_PARAMETERS; j++)
         cells[j * stride + x] *= (1 - STRAYS) * scale;
     }
@@ -391,7 +400,7 @@ tailor_true_scores_fit (const TailorScores *y, const TailorScores *x)
 {
   TailorTrueScores *self = g_new0 (TailorTrueScores, 1);
 
-  fill_bells (self->humps, N_HUMPS, 0.6, 1);
+  fill_bells (self->humps, N_HUMPS, 0.6, 0.8);
   init_prior (&self->priors[TAILOR_Y], y);
   init_prior (&self->priors[TAILOR_X], x);
   search_mode (self, y, x, (double[N_PARAMETERS]){ 0 }, TOLERANCE);
@@ -498,6 +507,12 @@ double
 tailor_true_scores_get_log_slope (const TailorTrueScores *self, TailorSide side)
 {
   return average (self, self->tests[side].log_slope);
+}
+
+double
+tailor_true_scores_get_earned (const TailorTrueScores *self, TailorSide side)
+{
+  return 1 - self->tests[side].floor / average (self, self->tests[side].zeta);
 }
 
 double

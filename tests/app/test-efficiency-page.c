@@ -1,0 +1,105 @@
+#include "app/efficiency/tailor-test-chooser.h"
+#include "tailor-app-testing.h"
+
+static const TailorResult *
+wait_for_result (TailorWindow *window)
+{
+  tailor_test_window_wait (window);
+
+  return tailor_page_get_result (tailor_window_get_page (window, "efficiency"));
+}
+
+static void
+press (TailorWindow *window, const char *label)
+{
+  GtkWidget *button = tailor_test_find (window, GTK_TYPE_BUTTON, label);
+
+  g_assert_nonnull (button);
+  g_signal_emit_by_name (button, "clicked");
+}
+
+static void
+test_example (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  double mean;
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.example", "s", "efficiency");
+  g_assert_nonnull (strstr (wait_for_result (window)->subject, "simulated"));
+  mean = tailor_result_get_value (wait_for_result (window), "mean_re");
+
+  tailor_test_window_set (window, "efficiency", "bootstrap=0 axis=ability");
+  gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL), "chooser.swap", NULL);
+  g_assert_cmpfloat_with_epsilon (tailor_result_get_value (wait_for_result (window), "mean_re"), 1 / mean, 1e-3);
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_ticks (void)
+{
+  g_autofree char *path = tailor_test_write_responses ("ticks.csv", "model=2pl persons=300 items=20");
+  TailorWindow *window = tailor_test_window_new ();
+
+  tailor_test_window_open (window, path);
+  tailor_test_window_set (window, "efficiency", "bootstrap=0 y=list x=all");
+  g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 20);
+
+  gtk_check_button_set_active (tailor_test_find (window, GTK_TYPE_CHECK_BUTTON, "I2"), FALSE);
+  g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 19);
+  g_assert_nonnull (strstr (wait_for_result (window)->command, "I1,I3:I20"));
+
+  press (window, "None");
+  wait_for_result (window);
+  g_assert_nonnull (strstr (tailor_test_window_get_error (window), "no items"));
+  press (window, "All");
+  g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 20);
+  g_assert_null (tailor_test_window_get_error (window));
+
+  tailor_test_window_close (window);
+}
+
+static void
+open_second (TailorWindow *window, const char *path)
+{
+  gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL), "chooser.open", "i", TAILOR_X);
+  tailor_test_choose_file (path);
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_BUTTON, "Equivalent Groups") != NULL);
+}
+
+/* Both files use P1 and I1. What was said of one pair of files is not assumed of the next. */
+static void
+test_questions (void)
+{
+  g_autofree char *y = tailor_test_write_responses ("y.csv", "model=2pl persons=300 items=20");
+  g_autofree char *x = tailor_test_write_responses ("x.csv", "model=2pl persons=200 items=30");
+  TailorWindow *window = tailor_test_window_new ();
+
+  tailor_test_window_open (window, y);
+  tailor_test_window_set (window, "efficiency", "bootstrap=0");
+  wait_for_result (window);
+  open_second (window, x);
+  g_assert_null (wait_for_result (window));
+
+  press (window, "Equivalent Groups");
+  g_assert_null (wait_for_result (window));
+  press (window, "They Are Different Items");
+  g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "x.items"), ==, 30);
+
+  open_second (window, y);
+  g_assert_null (wait_for_result (window));
+
+  tailor_test_window_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  tailor_test_start_application ();
+  g_test_add_func ("/App/EfficiencyPage/example", test_example);
+  g_test_add_func ("/App/EfficiencyPage/ticks", test_ticks);
+  g_test_add_func ("/App/EfficiencyPage/questions", test_questions);
+
+  return g_test_run ();
+}
