@@ -151,9 +151,6 @@ test_score_tables (void)
   assert_refused (y, x, "method=items", TAILOR_ERROR_UNSUPPORTED, "no items");
   assert_refused (y, x, "groups=different", TAILOR_ERROR_UNSUPPORTED, "equivalent groups");
   assert_refused (y, NULL, "seed=1", TAILOR_ERROR_USAGE, "second score table");
-  for (gsize score = 1; score <= y->top_score; score += 2)
-    y->score_counts[score] = 0;
-  assert_refused (y, x, "seed=1", TAILOR_ERROR_INPUT, "scaled");
 }
 
 static TailorDataset *

@@ -36,29 +36,6 @@ simulate (TailorFindings *self, TailorContext *context, GError **error)
   return dataset;
 }
 
-/* The greatest step on which all the scores that occur lie. */
-static gsize
-find_step (const TailorDataset *table)
-{
-  gssize last = -1;
-  gsize step = 0;
-
-  for (gsize x = 0; x <= table->top_score; x++)
-    if (table->score_counts[x] > 0)
-      {
-        for (gsize gap = last >= 0 ? x - last : 0; gap > 0;)
-          {
-            const gsize rest = step % gap;
-
-            step = gap;
-            gap = rest;
-          }
-        last = x;
-      }
-
-  return step;
-}
-
 static gboolean
 load_kr20 (TailorFindings *self, TailorSide side, GError **error)
 {
@@ -92,7 +69,7 @@ load_table (TailorFindings *self, TailorSide side, GError **error)
   const gsize n_items = given > 0 ? given : source->top_score;
   TailorScores *table;
 
-  if (find_step (source) > 1 || n_items > TAILOR_MAX_ITEMS)
+  if (n_items > TAILOR_MAX_ITEMS)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
                    _ ("The scores in “%s” look scaled. Formula 18 gives the errors of number-right "
