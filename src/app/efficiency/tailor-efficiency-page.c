@@ -330,6 +330,7 @@ tailor_efficiency_page_dispose (GObject *object)
   self->chooser = NULL;
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     hold_input (self, side, NULL);
+  adw_bin_set_child (ADW_BIN (self), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_EFFICIENCY_PAGE);
 
   G_OBJECT_CLASS (tailor_efficiency_page_parent_class)->dispose (object);
