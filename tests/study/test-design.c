@@ -37,6 +37,7 @@ test_crossing (void)
     { "method=fixed criterion=1,2,3", 1, 1, 0 },
     { "method=tailor,fixed criterion=1,2,3", 1, 4, 3 },
     { "method=tailor,fixed criterion=1,2 length=5,10 items=20,30", 2, 6, 4 },
+    { "method=tailor,bayes errorless=true,false", 1, 3, 2 },
     { "preset=cudeck-1979", 9, 1, 0 },
     { "preset=birnbaum", 9, 7, 18 },
   };

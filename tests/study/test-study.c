@@ -232,6 +232,33 @@ test_failures (void)
 }
 
 static void
+test_sentences (void)
+{
+  static const char *const cases[][2] = {
+    { "model=3pl persons=100 method=tailor,cat,fixed length=4,8",
+      "*“Calibrated adaptive, Length = 8”*best*“TAILOR, Length = 8” worst*In 2 comparisons*better "
+      "in 0*" },
+    { "method=fixed,tailor length=12",
+      "*“TAILOR”*best*In 1 comparison*better in 1 and clearly worse in 0." },
+    { "method=bayes errorless=true,false items=8", "*“Bayesian, Errorless* = o*" },
+{ "criterion=0.9,1 length=1", "*within sampling error." },
+  };
+  g_autoptr (TailorResult) idle =
+      tailor_test_run_job ("study", NULL, "guessing=0,0.2 replications=1");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *assignments = g_strconcat (cases[i][0], " replications=15", NULL);
+      g_autoptr (TailorResult) result = tailor_test_run_job ("study", NULL, assignments);
+
+      g_test_message ("%s", result->sentence);
+      g_assert_true (g_pattern_match_simple (cases[i][1], result->sentence));
+    }
+
+  g_assert_true (g_str_has_prefix (idle->notes->pdata[0], "Guessing (--guessing) applies to no"));
+}
+
+static void
 test_degenerate (void)
 {
   g_autoptr (TailorResult) result = tailor_test_run_job (
@@ -322,6 +349,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Study/given-bank", test_given_bank);
   g_test_add_func ("/Tailor/Study/held-out", test_held_out);
   g_test_add_func ("/Tailor/Study/failures", test_failures);
+  g_test_add_func ("/Tailor/Study/sentences", test_sentences);
   g_test_add_func ("/Tailor/Study/degenerate", test_degenerate);
   g_test_add_func ("/Tailor/Study/stop-and-continue", test_stop_and_continue);
   g_test_add_func ("/Tailor/Study/csv", test_csv);

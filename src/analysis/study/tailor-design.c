@@ -162,6 +162,8 @@ find_factors (TailorDesign *self, TailorSettings *shared)
           || (n_levels > 1 && tailor_settings_applies (self->settings, spec->name)))
         self->factors[self->n_factors++] =
             (TailorFactor){ spec, tailor_study_setting_is_of_examinees (shared, i),
+                            spec->kind == TAILOR_SETTING_INTEGER
+                                || spec->kind == TAILOR_SETTING_REAL,
                             g_steal_pointer (&levels), n_levels };
     }
 }
@@ -196,9 +198,8 @@ cross (const TailorDesign *self, gsize factor, TailorCell *draft, GArray *cells)
       }
 }
 
-/* Whether the cells agree on each of the set @factors that applies to both. */
-static gboolean
-cells_agree (const TailorDesign *self, gsize a, gsize b, guint64 factors)
+gboolean
+tailor_design_cells_agree (const TailorDesign *self, gsize a, gsize b, guint64 factors)
 {
   for (gsize f = 0; f < self->n_factors; f++)
     if ((factors & TAILOR_FACTOR_BIT (f)) && self->cells[a].levels[f] != self->cells[b].levels[f]
@@ -224,8 +225,9 @@ find_cells (TailorDesign *self, TailorSettings *shared, GError **error)
       return FALSE;
     }
 
-  while (self->n_arms < self->n_cells
-         && cells_agree (self, 0, self->n_arms, tailor_design_get_varied (self, TRUE)))
+  while (
+      self->n_arms < self->n_cells
+      && tailor_design_cells_agree (self, 0, self->n_arms, tailor_design_get_varied (self, TRUE)))
     self->n_arms++;
   self->n_conditions = self->n_cells / self->n_arms;
 
@@ -243,7 +245,8 @@ find_pairs (TailorDesign *self)
   for (gsize b = 0; b < (varied & method ? self->n_arms : 1); b++)
     for (gsize a = b + 1; a < self->n_arms; a++)
       if (!(varied & method)
-          || (!cells_agree (self, a, b, method) && cells_agree (self, a, b, varied & ~method)))
+          || (!tailor_design_cells_agree (self, a, b, method)
+              && tailor_design_cells_agree (self, a, b, varied & ~method)))
         g_array_append_vals (pairs, &(TailorPair){ a, b }, 1);
 
   self->pairs = g_array_steal (pairs, &self->n_pairs);
@@ -421,6 +424,12 @@ tailor_design_get_level (const TailorDesign *self, gsize cell, gsize factor)
   return level >= 0 ? self->factors[factor].levels[level] : NULL;
 }
 
+const char *
+tailor_design_get_method (const TailorDesign *self, gsize cell)
+{
+  return tailor_settings_get_text (self->cells[cell].settings, "method");
+}
+
 char *
 tailor_design_describe (const TailorDesign *self, gsize cell, guint64 factors)
 {
@@ -436,9 +445,12 @@ tailor_design_describe (const TailorDesign *self, gsize cell, guint64 factors)
 
       if (text->len > 0)
         g_string_append (text, ", ");
-      if (spec->kind != TAILOR_SETTING_CHOICE)
+      if (self->factors[f].is_number)
         g_string_append_printf (text, "%s = %.10g", _ (spec->label),
                                 tailor_settings_get_real (settings, spec->name));
+      else if (spec->kind == TAILOR_SETTING_FLAG)
+        g_string_append_printf (text, "%s = %s", _ (spec->label),
+                                tailor_settings_get_flag (settings, spec->name) ? _ ("on") : _ ("off"));
       else
         g_string_append (
             text, _ (spec->choices[tailor_settings_get_choice (settings, spec->name)].label));

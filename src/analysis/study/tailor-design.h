@@ -24,6 +24,7 @@ typedef struct
 {
   const TailorSettingSpec *spec;
   gboolean of_examinees;
+  gboolean is_number; /* As against a choice or a flag. */
   GStrv levels;
   gsize n_levels;
 } TailorFactor;
@@ -94,6 +95,10 @@ gsize tailor_design_get_replication (const TailorDesign *self, gsize index);
 
 /* The factors with several levels, among those of the examinees or of the arms. */
 guint64 tailor_design_get_varied (const TailorDesign *self, gboolean of_examinees);
+/* Whether the cells agree on each of the set @factors that applies to both. */
+gboolean tailor_design_cells_agree (const TailorDesign *self, gsize a, gsize b, guint64 factors);
+/* Returns: (transfer none): the name of the method of @cell. */
+const char *tailor_design_get_method (const TailorDesign *self, gsize cell);
 /* Returns: (transfer none): NULL where the factor does not apply to the cell. */
 const char *tailor_design_get_level (const TailorDesign *self, gsize cell, gsize factor);
 /* Returns: (transfer full): the levels of the set @factors in @cell, for people. */

@@ -120,7 +120,6 @@ tabulate_comparison (const char *name,
     { NULL },
   };
   TailorTable *table = new_table (name, title, TAILOR_JSON_OBJECTS, columns);
-  double variance = 0;
 
   for (gsize cell = 0; cell < N_CELLS; cell++)
     {
@@ -132,13 +131,12 @@ tabulate_comparison (const char *name,
       add_row (table, (Margin){ cell, 1, 1 }, values, G_N_ELEMENTS (values));
       if (!isnan (distance))
         tailor_table_set_text (table, cell, 6, fabs (distance) > 2 ? _ ("Differs") : _ ("Agrees"));
-      variance += se * se;
     }
 
   add_row (table, all_cells,
            (const double[]){ average (published, all_cells),
                              tailor_tally_average (tally, metric, 0, 1),
-                             sqrt (variance) / N_CELLS },
+                             tailor_tally_get_average_se (tally, metric, 0, 1) },
            3);
 
   return table;

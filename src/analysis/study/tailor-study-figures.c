@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "analysis/run/tailor-method-style.h"
 #include "analysis/study/tailor-study-report.h"
 
 #define MAX_PANELS 12
@@ -33,7 +34,8 @@ typedef struct
 typedef struct
 {
   const TailorDesign *design;
-  gssize numeric; /* The factor along x, or -1 where x is categories. */
+  gssize numeric;     /* The factor along x, or -1 where x is categories. */
+  gboolean by_method; /* Whether the methods are among what tells the lines apart. */
   Grouping x;
   Grouping series;
   Grouping panels;
@@ -74,8 +76,7 @@ find_numeric (const TailorDesign *design)
 {
   for (gsize f = design->n_factors; f-- > 0;)
     {
-      gboolean usable =
-          design->factors[f].n_levels > 1 && design->factors[f].spec->kind != TAILOR_SETTING_CHOICE;
+      gboolean usable = design->factors[f].n_levels > 1 && design->factors[f].is_number;
 
       for (gsize cell = 0; usable && cell < design->n_cells; cell++)
         usable = design->cells[cell].levels[f] >= 0;
@@ -101,6 +102,8 @@ layout_init (Layout *self, const TailorDesign *design)
   if (series == 0)
     series = panels & -panels;
 
+  self->by_method =
+      (series & TAILOR_FACTOR_BIT (tailor_design_find_factor (design, "method"))) != 0;
   grouping_init (&self->x, design, x);
   grouping_init (&self->series, design, series);
   grouping_init (&self->panels, design, panels & ~series);
@@ -118,6 +121,38 @@ get_x (const Layout *self, gsize cell)
   return self->x.of_cell[cell] + 0.5 * (self->series.of_cell[cell] - (n_series - 1) / 2) / n_series;
 }
 
+/* A method looks as it does everywhere, and its further series get other dashes and markers. */
+static TailorLayer
+style_series (const Layout *self, gsize cell)
+{
+  const TailorDesign *design = self->design;
+  const TailorLayerKind kind = self->numeric >= 0 ? TAILOR_LAYER_LINE : TAILOR_LAYER_POINTS;
+  const guint series = self->series.of_cell[cell];
+  const char *label = self->series.labels->pdata[series];
+  TailorLayer layer = { kind, NULL, series % TAILOR_N_SERIES_COLOURS,
+                        series / TAILOR_N_SERIES_COLOURS, series + 1 };
+  guint n_before = 0;
+
+  if (self->by_method)
+    {
+      const char *method = tailor_design_get_method (design, cell);
+
+      layer = tailor_method_style (method, kind);
+      for (gsize arm = 0, next = 0; next < series; arm++)
+        if (self->series.of_cell[arm] == next)
+          {
+            n_before += g_str_equal (method, tailor_design_get_method (design, arm));
+            next++;
+          }
+    }
+
+  layer.label = *label != '\0' ? label : NULL;
+  layer.dash = (layer.dash + n_before) % TAILOR_N_DASHES;
+  layer.marker = 1 + (layer.marker + n_before + TAILOR_N_MARKERS - 2) % (TAILOR_N_MARKERS - 1);
+
+  return layer;
+}
+
 static void
 add_series (TailorFigure *figure,
             const Layout *layout,
@@ -127,11 +162,11 @@ add_series (TailorFigure *figure,
             guint series)
 {
   const gsize most = layout->x.labels->len;
-  const char *label = layout->series.labels->pdata[series];
   g_autofree double *places = g_new (double, 5 * most);
   double *x = places + most, *y = x + most, *lower = y + most, *upper = lower + most;
   g_autofree gsize *cells = g_new (gsize, most);
   g_autofree guint32 *order = g_new (guint32, most);
+  TailorLayer layer;
   gsize n = 0;
 
   for (gsize cell = 0; cell < tally->n_cells && n < most; cell++)
@@ -155,11 +190,13 @@ add_series (TailorFigure *figure,
       upper[i] = y[i] + margin;
     }
 
-  tailor_figure_add_layer (
-      figure, &(TailorLayer){ layout->numeric >= 0 ? TAILOR_LAYER_LINE : TAILOR_LAYER_POINTS,
-                              *label != '\0' ? label : NULL, series % TAILOR_N_SERIES_COLOURS,
-                              series / TAILOR_N_SERIES_COLOURS, 1 + series % (TAILOR_N_MARKERS - 1),
-                              .n = n, .x = x, .y = y, .lower = lower, .upper = upper });
+  layer = style_series (layout, cells[0]);
+  layer.n = n;
+  layer.x = x;
+  layer.y = y;
+  layer.lower = lower;
+  layer.upper = upper;
+  tailor_figure_add_layer (figure, &layer);
 }
 
 static TailorAxis

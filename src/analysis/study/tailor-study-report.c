@@ -33,25 +33,12 @@ get_contrast_se (const TailorDesign *design,
                  gsize a,
                  gsize b)
 {
-  TailorMoments variances = { 0 };
-  gsize p = 0;
+  for (gsize p = 0; p < design->n_pairs; p++)
+    if (design->pairs[p].first == MAX (a, b) && design->pairs[p].second == MIN (a, b))
+      return tailor_totals_pool_se (tally->pairs, tally->n_pairs, metric, p, design->n_pairs);
 
-  while (p < design->n_pairs
-         && (design->pairs[p].first != MAX (a, b) || design->pairs[p].second != MIN (a, b)))
-    p++;
-
-  for (gsize c = 0; c < design->n_conditions; c++)
-    {
-      const double se =
-          p < design->n_pairs
-              ? tailor_moments_get_se (&tally->pairs[c * design->n_pairs + p].metrics[metric])
-              : hypot (tailor_tally_get_se (tally, c * design->n_arms + a, metric),
-                       tailor_tally_get_se (tally, c * design->n_arms + b, metric));
-
-      tailor_moments_add (&variances, se * se);
-    }
-
-  return sqrt (tailor_moments_get_mean (&variances) / variances.n);
+  return hypot (tailor_tally_get_average_se (tally, metric, a, design->n_arms),
+                tailor_tally_get_average_se (tally, metric, b, design->n_arms));
 }
 
 static char *
@@ -97,36 +84,94 @@ conclude_two (const TailorDesign *design,
       average (design, tally, TAILOR_METRIC_RESPONSES, worst));
 }
 
-/* Arms are ranked only if they have a mean under as many conditions as any other has. */
+static gsize
+count_means (const TailorDesign *design, const TailorTally *tally, TailorMetric metric, gsize arm)
+{
+  gsize n = 0;
+
+  for (gsize cell = arm; cell < design->n_cells; cell += design->n_arms)
+    n += (tally->cells[cell].metrics[metric].n > 0)
+         + (tally->cells[cell].metrics[TAILOR_METRIC_SHARE_ASKED].n > 0);
+
+  return n;
+}
+
+/* Arms are ranked only if they have means under as many conditions as any other has, and the best
+ * is set only against those of its own length. */
+static char *
+rank_arms (const TailorDesign *design, const TailorTally *tally)
+{
+  const TailorMetric metric = tailor_design_get_validity (design);
+  const gssize length = tailor_design_find_factor (design, "length");
+  gsize best = 0, worst, most = 0;
+
+  for (gsize arm = 0; arm < design->n_arms; arm++)
+    {
+      const gsize n = count_means (design, tally, metric, arm);
+
+      if (n > most
+          || (n == most
+              && average (design, tally, metric, arm) > average (design, tally, metric, best)))
+        best = arm;
+      most = MAX (most, n);
+    }
+
+  worst = best;
+  for (gsize arm = 0; arm < design->n_arms; arm++)
+    if (count_means (design, tally, metric, arm) == most
+        && (length < 0 || tailor_design_cells_agree (design, arm, best, TAILOR_FACTOR_BIT (length)))
+        && average (design, tally, metric, arm) <= average (design, tally, metric, worst))
+      worst = arm;
+
+  return best == worst ? conclude_one (design, tally, metric, best)
+                       : conclude_two (design, tally, metric, best, worst);
+}
+
+/* Returns: (transfer full) (nullable): how TAILOR fared against the random fixed test. */
+static char *
+judge_tailoring (const TailorDesign *design, const TailorTally *tally)
+{
+  gsize n = 0, n_better = 0, n_worse = 0;
+
+  for (gsize i = 0; i < tally->n_pairs; i++)
+    {
+      const TailorPair *pair = &design->pairs[i % design->n_pairs];
+      const char *first = tailor_design_get_method (design, pair->first);
+      const char *second = tailor_design_get_method (design, pair->second);
+      const int sign = (g_str_equal (first, "tailor") && g_str_equal (second, "fixed"))
+                       - (g_str_equal (first, "fixed") && g_str_equal (second, "tailor"));
+      const TailorMoments *gain = &tally->pairs[i].metrics[tailor_design_get_validity (design)];
+
+      n += sign != 0 && gain->n > 1;
+      n_better += sign * gain->mean > 2 * tailor_moments_get_se (gain);
+      n_worse += sign * gain->mean < -2 * tailor_moments_get_se (gain);
+    }
+  if (n == 0 || !tailor_settings_is_given (design->settings, "length"))
+    return NULL;
+
+  return g_strdup_printf (ngettext ("In %zu comparison with a random fixed test, TAILOR did "
+                                    "clearly better in %zu and clearly worse in %zu.",
+                                    "In %zu comparisons with a random fixed test, TAILOR did "
+                                    "clearly better in %zu and clearly worse in %zu.",
+                                    n),
+                          n, n_better, n_worse);
+}
+
 static char *
 conclude (const TailorStudy *study, const TailorTally *tally)
 {
-  const TailorDesign *design = study->design;
-  const TailorMetric metric = tailor_design_get_validity (design);
-  gsize best = 0, worst = 0, most = 0;
+  g_autofree char *ranking = NULL;
+  g_autofree char *verdict = NULL;
 
-  if (study->n_units < design->n_conditions)
+  if (study->n_units < study->design->n_conditions)
     return g_strdup (_ ("No replication is finished for every cell."));
   if (isnan (tailor_tally_average (tally, TAILOR_METRIC_SHARE_ASKED, 0, 1)))
     return g_strdup (_ ("No replication gave an outcome."));
 
-  for (gsize arm = 0; arm < design->n_arms; arm++)
-    {
-      const double mean = average (design, tally, metric, arm);
-      gsize n = 0;
+  ranking = rank_arms (study->design, tally);
+  verdict = judge_tailoring (study->design, tally);
 
-      for (gsize cell = arm; cell < design->n_cells; cell += design->n_arms)
-        n += (tally->cells[cell].metrics[metric].n > 0)
-             + (tally->cells[cell].metrics[TAILOR_METRIC_SHARE_ASKED].n > 0);
-      if (n > most || (n == most && mean > average (design, tally, metric, best)))
-        best = arm;
-      if (n > most || (n == most && mean <= average (design, tally, metric, worst)))
-        worst = arm;
-      most = MAX (most, n);
-    }
-
-  return best == worst ? conclude_one (design, tally, metric, best)
-                       : conclude_two (design, tally, metric, best, worst);
+  return g_strjoin (" ", ranking, verdict, NULL);
 }
 
 static void
@@ -162,6 +207,22 @@ add_values (TailorResult *result, const TailorStudy *study, const TailorTally *t
 }
 
 static void
+note_idle_lists (TailorResult *result, const TailorSettings *settings)
+{
+  for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
+    {
+      const TailorSettingSpec *spec = tailor_settings_get_spec (settings, i, NULL);
+      g_auto (GStrv) values = tailor_settings_get_list (settings, spec->name);
+
+      if (g_strv_length (values) > 1 && !tailor_settings_applies (settings, spec->name))
+        tailor_result_add_note (
+            result,
+            _ ("%s (--%s) applies to no model or method of this study, so it is not crossed."),
+            _ (spec->label), spec->name);
+    }
+}
+
+static void
 add_notes (TailorResult *result, const TailorStudy *study, const TailorTally *tally)
 {
   const TailorDesign *design = study->design;
@@ -179,6 +240,15 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorTally *ta
                   n_unranked),
         n_unranked);
 
+  note_idle_lists (result, design->settings);
+  for (gsize arm = 0; arm < design->n_arms && design->source.digest == 0; arm++)
+    if (g_str_equal (tailor_design_get_method (design, arm), "cat"))
+      {
+        tailor_result_add_note (result, "%s",
+                                _ ("The calibrated adaptive test is given the true item "
+                                   "parameters: it shows a limit that no calibration reaches."));
+        break;
+      }
   if (design->n_shards > 1)
     tailor_result_add_note (result, _ ("This is shard %zu of %zu. Merge them for the whole study."),
                             design->shard, design->n_shards);

@@ -21,14 +21,14 @@ static const struct
                                     { "items", "10,20,40" },
                                     { "ability", "uniform" },
                                     { "difficulty", "uniform" } } },
-  [TAILOR_PRESET_BIRNBAUM] = { "20",
-                               { { "persons", "200" },
-                                 { "items", "40" },
+  [TAILOR_PRESET_BIRNBAUM] = { "50",
+                               { { "persons", "500" },
+                                 { "items", "60" },
                                  { "model", "3pl" },
                                  { "discrimination", "0.85,1.7,3.4" },
                                  { "guessing", "0,0.1,0.2" },
                                  { "method", "tailor,bayes,cat,short,fixed" },
-                                 { "length", "12" },
+                                 { "length", "15" },
                                  { "criterion", "0.5,1,2" } } },
 };
 
@@ -97,7 +97,7 @@ tailor_study_declare_settings (TailorSettings *settings)
       const TailorSettingSpec *spec = tailor_settings_get_spec (settings, i, NULL);
 
       if (is_of_design (settings, i) && spec->kind != TAILOR_SETTING_TEXT
-          && spec->kind != TAILOR_SETTING_FILE && spec->kind != TAILOR_SETTING_FLAG)
+          && spec->kind != TAILOR_SETTING_FILE)
         tailor_settings_allow_list (settings, spec->name);
     }
 }

@@ -34,7 +34,7 @@ static void
 add_factor (const Rows *rows, gsize f)
 {
   const TailorFactor *factor = &rows->design->factors[f];
-  const gboolean is_text = factor->spec->kind == TAILOR_SETTING_CHOICE;
+  const gboolean is_text = !factor->is_number;
   g_autofree char *key = g_strdelimit (g_strdup (factor->spec->name), "-", '_');
   const gsize column = tailor_table_add_column (
       rows->table, &(TailorColumn){ key, factor->spec->label,
@@ -73,20 +73,30 @@ any_measured (const TailorTotals *totals, gsize n, TailorMetric metric)
   return FALSE;
 }
 
-/* Adds the mean of @metric and its standard error, from one of @totals for each row. */
-static void
-add_estimate (const Rows *rows, const TailorTotals *totals, TailorMetric metric)
+/* Adds columns for the mean of @metric and its standard error, and returns the first. */
+static gsize
+add_estimate_columns (TailorTable *table, const TailorDesign *design, TailorMetric metric)
 {
-  TailorColumn column = *tailor_design_get_column (rows->design, metric);
+  TailorColumn column = *tailor_design_get_column (design, metric);
   g_autofree char *mean_key = g_strconcat (column.key, ".mean", NULL);
   g_autofree char *se_key = g_strconcat (column.key, ".se", NULL);
   gsize first;
 
   column.key = mean_key;
-  first = tailor_table_add_column (rows->table, &column);
-  tailor_table_add_column (rows->table,
+  first = tailor_table_add_column (table, &column);
+  tailor_table_add_column (table,
                            &(TailorColumn){ se_key, N_ ("SE"), column.kind, column.digits + 1,
                                             N_ ("The Monte Carlo standard error of the mean") });
+
+  return first;
+}
+
+/* From one of @totals for each row. */
+static void
+add_estimate (const Rows *rows, const TailorTotals *totals, TailorMetric metric)
+{
+  const gsize first = add_estimate_columns (rows->table, rows->design, metric);
+
   for (gsize row = 0; row < rows->n; row++)
     {
       const TailorMoments *moments = &totals[row].metrics[metric];
@@ -127,6 +137,40 @@ tabulate_summary (Rows *rows, const TailorTally *tally)
       add_estimate (rows, tally->cells, metrics[i]);
 
   return rows->table;
+}
+
+static TailorTable *
+tabulate_arms (const TailorDesign *design, const TailorTally *tally)
+{
+  const TailorMetric metrics[] = { TAILOR_METRIC_RESPONSES, tailor_design_get_validity (design),
+                                   TAILOR_METRIC_ITEM_VALIDITY, TAILOR_METRIC_RMSE };
+  TailorTable *table =
+      tailor_table_new ("methods", _ ("Methods, over all conditions"), TAILOR_JSON_OBJECTS, NULL);
+
+  tailor_table_add_column (table, &(TailorColumn){ "method", N_ ("Method"), TAILOR_COLUMN_TEXT });
+  for (gsize arm = 0; arm < design->n_arms; arm++)
+    {
+      g_autofree char *name = tailor_design_describe_arm (design, arm);
+
+      tailor_table_set_text (table, tailor_table_add_rows (table, 1), 0, name);
+    }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (metrics); i++)
+    if (any_measured (tally->cells, tally->n_cells, metrics[i]))
+      {
+        const gsize column = add_estimate_columns (table, design, metrics[i]);
+
+        for (gsize arm = 0; arm < design->n_arms; arm++)
+          {
+            tailor_table_set_number (table, arm, column,
+                                     tailor_tally_average (tally, metrics[i], arm, design->n_arms));
+            tailor_table_set_number (
+                table, arm, column + 1,
+                tailor_tally_get_average_se (tally, metrics[i], arm, design->n_arms));
+          }
+      }
+
+  return table;
 }
 
 static TailorTable *
@@ -227,6 +271,8 @@ tailor_study_add_tables (TailorResult *result, const TailorStudy *study, const T
 
   if (!study->design->is_paper)
     tailor_result_add_table (result, tabulate_summary (&rows, tally));
+  if (study->design->n_arms > 1 && study->design->n_conditions > 1)
+    tailor_result_add_table (result, tabulate_arms (study->design, tally));
   tailor_result_add_table (result, tabulate_cells (&rows, study, tally));
   if (tally->n_pairs > 0)
     tailor_result_add_table (result, tabulate_differences (study->design, tally));

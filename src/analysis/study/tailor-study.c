@@ -217,7 +217,7 @@ write_row (const TailorStudy *self, gsize row, TailorCsvWriter *writer)
     {
       const char *level = tailor_design_get_level (design, cell, f);
 
-      if (level != NULL && design->factors[f].spec->kind == TAILOR_SETTING_CHOICE)
+      if (level != NULL && !design->factors[f].is_number)
         tailor_csv_writer_add_label (writer, level);
       else
         tailor_csv_writer_add_number (writer, level != NULL ? g_ascii_strtod (level, NULL) : NAN);

@@ -88,3 +88,24 @@ tailor_tally_average (const TailorTally *self, TailorMetric metric, gsize first,
 
   return tailor_moments_get_mean (&means);
 }
+
+double
+tailor_tally_get_average_se (const TailorTally *self, TailorMetric metric, gsize first, gsize step)
+{
+  return tailor_totals_pool_se (self->cells, self->n_cells, metric, first, step);
+}
+
+double
+tailor_totals_pool_se (const TailorTotals *totals,
+                       gsize n,
+                       TailorMetric metric,
+                       gsize first,
+                       gsize step)
+{
+  TailorMoments variances = { 0 };
+
+  for (gsize i = first; i < n; i += step)
+    tailor_moments_add (&variances, pow (tailor_moments_get_se (&totals[i].metrics[metric]), 2));
+
+  return sqrt (tailor_moments_get_mean (&variances) / variances.n);
+}

@@ -33,5 +33,14 @@ double tailor_tally_get_mean (const TailorTally *self, gsize cell, TailorMetric 
 double tailor_tally_get_se (const TailorTally *self, gsize cell, TailorMetric metric);
 /* The mean of the means of the cells @first, @first + @step and so on that have one. */
 double tailor_tally_average (const TailorTally *self, TailorMetric metric, gsize first, gsize step);
+/* Its standard error, where those cells are of different conditions and so independent. */
+double
+tailor_tally_get_average_se (const TailorTally *self, TailorMetric metric, gsize first, gsize step);
+/* The same among any @n totals, such as those of the pairs. */
+double tailor_totals_pool_se (const TailorTotals *totals,
+                              gsize n,
+                              TailorMetric metric,
+                              gsize first,
+                              gsize step);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorTally, tailor_tally_free)
