@@ -235,8 +235,8 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorTally *ta
   if (n_unranked > 0)
     tailor_result_add_note (
         result,
-        ngettext ("In %zu run all persons tied, so it is left out of the mean validity.",
-                  "In %zu runs all persons tied, so they are left out of the mean validity.",
+        ngettext ("%zu run gave no validity, as when all persons tie, and is left out of its mean.",
+                  "%zu runs gave no validity, as when all persons tie, and are left out of its mean.",
                   n_unranked),
         n_unranked);
 
