@@ -241,7 +241,7 @@ test_sentences (void)
     { "method=fixed,tailor length=12",
       "*“TAILOR”*best*In 1 comparison*better in 1 and clearly worse in 0." },
     { "method=bayes errorless=true,false items=8", "*“Bayesian, Errorless* = o*" },
-{ "criterion=0.9,1 length=1", "*within sampling error." },
+    { "criterion=0.9,1 length=1", "*within sampling error." },
   };
   g_autoptr (TailorResult) idle =
       tailor_test_run_job ("study", NULL, "guessing=0,0.2 replications=1");

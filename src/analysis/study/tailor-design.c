@@ -450,7 +450,8 @@ tailor_design_describe (const TailorDesign *self, gsize cell, guint64 factors)
                                 tailor_settings_get_real (settings, spec->name));
       else if (spec->kind == TAILOR_SETTING_FLAG)
         g_string_append_printf (text, "%s = %s", _ (spec->label),
-                                tailor_settings_get_flag (settings, spec->name) ? _ ("on") : _ ("off"));
+                                tailor_settings_get_flag (settings, spec->name) ? _ ("on")
+                                                                                : _ ("off"));
       else
         g_string_append (
             text, _ (spec->choices[tailor_settings_get_choice (settings, spec->name)].label));

@@ -235,9 +235,10 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorTally *ta
   if (n_unranked > 0)
     tailor_result_add_note (
         result,
-        ngettext ("%zu run gave no validity, as when all persons tie, and is left out of its mean.",
-                  "%zu runs gave no validity, as when all persons tie, and are left out of its mean.",
-                  n_unranked),
+        ngettext (
+            "%zu run gave no validity, as when all persons tie, and is left out of its mean.",
+            "%zu runs gave no validity, as when all persons tie, and are left out of its mean.",
+            n_unranked),
         n_unranked);
 
   note_idle_lists (result, design->settings);
