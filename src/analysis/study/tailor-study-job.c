@@ -228,6 +228,10 @@ study_run (const TailorRequest *request, TailorContext *context, GError **error)
                          job.examinees.bank, news_cb, &job },
       context);
   result = report (&job, job.study, job.tally);
+  if (result->partial)
+    tailor_result_add_note (
+        result, "%s",
+        _ ("The study was stopped early. These are the replications that were finished."));
 
   return save (&job, result, error) ? g_steal_pointer (&result) : NULL;
 }

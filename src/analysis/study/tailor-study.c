@@ -309,7 +309,7 @@ study_from_variant (GVariant *variant, GError **error)
   self->n_units = g_bytes_get_size (self->rows) / unit_size (self);
   if (metrics != design->metrics || self->n_units > tailor_study_count_due (self)
       || g_bytes_get_size (self->rows) % unit_size (self) != 0
-      || g_variant_get_size (fill) != self->n_fill * sizeof (TailorFillSum))
+      || g_variant_get_size (fill) < self->n_fill * sizeof (TailorFillSum))
     return tailor_variant_damaged (error);
 
   tailor_study_add_fill (self, g_variant_get_data (fill));

@@ -1,0 +1,126 @@
+/* format-1.tailor, written by make-sample.c, must open in every later version. */
+
+#include "analysis/run/tailor-run.h"
+#include "tailor-study-testing.h"
+
+static TailorProject *
+open_sample (void)
+{
+  g_autoptr (GFile) file =
+      g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "study", "format-1.tailor", NULL));
+  g_autoptr (GError) error = NULL;
+  TailorProject *project = tailor_project_load (file, NULL, &error);
+
+  g_assert_no_error (error);
+
+  return project;
+}
+
+static void
+test_datasets (void)
+{
+  g_autoptr (TailorProject) project = open_sample ();
+  const TailorDataset *answers = project->datasets->pdata[0];
+  const TailorDataset *bank = project->datasets->pdata[1];
+  const TailorDataset *scores = project->datasets->pdata[2];
+
+  g_assert_cmpuint (project->datasets->len, ==, 3);
+  g_assert_cmpstr (answers->name, ==, "answers.csv");
+  g_assert_cmpstr (tailor_settings_get_text (answers->import, "missing-codes"), ==, "9");
+  g_assert_cmpuint (tailor_answers_count (answers->answers), ==, 200 * 12);
+  g_assert_cmpstr (tailor_labels_get (answers->answers->person_labels, 199), ==, "P200");
+  g_assert_cmpfloat (bank->bank->items[3].c, ==, 0.2);
+  g_assert_cmpfloat (scores->score_counts[2], ==, 14);
+}
+
+static void
+test_values (void)
+{
+  static const struct
+  {
+    const char *page;
+    const char *key;
+    double value;
+  } expected[] = {
+    { "run", "responses", 64 },
+    { "run", "tau_b", 0.9692234 },
+    { "replay", "responses", 600 },
+    { "imply", "observed", 2400 },
+    { "supermatrix", "contradicted", 371 },
+    { "compare", "replications", 4 },
+    { "efficiency", "y.items", 6 },
+    { "study", "share_asked", 0.4849826 },
+    { "subsamples", "failed", 2 },
+    { "data", "kr20", 0.7513501 },
+    { "calibrate", "n_items", 12 },
+  };
+  g_autoptr (TailorProject) project = open_sample ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      const TailorProjectPage *page = tailor_project_find_page (project, expected[i].page);
+
+      g_assert_true (page->origin->job == page->result->job);
+      g_assert_true (g_str_has_prefix (page->result->command, "tailor-cli "));
+      g_assert_cmpuint (page->result->tables->len, >, 0);
+      g_assert_cmpfloat_with_epsilon (tailor_result_get_value (page->result, expected[i].key),
+                                      expected[i].value, 1e-7);
+    }
+
+  g_assert_cmpfloat_with_epsilon (
+      tailor_result_get_value (tailor_project_find_page (project, "calibrate")->result,
+                               "log_likelihood"),
+      -1132.9, 0.5);
+  g_assert_cmpfloat (study_test_number (tailor_project_find_page (project, "efficiency")->result,
+                                        "curve", 49, "re"),
+                     >, 1);
+}
+
+static void
+test_run (void)
+{
+  g_autoptr (TailorProject) project = open_sample ();
+  const TailorResult *result = tailor_project_find_page (project, "run")->result;
+  const TailorRun *run = tailor_result_get_run (result);
+  g_autoptr (TailorAnswers) seen =
+      tailor_log_rebuild_seen (run->log, tailor_log_get_n_rounds (run->log));
+
+  g_assert_cmpuint (tailor_answers_count (seen), ==, 64);
+  g_assert_cmpuint (tailor_figure_get_n_panels (tailor_result_find_figure (result, "fill")), ==, 1);
+}
+
+static void
+test_study (void)
+{
+  g_autoptr (TailorProject) project = open_sample ();
+  const TailorProjectPage *page = tailor_project_find_page (project, "study");
+  const TailorStudy *study = tailor_result_get_study (page->result);
+  g_autoptr (TailorRequest) request = tailor_study_new_request (study->design, page->origin);
+  g_autoptr (TailorResult) continued = NULL;
+  double stored[TAILOR_N_METRICS], kept[TAILOR_N_METRICS];
+
+  tailor_settings_put (request->settings, "replications", "6");
+  request->previous = tailor_result_ref (page->result);
+  continued = study_test_run (request, 1);
+  tailor_study_read_row (study, 35, stored);
+  tailor_study_read_row (tailor_result_get_study (continued), 35, kept);
+
+  g_assert_cmpuint (study->n_units, ==, 36);
+  g_assert_cmpuint (tailor_result_get_study (continued)->n_units, ==, 54);
+  g_assert_cmpfloat_with_epsilon (stored[TAILOR_METRIC_TAU_B], 0.99, 0.01);
+  g_assert_cmpmem (stored, sizeof stored, kept, sizeof kept);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  tailor_init ();
+
+  g_test_add_func ("/Tailor/Sample/datasets", test_datasets);
+  g_test_add_func ("/Tailor/Sample/values", test_values);
+  g_test_add_func ("/Tailor/Sample/run", test_run);
+  g_test_add_func ("/Tailor/Sample/study", test_study);
+
+  return g_test_run ();
+}
