@@ -103,7 +103,7 @@ note_try (Note *self, double x, double y, int dx, int dy, double gap)
 static void
 note_draw (Note *self, TailorColour colour)
 {
-  self->style.halo = self->cost > 0;
+  self->style.halo |= self->cost > 0;
   tailor_canvas_set_colour (self->canvas, colour, 1);
   tailor_text_draw (self->canvas->text, self->canvas->cr, self->text, &self->style, self->box.x,
                     self->box.y);
@@ -159,6 +159,7 @@ name_point (TailorCanvas *canvas, const TailorLayer *layer, gsize i, double x, d
   if (!strong && is_highlighted (canvas->frame, layer, i))
     return;
 
+  note.style.halo = strong;
   for (gsize s = 0; s < G_N_ELEMENTS (sides) && note.cost > 0; s++)
     note_try (&note, x, y, sides[s][0], sides[s][1], (s < 4 ? 6 : 3.5) + 1.5 * strong);
   if (note.cost <= 1 || (strong && note.cost < TEXT))

@@ -16,6 +16,7 @@ struct _TailorTablePager
   GtkWidget *scrolled; /* Scrolls across only. */
   GtkWidget *scrollbar;
   GtkAdjustment *adjustment; /* In rows. */
+  gsize n_rows;
   int n_fitting;
   guint refit_id;
 };
@@ -69,15 +70,15 @@ move_window (TailorTablePager *self)
 static void
 configure (TailorTablePager *self)
 {
-  double n_rows = tailor_table_model_get_n_rows (self->model);
+  gsize n_rows = tailor_table_model_get_n_rows (self->model);
 
-  if (n_rows == gtk_adjustment_get_upper (self->adjustment)
-      && self->n_fitting == gtk_adjustment_get_page_size (self->adjustment))
+  if (n_rows == self->n_rows && self->n_fitting == gtk_adjustment_get_page_size (self->adjustment))
     return;
 
+  self->n_rows = n_rows;
   gtk_adjustment_configure (self->adjustment, gtk_adjustment_get_value (self->adjustment), 0,
-                            n_rows, 1, self->n_fitting, self->n_fitting);
-  gtk_widget_set_visible (self->scrollbar, n_rows > self->n_fitting);
+                            fmax (n_rows, self->n_fitting), 1, self->n_fitting, self->n_fitting);
+  gtk_widget_set_visible (self->scrollbar, n_rows > (gsize) self->n_fitting);
   gtk_widget_queue_resize (GTK_WIDGET (self));
   move_window (self);
 }
