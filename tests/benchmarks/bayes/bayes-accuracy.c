@@ -36,34 +36,46 @@ replicate (guint64 seed, guint replication)
   return (TailorSeed){ 100000 * seed + replication };
 }
 
+static double
+validity_at (guint length, const TailorCohort *cohort, const TailorSeed *seed)
+{
+  g_autofree char *method = g_strdup_printf ("method=bayes length=%u", length);
+
+  return measure (method, cohort, seed).person_validity;
+}
+
+/* Half of TAILOR's responses lies between two whole lengths, and is interpolated. */
 static gboolean
 study_model (const char *model, guint64 seed)
 {
   static const guint fixed_lengths[] = { 15, 26, 30 };
   g_autofree char *design = g_strdup_printf ("model=%s persons=1000 items=100", model);
-  TailorMoments responses = { 0 }, tailor = { 0 }, half = { 0 }, at_15 = { 0 }, fixed[3] = { 0 };
+  TailorMoments responses = { 0 }, tailor = { 0 }, half = { 0 }, under_half = { 0 };
+  TailorMoments at_15 = { 0 }, fixed[3] = { 0 };
 
-  for (guint r = 0; r < 100; r++)
+  for (guint r = 0; r < 200; r++)
     {
       const TailorSeed own = replicate (seed, r);
       g_autoptr (TailorCohort) cohort = tailor_test_simulate (design, own.seed);
       const TailorMeasures published = measure ("method=tailor", cohort, &own);
-      g_autofree char *halved =
-          g_strdup_printf ("method=bayes length=%d", (int) (published.responses_per_person / 2));
+      const double length = published.responses_per_person / 2;
+      const double shorter = validity_at (length, cohort, &own);
+      const double longer = validity_at (length + 1, cohort, &own);
 
       tailor_moments_add (&responses, published.responses_per_person);
       tailor_moments_add (&tailor, published.person_validity);
-      tailor_moments_add (&half, measure (halved, cohort, &own).person_validity);
-      tailor_moments_add (&at_15, measure ("method=bayes length=15", cohort, &own).person_validity);
+      tailor_moments_add (&half, shorter + (length - floor (length)) * (longer - shorter));
+      tailor_moments_add (&under_half, shorter);
+      tailor_moments_add (&at_15, validity_at (15, cohort, &own));
       for (guint k = 0; k < 3; k++)
         tailor_moments_add (&fixed[k],
                             tailor_fixed_validity (cohort->answers, cohort->abilities,
                                                    fixed_lengths[k], FIXED_DRAWS, &own, NULL));
     }
 
-  g_print ("| %s | %.3f at %.1f | %.3f | %.4f ± %.4f | %.4f | %.4f | %.4f |\n", model, tailor.mean,
-           responses.mean, half.mean, at_15.mean, tailor_moments_get_se (&at_15), fixed[0].mean,
-           fixed[1].mean, fixed[2].mean);
+  g_print ("| %s | %.4f at %.1f | %.4f | %.4f | %.4f ± %.4f | %.4f | %.4f | %.4f |\n", model,
+           tailor.mean, responses.mean, half.mean, under_half.mean, at_15.mean,
+           tailor_moments_get_se (&at_15), fixed[0].mean, fixed[1].mean, fixed[2].mean);
 
   return half.mean >= tailor.mean && at_15.mean >= fixed[1].mean;
 }
@@ -73,8 +85,8 @@ study_simulated (guint64 seed)
 {
   gboolean met;
 
-  g_print ("| model | TAILOR | bayes at half that, rounded down | bayes at 15 | fixed 15 | fixed "
-           "26 | fixed 30 |\n|---|---|---|---|---|---|---|\n");
+  g_print ("| model | TAILOR | bayes at half that | rounded down | bayes at 15 | fixed 15 | fixed "
+           "26 | fixed 30 |\n|---|---|---|---|---|---|---|---|\n");
   met = study_model ("2pl", seed);
   met &= study_model ("3pl", seed);
 
