@@ -6,6 +6,8 @@
  * JSON, so that the same study always gives the same JSON. */
 #define N_SHOWN TAILOR_METRIC_ENTROPY_BOUND
 
+#define ALL_FACTORS G_MAXUINT64
+
 /* Rows that each stand for a cell. */
 typedef struct
 {
@@ -52,14 +54,14 @@ add_factor (const Rows *rows, gsize f)
     }
 }
 
-/* Starts a table with the factors: those of the arms only @with_arms. */
+/* Starts a table with the set @factors. */
 static void
-start_table (Rows *rows, TailorTable *table, gboolean with_arms)
+start_table (Rows *rows, TailorTable *table, guint64 factors)
 {
   rows->table = table;
   tailor_table_add_rows (table, rows->n);
   for (gsize f = 0; f < rows->design->n_factors; f++)
-    if (with_arms || rows->design->factors[f].of_examinees)
+    if (factors & TAILOR_FACTOR_BIT (f))
       add_factor (rows, f);
 }
 
@@ -127,11 +129,13 @@ add_counts (const Rows *rows, const TailorStudy *study, const TailorTally *tally
 static TailorTable *
 tabulate_summary (Rows *rows, const TailorTally *tally)
 {
-  const TailorMetric metrics[] = { TAILOR_METRIC_SHARE_ASKED,
-                                   tailor_design_get_validity (rows->design), TAILOR_METRIC_TAU_B };
+  const TailorMetric metrics[] = { tailor_design_get_validity (rows->design),
+                                   TAILOR_METRIC_SHARE_ASKED, TAILOR_METRIC_TAU_B };
+  const guint64 varied = tailor_design_get_varied (rows->design, TRUE)
+                         | tailor_design_get_varied (rows->design, FALSE);
 
   start_table (rows, tailor_table_new ("summary", _ ("Main outcomes"), TAILOR_JSON_NONE, NULL),
-               TRUE);
+               varied != 0 ? varied : ALL_FACTORS);
   for (gsize i = 0; i < G_N_ELEMENTS (metrics); i++)
     if (any_measured (tally->cells, rows->n, metrics[i]))
       add_estimate (rows, tally->cells, metrics[i]);
@@ -177,7 +181,7 @@ static TailorTable *
 tabulate_cells (Rows *rows, const TailorStudy *study, const TailorTally *tally)
 {
   start_table (rows, tailor_table_new ("cells", _ ("All outcomes"), TAILOR_JSON_OBJECTS, NULL),
-               TRUE);
+               ALL_FACTORS);
   /* Scripts count on the share asked and on tau-b, even where they cannot be given. */
   for (TailorMetric m = 0; m < N_SHOWN; m++)
     if (m <= TAILOR_METRIC_TAU_B || any_measured (tally->cells, rows->n, m))
@@ -190,7 +194,8 @@ tabulate_cells (Rows *rows, const TailorStudy *study, const TailorTally *tally)
 static TailorTable *
 tabulate_times (Rows *rows, const TailorTally *tally)
 {
-  start_table (rows, tailor_table_new ("times", _ ("CPU time"), TAILOR_JSON_NONE, NULL), TRUE);
+  start_table (rows, tailor_table_new ("times", _ ("CPU time"), TAILOR_JSON_NONE, NULL),
+               ALL_FACTORS);
   add_estimate (rows, tally->cells, TAILOR_METRIC_CPU_SECONDS);
 
   return rows->table;
@@ -209,7 +214,8 @@ tabulate_differences (const TailorDesign *design, const TailorTally *tally)
     cells[row] = row / design->n_pairs * design->n_arms;
   start_table (
       &rows, tailor_table_new ("differences", _ ("Paired differences"), TAILOR_JSON_OBJECTS, NULL),
-      FALSE);
+      ~(tailor_design_get_varied (design, FALSE)
+        | TAILOR_FACTOR_BIT (tailor_design_find_factor (design, "method"))));
 
   column = tailor_table_add_column (rows.table, &first);
   tailor_table_add_column (rows.table, &second);
@@ -242,7 +248,7 @@ tabulate_failures (Rows *rows, const TailorStudy *study, const TailorTally *tall
 
   start_table (rows,
                tailor_table_new ("failures", _ ("Failed replications"), TAILOR_JSON_OBJECTS, NULL),
-               TRUE);
+               ALL_FACTORS);
   add_counts (rows, study, tally);
   column = tailor_table_add_column (rows->table, &first);
   tailor_table_add_column (rows->table, &reason);
