@@ -4,7 +4,7 @@
 
 #include "analysis/study/tailor-replication.h"
 
-#define NEWS_INTERVAL (G_USEC_PER_SEC / 4)
+#define NEWS_INTERVAL 250000 /* Microseconds. */
 /* A block of units has about this many pairs of a person and an item. */
 #define BLOCK_PAIRS 30000
 /* A worker keeps the workspaces of this many cells, and pairs in all, from run to run. Beyond that
@@ -270,7 +270,7 @@ tailor_campaign_check (const TailorDesign *design, GError **error)
       g_autoptr (GError) local = NULL;
       g_autoptr (TailorRunner) runner = new_runner (design, arm, NULL, &local);
 
-      if (g_error_matches (local, TAILOR_ERROR, TAILOR_ERROR_USAGE))
+      if (runner == NULL && g_error_matches (local, TAILOR_ERROR, TAILOR_ERROR_USAGE))
         {
           g_propagate_error (error, g_steal_pointer (&local));
           return FALSE;
