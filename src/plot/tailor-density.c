@@ -310,7 +310,7 @@ tailor_draw_path_density (const TailorCanvas *canvas, const TailorLayer *layer)
   g_autofree gint32 *spans = g_new (gint32, 2 * n);
   Sweep sweep = { layer,   canvas->frame, raster,          n,     G_MAXSIZE,
                   heights, heights + n,   heights + 2 * n, spans, spans + n };
-  double thickness;
+  double thickness, n_shown = 1;
 
   if (layer->n < 2)
     return;
@@ -318,8 +318,11 @@ tailor_draw_path_density (const TailorCanvas *canvas, const TailorLayer *layer)
   raster_init (raster, canvas, 0);
   thickness = fmax (1, raster->resolution * (tailor_layer_is_crowd (layer) ? 0.6 : 1));
   /* Tones follow from the number of paths alone, so that they hold still in an animation. */
-  raster_set_tones (raster, canvas, layer, CLAMP (4 / sqrt (n), 0.09, 0.75),
-                    fmax (6, 60.0 * n * thickness / raster->height));
+  load_step (&sweep, layer->n - 1, sweep.to);
+  for (gsize p = 0; p < n; p++)
+    n_shown += !isnan (sweep.to[p]);
+  raster_set_tones (raster, canvas, layer, CLAMP (4 / sqrt (n_shown), 0.09, 0.75),
+                    fmax (6, 60 * n_shown * thickness / raster->height));
   sweep_paths (&sweep, raster, thickness * ONE_MARK / 2);
   raster_finish (raster, canvas->cr);
 }

@@ -169,7 +169,7 @@ tailor_document_add_figure (TailorDocument *self, const TailorFigure *figure)
 
   /* It gives up some height rather than leave a gap at the foot of the page. */
   self->y += 6;
-  tailor_document_reserve (self, 0.72 * height + DESCRIPTION_ROOM);
+  tailor_document_reserve (self, 0.65 * height + DESCRIPTION_ROOM);
   options.height = fmin (height, BOTTOM - DESCRIPTION_ROOM - self->y);
   scene = tailor_scene_new (figure, &options);
   cairo_save (self->cr);
