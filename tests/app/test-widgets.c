@@ -22,15 +22,27 @@ show (GtkWidget *widget)
   return window;
 }
 
+static void
+wait_for (const gssize *value, gssize wanted)
+{
+  tailor_test_wait_until (*value == wanted);
+}
+
+static void
+note_gone_cb (gpointer gone, GObject *object)
+{
+  *(gssize *) gone = TRUE;
+}
+
 /* Also shows that nothing keeps the window's content alive. */
 static void
 close_window (GtkWindow *window)
 {
-  gpointer child = gtk_window_get_child (window);
+  gssize gone = FALSE;
 
-  g_object_add_weak_pointer (child, &child);
+  g_object_weak_ref (G_OBJECT (gtk_window_get_child (window)), note_gone_cb, &gone);
   gtk_window_destroy (window);
-  tailor_test_wait_until (child == NULL);
+  wait_for (&gone, TRUE);
 }
 
 static TailorFigureArea *
@@ -55,7 +67,7 @@ new_figure_view (TailorFigure *figure)
 }
 
 static void
-note_point_cb (int *clicked, int tag, guint index)
+note_point_cb (gssize *clicked, int tag, guint index)
 {
   *clicked = 100 * tag + index;
 }
@@ -70,7 +82,7 @@ test_figure_input (void)
   cairo_rectangle_t box = tailor_scene_get_area (scene, 0);
   g_autoptr (TailorFigure) next = tailor_sample_order (10, 10, 7), other = tailor_sample_curves (9);
   g_autofree char *expected = NULL;
-  int clicked = 0, wanted;
+  gssize clicked = 0, wanted;
   TailorHit hit;
 
   g_assert_true (tailor_scene_pick (scene, box.x + box.width, box.y + 8, &hit));
@@ -79,8 +91,7 @@ test_figure_input (void)
   g_signal_connect_swapped (view, "point-activated", G_CALLBACK (note_point_cb), &clicked);
   tailor_test_click (area, hit.x / gtk_widget_get_width (GTK_WIDGET (area)),
                      hit.y / gtk_widget_get_height (GTK_WIDGET (area)));
-  tailor_test_wait_until (clicked != 0);
-  g_assert_cmpint (clicked, ==, wanted);
+  wait_for (&clicked, wanted);
   g_assert_nonnull (tailor_test_find (area, GTK_TYPE_LABEL, expected));
 
   tailor_test_press (window, "plus");
@@ -200,8 +211,7 @@ test_table (void)
   tailor_test_wait_until (first_cell_is (widget, "P2"));
 
   tailor_test_click (tailor_test_find (view, GTK_TYPE_INSCRIPTION, NULL), 0.5, 0.5);
-  tailor_test_wait_until (selected >= 0);
-  g_assert_cmpint (selected, ==, 1);
+  wait_for (&selected, 1);
 
   /* The sorting and the selected row outlast a new table of the same kind. */
   tailor_table_view_set_table (view, falling);
@@ -210,7 +220,7 @@ test_table (void)
   g_assert_false (gtk_selection_model_is_selected (model, 0));
 
   tailor_test_press (window, "End Up Up");
-  tailor_test_wait_until (selected == 2);
+  wait_for (&selected, 2);
   tailor_table_view_select (view, 20000);
   g_assert_true (first_cell_is (widget, "P20001"));
   g_assert_true (gtk_selection_model_is_selected (model, 0));
