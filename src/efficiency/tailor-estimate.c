@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #define MIN_PERSONS 30
+#define MIN_SCORED_ITEMS 5
 #define MIN_CALIBRATED_ITEMS 3
 /* A percentile needs this many persons beyond it, */
 #define MIN_BEYOND 5
@@ -14,8 +15,7 @@
 static gboolean
 check_size (const TailorForm *form, TailorSide side, TailorEstimator estimator, GError **error)
 {
-  const guint least =
-      estimator == TAILOR_ESTIMATOR_ITEMS ? MIN_CALIBRATED_ITEMS : TAILOR_MIN_SCORED_ITEMS;
+  const guint least = estimator == TAILOR_ESTIMATOR_ITEMS ? MIN_CALIBRATED_ITEMS : MIN_SCORED_ITEMS;
   const double n_persons = tailor_form_get_n_persons (form);
   const guint n_items = form->subset.n_items;
 

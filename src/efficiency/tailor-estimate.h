@@ -5,8 +5,6 @@
 #include "efficiency/tailor-comparison.h"
 #include "efficiency/tailor-true-scores.h"
 
-#define TAILOR_MIN_SCORED_ITEMS 5
-
 typedef enum
 {
   TAILOR_ESTIMATOR_SCORES, /* Formula 16. It needs tables or filled answers, as does the next. */

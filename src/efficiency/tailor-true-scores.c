@@ -13,6 +13,10 @@
 #define MAX_SCORES (MAX_LENGTH + 1)
 #define EDGE 0.002    /* True scores stay this far from 0 and 1. */
 #define STRAYS 0.0005 /* The share of persons whose score may be anything. */
+/* The error model is not exact, least so for a short test. However many persons there are, they
+ * count as no more than this many times the squared number of scores, or the fit would bend the
+ * curves to make up for it. */
+#define TRUST 20
 #define MAX_STEPS 60
 /* The gain in the log of the posterior that is not worth a step; a replicate may be rougher. */
 #define TOLERANCE 0.002
@@ -55,6 +59,7 @@ typedef struct
 {
   double level; /* The centre of the prior: the logit at the mean ability, and its slope. */
   double log_slope;
+  double tilt_sd;
   TailorNodeValues terms[N_OWN];
 } Prior;
 
@@ -135,9 +140,12 @@ init_prior (Prior *self, const TailorScores *scores)
   const double above = (mean - floor) / (1 - floor);
   const double share = fmin (true_variance / pow (n * (1 - floor), 2) / (above * (1 - above)), 0.8);
   const double slope = 2.1 * sqrt (share) / (1 - share);
+  /* In a short test, single items show. */
+  const double size = sqrt (fmax (45 / n, 1));
   /* Items of one difficulty give a logistic curve; the more they differ, the more it may wander. */
-  const double freedom = 0.7 + 0.85 * sqrt (scores->k / n);
+  const double freedom = (0.7 + 0.85 * sqrt (scores->k / n)) * size;
 
+  self->tilt_sd = OWN_TILT_SD * size;
   self->log_slope = log (slope);
   self->level = log (above / (1 - above)) * sqrt (1 + 0.35 * slope * slope);
   fill_bells (self->terms + BUMP, N_BUMPS, 1, 0.07 * freedom);
@@ -145,7 +153,7 @@ init_prior (Prior *self, const TailorScores *scores)
     {
       self->terms[LEVEL][q] = 1;
       self->terms[SLOPE][q] = 0.4;
-      self->terms[TILT][q] = OWN_TILT_SD * node (q);
+      self->terms[TILT][q] = self->tilt_sd * node (q);
       self->terms[BEND][q] = 0.1 * freedom * (hypot (node (q), 1.5) - 1.8);
     }
 }
@@ -255,6 +263,7 @@ compare_scores (TailorTrueScores *self, Search *search, TailorSide side, gsize f
   const double n_persons = tailor_scores_get_moments (scores).n_persons;
   double *cells = search->jacobian + first;
   double *fitted = self->tests[side].fitted;
+  const double weight = 1 / (1 + n_persons / (TRUST * n * n));
   double loss = 0;
 
   search->compound (n - 1, scores->k, self->tests[side].zeta, search->chances, search->slopes);
@@ -267,14 +276,14 @@ compare_scores (TailorTrueScores *self, Search *search, TailorSide side, gsize f
   for (gsize x = 0; x < n; x++)
     {
       const double share = (1 - STRAYS) * fitted[x] + STRAYS / n;
-      const double scale = sqrt (n_persons / share);
+      const double scale = sqrt (weight * n_persons / share);
 
-      loss -= scores->counts[x] * log (share);
+      loss -= weight * scores->counts[x] * log (share);
       search->residuals[first + x] = (scores->counts[x] / n_persons - share) * scale;
       cells[SHARED_FLOOR * stride + x] =
           cells[(OWN (side) + FLOOR) * stride + x] * SHARED_FLOOR_SD / OWN_FLOOR_SD;
       cells[SHARED_TILT * stride + x] =
-          cells[(OWN (side) + TILT) * stride + x] * SHARED_TILT_SD / OWN_TILT_SD;
+          cells[(OWN (side) + TILT) * stride + x] * SHARED_TILT_SD / self->priors[side].tilt_sd;
       for (gsize j = 0; j < N_PARAMETERS; j++)
         cells[j * stride + x] *= (1 - STRAYS) * scale;
     }

@@ -29,8 +29,10 @@ test_example (void)
   mean = tailor_result_get_value (wait_for_result (window), "mean_re");
 
   tailor_test_window_set (window, "efficiency", "bootstrap=0 axis=ability");
-  gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL), "chooser.swap", NULL);
-  g_assert_cmpfloat_with_epsilon (tailor_result_get_value (wait_for_result (window), "mean_re"), 1 / mean, 1e-3);
+  gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL),
+                              "chooser.swap", NULL);
+  g_assert_cmpfloat_with_epsilon (tailor_result_get_value (wait_for_result (window), "mean_re"),
+                                  1 / mean, 1e-3);
 
   tailor_test_window_close (window);
 }
@@ -38,7 +40,8 @@ test_example (void)
 static void
 test_ticks (void)
 {
-  g_autofree char *path = tailor_test_write_responses ("ticks.csv", "model=2pl persons=300 items=20");
+  g_autofree char *path =
+      tailor_test_write_responses ("ticks.csv", "model=2pl persons=300 items=20");
   TailorWindow *window = tailor_test_window_new ();
 
   tailor_test_window_open (window, path);
@@ -62,7 +65,8 @@ test_ticks (void)
 static void
 open_second (TailorWindow *window, const char *path)
 {
-  gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL), "chooser.open", "i", TAILOR_X);
+  gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL),
+                              "chooser.open", "i", TAILOR_X);
   tailor_test_choose_file (path);
   tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_BUTTON, "Equivalent Groups") != NULL);
 }

@@ -80,6 +80,19 @@ test_lords_design (gconstpointer assignments)
   g_assert_cmpfloat (get_error (PAIR (design), "groups=same method=quick", design->truth), <, 0.3);
 }
 
+/* A huge sample must not let the error model's flaws bend the curves of a short test. */
+static void
+test_short_tests (void)
+{
+  for (guint seed = 0; seed < 4; seed++)
+    {
+      g_autoptr (TailorLordDesign) design = tailor_lord_design_new ("items=10 persons=30000", seed);
+
+      g_assert_cmpfloat (get_error (PAIR (design), "groups=same method=scores", design->truth), <,
+                         0.45);
+    }
+}
+
 /* Exchanging the tests turns the curve over, and a test is as good as itself. */
 static void
 test_symmetry (void)
@@ -350,6 +363,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/Efficiency/Truth/skewed", "ability=skewed difficulty=uniform",
                         test_lords_design);
   g_test_add_data_func ("/Efficiency/Truth/two-humped", "ability=two-humped", test_lords_design);
+  g_test_add_func ("/Efficiency/Truth/short", test_short_tests);
   g_test_add_func ("/Efficiency/Truth/symmetry", test_symmetry);
   g_test_add_func ("/Efficiency/Truth/length", test_length);
   g_test_add_func ("/Efficiency/Inputs/missing", test_missing);

@@ -8,6 +8,8 @@
 
 /* Past this share of missing answers, a number-right score would owe too much to a model. */
 #define MAX_MISSING 0.3
+/* With fewer items, formula 16 is too rough to be the main curve where formula 7 can be had. */
+#define SHORT_TEST 15
 
 static void
 clear_findings (TailorFindings *self)
@@ -76,8 +78,7 @@ choose_method (const TailorFindings *self)
   if (find_objection (self->comparison, TAILOR_ESTIMATOR_ITEMS) != NULL)
     return TAILOR_ESTIMATOR_SCORES;
   if (find_objection (self->comparison, TAILOR_ESTIMATOR_SCORES) != NULL
-      || MIN (forms[TAILOR_Y].subset.n_items, forms[TAILOR_X].subset.n_items)
-             < TAILOR_MIN_SCORED_ITEMS)
+      || MIN (forms[TAILOR_Y].subset.n_items, forms[TAILOR_X].subset.n_items) < SHORT_TEST)
     return TAILOR_ESTIMATOR_ITEMS;
 
   return TAILOR_ESTIMATOR_SCORES;

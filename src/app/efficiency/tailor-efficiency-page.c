@@ -98,9 +98,11 @@ update (TailorEfficiencyPage *self)
 static void
 hold_input (TailorEfficiencyPage *self, TailorSide side, const TailorDataset *dataset)
 {
-  g_autoptr (TailorDataset) old = self->inputs[side];
+  TailorDataset *old = self->inputs[side];
 
   self->inputs[side] = dataset != NULL ? tailor_dataset_ref (dataset) : NULL;
+  if (old != NULL)
+    tailor_dataset_unref (old);
 }
 
 static void

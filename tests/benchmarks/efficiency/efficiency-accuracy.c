@@ -6,7 +6,7 @@
 #include "tailor-lord-design.h"
 
 /* The estimator's priors were chosen on other seeds. */
-#define FIRST_SEED 19730600
+#define FIRST_SEED 19730900
 #define REPLICATIONS 50
 #define SKIPPED 77
 
@@ -91,7 +91,7 @@ study_errors (TailorContext *context)
   static const char *const difficulties[] = { "difficulty=normal", "difficulty=uniform" };
   gboolean met = TRUE;
 
-  g_print ("RMS error of ln RE in Lord’s design, mean of %d replications\n%-31s scores  items   "
+  g_print ("RMS error of ln RE in the 1973 design, mean of %d replications\n%-31s scores  items   "
            "tables  bare    plain k quick\n",
            REPLICATIONS, "");
   for (gsize cell = 0; cell < 2 * G_N_ELEMENTS (populations); cell++)
@@ -171,7 +171,7 @@ find_coverage (const TailorResult *result, const double *truth)
 static int
 study_coverage (TailorContext *context)
 {
-  static const char *const sizes[] = { "persons=1805", "persons=300" };
+  static const char *const sizes[] = { "persons=1805", "persons=300", "items=30" };
   gboolean met = TRUE;
 
   g_print ("Coverage of the pointwise band, %d replications over all populations\n%-13s scores  "
@@ -282,7 +282,7 @@ study_speed (TailorContext *context)
   g_autoptr (GTimer) timer = g_timer_new ();
   double best[G_N_ELEMENTS (jobs) + 1];
 
-  g_print ("Milliseconds at 1,805 × 90, odd against even items, best of 5\n");
+  g_print ("Milliseconds at 1,805 x 90, odd against even items, best of 5\n");
   for (gsize j = 0; j < G_N_ELEMENTS (best); j++)
     {
       best[j] = INFINITY;
