@@ -183,6 +183,27 @@ loosen_slopes (TailorBank *bank, const TailorCalibration *origin, TailorRandom *
     }
 }
 
+static gboolean
+check_reliabilities (const TailorEstimate *self, GError **error)
+{
+  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      TailorMoments scores = { 0 };
+      double errors = 0;
+
+      for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+        {
+          tailor_moments_add (&scores, self->curve.true_score[side][i]);
+          errors += pow (self->curve.error[side][i], 2);
+        }
+      if (self->comparison->forms[side].answers != NULL
+          && !tailor_check_reliability (scores.squares / (scores.squares + errors), side, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 gboolean
 tailor_estimate_by_items (TailorEstimate *self,
                           const double *weights,
@@ -205,6 +226,8 @@ tailor_estimate_by_items (TailorEstimate *self,
         return FALSE;
 
       get_curve (self, self->calibration, items, TRUE, &self->curve);
+      if (!check_reliabilities (self, error))
+        return FALSE;
       if (folds->len == 1)
         return TRUE;
       origin = self;

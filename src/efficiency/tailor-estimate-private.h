@@ -17,3 +17,6 @@ gboolean tailor_estimate_by_items (TailorEstimate *self,
                                    TailorRandom *random,
                                    TailorContext *context,
                                    GError **error);
+
+/* Fails with TAILOR_ERROR_UNSUPPORTED where a test is too unreliable to have a curve. */
+gboolean tailor_check_reliability (double reliability, TailorSide side, GError **error);

@@ -1,13 +1,10 @@
 #include "efficiency/tailor-estimate-private.h"
 
-#include <glib/gi18n.h>
-
 #include "efficiency/tailor-folds.h"
 #include "efficiency/tailor-quick.h"
 #include "efficiency/tailor-unknown-k.h"
 
 #define N_FOLDS 5
-#define MIN_RELIABILITY 0.2
 /* For an unknown k: the 2k / n that a search starts from, and the top of the range that is shown.
  */
 #define USUAL_SHARE 0.2
@@ -50,21 +47,6 @@ gather_scores (const TailorEstimate *self,
   return scores;
 }
 
-static gboolean
-check_reliability (const TailorScores *scores, TailorSide side, double least, GError **error)
-{
-  if (tailor_scores_get_reliability (scores) > least)
-    return TRUE;
-
-  g_set_error (
-      error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-      _ ("The scores on test %s vary hardly more than chance would make them, so it tells these "
-         "persons apart nowhere and has no curve. Check the key, or use more items."),
-      tailor_side_get_name (side));
-
-  return FALSE;
-}
-
 static void
 refit (TailorEstimate *self, const TailorTrueScores *from, TailorRandom *random)
 {
@@ -104,9 +86,12 @@ tailor_estimate_by_scores (TailorEstimate *self,
 
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     {
+      double reliability;
+
       self->scores[side] = gather_scores (self, side, folds, random);
-      if (!check_reliability (self->scores[side], side,
-                              origin == NULL ? MIN_RELIABILITY : -INFINITY, error))
+      reliability = tailor_scores_get_reliability (self->scores[side]);
+      if (origin != NULL ? isnan (reliability)
+                         : !tailor_check_reliability (reliability, side, error))
         return FALSE;
     }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#define MIN_RELIABILITY 0.2
 #define MIN_PERSONS 30
 #define MIN_SCORED_ITEMS 5
 #define MIN_CALIBRATED_ITEMS 3
@@ -52,6 +53,21 @@ tailor_estimate_check_size (const TailorComparison *comparison,
 {
   return check_size (&comparison->forms[TAILOR_Y], TAILOR_Y, estimator, error)
          && check_size (&comparison->forms[TAILOR_X], TAILOR_X, estimator, error);
+}
+
+gboolean
+tailor_check_reliability (double reliability, TailorSide side, GError **error)
+{
+  if (reliability > MIN_RELIABILITY)
+    return TRUE;
+
+  g_set_error (
+      error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+      _ ("The scores on test %s vary hardly more than chance would make them, so it tells these "
+         "persons apart nowhere and has no curve. Check the key, or use more items."),
+      tailor_side_get_name (side));
+
+  return FALSE;
 }
 
 static gboolean

@@ -9,10 +9,19 @@ wait_for_result (TailorWindow *window)
   return tailor_page_get_result (tailor_window_get_page (window, "efficiency"));
 }
 
+/* The widget of @type that is labelled @text, or NULL. */
+static gpointer
+find_labelled (TailorWindow *window, GType type, const char *text)
+{
+  GtkWidget *label = tailor_test_find (window, GTK_TYPE_LABEL, text);
+
+  return label != NULL ? gtk_widget_get_ancestor (label, type) : NULL;
+}
+
 static void
 press (TailorWindow *window, const char *label)
 {
-  GtkWidget *button = tailor_test_find (window, GTK_TYPE_BUTTON, label);
+  GtkWidget *button = find_labelled (window, GTK_TYPE_BUTTON, label);
 
   g_assert_nonnull (button);
   g_signal_emit_by_name (button, "clicked");
@@ -48,7 +57,7 @@ test_ticks (void)
   tailor_test_window_set (window, "efficiency", "bootstrap=0 y=list x=all");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 20);
 
-  gtk_check_button_set_active (tailor_test_find (window, GTK_TYPE_CHECK_BUTTON, "I2"), FALSE);
+  gtk_check_button_set_active (find_labelled (window, GTK_TYPE_CHECK_BUTTON, "I2"), FALSE);
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 19);
   g_assert_nonnull (strstr (wait_for_result (window)->command, "I1,I3:I20"));
 
@@ -68,7 +77,7 @@ open_second (TailorWindow *window, const char *path)
   gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL),
                               "chooser.open", "i", TAILOR_X);
   tailor_test_choose_file (path);
-  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_BUTTON, "Equivalent Groups") != NULL);
+  tailor_test_wait_until (find_labelled (window, GTK_TYPE_BUTTON, "Equivalent Groups") != NULL);
 }
 
 /* Both files use P1 and I1. What was said of one pair of files is not assumed of the next. */

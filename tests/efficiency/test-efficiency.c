@@ -346,8 +346,9 @@ test_scant_data (void)
 
   assert_refused (few, NULL, "seed=1", TAILOR_ERROR_UNSUPPORTED, "12 persons");
   assert_refused (brief, NULL, "seed=1", TAILOR_ERROR_UNSUPPORTED, "1 item");
-  assert_refused (perfect, NULL, "seed=1", TAILOR_ERROR_UNSUPPORTED, "chance");
-  assert_refused (noise, NULL, "seed=1", TAILOR_ERROR_UNSUPPORTED, "chance");
+  assert_refused (perfect, NULL, "method=scores", TAILOR_ERROR_UNSUPPORTED, "chance");
+  assert_refused (noise, NULL, "method=scores", TAILOR_ERROR_UNSUPPORTED, "chance");
+  assert_refused (noise, NULL, "method=items", TAILOR_ERROR_UNSUPPORTED, "chance");
   assert_refused (class, NULL, "y=peaked y-items=41", TAILOR_ERROR_USAGE, "--y-items");
 
   tailor_test_get_logs (result, "re", logs);
