@@ -124,7 +124,7 @@ static void
 add_values (const TailorFindings *self, TailorResult *result, gboolean differs)
 {
   static const TailorColumn headlines[] = {
-    { "mean_re", N_ ("Efficiency of Y, on average"), TAILOR_COLUMN_NUMBER, 2,
+    { "mean_re", N_ ("Mean efficiency of Y"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("Of Y relative to X: the geometric mean from the 5th to the 95th percentile") },
     { "re_10", N_ ("At the 10th percentile"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("The efficiency of Y relative to X for weak examinees") },

@@ -247,6 +247,8 @@ tailor_efficiency_page_prepare (TailorPage *page, TailorRequest *request, GError
       return FALSE;
     }
 
+  /* The page runs by itself, so no press of Run dismisses the last refusal. */
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.error", "s", "");
   tailor_test_chooser_drop_hidden (self->chooser, request->settings);
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     if (self->inputs[side] != NULL)
