@@ -224,6 +224,14 @@ copy_notes (TailorDataset *dataset, const GPtrArray *notes)
     g_ptr_array_add (dataset->notes, g_strdup (notes->pdata[i]));
 }
 
+char *
+tailor_source_dup_name (const TailorSource *self)
+{
+  g_autofree char *basename = self->file != NULL ? g_file_get_basename (self->file) : NULL;
+
+  return basename != NULL ? g_filename_display_name (basename) : g_strdup (self->name);
+}
+
 static TailorContainer *
 open_source (const TailorSource *source, TailorReading *reading, GError **error)
 {
@@ -245,9 +253,7 @@ tailor_import (const TailorSource *source,
                TailorPreview **preview,
                GError **error)
 {
-  g_autofree char *basename = source->file != NULL ? g_file_get_basename (source->file) : NULL;
-  g_autofree char *name =
-      basename != NULL ? g_filename_display_name (basename) : g_strdup (source->name);
+  g_autofree char *name = tailor_source_dup_name (source);
   g_autoptr (TailorSettings) choices = tailor_settings_new ();
   g_auto (Attempt) attempt = { tailor_reading_new (choices, context) };
   g_autoptr (TailorContainer) container = NULL;
@@ -262,6 +268,8 @@ tailor_import (const TailorSource *source,
   else if (container != NULL)
     read_table (&attempt, container, 0, kinds, name);
 
+  if (attempt.dataset == NULL)
+    attempt.reading->preview->problem = g_strdup (attempt.error->message);
   if (preview != NULL)
     *preview = g_steal_pointer (&attempt.reading->preview);
   if (attempt.dataset == NULL)

@@ -13,6 +13,9 @@ typedef struct
   const char *name; /* For bytes. */
 } TailorSource;
 
+/* Returns: (transfer full): its name for people. */
+char *tailor_source_dup_name (const TailorSource *self);
+
 /* As tailor_dataset_load(). @preview (out) (optional) (transfer full) is set on failure too. */
 TailorDataset *tailor_import (const TailorSource *source,
                               TailorDatasetKind kinds,

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "core/tailor-settings.h"
 
 #define TAILOR_PREVIEW_ROWS 6
 
@@ -54,11 +54,23 @@ typedef struct
   TailorLayout layout;  /* TAILOR_LAYOUT_AUTO if reading ended before it was known. */
   GArray *columns;      /* Of TailorPreviewColumn. */
   GArray *codes;        /* Of TailorPreviewCode: the items' values, the commonest first. */
+  char *problem;        /* (nullable): why it could not be read, without the name of the file. */
   const char *question; /* (nullable): the setting that settles what was ambiguous. */
   gboolean doubtful;    /* It was read, but on a judgement that the user should see. */
 } TailorPreview;
 
 TailorPreview *tailor_preview_new (void);
 void tailor_preview_free (TailorPreview *self);
+
+/* The user's corrections. Each changes the import @settings so that the column or code at @index
+ * gets this role or meaning, and the others keep theirs. */
+void tailor_preview_choose_role (TailorPreview *self,
+                                 gsize index,
+                                 TailorRole role,
+                                 TailorSettings *settings);
+void tailor_preview_choose_meaning (TailorPreview *self,
+                                    gsize index,
+                                    TailorMeaning meaning,
+                                    TailorSettings *settings);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorPreview, tailor_preview_free)

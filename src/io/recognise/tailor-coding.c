@@ -366,6 +366,8 @@ is_other_coding (const Decision *self)
       n_words += is_open (value) && isnan (value->cell.number) ? value->count : 0;
     }
 
+  if (tailor_reading_get (self->reading, "incorrect") != NULL)
+    return FALSE;
   if (2 * n_words > n)
     return TRUE;
 
