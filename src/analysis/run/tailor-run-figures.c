@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/tailor-statistics.h"
+
 /* More members than this add ink but no information. */
 #define MAX_DRAWN 2500
 
@@ -224,21 +226,49 @@ tailor_run_order_figure (const TailorRun *run, double round, gssize selected)
   return figure;
 }
 
+static void
+to_percentiles (double *values, gsize n)
+{
+  const gsize n_ranked = tailor_rank (values, n, values);
+
+  for (gsize k = 0; k < n; k++)
+    values[k] = 100 * (values[k] - 0.5) / n_ranked;
+}
+
+/* Replaces @values by ranks: in one joint order in a simulation; on real answers, which put persons
+ * and items on no common scale, as percentiles within each kind. Only those who have both a score
+ * and a true position are ranked. Returns the length of a joint order. */
+static gsize
+rank (const TailorRun *run, double *values)
+{
+  const gsize n_persons = run->cohort->answers->n_persons, n_items = run->cohort->answers->n_items;
+
+  for (gsize m = 0; m < n_persons + n_items; m++)
+    if (isnan (run->positions[m]) || (run->final_scores != NULL && isnan (run->final_scores[m])))
+      values[m] = NAN;
+  if (run->cohort->abilities != NULL)
+    return tailor_rank (values, n_persons + n_items, values);
+
+  to_percentiles (values, n_persons);
+  to_percentiles (values + n_persons, n_items);
+
+  return 0;
+}
+
 static double *
 rank_at (const TailorRun *run, gsize round)
 {
   double *ranks = g_new (double, run->cohort->answers->n_persons + run->cohort->answers->n_items);
 
   tailor_run_get_scores (run, round, ranks);
-  tailor_run_rank (run, ranks);
+  rank (run, ranks);
 
   return ranks;
 }
 
 static TailorFigure *
-new_ranks_figure (const TailorRun *run)
+new_ranks_figure (const TailorRun *run, gsize n)
 {
-  const double n = run->cohort->answers->n_persons + run->cohort->answers->n_items;
   TailorFigure *figure;
 
   if (run->cohort->abilities != NULL)
@@ -276,7 +306,9 @@ tailor_run_ranks_figure (const TailorRun *run, double round, gssize selected)
   g_autofree double *ranks = rank_at (run, (gsize) shown);
   g_autofree double *next = shown > floor (shown) ? rank_at (run, (gsize) shown + 1) : NULL;
   g_autofree double *xy = g_new (double, 2 * MAX_DRAWN);
-  TailorFigure *figure = new_ranks_figure (run);
+  g_autofree double *true_ranks =
+      g_memdup2 (run->positions, (kinds[0].n_members + kinds[1].n_members) * sizeof (double));
+  TailorFigure *figure = new_ranks_figure (run, rank (run, true_ranks));
 
   for (gsize m = 0; next != NULL && m < kinds[0].n_members + kinds[1].n_members; m++)
     ranks[m] += (shown - floor (shown)) * (next[m] - ranks[m]);
@@ -287,7 +319,7 @@ tailor_run_ranks_figure (const TailorRun *run, double round, gssize selected)
 
       for (gsize i = 0; i < kinds[k].n_drawn; i++)
         {
-          xy[i] = run->position_ranks[kind_get_member (&kinds[k], i)];
+          xy[i] = true_ranks[kind_get_member (&kinds[k], i)];
           xy[MAX_DRAWN + i] = ranks[kind_get_member (&kinds[k], i)];
         }
       layer.n = kinds[k].n_drawn;
@@ -299,7 +331,7 @@ tailor_run_ranks_figure (const TailorRun *run, double round, gssize selected)
     if (kind_has (&kinds[k], selected))
       add_selected (figure, &kinds[k], selected,
                     (TailorLayer){ TAILOR_LAYER_POINTS, .marker = TAILOR_MARKER_RING, .n = 1,
-                                   .x = run->position_ranks + selected, .y = ranks + selected });
+                                   .x = true_ranks + selected, .y = ranks + selected });
 
   return figure;
 }

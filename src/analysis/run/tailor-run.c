@@ -1,6 +1,5 @@
 #include "analysis/run/tailor-run.h"
 
-#include "core/tailor-statistics.h"
 #include "core/tailor-variant.h"
 #include "tailoring/tailor-measures.h"
 
@@ -26,15 +25,10 @@ TailorRun *
 tailor_run_new (const TailorCohort *cohort)
 {
   TailorRun *self = g_new0 (TailorRun, 1);
-  gsize n;
 
   self->cohort = tailor_cohort_ref (cohort);
-  n = count_members (self);
-  self->positions = g_atomic_rc_box_alloc (2 * n * sizeof (double));
-  self->position_ranks = self->positions + n;
+  self->positions = g_atomic_rc_box_alloc (count_members (self) * sizeof (double));
   tailor_cohort_get_positions (cohort, self->positions);
-  memcpy (self->position_ranks, self->positions, n * sizeof (double));
-  tailor_run_rank (self, self->position_ranks);
 
   return self;
 }
@@ -47,7 +41,6 @@ tailor_run_with_log (const TailorRun *self, const TailorLog *log)
   copy->cohort = tailor_cohort_ref (self->cohort);
   copy->log = tailor_log_snapshot (log);
   copy->positions = g_atomic_rc_box_acquire (self->positions);
-  copy->position_ranks = self->position_ranks;
 
   return copy;
 }
@@ -87,30 +80,6 @@ tailor_run_get_scores (const TailorRun *self, gsize round, double *scores)
       scores[k] = NAN;
     else
       scores[k] = k < n_persons ? standing->person_scores[k] : standing->item_scores[k - n_persons];
-}
-
-static void
-to_percentiles (double *values, gsize n)
-{
-  const gsize n_ranked = tailor_rank (values, n, values);
-
-  for (gsize k = 0; k < n; k++)
-    values[k] = 100 * (values[k] - 0.5) / n_ranked;
-}
-
-void
-tailor_run_rank (const TailorRun *self, double *values)
-{
-  const TailorAnswers *answers = self->cohort->answers;
-
-  if (self->cohort->abilities != NULL)
-    {
-      tailor_rank (values, count_members (self), values);
-      return;
-    }
-
-  to_percentiles (values, answers->n_persons);
-  to_percentiles (values + answers->n_persons, answers->n_items);
 }
 
 static GVariant *

@@ -14,8 +14,7 @@ typedef struct
    * NULL while the run is unfinished. */
   double *final_scores;
   double *positions; /* See tailor_cohort_get_positions(). */
-  /* Their ranks, as tailor_run_rank() gives them. */
-  double *position_ranks;
+
   TailorBank *learned_bank; /* (nullable) */
 } TailorRun;
 
@@ -39,8 +38,5 @@ gboolean tailor_run_is_by (const TailorRun *self, const char *method);
 /* Everyone's scores after @round; after the last of a finished run, the final ones. Those who have
  * given or been given no answer by the end get NAN. */
 void tailor_run_get_scores (const TailorRun *self, gsize round, double *scores);
-/* Replaces @values by ranks: in one joint order in a simulation; on real answers, which put persons
- * and items on no common scale, as percentiles within each kind. */
-void tailor_run_rank (const TailorRun *self, double *values);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorRun, tailor_run_free)
