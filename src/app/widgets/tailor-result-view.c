@@ -140,7 +140,7 @@ make_note (TailorResultView *self)
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8), *text = make_label ("note");
 
   /* Measuring a paragraph at the width of one character takes tens of milliseconds. */
-  g_object_set (text, "width-chars", NOTE_CHARS, "max-width-chars", NOTE_CHARS, NULL);
+  g_object_set (text, "width-chars", NOTE_CHARS, "max-width-chars", -1, NULL);
   gtk_label_set_selectable (GTK_LABEL (text), TRUE);
   gtk_widget_set_focusable (text, FALSE);
   gtk_box_append (GTK_BOX (row),
@@ -155,7 +155,8 @@ static void
 show_notes (TailorResultView *self, const TailorResult *result)
 {
   gsize n = result != NULL ? result->notes->len : 0;
-  GtkWidget *row = resize_children (self, self->notes, n, make_note);
+  /* GTK 4.8 decides for good that a box does not wrap, if it is ever asked while empty. */
+  GtkWidget *row = resize_children (self, self->notes, MAX (n, 1), make_note);
 
   for (gsize i = 0; i < n; i++, row = gtk_widget_get_next_sibling (row))
     gtk_label_set_label (GTK_LABEL (gtk_widget_get_last_child (row)), result->notes->pdata[i]);
