@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/data/tailor-importer.h"
 #include "app/tailor-start-page.h"
 #include "app/widgets/tailor-files.h"
 
@@ -42,8 +43,7 @@ imported_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (TailorWindow) self = user_data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (TailorDataset) dataset =
-      tailor_worker_run_finish (TAILOR_WORKER (source), result, &error);
+  g_autoptr (TailorDataset) dataset = tailor_import_finish (result, &error);
 
   if (self->session == NULL)
     return;
@@ -66,12 +66,6 @@ imported_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     take_responses (self, dataset);
   else
     offer_to_pages (self, dataset);
-}
-
-static gpointer
-read_in_thread (gpointer input, TailorContext *context, GError **error)
-{
-  return tailor_dataset_load (input, ANY_DATASET, NULL, context, error);
 }
 
 static gpointer
@@ -123,11 +117,8 @@ tailor_window_open_file (TailorWindow *self, GFile *file)
 
   if (!tailor_project_is_file (file))
     {
-      static const TailorWork work = { read_in_thread, g_object_unref,
-                                       (GDestroyNotify) tailor_dataset_unref };
-
-      tailor_worker_run_async (tailor_session_get_file_worker (self->session), &work,
-                               g_object_ref (file), imported_cb, g_object_ref (self));
+      tailor_import_file_async (GTK_WIDGET (self), tailor_session_get_file_worker (self->session),
+                                file, ANY_DATASET, imported_cb, g_object_ref (self));
       return;
     }
 
@@ -166,6 +157,10 @@ open_value (TailorWindow *self, const GValue *value)
 {
   if (G_VALUE_HOLDS (value, G_TYPE_FILE))
     tailor_window_open_file (self, g_value_get_object (value));
+  else
+    tailor_import_text_async (GTK_WIDGET (self), tailor_session_get_file_worker (self->session),
+                              g_value_get_string (value), ANY_DATASET, imported_cb,
+                              g_object_ref (self));
 }
 
 static void

@@ -16,6 +16,38 @@ struct _TailorShelvedWork
   gboolean dirty;
 };
 
+/* Those of every job, since a page may switch between two. */
+static GVariant *
+save_settings (TailorSession *session)
+{
+  g_auto (GVariantDict) jobs = G_VARIANT_DICT_INIT (NULL);
+
+  for (const TailorJobClass *const *job = tailor_job_list (); *job != NULL; job++)
+    g_variant_dict_insert_value (
+        &jobs, (*job)->name,
+        tailor_settings_to_variant (tailor_session_get_settings (session, *job)));
+
+  return g_variant_dict_end (&jobs);
+}
+
+static void
+load_settings (TailorSession *session, GVariantDict *state)
+{
+  g_autoptr (GVariant) jobs =
+      g_variant_dict_lookup_value (state, "settings", G_VARIANT_TYPE_VARDICT);
+
+  for (const TailorJobClass *const *job = tailor_job_list (); *job != NULL; job++)
+    {
+      g_autoptr (TailorSettings) settings = tailor_job_new_settings (*job);
+      g_autoptr (GVariant) values =
+          jobs != NULL ? g_variant_lookup_value (jobs, (*job)->name, NULL) : NULL;
+
+      if (values != NULL)
+        tailor_settings_load_variant (settings, values, NULL);
+      tailor_session_adopt_settings (session, *job, settings);
+    }
+}
+
 static GVariant *
 save_session (TailorWindow *self)
 {
@@ -27,6 +59,7 @@ save_session (TailorWindow *self)
                          tailor_session_get_dataset (self->session) != NULL);
   g_variant_dict_insert (&state, "simulated", "b",
                          tailor_session_get_examinees (self->session) == NULL);
+  g_variant_dict_insert_value (&state, "settings", save_settings (self->session));
   g_variant_dict_insert (&state, "page", "s", adw_view_stack_get_visible_child_name (self->views));
   g_variant_dict_insert (&state, "round", "u", (guint32) tailor_session_get_round (self->session));
   g_variant_dict_insert (&state, "selection", "(uu)", selection, (guint32) selected);
@@ -152,6 +185,7 @@ tailor_window_apply_project (TailorWindow *self, const TailorProject *project)
   const char *page_with_result = "run";
 
   apply_dataset (self, project, state);
+  load_settings (self->session, state);
   for (guint i = 0; i < self->pages->len; i++)
     if (apply_page (project, self->pages->pdata[i]))
       page_with_result = TAILOR_PAGE_GET_CLASS (self->pages->pdata[i])->name;

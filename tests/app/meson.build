@@ -26,12 +26,17 @@ app_tests = [
 ]
 
 foreach name : app_tests
+  environment = test_environment + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
+  # GTK 4.8's file chooser leaks, so all tests that open it are in this one program.
+  if name == 'input'
+    environment += {'LSAN_OPTIONS': 'detect_leaks=0'}
+  endif
   test('app-' + name, with_display,
     args: executable('test-' + name, 'test-@0@.c'.format(name),
       dependencies: app_test_dep,
       export_dynamic: true,
     ),
-    env: test_environment + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'},
+    env: environment,
     depends: schemas,
     protocol: 'tap',
     suite: 'app',

@@ -59,6 +59,55 @@ test_first_minute (void)
 }
 
 static void
+assert_file_starts_with (const char *path, const char *prefix)
+{
+  g_autofree char *contents = NULL;
+
+  tailor_test_wait_until (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_true (g_str_has_prefix (contents, prefix));
+}
+
+static void
+test_export_menu (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *log = tailor_test_scratch_path ("log.csv");
+  g_autofree char *report = tailor_test_scratch_path ("report.pdf");
+
+  tailor_test_window_run (window, "run", "persons=10 items=10");
+  tailor_test_click (tailor_test_find (window, GTK_TYPE_MENU_BUTTON, "export_button"), 0.5, 0.5);
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Log of responses"));
+  g_assert_null (tailor_test_find (window, GTK_TYPE_LABEL, "Learned item bank"));
+  click_label (window, "Log of responses");
+  tailor_test_choose_file (log);
+  assert_file_starts_with (log, "round,person,item,response\n");
+
+  tailor_test_press (window, "ctrl+p");
+  tailor_test_choose_file (report);
+  assert_file_starts_with (report, "%PDF");
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_save_and_reopen (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *path = tailor_test_scratch_path ("mine.tailor");
+  g_autofree char *sentence = g_strdup (tailor_test_window_run (window, "run", "seed=3")->sentence);
+
+  tailor_test_press (window, "ctrl+s");
+  tailor_test_choose_file (path);
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Project saved"));
+  tailor_test_window_close (window);
+
+  window = tailor_test_window_new ();
+  click_label (window, "mine.tailor");
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, sentence));
+  tailor_test_window_close (window);
+}
+
+static void
 test_keyboard (void)
 {
   TailorWindow *window = tailor_test_window_new ();
@@ -90,6 +139,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   tailor_test_start_application ();
   g_test_add_func ("/Tailor/Input/first-minute", test_first_minute);
+  g_test_add_func ("/Tailor/Input/export-menu", test_export_menu);
+  g_test_add_func ("/Tailor/Input/save-and-reopen", test_save_and_reopen);
   g_test_add_func ("/Tailor/Input/keyboard", test_keyboard);
 
   return g_test_run ();

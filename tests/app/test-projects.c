@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include "analysis/run/tailor-run.h"
 #include "app/tailor-window-private.h"
 #include "tailor-app-testing.h"
@@ -32,6 +34,7 @@ test_round_trip (void)
   const TailorResult *opened;
   gsize index;
 
+  tailor_test_window_set (window, "run", "persons=55");
   tailor_test_window_open (window, data);
   saved = tailor_result_ref (tailor_test_window_run (window, "run", "criterion=1.5"));
   tailor_test_window_set (window, "compare", "seed=77");
@@ -60,6 +63,10 @@ test_round_trip (void)
       tailor_settings_get_integer (
           tailor_page_get_settings (tailor_window_get_page (window, "compare")), "seed"),
       ==, 77);
+  g_assert_cmpint (
+      tailor_settings_get_integer (
+          tailor_session_get_settings (window->session, &tailor_simulate_job), "persons"),
+      ==, 55);
   g_assert_cmpuint (tailor_session_get_round (window->session), ==, 2);
   g_assert_cmpint (tailor_session_get_selection (window->session, &index), ==,
                    TAILOR_SELECTION_ITEM);
@@ -105,6 +112,32 @@ test_failures (void)
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "damaged.tailor"));
   g_assert_true (tailor_session_get_result (window->session, "run") == result);
   g_assert_true (tailor_session_is_dirty (window->session));
+
+  tailor_test_window_close (window);
+}
+
+/* A limit on the size of files stands in for the disk. */
+static void
+test_full_disk (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *path = tailor_test_scratch_path ("full.tailor");
+  g_autofree char *contents = NULL;
+  struct rlimit usual;
+
+  tailor_test_window_run (window, "run", "persons=1000 items=40");
+  g_assert_true (g_file_set_contents (path, "Yesterday’s work", -1, NULL));
+
+  g_assert_no_errno (getrlimit (RLIMIT_FSIZE, &usual));
+  g_assert_true (signal (SIGXFSZ, SIG_IGN) != SIG_ERR);
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 30000, usual.rlim_max }));
+  save (window, path);
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &usual));
+
+  g_assert_nonnull (strstr (tailor_test_window_get_error (window), "full.tailor"));
+  g_assert_true (tailor_session_is_dirty (window->session));
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_cmpstr (contents, ==, "Yesterday’s work");
 
   tailor_test_window_close (window);
 }
@@ -156,6 +189,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Projects/round-trip", test_round_trip);
   g_test_add_func ("/Tailor/Projects/from-command-line", test_from_command_line);
   g_test_add_func ("/Tailor/Projects/failures", test_failures);
+  g_test_add_func ("/Tailor/Projects/full-disk", test_full_disk);
   g_test_add_func ("/Tailor/Projects/other-data-leave-project", test_other_data_leave_project);
   g_test_add_func ("/Tailor/Projects/asks-before-closing", test_asks_before_closing);
 

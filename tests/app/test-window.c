@@ -92,39 +92,6 @@ test_stop (void)
 }
 
 static void
-assert_file_starts_with (const char *path, const char *prefix)
-{
-  g_autofree char *contents = NULL;
-
-  tailor_test_wait_until (g_file_get_contents (path, &contents, NULL, NULL));
-  g_assert_true (g_str_has_prefix (contents, prefix));
-}
-
-static void
-test_export (void)
-{
-  TailorWindow *window = tailor_test_window_new ();
-  g_autofree char *log = tailor_test_scratch_path ("log.csv");
-  g_autofree char *report = tailor_test_scratch_path ("report.pdf");
-
-  tailor_test_window_run (window, "run", "persons=10 items=10");
-  gtk_menu_button_popup (window->export_button);
-  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Log of responses"));
-  g_assert_null (tailor_test_find (window, GTK_TYPE_LABEL, "Learned item bank"));
-  gtk_menu_button_popdown (window->export_button);
-
-  gtk_widget_activate_action (GTK_WIDGET (window), "win.export-output", "s", "log");
-  tailor_test_choose_file (log);
-  assert_file_starts_with (log, "round,person,item,response\n");
-
-  activate (window, "win.export-report");
-  tailor_test_choose_file (report);
-  assert_file_starts_with (report, "%PDF");
-
-  tailor_test_window_close (window);
-}
-
-static void
 test_errors_leave_results (void)
 {
   TailorWindow *window = tailor_test_window_new ();
@@ -233,7 +200,6 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Window/templates", test_templates);
   g_test_add_func ("/Tailor/Window/simulation", test_simulation);
   g_test_add_func ("/Tailor/Window/stop", test_stop);
-  g_test_add_func ("/Tailor/Window/export", test_export);
   g_test_add_func ("/Tailor/Window/errors-leave-results", test_errors_leave_results);
   g_test_add_func ("/Tailor/Window/open-and-undo", test_open_and_undo);
   g_test_add_func ("/Tailor/Window/paste", test_paste);

@@ -2,7 +2,8 @@
  * Stop takes effect. On a virtual display every pixel is painted by the CPU, in the main thread, so
  * these are upper bounds for a desktop with a graphics card. */
 
-#include "analysis/run/tailor-run.h"
+#include <malloc.h>
+
 #include "app/tailor-window-private.h"
 #include "core/tailor-statistics.h"
 #include "tailor-app-testing.h"
@@ -10,6 +11,7 @@
 #define STALL_LIMIT_MS 50
 #define FRAME_LIMIT_MS 16
 #define STOP_LIMIT_MS 100
+#define N_RUNS 100
 #define N_STOPS 5
 #define N_REPAINTS 40
 
@@ -194,6 +196,27 @@ measure_stop (TailorWindow *window, const char *page, const char *assignments)
   reset_meter ();
 }
 
+/* The heap in use after each batch of runs, every other one stopped. */
+static void
+measure_memory (TailorWindow *window)
+{
+  tailor_test_window_set (window, "run", "model=2pl persons=2000 items=50 method=tailor");
+  g_print ("\nMegabytes in use after each %d runs:", N_RUNS);
+  for (int batch = 0; batch < 4; batch++)
+    {
+      for (int i = 1; i <= N_RUNS; i++)
+        {
+          gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
+          if (i % 2 == 1)
+            gtk_widget_activate_action (GTK_WIDGET (window), "win.stop", NULL);
+          tailor_test_window_wait (window);
+        }
+      tailor_test_pause (500);
+      g_print (" %.1f", (double) (mallinfo2 ().uordblks + mallinfo2 ().hblkhd) / 1e6);
+    }
+  g_print ("\n");
+}
+
 static char *
 find_responses (void)
 {
@@ -243,6 +266,8 @@ main (void)
   measure_stop (window, "run", "model=3pl persons=300000 items=100 method=bayes");
   measure_stop (window, "compare", "model=3pl persons=50000 items=100");
   measure_stop (window, "study", "replications=1000000");
+
+  measure_memory (window);
 
   g_print ("\n%u missed the limits: stall %d, frame %d, Stop %d.\n", meter.n_missed, STALL_LIMIT_MS,
            FRAME_LIMIT_MS, STOP_LIMIT_MS);
