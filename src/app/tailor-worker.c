@@ -59,24 +59,29 @@ static void
 progress_cb (double fraction, const char *message, gpointer user_data)
 {
   Shift *shift = user_data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shift->mutex);
 
+  g_mutex_lock (&shift->mutex);
   shift->fraction = fraction;
   if (message != NULL)
     {
       g_free (shift->message);
       shift->message = g_strdup (message);
     }
+  g_mutex_unlock (&shift->mutex);
 }
 
 static void
 publish_cb (TailorResult *partial, gpointer user_data)
 {
   Shift *shift = user_data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shift->mutex);
+  TailorResult *unseen;
 
-  g_clear_pointer (&shift->partial, tailor_result_unref);
+  g_mutex_lock (&shift->mutex);
+  unseen = shift->partial;
   shift->partial = partial;
+  g_mutex_unlock (&shift->mutex);
+
+  g_clear_pointer (&unseen, tailor_result_unref);
 }
 
 static gboolean

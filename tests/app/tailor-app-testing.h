@@ -5,10 +5,16 @@
 #include "app/tailor-window.h"
 #include "tailor-testing.h"
 
-/* Turns the main loop until @condition holds. A test that hangs fails here, naming the condition. */
+/* Turns the main loop until @condition holds. A test that hangs fails here, naming the condition.
+ */
 #define tailor_test_wait_until(condition)                                                          \
-  for (const gint64 since_ = g_get_monotonic_time (); !(condition);)                               \
-  tailor_test_keep_waiting (since_, G_STRLOC ": " #condition)
+  do                                                                                               \
+    {                                                                                              \
+      const gint64 since_ = g_get_monotonic_time ();                                               \
+      while (!(condition))                                                                         \
+        tailor_test_keep_waiting (since_, G_STRLOC ": " #condition);                               \
+    }                                                                                              \
+  while (0)
 void tailor_test_keep_waiting (gint64 since, const char *awaited);
 
 /* Starts the application, with animations off. Call it after g_test_init(). */
