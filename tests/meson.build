@@ -42,3 +42,4 @@ if get_option('app')
   subdir('app')
 endif
 subdir('benchmarks')
+subdir('fuzz')

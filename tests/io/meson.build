@@ -1,0 +1,7 @@
+engine_tests += {
+  'containers': files('test-containers.c', 'tailor-io-testing.c'),
+  'inspect': files('test-inspect.c'),
+  'responses': files('test-responses.c', 'tailor-io-testing.c'),
+  'tables': files('test-tables.c', 'tailor-io-testing.c'),
+  'writers': files('test-writers.c'),
+}

@@ -158,35 +158,40 @@ option_of (const char *text)
              : 0;
 }
 
-/* The options are the keys, and the values next to them or one step further: with keys from 1 to 5,
- * 6 is a choice but 8 is some other code. So is 0, unless the choices are 0 and 1. */
+/* Makes all of @set options, if a key is one of @keys. */
+static void
+add_options (guint8 *options, const char *keys, const char *set)
+{
+  while (*keys != '\0' && !options[(guint8) *keys])
+    keys++;
+  for (; *keys != '\0' && *set != '\0'; set++)
+    options[(guint8) *set] = TRUE;
+}
+
+/* The options are the keys, their usual companions, and the values that carry on from those: with
+ * keys from 1 to 5, 6 is a choice, but 8 is some other code. So is 0, unless all are 0 or 1. */
 static void
 find_options (const Decision *self, guint8 *options)
 {
   guint8 seen[TAILOR_N_CODES] = { 0 };
 
   for (const Value *value = self->values; value < self->end; value++)
-    if (value->item->key != NULL)
-      {
-        g_auto (GStrv) keys = g_strsplit (value->item->key, "|", -1);
+    {
+      g_auto (GStrv) keys = g_strsplit (value->item->key, "|", -1);
 
-        seen[option_of (value->text)] |= is_open (value);
-        for (gsize i = 0; keys[i] != NULL; i++)
-          options[option_of (keys[i])] = TRUE;
-      }
+      seen[option_of (value->text)] |= is_open (value);
+      for (gsize i = 0; keys[i] != NULL; i++)
+        options[option_of (keys[i])] = TRUE;
+    }
 
   options[0] = FALSE;
+  add_options (options, seen['2'] || seen['3'] ? "" : "01", "01");
+  add_options (options, options['A'] ? "" : "TF", "TF");
+  add_options (options, "YN", "YN");
+  add_options (options, "12345", "12345");
+  add_options (options, "ABCDE", "ABCDE");
   for (guint c = '1'; c <= 'Z'; c++)
-    options[c] |=
-        seen[c]
-        && (options[c - 1] || options[c - 2] || c <= '4'
-            || (c >= 'A' && c <= 'E'
-                && (options['A'] || options['B'] || options['C'] || options['D'] || options['E'])));
-  options['0'] |= options['1'] && !seen['2'] && !seen['3'];
-  options['F'] |= options['T'];
-  options['T'] |= options['F'] && !options['E'];
-  options['N'] |= options['Y'];
-  options['Y'] |= options['N'];
+    options[c] |= seen[c] && options[c - 1];
 }
 
 static void
@@ -196,7 +201,7 @@ apply_keys (const Decision *self)
 
   find_options (self, options);
   for (Value *value = self->values; value < self->end; value++)
-    if (is_open (value) && value->item->key != NULL)
+    if (is_open (value))
       {
         g_auto (GStrv) keys = g_strsplit (value->item->key, "|", -1);
 
@@ -285,7 +290,7 @@ apply_points (const Decision *self)
     {
       const double number = value->cell.number, full = full_marks[value - self->values];
 
-      if (!is_open (value) || value->item->key != NULL)
+      if (!is_open (value))
         continue;
       if (number == 0 || number == full)
         value->meaning = number == 0 ? TAILOR_MEANING_WRONG : TAILOR_MEANING_RIGHT;

@@ -24,7 +24,7 @@ static const char background_words[] =
     "rt started state status email name sum mean average percent pct result rank theta ability "
     "comment comments note notes";
 static const char total_names[] =
-    "score rawscore sumscore testscore points marks mark grade result sum correct ncorrect "
+    "score rawscore sumscore testscore points marks mark grade result correct ncorrect "
     "numbercorrect age school class form version wave";
 /* What learning platforms set beside each answer. */
 static const char platform_words[] =

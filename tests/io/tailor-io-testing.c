@@ -1,0 +1,91 @@
+#include "tailor-io-testing.h"
+
+#include <glib/gstdio.h>
+
+#include "io/tailor-writers.h"
+#include "tailor-testing.h"
+
+char *
+tailor_test_dataset_to_csv (const TailorDataset *dataset)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM (stream);
+
+  g_assert_true (tailor_dataset_write_csv (dataset, stream, NULL, NULL));
+
+  return g_strndup (g_memory_output_stream_get_data (memory),
+                    g_memory_output_stream_get_data_size (memory));
+}
+
+TailorSettings *
+tailor_test_import_settings (const char *options)
+{
+  TailorSettings *settings = tailor_settings_new ();
+
+  tailor_settings_add_group (settings, &tailor_import_settings);
+  if (options != NULL)
+    tailor_test_set (settings, options);
+
+  return settings;
+}
+
+/* Returns: (transfer full) (nullable): the file that the key's text was moved into. */
+static char *
+write_key (TailorSettings *settings)
+{
+  const char *text = tailor_settings_get_text (settings, "key");
+  char *path = NULL;
+
+  if (text == NULL)
+    return NULL;
+
+  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  tailor_settings_put (settings, "key", path);
+
+  return path;
+}
+
+void
+tailor_test_read_bytes (GBytes *bytes, const TailorReadCase *expectation)
+{
+  g_autoptr (TailorSettings) settings = tailor_test_import_settings (expectation->options);
+  g_autofree char *key = write_key (settings);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TailorDataset) dataset =
+      tailor_import (&(TailorSource){ .bytes = bytes, .name = "test" }, TAILOR_ANY_KIND, settings,
+                     NULL, NULL, &error);
+  g_autofree char *csv = dataset != NULL ? tailor_test_dataset_to_csv (dataset) : NULL;
+  g_autoptr (GString) said = g_string_new (error != NULL ? error->message : NULL);
+
+  if (key != NULL)
+    g_unlink (key);
+  for (guint i = 0; dataset != NULL && i < dataset->notes->len; i++)
+    g_string_append (said, dataset->notes->pdata[i]);
+
+  g_assert_true (g_utf8_validate (said->str, -1, NULL));
+  if (g_strcmp0 (csv, expectation->expected) != 0
+      || (expectation->message != NULL && strstr (said->str, expectation->message) == NULL))
+    g_test_fail_printf ("Read as %s, saying: %s",
+                        csv != NULL ? g_strdelimit (csv, "\n", '/') : "nothing", said->str);
+}
+
+static void
+run_case (gconstpointer data)
+{
+  const TailorReadCase *expectation = data;
+  g_autoptr (GBytes) bytes = g_bytes_new (expectation->text, strlen (expectation->text));
+
+  tailor_test_read_bytes (bytes, expectation);
+}
+
+void
+tailor_test_add_read_cases (const char *prefix, const TailorReadCase *cases, gsize n)
+{
+  for (gsize i = 0; i < n; i++)
+    {
+      g_autofree char *path = g_strconcat (prefix, "/", cases[i].name, NULL);
+
+      g_test_add_data_func (path, &cases[i], run_case);
+    }
+}

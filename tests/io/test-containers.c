@@ -1,0 +1,343 @@
+/* Workbooks, statistical packages' files, encodings, limits, and the shared sample files. */
+
+#include <gsf/gsf.h>
+#include <readstat.h>
+
+#include "tailor-io-testing.h"
+#include "tailor-testing.h"
+
+#define CLEAN "id,Q1,Q2\nP1,1,0\nP2,,1\nP3,0,0\n"
+#define TEXT(text) "<c t='inlineStr'><is><t>" text "</t></is></c>"
+#define DATA_SHEET                                                                                 \
+  "<row r='2'><c t='s'><v>0</v></c><c t='s'><v>1</v></c>" TEXT (                                   \
+      "Q2") "</row>"                                                                               \
+            "<row>" TEXT (                                                                         \
+                "P1") "<c t='b'><v>1</v></c><c><f>1-1</f><v>0</v></c></row>"                       \
+                      "<x:row r='5'>" TEXT (                                                       \
+                          "P2") "<c r='C5'><v>1</v></c></x:row>"                                   \
+                                "<row>" TEXT (                                                     \
+                                    "P3") "<c><v>0</v></c><c><v>0</v></c><c r='XFD6'/></row>"
+#define NOTES_SHEET "<row>" TEXT ("Read me") "</row><row>" TEXT ("Scored on Monday") "</row>"
+
+static void
+add_member (GsfOutfile *folder, const char *name, const char *text)
+{
+  g_autoptr (GObject) member = G_OBJECT (gsf_outfile_new_child (folder, name, FALSE));
+
+  gsf_output_puts (GSF_OUTPUT (member), text);
+  gsf_output_close (GSF_OUTPUT (member));
+}
+
+static void
+add_sheet (GsfOutfile *folder, const char *name, const char *rows)
+{
+  g_autofree char *text =
+      g_strconcat ("<worksheet><sheetData>", rows, "</sheetData></worksheet>", NULL);
+
+  add_member (folder, name, text);
+}
+
+static GBytes *
+make_workbook (const char *first_rows, const char *second_rows)
+{
+  g_autoptr (GObject) memory = G_OBJECT (gsf_output_memory_new ());
+  g_autoptr (GObject) zip = G_OBJECT (gsf_outfile_zip_new (GSF_OUTPUT (memory), NULL));
+  g_autoptr (GObject) xl = G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (zip), "xl", TRUE));
+  g_autoptr (GObject) rels = G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (xl), "_rels", TRUE));
+
+  add_member (GSF_OUTFILE (rels), "workbook.xml.rels",
+              "<R><R Id='a' Type='x/worksheet' Target='a.xml'/><R Id='b' Type='x/worksheet' "
+              "Target='/xl/b.xml'/>"
+              "<R Id='s' Type='x/sharedStrings' Target='s.xml'/></R>");
+  add_member (GSF_OUTFILE (xl), "workbook.xml",
+              "\xef\xbb\xbf<w><sheet name='One' r:id='a'/><sheet name='Two' r:id='b'/></w>");
+  add_member (
+      GSF_OUTFILE (xl), "s.xml",
+      "<sst><si><t>id</t></si><si><r><t>Q</t></r><r><t>1</t></r><rPh><t>x</t></rPh></si></sst>");
+  add_sheet (GSF_OUTFILE (xl), "a.xml", first_rows);
+  add_sheet (GSF_OUTFILE (xl), "b.xml", second_rows);
+  gsf_output_close (GSF_OUTPUT (rels));
+  gsf_output_close (GSF_OUTPUT (xl));
+  gsf_output_close (GSF_OUTPUT (zip));
+
+  return g_bytes_new (gsf_output_memory_get_bytes (GSF_OUTPUT_MEMORY (memory)),
+                      gsf_output_size (GSF_OUTPUT (memory)));
+}
+
+/* Takes over @bytes. */
+static void
+expect (GBytes *bytes, const char *options, const char *expected, const char *message)
+{
+  tailor_test_read_bytes (bytes, &(TailorReadCase){ NULL, NULL, options, expected, message });
+  g_bytes_unref (bytes);
+}
+
+/* Takes over @bytes. */
+static GBytes *
+cut_short (GBytes *bytes, gsize n_lost)
+{
+  g_autoptr (GBytes) whole = bytes;
+
+  return g_bytes_new_from_bytes (whole, 0, g_bytes_get_size (whole) - n_lost);
+}
+
+static void
+test_workbook (void)
+{
+  expect (make_workbook (NOTES_SHEET, DATA_SHEET), NULL, CLEAN, "“Two” was read");
+  expect (make_workbook (DATA_SHEET, ""), NULL, CLEAN, "“One” was read");
+  expect (make_workbook (DATA_SHEET, DATA_SHEET), NULL, NULL, "both hold data");
+  expect (make_workbook (DATA_SHEET, DATA_SHEET), "sheet=two", CLEAN, "“Two” was read");
+  expect (make_workbook (DATA_SHEET, DATA_SHEET), "sheet=3", NULL, "no sheet");
+  expect (make_workbook (DATA_SHEET "<row>" TEXT ("P4") "<c><f>A1</f></c></row>", ""), NULL, NULL,
+          "Row 7, column 2");
+}
+
+static void
+test_damaged_workbook (void)
+{
+  g_autofree char *spaces = g_strnfill (17 << 20, ' ');
+
+  expect (cut_short (make_workbook (DATA_SHEET, ""), 100), NULL, NULL, "cut short");
+  expect (make_workbook ("<row><c t='s'><v>2</v></c></row>", ""), "sheet=1", NULL, "damaged");
+  expect (make_workbook ("<row r='4000000000'/>", ""), "sheet=1", NULL, "damaged");
+  expect (make_workbook (spaces, ""), NULL, NULL, "over-compressed");
+}
+
+static ssize_t
+append_cb (const void *data, size_t length, void *user_data)
+{
+  g_byte_array_append (user_data, data, length);
+
+  return length;
+}
+
+/* With 1 and 2 labelled as right and wrong where @labelled, and 7 declared missing. */
+static GBytes *
+make_statistical (readstat_error_t (*begin) (readstat_writer_t *, void *, long),
+                  int version,
+                  gboolean labelled)
+{
+  static const char *const ids[] = { "P1", "P2", "P3" };
+  static const double cells[][2] = { { 1, 0 }, { NAN, 1 }, { 0, 0 } };
+  readstat_writer_t *writer = readstat_writer_init ();
+  readstat_variable_t *id = readstat_add_variable (writer, "ID", READSTAT_TYPE_STRING, 8);
+  readstat_variable_t *items[] = { readstat_add_variable (writer, "Q1", READSTAT_TYPE_DOUBLE, 8),
+                                   readstat_add_variable (writer, "Q2", READSTAT_TYPE_DOUBLE, 8) };
+  GByteArray *bytes = g_byte_array_new ();
+
+  for (gsize j = 0; j < 2 && labelled; j++)
+    {
+      readstat_label_set_t *labels = readstat_add_label_set (writer, READSTAT_TYPE_DOUBLE, ids[j]);
+
+      readstat_label_double_value (labels, 1, "Correct");
+      readstat_label_double_value (labels, 2, "Incorrect");
+      readstat_variable_set_label_set (items[j], labels);
+      readstat_variable_add_missing_double_value (items[j], 7);
+    }
+  readstat_set_data_writer (writer, append_cb);
+  readstat_writer_set_file_format_version (writer, version);
+  g_assert_cmpint (begin (writer, bytes, 3), ==, READSTAT_OK);
+  for (gsize i = 0; i < 3; i++)
+    {
+      g_assert_cmpint (readstat_begin_row (writer), ==, READSTAT_OK);
+      readstat_insert_string_value (writer, id, ids[i]);
+      for (gsize j = 0; j < 2; j++)
+        if (isnan (cells[i][j]) && !labelled)
+          readstat_insert_missing_value (writer, items[j]);
+        else
+          readstat_insert_double_value (writer, items[j],
+                                        !labelled             ? cells[i][j]
+                                        : isnan (cells[i][j]) ? 7
+                                                              : 2 - cells[i][j]);
+      readstat_end_row (writer);
+    }
+  g_assert_cmpint (readstat_end_writing (writer), ==, READSTAT_OK);
+  readstat_writer_free (writer);
+
+  return g_byte_array_free_to_bytes (bytes);
+}
+
+static void
+test_statistical (void)
+{
+  expect (make_statistical (readstat_begin_writing_sav, 2, FALSE), NULL, CLEAN, NULL);
+  expect (make_statistical (readstat_begin_writing_sav, 2, TRUE), NULL, CLEAN, "declares missing");
+  expect (make_statistical (readstat_begin_writing_por, 0, FALSE), NULL, CLEAN, NULL);
+  expect (make_statistical (readstat_begin_writing_dta, 114, FALSE), NULL, CLEAN, NULL);
+  expect (make_statistical (readstat_begin_writing_dta, 118, FALSE), NULL, CLEAN, NULL);
+  expect (make_statistical (readstat_begin_writing_sas7bdat, 9, FALSE), NULL, CLEAN, NULL);
+  expect (make_statistical (readstat_begin_writing_xport, 5, FALSE), NULL, CLEAN, NULL);
+  expect (cut_short (make_statistical (readstat_begin_writing_sav, 2, FALSE), 24), NULL, NULL,
+          "cut short");
+  expect (cut_short (make_statistical (readstat_begin_writing_dta, 114, FALSE), 10), NULL, NULL,
+          "cut short");
+}
+
+static GBytes *
+encode (const char *text, const char *encoding)
+{
+  gsize size;
+  char *data = g_convert (text, -1, encoding, "UTF-8", NULL, &size, NULL);
+
+  return g_bytes_new_take (data, size);
+}
+
+static void
+test_encodings (void)
+{
+  expect (encode ("\ufeff" CLEAN, "UTF-16LE"), NULL, CLEAN, NULL);
+  expect (encode ("\ufeff" CLEAN, "UTF-16BE"), "encoding=Windows-1252", CLEAN, NULL);
+  expect (encode ("\ufeff" CLEAN, "UTF-32LE"), NULL, CLEAN, NULL);
+  expect (encode (CLEAN, "UTF-16LE"), NULL, NULL, "binary");
+  expect (encode (CLEAN, "UTF-16LE"), "encoding=UTF-16LE", CLEAN, NULL);
+  expect (cut_short (encode ("\ufeff" CLEAN, "UTF-16LE"), 1), NULL, NULL, "cut short");
+}
+
+static GBytes *
+repeat (const char *start, const char *piece, gsize n)
+{
+  GString *text = g_string_new (start);
+
+  while (n-- > 0)
+    g_string_append (text, piece);
+
+  return g_string_free_to_bytes (text);
+}
+
+static void
+test_limits (void)
+{
+  expect (repeat ("1", ",0", TAILOR_MAX_ITEMS), NULL, NULL, "5,000 items");
+  expect (repeat ("1", ",0", 30000), NULL, NULL, "5,000 items");
+  expect (repeat ("", "1\n", TAILOR_MAX_PERSONS + 1), NULL, NULL, "1,000,000 persons");
+  expect (repeat ("id,Q1\nP1,", "words ", 1 << 18), NULL, NULL, "megabyte");
+}
+
+/* Sizes straddle the eight cells that are scored at once, a word of bits, and a column's codes. */
+static void
+test_round_trip (void)
+{
+  static const int sizes[][2] = { { 1, 1 },   { 2, 7 },   { 3, 8 },   { 126, 9 },   { 129, 63 },
+                                  { 40, 64 }, { 17, 65 }, { 5, 600 }, { 9000, 130 } };
+  g_autoptr (TailorContext) context = tailor_context_new (3, NULL);
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++)
+    {
+      g_autofree char *design = g_strdup_printf (
+          "model=2pl persons=%d items=%d", MAX (sizes[i / 2][0], 2), MAX (sizes[i / 2][1], 2));
+      g_autoptr (TailorCohort) cohort = tailor_test_simulate (design, i);
+      g_autofree char *csv = NULL;
+      g_autoptr (GBytes) bytes = NULL;
+      g_autoptr (TailorDataset) read = NULL;
+      g_autoptr (TailorDataset) stored = NULL;
+      g_autoptr (GVariant) variant = NULL;
+
+      for (gsize p = 0; p < cohort->answers->n_persons * (i % 2); p++)
+        for (gsize j = 0; j < cohort->answers->n_items; j++)
+          if ((7 * p + 3 * j) % 10 < 7)
+            tailor_answers_set (cohort->answers, p, j, TAILOR_MISSING);
+      csv = tailor_test_dataset_to_csv (
+          &(TailorDataset){ TAILOR_DATASET_RESPONSES, .answers = cohort->answers });
+      bytes = g_bytes_new (csv, strlen (csv));
+      read = tailor_import (&(TailorSource){ .bytes = bytes, .name = "x" }, TAILOR_ANY_KIND, NULL,
+                            context, NULL, NULL);
+      tailor_test_assert_same_answers (read->answers, cohort->answers);
+      g_assert_cmpuint (read->notes->len, ==, 0);
+
+      variant = g_variant_ref_sink (tailor_dataset_to_variant (read));
+      stored = tailor_dataset_new_from_variant (variant, NULL);
+      tailor_test_assert_same_answers (stored->answers, cohort->answers);
+    }
+}
+
+static TailorDataset *
+load_form (const char *folder, const char *name, const TailorSettings *settings, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_build_filename (folder, name, NULL);
+
+  return tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, settings, NULL, error);
+}
+
+static void
+assert_same_cells (const TailorAnswers *read, const TailorAnswers *expected, gboolean by_id)
+{
+  g_assert_cmpuint (read->n_persons, ==, expected->n_persons);
+  g_assert_cmpuint (read->n_items, ==, expected->n_items);
+  for (gsize i = 0; i < read->n_persons; i++)
+    {
+      const gsize place =
+          by_id ? g_ascii_strtoull (tailor_labels_get (read->person_labels, i) + 1, NULL, 10) - 1
+                : i;
+
+      for (gsize j = 0; j < read->n_items; j++)
+        g_assert_cmpint (tailor_answers_get (read, i, j), ==,
+                         tailor_answers_get (expected, place, j));
+    }
+}
+
+static void
+test_shared_forms (void)
+{
+  g_autofree char *folder = tailor_test_shared_path ("forms");
+  g_autoptr (GDir) files = folder != NULL ? g_dir_open (folder, 0, NULL) : NULL;
+  g_autoptr (TailorDataset) expected =
+      files != NULL ? load_form (folder, "expected.csv", NULL, NULL) : NULL;
+  gsize n_read = 0;
+
+  if (files == NULL)
+    return;
+
+  for (const char *name; (name = g_dir_read_name (files)) != NULL;)
+    if (g_ascii_isdigit (*name) && !g_str_has_suffix (name, ".key.csv"))
+      {
+        g_autoptr (TailorSettings) settings =
+            tailor_test_import_settings (g_str_has_prefix (name, "24") ? "correct=2" : NULL);
+        g_autofree char *key = g_build_filename (folder, "25_choices_no_key.key.csv", NULL);
+        g_autoptr (GError) error = NULL;
+        g_autoptr (TailorDataset) dataset = load_form (folder, name, NULL, &error);
+
+        if (*name == '2')
+          {
+            g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS);
+            g_clear_error (&error);
+            tailor_settings_put (settings, "key", g_str_has_prefix (name, "25") ? key : NULL);
+            dataset = load_form (folder, name, settings, &error);
+          }
+        g_assert_no_error (error);
+        assert_same_cells (dataset->answers, expected->answers, g_str_has_prefix (name, "09"));
+        n_read++;
+      }
+
+  g_assert_cmpuint (n_read, ==, 20);
+}
+
+static void
+test_cancel (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (TailorContext) context = tailor_context_new (1, cancellable);
+  g_autoptr (GBytes) bytes = repeat (CLEAN, "", 0);
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (tailor_import (&(TailorSource){ .bytes = bytes, .name = "x" }, TAILOR_ANY_KIND,
+                                NULL, context, NULL, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/Tailor/Containers/workbook", test_workbook);
+  g_test_add_func ("/Tailor/Containers/damaged-workbook", test_damaged_workbook);
+  g_test_add_func ("/Tailor/Containers/statistical", test_statistical);
+  g_test_add_func ("/Tailor/Containers/encodings", test_encodings);
+  g_test_add_func ("/Tailor/Containers/limits", test_limits);
+  g_test_add_func ("/Tailor/Containers/round-trip", test_round_trip);
+  g_test_add_func ("/Tailor/Containers/shared-forms", test_shared_forms);
+  g_test_add_func ("/Tailor/Containers/cancel", test_cancel);
+
+  return g_test_run ();
+}
