@@ -80,14 +80,31 @@ side_count (const Side *side, gsize opponent)
 }
 
 /* Adds @value to *@up where the wins dominate, and to *@down where the losses do. With no lead it
- * may add to both, and never to one alone. */
+ * may add to both, and never to one alone.
+ *
+ * Sets of 1 to 4 @known_chunks give counts that AVX-512 looks up. A count one past the end of its
+ * table wraps to the start, harmlessly: the other count is then 0, which dominates nothing. */
 INLINE void
-decide (Lanes wins, Lanes losses, float square, Lanes value, Lanes *up, Lanes *down)
+decide (Lanes wins,
+        Lanes losses,
+        const TailorBar *bar,
+        gsize known_chunks,
+        Lanes value,
+        Lanes *up,
+        Lanes *down)
 {
   const FloatLanes lead = __builtin_convertvector(wins - losses, FloatLanes);
-  const FloatLanes needed = square * __builtin_convertvector(wins + losses, FloatLanes);
+  const FloatLanes needed = bar->square * __builtin_convertvector(wins + losses, FloatLanes);
   const FloatLanes signed_square = lead * (FloatLanes) ((Lanes) lead & G_MAXINT32);
 
+#ifdef __AVX512F__
+  if (known_chunks >= 1 && known_chunks <= 4)
+    {
+      *up = lanes_add_where_reaching (*up, wins, bar->needed, 32 * known_chunks, losses, value);
+      *down = lanes_add_where_reaching (*down, losses, bar->needed, 32 * known_chunks, wins, value);
+      return;
+    }
+#endif
   *up = lanes_add_where_at_least (*up, signed_square, needed, value);
   *down = lanes_add_where_at_least (*down, -signed_square, needed, value);
 }
@@ -120,7 +137,7 @@ block_width (const TailorColumns *columns, gsize first)
 INLINE guint32
 duel_with (const TailorProduct *wins,
            const TailorProduct *losses,
-           float square,
+           const TailorBar *bar,
            const guint32 *which,
            TailorLedger *ledger,
            gsize first,
@@ -148,7 +165,7 @@ duel_with (const TailorProduct *wins,
               const guint bit = tailor_bits_pop (&left);
 
               decide (side_count (&win_side, 32 * c + bit), side_count (&loss_side, 32 * c + bit),
-                      square, (Lanes){ 0 } + (gint32) (1U << bit), &up, &down);
+                      bar, known_chunks, (Lanes){ 0 } + (gint32) (1U << bit), &up, &down);
             }
           tied = up & down;
           up = (up ^ tied) | (*stored_up & (gint32) ~chosen);
@@ -168,7 +185,7 @@ duel_with (const TailorProduct *wins,
 static guint32
 duel (const TailorProduct *wins,
       const TailorProduct *losses,
-      float square,
+      const TailorBar *bar,
       const guint32 *which,
       TailorLedger *ledger,
       gsize first,
@@ -178,9 +195,9 @@ duel (const TailorProduct *wins,
       wins->subjects->n_chunks == losses->subjects->n_chunks ? wins->subjects->n_chunks : 0;
 
   if (wins->kept != NULL)
-    return duel_with (wins, losses, square, which, ledger, first, nets, KEPT);
+    return duel_with (wins, losses, bar, which, ledger, first, nets, KEPT);
 
-  return SPECIALISE (n_chunks, duel_with, wins, losses, square, which, ledger, first, nets);
+  return SPECIALISE (n_chunks, duel_with, wins, losses, bar, which, ledger, first, nets);
 }
 
 /* Adds bit b of every lane of the @n rows at @offsets to @counts[b]. Sums are kept in nibbles, then
@@ -229,7 +246,7 @@ imply (const TailorLedger *answers,
        gsize person,
        const guint32 *rows,
        gsize width,
-       float square,
+       const TailorBar *bar,
        TailorLedger *relations)
 {
   guint32 offsets[TAILOR_MAX_ITEMS];
@@ -243,7 +260,7 @@ imply (const TailorLedger *answers,
       add_rows (rows + first, offsets, n_right, wins);
       add_rows (rows + width + first, offsets + n_right, n_wrong, losses);
       for (guint b = 0; b < 32; b++)
-        decide (wins[b], losses[b], square, (Lanes){ 0 } + (gint32) (1U << b), &up, &down);
+        decide (wins[b], losses[b], bar, 0, (Lanes){ 0 } + (gint32) (1U << b), &up, &down);
       for (gsize k = 0; k < MIN (N_LANES, answers->up.n_chunks - first); k++)
         {
           relations->up.words[(first + k) * relations->up.stride + person] = up[k] & ~down[k];
@@ -256,7 +273,7 @@ INLINE void
 net_with (const TailorLedger *answers,
           gsize first,
           const gint32 *weights,
-          float square,
+          const TailorBar *bar,
           gint32 *nets,
           gsize known_chunks)
 {
@@ -267,16 +284,20 @@ net_with (const TailorLedger *answers,
       Lanes up = { 0 }, down = { 0 };
 
       for (gsize h = 0; h < answers->up.n_members; h++)
-        decide (side_count (&wins, h), side_count (&losses, h), square,
+        decide (side_count (&wins, h), side_count (&losses, h), bar, known_chunks,
                 (Lanes){ 0 } + (weights != NULL ? weights[h] : 1), &up, &down);
       *(Lanes *) (nets + lane) = up - down;
     }
 }
 
 static void
-net (const TailorLedger *answers, gsize first, const gint32 *weights, float square, gint32 *nets)
+net (const TailorLedger *answers,
+     gsize first,
+     const gint32 *weights,
+     const TailorBar *bar,
+     gint32 *nets)
 {
-  SPECIALISE (answers->up.n_chunks, net_with, answers, first, weights, square, nets);
+  SPECIALISE (answers->up.n_chunks, net_with, answers, first, weights, bar, nets);
 }
 
 /* One more win moves a relation by at most one step, from lost to open or from open to won, so it
@@ -288,12 +309,12 @@ tip_with (const TailorLedger *fresh,
           const guint32 *offsets,
           gsize n_others,
           gssize apart,
-          float square,
+          const TailorBar *bar,
           gint32 *gains,
           guint8 *restrict tipped,
           gsize known_chunks)
 {
-  const float bar = MAX (square, 1e-9F);
+  const float square = MAX (bar->square, 1e-9F);
 
   memset (tipped, 0, n_others);
   for (gsize lane = 0; lane < n_fresh; lane += N_LANES)
@@ -310,8 +331,8 @@ tip_with (const TailorLedger *fresh,
           const Lanes won = side_count (&wins, offsets[h]), lost = side_count (&losses, offsets[h]);
           const FloatLanes lead = __builtin_convertvector(won - lost, FloatLanes);
           const FloatLanes total = __builtin_convertvector(won + lost, FloatLanes);
-          const Lanes before = (lead * lead >= bar * total) & (won != lost);
-          const Lanes after = (lead + 1) * (lead + 1) >= bar * (total + 1);
+          const Lanes before = (lead * lead >= square * total) & (won != lost);
+          const Lanes after = (lead + 1) * (lead + 1) >= square * (total + 1);
           const Lanes tips = (before ^ after) & present;
 
           gained -= tips;
@@ -328,11 +349,11 @@ tip (const TailorLedger *fresh,
      const guint32 *offsets,
      gsize n_others,
      gssize apart,
-     float square,
+     const TailorBar *bar,
      gint32 *gains,
      guint8 *tipped)
 {
-  SPECIALISE (fresh->up.n_chunks, tip_with, fresh, n_fresh, rows, offsets, n_others, apart, square,
+  SPECIALISE (fresh->up.n_chunks, tip_with, fresh, n_fresh, rows, offsets, n_others, apart, bar,
               gains, tipped);
 }
 
@@ -390,8 +411,25 @@ transpose (const TailorColumns *columns, gsize first, TailorColumns *transposed)
           << (first + lane) % 32;
 }
 
-/* Two sweeps over the items that are open for anyone: one for the least distance, one for the items
- * at that distance. */
+/* Narrows chunk @c of @open to the items at its least distance from @scores, and returns that. */
+INLINE Lanes
+keep_nearest (Lanes *open, gsize c, Lanes scores, const gint32 *item_scores, gsize n_items)
+{
+  const gsize n_bits = MIN (32, n_items - 32 * c);
+  Lanes distances[32], least = (Lanes){ 0 } + G_MAXINT32, ties = { 0 };
+
+  for (gsize b = 0; b < n_bits; b++)
+    {
+      distances[b] = lanes_abs (scores - item_scores[32 * c + b]);
+      least = lanes_min_where_set (least, distances[b], *open, 1U << b);
+    }
+  for (gsize b = 0; b < n_bits; b++)
+    ties |= (distances[b] == least) & (gint32) (1U << b);
+  *open &= ties;
+
+  return least;
+}
+
 static guint32
 nearest (const TailorColumns *askable,
          const TailorLedger *relations,
@@ -403,43 +441,26 @@ nearest (const TailorColumns *askable,
 {
   guint32 waiting = 0;
 
-  for (gsize lane = 0; lane < block_width (askable, first); lane += N_LANES)
+  for (gsize member = first; member < first + block_width (askable, first); member += N_LANES)
     {
-      const gsize member = first + lane;
-      const Lanes scores = *(const Lanes *) (person_scores + member);
-      Lanes least = (Lanes){ 0 } + G_MAXINT32, any = { 0 };
+      Lanes least_in[TAILOR_MAX_ITEMS / 32 + 1], least = (Lanes){ 0 } + G_MAXINT32;
 
       for (gsize c = 0; c < askable->n_chunks; c++)
         {
-          const Lanes open =
+          Lanes open =
               *lanes_at (askable, c, member)
               & ~(*lanes_at (&relations->up, c, member) | *lanes_at (&relations->down, c, member));
 
+          least_in[c] = lanes_signs (open != 0) == 0
+                            ? least
+                            : keep_nearest (&open, c, *(const Lanes *) (person_scores + member),
+                                            item_scores, n_items);
+          least = lanes_min (least, least_in[c]);
           *lanes_at (found, c, member) = open;
-          any |= open;
-        }
-      if (lanes_signs (any != 0) == 0)
-        continue;
-      waiting |= lanes_signs (any != 0) << lane;
-
-      for (gsize c = 0; c < askable->n_chunks; c++)
-        {
-          UnsignedLanes open = (UnsignedLanes) *lanes_at (found, c, member);
-
-          for (gsize j = 32 * c; j < MIN (32 * c + 32, n_items); j++, open >>= 1)
-            least = lanes_min (least,
-                               lanes_abs (scores - item_scores[j]) | (Lanes) ((~open & 1) << 30));
         }
       for (gsize c = 0; c < askable->n_chunks; c++)
-        {
-          const Lanes above = scores + least, below = scores - least;
-          Lanes ties = { 0 };
-
-          for (gsize j = MIN (32 * c + 32, n_items); j-- > 32 * c;)
-            ties = lanes_shift_left (ties, 1)
-                   | (((above == item_scores[j]) | (below == item_scores[j])) & 1);
-          *lanes_at (found, c, member) &= ties;
-        }
+        *lanes_at (found, c, member) &= least_in[c] == least;
+      waiting |= lanes_signs (least != G_MAXINT32) << (member - first);
     }
 
   return waiting;

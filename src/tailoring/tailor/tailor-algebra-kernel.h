@@ -1,12 +1,17 @@
-/* The AND and popcount kernels of TAILOR. Each works on one block of members, from @first on.
- *
- * @square is the squared criterion. Equations 1 and 2 are decided as lead² ≥ square · total in
- * single precision, in which counts are exact. */
+/* The AND and popcount kernels of TAILOR. Each works on one block of members, from @first on. */
 
 #pragma once
 
 #include "core/tailor-kernel.h"
 #include "tailoring/tailor/tailor-columns.h"
+
+/* What equations 1 and 2 ask of a lead: lead² ≥ square · total, in single precision, in which
+ * counts are exact. For small counts it is also a table. */
+typedef struct
+{
+  float square;       /* Of the criterion. */
+  guint8 needed[128]; /* By losses: the least wins that dominate them, or 255. */
+} TailorBar;
 
 /* A matrix product: the count for a subject and an opponent is the size of the intersection of
  * their sets. */
@@ -29,7 +34,7 @@ typedef struct
    * each subject whose relations changed. */
   guint32 (*duel) (const TailorProduct *wins,
                    const TailorProduct *losses,
-                   float square,
+                   const TailorBar *bar,
                    const guint32 *which,
                    TailorLedger *ledger,
                    gsize first,
@@ -42,7 +47,7 @@ typedef struct
                  gsize person,
                  const guint32 *rows,
                  gsize width,
-                 float square,
+                 const TailorBar *bar,
                  TailorLedger *relations);
 
   /* The block's net dominance over all members of @answers, each counted @weights times
@@ -50,7 +55,7 @@ typedef struct
   void (*net) (const TailorLedger *answers,
                gsize first,
                const gint32 *weights,
-               float square,
+               const TailorBar *bar,
                gint32 *nets);
 
   /* Each member of the block @fresh, the first @n_fresh of them, gains one win over each of the
@@ -63,7 +68,7 @@ typedef struct
                const guint32 *offsets,
                gsize n_others,
                gssize apart,
-               float square,
+               const TailorBar *bar,
                gint32 *gains,
                guint8 *tipped);
 

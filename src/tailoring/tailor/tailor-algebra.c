@@ -14,6 +14,18 @@ struct _TailorAlgebraScratch
   guint64 n_filled;
 };
 
+static void
+bar_init (TailorBar *bar, double criterion)
+{
+  bar->square = criterion * criterion;
+  for (guint losses = 0, wins = 0; losses < G_N_ELEMENTS (bar->needed); losses++)
+    {
+      while (wins < G_MAXUINT8 && !tailor_dominates (wins, losses, criterion))
+        wins++;
+      bar->needed[losses] = wins;
+    }
+}
+
 TailorAlgebra *
 tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa isa, guint n_threads)
 {
@@ -22,7 +34,7 @@ tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa i
   self->n_persons = n_persons;
   self->n_items = n_items;
   self->route = rule.route;
-  self->square = rule.criterion * rule.criterion;
+  bar_init (&self->bar, rule.criterion);
   self->kernels = TAILOR_KERNEL_SELECT (tailor_algebra_kernels, isa);
   tailor_ledger_init (&self->by_person, n_persons, n_items);
   tailor_ledger_init (&self->by_item, n_items, n_persons);
@@ -43,7 +55,7 @@ tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa i
     self->item_counts = g_new (guint32, 2 * n_items * self->by_item.up.stride);
   if (rule.route == TAILOR_ROUTE_ITEMS)
     self->person_pairs =
-        tailor_person_nets_new (&self->by_person, n_items, self->square, self->kernels, n_threads);
+        tailor_person_nets_new (&self->by_person, n_items, &self->bar, self->kernels, n_threads);
 
   self->n_threads = n_threads;
   self->scratch = g_new0 (TailorAlgebraScratch, n_threads);
@@ -204,7 +216,7 @@ order_items (gsize first_block, gsize end, guint worker, gpointer user_data)
 
       self->moved_by_block[block] = self->kernels->duel (
           &(TailorProduct){ &self->by_item.up, first, &self->by_item.down, wins },
-          &(TailorProduct){ &self->by_item.down, first, &self->by_item.up, losses }, self->square,
+          &(TailorProduct){ &self->by_item.down, first, &self->by_item.up, losses }, &self->bar,
           touched ? NULL : self->items_touched, &self->harder, first, self->item_nets + first);
       for (guint64 moved = self->item_rows != NULL ? self->moved_by_block[block] : 0; moved != 0;)
         copy_item_row (self, first + tailor_bits_pop (&moved));
@@ -216,7 +228,7 @@ static void
 duel_items (TailorAlgebra *self, gsize first, const TailorProduct *wins, const guint32 *which)
 {
   self->kernels->duel (wins, &(TailorProduct){ &self->by_person.down, first, &self->harder.up },
-                       self->square, which, &self->relations, first, self->person_scores + first);
+                       &self->bar, which, &self->relations, first, self->person_scores + first);
 }
 
 static void
@@ -224,7 +236,7 @@ relate_through_persons (TailorAlgebra *self, gsize first, TailorAlgebraScratch *
 {
   self->kernels->duel (&(TailorProduct){ &self->by_person.up, first, &self->by_person.down },
                        &(TailorProduct){ &self->by_person.down, first, &self->by_person.up },
-                       self->square, NULL, &scratch->abler, 0, self->person_nets + first);
+                       &self->bar, NULL, &scratch->abler, 0, self->person_nets + first);
   duel_items (self, first, &(TailorProduct){ &scratch->abler.up, 0, &self->by_item.down }, NULL);
 }
 
@@ -263,7 +275,7 @@ relate_through_items (TailorAlgebra *self, gsize first)
     duel_items (self, first, &wins, self->items_moved);
   while (alone != 0)
     kernels->imply (&self->by_person, first + tailor_bits_pop (&alone), self->item_rows,
-                    self->row_width, self->square, &self->relations);
+                    self->row_width, &self->bar, &self->relations);
 }
 
 static void

@@ -14,7 +14,7 @@ typedef struct
   gsize n_persons;
   gsize n_items;
   TailorRoute route;
-  float square; /* Of the criterion. */
+  TailorBar bar;
   const TailorAlgebraKernels *kernels;
 
   TailorLedger by_person; /* The items that each person passed (up) and failed (down). */

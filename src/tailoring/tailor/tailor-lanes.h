@@ -106,6 +106,28 @@ lanes_add_where_at_least (Lanes sum, FloatLanes a, FloatLanes b, Lanes value)
 #endif
 }
 
+#ifdef __AVX512F__
+/* The same where @a ≥ @table[@index], for a table of up to 128 bytes of which @size matter. */
+INLINE Lanes
+lanes_add_where_reaching (Lanes sum,
+                          Lanes a,
+                          const guint8 *table,
+                          gsize size,
+                          Lanes index,
+                          Lanes value)
+{
+  const __mmask64 low_bytes = 0x1111111111111111;
+  const __m512i first = _mm512_loadu_si512 (table), second = _mm512_loadu_si512 (table + 64);
+  const __m512i entries =
+      size <= 64 ? _mm512_maskz_permutexvar_epi8 (low_bytes, (__m512i) index, first)
+                 : _mm512_maskz_permutex2var_epi8 (low_bytes, first, (__m512i) index, second);
+
+  return (Lanes) _mm512_mask_add_epi32 ((__m512i) sum,
+                                        _mm512_cmpge_epi32_mask ((__m512i) a, entries),
+                                        (__m512i) sum, (__m512i) value);
+}
+#endif
+
 INLINE Lanes
 lanes_min (Lanes a, Lanes b)
 {
@@ -117,8 +139,24 @@ lanes_min (Lanes a, Lanes b)
   return least;
 }
 
+/* Of @least and @value, which is not negative, in the lanes where @bits has @bit; else @least. */
+INLINE Lanes
+lanes_min_where_set (Lanes least, Lanes value, Lanes bits, guint32 bit)
+{
+#ifdef __AVX512F__
+  return (Lanes) _mm512_mask_min_epi32 (
+      (__m512i) least, _mm512_test_epi32_mask ((__m512i) bits, _mm512_set1_epi32 ((gint32) bit)),
+      (__m512i) least, (__m512i) value);
+#else
+  return lanes_min (least, value | (((bits & (gint32) bit) == 0) & G_MAXINT32));
+#endif
+}
+
 INLINE Lanes
 lanes_abs (Lanes lanes)
 {
-  return -lanes_min (lanes, -lanes);
+  for (guint lane = 0; lane < N_LANES; lane++)
+    lanes[lane] = abs (lanes[lane]);
+
+  return lanes;
 }

@@ -23,7 +23,7 @@ struct _TailorPersonNets
 {
   const TailorLedger *answers;
   const TailorAlgebraKernels *kernels;
-  float square;
+  const TailorBar *bar;
   gsize n_persons;
   gsize n_items;
   gsize n_chunks;
@@ -47,14 +47,14 @@ struct _TailorPersonNets
 TailorPersonNets *
 tailor_person_nets_new (const TailorLedger *answers,
                         gsize n_items,
-                        float square,
+                        const TailorBar *bar,
                         const TailorAlgebraKernels *kernels,
                         guint n_threads)
 {
   TailorPersonNets *self = g_new (TailorPersonNets, 1);
   const gsize n_persons = answers->up.n_members;
 
-  *self = (TailorPersonNets){ answers, kernels, square, n_persons, n_items, answers->up.n_chunks };
+  *self = (TailorPersonNets){ answers, kernels, bar, n_persons, n_items, answers->up.n_chunks };
   if (n_persons <= FEW_PERSONS)
     return self;
 
@@ -154,7 +154,7 @@ all_pairs_block (gsize first, gsize end, guint worker, gpointer user_data)
   const AllPairs *job = user_data;
 
   for (gsize member = first * TAILOR_BLOCK; member < end * TAILOR_BLOCK; member += TAILOR_BLOCK)
-    job->self->kernels->net (job->members, member, job->weights, job->self->square,
+    job->self->kernels->net (job->members, member, job->weights, job->self->bar,
                              job->nets + member);
 }
 
@@ -263,7 +263,7 @@ tip_slice (const TailorPersonNets *self,
                 self->rows[row_offset (self, fresh[k], FALSE, !right) + c];
           }
       self->kernels->tip (&scratch->fresh, n_fresh, self->rows, offsets, n_others,
-                          -sign * (gssize) self->n_chunks, self->square, gains, tipped);
+                          -sign * (gssize) self->n_chunks, self->bar, gains, tipped);
       for (gsize k = 0; k < n_fresh; k++)
         scratch->changes[fresh[k]] += sign * gains[k];
       for (gsize h = 0; h < n_others; h++)

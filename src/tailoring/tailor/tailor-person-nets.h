@@ -18,7 +18,7 @@ typedef struct _TailorPersonNets TailorPersonNets;
 /* @answers, by person, must outlive it. */
 TailorPersonNets *tailor_person_nets_new (const TailorLedger *answers,
                                           gsize n_items,
-                                          float square,
+                                          const TailorBar *bar,
                                           const TailorAlgebraKernels *kernels,
                                           guint n_threads);
 void tailor_person_nets_free (TailorPersonNets *self);
