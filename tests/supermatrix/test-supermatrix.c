@@ -135,7 +135,7 @@ get_answer (const TailorAnswers *answers, TailorCell cell)
 
 static TailorCellValue
 expect (const TailorSupermatrix *matrix,
-        const TailorMoment *moment,
+        const TailorMatrixState *state,
         const TailorPlainPass *plain,
         TailorCell cell)
 {
@@ -143,7 +143,7 @@ expect (const TailorSupermatrix *matrix,
   const TailorBlock block = tailor_cell_get_block (&cell);
   const int wins = get_plain_count (plain, cell.row, cell.column);
   const int losses = get_plain_count (plain, cell.column, cell.row);
-  const double criterion = moment->source->rule.criterion;
+  const double criterion = state->source->rule.criterion;
   const int finding =
       tailor_dominates (wins, losses, criterion) - tailor_dominates (losses, wins, criterion);
   int seen, shown;
@@ -155,7 +155,7 @@ expect (const TailorSupermatrix *matrix,
   if (tailor_block_is_square (block))
     return (TailorCellValue){ finding > 0, finding > 0 ? BIT (ORDERED) : 0 };
 
-  seen = stage == TAILOR_STAGE_A2A_BINARY ? 0 : get_answer (moment->seen, cell);
+  seen = stage == TAILOR_STAGE_A2A_BINARY ? 0 : get_answer (state->seen, cell);
   shown = seen != 0 || stage == TAILOR_STAGE_A ? seen : finding;
   if (shown <= 0)
     return (TailorCellValue){ 0, shown == 0 ? BIT (OPEN) : 0 };
@@ -163,7 +163,7 @@ expect (const TailorSupermatrix *matrix,
     return (TailorCellValue){ 1, stage == TAILOR_STAGE_G && finding < 0 ? BIT (CONTRADICTED)
                                                                         : BIT (OBSERVED) };
 
-  return (TailorCellValue){ 1, get_answer (moment->source->cohort->answers, cell) < 0
+  return (TailorCellValue){ 1, get_answer (state->source->cohort->answers, cell) < 0
                                    ? BIT (MISTAKEN)
                                    : BIT (IMPLIED) };
 }

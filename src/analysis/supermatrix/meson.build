@@ -8,10 +8,10 @@ engine_sources += files(
   'tailor-matrix-legend.c',
   'tailor-matrix-numbers.c',
   'tailor-matrix-reader.c',
+  'tailor-matrix-state.c',
   'tailor-matrix-style.c',
   'tailor-matrix-tile.c',
   'tailor-matrix-words.c',
-  'tailor-moment.c',
   'tailor-supermatrix-job.c',
   'tailor-supermatrix.c',
 )

@@ -19,17 +19,17 @@ count_shared (const guint64 *a, const guint64 *b, gsize n_words)
 
 /* Whether @a dominates @b: in A if they differ in kind, and else in the binary A². */
 static gboolean
-dominates (const TailorMoment *moment, TailorElement a, TailorElement b)
+dominates (const TailorMatrixState *state, TailorElement a, TailorElement b)
 {
-  const TailorRecordBits first = tailor_moment_get_record (moment, a);
-  const TailorRecordBits second = tailor_moment_get_record (moment, b);
+  const TailorRecordBits first = tailor_matrix_state_get_record (state, a);
+  const TailorRecordBits second = tailor_matrix_state_get_record (state, b);
 
   if (a.side != b.side)
     return tailor_bits_get (first.over, b.index);
 
   return tailor_dominates (count_shared (first.over, second.under, first.n_words),
                            count_shared (first.under, second.over, first.n_words),
-                           moment->source->rule.criterion);
+                           state->source->rule.criterion);
 }
 
 static char *
@@ -50,10 +50,10 @@ make_heading (TailorSide from, TailorSide through, TailorSide to, const char *a,
 static TailorEvidence
 gather_evidence (const TailorSupermatrix *matrix, TailorElement from, TailorElement to)
 {
-  const TailorMoment *moment = matrix->now;
+  const TailorMatrixState *state = matrix->now;
   const gboolean through_persons =
       to.side == TAILOR_SIDE_ITEMS
-      && (from.side == TAILOR_SIDE_ITEMS || moment->source->rule.route == TAILOR_ROUTE_SUPERMATRIX);
+      && (from.side == TAILOR_SIDE_ITEMS || state->source->rule.route == TAILOR_ROUTE_SUPERMATRIX);
   const TailorSide side = through_persons ? TAILOR_SIDE_PERSONS : TAILOR_SIDE_ITEMS;
   const TailorEvidence evidence = {
     make_heading (from.side, side, to.side, tailor_supermatrix_get_label (matrix, from),
@@ -67,8 +67,8 @@ gather_evidence (const TailorSupermatrix *matrix, TailorElement from, TailorElem
       const TailorElement link = { side, matrix->order[side][place] };
 
       /* The step that is a single answer is the cheaper one to look up. */
-      if (from.side != side ? dominates (moment, from, link) && dominates (moment, link, to)
-                            : dominates (moment, link, to) && dominates (moment, from, link))
+      if (from.side != side ? dominates (state, from, link) && dominates (state, link, to)
+                            : dominates (state, link, to) && dominates (state, from, link))
         g_array_append_val (evidence.indices, link.index);
     }
 
@@ -137,7 +137,7 @@ say_order (GString *text, const TailorExplanation *self, const TailorSupermatrix
 static void
 say_relation (GString *text, const TailorExplanation *self, const TailorSupermatrix *matrix)
 {
-  const TailorMoment *now = matrix->now;
+  const TailorMatrixState *now = matrix->now;
   const gboolean by_person = self->cell.row.side == TAILOR_SIDE_PERSONS;
   const TailorElement person = by_person ? self->cell.row : self->cell.column;
   const TailorElement item = by_person ? self->cell.column : self->cell.row;

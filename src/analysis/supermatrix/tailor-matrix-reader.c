@@ -5,7 +5,7 @@
 /* The line as it is now, or as it was a round before. */
 typedef struct
 {
-  const TailorMoment *moment; /* (nullable) */
+  const TailorMatrixState *state; /* (nullable) */
   /* In N and X, the records of the chosen elements, laid out for the kernel. */
   TailorLedger records;
   guint32 *values;
@@ -27,12 +27,12 @@ struct _TailorMatrixReader
 };
 
 static void
-reading_init (Reading *reading, const TailorMatrixReader *self, const TailorMoment *moment)
+reading_init (Reading *reading, const TailorMatrixReader *self, const TailorMatrixState *state)
 {
   const TailorSide side = tailor_block_get_side (self->block, TAILOR_MATRIX_COLUMNS);
   TailorLedger *records = &reading->records;
 
-  reading->moment = moment;
+  reading->state = state;
   reading->values = tailor_vector_new0 (guint32, self->n + TAILOR_BLOCK);
   if (!tailor_block_is_square (self->block) || tailor_supermatrix_shows_own_order (self->matrix))
     return;
@@ -41,7 +41,7 @@ reading_init (Reading *reading, const TailorMatrixReader *self, const TailorMome
   for (gsize c = 0; c < self->n; c++)
     {
       const TailorRecordBits record =
-          tailor_moment_get_record (moment, (TailorElement){ side, self->indices[c] });
+          tailor_matrix_state_get_record (state, (TailorElement){ side, self->indices[c] });
 
       for (gsize k = 0; k < records->up.n_chunks; k++)
         {
@@ -96,8 +96,8 @@ read_square (TailorMatrixReader *self, const Reading *reading, guint32 index)
 {
   const TailorSide side = tailor_block_get_side (self->block, TAILOR_MATRIX_ROWS);
   const TailorRecordBits own =
-      tailor_moment_get_record (reading->moment, (TailorElement){ side, index });
-  const double *scores = reading->moment->scores[side];
+      tailor_matrix_state_get_record (reading->state, (TailorElement){ side, index });
+  const double *scores = reading->state->scores[side];
   const guint32 ordered = TAILOR_MARK_BIT (TAILOR_MARK_ORDERED);
   TailorShareKernel *share = TAILOR_KERNEL_SELECT (tailor_matrix_share, self->isa);
   TailorMarkKernel *mark = TAILOR_KERNEL_SELECT (tailor_matrix_mark, self->isa);
@@ -111,7 +111,7 @@ read_square (TailorMatrixReader *self, const Reading *reading, guint32 index)
     {
       share (own.over, &reading->records.down, self->wins);
       share (own.under, &reading->records.up, self->losses);
-      mark (self->wins, self->losses, self->n, reading->moment->source->rule.criterion, ordered,
+      mark (self->wins, self->losses, self->n, reading->state->source->rule.criterion, ordered,
             reading->values);
     }
 }
@@ -126,7 +126,7 @@ gather (const TailorMatrixReader *self, const guint32 *by_item, guint32 *chosen)
 static void
 read_evidence (TailorMatrixReader *self, const Reading *reading, guint32 person)
 {
-  tailor_pass_get_evidence (reading->moment->pass, person, self->wins, self->losses);
+  tailor_pass_get_evidence (reading->state->pass, person, self->wins, self->losses);
   gather (self, self->block == TAILOR_BLOCK_RIGHT ? self->wins : self->losses, reading->values);
 }
 
@@ -138,24 +138,24 @@ get_bits (const TailorAnswers *answers, TailorBlock block, gboolean opposite, gs
 }
 
 static inline const TailorAnswers *
-get_shown (const TailorMoment *moment, TailorStage stage)
+get_shown (const TailorMatrixState *state, TailorStage stage)
 {
-  return stage == TAILOR_STAGE_A   ? moment->seen
-         : stage == TAILOR_STAGE_G ? moment->relations
-                                   : moment->verdicts;
+  return stage == TAILOR_STAGE_A   ? state->seen
+         : stage == TAILOR_STAGE_G ? state->relations
+                                   : state->verdicts;
 }
 
 static inline guint64
-get_observed (const TailorMoment *moment, TailorStage stage, TailorBlock block, gsize word)
+get_observed (const TailorMatrixState *state, TailorStage stage, TailorBlock block, gsize word)
 {
-  return stage == TAILOR_STAGE_A2A_BINARY ? 0 : get_bits (moment->seen, block, FALSE, word);
+  return stage == TAILOR_STAGE_A2A_BINARY ? 0 : get_bits (state->seen, block, FALSE, word);
 }
 
 /* Gives a word of bits for each mark, for the cells at @word of the answers, in S or S̃′ at a
  * binary @stage. @before is (nullable). Bits past the last item may be marked open. */
 G_ALWAYS_INLINE static inline void
-read_word (const TailorMoment *now,
-           const TailorMoment *before,
+read_word (const TailorMatrixState *now,
+           const TailorMatrixState *before,
            TailorStage stage,
            TailorBlock block,
            gsize word,
@@ -179,9 +179,9 @@ read_word (const TailorMoment *now,
 }
 
 TailorMatrixTotals
-tailor_matrix_count_totals (const TailorMoment *moment)
+tailor_matrix_count_totals (const TailorMatrixState *state)
 {
-  const TailorAnswers *seen = moment->seen;
+  const TailorAnswers *seen = state->seen;
   guint64 counts[TAILOR_N_MARKS] = { 0 };
   TailorMatrixTotals totals;
 
@@ -190,7 +190,7 @@ tailor_matrix_count_totals (const TailorMoment *moment)
       {
         guint64 planes[TAILOR_N_MARKS];
 
-        read_word (moment, NULL, TAILOR_STAGE_G, block, word, planes);
+        read_word (state, NULL, TAILOR_STAGE_G, block, word, planes);
         for (TailorMark mark = 0; mark <= TAILOR_MARK_MISTAKEN; mark++)
           counts[mark] += tailor_bits_count_word (planes[mark]);
       }
@@ -207,7 +207,7 @@ tailor_matrix_count_totals (const TailorMoment *moment)
 static void
 read_relations (TailorMatrixReader *self, guint32 person)
 {
-  const gsize stride = self->now.moment->seen->stride;
+  const gsize stride = self->now.state->seen->stride;
   guint32 *by_item = self->wins;
 
   memset (by_item, 0, 64 * stride * sizeof (guint32));
@@ -216,7 +216,7 @@ read_relations (TailorMatrixReader *self, guint32 person)
       const gsize n_bits = MIN (64, self->matrix->n[TAILOR_SIDE_ITEMS] - 64 * w);
       guint64 planes[TAILOR_N_MARKS];
 
-      read_word (self->now.moment, self->before.moment, self->matrix->options.stage, self->block,
+      read_word (self->now.state, self->before.state, self->matrix->options.stage, self->block,
                  person * stride + w, planes);
       planes[TAILOR_MARK_OPEN] &= G_MAXUINT64 >> (64 - n_bits);
       for (TailorMark mark = 0; mark < TAILOR_N_MARKS; mark++)
@@ -242,7 +242,7 @@ tailor_matrix_reader_read (TailorMatrixReader *self, guint32 index)
     }
 
   read (self, &self->now, index);
-  if (self->before.moment != NULL)
+  if (self->before.state != NULL)
     {
       read (self, &self->before, index);
       if (has_counts)

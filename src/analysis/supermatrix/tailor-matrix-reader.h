@@ -39,6 +39,6 @@ tailor_matrix_line_get_value (const TailorMatrixLine *line, gsize i)
   return line->counts != NULL ? line->counts[i] : (line->marks[i] & TAILOR_MARKS_ONE) != 0;
 }
 
-TailorMatrixTotals tailor_matrix_count_totals (const TailorMoment *moment);
+TailorMatrixTotals tailor_matrix_count_totals (const TailorMatrixState *state);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixReader, tailor_matrix_reader_free)

@@ -23,20 +23,20 @@ const TailorChoice tailor_sort_choices[] = {
   { NULL },
 };
 
-static TailorMoment *
-find_moment (const TailorMatrixSource *source,
-             gsize round,
-             const TailorSupermatrix *previous,
-             TailorContext *context,
-             GError **error)
+static TailorMatrixState *
+find_state (const TailorMatrixSource *source,
+            gsize round,
+            const TailorSupermatrix *previous,
+            TailorContext *context,
+            GError **error)
 {
-  if (previous != NULL && tailor_moment_is (previous->now, source, round))
-    return tailor_moment_ref (previous->now);
+  if (previous != NULL && tailor_matrix_state_is (previous->now, source, round))
+    return tailor_matrix_state_ref (previous->now);
   if (previous != NULL && previous->before != NULL
-      && tailor_moment_is (previous->before, source, round))
-    return tailor_moment_ref (previous->before);
+      && tailor_matrix_state_is (previous->before, source, round))
+    return tailor_matrix_state_ref (previous->before);
 
-  return tailor_moment_new (source, round, context, error);
+  return tailor_matrix_state_new (source, round, context, error);
 }
 
 /* From the greatest of @values (nullable) to the least; ties stay in file order. */
@@ -109,10 +109,10 @@ tailor_supermatrix_new (const TailorMatrixSource *source,
   self->options.round = round;
   self->n[TAILOR_SIDE_ITEMS] = source->cohort->answers->n_items;
   self->n[TAILOR_SIDE_PERSONS] = source->cohort->answers->n_persons;
-  if ((self->now = find_moment (source, round, previous, context, error)) == NULL)
+  if ((self->now = find_state (source, round, previous, context, error)) == NULL)
     return NULL;
   if (options->changes && round > 0
-      && (self->before = find_moment (source, round - 1, previous, context, error)) == NULL)
+      && (self->before = find_state (source, round - 1, previous, context, error)) == NULL)
     return NULL;
 
   sort (self);
@@ -136,8 +136,8 @@ supermatrix_clear (gpointer data)
 {
   TailorSupermatrix *self = data;
 
-  g_clear_pointer (&self->now, tailor_moment_unref);
-  g_clear_pointer (&self->before, tailor_moment_unref);
+  g_clear_pointer (&self->now, tailor_matrix_state_unref);
+  g_clear_pointer (&self->before, tailor_matrix_state_unref);
   for (TailorSide side = 0; side < TAILOR_N_SIDES; side++)
     {
       g_free (self->order[side]);

@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "analysis/supermatrix/tailor-moment.h"
+#include "analysis/supermatrix/tailor-matrix-state.h"
 
 typedef enum
 {
@@ -93,8 +93,8 @@ typedef struct
 typedef struct
 {
   TailorMatrixOptions options;
-  TailorMoment *now;
-  TailorMoment *before; /* NULL unless changes are marked. */
+  TailorMatrixState *now;
+  TailorMatrixState *before; /* NULL unless changes are marked. */
   gsize n[TAILOR_N_SIDES];
   guint32 *order[TAILOR_N_SIDES];  /* The index of the element in each place. */
   guint32 *places[TAILOR_N_SIDES]; /* The place of each element. */

@@ -328,7 +328,11 @@ tailor_supermatrix_page_dup_figure (TailorPage *page)
 
   figure = tailor_matrix_figure_new (self->matrix, tailor_matrix_view_get_layout (self->view));
   if (self->step == TAILOR_NO_LESSON && result != NULL)
-    tailor_figure_set_provenance (figure, result->command);
+    {
+      g_autofree char *provenance = tailor_result_get_provenance (result);
+
+      tailor_figure_set_provenance (figure, provenance);
+    }
 
   return figure;
 }

@@ -1,4 +1,4 @@
-/* What a supermatrix is made from, and how things stood at one moment of it. */
+/* What a supermatrix is made from, and how things stood after one round. */
 
 #pragma once
 
@@ -52,18 +52,20 @@ typedef struct
   TailorAnswers *expected;        /* What the method's order says: for TAILOR, the verdicts. */
   TailorAnswers *relations;       /* Observed and implied. */
   double *scores[TAILOR_N_SIDES]; /* NAN for the unranked. */
-} TailorMoment;
+} TailorMatrixState;
 
 /* Returns NULL if cancelled. */
-TailorMoment *tailor_moment_new (const TailorMatrixSource *source,
-                                 gsize round,
-                                 TailorContext *context,
-                                 GError **error);
-TailorMoment *tailor_moment_ref (const TailorMoment *self);
-void tailor_moment_unref (TailorMoment *self);
+TailorMatrixState *tailor_matrix_state_new (const TailorMatrixSource *source,
+                                            gsize round,
+                                            TailorContext *context,
+                                            GError **error);
+TailorMatrixState *tailor_matrix_state_ref (const TailorMatrixState *self);
+void tailor_matrix_state_unref (TailorMatrixState *self);
 
 /* Whether @self is that round of @source, or of another snapshot of the same run. */
-gboolean tailor_moment_is (const TailorMoment *self, const TailorMatrixSource *source, gsize round);
+gboolean tailor_matrix_state_is (const TailorMatrixState *self,
+                                 const TailorMatrixSource *source,
+                                 gsize round);
 
 /* An element's row and column of A, as bits over the other side. */
 typedef struct
@@ -73,7 +75,8 @@ typedef struct
   gsize n_words;
 } TailorRecordBits;
 
-TailorRecordBits tailor_moment_get_record (const TailorMoment *self, TailorElement element);
+TailorRecordBits tailor_matrix_state_get_record (const TailorMatrixState *self,
+                                                 TailorElement element);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixSource, tailor_matrix_source_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMoment, tailor_moment_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixState, tailor_matrix_state_unref)

@@ -1,4 +1,4 @@
-#include "analysis/supermatrix/tailor-moment.h"
+#include "analysis/supermatrix/tailor-matrix-state.h"
 
 #include <math.h>
 
@@ -59,7 +59,7 @@ tailor_matrix_source_get_n_rounds (const TailorMatrixSource *self)
 }
 
 TailorRecordBits
-tailor_moment_get_record (const TailorMoment *self, TailorElement element)
+tailor_matrix_state_get_record (const TailorMatrixState *self, TailorElement element)
 {
   const TailorAnswers *rows = element.side == TAILOR_SIDE_PERSONS ? self->seen : self->seen_by_item;
   const guint64 *right = tailor_answers_right_row (rows, element.index);
@@ -70,10 +70,10 @@ tailor_moment_get_record (const TailorMoment *self, TailorElement element)
 }
 
 static double
-read_score (const TailorMoment *self, TailorElement element)
+read_score (const TailorMatrixState *self, TailorElement element)
 {
   const TailorMatrixSource *source = self->source;
-  const TailorRecordBits record = tailor_moment_get_record (self, element);
+  const TailorRecordBits record = tailor_matrix_state_get_record (self, element);
   const gboolean is_person = element.side == TAILOR_SIDE_PERSONS;
   const TailorStanding *standing;
 
@@ -90,7 +90,7 @@ read_score (const TailorMoment *self, TailorElement element)
 }
 
 static double *
-read_scores (const TailorMoment *self, TailorSide side, gsize n)
+read_scores (const TailorMatrixState *self, TailorSide side, gsize n)
 {
   double *scores = g_new (double, n);
 
@@ -103,7 +103,7 @@ read_scores (const TailorMoment *self, TailorSide side, gsize n)
 static void
 judge_persons (gsize first, gsize end, guint worker, gpointer data)
 {
-  const TailorMoment *self = data;
+  const TailorMatrixState *self = data;
   const gsize n_items = self->seen->n_items;
   const double *item_scores = self->scores[TAILOR_SIDE_ITEMS];
   TailorJudgeKernel *judge = TAILOR_KERNEL_SELECT (tailor_matrix_judge, tailor_isa_get ());
@@ -124,14 +124,14 @@ judge_persons (gsize first, gsize end, guint worker, gpointer data)
     }
 }
 
-TailorMoment *
-tailor_moment_new (const TailorMatrixSource *source,
-                   gsize round,
-                   TailorContext *context,
-                   GError **error)
+TailorMatrixState *
+tailor_matrix_state_new (const TailorMatrixSource *source,
+                         gsize round,
+                         TailorContext *context,
+                         GError **error)
 {
   const TailorAnswers *answers = source->cohort->answers;
-  g_autoptr (TailorMoment) self = g_atomic_rc_box_new0 (TailorMoment);
+  g_autoptr (TailorMatrixState) self = g_atomic_rc_box_new0 (TailorMatrixState);
 
   self->source = tailor_matrix_source_ref (source);
   self->round = round;
@@ -162,16 +162,16 @@ tailor_moment_new (const TailorMatrixSource *source,
   return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;
 }
 
-TailorMoment *
-tailor_moment_ref (const TailorMoment *self)
+TailorMatrixState *
+tailor_matrix_state_ref (const TailorMatrixState *self)
 {
-  return g_atomic_rc_box_acquire ((TailorMoment *) self);
+  return g_atomic_rc_box_acquire ((TailorMatrixState *) self);
 }
 
 static void
-moment_clear (gpointer data)
+state_clear (gpointer data)
 {
-  TailorMoment *self = data;
+  TailorMatrixState *self = data;
 
   g_clear_pointer (&self->pass, tailor_pass_free);
   g_clear_pointer (&self->verdicts, tailor_answers_unref);
@@ -185,13 +185,15 @@ moment_clear (gpointer data)
 }
 
 void
-tailor_moment_unref (TailorMoment *self)
+tailor_matrix_state_unref (TailorMatrixState *self)
 {
-  g_atomic_rc_box_release_full (self, moment_clear);
+  g_atomic_rc_box_release_full (self, state_clear);
 }
 
 gboolean
-tailor_moment_is (const TailorMoment *self, const TailorMatrixSource *source, gsize round)
+tailor_matrix_state_is (const TailorMatrixState *self,
+                        const TailorMatrixSource *source,
+                        gsize round)
 {
   if (self->source->log == NULL || source->log == NULL)
     return self->source == source;
