@@ -18,6 +18,7 @@ struct _TailorSidebar
   AdwBin *form;
   GtkWidget *command_group;
   GtkLabel *command;
+  GtkWidget *reset_button;
 
   TailorPage *page;
   /* What the form was made for. */
@@ -78,6 +79,7 @@ update_form (TailorSidebar *self)
                                    (const char *const *) hidden);
   g_signal_connect_swapped (form, "changed", G_CALLBACK (form_changed_cb), self);
   adw_bin_set_child (self->form, form);
+  gtk_widget_set_visible (self->reset_button, gtk_widget_get_first_child (form) != NULL);
 }
 
 /* A form takes milliseconds to build, so one that is out of sight waits. */
@@ -180,6 +182,7 @@ tailor_sidebar_class_init (TailorSidebarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, form);
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, command_group);
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, command);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, reset_button);
   gtk_widget_class_bind_template_callback (widget_class, source_clicked_cb);
 }
 

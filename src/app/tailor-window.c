@@ -87,9 +87,11 @@ show_sidebar_of (TailorWindow *self, TailorPage *page)
 static const char *
 choose_frame_child (TailorPage *page, TailorPage *working)
 {
-  if (tailor_page_get_result (page) != NULL
-      || (TAILOR_PAGE_GET_CLASS (page)->flags
-          & (TAILOR_PAGE_OWN_EMPTY_STATE | TAILOR_PAGE_AUTOMATIC)))
+  const TailorPageFlags flags = TAILOR_PAGE_GET_CLASS (page)->flags;
+
+  if (tailor_page_get_result (page) != NULL || (flags & TAILOR_PAGE_OWN_EMPTY_STATE)
+      || ((flags & TAILOR_PAGE_AUTOMATIC)
+          && tailor_session_get_dataset (tailor_page_get_session (page)) != NULL))
     return "page";
 
   return tailor_worker_is_busy (tailor_page_get_worker (working)) ? "busy" : "empty";
@@ -198,8 +200,12 @@ static GtkWidget *
 create_empty_state (const TailorPageClass *klass)
 {
   g_autofree char *summary = g_markup_escape_text (_ (klass->summary), -1);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Run"), "use-underline", TRUE,
-                                    "action-name", "win.run", "halign", GTK_ALIGN_CENTER, NULL);
+  /* A page that runs by itself can only be waiting for data. */
+  const gboolean automatic = klass->flags & TAILOR_PAGE_AUTOMATIC;
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "label", automatic ? _ ("_Open Response Data…") : _ ("_Run"),
+                    "use-underline", TRUE, "action-name", automatic ? "win.open" : "win.run",
+                    "halign", GTK_ALIGN_CENTER, NULL);
 
   gtk_widget_add_css_class (button, "pill");
 

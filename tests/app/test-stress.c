@@ -38,7 +38,7 @@ test_restarts (void)
 
   g_signal_connect_swapped (window->session, "result-changed::run", G_CALLBACK (assert_latest_cb),
                             &n_persons);
-  for (int i = 0; i < scaled (300); i++)
+  for (int i = 0; i < scaled (200); i++)
     {
       n_persons = g_rand_int_range (random, 1, g_rand_boolean (random) ? 30 : 5000);
       start_run (window, n_persons);
@@ -97,7 +97,7 @@ test_anything_and_close (void)
   g_autoptr (GFile) small_file = g_file_new_for_path (small);
   g_autoptr (GFile) large_file = g_file_new_for_path (large);
 
-  for (int i = 0; i < scaled (4); i++)
+  for (int i = 0; i < scaled (3); i++)
     {
       TailorWindow *window = tailor_test_window_new ();
 

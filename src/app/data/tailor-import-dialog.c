@@ -352,7 +352,7 @@ tailor_import_dialog_finalize (GObject *object)
   TailorImportDialog *self = TAILOR_IMPORT_DIALOG (object);
 
   g_object_unref (self->worker);
-  tailor_import_work_free (self->draft);
+  g_clear_pointer (&self->draft, tailor_import_work_free);
   g_clear_pointer (&self->shown, tailor_import_work_free);
 
   G_OBJECT_CLASS (tailor_import_dialog_parent_class)->finalize (object);
