@@ -103,6 +103,7 @@ set_accelerators (GtkApplication *application)
     { "win.run", { "<Control>Return", "<Control>r" } },
     { "win.stop", { "<Control>period" } },
     { "win.sidebar", { "F9" } },
+    { "win.show-help-overlay", { "<Control>question" } },
     { "win.help", { "F1" } },
     { "win.start-page", { "<Alt>Home" } },
     { "win.play", { "<Control>space" } },

@@ -126,6 +126,9 @@ answered_cb (AdwMessageDialog *dialog, const char *response, gpointer user_data)
   TailorWindow *self = TAILOR_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (dialog)));
   const TailorWindowFunc func = (TailorWindowFunc) user_data;
 
+  /* The dialog would otherwise keep a pointer to a window that is about to close. */
+  gtk_window_set_transient_for (GTK_WINDOW (dialog), NULL);
+
   if (g_str_equal (response, "save"))
     tailor_window_save (self, self->project_file, func);
   else if (g_str_equal (response, "discard"))

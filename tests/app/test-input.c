@@ -108,10 +108,34 @@ test_save_and_reopen (void)
 }
 
 static void
+test_drop (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *path = tailor_test_write_responses ("dropped.csv", "persons=9 items=7");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GdkContentProvider) content = gdk_content_provider_new_typed (G_TYPE_FILE, file);
+  GtkWindow *files = g_object_new (GTK_TYPE_WINDOW, "decorated", FALSE, NULL);
+
+  gtk_widget_add_controller (GTK_WIDGET (files),
+                             g_object_new (GTK_TYPE_DRAG_SOURCE, "content", content, NULL));
+  gtk_window_present (files);
+  tailor_test_click (files, 0.5, 0.5);
+  tailor_test_shell ("xdotool mousedown 1 sleep 0.2; for x in 150 300 450 600 610; do xdotool "
+                     "mousemove $x 400 sleep 0.2; done; xdotool mouseup 1");
+  tailor_test_wait_until (tailor_session_get_dataset (tailor_window_get_session (window)) != NULL);
+  g_assert_cmpstr (tailor_session_get_dataset (tailor_window_get_session (window))->name, ==,
+                   "dropped.csv");
+
+  gtk_window_destroy (files);
+  tailor_test_window_close (window);
+}
+
+static void
 test_keyboard (void)
 {
   TailorWindow *window = tailor_test_window_new ();
   TailorSession *session = tailor_window_get_session (window);
+  GtkWindow *dialog;
   gsize last;
 
   tailor_test_press (window, "alt+1");
@@ -130,7 +154,15 @@ test_keyboard (void)
   tailor_test_press (window, "alt+Left");
   tailor_test_wait_until (tailor_session_get_position (session) == (double) last - 1);
 
-  tailor_test_window_close (window);
+  tailor_test_press (window, "ctrl+question");
+  tailor_test_wait_until (GTK_IS_SHORTCUTS_WINDOW (dialog = tailor_test_find_dialog ()));
+  gtk_window_close (dialog);
+
+  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
+  tailor_test_press (window, "ctrl+w");
+  tailor_test_wait_until (ADW_IS_MESSAGE_DIALOG (dialog = tailor_test_find_dialog ()));
+  click_label (dialog, "Discard");
+  tailor_test_wait_until (window == NULL && tailor_test_find_dialog () == NULL);
 }
 
 int
@@ -141,6 +173,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Input/first-minute", test_first_minute);
   g_test_add_func ("/Tailor/Input/export-menu", test_export_menu);
   g_test_add_func ("/Tailor/Input/save-and-reopen", test_save_and_reopen);
+  g_test_add_func ("/Tailor/Input/drop", test_drop);
   g_test_add_func ("/Tailor/Input/keyboard", test_keyboard);
 
   return g_test_run ();
