@@ -3,6 +3,7 @@ engine_sources += files(
   'containers/tailor-delimited.c',
   'containers/tailor-fixed-width.c',
   'containers/tailor-line-format.c',
+  'containers/tailor-short-cells.c',
   'containers/tailor-statistical.c',
   'containers/tailor-workbook.c',
   'recognise/tailor-bank-table.c',

@@ -200,6 +200,20 @@ tailor_grid_add_text (TailorGrid *self, const char *text, gsize length)
   self->codes[self->n_cells++] = code;
 }
 
+guint8 *
+tailor_grid_reserve (TailorGrid *self, gsize n)
+{
+  self->codes = grow (self, self->codes, &self->cells_room, self->n_cells + n, MAX_CELLS, 1);
+
+  return self->too_large ? NULL : self->codes + self->n_cells;
+}
+
+void
+tailor_grid_commit (TailorGrid *self, const guint8 *end)
+{
+  self->n_cells = end - self->codes;
+}
+
 void
 tailor_grid_add_string (TailorGrid *self, const char *text)
 {
@@ -283,7 +297,7 @@ tailor_grid_get_text (const TailorGrid *self, gsize row, gsize column)
   if (code != TAILOR_CODE_SPILLED)
     return tailor_grid_get_code_text (self, column, code);
 
-  text = self->spilled + self->rows[row].first_spilled;
+  text = tailor_grid_peek_spilled (self, row);
   for (gsize c = 0; c < column; c++)
     if (codes[c] == TAILOR_CODE_SPILLED)
       text += strlen (text) + 1;

@@ -59,6 +59,10 @@ void tailor_grid_add_string (TailorGrid *self, const char *text);
 /* Adds empty cells until the next one is in @column. */
 void tailor_grid_skip_to (TailorGrid *self, gsize column);
 void tailor_grid_end_row (TailorGrid *self);
+/* For writing codes directly: returns where the next goes, with room for @n, or NULL if that is
+ * past the limits. Committing makes those before @end part of the row being filled. */
+guint8 *tailor_grid_reserve (TailorGrid *self, gsize n);
+void tailor_grid_commit (TailorGrid *self, const guint8 *end);
 /* Fails once the cells were binary or past the limits. Readers ask now and then, and at the end. */
 gboolean tailor_grid_check (const TailorGrid *self, GError **error);
 
@@ -93,6 +97,13 @@ static inline const guint8 *
 tailor_grid_get_codes (const TailorGrid *self, gsize row)
 {
   return self->codes + self->rows[row].first_cell;
+}
+
+/* The first of the texts that @row has spilled. */
+static inline const char *
+tailor_grid_peek_spilled (const TailorGrid *self, gsize row)
+{
+  return self->spilled + self->rows[row].first_spilled;
 }
 
 static inline gsize

@@ -3,6 +3,7 @@
 #include <gsf/gsf.h>
 #include <readstat.h>
 
+#include "io/containers/tailor-container.h"
 #include "tailor-io-testing.h"
 #include "tailor-testing.h"
 
@@ -251,6 +252,47 @@ test_round_trip (void)
     }
 }
 
+/* Cells of every sort, at random, must come out as written, whichever way the reader takes. */
+static void
+test_short_cells (void)
+{
+  static const char *const written[] = { "0",  "1",           "",   "1",     ".",
+                                         "NA", "1.0",         " 1", "\"0\"", "\"a,1,\n,\"",
+                                         "é",  "a long cell", "!",  "x\"y" };
+  static const char *const meant[] = { "0", "1", "",        "1", ".",           "NA", "1.0",
+                                       "1", "0", "a,1,\n,", "é", "a long cell", "!",  "x\"y" };
+  enum
+  {
+    N_ROWS = 2000,
+    N_COLUMNS = 70
+  };
+  g_autoptr (TailorSettings) settings = tailor_test_import_settings ("separator=comma");
+  g_autoptr (TailorReading) reading = tailor_reading_new (settings, NULL);
+  g_autofree guint8 *cells = g_malloc (N_ROWS * N_COLUMNS);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GInputStream) stream = NULL;
+  g_autoptr (TailorContainer) container = NULL;
+  g_autoptr (TailorGrid) grid = NULL;
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
+  for (gsize i = 0; i < N_ROWS * N_COLUMNS; i++)
+    {
+      cells[i] = tailor_random_below (&random, 2 + i / N_COLUMNS % (G_N_ELEMENTS (written) - 1));
+      g_string_append (text, written[cells[i]]);
+      g_string_append (text, (i + 1) % N_COLUMNS > 0 ? "," : i % 3 == 0 ? "\r\n" : "\n");
+    }
+
+  stream = g_memory_input_stream_new_from_data (text->str, text->len, NULL);
+  container = tailor_container_open (stream, 0, reading, NULL);
+  grid = tailor_container_take_grid (container, 0, NULL);
+  g_assert_cmpuint (grid->n_rows, ==, N_ROWS);
+  g_assert_cmpuint (grid->n_columns, ==, N_COLUMNS);
+  for (gsize i = 0; i < N_ROWS * N_COLUMNS; i++)
+    g_assert_cmpstr (tailor_grid_get_text (grid, i / N_COLUMNS, i % N_COLUMNS), ==,
+                     meant[cells[i]]);
+}
+
 static TailorDataset *
 load_form (const char *folder, const char *name, const TailorSettings *settings, GError **error)
 {
@@ -336,6 +378,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Containers/encodings", test_encodings);
   g_test_add_func ("/Tailor/Containers/limits", test_limits);
   g_test_add_func ("/Tailor/Containers/round-trip", test_round_trip);
+  g_test_add_func ("/Tailor/Containers/short-cells", test_short_cells);
   g_test_add_func ("/Tailor/Containers/shared-forms", test_shared_forms);
   g_test_add_func ("/Tailor/Containers/cancel", test_cancel);
 

@@ -4,9 +4,13 @@
 #include <glib/gi18n.h>
 
 #include "io/containers/tailor-lines.h"
+#include "io/containers/tailor-short-cells.h"
 
 #define SAMPLE_LINES 64
 #define MAX_CELL_BYTES (1 << 20)
+/* A short cut of fewer bytes does not pay, and is then tried ever more rarely. */
+#define WORTHWHILE_BYTES 16
+#define MAX_BYTES_BETWEEN_TRIES 4096
 /* The part of a reading's progress that parsing takes. */
 #define PARSING_SHARE 0.8
 
@@ -16,6 +20,9 @@ typedef struct
 {
   TailorGrid *grid;
   gsize cells_at_return; /* The cells read when a carriage return last ended a row. */
+  struct csv_parser parser;
+  gboolean padded; /* Runs of spaces separate, so there are no empty cells. */
+  TailorShortCells short_cells;
 } Parse;
 
 /* How often a separator occurs in each of the first lines that are not blank. */
@@ -114,14 +121,8 @@ has_single_spaces (const char *head, gsize size)
 static void
 cell_cb (void *text, size_t length, void *user_data)
 {
-  tailor_grid_add (((Parse *) user_data)->grid, text, length);
-}
-
-static void
-padded_cell_cb (void *text, size_t length, void *user_data)
-{
   if (text != NULL)
-    cell_cb (text, length, user_data);
+    tailor_grid_add (((Parse *) user_data)->grid, text, length);
 }
 
 static void
@@ -145,24 +146,54 @@ refuse_open_quote (const TailorGrid *grid, GError **error)
 }
 
 static gboolean
-feed (struct csv_parser *parser,
+parse_bytes (Parse *self, const char *at, const char *end)
+{
+  return csv_parse (&self->parser, at, end - at, cell_cb, row_cb, self) == (gsize) (end - at);
+}
+
+/* The short cut may start wherever libcsv has just taken a separator for the end of a cell. */
+static gboolean
+parse_chunk (Parse *self, const char *at, const char *end)
+{
+  const char separator = csv_get_delim (&self->parser);
+  const char *stop;
+
+  for (gssize distance = 0;
+       !self->padded && end - at > distance
+       && (stop = memchr (at + distance, separator, end - at - distance)) != NULL;)
+    {
+      gsize n_cells;
+
+      if (!parse_bytes (self, at, stop))
+        return FALSE;
+      n_cells = self->grid->n_cells;
+      if (!parse_bytes (self, stop, stop + 1))
+        return FALSE;
+      at = self->grid->n_cells > n_cells
+               ? tailor_short_cells_add (&self->short_cells, self->grid, stop + 1, end, separator)
+               : stop + 1;
+      distance = at - stop > WORTHWHILE_BYTES ? 0 : MIN (2 * distance + 1, MAX_BYTES_BETWEEN_TRIES);
+    }
+
+  return parse_bytes (self, at, end);
+}
+
+static gboolean
+feed (Parse *self,
       GBufferedInputStream *stream,
       goffset size,
-      TailorGrid *grid,
       TailorContext *context,
       GError **error)
 {
-  void (*const cell_func) (void *, size_t, void *) =
-      csv_get_opts (parser) & CSV_EMPTY_IS_NULL ? padded_cell_cb : cell_cb;
-  Parse parse = { grid, G_MAXSIZE };
+  struct csv_parser *parser = &self->parser;
+  const TailorGrid *grid = self->grid;
   gssize n_read = 1;
 
   for (gsize done = 0, n; n_read > 0; done += n)
     {
       const char *data = g_buffered_input_stream_peek_buffer (stream, &n);
 
-      if (csv_parse (parser, data, n, cell_func, row_cb, &parse) < n
-          || csv_get_buffer_size (parser) > MAX_CELL_BYTES)
+      if (!parse_chunk (self, data, data + n) || csv_get_buffer_size (parser) > MAX_CELL_BYTES)
         return refuse_open_quote (grid, error);
       if (!tailor_grid_check (grid, error) || !tailor_context_check (context, error))
         return FALSE;
@@ -178,7 +209,7 @@ feed (struct csv_parser *parser,
   /* A stray quotation mark inside a cell is harmless; one that swallows the rest of the file is
    * not. */
   csv_set_opts (parser, csv_get_opts (parser) | CSV_STRICT | CSV_STRICT_FINI);
-  if (csv_fini (parser, cell_func, row_cb, &parse) != 0)
+  if (csv_fini (parser, cell_cb, row_cb, self) != 0)
     return refuse_open_quote (grid, error);
 
   return tailor_grid_check (grid, error);
@@ -194,16 +225,18 @@ tailor_delimited_read (GBufferedInputStream *stream,
   g_autoptr (TailorGrid) grid = tailor_grid_new ();
   gsize n;
   const char *head = g_buffered_input_stream_peek_buffer (stream, &n);
-  const gboolean padded = separator == TAILOR_SEPARATOR_SPACES && !has_single_spaces (head, n);
-  struct csv_parser parser;
+  g_autofree Parse *parse = g_new0 (Parse, 1);
   gboolean done;
 
   grid->is_delimited = TRUE;
-  csv_init (&parser, CSV_REPALL_NL | (padded ? CSV_EMPTY_IS_NULL : 0));
-  csv_set_delim (&parser, separator_bytes[separator]);
-  csv_set_blk_size (&parser, MAX_CELL_BYTES / 16);
-  done = feed (&parser, stream, size, grid, reading->context, error);
-  csv_free (&parser);
+  parse->grid = grid;
+  parse->cells_at_return = G_MAXSIZE;
+  parse->padded = separator == TAILOR_SEPARATOR_SPACES && !has_single_spaces (head, n);
+  csv_init (&parse->parser, CSV_REPALL_NL | (parse->padded ? CSV_EMPTY_IS_NULL : 0));
+  csv_set_delim (&parse->parser, separator_bytes[separator]);
+  csv_set_blk_size (&parse->parser, MAX_CELL_BYTES / 16);
+  done = feed (parse, stream, size, reading->context, error);
+  csv_free (&parse->parser);
 
   return done ? g_steal_pointer (&grid) : NULL;
 }

@@ -89,7 +89,9 @@ repeats_header (const TailorFrame *self, gsize row)
 static TailorRowKind
 classify_inner_row (const TailorFrame *self, gsize row)
 {
-  const char *label = tailor_row_get_label (self->grid, row);
+  const guint8 first = tailor_grid_get_code (self->grid, row, 0);
+  const char *label = first == TAILOR_CODE_SPILLED ? tailor_grid_peek_spilled (self->grid, row)
+                                                   : tailor_row_get_label (self->grid, row);
 
   if ((label[0] | ' ') == 'k' && g_ascii_strcasecmp (label, "key") == 0
       && tailor_grid_get_width (self->grid, row) > 3)
@@ -194,10 +196,10 @@ measure_columns (TailorFrame *self, gsize typical_width, TailorReading *reading,
       self->n_columns = row_extent (grid, self->header) + self->name_shift;
       most = tailor_grid_get_width (grid, self->header) + self->name_shift;
     }
-  for (gsize i = 0; i < self->n_rows; i++)
-    self->n_columns = MAX (
-        self->n_columns, MIN (row_extent (grid, self->rows[i]),
-                              grid->is_delimited && !(pad && self->header < 0) ? most : G_MAXSIZE));
+  if (!grid->is_delimited || (pad && self->header < 0))
+    most = grid->n_columns;
+  for (gsize i = 0; i < self->n_rows && self->n_columns < most; i++)
+    self->n_columns = CLAMP (row_extent (grid, self->rows[i]), self->n_columns, most);
 
   for (gsize i = 0; i < self->n_rows && grid->is_delimited; i++)
     {
@@ -269,8 +271,9 @@ tailor_frame_new (const TailorGrid *grid, TailorReading *reading, GError **error
   if (!measure_columns (self, search.sample.width, reading, error))
     return NULL;
 
-  for (gsize row = first_body_row (self); row < self->rows[self->n_rows - 1]; row++)
-    self->n_bare_rows += is_bare_row (self, row);
+  for (gsize i = 0, row = first_body_row (self); i < self->n_rows; i++, row++)
+    for (; row < self->rows[i]; row++)
+      self->n_bare_rows += is_bare_row (self, row);
 
   return g_steal_pointer (&self);
 }
@@ -296,6 +299,8 @@ tailor_frame_restore_bare_rows (TailorFrame *self)
       self->rows[--to] = self->rows[--kept];
     else if (is_bare_row (self, row))
       self->rows[--to] = row;
+  for (gsize c = 0; c < self->n_columns; c++)
+    self->counts[TAILOR_CODE_EMPTY * self->n_columns + c] += self->n_bare_rows;
   self->n_bare_rows = 0;
 }
 

@@ -245,7 +245,7 @@ read_factor (const Table *table, Factor *self, gsize limit, GError **error)
   return TRUE;
 }
 
-static guint8
+static inline guint8
 code_at (const Table *self, gsize row)
 {
   return tailor_grid_get_code (self->frame->grid, self->frame->rows[row], self->value);

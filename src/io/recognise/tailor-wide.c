@@ -5,19 +5,19 @@
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-roles.h"
+#include "io/tailor-bytes.h"
 #include "io/tailor-number.h"
 
 #define CELLS_IN_BLOCK (1 << 20)
-#define LOW_BITS G_GUINT64_CONSTANT (0x7f7f7f7f7f7f7f7f)
 
-/* Eight items in a row. If they are adjacent columns with one code for right and one for wrong, as
- * they nearly always are, a word of cells is scored at once. */
+/* Eight items in a row. If they are adjacent columns with one code for right, and one for wrong or
+ * else for missing, as they nearly always are, a word of cells is scored at once. */
 typedef struct
 {
   gboolean at_once;
   guint64 right_codes;
-  guint64 wrong_codes;
-  guint64 omitted_wrong; /* A bit for each item where all that is not right is wrong. */
+  guint64 other_codes;
+  guint64 by_missing; /* A bit for each item whose other code is that for missing. */
 } Octet;
 
 typedef struct
@@ -48,26 +48,18 @@ plan_octet (const TailorCoding *items, gsize n)
 
   for (gsize j = 0; j < n; j++)
     {
-      const gboolean all_wrong = items[j].answers[TAILOR_CODE_EMPTY] == TAILOR_WRONG;
-      const int right = sole_code (&items[j], TAILOR_RIGHT);
-      const int wrong = all_wrong ? TAILOR_CODE_SPILLED : sole_code (&items[j], TAILOR_WRONG);
+      const int right = sole_code (&items[j], TAILOR_RIGHT),
+                wrong = sole_code (&items[j], TAILOR_WRONG);
+      const gboolean by_missing = wrong < 0;
+      const int other = by_missing ? sole_code (&items[j], TAILOR_MISSING) : wrong;
 
-      octet.at_once &= right >= 0 && wrong >= 0 && items[j].column == items[0].column + j;
+      octet.at_once &= right >= 0 && other >= 0 && items[j].column == items[0].column + j;
       octet.right_codes ^= (guint64) (guint8) ~right << (8 * j);
-      octet.wrong_codes ^= (guint64) (guint8) ~wrong << (8 * j);
-      octet.omitted_wrong |= (guint64) all_wrong << j;
+      octet.other_codes ^= (guint64) (guint8) ~other << (8 * j);
+      octet.by_missing |= (guint64) by_missing << j;
     }
 
   return octet;
-}
-
-/* A bit for each byte in which two words agree. */
-static inline guint64
-equal_bytes (guint64 a, guint64 b)
-{
-  const guint64 zeros = ~((((a ^ b) & LOW_BITS) + LOW_BITS) | (a ^ b) | LOW_BITS);
-
-  return ((zeros >> 7) * 0x0102040810204080) >> 56;
 }
 
 static void
@@ -84,7 +76,7 @@ fill_row (const Filling *self, const guint8 *codes, gsize person)
       for (gsize first = 64 * w; first < end; first += 8)
         {
           const Octet *octet = &self->octets[first / 8];
-          guint64 cells, passed;
+          guint64 cells, passed, others;
 
           if (!octet->at_once)
             {
@@ -97,12 +89,11 @@ fill_row (const Filling *self, const guint8 *codes, gsize person)
                 }
               continue;
             }
-          memcpy (&cells, codes + self->items[first].column, sizeof cells);
-          cells = GUINT64_FROM_LE (cells);
-          passed = equal_bytes (cells, octet->right_codes);
+          cells = tailor_bytes_load (codes + self->items[first].column);
+          passed = tailor_bytes_gather (tailor_bytes_equal (cells, octet->right_codes));
+          others = tailor_bytes_gather (tailor_bytes_equal (cells, octet->other_codes));
           right |= passed << (first % 64);
-          wrong |= (equal_bytes (cells, octet->wrong_codes) | (octet->omitted_wrong & ~passed))
-                   << (first % 64);
+          wrong |= ((others ^ octet->by_missing) & ~passed) << (first % 64);
         }
       tailor_answers_right_row (self->answers, person)[w] = right & used;
       tailor_answers_wrong_row (self->answers, person)[w] = wrong & used;

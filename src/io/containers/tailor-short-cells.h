@@ -1,0 +1,27 @@
+/* A short cut past libcsv for what makes up nearly all of a response file: runs of unquoted cells
+ * of a few characters. It changes nothing but the speed. */
+
+#pragma once
+
+#include "io/tailor-grid.h"
+
+typedef struct
+{
+  guint64 text; /* With its separator, so never 0. */
+  guint32 column;
+  guint8 code;
+} TailorShortCell;
+
+/* Remembers the codes of short texts, under twelve bits of a hash. Start from all zeros. */
+typedef struct
+{
+  TailorShortCell slots[1 << 12];
+} TailorShortCells;
+
+/* From @at, the start of a cell, adds such cells to @grid for as long as each is followed by
+ * @separator. Returns the start of the first cell that it leaves, which is before @end. */
+const char *tailor_short_cells_add (TailorShortCells *self,
+                                    TailorGrid *grid,
+                                    const char *at,
+                                    const char *end,
+                                    char separator);
