@@ -152,6 +152,14 @@ result_changed_cb (TailorWindow *self, TailorSession *session)
   tailor_window_update (self);
 }
 
+/* Settings alone are worth asking about only where a project holds older ones. */
+static void
+settings_changed_cb (TailorWindow *self)
+{
+  if (self->project_file != NULL)
+    tailor_session_set_dirty (self->session, TRUE);
+}
+
 static void
 error_cb (TailorWindow *self, const char *message)
 {
@@ -349,6 +357,7 @@ follow_session (TailorWindow *self)
   } handlers[] = {
     { "data-changed", G_CALLBACK (tailor_window_update) },
     { "dirty-changed", G_CALLBACK (tailor_window_update) },
+    { "settings-changed", G_CALLBACK (settings_changed_cb) },
     { "result-changed", G_CALLBACK (result_changed_cb) },
     { "toast", G_CALLBACK (tailor_window_toast) },
     { "error", G_CALLBACK (error_cb) },

@@ -73,6 +73,9 @@ test_round_trip (void)
   g_assert_false (tailor_session_is_dirty (window->session));
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "work.tailor – Tailor");
 
+  tailor_test_window_set (window, "run", "criterion=3");
+  g_assert_true (tailor_session_is_dirty (window->session));
+
   tailor_test_window_close (window);
 }
 
