@@ -1,6 +1,9 @@
 #include "app/tailor-worker.h"
 
+#include <sys/resource.h>
+
 #define REPORT_INTERVAL_MS 40
+#define JOB_NICENESS 10
 
 /* One piece of work. Its thread leaves news here, and the main thread collects it on a timer. */
 typedef struct
@@ -134,6 +137,21 @@ work_in_thread (GTask *thread, gpointer source, gpointer data, GCancellable *can
   g_task_return_boolean (thread, TRUE);
 }
 
+/* A job takes every core, so it yields them to the window and its figures. On Linux niceness is a
+ * thread's own, passes to the threads that it starts and cannot be taken back: hence no pool. */
+static gpointer
+work_in_background (gpointer data)
+{
+  g_autoptr (GTask) thread = data;
+
+#ifdef __linux__
+  setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, 0) + JOB_NICENESS);
+#endif
+  work_in_thread (thread, NULL, g_task_get_task_data (thread), NULL);
+
+  return NULL;
+}
+
 /* The caller's task is apart from the thread's, so that it is completed and freed on the main
  * thread, where it is known whether the work is still wanted. */
 static void
@@ -171,11 +189,12 @@ shift_new (const TailorWork *work, gpointer input)
   return shift;
 }
 
-static void
+/* Returns: (transfer full): the task for a thread to complete. */
+static GTask *
 start (TailorWorker *self, Shift *shift, GAsyncReadyCallback callback, gpointer user_data)
 {
   GTask *task = g_task_new (self, NULL, callback, user_data);
-  g_autoptr (GTask) thread = g_task_new (NULL, NULL, thread_done_cb, task);
+  GTask *thread = g_task_new (NULL, NULL, thread_done_cb, task);
 
   g_task_set_source_tag (task, tailor_worker_run_async);
   g_task_set_task_data (task, shift, shift_free);
@@ -183,7 +202,8 @@ start (TailorWorker *self, Shift *shift, GAsyncReadyCallback callback, gpointer 
 
   tailor_worker_stop (self);
   set_current (self, task);
-  g_task_run_in_thread (thread, work_in_thread);
+
+  return thread;
 }
 
 static void
@@ -214,9 +234,12 @@ tailor_worker_run_async (TailorWorker *self,
                          GAsyncReadyCallback callback,
                          gpointer user_data)
 {
+  g_autoptr (GTask) thread = NULL;
+
   g_return_if_fail (TAILOR_IS_WORKER (self));
 
-  start (self, shift_new (work, input), callback, user_data);
+  thread = start (self, shift_new (work, input), callback, user_data);
+  g_task_run_in_thread (thread, work_in_thread);
 }
 
 static gpointer
@@ -238,7 +261,8 @@ tailor_worker_run_request_async (TailorWorker *self,
 
   request->publish = publish_cb;
   request->publish_data = shift_new (&work, request);
-  start (self, request->publish_data, callback, user_data);
+  g_thread_unref (g_thread_new ("job", work_in_background,
+                                start (self, request->publish_data, callback, user_data)));
 }
 
 gpointer
