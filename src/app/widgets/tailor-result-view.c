@@ -22,8 +22,10 @@ struct _TailorResultView
   GtkDropDown *table_chooser;
 
   TailorResultParts parts;
-  GPtrArray *tables; /* Those that the chooser offers. */
-  char *chosen;      /* (nullable): the name of the one that the user chose. */
+  gboolean is_waiting;
+  TailorResult *waiting; /* (nullable): to be shown once it is on screen. */
+  GPtrArray *tables;     /* Those that the chooser offers. */
+  char *chosen;          /* (nullable): the name of the one that the user chose. */
   gboolean updating;
   char *selected_table;
   gssize selected_row;
@@ -252,6 +254,31 @@ row_activated_cb (TailorResultView *self, guint row)
 }
 
 static void
+show_result (TailorResultView *self, const TailorResult *result)
+{
+  gboolean speaks;
+
+  speaks = result != NULL && result->sentence != NULL && (self->parts & TAILOR_RESULT_SENTENCE);
+  gtk_label_set_label (self->sentence, speaks ? result->sentence : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->sentence), speaks);
+  show_headlines (self, self->parts & TAILOR_RESULT_HEADLINES ? result : NULL);
+  show_figures (self, self->parts & TAILOR_RESULT_FIGURES ? result : NULL);
+  show_notes (self, self->parts & TAILOR_RESULT_NOTES ? result : NULL);
+  show_tables (self, self->parts & TAILOR_RESULT_TABLES ? result : NULL);
+}
+
+static void
+tailor_result_view_map (GtkWidget *widget)
+{
+  TailorResultView *self = TAILOR_RESULT_VIEW (widget);
+
+  GTK_WIDGET_CLASS (tailor_result_view_parent_class)->map (widget);
+
+  if (self->is_waiting)
+    tailor_result_view_set_result (self, self->waiting);
+}
+
+static void
 tailor_result_view_dispose (GObject *object)
 {
   TAILOR_RESULT_VIEW (object)->updating = TRUE;
@@ -265,6 +292,7 @@ tailor_result_view_finalize (GObject *object)
 {
   TailorResultView *self = TAILOR_RESULT_VIEW (object);
 
+  g_clear_pointer (&self->waiting, tailor_result_unref);
   g_ptr_array_unref (self->tables);
   g_free (self->chosen);
   g_free (self->selected_table);
@@ -286,6 +314,7 @@ tailor_result_view_class_init (TailorResultViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tailor_result_view_dispose;
   G_OBJECT_CLASS (klass)->finalize = tailor_result_view_finalize;
+  widget_class->map = tailor_result_view_map;
   signals[POINT_ACTIVATED] =
       g_signal_new ("point-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                     NULL, G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_INT, G_TYPE_UINT);
@@ -314,7 +343,7 @@ tailor_result_view_init (TailorResultView *self)
   self->parts = TAILOR_RESULT_ALL;
   self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_table_unref);
   gtk_widget_init_template (GTK_WIDGET (self));
-  tailor_result_view_set_result (self, NULL);
+  show_result (self, NULL);
 }
 
 GtkWidget *
@@ -335,20 +364,20 @@ tailor_result_view_set_parts (TailorResultView *self, TailorResultParts parts)
   self->parts = parts;
 }
 
+/* Out of sight it only takes note, or opening a project would rebuild every page at once. */
 void
 tailor_result_view_set_result (TailorResultView *self, const TailorResult *result)
 {
-  gboolean speaks;
+  g_autoptr (TailorResult) passed_over = NULL;
 
   g_return_if_fail (TAILOR_IS_RESULT_VIEW (self));
 
-  speaks = result != NULL && result->sentence != NULL && (self->parts & TAILOR_RESULT_SENTENCE);
-  gtk_label_set_label (self->sentence, speaks ? result->sentence : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->sentence), speaks);
-  show_headlines (self, self->parts & TAILOR_RESULT_HEADLINES ? result : NULL);
-  show_figures (self, self->parts & TAILOR_RESULT_FIGURES ? result : NULL);
-  show_notes (self, self->parts & TAILOR_RESULT_NOTES ? result : NULL);
-  show_tables (self, self->parts & TAILOR_RESULT_TABLES ? result : NULL);
+  passed_over = g_steal_pointer (&self->waiting);
+  self->is_waiting = !gtk_widget_get_mapped (GTK_WIDGET (self));
+  if (!self->is_waiting)
+    show_result (self, result);
+  else if (result != NULL)
+    self->waiting = tailor_result_ref (result);
 }
 
 void
