@@ -1,4 +1,5 @@
 #include "app/efficiency/tailor-test-chooser.h"
+#include "app/tailor-window-private.h"
 #include "tailor-app-testing.h"
 
 static const TailorResult *
@@ -57,6 +58,7 @@ test_ticks (void)
   tailor_test_window_set (window, "efficiency", "bootstrap=0 y=list x=all");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 20);
 
+  tailor_test_wait_until (find_labelled (window, GTK_TYPE_CHECK_BUTTON, "I2") != NULL);
   gtk_check_button_set_active (find_labelled (window, GTK_TYPE_CHECK_BUTTON, "I2"), FALSE);
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 19);
   g_assert_nonnull (strstr (wait_for_result (window)->command, "I1,I3:I20"));
@@ -71,12 +73,18 @@ test_ticks (void)
   tailor_test_window_close (window);
 }
 
+/* Hands the page a file for Y and one for X. */
 static void
-open_second (TailorWindow *window, const char *path)
+take_pair (TailorWindow *window, const char *y, const char *x)
 {
-  gtk_widget_activate_action (tailor_test_find (window, TAILOR_TYPE_TEST_CHOOSER, NULL),
-                              "chooser.open", "i", TAILOR_X);
-  tailor_test_choose_file (path);
+  TailorPage *page = tailor_window_get_page (window, "efficiency");
+  g_autoptr (GFile) file = g_file_new_for_path (x);
+  g_autoptr (TailorDataset) second =
+      tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, NULL);
+
+  tailor_test_window_open (window, y);
+  tailor_test_window_set (window, "efficiency", "bootstrap=0");
+  TAILOR_PAGE_GET_CLASS (page)->take_dataset (page, second);
   tailor_test_wait_until (find_labelled (window, GTK_TYPE_BUTTON, "Equivalent Groups") != NULL);
 }
 
@@ -86,12 +94,10 @@ test_questions (void)
 {
   g_autofree char *y = tailor_test_write_responses ("y.csv", "model=2pl persons=300 items=20");
   g_autofree char *x = tailor_test_write_responses ("x.csv", "model=2pl persons=200 items=30");
+  g_autoptr (TailorProject) project = NULL;
   TailorWindow *window = tailor_test_window_new ();
 
-  tailor_test_window_open (window, y);
-  tailor_test_window_set (window, "efficiency", "bootstrap=0");
-  wait_for_result (window);
-  open_second (window, x);
+  take_pair (window, y, x);
   g_assert_null (wait_for_result (window));
 
   press (window, "Equivalent Groups");
@@ -99,8 +105,14 @@ test_questions (void)
   press (window, "They Are Different Items");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "x.items"), ==, 30);
 
-  open_second (window, y);
+  project = tailor_window_gather_project (window);
+  take_pair (window, x, y);
   g_assert_null (wait_for_result (window));
+
+  /* A project brings back both files and the answers, so that work can go on. */
+  tailor_window_apply_project (window, project);
+  tailor_test_window_set (window, "efficiency", "x=odd");
+  g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "x.items"), ==, 15);
 
   tailor_test_window_close (window);
 }

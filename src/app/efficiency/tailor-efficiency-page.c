@@ -4,6 +4,7 @@
 
 #include "analysis/efficiency/tailor-efficiency-settings.h"
 #include "analysis/efficiency/tailor-item-list.h"
+#include "app/data/tailor-importer.h"
 #include "app/efficiency/tailor-test-chooser.h"
 #include "app/tailor-page.h"
 #include "app/widgets/tailor-files.h"
@@ -146,21 +147,12 @@ data_changed_cb (TailorEfficiencyPage *self, TailorSession *session)
   start_over (self, tailor_session_get_dataset (session));
 }
 
-static gpointer
-read_in_thread (gpointer input, TailorContext *context, GError **error)
-{
-  return tailor_dataset_load (
-      input, TAILOR_DATASET_RESPONSES | TAILOR_DATASET_SCORES | TAILOR_DATASET_BANK, NULL, context,
-      error);
-}
-
 static void
 imported_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (TailorEfficiencyPage) self = user_data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (TailorDataset) dataset =
-      tailor_worker_run_finish (TAILOR_WORKER (source), result, &error);
+  g_autoptr (TailorDataset) dataset = tailor_import_finish (result, &error);
 
   if (self->chooser == NULL)
     return;
@@ -174,8 +166,6 @@ imported_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 file_chosen_cb (GtkWidget *widget, GFile *file, gpointer side)
 {
-  static const TailorWork work = { read_in_thread, g_object_unref,
-                                   (GDestroyNotify) tailor_dataset_unref };
   TailorEfficiencyPage *self = TAILOR_EFFICIENCY_PAGE (widget);
   TailorPage *page = TAILOR_PAGE (self);
 
@@ -183,8 +173,9 @@ file_chosen_cb (GtkWidget *widget, GFile *file, gpointer side)
     return;
 
   self->opening = GPOINTER_TO_INT (side);
-  tailor_worker_run_async (tailor_session_get_file_worker (tailor_page_get_session (page)), &work,
-                           g_object_ref (file), imported_cb, g_object_ref (self));
+  tailor_import_file_async (widget, tailor_session_get_file_worker (tailor_page_get_session (page)),
+                            file, tailor_page_get_job (page)->input_kinds, imported_cb,
+                            g_object_ref (self));
 }
 
 static void
