@@ -11,6 +11,7 @@ engine_sources += files(
   'tailor-quick.c',
   'tailor-scores.c',
   'tailor-subset.c',
+  'tailor-true-scores-curve.c',
   'tailor-true-scores.c',
   'tailor-unknown-k.c',
 )

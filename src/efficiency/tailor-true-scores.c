@@ -1,16 +1,8 @@
-#include "efficiency/tailor-true-scores.h"
+#include "efficiency/tailor-true-scores-private.h"
 
 #include <gsl/gsl_linalg.h>
-#include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "efficiency/tailor-true-scores-kernel.h"
-
-#define REACH 4.5 /* Of the grid of abilities, in standard deviations. */
-#define SPACING (2 * REACH / (TAILOR_NODES - 1))
-/* Longer tests are shortened at random, so that their errors stay wider than the grid. */
-#define MAX_LENGTH 95
-#define MAX_SCORES (MAX_LENGTH + 1)
 #define EDGE 0.002    /* True scores stay this far from 0 and 1. */
 #define STRAYS 0.0005 /* The share of persons whose score may be anything. */
 /* The error model is not exact, least so for a short test. However many persons there are, they
@@ -32,57 +24,6 @@
 
 /* How far the logarithm of the error variance strays from formula 18, as a share of 2k / n. */
 #define DISTORTION 0.15
-
-/* Every parameter has a standard normal prior. Those of the population come first, then the floor
- * and the tilt that both tests share, then those of each test. */
-#define N_HUMPS 15
-#define N_BUMPS 7
-
-enum
-{
-  LEVEL,
-  FLOOR,
-  SLOPE, /* From here on, the terms of the logarithm of the curve's slope. */
-  TILT,
-  BEND,
-  BUMP,
-  N_OWN = BUMP + N_BUMPS,
-};
-
-#define SHARED_FLOOR N_HUMPS
-#define SHARED_TILT (N_HUMPS + 1)
-#define OWN(side) (SHARED_TILT + 1 + (side) *N_OWN)
-#define N_PARAMETERS OWN (TAILOR_SIDES)
-
-/* What a test's parameters mean. */
-typedef struct
-{
-  double level; /* The centre of the prior: the logit at the mean ability, and its slope. */
-  double log_slope;
-  double tilt_sd;
-  TailorNodeValues terms[N_OWN];
-} Prior;
-
-typedef struct
-{
-  gsize n_items;
-  double k;
-  double floor;
-  TailorNodeValues zeta;
-  TailorNodeValues log_slope;  /* ln f' */
-  TailorNodeValues log_rise;   /* ln dζ / dθ */
-  TailorNodeValues distortion; /* Of the logarithm of formula 18, in a replicate. */
-  double fitted[MAX_SCORES];
-} Test;
-
-struct _TailorTrueScores
-{
-  TailorNodeValues humps[N_HUMPS];
-  Prior priors[TAILOR_SIDES];
-  double parameters[N_PARAMETERS];
-  TailorNodeValues masses;
-  Test tests[TAILOR_SIDES];
-};
 
 /* The state of one search. */
 typedef struct
@@ -470,78 +411,4 @@ void
 tailor_true_scores_free (TailorTrueScores *self)
 {
   g_free (self);
-}
-
-void
-tailor_true_scores_get_curve (const TailorTrueScores *self, TailorCurve *curve)
-{
-  double places[TAILOR_PERCENTILES];
-
-  tailor_curve_clear (curve);
-  tailor_curve_locate (self->masses, TAILOR_NODES, places);
-  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
-    {
-      double log_information[TAILOR_SIDES];
-
-      for (TailorSide side = 0; side < TAILOR_SIDES; side++)
-        {
-          const Test *test = &self->tests[side];
-          const double zeta = tailor_curve_interpolate (test->zeta, TAILOR_NODES, places[i]);
-          const double rise = tailor_curve_interpolate (test->log_rise, TAILOR_NODES, places[i]);
-          const double distortion =
-              tailor_curve_interpolate (test->distortion, TAILOR_NODES, places[i]);
-          const double error =
-              sqrt (tailor_error_variance (test->n_items, test->k, zeta) * exp (distortion));
-
-          curve->true_score[side][i] = zeta * test->n_items;
-          curve->error[side][i] = error;
-          log_information[side] = 2 * (rise + log (test->n_items / error));
-        }
-      curve->log_re[i] = log_information[TAILOR_Y] - log_information[TAILOR_X];
-    }
-}
-
-static double
-average (const TailorTrueScores *self, const double *values)
-{
-  double mean = 0;
-
-  for (gsize q = 0; q < TAILOR_NODES; q++)
-    mean += self->masses[q] * values[q];
-
-  return mean;
-}
-
-double
-tailor_true_scores_get_log_slope (const TailorTrueScores *self, TailorSide side)
-{
-  return average (self, self->tests[side].log_slope);
-}
-
-double
-tailor_true_scores_get_earned (const TailorTrueScores *self, TailorSide side)
-{
-  return 1 - self->tests[side].floor / average (self, self->tests[side].zeta);
-}
-
-double
-tailor_true_scores_get_fitted (const TailorTrueScores *self, TailorSide side, gsize score)
-{
-  const Test *test = &self->tests[side];
-  TailorNodeValues density;
-
-  if (test->n_items <= MAX_LENGTH)
-    return test->fitted[score];
-
-  /* A long test's errors are near enough normal; they are widened to bridge the grid's gaps. */
-  for (gsize q = 0; q < TAILOR_NODES; q++)
-    {
-      const double gap = exp (test->log_rise[q]) * SPACING * test->n_items;
-      const double variance = tailor_error_variance (test->n_items, test->k, test->zeta[q]);
-
-      density[q] = gsl_ran_gaussian_pdf (score - test->zeta[q] * test->n_items,
-                                         fmax (sqrt (variance), 0.6 * gap));
-    }
-
-  return average (self, density);
 }
