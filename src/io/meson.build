@@ -6,6 +6,7 @@ engine_sources += files(
   'containers/tailor-short-cells.c',
   'containers/tailor-statistical.c',
   'containers/tailor-workbook.c',
+  'recognise/tailor-answer-strings.c',
   'recognise/tailor-bank-table.c',
   'recognise/tailor-coding.c',
   'recognise/tailor-columns.c',

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "io/containers/tailor-container.h"
+#include "io/recognise/tailor-answer-strings.h"
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 
@@ -84,6 +85,7 @@ recognise (Attempt *self, const TailorGrid *grid, TailorDatasetKind kinds, const
 {
   TailorLayout layout = tailor_settings_get_choice (self->reading->settings, "layout");
   g_autoptr (TailorGrid) turned = NULL;
+  g_autoptr (TailorGrid) spread = NULL;
   g_autoptr (TailorFrame) frame = NULL;
   g_autoptr (TailorDataset) dataset = NULL;
 
@@ -96,6 +98,13 @@ recognise (Attempt *self, const TailorGrid *grid, TailorDatasetKind kinds, const
 
   layout = self->reading->preview->layout =
       layout != TAILOR_LAYOUT_AUTO ? layout : find_layout (frame, kinds);
+  if (layout == TAILOR_LAYOUT_WIDE && (spread = tailor_answer_strings_spread (frame)) != NULL)
+    {
+      if (tailor_grid_check (spread, &self->error))
+        recognise (self, spread, kinds, name);
+      return;
+    }
+
   dataset = tailor_dataset_new (layouts[layout].kind, name);
   if (!(kinds & dataset->kind))
     tailor_input_error (&self->error, "%s", _ (layouts[layout].refusal));

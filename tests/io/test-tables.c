@@ -55,6 +55,7 @@ static const TailorReadCase banks[] = {
   { "unnamed-two", "2.000e+00 -5.000e-01\n5.000e-01 1.250e+00\n", NULL, TWO_PL },
   { "unnamed-one", "-0.51234\n1.25678\n", NULL,
     BANK_HEADER "I1,1,-0.51234,0,1,1\nI2,1,1.25678,0,1,1\n" },
+  { "unnamed-slip", "1.5x,0.5,0.1\n0.7,0.2,0.2\n1.1,-0.3,0.15\n", NULL, NULL, "“1.5x”" },
   { "tam", "item,alpha,beta\nI1,2,-0.5\nI2,0.5,1.25\n", NULL, TWO_PL },
   { "decimal-commas", "ITEM;A;B;C\nI1;2;−0,5;0,2\nI2;0,5;1,25;0,1\n", NULL, THREE_PL },
   { "scaling-column", "item,a,b,D\nI1,2,0.5,1.7\n", NULL, BANK_HEADER "I1,3.4,0.5,0,1,1\n",
@@ -81,6 +82,10 @@ static const TailorReadCase strings[] = {
   { "digit-key", "KEY  12341\nP1   11342\nP2   2.311\nP10  1211.\n", NULL, STRINGS },
   { "positions", "P1 10110 7\nP2 0 101 5\nP101100  4\n", "answer-positions=4-8", STRINGS },
   { "stray-digit", "P1   10110\nP2   02101\nP3   11001\n", NULL, NULL, "Row 2, column 7" },
+  { "cut-short", "P1   10110\nP2   01.01\nP3   110", NULL, NULL, "Row 3 ends" },
+  { "in-a-cell", "id,responses\nP1,10110\nP2,0.101\nP10,1100.\n", NULL, STRINGS },
+  { "choices-in-a-cell",
+    "Quiz\nname,class,given\nKEY,,ABCDA\nP1,7b,AACDB\nP2,7b,B CAA\nP10,7c,ABAA*\n", NULL, STRINGS },
   { "no-telling", "1234213\n2341234\n4213423\n", NULL, NULL, "--answer-positions" },
   { "control",
     "&INST\nTITLE=\"a, b\"\nITEM1 = 5 ; here\nNI=2\nXWIDE=2\nCODES=\" 0 "

@@ -115,29 +115,28 @@ static const char *
 describe_scale (double h)
 {
   if (h == 1)
-    return _ ("The answers form a perfect Guttman scale (H = %s), which is what TAILOR assumes.");
+    return _ ("The answers form a perfect Guttman scale, which is what TAILOR assumes.");
   if (h >= 0.5)
-    return _ ("The answers form a strong scale (H = %s), near to the one that TAILOR assumes.");
+    return _ ("The answers form a strong scale, near to the one that TAILOR assumes.");
   if (h >= 0.4)
-    return _ (
-        "The answers form a medium scale (H = %s), fairly near to the one that TAILOR assumes.");
+    return _ ("The answers form a medium scale, fairly near to the one that TAILOR assumes.");
   if (h >= 0.3)
-    return _ ("The answers form a weak scale (H = %s), some way from the one that TAILOR assumes.");
+    return _ ("The answers form a weak scale, some way from the one that TAILOR assumes.");
 
-  return _ ("The answers are far from the scale that TAILOR assumes (H = %s).");
+  return _ ("The answers are far from the scale that TAILOR assumes.");
 }
 
 static const char *
 describe_reliability (double value)
 {
   if (value >= 0.9)
-    return _ ("The test is highly reliable (KR-20 = %s).");
+    return _ ("The test is highly reliable.");
   if (value >= 0.7)
-    return _ ("The test is reliable enough for most uses (KR-20 = %s).");
+    return _ ("The test is reliable enough for most uses.");
   if (value >= 0.5)
-    return _ ("The test is only moderately reliable (KR-20 = %s).");
+    return _ ("The test is only moderately reliable.");
 
-  return _ ("The test is not reliable (KR-20 = %s).");
+  return _ ("The test is not reliable.");
 }
 
 static char *
@@ -147,9 +146,6 @@ write_sentence (const TailorAnswers *answers,
 {
   const double reliability =
       share_missing > MUCH_MISSING ? analysis->kr20_answered : analysis->kr20;
-  g_autofree char *reliability_text = tailor_format_number (reliability, TAILOR_COLUMN_NUMBER, 2);
-  g_autofree char *h_text = tailor_format_number (analysis->h, TAILOR_COLUMN_NUMBER, 2);
-  GString *sentence;
 
   if (answers->n_persons < FEW_PERSONS || answers->n_items < 2)
     return g_strdup (
@@ -158,17 +154,12 @@ write_sentence (const TailorAnswers *answers,
     return g_strdup (
         _ ("The answers vary too little to judge the test’s reliability or its scale."));
 
-  sentence = g_string_new (NULL);
-  g_string_printf (
-      sentence,
-      share_missing > MUCH_MISSING ? _ (
-          "Many answers are missing; those given suggest a reliability of %s for the whole test.")
-                                   : describe_reliability (reliability),
-      reliability_text);
-  g_string_append_c (sentence, ' ');
-  g_string_append_printf (sentence, describe_scale (analysis->h), h_text);
-
-  return g_string_free (sentence, FALSE);
+  return g_strjoin (
+      " ", describe_reliability (reliability), describe_scale (analysis->h),
+      share_missing > MUCH_MISSING
+          ? _ ("This rests on the answers given: with so many missing, KR-20 itself misleads.")
+          : NULL,
+      NULL);
 }
 
 static void

@@ -421,6 +421,9 @@ tailor_import_dialog_show (GTask *task, TailorImportWork *work)
 
   self = g_object_new (TAILOR_TYPE_IMPORT_DIALOG, "transient-for", parent, NULL);
   self->task = g_object_ref (task);
+  /* The task keeps the parent alive, so "destroy-with-parent" would wait for ever. */
+  g_signal_connect_object (parent, "unrealize", G_CALLBACK (gtk_window_destroy), self,
+                           G_CONNECT_SWAPPED);
   self->draft = tailor_import_work_new (&work->source, work->kinds, work->settings);
   name = tailor_source_dup_name (&work->source);
   adw_window_title_set_subtitle (self->title, name);

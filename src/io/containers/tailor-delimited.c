@@ -78,7 +78,7 @@ tally_is_plausible (const Tally *self)
   for (gsize i = 0; i < self->n_lines; i++)
     n_with += self->counts[i] > 0;
 
-  return 2 * n_with > self->n_lines
+  return 2 * n_with > self->n_lines - (n_with >= 2)
          || (n_with >= 2 && self->counts[self->n_lines - 1] > 0
              && self->counts[self->n_lines - 2] > 0);
 }

@@ -139,18 +139,21 @@ gboolean
 tailor_fixed_width_matches (const char *head, gsize size)
 {
   TailorLines lines = { .next = head, .limit = head + size };
-  gsize n_lines = 0, n_strings = 0;
+  gsize n_lines = 0, n_strings = 0, n_changes = 0, previous = 0, n_words;
 
   if (is_parameter_file (lines))
     return TRUE;
 
   while (n_lines < SAMPLE_LINES && tailor_lines_next (&lines))
-    {
-      n_lines += !tailor_lines_is_blank (&lines);
-      n_strings += tailor_line_has_string (&lines);
-    }
+    if (!tailor_lines_is_blank (&lines))
+      {
+        n_strings += tailor_line_has_string (&lines, &n_words);
+        n_changes += n_lines++ > 0 && n_words != previous;
+        previous = n_words;
+      }
 
-  return 2 * n_strings > n_lines;
+  /* Blanks for missing answers break the strings up, into a number of words that keeps changing. */
+  return 2 * n_strings > n_lines || (n_strings > 0 && 3 * n_changes > n_lines && n_lines >= 8);
 }
 
 static const char *
@@ -254,8 +257,8 @@ apply_positions (Strings *self, const char *positions, TailorReading *reading, G
 static void
 skip_titles (Strings *self, TailorReading *reading)
 {
-  for (TailorLines line = self->lines; tailor_lines_next (&line) && !tailor_line_has_string (&line);
-       self->lines = line)
+  for (TailorLines line = self->lines;
+       tailor_lines_next (&line) && !tailor_line_has_string (&line, NULL); self->lines = line)
     {
       g_autofree char *text = dup_statement (&line);
       gsize n_letters = 0;
@@ -375,6 +378,7 @@ read_strings (TailorGrid *grid, TailorLines lines, TailorReading *reading, GErro
                           : !tailor_line_format_infer (&self.format, self.lines, reading, error))
     return FALSE;
 
+  grid->is_delimited = self.format.has_full_lines;
   grid->first_item = 1;
   grid->n_items = (self.format.answers.end - self.format.answers.first) / self.format.answer_width
                   - self.format.n_skipped;

@@ -11,6 +11,8 @@
 typedef struct
 {
   gsize n_filled;
+  gsize n_blanks; /* With more of the line after them. */
+  gsize n_marks;  /* For missing. */
   gsize n_letters;
   gsize n_high;    /* Digits from 2 to 8: a 9 may mean missing. */
   gsize n_choices; /* Letters from A to E. */
@@ -50,7 +52,7 @@ is_answer_string (const char *token, gsize length, gboolean first)
 }
 
 gboolean
-tailor_line_has_string (const TailorLines *line)
+tailor_line_has_string (const TailorLines *line, gsize *n_words)
 {
   gsize n_tokens = 0, in_first = 0, in_others = 0;
 
@@ -64,6 +66,9 @@ tailor_line_has_string (const TailorLines *line)
         *(n_tokens == 0 ? &in_first : &in_others) += end - at;
       n_tokens++;
     }
+
+  if (n_words != NULL)
+    *n_words = n_tokens;
 
   /* A long first word is an id, unless nothing else is there or it is too long for one. */
   return 2 * (in_others + (n_tokens == 1 || in_first > 12 ? in_first : 0)) > 3 * n_tokens - 1;
@@ -81,34 +86,41 @@ classify (const Position *self, gsize n_lines)
                                                                                    : SCORED;
 }
 
-/* Returns: (transfer full): the Content of each position, and of one past the last. */
-static guint8 *
-survey (TailorLines lines, gsize *n_positions)
+static void
+count_character (Position *self, char character)
 {
-  g_autofree Position *positions = g_new0 (Position, MAX_POSITIONS);
+  const char letter = g_ascii_toupper (character);
+
+  self->n_blanks += character == ' ';
+  self->n_filled += character != ' ';
+  self->n_marks += character == '.' || character == '*' || character == '9';
+  self->n_letters += (g_ascii_isalpha (letter) && letter != 'X') || (gint8) character < 0;
+  self->n_choices += letter >= 'A' && letter <= 'E';
+  if (character >= '2' && character <= '8')
+    {
+      self->n_high++;
+      self->highest = MAX (self->highest, character);
+    }
+}
+
+/* Fills @positions. Returns: (transfer full): the Content of each in use, and of one more. */
+static guint8 *
+survey (TailorLines lines, Position *positions, gsize *n_positions)
+{
   gsize n_lines = 0;
   guint8 *contents;
 
   *n_positions = 0;
   for (; n_lines < SAMPLE_LINES && tailor_lines_next (&lines); n_lines++)
     {
-      const char *limit = lines.text + lines.length;
-      Position *position = positions;
+      const char *limit = lines.text + lines.length, *at = lines.text;
 
-      for (const char *at = lines.text; at < limit && position < positions + MAX_POSITIONS;
-           at += tailor_character_length (at, limit), position++)
-        if (*at != ' ')
-          {
-            const char letter = g_ascii_toupper (*at);
-            const gboolean high = *at >= '2' && *at <= '8';
-
-            position->n_filled++;
-            position->n_letters += (g_ascii_isalpha (letter) && letter != 'X') || (gint8) *at < 0;
-            position->n_choices += letter >= 'A' && letter <= 'E';
-            position->n_high += high;
-            position->highest = high ? MAX (position->highest, *at) : position->highest;
-            *n_positions = MAX (*n_positions, (gsize) (position - positions) + 1);
-          }
+      for (gsize p = 0; at < limit && p < MAX_POSITIONS;
+           at += tailor_character_length (at, limit), p++)
+        {
+          count_character (&positions[p], *at);
+          *n_positions = *at != ' ' ? MAX (*n_positions, p + 1) : *n_positions;
+        }
     }
 
   contents = g_malloc0 (*n_positions + 1);
@@ -116,6 +128,32 @@ survey (TailorLines lines, gsize *n_positions)
     contents[p] = classify (&positions[p], n_lines);
 
   return contents;
+}
+
+/* Where missing answers have a mark and no answer is blank, a short line has lost something. And
+ * one line alone that is longer than the others has gained something. */
+static gboolean
+check_line_ends (TailorLineFormat *self,
+                 const Position *positions,
+                 TailorReading *reading,
+                 GError **error)
+{
+  const Position *last = &positions[self->answers.end - 1];
+  gsize n_marks = 0, n_blanks = 0;
+
+  for (const Position *position = &positions[self->answers.first]; position <= last; position++)
+    {
+      n_marks += position->n_marks;
+      n_blanks += position->n_filled > 0 ? position->n_blanks : 0;
+    }
+  self->has_full_lines = n_marks > 0 && n_blanks == 0;
+
+  return last->n_filled > 1 || last[-1].n_filled < 15
+         || tailor_reading_ask (
+             reading, "answer-positions", error,
+             _ ("Only one line reaches column %zu, so it may have a character too many. Mend it, "
+                "or give the answers’ positions (--answer-positions)."),
+             self->answers.end);
 }
 
 static gsize
@@ -189,7 +227,8 @@ tailor_line_format_infer (TailorLineFormat *self,
                           GError **error)
 {
   gsize n;
-  g_autofree guint8 *contents = survey (lines, &n);
+  g_autofree Position *positions = g_new0 (Position, MAX_POSITIONS);
+  g_autofree guint8 *contents = survey (lines, positions, &n);
   const guint any_digits = 1 << SCORED | 1 << DIGITS;
   const TailorSpan digits = longest_block (contents, n, any_digits);
   const TailorSpan choices = longest_block (contents, n, 1 << CHOICES);
@@ -234,5 +273,5 @@ tailor_line_format_infer (TailorLineFormat *self,
       reading->preview->doubtful = TRUE;
     }
 
-  return TRUE;
+  return check_line_ends (self, positions, reading, error);
 }

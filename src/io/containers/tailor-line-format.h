@@ -18,10 +18,12 @@ typedef struct
   gsize answer_width;
   gsize skipped[512]; /* The blank positions between blocks of answers. */
   gsize n_skipped;
+  gboolean has_full_lines; /* A short line is a fault, not trailing blanks trimmed. */
 } TailorLineFormat;
 
-/* Whether the current line holds a string of answers, as against words or separate numbers. */
-gboolean tailor_line_has_string (const TailorLines *line);
+/* Whether the current line holds a string of answers, as against words or separate numbers.
+ * @n_words is (out) (optional). */
+gboolean tailor_line_has_string (const TailorLines *line, gsize *n_words);
 
 /* Works @self out from what each position holds in the lines that follow @lines. */
 gboolean tailor_line_format_infer (TailorLineFormat *self,

@@ -88,6 +88,13 @@ find_named_columns (Bank *self)
 }
 
 static gboolean
+holds_labels (const TailorFrame *frame, gsize column)
+{
+  return frame->columns[column].has_text && isnan (number_at (frame, 0, column))
+         && !has_fractions (frame, column);
+}
+
+static gboolean
 numbers_rows (const TailorFrame *frame, gsize column)
 {
   for (gsize i = 1; i < frame->n_rows; i++)
@@ -102,9 +109,7 @@ static void
 find_columns_by_order (Bank *self)
 {
   const TailorFrame *frame = self->frame;
-  const gsize first = frame->n_columns > 1
-                      && ((frame->columns[0].has_text && isnan (number_at (frame, 0, 0)))
-                          || numbers_rows (frame, 0));
+  const gsize first = frame->n_columns > 1 && (holds_labels (frame, 0) || numbers_rows (frame, 0));
   const gsize n = frame->n_columns - first;
 
   self->label = first > 0 ? 0 : TAILOR_NO_COLUMN;
@@ -138,8 +143,7 @@ find_columns (Bank *self)
     if (tailor_name_is_item (frame->columns[c].name)
         || tailor_name_is (frame->columns[c].name, "id name label")
         || (c == 0 && self->label == TAILOR_NO_COLUMN && frame->columns[c].n_filled > 0
-            && (*frame->columns[c].name == '\0'
-                || (frame->columns[c].has_text && isnan (number_at (frame, 0, c))))))
+            && (*frame->columns[c].name == '\0' || holds_labels (frame, c))))
       self->label = c;
 }
 

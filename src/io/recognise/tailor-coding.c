@@ -259,7 +259,8 @@ find_full_marks (const Decision *item, const Decision *all, PartialCredit partia
   if (top == 1 || partial != PARTIAL_ASK)
     return top;
 
-  return count_open (item, G_MINDOUBLE, nextafter (top, 0)) == 0 && top <= 50 && top != 8
+  return count_open (item, G_MINDOUBLE, nextafter (top, 0)) == 0
+                 && (top <= 6 || (top <= 100 && fmod (top, 5) == 0))
                  && count_open (all, top, top) >= 3 && count_open (all, 0, 0) > 0
              ? top
              : 1;
@@ -299,6 +300,7 @@ apply_points (const Decision *self)
       has_points |= !is_open (value) && full != 1;
     }
 
+  self->reading->preview->doubtful |= has_points && isnan (self->values->item->maximum);
   if (has_points && partial != PARTIAL_RIGHT)
     tailor_reading_note (self->reading,
                          _ ("The cells are points. Full marks were read as right: the item’s "
@@ -363,11 +365,12 @@ static gboolean
 is_other_coding (const Decision *self)
 {
   const gsize n_zeros = count_open (self, 0, 0), n_ones = count_open (self, 1, 1);
-  gsize n = 0, n_words = 0;
+  gsize n = 0, n_words = 0, n_fractions = 0;
 
   for (const Value *value = self->values; value < self->end; value++)
     {
       n += is_open (value) ? value->count : 0;
+      n_fractions += value->cell.number > floor (value->cell.number);
       n_words += is_open (value) && isnan (value->cell.number) ? value->count : 0;
     }
 
@@ -376,7 +379,8 @@ is_other_coding (const Decision *self)
   if (2 * n_words > n)
     return TRUE;
 
-  return n_zeros == 0 && n_words == 0 && n > n_ones && isnan (self->values->item->maximum);
+  return n_zeros == 0 && n_words == 0 && n_fractions == 0 && n > n_ones
+         && isnan (self->values->item->maximum);
 }
 
 static gboolean

@@ -16,6 +16,7 @@ typedef struct
   TailorFrame *frame;
   TailorSample sample;
   GPtrArray *aside; /* The labels of the rows left out. */
+  gsize n_key_rows;
 } Search;
 
 static gssize
@@ -66,7 +67,8 @@ find_header (Search *self, TailorReading *reading, GError **error)
 static void
 set_row_aside (Search *self, gsize row, TailorRowKind kind)
 {
-  if (kind == TAILOR_ROW_KEY && self->frame->key_row < 0)
+  self->n_key_rows += kind == TAILOR_ROW_KEY;
+  if (kind == TAILOR_ROW_KEY)
     self->frame->key_row = row;
   else if (kind == TAILOR_ROW_MAXIMUM && self->frame->maximum_row < 0)
     self->frame->maximum_row = row;
@@ -192,7 +194,7 @@ measure_columns (TailorFrame *self, gsize typical_width, TailorReading *reading,
 
   if (self->header >= 0)
     {
-      self->name_shift = grid->is_delimited && has_row_names (self);
+      self->name_shift = grid->is_delimited && !grid->has_header && has_row_names (self);
       self->n_columns = row_extent (grid, self->header) + self->name_shift;
       most = tailor_grid_get_width (grid, self->header) + self->name_shift;
     }
@@ -262,6 +264,14 @@ tailor_frame_new (const TailorGrid *grid, TailorReading *reading, GError **error
       return NULL;
     }
   trim_rows (&search);
+  if (search.n_key_rows > 1)
+    {
+      tailor_input_error (error,
+                          _ ("There are several rows of keys, such as row %zd. Give each form a "
+                             "file of its own, with one key."),
+                          row_number (grid, self->key_row));
+      return NULL;
+    }
   if (aside->len > 0)
     tailor_reading_note (reading,
                          ngettext ("%u row was left out as a title, summary or remark: %s.",
@@ -402,6 +412,7 @@ tailor_frame_count (TailorFrame *self, TailorReading *reading, GError **error)
     return FALSE;
 
   self->columns = g_new (TailorFrameColumn, self->n_columns);
+  g_array_set_size (reading->preview->columns, 0);
   g_array_set_size (reading->preview->columns, self->n_columns);
   for (gsize c = 0; c < self->n_columns; c++)
     {

@@ -210,7 +210,8 @@ is_background (const Roles *self, const Series *series)
              && (tailor_name_has (column->name, background_words)
                  || tailor_name_rank_as_id (column->name) > 0))
          || (series->n_members == 1 && !is_binary (column)
-             && tailor_name_has (column->name, background_words));
+             && (tailor_name_has (column->name, background_words)
+                 || tailor_name_has (column->name, "score")));
 }
 
 /* Blank columns go along with whatever else is taken. */
@@ -357,11 +358,11 @@ choose_items (Roles *self)
         }
     }
 
-  if (self->keys != NULL)
+  if (self->keys != NULL && self->frame->key_row < 0)
     return;
   if (n_in_series >= 5 && 10 * n_in_series >= 6 * n)
     drop_words_beside (self, first_in_series, last_in_series);
-  if (2 * n_in_series <= n)
+  if (2 * n_in_series <= n && self->keys == NULL)
     fill_gaps (self, first, last);
 }
 

@@ -17,12 +17,15 @@ static const char maximum_labels[] = "maximum maxpoints maxscore maxmarks maximu
 typedef struct
 {
   gsize n_filled;
+  gsize n_values;  /* Filled cells that are no mark for missing. */
   gsize n_coded;   /* Filled cells in columns of codes. */
   gsize n_words;   /* Of those, text where codes belong. */
   gsize n_numbers; /* Of those, other numbers where 0 and 1 belong. */
   gsize n_fractions;
-  gboolean counts_up; /* The coded cells are numbers that rise in steps of one. */
+  gsize n_counted;
+  gboolean counts_up; /* So many coded cells are numbers or letters that rise in steps of one. */
   gboolean names_ids;
+  gboolean has_label; /* A cell is no answer, so that the table has ids or parameters. */
 } Fit;
 
 static void
@@ -89,6 +92,9 @@ measure_fit (const TailorSample *self, gsize row)
       const TailorCell cell = tailor_cell_classify (text);
 
       fit.n_filled += *text != '\0';
+      fit.n_values += cell.kind != TAILOR_CELL_MISSING;
+      fit.has_label |= cell.kind == TAILOR_CELL_WORD
+                       || (cell.number > 1 && !tailor_number_is_missing_code (cell.number));
       fit.names_ids |=
           cell.kind == TAILOR_CELL_WORD && tailor_name_is (text, "id person student name item");
       if (cell.kind == TAILOR_CELL_MISSING || self->kinds[c] == TAILOR_CELL_WORD)
@@ -102,9 +108,15 @@ measure_fit (const TailorSample *self, gsize row)
           fit.n_numbers += self->binary[c] || self->kinds[c] == TAILOR_CELL_LETTER;
           fit.n_fractions += self->binary[c] && cell.number != floor (cell.number);
         }
-      fit.counts_up &=
-          cell.kind == TAILOR_CELL_NUMBER && (fit.n_coded == 1 || cell.number == previous + 1);
-      previous = cell.number;
+      if (cell.kind != TAILOR_CELL_WORD)
+        {
+          const double place =
+              cell.kind == TAILOR_CELL_LETTER ? g_ascii_tolower (*text) : cell.number;
+
+          fit.counts_up &=
+              cell.kind != TAILOR_CELL_TRUTH && (fit.n_counted++ == 0 || place == previous + 1);
+          previous = place;
+        }
     }
 
   return fit;
@@ -133,6 +145,8 @@ static gboolean
 could_be_header (const TailorSample *self, gsize row, Fit fit)
 {
   const gboolean different = count_different (self, row) == fit.n_filled;
+  const gboolean has_corner =
+      fit.n_words > 0 || tailor_grid_get_code (self->grid, row, 0) == TAILOR_CODE_EMPTY;
 
   if (fit.n_filled == 1 && self->width > 1
       && (tailor_grid_get_code (self->grid, row, 0) != TAILOR_CODE_EMPTY || self->width > 2))
@@ -144,7 +158,10 @@ could_be_header (const TailorSample *self, gsize row, Fit fit)
            && row == self->rows[0];
 
   return different
-         && ((fit.counts_up && fit.n_coded >= (fit.n_numbers > 0 ? 3 : 6))
+         && ((fit.counts_up
+              && fit.n_counted >= (fit.n_numbers == 0 ? 6
+                                   : has_corner       ? 2
+                                                      : 3))
              || (fit.n_fractions == 0 && fit.n_numbers >= 3 && 2 * fit.n_numbers > fit.n_coded));
 }
 
@@ -249,22 +266,28 @@ tailor_sample_classify_row (const TailorSample *self,
 {
   const Fit fit = measure_fit (self, row);
   const gboolean odd = fit.n_numbers > 0;
+  const gboolean unlabelled =
+      tailor_grid_get_code (self->grid, row, 0) == TAILOR_CODE_EMPTY && !self->binary[0];
 
   if (is_labelled (self, row, "key answerkey"))
     return TAILOR_ROW_KEY;
   if (is_labelled (self, row, maximum_labels)
       || (2 * fit.n_numbers > fit.n_coded && is_labelled (self, row, "max")))
     return TAILOR_ROW_MAXIMUM;
-  if (row != neighbour && have_like_labels (self->grid, row, neighbour))
+  if (row != neighbour && !self->binary[0] && have_like_labels (self->grid, row, neighbour))
     return TAILOR_ROW_DATA;
 
   if (is_labelled (self, row, summary_labels) || (odd && is_labelled (self, row, doubtful_labels))
-      || is_remark (self, row, fit, set_apart))
+      || is_remark (self, row, fit, set_apart)
+      || (fit.n_values == 0 && measure_fit (self, neighbour).has_label))
     return TAILOR_ROW_ASIDE;
   if (at_top)
-    return fit.n_words >= 2 && fit.n_words == fit.n_coded ? TAILOR_ROW_ASIDE : TAILOR_ROW_DATA;
+    return fit.n_words >= 2 && fit.n_words == fit.n_coded && (fit.n_counted == 0 || unlabelled)
+               ? TAILOR_ROW_ASIDE
+               : TAILOR_ROW_DATA;
 
   return fit.n_numbers >= 2 && 2 * fit.n_numbers > fit.n_coded && self->n_rows > 4
+                 && (fit.n_fractions > 0 || unlabelled)
              ? TAILOR_ROW_ASIDE
              : TAILOR_ROW_DATA;
 }
