@@ -1,7 +1,7 @@
 with_display = find_program('with-display')
 
 app_test_dep = declare_dependency(
-  link_with: static_library('app-testing', 'tailor-app-testing.c',
+  link_whole: static_library('app-testing', 'tailor-app-testing.c', 'tailor-leak-check.c',
     dependencies: [toolkit_dep, test_dep],
   ),
   include_directories: include_directories('.'),
@@ -27,17 +27,12 @@ app_tests = [
 ]
 
 foreach name : app_tests
-  environment = test_environment + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
-  # GTK 4.8's file chooser leaks, so all tests that open it are in this one program.
-  if name == 'input'
-    environment += {'LSAN_OPTIONS': 'detect_leaks=0'}
-  endif
   test('app-' + name, with_display,
     args: executable('test-' + name, 'test-@0@.c'.format(name),
       dependencies: app_test_dep,
       export_dynamic: true,
     ),
-    env: environment,
+    env: test_environment + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'},
     depends: schemas,
     protocol: 'tap',
     suite: 'app',

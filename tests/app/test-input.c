@@ -14,6 +14,21 @@ click_label (gpointer root, const char *text)
   tailor_test_click (label, 0.5, 0.5);
 }
 
+/* Answers the chooser with @name, and returns what the window has saved there. */
+static char *
+save_as (TailorWindow *window, const char *name)
+{
+  g_autofree char *path = tailor_test_scratch_path (name);
+  g_autofree char *news = g_strdup_printf ("Saved “%s”", name);
+  char *contents;
+
+  tailor_test_choose_file (path);
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, news));
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+
+  return contents;
+}
+
 static void
 test_first_minute (void)
 {
@@ -21,7 +36,6 @@ test_first_minute (void)
   TailorSession *session = tailor_window_get_session (window);
   g_autofree char *data =
       tailor_test_write_responses ("class.csv", "persons=24 items=12 model=2pl");
-  g_autofree char *svg = tailor_test_scratch_path ("supermatrix.svg");
   g_autofree char *contents = NULL;
   TailorMatrixView *matrix;
   GtkWindow *dialog;
@@ -49,9 +63,7 @@ test_first_minute (void)
   tailor_test_wait_until (TAILOR_IS_EXPORT_DIALOG (dialog = tailor_test_find_dialog ()));
   click_label (dialog, "SVG");
   click_label (dialog, "Export…");
-  tailor_test_choose_file (svg);
-
-  tailor_test_wait_until (g_file_get_contents (svg, &contents, NULL, NULL));
+  contents = save_as (window, "supermatrix.svg");
   g_assert_nonnull (strstr (contents, "<svg"));
   g_assert_true (g_str_has_suffix (contents, "</svg>\n"));
 
@@ -59,32 +71,23 @@ test_first_minute (void)
 }
 
 static void
-assert_file_starts_with (const char *path, const char *prefix)
-{
-  g_autofree char *contents = NULL;
-
-  tailor_test_wait_until (g_file_get_contents (path, &contents, NULL, NULL));
-  g_assert_true (g_str_has_prefix (contents, prefix));
-}
-
-static void
 test_export_menu (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  g_autofree char *log = tailor_test_scratch_path ("log.csv");
-  g_autofree char *report = tailor_test_scratch_path ("report.pdf");
+  g_autofree char *log = NULL;
+  g_autofree char *report = NULL;
 
   tailor_test_window_run (window, "run", "persons=10 items=10");
   tailor_test_click (tailor_test_find (window, GTK_TYPE_MENU_BUTTON, "export_button"), 0.5, 0.5);
   tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Log of responses"));
   g_assert_null (tailor_test_find (window, GTK_TYPE_LABEL, "Learned item bank"));
   click_label (window, "Log of responses");
-  tailor_test_choose_file (log);
-  assert_file_starts_with (log, "round,person,item,response\n");
+  log = save_as (window, "log.csv");
+  g_assert_true (g_str_has_prefix (log, "round,person,item,response\n"));
 
   tailor_test_press (window, "ctrl+p");
-  tailor_test_choose_file (report);
-  assert_file_starts_with (report, "%PDF");
+  report = save_as (window, "report.pdf");
+  g_assert_true (g_str_has_prefix (report, "%PDF"));
 
   tailor_test_window_close (window);
 }
