@@ -97,8 +97,8 @@ restore_clicked_cb (TailorDataPage *self, GObject *button)
 static GtkWidget *
 new_excluded_row (TailorDataPage *self, gsize item)
 {
-  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title-lines", 1,
-                                 "focusable", FALSE, NULL);
+  GtkWidget *row =
+      g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "focusable", FALSE, NULL);
   GtkWidget *button =
       g_object_new (GTK_TYPE_BUTTON, "label", _ ("Restore"), "valign", GTK_ALIGN_CENTER, NULL);
 
