@@ -1,5 +1,7 @@
 #include "tailor-testing.h"
 
+#include <glib/gstdio.h>
+
 char *
 tailor_test_shared_path (const char *relative_path)
 {
@@ -117,4 +119,28 @@ tailor_test_load_shared (const char *relative_path, TailorDatasetKind kind)
   g_assert_no_error (error);
 
   return dataset;
+}
+
+static void
+run_in_folder (gconstpointer data)
+{
+  g_autofree char *before = g_get_current_dir ();
+  g_autofree char *folder = g_dir_make_tmp ("tailor-test-XXXXXX", NULL);
+  g_autoptr (GDir) listing = NULL;
+  const char *name;
+
+  g_assert_no_errno (g_chdir (folder));
+  ((GTestFunc) data) ();
+
+  listing = g_dir_open (".", 0, NULL);
+  while ((name = g_dir_read_name (listing)) != NULL)
+    g_assert_no_errno (g_remove (name));
+  g_assert_no_errno (g_chdir (before));
+  g_assert_no_errno (g_rmdir (folder));
+}
+
+void
+tailor_test_add_in_folder (const char *path, GTestFunc func)
+{
+  g_test_add_data_func (path, func, run_in_folder);
 }

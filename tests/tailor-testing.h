@@ -24,3 +24,6 @@ TailorResult *
 tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments);
 /* Reads a file of the shared folder. Where it is absent, as tailor_test_shared_path(). */
 TailorDataset *tailor_test_load_shared (const char *relative_path, TailorDatasetKind kind);
+
+/* Adds a test that has an empty folder as its working directory. */
+void tailor_test_add_in_folder (const char *path, GTestFunc func);

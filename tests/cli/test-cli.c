@@ -1,6 +1,5 @@
 /* The real tailor-cli, as outside scripts call it. Each test works in a folder of its own. */
 
-#include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
 
 #include "tailor-testing.h"
@@ -23,29 +22,18 @@ exit_clear (Exit *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Exit, exit_clear)
 
-static char *
-path_of (const char *name)
-{
-  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
-
-  return g_build_filename (g_get_user_data_dir (), name, NULL);
-}
-
 static void
 put_file (const char *name, const char *text)
 {
-  g_autofree char *path = path_of (name);
-
-  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  g_assert_true (g_file_set_contents (name, text, -1, NULL));
 }
 
 static char *
 get_file (const char *name)
 {
-  g_autofree char *path = path_of (name);
   char *text;
 
-  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_true (g_file_get_contents (name, &text, NULL, NULL));
 
   return text;
 }
@@ -53,7 +41,6 @@ get_file (const char *name)
 static Exit
 spawn (const char *program, const char *arguments)
 {
-  g_autofree char *folder = path_of ("");
   g_autofree char *quoted = g_shell_quote (program);
   g_autofree char *line = g_strjoin (" ", quoted, arguments, NULL);
   g_auto (GStrv) words = NULL;
@@ -61,7 +48,7 @@ spawn (const char *program, const char *arguments)
   int status;
 
   g_assert_true (g_shell_parse_argv (line, NULL, &words, NULL));
-  if (g_spawn_sync (folder, words, NULL, 0, NULL, NULL, &result.output, &result.messages, &status,
+  if (g_spawn_sync (NULL, words, NULL, 0, NULL, NULL, &result.output, &result.messages, &status,
                     NULL)
       && WIFEXITED (status))
     result.status = WEXITSTATUS (status);
@@ -125,6 +112,7 @@ test_imply_equals_the_reference (void)
       return;
     }
 
+  g_assert_cmpint (json_object_get_int_member (made, "persons"), ==, 230);
   oracle = spawn ("/usr/bin/python3", arguments);
   expected = parse (&oracle);
   ours = call_json ("imply gaps.csv");
@@ -177,7 +165,7 @@ test_command_repeats_the_run (void)
 static void
 test_exports_name_no_folder (void)
 {
-  g_autofree char *path = path_of ("a.csv");
+  g_autofree char *path = g_canonicalize_filename ("a.csv", NULL);
   g_autofree char *arguments = g_strdup_printf ("replay '%s' --plot a.svg", path);
   g_autoptr (JsonObject) result = NULL;
   g_autofree char *plot = NULL;
@@ -186,7 +174,7 @@ test_exports_name_no_folder (void)
   result = call_json (arguments);
   plot = get_file ("a.svg");
   g_assert_nonnull (strstr (plot, "replay a.csv"));
-  g_assert_null (strstr (plot, g_get_user_data_dir ()));
+  g_assert_null (strstr (plot, path));
 }
 
 static void
@@ -249,13 +237,13 @@ test_options_are_distinct (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func ("/Cli/imply-equals-the-reference", test_imply_equals_the_reference);
-  g_test_add_func ("/Cli/replay", test_replay);
-  g_test_add_func ("/Cli/command-repeats-the-run", test_command_repeats_the_run);
-  g_test_add_func ("/Cli/exports-name-no-folder", test_exports_name_no_folder);
-  g_test_add_func ("/Cli/refusals", test_refusals);
-  g_test_add_func ("/Cli/options-are-distinct", test_options_are_distinct);
+  g_test_init (&argc, &argv, NULL);
+  tailor_test_add_in_folder ("/Cli/imply-equals-the-reference", test_imply_equals_the_reference);
+  tailor_test_add_in_folder ("/Cli/replay", test_replay);
+  tailor_test_add_in_folder ("/Cli/command-repeats-the-run", test_command_repeats_the_run);
+  tailor_test_add_in_folder ("/Cli/exports-name-no-folder", test_exports_name_no_folder);
+  tailor_test_add_in_folder ("/Cli/refusals", test_refusals);
+  tailor_test_add_in_folder ("/Cli/options-are-distinct", test_options_are_distinct);
 
   return g_test_run ();
 }

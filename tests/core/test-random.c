@@ -49,8 +49,9 @@ test_sample_is_even (void)
     }
 
   /* Four standard errors. */
-  for (gsize k = 0; k < 15; k++)
-    g_assert_cmpfloat_with_epsilon (counts[k / 5][k % 5], 2000.0, 160);
+  for (gsize place = 0; place < 3; place++)
+    for (gsize index = 0; index < 5; index++)
+      g_assert_cmpfloat_with_epsilon (counts[place][index], 2000.0, 160);
 }
 
 int

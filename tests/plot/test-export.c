@@ -6,10 +6,6 @@
 #include "tailor-sample-figures.h"
 #include "tailor-testing.h"
 
-#include <glib/gstdio.h>
-
-static char *scratch;
-
 /* The suppression of cairo's leak in embedding a font needs whole stacks to match. */
 const char *__asan_default_options (void);
 
@@ -19,27 +15,10 @@ __asan_default_options (void)
   return "fast_unwind_on_malloc=0";
 }
 
-static void
-remove_cb (gpointer path)
+static GBytes *
+export_as (const TailorFigure *figure, const char *name, const TailorExportOptions *options)
 {
-  g_remove (path);
-  g_free (path);
-}
-
-/* It is removed when the test ends. */
-static GFile *
-scratch_file (const char *name)
-{
-  g_test_queue_destroy (remove_cb, g_build_filename (scratch, name, NULL));
-
-  return g_file_new_build_filename (scratch, name, NULL);
-}
-
-static GBytes *export(const TailorFigure *figure,
-                      const char *name,
-                      const TailorExportOptions *options)
-{
-  g_autoptr (GFile) file = scratch_file (name);
+  g_autoptr (GFile) file = g_file_new_for_path (name);
   g_autoptr (GError) error = NULL;
 
   tailor_figure_export (figure, file, options, NULL, &error);
@@ -64,8 +43,8 @@ static void
 test_png (void)
 {
   g_autoptr (TailorFigure) figure = tailor_sample_curves (99);
-  g_autoptr (GBytes) bytes = export(figure, "f.PNG", &(TailorExportOptions){ 127, 63.5, 100 });
-  g_autoptr (GFile) file = scratch_file ("f.PNG");
+  g_autoptr (GBytes) bytes = export_as (figure, "f.PNG", &(TailorExportOptions){ 127, 63.5, 100 });
+  g_autoptr (GFile) file = g_file_new_for_path ("f.PNG");
   cairo_surface_t *read = cairo_image_surface_create_from_png (g_file_peek_path (file));
   cairo_surface_t *drawn =
       tailor_figure_render (figure, &(TailorExportOptions){ 127, 63.5, 100 }, NULL);
@@ -85,7 +64,7 @@ static void
 test_svg (void)
 {
   g_autoptr (TailorFigure) figure = tailor_sample_curves (99);
-  g_autoptr (GBytes) bytes = export(figure, "f.svg", &(TailorExportOptions){ .bare = TRUE });
+  g_autoptr (GBytes) bytes = export_as (figure, "f.svg", &(TailorExportOptions){ .bare = TRUE });
   g_autoptr (GMarkupParseContext) parser =
       g_markup_parse_context_new (&(GMarkupParser){ 0 }, 0, NULL, NULL);
 
@@ -102,8 +81,8 @@ test_huge_svg_is_small (void)
 {
   g_autoptr (TailorFigure) order = tailor_sample_order (100000, 100, 6);
   g_autoptr (TailorFigure) curves = tailor_sample_curves (200000);
-  g_autoptr (GBytes) of_order = export(order, "order.svg", NULL);
-  g_autoptr (GBytes) of_curves = export(curves, "curves.svg", NULL);
+  g_autoptr (GBytes) of_order = export_as (order, "order.svg", NULL);
+  g_autoptr (GBytes) of_curves = export_as (curves, "curves.svg", NULL);
 
   g_assert_cmpuint (g_bytes_get_size (of_order), <, 1500000);
   g_assert_cmpuint (g_bytes_get_size (of_curves), <, 1000000);
@@ -139,7 +118,7 @@ test_failure_keeps_file (void)
   static const char *const names[] = { "f.png", "f.svg", "f.pdf" };
   g_autoptr (TailorFigure) figure = tailor_sample_panels ();
   g_autoptr (GCancellable) cancelled = g_cancellable_new ();
-  g_autoptr (GFile) jpeg = scratch_file ("f.jpg"), png = scratch_file ("f.png");
+  g_autoptr (GFile) jpeg = g_file_new_for_path ("f.jpg"), png = g_file_new_for_path ("f.png");
   g_autoptr (GError) error = NULL;
 
   g_assert_false (tailor_figure_export (figure, jpeg, NULL, NULL, &error));
@@ -153,9 +132,9 @@ test_failure_keeps_file (void)
   g_cancellable_cancel (cancelled);
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {
-      g_autoptr (GFile) file = scratch_file (names[i]);
+      g_autoptr (GFile) file = g_file_new_for_path (names[i]);
       g_autoptr (GBytes) before =
-          export(figure, names[i], &(TailorExportOptions){ .resolution = 50 });
+          export_as (figure, names[i], &(TailorExportOptions){ .resolution = 50 });
       g_autoptr (GBytes) after = NULL;
 
       g_clear_error (&error);
@@ -173,9 +152,9 @@ write_report (void)
   g_autoptr (TailorContext) context = tailor_context_new (1, NULL);
   g_autoptr (TailorRequest) simulate = tailor_request_new (tailor_job_find ("simulate"));
   g_autoptr (TailorRequest) report = tailor_request_new (tailor_job_find ("report"));
-  g_autoptr (GFile) project = scratch_file ("p.tailor");
+  g_autoptr (GFile) project = g_file_new_for_path ("p.tailor");
   g_autoptr (TailorResult) run = NULL, listing = NULL;
-  GFile *file = scratch_file ("report.pdf");
+  GFile *file = g_file_new_for_path ("report.pdf");
 
   tailor_test_set (simulate->settings, "persons=200 items=12 seed=4711");
   run = tailor_request_run (simulate, context, NULL);
@@ -215,19 +194,13 @@ test_report (void)
 int
 main (int argc, char **argv)
 {
-  int status;
-
   g_test_init (&argc, &argv, NULL);
-  scratch = g_dir_make_tmp ("tailor-export-XXXXXX", NULL);
-  g_test_add_func ("/export/png", test_png);
-  g_test_add_func ("/export/svg", test_svg);
-  g_test_add_func ("/export/huge-svg-is-small", test_huge_svg_is_small);
-  g_test_add_func ("/export/painted", test_painted);
-  g_test_add_func ("/export/failure-keeps-file", test_failure_keeps_file);
-  g_test_add_func ("/export/report", test_report);
+  tailor_test_add_in_folder ("/export/png", test_png);
+  tailor_test_add_in_folder ("/export/svg", test_svg);
+  tailor_test_add_in_folder ("/export/huge-svg-is-small", test_huge_svg_is_small);
+  tailor_test_add_in_folder ("/export/painted", test_painted);
+  tailor_test_add_in_folder ("/export/failure-keeps-file", test_failure_keeps_file);
+  tailor_test_add_in_folder ("/export/report", test_report);
 
-  status = g_test_run ();
-  remove_cb (scratch);
-
-  return status;
+  return g_test_run ();
 }

@@ -1,7 +1,5 @@
 #include "tailor-study-testing.h"
 
-#include <glib/gstdio.h>
-
 #include "analysis/tailor-print.h"
 
 TailorRequest *
@@ -87,28 +85,4 @@ study_test_assert_same (const TailorResult *a, const TailorResult *b)
   g_assert_cmpmem (of_a->fill, of_a->n_fill * sizeof (TailorFillSum), of_b->fill,
                    of_b->n_fill * sizeof (TailorFillSum));
   g_assert_true (g_bytes_equal (json_a, json_b));
-}
-
-static void
-run_in_folder (gconstpointer data)
-{
-  g_autofree char *before = g_get_current_dir ();
-  g_autofree char *folder = g_dir_make_tmp ("tailor-test-XXXXXX", NULL);
-  g_autoptr (GDir) listing = NULL;
-  const char *name;
-
-  g_assert_no_errno (g_chdir (folder));
-  ((GTestFunc) data) ();
-
-  listing = g_dir_open (".", 0, NULL);
-  while ((name = g_dir_read_name (listing)) != NULL)
-    g_assert_no_errno (g_remove (name));
-  g_assert_no_errno (g_chdir (before));
-  g_assert_no_errno (g_rmdir (folder));
-}
-
-void
-study_test_add (const char *path, GTestFunc func)
-{
-  g_test_add_data_func (path, func, run_in_folder);
 }

@@ -18,6 +18,3 @@ double
 study_test_number (const TailorResult *result, const char *table, gsize row, const char *key);
 /* Asserts the same rows, CPU time aside, the same fill, and the same JSON to the last digit. */
 void study_test_assert_same (const TailorResult *a, const TailorResult *b);
-
-/* Adds a test that has an empty folder as its working directory. */
-void study_test_add (const char *path, GTestFunc func);

@@ -272,13 +272,13 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
 
-  study_test_add ("/Tailor/Project/round-trip", test_round_trip);
-  study_test_add ("/Tailor/Project/framing", test_framing);
-  study_test_add ("/Tailor/Project/refusals", test_refusals);
-  study_test_add ("/Tailor/Project/wrong-contents", test_wrong_contents);
-  study_test_add ("/Tailor/Project/full-disk", test_full_disk);
-  study_test_add ("/Tailor/Project/kill", test_kill);
-  study_test_add ("/Tailor/Project/is-file", test_is_file);
+  tailor_test_add_in_folder ("/Tailor/Project/round-trip", test_round_trip);
+  tailor_test_add_in_folder ("/Tailor/Project/framing", test_framing);
+  tailor_test_add_in_folder ("/Tailor/Project/refusals", test_refusals);
+  tailor_test_add_in_folder ("/Tailor/Project/wrong-contents", test_wrong_contents);
+  tailor_test_add_in_folder ("/Tailor/Project/full-disk", test_full_disk);
+  tailor_test_add_in_folder ("/Tailor/Project/kill", test_kill);
+  tailor_test_add_in_folder ("/Tailor/Project/is-file", test_is_file);
 
   return g_test_run ();
 }

@@ -180,11 +180,11 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
 
-  study_test_add ("/Tailor/Shards/merge", test_merge);
-  study_test_add ("/Tailor/Shards/merge-refusals", test_merge_refusals);
-  study_test_add ("/Tailor/Shards/other-data", test_other_data);
-  study_test_add ("/Tailor/Shards/continue", test_continue);
-  study_test_add ("/Tailor/Shards/nothing-is-wiped-out", test_nothing_is_wiped_out);
+  tailor_test_add_in_folder ("/Tailor/Shards/merge", test_merge);
+  tailor_test_add_in_folder ("/Tailor/Shards/merge-refusals", test_merge_refusals);
+  tailor_test_add_in_folder ("/Tailor/Shards/other-data", test_other_data);
+  tailor_test_add_in_folder ("/Tailor/Shards/continue", test_continue);
+  tailor_test_add_in_folder ("/Tailor/Shards/nothing-is-wiped-out", test_nothing_is_wiped_out);
 
   return g_test_run ();
 }
