@@ -12,6 +12,7 @@ app_sources = files(
   'tailor-window-open.c',
   'tailor-window-project.c',
   'tailor-window-save.c',
+  'tailor-window-update.c',
   'tailor-window.c',
   'tailor-worker.c',
 )

@@ -52,15 +52,17 @@ TailorPage *tailor_window_get_visible_page (TailorWindow *self);
 TailorPage *tailor_window_get_working_page (TailorWindow *self);
 /* Brings up the page of @name, or the start page for NULL. */
 void tailor_window_show_page (TailorWindow *self, const char *name);
+gboolean tailor_window_has_results (TailorWindow *self);
+/* Shows plain @text in place of any earlier toast. */
+void tailor_window_toast (TailorWindow *self, const char *text);
+
+/* tailor-window-update.c */
 /* Makes the header bar, the progress and the actions follow the state of things. */
 void tailor_window_update (TailorWindow *self);
 /* Returns: (transfer full): the name of the project's file, which it must have. */
 char *tailor_window_dup_project_name (TailorWindow *self);
-gboolean tailor_window_has_results (TailorWindow *self);
 /* Returns: (transfer none): the worker whose progress is on show, and which Stop stops. */
 TailorWorker *tailor_window_get_watched_worker (TailorWindow *self);
-/* Shows plain @text in place of any earlier toast. */
-void tailor_window_toast (TailorWindow *self, const char *text);
 
 /* tailor-window-actions.c */
 void tailor_window_install_actions (GtkWidgetClass *widget_class);
