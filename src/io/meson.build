@@ -8,6 +8,7 @@ engine_sources += files(
   'containers/tailor-workbook.c',
   'recognise/tailor-answer-strings.c',
   'recognise/tailor-bank-table.c',
+  'recognise/tailor-coding-questions.c',
   'recognise/tailor-coding.c',
   'recognise/tailor-columns.c',
   'recognise/tailor-frame.c',

@@ -134,22 +134,31 @@ assert_holds (const char *path, const char *expected)
 }
 
 static void
-enter_scratch_folder (void)
+enter_scratch_folder (char **folder, gconstpointer data)
 {
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
-  g_assert_no_errno (g_chdir (g_get_user_cache_dir ()));
+  *folder = g_dir_make_tmp ("tailor-XXXXXX", NULL);
+  g_assert_no_errno (g_chdir (*folder));
+}
+
+/* The folder can be removed only if no draft was left in it. */
+static void
+leave_scratch_folder (char **folder, gconstpointer data)
+{
+  for (const char *const *name = (const char *const[]){ "a", "twin", "link", "target", NULL };
+       *name != NULL; name++)
+    g_unlink (*name);
+  g_assert_no_errno (g_chdir ("/"));
+  g_assert_no_errno (g_rmdir (*folder));
+  g_free (*folder);
 }
 
 static void
-test_failed_write (void)
+test_failed_write (char **folder, gconstpointer data)
 {
-  g_autoptr (GDir) folder = NULL;
   pid_t child;
 
-  enter_scratch_folder ();
   g_assert_false (save ("a", "fail"));
-  folder = g_dir_open (".", 0, NULL);
-  g_assert_null (g_dir_read_name (folder));
+  assert_holds ("a", NULL);
 
   g_assert_true (save ("a", "old"));
   g_assert_no_errno (link ("a", "twin"));
@@ -165,11 +174,10 @@ test_failed_write (void)
 }
 
 static void
-test_links_and_modes (void)
+test_links_and_modes (char **folder, gconstpointer data)
 {
   struct stat status;
 
-  enter_scratch_folder ();
   g_assert_no_errno (symlink ("target", "link"));
   g_assert_true (save ("link", "old"));
   g_assert_no_errno (g_chmod ("target", 0640));
@@ -184,12 +192,14 @@ test_links_and_modes (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Tailor/Number/examples", test_number_examples);
   g_test_add_func ("/Tailor/Number/round-trip", test_number_round_trip);
   g_test_add_func ("/Tailor/TableWriter/formats", test_table_formats);
-  g_test_add_func ("/Tailor/File/failed-write", test_failed_write);
-  g_test_add_func ("/Tailor/File/links-and-modes", test_links_and_modes);
+  g_test_add ("/Tailor/File/failed-write", char *, NULL, enter_scratch_folder, test_failed_write,
+              leave_scratch_folder);
+  g_test_add ("/Tailor/File/links-and-modes", char *, NULL, enter_scratch_folder,
+              test_links_and_modes, leave_scratch_folder);
 
   return g_test_run ();
 }
