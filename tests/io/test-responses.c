@@ -99,6 +99,8 @@ static const TailorReadCase forms[] = {
   { "code-page", "id,Q1\nJos\xe9,1\n", "encoding=Windows-1252", "id,Q1\nJosé,1\n" },
   { "items-in-rows", "Title\n" TURNED, "layout=items-in-rows", CLEAN },
   { "long", "id,item,resp\n" LONG_BODY, NULL, CLEAN },
+  { "long-word-items", "id,item,resp\nP1,key,1\nP1,sum,0\nP2,key,0\nP2,sum,0\n", NULL,
+    "id,key,sum\nP1,1,0\nP2,0,0\n" },
   { "long-by-order", LONG_BODY, "layout=long", CLEAN },
   { "long-raw-and-scored", "student,question,answer,correct\nP1,Q1,A,1\nP1,Q2,B,0\nP2,Q1,C,0\n",
     NULL, "id,Q1,Q2\nP1,1,0\nP2,0,\n" },

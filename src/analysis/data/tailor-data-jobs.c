@@ -141,6 +141,5 @@ const TailorJobClass tailor_convert_job = {
   .input_kinds = ANY_KIND,
   .run = run_convert,
   .print = print_clean,
-  .outputs = outputs,
   .detail = &dataset_detail,
 };

@@ -66,8 +66,7 @@ tailor_answer_strings_spread (const TailorFrame *frame)
         return NULL;
       column = found > 0 ? c : column;
       length = MAX (length, found);
-      n_binary += frame->columns[c].n_filled > 0
-                  && frame->columns[c].n_binary == frame->columns[c].n_filled;
+      n_binary += frame->columns[c].is_binary;
     }
   if (length == 0 || n_binary > 1 || (n_binary > 0 && length < 2 * MIN_LENGTH)
       || frame->grid->n_items > 0)

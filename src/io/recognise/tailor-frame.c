@@ -388,6 +388,7 @@ describe_column (const TailorFrame *self, gsize c)
       column.n_other_values += !tailor_cell_is_binary (cell);
       column.has_text |= cell.kind >= TAILOR_CELL_LETTER;
     }
+  column.is_binary = column.n_filled > 0 && column.n_binary == column.n_filled;
   column.repeats = column.n_filled - n_spilled >= 2 * column.n_values;
   if (column.has_spilled)
     column.n_values = column.n_other_values = column.n_filled;

@@ -17,6 +17,7 @@ typedef struct
   gsize n_zeros;
   gsize n_values;       /* Different ones; n_filled once there are too many to tell. */
   gsize n_other_values; /* Different ones that are not 0 or 1. */
+  gboolean is_binary;   /* It holds 0 or 1, and nothing else. */
   gboolean has_text;
   gboolean repeats; /* Its values come twice or more, on average. */
   gboolean has_spilled;

@@ -56,12 +56,6 @@ table_clear (Table *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Table, table_clear)
 
-static gboolean
-is_binary (const TailorFrameColumn *column)
-{
-  return column->n_filled > 0 && column->n_binary == column->n_filled;
-}
-
 /* pivot_longer() in R calls the two columns name and value. */
 static gsize
 find_item_column (const TailorFrame *frame)
@@ -83,7 +77,7 @@ tailor_long_matches (const TailorFrame *frame)
 
   for (gsize c = 0; c < frame->n_columns; c++)
     {
-      n_binary += is_binary (&frame->columns[c]);
+      n_binary += frame->columns[c].is_binary;
       n_filled += !frame->columns[c].is_empty;
     }
   if (item == TAILOR_NO_COLUMN || n_filled < 3)
@@ -91,7 +85,7 @@ tailor_long_matches (const TailorFrame *frame)
 
   return tailor_columns_find (frame, value_names) != TAILOR_NO_COLUMN
              ? n_binary <= 4 || frame->columns[item].n_binary < frame->n_rows
-             : n_binary == 1 && !is_binary (&frame->columns[item]) && frame->columns[item].repeats;
+             : n_binary == 1 && !frame->columns[item].is_binary && frame->columns[item].repeats;
 }
 
 /* Scores are preferred to raw choices, unless there is a key for those. @rival gets a second column
@@ -107,7 +101,7 @@ find_value_column (const Table *self, gsize *rival)
     {
       const TailorFrameColumn *column = &self->frame->columns[c];
       const guint rank =
-          2 * tailor_name_is (column->name, value_names) + (is_binary (column) != keyed);
+          2 * tailor_name_is (column->name, value_names) + (column->is_binary != keyed);
 
       if (c == self->items.column || c == self->persons.column || rank == 0 || rank < best_rank)
         continue;

@@ -73,7 +73,7 @@ tailor_roles_parse_maximum (const char *name)
 }
 
 static gboolean
-is_binary (const TailorFrameColumn *column)
+is_binary_or_blank (const TailorFrameColumn *column)
 {
   return column->n_binary == column->n_filled;
 }
@@ -86,7 +86,7 @@ holds_scores (const TailorFrameColumn *column)
     return FALSE;
 
   return (2 * column->n_binary >= column->n_filled
-          && (column->n_zeros > 0 || column->has_text || is_binary (column)))
+          && (column->n_zeros > 0 || column->has_text || is_binary_or_blank (column)))
          || (!column->has_text && column->n_zeros > 0 && column->n_values == 2)
          || (!column->has_text && !isnan (tailor_roles_parse_maximum (column->name)));
 }
@@ -106,7 +106,7 @@ could_be_ids (const TailorFrame *frame, gsize c)
   if (c == 0 && frame->header >= 0 && *column->name == '\0')
     return column->n_filled > 0;
 
-  return !is_binary (column) && is_varied (frame, column)
+  return !is_binary_or_blank (column) && is_varied (frame, column)
          && (column->has_text || column->n_values + 3 >= column->n_filled)
          && !tailor_name_has (column->name, covariate_words)
          && !tailor_name_is (column->name, total_names);
@@ -126,7 +126,7 @@ find_named_id (const TailorFrame *frame)
       if (rank > best_rank && frame->counts[c] < frame->n_rows
           && (rank == 3
               || (is_varied (frame, column)
-                  && (!is_binary (column) || (c == 0 && frame->n_rows <= 2)))))
+                  && (!is_binary_or_blank (column) || (c == 0 && frame->n_rows <= 2)))))
         {
           best = c;
           best_rank = rank;
@@ -209,7 +209,7 @@ is_background (const Roles *self, const Series *series)
          || (series->n_scored == 0
              && (tailor_name_has (column->name, background_words)
                  || tailor_name_rank_as_id (column->name) > 0))
-         || (series->n_members == 1 && !is_binary (column)
+         || (series->n_members == 1 && !is_binary_or_blank (column)
              && (tailor_name_has (column->name, background_words)
                  || tailor_name_has (column->name, "score")));
 }
@@ -333,7 +333,7 @@ fill_gaps (Roles *self, gsize first, gsize last)
       if (series->n_members == 1 && column->n_values <= MAX_ANSWER_VALUES)
         self->items[c] |=
             !is_background (self, series)
-            || (is_binary (column) && !tailor_name_has (column->name, "total sex gender"));
+            || (is_binary_or_blank (column) && !tailor_name_has (column->name, "total sex gender"));
     }
 }
 

@@ -266,15 +266,18 @@ tailor_sample_classify_row (const TailorSample *self,
 {
   const Fit fit = measure_fit (self, row);
   const gboolean odd = fit.n_numbers > 0;
+  const gboolean in_series =
+      row != neighbour && !self->binary[0] && have_like_labels (self->grid, row, neighbour);
   const gboolean unlabelled =
       tailor_grid_get_code (self->grid, row, 0) == TAILOR_CODE_EMPTY && !self->binary[0];
 
-  if (is_labelled (self, row, "key answerkey"))
+  /* In a long file, "key" may be the name of an item. */
+  if (is_labelled (self, row, "key answerkey") && !(in_series && fit.n_coded <= 3))
     return TAILOR_ROW_KEY;
   if (is_labelled (self, row, maximum_labels)
       || (2 * fit.n_numbers > fit.n_coded && is_labelled (self, row, "max")))
     return TAILOR_ROW_MAXIMUM;
-  if (row != neighbour && !self->binary[0] && have_like_labels (self->grid, row, neighbour))
+  if (in_series)
     return TAILOR_ROW_DATA;
 
   if (is_labelled (self, row, summary_labels) || (odd && is_labelled (self, row, doubtful_labels))

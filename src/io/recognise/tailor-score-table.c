@@ -72,7 +72,7 @@ tailor_score_table_matches (const TailorFrame *frame)
       const TailorFrameColumn *column = &frame->columns[c];
 
       n_numeric += is_numeric (column) && (frame->header < 0 || *column->name != '\0');
-      n_binary += column->n_filled > 0 && column->n_binary == column->n_filled;
+      n_binary += column->is_binary;
       n_counts += c != score && names_counts (column->name);
     }
 
