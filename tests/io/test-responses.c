@@ -70,6 +70,8 @@ static const TailorReadCase forms[] = {
   { "unlabelled-summary", CLEAN ",0.5,0.33,0.5\n", NULL, CLEAN },
   { "second-header", HEADER "Your id,What is 1?,What is 2?,What is 3?\n" BODY, NULL, CLEAN },
   { "units", HEADER "-,-,-,-\n" BODY, NULL, CLEAN },
+  { "stray-remark", "id,Q1,Q2,Remarks\nP1,1,0,\nP2,0,1,late\n,,,check this\n", NULL,
+    "id,Q1,Q2\nP1,1,0\nP2,0,1\n", "“check this”" },
   { "id-last", "Q1,Q2,Q3,id\n1,0,1,P1\n0,,1,P2\n1,1,0,P3\n0,0,0,P4\n0.5,0.3,0.5,Average\n", NULL,
     CLEAN },
   { "joined-files", HEADER "P1,1,0,1\nP2,0,,1\n" HEADER "P3,1,1,0\nP4,0,0,0\n", NULL, CLEAN },

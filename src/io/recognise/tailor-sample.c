@@ -282,7 +282,8 @@ tailor_sample_classify_row (const TailorSample *self,
 
   if (is_labelled (self, row, summary_labels) || (odd && is_labelled (self, row, doubtful_labels))
       || is_remark (self, row, fit, set_apart)
-      || (fit.n_values == 0 && measure_fit (self, neighbour).has_label))
+      || (fit.n_values <= (unlabelled && fit.n_coded == 0)
+          && measure_fit (self, neighbour).has_label))
     return TAILOR_ROW_ASIDE;
   if (at_top)
     return fit.n_words >= 2 && fit.n_words == fit.n_coded && (fit.n_counted == 0 || unlabelled)
