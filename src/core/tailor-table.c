@@ -260,8 +260,10 @@ tailor_format_number (double value, TailorColumnKind kind, guint digits)
 
   if (!isfinite (value))
     return g_strdup ("–");
+  if (kind == TAILOR_COLUMN_FLAG)
+ return g_strdup (value != 0 ? _("yes") : _("no"));
   if (kind == TAILOR_COLUMN_PERCENT)
-    /* Translators: a percentage, such as 48.9%. */
+ /* Translators: a percentage, such as 48.9%. */
     return g_strdup_printf (_ ("%.*f%%"), (int) digits, clean);
 
   /* Whole numbers are grouped from five digits on, so that years and seeds read as usual. */
@@ -327,7 +329,7 @@ read_column (TailorTable *self, GVariant *variant, gsize n_rows)
 
   g_variant_get (variant, "(&s&suum&sm&s@ay)", &spec.key, &spec.title, &kind, &spec.digits,
                  &spec.help, &spec.list_key, &cells);
-  if (kind > TAILOR_COLUMN_PERCENT || spec.digits > MAX_DIGITS)
+  if (kind > TAILOR_COLUMN_FLAG || spec.digits > MAX_DIGITS)
     return FALSE;
 
   spec.kind = kind;

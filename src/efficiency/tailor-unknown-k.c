@@ -1,20 +1,40 @@
 #include "efficiency/tailor-unknown-k.h"
 
+#include <gsl/gsl_randist.h>
 #include <math.h>
 
 #define STEPS 24
 #define MAX_SHARE 0.55
-/* The standard deviation of the log ratio of two tests' mean discriminations. */
-#define SLOPE_DOUBT 0.06
+/* Standard deviations of a log ratio between two tests: of what they share, and of the mean slopes
+ * and the spreads of difficulty where those differ. */
+#define ALIKE 0.06
+#define SLOPES_APART 0.5
+#define SPREADS_APART 1.0
+/* The prior chance that it is the slopes which differ: for the curve, and for the draws of its band,
+ * which must cover that case too. */
+#define CHANCE_OF_SLOPES 0.08
+#define CHANCE_OF_SLOPES_IN_BAND 0.7
 
 /* The share 2k / n above the floor, at a step of its flat prior. */
 static double
 get_share (const TailorScores *scores, double earned, gsize step)
 {
   if (isnan (scores->item_variance))
-    return MAX_SHARE * step / (STEPS - 1);
+    return MAX_SHARE * (step + 0.5) / STEPS;
 
-  return fmin (2 * scores->k / scores->n_items / earned, 0.95);
+  return CLAMP (2 * scores->k / scores->n_items / earned, 0.01, 0.95);
+}
+
+/* The posterior weight of @shares, given the @observed log ratio of the true scores' slopes. */
+static double
+get_weight (const double *shares, double observed, double chance)
+{
+  const double y = 1 - shares[TAILOR_Y], x = 1 - shares[TAILOR_X];
+  const double slopes = observed - log (y / x);
+  const double spreads = 0.5 * log ((1 - y * y) / (1 - x * x)) - observed;
+
+  return (1 - chance) * gsl_ran_gaussian_pdf (slopes, ALIKE) * gsl_ran_gaussian_pdf (spreads, SPREADS_APART)
+         + chance * gsl_ran_gaussian_pdf (slopes, SLOPES_APART) * gsl_ran_gaussian_pdf (spreads, SPREADS_APART / 3);
 }
 
 void
@@ -35,9 +55,7 @@ tailor_unknown_k_infer (TailorScores *const *scores,
         get_share (scores[TAILOR_Y], earned[TAILOR_Y], i / STEPS),
         get_share (scores[TAILOR_X], earned[TAILOR_X], i % STEPS)
       };
-      const double gap = observed - log ((1 - shares[TAILOR_Y]) / (1 - shares[TAILOR_X]));
-      /* Student's t on 5 degrees of freedom: now and then the items do differ in quality. */
-      const double weight = pow (1 + pow (gap / SLOPE_DOUBT, 2) / 5, -3);
+      const double weight = get_weight (shares, observed, random != NULL ? CHANCE_OF_SLOPES_IN_BAND : CHANCE_OF_SLOPES) + G_MINDOUBLE;
       double pull;
 
       total += weight;

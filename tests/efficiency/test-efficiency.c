@@ -1,5 +1,6 @@
 /* The `efficiency` job, against known truths. */
 
+#include "efficiency/tailor-information.h"
 #include "tailor-lord-design.h"
 
 #define PAIR(design) (design)->responses[TAILOR_Y], (design)->responses[TAILOR_X]
@@ -164,6 +165,27 @@ test_score_tables (void)
   assert_refused (y, x, "method=items", TAILOR_ERROR_UNSUPPORTED, "no items");
   assert_refused (y, x, "groups=different", TAILOR_ERROR_UNSUPPORTED, "equivalent groups");
   assert_refused (y, NULL, "seed=1", TAILOR_ERROR_USAGE, "second score table");
+}
+
+/* Bare tables cannot tell steeper items from closer difficulties, so the band must allow both. */
+static void
+test_bare_tables_cover_better_items (void)
+{
+  g_autoptr (TailorCohort) steep = tailor_test_simulate ("model=rasch persons=1800 items=40 discrimination=1.8", 1);
+  g_autoptr (TailorCohort) flat = tailor_test_simulate ("model=rasch persons=1800 items=40 discrimination=1.1", 1);
+  g_autoptr (TailorDataset) y_answers = tailor_test_responses (tailor_answers_ref (steep->answers));
+  g_autoptr (TailorDataset) x_answers = tailor_test_responses (tailor_answers_ref (flat->answers));
+  double kr20, lower[TAILOR_PERCENTILES], upper[TAILOR_PERCENTILES];
+  g_autoptr (TailorDataset) y = tailor_test_score_table (y_answers, &kr20);
+  g_autoptr (TailorDataset) x = tailor_test_score_table (x_answers, &kr20);
+  g_autoptr (TailorResult) result = run (y, x, "bootstrap=60");
+  const double truth = log (tailor_information_at (steep->bank, NULL, 0, 0).number_right / tailor_information_at (flat->bank, NULL, 0, 0).number_right);
+
+  tailor_test_get_logs (result, "lower", lower);
+  tailor_test_get_logs (result, "upper", upper);
+  g_assert_cmpfloat (lower[49], <, truth);
+  g_assert_cmpfloat (upper[49], >, truth);
+  g_assert_nonnull (strstr (result->sentence, "Without KR-20"));
 }
 
 static TailorDataset *
@@ -369,6 +391,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Efficiency/Truth/length", test_length);
   g_test_add_func ("/Efficiency/Inputs/missing", test_missing);
   g_test_add_func ("/Efficiency/Inputs/score-tables", test_score_tables);
+  g_test_add_func ("/Efficiency/Inputs/bare-tables-cover-better-items", test_bare_tables_cover_better_items);
   g_test_add_func ("/Efficiency/Inputs/banks", test_banks);
   g_test_add_func ("/Efficiency/Inputs/persons", test_persons);
   g_test_add_func ("/Efficiency/Inputs/different-groups", test_different_groups);

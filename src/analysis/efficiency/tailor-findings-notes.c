@@ -81,9 +81,7 @@ note_form (const TailorFindings *self, TailorSide side, TailorResult *result)
 
   if (form->table != NULL && isnan (form->table->item_variance))
     tailor_result_add_note (result,
-                            _ ("Test %s has no KR-20, so its k is taken to be %.1f, as if the "
-                               "items of both tests discriminated about equally. The figure shows "
-                               "the range that other plausible values give; --%s settles it."),
+                            _ ("Test %s has no KR-20, so its k is guessed from the two score distributions, as %.1f. The figure shows the range that other plausible values give; --%s settles it."),
                             name, by_scores->scores[side]->k,
                             tailor_form_setting (side, TAILOR_FORM_KR20));
   else if (form->table != NULL)

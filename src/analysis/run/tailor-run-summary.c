@@ -182,8 +182,7 @@ tailor_run_summarise (TailorResult *result,
   add_values (result, run, &measures, fixed);
   tailor_result_add_value (result,
                            &(TailorColumn){ "gained", N_ ("Beats the fixed test"),
-                                            TAILOR_COLUMN_NUMBER, 0,
-                                            N_ ("1 if it does, by enough to matter") },
+                                            TAILOR_COLUMN_FLAG, 0, N_ ("By enough to matter") },
                            gained);
   tailor_result_add_value (result,
                            &(TailorColumn){ "persons", N_ ("Persons"), TAILOR_COLUMN_NUMBER },
