@@ -1,6 +1,7 @@
 #include "core/tailor-answers.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "core/tailor-variant.h"
 
@@ -181,6 +182,19 @@ gsize
 tailor_answers_count (const TailorAnswers *self)
 {
   return tailor_bits_count (self->right, 2 * self->n_persons * self->stride);
+}
+
+void
+tailor_answers_get_shares (const TailorAnswers *self, TailorAnswer answer, double *shares)
+{
+  for (gsize i = 0; i < self->n_persons; i++)
+    {
+      const double right = tailor_answers_count_right (self, i),
+                   wrong = tailor_answers_count_wrong (self, i);
+
+      shares[i] =
+          right + wrong > 0 ? (answer == TAILOR_RIGHT ? right : wrong) / (right + wrong) : NAN;
+    }
 }
 
 GVariant *

@@ -57,6 +57,9 @@ TailorAnswers *tailor_answers_transpose (const TailorAnswers *self);
 /* The number of cells that are not missing. */
 gsize tailor_answers_count (const TailorAnswers *self);
 
+/* For each person, the share of their answers that are @answer; NAN for one who gave none. */
+void tailor_answers_get_shares (const TailorAnswers *self, TailorAnswer answer, double *shares);
+
 /* A floating variant, with the labels if there are any. */
 GVariant *tailor_answers_to_variant (const TailorAnswers *self);
 TailorAnswers *tailor_answers_new_from_variant (GVariant *variant, GError **error);

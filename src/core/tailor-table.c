@@ -261,9 +261,9 @@ tailor_format_number (double value, TailorColumnKind kind, guint digits)
   if (!isfinite (value))
     return g_strdup ("–");
   if (kind == TAILOR_COLUMN_FLAG)
- return g_strdup (value != 0 ? _("yes") : _("no"));
+    return g_strdup (value != 0 ? _ ("yes") : _ ("no"));
   if (kind == TAILOR_COLUMN_PERCENT)
- /* Translators: a percentage, such as 48.9%. */
+    /* Translators: a percentage, such as 48.9%. */
     return g_strdup_printf (_ ("%.*f%%"), (int) digits, clean);
 
   /* Whole numbers are grouped from five digits on, so that years and seeds read as usual. */

@@ -10,7 +10,7 @@ typedef enum
   TAILOR_COLUMN_TEXT,
   TAILOR_COLUMN_NUMBER,  /* NAN is a value that cannot be given: null in JSON, empty in CSV. */
   TAILOR_COLUMN_PERCENT, /* A share from 0 to 1, shown to people as a percentage. */
-  TAILOR_COLUMN_FLAG, /* 1 or 0, shown to people as yes or no. */
+  TAILOR_COLUMN_FLAG,    /* 1 or 0, shown to people as yes or no. */
 } TailorColumnKind;
 
 typedef struct

@@ -32,6 +32,7 @@ tailor_comparison_free (TailorComparison *self)
   g_array_unref (self->common);
   g_clear_pointer (&self->pool, tailor_answers_unref);
   g_free (self->memberships);
+  g_free (self->kinds);
   g_free (self);
 }
 
@@ -213,6 +214,10 @@ tailor_comparison_pool (TailorComparison *self, GError **error)
       self->pool = tailor_answers_new (self->n_persons, n_columns);
       pour (self->pool, &self->forms[TAILOR_Y]);
       pour (self->pool, &self->forms[TAILOR_X]);
+      self->kinds = g_new0 (gint8, n_columns);
+      for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+        for (gsize j = 0; j < self->forms[side].answers->n_items; j++)
+          self->kinds[self->forms[side].columns[j]] += side == TAILOR_Y ? 1 : -1;
     }
   else if (y != NULL || x != NULL)
     self->pool = tailor_answers_ref (y != NULL ? y : x);
@@ -259,6 +264,7 @@ TailorCalibrationOptions
 tailor_comparison_get_options (const TailorComparison *self)
 {
   return (TailorCalibrationOptions){ .model = self->model,
+                                     .kinds = self->kinds,
                                      .groups = self->memberships,
                                      .n_groups = self->memberships != NULL ? TAILOR_SIDES : 0 };
 }

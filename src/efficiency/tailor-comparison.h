@@ -45,7 +45,8 @@ typedef struct
   gsize n_persons;     /* Who gave answers, each counted once. */
   TailorAnswers *pool; /* (nullable): all the answers, with each person and each item once. */
   guint8 *memberships; /* (nullable): for different groups, 0 for X's persons and 1 for Y's. */
-  double overlap;      /* The items in both tests, over the geometric mean of their lengths. */
+  gint8 *kinds;   /* (nullable): by column, 1 if it is only in Y's file and -1 if only in X's. */
+  double overlap; /* The items in both tests, over the geometric mean of their lengths. */
 } TailorComparison;
 
 TailorComparison *tailor_comparison_new (void);

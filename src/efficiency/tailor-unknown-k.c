@@ -10,8 +10,8 @@
 #define ALIKE 0.06
 #define SLOPES_APART 0.5
 #define SPREADS_APART 1.0
-/* The prior chance that it is the slopes which differ: for the curve, and for the draws of its band,
- * which must cover that case too. */
+/* The prior chance that it is the slopes which differ: for the curve, and for the draws of its
+ * band, which must cover that case too. */
 #define CHANCE_OF_SLOPES 0.08
 #define CHANCE_OF_SLOPES_IN_BAND 0.7
 
@@ -33,8 +33,10 @@ get_weight (const double *shares, double observed, double chance)
   const double slopes = observed - log (y / x);
   const double spreads = 0.5 * log ((1 - y * y) / (1 - x * x)) - observed;
 
-  return (1 - chance) * gsl_ran_gaussian_pdf (slopes, ALIKE) * gsl_ran_gaussian_pdf (spreads, SPREADS_APART)
-         + chance * gsl_ran_gaussian_pdf (slopes, SLOPES_APART) * gsl_ran_gaussian_pdf (spreads, SPREADS_APART / 3);
+  return (1 - chance) * gsl_ran_gaussian_pdf (slopes, ALIKE)
+             * gsl_ran_gaussian_pdf (spreads, SPREADS_APART)
+         + chance * gsl_ran_gaussian_pdf (slopes, SLOPES_APART)
+               * gsl_ran_gaussian_pdf (spreads, SPREADS_APART / 3);
 }
 
 void
@@ -55,7 +57,10 @@ tailor_unknown_k_infer (TailorScores *const *scores,
         get_share (scores[TAILOR_Y], earned[TAILOR_Y], i / STEPS),
         get_share (scores[TAILOR_X], earned[TAILOR_X], i % STEPS)
       };
-      const double weight = get_weight (shares, observed, random != NULL ? CHANCE_OF_SLOPES_IN_BAND : CHANCE_OF_SLOPES) + G_MINDOUBLE;
+      const double weight =
+          get_weight (shares, observed,
+                      random != NULL ? CHANCE_OF_SLOPES_IN_BAND : CHANCE_OF_SLOPES)
+          + G_MINDOUBLE;
       double pull;
 
       total += weight;

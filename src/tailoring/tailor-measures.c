@@ -11,18 +11,6 @@ ratio (double part, double whole)
   return whole > 0 ? part / whole : NAN;
 }
 
-static void
-fill_shares (const TailorAnswers *rows, gboolean of_right, double *shares)
-{
-  for (gsize i = 0; i < rows->n_persons; i++)
-    {
-      const gsize right = tailor_answers_count_right (rows, i);
-      const gsize wrong = tailor_answers_count_wrong (rows, i);
-
-      shares[i] = ratio (of_right ? right : wrong, right + wrong);
-    }
-}
-
 void
 tailor_cohort_get_positions (const TailorCohort *cohort, double *positions)
 {
@@ -38,8 +26,8 @@ tailor_cohort_get_positions (const TailorCohort *cohort, double *positions)
     }
 
   by_item = tailor_answers_transpose (answers);
-  fill_shares (answers, TRUE, positions);
-  fill_shares (by_item, FALSE, positions + answers->n_persons);
+  tailor_answers_get_shares (answers, TAILOR_RIGHT, positions);
+  tailor_answers_get_shares (by_item, TAILOR_WRONG, positions + answers->n_persons);
 }
 
 static void

@@ -1,5 +1,7 @@
 /* The `efficiency` job, against known truths. */
 
+#include <gsl/gsl_cdf.h>
+
 #include "efficiency/tailor-information.h"
 #include "tailor-lord-design.h"
 
@@ -171,21 +173,64 @@ test_score_tables (void)
 static void
 test_bare_tables_cover_better_items (void)
 {
-  g_autoptr (TailorCohort) steep = tailor_test_simulate ("model=rasch persons=1800 items=40 discrimination=1.8", 1);
-  g_autoptr (TailorCohort) flat = tailor_test_simulate ("model=rasch persons=1800 items=40 discrimination=1.1", 1);
+  g_autoptr (TailorCohort) steep =
+      tailor_test_simulate ("model=rasch persons=1800 items=40 discrimination=1.8", 1);
+  g_autoptr (TailorCohort) flat =
+      tailor_test_simulate ("model=rasch persons=1800 items=40 discrimination=1.1", 1);
   g_autoptr (TailorDataset) y_answers = tailor_test_responses (tailor_answers_ref (steep->answers));
   g_autoptr (TailorDataset) x_answers = tailor_test_responses (tailor_answers_ref (flat->answers));
   double kr20, lower[TAILOR_PERCENTILES], upper[TAILOR_PERCENTILES];
   g_autoptr (TailorDataset) y = tailor_test_score_table (y_answers, &kr20);
   g_autoptr (TailorDataset) x = tailor_test_score_table (x_answers, &kr20);
   g_autoptr (TailorResult) result = run (y, x, "bootstrap=60");
-  const double truth = log (tailor_information_at (steep->bank, NULL, 0, 0).number_right / tailor_information_at (flat->bank, NULL, 0, 0).number_right);
+  const double truth = log (tailor_information_at (steep->bank, NULL, 0, 0).number_right
+                            / tailor_information_at (flat->bank, NULL, 0, 0).number_right);
 
   tailor_test_get_logs (result, "lower", lower);
   tailor_test_get_logs (result, "upper", upper);
   g_assert_cmpfloat (lower[49], <, truth);
   g_assert_cmpfloat (upper[49], >, truth);
   g_assert_nonnull (strstr (result->sentence, "Without KR-20"));
+}
+
+/* Only one test can be guessed, so the two must not share a prior for c. */
+static void
+test_guessing_in_one_test (void)
+{
+  g_autoptr (TailorCohort) cohort =
+      tailor_test_simulate ("model=3pl persons=1800 items=80 guessing=0.25", 2);
+  guint32 items[80];
+  g_autoptr (TailorDataset) y = NULL;
+  g_autoptr (TailorDataset) x = NULL;
+  double truth[TAILOR_PERCENTILES];
+
+  for (guint j = 0; j < 80; j++)
+    {
+      items[j] = j;
+      cohort->bank->items[j].c *= j < 40;
+    }
+  tailor_cohort_draw_persons (cohort, &(TailorSeed){ 3 }, NULL);
+  y = tailor_test_responses (tailor_answers_select (cohort->answers, NULL, 0, items, 40));
+  x = tailor_test_responses (tailor_answers_select (cohort->answers, NULL, 0, items + 40, 40));
+  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    {
+      const double theta = gsl_cdf_ugaussian_Pinv ((i + 1) / 100.0);
+
+      truth[i] = log (tailor_information_at (cohort->bank, items, 40, theta).number_right
+                      / tailor_information_at (cohort->bank, items + 40, 40, theta).number_right);
+    }
+
+  g_assert_cmpfloat (get_error (y, x, "groups=same method=items", truth), <, 0.06);
+}
+
+static void
+test_strangers_are_not_paired (void)
+{
+  g_autoptr (TailorLordDesign) one = tailor_lord_design_new ("persons=400", 1);
+  g_autoptr (TailorLordDesign) other = tailor_lord_design_new ("persons=400", 2);
+
+  assert_refused (one->responses[TAILOR_Y], other->responses[TAILOR_X], "groups=same",
+                  TAILOR_ERROR_AMBIGUOUS, "correlate");
 }
 
 static TailorDataset *
@@ -391,7 +436,10 @@ main (int argc, char **argv)
   g_test_add_func ("/Efficiency/Truth/length", test_length);
   g_test_add_func ("/Efficiency/Inputs/missing", test_missing);
   g_test_add_func ("/Efficiency/Inputs/score-tables", test_score_tables);
-  g_test_add_func ("/Efficiency/Inputs/bare-tables-cover-better-items", test_bare_tables_cover_better_items);
+  g_test_add_func ("/Efficiency/Inputs/guessing-in-one-test", test_guessing_in_one_test);
+  g_test_add_func ("/Efficiency/Inputs/strangers-are-not-paired", test_strangers_are_not_paired);
+  g_test_add_func ("/Efficiency/Inputs/bare-tables-cover-better-items",
+                   test_bare_tables_cover_better_items);
   g_test_add_func ("/Efficiency/Inputs/banks", test_banks);
   g_test_add_func ("/Efficiency/Inputs/persons", test_persons);
   g_test_add_func ("/Efficiency/Inputs/different-groups", test_different_groups);

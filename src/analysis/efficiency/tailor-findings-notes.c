@@ -80,10 +80,11 @@ note_form (const TailorFindings *self, TailorSide side, TailorResult *result)
                             standard->kind == TAILOR_SUBSET_UNIFORM ? standard->range : 0);
 
   if (form->table != NULL && isnan (form->table->item_variance))
-    tailor_result_add_note (result,
-                            _ ("Test %s has no KR-20, so its k is guessed from the two score distributions, as %.1f. The figure shows the range that other plausible values give; --%s settles it."),
-                            name, by_scores->scores[side]->k,
-                            tailor_form_setting (side, TAILOR_FORM_KR20));
+    tailor_result_add_note (
+        result,
+        _ ("Test %s has no KR-20, so its k is guessed from the two score distributions, as %.1f. "
+           "The figure shows the range that other plausible values give; --%s settles it."),
+        name, by_scores->scores[side]->k, tailor_form_setting (side, TAILOR_FORM_KR20));
   else if (form->table != NULL)
     tailor_result_add_note (result,
                             _ ("The k of test %s, %.1f, follows from the KR-20 that was given."),

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/efficiency/tailor-item-list.h"
+#include "core/tailor-statistics.h"
 
 static void
 keep (TailorAnswers **answers, const GArray *persons, const GArray *items)
@@ -26,11 +27,19 @@ static gboolean
 ask_about_groups (const TailorFindings *self, GError **error)
 {
   const TailorForm *forms = self->comparison->forms;
-  gsize n_shared = 0;
+  gsize n_shared;
 
-  if (forms[TAILOR_Y].answers != NULL && forms[TAILOR_X].answers != NULL)
-    n_shared = tailor_labels_pair (forms[TAILOR_Y].answers->person_labels,
-                                   forms[TAILOR_X].answers->person_labels, NULL);
+  if (forms[TAILOR_Y].answers == NULL || forms[TAILOR_X].answers == NULL)
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+                   _ ("Was the bank “%s” calibrated on a group like the one that gave the answers? "
+                      "Say --groups equivalent, or different to link them through common items."),
+                   self->sources[forms[TAILOR_Y].answers == NULL ? TAILOR_Y : TAILOR_X]->name);
+      return FALSE;
+    }
+
+  n_shared = tailor_labels_pair (forms[TAILOR_Y].answers->person_labels,
+                                 forms[TAILOR_X].answers->person_labels, NULL);
 
   g_set_error (
       error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
@@ -93,6 +102,32 @@ match_persons (TailorFindings *self, GError **error)
   return TRUE;
 }
 
+/* The same persons' scores on two tests of one ability go together. Strangers' do not, and their
+ * pairing would spoil a joint calibration. Very short tests correlate too little to tell. */
+static gboolean
+check_pairing (const TailorFindings *self, GError **error)
+{
+  const TailorAnswers *y = self->comparison->forms[TAILOR_Y].answers;
+  const TailorAnswers *x = self->comparison->forms[TAILOR_X].answers;
+  g_autofree double *y_shares = g_new (double, y->n_persons);
+  g_autofree double *x_shares = g_new (double, x->n_persons);
+  double correlation;
+
+  tailor_answers_get_shares (y, TAILOR_RIGHT, y_shares);
+  tailor_answers_get_shares (x, TAILOR_RIGHT, x_shares);
+  correlation = tailor_pearson (y_shares, x_shares, y->n_persons);
+  if (MIN (y->n_items, x->n_items) < 10 || !(correlation + 2 / sqrt (y->n_persons) < 0.2))
+    return TRUE;
+
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+               _ ("Paired as the same persons, the scores in “%s” and “%s” correlate at only %.2f. "
+                  "Either the persons differ, or the tests do not measure the same thing. For "
+                  "different persons, say --groups equivalent or different."),
+               self->sources[TAILOR_Y]->name, self->sources[TAILOR_X]->name, correlation);
+
+  return FALSE;
+}
+
 static gboolean
 settle_groups (TailorFindings *self, GError **error)
 {
@@ -114,7 +149,7 @@ settle_groups (TailorFindings *self, GError **error)
   if (comparison->groups != TAILOR_GROUPS_SAME)
     return TRUE;
   if (y->answers != NULL && x->answers != NULL)
-    return match_persons (self, error);
+    return match_persons (self, error) && check_pairing (self, error);
 
   comparison->groups = TAILOR_GROUPS_EQUIVALENT;
   if (has_table)

@@ -142,9 +142,11 @@ add_values (const TailorFindings *self, TailorResult *result, gboolean differs)
 
   tailor_result_add_text (result, &(TailorColumn){ "method", N_ ("Method") },
                           method->choices[self->main->estimator + 1].name);
-  tailor_result_add_value (result,
-                           &(TailorColumn){ "differs", N_ ("The tests differ"), TAILOR_COLUMN_FLAG, 0, N_ ("Whether the simultaneous band excludes 1 anywhere") },
-                           self->band != NULL ? (double) differs : NAN);
+  tailor_result_add_value (
+      result,
+      &(TailorColumn){ "differs", N_ ("The tests differ"), TAILOR_COLUMN_FLAG, 0,
+                       N_ ("Whether the simultaneous band excludes 1 anywhere") },
+      self->band != NULL ? (double) differs : NAN);
   if (self->other != NULL)
     tailor_result_add_value (
         result,
@@ -164,7 +166,8 @@ tailor_findings_write_sentence (const TailorFindings *self, TailorResult *result
 
   g_string_append (sentence, get_closing (self, differs, n_undecided));
   if (tailor_estimate_lacks_k (self->main))
-    g_string_append_printf (sentence, sentence->str[sentence->len - 1] == ' ' ? "%s" : " %s", _("Without KR-20 the height of the curve is uncertain."));
+    g_string_append_printf (sentence, sentence->str[sentence->len - 1] == ' ' ? "%s" : " %s",
+                            _ ("Without KR-20 the height of the curve is uncertain."));
   result->sentence = g_strchomp (g_string_free (sentence, FALSE));
   add_values (self, result, differs);
 }

@@ -102,7 +102,8 @@ tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
         values[i] = outcome->estimates.extreme[i];
       add_numbers (
           table,
-          &(TailorColumn){ "extreme", N_ ("Extreme"), TAILOR_COLUMN_FLAG, 0, N_ ("All answers were alike, so that the score is only a bound"),
+          &(TailorColumn){ "extreme", N_ ("Extreme"), TAILOR_COLUMN_FLAG, 0,
+                           N_ ("All answers were alike, so that the score is only a bound"),
                            "person_extreme" },
           values);
     }

@@ -73,6 +73,7 @@ fit_roughly (const Search *search,
   TailorFit *fit =
       tailor_fit_new (search->expectation, model, form, search->options->no_prior, start);
 
+  fit->kinds = search->options->kinds;
   tailor_fit_run (fit, search->expectation, ROUGH);
 
   return fit;

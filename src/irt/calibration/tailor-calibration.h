@@ -89,6 +89,9 @@ typedef struct
    * items that groups share put them on one scale. */
   const guint8 *groups;
   gsize n_groups;
+  /* (nullable): by item, 1 and -1 for two kinds that may differ in guessing, such as the items of
+   * two tests; 0 for one of both kinds. */
+  const gint8 *kinds;
   /* (nullable): a calibration of the same items and groups to start from. Its model and form are
    * kept, whatever is asked above. */
   const TailorCalibration *start;

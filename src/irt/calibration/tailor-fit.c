@@ -76,8 +76,8 @@ maximise (TailorFit *self, const TailorExpectation *expectation, TailorState *st
   const TailorPatterns *patterns = expectation->patterns;
   double origin, unit, slopes = 0;
 
-  self->n_effective =
-      tailor_item_step (state, expectation->scores, patterns->n_items, self->model, self->no_prior);
+  self->n_effective = tailor_item_step (state, expectation->scores, self->kinds, patterns->n_items,
+                                        self->model, self->no_prior);
 
   tailor_population_measure (expectation->persons[0], &origin, &unit);
 

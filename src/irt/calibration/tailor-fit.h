@@ -10,6 +10,7 @@ typedef struct
   TailorPopulationForm form;
   gboolean no_prior;
   TailorState *state;
+  const gint8 *kinds; /* (nullable): as in TailorCalibrationOptions. */
 
   /* After tailor_fit_run(). */
   double log_likelihood;

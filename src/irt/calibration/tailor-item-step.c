@@ -143,12 +143,56 @@ solve_within_limits (Step *step,
     }
 }
 
+static TailorItemPrior
+get_own_prior (const TailorItemPrior *prior,
+               const TailorState *state,
+               const gint8 *kinds,
+               gsize item)
+{
+  TailorItemPrior own = *prior;
+
+  if (kinds != NULL)
+    own.centres[TAILOR_GUESS] += kinds[item] * state->guess_contrast;
+
+  return own;
+}
+
+/* As move_centres(). The contrast is shrunk by the share of it that chance could explain, which
+ * leaves none of one that lies within two standard errors. */
+static void
+move_contrast (TailorState *state,
+               const TailorItemPrior *prior,
+               const TailorItemScore *scores,
+               const gint8 *kinds,
+               gsize n_items)
+{
+  const double precision = prior->precisions[TAILOR_GUESS];
+  double pull = 0, stiffness = 1, estimate;
+
+  for (gsize j = 0; j < n_items; j++)
+    {
+      const TailorItemPrior own = get_own_prior (prior, state, kinds, j);
+      Step step;
+
+      solve_within_limits (&step, state->items[j], &scores[j], &own, TAILOR_N_TERMS);
+      pull +=
+          kinds[j] * precision
+          * (state->items[j][TAILOR_GUESS] - own.centres[TAILOR_GUESS] + step.change[TAILOR_GUESS]);
+      stiffness += kinds[j] * kinds[j] * precision
+                   * (1 - step.inverse[TAILOR_GUESS][TAILOR_GUESS] * precision);
+    }
+
+  estimate = state->guess_contrast + CLAMP (pull / stiffness, -0.1, 0.1);
+  state->guess_contrast = estimate * fmax (1 - 4 / (estimate * estimate * stiffness), 0);
+}
+
 /* Moves the centres to where they will be once the items have followed them. Updating them from the
  * items in turn would crawl wherever the prior is tight. */
 static void
 move_centres (TailorItemPrior *prior,
               const TailorState *state,
               const TailorItemScore *scores,
+              const gint8 *kinds,
               gsize n_items,
               int n_terms,
               gboolean no_prior)
@@ -167,15 +211,16 @@ move_centres (TailorItemPrior *prior,
 
   for (gsize j = 0; j < n_items; j++)
     {
+      const TailorItemPrior own = get_own_prior (prior, state, kinds, j);
       Step step;
 
-      solve_within_limits (&step, state->items[j], &scores[j], prior, n_terms);
+      solve_within_limits (&step, state->items[j], &scores[j], &own, n_terms);
       for (int k = 0; k < n_learned; k++)
         {
           const int term = learned_terms[k];
           const double precision = prior->precisions[term];
 
-          pull[k] += precision * (state->items[j][term] - prior->centres[term] + step.change[term]);
+          pull[k] += precision * (state->items[j][term] - own.centres[term] + step.change[term]);
           for (int l = 0; l < n_learned; l++)
             stiffness[k][l] +=
                 precision
@@ -210,6 +255,7 @@ take_step (double *item, const double *change)
 double
 tailor_item_step (TailorState *state,
                   const TailorItemScore *scores,
+                  const gint8 *kinds,
                   gsize n_items,
                   TailorFitModel model,
                   gboolean no_prior)
@@ -218,22 +264,27 @@ tailor_item_step (TailorState *state,
   TailorItemPrior prior = tailor_item_prior_get (state, model, no_prior);
   double squares[TAILOR_N_TERMS] = { 0 }, determined[TAILOR_N_TERMS] = { 0 };
 
+  if (!no_prior && model == TAILOR_FIT_3PL && kinds != NULL)
+    move_contrast (state, &prior, scores, kinds, n_items);
+  else
+    state->guess_contrast = 0;
   if (!no_prior || model == TAILOR_FIT_RASCH)
-    move_centres (&prior, state, scores, n_items, n_terms, no_prior);
+    move_centres (&prior, state, scores, kinds, n_items, n_terms, no_prior);
   memcpy (state->centres, prior.centres, sizeof prior.centres);
 
   for (gsize j = 0; j < n_items; j++)
     {
+      const TailorItemPrior own = get_own_prior (&prior, state, kinds, j);
       double *item = state->items[j];
       TailorItemMatrix inverse;
       Step step;
 
-      solve_within_limits (&step, item, &scores[j], &prior, n_terms);
+      solve_within_limits (&step, item, &scores[j], &own, n_terms);
       take_step (item, step.change);
       tailor_item_invert (&scores[j], prior.precisions, inverse);
       for (int k = 0; k < n_terms; k++)
         {
-          squares[k] += (item[k] - prior.centres[k]) * (item[k] - prior.centres[k]);
+          squares[k] += (item[k] - own.centres[k]) * (item[k] - own.centres[k]);
           determined[k] += fmax (1 - prior.precisions[k] * inverse[k][k], 0);
         }
     }

@@ -36,6 +36,7 @@ void tailor_item_confine (double *item);
  * number of item parameters. */
 double tailor_item_step (TailorState *state,
                          const TailorItemScore *scores,
+                         const gint8 *kinds,
                          gsize n_items,
                          TailorFitModel model,
                          gboolean no_prior);

@@ -23,6 +23,8 @@ typedef struct
 {
   double centres[TAILOR_N_TERMS]; /* Of the items' normal priors. */
   double log_spreads[TAILOR_N_TERMS];
+  double guess_contrast; /* Added to the centre of guessing for one kind of item, taken off for the
+                            other. */
   double log_densities[TAILOR_MAX_GROUPS][TAILOR_GRID_POINTS];
   double items[][TAILOR_N_TERMS];
 } TailorState;
