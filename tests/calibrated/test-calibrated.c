@@ -1,6 +1,6 @@
 #include "core/tailor-statistics.h"
 #include "tailor-testing.h"
-#include "tailoring/calibrated/tailor-ability.h"
+#include "tailoring/calibrated/tailor-examiner.h"
 #include "tailoring/tailor-runner.h"
 
 typedef struct
@@ -104,6 +104,47 @@ test_matches_mirtcat (void)
   g_test_message ("%zu of 200 persons have mirtCAT's items and estimate", n_same);
   g_assert_cmpuint (n_same, >=, 196);
   run_clear (&run);
+}
+
+/* Some items slope down, have no parameters or are twins, and more and more of them are closed. */
+static void
+test_shortlist_agrees_with_judging_all (gconstpointer simulation)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate (simulation, 5);
+  g_autoptr (TailorShortlist) shortlist = tailor_shortlist_new ();
+  TailorItem *items = cohort->bank->items;
+  const gsize n_items = cohort->bank->n_items, n_trials = 10000;
+  TailorItemWord *words = tailor_vector_new0 (TailorItemWord, tailor_bits_words (n_items));
+  TailorChooseKernel *choose = TAILOR_KERNEL_SELECT (tailor_choose_informative, tailor_isa_get ());
+  guint64 open[5] = { 0 };
+  gsize n_decided = 0;
+  TailorRandom random;
+
+  items[1].a *= -1;
+  items[2].a = items[2].b = NAN;
+  items[3] = items[4];
+  for (gsize j = 0; j < n_items; j++)
+    if (j != 2)
+      tailor_item_words_set (words, j, &items[j]);
+  tailor_shortlist_fill (shortlist, cohort->bank, 0, 1, NULL);
+
+  tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
+  for (gsize trial = 0; trial < n_trials; trial++)
+    {
+      const float theta = 1.5 * tailor_random_normal (&random);
+      gssize listed;
+
+      memset (open, 0, sizeof open);
+      for (gsize j = 0; j < n_items; j++)
+        if (j != 2 && tailor_random_below (&random, n_trials) >= trial)
+          tailor_bits_set (open, j);
+      if ((listed = tailor_shortlist_choose (shortlist, open, theta)) < 0)
+        continue;
+      g_assert_cmpint (listed, ==, choose (words, n_items, open, theta));
+      n_decided++;
+    }
+  g_assert_cmpuint (n_decided, >, n_trials / 2);
+  g_aligned_free (words);
 }
 
 /* Each item asked is among the @n_best askable ones at the estimate of the round before. */
@@ -383,6 +424,12 @@ main (int argc, char **argv)
   tailor_init ();
   g_test_add_func ("/Calibrated/matches-mirtcat", test_matches_mirtcat);
   g_test_add_func ("/Calibrated/selection", test_selection);
+  g_test_add_data_func ("/Calibrated/shortlist/4pl", "model=4pl items=300",
+                        test_shortlist_agrees_with_judging_all);
+  g_test_add_data_func ("/Calibrated/shortlist/rasch", "model=rasch items=40",
+                        test_shortlist_agrees_with_judging_all);
+  g_test_add_data_func ("/Calibrated/shortlist/steep", "model=3pl items=200 discrimination=8",
+                        test_shortlist_agrees_with_judging_all);
   g_test_add_func ("/Calibrated/random-selection-is-even", test_random_selection_is_even);
   g_test_add_func ("/Calibrated/estimators", test_estimators);
   g_test_add_data_func ("/Calibrated/errors/shifted",

@@ -7,7 +7,7 @@
 #include "core/tailor-kernel.h"
 #include "irt/calibration/tailor-grid.h"
 
-#ifdef __AVX2__
+#ifdef __SSE2__
 #include <immintrin.h>
 #endif
 
@@ -69,6 +69,8 @@ tailor_floats_clamp (TailorFloats x, float low, float high)
   return _mm512_min_ps (_mm512_max_ps (x, _mm512_set1_ps (low)), _mm512_set1_ps (high));
 #elif defined(__AVX2__)
   return _mm256_min_ps (_mm256_max_ps (x, _mm256_set1_ps (low)), _mm256_set1_ps (high));
+#elif defined(__SSE2__)
+  return _mm_min_ps (_mm_max_ps (x, _mm_set1_ps (low)), _mm_set1_ps (high));
 #else
   const TailorInts below = x<low, above = x> high;
   const TailorFloats zero = { 0 };

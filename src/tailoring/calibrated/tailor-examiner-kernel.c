@@ -45,6 +45,8 @@ bits_less (TailorFloats x, TailorFloats y)
   return _mm512_cmp_ps_mask (x, y, _CMP_LT_OQ);
 #elif defined(__AVX2__)
   return _mm256_movemask_ps ((__m256) (x < y));
+#elif defined(__SSE2__)
+  return _mm_movemask_ps ((__m128) (x < y));
 #else
   const TailorInts bits = (x < y) & (TailorInts){ 1, 2, 4, 8 };
 

@@ -4,6 +4,7 @@
 
 #include "core/tailor-kernel.h"
 #include "irt/calibration/tailor-grid.h"
+#include "irt/tailor-bank.h"
 
 /* What choosing needs of 64 items. Aligned to 64 bytes. */
 typedef struct
@@ -13,6 +14,15 @@ typedef struct
   float c[64];
   float d[64];
 } TailorItemWord;
+
+static inline void
+tailor_item_words_set (TailorItemWord *words, gsize index, const TailorItem *item)
+{
+  words[index / 64].a[index % 64] = item->a;
+  words[index / 64].b[index % 64] = item->b;
+  words[index / 64].c[index % 64] = item->c;
+  words[index / 64].d[index % 64] = item->d;
+}
 
 /* What implying needs of 64 items. With t = @sign (θ - @b) and s = @blur + v for a posterior
  * variance v, an answer is implied right if t |t| > @right s, and wrong if t |t| < @wrong s. */

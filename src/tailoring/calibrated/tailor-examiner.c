@@ -50,6 +50,8 @@ tailor_examiner_destroy (TailorMethod *method)
 {
   TailorExaminer *self = (TailorExaminer *) method;
 
+  for (gsize fold = 0; fold < TAILOR_MAX_FOLDS; fold++)
+    tailor_shortlist_free (self->shortlists[fold]);
   g_aligned_free (self->items);
   g_aligned_free (self->limits);
   g_free (self->usable);
@@ -96,10 +98,7 @@ load_bank (TailorExaminer *self, gsize fold)
         continue;
       tailor_bits_set (usable, j);
       self->errorless &= item->a == INFINITY;
-      words[j / 64].a[j % 64] = a;
-      words[j / 64].b[j % 64] = item->b;
-      words[j / 64].c[j % 64] = item->c;
-      words[j / 64].d[j % 64] = item->d;
+      tailor_item_words_set (words, j, &(TailorItem){ a, item->b, item->c, item->d });
       trace (a * knowledge->unit, a * (knowledge->origin - item->b), item->c, item->d,
              get_chances (self, fold, j));
     }
@@ -154,6 +153,25 @@ open_intervals (TailorExaminer *self)
     }
 }
 
+static void
+fill_shortlists (TailorExaminer *self)
+{
+  const TailorSitting *sitting = self->sitting;
+  const TailorKnowledge *known = sitting->knowledge;
+  const gsize length = MIN (self->rules.max_length, sitting->n_items / 2);
+
+  self->shortlisted =
+      self->rules.selection == TAILOR_SELECT_INFORMATION && !self->errorless
+      && tailor_shortlist_pays (sitting->n_items, sitting->n_persons * length / known->n_folds);
+  for (gsize fold = 0; self->shortlisted && fold < known->n_folds; fold++)
+    {
+      if (self->shortlists[fold] == NULL)
+        self->shortlists[fold] = tailor_shortlist_new ();
+      tailor_shortlist_fill (self->shortlists[fold], known->banks[fold], known->origin, known->unit,
+                             sitting->context);
+    }
+}
+
 void
 tailor_examiner_start (TailorMethod *method, const TailorSitting *sitting)
 {
@@ -184,6 +202,7 @@ tailor_examiner_start (TailorMethod *method, const TailorSitting *sitting)
     }
   if (self->errorless)
     open_intervals (self);
+  fill_shortlists (self);
 }
 
 /* What one thread needs to play its part of a round. */
@@ -243,21 +262,33 @@ find_middle (const TailorExaminer *self, gsize person)
   return knowledge->origin + knowledge->unit * share * sqrt (2 / (1 - share * share));
 }
 
+static gssize
+find_best (const Round *round, gsize person, const guint64 *open)
+{
+  const TailorExaminer *self = round->self;
+  const gsize fold = self->folds[person];
+  const float theta = self->errorless ? find_middle (self, person) : self->thetas[person];
+  const gssize listed =
+      self->shortlisted ? tailor_shortlist_choose (self->shortlists[fold], open, theta) : -1;
+
+  return listed >= 0 ? listed
+                     : round->choose (self->items + fold * self->sitting->stride,
+                                      self->sitting->n_items, open, theta);
+}
+
 /* Returns -1 where no item is @open, which it may change. */
 static gssize
 choose_item (const Round *round, gsize person, guint64 *open)
 {
   const TailorExaminer *self = round->self;
   const TailorSitting *sitting = self->sitting;
-  const TailorItemWord *items = self->items + self->folds[person] * sitting->stride;
-  const float theta = self->errorless ? find_middle (self, person) : self->thetas[person];
   TailorRandom random;
   gsize n_open;
 
   if (self->rules.selection == TAILOR_SELECT_FORM)
     return next_of_form (self, person, open);
   if (self->rules.selection != TAILOR_SELECT_RANDOM && self->rules.n_candidates == 1)
-    return round->choose (items, sitting->n_items, open, theta);
+    return find_best (round, person, open);
   if ((n_open = tailor_bits_count (open, sitting->stride)) == 0)
     return -1;
 
@@ -268,9 +299,9 @@ choose_item (const Round *round, gsize person, guint64 *open)
 
   for (guint32 n = tailor_random_below (&random, MIN (n_open, self->rules.n_candidates)); n > 0;
        n--)
-    tailor_bits_clear (open, round->choose (items, sitting->n_items, open, theta));
+    tailor_bits_clear (open, find_best (round, person, open));
 
-  return round->choose (items, sitting->n_items, open, theta);
+  return find_best (round, person, open);
 }
 
 /* Takes from @open the items whose errorless answers follow from @person's others. Returns whether

@@ -6,6 +6,7 @@
 #include "tailoring/calibrated/tailor-ability.h"
 #include "tailoring/calibrated/tailor-implication.h"
 #include "tailoring/calibrated/tailor-preparation.h"
+#include "tailoring/calibrated/tailor-shortlist.h"
 
 typedef enum
 {
@@ -43,6 +44,8 @@ typedef struct
   float *chances; /* Two rows on the grid for each item: wrong, and right. */
   float *prior;
   float *item_scores;
+  TailorShortlist *shortlists[TAILOR_MAX_FOLDS]; /* Each made when it is first needed. */
+  gboolean shortlisted;
 
   /* By person. */
   float *posteriors; /* A row on the grid; if errorless, the two ends of an interval. */
