@@ -1,5 +1,6 @@
 engine_sources += files(
   'tailor-answers.c',
+  'tailor-bits.c',
   'tailor-context.c',
   'tailor-error.c',
   'tailor-kernel.c',

@@ -63,3 +63,11 @@ tailor_bits_pop (guint64 *word)
 
   return place;
 }
+
+/* Sets @sums[j], for all 64 · @stride places j, to the total of the @weights of those among the
+ * @n_rows that have bit j. No weight is negative. */
+void tailor_bits_sum_columns (const guint64 *rows,
+                              gsize n_rows,
+                              gsize stride,
+                              const double *weights,
+                              double *sums);

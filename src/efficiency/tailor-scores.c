@@ -44,7 +44,7 @@ tailor_scores_add_answers (TailorScores *self,
   const gsize n = self->n_items;
   const double n_before = tailor_scores_get_moments (self).n_persons;
   g_autofree guint64 *mask = g_new0 (guint64, answers->stride);
-  g_autofree double *passed = g_new0 (double, answers->n_items);
+  g_autofree double *passed = g_new (double, 64 * answers->stride);
   double n_added = 0;
   double total = 0;
   double variance = 0;
@@ -57,9 +57,8 @@ tailor_scores_add_answers (TailorScores *self,
       const guint64 *row = tailor_answers_right_row (answers, i);
       gsize score = 0;
 
-      for (gsize w = 0; weights[i] > 0 && w < answers->stride; w++)
-        for (guint64 word = row[w] & mask[w]; word != 0; score++)
-          passed[w * 64 + tailor_bits_pop (&word)] += weights[i];
+      for (gsize w = 0; w < answers->stride; w++)
+        score += tailor_bits_count_word (row[w] & mask[w]);
       self->counts[score] += weights[i];
       n_added += weights[i];
       total += weights[i] * score;
@@ -68,6 +67,7 @@ tailor_scores_add_answers (TailorScores *self,
   if (n_added == 0)
     return;
 
+  tailor_bits_sum_columns (answers->right, answers->n_persons, answers->stride, weights, passed);
   for (gsize j = 0; j < n; j++)
     variance += pow ((passed[items[j]] - total / n) / n_added, 2) / n;
   self->item_variance += (variance - self->item_variance) * n_added / (n_before + n_added);

@@ -129,18 +129,20 @@ typedef struct
   double squares;
 } Sums;
 
-static inline void
-add_person (Sums *sums, const guint64 *row, gsize stride, const Sums *person)
+/* @terms holds each person's weight, then each one's term of the sum, then of the squares. */
+static Sums *
+sum_by_item (const TailorAnswers *answers, const guint64 *rows, const double *terms)
 {
-  for (gsize w = 0; w < stride; w++)
-    for (guint64 word = row[w]; word != 0;)
-      {
-        Sums *item = &sums[w * 64 + tailor_bits_pop (&word)];
+  const gsize n = answers->n_persons, width = 64 * answers->stride;
+  g_autofree double *columns = g_new (double, 3 * width);
+  Sums *sums = g_new (Sums, answers->n_items);
 
-        item->n += person->n;
-        item->sum += person->sum;
-        item->squares += person->squares;
-      }
+  for (gsize power = 0; power < 3; power++)
+    tailor_bits_sum_columns (rows, n, answers->stride, terms + power * n, columns + power * width);
+  for (gsize j = 0; j < answers->n_items; j++)
+    sums[j] = (Sums){ columns[j], columns[width + j], columns[2 * width + j] };
+
+  return sums;
 }
 
 static TailorItem
@@ -165,20 +167,24 @@ rate_item (const Sums *right, const Sums *wrong)
 TailorBank *
 tailor_subset_rate_items (const TailorAnswers *answers, const double *weights)
 {
-  g_autofree Sums *right = g_new0 (Sums, answers->n_items);
-  g_autofree Sums *wrong = g_new0 (Sums, answers->n_items);
+  const gsize n = answers->n_persons;
+  g_autofree double *terms = g_new (double, 3 * n);
+  g_autofree Sums *right = NULL;
+  g_autofree Sums *wrong = NULL;
   TailorBank *bank = tailor_bank_new (answers->n_items);
 
-  for (gsize i = 0; i < answers->n_persons; i++)
-    if (weights[i] > 0)
-      {
-        const double passed = tailor_answers_count_right (answers, i);
-        const double score = passed / fmax (passed + tailor_answers_count_wrong (answers, i), 1);
-        const Sums person = { weights[i], weights[i] * score, weights[i] * score * score };
+  for (gsize i = 0; i < n; i++)
+    {
+      const gsize passed = tailor_answers_count_right (answers, i);
+      const gsize answered = passed + tailor_answers_count_wrong (answers, i);
+      const double score = (double) passed / MAX (answered, 1);
 
-        add_person (right, tailor_answers_right_row (answers, i), answers->stride, &person);
-        add_person (wrong, tailor_answers_wrong_row (answers, i), answers->stride, &person);
-      }
+      terms[i] = weights[i];
+      terms[n + i] = weights[i] * score;
+      terms[2 * n + i] = weights[i] * score * score;
+    }
+  right = sum_by_item (answers, answers->right, terms);
+  wrong = sum_by_item (answers, answers->wrong, terms);
 
   for (gsize j = 0; j < answers->n_items; j++)
     bank->items[j] = rate_item (&right[j], &wrong[j]);

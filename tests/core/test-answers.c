@@ -23,6 +23,28 @@ test_transpose (void)
 }
 
 static void
+test_column_sums (void)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=5000 items=75", 1);
+  const TailorAnswers *answers = cohort->answers;
+  g_autofree double *weights = g_new (double, answers->n_persons);
+  double sums[128];
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    weights[i] = (double) (i % 3) / 2;
+  tailor_bits_sum_columns (answers->right, answers->n_persons, answers->stride, weights, sums);
+
+  for (gsize j = 0; j < G_N_ELEMENTS (sums); j++)
+    {
+      double expected = 0;
+
+      for (gsize i = 0; i < answers->n_persons; i++)
+        expected += weights[i] * tailor_bits_get (tailor_answers_right_row (answers, i), j);
+      g_assert_cmpfloat (sums[j], ==, expected);
+    }
+}
+
+static void
 test_select (void)
 {
   g_autoptr (TailorAnswers) answers = tailor_test_answers ("10. 011 .00");
@@ -81,6 +103,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Core/Answers/transpose", test_transpose);
+  g_test_add_func ("/Core/Answers/column-sums", test_column_sums);
   g_test_add_func ("/Core/Answers/select", test_select);
   g_test_add_func ("/Core/Answers/numbered-labels", test_numbered_labels);
   g_test_add_func ("/Core/Answers/stored", test_stored);
