@@ -10,25 +10,32 @@ typedef gint16 Shorts __attribute__ ((vector_size (TAILOR_VECTOR_BYTES)));
 void
 TAILOR_KERNEL (tailor_place) (const double *values, gsize n, gint16 *below, gint16 *above)
 {
+  gint16 n_tied[TAILOR_SHORT_LIST] = { 0 };
+
   for (gsize first = 0; first < n; first += N_REALS)
     {
       const gsize count = MIN (N_REALS, n - first);
-      Longs n_below = { 0 }, n_above = { 0 };
+      Longs even = { 0 }, odd = { 0 };
       Reals own;
 
       for (gsize lane = 0; lane < N_REALS; lane++)
         own[lane] = values[MIN (first + lane, n - 1)];
-      for (gsize j = 0; j < n; j++)
+      for (gsize j = 0; j + 1 < n; j += 2)
         {
-          n_below -= own > values[j];
-          n_above -= own < values[j];
+          even -= own > values[j];
+          odd -= own > values[j + 1];
         }
+      if (n % 2 == 1)
+        even -= own > values[n - 1];
+      even += odd;
       for (gsize lane = 0; lane < count; lane++)
-        {
-          below[first + lane] = n_below[lane];
-          above[first + lane] = n_above[lane];
-        }
+        below[first + lane] = even[lane];
     }
+
+  for (gsize i = 0; i < n; i++)
+    n_tied[below[i]]++;
+  for (gsize i = 0; i < n; i++)
+    above[i] = n - below[i] - n_tied[below[i]];
 }
 
 gint64

@@ -129,6 +129,7 @@ test_round_by_round (void)
   for (gsize c = 0; c < G_N_ELEMENTS (sizes) - 2; c++)
     check_rounds (sizes[c][0], sizes[c][1],
                   (TailorRule){ criteria[c % G_N_ELEMENTS (criteria)], c % 3 == 2 && c < 10 }, 10);
+  check_rounds (40, 121, (TailorRule){ 1 }, 40);
   check_rounds (260, 140, (TailorRule){ 1 }, 12);
   check_rounds (20, 530, (TailorRule){ 1 }, 8);
   check_rounds (1300, 2, (TailorRule){ 1 }, 3);

@@ -1,7 +1,11 @@
 #include "tailoring/tailor/tailor-algebra-kernel.h"
 
 #include "core/tailor-answers.h"
-#include "tailoring/tailor/tailor-lanes.h"
+#include "tailoring/tailor/tailor-column-lanes.h"
+
+#if N_LANES == 8
+#include "tailoring/tailor/tailor-nibbles.h"
+#endif
 
 /* Calls @func with a constant last argument for the small @n that matter, so that its innermost
  * loop unrolls and its subjects stay in registers; otherwise with 0. */
@@ -25,12 +29,6 @@ typedef struct
   gsize n_chunks;
   gboolean is_kept;
 } Side;
-
-INLINE Lanes *
-lanes_at (const TailorColumns *columns, gsize chunk, gsize member)
-{
-  return (Lanes *) (columns->words + chunk * columns->stride + member);
-}
 
 INLINE Side
 side_new (const TailorColumns *subjects,
@@ -120,20 +118,6 @@ count (const TailorProduct *product, gsize opponent, guint32 *counts)
     }
 }
 
-/* The bits of chunk @c that stand for one of @n members. */
-INLINE guint32
-chunk_mask (gsize c, gsize n)
-{
-  return G_MAXUINT32 >> (32 - MIN (32, n - 32 * c));
-}
-
-/* The lanes of a block that are worth a register: the rest is padding. */
-INLINE gsize
-block_width (const TailorColumns *columns, gsize first)
-{
-  return MIN (TAILOR_BLOCK, columns->n_members - first);
-}
-
 INLINE guint32
 duel_with (const TailorProduct *wins,
            const TailorProduct *losses,
@@ -150,15 +134,12 @@ duel_with (const TailorProduct *wins,
     {
       const Side win_side = side_of_product (wins, lane, known_chunks);
       const Side loss_side = side_of_product (losses, lane, known_chunks);
-      Lanes net = { 0 }, changes = { 0 };
+      Tally tally = { { 0 } };
 
       for (gsize c = 0; c < ledger->up.n_chunks; c++)
         {
-          const guint32 chosen =
-              which != NULL ? which[c] : chunk_mask (c, losses->opponents->n_members);
-          Lanes *stored_up = lanes_at (&ledger->up, c, first + lane);
-          Lanes *stored_down = lanes_at (&ledger->down, c, first + lane);
-          Lanes up = { 0 }, down = { 0 }, tied;
+          const guint32 chosen = get_chosen (which, c, losses->opponents->n_members);
+          Lanes up = { 0 }, down = { 0 };
 
           for (guint64 left = chosen; left != 0;)
             {
@@ -167,16 +148,10 @@ duel_with (const TailorProduct *wins,
               decide (side_count (&win_side, 32 * c + bit), side_count (&loss_side, 32 * c + bit),
                       bar, known_chunks, (Lanes){ 0 } + (gint32) (1U << bit), &up, &down);
             }
-          tied = up & down;
-          up = (up ^ tied) | (*stored_up & (gint32) ~chosen);
-          down = (down ^ tied) | (*stored_down & (gint32) ~chosen);
-          changes |= (up ^ *stored_up) | (down ^ *stored_down);
-          net += lanes_count (up) - lanes_count (down);
-          *stored_up = up;
-          *stored_down = down;
+          enter (ledger, c, first + lane, chosen, up & ~down, down & ~up, &tally);
         }
-      *(Lanes *) (nets + lane) = net;
-      changed |= lanes_signs (changes != 0) << lane;
+      *(Lanes *) (nets + lane) = tally.net;
+      changed |= lanes_signs (tally.changes != 0) << lane;
     }
 
   return changed;
@@ -196,6 +171,10 @@ duel (const TailorProduct *wins,
 
   if (wins->kept != NULL)
     return duel_with (wins, losses, bar, which, ledger, first, nets, KEPT);
+#if N_LANES == 8
+  if (nibbles_can_decide (wins, losses, bar))
+    return duel_by_nibbles (wins, losses, bar, which, ledger, first, nets);
+#endif
 
   return SPECIALISE (n_chunks, duel_with, wins, losses, bar, which, ledger, first, nets);
 }
@@ -297,6 +276,16 @@ net (const TailorLedger *answers,
      const TailorBar *bar,
      gint32 *nets)
 {
+#if N_LANES == 8
+  const TailorProduct wins = { &answers->up, first, &answers->down };
+  const TailorProduct losses = { &answers->down, first, &answers->up };
+
+  if (weights == NULL && nibbles_can_decide (&wins, &losses, bar))
+    {
+      duel_by_nibbles (&wins, &losses, bar, NULL, NULL, 0, nets);
+      return;
+    }
+#endif
   SPECIALISE (answers->up.n_chunks, net_with, answers, first, weights, bar, nets);
 }
 

@@ -6,11 +6,12 @@
 #include "tailoring/tailor/tailor-columns.h"
 
 /* What equations 1 and 2 ask of a lead: lead² ≥ square · total, in single precision, in which
- * counts are exact. For small counts it is also a table. */
+ * counts are exact. For small counts it is also tabulated. */
 typedef struct
 {
   float square;       /* Of the criterion. */
   guint8 needed[128]; /* By losses: the least wins that dominate them, or 255. */
+  guint8 limits[16];  /* By lead: the least losses at which it does not dominate, or 127. */
 } TailorBar;
 
 /* A matrix product: the count for a subject and an opponent is the size of the intersection of

@@ -24,6 +24,12 @@ bar_init (TailorBar *bar, double criterion)
         wins++;
       bar->needed[losses] = wins;
     }
+  for (guint lead = 0, losses = 0; lead < G_N_ELEMENTS (bar->limits); lead++)
+    {
+      while (losses < G_MAXINT8 && tailor_dominates (losses + lead, losses, criterion))
+        losses++;
+      bar->limits[lead] = losses;
+    }
 }
 
 TailorAlgebra *

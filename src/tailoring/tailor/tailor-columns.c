@@ -6,6 +6,7 @@ void
 tailor_columns_init (TailorColumns *self, gsize n_members, gsize n_bits)
 {
   self->n_members = n_members;
+  self->n_bits = n_bits;
   self->n_chunks = tailor_count_chunks (n_bits);
   self->stride = tailor_count_blocks (n_members) * TAILOR_BLOCK;
   self->words = tailor_vector_new0 (guint32, self->n_chunks * self->stride);

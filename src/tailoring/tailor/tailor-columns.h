@@ -15,6 +15,7 @@ typedef struct
   gsize n_chunks;
   gsize stride; /* Words in a chunk: the members, padded with zeros to whole blocks. */
   guint32 *words;
+  gsize n_bits;
 } TailorColumns;
 
 static inline gsize

@@ -126,7 +126,7 @@ count_wins_through_persons (const TailorPass *self, gsize person, guint32 *wins)
   const gsize n_persons = self->algebra->n_persons;
   g_autofree guint32 *counts = g_new (guint32, 2 * n_persons);
   g_autofree guint32 *words = g_new0 (guint32, tailor_count_chunks (n_persons));
-  TailorColumns dominated = { 1, tailor_count_chunks (n_persons), 1, words };
+  TailorColumns dominated = { 1, tailor_count_chunks (n_persons), 1, words, n_persons };
 
   tailor_pass_get_person_counts (self, person, counts, counts + n_persons);
   for (gsize h = 0; h < n_persons; h++)
