@@ -155,16 +155,26 @@ void
 tailor_json_add_integers (TailorJson *self, const gint32 *values, gsize n)
 {
   tailor_json_open (self, NULL, '[');
-  for (gsize i = 0; i < n; i++)
+  for (gsize i = 0; i < n;)
     {
       char *at = reserve (self);
 
-      *at = ',';
-      at += i > 0;
-      if ((guint32) values[i] < 10)
-        *at++ = '0' + values[i];
-      else
-        at += tailor_number_format (at, values[i]);
+      /* Counts have one digit or two at random, so neither may take a branch. */
+      for (; i < n && at + TAILOR_NUMBER_SIZE <= self->buffer + BUFFER_SIZE; i++)
+        {
+          const guint32 value = values[i];
+
+          *at = ',';
+          at += i > 0;
+          if (value >= 100)
+            {
+              at += tailor_number_format (at, values[i]);
+              continue;
+            }
+          *at = '0' + value / 10;
+          at += value >= 10;
+          *at++ = '0' + value % 10;
+        }
       self->length = at - self->buffer;
     }
   tailor_json_close (self, ']');
