@@ -1,11 +1,17 @@
 #include "core/tailor-context.h"
 
+#include <glib/gi18n.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
 /* Loops follow each other within microseconds, and waking a sleeping thread takes some fifty, so an
  * idle thread watches for this long before it sleeps. */
 #define SPIN_MICROSECONDS 150
+/* A user is told of work that takes over ten seconds; forecasts are rough, hence the margin. */
+#define LONG_SECONDS 7
+/* The pace of some work says how long it will take once it has run for this long. */
+#define SETTLED_SECONDS 0.3
 
 typedef struct
 {
@@ -32,6 +38,7 @@ struct _TailorContext
   gpointer progress_data;
   double stage_from;
   double stage_to;
+  atomic_bool warned;
 
   Worker *workers;
   guint n_workers;
@@ -166,9 +173,48 @@ tailor_context_report (const TailorContext *self, double fraction, const char *m
   self->progress (fraction, message, self->progress_data);
 }
 
-static void
-run_blocks (const TailorContext *self, Loop *loop, guint worker)
+void
+tailor_context_expect (TailorContext *self, double seconds)
 {
+  g_autofree char *message = NULL;
+  gulong minutes;
+
+  if (self == NULL || seconds / self->n_threads < LONG_SECONDS
+      || atomic_exchange (&self->warned, TRUE))
+    return;
+
+  seconds /= self->n_threads;
+  minutes = (gulong) round (seconds / 60);
+  message = minutes == 0 ? g_strdup (_ ("This may take up to half a minute."))
+                         : g_strdup_printf (ngettext ("This may take about %lu minute.",
+                                                      "This may take about %lu minutes.", minutes),
+                                            minutes);
+  tailor_context_report (self, -1, message);
+}
+
+void
+tailor_context_expect_rest (TailorContext *self, gint64 started, gsize n_done, gsize n)
+{
+  const double seconds = 1e-6 * (g_get_monotonic_time () - started);
+
+  if (seconds >= SETTLED_SECONDS && n_done < n)
+    tailor_context_expect (self, tailor_context_get_n_threads (self) * seconds * n / n_done);
+}
+
+/* Returns the time, or 0 where there is nobody to warn of a long @loop. */
+static gint64
+start_watch (const TailorContext *self, const Loop *loop)
+{
+  return self != NULL && self->progress != NULL && !self->warned && loop->n > loop->block_size
+             ? g_get_monotonic_time ()
+             : 0;
+}
+
+static void
+run_blocks (TailorContext *self, Loop *loop, guint worker)
+{
+  const gint64 started = worker == 0 ? start_watch (self, loop) : 0;
+
   while (!tailor_context_is_cancelled (self))
     {
       const gsize first =
@@ -177,6 +223,8 @@ run_blocks (const TailorContext *self, Loop *loop, guint worker)
       if (first >= loop->n)
         break;
       loop->func (first, MIN (first + loop->block_size, loop->n), worker, loop->user_data);
+      if (started != 0)
+        tailor_context_expect_rest (self, started, loop->next, loop->n);
     }
 }
 
@@ -231,9 +279,15 @@ tailor_parallel_for (TailorContext *self,
   if (n <= loop.block_size || tailor_context_get_n_threads (self) == 1
       || atomic_exchange (&self->busy, TRUE))
     {
+      const gint64 started = start_watch (self, &loop);
+
       for (gsize first = 0; first < n && !tailor_context_is_cancelled (self);
            first += loop.block_size)
-        func (first, MIN (first + loop.block_size, n), 0, user_data);
+        {
+          func (first, MIN (first + loop.block_size, n), 0, user_data);
+          if (started != 0)
+            tailor_context_expect_rest (self, started, first + loop.block_size, n);
+        }
       return;
     }
 

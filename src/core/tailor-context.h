@@ -35,10 +35,16 @@ tailor_context_set_progress_func (TailorContext *self, TailorProgressFunc func, 
 /* Maps the fractions reported from now on into @from … @to: one stage of a longer job. */
 void tailor_context_set_stage (TailorContext *self, double from, double to);
 void tailor_context_report (const TailorContext *self, double fraction, const char *message);
+/* Warns the user, once at most, if work that takes one thread about @seconds will be long. */
+void tailor_context_expect (TailorContext *self, double seconds);
+/* The same from the pace of work that has done @n_done of @n steps since the monotonic time
+ * @started. */
+void tailor_context_expect_rest (TailorContext *self, gint64 started, gsize n_done, gsize n);
 
 /* Calls @func on 0 … @n in blocks of @block_size, handed out in rising order, and waits for them.
  * The blocks are the same at any thread count. A loop inside a loop runs on its caller's thread.
- * Once cancelled, the remaining blocks are skipped: check before using what they were to fill. */
+ * Once cancelled, the remaining blocks are skipped: check before using what they were to fill.
+ * A loop whose pace shows that it will be long warns the user by itself. */
 void tailor_parallel_for (TailorContext *self,
                           gsize n,
                           gsize block_size,

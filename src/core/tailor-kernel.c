@@ -48,3 +48,13 @@ tailor_isa_get_name (TailorIsa isa)
 
   return names[isa];
 }
+
+double
+tailor_isa_get_slowness (void)
+{
+  static const double slowness[] = {
+    [TAILOR_ISA_PORTABLE] = 3, [TAILOR_ISA_AVX2] = 1.5, [TAILOR_ISA_AVX512] = 1
+  };
+
+  return slowness[tailor_isa_get ()];
+}

@@ -23,6 +23,8 @@ typedef enum
  * (portable, avx2 or avx512). Every narrower set runs too. */
 TailorIsa tailor_isa_get (void);
 const char *tailor_isa_get_name (TailorIsa isa);
+/* Roughly how many times longer floating-point kernels take here than with AVX-512. */
+double tailor_isa_get_slowness (void);
 
 #define TAILOR_KERNEL(name) G_PASTE (name##_, TAILOR_KERNEL_SET)
 

@@ -2,9 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "core/tailor-kernel.h"
 #include "tailor-registry.h"
 
-#define LONG_SECONDS 10
+/* The responses that a person gives before a test stops by itself, roughly. */
+#define USUAL_LENGTH 25
 
 #define DECLARE(name) extern const TailorMethodClass tailor_##name##_method;
 TAILOR_EACH_METHOD (DECLARE)
@@ -88,29 +90,23 @@ tailor_method_get_label (const char *name)
   return name;
 }
 
-void
-tailor_method_warn_if_long (const TailorSettings *settings,
-                            const TailorCohort *cohort,
-                            gsize n_runs,
-                            const TailorContext *context)
+double
+tailor_method_estimate_seconds (const TailorSettings *settings, gsize n_persons, gsize n_items)
 {
   const TailorMethodClass *klass = tailor_method_from_settings (settings);
-  g_autofree char *message = NULL;
-  double seconds;
-  gulong minutes;
 
-  if (klass->estimate_seconds == NULL)
-    return;
+  return klass->estimate_seconds != NULL ? klass->estimate_seconds (settings, n_persons, n_items)
+                                         : 0;
+}
 
-  seconds =
-      n_runs * klass->estimate_seconds (settings, cohort) / tailor_context_get_n_threads (context);
-  if (seconds < LONG_SECONDS)
-    return;
+double
+tailor_method_estimate_adaptive (const TailorSettings *settings,
+                                 gsize n_persons,
+                                 gsize n_items,
+                                 double cost)
+{
+  const gsize given = tailor_settings_get_integer (settings, "length");
+  const double length = MIN (given > 0 ? given : USUAL_LENGTH, n_items);
 
-  minutes = (gulong) ceil (seconds / 60);
-  message = g_strdup_printf (
-      ngettext ("With so many persons or items this method may take about %lu minute.",
-                "With so many persons or items this method may take about %lu minutes.", minutes),
-      minutes);
-  tailor_context_report (context, -1, message);
+  return cost * tailor_isa_get_slowness () * n_persons * length * (2.5e-7 + 8e-10 * n_items);
 }

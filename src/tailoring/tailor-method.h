@@ -113,7 +113,7 @@ struct _TailorMethodClass
   void (*finish) (TailorMethod *self, TailorEstimates *estimates);
 
   /* (nullable): roughly the seconds that a run takes one thread, where that can be long. */
-  double (*estimate_seconds) (const TailorSettings *settings, const TailorCohort *cohort);
+  double (*estimate_seconds) (const TailorSettings *settings, gsize n_persons, gsize n_items);
   /* (nullable) */
   gsize (*memo_size) (const TailorSettings *settings, gsize n_persons, gsize n_items);
   /* Rebuilds the observed and implied answers of a past round into @relations, from the answers
@@ -134,8 +134,12 @@ TailorMethodTraits tailor_method_get_traits (const TailorSettings *settings);
 TailorSettings *tailor_method_copy_settings (const TailorSettings *settings);
 /* Returns: (transfer none): the translated name of the method called @name. */
 const char *tailor_method_get_label (const char *name);
-/* Tells @context's progress function if @n_runs on @cohort will be long. */
-void tailor_method_warn_if_long (const TailorSettings *settings,
-                                 const TailorCohort *cohort,
-                                 gsize n_runs,
-                                 const TailorContext *context);
+/* Roughly the seconds that a run takes one thread, for tailor_context_expect(). */
+double
+tailor_method_estimate_seconds (const TailorSettings *settings, gsize n_persons, gsize n_items);
+/* The same for a method whose every response weighs all the items, at @cost times that of `bayes`.
+ */
+double tailor_method_estimate_adaptive (const TailorSettings *settings,
+                                        gsize n_persons,
+                                        gsize n_items,
+                                        double cost);

@@ -83,6 +83,28 @@ test_stages (void)
   g_assert_cmpfloat (fraction, ==, 0.625);
 }
 
+static void
+keep_message (double fraction, const char *message, gpointer user_data)
+{
+  g_assert_cmpfloat (fraction, <, 0);
+  g_ptr_array_add (user_data, g_strdup (message));
+}
+
+static void
+test_long_work_is_announced_once (void)
+{
+  g_autoptr (TailorContext) context = tailor_context_new (4, NULL);
+  g_autoptr (GPtrArray) messages = g_ptr_array_new_with_free_func (g_free);
+
+  tailor_context_set_progress_func (context, keep_message, messages);
+  tailor_context_expect (context, 20);
+  g_assert_cmpuint (messages->len, ==, 0);
+  tailor_context_expect (context, 4 * 180);
+  tailor_context_expect (context, 4 * 600);
+  g_assert_cmpuint (messages->len, ==, 1);
+  g_assert_cmpstr (messages->pdata[0], ==, "This may take about 3 minutes.");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -90,6 +112,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Core/Context/each-index-once", test_each_index_once);
   g_test_add_func ("/Core/Context/cancel", test_cancel);
   g_test_add_func ("/Core/Context/stages", test_stages);
+  g_test_add_func ("/Core/Context/long-work", test_long_work_is_announced_once);
 
   return g_test_run ();
 }

@@ -74,11 +74,38 @@ get_or (const TailorSettings *settings, const char *name, gsize otherwise)
              : otherwise;
 }
 
+/* Of one replication: each method's curve and its own run, which real answers repeat on stand-ins.
+ */
+static double
+estimate_seconds (const Job *job)
+{
+  const TailorContest *contest = job->contest;
+  const gsize n_persons = job->examinees.cohort->answers->n_persons;
+  double seconds = 0;
+
+  for (const TailorEntrant *entrant = contest->entrants;
+       entrant < contest->entrants + contest->n_entrants; entrant++)
+    {
+      g_autoptr (TailorSettings) settings = tailor_settings_copy (entrant->settings);
+
+      seconds += (1 + (job->n_held_out > 0))
+                 * tailor_method_estimate_seconds (settings, n_persons, contest->n_items);
+      for (gsize k = 0; k < entrant->curve.n_points; k++)
+        {
+          tailor_settings_put_number (settings, "length", entrant->curve.lengths[k]);
+          seconds += tailor_method_estimate_seconds (settings, n_persons, contest->n_items);
+        }
+    }
+
+  return seconds;
+}
+
 static gboolean
 plan (Job *job, GError **error)
 {
   const TailorSettings *settings = job->request->settings;
   const TailorAnswers *answers = job->examinees.cohort->answers;
+  const gsize size = MAX (answers->n_persons, answers->n_items / 2);
   gsize n_items = answers->n_items, length;
 
   if (job->examinees.cohort->abilities == NULL)
@@ -97,15 +124,11 @@ plan (Job *job, GError **error)
 
   length = MIN (get_or (settings, "length", MIN (USUAL_LENGTH, (n_items + 1) / 2)), n_items);
   job->n_replications =
-      get_or (settings, "replications",
-              CLAMP (12000 / answers->n_persons, answers->n_persons <= 10000 ? 6 : 2, 40));
+      get_or (settings, "replications", CLAMP (12000 / size, size <= 10000 ? 6 : 2, 40));
   job->contest = tailor_contest_new (
       settings, n_items, length, CLAMP (get_or (settings, "longest", 2 * length), length, n_items));
 
-  for (gsize m = 0; m < job->contest->n_entrants; m++)
-    tailor_method_warn_if_long (
-        job->contest->entrants[m].settings, job->examinees.cohort,
-        job->n_replications * (job->contest->entrants[m].curve.n_points + 1), job->context);
+  tailor_context_expect (job->context, job->n_replications * estimate_seconds (job));
 
   return TRUE;
 }
@@ -155,6 +178,7 @@ run_heats (Job *job, TailorCompareAims aims, GError **error)
 {
   const gsize batch =
       CLAMP (BATCH_PERSONS / job->examinees.cohort->answers->n_persons, 2, BATCH_HEATS);
+  const gint64 started = g_get_monotonic_time ();
 
   for (gsize first = 0; first < job->n_replications; first += batch)
     {
@@ -170,6 +194,7 @@ run_heats (Job *job, TailorCompareAims aims, GError **error)
       if (!added)
         return FALSE;
 
+      tailor_context_expect_rest (job->context, started, first + n, job->n_replications);
       tailor_context_report (job->context, (double) (first + n) / job->n_replications, NULL);
       if (job->request->publish != NULL)
         tailor_request_publish (job->request, build_result (job));

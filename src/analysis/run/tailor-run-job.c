@@ -176,7 +176,9 @@ run_job (const TailorRequest *request, TailorContext *context, GError **error)
   job.start = tailor_run_new (cohort);
   tailor_runner_set_bank (runner, job.examinees.bank);
   tailor_runner_set_round_func (runner, round_cb, &job);
-  tailor_method_warn_if_long (method, cohort, 1, context);
+  tailor_context_expect (context,
+                         tailor_method_estimate_seconds (method, cohort->answers->n_persons,
+                                                         cohort->answers->n_items));
   outcome = tailor_runner_run (runner, cohort, &seed, &failure);
   log = tailor_runner_get_log (runner);
   if (outcome != NULL)

@@ -262,6 +262,23 @@ plan (Schedule *self, gsize n_units, guint n_threads)
                 256);
 }
 
+/* The loop finds its own pace only as runs end, so long runs are forecast. */
+static void
+expect_long_runs (const TailorDesign *design, gsize n_units, TailorContext *context)
+{
+  double seconds = 0;
+
+  for (gsize cell = 0; cell < design->n_cells; cell++)
+    {
+      const TailorSimulation *size = &design->conditions[cell / design->n_arms].simulation;
+
+      if (size->n_persons * size->n_items > KEPT_PAIRS)
+        seconds += tailor_method_estimate_seconds (design->cells[cell].settings, size->n_persons,
+                                                   size->n_items);
+    }
+  tailor_context_expect (context, seconds * n_units / design->n_conditions);
+}
+
 gboolean
 tailor_campaign_check (const TailorDesign *design, GError **error)
 {
@@ -315,6 +332,7 @@ tailor_campaign_run (const TailorCampaign *self, TailorContext *context)
                            g_new0 (TailorCohort *, design->n_conditions),
                            g_new0 (TailorRunner *, design->n_cells) };
 
+  expect_long_runs (design, n_units, context);
   schedule.next_news = schedule.started + NEWS_INTERVAL;
   tailor_parallel_for (context, n_units, plan (&schedule, n_units, n_threads), run_block,
                        &schedule);

@@ -2,9 +2,13 @@
 
 #include <string.h>
 
+#include "core/tailor-kernel.h"
+
 /* Patterns between two looks at the cancellable. */
 #define SLICE 256
 #define ITEM_BLOCK 256
+/* Roughly, for all the steps of a 3PL fit on one thread. */
+#define SECONDS_PER_ANSWER 1e-7
 
 typedef struct
 {
@@ -25,6 +29,8 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
 {
   TailorExpectation *self = g_new0 (TailorExpectation, 1);
 
+  tailor_context_expect (context, SECONDS_PER_ANSWER * tailor_isa_get_slowness ()
+                                      * patterns->n_patterns * patterns->mean_length);
   self->patterns = patterns;
   self->context = context;
   self->counts = tailor_vector_new0 (TailorItemCounts, patterns->n_items);

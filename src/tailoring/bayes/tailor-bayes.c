@@ -79,6 +79,15 @@ bayes_finish (TailorMethod *self, TailorEstimates *estimates)
   ((TailorBayesMethod *) self)->variant->finish (self, estimates);
 }
 
+/* Errorless sorting gains nothing from wide registers, and has more rounds with more items. */
+static double
+bayes_estimate_seconds (const TailorSettings *settings, gsize n_persons, gsize n_items)
+{
+  return variant (settings) == &tailor_noisy_method
+             ? tailor_method_estimate_adaptive (settings, n_persons, n_items, 1)
+             : 7e-8 * (n_persons + n_items) * n_items;
+}
+
 static gsize
 bayes_memo_size (const TailorSettings *settings, gsize n_persons, gsize n_items)
 {
@@ -108,6 +117,7 @@ const TailorMethodClass tailor_bayes_method = {
   .count_filled = bayes_count_filled,
   .observe = bayes_observe,
   .finish = bayes_finish,
+  .estimate_seconds = bayes_estimate_seconds,
   .memo_size = bayes_memo_size,
   .relate = bayes_relate,
 };

@@ -236,10 +236,18 @@ relate (const TailorSettings *settings,
   g_aligned_free (limits);
 }
 
+/* A calibration warns of its own time. */
+static double
+estimate_seconds (const TailorSettings *settings, gsize n_persons, gsize n_items)
+{
+  return tailor_method_estimate_adaptive (settings, n_persons, n_items, 0.4);
+}
+
 #define SHARED_MEMBERS                                                                             \
   .traits = get_traits, .destroy = tailor_examiner_destroy, .start = tailor_examiner_start,        \
   .play = tailor_examiner_play, .count_filled = count_filled, .observe = observe,                  \
-  .finish = tailor_examiner_finish, .memo_size = get_memo_size, .relate = relate
+  .finish = tailor_examiner_finish, .estimate_seconds = estimate_seconds,                          \
+  .memo_size = get_memo_size, .relate = relate
 
 const TailorMethodClass tailor_cat_method = {
   .name = "cat",

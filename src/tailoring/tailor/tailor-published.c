@@ -137,18 +137,21 @@ published_finish (TailorMethod *method, TailorEstimates *estimates)
 
 /* Fitted to runs on noisy answers. A short test has few distinct patterns to compare. */
 static double
-published_estimate_seconds (const TailorSettings *settings, const TailorCohort *cohort)
+published_estimate_seconds (const TailorSettings *settings, gsize persons, gsize items)
 {
   static const double slowness[] = {
     [TAILOR_ISA_PORTABLE] = 8, [TAILOR_ISA_AVX2] = 3, [TAILOR_ISA_AVX512] = 1
   };
-  const double n_persons = cohort->answers->n_persons, n_items = cohort->answers->n_items;
+  const double n_persons = persons, n_items = items;
+  const double length = tailor_settings_get_integer (settings, "length");
+  const double n_rounds = length > 0 ? MIN (length, n_items / 2) : n_items / 2;
   const double n_patterns = MIN (n_persons, pow (2.5, n_items));
   const double pairs = tailor_rule_from_settings (settings).route == TAILOR_ROUTE_ITEMS
                            ? 1.7e-10 * n_patterns * n_patterns
-                           : 2.5e-10 * n_items * n_persons * n_persons;
+                           : 5e-10 * n_rounds * n_persons * n_persons;
 
-  return slowness[tailor_isa_get ()] * (pairs + 0.4e-9 * n_persons * n_items * n_items);
+  return slowness[tailor_isa_get ()]
+         * (pairs + (6e-10 + 2.2e-13 * n_items) * n_rounds * n_persons * n_items);
 }
 
 static void
