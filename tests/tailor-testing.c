@@ -83,24 +83,44 @@ tailor_test_method (const char *assignments)
   return settings;
 }
 
-TailorResult *
-tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments)
+TailorRequest *
+tailor_test_request (const char *name, const TailorAnswers *answers, const char *assignments)
 {
-  g_autoptr (TailorRequest) request = tailor_request_new (tailor_job_find (name));
-  g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "answers.csv");
-  g_autoptr (GError) error = NULL;
-  TailorResult *result;
+  TailorRequest *request = tailor_request_new (tailor_job_find (name));
 
+  tailor_test_set (request->settings, assignments);
   if (answers != NULL)
     {
+      g_autoptr (TailorDataset) dataset =
+          tailor_dataset_new (TAILOR_DATASET_RESPONSES, "answers.csv");
+
       dataset->answers = tailor_answers_ref (answers);
       tailor_request_add_input (request, dataset);
     }
-  tailor_test_set (request->settings, assignments);
-  result = tailor_request_run (request, NULL, &error);
+
+  return request;
+}
+
+TailorResult *
+tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments)
+{
+  g_autoptr (TailorRequest) request = tailor_test_request (name, answers, assignments);
+  g_autoptr (GError) error = NULL;
+  TailorResult *result = tailor_request_run (request, NULL, &error);
+
   g_assert_no_error (error);
 
   return result;
+}
+
+gboolean
+tailor_test_has_note (const TailorResult *result, const char *words)
+{
+  for (guint i = 0; i < result->notes->len; i++)
+    if (strstr (result->notes->pdata[i], words) != NULL)
+      return TRUE;
+
+  return FALSE;
 }
 
 TailorDataset *

@@ -19,9 +19,14 @@ void tailor_test_assert_same_answers (const TailorAnswers *a, const TailorAnswer
 
 /* The settings of a method, from such assignments. */
 TailorSettings *tailor_test_method (const char *assignments);
-/* Runs the job called @name, on @answers (nullable), and asserts that it succeeds. */
+/* A request for the job called @name, on @answers (nullable), which go by the name answers.csv. */
+TailorRequest *
+tailor_test_request (const char *name, const TailorAnswers *answers, const char *assignments);
+/* Runs that request, and asserts that it succeeds. */
 TailorResult *
 tailor_test_run_job (const char *name, const TailorAnswers *answers, const char *assignments);
+/* Whether one of the notes holds @words. */
+gboolean tailor_test_has_note (const TailorResult *result, const char *words);
 /* Reads a file of the shared folder. Where it is absent, as tailor_test_shared_path(). */
 TailorDataset *tailor_test_load_shared (const char *relative_path, TailorDatasetKind kind);
 

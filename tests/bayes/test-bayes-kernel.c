@@ -189,7 +189,7 @@ main (int argc, char **argv)
     for (gsize t = 0; t < G_N_ELEMENTS (tests); t++)
       {
         g_autofree char *path =
-            g_strdup_printf ("/Bayes/Kernel/%s/%s", tailor_isa_get_name (isa), tests[t].name);
+            g_strdup_printf ("/Tailor/BayesKernel/%s/%s", tailor_isa_get_name (isa), tests[t].name);
 
         g_test_add (path, Fixture, GINT_TO_POINTER (isa), set_up, tests[t].func, tear_down);
       }

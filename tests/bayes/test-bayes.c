@@ -227,24 +227,24 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_data_func ("/Bayes/beats-a-longer-fixed-test/2pl", "model=2pl persons=1000 items=100",
-                        test_beats_a_longer_fixed_test);
-  g_test_add_data_func ("/Bayes/beats-a-longer-fixed-test/3pl", "model=3pl persons=1000 items=100",
-                        test_beats_a_longer_fixed_test);
-  g_test_add_data_func ("/Bayes/learns-the-bank/flat",
+  g_test_add_data_func ("/Tailor/Bayes/beats-a-longer-fixed-test/2pl",
+                        "model=2pl persons=1000 items=100", test_beats_a_longer_fixed_test);
+  g_test_add_data_func ("/Tailor/Bayes/beats-a-longer-fixed-test/3pl",
+                        "model=3pl persons=1000 items=100", test_beats_a_longer_fixed_test);
+  g_test_add_data_func ("/Tailor/Bayes/learns-the-bank/flat",
                         "model=2pl persons=3000 items=30 discrimination=0.9", test_learns_the_bank);
   g_test_add_data_func (
-      "/Bayes/learns-the-bank/steep-and-easy",
+      "/Tailor/Bayes/learns-the-bank/steep-and-easy",
       "model=2pl persons=3000 items=30 discrimination=3 difficulty-mean=-0.7 difficulty-sd=0.7",
       test_learns_the_bank);
-  g_test_add_data_func ("/Bayes/learns-the-bank/guessing",
+  g_test_add_data_func ("/Tailor/Bayes/learns-the-bank/guessing",
                         "model=3pl persons=3000 items=30 guessing=0.3", test_learns_the_bank);
-  g_test_add_func ("/Bayes/errors-are-honest", test_errors_are_honest);
-  g_test_add_func ("/Bayes/finds-a-miskeyed-item", test_finds_a_miskeyed_item);
-  g_test_add_func ("/Bayes/stopping", test_stopping);
-  g_test_add_func ("/Bayes/implied-answers-keep-their-confidence",
+  g_test_add_func ("/Tailor/Bayes/errors-are-honest", test_errors_are_honest);
+  g_test_add_func ("/Tailor/Bayes/finds-a-miskeyed-item", test_finds_a_miskeyed_item);
+  g_test_add_func ("/Tailor/Bayes/stopping", test_stopping);
+  g_test_add_func ("/Tailor/Bayes/implied-answers-keep-their-confidence",
                    test_implied_answers_keep_their_confidence);
-  g_test_add_func ("/Bayes/degenerate-answers", test_degenerate_answers);
+  g_test_add_func ("/Tailor/Bayes/degenerate-answers", test_degenerate_answers);
 
   return g_test_run ();
 }

@@ -170,11 +170,11 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Bayes/Errorless/never-wrong", test_never_wrong);
-  g_test_add_func ("/Bayes/Errorless/ends-on-any-answers", test_ends_on_any_answers);
-  g_test_add_func ("/Bayes/Errorless/every-round-is-the-closure", test_every_round_is_the_closure);
-  g_test_add_func ("/Bayes/Errorless/near-the-entropy", test_near_the_entropy);
-  g_test_add_func ("/Bayes/Errorless/unasked-answers-do-not-matter",
+  g_test_add_func ("/Tailor/Errorless/never-wrong", test_never_wrong);
+  g_test_add_func ("/Tailor/Errorless/ends-on-any-answers", test_ends_on_any_answers);
+  g_test_add_func ("/Tailor/Errorless/every-round-is-the-closure", test_every_round_is_the_closure);
+  g_test_add_func ("/Tailor/Errorless/near-the-entropy", test_near_the_entropy);
+  g_test_add_func ("/Tailor/Errorless/unasked-answers-do-not-matter",
                    test_unasked_answers_do_not_matter);
 
   return g_test_run ();

@@ -422,36 +422,39 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
-  g_test_add_func ("/Calibrated/matches-mirtcat", test_matches_mirtcat);
-  g_test_add_func ("/Calibrated/selection", test_selection);
-  g_test_add_data_func ("/Calibrated/shortlist/4pl", "model=4pl items=300",
+  g_test_add_func ("/Tailor/Calibrated/matches-mirtcat", test_matches_mirtcat);
+  g_test_add_func ("/Tailor/Calibrated/selection", test_selection);
+  g_test_add_data_func ("/Tailor/Calibrated/shortlist/4pl", "model=4pl items=300",
                         test_shortlist_agrees_with_judging_all);
-  g_test_add_data_func ("/Calibrated/shortlist/rasch", "model=rasch items=40",
+  g_test_add_data_func ("/Tailor/Calibrated/shortlist/rasch", "model=rasch items=40",
                         test_shortlist_agrees_with_judging_all);
-  g_test_add_data_func ("/Calibrated/shortlist/steep", "model=3pl items=200 discrimination=8",
+  g_test_add_data_func ("/Tailor/Calibrated/shortlist/steep",
+                        "model=3pl items=200 discrimination=8",
                         test_shortlist_agrees_with_judging_all);
-  g_test_add_func ("/Calibrated/random-selection-is-even", test_random_selection_is_even);
-  g_test_add_func ("/Calibrated/estimators", test_estimators);
-  g_test_add_data_func ("/Calibrated/errors/shifted",
+  g_test_add_func ("/Tailor/Calibrated/random-selection-is-even", test_random_selection_is_even);
+  g_test_add_func ("/Tailor/Calibrated/estimators", test_estimators);
+  g_test_add_data_func ("/Tailor/Calibrated/errors/shifted",
                         "model=2pl persons=400 items=30 ability-mean=7 ability-sd=3 "
                         "difficulty-mean=7 difficulty-sd=3",
                         test_errors_are_honest);
-  g_test_add_data_func ("/Calibrated/errors/narrow",
+  g_test_add_data_func ("/Tailor/Calibrated/errors/narrow",
                         "model=2pl persons=400 items=300 discrimination=4", test_errors_are_honest);
-  g_test_add_func ("/Calibrated/stops", test_stops);
-  g_test_add_func ("/Calibrated/exposure-cap", test_exposure_cap);
-  g_test_add_data_func ("/Calibrated/errorless/spread", "persons=200 items=150", test_errorless);
-  g_test_add_data_func ("/Calibrated/errorless/tied", "persons=200 items=150 difficulty-sd=0",
+  g_test_add_func ("/Tailor/Calibrated/stops", test_stops);
+  g_test_add_func ("/Tailor/Calibrated/exposure-cap", test_exposure_cap);
+  g_test_add_data_func ("/Tailor/Calibrated/errorless/spread", "persons=200 items=150",
                         test_errorless);
-  g_test_add_func ("/Calibrated/implied-answers", test_implied_answers_earn_their_confidence);
-  g_test_add_func ("/Calibrated/cross-fitting", test_nobody_calibrates_their_own_test);
-  g_test_add_func ("/Calibrated/short-between-fixed-and-cat",
+  g_test_add_data_func ("/Tailor/Calibrated/errorless/tied",
+                        "persons=200 items=150 difficulty-sd=0", test_errorless);
+  g_test_add_func ("/Tailor/Calibrated/implied-answers",
+                   test_implied_answers_earn_their_confidence);
+  g_test_add_func ("/Tailor/Calibrated/cross-fitting", test_nobody_calibrates_their_own_test);
+  g_test_add_func ("/Tailor/Calibrated/short-between-fixed-and-cat",
                    test_short_lies_between_fixed_and_cat);
-  g_test_add_data_func ("/Calibrated/no-parameters/cat", "method=cat length=6",
+  g_test_add_data_func ("/Tailor/Calibrated/no-parameters/cat", "method=cat length=6",
                         test_items_without_parameters);
-  g_test_add_data_func ("/Calibrated/no-parameters/short", "method=short length=6",
+  g_test_add_data_func ("/Tailor/Calibrated/no-parameters/short", "method=short length=6",
                         test_items_without_parameters);
-  g_test_add_func ("/Calibrated/nobody-to-calibrate-on", test_nobody_to_calibrate_on);
+  g_test_add_func ("/Tailor/Calibrated/nobody-to-calibrate-on", test_nobody_to_calibrate_on);
 
   return g_test_run ();
 }

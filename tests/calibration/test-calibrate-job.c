@@ -1,15 +1,5 @@
 #include "tailor-testing.h"
 
-static gboolean
-has_note (const TailorResult *result, const char *part)
-{
-  for (guint n = 0; n < result->notes->len; n++)
-    if (strstr (result->notes->pdata[n], part) != NULL)
-      return TRUE;
-
-  return FALSE;
-}
-
 static char *
 write_bank (const TailorResult *result)
 {
@@ -29,10 +19,10 @@ test_names_what_is_odd (void)
   g_autoptr (TailorResult) result = tailor_test_run_job ("calibrate", answers, "model=2pl");
   const TailorTable *items = tailor_result_find_table (result, "items");
 
-  g_assert_true (has_note (result, "Everyone passed 1 item: I1."));
-  g_assert_true (has_note (result, "no parameters: I2."));
-  g_assert_true (has_note (result, "1 person gave no answers"));
-  g_assert_true (has_note (result, "D = 1"));
+  g_assert_true (tailor_test_has_note (result, "Everyone passed 1 item: I1."));
+  g_assert_true (tailor_test_has_note (result, "no parameters: I2."));
+  g_assert_true (tailor_test_has_note (result, "1 person gave no answers"));
+  g_assert_true (tailor_test_has_note (result, "D = 1"));
   g_assert_nonnull (strstr (result->sentence, "2 items need a look"));
   g_assert_true (isnan (tailor_table_get_number (items, 1, tailor_table_find_column (items, "b"))));
   g_assert_cmpfloat (tailor_result_get_value (result, "n_persons"), ==, 6);
@@ -86,9 +76,10 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
-  g_test_add_func ("/Calibrate/names-what-is-odd", test_names_what_is_odd);
-  g_test_add_func ("/Calibrate/stored-result-keeps-its-bank", test_stored_result_keeps_its_bank);
-  g_test_add_func ("/Calibrate/poor-answers", test_poor_answers);
+  g_test_add_func ("/Tailor/CalibrateJob/names-what-is-odd", test_names_what_is_odd);
+  g_test_add_func ("/Tailor/CalibrateJob/stored-result-keeps-its-bank",
+                   test_stored_result_keeps_its_bank);
+  g_test_add_func ("/Tailor/CalibrateJob/poor-answers", test_poor_answers);
 
   return g_test_run ();
 }

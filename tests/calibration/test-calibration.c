@@ -319,29 +319,29 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
-  g_test_add_func ("/Calibration/real-likelihoods", test_real_likelihoods);
-  g_test_add_data_func ("/Calibration/priors/orev", "data/responses/orev.csv",
+  g_test_add_func ("/Tailor/Calibration/real-likelihoods", test_real_likelihoods);
+  g_test_add_data_func ("/Tailor/Calibration/priors/orev", "data/responses/orev.csv",
                         test_priors_tame_real_items);
-  g_test_add_data_func ("/Calibration/priors/trog", "data/responses/trog.csv",
+  g_test_add_data_func ("/Tailor/Calibration/priors/trog", "data/responses/trog.csv",
                         test_priors_tame_real_items);
-  g_test_add_data_func ("/Calibration/sums/complete", "model=3pl persons=400 items=70",
+  g_test_add_data_func ("/Tailor/Calibration/sums/complete", "model=3pl persons=400 items=70",
                         test_sums_are_plain);
-  g_test_add_data_func ("/Calibration/sums/missing",
+  g_test_add_data_func ("/Tailor/Calibration/sums/missing",
                         "model=2pl persons=400 items=70 missing-share=0.7 ability=skewed",
                         test_sums_are_plain);
-  g_test_add_data_func ("/Calibration/sums/merged",
+  g_test_add_data_func ("/Tailor/Calibration/sums/merged",
                         "model=2pl persons=3000 items=6 missing-share=0.2", test_sums_are_plain);
-  g_test_add_data_func ("/Calibration/errors/short", "model=2pl persons=1000 items=8",
+  g_test_add_data_func ("/Tailor/Calibration/errors/short", "model=2pl persons=1000 items=8",
                         test_errors_are_honest);
-  g_test_add_data_func ("/Calibration/errors/long",
+  g_test_add_data_func ("/Tailor/Calibration/errors/long",
                         "model=2pl persons=800 items=30 missing-share=0.2", test_errors_are_honest);
-  g_test_add_func ("/Calibration/choice", test_choice);
-  g_test_add_func ("/Calibration/rasch-scale", test_rasch_scale);
-  g_test_add_func ("/Calibration/weights-repeat-persons", test_weights_repeat_persons);
-  g_test_add_func ("/Calibration/linking", test_linking);
-  g_test_add_func ("/Calibration/odd-items-and-persons", test_odd_items_and_persons);
-  g_test_add_func ("/Calibration/too-little", test_too_little);
-  g_test_add_func ("/Calibration/threads-and-cancelling", test_threads_and_cancelling);
+  g_test_add_func ("/Tailor/Calibration/choice", test_choice);
+  g_test_add_func ("/Tailor/Calibration/rasch-scale", test_rasch_scale);
+  g_test_add_func ("/Tailor/Calibration/weights-repeat-persons", test_weights_repeat_persons);
+  g_test_add_func ("/Tailor/Calibration/linking", test_linking);
+  g_test_add_func ("/Tailor/Calibration/odd-items-and-persons", test_odd_items_and_persons);
+  g_test_add_func ("/Tailor/Calibration/too-little", test_too_little);
+  g_test_add_func ("/Tailor/Calibration/threads-and-cancelling", test_threads_and_cancelling);
 
   return g_test_run ();
 }

@@ -16,16 +16,6 @@ get_cell (const TailorResult *result, const char *method, const char *key)
   g_assert_not_reached ();
 }
 
-static gboolean
-has_note (const TailorResult *result, const char *words)
-{
-  for (guint i = 0; i < result->notes->len; i++)
-    if (strstr (result->notes->pdata[i], words) != NULL)
-      return TRUE;
-
-  return FALSE;
-}
-
 /* An easy test against a hard one, so that the curve is far from flat. */
 static void
 test_formula_1_follows_formula_7 (void)
@@ -97,7 +87,7 @@ test_simulated (void)
   g_assert_cmpfloat_with_epsilon (get_cell (result, "fixed", "overlap"), 1, 1e-12);
   g_assert_cmpfloat_with_epsilon (get_cell (result, "fixed", "unused"), 0.8, 1e-12);
   g_assert_nonnull (strstr (result->sentence, "TAILOR: no clear gain"));
-  g_assert_true (has_note (result, "true item parameters"));
+  g_assert_true (tailor_test_has_note (result, "true item parameters"));
   g_assert_cmpuint (tailor_table_get_n_rows (tailor_result_find_table (result, "efficiency")), ==,
                     4 * 91);
 }
@@ -128,7 +118,7 @@ test_degenerate (void)
       g_autoptr (TailorResult) result = tailor_test_run_job ("compare", answers, "replications=3");
 
       g_assert_null (strstr (result->sentence, "nan"));
-      g_assert_false (has_note (result, "nan"));
+      g_assert_false (tailor_test_has_note (result, "nan"));
       g_assert_cmpuint (result->figures->len, ==, 5);
     }
 }
@@ -138,11 +128,12 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
-  g_test_add_func ("/Compare/formula-1-follows-formula-7", test_formula_1_follows_formula_7);
-  g_test_add_func ("/Compare/first-replication-is-the-run", test_first_replication_is_the_run);
-  g_test_add_func ("/Compare/simulated", test_simulated);
-  g_test_add_func ("/Compare/held-out-items-judge", test_held_out_items_judge);
-  g_test_add_func ("/Compare/degenerate", test_degenerate);
+  g_test_add_func ("/Tailor/Compare/formula-1-follows-formula-7", test_formula_1_follows_formula_7);
+  g_test_add_func ("/Tailor/Compare/first-replication-is-the-run",
+                   test_first_replication_is_the_run);
+  g_test_add_func ("/Tailor/Compare/simulated", test_simulated);
+  g_test_add_func ("/Tailor/Compare/held-out-items-judge", test_held_out_items_judge);
+  g_test_add_func ("/Tailor/Compare/degenerate", test_degenerate);
 
   return g_test_run ();
 }

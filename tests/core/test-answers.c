@@ -102,12 +102,12 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Core/Answers/transpose", test_transpose);
-  g_test_add_func ("/Core/Answers/column-sums", test_column_sums);
-  g_test_add_func ("/Core/Answers/select", test_select);
-  g_test_add_func ("/Core/Answers/numbered-labels", test_numbered_labels);
-  g_test_add_func ("/Core/Answers/stored", test_stored);
-  g_test_add_func ("/Core/Answers/limits", test_limits);
+  g_test_add_func ("/Tailor/Answers/transpose", test_transpose);
+  g_test_add_func ("/Tailor/Answers/column-sums", test_column_sums);
+  g_test_add_func ("/Tailor/Answers/select", test_select);
+  g_test_add_func ("/Tailor/Answers/numbered-labels", test_numbered_labels);
+  g_test_add_func ("/Tailor/Answers/stored", test_stored);
+  g_test_add_func ("/Tailor/Answers/limits", test_limits);
 
   return g_test_run ();
 }

@@ -109,10 +109,10 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Core/Context/each-index-once", test_each_index_once);
-  g_test_add_func ("/Core/Context/cancel", test_cancel);
-  g_test_add_func ("/Core/Context/stages", test_stages);
-  g_test_add_func ("/Core/Context/long-work", test_long_work_is_announced_once);
+  g_test_add_func ("/Tailor/Context/each-index-once", test_each_index_once);
+  g_test_add_func ("/Tailor/Context/cancel", test_cancel);
+  g_test_add_func ("/Tailor/Context/stages", test_stages);
+  g_test_add_func ("/Tailor/Context/long-work", test_long_work_is_announced_once);
 
   return g_test_run ();
 }

@@ -58,9 +58,9 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Core/Random/known-answer", test_known_answer);
-  g_test_add_func ("/Core/Random/every-key-counts", test_every_key_counts);
-  g_test_add_func ("/Core/Random/sample-is-even", test_sample_is_even);
+  g_test_add_func ("/Tailor/Random/known-answer", test_known_answer);
+  g_test_add_func ("/Tailor/Random/every-key-counts", test_every_key_counts);
+  g_test_add_func ("/Tailor/Random/sample-is-even", test_sample_is_even);
 
   return g_test_run ();
 }

@@ -86,10 +86,10 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Core/Settings/refusals", test_refusals);
-  g_test_add_func ("/Core/Settings/values", test_values);
-  g_test_add_func ("/Core/Settings/options", test_options);
-  g_test_add_func ("/Core/Settings/stored-outlive-defaults", test_stored_outlive_defaults);
+  g_test_add_func ("/Tailor/Settings/refusals", test_refusals);
+  g_test_add_func ("/Tailor/Settings/values", test_values);
+  g_test_add_func ("/Tailor/Settings/options", test_options);
+  g_test_add_func ("/Tailor/Settings/stored-outlive-defaults", test_stored_outlive_defaults);
 
   return g_test_run ();
 }

@@ -87,9 +87,9 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Core/Statistics/tau-b-by-definition", test_tau_b_by_definition);
-  g_test_add_func ("/Core/Statistics/ranks-by-definition", test_ranks_by_definition);
-  g_test_add_func ("/Core/Statistics/examples", test_examples);
+  g_test_add_func ("/Tailor/Statistics/tau-b-by-definition", test_tau_b_by_definition);
+  g_test_add_func ("/Tailor/Statistics/ranks-by-definition", test_ranks_by_definition);
+  g_test_add_func ("/Tailor/Statistics/examples", test_examples);
 
   return g_test_run ();
 }

@@ -42,7 +42,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Core/Table/stored-and-shown", test_stored_and_shown);
+  g_test_add_func ("/Tailor/Table/stored-and-shown", test_stored_and_shown);
 
   return g_test_run ();
 }

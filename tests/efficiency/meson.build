@@ -1,5 +1,5 @@
 lord_design = files('tailor-lord-design.c')
 engine_tests += {
   'efficiency': [files('test-efficiency.c'), lord_design],
-  'efficiency-formulas': files('test-formulas.c'),
+  'efficiency-formulas': files('test-efficiency-formulas.c'),
 }

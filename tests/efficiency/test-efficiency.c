@@ -52,16 +52,6 @@ assert_refused (const TailorDataset *y,
   g_assert_nonnull (strstr (error->message, words));
 }
 
-static gboolean
-has_note (const TailorResult *result, const char *words)
-{
-  for (guint i = 0; i < result->notes->len; i++)
-    if (strstr (result->notes->pdata[i], words) != NULL)
-      return TRUE;
-
-  return FALSE;
-}
-
 static TailorDataset *
 simulate (const char *assignments)
 {
@@ -125,7 +115,7 @@ test_length (void)
 
   g_assert_cmpfloat_with_epsilon (get_mean (longer, NULL, "x=random method=scores"), 2, 0.12);
   g_assert_cmpfloat_with_epsilon (tailor_result_get_value (result, "mean_re"), 2, 0.25);
-  g_assert_true (has_note (result, "None counts as wrong"));
+  g_assert_true (tailor_test_has_note (result, "None counts as wrong"));
 }
 
 /* Answers that are missing from one test only must not make it look worse. */
@@ -157,7 +147,7 @@ test_score_tables (void)
   g_assert_cmpfloat_with_epsilon (get_mean (y, x, known),
                                   get_mean (PAIR (design), "groups=same method=scores"), 1e-4);
   g_assert_cmpfloat (tailor_test_get_curve_error (bare, design->truth), <, 0.14);
-  g_assert_true (has_note (bare, "--y-kr20"));
+  g_assert_true (tailor_test_has_note (bare, "--y-kr20"));
   tailor_test_get_logs (bare, "lowest", lowest);
   tailor_test_get_logs (bare, "highest", highest);
   g_assert_true (lowest[49] < design->truth[49] && design->truth[49] < highest[49]);
@@ -288,7 +278,7 @@ test_persons (void)
   result = run (y, reversed, "groups=same method=items");
 
   assert_refused (PAIR (design), "seed=1", TAILOR_ERROR_AMBIGUOUS, "--groups");
-  g_assert_true (has_note (result, "identical answers"));
+  g_assert_true (tailor_test_has_note (result, "identical answers"));
   g_assert_cmpfloat_with_epsilon (
       tailor_result_get_value (result, "mean_re"),
       get_mean (PAIR (design), "groups=same method=items common-items=true"), 1e-6);
@@ -311,8 +301,8 @@ test_different_groups (void)
   gsize item = 0;
 
   g_assert_cmpfloat (tailor_test_get_curve_error (linked, low->truth), <, 0.07);
-  g_assert_true (has_note (linked, "No common item drifts"));
-  g_assert_true (has_note (mistaken, "do not look equivalent"));
+  g_assert_true (tailor_test_has_note (linked, "No common item drifts"));
+  g_assert_true (tailor_test_has_note (mistaken, "do not look equivalent"));
   assert_refused (y, x, "groups=different common-items=true method=scores",
                   TAILOR_ERROR_UNSUPPORTED, "Formula 16");
   assert_refused (y, x, "groups=different", TAILOR_ERROR_AMBIGUOUS, "--common-items");
@@ -324,7 +314,7 @@ test_different_groups (void)
   for (gsize i = 0; i < y->answers->n_persons; i += 2)
     tailor_answers_set (y->answers, i, item, TAILOR_WRONG);
   drifted = run (y, x, "groups=different common-items=true");
-  g_assert_true (has_note (drifted, "1 common item drifts"));
+  g_assert_true (tailor_test_has_note (drifted, "1 common item drifts"));
 }
 
 /* With equal true slopes, the items that look most discriminating are no better than others. */
@@ -420,36 +410,39 @@ test_scant_data (void)
 
   tailor_test_get_logs (result, "re", logs);
   g_assert_true (isnan (logs[8]) && !isnan (logs[9]) && !isnan (logs[89]) && isnan (logs[90]));
-  g_assert_true (has_note (result, "18 percentiles"));
+  g_assert_true (tailor_test_has_note (result, "18 percentiles"));
 }
 
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_data_func ("/Efficiency/Truth/normal", "guessing=0", test_lords_design);
-  g_test_add_data_func ("/Efficiency/Truth/skewed", "ability=skewed difficulty=uniform",
+  g_test_add_data_func ("/Tailor/EfficiencyTruth/normal", "guessing=0", test_lords_design);
+  g_test_add_data_func ("/Tailor/EfficiencyTruth/skewed", "ability=skewed difficulty=uniform",
                         test_lords_design);
-  g_test_add_data_func ("/Efficiency/Truth/two-humped", "ability=two-humped", test_lords_design);
-  g_test_add_func ("/Efficiency/Truth/short", test_short_tests);
-  g_test_add_func ("/Efficiency/Truth/symmetry", test_symmetry);
-  g_test_add_func ("/Efficiency/Truth/length", test_length);
-  g_test_add_func ("/Efficiency/Inputs/missing", test_missing);
-  g_test_add_func ("/Efficiency/Inputs/score-tables", test_score_tables);
-  g_test_add_func ("/Efficiency/Inputs/guessing-in-one-test", test_guessing_in_one_test);
-  g_test_add_func ("/Efficiency/Inputs/strangers-are-not-paired", test_strangers_are_not_paired);
-  g_test_add_func ("/Efficiency/Inputs/bare-tables-cover-better-items",
+  g_test_add_data_func ("/Tailor/EfficiencyTruth/two-humped", "ability=two-humped",
+                        test_lords_design);
+  g_test_add_func ("/Tailor/EfficiencyTruth/short", test_short_tests);
+  g_test_add_func ("/Tailor/EfficiencyTruth/symmetry", test_symmetry);
+  g_test_add_func ("/Tailor/EfficiencyTruth/length", test_length);
+  g_test_add_func ("/Tailor/EfficiencyInputs/missing", test_missing);
+  g_test_add_func ("/Tailor/EfficiencyInputs/score-tables", test_score_tables);
+  g_test_add_func ("/Tailor/EfficiencyInputs/guessing-in-one-test", test_guessing_in_one_test);
+  g_test_add_func ("/Tailor/EfficiencyInputs/strangers-are-not-paired",
+                   test_strangers_are_not_paired);
+  g_test_add_func ("/Tailor/EfficiencyInputs/bare-tables-cover-better-items",
                    test_bare_tables_cover_better_items);
-  g_test_add_func ("/Efficiency/Inputs/banks", test_banks);
-  g_test_add_func ("/Efficiency/Inputs/persons", test_persons);
-  g_test_add_func ("/Efficiency/Inputs/different-groups", test_different_groups);
-  g_test_add_func ("/Efficiency/Inputs/scant", test_scant_data);
-  g_test_add_func ("/Efficiency/Inputs/preset", test_preset);
-  g_test_add_data_func ("/Efficiency/CrossValidation/scores", "scores", test_cross_validation);
-  g_test_add_data_func ("/Efficiency/CrossValidation/items", "items", test_cross_validation);
-  g_test_add_data_func ("/Efficiency/Band/scores", "groups=same method=scores bootstrap=40",
+  g_test_add_func ("/Tailor/EfficiencyInputs/banks", test_banks);
+  g_test_add_func ("/Tailor/EfficiencyInputs/persons", test_persons);
+  g_test_add_func ("/Tailor/EfficiencyInputs/different-groups", test_different_groups);
+  g_test_add_func ("/Tailor/EfficiencyInputs/scant", test_scant_data);
+  g_test_add_func ("/Tailor/EfficiencyInputs/preset", test_preset);
+  g_test_add_data_func ("/Tailor/EfficiencyCrossValidation/scores", "scores",
+                        test_cross_validation);
+  g_test_add_data_func ("/Tailor/EfficiencyCrossValidation/items", "items", test_cross_validation);
+  g_test_add_data_func ("/Tailor/EfficiencyBand/scores", "groups=same method=scores bootstrap=40",
                         test_band);
-  g_test_add_data_func ("/Efficiency/Band/items", "groups=same method=items bootstrap=40",
+  g_test_add_data_func ("/Tailor/EfficiencyBand/items", "groups=same method=items bootstrap=40",
                         test_band);
 
   return g_test_run ();

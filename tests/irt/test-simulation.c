@@ -84,10 +84,10 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Irt/Simulation/shapes", test_shapes);
-  g_test_add_func ("/Irt/Simulation/errorless", test_errorless);
-  g_test_add_func ("/Irt/Simulation/answers-follow-the-model", test_answers_follow_the_model);
-  g_test_add_func ("/Irt/Simulation/threads-change-nothing", test_threads_change_nothing);
+  g_test_add_func ("/Tailor/Simulation/shapes", test_shapes);
+  g_test_add_func ("/Tailor/Simulation/errorless", test_errorless);
+  g_test_add_func ("/Tailor/Simulation/answers-follow-the-model", test_answers_follow_the_model);
+  g_test_add_func ("/Tailor/Simulation/threads-change-nothing", test_threads_change_nothing);
 
   return g_test_run ();
 }

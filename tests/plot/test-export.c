@@ -195,12 +195,12 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  tailor_test_add_in_folder ("/export/png", test_png);
-  tailor_test_add_in_folder ("/export/svg", test_svg);
-  tailor_test_add_in_folder ("/export/huge-svg-is-small", test_huge_svg_is_small);
-  tailor_test_add_in_folder ("/export/painted", test_painted);
-  tailor_test_add_in_folder ("/export/failure-keeps-file", test_failure_keeps_file);
-  tailor_test_add_in_folder ("/export/report", test_report);
+  tailor_test_add_in_folder ("/Tailor/Export/png", test_png);
+  tailor_test_add_in_folder ("/Tailor/Export/svg", test_svg);
+  tailor_test_add_in_folder ("/Tailor/Export/huge-svg-is-small", test_huge_svg_is_small);
+  tailor_test_add_in_folder ("/Tailor/Export/painted", test_painted);
+  tailor_test_add_in_folder ("/Tailor/Export/failure-keeps-file", test_failure_keeps_file);
+  tailor_test_add_in_folder ("/Tailor/Export/report", test_report);
 
   return g_test_run ();
 }

@@ -214,13 +214,13 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/figure/copies-data", test_copies_data);
-  g_test_add_func ("/figure/round-trip", test_round_trip);
-  g_test_add_func ("/figure/damaged", test_damaged);
-  g_test_add_func ("/figure/table", test_table);
-  g_test_add_func ("/figure/ticks/examples", test_tick_examples);
-  g_test_add_func ("/figure/ticks/never-collide", test_ticks_never_collide);
-  g_test_add_func ("/figure/zoom", test_zoom);
+  g_test_add_func ("/Tailor/Figure/copies-data", test_copies_data);
+  g_test_add_func ("/Tailor/Figure/round-trip", test_round_trip);
+  g_test_add_func ("/Tailor/Figure/damaged", test_damaged);
+  g_test_add_func ("/Tailor/Figure/table", test_table);
+  g_test_add_func ("/Tailor/Figure/ticks/examples", test_tick_examples);
+  g_test_add_func ("/Tailor/Figure/ticks/never-collide", test_ticks_never_collide);
+  g_test_add_func ("/Tailor/Figure/zoom", test_zoom);
 
   return g_test_run ();
 }

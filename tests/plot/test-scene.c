@@ -226,14 +226,14 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/scene/nan-breaks-line", test_nan_breaks_line);
-  g_test_add_func ("/scene/outlier-survives", test_outlier_survives);
-  g_test_add_func ("/scene/path-density", test_path_density);
-  g_test_add_func ("/scene/pick-point", test_pick_point);
-  g_test_add_func ("/scene/read-out-curves", test_read_out_curves);
-  g_test_add_func ("/scene/degenerate", test_degenerate);
-  g_test_add_func ("/scene/greyscale", test_greyscale);
-  g_test_add_func ("/scene/empty-reason", test_empty_reason);
+  g_test_add_func ("/Tailor/Scene/nan-breaks-line", test_nan_breaks_line);
+  g_test_add_func ("/Tailor/Scene/outlier-survives", test_outlier_survives);
+  g_test_add_func ("/Tailor/Scene/path-density", test_path_density);
+  g_test_add_func ("/Tailor/Scene/pick-point", test_pick_point);
+  g_test_add_func ("/Tailor/Scene/read-out-curves", test_read_out_curves);
+  g_test_add_func ("/Tailor/Scene/degenerate", test_degenerate);
+  g_test_add_func ("/Tailor/Scene/greyscale", test_greyscale);
+  g_test_add_func ("/Tailor/Scene/empty-reason", test_empty_reason);
 
   return g_test_run ();
 }

@@ -138,12 +138,12 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
-  g_test_add_func ("/Run/honest-about-gain", test_honest_about_gain);
-  g_test_add_func ("/Run/the-unanswered-are-unranked", test_the_unanswered_are_unranked);
-  g_test_add_func ("/Run/degenerate", test_degenerate);
-  g_test_add_func ("/Run/stored", test_stored);
-  g_test_add_func ("/Run/between-rounds", test_between_rounds);
-  g_test_add_func ("/Run/bank-is-matched-by-name", test_bank_is_matched_by_name);
+  g_test_add_func ("/Tailor/RunJob/honest-about-gain", test_honest_about_gain);
+  g_test_add_func ("/Tailor/RunJob/the-unanswered-are-unranked", test_the_unanswered_are_unranked);
+  g_test_add_func ("/Tailor/RunJob/degenerate", test_degenerate);
+  g_test_add_func ("/Tailor/RunJob/stored", test_stored);
+  g_test_add_func ("/Tailor/RunJob/between-rounds", test_between_rounds);
+  g_test_add_func ("/Tailor/RunJob/bank-is-matched-by-name", test_bank_is_matched_by_name);
 
   return g_test_run ();
 }

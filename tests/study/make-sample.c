@@ -78,12 +78,12 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
     {
       g_autoptr (TailorRequest) request =
-          study_test_request (pages[i].job, NULL, pages[i].assignments);
+          tailor_test_request (pages[i].job, NULL, pages[i].assignments);
       g_autoptr (TailorResult) result = NULL;
 
       if (pages[i].on_answers)
         tailor_request_add_input (request, answers);
-      result = study_test_run (request, 1);
+      result = tailor_test_run_on_threads (request, 1);
       tailor_project_add_page (project, pages[i].page, request, request, result, NULL);
     }
 

@@ -2,25 +2,8 @@
 
 #include "analysis/tailor-print.h"
 
-TailorRequest *
-study_test_request (const char *name, const TailorAnswers *answers, const char *assignments)
-{
-  TailorRequest *request = tailor_request_new (tailor_job_find (name));
-
-  tailor_test_set (request->settings, assignments);
-  if (answers != NULL)
-    {
-      g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "real.csv");
-
-      dataset->answers = tailor_answers_ref (answers);
-      tailor_request_add_input (request, dataset);
-    }
-
-  return request;
-}
-
 TailorResult *
-study_test_run (const TailorRequest *request, guint n_threads)
+tailor_test_run_on_threads (const TailorRequest *request, guint n_threads)
 {
   g_autoptr (TailorContext) context = tailor_context_new (n_threads, NULL);
   g_autoptr (GError) error = NULL;
@@ -32,7 +15,7 @@ study_test_run (const TailorRequest *request, guint n_threads)
 }
 
 void
-study_test_refuse (const TailorRequest *request, TailorError code, const char *pattern)
+tailor_test_assert_refused (const TailorRequest *request, TailorError code, const char *pattern)
 {
   g_autoptr (GError) error = NULL;
 
@@ -43,7 +26,7 @@ study_test_refuse (const TailorRequest *request, TailorError code, const char *p
 }
 
 double
-study_test_number (const TailorResult *result, const char *table, gsize row, const char *key)
+tailor_test_get_number (const TailorResult *result, const char *table, gsize row, const char *key)
 {
   const TailorTable *found = tailor_result_find_table (result, table);
 
@@ -65,7 +48,7 @@ to_json (const TailorResult *result)
 }
 
 void
-study_test_assert_same (const TailorResult *a, const TailorResult *b)
+tailor_test_assert_same_studies (const TailorResult *a, const TailorResult *b)
 {
   const TailorStudy *of_a = tailor_result_get_study (a), *of_b = tailor_result_get_study (b);
   g_autoptr (GBytes) json_a = to_json (a);

@@ -125,9 +125,9 @@ test_refusals (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (TailorRequest) request = study_test_request ("study", NULL, cases[i].assignments);
+      g_autoptr (TailorRequest) request = tailor_test_request ("study", NULL, cases[i].assignments);
 
-      study_test_refuse (request, cases[i].code, cases[i].pattern);
+      tailor_test_assert_refused (request, cases[i].code, cases[i].pattern);
     }
 }
 

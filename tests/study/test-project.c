@@ -59,15 +59,15 @@ static TailorProject *
 new_project (const char *examinees)
 {
   g_autoptr (TailorCohort) cohort = tailor_test_simulate (examinees, 1);
-  g_autoptr (TailorRequest) replay = study_test_request ("replay", cohort->answers, "seed=4");
-  g_autoptr (TailorRequest) study = study_test_request ("study", NULL, "items=3 replications=2");
-  g_autoptr (TailorRequest) draft = study_test_request ("simulate", NULL, "model=4pl persons=77");
-  g_autoptr (TailorResult) run = study_test_run (replay, 1);
+  g_autoptr (TailorRequest) replay = tailor_test_request ("replay", cohort->answers, "seed=4");
+  g_autoptr (TailorRequest) study = tailor_test_request ("study", NULL, "items=3 replications=2");
+  g_autoptr (TailorRequest) draft = tailor_test_request ("simulate", NULL, "model=4pl persons=77");
+  g_autoptr (TailorResult) run = tailor_test_run_on_threads (replay, 1);
   g_autoptr (TailorResult) outcomes = NULL;
   TailorProject *project = tailor_project_new ();
 
   tailor_request_add_input (study, tailor_request_get_input (replay, 0));
-  outcomes = study_test_run (study, 1);
+  outcomes = tailor_test_run_on_threads (study, 1);
   tailor_project_add_page (project, "run", draft, replay, run,
                            g_variant_new_parsed ("{'round': <3>}"));
   tailor_project_add_page (project, "study", study, study, outcomes, NULL);
@@ -100,7 +100,8 @@ test_round_trip (void)
   g_assert_cmpint (round, ==, 3);
   g_assert_null (tailor_project_find_page (loaded, "idle")->result);
   g_assert_null (tailor_project_find_page (loaded, "none"));
-  study_test_assert_same (study->result, tailor_project_find_page (project, "study")->result);
+  tailor_test_assert_same_studies (study->result,
+                                   tailor_project_find_page (project, "study")->result);
 
   save (loaded, NULL);
   second = read_bytes ();

@@ -71,9 +71,10 @@ test_values (void)
       tailor_result_get_value (tailor_project_find_page (project, "calibrate")->result,
                                "log_likelihood"),
       -1132.9, 0.5);
-  g_assert_cmpfloat (study_test_number (tailor_project_find_page (project, "efficiency")->result,
-                                        "curve", 49, "re"),
-                     >, 1);
+  g_assert_cmpfloat (
+      tailor_test_get_number (tailor_project_find_page (project, "efficiency")->result, "curve", 49,
+                              "re"),
+      >, 1);
 }
 
 static void
@@ -101,7 +102,7 @@ test_study (void)
 
   tailor_settings_put (request->settings, "replications", "6");
   request->previous = tailor_result_ref (page->result);
-  continued = study_test_run (request, 1);
+  continued = tailor_test_run_on_threads (request, 1);
   tailor_study_read_row (study, 35, stored);
   tailor_study_read_row (tailor_result_get_study (continued), 35, kept);
 

@@ -28,7 +28,7 @@ write_stopped_study (const char *assignments)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (TailorContext) context = tailor_context_new (1, cancellable);
-  g_autoptr (TailorRequest) request = study_test_request ("study", NULL, assignments);
+  g_autoptr (TailorRequest) request = tailor_test_request ("study", NULL, assignments);
   g_autoptr (TailorResult) result = NULL;
 
   g_cancellable_cancel (cancellable);
@@ -39,7 +39,7 @@ write_stopped_study (const char *assignments)
 static TailorRequest *
 new_merge (const char *paths, const char *assignments)
 {
-  TailorRequest *request = study_test_request ("merge", NULL, assignments);
+  TailorRequest *request = tailor_test_request ("merge", NULL, assignments);
 
   request->paths = g_strsplit (paths, " ", -1);
 
@@ -68,11 +68,11 @@ test_merge (void)
       for (guint k = 1; k <= 3; k++)
         tailor_result_unref (
             run_study (real, "%s shard=%u/3 out=%u overwrite=true", designs[i], k, k));
-      merged = study_test_run (merge, 1);
-      study_test_assert_same (merged, whole);
+      merged = tailor_test_run_on_threads (merge, 1);
+      tailor_test_assert_same_studies (merged, whole);
 
       extended = run_study (NULL, "resume=all replications=23");
-      study_test_assert_same (extended, longer);
+      tailor_test_assert_same_studies (extended, longer);
     }
 }
 
@@ -105,7 +105,7 @@ test_merge_refusals (void)
     {
       g_autoptr (TailorRequest) merge = new_merge (cases[i][0], "");
 
-      study_test_refuse (merge, TAILOR_ERROR_INPUT, cases[i][1]);
+      tailor_test_assert_refused (merge, TAILOR_ERROR_INPUT, cases[i][1]);
     }
 }
 
@@ -121,7 +121,7 @@ test_other_data (void)
       tailor_result_unref (run_study (cohort->answers, "replications=2 shard=%u/2 out=%u", k, k));
     }
 
-  study_test_refuse (merge, TAILOR_ERROR_INPUT, "*another design*");
+  tailor_test_assert_refused (merge, TAILOR_ERROR_INPUT, "*another design*");
 }
 
 /* CPU times never repeat, so equal ones show that the rows were taken from the file. */
@@ -135,14 +135,14 @@ test_continue (void)
   g_autoptr (TailorStudyFile) a = tailor_study_file_load ("a", NULL, NULL);
   g_autoptr (TailorResult) resumed = NULL;
 
-  g_assert_cmpfloat (study_test_number (again, "times", 1, "cpu_seconds.mean"), ==,
-                     study_test_number (first, "times", 1, "cpu_seconds.mean"));
-  study_test_assert_same (copied, unbroken);
+  g_assert_cmpfloat (tailor_test_get_number (again, "times", 1, "cpu_seconds.mean"), ==,
+                     tailor_test_get_number (first, "times", 1, "cpu_seconds.mean"));
+  tailor_test_assert_same_studies (copied, unbroken);
   g_assert_cmpuint (a->study->n_units, ==, 6);
 
   write_stopped_study ("items=9,12 replications=8 out=c");
   resumed = run_study (NULL, "resume=c");
-  study_test_assert_same (resumed, unbroken);
+  tailor_test_assert_same_studies (resumed, unbroken);
 }
 
 static void
@@ -152,7 +152,7 @@ test_nothing_is_wiped_out (void)
     "replications=5 out=a seed=2",    "replications=4 out=a", "replications=5 out=a shard=1/2",
     "replications=5 out=answers.csv", "resume=a out=other",
   };
-  g_autoptr (TailorRequest) changed = study_test_request ("study", NULL, "resume=a items=7");
+  g_autoptr (TailorRequest) changed = tailor_test_request ("study", NULL, "resume=a items=7");
   g_autoptr (TailorRequest) merge = new_merge ("a", "out=other");
   g_autoptr (TailorStudyFile) file = NULL;
 
@@ -162,12 +162,12 @@ test_nothing_is_wiped_out (void)
   write_study ("replications=5 out=other seed=3");
   for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
     {
-      g_autoptr (TailorRequest) request = study_test_request ("study", NULL, refused[i]);
+      g_autoptr (TailorRequest) request = tailor_test_request ("study", NULL, refused[i]);
 
-      study_test_refuse (request, TAILOR_ERROR_INPUT, "*--overwrite*");
+      tailor_test_assert_refused (request, TAILOR_ERROR_INPUT, "*--overwrite*");
     }
-  study_test_refuse (changed, TAILOR_ERROR_USAGE, "*its own design*");
-  study_test_refuse (merge, TAILOR_ERROR_INPUT, "*--overwrite*");
+  tailor_test_assert_refused (changed, TAILOR_ERROR_USAGE, "*its own design*");
+  tailor_test_assert_refused (merge, TAILOR_ERROR_INPUT, "*--overwrite*");
 
   write_study ("replications=2 out=a seed=2 overwrite=true");
   file = tailor_study_file_load ("a", NULL, NULL);

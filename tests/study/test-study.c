@@ -37,13 +37,15 @@ test_paper (void)
 
   for (gsize cell = 0; cell < 9; cell++)
     {
-      const double asked = study_test_number (result, "cells", cell, "share_asked.mean");
+      const double asked = tailor_test_get_number (result, "cells", cell, "share_asked.mean");
       gsize n_layers;
       const TailorLayer *curve = tailor_figure_get_layers (fill, cell % 3, &n_layers) + cell / 3;
 
-      g_assert_cmpfloat (study_test_number (result, "cells", cell, "persons"), ==, 10 << cell / 3);
-      g_assert_cmpfloat (study_test_number (result, "cells", cell, "items"), ==, 10 << cell % 3);
-      g_assert_cmpfloat_with_epsilon (study_test_number (result, "cells", cell, "tau_b.mean"),
+      g_assert_cmpfloat (tailor_test_get_number (result, "cells", cell, "persons"), ==,
+                         10 << cell / 3);
+      g_assert_cmpfloat (tailor_test_get_number (result, "cells", cell, "items"), ==,
+                         10 << cell % 3);
+      g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "cells", cell, "tau_b.mean"),
                                       tau[cell], 0.005);
       g_assert_cmpfloat_with_epsilon (asked, share[cell], 0.015);
       g_assert_cmpfloat_with_epsilon (curve->x[curve->n - 1], asked * (10 << cell % 3), 1e-9);
@@ -53,18 +55,18 @@ test_paper (void)
   g_assert_nonnull (
       tailor_figure_get_layers (tailor_result_find_figure (result, "tau-b"), 0, &n_lines));
   g_assert_cmpuint (n_lines, ==, 3);
-  g_assert_cmpfloat (study_test_number (result, "table2", 8, "distance"), >, 10);
+  g_assert_cmpfloat (tailor_test_get_number (result, "table2", 8, "distance"), >, 10);
   g_assert_true (g_str_has_prefix (result->notes->pdata[result->notes->len - 1],
                                    "At 40 persons × 40 items the paper’s share asked is 0.46"));
-  g_assert_cmpfloat_with_epsilon (study_test_number (result, "bounds", 8, "sorting_bound"), .25,
-                                  .005);
-  g_assert_cmpfloat_with_epsilon (study_test_number (result, "bounds", 8, "entropy_bound"), .21,
-                                  .005);
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "bounds", 8, "sorting_bound"),
+                                  .25, .005);
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "bounds", 8, "entropy_bound"),
+                                  .21, .005);
   /* The paper's own marginal means, for 40 persons and for 40 items. */
-  g_assert_cmpfloat_with_epsilon (study_test_number (result, "table3", 11, "paper_seconds"), 60.2,
-                                  .05);
-  g_assert_cmpfloat_with_epsilon (study_test_number (result, "table3", 14, "paper_seconds"), 95.2,
-                                  .05);
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "table3", 11, "paper_seconds"),
+                                  60.2, .05);
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "table3", 14, "paper_seconds"),
+                                  95.2, .05);
 }
 
 static void
@@ -80,12 +82,12 @@ test_threads (void)
   for (gsize i = 0; i < G_N_ELEMENTS (designs); i++)
     {
       g_autoptr (TailorRequest) request =
-          study_test_request ("study", i == 2 ? real : NULL, designs[i]);
-      g_autoptr (TailorResult) one = study_test_run (request, 1);
-      g_autoptr (TailorResult) three = study_test_run (request, 3);
+          tailor_test_request ("study", i == 2 ? real : NULL, designs[i]);
+      g_autoptr (TailorResult) one = tailor_test_run_on_threads (request, 1);
+      g_autoptr (TailorResult) three = tailor_test_run_on_threads (request, 3);
 
       g_assert_cmpfloat (tailor_result_get_value (one, "failed"), ==, 0);
-      study_test_assert_same (one, three);
+      tailor_test_assert_same_studies (one, three);
     }
 }
 
@@ -105,13 +107,13 @@ test_means (void)
                           validity - read_metric (result, 2, r, TAILOR_METRIC_PERSON_VALIDITY));
     }
 
-  g_assert_cmpfloat (study_test_number (result, "cells", 3, "person_validity.mean"), ==,
+  g_assert_cmpfloat (tailor_test_get_number (result, "cells", 3, "person_validity.mean"), ==,
                      fixed.mean);
-  g_assert_cmpfloat_with_epsilon (study_test_number (result, "cells", 3, "person_validity.se"),
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "cells", 3, "person_validity.se"),
                                   tailor_moments_get_sd (&fixed) / 5, 1e-15);
-  g_assert_cmpfloat (study_test_number (result, "differences", 1, "person_validity.mean"), ==,
+  g_assert_cmpfloat (tailor_test_get_number (result, "differences", 1, "person_validity.mean"), ==,
                      difference.mean);
-  g_assert_cmpfloat (study_test_number (result, "differences", 1, "person_validity.se"), ==,
+  g_assert_cmpfloat (tailor_test_get_number (result, "differences", 1, "person_validity.se"), ==,
                      tailor_moments_get_se (&difference));
 }
 
@@ -121,9 +123,10 @@ test_bias (void)
   g_autoptr (TailorResult) result = tailor_test_run_job (
       "study", NULL, "model=2pl persons=60 items=15 method=tailor,cat length=8 replications=3");
 
-  g_assert_true (isnan (study_test_number (result, "cells", 0, "rmse.mean")));
-  g_assert_cmpfloat_with_epsilon (study_test_number (result, "cells", 1, "rmse.mean"), 0.45, 0.15);
-  g_assert_cmpfloat_with_epsilon (study_test_number (result, "cells", 1, "bias.mean"), 0, 0.2);
+  g_assert_true (isnan (tailor_test_get_number (result, "cells", 0, "rmse.mean")));
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "cells", 1, "rmse.mean"), 0.45,
+                                  0.15);
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "cells", 1, "bias.mean"), 0, 0.2);
 }
 
 static TailorResult *
@@ -131,7 +134,7 @@ open_replication (const TailorRequest *request, const TailorResult *study, gsize
 {
   const TailorDesign *design = tailor_result_get_study (study)->design;
   g_autoptr (TailorRequest) single = tailor_replication_new_request (design, request, cell, number);
-  TailorResult *run = study_test_run (single, 1);
+  TailorResult *run = tailor_test_run_on_threads (single, 1);
 
   for (TailorMetric m = TAILOR_METRIC_RESPONSES; m <= TAILOR_METRIC_PERSON_VALIDITY; m++)
     if (!isnan (read_metric (study, cell, number, m)))
@@ -153,7 +156,7 @@ test_replications (gconstpointer data)
 {
   const gboolean is_real = GPOINTER_TO_INT (data) & 1, is_fixed = GPOINTER_TO_INT (data) & 2;
   g_autoptr (TailorAnswers) real = is_real ? new_real_answers () : NULL;
-  g_autoptr (TailorRequest) request = study_test_request (
+  g_autoptr (TailorRequest) request = tailor_test_request (
       "study", real, "model=3pl persons=20,30 items=25 method=tailor,fixed replications=3 seed=9");
   g_autoptr (TailorResult) study = NULL;
   g_autoptr (TailorResult) tailored = NULL;
@@ -162,7 +165,7 @@ test_replications (gconstpointer data)
   gboolean same_items = TRUE;
 
   tailor_settings_put (request->settings, "fixed-bank", is_fixed ? "true" : "false");
-  study = study_test_run (request, 2);
+  study = tailor_test_run_on_threads (request, 2);
   tailored = open_replication (request, study, 2, 2);
   fixed = open_replication (request, study, 3, 2);
   next = open_replication (request, study, 2, 3);
@@ -184,16 +187,16 @@ test_given_bank (void)
 {
   g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=3pl items=12", 3);
   g_autoptr (TailorRequest) request =
-      study_test_request ("study", NULL, "persons=20,30 method=tailor,cat replications=2");
+      tailor_test_request ("study", NULL, "persons=20,30 method=tailor,cat replications=2");
   g_autoptr (TailorResult) study = NULL;
   g_autoptr (TailorResult) run = NULL;
 
   request->bank = tailor_dataset_new (TAILOR_DATASET_BANK, "bank.csv");
   request->bank->bank = tailor_bank_ref (cohort->bank);
-  study = study_test_run (request, 1);
+  study = tailor_test_run_on_threads (request, 1);
   run = open_replication (request, study, 3, 2);
 
-  g_assert_cmpfloat (study_test_number (study, "cells", 3, "items"), ==, 12);
+  g_assert_cmpfloat (tailor_test_get_number (study, "cells", 3, "items"), ==, 12);
   g_assert_cmpfloat (get_cohort (run)->bank->items[7].b, ==, cohort->bank->items[7].b);
 }
 
@@ -203,14 +206,14 @@ test_held_out (void)
   g_autoptr (TailorAnswers) all = tailor_test_answers ("11000 10100 01110 00111");
   guint32 persons[] = { 0, 1, 2, 3 }, items[] = { 0, 1 };
   g_autoptr (TailorAnswers) part = tailor_answers_select (all, NULL, 0, items, 2);
-  g_autoptr (TailorRequest) too_many = study_test_request ("study", all, "persons=2,5");
-  g_autoptr (TailorRequest) preset = study_test_request ("study", all, "preset=birnbaum");
+  g_autoptr (TailorRequest) too_many = tailor_test_request ("study", all, "persons=2,5");
+  g_autoptr (TailorRequest) preset = tailor_test_request ("study", all, "preset=birnbaum");
 
   g_assert_cmpfloat_with_epsilon (tailor_sample_validate (&(TailorSample){ part, persons, items },
                                                           all, (const double[]){ 4, 3, 2, 1 }),
                                   -1, 1e-12);
-  study_test_refuse (too_many, TAILOR_ERROR_USAGE, "*5 × 5*4 × 5*");
-  study_test_refuse (preset, TAILOR_ERROR_USAGE, "*preset*");
+  tailor_test_assert_refused (too_many, TAILOR_ERROR_USAGE, "*5 × 5*4 × 5*");
+  tailor_test_assert_refused (preset, TAILOR_ERROR_USAGE, "*preset*");
 }
 
 static void
@@ -222,10 +225,10 @@ test_failures (void)
   const TailorTable *failures = tailor_result_find_table (result, "failures");
 
   g_assert_cmpfloat (tailor_result_get_value (result, "failed"), ==, 4);
-  g_assert_cmpfloat (study_test_number (result, "cells", 0, "failed"), ==, 0);
-  g_assert_true (isnan (study_test_number (result, "cells", 1, "share_asked.mean")));
+  g_assert_cmpfloat (tailor_test_get_number (result, "cells", 0, "failed"), ==, 0);
+  g_assert_true (isnan (tailor_test_get_number (result, "cells", 1, "share_asked.mean")));
   g_assert_cmpuint (tailor_table_get_n_rows (failures), ==, 1);
-  g_assert_cmpfloat (study_test_number (result, "failures", 0, "first_failed"), ==, 1);
+  g_assert_cmpfloat (tailor_test_get_number (result, "failures", 0, "first_failed"), ==, 1);
   g_assert_cmpstr (
       tailor_table_get_text (failures, 0, tailor_table_find_column (failures, "reason")), !=, "");
   g_assert_null (strstr (result->sentence, "nan"));
@@ -264,8 +267,8 @@ test_degenerate (void)
   g_autoptr (TailorResult) result = tailor_test_run_job (
       "study", NULL, "persons=1,2 items=1,2 model=guttman,3pl method=tailor,fixed replications=1");
 
-  g_assert_cmpfloat (study_test_number (result, "cells", 0, "share_asked.mean"), ==, 1);
-  g_assert_true (isnan (study_test_number (result, "cells", 0, "share_asked.se")));
+  g_assert_cmpfloat (tailor_test_get_number (result, "cells", 0, "share_asked.mean"), ==, 1);
+  g_assert_true (isnan (tailor_test_get_number (result, "cells", 0, "share_asked.se")));
   g_assert_null (strstr (result->sentence, "nan"));
 }
 
@@ -284,7 +287,7 @@ test_stop_and_continue (void)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (TailorContext) context = tailor_context_new (2, cancellable);
   g_autoptr (TailorRequest) request =
-      study_test_request ("study", NULL, "preset=cudeck-1979 replications=200000");
+      tailor_test_request ("study", NULL, "preset=cudeck-1979 replications=200000");
   g_autoptr (TailorResult) continued = NULL;
   g_autoptr (TailorResult) unbroken = NULL;
   g_autoptr (TailorResult) other = NULL;
@@ -299,17 +302,17 @@ test_stop_and_continue (void)
 
   tailor_settings_put_number (request->settings, "replications",
                               tailor_result_get_value (request->previous, "replications") + 9);
-  continued = study_test_run (request, 1);
+  continued = tailor_test_run_on_threads (request, 1);
   g_assert_false (continued->partial);
 
   g_clear_pointer (&request->previous, tailor_result_unref);
-  unbroken = study_test_run (request, 2);
-  study_test_assert_same (continued, unbroken);
+  unbroken = tailor_test_run_on_threads (request, 2);
+  tailor_test_assert_same_studies (continued, unbroken);
   g_assert_cmpfloat (read_metric (continued, 8, 1, TAILOR_METRIC_CPU_SECONDS), ==, first_time);
 
   request->previous = tailor_result_ref (unbroken);
   tailor_test_set (request->settings, "seed=2 replications=1");
-  other = study_test_run (request, 1);
+  other = tailor_test_run_on_threads (request, 1);
   g_assert_cmpfloat (tailor_result_get_value (other, "replications"), ==, 1);
 }
 

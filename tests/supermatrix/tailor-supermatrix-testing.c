@@ -5,15 +5,7 @@
 TailorResult *
 tailor_test_run_supermatrix (const char *assignments, const TailorAnswers *answers, GError **error)
 {
-  g_autoptr (TailorRequest) request = tailor_request_new (tailor_job_find ("supermatrix"));
-  g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "answers");
-
-  tailor_test_set (request->settings, assignments);
-  if (answers != NULL)
-    {
-      dataset->answers = tailor_answers_ref (answers);
-      tailor_request_add_input (request, dataset);
-    }
+  g_autoptr (TailorRequest) request = tailor_test_request ("supermatrix", answers, assignments);
 
   return tailor_request_run (request, NULL, error);
 }

@@ -191,14 +191,14 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Supermatrix/layout/readable", test_blocks_are_readable);
-  g_test_add_func ("/Supermatrix/layout/zoom", test_zoom_keeps_its_anchor);
-  g_test_add_func ("/Supermatrix/figure/large", test_large_figure);
-  g_test_add_func ("/Supermatrix/figure/small", test_small_figure);
-  g_test_add_func ("/Supermatrix/figure/degenerate", test_degenerate_answers);
-  g_test_add_func ("/Supermatrix/job/csv", test_csv);
-  g_test_add_func ("/Supermatrix/job/explaining", test_explaining);
-  g_test_add_func ("/Supermatrix/job/bad-usage", test_bad_usage);
+  g_test_add_func ("/Tailor/MatrixLayout/readable", test_blocks_are_readable);
+  g_test_add_func ("/Tailor/MatrixLayout/zoom", test_zoom_keeps_its_anchor);
+  g_test_add_func ("/Tailor/SupermatrixFigure/large", test_large_figure);
+  g_test_add_func ("/Tailor/SupermatrixFigure/small", test_small_figure);
+  g_test_add_func ("/Tailor/SupermatrixFigure/degenerate", test_degenerate_answers);
+  g_test_add_func ("/Tailor/SupermatrixJob/csv", test_csv);
+  g_test_add_func ("/Tailor/SupermatrixJob/explaining", test_explaining);
+  g_test_add_func ("/Tailor/SupermatrixJob/bad-usage", test_bad_usage);
 
   return g_test_run ();
 }

@@ -492,18 +492,18 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Supermatrix/paper", test_paper);
-  g_test_add_func ("/Supermatrix/lesson", test_lesson);
-  g_test_add_func ("/Supermatrix/cells", test_cells);
-  g_test_add_func ("/Supermatrix/scores-and-totals", test_scores_and_totals);
-  g_test_add_func ("/Supermatrix/staircase", test_staircase);
-  g_test_add_func ("/Supermatrix/other-method", test_other_method);
-  g_test_add_func ("/Supermatrix/evidence", test_evidence);
-  g_test_add_func ("/Supermatrix/bins", test_bins);
-  g_test_add_func ("/Supermatrix/sample", test_sample);
-  g_test_add_func ("/Supermatrix/cancelling", test_cancelling);
-  g_test_add_func ("/Supermatrix/kernels", test_kernels);
-  g_test_add_func ("/Supermatrix/find", test_find);
+  g_test_add_func ("/Tailor/Supermatrix/paper", test_paper);
+  g_test_add_func ("/Tailor/Supermatrix/lesson", test_lesson);
+  g_test_add_func ("/Tailor/Supermatrix/cells", test_cells);
+  g_test_add_func ("/Tailor/Supermatrix/scores-and-totals", test_scores_and_totals);
+  g_test_add_func ("/Tailor/Supermatrix/staircase", test_staircase);
+  g_test_add_func ("/Tailor/Supermatrix/other-method", test_other_method);
+  g_test_add_func ("/Tailor/Supermatrix/evidence", test_evidence);
+  g_test_add_func ("/Tailor/Supermatrix/bins", test_bins);
+  g_test_add_func ("/Tailor/Supermatrix/sample", test_sample);
+  g_test_add_func ("/Tailor/Supermatrix/cancelling", test_cancelling);
+  g_test_add_func ("/Tailor/Supermatrix/kernels", test_kernels);
+  g_test_add_func ("/Tailor/Supermatrix/find", test_find);
 
   return g_test_run ();
 }

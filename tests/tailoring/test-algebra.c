@@ -181,9 +181,9 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Tailoring/Algebra/worked-example", test_worked_example);
-  g_test_add_func ("/Tailoring/Algebra/one-pass", test_one_pass);
-  g_test_add_func ("/Tailoring/Algebra/round-by-round", test_round_by_round);
+  g_test_add_func ("/Tailor/Algebra/worked-example", test_worked_example);
+  g_test_add_func ("/Tailor/Algebra/one-pass", test_one_pass);
+  g_test_add_func ("/Tailor/Algebra/round-by-round", test_round_by_round);
 
   return g_test_run ();
 }

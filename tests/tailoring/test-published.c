@@ -134,9 +134,9 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Tailoring/Published/follows-the-rule", test_follows_the_rule);
-  g_test_add_func ("/Tailoring/Published/first-round-is-even", test_first_round_is_even);
-  g_test_add_func ("/Tailoring/Published/experiment", test_experiment);
+  g_test_add_func ("/Tailor/Published/follows-the-rule", test_follows_the_rule);
+  g_test_add_func ("/Tailor/Published/first-round-is-even", test_first_round_is_even);
+  g_test_add_func ("/Tailor/Published/experiment", test_experiment);
 
   return g_test_run ();
 }

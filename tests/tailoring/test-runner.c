@@ -185,13 +185,13 @@ main (int argc, char **argv)
   for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
     for (gsize p = 0; p < G_N_ELEMENTS (properties); p++)
       {
-        g_autofree char *path = g_strdup_printf ("/Tailoring/Runner/%s/%s",
+        g_autofree char *path = g_strdup_printf ("/Tailor/Runner/%s/%s",
                                                  strchr (methods[m], '=') + 1, properties[p].name);
 
         g_test_add_data_func (path, methods[m], properties[p].func);
       }
-  g_test_add_func ("/Tailoring/Runner/fixed/is-number-right", test_fixed_is_number_right);
-  g_test_add_func ("/Tailoring/Runner/fixed/baseline", test_fixed_baseline);
+  g_test_add_func ("/Tailor/Runner/fixed/is-number-right", test_fixed_is_number_right);
+  g_test_add_func ("/Tailor/Runner/fixed/baseline", test_fixed_baseline);
 
   return g_test_run ();
 }

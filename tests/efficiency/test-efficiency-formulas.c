@@ -192,13 +192,13 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/Efficiency/Formulas/information", test_information);
-  g_test_add_func ("/Efficiency/Formulas/k", test_k);
-  g_test_add_func ("/Efficiency/Formulas/corrected-k", test_corrected_k);
-  g_test_add_func ("/Efficiency/Formulas/compound-binomial", test_compound_binomial);
-  g_test_add_func ("/Efficiency/Formulas/shorten", test_shorten);
-  g_test_add_func ("/Efficiency/Items/subsets", test_subsets);
-  g_test_add_func ("/Efficiency/Items/lists", test_item_lists);
+  g_test_add_func ("/Tailor/EfficiencyFormulas/information", test_information);
+  g_test_add_func ("/Tailor/EfficiencyFormulas/k", test_k);
+  g_test_add_func ("/Tailor/EfficiencyFormulas/corrected-k", test_corrected_k);
+  g_test_add_func ("/Tailor/EfficiencyFormulas/compound-binomial", test_compound_binomial);
+  g_test_add_func ("/Tailor/EfficiencyFormulas/shorten", test_shorten);
+  g_test_add_func ("/Tailor/EfficiencyItems/subsets", test_subsets);
+  g_test_add_func ("/Tailor/EfficiencyItems/lists", test_item_lists);
 
   return g_test_run ();
 }
