@@ -169,7 +169,6 @@ write_cb (GOutputStream *stream, gconstpointer data, GCancellable *cancellable, 
       g_strjoin (" ", description != NULL ? description : "", provenance, NULL);
   TailorSurfaceSink sink = { stream, cancellable, tailor_figure_get_title (self->figure),
                              g_strstrip (about) };
-  cairo_surface_t *surface;
   cairo_t *cr;
 
   if (self->format == TAILOR_FORMAT_PNG)
@@ -177,12 +176,10 @@ write_cb (GOutputStream *stream, gconstpointer data, GCancellable *cancellable, 
   if (self->format == TAILOR_FORMAT_SVG)
     return tailor_surface_write_svg (&sink, width, height, draw_in_points, self, error);
 
-  surface = tailor_surface_new_pdf (&sink, width, height);
-  cr = cairo_create (surface);
+  cr = tailor_surface_begin_pdf (&sink, width, height);
   draw_in_points (cr, self);
-  cairo_destroy (cr);
 
-  return tailor_surface_finish (&sink, surface, error);
+  return tailor_surface_finish (&sink, cr, error);
 }
 
 const char *

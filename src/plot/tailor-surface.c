@@ -36,8 +36,19 @@ report (TailorSurfaceSink *self, cairo_status_t status, GError **error)
   return FALSE;
 }
 
-cairo_surface_t *
-tailor_surface_new_pdf (TailorSurfaceSink *self, double width, double height)
+/* Returns a context that holds the only reference to @surface. */
+static cairo_t *
+take_surface (cairo_surface_t *surface)
+{
+  cairo_t *cr = cairo_create (surface);
+
+  cairo_surface_destroy (surface);
+
+  return cr;
+}
+
+cairo_t *
+tailor_surface_begin_pdf (TailorSurfaceSink *self, double width, double height)
 {
   cairo_surface_t *surface = cairo_pdf_surface_create_for_stream (write_cb, self, width, height);
 
@@ -46,17 +57,20 @@ tailor_surface_new_pdf (TailorSurfaceSink *self, double width, double height)
   if (self->description != NULL)
     cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_SUBJECT, self->description);
 
-  return surface;
+  return take_surface (surface);
 }
 
+/* A context that meets an error stops drawing, and its surface is not told. */
 gboolean
-tailor_surface_finish (TailorSurfaceSink *self, cairo_surface_t *surface, GError **error)
+tailor_surface_finish (TailorSurfaceSink *self, cairo_t *cr, GError **error)
 {
-  cairo_status_t status;
+  cairo_surface_t *surface = cairo_get_target (cr);
+  cairo_status_t status = cairo_status (cr);
 
   cairo_surface_finish (surface);
-  status = cairo_surface_status (surface);
-  cairo_surface_destroy (surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    status = cairo_surface_status (surface);
+  cairo_destroy (cr);
 
   return report (self, status, error);
 }
@@ -97,13 +111,11 @@ tailor_surface_write_svg (TailorSurfaceSink *self,
                           GError **error)
 {
   g_autoptr (GString) svg = g_string_new (NULL);
-  cairo_surface_t *surface = cairo_svg_surface_create_for_stream (append_cb, svg, width, height);
-  cairo_t *cr = cairo_create (surface);
+  cairo_t *cr = take_surface (cairo_svg_surface_create_for_stream (append_cb, svg, width, height));
 
-  cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PT);
+  cairo_svg_surface_set_document_unit (cairo_get_target (cr), CAIRO_SVG_UNIT_PT);
   draw (cr, data);
-  cairo_destroy (cr);
-  if (!tailor_surface_finish (self, surface, error))
+  if (!tailor_surface_finish (self, cr, error))
     return FALSE;
 
   insert_metadata (self, svg);

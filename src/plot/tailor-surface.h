@@ -15,10 +15,10 @@ typedef struct
   GError *error;           /* The first that writing met. */
 } TailorSurfaceSink;
 
-/* Sizes are in points. Hand the surface to tailor_surface_finish(). */
-cairo_surface_t *tailor_surface_new_pdf (TailorSurfaceSink *self, double width, double height);
-/* Finishes and destroys @surface. */
-gboolean tailor_surface_finish (TailorSurfaceSink *self, cairo_surface_t *surface, GError **error);
+/* Sizes are in points. Hand the context to tailor_surface_finish(). */
+cairo_t *tailor_surface_begin_pdf (TailorSurfaceSink *self, double width, double height);
+/* Finishes the surface and destroys @cr. Fails if drawing or writing did. */
+gboolean tailor_surface_finish (TailorSurfaceSink *self, cairo_t *cr, GError **error);
 
 /* Writes the SVG of what @draw draws. */
 gboolean tailor_surface_write_svg (TailorSurfaceSink *self,

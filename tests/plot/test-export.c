@@ -113,6 +113,34 @@ test_painted (void)
 }
 
 static void
+fail_to_paint_cb (gconstpointer data,
+                  cairo_t *cr,
+                  double width,
+                  double height,
+                  const TailorTheme *theme)
+{
+  cairo_scale (cr, 0, 0);
+}
+
+static void
+test_failed_drawing (void)
+{
+  static const char *const names[] = { "f.png", "f.svg", "f.pdf" };
+  static const TailorPainter painter = { fail_to_paint_cb, NULL, g_free };
+  g_autoptr (TailorFigure) figure = tailor_figure_new_painted ("p", "P", NULL, &painter, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (names[i]);
+      g_autoptr (GError) error = NULL;
+
+      g_assert_false (tailor_figure_export (figure, file, NULL, NULL, &error));
+      g_assert_error (error, G_IO_ERROR, G_IO_ERROR_FAILED);
+      g_assert_false (g_file_query_exists (file, NULL));
+    }
+}
+
+static void
 test_failure_keeps_file (void)
 {
   static const char *const names[] = { "f.png", "f.svg", "f.pdf" };
@@ -199,6 +227,7 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Export/svg", test_svg);
   tailor_test_add_in_folder ("/Tailor/Export/huge-svg-is-small", test_huge_svg_is_small);
   tailor_test_add_in_folder ("/Tailor/Export/painted", test_painted);
+  tailor_test_add_in_folder ("/Tailor/Export/failed-drawing", test_failed_drawing);
   tailor_test_add_in_folder ("/Tailor/Export/failure-keeps-file", test_failure_keeps_file);
   tailor_test_add_in_folder ("/Tailor/Export/report", test_report);
 

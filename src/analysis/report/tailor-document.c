@@ -18,11 +18,11 @@
 void
 tailor_document_init (TailorDocument *self, TailorSurfaceSink *sink, const char *footer)
 {
-  cairo_surface_t *surface =
-      tailor_surface_new_pdf (sink, PAGE_WIDTH * POINTS_PER_UNIT, PAGE_HEIGHT * POINTS_PER_UNIT);
+  cairo_t *cr =
+      tailor_surface_begin_pdf (sink, PAGE_WIDTH * POINTS_PER_UNIT, PAGE_HEIGHT * POINTS_PER_UNIT);
 
-  *self = (TailorDocument){ cairo_create (surface), .theme = { .font_size = 11.5 },
-                            .footer = footer, .width = PAGE_WIDTH - 2 * MARGIN };
+  *self = (TailorDocument){ cr, .theme = { .font_size = 11.5 }, .footer = footer,
+                            .width = PAGE_WIDTH - 2 * MARGIN };
   self->text = tailor_text_new (&self->theme);
   cairo_scale (self->cr, POINTS_PER_UNIT, POINTS_PER_UNIT);
   cairo_translate (self->cr, MARGIN, MARGIN);
@@ -31,12 +31,9 @@ tailor_document_init (TailorDocument *self, TailorSurfaceSink *sink, const char 
 gboolean
 tailor_document_finish (TailorDocument *self, TailorSurfaceSink *sink, GError **error)
 {
-  cairo_surface_t *surface = cairo_get_target (self->cr);
-
   tailor_text_free (self->text);
-  cairo_destroy (self->cr);
 
-  return tailor_surface_finish (sink, surface, error);
+  return tailor_surface_finish (sink, self->cr, error);
 }
 
 static void
