@@ -17,7 +17,7 @@ place_tick (const TailorCanvas *canvas, const TailorScale *scale, gsize tick)
 }
 
 static gboolean
-has_bars (const TailorFrame *frame)
+has_bars (const TailorPanelFrame *frame)
 {
   for (gsize i = 0; i < frame->n_layers; i++)
     if (tailor_layer_is_bars (&frame->layers[i]))
@@ -29,7 +29,7 @@ has_bars (const TailorFrame *frame)
 void
 tailor_draw_grid (const TailorCanvas *canvas)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   gboolean upright = !has_bars (frame) && frame->panel->x.categories == NULL;
   double width = get_rule_width (canvas);
   cairo_t *cr = canvas->cr;
@@ -54,7 +54,7 @@ tailor_draw_grid (const TailorCanvas *canvas)
 static void
 draw_ticks (const TailorCanvas *canvas, double left, double bottom)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   double gap = 0.55 * canvas->scene->em;
   cairo_t *cr = canvas->cr;
 
@@ -84,7 +84,7 @@ draw_ticks (const TailorCanvas *canvas, double left, double bottom)
 static void
 draw_titles (const TailorCanvas *canvas)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   const TailorPanel *panel = frame->panel;
   const cairo_rectangle_t *area = &frame->area, *cell = &frame->cell;
   double em = canvas->scene->em;

@@ -120,7 +120,7 @@ make_stamp (TailorMarker marker, double radius, int reach)
 
 /* Returns how many points fall in each pixel. */
 static guint32 *
-count_points (const Raster *self, const TailorFrame *frame, const TailorLayer *layer)
+count_points (const Raster *self, const TailorPanelFrame *frame, const TailorLayer *layer)
 {
   guint32 *counts = g_new0 (guint32, (gsize) self->width * self->height);
 
@@ -129,7 +129,7 @@ count_points (const Raster *self, const TailorFrame *frame, const TailorLayer *l
       double x = tailor_scale_place (&frame->x, layer->x[i]);
       double y = tailor_scale_place (&frame->y, layer->y[i]);
 
-      if (tailor_frame_contains (frame, x, y))
+      if (tailor_panel_frame_contains (frame, x, y))
         counts[(gsize) ((y - self->y) * self->resolution) * self->width
                + (gsize) ((x - self->x) * self->resolution)]++;
     }
@@ -185,7 +185,7 @@ tailor_draw_point_density (const TailorCanvas *canvas, const TailorLayer *layer,
 typedef struct
 {
   const TailorLayer *layer;
-  const TailorFrame *frame;
+  const TailorPanelFrame *frame;
   const Raster *raster;
   gsize n;    /* Of the paths that are drawn: all, or an even sample. */
   gsize step; /* The paths run from `from` at this step to `to` at the next. */

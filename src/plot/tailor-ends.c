@@ -17,7 +17,7 @@ typedef struct
 
 /* Whether a layer takes room beside the panel. A highlighted path is named within it. */
 static gboolean
-has_ends (const TailorFrame *frame, const TailorLayer *layer)
+has_ends (const TailorPanelFrame *frame, const TailorLayer *layer)
 {
   if (tailor_layer_is_curve (layer))
     return frame->names_lines && layer->label != NULL && layer->n > 0;
@@ -27,7 +27,7 @@ has_ends (const TailorFrame *frame, const TailorLayer *layer)
 }
 
 static TailorTextStyle
-get_style (const TailorCanvas *canvas, const TailorFrame *frame)
+get_style (const TailorCanvas *canvas, const TailorPanelFrame *frame)
 {
   if (frame->names_lines)
     return (TailorTextStyle){ .y_anchor = 0.5 };
@@ -39,7 +39,7 @@ get_style (const TailorCanvas *canvas, const TailorFrame *frame)
 }
 
 static double
-get_line_height (const TailorCanvas *canvas, const TailorFrame *frame)
+get_line_height (const TailorCanvas *canvas, const TailorPanelFrame *frame)
 {
   return canvas->scene->em * (frame->names_lines ? 1.2 : 1.05 * TAILOR_SMALL_SCALE);
 }
@@ -51,7 +51,7 @@ get_leader (const TailorCanvas *canvas)
 }
 
 static double
-measure_column (const TailorCanvas *canvas, const TailorFrame *frame, const TailorLayer *layer)
+measure_column (const TailorCanvas *canvas, const TailorPanelFrame *frame, const TailorLayer *layer)
 {
   TailorTextStyle style = get_style (canvas, frame);
   double widest = 0;
@@ -72,7 +72,7 @@ measure_column (const TailorCanvas *canvas, const TailorFrame *frame, const Tail
 }
 
 void
-tailor_frame_plan_ends (TailorFrame *self, const TailorCanvas *canvas)
+tailor_panel_frame_plan_ends (TailorPanelFrame *self, const TailorCanvas *canvas)
 {
   double widest = 0, total = 0;
   gsize n = 0;
@@ -97,7 +97,7 @@ tailor_frame_plan_ends (TailorFrame *self, const TailorCanvas *canvas)
 }
 
 static End
-get_end (const TailorFrame *frame, const TailorLayer *layer, gsize path)
+get_end (const TailorPanelFrame *frame, const TailorLayer *layer, gsize path)
 {
   gsize last = layer->n - 1;
   gboolean curve = tailor_layer_is_curve (layer);
@@ -112,13 +112,13 @@ get_end (const TailorFrame *frame, const TailorLayer *layer, gsize path)
 }
 
 static void
-collect_ends (const TailorFrame *frame, const TailorLayer *layer, GArray *ends)
+collect_ends (const TailorPanelFrame *frame, const TailorLayer *layer, GArray *ends)
 {
   for (gsize p = 0; p < MAX (layer->n_paths, 1); p++)
     {
       End end = get_end (frame, layer, p);
 
-      if (tailor_frame_contains (frame, end.x, end.y))
+      if (tailor_panel_frame_contains (frame, end.x, end.y))
         g_array_append_val (ends, end);
     }
 }
@@ -185,7 +185,7 @@ thin (GArray *ends, double line)
 static void
 draw_names (const TailorCanvas *canvas, GArray *all, double width)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   TailorTextStyle style = get_style (canvas, frame);
   double line = get_line_height (canvas, frame), x = -INFINITY;
   End *ends;
@@ -214,7 +214,7 @@ draw_names (const TailorCanvas *canvas, GArray *all, double width)
 static void
 draw_list (const TailorCanvas *canvas)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (End));
 
   for (gsize i = 0; i < frame->n_layers; i++)
@@ -265,7 +265,7 @@ draw_histogram (const TailorCanvas *canvas, const TailorLayer *layer, double off
       End end = get_end (canvas->frame, layer, p);
       double bin = (end.y - area->y) / pitch;
 
-      if (tailor_frame_contains (canvas->frame, end.x, end.y))
+      if (tailor_panel_frame_contains (canvas->frame, end.x, end.y))
         counts[(gsize) CLAMP (bin, 0, n_bins - 1)]++;
     }
   for (gsize bin = 0; bin < n_bins; bin++)
@@ -282,7 +282,7 @@ draw_histogram (const TailorCanvas *canvas, const TailorLayer *layer, double off
 static void
 draw_columns (const TailorCanvas *canvas)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   double offset = 0;
 
   for (const TailorLayer *layer = frame->layers; layer < frame->layers + frame->n_layers; layer++)
@@ -308,7 +308,7 @@ mark_ends (const TailorCanvas *canvas, const TailorLayer *layer)
       End end = get_end (canvas->frame, layer, p);
       TailorTextStyle placed = style;
 
-      if (!tailor_frame_contains (canvas->frame, end.x, end.y))
+      if (!tailor_panel_frame_contains (canvas->frame, end.x, end.y))
         continue;
 
       draw_marker (canvas, &end, radius);
@@ -325,7 +325,7 @@ mark_ends (const TailorCanvas *canvas, const TailorLayer *layer)
 void
 tailor_draw_ends (const TailorCanvas *canvas)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
 
   if (frame->ends == TAILOR_ENDS_LIST)
     draw_list (canvas);

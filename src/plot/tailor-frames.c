@@ -4,11 +4,11 @@
 
 typedef struct
 {
-  TailorExtent x;
-  TailorExtent y;
+  TailorDataRange x;
+  TailorDataRange y;
 } Extents;
 
-static const TailorExtent no_extent = { INFINITY, -INFINITY };
+static const TailorDataRange no_extent = { INFINITY, -INFINITY };
 
 double
 tailor_layer_get_pitch (const TailorLayer *self)
@@ -30,7 +30,7 @@ get_floor (const TailorAxis *axis)
 }
 
 static void
-include (TailorExtent *self, const TailorAxis *axis, const double *values, gsize n)
+include (TailorDataRange *self, const TailorAxis *axis, const double *values, gsize n)
 {
   double low = self->low, high = self->high, bottom = get_floor (axis);
 
@@ -45,7 +45,7 @@ include (TailorExtent *self, const TailorAxis *axis, const double *values, gsize
 }
 
 static void
-include_paths (TailorExtent *self, const TailorAxis *axis, const TailorLayer *layer)
+include_paths (TailorDataRange *self, const TailorAxis *axis, const TailorLayer *layer)
 {
   float low = INFINITY, high = -INFINITY, bottom = get_floor (axis);
 
@@ -64,7 +64,7 @@ include_paths (TailorExtent *self, const TailorAxis *axis, const TailorLayer *la
 static void
 include_layer (Extents *self, const TailorPanel *panel, const TailorLayer *layer)
 {
-  TailorExtent x = no_extent;
+  TailorDataRange x = no_extent;
 
   include (&x, &panel->x, layer->x, layer->n);
   include (&self->y, &panel->y, layer->y, layer->n);
@@ -75,7 +75,7 @@ include_layer (Extents *self, const TailorPanel *panel, const TailorLayer *layer
     {
       double reach = 0.6 * tailor_layer_get_pitch (layer);
 
-      x = (TailorExtent){ x.low - reach, x.high + reach };
+      x = (TailorDataRange){ x.low - reach, x.high + reach };
       include (&self->y, &panel->y, &(double){ 0 }, 1);
     }
   else if (layer->marker != TAILOR_MARKER_NONE || layer->kind == TAILOR_LAYER_TEXT)
@@ -84,7 +84,7 @@ include_layer (Extents *self, const TailorPanel *panel, const TailorLayer *layer
 }
 
 static Extents
-measure_frame (TailorFrame *self)
+measure_frame (TailorPanelFrame *self)
 {
   Extents extents = { no_extent, no_extent };
 
@@ -108,11 +108,11 @@ measure_frame (TailorFrame *self)
   return extents;
 }
 
-static TailorExtent
-unite (TailorExtent a, TailorExtent b)
+static TailorDataRange
+unite (TailorDataRange a, TailorDataRange b)
 {
-  return (TailorExtent){ fmin (a.low, b.low), fmax (a.high, b.high), a.padded || b.padded,
-                         a.headed || b.headed };
+  return (TailorDataRange){ fmin (a.low, b.low), fmax (a.high, b.high), a.padded || b.padded,
+                            a.headed || b.headed };
 }
 
 static void
@@ -133,7 +133,7 @@ settle_ranges (TailorScene *self)
 
   for (gsize f = 0; f < self->n_frames; f++)
     {
-      TailorFrame *frame = &self->frames[f];
+      TailorPanelFrame *frame = &self->frames[f];
       const TailorPanel *panel = frame->panel;
 
       tailor_scale_init (&frame->x, &panel->x, panel->x.shared ? shared.x : own[f].x);
@@ -154,7 +154,7 @@ settle_ranges (TailorScene *self)
 static gboolean
 relies_on_colour (const TailorScene *self, TailorLayerKind kind)
 {
-  for (const TailorFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
+  for (const TailorPanelFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
     for (const TailorLayer *a = frame->layers; a < frame->layers + frame->n_layers; a++)
       for (const TailorLayer *b = frame->layers; b < a; b++)
         if (a->kind == kind && b->kind == kind && a->colour != b->colour && a->dash == b->dash
@@ -167,7 +167,7 @@ relies_on_colour (const TailorScene *self, TailorLayerKind kind)
 static void
 replace_colour (TailorScene *self, TailorLayerKind kind)
 {
-  for (TailorFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
+  for (TailorPanelFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
     for (TailorLayer *layer = frame->layers; layer < frame->layers + frame->n_layers; layer++)
       if (layer->kind == kind && tailor_layer_is_curve (layer))
         layer->dash = (layer->dash + layer->colour) % TAILOR_N_DASHES;
@@ -176,7 +176,7 @@ replace_colour (TailorScene *self, TailorLayerKind kind)
 }
 
 static void
-copy_layers (TailorFrame *self, const TailorFigure *figure, gsize panel)
+copy_layers (TailorPanelFrame *self, const TailorFigure *figure, gsize panel)
 {
   const TailorLayer *layers = tailor_figure_get_layers (figure, panel, &self->n_layers);
 
@@ -192,7 +192,7 @@ copy_layers (TailorFrame *self, const TailorFigure *figure, gsize panel)
 
 /* Without colour, paths show against a crowd only if they are dark and it is light. */
 static void
-lighten_crowd (TailorFrame *self)
+lighten_crowd (TailorPanelFrame *self)
 {
   gboolean crowded = FALSE;
 
@@ -211,7 +211,7 @@ tailor_scene_build_frames (TailorScene *self)
   const TailorTheme *theme = &self->options.theme;
 
   self->n_frames = tailor_figure_get_n_panels (self->figure);
-  self->frames = g_new0 (TailorFrame, self->n_frames);
+  self->frames = g_new0 (TailorPanelFrame, self->n_frames);
   for (gsize f = 0; f < self->n_frames; f++)
     {
       self->frames[f].panel = tailor_figure_get_panel (self->figure, f);

@@ -80,7 +80,7 @@ clip (const TailorCanvas *canvas, double spill)
 static void
 draw_curve (TailorCanvas *canvas, const TailorLayer *layer)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   Trace trace = { canvas };
 
   cairo_save (canvas->cr);
@@ -133,7 +133,7 @@ draw_error_bar (TailorCanvas *canvas, double x, double from, double to, double c
 static void
 draw_error_bars (TailorCanvas *canvas, const TailorLayer *layer, double offset)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   gboolean roomy = layer->n * 10 < frame->area.width;
 
   if (layer->lower == NULL)
@@ -159,7 +159,7 @@ draw_markers (TailorCanvas *canvas,
               double alpha,
               double spacing)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   double last = -INFINITY;
 
   for (gsize i = 0; i < layer->n; i++)
@@ -167,7 +167,7 @@ draw_markers (TailorCanvas *canvas,
       double x = tailor_scale_place (&frame->x, layer->x[i]);
       double y = tailor_scale_place (&frame->y, layer->y[i]);
 
-      if (!tailor_frame_contains (frame, x, y) || fabs (x - last) < spacing)
+      if (!tailor_panel_frame_contains (frame, x, y) || fabs (x - last) < spacing)
         continue;
 
       tailor_pen_draw_marker (canvas, layer, x, y, radius, alpha);
@@ -188,13 +188,13 @@ draw_line (TailorCanvas *canvas, const TailorLayer *layer)
 }
 
 static gsize
-count_visible (const TailorFrame *frame, const TailorLayer *layer)
+count_visible (const TailorPanelFrame *frame, const TailorLayer *layer)
 {
   gsize n = 0;
 
   for (gsize i = 0; i < layer->n; i++)
-    n += tailor_frame_contains (frame, tailor_scale_place (&frame->x, layer->x[i]),
-                                tailor_scale_place (&frame->y, layer->y[i]));
+    n += tailor_panel_frame_contains (frame, tailor_scale_place (&frame->x, layer->x[i]),
+                                      tailor_scale_place (&frame->y, layer->y[i]));
 
   return n;
 }
@@ -203,7 +203,7 @@ count_visible (const TailorFrame *frame, const TailorLayer *layer)
 static void
 draw_points (TailorCanvas *canvas, const TailorLayer *layer)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   gsize n = frame->zoomed ? count_visible (frame, layer) : layer->n;
   double crowding = MAX (n, 1) * 1e5 / (frame->area.width * frame->area.height);
   double radius = CLAMP (5.6 * pow (crowding, -0.16), 1.1, 3.8);
@@ -222,7 +222,7 @@ draw_points (TailorCanvas *canvas, const TailorLayer *layer)
 }
 
 static gboolean
-band_has_point (const TailorFrame *frame, const TailorLayer *layer, gsize i)
+band_has_point (const TailorPanelFrame *frame, const TailorLayer *layer, gsize i)
 {
   return !isnan (tailor_scale_place (&frame->x, layer->x[i])) && !isnan (layer->lower[i])
          && !isnan (layer->upper[i]);
@@ -231,7 +231,7 @@ band_has_point (const TailorFrame *frame, const TailorLayer *layer, gsize i)
 static void
 draw_band (TailorCanvas *canvas, const TailorLayer *layer)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
 
   clip (canvas, 0);
   for (gsize first = 0, end = 0; first < layer->n; first = ++end)
@@ -262,10 +262,10 @@ share_an_x (const TailorLayer *a, const TailorLayer *b)
 
 /* Layers of bars make room for each other only where they would meet. */
 void
-tailor_frame_get_bar (const TailorFrame *self,
-                      const TailorLayer *layer,
-                      double *offset,
-                      double *width)
+tailor_panel_frame_get_bar (const TailorPanelFrame *self,
+                            const TailorLayer *layer,
+                            double *offset,
+                            double *width)
 {
   double pitch = self->panel->x.categories != NULL ? 1 : tailor_layer_get_pitch (layer);
   gsize n_beside = 0, rank = 0;
@@ -304,12 +304,12 @@ trace_bar (TailorCanvas *canvas, cairo_rectangle_t bar)
 static void
 draw_bars (TailorCanvas *canvas, const TailorLayer *layer)
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   double base = place_limit (&frame->y, frame->panel->y.scale == TAILOR_AXIS_RATIO);
   double offset, width;
   cairo_rectangle_t bar = { 0 };
 
-  tailor_frame_get_bar (frame, layer, &offset, &width);
+  tailor_panel_frame_get_bar (frame, layer, &offset, &width);
   clip (canvas, 0);
   for (gsize i = 0; i < layer->n; i++)
     {
@@ -338,7 +338,7 @@ draw_bars (TailorCanvas *canvas, const TailorLayer *layer)
 }
 
 gboolean
-tailor_frame_get_rule (const TailorFrame *self, const TailorLayer *layer, double ends[4])
+tailor_panel_frame_get_rule (const TailorPanelFrame *self, const TailorLayer *layer, double ends[4])
 {
   const TailorScale *x = &self->x, *y = &self->y;
   double from = tailor_scale_get_value (x, x->start), to = tailor_scale_get_value (x, x->end);
@@ -361,8 +361,8 @@ tailor_frame_get_rule (const TailorFrame *self, const TailorLayer *layer, double
                                            + (layer->kind == TAILOR_LAYER_RULE_Y ? 0 : along));
     }
 
-  return tailor_frame_contains (self, ends[0], ends[1])
-         && tailor_frame_contains (self, ends[2], ends[3]);
+  return tailor_panel_frame_contains (self, ends[0], ends[1])
+         && tailor_panel_frame_contains (self, ends[2], ends[3]);
 }
 
 static void
@@ -370,7 +370,7 @@ draw_rule (TailorCanvas *canvas, const TailorLayer *layer)
 {
   double ends[4];
 
-  if (!tailor_frame_get_rule (canvas->frame, layer, ends))
+  if (!tailor_panel_frame_get_rule (canvas->frame, layer, ends))
     return;
 
   tailor_canvas_set_colour (canvas, TAILOR_COLOUR_MUTED,
@@ -383,7 +383,10 @@ draw_rule (TailorCanvas *canvas, const TailorLayer *layer)
 }
 
 void
-tailor_frame_trace_path (const TailorFrame *self, cairo_t *cr, const TailorLayer *layer, gsize path)
+tailor_panel_frame_trace_path (const TailorPanelFrame *self,
+                               cairo_t *cr,
+                               const TailorLayer *layer,
+                               gsize path)
 {
   double last = -INFINITY;
 
@@ -420,7 +423,7 @@ draw_paths (TailorCanvas *canvas, const TailorLayer *layer)
   clip (canvas, 1);
   for (gsize p = 0; p < layer->n_paths; p++)
     {
-      tailor_frame_trace_path (canvas->frame, canvas->cr, layer, p);
+      tailor_panel_frame_trace_path (canvas->frame, canvas->cr, layer, p);
       if (strong)
         {
           tailor_canvas_set_colour (canvas, TAILOR_COLOUR_PAPER, 0.85);

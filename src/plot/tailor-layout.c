@@ -52,7 +52,7 @@ count_columns (const TailorScene *self, const cairo_rectangle_t *box)
 
 /* Whether the lines all run to the right edge, and nothing else needs a legend. */
 static gboolean
-can_name_lines (const TailorFrame *frame, const TailorCanvas *canvas)
+can_name_lines (const TailorPanelFrame *frame, const TailorCanvas *canvas)
 {
   const TailorLayer *end = frame->layers + frame->n_layers;
   double right = frame->x.logarithmic ? exp (frame->x.high) : frame->x.high;
@@ -81,7 +81,7 @@ can_name_lines (const TailorFrame *frame, const TailorCanvas *canvas)
 
 /* Whether names would be mistaken, because two lines end at nearly the same height. */
 static gboolean
-have_close_ends (const TailorFrame *frame)
+have_close_ends (const TailorPanelFrame *frame)
 {
   for (const TailorLayer *a = frame->layers; a < frame->layers + frame->n_layers; a++)
     for (const TailorLayer *b = frame->layers; b < a; b++)
@@ -100,7 +100,7 @@ have_close_ends (const TailorFrame *frame)
 static void
 choose_legends (TailorScene *self, const TailorCanvas *canvas)
 {
-  TailorFrame *first = self->frames;
+  TailorPanelFrame *first = self->frames;
 
   /* With fixed ends, lines may yet grow to reach the edge, and the layout would jump. */
   first->names_lines = self->n_frames == 1 && !first->zoomed && isnan (first->panel->x.maximum)
@@ -121,7 +121,7 @@ choose_legends (TailorScene *self, const TailorCanvas *canvas)
 static void
 find_repeated_titles (const Grid *self)
 {
-  TailorFrame *frames = self->scene->frames;
+  TailorPanelFrame *frames = self->scene->frames;
 
   for (gsize f = 0; f < self->scene->n_frames; f++)
     {
@@ -157,7 +157,7 @@ measure_title (const Grid *self, const char *title, double length)
 }
 
 static Margins
-measure_margins (const Grid *self, TailorFrame *frame)
+measure_margins (const Grid *self, TailorPanelFrame *frame)
 {
   double em = self->scene->em;
   Margins margins = {
@@ -208,7 +208,7 @@ share_out (Track *tracks, gsize n, double start, double length, double gap)
 }
 
 static void
-place_frame (const Grid *self, TailorFrame *frame, const Track *column, const Track *row)
+place_frame (const Grid *self, TailorPanelFrame *frame, const Track *column, const Track *row)
 {
   const cairo_rectangle_t area = { column->start, row->start, column->size, row->size };
   gboolean downwards = frame->panel->y.categories != NULL;
@@ -260,7 +260,7 @@ choose_ticks (const Grid *self)
 {
   const TailorScene *scene = self->scene;
 
-  for (TailorFrame *frame = scene->frames; frame < scene->frames + scene->n_frames; frame++)
+  for (TailorPanelFrame *frame = scene->frames; frame < scene->frames + scene->n_frames; frame++)
     {
       tailor_scale_choose_ticks (&frame->x, self->canvas->text, scene->em, FALSE,
                                  0.28 * frame->cell.height);
@@ -287,7 +287,7 @@ tailor_scene_lay_out (TailorScene *self, const TailorCanvas *canvas)
   place_frames (&grid, FALSE);
   choose_ticks (&grid);
   for (gsize f = 0; f < self->n_frames; f++)
-    tailor_frame_plan_ends (&self->frames[f], canvas);
+    tailor_panel_frame_plan_ends (&self->frames[f], canvas);
   place_frames (&grid, TRUE);
   choose_ticks (&grid);
   place_frames (&grid, TRUE);

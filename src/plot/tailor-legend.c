@@ -19,10 +19,10 @@ is_listed (const TailorLegend *self, const TailorLayer *layer, gboolean of_same_
 }
 
 void
-tailor_legend_collect (TailorLegend *self, const TailorFrame *frames, gsize n_frames)
+tailor_legend_collect (TailorLegend *self, const TailorPanelFrame *frames, gsize n_frames)
 {
   self->layers = g_ptr_array_new ();
-  for (const TailorFrame *frame = frames; frame < frames + n_frames; frame++)
+  for (const TailorPanelFrame *frame = frames; frame < frames + n_frames; frame++)
     for (TailorLayer *layer = frame->layers; layer < frame->layers + frame->n_layers; layer++)
       if (layer->label != NULL && layer->n > 0 && layer->kind != TAILOR_LAYER_TEXT
           && self->layers->len < MAX_LAYERS && !is_listed (self, layer, TRUE))

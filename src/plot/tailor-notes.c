@@ -83,15 +83,15 @@ note_new (TailorCanvas *canvas, const char *text, double max_share)
 static void
 note_try (Note *self, double x, double y, int dx, int dy, double gap)
 {
-  const TailorFrame *frame = self->canvas->frame;
+  const TailorPanelFrame *frame = self->canvas->frame;
   cairo_rectangle_t box = { x + dx * gap + (dx - 1) * self->box.width / 2,
                             y + dy * gap + (dy - 1) * self->box.height / 2, self->box.width,
                             self->box.height };
   int cost = visit (&self->canvas->room,
                     &(cairo_rectangle_t){ box.x + 1, box.y + 2, box.width - 2, box.height - 4 }, 0);
 
-  if (!tailor_frame_contains (frame, box.x, box.y)
-      || !tailor_frame_contains (frame, box.x + box.width, box.y + box.height))
+  if (!tailor_panel_frame_contains (frame, box.x, box.y)
+      || !tailor_panel_frame_contains (frame, box.x + box.width, box.y + box.height))
     cost += OUTSIDE;
   if (cost < self->cost)
     {
@@ -117,7 +117,7 @@ name_rule (TailorCanvas *canvas, const TailorLayer *layer)
   Note note = note_new (canvas, layer->label, 0.8);
   double ends[4];
 
-  if (!tailor_frame_get_rule (canvas->frame, layer, ends))
+  if (!tailor_panel_frame_get_rule (canvas->frame, layer, ends))
     return;
 
   for (gsize s = 0; s < G_N_ELEMENTS (stations); s++)
@@ -137,7 +137,7 @@ name_rule (TailorCanvas *canvas, const TailorLayer *layer)
 
 /* Whether a point is also in a highlighted layer, which names it. */
 static gboolean
-is_highlighted (const TailorFrame *frame, const TailorLayer *layer, gsize i)
+is_highlighted (const TailorPanelFrame *frame, const TailorLayer *layer, gsize i)
 {
   for (const TailorLayer *other = frame->layers; other < frame->layers + frame->n_layers; other++)
     if (other != layer && other->emphasis == TAILOR_EMPHASIS_STRONG && other->kind == layer->kind
@@ -184,7 +184,7 @@ each_label (TailorCanvas *canvas,
             const TailorLayer *layer,
             void (*func) (TailorCanvas *, const TailorLayer *, gsize, double, double))
 {
-  const TailorFrame *frame = canvas->frame;
+  const TailorPanelFrame *frame = canvas->frame;
   gsize n = 0;
 
   for (gsize i = 0; layer->labels != NULL && i < layer->n && n < 1000; i++)
@@ -192,7 +192,8 @@ each_label (TailorCanvas *canvas,
       double x = tailor_scale_place (&frame->x, layer->x[i]);
       double y = tailor_scale_place (&frame->y, layer->y[i]);
 
-      if (!tailor_frame_contains (frame, x, y) || *tailor_labels_get (layer->labels, i) == '\0')
+      if (!tailor_panel_frame_contains (frame, x, y)
+          || *tailor_labels_get (layer->labels, i) == '\0')
         continue;
       if (func != NULL)
         func (canvas, layer, i, x, y);

@@ -10,7 +10,7 @@
 
 typedef struct
 {
-  const TailorFrame *frame;
+  const TailorPanelFrame *frame;
   double x;
   double y;
   double least;
@@ -20,7 +20,7 @@ typedef struct
 static void
 offer (Search *self, const TailorHit *hit, double distance)
 {
-  if (distance <= self->least && tailor_frame_contains (self->frame, hit->x, hit->y))
+  if (distance <= self->least && tailor_panel_frame_contains (self->frame, hit->x, hit->y))
     {
       self->least = distance;
       self->hit = *hit;
@@ -29,7 +29,7 @@ offer (Search *self, const TailorHit *hit, double distance)
 
 /* The point of @layer whose x lies nearest @place. */
 static gsize
-find_nearest_x (const TailorFrame *frame, const TailorLayer *layer, double place)
+find_nearest_x (const TailorPanelFrame *frame, const TailorLayer *layer, double place)
 {
   double least = INFINITY, x = tailor_scale_get_value (&frame->x, place);
   gsize nearest = 0;
@@ -49,7 +49,7 @@ find_nearest_x (const TailorFrame *frame, const TailorLayer *layer, double place
 }
 
 static TailorHit
-hit_point (const TailorFrame *frame, const TailorLayer *layer, gsize i)
+hit_point (const TailorPanelFrame *frame, const TailorLayer *layer, gsize i)
 {
   return (TailorHit){ 0,
                       layer,
@@ -60,20 +60,20 @@ hit_point (const TailorFrame *frame, const TailorLayer *layer, gsize i)
 }
 
 /* Returns the values that lie within reach of @place. */
-static TailorExtent
+static TailorDataRange
 get_reach (const TailorScale *scale, double place)
 {
   double a = tailor_scale_get_value (scale, place - POINT_REACH);
   double b = tailor_scale_get_value (scale, place + POINT_REACH);
 
-  return (TailorExtent){ fmin (a, b), fmax (a, b) };
+  return (TailorDataRange){ fmin (a, b), fmax (a, b) };
 }
 
 static void
 search_points (Search *self, const TailorLayer *layer)
 {
-  const TailorExtent x = get_reach (&self->frame->x, self->x),
-                     y = get_reach (&self->frame->y, self->y);
+  const TailorDataRange x = get_reach (&self->frame->x, self->x),
+                        y = get_reach (&self->frame->y, self->y);
 
   for (gsize i = 0; i < layer->n; i++)
     if ((layer->x[i] > x.low) & (layer->x[i] < x.high) & (layer->y[i] > y.low)
@@ -98,7 +98,7 @@ search_along (Search *self, const TailorLayer *layer)
       return;
     }
 
-  tailor_frame_get_bar (self->frame, layer, &offset, &width);
+  tailor_panel_frame_get_bar (self->frame, layer, &offset, &width);
   hit.x = tailor_scale_place (&self->frame->x, layer->x[hit.index] + offset + width / 2);
   offer (self, &hit, POINT_REACH + fabs (hit.x - self->x) + 0.01 * fabs (hit.y - self->y));
 }
@@ -153,7 +153,10 @@ tailor_scene_pick (const TailorScene *self, double x, double y, TailorHit *hit)
 
 /* Finds where @layer has a point at exactly the hit's x. */
 static gboolean
-find_companion (const TailorFrame *frame, const TailorHit *hit, const TailorLayer *layer, gsize *i)
+find_companion (const TailorPanelFrame *frame,
+                const TailorHit *hit,
+                const TailorLayer *layer,
+                gsize *i)
 {
   double x = hit->layer->x[hit->step];
 
@@ -167,7 +170,7 @@ find_companion (const TailorFrame *frame, const TailorHit *hit, const TailorLaye
 
 /* The layer that holds the limits for a point: its own, or the topmost band in its colour. */
 static const TailorLayer *
-find_limits (const TailorFrame *frame, const TailorHit *hit, gsize *i)
+find_limits (const TailorPanelFrame *frame, const TailorHit *hit, gsize *i)
 {
   *i = hit->index;
   if (hit->layer->lower != NULL && hit->layer->n_paths == 0)
@@ -194,7 +197,7 @@ append_line (GString *text, const char *name, const char *value)
 }
 
 static char *
-format_y (const TailorFrame *frame, const TailorHit *hit)
+format_y (const TailorPanelFrame *frame, const TailorHit *hit)
 {
   const TailorLayer *layer = hit->layer;
   g_autofree char *value = tailor_scale_format (
@@ -216,7 +219,7 @@ format_y (const TailorFrame *frame, const TailorHit *hit)
 
 /* The other named curves at the same x, for comparison. */
 static void
-append_companions (GString *text, const TailorFrame *frame, const TailorHit *hit)
+append_companions (GString *text, const TailorPanelFrame *frame, const TailorHit *hit)
 {
   gsize i, n = 0;
 
@@ -234,7 +237,7 @@ append_companions (GString *text, const TailorFrame *frame, const TailorHit *hit
 char *
 tailor_scene_describe (const TailorScene *self, const TailorHit *hit)
 {
-  const TailorFrame *frame = &self->frames[hit->panel];
+  const TailorPanelFrame *frame = &self->frames[hit->panel];
   const TailorLayer *layer = hit->layer;
   const char *name = layer->labels != NULL ? tailor_labels_get (layer->labels, hit->index) : "";
   gboolean series = tailor_layer_is_curve (layer) && layer->label != NULL && *name == '\0';
@@ -253,7 +256,7 @@ tailor_scene_describe (const TailorScene *self, const TailorHit *hit)
 void
 tailor_scene_draw_hit (const TailorScene *self, cairo_t *cr, const TailorHit *hit)
 {
-  const TailorFrame *frame = &self->frames[hit->panel];
+  const TailorPanelFrame *frame = &self->frames[hit->panel];
   const TailorCanvas canvas = { self, &self->options.theme, NULL, cr, frame };
 
   cairo_save (cr);
@@ -261,7 +264,7 @@ tailor_scene_draw_hit (const TailorScene *self, cairo_t *cr, const TailorHit *hi
   cairo_clip (cr);
   if (hit->layer->n_paths > 0)
     {
-      tailor_frame_trace_path (frame, cr, hit->layer, hit->index);
+      tailor_panel_frame_trace_path (frame, cr, hit->layer, hit->index);
       tailor_canvas_set_colour (&canvas, TAILOR_COLOUR_INK, 0.9);
       tailor_pen_set_line (&canvas, TAILOR_DASH_SOLID, 1.6);
       cairo_stroke (cr);

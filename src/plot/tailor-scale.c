@@ -30,7 +30,7 @@ pad (TailorScale *self, gboolean headed)
 }
 
 static void
-follow_data (TailorScale *self, TailorExtent extent)
+follow_data (TailorScale *self, TailorDataRange extent)
 {
   const TailorAxis *axis = self->axis;
 
@@ -73,7 +73,7 @@ widen (TailorScale *self, gboolean low_is_fixed)
 }
 
 void
-tailor_scale_init (TailorScale *self, const TailorAxis *axis, TailorExtent extent)
+tailor_scale_init (TailorScale *self, const TailorAxis *axis, TailorDataRange extent)
 {
   double minimum, maximum;
 

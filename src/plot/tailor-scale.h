@@ -17,7 +17,7 @@ typedef struct
   double high;
   gboolean padded; /* Marks at its ends need room around them. */
   gboolean headed; /* Labels need room above it. */
-} TailorExtent;
+} TailorDataRange;
 
 typedef struct
 {
@@ -42,7 +42,7 @@ typedef struct
 } TailorScale;
 
 /* Settles the range from the ends that @axis fixes and from @extent. */
-void tailor_scale_init (TailorScale *self, const TailorAxis *axis, TailorExtent extent);
+void tailor_scale_init (TailorScale *self, const TailorAxis *axis, TailorDataRange extent);
 /* Narrows the range to a part of itself, given in shares. */
 void tailor_scale_zoom (TailorScale *self, double from, double to);
 /* Chooses round ticks whose labels do not collide and reach no deeper than @max_depth. */

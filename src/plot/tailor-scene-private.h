@@ -41,7 +41,7 @@ typedef struct
   TailorScale x;
   TailorScale y;
   TailorLegend legend;
-} TailorFrame;
+} TailorPanelFrame;
 
 struct _TailorScene
 {
@@ -50,7 +50,7 @@ struct _TailorScene
   double em; /* The font size. */
   cairo_rectangle_t body;
   TailorLegend legend;
-  TailorFrame *frames;
+  TailorPanelFrame *frames;
   gsize n_frames;
 };
 
@@ -69,8 +69,8 @@ typedef struct
   const TailorScene *scene;
   const TailorTheme *theme;
   TailorText *text;
-  cairo_t *cr;              /* NULL while laying out. */
-  const TailorFrame *frame; /* The one being drawn. */
+  cairo_t *cr;                   /* NULL while laying out. */
+  const TailorPanelFrame *frame; /* The one being drawn. */
   TailorRoom room;
 } TailorCanvas;
 
@@ -107,7 +107,7 @@ tailor_layer_is_crowd (const TailorLayer *self)
 
 /* False for NAN. */
 static inline gboolean
-tailor_frame_contains (const TailorFrame *self, double x, double y)
+tailor_panel_frame_contains (const TailorPanelFrame *self, double x, double y)
 {
   return x >= self->area.x - 0.5 && x <= self->area.x + self->area.width + 0.5
          && y >= self->area.y - 0.5 && y <= self->area.y + self->area.height + 0.5;
@@ -126,7 +126,7 @@ void tailor_draw_grid (const TailorCanvas *canvas);
 void tailor_draw_axes (const TailorCanvas *canvas);
 
 /* tailor-legend.c */
-void tailor_legend_collect (TailorLegend *self, const TailorFrame *frames, gsize n_frames);
+void tailor_legend_collect (TailorLegend *self, const TailorPanelFrame *frames, gsize n_frames);
 gboolean tailor_legend_is_ambiguous (const TailorLegend *self);
 /* Returns the height that it needs at its box's width; draws it if the canvas has a cairo_t. */
 double tailor_legend_flow (const TailorLegend *self, const TailorCanvas *canvas);
@@ -150,16 +150,18 @@ void tailor_pen_draw_marker (const TailorCanvas *canvas,
 /* tailor-layers.c */
 void tailor_draw_layer (TailorCanvas *canvas, const TailorLayer *layer);
 /* The left edge and the width of a layer's bars, relative to their x. */
-void tailor_frame_get_bar (const TailorFrame *self,
-                           const TailorLayer *layer,
-                           double *offset,
-                           double *width);
+void tailor_panel_frame_get_bar (const TailorPanelFrame *self,
+                                 const TailorLayer *layer,
+                                 double *offset,
+                                 double *width);
 /* The ends of a rule within the area, as x and y twice. FALSE if it lies outside. */
-gboolean tailor_frame_get_rule (const TailorFrame *self, const TailorLayer *layer, double ends[4]);
-void tailor_frame_trace_path (const TailorFrame *self,
-                              cairo_t *cr,
-                              const TailorLayer *layer,
-                              gsize path);
+gboolean tailor_panel_frame_get_rule (const TailorPanelFrame *self,
+                                      const TailorLayer *layer,
+                                      double ends[4]);
+void tailor_panel_frame_trace_path (const TailorPanelFrame *self,
+                                    cairo_t *cr,
+                                    const TailorLayer *layer,
+                                    gsize path);
 
 /* tailor-density.c: layers too large to draw mark by mark. */
 void
@@ -167,7 +169,7 @@ tailor_draw_point_density (const TailorCanvas *canvas, const TailorLayer *layer,
 void tailor_draw_path_density (const TailorCanvas *canvas, const TailorLayer *layer);
 
 /* tailor-ends.c */
-void tailor_frame_plan_ends (TailorFrame *self, const TailorCanvas *canvas);
+void tailor_panel_frame_plan_ends (TailorPanelFrame *self, const TailorCanvas *canvas);
 void tailor_draw_ends (const TailorCanvas *canvas);
 
 /* tailor-notes.c: labels among the data. */

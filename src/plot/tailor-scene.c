@@ -107,7 +107,7 @@ draw_message (const TailorCanvas *canvas, const cairo_rectangle_t *box, const ch
 }
 
 static void
-draw_frame (TailorCanvas *canvas, const TailorFrame *frame)
+draw_frame (TailorCanvas *canvas, const TailorPanelFrame *frame)
 {
   canvas->frame = frame;
   if (frame->has_data)

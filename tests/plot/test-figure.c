@@ -113,7 +113,7 @@ test_table (void)
 static void
 choose_ticks (TailorScale *scale,
               const TailorAxis *axis,
-              TailorExtent extent,
+              TailorDataRange extent,
               double length,
               TailorText *text)
 {
@@ -128,7 +128,7 @@ test_tick_examples (void)
   static const struct
   {
     TailorAxisScale scale;
-    TailorExtent extent;
+    TailorDataRange extent;
     const char *labels;
   } cases[] = {
     { TAILOR_AXIS_LINEAR, { -0.3, 0.3 }, "−0.2 0.0 0.2 " },
@@ -186,7 +186,7 @@ test_ticks_never_collide (void)
       double length = 120 + tailor_random_below (&random, 900);
       TailorScale scale;
 
-      choose_ticks (&scale, &axis, (TailorExtent){ low, high, TRUE }, length, text);
+      choose_ticks (&scale, &axis, (TailorDataRange){ low, high, TRUE }, length, text);
       g_assert_cmpfloat (tailor_scale_place (&scale, low), >=, -1e-6);
       g_assert_cmpfloat (tailor_scale_place (&scale, high), <=, length + 1e-6);
       if (length > 300)

@@ -21,7 +21,8 @@ def compare(cli: str, rscript: str, model: str, answers: Path) -> bool:
     met = report(f"{model}, log-likelihood short of mirt's", theirs - ours["log_likelihood"], 0.05, at_least=False)
 
     for isa in instruction_sets():
-        for label, options in {"priors": [], "no priors": ["--no-prior"]}.items():
+        variants: dict[str, list[str]] = {"priors": [], "no priors": ["--no-prior"]}
+        for label, options in variants.items():
             timing = time_process([*command, *options], 9, TAILOR_ISA=isa)
             met &= report(f"{model}, {isa}, {label}, {1000 * timing.seconds:.1f} ms, times mirt", seconds / timing.seconds, 25)
     return met

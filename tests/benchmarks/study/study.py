@@ -45,7 +45,8 @@ def memory(cli: str) -> bool:
     met = True
     with tempfile.TemporaryDirectory() as folder:
         saving = ["--out", f"{folder}/study.tailor", "--overwrite", "--rows", f"{folder}/rows.csv"]
-        for label, options in {"in memory": [], "saved and exported": saving}.items():
+        variants: dict[str, list[str]] = {"in memory": [], "saved and exported": saving}
+        for label, options in variants.items():
             # Against half a million, so that the peak of the process that starts it cannot hide any growth.
             half, whole = megabytes(500_000, *options), megabytes(1_000_000, *options)
             print(f"A million replications, {label}: {whole:.1f} MiB at the peak")
