@@ -244,7 +244,8 @@ test_round_trip (void)
       read = tailor_import (&(TailorSource){ .bytes = bytes, .name = "x" }, TAILOR_ANY_KIND, NULL,
                             context, NULL, NULL);
       tailor_test_assert_same_answers (read->answers, cohort->answers);
-      g_assert_cmpuint (read->notes->len, ==, 0);
+      g_assert_true (read->notes->len == 0
+                     || strstr (read->notes->pdata[0], "No answer is wrong") != NULL);
 
       variant = g_variant_ref_sink (tailor_dataset_to_variant (read));
       stored = tailor_dataset_new_from_variant (variant, NULL);

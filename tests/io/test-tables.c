@@ -56,6 +56,8 @@ static const TailorReadCase banks[] = {
   { "unnamed-one", "-0.51234\n1.25678\n", NULL,
     BANK_HEADER "I1,1,-0.51234,0,1,1\nI2,1,1.25678,0,1,1\n" },
   { "unnamed-slip", "1.5x,0.5,0.1\n0.7,0.2,0.2\n1.1,-0.3,0.15\n", NULL, NULL, "“1.5x”" },
+  { "unnamed-long-digits", "-1.4270352382\n1.7662692391\n", NULL,
+    BANK_HEADER "I1,1,-1.4270352382,0,1,1\nI2,1,1.7662692391,0,1,1\n" },
   { "tam", "item,alpha,beta\nI1,2,-0.5\nI2,0.5,1.25\n", NULL, TWO_PL },
   { "decimal-commas", "ITEM;A;B;C\nI1;2;−0,5;0,2\nI2;0,5;1,25;0,1\n", NULL, THREE_PL },
   { "scaling-column", "item,a,b,D\nI1,2,0.5,1.7\n", NULL, BANK_HEADER "I1,3.4,0.5,0,1,1\n",

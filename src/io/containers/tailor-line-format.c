@@ -44,6 +44,12 @@ is_answer_string (const char *token, gsize length, gboolean first)
   /* 1.000 and -999 are numbers. */
   if (length < 3 || (n_marks == 1 && (token[1] == '.' || token[0] == '-') && length < 8))
     return FALSE;
+  if (n_digits > n_scored && memchr (token, '.', length) == token + 1 + (*token == '-')
+      && n_marks <= 1 + (gsize) (*token == '-'))
+    return FALSE;
+  if (memmem (token, length, "e+", 2) != NULL
+      || (n_digits > 0 && memmem (token, length, "e-0", 3) != NULL))
+    return FALSE;
   if (first && length >= 8)
     return 2 * (n_digits + n_choices + n_marks) > length;
 

@@ -303,6 +303,24 @@ check_right_codes (const Decision *self, GError **error)
       tailor_reading_quote (self->reading, tailor_reading_get (self->reading, "correct")));
 }
 
+/* A sheet of ticks leaves the wrong answers blank. */
+static void
+note_no_wrong_answers (const Decision *self)
+{
+  gsize counts[TAILOR_MEANING_BY_ITEM] = { 0 };
+
+  for (const Value *value = self->values; value < self->end; value++)
+    counts[value->meaning]++;
+  if (counts[TAILOR_MEANING_WRONG] > 0 || counts[TAILOR_MEANING_RIGHT] == 0
+      || counts[TAILOR_MEANING_MISSING] == 0)
+    return;
+
+  self->reading->preview->doubtful = TRUE;
+  tailor_reading_note (self->reading,
+                       _ ("No answer is wrong. If the empty cells are wrong answers, count omitted "
+                          "answers as wrong (--omitted-wrong)."));
+}
+
 static gboolean
 decide (const Decision *self, GError **error)
 {
@@ -357,6 +375,8 @@ tailor_coding_decide (TailorCoding *items,
   self.values = (Value *) values->data;
   self.end = self.values + values->len;
   decided = decide (&self, error);
+  if (decided && omitted == TAILOR_MISSING)
+    note_no_wrong_answers (&self);
   tailor_coding_show_codes (&self);
   for (const Value *value = self.values; value < self.end; value++)
     if (value->meaning != TAILOR_MEANING_MISSING)

@@ -96,7 +96,8 @@ classify_inner_row (const TailorFrame *self, gsize row)
                                                    : tailor_row_get_label (self->grid, row);
 
   if ((label[0] | ' ') == 'k' && g_ascii_strcasecmp (label, "key") == 0
-      && tailor_grid_get_width (self->grid, row) > 3)
+      && tailor_grid_get_width (self->grid, row) > 3
+      && !tailor_row_is_person_called_key (self->grid, row))
     return TAILOR_ROW_KEY;
   if ((label[0] == '#' && tailor_grid_get_width (self->grid, row) == 1 && self->grid->n_columns > 1)
       || repeats_header (self, row))
@@ -278,6 +279,9 @@ tailor_frame_new (const TailorGrid *grid, TailorReading *reading, GError **error
                                    "%u rows were left out as titles, summaries or remarks: %s.",
                                    aside->len),
                          aside->len, tailor_reading_quote_all (reading, aside));
+  if (self->maximum_row >= 0)
+    tailor_reading_note (reading, _ ("Row %zd was read as the items’ full marks, not as a person."),
+                         row_number (grid, self->maximum_row));
   if (!measure_columns (self, search.sample.width, reading, error))
     return NULL;
 

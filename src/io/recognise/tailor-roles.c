@@ -291,7 +291,7 @@ static gboolean
 is_plain_word (const char *name)
 {
   for (const char *at = name; *at != '\0'; at++)
-    if (!g_ascii_isalpha (*at) && strchr ("_.- ?", *at) == NULL)
+    if (!g_ascii_isalpha (*at) && strchr ("_.- ?$", *at) == NULL)
       return FALSE;
 
   return *name != '\0';
@@ -317,8 +317,24 @@ drop_words_beside (Roles *self, gsize first, gsize last)
     n_before += self->items[c];
   for (gsize c = first_number == n_before + 1 ? first : 0; c < self->frame->n_columns; c++)
     if ((c < first || c > last)
-        && (is_plain_word (self->frame->columns[c].name) || *self->frame->columns[c].name == '\0'))
+        && (is_plain_word (self->frame->columns[c].name)
+            || (series_of (self, c)->n_members == 1
+                && tailor_name_has (self->frame->columns[c].name, background_words))
+            || *self->frame->columns[c].name == '\0'))
       self->items[c] = FALSE;
+}
+
+/* Where most items state their points, a column that states none is no item. */
+static void
+drop_columns_without_points (Roles *self, gsize n_items)
+{
+  gsize n_stated = 0;
+
+  for (gsize c = 0; c < self->frame->n_columns; c++)
+    n_stated +=
+        self->items[c] && !isnan (tailor_roles_parse_maximum (self->frame->columns[c].name));
+  for (gsize c = 0; c < self->frame->n_columns && n_stated >= 3 && 2 * n_stated > n_items; c++)
+    self->items[c] &= !isnan (tailor_roles_parse_maximum (self->frame->columns[c].name));
 }
 
 /* Among items with names of their own, whatever could be an item is one. */
@@ -364,6 +380,7 @@ choose_items (Roles *self)
     drop_words_beside (self, first_in_series, last_in_series);
   if (2 * n_in_series <= n && self->keys == NULL)
     fill_gaps (self, first, last);
+  drop_columns_without_points (self, n);
 }
 
 /* The user should see it when a column that could be an item is left out. */

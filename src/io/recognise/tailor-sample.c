@@ -9,8 +9,9 @@ static const char summary_labels[] =
     "proportioncorrect numbercorrect "
     "summe gesamt mittelwert durchschnitt moyenne promedio";
 /* These could be a person's name or an item's, so the cells must agree. */
-static const char doubtful_labels[] = "max min n p m sd count correct percent points";
-static const char maximum_labels[] = "maximum maxpoints maxscore maxmarks maximumpoints "
+static const char doubtful_labels[] = "max min n p m sd count correct percent";
+static const char maximum_labels[] = "maximum marks points weight maximummarks fullmarks "
+                                     "marksavailable maxpoints maxscore maxmarks maximumpoints "
                                      "maximumscore pointspossible possiblepoints outof";
 
 /* How a row's cells fit the columns of codes that they stand in. */
@@ -22,6 +23,7 @@ typedef struct
   gsize n_words;   /* Of those, text where codes belong. */
   gsize n_numbers; /* Of those, other numbers where 0 and 1 belong. */
   gsize n_fractions;
+  gsize n_zeros;
   gsize n_counted;
   gboolean counts_up; /* So many coded cells are numbers or letters that rise in steps of one. */
   gboolean names_ids;
@@ -101,6 +103,7 @@ measure_fit (const TailorSample *self, gsize row)
         continue;
 
       fit.n_coded++;
+      fit.n_zeros += cell.number == 0 && self->binary[c];
       fit.n_words += cell.kind >= TAILOR_CELL_LETTER && cell.kind > self->kinds[c];
       if (cell.kind == TAILOR_CELL_NUMBER && !tailor_cell_is_binary (cell)
           && !tailor_number_is_missing_code (cell.number))
@@ -237,6 +240,32 @@ have_like_labels (const TailorGrid *grid, gsize row, gsize other)
   return g_str_equal (stem, other_stem) && tailor_grid_get_code (grid, row, 0) != TAILOR_CODE_EMPTY;
 }
 
+/* Beside ids such as P7, Max is no person's name. */
+static gboolean
+has_numbered_label (const TailorGrid *grid, gsize row)
+{
+  return strpbrk (tailor_row_get_label (grid, row), "0123456789") != NULL;
+}
+
+gboolean
+tailor_row_is_person_called_key (const TailorGrid *grid, gsize row)
+{
+  gsize n_binary = 0, n_choices = 0;
+  gboolean called_key = FALSE;
+
+  for (gsize c = 0; c < MIN (tailor_grid_get_width (grid, row), TAILOR_SAMPLE_COLUMNS); c++)
+    {
+      const char *text = tailor_grid_get_text (grid, row, c);
+      const TailorCell cell = tailor_cell_classify (text);
+
+      called_key |= g_str_equal (text, "Key");
+      n_binary += tailor_cell_is_binary (cell);
+      n_choices += cell.kind == TAILOR_CELL_LETTER || (cell.number > 1 && cell.number < 9);
+    }
+
+  return called_key && n_binary > 4 * n_choices;
+}
+
 /* Text with no answers beside it is a remark, or else a person who answered nothing. */
 static gboolean
 is_remark (const TailorSample *self, gsize row, Fit fit, gboolean set_apart)
@@ -265,17 +294,20 @@ tailor_sample_classify_row (const TailorSample *self,
                             gboolean set_apart)
 {
   const Fit fit = measure_fit (self, row);
-  const gboolean odd = fit.n_numbers > 0;
+  const gboolean odd = fit.n_numbers + fit.n_words > 0;
   const gboolean in_series =
       row != neighbour && !self->binary[0] && have_like_labels (self->grid, row, neighbour);
   const gboolean unlabelled =
       tailor_grid_get_code (self->grid, row, 0) == TAILOR_CODE_EMPTY && !self->binary[0];
 
   /* In a long file, "key" may be the name of an item. */
-  if (is_labelled (self, row, "key answerkey") && !(in_series && fit.n_coded <= 3))
+  if (is_labelled (self, row, "key answerkey") && !(in_series && fit.n_coded <= 3)
+      && !tailor_row_is_person_called_key (self->grid, row))
     return TAILOR_ROW_KEY;
-  if (is_labelled (self, row, maximum_labels)
-      || (2 * fit.n_numbers > fit.n_coded && is_labelled (self, row, "max")))
+  if ((fit.n_zeros == 0 && !in_series && is_labelled (self, row, maximum_labels))
+      || ((2 * fit.n_numbers > fit.n_coded
+           || (fit.n_zeros == 0 && has_numbered_label (self->grid, neighbour)))
+          && is_labelled (self, row, "max")))
     return TAILOR_ROW_MAXIMUM;
   if (in_series)
     return TAILOR_ROW_DATA;

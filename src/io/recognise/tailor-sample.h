@@ -40,3 +40,5 @@ TailorRowKind tailor_sample_classify_row (const TailorSample *self,
 
 /* Returns: (transfer none): the first text in @row, or "". */
 const char *tailor_row_get_label (const TailorGrid *grid, gsize row);
+/* Whether @row has the surname Key, written so, beside scores and not choices. */
+gboolean tailor_row_is_person_called_key (const TailorGrid *grid, gsize row);
