@@ -4,7 +4,6 @@ install_data('icons/apps' / app_id + '.svg', install_dir: datadir / 'icons/hicol
 install_data('icons/apps' / app_id + '-symbolic.svg',
   install_dir: datadir / 'icons/hicolor/symbolic/apps',
 )
-install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 
 # For running from the build folder, with GSETTINGS_SCHEMA_DIR set to this one.
@@ -24,6 +23,13 @@ metainfo = i18n.merge_file(
   po_dir: '../po',
   install: true,
   install_dir: datadir / 'metainfo',
+)
+i18n.merge_file(
+  input: app_id + '.mime.xml.in',
+  output: app_id + '.xml',
+  po_dir: '../po',
+  install: true,
+  install_dir: datadir / 'mime/packages',
 )
 
 validations = {
