@@ -15,6 +15,7 @@
 
 static const TailorSettingSpec specs[] = {
   { "target-validity", TAILOR_SETTING_REAL, N_ ("Target validity"),
+    /* xgettext:no-c-format */
     N_ ("Finds each method’s length for it; unless set, 95% of the whole test’s"), NULL, 0.01, 1 },
   { "replications", TAILOR_SETTING_INTEGER, N_ ("Replications"),
     N_ ("New examinees and items, or new held-out items; unless set, more for small groups"), NULL,

@@ -49,6 +49,7 @@ find_objection (const TailorComparison *comparison, TailorEstimator estimator)
         return _ ("An item bank or a standard test has no scores. Use --method items, with a bank "
                   "or a response file for each real test.");
       if (!by_items && tailor_form_get_missing_share (form) > MAX_MISSING)
+        /* xgettext:no-c-format */
         return _ ("More than 30% of the answers are missing, too many to form number-right scores. "
                   "Use --method items, which needs none.");
     }

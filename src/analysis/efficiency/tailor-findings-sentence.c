@@ -79,6 +79,7 @@ get_closing (const TailorFindings *self, gboolean differs, gsize n_undecided)
   if (self->band != NULL)
     return n_undecided > 0 ? _ ("Elsewhere the band includes 1.") : "";
   if (!differs)
+    /* xgettext:no-c-format */
     return _ ("The two tests come within 5% of each other at every level of ability.");
   if (self->band_pending)
     return _ ("The band will show how much of this is chance.");

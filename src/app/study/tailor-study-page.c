@@ -153,6 +153,7 @@ describe_page (TailorPageClass *klass)
   klass->name = "study";
   klass->title = N_ ("Study");
   klass->icon_name = "tailor-study-symbolic";
+  /* xgettext:no-c-format */
   klass->help = N_ (
       "Give a setting several values, or tick several choices, and every combination becomes a "
       "cell. The methods in a cell test the same examinees, so their differences are paired.\n\n"
