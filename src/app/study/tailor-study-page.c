@@ -153,8 +153,8 @@ describe_page (TailorPageClass *klass)
   klass->name = "study";
   klass->title = N_ ("Study");
   klass->icon_name = "tailor-study-symbolic";
-  /* xgettext:no-c-format */
   klass->help = N_ (
+      /* xgettext:no-c-format */
       "Give a setting several values, or tick several choices, and every combination becomes a "
       "cell. The methods in a cell test the same examinees, so their differences are paired.\n\n"
       "Each mean comes with its Monte Carlo standard error (SE), and the bars in the figures are "
