@@ -132,6 +132,26 @@ source_clicked_cb (TailorSidebar *self, GtkToggleButton *button)
     tailor_session_set_simulated (session, button == self->simulated);
 }
 
+/* Lines break between words, and not after an option's dashes. */
+static void
+show_command (TailorSidebar *self, const char *command)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  for (const char *option = strstr (command, " --"); option != NULL;
+       option = strstr (option + 1, " --"))
+    {
+      PangoAttribute *whole = pango_attr_allow_breaks_new (FALSE);
+
+      whole->start_index = option + 1 - command;
+      whole->end_index = whole->start_index + strcspn (option + 1, " ");
+      pango_attr_list_insert (attributes, whole);
+    }
+  gtk_label_set_text (self->command, command);
+  gtk_label_set_attributes (self->command, attributes);
+}
+
 static void
 result_changed_cb (TailorSidebar *self)
 {
@@ -140,7 +160,7 @@ result_changed_cb (TailorSidebar *self)
 
   gtk_widget_set_visible (self->command_group, command != NULL);
   if (command != NULL && !g_str_equal (command, gtk_label_get_text (self->command)))
-    gtk_label_set_text (self->command, command);
+    show_command (self, command);
 }
 
 static void

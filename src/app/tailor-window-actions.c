@@ -167,7 +167,7 @@ static void
 error_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TailorWindow *self = TAILOR_WINDOW (widget);
-  const char *message = g_variant_get_string (parameter, NULL);
+  g_autofree char *message = tailor_message_drop_options (g_variant_get_string (parameter, NULL));
 
   if (message[0] != '\0')
     gtk_label_set_text (self->banner_label, message);

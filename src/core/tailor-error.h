@@ -17,3 +17,7 @@ typedef enum
 } TailorError;
 
 GQuark tailor_error_quark (void);
+
+/* A message names a control in words, and its option in brackets: “Choose a sheet (--sheet).”
+ * Returns: (transfer full): @message without those brackets, for the window and for reports. */
+char *tailor_message_drop_options (const char *message);

@@ -6,12 +6,16 @@
 #include "core/tailor-variant.h"
 
 #define MAX_DIGITS 15
+/* A table may be stored without its last member, the wording. */
+#define PLAIN_TYPE "(ssuua(ssuumsmsay))"
+#define WORDED_TYPE "(ssuua(ssuumsmsay)aa{ss})"
 
 typedef struct
 {
   TailorColumn spec;
   GArray *cells; /* Doubles, or strings in the table's chunk; empty where there are labels. */
   TailorLabels *labels; /* (nullable) */
+  GArray *wording;      /* Of TailorChoice, which the spec points into. */
 } Column;
 
 struct _TailorTable
@@ -44,6 +48,7 @@ column_clear (gpointer data)
   Column *column = data;
 
   g_array_unref (column->cells);
+  g_array_unref (column->wording);
   g_clear_pointer (&column->labels, tailor_labels_unref);
 }
 
@@ -110,6 +115,15 @@ translate (const char *text)
   return text != NULL && *text != '\0' ? _ (text) : text;
 }
 
+static void
+add_wording (TailorTable *self, Column *column, const char *name, const char *label)
+{
+  const TailorChoice entry = { keep (self, name), keep (self, translate (label)) };
+
+  g_array_append_val (column->wording, entry);
+  column->spec.wording = &g_array_index (column->wording, TailorChoice, 0);
+}
+
 gsize
 tailor_table_add_column (TailorTable *self, const TailorColumn *column)
 {
@@ -119,7 +133,11 @@ tailor_table_add_column (TailorTable *self, const TailorColumn *column)
               keep (self, column->list_key) },
     .cells = g_array_new (FALSE, FALSE,
                           column->kind == TAILOR_COLUMN_TEXT ? sizeof (char *) : sizeof (double)),
+    .wording = g_array_new (TRUE, FALSE, sizeof (TailorChoice)),
   };
+
+  for (const TailorChoice *entry = column->wording; entry != NULL && entry->name != NULL; entry++)
+    add_wording (self, &added, entry->name, entry->label);
 
   column_grow (&added, self->n_rows);
   g_array_append_val (self->columns, added);
@@ -270,13 +288,29 @@ tailor_format_number (double value, TailorColumnKind kind, guint digits)
   return g_strdup_printf (fabs (clean) >= 10000 ? "%'.*f" : "%.*f", (int) digits, clean);
 }
 
+static const char *
+find_wording (const TailorColumn *spec, const char *name, const char *otherwise)
+{
+  for (const TailorChoice *entry = spec->wording; entry != NULL && entry->name != NULL; entry++)
+    if (g_str_equal (entry->name, name))
+      return entry->label;
+
+  return otherwise;
+}
+
 char *
 tailor_table_format (const TailorTable *self, gsize row, gsize column)
 {
   const TailorColumn *spec = tailor_table_get_column (self, column);
 
   if (spec->kind == TAILOR_COLUMN_TEXT)
-    return g_strdup (tailor_table_get_text (self, row, column));
+    {
+      const char *text = tailor_table_get_text (self, row, column);
+
+      return g_strdup (find_wording (spec, text, text));
+    }
+  if (isnan (tailor_table_get_number (self, row, column)))
+    return g_strdup (find_wording (spec, "", "–"));
 
   return tailor_format_number (tailor_table_get_number (self, row, column), spec->kind,
                                spec->digits);
@@ -298,6 +332,24 @@ cells_to_variant (const TailorTable *self, gsize column)
   return tailor_labels_to_variant (texts);
 }
 
+static GVariant *
+wording_to_variant (const TailorTable *self)
+{
+  GVariantBuilder columns;
+
+  g_variant_builder_init (&columns, G_VARIANT_TYPE ("aa{ss}"));
+  for (guint c = 0; c < self->columns->len; c++)
+    {
+      g_variant_builder_open (&columns, G_VARIANT_TYPE ("a{ss}"));
+      for (const TailorChoice *entry = column_at (self, c)->spec.wording;
+           entry != NULL && entry->name != NULL; entry++)
+        g_variant_builder_add (&columns, "{ss}", entry->name, entry->label);
+      g_variant_builder_close (&columns);
+    }
+
+  return g_variant_builder_end (&columns);
+}
+
 GVariant *
 tailor_table_to_variant (const TailorTable *self)
 {
@@ -312,8 +364,8 @@ tailor_table_to_variant (const TailorTable *self)
                              spec->digits, spec->help, spec->list_key, cells_to_variant (self, c));
     }
 
-  return g_variant_new ("(ssuua(ssuumsmsay))", self->name, self->title, self->layout,
-                        (guint32) self->n_rows, &columns);
+  return g_variant_new ("(ssuua(ssuumsmsay)@aa{ss})", self->name, self->title, self->layout,
+                        (guint32) self->n_rows, &columns, wording_to_variant (self));
 }
 
 /* The cells are checked against the number of rows before any memory is spent on those. */
@@ -323,7 +375,7 @@ read_column (TailorTable *self, GVariant *variant, gsize n_rows)
   g_autoptr (GVariant) cells = NULL;
   g_autoptr (TailorLabels) texts = NULL;
   gconstpointer numbers = NULL;
-  TailorColumn spec;
+  TailorColumn spec = { NULL };
   guint32 kind;
   gsize column;
 
@@ -350,18 +402,36 @@ read_column (TailorTable *self, GVariant *variant, gsize n_rows)
   return TRUE;
 }
 
+static void
+read_wording (TailorTable *self, GVariant *columns)
+{
+  for (gsize c = 0; c < MIN (self->columns->len, g_variant_n_children (columns)); c++)
+    {
+      g_autoptr (GVariantIter) entries = NULL;
+      const char *name, *label;
+
+      g_variant_get_child (columns, c, "a{ss}", &entries);
+      while (g_variant_iter_next (entries, "{&s&s}", &name, &label))
+        add_wording (self, column_at (self, c), name, label);
+    }
+}
+
 TailorTable *
 tailor_table_new_from_variant (GVariant *variant, GError **error)
 {
   g_autoptr (TailorTable) self = NULL;
   g_autoptr (GVariant) columns = NULL;
+  g_autoptr (GVariant) wording = NULL;
   const char *name, *title;
   guint32 layout, n_rows;
 
-  if (!tailor_variant_check (variant, "(ssuua(ssuumsmsay))", error))
+  if (g_variant_is_of_type (variant, G_VARIANT_TYPE (WORDED_TYPE)))
+    g_variant_get (variant, "(&s&suu@a*@a*)", &name, &title, &layout, &n_rows, &columns, &wording);
+  else if (tailor_variant_check (variant, PLAIN_TYPE, error))
+    g_variant_get (variant, "(&s&suu@a*)", &name, &title, &layout, &n_rows, &columns);
+  else
     return NULL;
 
-  g_variant_get (variant, "(&s&suu@a*)", &name, &title, &layout, &n_rows, &columns);
   if (layout > TAILOR_JSON_NONE)
     return tailor_variant_damaged (error);
 
@@ -373,6 +443,8 @@ tailor_table_new_from_variant (GVariant *variant, GError **error)
       if (!read_column (self, column, n_rows))
         return tailor_variant_damaged (error);
     }
+  if (wording != NULL)
+    read_wording (self, wording);
 
   return g_steal_pointer (&self);
 }

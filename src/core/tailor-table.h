@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/tailor-labels.h"
+#include "core/tailor-settings.h"
 
 typedef enum
 {
@@ -21,6 +22,9 @@ typedef struct
   guint digits;         /* Decimals shown to people; files get full precision. */
   const char *help;     /* (nullable): marked with N_(). */
   const char *list_key; /* (nullable): see TAILOR_JSON_LISTS. */
+  /* (nullable): what people read in place of the keys that CSV and JSON hold. The empty name stands
+   * for NAN. Ends with a NULL name. */
+  const TailorChoice *wording;
 } TailorColumn;
 
 /* How a table appears in the command line's JSON. */
@@ -42,7 +46,7 @@ TailorTable *tailor_table_new (const char *name,
 TailorTable *tailor_table_ref (const TailorTable *self);
 void tailor_table_unref (TailorTable *self);
 
-/* Translates the column's title and help. Returns its index. */
+/* Translates the column's title, help and wording. Returns its index. */
 gsize tailor_table_add_column (TailorTable *self, const TailorColumn *column);
 /* Adds @n rows of NAN and empty text, and returns the index of the first. */
 gsize tailor_table_add_rows (TailorTable *self, gsize n);
@@ -57,7 +61,7 @@ const char *tailor_table_get_title (const TailorTable *self);
 TailorJsonLayout tailor_table_get_layout (const TailorTable *self);
 gsize tailor_table_get_n_rows (const TailorTable *self);
 gsize tailor_table_get_n_columns (const TailorTable *self);
-/* Returns: (transfer none): with title and help translated. */
+/* Returns: (transfer none): with its text translated. */
 const TailorColumn *tailor_table_get_column (const TailorTable *self, gsize column);
 /* Returns -1 where no column has @key. */
 gssize tailor_table_find_column (const TailorTable *self, const char *key);
@@ -66,7 +70,8 @@ double tailor_table_get_number (const TailorTable *self, gsize row, gsize column
 const double *tailor_table_get_numbers (const TailorTable *self, gsize column);
 const char *tailor_table_get_text (const TailorTable *self, gsize row, gsize column);
 
-/* Returns: (transfer full): a cell as people read it: rounded, in their locale, "–" for NAN. */
+/* Returns: (transfer full): a cell as people read it: in its column's wording, or else rounded, in
+ * their locale, and "–" for NAN. */
 char *tailor_table_format (const TailorTable *self, gsize row, gsize column);
 char *tailor_format_number (double value, TailorColumnKind kind, guint digits);
 

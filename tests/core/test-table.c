@@ -38,11 +38,39 @@ test_stored_and_shown (void)
                      ==, -0.001);
 }
 
+static void
+test_wording (void)
+{
+  static const TailorChoice wording[] = { { "cat", "Adaptive" }, { "", "Not reached" }, { NULL } };
+  static const TailorColumn columns[] = {
+    { "method", "Method", TAILOR_COLUMN_TEXT, .wording = wording },
+    { "length", "Length", TAILOR_COLUMN_NUMBER, .wording = wording },
+    { NULL },
+  };
+  g_autoptr (TailorTable) table = tailor_table_new ("t", "Title", TAILOR_JSON_OBJECTS, columns);
+  g_autoptr (TailorTable) loaded = NULL;
+  g_autoptr (GVariant) stored = NULL;
+
+  tailor_table_add_rows (table, 2);
+  tailor_table_set_text (table, 0, 0, "cat");
+  tailor_table_set_text (table, 1, 0, "other");
+  tailor_table_set_number (table, 0, 1, 9);
+  stored = g_variant_ref_sink (tailor_table_to_variant (table));
+  loaded = tailor_table_new_from_variant (stored, NULL);
+
+  g_assert_cmpstr (tailor_table_get_text (loaded, 0, 0), ==, "cat");
+  assert_shown (loaded, 0, 0, "Adaptive");
+  assert_shown (loaded, 1, 0, "other");
+  assert_shown (loaded, 0, 1, "9");
+  assert_shown (loaded, 1, 1, "Not reached");
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Tailor/Table/stored-and-shown", test_stored_and_shown);
+  g_test_add_func ("/Tailor/Table/wording", test_wording);
 
   return g_test_run ();
 }

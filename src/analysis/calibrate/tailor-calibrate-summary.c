@@ -192,6 +192,7 @@ static void
 add_values (TailorResult *result, const TailorCalibration *calibration, double reliability)
 {
   const double deviance = -2 * calibration->log_likelihood;
+  const TailorChoice *populations = tailor_settings_find (result->settings, "population")->choices;
   const struct
   {
     TailorColumn column;
@@ -219,11 +220,12 @@ add_values (TailorResult *result, const TailorCalibration *calibration, double r
   for (gsize k = 0; k < G_N_ELEMENTS (values); k++)
     (k < 4 ? tailor_result_add_headline : tailor_result_add_value) (result, &values[k].column,
                                                                     values[k].value);
-  tailor_result_add_text (result, &(TailorColumn){ "model", N_ ("Model"), TAILOR_COLUMN_TEXT },
-                          tailor_fit_model_choices[calibration->model].name);
   tailor_result_add_text (
-      result, &(TailorColumn){ "population", N_ ("Population"), TAILOR_COLUMN_TEXT },
-      tailor_settings_find (result->settings, "population")->choices[calibration->form].name);
+      result, &(TailorColumn){ "model", N_ ("Model"), .wording = tailor_fit_model_choices },
+      tailor_fit_model_choices[calibration->model].name);
+  tailor_result_add_text (
+      result, &(TailorColumn){ "population", N_ ("Population"), .wording = populations },
+      populations[calibration->form].name);
 }
 
 void

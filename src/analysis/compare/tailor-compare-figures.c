@@ -97,8 +97,8 @@ has_examinees (const TailorEntrant *entrant)
 static void
 add_efficiencies (TailorResult *result, const TailorContest *contest, const char *lacking)
 {
-  static const TailorColumn columns[] = {
-    { "method", N_ ("Method"), TAILOR_COLUMN_TEXT },
+  const TailorColumn columns[] = {
+    tailor_compare_method_column (contest),
     { "percentile", N_ ("Percentile"), TAILOR_COLUMN_NUMBER },
     { "re", N_ ("Relative efficiency"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("Against a random fixed test of the same length") },

@@ -7,10 +7,20 @@
 /* The default target, as a share of the whole test's validity. */
 #define TARGET_SHARE 0.95
 
+static const TailorChoice unreached[] = { { "", N_ ("Not reached") }, { NULL } };
+
 static double
 mean (const TailorMoments *moments)
 {
   return tailor_moments_get_mean (moments);
+}
+
+TailorColumn
+tailor_compare_method_column (const TailorContest *contest)
+{
+  const TailorSettingSpec *spec = tailor_settings_find (contest->entrants[0].settings, "method");
+
+  return (TailorColumn){ spec->name, spec->label, .wording = spec->choices };
 }
 
 static const TailorColumn *
@@ -43,20 +53,19 @@ static TailorTable *
 new_methods_table (const TailorContest *contest, gboolean real, double target)
 {
   const TailorColumn columns[] = {
-    { "method", N_ ("Method"), TAILOR_COLUMN_TEXT },
+    tailor_compare_method_column (contest),
     *tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
     *get_validity_column (real),
     { "validity_se", N_ ("SE"), TAILOR_COLUMN_NUMBER, 3,
       N_ ("The standard error of the validity, over replications") },
-    { "fixed_validity", N_ ("Random items"), TAILOR_COLUMN_NUMBER, 3,
+    { "fixed_validity", N_ ("Validity of random items"), TAILOR_COLUMN_NUMBER, 3,
       N_ ("The validity of as many random items, the same for everyone, averaged over draws") },
-    { "equivalent_length", N_ ("Worth"), TAILOR_COLUMN_NUMBER, 1,
+    { "equivalent_length", N_ ("Worth in random items"), TAILOR_COLUMN_NUMBER, 1,
       N_ ("The length of a random fixed test with the same validity; empty where even the whole "
           "test falls short") },
-    { "length_needed", N_ ("Needs"), TAILOR_COLUMN_NUMBER, 1,
-      N_ ("The responses per person that reach the target validity; empty where the longest test "
-          "tried does not") },
-    { "calibration_responses", N_ ("Calibration"), TAILOR_COLUMN_NUMBER, 0,
+    { "length_needed", N_ ("Length for the target"), TAILOR_COLUMN_NUMBER, 1,
+      N_ ("The responses per person that reach the target validity"), .wording = unreached },
+    { "calibration_responses", N_ ("Calibration responses"), TAILOR_COLUMN_NUMBER, 0,
       N_ ("The responses of other persons that it needed beforehand; empty where it was handed the "
           "parameters") },
     { "max_exposure", N_ ("Top exposure"), TAILOR_COLUMN_PERCENT, 0,
@@ -100,7 +109,7 @@ static TailorTable *
 new_curves_table (const TailorContest *contest, gboolean real)
 {
   const TailorColumn columns[] = {
-    { "method", N_ ("Method"), TAILOR_COLUMN_TEXT },
+    tailor_compare_method_column (contest),
     { "length", N_ ("Length"), TAILOR_COLUMN_NUMBER, 0, N_ ("The most that a person was asked") },
     *tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
     *get_validity_column (real),
@@ -284,8 +293,8 @@ tailor_compare_summarise (TailorResult *result,
           tailor_result_add_headline (
               result,
               &(TailorColumn){ key, title, TAILOR_COLUMN_NUMBER, 1,
-                               N_ ("The responses per person that reach the target validity; empty "
-                                   "where the longest test tried does not") },
+                               N_ ("The responses per person that reach the target validity"),
+                               .wording = unreached },
               tailor_curve_find_responses (tailor_contest_get_curve (contest, entrant), sought));
       }
   tailor_result_add_value (

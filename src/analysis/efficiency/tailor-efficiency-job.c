@@ -36,22 +36,24 @@ find_objection (const TailorComparison *comparison, TailorEstimator estimator)
   if (!by_items && comparison->groups == TAILOR_GROUPS_DIFFERENT)
     return _ ("Formula 16 needs the same or equivalent groups: it would mistake a difference "
               "between the groups for one between the tests. With response files that have common "
-              "items, use --method items.");
+              "items, choose the method “Items” (--method items).");
 
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorForm *form = &comparison->forms[side];
 
       if (by_items && form->table != NULL)
-        return _ ("A score table has no items to calibrate. Use --method scores, with a score "
+        return _ ("A score table has no items to calibrate. Choose the method “Scores” (--method "
+                  "scores), with a score "
                   "table or a response file for each test.");
       if (!by_items && form->table == NULL && form->answers == NULL)
-        return _ ("An item bank or a standard test has no scores. Use --method items, with a bank "
+        return _ ("An item bank or a standard test has no scores. Choose the method “Items” "
+                  "(--method items), with a bank "
                   "or a response file for each real test.");
       if (!by_items && tailor_form_get_missing_share (form) > MAX_MISSING)
         /* xgettext:no-c-format */
         return _ ("More than 30% of the answers are missing, too many to form number-right scores. "
-                  "Use --method items, which needs none.");
+                  "Choose the method “Items” (--method items), which needs none.");
     }
 
   return NULL;

@@ -59,7 +59,8 @@ pair_entry (TailorComparison *comparison, const char *entry, GError **error)
         add_pair (comparison->common, g_array_index (y, guint32, i), g_array_index (x, guint32, i));
   if (!sound)
     g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                 _ ("“%s” in --common-list does not pair each item with exactly one other."),
+                 _ ("“%s” in the list of common items (--common-list) does not pair each item with "
+                    "exactly one other."),
                  entry);
 
   return sound;
@@ -192,11 +193,13 @@ tailor_findings_settle_common_items (TailorFindings *self, GError **error)
       g_set_error (
           error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
           ngettext ("Different groups can be compared only through two or more common items. The "
-                    "tests share %zu item label: say --common-items if the same label means the "
-                    "same item, or name the items with --common-list.",
+                    "tests share %zu item label: switch on “Common items” (--common-items) if the "
+                    "same label means the "
+                    "same item, or give a list of common items (--common-list).",
                     "Different groups can be compared only through two or more common items. The "
-                    "tests share %zu item labels: say --common-items if the same label means the "
-                    "same item, or name the items with --common-list.",
+                    "tests share %zu item labels: switch on “Common items” (--common-items) if the "
+                    "same label means the "
+                    "same item, or give a list of common items (--common-list).",
                     n_shared),
           n_shared);
       return FALSE;
@@ -207,13 +210,14 @@ tailor_findings_settle_common_items (TailorFindings *self, GError **error)
   if (answered && comparison->groups == TAILOR_GROUPS_EQUIVALENT)
     check_equivalence (self);
   if (answered && comparison->common->len == 0 && n_shared > 0)
-    tailor_findings_add_note (self,
-                              ngettext ("%zu item label is in both files, but is taken to name "
-                                        "different items. If it does not, say --common-items.",
-                                        "%zu item labels are in both files, but are taken to name "
-                                        "different items. If they do not, say --common-items.",
-                                        n_shared),
-                              n_shared);
+    tailor_findings_add_note (
+        self,
+        ngettext ("%zu item label is in both files, but is taken to name "
+                  "different items. If it does not, switch on “Common items” (--common-items).",
+                  "%zu item labels are in both files, but are taken to name "
+                  "different items. If they do not, switch on “Common items” (--common-items).",
+                  n_shared),
+        n_shared);
 
   return TRUE;
 }

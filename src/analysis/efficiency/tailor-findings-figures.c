@@ -100,8 +100,8 @@ fit_ratio_axis (const TailorFindings *self)
         reach = fmax (reach, own + self->band->simultaneous[i]);
     }
 
-  return (TailorAxis){ _ ("Relative efficiency"), TAILOR_AXIS_RATIO, exp (-1.2 * reach),
-                       exp (1.2 * reach) };
+  return (TailorAxis){ _ ("Efficiency (above 1, Y is better)"), TAILOR_AXIS_RATIO,
+                       exp (-1.2 * reach), exp (1.2 * reach) };
 }
 
 static TailorFigure *

@@ -112,7 +112,7 @@ find_objection (const TailorFindings *self)
     return _ ("A preset is simulated, and takes no files.");
   if (n_standard + MAX (n_inputs, 1) > TAILOR_SIDES)
     return _ ("A standard test is compared with one real or simulated test. Give one file, and "
-              "make only one of --y and --x standard.");
+              "make only one of the tests standard (--y or --x).");
 
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     if (self->sources[side]->kind == TAILOR_DATASET_SCORES

@@ -127,7 +127,8 @@ note_scale (const TailorFindings *self, const TailorEstimate *by_items, TailorRe
   else if (n_banks > 0 && self->request->inputs->len == TAILOR_SIDES)
     tailor_result_add_note (result,
                             _ ("Both tests’ parameters are taken to be on one scale. If they are "
-                               "not, say --groups different and name the common items."));
+                               "not, say that the groups are different (--groups different) and "
+                               "name the common items."));
 
   if (comparison->memberships != NULL)
     tailor_result_add_note (result,
@@ -155,13 +156,14 @@ note_drift (const TailorFindings *self, TailorResult *result)
   if (n == 0)
     tailor_result_add_note (result, _ ("No common item drifts between the groups."));
   else
-    tailor_result_add_note (result,
-                            ngettext ("%u common item drifts between the groups: %s. To link "
-                                      "without it, list the others with --common-list.",
-                                      "%u common items drift between the groups: %s. To link "
-                                      "without them, list the others with --common-list.",
-                                      n),
-                            n, names->str);
+    tailor_result_add_note (
+        result,
+        ngettext ("%u common item drifts between the groups: %s. To link "
+                  "without it, give a list of the other common items (--common-list).",
+                  "%u common items drift between the groups: %s. To link "
+                  "without them, give a list of the other common items (--common-list).",
+                  n),
+        n, names->str);
 }
 
 static void

@@ -33,7 +33,8 @@ ask_about_groups (const TailorFindings *self, GError **error)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
                    _ ("Was the bank “%s” calibrated on a group like the one that gave the answers? "
-                      "Say --groups equivalent, or different to link them through common items."),
+                      "Say that the groups are equivalent, or that they are different and linked "
+                      "through common items (--groups equivalent or different)."),
                    self->sources[forms[TAILOR_Y].answers == NULL ? TAILOR_Y : TAILOR_X]->name);
       return FALSE;
     }
@@ -43,13 +44,14 @@ ask_about_groups (const TailorFindings *self, GError **error)
 
   g_set_error (
       error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
-      ngettext ("Who took “%s” and “%s”? They share %zu person’s label, but labels do not "
-                "establish identity. Say --groups same (the same persons), equivalent "
-                "(such as random halves of one group) or different.",
-                "Who took “%s” and “%s”? They share %zu persons’ labels, but labels do not "
-                "establish identity. Say --groups same (the same persons), equivalent "
-                "(such as random halves of one group) or different.",
-                n_shared),
+      ngettext (
+          "Who took “%s” and “%s”? They share %zu person’s label, but labels do not "
+          "establish identity. Say whether they were the same persons, equivalent groups such as "
+          "random halves of one, or different groups (--groups same, equivalent or different).",
+          "Who took “%s” and “%s”? They share %zu persons’ labels, but labels do not "
+          "establish identity. Say whether they were the same persons, equivalent groups such as "
+          "random halves of one, or different groups (--groups same, equivalent or different).",
+          n_shared),
       self->sources[TAILOR_Y]->name, self->sources[TAILOR_X]->name, n_shared);
 
   return FALSE;
@@ -122,7 +124,7 @@ check_pairing (const TailorFindings *self, GError **error)
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
                _ ("Paired as the same persons, the scores in “%s” and “%s” correlate at only %.2f. "
                   "Either the persons differ, or the tests do not measure the same thing. For "
-                  "different persons, say --groups equivalent or different."),
+                  "different persons, say that the groups are equivalent or different (--groups)."),
                self->sources[TAILOR_Y]->name, self->sources[TAILOR_X]->name, correlation);
 
   return FALSE;

@@ -141,7 +141,8 @@ add_values (const TailorFindings *self, TailorResult *result, gboolean differs)
   for (gsize h = 0; h < G_N_ELEMENTS (headlines); h++)
     tailor_result_add_headline (result, &headlines[h], exp (values[h]));
 
-  tailor_result_add_text (result, &(TailorColumn){ "method", N_ ("Method") },
+  tailor_result_add_text (result,
+                          &(TailorColumn){ "method", N_ ("Method"), .wording = method->choices },
                           method->choices[self->main->estimator + 1].name);
   tailor_result_add_value (
       result,

@@ -39,7 +39,7 @@ new_percentile_table (const char *name, const char *title)
 static TailorTable *
 build_curve (const TailorFindings *self)
 {
-  TailorTable *table = new_percentile_table ("curve", _ ("Relative Efficiency"));
+  TailorTable *table = new_percentile_table ("curve", _ ("Relative efficiency"));
   const double *log_re = self->main->curve.log_re;
   const TailorBand *band = self->band;
   TailorCurve none;

@@ -118,7 +118,11 @@ add_findings (TailorDocument *document, const TailorResult *result)
   if (result->notes->len > 0)
     tailor_document_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("Notes"));
   for (guint i = 0; i < result->notes->len; i++)
-    tailor_document_add_text (document, TAILOR_PARAGRAPH_ITEM, result->notes->pdata[i]);
+    {
+      g_autofree char *note = tailor_message_drop_options (result->notes->pdata[i]);
+
+      tailor_document_add_text (document, TAILOR_PARAGRAPH_ITEM, note);
+    }
 }
 
 static void

@@ -55,7 +55,7 @@ build_sentence (const TailorRun *run, const TailorMeasures *measures, double fix
   GString *sentence = g_string_new (NULL);
 
   g_string_append_printf (
-      sentence, _ ("%s asked %.1f items per person, %.0f%% of the test."),
+      sentence, _ ("The method “%s” asked %.1f items per person, %.0f%% of the test."),
       tailor_method_get_label (
           tailor_method_from_settings (tailor_log_get_settings (run->log))->name),
       measures->responses_per_person, 100 * measures->share_asked);

@@ -63,19 +63,25 @@ new_ranking (const char *name,
 static void
 add_stops (TailorTable *table, const TailorOutcome *outcome)
 {
-  /* By TailorStop. Not translated: scripts read them. */
-  static const char *const reasons[] = { "settled", "length", "precision", "no-items" };
+  /* By TailorStop. */
+  static const TailorChoice reasons[] = {
+    { "settled", N_ ("All settled") },
+    { "length", N_ ("Length") },
+    { "precision", N_ ("Precision") },
+    { "no-items", N_ ("No items left") },
+    { NULL },
+  };
   g_autoptr (TailorLabels) stops = tailor_labels_new ();
 
   for (gsize i = 0; i < outcome->seen->n_persons; i++)
-    tailor_labels_append (stops, reasons[outcome->estimates.stops[i]], -1);
+    tailor_labels_append (stops, reasons[outcome->estimates.stops[i]].name, -1);
   tailor_table_set_labels (
       table,
       tailor_table_add_column (table,
                                &(TailorColumn){ "stop", N_ ("Stopped by"), TAILOR_COLUMN_TEXT, 0,
                                                 N_ ("No pair was open, the length or the precision "
                                                     "was reached, or no items were left"),
-                                                "person_stops" }),
+                                                "person_stops", reasons }),
       stops);
 }
 

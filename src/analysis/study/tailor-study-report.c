@@ -76,9 +76,10 @@ conclude_two (const TailorDesign *design,
 
   return g_strdup_printf (
       high - low > 2 * get_contrast_se (design, tally, metric, best, worst)
-          ? _ ("On average, “%s” ordered the persons best (%.3f from %.1f responses each) and “%s” "
-               "worst (%.3f from %.1f).")
-          : _ ("These replications cannot tell which orders the persons better: “%s” (%.3f from "
+          ? _ ("On average, “%s” ordered the persons best (a correlation of %.3f from %.1f "
+               "responses each) and “%s” worst (%.3f from %.1f).")
+          : _ ("These replications cannot tell which orders the persons better: “%s” (a "
+               "correlation of %.3f from "
                "%.1f responses each) and “%s” (%.3f from %.1f) are within sampling error."),
       best_name, high, average (design, tally, TAILOR_METRIC_RESPONSES, best), worst_name, low,
       average (design, tally, TAILOR_METRIC_RESPONSES, worst));

@@ -41,7 +41,7 @@ add_factor (const Rows *rows, gsize f)
   const gsize column = tailor_table_add_column (
       rows->table, &(TailorColumn){ key, factor->spec->label,
                                     is_text ? TAILOR_COLUMN_TEXT : TAILOR_COLUMN_NUMBER,
-                                    count_decimals (factor) });
+                                    count_decimals (factor), .wording = factor->spec->choices });
 
   for (gsize row = 0; row < rows->n; row++)
     {

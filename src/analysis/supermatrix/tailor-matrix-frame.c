@@ -63,6 +63,9 @@ write_outwards (const Margin *self,
 static double
 get_score_depth (const Margin *self)
 {
+  if (!tailor_matrix_layout_has_scores (self->layout, self->axis))
+    return 0;
+
   return self->level ? 1.2 * self->layout->em : self->layout->score_room;
 }
 
@@ -103,7 +106,8 @@ paint_label (const Margin *self, TailorElement element, gboolean focused)
     }
   tailor_theme_set_source (&layout->theme, self->cr,
                            focused ? TAILOR_COLOUR_PAPER : TAILOR_COLOUR_MUTED, 1);
-  write_outwards (self, score, (TailorTextStyle){ 0 }, at, padding);
+  if (tailor_matrix_layout_has_scores (layout, self->axis))
+    write_outwards (self, score, (TailorTextStyle){ 0 }, at, padding);
   tailor_theme_set_source (&layout->theme, self->cr,
                            focused ? TAILOR_COLOUR_PAPER : TAILOR_COLOUR_INK, 1);
   write_outwards (self, tailor_supermatrix_get_label (layout->matrix, element),
@@ -173,7 +177,8 @@ paint_margin (Margin *self, const TailorElement *focus)
       if (self->visible.end <= self->visible.start)
         continue;
       paint_labels (self, focus);
-      paint_title (self);
+      if (tailor_matrix_layout_has_scores (layout, self->axis))
+        paint_title (self);
     }
 }
 

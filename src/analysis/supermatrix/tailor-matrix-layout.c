@@ -10,6 +10,7 @@
 #define TITLE_ROOM 1.5
 #define LONGEST_LABEL 7.0
 #define LARGEST_CELL 4.5
+#define LOW_HEIGHT 36.0
 #define ROOMY_CELL 1.9 /* Here the larger cells wait for the smaller. */
 
 /* Neither side gets less of an axis than this, unless it has very few elements. */
@@ -97,6 +98,10 @@ tailor_matrix_layout_init (TailorMatrixLayout *self,
   self->room[TAILOR_MATRIX_COLUMNS] = (TailorExtent){ margin, margin + across };
   self->room[TAILOR_MATRIX_ROWS] = (TailorExtent){ margin, margin + down };
   fit_cells (self, MIN (across, down) - get_gap (self));
+  self->low = theme->screen && height < LOW_HEIGHT * self->em && down < across
+              && get_smaller (self->fitting) < self->em / 2;
+  if (self->low)
+    fit_cells (self, MIN (across, down + margin - self->label_room) - get_gap (self));
   tailor_matrix_layout_set_viewport (self, &(TailorViewport){ 0 });
 }
 
@@ -125,7 +130,10 @@ tailor_matrix_layout_set_viewport (TailorMatrixLayout *self, const TailorViewpor
 
   for (TailorMatrixAxis axis = 0; axis < TAILOR_N_MATRIX_AXES; axis++)
     {
-      const TailorExtent room = self->room[axis];
+      const TailorExtent room = { tailor_matrix_layout_has_scores (self, !axis)
+                                      ? self->room[axis].start
+                                      : self->label_room,
+                                  self->room[axis].end };
       const double shown = MIN (self->length, room.end - room.start);
       const double start = room.start + floor ((room.end - room.start - shown) / 2);
 
@@ -138,6 +146,12 @@ gboolean
 tailor_matrix_layout_is_whole (const TailorMatrixLayout *self)
 {
   return self->viewport.cell == 0;
+}
+
+gboolean
+tailor_matrix_layout_has_scores (const TailorMatrixLayout *self, TailorMatrixAxis axis)
+{
+  return axis == TAILOR_MATRIX_ROWS || !self->low || !tailor_matrix_layout_is_whole (self);
 }
 
 gboolean

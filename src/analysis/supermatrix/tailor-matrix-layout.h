@@ -35,6 +35,7 @@ typedef struct
   double label_room;
   double score_room;
   double legend_top;
+  gboolean low; /* Height is scarce: in the whole view, the columns have nothing but labels. */
   TailorExtent room[TAILOR_N_MATRIX_AXES]; /* Where cells may lie. */
   double fitting[TAILOR_N_SIDES];          /* The cells of the whole view. */
 
@@ -70,6 +71,8 @@ double tailor_matrix_layout_match_middle (const TailorMatrixLayout *self,
                                           TailorMatrixAxis axis);
 
 gboolean tailor_matrix_layout_is_whole (const TailorMatrixLayout *self);
+/* Whether the margin of @axis has scores and titles beside its labels. */
+gboolean tailor_matrix_layout_has_scores (const TailorMatrixLayout *self, TailorMatrixAxis axis);
 /* Whether the cells of every block are large enough for shapes. */
 gboolean tailor_matrix_layout_has_shapes (const TailorMatrixLayout *self);
 /* The depth of the margins, from the cells to the outside of the titles. */

@@ -157,6 +157,6 @@ tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
         open);
 
   return g_strdup_printf (
-      _ ("After round %zu, %s of the person–item pairs are observed, %s implied and %s open."),
+      _ ("After round %zu, %s of the pairs are observed, %s implied and %s open."),
       matrix->options.round, observed, implied, open);
 }

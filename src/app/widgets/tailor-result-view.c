@@ -1,11 +1,15 @@
 #include "app/widgets/tailor-result-view.h"
 
+#include <glib/gi18n.h>
+#include <math.h>
+
 #include "analysis/report/tailor-report.h"
 #include "app/widgets/tailor-figure-view.h"
+#include "app/widgets/tailor-table-model.h"
 #include "app/widgets/tailor-table-view.h"
 #include "app/widgets/tailor-tiles.h"
 
-#define HEADLINE_WIDTH 136
+#define HEADLINE_WIDTH 102
 #define NOTE_CHARS 40
 #define PAGE_MARGIN 18
 
@@ -90,6 +94,18 @@ make_headline (TailorResultView *self)
   return card;
 }
 
+/* A figure that cannot be given is said in words. */
+static void
+show_value (GtkWidget *label, const TailorTable *values, gsize column)
+{
+  g_autofree char *text = tailor_table_format_cell (values, 0, column);
+  const gboolean absent = isnan (tailor_table_get_number (values, 0, column));
+  const gboolean worded = tailor_table_get_column (values, column)->wording != NULL;
+
+  gtk_label_set_label (GTK_LABEL (label), absent && !worded ? _ ("Undefined") : text);
+  (absent ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (label, "absent");
+}
+
 static void
 show_headlines (TailorResultView *self, const TailorResult *result)
 {
@@ -99,9 +115,8 @@ show_headlines (TailorResultView *self, const TailorResult *result)
   for (gsize i = 0; i < n; i++, card = gtk_widget_get_next_sibling (card))
     {
       const TailorColumn *column = tailor_table_get_column (result->values, i);
-      g_autofree char *value = tailor_table_format (result->values, 0, i);
 
-      gtk_label_set_label (GTK_LABEL (gtk_widget_get_first_child (card)), value);
+      show_value (gtk_widget_get_first_child (card), result->values, i);
       gtk_label_set_label (GTK_LABEL (gtk_widget_get_last_child (card)), column->title);
       if (g_strcmp0 (gtk_widget_get_tooltip_text (card), column->help) != 0)
         gtk_widget_set_tooltip_text (card, column->help);
@@ -161,7 +176,11 @@ show_notes (TailorResultView *self, const TailorResult *result)
   GtkWidget *row = resize_children (self, self->notes, MAX (n, 1), make_note);
 
   for (gsize i = 0; i < n; i++, row = gtk_widget_get_next_sibling (row))
-    gtk_label_set_label (GTK_LABEL (gtk_widget_get_last_child (row)), result->notes->pdata[i]);
+    {
+      g_autofree char *note = tailor_message_drop_options (result->notes->pdata[i]);
+
+      gtk_label_set_label (GTK_LABEL (gtk_widget_get_last_child (row)), note);
+    }
   gtk_widget_set_visible (self->notes_card, n > 0);
 }
 

@@ -271,6 +271,17 @@ tailor_table_model_get_rank (TailorTableModel *self, gssize row)
 }
 
 char *
+tailor_table_format_cell (const TailorTable *table, gsize row, gsize column)
+{
+  g_autofree char *text = tailor_table_format (table, row, column);
+
+  if (text[0] == '-' && tailor_table_get_column (table, column)->kind != TAILOR_COLUMN_TEXT)
+    return g_strconcat ("−", text + 1, NULL);
+
+  return g_steal_pointer (&text);
+}
+
+char *
 tailor_table_model_format (TailorTableModel *self, guint position, gsize column)
 {
   gssize row = tailor_table_model_get_row (self, self->first + position);
@@ -278,5 +289,5 @@ tailor_table_model_format (TailorTableModel *self, guint position, gsize column)
   if (row < 0 || column >= tailor_table_get_n_columns (self->table))
     return NULL;
 
-  return tailor_table_format (self->table, row, column);
+  return tailor_table_format_cell (self->table, row, column);
 }

@@ -29,3 +29,6 @@ gssize tailor_table_model_get_row (TailorTableModel *self, gsize rank);
 gssize tailor_table_model_get_rank (TailorTableModel *self, gssize row);
 /* Returns: (transfer full) (nullable): the cell as people read it. */
 char *tailor_table_model_format (TailorTableModel *self, guint position, gsize column);
+
+/* Returns: (transfer full): a cell for the screen, with a true minus sign as in the figures. */
+char *tailor_table_format_cell (const TailorTable *table, gsize row, gsize column);

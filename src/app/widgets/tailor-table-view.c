@@ -9,6 +9,8 @@
 #define MAX_CHARACTERS 44
 #define MAX_TITLE_LENGTH 14
 #define N_MEASURED 200
+/* Keeps text apart from the numbers that end just before it. */
+#define TEXT_INDENT 18
 
 /* What a column's factory and sorter know. */
 typedef struct
@@ -67,12 +69,19 @@ fill_cell (gpointer item, gpointer data, gpointer unused)
         GTK_WIDGET (cell), text != NULL && strlen (text) > column->n_characters ? text : NULL);
 }
 
+static int
+get_indent (const Column *column)
+{
+  return column->text && column->index > 0 ? TEXT_INDENT : 0;
+}
+
 static void
 setup_cb (const Column *column, GtkListItem *item)
 {
-  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign",
-                                               column->text ? 0.0 : 1.0, "text-overflow",
-                                               GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL));
+  gtk_list_item_set_child (item,
+                           g_object_new (GTK_TYPE_INSCRIPTION, "xalign", column->text ? 0.0 : 1.0,
+                                         "margin-start", get_indent (column), "text-overflow",
+                                         GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL));
 }
 
 static void
@@ -211,6 +220,7 @@ add_column (TailorTableView *self, const TailorColumn *spec, GtkWidget *header)
   gtk_widget_set_tooltip_text (button, spec->help);
   box = gtk_widget_get_first_child (button);
   gtk_widget_set_valign (box, GTK_ALIGN_END);
+  gtk_widget_set_margin_start (box, get_indent (column));
   if (!column->text)
     {
       gtk_label_set_justify (GTK_LABEL (gtk_widget_get_first_child (box)), GTK_JUSTIFY_RIGHT);
