@@ -135,8 +135,9 @@ tailor_json_close (TailorJson *self, char bracket)
   self->after_value = TRUE;
 }
 
-void
-tailor_json_add_number (TailorJson *self, const char *key, double value)
+/* What is not finite becomes null. */
+static void
+add_number (TailorJson *self, const char *key, double value)
 {
   gsize length;
 
@@ -180,8 +181,8 @@ tailor_json_add_integers (TailorJson *self, const gint32 *values, gsize n)
   tailor_json_close (self, ']');
 }
 
-void
-tailor_json_add_text (TailorJson *self, const char *key, const char *text)
+static void
+add_text (TailorJson *self, const char *key, const char *text)
 {
   if (text == NULL)
     {
@@ -197,9 +198,9 @@ static void
 add_cell (TailorJson *self, const char *key, const TailorTable *table, gsize row, gsize column)
 {
   if (tailor_table_get_column (table, column)->kind == TAILOR_COLUMN_TEXT)
-    tailor_json_add_text (self, key, tailor_table_get_text (table, row, column));
+    add_text (self, key, tailor_table_get_text (table, row, column));
   else
-    tailor_json_add_number (self, key, tailor_table_get_number (table, row, column));
+    add_number (self, key, tailor_table_get_number (table, row, column));
 }
 
 /* Neighbouring columns "a.b" and "a.c" become the members b and c of one object a. */
@@ -270,7 +271,7 @@ add_settings (TailorJson *self, const TailorSettings *settings)
       const char *name = tailor_settings_get_spec (settings, i, NULL)->name;
 
       if (tailor_settings_applies (settings, name))
-        tailor_json_add_text (self, name, tailor_settings_get_text (settings, name));
+        add_text (self, name, tailor_settings_get_text (settings, name));
     }
   tailor_json_close (self, '}');
 }
@@ -278,14 +279,14 @@ add_settings (TailorJson *self, const TailorSettings *settings)
 void
 tailor_json_add_result (TailorJson *self, const TailorResult *result)
 {
-  tailor_json_add_text (self, "command", result->command);
-  tailor_json_add_text (self, "sentence", result->sentence);
+  add_text (self, "command", result->command);
+  add_text (self, "sentence", result->sentence);
   add_literal (self, "partial", result->partial ? "true" : "false");
-  tailor_json_add_number (self, "seed", tailor_settings_get_real (result->settings, "seed"));
+  add_number (self, "seed", tailor_settings_get_real (result->settings, "seed"));
   add_settings (self, result->settings);
   tailor_json_open (self, "notes", '[');
   for (guint i = 0; i < result->notes->len; i++)
-    tailor_json_add_text (self, NULL, result->notes->pdata[i]);
+    add_text (self, NULL, result->notes->pdata[i]);
   tailor_json_close (self, ']');
 
   add_members (self, result->values, 0);

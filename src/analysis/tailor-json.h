@@ -17,11 +17,8 @@ gboolean tailor_json_has_failed (const TailorJson *self);
 /* @key is NULL inside an array. @bracket is one of { [ and, to close, } ]. */
 void tailor_json_open (TailorJson *self, const char *key, char bracket);
 void tailor_json_close (TailorJson *self, char bracket);
-/* What is not finite becomes null. */
-void tailor_json_add_number (TailorJson *self, const char *key, double value);
-/* An array of them, inside an array. */
+/* An array, inside an array. */
 void tailor_json_add_integers (TailorJson *self, const gint32 *values, gsize n);
-void tailor_json_add_text (TailorJson *self, const char *key, const char *text);
 
 /* Adds the sentence, notes, settings, values and tables of @result as members. */
 void tailor_json_add_result (TailorJson *self, const TailorResult *result);

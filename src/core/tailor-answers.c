@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "core/tailor-statistics.h"
 #include "core/tailor-variant.h"
 
 #define VARIANT_TYPE "(uuayaymaymay)"
@@ -192,8 +193,7 @@ tailor_answers_get_shares (const TailorAnswers *self, TailorAnswer answer, doubl
       const double right = tailor_answers_count_right (self, i),
                    wrong = tailor_answers_count_wrong (self, i);
 
-      shares[i] =
-          right + wrong > 0 ? (answer == TAILOR_RIGHT ? right : wrong) / (right + wrong) : NAN;
+      shares[i] = tailor_ratio (answer == TAILOR_RIGHT ? right : wrong, right + wrong);
     }
 }
 

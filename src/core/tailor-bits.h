@@ -53,6 +53,18 @@ tailor_bits_count (const guint64 *row, gsize n_words)
   return count;
 }
 
+/* The number of places at which both rows have a one. */
+static inline gsize
+tailor_bits_count_both (const guint64 *a, const guint64 *b, gsize n_words)
+{
+  gsize count = 0;
+
+  for (gsize w = 0; w < n_words; w++)
+    count += tailor_bits_count_word (a[w] & b[w]);
+
+  return count;
+}
+
 /* Clears the lowest one of *@word, which must not be zero, and returns its place. */
 static inline guint
 tailor_bits_pop (guint64 *word)

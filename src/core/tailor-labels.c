@@ -103,6 +103,47 @@ tailor_labels_get (const TailorLabels *self, gsize index)
   return self->text->str + g_array_index (self->starts, gsize, index);
 }
 
+GHashTable *
+tailor_labels_index (const TailorLabels *self)
+{
+  GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) repeated = g_ptr_array_new ();
+
+  for (gsize i = 0; i < tailor_labels_get_length (self); i++)
+    {
+      gpointer label = (gpointer) tailor_labels_get (self, i);
+
+      if (!g_hash_table_insert (index, label, GSIZE_TO_POINTER (i + 1)))
+        g_ptr_array_add (repeated, label);
+    }
+  for (guint i = 0; i < repeated->len; i++)
+    g_hash_table_remove (index, repeated->pdata[i]);
+
+  return index;
+}
+
+gsize
+tailor_labels_pair (const TailorLabels *y, const TailorLabels *x, GArray *pairs)
+{
+  g_autoptr (GHashTable) y_index = tailor_labels_index (y);
+  g_autoptr (GHashTable) x_index = tailor_labels_index (x);
+  gsize n = 0;
+
+  for (guint32 i = 0; i < tailor_labels_get_length (y); i++)
+    {
+      const char *label = tailor_labels_get (y, i);
+      const guint32 number = GPOINTER_TO_SIZE (g_hash_table_lookup (x_index, label));
+
+      if (number == 0 || !g_hash_table_contains (y_index, label))
+        continue;
+      n++;
+      if (pairs != NULL)
+        g_array_append_vals (pairs, (guint32[]){ i, number - 1 }, 1);
+    }
+
+  return n;
+}
+
 GVariant *
 tailor_labels_to_variant (const TailorLabels *self)
 {

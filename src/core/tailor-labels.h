@@ -21,6 +21,13 @@ gsize tailor_labels_get_length (const TailorLabels *self);
 /* Returns: (transfer none): valid until the next append. */
 const char *tailor_labels_get (const TailorLabels *self, gsize index);
 
+/* Returns: (transfer container): each label's index plus one. A label that occurs twice identifies
+ * nothing, and is left out. */
+GHashTable *tailor_labels_index (const TailorLabels *self);
+/* Appends to @pairs (nullable) the two guint32 indices of each label that is once in @y and once in
+ * @x, and returns their number. */
+gsize tailor_labels_pair (const TailorLabels *y, const TailorLabels *x, GArray *pairs);
+
 /* A floating "ay". Reading returns NULL unless @variant holds @n valid labels. */
 GVariant *tailor_labels_to_variant (const TailorLabels *self);
 TailorLabels *tailor_labels_new_from_variant (GVariant *variant, gsize n, GError **error);

@@ -139,6 +139,15 @@ tailor_rank (const double *values, gsize n, double *ranks)
 }
 
 double
+tailor_median (const double *values, gsize n)
+{
+  g_autofree guint32 *order = g_new (guint32, n);
+  const gsize known = tailor_order (values, n, order);
+
+  return known > 0 ? (values[order[(known - 1) / 2]] + values[order[known / 2]]) / 2 : NAN;
+}
+
+double
 tailor_quantile (const double *sorted, gsize n, double share)
 {
   double place;

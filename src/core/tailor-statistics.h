@@ -4,6 +4,14 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
+
+/* NAN where there is no @whole. */
+static inline double
+tailor_ratio (double part, double whole)
+{
+  return whole > 0 ? part / whole : NAN;
+}
 
 /* A running mean and variance (Welford 1962). Start from { 0 }. */
 typedef struct
@@ -28,6 +36,8 @@ gsize tailor_order (const double *values, gsize n, guint32 *order);
 gsize tailor_rank (const double *values, gsize n, double *ranks);
 /* The quantile at @share of @n sorted values, interpolated as R's default does. */
 double tailor_quantile (const double *sorted, gsize n, double share);
+/* Of values in any order. */
+double tailor_median (const double *values, gsize n);
 
 double tailor_pearson (const double *x, const double *y, gsize n);
 double tailor_spearman (const double *x, const double *y, gsize n);

@@ -14,15 +14,6 @@ tailor_subset_get_usual_size (TailorSubsetKind kind, gsize n_source)
   return (n_source + (kind == TAILOR_SUBSET_ODD || kind == TAILOR_SUBSET_OTHER)) / 2;
 }
 
-static double
-find_median (const double *values, gsize n)
-{
-  g_autofree guint32 *order = g_new (guint32, n);
-  const gsize known = tailor_order (values, n, order);
-
-  return known > 0 ? (values[order[(known - 1) / 2]] + values[order[known / 2]]) / 2 : NAN;
-}
-
 void
 tailor_subset_complete (TailorSubset *self, const TailorBank *bank)
 {
@@ -38,9 +29,9 @@ tailor_subset_complete (TailorSubset *self, const TailorBank *bank)
     }
 
   if (isnan (self->difficulty))
-    self->difficulty = find_median (difficulties, bank->n_items);
+    self->difficulty = tailor_median (difficulties, bank->n_items);
   if (isnan (self->slope))
-    self->slope = find_median (slopes, bank->n_items);
+    self->slope = tailor_median (slopes, bank->n_items);
   if (isnan (self->guessing))
     self->guessing = tailor_moments_get_mean (&guessing);
 }

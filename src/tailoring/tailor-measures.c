@@ -5,12 +5,6 @@
 /* Cohorts of up to this many persons and items are measured on the stack. */
 #define SMALL 256
 
-static double
-ratio (double part, double whole)
-{
-  return whole > 0 ? part / whole : NAN;
-}
-
 void
 tailor_cohort_get_positions (const TailorCohort *cohort, double *positions)
 {
@@ -52,10 +46,10 @@ measure_cells (const TailorOutcome *outcome, const TailorAnswers *answers, Tailo
     n_tested += outcome->n_asked[i] > 0;
 
   measures->responses = outcome->totals[outcome->n_rounds].n_responses;
-  measures->responses_per_person = ratio (measures->responses, n_tested);
-  measures->share_asked = ratio (measures->responses, n_available);
-  measures->fill = ratio (n_filled, answers->n_persons * answers->n_items);
-  measures->implied_right = ratio (n_agreed, n_checked);
+  measures->responses_per_person = tailor_ratio (measures->responses, n_tested);
+  measures->share_asked = tailor_ratio (measures->responses, n_available);
+  measures->fill = tailor_ratio (n_filled, answers->n_persons * answers->n_items);
+  measures->implied_right = tailor_ratio (n_agreed, n_checked);
 }
 
 static void
@@ -67,7 +61,7 @@ measure_errors (const double *estimates, const double *abilities, gsize n, Tailo
     tailor_moments_add (&errors, estimates[i] - abilities[i]);
 
   measures->bias = tailor_moments_get_mean (&errors);
-  measures->rmse = sqrt (ratio (errors.squares, errors.n) + errors.mean * errors.mean);
+  measures->rmse = sqrt (tailor_ratio (errors.squares, errors.n) + errors.mean * errors.mean);
 }
 
 static double
@@ -172,7 +166,7 @@ form_validity (const FixedDraws *draws, const guint64 *form, gsize length, doubl
           right += tailor_bits_count_word (tailor_answers_right_row (answers, i)[w] & form[w]);
           wrong += tailor_bits_count_word (tailor_answers_wrong_row (answers, i)[w] & form[w]);
         }
-      scores[i] = right + wrong == length ? right : ratio (right * length, right + wrong);
+      scores[i] = right + wrong == length ? right : tailor_ratio (right * length, right + wrong);
       complete &= right + wrong == length;
       rank_of[right]++;
     }

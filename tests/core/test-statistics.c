@@ -74,6 +74,7 @@ test_examples (void)
   g_assert_cmpfloat_with_epsilon (tailor_spearman (x, y, 5), 0.8, 1e-12);
   g_assert_cmpfloat_with_epsilon (tailor_pearson (x, y, 3), 0.5, 1e-12);
   g_assert_cmpfloat (tailor_quantile (x, 4, 0.25), ==, 1.75);
+  g_assert_cmpfloat (tailor_median ((const double[]){ 7, NAN, 1, 2, 4 }, 5), ==, 3);
   g_assert_true (isnan (tailor_pearson (x, flat, 5)) && isnan (tailor_tau_b (x, flat, 5))
                  && isnan (tailor_spearman (x, y, 1)));
 

@@ -1,5 +1,6 @@
 #include "analysis/compare/tailor-contest.h"
 
+#include "core/tailor-statistics.h"
 #include "tailoring/tailor-measures.h"
 
 /* From this many persons on, a run uses all threads itself, and runs take turns. */
@@ -374,8 +375,7 @@ add_exposure (TailorEntrant *entrant, const double *exposure, gsize n_persons, g
       shared += exposure[j] * (exposure[j] * n_persons - 1);
       n_unused += exposure[j] == 0;
     }
-  tailor_moments_add (&entrant->overlap,
-                      n_persons > 1 && total > 0 ? shared / (total * (n_persons - 1)) : NAN);
+  tailor_moments_add (&entrant->overlap, tailor_ratio (shared, total * (n_persons - 1.0)));
   tailor_moments_add (&entrant->unused, n_unused / n_items);
 }
 

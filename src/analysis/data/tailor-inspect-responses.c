@@ -202,7 +202,7 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
     1 - (double) tailor_answers_count (answers) / (answers->n_persons * answers->n_items),
     analysis->kr20,
     analysis->h,
-    n_pairs > 0 ? n_errors / n_pairs : NAN,
+    tailor_ratio (n_errors, n_pairs),
     n_errors,
     tailor_moments_get_mean (&scores),
     tailor_moments_get_sd (&scores),

@@ -29,12 +29,6 @@ typedef struct
   PairSums *sums; /* For each block of items, a row with every item. */
 } Work;
 
-static double
-ratio (double numerator, double denominator)
-{
-  return denominator > 0 ? numerator / denominator : NAN;
-}
-
 static void
 analyse_persons (gsize first, gsize end, guint worker, gpointer user_data)
 {
@@ -179,7 +173,7 @@ summarise (const Work *work)
       for (gsize block = 0; block <= j / ITEMS_IN_BLOCK; block++)
         add_sums (&item, work->sums[block * n_items + j]);
       add_sums (&all, item);
-      self->item_h[j] = 1 - ratio (item.errors, item.expected_errors);
+      self->item_h[j] = 1 - tailor_ratio (item.errors, item.expected_errors);
       variances += p * (1 - p);
       n_answered += self->item_answered[j] > 0;
       answered_variances +=
@@ -188,11 +182,12 @@ summarise (const Work *work)
   for (gsize i = 0; i < n_persons; i++)
     tailor_moments_add (&scores, self->person_right[i]);
 
-  self->h = 1 - ratio (all.errors, all.expected_errors);
+  self->h = 1 - tailor_ratio (all.errors, all.expected_errors);
   self->kr20 = reliability (n_items, variances, scores.squares / n_persons);
-  self->kr20_answered = reliability (
-      n_answered, answered_variances,
-      answered_variances + n_answered * (n_answered - 1) * ratio (all.covariances, all.n_pairs));
+  self->kr20_answered = reliability (n_answered, answered_variances,
+                                     answered_variances
+                                         + n_answered * (n_answered - 1)
+                                               * tailor_ratio (all.covariances, all.n_pairs));
 }
 
 static void
@@ -206,7 +201,7 @@ count_items (const Work *work)
     {
       work->item_right[j] = tailor_answers_count_right (work->columns, j);
       self->item_answered[j] = work->item_right[j] + tailor_answers_count_wrong (work->columns, j);
-      self->item_share[j] = ratio (work->item_right[j], self->item_answered[j]);
+      self->item_share[j] = tailor_ratio (work->item_right[j], self->item_answered[j]);
       difficulties[j] = -self->item_share[j];
     }
   tailor_order (difficulties, n_items, work->easiest_first);

@@ -5,10 +5,5 @@
 gsize
 TAILOR_KERNEL (tailor_count_both) (const guint64 *a, const guint64 *b, gsize n_words)
 {
-  gsize count = 0;
-
-  for (gsize w = 0; w < n_words; w++)
-    count += tailor_bits_count_word (a[w] & b[w]);
-
-  return count;
+  return tailor_bits_count_both (a, b, n_words);
 }

@@ -2,48 +2,6 @@
 
 #include <glib/gi18n.h>
 
-/* From each label that occurs once, which it borrows, to its index plus 1. */
-static GHashTable *
-index_labels (const TailorLabels *labels)
-{
-  GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GPtrArray) repeated = g_ptr_array_new ();
-
-  for (gsize i = 0; i < tailor_labels_get_length (labels); i++)
-    {
-      gpointer label = (gpointer) tailor_labels_get (labels, i);
-
-      if (!g_hash_table_insert (index, label, GSIZE_TO_POINTER (i + 1)))
-        g_ptr_array_add (repeated, label);
-    }
-  for (guint i = 0; i < repeated->len; i++)
-    g_hash_table_remove (index, repeated->pdata[i]);
-
-  return index;
-}
-
-gsize
-tailor_labels_pair (const TailorLabels *y, const TailorLabels *x, GArray *pairs)
-{
-  g_autoptr (GHashTable) y_index = index_labels (y);
-  g_autoptr (GHashTable) x_index = index_labels (x);
-  gsize n = 0;
-
-  for (guint32 i = 0; i < tailor_labels_get_length (y); i++)
-    {
-      const char *label = tailor_labels_get (y, i);
-      const guint32 number = GPOINTER_TO_SIZE (g_hash_table_lookup (x_index, label));
-
-      if (number == 0 || !g_hash_table_contains (y_index, label))
-        continue;
-      n++;
-      if (pairs != NULL)
-        g_array_append_vals (pairs, (guint32[]){ i, number - 1 }, 1);
-    }
-
-  return n;
-}
-
 /* The number, from 1, of the item that @word names among @n; else 0. */
 static guint64
 find_item (GHashTable *index, gsize n, const char *word)
@@ -67,7 +25,7 @@ tailor_item_list_parse (const char *text,
                         GError **error)
 {
   const gsize n = tailor_labels_get_length (labels);
-  g_autoptr (GHashTable) index = index_labels (labels);
+  g_autoptr (GHashTable) index = tailor_labels_index (labels);
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_auto (GStrv) words = g_strsplit (text, ",", -1);
 
@@ -118,7 +76,7 @@ char *
 tailor_item_list_write (const TailorLabels *labels, const gboolean *ticked)
 {
   const gsize n = tailor_labels_get_length (labels);
-  g_autoptr (GHashTable) index = index_labels (labels);
+  g_autoptr (GHashTable) index = tailor_labels_index (labels);
   GString *text = g_string_new (NULL);
 
   for (gsize j = 0; j < n; j++)

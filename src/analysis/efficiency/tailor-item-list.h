@@ -6,10 +6,6 @@
 #include "core/tailor-error.h"
 #include "core/tailor-labels.h"
 
-/* Appends to @pairs (nullable) the two guint32 indices of each label that is in both @y and @x, and
- * returns their number. A label that occurs twice in a list identifies nothing. */
-gsize tailor_labels_pair (const TailorLabels *y, const TailorLabels *x, GArray *pairs);
-
 /* Returns: (transfer full): an array of guint32, in the order written. Fails with
  * TAILOR_ERROR_USAGE, naming @option. */
 GArray *tailor_item_list_parse (const char *text,

@@ -5,6 +5,8 @@
 
 #include "analysis/study/tailor-study-report.h"
 
+#include "core/tailor-statistics.h"
+
 #define N_SIZES 3
 #define N_CELLS 9
 #define PAPER_REPLICATIONS 3
@@ -173,7 +175,7 @@ add_time_row (TailorTable *table, Margin margin, const double *microseconds)
 {
   const double then = average (paper_seconds, margin), now = average (microseconds, margin);
 
-  add_row (table, margin, (const double[]){ then, now, now > 0 ? then / now : NAN }, 3);
+  add_row (table, margin, (const double[]){ then, now, tailor_ratio (then, now) }, 3);
 }
 
 static TailorTable *

@@ -75,7 +75,7 @@ tailor_sample_validate (const TailorSample *self,
       const gsize wrong = tailor_answers_count_wrong (all, self->persons[i])
                           - tailor_answers_count_wrong (sampled, i);
 
-      shares[i] = right + wrong > 0 ? (double) right / (right + wrong) : NAN;
+      shares[i] = tailor_ratio (right, right + wrong);
     }
 
   return tailor_spearman (person_scores, shares, sampled->n_persons);

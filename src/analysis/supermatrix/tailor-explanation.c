@@ -6,17 +6,6 @@
 #include "analysis/supermatrix/tailor-matrix-words.h"
 #include "core/tailor-table.h"
 
-static guint32
-count_shared (const guint64 *a, const guint64 *b, gsize n_words)
-{
-  guint32 count = 0;
-
-  for (gsize w = 0; w < n_words; w++)
-    count += tailor_bits_count_word (a[w] & b[w]);
-
-  return count;
-}
-
 /* Whether @a dominates @b: in A if they differ in kind, and else in the binary A². */
 static gboolean
 dominates (const TailorMatrixState *state, TailorElement a, TailorElement b)
@@ -27,8 +16,8 @@ dominates (const TailorMatrixState *state, TailorElement a, TailorElement b)
   if (a.side != b.side)
     return tailor_bits_get (first.over, b.index);
 
-  return tailor_dominates (count_shared (first.over, second.under, first.n_words),
-                           count_shared (first.under, second.over, first.n_words),
+  return tailor_dominates (tailor_bits_count_both (first.over, second.under, first.n_words),
+                           tailor_bits_count_both (first.under, second.over, first.n_words),
                            state->source->rule.criterion);
 }
 

@@ -18,8 +18,8 @@ tailor_columns_clear (TailorColumns *self)
   g_clear_pointer (&self->words, g_aligned_free);
 }
 
-void
-tailor_columns_zero (TailorColumns *self)
+static void
+zero (TailorColumns *self)
 {
   memset (self->words, 0, self->n_chunks * self->stride * sizeof (guint32));
 }
@@ -66,6 +66,6 @@ tailor_ledger_clear (TailorLedger *self)
 void
 tailor_ledger_zero (TailorLedger *self)
 {
-  tailor_columns_zero (&self->up);
-  tailor_columns_zero (&self->down);
+  zero (&self->up);
+  zero (&self->down);
 }

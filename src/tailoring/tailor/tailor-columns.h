@@ -32,7 +32,6 @@ tailor_count_chunks (gsize n_bits)
 
 void tailor_columns_init (TailorColumns *self, gsize n_members, gsize n_bits);
 void tailor_columns_clear (TailorColumns *self);
-void tailor_columns_zero (TailorColumns *self);
 
 /* To and from one row of 64-bit words for each member. */
 void tailor_columns_load (TailorColumns *self, const guint64 *rows);
