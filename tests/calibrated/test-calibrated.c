@@ -197,7 +197,7 @@ test_random_selection_is_even (void)
 
 /* What @estimator maximises; for WLE this holds under the 2PL. */
 static double
-objective (TailorEstimator estimator,
+objective (TailorAbilityEstimator estimator,
            const TailorBank *bank,
            const TailorAnswers *seen,
            gsize person,
@@ -216,10 +216,10 @@ objective (TailorEstimator estimator,
       information += tailor_item_information (&bank->items[j], theta);
     }
 
-  if (estimator == TAILOR_ESTIMATOR_MAP)
+  if (estimator == TAILOR_ABILITY_MAP)
     return sum - theta * theta / 2;
 
-  return estimator == TAILOR_ESTIMATOR_WLE ? sum + log (information) / 2 : sum;
+  return estimator == TAILOR_ABILITY_WLE ? sum + log (information) / 2 : sum;
 }
 
 static void
@@ -234,7 +234,7 @@ test_estimators (void)
       tailor_answers_set (cohort->answers, 1, j, TAILOR_WRONG);
     }
 
-  for (TailorEstimator e = TAILOR_ESTIMATOR_EAP; e <= TAILOR_ESTIMATOR_WLE; e++)
+  for (TailorAbilityEstimator e = TAILOR_ABILITY_EAP; e <= TAILOR_ABILITY_WLE; e++)
     {
       g_autofree char *assignments =
           g_strconcat ("method=cat length=12 estimator=", names[e], NULL);
@@ -244,8 +244,8 @@ test_estimators (void)
       g_assert_true (estimates->extreme[0] && estimates->extreme[1]);
       g_assert_cmpfloat_with_epsilon (estimates->person_scores[0], 3.5, 1.5);
       g_assert_cmpfloat_with_epsilon (estimates->person_scores[1], -3.5, 1.5);
-      for (gsize i = 0; i < 100 && e != TAILOR_ESTIMATOR_EAP; i++)
-        for (int side = -1; side <= 1 && !(e == TAILOR_ESTIMATOR_ML && estimates->extreme[i]);
+      for (gsize i = 0; i < 100 && e != TAILOR_ABILITY_EAP; i++)
+        for (int side = -1; side <= 1 && !(e == TAILOR_ABILITY_ML && estimates->extreme[i]);
              side += 2)
           g_assert_cmpfloat (
               objective (e, cohort->bank, run.outcome->seen, i, estimates->person_scores[i]), >,

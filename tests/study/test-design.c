@@ -7,7 +7,7 @@ try_design (const char *assignments, GError **error)
 
   tailor_test_set (settings, assignments);
 
-  return tailor_design_new (settings, &(TailorSource){ 0 }, error);
+  return tailor_design_new (settings, &(TailorDesignSource){ 0 }, error);
 }
 
 static TailorDesign *

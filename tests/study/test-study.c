@@ -209,9 +209,10 @@ test_held_out (void)
   g_autoptr (TailorRequest) too_many = tailor_test_request ("study", all, "persons=2,5");
   g_autoptr (TailorRequest) preset = tailor_test_request ("study", all, "preset=birnbaum");
 
-  g_assert_cmpfloat_with_epsilon (tailor_sample_validate (&(TailorSample){ part, persons, items },
-                                                          all, (const double[]){ 4, 3, 2, 1 }),
-                                  -1, 1e-12);
+  g_assert_cmpfloat_with_epsilon (
+      tailor_subsample_validate (&(TailorSubsample){ part, persons, items }, all,
+                                 (const double[]){ 4, 3, 2, 1 }),
+      -1, 1e-12);
   tailor_test_assert_refused (too_many, TAILOR_ERROR_USAGE, "*5 × 5*4 × 5*");
   tailor_test_assert_refused (preset, TAILOR_ERROR_USAGE, "*preset*");
 }

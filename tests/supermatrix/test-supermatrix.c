@@ -436,7 +436,7 @@ test_kernels (void)
   };
   guint64 line[N_WORDS], planes[N_WORDS * N];
   guint32 losses[N];
-  TailorColumns columns;
+  TailorBitColumns columns;
   TailorRandom random;
 
   tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
@@ -447,8 +447,8 @@ test_kernels (void)
       losses[i % N] = 20 + tailor_random_below (&random, 60);
     }
 
-  tailor_columns_init (&columns, N - 3, 64 * N_WORDS);
-  tailor_columns_load (&columns, planes);
+  tailor_bit_columns_init (&columns, N - 3, 64 * N_WORDS);
+  tailor_bit_columns_load (&columns, planes);
 
   for (TailorIsa isa = 0; isa <= tailor_isa_get (); isa++)
     {
@@ -470,7 +470,7 @@ test_kernels (void)
           g_assert_cmpint (tailor_bits_get (lost, c), ==, tailor_dominates (losses[c], shared, 1));
         }
     }
-  tailor_columns_clear (&columns);
+  tailor_bit_columns_clear (&columns);
 }
 
 static void

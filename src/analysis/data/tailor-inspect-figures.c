@@ -47,7 +47,7 @@ tailor_inspect_add_item_figure (TailorResult *result,
   for (gsize j = 0; j < n; j++)
     {
       const gboolean doubted =
-          verdicts[j] == TAILOR_ITEM_MISKEYED || verdicts[j] == TAILOR_ITEM_WEAK;
+          verdicts[j] == TAILOR_VERDICT_MISKEYED || verdicts[j] == TAILOR_VERDICT_WEAK;
 
       sound[j] = doubted ? NAN : analysis->item_rest[j];
       suspect[j] = doubted ? analysis->item_rest[j] : NAN;

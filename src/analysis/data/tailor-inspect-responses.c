@@ -12,10 +12,12 @@
 /* Past this share of missing answers, counting them as wrong misleads. */
 #define MUCH_MISSING 0.1
 
-static const char *const remarks[TAILOR_N_ITEM_VERDICTS] = {
-  [TAILOR_ITEM_UNANSWERED] = N_ ("Not answered"), [TAILOR_ITEM_ALL_RIGHT] = N_ ("Always right"),
-  [TAILOR_ITEM_ALL_WRONG] = N_ ("Always wrong"),  [TAILOR_ITEM_MISKEYED] = N_ ("Probably miskeyed"),
-  [TAILOR_ITEM_WEAK] = N_ ("Check the key"),
+static const char *const remarks[TAILOR_N_VERDICTS] = {
+  [TAILOR_VERDICT_UNANSWERED] = N_ ("Not answered"),
+  [TAILOR_VERDICT_ALL_RIGHT] = N_ ("Always right"),
+  [TAILOR_VERDICT_ALL_WRONG] = N_ ("Always wrong"),
+  [TAILOR_VERDICT_MISKEYED] = N_ ("Probably miskeyed"),
+  [TAILOR_VERDICT_WEAK] = N_ ("Check the key"),
 };
 
 /* An item is doubted if its correlation is below 0.1 and, beyond sampling error, below half that of
@@ -29,13 +31,13 @@ judge_item (const TailorItemAnalysis *analysis, gsize j, double median)
       tanh (atanh (MAX (r, -0.999)) + CRITICAL_Z / sqrt (analysis->item_answered[j] - 3));
 
   if (isnan (share))
-    return TAILOR_ITEM_UNANSWERED;
+    return TAILOR_VERDICT_UNANSWERED;
   if (share == 0 || share == 1)
-    return share == 1 ? TAILOR_ITEM_ALL_RIGHT : TAILOR_ITEM_ALL_WRONG;
+    return share == 1 ? TAILOR_VERDICT_ALL_RIGHT : TAILOR_VERDICT_ALL_WRONG;
   if (!(r < WEAK_CORRELATION && highest < (share > 0.9 ? 0 : fmax (median / 2, 0))))
-    return TAILOR_ITEM_SOUND;
+    return TAILOR_VERDICT_SOUND;
 
-  return r < 0 ? TAILOR_ITEM_MISKEYED : TAILOR_ITEM_WEAK;
+  return r < 0 ? TAILOR_VERDICT_MISKEYED : TAILOR_VERDICT_WEAK;
 }
 
 /* Returns: (transfer full): a TailorItemVerdict for each item. */
@@ -57,15 +59,15 @@ verdict_note (TailorItemVerdict verdict, gsize n)
 {
   switch (verdict)
     {
-    case TAILOR_ITEM_UNANSWERED:
+    case TAILOR_VERDICT_UNANSWERED:
       return ngettext ("Nobody answered the item %s.", "Nobody answered the items %s.", n);
-    case TAILOR_ITEM_ALL_RIGHT:
+    case TAILOR_VERDICT_ALL_RIGHT:
       return ngettext ("The item %s is constant: every answer to it is right.",
                        "The items %s are constant: every answer to them is right.", n);
-    case TAILOR_ITEM_ALL_WRONG:
+    case TAILOR_VERDICT_ALL_WRONG:
       return ngettext ("The item %s is constant: every answer to it is wrong.",
                        "The items %s are constant: every answer to them is wrong.", n);
-    case TAILOR_ITEM_MISKEYED:
+    case TAILOR_VERDICT_MISKEYED:
       return ngettext ("The item %s is probably miskeyed: abler persons do worse on it.",
                        "The items %s are probably miskeyed: abler persons do worse on them.", n);
     default:
@@ -84,7 +86,7 @@ add_notes (TailorResult *result,
   g_autoptr (TailorReading) quoter = tailor_reading_new (NULL, NULL);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
-  for (TailorItemVerdict verdict = TAILOR_ITEM_UNANSWERED; verdict < TAILOR_N_ITEM_VERDICTS;
+  for (TailorItemVerdict verdict = TAILOR_VERDICT_UNANSWERED; verdict < TAILOR_N_VERDICTS;
        verdict++)
     {
       for (gsize j = 0; j < answers->n_items; j++)
@@ -242,7 +244,7 @@ make_item_table (const TailorAnswers *answers,
   for (gsize j = 0; j < answers->n_items; j++)
     {
       tailor_table_set_number (table, j, 4, 1 - analysis->item_answered[j] / answers->n_persons);
-      if (verdicts[j] != TAILOR_ITEM_SOUND)
+      if (verdicts[j] != TAILOR_VERDICT_SOUND)
         tailor_table_set_text (table, j, 5, _ (remarks[verdicts[j]]));
     }
 

@@ -7,13 +7,13 @@
 
 typedef enum
 {
-  TAILOR_ITEM_SOUND,
-  TAILOR_ITEM_UNANSWERED,
-  TAILOR_ITEM_ALL_RIGHT,
-  TAILOR_ITEM_ALL_WRONG,
-  TAILOR_ITEM_MISKEYED, /* Abler persons do worse on it. */
-  TAILOR_ITEM_WEAK,     /* It hardly goes with the rest. */
-  TAILOR_N_ITEM_VERDICTS,
+  TAILOR_VERDICT_SOUND,
+  TAILOR_VERDICT_UNANSWERED,
+  TAILOR_VERDICT_ALL_RIGHT,
+  TAILOR_VERDICT_ALL_WRONG,
+  TAILOR_VERDICT_MISKEYED, /* Abler persons do worse on it. */
+  TAILOR_VERDICT_WEAK,     /* It hardly goes with the rest. */
+  TAILOR_N_VERDICTS,
 } TailorItemVerdict;
 
 /* The table with a row for each item, and the figure whose points are those rows. */

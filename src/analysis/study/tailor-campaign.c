@@ -61,8 +61,8 @@ typedef struct
   gsize number; /* Of the unit. */
   TailorReplication replication;
   const TailorCohort *cohort;
-  const TailorSample *sample; /* (nullable) */
-  const TailorBank *bank;     /* (nullable) */
+  const TailorSubsample *sample; /* (nullable) */
+  const TailorBank *bank;        /* (nullable) */
 } Unit;
 
 static void
@@ -76,7 +76,7 @@ store_outcome (const Schedule *self, const Unit *unit, gsize arm, const TailorOu
   tailor_metrics_take (values, &measures);
   values[TAILOR_METRIC_CPU_SECONDS] = outcome->cpu_seconds;
   if (unit->sample != NULL)
-    values[TAILOR_METRIC_HELD_OUT_VALIDITY] = tailor_sample_validate (
+    values[TAILOR_METRIC_HELD_OUT_VALIDITY] = tailor_subsample_validate (
         unit->sample, self->campaign->answers, outcome->estimates.person_scores);
   tailor_study_store_row (self->campaign->study, row, values);
 }
@@ -138,11 +138,11 @@ run_real_unit (Schedule *self, Worker *worker, Unit *unit, Block *block)
 {
   const TailorSimulation *size =
       &self->design->conditions[unit->number % self->design->n_conditions].simulation;
-  g_auto (TailorSample) sample = { NULL };
+  g_auto (TailorSubsample) sample = { NULL };
   g_autoptr (TailorCohort) cohort = NULL;
   g_autoptr (TailorBank) bank = NULL;
 
-  tailor_sample_draw (&sample, self->campaign->answers, size, &unit->replication);
+  tailor_subsample_draw (&sample, self->campaign->answers, size, &unit->replication);
   if (unit->bank != NULL)
     unit->bank = bank = tailor_bank_select (unit->bank, sample.items, size->n_items);
   unit->cohort = cohort = tailor_cohort_new_real (sample.answers);

@@ -18,16 +18,18 @@ finish_digest (GChecksum *checksum)
 }
 
 void
-tailor_source_init (TailorSource *self, const TailorAnswers *answers, const TailorBank *bank)
+tailor_design_source_init (TailorDesignSource *self,
+                           const TailorAnswers *answers,
+                           const TailorBank *bank)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
 
-  *self = (TailorSource){ .n_items = bank != NULL ? bank->n_items : 0 };
+  *self = (TailorDesignSource){ .n_items = bank != NULL ? bank->n_items : 0 };
   if (answers != NULL)
     {
       const gsize size = answers->n_persons * answers->stride * sizeof (guint64);
 
-      *self = (TailorSource){ answers->n_persons, answers->n_items };
+      *self = (TailorDesignSource){ answers->n_persons, answers->n_items };
       g_checksum_update (checksum, (const guchar *) answers->right, size);
       g_checksum_update (checksum, (const guchar *) answers->wrong, size);
     }
@@ -105,7 +107,7 @@ drop_unused_settings (TailorDesign *self)
 static TailorSettings *
 prepare_shared_settings (TailorDesign *self)
 {
-  const TailorSource *source = &self->source;
+  const TailorDesignSource *source = &self->source;
   TailorSettings *shared;
 
   if (source->n_items > 0)
@@ -171,15 +173,15 @@ find_factors (TailorDesign *self, TailorSettings *shared)
 /* Appends every combination of the factors from @factor on, the last changing fastest. A setting
  * is declared after the one that decides whether it applies. */
 static void
-cross (const TailorDesign *self, gsize factor, TailorCell *draft, GArray *cells)
+cross (const TailorDesign *self, gsize factor, TailorDesignCell *draft, GArray *cells)
 {
   const TailorFactor *current = &self->factors[factor];
 
   if (factor == self->n_factors)
     {
-      const TailorCell cell = { tailor_settings_copy (draft->settings),
-                                g_memdup2 (draft->levels, self->n_factors * sizeof (int)),
-                                tailor_method_get_traits (draft->settings) };
+      const TailorDesignCell cell = { tailor_settings_copy (draft->settings),
+                                      g_memdup2 (draft->levels, self->n_factors * sizeof (int)),
+                                      tailor_method_get_traits (draft->settings) };
 
       g_array_append_val (cells, cell);
     }
@@ -213,9 +215,9 @@ static gboolean
 find_cells (TailorDesign *self, TailorSettings *shared, GError **error)
 {
   g_autofree int *levels = g_new0 (int, self->n_factors);
-  g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (TailorCell));
+  g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (TailorDesignCell));
 
-  cross (self, 0, &(TailorCell){ shared, levels }, cells);
+  cross (self, 0, &(TailorDesignCell){ shared, levels }, cells);
   self->cells = g_array_steal (cells, &self->n_cells);
   if (self->n_cells > TAILOR_MAX_STUDY_CELLS)
     {
@@ -326,7 +328,7 @@ find_metrics (const TailorDesign *self, gsize cell)
 }
 
 TailorDesign *
-tailor_design_new (const TailorSettings *settings, const TailorSource *source, GError **error)
+tailor_design_new (const TailorSettings *settings, const TailorDesignSource *source, GError **error)
 {
   g_autoptr (TailorDesign) self = g_atomic_rc_box_new0 (TailorDesign);
   g_autoptr (TailorSettings) shared = NULL;

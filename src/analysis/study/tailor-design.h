@@ -17,7 +17,7 @@ typedef struct
   gsize n_persons; /* Of the real answers; 0 in a simulation. */
   gsize n_items;   /* Of those, or of the bank that is simulated; else 0. */
   guint64 digest;  /* Of those answers and of the user's bank; 0 with neither. */
-} TailorSource;
+} TailorDesignSource;
 
 /* A setting that tells cells apart: one with several values, or persons, items or method. */
 typedef struct
@@ -42,7 +42,7 @@ typedef struct
   TailorSettings *settings; /* Those of the study, each with a single value. */
   int *levels;              /* For each factor; -1 where it does not apply. */
   TailorMethodTraits traits;
-} TailorCell;
+} TailorDesignCell;
 
 /* Two arms whose difference is reported. */
 typedef struct
@@ -55,7 +55,7 @@ typedef struct
 typedef struct
 {
   TailorSettings *settings; /* Resolved: see tailor_study_resolve_settings(). */
-  TailorSource source;
+  TailorDesignSource source;
   guint64 seed;
   gboolean fixed_bank;
   gboolean is_paper;   /* Whether it is the experiment of 1979. */
@@ -71,7 +71,7 @@ typedef struct
   TailorCondition *conditions;
   gsize n_conditions;
   gsize n_arms;
-  TailorCell *cells;
+  TailorDesignCell *cells;
   gsize n_cells;
   TailorPair *pairs;
   gsize n_pairs;
@@ -81,11 +81,14 @@ typedef struct
 #define TAILOR_FACTOR_BIT(factor) (G_GUINT64_CONSTANT (1) << (factor))
 
 /* Both (nullable). */
-void tailor_source_init (TailorSource *self, const TailorAnswers *answers, const TailorBank *bank);
+void tailor_design_source_init (TailorDesignSource *self,
+                                const TailorAnswers *answers,
+                                const TailorBank *bank);
 
 /* @settings are those of the `study` job. */
-TailorDesign *
-tailor_design_new (const TailorSettings *settings, const TailorSource *source, GError **error);
+TailorDesign *tailor_design_new (const TailorSettings *settings,
+                                 const TailorDesignSource *source,
+                                 GError **error);
 TailorDesign *tailor_design_ref (const TailorDesign *self);
 void tailor_design_unref (TailorDesign *self);
 

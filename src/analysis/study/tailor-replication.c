@@ -33,10 +33,10 @@ draw_places (gsize n, gsize n_drawn, const TailorSeed *seed, guint64 stream)
 }
 
 void
-tailor_sample_draw (TailorSample *self,
-                    const TailorAnswers *all,
-                    const TailorSimulation *size,
-                    const TailorReplication *replication)
+tailor_subsample_draw (TailorSubsample *self,
+                       const TailorAnswers *all,
+                       const TailorSimulation *size,
+                       const TailorReplication *replication)
 {
   const gboolean all_items = size->n_items == all->n_items;
 
@@ -49,7 +49,7 @@ tailor_sample_draw (TailorSample *self,
 }
 
 void
-tailor_sample_clear (TailorSample *self)
+tailor_subsample_clear (TailorSubsample *self)
 {
   g_clear_pointer (&self->answers, tailor_answers_unref);
   g_clear_pointer (&self->persons, g_free);
@@ -57,9 +57,9 @@ tailor_sample_clear (TailorSample *self)
 }
 
 double
-tailor_sample_validate (const TailorSample *self,
-                        const TailorAnswers *all,
-                        const double *person_scores)
+tailor_subsample_validate (const TailorSubsample *self,
+                           const TailorAnswers *all,
+                           const double *person_scores)
 {
   const TailorAnswers *sampled = self->answers;
   g_autofree double *shares = NULL;
@@ -87,11 +87,11 @@ add_sample (TailorRequest *request,
             const TailorSimulation *size,
             const TailorReplication *replication)
 {
-  g_auto (TailorSample) sample = { NULL };
+  g_auto (TailorSubsample) sample = { NULL };
   g_autoptr (TailorDataset) part = NULL;
   g_autofree char *name = NULL;
 
-  tailor_sample_draw (&sample, whole->answers, size, replication);
+  tailor_subsample_draw (&sample, whole->answers, size, replication);
   if (sample.answers == whole->answers)
     {
       tailor_request_add_input (request, whole);

@@ -18,23 +18,23 @@ typedef struct
   TailorAnswers *answers;
   guint32 *persons; /* Their places in the file. */
   guint32 *items;
-} TailorSample;
+} TailorSubsample;
 
 /* @number counts from 1. */
 TailorReplication
 tailor_replication_get (const TailorDesign *design, gsize condition, gsize number);
 
 /* Draws persons and items from @all without replacement, as many as @size has. */
-void tailor_sample_draw (TailorSample *self,
-                         const TailorAnswers *all,
-                         const TailorSimulation *size,
-                         const TailorReplication *replication);
-void tailor_sample_clear (TailorSample *self);
+void tailor_subsample_draw (TailorSubsample *self,
+                            const TailorAnswers *all,
+                            const TailorSimulation *size,
+                            const TailorReplication *replication);
+void tailor_subsample_clear (TailorSubsample *self);
 /* Spearman's correlation of @person_scores with the share right on the items of @all that are not
  * in the sample; NAN where there are none. */
-double tailor_sample_validate (const TailorSample *self,
-                               const TailorAnswers *all,
-                               const double *person_scores);
+double tailor_subsample_validate (const TailorSubsample *self,
+                                  const TailorAnswers *all,
+                                  const double *person_scores);
 
 /* Returns: (transfer full): the `simulate` or `replay` request that gives replication @number of
  * @cell. @origin is the request that the study came from, for its answers and its bank. */
@@ -43,4 +43,4 @@ TailorRequest *tailor_replication_new_request (const TailorDesign *design,
                                                gsize cell,
                                                gsize number);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TailorSample, tailor_sample_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TailorSubsample, tailor_subsample_clear)

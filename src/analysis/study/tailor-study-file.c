@@ -24,7 +24,7 @@ gboolean
 tailor_study_has_data (const TailorStudy *study, const TailorRequest *origin)
 {
   const TailorDataset *input = origin != NULL ? tailor_request_get_input (origin, 0) : NULL;
-  const TailorSource *source = &study->design->source;
+  const TailorDesignSource *source = &study->design->source;
 
   if (!tailor_design_is_real (study->design))
     return origin != NULL && input == NULL;

@@ -63,7 +63,7 @@ complete_request (Job *self, GError **error)
 
 /* Checks real answers and a bank, and matches them, as a single run would. */
 static gboolean
-read_source (Job *self, TailorSource *source, GError **error)
+read_source (Job *self, TailorDesignSource *source, GError **error)
 {
   g_autoptr (TailorRequest) single = tailor_request_copy (self->asked);
   const gboolean real = single->inputs->len > 0;
@@ -76,7 +76,8 @@ read_source (Job *self, TailorSource *source, GError **error)
       && !tailor_examinees_init (&self->examinees, single, &seed, &seed, self->context, error))
     return FALSE;
 
-  tailor_source_init (source, real ? self->examinees.cohort->answers : NULL, self->examinees.bank);
+  tailor_design_source_init (source, real ? self->examinees.cohort->answers : NULL,
+                             self->examinees.bank);
 
   return TRUE;
 }
@@ -194,7 +195,7 @@ prepare (Job *self, GError **error)
 {
   g_autoptr (TailorDesign) design = NULL;
   g_autoptr (TailorResult) start = NULL;
-  TailorSource source;
+  TailorDesignSource source;
 
   if (!complete_request (self, error) || !read_source (self, &source, error)
       || (design = tailor_design_new (self->asked->settings, &source, error)) == NULL

@@ -284,7 +284,7 @@ design_from_variant (GVariant *variant)
   if (!tailor_settings_load_variant (settings, stored, NULL))
     return NULL;
 
-  return tailor_design_new (settings, &(TailorSource){ n_persons, n_items, digest }, NULL);
+  return tailor_design_new (settings, &(TailorDesignSource){ n_persons, n_items, digest }, NULL);
 }
 
 static gpointer

@@ -8,7 +8,7 @@
 
 INLINE void
 share_chunks (const guint64 *line,
-              const TailorColumns *columns,
+              const TailorBitColumns *columns,
               gsize first,
               gsize n,
               guint32 *counts)
@@ -34,7 +34,7 @@ share_chunks (const guint64 *line,
 
 void
 TAILOR_KERNEL (tailor_matrix_share) (const guint64 *line,
-                                     const TailorColumns *columns,
+                                     const TailorBitColumns *columns,
                                      guint32 *counts)
 {
   gsize first = 0;

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "core/tailor-kernel.h"
-#include "tailoring/tailor/tailor-columns.h"
+#include "tailoring/tailor/tailor-bit-columns.h"
 
 /* For each member of @columns, the ones that it shares with @line. @counts has room for whole
  * blocks of members. */
-typedef void TailorShareKernel (const guint64 *line, const TailorColumns *columns, guint32 *counts);
+typedef void
+TailorShareKernel (const guint64 *line, const TailorBitColumns *columns, guint32 *counts);
 TAILOR_KERNEL_DECLARE (TailorShareKernel, tailor_matrix_share);
 
 /* Sets each of @n @marks to @mark where the wins dominate the losses, and to 0 elsewhere. */

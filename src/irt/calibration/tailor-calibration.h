@@ -8,7 +8,7 @@
 #include "core/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "core/tailor-settings.h"
-#include "irt/calibration/tailor-grid.h"
+#include "irt/tailor-ability-grid.h"
 #include "irt/tailor-bank.h"
 
 #define TAILOR_MAX_GROUPS 8

@@ -1,7 +1,7 @@
 #include "irt/calibration/tailor-expectation-kernel.h"
 
 #include "core/tailor-vector-math.h"
-#include "irt/calibration/tailor-grid-vector.h"
+#include "irt/tailor-ability-grid-vector.h"
 
 #define ROW TAILOR_ROW_VECTORS
 /* A row is worked on in quarters, of which most persons' posteriors touch two. */

@@ -30,9 +30,9 @@ evaluate (const TailorScorer *self, gsize person, double theta, double *informat
         bend += slope * slope / (p * q) * item->a * (1 - 2 * rise);
       }
 
-  if (self->estimator == TAILOR_ESTIMATOR_ML)
+  if (self->estimator == TAILOR_ABILITY_ML)
     return score;
-  if (self->estimator == TAILOR_ESTIMATOR_WLE)
+  if (self->estimator == TAILOR_ABILITY_WLE)
     return score + bend / (2 * *information);
 
   *information += precision;
@@ -44,7 +44,7 @@ evaluate (const TailorScorer *self, gsize person, double theta, double *informat
 TailorAbility
 tailor_scorer_solve (const TailorScorer *self, gsize person, double start)
 {
-  const double reach = (self->estimator == TAILOR_ESTIMATOR_ML ? 4 : 6) * self->unit;
+  const double reach = (self->estimator == TAILOR_ABILITY_ML ? 4 : 6) * self->unit;
   const double lowest = self->origin - reach, highest = self->origin + reach;
   double low = -INFINITY, high = INFINITY, theta = CLAMP (start, lowest, highest);
   double step = 0, last_score = 0, information = 0;

@@ -7,15 +7,15 @@
 
 typedef enum
 {
-  TAILOR_ESTIMATOR_EAP, /* The posterior mean, which is summed on the grid instead. */
-  TAILOR_ESTIMATOR_MAP, /* The posterior mode. */
-  TAILOR_ESTIMATOR_ML,
-  TAILOR_ESTIMATOR_WLE, /* Warm's (1989) weighted likelihood. */
-} TailorEstimator;
+  TAILOR_ABILITY_EAP, /* The posterior mean, which is summed on the grid instead. */
+  TAILOR_ABILITY_MAP, /* The posterior mode. */
+  TAILOR_ABILITY_ML,
+  TAILOR_ABILITY_WLE, /* Warm's (1989) weighted likelihood. */
+} TailorAbilityEstimator;
 
 typedef struct
 {
-  TailorEstimator estimator;
+  TailorAbilityEstimator estimator;
   const TailorItem *items;
   const TailorAnswers *answers;
   double origin; /* The mean and standard deviation of the normal prior. */

@@ -152,7 +152,7 @@ short_create (const TailorSettings *settings,
   const TailorTestRules rules = {
     .selection = TAILOR_SELECT_FORM,
     .max_exposure = 1,
-    .estimator = TAILOR_ESTIMATOR_EAP,
+    .estimator = TAILOR_ABILITY_EAP,
     .max_length = get_form_length (settings, n_items),
     .precision = NAN,
     .confidence = tailor_settings_get_real (settings, "confidence"),

@@ -409,7 +409,7 @@ ask (const Round *round, gsize person, gsize item)
                      posterior, &mean, &sd);
       self->thetas[person] = knowledge->origin + knowledge->unit * mean;
       self->sds[person] = self->errors[person] = knowledge->unit * sd;
-      if (self->rules.estimator != TAILOR_ESTIMATOR_EAP)
+      if (self->rules.estimator != TAILOR_ABILITY_EAP)
         refine (self, person);
     }
 

@@ -21,7 +21,7 @@ typedef struct
   TailorSelection selection;
   guint32 n_candidates; /* The item is drawn from this many of the best. */
   double max_exposure;  /* The share of persons who may see one item. */
-  TailorEstimator estimator;
+  TailorAbilityEstimator estimator;
   gsize min_length; /* Before which precision stops no test. */
   gsize max_length;
   double precision;    /* NAN for tests of a fixed length. */

@@ -1,6 +1,6 @@
 engine_sources += files(
   'tailor-algebra.c',
-  'tailor-columns.c',
+  'tailor-bit-columns.c',
   'tailor-pass.c',
   'tailor-person-nets.c',
   'tailor-published.c',

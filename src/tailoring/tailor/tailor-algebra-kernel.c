@@ -31,9 +31,9 @@ typedef struct
 } Side;
 
 INLINE Side
-side_new (const TailorColumns *subjects,
+side_new (const TailorBitColumns *subjects,
           gsize first,
-          const TailorColumns *opponents,
+          const TailorBitColumns *opponents,
           gsize known_chunks)
 {
   return (Side){ subjects->words + first,
@@ -209,7 +209,7 @@ add_rows (const guint32 *rows, const guint32 *offsets, gsize n, Lanes counts[32]
 }
 
 INLINE gsize
-list_rows (const TailorColumns *answers, gsize person, gsize width, guint32 *offsets)
+list_rows (const TailorBitColumns *answers, gsize person, gsize width, guint32 *offsets)
 {
   gsize n = 0;
 
@@ -389,7 +389,7 @@ settle (const TailorLedger *answers,
 }
 
 static void
-transpose (const TailorColumns *columns, gsize first, TailorColumns *transposed)
+transpose (const TailorBitColumns *columns, gsize first, TailorBitColumns *transposed)
 {
   guint32 *words = transposed->words + first / 32 * transposed->stride;
 
@@ -420,13 +420,13 @@ keep_nearest (Lanes *open, gsize c, Lanes scores, const gint32 *item_scores, gsi
 }
 
 static guint32
-nearest (const TailorColumns *askable,
+nearest (const TailorBitColumns *askable,
          const TailorLedger *relations,
          gsize first,
          const gint32 *person_scores,
          const gint32 *item_scores,
          gsize n_items,
-         TailorColumns *found)
+         TailorBitColumns *found)
 {
   guint32 waiting = 0;
 
@@ -456,7 +456,7 @@ nearest (const TailorColumns *askable,
 }
 
 static gsize
-pick (const TailorColumns *columns, gsize member, guint32 draw)
+pick (const TailorBitColumns *columns, gsize member, guint32 draw)
 {
   const guint32 *words = columns->words + member;
   guint64 n_bits = 0;

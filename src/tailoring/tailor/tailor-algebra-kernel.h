@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/tailor-kernel.h"
-#include "tailoring/tailor/tailor-columns.h"
+#include "tailoring/tailor/tailor-bit-columns.h"
 
 /* What equations 1 and 2 ask of a lead: lead² ≥ square · total, in single precision, in which
  * counts are exact. For small counts it is also tabulated. */
@@ -18,9 +18,9 @@ typedef struct
  * their sets. */
 typedef struct
 {
-  const TailorColumns *subjects;
+  const TailorBitColumns *subjects;
   gsize first; /* The block's first subject. */
-  const TailorColumns *opponents;
+  const TailorBitColumns *opponents;
   /* (nullable): the counts where they are kept already, a row of subjects for each opponent. */
   const guint32 *kept;
 } TailorProduct;
@@ -83,20 +83,20 @@ typedef struct
                    gint32 *item_sums);
 
   /* Adds the block's sets to @transposed, whose members are their bits. */
-  void (*transpose) (const TailorColumns *columns, gsize first, TailorColumns *transposed);
+  void (*transpose) (const TailorBitColumns *columns, gsize first, TailorBitColumns *transposed);
 
   /* Sets the block's @nearest to the items that are askable, have no relation, and are nearest to
    * the person in score. Returns a bit for each person who has any. */
-  guint32 (*nearest) (const TailorColumns *askable,
+  guint32 (*nearest) (const TailorBitColumns *askable,
                       const TailorLedger *relations,
                       gsize first,
                       const gint32 *person_scores,
                       const gint32 *item_scores,
                       gsize n_items,
-                      TailorColumns *nearest);
+                      TailorBitColumns *nearest);
 
   /* One of @member's bits, chosen evenly by the random @draw. */
-  gsize (*pick) (const TailorColumns *columns, gsize member, guint32 draw);
+  gsize (*pick) (const TailorBitColumns *columns, gsize member, guint32 draw);
 
   guint n_lanes;
   guint count_cost; /* The instructions that one AND and count takes. */

@@ -137,7 +137,7 @@ tailor_algebra_reset (TailorAlgebra *self)
 static void
 count_answer (TailorAlgebra *self, gsize person, gsize item, gboolean right)
 {
-  const TailorColumns *opposite = right ? &self->by_person.down : &self->by_person.up;
+  const TailorBitColumns *opposite = right ? &self->by_person.down : &self->by_person.up;
   const gsize stride = self->by_item.up.stride, size = self->n_items * stride;
   guint32 *along = self->item_counts + right * size + item * stride;
   guint32 *down = self->item_counts + !right * size + item;
@@ -166,10 +166,10 @@ tailor_algebra_add (TailorAlgebra *self, gsize person, gsize item, TailorAnswer 
 
   if (self->keeps_counts)
     count_answer (self, person, item, right);
-  tailor_columns_put (&self->by_person.up, person, item, right);
-  tailor_columns_put (&self->by_person.down, person, item, !right);
-  tailor_columns_put (&self->by_item.up, item, person, !right);
-  tailor_columns_put (&self->by_item.down, item, person, right);
+  tailor_bit_columns_put (&self->by_person.up, person, item, right);
+  tailor_bit_columns_put (&self->by_person.down, person, item, !right);
+  tailor_bit_columns_put (&self->by_item.up, item, person, !right);
+  tailor_bit_columns_put (&self->by_item.down, item, person, right);
   self->n_answers++;
   self->persons_touched[person / TAILOR_BLOCK] |= 1U << (person % TAILOR_BLOCK);
   self->items_touched[item / 32] |= 1U << (item % 32);
@@ -180,8 +180,8 @@ tailor_algebra_add (TailorAlgebra *self, gsize person, gsize item, TailorAnswer 
 void
 tailor_algebra_load (TailorAlgebra *self, const TailorAnswers *answers)
 {
-  tailor_columns_load (&self->by_person.up, answers->right);
-  tailor_columns_load (&self->by_person.down, answers->wrong);
+  tailor_bit_columns_load (&self->by_person.up, answers->right);
+  tailor_bit_columns_load (&self->by_person.down, answers->wrong);
   tailor_ledger_zero (&self->by_item);
   for (gsize first = 0; first < self->n_persons; first += TAILOR_BLOCK)
     {
@@ -352,6 +352,6 @@ tailor_algebra_update (TailorAlgebra *self, gboolean scores, TailorContext *cont
 void
 tailor_algebra_store_relations (const TailorAlgebra *self, TailorAnswers *relations)
 {
-  tailor_columns_store (&self->relations.up, relations->right);
-  tailor_columns_store (&self->relations.down, relations->wrong);
+  tailor_bit_columns_store (&self->relations.up, relations->right);
+  tailor_bit_columns_store (&self->relations.down, relations->wrong);
 }

@@ -2,11 +2,11 @@
 
 #pragma once
 
-#include "tailoring/tailor/tailor-columns.h"
+#include "tailoring/tailor/tailor-bit-columns.h"
 #include "tailoring/tailor/tailor-lanes.h"
 
 INLINE Lanes *
-lanes_at (const TailorColumns *columns, gsize chunk, gsize member)
+lanes_at (const TailorBitColumns *columns, gsize chunk, gsize member)
 {
   return (Lanes *) (columns->words + chunk * columns->stride + member);
 }
@@ -20,7 +20,7 @@ chunk_mask (gsize c, gsize n)
 
 /* The lanes of a block that are worth a register: the rest is padding. */
 INLINE gsize
-block_width (const TailorColumns *columns, gsize first)
+block_width (const TailorBitColumns *columns, gsize first)
 {
   return MIN (TAILOR_BLOCK, columns->n_members - first);
 }

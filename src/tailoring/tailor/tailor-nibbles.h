@@ -36,8 +36,8 @@ typedef struct
   __m256i subjects[MAX_NIBBLES];
   __m256i limits;
   gsize n_nibbles;
-  const TailorColumns *win_opponents;
-  const TailorColumns *loss_opponents;
+  const TailorBitColumns *win_opponents;
+  const TailorBitColumns *loss_opponents;
 } Nibbles;
 
 /* Leads above the end of the bar's table count as its last, so that one must pass whatever the

@@ -85,8 +85,8 @@ tailor_pass_free (TailorPass *self)
 /* The counts of every one of @subjects against one of @opponents. */
 static void
 count_all (const TailorPass *self,
-           const TailorColumns *subjects,
-           const TailorColumns *opponents,
+           const TailorBitColumns *subjects,
+           const TailorBitColumns *opponents,
            gsize opponent,
            guint32 *counts)
 {
@@ -126,12 +126,12 @@ count_wins_through_persons (const TailorPass *self, gsize person, guint32 *wins)
   const gsize n_persons = self->algebra->n_persons;
   g_autofree guint32 *counts = g_new (guint32, 2 * n_persons);
   g_autofree guint32 *words = g_new0 (guint32, tailor_count_chunks (n_persons));
-  TailorColumns dominated = { 1, tailor_count_chunks (n_persons), 1, words, n_persons };
+  TailorBitColumns dominated = { 1, tailor_count_chunks (n_persons), 1, words, n_persons };
 
   tailor_pass_get_person_counts (self, person, counts, counts + n_persons);
   for (gsize h = 0; h < n_persons; h++)
-    tailor_columns_put (&dominated, 0, h,
-                        tailor_dominates (counts[h], counts[n_persons + h], self->criterion));
+    tailor_bit_columns_put (&dominated, 0, h,
+                            tailor_dominates (counts[h], counts[n_persons + h], self->criterion));
   count_all (self, &self->algebra->by_item.down, &dominated, 0, wins);
 }
 

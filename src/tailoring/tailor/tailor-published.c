@@ -12,8 +12,8 @@ typedef struct
   TailorMethod parent;
   const TailorSitting *sitting;
   TailorAlgebra *algebra;
-  TailorColumns askable;
-  TailorColumns nearest;
+  TailorBitColumns askable;
+  TailorBitColumns nearest;
   guint16 *waiting; /* For each block, the persons who have an open pair. */
   TailorRandom random;
 } Published;
@@ -29,8 +29,8 @@ published_create (const TailorSettings *settings,
 
   self->algebra = tailor_algebra_new (n_persons, n_items, tailor_rule_from_settings (settings),
                                       tailor_isa_get (), n_threads);
-  tailor_columns_init (&self->askable, n_persons, n_items);
-  tailor_columns_init (&self->nearest, n_persons, n_items);
+  tailor_bit_columns_init (&self->askable, n_persons, n_items);
+  tailor_bit_columns_init (&self->nearest, n_persons, n_items);
   self->waiting = g_new0 (guint16, tailor_count_blocks (n_persons));
 
   return &self->parent;
@@ -42,8 +42,8 @@ published_destroy (TailorMethod *method)
   Published *self = (Published *) method;
 
   tailor_algebra_free (self->algebra);
-  tailor_columns_clear (&self->askable);
-  tailor_columns_clear (&self->nearest);
+  tailor_bit_columns_clear (&self->askable);
+  tailor_bit_columns_clear (&self->nearest);
   g_free (self->waiting);
   g_free (self);
 }
@@ -55,7 +55,7 @@ published_start (TailorMethod *method, const TailorSitting *sitting)
 
   self->sitting = sitting;
   tailor_algebra_reset (self->algebra);
-  tailor_columns_load (&self->askable, sitting->askable);
+  tailor_bit_columns_load (&self->askable, sitting->askable);
   tailor_random_init (&self->random, &sitting->seed, TAILOR_PURPOSE_SELECTION, 0);
 }
 

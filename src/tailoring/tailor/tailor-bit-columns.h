@@ -16,7 +16,7 @@ typedef struct
   gsize stride; /* Words in a chunk: the members, padded with zeros to whole blocks. */
   guint32 *words;
   gsize n_bits;
-} TailorColumns;
+} TailorBitColumns;
 
 static inline gsize
 tailor_count_blocks (gsize n_members)
@@ -30,16 +30,16 @@ tailor_count_chunks (gsize n_bits)
   return (n_bits + 31) / 32;
 }
 
-void tailor_columns_init (TailorColumns *self, gsize n_members, gsize n_bits);
-void tailor_columns_clear (TailorColumns *self);
+void tailor_bit_columns_init (TailorBitColumns *self, gsize n_members, gsize n_bits);
+void tailor_bit_columns_clear (TailorBitColumns *self);
 
 /* To and from one row of 64-bit words for each member. */
-void tailor_columns_load (TailorColumns *self, const guint64 *rows);
-void tailor_columns_store (const TailorColumns *self, guint64 *rows);
+void tailor_bit_columns_load (TailorBitColumns *self, const guint64 *rows);
+void tailor_bit_columns_store (const TailorBitColumns *self, guint64 *rows);
 
 /* Sets a bit that is still 0 to @value. */
 static inline void
-tailor_columns_put (TailorColumns *self, gsize member, gsize bit, gboolean value)
+tailor_bit_columns_put (TailorBitColumns *self, gsize member, gsize bit, gboolean value)
 {
   self->words[bit / 32 * self->stride + member] |= (guint32) value << (bit % 32);
 }
@@ -47,8 +47,8 @@ tailor_columns_put (TailorColumns *self, gsize member, gsize bit, gboolean value
 /* Who beats whom: each member's wins and losses, as sets. */
 typedef struct
 {
-  TailorColumns up;
-  TailorColumns down;
+  TailorBitColumns up;
+  TailorBitColumns down;
 } TailorLedger;
 
 void tailor_ledger_init (TailorLedger *self, gsize n_members, gsize n_bits);

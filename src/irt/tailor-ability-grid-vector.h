@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/tailor-kernel.h"
-#include "irt/calibration/tailor-grid.h"
+#include "irt/tailor-ability-grid.h"
 
 #ifdef __SSE2__
 #include <immintrin.h>

@@ -1,9 +1,9 @@
-#include "tailoring/tailor/tailor-columns.h"
+#include "tailoring/tailor/tailor-bit-columns.h"
 
 #include "core/tailor-kernel.h"
 
 void
-tailor_columns_init (TailorColumns *self, gsize n_members, gsize n_bits)
+tailor_bit_columns_init (TailorBitColumns *self, gsize n_members, gsize n_bits)
 {
   self->n_members = n_members;
   self->n_bits = n_bits;
@@ -13,19 +13,19 @@ tailor_columns_init (TailorColumns *self, gsize n_members, gsize n_bits)
 }
 
 void
-tailor_columns_clear (TailorColumns *self)
+tailor_bit_columns_clear (TailorBitColumns *self)
 {
   g_clear_pointer (&self->words, g_aligned_free);
 }
 
 static void
-zero (TailorColumns *self)
+zero (TailorBitColumns *self)
 {
   memset (self->words, 0, self->n_chunks * self->stride * sizeof (guint32));
 }
 
 void
-tailor_columns_load (TailorColumns *self, const guint64 *rows)
+tailor_bit_columns_load (TailorBitColumns *self, const guint64 *rows)
 {
   const gsize n_words = (self->n_chunks + 1) / 2;
 
@@ -35,7 +35,7 @@ tailor_columns_load (TailorColumns *self, const guint64 *rows)
 }
 
 void
-tailor_columns_store (const TailorColumns *self, guint64 *rows)
+tailor_bit_columns_store (const TailorBitColumns *self, guint64 *rows)
 {
   const gsize n_words = (self->n_chunks + 1) / 2;
 
@@ -52,15 +52,15 @@ tailor_columns_store (const TailorColumns *self, guint64 *rows)
 void
 tailor_ledger_init (TailorLedger *self, gsize n_members, gsize n_bits)
 {
-  tailor_columns_init (&self->up, n_members, n_bits);
-  tailor_columns_init (&self->down, n_members, n_bits);
+  tailor_bit_columns_init (&self->up, n_members, n_bits);
+  tailor_bit_columns_init (&self->down, n_members, n_bits);
 }
 
 void
 tailor_ledger_clear (TailorLedger *self)
 {
-  tailor_columns_clear (&self->up);
-  tailor_columns_clear (&self->down);
+  tailor_bit_columns_clear (&self->up);
+  tailor_bit_columns_clear (&self->down);
 }
 
 void
