@@ -4,6 +4,8 @@
 
 /* Rows that have a weight are gathered this many at a time. */
 #define BATCH 2048
+/* For fewer rows than this, walking their bits is quicker than clearing and folding the totals. */
+#define FEW_ROWS 48
 
 /* Halves the 256 @totals by the value of a byte, again and again, to find the sum for each bit. */
 static void
@@ -24,9 +26,17 @@ fold_byte (double *totals, double *sums)
     }
 }
 
+static void
+add_bits (const guint64 *words, const double *weights, gsize n, double *sums)
+{
+  for (gsize i = 0; i < n; i++)
+    for (guint64 word = words[i]; word != 0;)
+      sums[tailor_bits_pop (&word)] += weights[i];
+}
+
 /* A row adds its weight once for each byte, not for each bit, and takes no branch. */
 static void
-add_word (const guint64 *words, const double *weights, gsize n, double *sums)
+add_bytes (const guint64 *words, const double *weights, gsize n, double *sums)
 {
   double totals[8][256];
   guint64 any = 0;
@@ -71,6 +81,20 @@ tailor_bits_sum_columns (const guint64 *rows,
             kept[n] = weights[i];
             n += weights[i] > 0;
           }
-        add_word (words, kept, n, sums + 64 * w);
+        (n < FEW_ROWS ? add_bits : add_bytes) (words, kept, n, sums + 64 * w);
       }
+}
+
+gsize
+tailor_bits_find (const guint64 *row, gsize rank)
+{
+  gsize w = 0;
+  guint64 word;
+
+  for (; rank >= tailor_bits_count_word (row[w]); w++)
+    rank -= tailor_bits_count_word (row[w]);
+  for (word = row[w]; rank > 0; rank--)
+    word &= word - 1;
+
+  return 64 * w + tailor_bits_pop (&word);
 }

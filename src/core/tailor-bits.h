@@ -83,3 +83,6 @@ void tailor_bits_sum_columns (const guint64 *rows,
                               gsize stride,
                               const double *weights,
                               double *sums);
+
+/* The place of the one that has @rank ones below it, which @row must have. */
+gsize tailor_bits_find (const guint64 *row, gsize rank);

@@ -11,10 +11,8 @@ clear_fold (gpointer data)
 }
 
 static void
-add_fold (GArray *folds, const TailorComparison *comparison, double *weights, const double *others)
+add_fold (GArray *folds, const TailorComparison *comparison, TailorFold fold, const double *others)
 {
-  TailorFold fold = { weights };
-
   for (TailorSide side = 0; side < TAILOR_SIDES; side++)
     fold.items[side] = tailor_form_choose (&comparison->forms[side], others, &comparison->seed);
   g_array_append_val (folds, fold);
@@ -43,7 +41,7 @@ deal (GArray *folds, const TailorComparison *comparison, const double *weights, 
           own[i] = weights[i] * (places[i] == f);
           others[i] = weights[i] - own[i];
         }
-      add_fold (folds, comparison, own, others);
+      add_fold (folds, comparison, (TailorFold){ own }, others);
     }
 }
 
@@ -56,7 +54,8 @@ tailor_folds_new (const TailorComparison *comparison, const double *weights, gsi
   if (tailor_comparison_is_data_chosen (comparison))
     deal (folds, comparison, weights, n_folds);
   else
-    add_fold (folds, comparison, g_memdup2 (weights, (comparison->n_persons + 1) * sizeof (double)),
+    add_fold (folds, comparison,
+              (TailorFold){ g_memdup2 (weights, (comparison->n_persons + 1) * sizeof (double)) },
               weights);
 
   return folds;

@@ -25,7 +25,7 @@ test_transpose (void)
 static void
 test_column_sums (void)
 {
-  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=5000 items=75", 1);
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=6170 items=75", 1);
   const TailorAnswers *answers = cohort->answers;
   g_autofree double *weights = g_new (double, answers->n_persons);
   double sums[128];

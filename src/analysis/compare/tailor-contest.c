@@ -195,7 +195,7 @@ try_fixed_tests (Trial *trial, TailorContext *context)
 {
   const TailorAnswers *answers = trial->heat->cohort->answers;
 
-  for (gsize k = 0; k < trial->curve->n_points; k++)
+  for (gsize k = 0; k < trial->curve->n_points && !tailor_context_is_cancelled (context); k++)
     {
       const gsize length = trial->curve->lengths[k];
 
@@ -343,7 +343,8 @@ run_trials (gsize first, gsize end, guint worker, gpointer user_data)
   g_autoptr (TailorContext) serial =
       batch->in_turn ? NULL : tailor_context_new_serial (batch->context);
 
-  for (Trial *trial = batch->trials + first; trial < batch->trials + end; trial++)
+  for (Trial *trial = batch->trials + first;
+       trial < batch->trials + end && !tailor_context_is_cancelled (batch->context); trial++)
     if (trial->entrant != NULL)
       try_method (trial, batch->aims, batch->in_turn ? batch->context : serial);
     else

@@ -9,10 +9,16 @@
 #include "io/tailor-writers.h"
 #include "tailoring/tailor/tailor-pass.h"
 
+/* From this many persons on, X is billions of numbers. */
+#define MANY_PERSONS 50000
+/* A count of X and its comma, roughly. */
+#define COUNT_BYTES 3
+
 typedef struct
 {
   TailorAnswers *answers;
   TailorPass *pass;
+  GCancellable *cancellable; /* (nullable): the run's, as printing is most of the work. */
 } Implication;
 
 static void
@@ -22,6 +28,7 @@ implication_free (gpointer data)
 
   tailor_answers_unref (self->answers);
   tailor_pass_free (self->pass);
+  g_clear_object (&self->cancellable);
   g_free (self);
 }
 
@@ -48,6 +55,29 @@ new_scores_table (const char *name,
   return table;
 }
 
+static Implication *
+implication_new (const TailorAnswers *answers, TailorPass *pass, const TailorContext *context)
+{
+  Implication *self = g_new (Implication, 1);
+
+  *self = (Implication){ tailor_answers_ref (answers), pass };
+  g_set_object (&self->cancellable, tailor_context_get_cancellable (context));
+
+  return self;
+}
+
+static void
+note_long_json (TailorResult *result, guint64 n_persons)
+{
+  g_autofree char *size = g_format_size (COUNT_BYTES * n_persons * n_persons);
+
+  if (n_persons >= MANY_PERSONS)
+    tailor_result_add_note (result,
+                            _ ("With --json, the counts for all pairs of persons come to about %s, "
+                               "and may take minutes to print."),
+                            size);
+}
+
 static TailorResult *
 run (const TailorRequest *request, TailorContext *context, GError **error)
 {
@@ -72,8 +102,8 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   n_implied = tailor_answers_count (tailor_pass_get_relations (pass)) - n_observed;
   n_open = answers->n_persons * answers->n_items - n_observed - n_implied;
   result = tailor_request_new_result (request);
-  result->detail =
-      g_memdup2 (&(Implication){ tailor_answers_ref (answers), pass }, sizeof (Implication));
+  result->detail = implication_new (answers, pass, context);
+  note_long_json (result, answers->n_persons);
   result->sentence =
       n_implied + n_open == 0
           ? g_strdup (_ ("Every pair was answered, so there is nothing to imply."))
@@ -147,6 +177,8 @@ print (const TailorResult *result, gboolean as_json, GOutputStream *stream, GErr
            row < (matrix == ITEM_COUNTS ? n_items : n_persons) && !tailor_json_has_failed (json);
            row++)
         {
+          if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+            return FALSE;
           get_row (self, matrix, row, values, values + n_columns);
           tailor_json_add_integers (json, (const gint32 *) values, n_columns);
         }

@@ -229,21 +229,6 @@ next_of_form (const TailorExaminer *self, gsize person, const guint64 *open)
   return -1;
 }
 
-/* The place of the one that has @rank ones below it. */
-static gssize
-find_bit (const guint64 *row, gsize rank)
-{
-  gsize w = 0;
-  guint64 word;
-
-  for (; rank >= tailor_bits_count_word (row[w]); w++)
-    rank -= tailor_bits_count_word (row[w]);
-  for (word = row[w]; rank > 0; rank--)
-    word &= word - 1;
-
-  return 64 * w + tailor_bits_pop (&word);
-}
-
 /* The ability that halves an errorless person's interval, under a bell-shaped prior whose
  * distribution function is easy to invert: Student's t with 2 degrees of freedom. */
 static float
@@ -295,7 +280,7 @@ choose_item (const Round *round, gsize person, guint64 *open)
   tailor_random_init (&random, &sitting->seed, TAILOR_PURPOSE_SELECTION,
                       (guint64) self->round << 32 | person);
   if (self->rules.selection == TAILOR_SELECT_RANDOM)
-    return find_bit (open, tailor_random_below (&random, n_open));
+    return (gssize) tailor_bits_find (open, tailor_random_below (&random, n_open));
 
   for (guint32 n = tailor_random_below (&random, MIN (n_open, self->rules.n_candidates)); n > 0;
        n--)
