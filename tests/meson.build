@@ -19,6 +19,9 @@ test_dep = declare_dependency(
   dependencies: [engine_dep, dependency('json-glib-1.0')],
 )
 
+in_german = find_program('in-german')
+german_environment = {'TAILOR_LOCALEDIR': meson.project_build_root() / 'po'}
+
 # Each folder adds NAME: [sources] for the programs that need no more than test_dep.
 engine_tests = {}
 

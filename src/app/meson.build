@@ -3,7 +3,6 @@ app_sources = files(
   'tailor-page.c',
   'tailor-session.c',
   'tailor-setting-row.c',
-  'tailor-setting-text.c',
   'tailor-settings-form.c',
   'tailor-sidebar.c',
   'tailor-start-page.c',

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "app/tailor-setting-text.h"
 #include "app/widgets/tailor-files.h"
+#include "core/tailor-setting-text.h"
 
 /* Half-typed numbers are often out of range, so an error waits for a pause. */
 #define ERROR_DELAY_MS 700

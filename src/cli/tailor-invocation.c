@@ -88,18 +88,20 @@ describe (GString *help, const TailorSettings *settings, const TailorSettingSpec
 static void
 add_settings (GOptionGroup *group, const TailorSettings *settings, GStringChunk *strings)
 {
-  static const char *const placeholders[] = { NULL, "N", "X", "NAME", "TEXT", "FILE" };
+  static const char *const placeholders[] = {
+    NULL, "N", "X", N_ ("NAME"), N_ ("TEXT"), N_ ("FILE")
+  };
   g_autoptr (GString) help = g_string_new (NULL);
 
   for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
     {
       const TailorSettingSpec *spec = tailor_settings_get_spec (settings, i, NULL);
-      const gboolean is_list =
-          spec->kind != TAILOR_SETTING_FLAG && tailor_settings_is_list (settings, spec->name);
+      const char *placeholder =
+          tailor_settings_is_list (settings, spec->name) ? N_ ("LIST") : placeholders[spec->kind];
 
       describe (help, settings, spec);
       add_option (group, spec->name, g_string_chunk_insert (strings, help->str),
-                  is_list ? "LIST" : placeholders[spec->kind]);
+                  spec->kind == TAILOR_SETTING_FLAG ? NULL : _ (placeholder));
     }
 }
 
@@ -124,11 +126,23 @@ take_flags_with_values (TailorInvocation *self, const char *const *arguments, GE
   return g_strv_builder_end (rest);
 }
 
+static char *
+describe_usage (const TailorJobClass *job)
+{
+  GString *usage = g_string_new (job->name);
+
+  if (job->operands != NULL)
+    g_string_append_printf (usage, " %s", job->operands);
+  g_string_replace (usage, "FILE", _ ("FILE"), 0);
+
+  return g_string_free (usage, FALSE);
+}
+
 static gboolean
 parse (TailorInvocation *self, const char *const *arguments, GError **error)
 {
   const TailorJobClass *job = self->request->job;
-  g_autofree char *usage = g_strconcat (job->name, " ", job->operands, NULL);
+  g_autofree char *usage = describe_usage (job);
   g_autoptr (GStringChunk) strings = g_string_chunk_new (4096);
   g_autoptr (GOptionContext) context = g_option_context_new (usage);
   g_autoptr (GError) failure = NULL;
@@ -141,7 +155,7 @@ parse (TailorInvocation *self, const char *const *arguments, GError **error)
   group = g_option_group_new (job->name, NULL, NULL, self, NULL);
   add_settings (group, self->request->settings, strings);
   for (const TailorOutput *output = job->outputs; output != NULL && output->name != NULL; output++)
-    add_option (group, output->name, _ (output->label), "FILE");
+    add_option (group, output->name, _ (output->label), _ ("FILE"));
   add_settings (group, self->general, strings);
   add_settings (group, self->import, strings);
   g_option_group_add_entries (

@@ -6,6 +6,7 @@ engine_sources += files(
   'tailor-kernel.c',
   'tailor-labels.c',
   'tailor-random.c',
+  'tailor-setting-text.c',
   'tailor-settings.c',
   'tailor-statistics.c',
   'tailor-table.c',

@@ -222,6 +222,15 @@ append_number (GString *value, const TailorSettingSpec *spec, const char *text, 
       return TRUE;
     }
 
+  /* A command means the same in every locale, and its commas part the values of a list. */
+  if (!whole && *end == ',')
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                   _ ("%s (--%s) must be one number, with a decimal point, not “%s”."),
+                   _ (spec->label), spec->name, text);
+      return FALSE;
+    }
+
   g_ascii_formatd (low, sizeof low, "%.16g", spec->minimum);
   g_ascii_formatd (high, sizeof high, "%.16g", spec->maximum);
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,

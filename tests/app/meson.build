@@ -39,3 +39,17 @@ foreach name : app_tests
     timeout: 300,
   )
 endforeach
+
+test('app-german', in_german,
+  args: [
+    with_display.full_path(),
+    executable('test-german', 'test-german.c', dependencies: app_test_dep, export_dynamic: true),
+  ],
+  env: test_environment + german_environment + {
+    'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
+  },
+  depends: [schemas, catalogues],
+  protocol: 'tap',
+  suite: 'app',
+  timeout: 300,
+)

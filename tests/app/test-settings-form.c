@@ -1,5 +1,5 @@
-#include "app/tailor-setting-text.h"
 #include "app/tailor-settings-form.h"
+#include "core/tailor-setting-text.h"
 #include "tailor-app-testing.h"
 
 static TailorSettings *

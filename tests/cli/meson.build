@@ -5,3 +5,12 @@ test('cli', executable('test-cli', 'test-cli.c', dependencies: test_dep),
   suite: 'engine',
   timeout: 300,
 )
+
+test('cli-german', in_german,
+  args: executable('test-german', 'test-german.c', dependencies: test_dep),
+  depends: [tailor_cli, catalogues],
+  env: test_environment + german_environment + {'TAILOR_CLI': tailor_cli.full_path()},
+  protocol: 'tap',
+  suite: 'engine',
+  timeout: 300,
+)

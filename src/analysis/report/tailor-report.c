@@ -4,6 +4,7 @@
 
 #include "analysis/report/tailor-document.h"
 #include "analysis/tailor-job.h"
+#include "core/tailor-setting-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -71,6 +72,8 @@ describe_setting (const TailorSettings *settings, const TailorSettingSpec *spec)
     return g_filename_display_basename (text);
   if (spec->kind == TAILOR_SETTING_FLAG)
     return g_strdup (tailor_settings_get_flag (settings, spec->name) ? _ ("Yes") : _ ("No"));
+  if (spec->kind == TAILOR_SETTING_REAL)
+    return tailor_setting_format (settings, spec->name, text);
 
   for (const TailorChoice *choice = spec->choices; choice != NULL && choice->name != NULL; choice++)
     if (g_str_equal (choice->name, text))

@@ -1,4 +1,4 @@
-#include "app/tailor-setting-text.h"
+#include "core/tailor-setting-text.h"
 
 #include <glib/gi18n.h>
 #include <langinfo.h>
