@@ -122,13 +122,15 @@ encode_word (TailorGrid *self, const char *text, gsize length)
   Column *column = ensure_column (self, open_width (self));
   const gboolean is_short = length < sizeof (guint64);
   guint64 tag = is_short ? 0 : length;
+  gboolean binary = FALSE;
 
   for (gsize i = 0; i < length; i++)
     {
-      self->binary |= text[i] == '\0';
+      binary |= text[i] == '\0';
       tag = tag * 257 + (guint8) text[i];
     }
-  if (self->binary)
+  self->binary |= binary;
+  if (binary)
     return TAILOR_CODE_EMPTY;
   if (column->has_spilled)
     return spill (self, text, length);
@@ -227,6 +229,22 @@ tailor_grid_skip_to (TailorGrid *self, gsize column)
     tailor_grid_add_text (self, "", 0);
 }
 
+/* A long file repeats an id on row after row. Such rows share one copy. */
+static void
+share_spilled (TailorGrid *self)
+{
+  TailorGridRow *row = &self->rows[self->n_rows];
+  const gsize length = self->n_spilled - row->first_spilled;
+
+  if (length == 0 || self->n_rows == 0 || row->first_spilled - row[-1].first_spilled != length
+      || memcmp (self->spilled + row[-1].first_spilled, self->spilled + row->first_spilled, length)
+             != 0)
+    return;
+
+  self->n_spilled = row->first_spilled;
+  row->first_spilled = row[-1].first_spilled;
+}
+
 void
 tailor_grid_end_row (TailorGrid *self)
 {
@@ -236,6 +254,7 @@ tailor_grid_end_row (TailorGrid *self)
   if (self->too_large)
     return;
 
+  share_spilled (self);
   self->n_columns = MAX (self->n_columns, open_width (self));
   self->rows[++self->n_rows] = (TailorGridRow){ self->n_cells, self->n_spilled };
 }

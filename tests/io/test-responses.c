@@ -144,6 +144,9 @@ static const TailorReadCase keys[] = {
 };
 
 static const TailorReadCase questions[] = {
+  { "nine-points", HEADER "P1,2,0,9\nP2,2,2,0\nP3,0,2,9\n", NULL, NULL, "“9”" },
+  { "odd-column-is-named", "id,T2,Q1,Q2,Q3,Q4,Q5\nP1,0,1,0,1,1,0\nP2,1,0,0,1,0,1\n", NULL,
+    "id,T2,Q1,Q2,Q3,Q4,Q5\nP1,0,1,0,1,1,0\nP2,1,0,0,1,0,1\n", "“T2” was taken as an item" },
   { "one-two", ONE_TWO, NULL, NULL, "“1” and “2”" },
   { "one-two-settled", ONE_TWO, "correct=2", CLEAN },
   { "one-two-mistyped", ONE_TWO, "correct=3", NULL, "No answer has the code" },

@@ -71,12 +71,26 @@ apply_lists (const Decision *self)
       value->meaning = TAILOR_MEANING_MISSING;
 }
 
-/* 9 is an answer on a scale that reaches 7 and 8. And -1 is a penalty, not a missing answer, unless
+/* Whether @value is the only number above 0 that its item has. */
+static gboolean
+is_only_score (const Decision *self, const Value *value)
+{
+  for (const Value *other = self->values; other < self->end; other++)
+    if (other != value && other->item == value->item && other->cell.number > 0)
+      return FALSE;
+
+  return TRUE;
+}
+
+/* 9 is an answer on a scale that reaches 7 and 8, and may be an item's full marks where the others
+ * give points. And -1 is a penalty, not a missing answer, unless
  * it is rare beside 0. */
 static void
 apply_missing_codes (const Decision *self)
 {
   const gboolean long_scale = count_open (self, 7, 7) > 0 && count_open (self, 8, 8) > 0;
+  const gboolean has_points =
+      count_open (self, 2, 8) > 0 && count_open (self, 0, 0) > 0 && self->values->item->key == NULL;
   const gboolean rare_minus_one = 2 * count_open (self, -1, -1) < count_open (self, 0, 0);
   g_autoptr (GPtrArray) codes = g_ptr_array_new ();
 
@@ -87,7 +101,10 @@ apply_missing_codes (const Decision *self)
       if (is_open (value)
           && (tailor_number_is_missing_code (number)
               || (number == -1 && rare_minus_one && isnan (value->item->maximum)))
-          && !(number == 9 && long_scale) && !(number > 0 && number <= value->item->maximum)
+          && !(number == 9
+               && (long_scale
+                   || (has_points && isnan (value->item->maximum) && is_only_score (self, value))))
+          && !(number > 0 && number <= value->item->maximum)
           && !(value->item->key != NULL && tailor_cell_equal (value->item->key, value->text)))
         {
           value->meaning = TAILOR_MEANING_MISSING;

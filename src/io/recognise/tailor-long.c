@@ -199,7 +199,10 @@ find_index (Factor *self, const char *text, guint32 previous)
   gpointer number;
 
   for (guint32 guess = previous; guess < MIN (previous + 2, self->texts->len); guess++)
-    if (text == self->texts->pdata[guess] || strcmp (text, self->texts->pdata[guess]) == 0)
+    if (text == self->texts->pdata[guess])
+      return guess;
+  for (guint32 guess = previous; guess < MIN (previous + 2, self->texts->len); guess++)
+    if (strcmp (text, self->texts->pdata[guess]) == 0)
       return guess;
 
   number = g_hash_table_lookup (self->numbers, text);

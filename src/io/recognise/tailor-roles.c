@@ -322,6 +322,14 @@ drop_words_beside (Roles *self, gsize first, gsize last)
                 && tailor_name_has (self->frame->columns[c].name, background_words))
             || *self->frame->columns[c].name == '\0'))
       self->items[c] = FALSE;
+    else if ((c < first || c > last) && self->items[c])
+      {
+        self->reading->preview->doubtful = TRUE;
+        tailor_reading_note (self->reading,
+                             _ ("Column %s was taken as an item, though it is not numbered with "
+                                "the others. If it is none, exclude it (--exclude-items)."),
+                             tailor_frame_name_column (self->frame, c, self->reading));
+      }
 }
 
 /* Where most items state their points, a column that states none is no item. */
