@@ -332,6 +332,7 @@ tailor_import_dialog_unrealize (GtkWidget *widget)
   g_signal_handlers_disconnect_by_data (self->worker, self);
   g_signal_handlers_disconnect_by_data (adw_bin_get_child (self->form), self);
   tailor_worker_abandon (self->worker);
+  gtk_window_set_transient_for (GTK_WINDOW (self), NULL);
   if (task != NULL)
     dismiss (task);
 

@@ -192,6 +192,15 @@ tailor_export_dialog_set_property (GObject *object,
   update_size (self);
 }
 
+/* A preview in the making may keep the dialog alive for longer than its window. */
+static void
+tailor_export_dialog_unrealize (GtkWidget *widget)
+{
+  gtk_window_set_transient_for (GTK_WINDOW (widget), NULL);
+
+  GTK_WIDGET_CLASS (tailor_export_dialog_parent_class)->unrealize (widget);
+}
+
 static void
 tailor_export_dialog_finalize (GObject *object)
 {
@@ -212,6 +221,7 @@ tailor_export_dialog_class_init (TailorExportDialogClass *klass)
   object_class->get_property = tailor_export_dialog_get_property;
   object_class->set_property = tailor_export_dialog_set_property;
   object_class->finalize = tailor_export_dialog_finalize;
+  widget_class->unrealize = tailor_export_dialog_unrealize;
   g_object_class_install_property (object_class, PROP_FORMAT,
                                    g_param_spec_int ("format", NULL, NULL, 0, TAILOR_N_FORMATS - 1,
                                                      TAILOR_FORMAT_PNG,

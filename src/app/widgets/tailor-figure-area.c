@@ -85,6 +85,8 @@ draw_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   cairo_destroy (cr);
   if (cairo_surface_status (surface) == CAIRO_STATUS_SUCCESS)
     picture->texture = tailor_texture_new_for_surface (surface);
+  else
+    cairo_surface_destroy (surface);
   g_task_return_boolean (task, TRUE);
 }
 
