@@ -369,6 +369,15 @@ tailor_page_restore (TailorPage *self, const TailorResult *result, const TailorR
     mark_outdated (self);
 }
 
+gboolean
+tailor_page_is_behind (TailorPage *self)
+{
+  TailorPagePrivate *priv = tailor_page_get_instance_private (self);
+
+  return (TAILOR_PAGE_GET_CLASS (self)->flags & TAILOR_PAGE_AUTOMATIC)
+         && (priv->outdated || tailor_worker_is_busy (priv->worker));
+}
+
 const TailorRequest *
 tailor_page_get_origin (TailorPage *self)
 {

@@ -60,9 +60,11 @@ struct _TailorPageClass
   /* Returns: (transfer full) (nullable): the figure on display, for the top of the export menu. */
   TailorFigure *(*dup_figure) (TailorPage *self);
   /* What a project should keep beyond settings and result, as a floating variant (nullable).
-   * Loading comes after the dataset and the settings, and before the result; check the type. */
-  GVariant *(*save_state) (TailorPage *self);
-  void (*load_state) (TailorPage *self, GVariant *state);
+   * Datasets of the page's own go into the inputs of @draft, which is NULL for a page that follows
+   * another. Loading comes after the dataset, and before the page's settings and result; check the
+   * type. */
+  GVariant *(*save_state) (TailorPage *self, TailorRequest *draft);
+  void (*load_state) (TailorPage *self, GVariant *state, const TailorRequest *draft);
 };
 
 /* Returns: (transfer none) */
@@ -91,5 +93,7 @@ void tailor_page_run_preset (TailorPage *self, const char *preset);
  * Both are (nullable). */
 void
 tailor_page_restore (TailorPage *self, const TailorResult *result, const TailorRequest *origin);
+/* Whether the page runs by itself, and its result has yet to catch up with its settings. */
+gboolean tailor_page_is_behind (TailorPage *self);
 /* Returns: (transfer none) (nullable): the job, settings and data that the result came from. */
 const TailorRequest *tailor_page_get_origin (TailorPage *self);

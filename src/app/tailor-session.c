@@ -25,7 +25,7 @@ enum
   POSITION_CHANGED,
   ROUND_CHANGED,
   DIRTY_CHANGED,
-  TOAST,
+  REPLACING,
   ERROR,
   SHOW_PAGE,
   N_SIGNALS,
@@ -65,7 +65,7 @@ tailor_session_class_init (TailorSessionClass *klass)
     [POSITION_CHANGED] = { "position-changed" },
     [ROUND_CHANGED] = { "round-changed" },
     [DIRTY_CHANGED] = { "dirty-changed" },
-    [TOAST] = { "toast", 1 },
+    [REPLACING] = { "replacing", 1 },
     [ERROR] = { "error", 1 },
     [SHOW_PAGE] = { "show-page", 2 },
   };
@@ -283,7 +283,7 @@ tailor_session_get_file_worker (TailorSession *self)
 }
 
 void
-tailor_session_toast (TailorSession *self, const char *format, ...)
+tailor_session_offer_undo (TailorSession *self, const char *format, ...)
 {
   g_autofree char *text = NULL;
   va_list arguments;
@@ -292,7 +292,7 @@ tailor_session_toast (TailorSession *self, const char *format, ...)
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  g_signal_emit (self, signals[TOAST], 0, text);
+  g_signal_emit (self, signals[REPLACING], 0, text);
 }
 
 void

@@ -9,7 +9,7 @@
  *   "position-changed" ()        at every frame of playback
  *   "round-changed" ()           only when the position's whole part changes
  *   "dirty-changed" ()
- * and, for the window alone, "toast" (text), "error" (text) and "show-page" (name, request). */
+ * and, for the window alone, "replacing" (news), "error" (text) and "show-page" (name, request). */
 
 #pragma once
 
@@ -69,8 +69,9 @@ void tailor_session_set_dirty (TailorSession *self, gboolean dirty);
  * Stop button stops it. */
 TailorWorker *tailor_session_get_file_worker (TailorSession *self);
 
-/* Brief news, as plain text. */
-void tailor_session_toast (TailorSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Call it before a change that clears results. The window shows the news, which is plain text, with
+ * a way back to them. */
+void tailor_session_offer_undo (TailorSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Shows @error above the page until it is dismissed. G_IO_ERROR_CANCELLED is passed over. */
 void tailor_session_report (TailorSession *self, const GError *error);
 /* Brings up the page named @page. With a @request (nullable) (transfer full), the page takes over

@@ -55,8 +55,11 @@ example_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 
   g_return_if_fail (page != NULL);
 
-  if (example_replaces_work (page))
-    tailor_window_offer_undo (self, _ ("Opened the example"));
+  if (example_replaces_work (page) && !tailor_window_is_fresh (self))
+    {
+      tailor_window_offer_undo (self, _ ("Opened the example"));
+      tailor_window_leave_project (self);
+    }
   gtk_revealer_set_reveal_child (self->banner, FALSE);
   tailor_window_show_page (self, TAILOR_PAGE_GET_CLASS (page)->name);
   TAILOR_PAGE_GET_CLASS (page)->open_example (page);

@@ -15,10 +15,12 @@ take_responses (TailorWindow *self, const TailorDataset *dataset)
 {
   g_autofree char *news = g_strdup_printf (_ ("Opened “%s”"), dataset->name);
 
-  if (!tailor_window_offer_undo (self, news))
-    tailor_window_toast (self, news);
-  self->saving_current = FALSE;
+  tailor_window_offer_undo (self, news);
+  tailor_window_leave_project (self);
   tailor_session_set_dataset (self->session, dataset);
+  /* Pasted answers are in no file. */
+  if (dataset->path == NULL)
+    tailor_session_set_dirty (self->session, TRUE);
   if (tailor_window_get_visible_page (self) == NULL)
     tailor_window_show_page (self, "run");
 }

@@ -42,6 +42,7 @@ struct _TailorWindow
   GFile *project_file;           /* (nullable): where Save writes. */
   gboolean saving_current;       /* Whether the work being saved is still the one on show. */
   TailorWindowFunc after_saving; /* (nullable) */
+  gboolean ask_again;            /* About work that came while saving, before after_saving. */
   GFile *opening_file;           /* (nullable): a project that waits for unsaved work. */
   TailorShelvedWork *previous;   /* (nullable) */
   AdwToast *toast;               /* (nullable) (weak): the one on show. */
@@ -76,9 +77,10 @@ void tailor_window_paste (TailorWindow *self);
 /* tailor-window-project.c */
 TailorProject *tailor_window_gather_project (TailorWindow *self);
 void tailor_window_apply_project (TailorWindow *self, const TailorProject *project);
-/* Call it before replacing results. If there are any, it shows @news with a way back to them, and
- * returns TRUE. Save will not write what follows over the open project. */
-gboolean tailor_window_offer_undo (TailorWindow *self, const char *news);
+/* Call it before replacing data or results. It shows @news, with a way back to any that matter. */
+void tailor_window_offer_undo (TailorWindow *self, const char *news);
+/* From now on, Save will not write over the project that was open. */
+void tailor_window_leave_project (TailorWindow *self);
 /* Swaps the work on show with the previous, so that neither is lost. */
 void tailor_window_undo (TailorWindow *self);
 void tailor_shelved_work_free (TailorShelvedWork *self);

@@ -71,20 +71,21 @@ static void
 gather_page (TailorProject *project, TailorPage *page)
 {
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
-  GVariant *own_state = klass->save_state != NULL ? klass->save_state (page) : NULL;
+  g_autoptr (TailorRequest) draft =
+      klass->follows == NULL ? tailor_request_new (tailor_page_get_job (page)) : NULL;
+  GVariant *own_state = klass->save_state != NULL ? klass->save_state (page, draft) : NULL;
   g_auto (GVariantDict) state = G_VARIANT_DICT_INIT (NULL);
-  g_autoptr (TailorRequest) draft = NULL;
 
   if (own_state != NULL)
     g_variant_dict_insert_value (&state, "page", own_state);
 
-  if (klass->follows != NULL)
+  if (draft == NULL)
     {
       tailor_project_add_page (project, klass->name, NULL, NULL, NULL, g_variant_dict_end (&state));
       return;
     }
 
-  draft = tailor_request_new (tailor_page_get_job (page));
+  g_variant_dict_insert (&state, "behind", "b", tailor_page_is_behind (page));
   tailor_settings_merge (draft->settings, tailor_page_get_settings (page));
   tailor_project_add_page (project, klass->name, draft, tailor_page_get_origin (page),
                            tailor_page_get_result (page), g_variant_dict_end (&state));
@@ -125,16 +126,19 @@ apply_page (const TailorProject *project, TailorPage *page)
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
   const TailorProjectPage *found = find_stored_page (project, page);
   const TailorProjectPage *stored = found != NULL ? found : &blank;
-  g_autoptr (GVariant) state =
-      stored->state != NULL ? g_variant_lookup_value (stored->state, "page", NULL) : NULL;
+  g_autoptr (GVariantDict) state = g_variant_dict_new (stored->state);
+  g_autoptr (GVariant) own_state = g_variant_dict_lookup_value (state, "page", NULL);
+  TailorSession *session = tailor_page_get_session (page);
+  gboolean behind;
 
+  if (own_state != NULL && klass->load_state != NULL)
+    klass->load_state (page, own_state, stored->draft);
   if (stored->draft != NULL)
-    tailor_session_adopt_settings (tailor_page_get_session (page), stored->draft->job,
-                                   stored->draft->settings);
-  if (state != NULL && klass->load_state != NULL)
-    klass->load_state (page, state);
+    tailor_session_adopt_settings (session, stored->draft->job, stored->draft->settings);
   if (klass->follows == NULL)
     tailor_page_restore (page, stored->result, stored->origin);
+  if (g_variant_dict_lookup (state, "behind", "b", &behind) && behind)
+    tailor_session_settings_changed (session, tailor_page_get_job (page));
 
   return stored->result != NULL;
 }
@@ -205,24 +209,41 @@ shelve (TailorWindow *self)
 {
   g_clear_pointer (&self->previous, tailor_shelved_work_free);
   self->previous = g_new (TailorShelvedWork, 1);
-  *self->previous = (TailorShelvedWork){ tailor_window_gather_project (self),
-                                         g_steal_pointer (&self->project_file),
+  *self->previous = (TailorShelvedWork){ tailor_window_gather_project (self), NULL,
                                          tailor_session_is_dirty (self->session) };
-  self->saving_current = FALSE;
+  g_set_object (&self->previous->file, self->project_file);
 }
 
-gboolean
+/* What comes back with merely opening a file must not push unsaved work off the shelf. */
+static gboolean
+is_worth_shelving (TailorWindow *self)
+{
+  for (guint i = 0; i < self->pages->len; i++)
+    if (self->pages->pdata[i] != tailor_window_get_page (self, "data")
+        && tailor_page_get_result (self->pages->pdata[i]) != NULL)
+      return TRUE;
+
+  return (self->previous == NULL || !self->previous->dirty)
+         && (self->project_file != NULL || tailor_session_get_dataset (self->session) != NULL);
+}
+
+void
 tailor_window_offer_undo (TailorWindow *self, const char *news)
 {
-  if (!tailor_window_has_results (self) && self->project_file == NULL)
-    return FALSE;
+  tailor_window_toast (self, news);
+  if (!is_worth_shelving (self))
+    return;
 
   shelve (self);
-  tailor_window_toast (self, news);
   adw_toast_set_button_label (self->toast, _ ("_Undo"));
   adw_toast_set_action_name (self->toast, "win.undo");
+}
 
-  return TRUE;
+void
+tailor_window_leave_project (TailorWindow *self)
+{
+  g_clear_object (&self->project_file);
+  self->saving_current = FALSE;
 }
 
 void
@@ -231,6 +252,7 @@ tailor_window_undo (TailorWindow *self)
   TailorShelvedWork *previous = g_steal_pointer (&self->previous);
 
   shelve (self);
+  tailor_window_leave_project (self);
   tailor_window_apply_project (self, previous->project);
   self->project_file = g_steal_pointer (&previous->file);
   tailor_session_set_dirty (self->session, previous->dirty);

@@ -59,7 +59,9 @@ saved_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     g_set_object (&self->project_file, file);
   tailor_window_update (self);
   tailor_window_toast (self, _ ("Project saved"));
-  if (next != NULL)
+  if (next != NULL && self->ask_again)
+    tailor_window_settle (self, next);
+  else if (next != NULL)
     next (self);
 }
 
@@ -111,6 +113,7 @@ tailor_window_save (TailorWindow *self, GFile *file, TailorWindowFunc func)
   if (file != NULL)
     {
       self->after_saving = func;
+      self->ask_again = FALSE;
       tailor_window_save_project (self, file);
       return;
     }
@@ -151,7 +154,10 @@ void
 tailor_window_settle (TailorWindow *self, TailorWindowFunc func)
 {
   if (tailor_worker_is_busy (self->saver))
-    self->after_saving = func;
+    {
+      self->after_saving = func;
+      self->ask_again = TRUE;
+    }
   else if (tailor_session_is_dirty (self->session))
     ask_to_save (self, func);
   else

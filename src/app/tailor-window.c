@@ -234,7 +234,7 @@ follow_session (TailorWindow *self)
     { "dirty-changed", G_CALLBACK (tailor_window_update) },
     { "settings-changed", G_CALLBACK (settings_changed_cb) },
     { "result-changed", G_CALLBACK (result_changed_cb) },
-    { "toast", G_CALLBACK (tailor_window_toast) },
+    { "replacing", G_CALLBACK (tailor_window_offer_undo) },
     { "error", G_CALLBACK (error_cb) },
     { "show-page", G_CALLBACK (show_page_cb) },
   };

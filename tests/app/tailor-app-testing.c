@@ -2,6 +2,7 @@
 
 #include <gdk/x11/gdkx.h>
 
+#include "app/data/tailor-data-page.h"
 #include "app/tailor-window-private.h"
 #include "io/tailor-writers.h"
 
@@ -52,9 +53,9 @@ tailor_test_keep_waiting (gint64 since, const char *awaited)
 }
 
 static void
-wait_for_frame (TailorWindow *window)
+wait_for_frame (gpointer widget)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (widget);
   gboolean drawn = FALSE;
   gulong handler = g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (raise_flag), &drawn);
 
@@ -143,6 +144,17 @@ tailor_test_window_run (TailorWindow *window, const char *page, const char *assi
   tailor_test_window_wait (window);
 
   return tailor_page_get_result (tailor_window_get_page (window, page));
+}
+
+void
+tailor_test_window_calibrate (TailorWindow *window, gboolean calibrate)
+{
+  GObject *button =
+      gtk_widget_get_template_child (GTK_WIDGET (tailor_window_get_page (window, "data")),
+                                     TAILOR_TYPE_DATA_PAGE, calibrate ? "calibration" : "analysis");
+
+  tailor_window_show_page (window, "data");
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), TRUE);
 }
 
 const char *
@@ -245,18 +257,29 @@ tailor_test_press (gpointer window, const char *keys)
                      gdk_x11_surface_get_xid (gtk_native_get_surface (window)), keys);
 }
 
-void
-tailor_test_click (gpointer widget, double x, double y)
+/* Returns whether the window agrees that the pointer is there. */
+static gboolean
+point_at (GtkWidget *widget, double x, double y)
 {
   GtkNative *native = gtk_widget_get_native (widget);
   GdkSurface *surface = gtk_native_get_surface (native);
   double left, top, inset_x, inset_y;
 
-  tailor_test_wait_until (gtk_widget_get_width (widget) > 0);
   gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), x * gtk_widget_get_width (widget),
                                     y * gtk_widget_get_height (widget), &left, &top);
   gtk_native_get_surface_transform (native, &inset_x, &inset_y);
-  tailor_test_shell ("xdotool mousemove --window %lu %d %d click 1",
-                     gdk_x11_surface_get_xid (surface), (int) (left + inset_x),
-                     (int) (top + inset_y));
+  tailor_test_shell ("xdotool mousemove --window %lu %d %d", gdk_x11_surface_get_xid (surface),
+                     (int) (left + inset_x), (int) (top + inset_y));
+  wait_for_frame (native);
+
+  return (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_PRELIGHT) != 0;
+}
+
+/* A widget that has just appeared, as in a menu, may yet move. */
+void
+tailor_test_click (gpointer widget, double x, double y)
+{
+  tailor_test_wait_until (gtk_widget_get_width (widget) > 0);
+  tailor_test_wait_until (point_at (widget, x, y) && point_at (widget, x, y));
+  tailor_test_shell ("xdotool click 1");
 }

@@ -41,6 +41,8 @@ void tailor_test_window_set (TailorWindow *window, const char *page, const char 
 /* Does that, presses Run and waits. Returns: (transfer none) (nullable): the page's result. */
 const TailorResult *
 tailor_test_window_run (TailorWindow *window, const char *page, const char *assignments);
+/* Brings up the Data page, with its calibration or else its item analysis. */
+void tailor_test_window_calibrate (TailorWindow *window, gboolean calibrate);
 /* Returns: (transfer none) (nullable): the error on show. */
 const char *tailor_test_window_get_error (TailorWindow *window);
 

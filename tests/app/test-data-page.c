@@ -153,9 +153,9 @@ test_page (void)
   g_assert_nonnull (strstr (tailor_page_get_result (page)->command, "--exclude-items I2,I3"));
 
   /* As when a project is opened: the dataset, and then the page's state. */
-  state = g_variant_ref_sink (TAILOR_PAGE_GET_CLASS (page)->save_state (page));
+  state = g_variant_ref_sink (TAILOR_PAGE_GET_CLASS (page)->save_state (page, NULL));
   g_signal_emit_by_name (tailor_window_get_session (window), "data-changed");
-  TAILOR_PAGE_GET_CLASS (page)->load_state (page, state);
+  TAILOR_PAGE_GET_CLASS (page)->load_state (page, state, NULL);
   tailor_test_window_wait (window);
   click (window, "Restore");
   g_assert_cmpstr (tailor_labels_get (get_answers (window)->item_labels, 1), ==, "I2");

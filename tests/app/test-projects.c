@@ -1,7 +1,12 @@
+#include <glib/gstdio.h>
+#include <linux/capability.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 #include "analysis/run/tailor-run.h"
+#include "app/supermatrix/tailor-supermatrix-page-private.h"
 #include "app/tailor-window-private.h"
+#include "app/widgets/tailor-export-dialog.h"
 #include "tailor-app-testing.h"
 
 static void
@@ -79,6 +84,130 @@ test_round_trip (void)
   tailor_test_window_close (window);
 }
 
+/* Returns the new window in which the saved work of @window, which is closed, was opened. */
+static TailorWindow *
+reopen (TailorWindow *window)
+{
+  g_autofree char *path = tailor_test_scratch_path ("again.tailor");
+
+  save (window, path);
+  tailor_test_window_close (window);
+  window = tailor_test_window_new ();
+  tailor_test_window_open (window, path);
+  g_assert_null (tailor_test_window_get_error (window));
+
+  return window;
+}
+
+static void
+assert_same_results (const TailorResult *a, const TailorResult *b)
+{
+  g_autoptr (GVariant) first = g_variant_ref_sink (tailor_result_to_variant (a));
+  g_autoptr (GVariant) second = g_variant_ref_sink (tailor_result_to_variant (b));
+
+  g_assert_true (g_variant_equal (first, second));
+}
+
+static void
+test_every_page (void)
+{
+  static const char *const pages[][2] = {
+    { "data", "model=rasch" },
+    { "run", "method=bayes length=6 seed=5" },
+    { "compare", "seed=6" },
+    { "efficiency", "y=random y-items=5 x=all bootstrap=20" },
+    { "study", "replications=3 seed=7" },
+  };
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *data = tailor_test_write_responses ("all.csv", "persons=150 items=16 model=2pl");
+  TailorResult *saved[G_N_ELEMENTS (pages)];
+
+  tailor_test_window_open (window, data);
+  tailor_test_window_calibrate (window, TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    saved[i] = tailor_result_ref (tailor_test_window_run (window, pages[i][0], pages[i][1]));
+  g_assert_cmpint (remove (data), ==, 0);
+
+  window = reopen (window);
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      tailor_window_show_page (window, pages[i][0]);
+      tailor_test_window_wait (window);
+      assert_same_results (tailor_session_get_result (window->session, pages[i][0]), saved[i]);
+    }
+  g_assert_false (tailor_session_is_dirty (window->session));
+
+  /* The data and the settings are there too. */
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      const TailorResult *again = tailor_test_window_run (window, pages[i][0], "");
+
+      g_assert_null (tailor_test_window_get_error (window));
+      g_assert_cmpstr (again->command, ==, saved[i]->command);
+      g_assert_cmpstr (again->sentence, ==, saved[i]->sentence);
+      tailor_result_unref (saved[i]);
+    }
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_supermatrix_view (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  GtkWidget *page = GTK_WIDGET (tailor_window_get_page (window, "supermatrix"));
+  TailorSupermatrixPage *opened;
+  TailorMatrixOptions options;
+
+  tailor_test_window_run (window, "supermatrix", "");
+  gtk_widget_activate_action (page, "matrix.stage", "i", 1);
+  gtk_widget_activate_action (page, "matrix.sort", "i", TAILOR_SORT_TRUE);
+  gtk_widget_activate_action (page, "matrix.changes", NULL);
+
+  window = reopen (window);
+  opened = TAILOR_SUPERMATRIX_PAGE (tailor_window_get_visible_page (window));
+  options = tailor_supermatrix_page_get_options (opened);
+  g_assert_cmpint (options.stage, ==, 1);
+  g_assert_cmpint (options.sort, ==, TAILOR_SORT_TRUE);
+  g_assert_false (options.changes);
+
+  tailor_supermatrix_page_set_step (opened, 2);
+  window = reopen (window);
+  g_assert_cmpint (TAILOR_SUPERMATRIX_PAGE (tailor_window_get_visible_page (window))->step, ==, 2);
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_efficiency_unfinished (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *y = tailor_test_write_responses ("y.csv", "model=2pl persons=200 items=12");
+  g_autofree char *x = tailor_test_write_responses ("x.csv", "model=2pl persons=150 items=18");
+  g_autoptr (GFile) file = g_file_new_for_path (x);
+  g_autoptr (TailorDataset) second =
+      tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, NULL);
+  TailorPage *page = tailor_window_get_page (window, "efficiency");
+  const TailorResult *result;
+
+  tailor_test_window_open (window, y);
+  TAILOR_PAGE_GET_CLASS (page)->take_dataset (page, second);
+  g_assert_null (tailor_test_window_run (window, "efficiency", "bootstrap=0 groups=equivalent"));
+
+  window = reopen (window);
+  result = tailor_test_window_run (window, "efficiency", "common-items=false");
+  g_assert_cmpfloat (tailor_result_get_value (result, "y.items"), ==, 12);
+  g_assert_cmpfloat (tailor_result_get_value (result, "x.items"), ==, 18);
+
+  /* Saved before the curve has followed the setting. */
+  tailor_test_window_set (window, "efficiency", "x=odd");
+  window = reopen (window);
+  result = tailor_session_get_result (window->session, "efficiency");
+  g_assert_cmpfloat (tailor_result_get_value (result, "x.items"), ==, 9);
+
+  tailor_test_window_close (window);
+}
+
 static void
 test_from_command_line (void)
 {
@@ -146,6 +275,68 @@ test_full_disk (void)
 }
 
 static void
+test_read_only_folder (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  const TailorResult *result = tailor_test_window_run (window, "run", "");
+  g_autofree char *folder = tailor_test_scratch_path ("locked");
+  g_autofree char *path = g_build_filename (folder, "old.tailor", NULL);
+  g_autoptr (GFile) figure = g_file_new_build_filename (folder, "new.png", NULL);
+  g_autofree char *contents = NULL;
+
+  g_assert_no_errno (g_mkdir (folder, 0700));
+  g_assert_true (g_file_set_contents (path, "Yesterday’s work", -1, NULL));
+  g_assert_no_errno (g_chmod (folder, 0500));
+
+  /* Nor does the window close, as it was to after saving. */
+  window->project_file = g_file_new_for_path (path);
+  gtk_window_close (GTK_WINDOW (window));
+  answer ("save");
+  tailor_test_window_wait (window);
+  g_assert_nonnull (strstr (tailor_test_window_get_error (window), "read-only"));
+  g_assert_true (tailor_session_is_dirty (window->session));
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_cmpstr (contents, ==, "Yesterday’s work");
+
+  tailor_export_dialog_save (
+      tailor_export_dialog_present (GTK_WIDGET (window), result->figures->pdata[0]), figure);
+  tailor_test_wait_until (strstr (tailor_test_window_get_error (window), "new.png") != NULL);
+  g_assert_false (g_file_query_exists (figure, NULL));
+
+  g_assert_no_errno (g_chmod (folder, 0700));
+  tailor_test_window_close (window);
+}
+
+static void
+test_excluding_can_be_undone (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *data = tailor_test_write_responses ("nine.csv", "persons=30 items=9 model=2pl");
+  g_autofree char *path = tailor_test_scratch_path ("nine.tailor");
+  const TailorResult *result;
+
+  tailor_test_window_open (window, data);
+  save (window, path);
+  result = tailor_test_window_run (window, "run", "");
+  for (int i = 0; i < 2; i++)
+    {
+      tailor_test_window_run (window, "data", "");
+      tailor_session_select (window->session, TAILOR_SELECTION_ITEM, 0);
+      gtk_widget_activate_action (GTK_WIDGET (tailor_window_get_visible_page (window)),
+                                  "data.exclude", NULL);
+    }
+  g_assert_null (tailor_session_get_result (window->session, "run"));
+  g_assert_nonnull (window->project_file);
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.undo", NULL);
+  g_assert_true (tailor_session_get_result (window->session, "run") == result);
+  g_assert_cmpuint (tailor_session_get_dataset (window->session)->answers->n_items, ==, 9);
+  g_assert_nonnull (window->project_file);
+
+  tailor_test_window_close (window);
+}
+
+static void
 test_other_data_leave_project (void)
 {
   TailorWindow *window = tailor_test_window_new ();
@@ -184,9 +375,55 @@ test_asks_before_closing (void)
   g_assert_nonnull (tailor_project_find_result (project, &tailor_simulate_job));
 }
 
+static void
+test_asks_about_pasted_data (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (window)),
+                          "id\tA\tB\nP\t1\t0\nQ\t1\t1\n");
+  tailor_window_paste (window);
+  tailor_test_wait_until (tailor_session_get_dataset (window->session) != NULL);
+  gtk_window_close (GTK_WINDOW (window));
+  answer ("cancel");
+  g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (window)));
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_asks_about_work_during_saving (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *path = tailor_test_scratch_path ("during.tailor");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (TailorResult) result = tailor_test_run_job ("simulate", NULL, "");
+
+  tailor_window_save_project (window, file);
+  tailor_page_restore (tailor_window_get_page (window, "run"), result, NULL);
+  gtk_window_close (GTK_WINDOW (window));
+  answer ("cancel");
+  g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (window)));
+
+  tailor_test_window_close (window);
+}
+
+/* So that a read-only folder refuses root too. Threads inherit this, so it comes first. */
+static void
+obey_permissions (void)
+{
+  struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
+  struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+
+  g_assert_no_errno (syscall (SYS_capget, &header, sets));
+  sets[0].effective &= ~CAP_TO_MASK (CAP_DAC_OVERRIDE);
+  g_assert_no_errno (syscall (SYS_capset, &header, sets));
+}
+
 int
 main (int argc, char **argv)
 {
+  obey_permissions ();
   g_test_init (&argc, &argv, NULL);
   tailor_test_start_application ();
   g_test_add_func ("/Tailor/Projects/round-trip", test_round_trip);
@@ -195,6 +432,14 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Projects/full-disk", test_full_disk);
   g_test_add_func ("/Tailor/Projects/other-data-leave-project", test_other_data_leave_project);
   g_test_add_func ("/Tailor/Projects/asks-before-closing", test_asks_before_closing);
+  g_test_add_func ("/Tailor/Projects/asks-about-pasted-data", test_asks_about_pasted_data);
+  g_test_add_func ("/Tailor/Projects/asks-about-work-during-saving",
+                   test_asks_about_work_during_saving);
+  g_test_add_func ("/Tailor/Projects/every-page", test_every_page);
+  g_test_add_func ("/Tailor/Projects/supermatrix-view", test_supermatrix_view);
+  g_test_add_func ("/Tailor/Projects/efficiency-unfinished", test_efficiency_unfinished);
+  g_test_add_func ("/Tailor/Projects/read-only-folder", test_read_only_folder);
+  g_test_add_func ("/Tailor/Projects/excluding-can-be-undone", test_excluding_can_be_undone);
 
   return g_test_run ();
 }

@@ -76,8 +76,9 @@ static const TailorChoice groups[] = {
 static const TailorSettingSpec identity_specs[] = {
   { "groups", TAILOR_SETTING_CHOICE, N_ ("Groups"), N_ ("Who took the two tests"),
     .choices = groups },
+  /* Without a default, so that a project can tell “no” from no answer. */
   { "common-items", TAILOR_SETTING_FLAG, N_ ("Common items"),
-    N_ ("Items with the same label are the same items"), "false" },
+    N_ ("Items with the same label are the same items") },
   { "common-list", TAILOR_SETTING_TEXT, N_ ("List of common items"),
     N_ ("Such as Q3,Q6:Q9, or Q3=R7 for Y’s Q3 and X’s R7") },
   { NULL },

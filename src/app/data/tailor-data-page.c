@@ -78,9 +78,15 @@ update_selection (TailorDataPage *self)
 }
 
 static void
-publish (TailorDataPage *self)
+set_excluded (TailorDataPage *self, gsize item, gboolean excluded)
 {
-  g_autoptr (TailorDataset) dataset = tailor_dataset_exclude_items (self->whole, self->excluded);
+  g_autoptr (TailorDataset) dataset = NULL;
+
+  tailor_session_offer_undo (get_session (self),
+                             excluded ? _ ("Excluded “%s”") : _ ("Restored “%s”"),
+                             tailor_labels_get (self->whole->answers->item_labels, item));
+  self->excluded[item] = excluded;
+  dataset = tailor_dataset_exclude_items (self->whole, self->excluded);
 
   self->publishing = TRUE;
   tailor_session_set_dataset (get_session (self), dataset);
@@ -90,8 +96,7 @@ publish (TailorDataPage *self)
 static void
 restore_clicked_cb (TailorDataPage *self, GObject *button)
 {
-  self->excluded[GPOINTER_TO_SIZE (g_object_get_data (button, "item"))] = FALSE;
-  publish (self);
+  set_excluded (self, GPOINTER_TO_SIZE (g_object_get_data (button, "item")), FALSE);
 }
 
 static GtkWidget *
@@ -160,20 +165,20 @@ exclude_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   for (gssize n_before = get_selected_item (self); n_before > 0 || self->excluded[item]; item++)
     n_before -= !self->excluded[item];
 
-  self->excluded[item] = TRUE;
-  tailor_session_select (get_session (self), TAILOR_SELECTION_NONE, 0);
-  publish (self);
-  tailor_session_toast (get_session (self), _ ("Excluded “%s”"),
-                        tailor_labels_get (self->whole->answers->item_labels, item));
+  set_excluded (self, item, TRUE);
 }
 
 static void
 imported_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (TailorDataset) dataset = tailor_import_finish (result, NULL);
+  TailorSession *session = get_session (TAILOR_DATA_PAGE (source));
 
-  if (dataset != NULL)
-    tailor_session_set_dataset (get_session (TAILOR_DATA_PAGE (source)), dataset);
+  if (dataset == NULL)
+    return;
+
+  tailor_session_offer_undo (session, _ ("Opened “%s”"), dataset->name);
+  tailor_session_set_dataset (session, dataset);
 }
 
 static void
@@ -243,7 +248,7 @@ tailor_data_page_open_example (TailorPage *page)
 
 /* The project holds the dataset without the excluded items, so those are kept here. */
 static GVariant *
-tailor_data_page_save_state (TailorPage *page)
+tailor_data_page_save_state (TailorPage *page, TailorRequest *draft)
 {
   TailorDataPage *self = TAILOR_DATA_PAGE (page);
   const gboolean any = gtk_widget_get_visible (self->excluded_group);
@@ -275,7 +280,7 @@ load_exclusions (TailorDataPage *self, GVariant *stored, GVariant *marks)
 }
 
 static void
-tailor_data_page_load_state (TailorPage *page, GVariant *state)
+tailor_data_page_load_state (TailorPage *page, GVariant *state, const TailorRequest *draft)
 {
   TailorDataPage *self = TAILOR_DATA_PAGE (page);
   g_autoptr (GVariant) whole = NULL;

@@ -226,6 +226,14 @@ answer_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
   announce_settings (user_data);
 }
 
+static void
+add_inputs (TailorEfficiencyPage *self, TailorRequest *request)
+{
+  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+    if (self->inputs[side] != NULL)
+      tailor_request_add_input (request, self->inputs[side]);
+}
+
 static gboolean
 tailor_efficiency_page_prepare (TailorPage *page, TailorRequest *request, GError **error)
 {
@@ -241,9 +249,7 @@ tailor_efficiency_page_prepare (TailorPage *page, TailorRequest *request, GError
   /* The page runs by itself, so no press of Run dismisses the last refusal. */
   gtk_widget_activate_action (GTK_WIDGET (self), "win.error", "s", "");
   tailor_test_chooser_drop_hidden (self->chooser, request->settings);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
-    if (self->inputs[side] != NULL)
-      tailor_request_add_input (request, self->inputs[side]);
+  add_inputs (self, request);
 
   return TRUE;
 }
@@ -276,12 +282,39 @@ tailor_efficiency_page_take_dataset (TailorPage *page, const TailorDataset *data
   TailorEfficiencyPage *self = TAILOR_EFFICIENCY_PAGE (page);
   const TailorDataset *y = self->inputs[TAILOR_Y];
 
+  if (tailor_page_get_result (page) != NULL)
+    tailor_session_offer_undo (tailor_page_get_session (page), _ ("Opened “%s”"), dataset->name);
   if (y != NULL && y->kind == dataset->kind && self->inputs[TAILOR_X] == NULL)
     set_input (self, TAILOR_X, dataset);
   else
     start_over (self, dataset);
 
   return TRUE;
+}
+
+/* The state says whether the first of the inputs is that of Y. */
+static GVariant *
+tailor_efficiency_page_save_state (TailorPage *page, TailorRequest *draft)
+{
+  TailorEfficiencyPage *self = TAILOR_EFFICIENCY_PAGE (page);
+
+  add_inputs (self, draft);
+
+  return g_variant_new_boolean (self->inputs[TAILOR_Y] != NULL);
+}
+
+static void
+tailor_efficiency_page_load_state (TailorPage *page, GVariant *state, const TailorRequest *draft)
+{
+  TailorEfficiencyPage *self = TAILOR_EFFICIENCY_PAGE (page);
+  gboolean has_y;
+
+  if (draft == NULL || !g_variant_is_of_type (state, G_VARIANT_TYPE_BOOLEAN))
+    return;
+
+  has_y = g_variant_get_boolean (state);
+  hold_input (self, TAILOR_Y, has_y ? tailor_request_get_input (draft, 0) : NULL);
+  hold_input (self, TAILOR_X, tailor_request_get_input (draft, has_y));
 }
 
 static void
@@ -376,6 +409,8 @@ tailor_efficiency_page_class_init (TailorEfficiencyPageClass *klass)
   page_class->show_result = tailor_efficiency_page_show_result;
   page_class->open_example = tailor_efficiency_page_open_example;
   page_class->take_dataset = tailor_efficiency_page_take_dataset;
+  page_class->save_state = tailor_efficiency_page_save_state;
+  page_class->load_state = tailor_efficiency_page_load_state;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-efficiency-page.ui");

@@ -132,10 +132,13 @@ result_changed_cb (TailorStudyKeeper *self)
     self->timer = g_timeout_add_seconds (CHECKPOINT_SECONDS, due_cb, self);
 }
 
+/* A save that fails makes the study unsaved again. */
 static void
 dirty_changed_cb (TailorStudyKeeper *self, TailorSession *session)
 {
-  if (!tailor_session_is_dirty (session))
+  if (tailor_session_is_dirty (session))
+    result_changed_cb (self);
+  else
     g_clear_pointer (&self->current, tailor_recovery_unref);
 }
 

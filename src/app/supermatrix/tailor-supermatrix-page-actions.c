@@ -18,20 +18,27 @@ get_action (TailorSupermatrixPage *self, const char *name)
   return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name));
 }
 
-TailorMatrixOptions
-tailor_supermatrix_page_get_options (TailorSupermatrixPage *self)
+static TailorMatrixOptions
+get_chosen_options (TailorSupermatrixPage *self)
 {
   GActionGroup *group = G_ACTION_GROUP (self->actions);
   g_autoptr (GVariant) stage = g_action_group_get_action_state (group, "stage");
   g_autoptr (GVariant) sort = g_action_group_get_action_state (group, "sort");
   g_autoptr (GVariant) changes = g_action_group_get_action_state (group, "changes");
 
-  if (self->step != TAILOR_NO_LESSON)
-    return (TailorMatrixOptions){ .stage = g_variant_get_int32 (stage), TAILOR_SORT_FILE };
-
   return (TailorMatrixOptions){ .stage = g_variant_get_int32 (stage),
                                 g_variant_get_int32 (sort),
                                 g_variant_get_boolean (changes) };
+}
+
+TailorMatrixOptions
+tailor_supermatrix_page_get_options (TailorSupermatrixPage *self)
+{
+  const TailorMatrixOptions chosen = get_chosen_options (self);
+
+  return self->step == TAILOR_NO_LESSON
+             ? chosen
+             : (TailorMatrixOptions){ .stage = chosen.stage, TAILOR_SORT_FILE };
 }
 
 static void
@@ -45,6 +52,35 @@ void
 tailor_supermatrix_page_set_stage (TailorSupermatrixPage *self, TailorStage stage)
 {
   option_cb (get_action (self, "stage"), g_variant_new_int32 (stage), self);
+}
+
+GVariant *
+tailor_supermatrix_page_save_state (TailorPage *page, TailorRequest *draft)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
+  const TailorMatrixOptions options = get_chosen_options (self);
+
+  return g_variant_new ("(uubi)", options.stage, options.sort, options.changes, self->step);
+}
+
+void
+tailor_supermatrix_page_load_state (TailorPage *page, GVariant *state, const TailorRequest *draft)
+{
+  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
+  guint32 stage, sort;
+  gboolean changes;
+  int step;
+
+  if (!g_variant_is_of_type (state, G_VARIANT_TYPE ("(uubi)")))
+    return;
+
+  g_variant_get (state, "(uubi)", &stage, &sort, &changes, &step);
+  tailor_supermatrix_page_set_step (self,
+                                    CLAMP (step, TAILOR_NO_LESSON, TAILOR_N_LESSON_STEPS - 1));
+  option_cb (get_action (self, "sort"), g_variant_new_int32 (MIN (sort, TAILOR_SORT_FILE)), self);
+  option_cb (get_action (self, "changes"), g_variant_new_boolean (changes), self);
+  if (self->step == TAILOR_NO_LESSON)
+    tailor_supermatrix_page_set_stage (self, MIN (stage, TAILOR_N_STAGES - 1));
 }
 
 /* In the lesson, the text goes along to the first step of the stage. */

@@ -60,3 +60,7 @@ void tailor_supermatrix_page_update_actions (TailorSupermatrixPage *self);
 /* The stage, the sorting and the marking of changes, as the user chose them. */
 TailorMatrixOptions tailor_supermatrix_page_get_options (TailorSupermatrixPage *self);
 void tailor_supermatrix_page_set_stage (TailorSupermatrixPage *self, TailorStage stage);
+/* Those choices and the step of the lesson, for a project. */
+GVariant *tailor_supermatrix_page_save_state (TailorPage *page, TailorRequest *draft);
+void
+tailor_supermatrix_page_load_state (TailorPage *page, GVariant *state, const TailorRequest *draft);

@@ -457,6 +457,8 @@ tailor_supermatrix_page_class_init (TailorSupermatrixPageClass *klass)
   page_class->show_result = tailor_supermatrix_page_show_result;
   page_class->open_example = tailor_supermatrix_page_open_example;
   page_class->dup_figure = tailor_supermatrix_page_dup_figure;
+  page_class->save_state = tailor_supermatrix_page_save_state;
+  page_class->load_state = tailor_supermatrix_page_load_state;
 
   bind_template (widget_class);
 }
