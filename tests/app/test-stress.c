@@ -1,7 +1,9 @@
 /* Warnings are fatal here, and the sanitizers watch for leaks. -m thorough does ten times more. */
 
+#include "analysis/report/tailor-report.h"
 #include "analysis/run/tailor-run.h"
 #include "app/tailor-window-private.h"
+#include "io/tailor-table-writer.h"
 #include "tailor-app-testing.h"
 
 static int
@@ -115,6 +117,175 @@ test_anything_and_close (void)
     }
 }
 
+/* For each kind of work, its page and the settings that make it last. */
+static const char *const long_work[][2] = {
+  { "run", "method=bayes" },          { "supermatrix", "method=tailor" },  { "compare", "" },
+  { "efficiency", "bootstrap=5000" }, { "study", "replications=1000000" }, { "data", "model=3pl" },
+};
+
+/* Leaves @page at work, for a moment or not even that. */
+static TailorPage *
+start_long_work (TailorWindow *window, const char *path, gsize work, GRand *random)
+{
+  tailor_window_show_page (window, "run");
+  tailor_test_window_open (window, path);
+  tailor_test_window_calibrate (window, TRUE);
+  tailor_test_window_set (window, long_work[work][0], long_work[work][1]);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
+  g_assert_true (tailor_window_is_busy (window));
+  if (g_rand_boolean (random))
+    tailor_test_pause (g_rand_int_range (random, 0, 60));
+
+  return tailor_window_get_working_page (window);
+}
+
+/* Only a study outlasts its data. */
+static void
+assert_of_open_file_cb (TailorWindow *window)
+{
+  for (guint i = 0; i < window->pages->len; i++)
+    {
+      TailorPage *page = window->pages->pdata[i];
+      const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
+
+      if (klass->follows == NULL && !(klass->flags & TAILOR_PAGE_KEEPS_RESULT)
+          && tailor_page_get_result (page) != NULL)
+        g_assert_nonnull (strstr (tailor_page_get_result (page)->command,
+                                  tailor_session_get_dataset (window->session)->name));
+    }
+}
+
+static void
+test_interrupt_every_page (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (3);
+  g_autofree char *first =
+      tailor_test_write_responses ("first.csv", "persons=3000 items=40 model=3pl");
+  g_autofree char *second =
+      tailor_test_write_responses ("second.csv", "persons=120 items=10 model=2pl");
+  g_autoptr (GFile) second_file = g_file_new_for_path (second);
+
+  for (int i = 0; i < scaled (G_N_ELEMENTS (long_work)); i++)
+    {
+      const gsize work = i % G_N_ELEMENTS (long_work);
+      TailorWindow *window = tailor_test_window_new ();
+      TailorPage *page = start_long_work (window, first, work, random);
+
+      /* After the pages, which clear their results first. */
+      g_signal_connect_data (window->session, "data-changed", G_CALLBACK (assert_of_open_file_cb),
+                             window, NULL, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+      tailor_window_open_file (window, second_file);
+      tailor_test_wait_until (
+          g_str_equal (tailor_session_get_dataset (window->session)->name, "second.csv"));
+      tailor_test_pause (50);
+      assert_of_open_file_cb (window);
+      tailor_worker_stop (tailor_page_get_worker (page));
+      tailor_test_window_wait (window);
+      assert_of_open_file_cb (window);
+      g_assert_null (tailor_test_window_get_error (window));
+
+      start_long_work (window, first, work, random);
+      tailor_test_window_close (window);
+    }
+}
+
+static void
+assert_no_nan (const char *text)
+{
+  if (text != NULL
+      && g_regex_match_simple ("\\b(nan|inf)\\b|\\(null\\)", text, G_REGEX_CASELESS, 0))
+    g_error ("Not a number in: %s", text);
+}
+
+static void
+assert_no_nan_on_screen (GtkWidget *widget)
+{
+  if (GTK_IS_LABEL (widget))
+    assert_no_nan (gtk_label_get_text (GTK_LABEL (widget)));
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    assert_no_nan_on_screen (child);
+}
+
+/* The report draws every figure. */
+static void
+assert_result_or_message (TailorWindow *window, const char *page, const char *assignments)
+{
+  const TailorResult *result = tailor_test_window_run (window, page, assignments);
+  g_autoptr (GPtrArray) results = g_ptr_array_new ();
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+
+  g_test_message ("%s %s: %s", page, assignments,
+                  tailor_test_window_get_error (window) != NULL || result == NULL
+                      ? tailor_test_window_get_error (window)
+                      : result->sentence);
+  assert_no_nan_on_screen (GTK_WIDGET (window));
+  if (tailor_test_window_get_error (window) != NULL)
+    return;
+
+  g_assert_nonnull (result);
+  for (guint i = 0; i < result->tables->len; i++)
+    {
+      g_autofree char *text =
+          tailor_table_to_text (result->tables->pdata[i], TAILOR_TABLE_FORMAT_CSV);
+
+      assert_no_nan (text);
+    }
+  g_ptr_array_add (results, (gpointer) result);
+  g_assert_true (tailor_report_write (stream, results, NULL, NULL));
+}
+
+typedef struct
+{
+  const char *name;
+  const char *rows;
+  int n_copies; /* Too few persons would be refused before the trouble is met. */
+} Degenerate;
+
+static void
+test_degenerate_data (gconstpointer data)
+{
+  const Degenerate *degenerate = data;
+  g_autoptr (GString) rows = g_string_new (degenerate->rows);
+  TailorWindow *window = tailor_test_window_new ();
+  g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "degenerate");
+
+  for (int i = 1; i < degenerate->n_copies; i++)
+    g_string_append_printf (rows, " %s", degenerate->rows);
+  dataset->answers = tailor_test_answers (rows->str);
+  tailor_session_set_dataset (window->session, dataset);
+  assert_result_or_message (window, "data", "");
+  tailor_test_window_calibrate (window, TRUE);
+  assert_result_or_message (window, "data", "");
+  assert_result_or_message (window, "run", "method=bayes");
+  assert_result_or_message (window, "supermatrix", "method=tailor");
+  assert_result_or_message (window, "compare", "");
+  assert_result_or_message (window, "efficiency", "");
+  assert_result_or_message (window, "study", "replications=2");
+
+  tailor_test_window_close (window);
+}
+
+static void
+add_degenerate_tests (void)
+{
+  static const Degenerate cases[] = {
+    { "one-person", "101101", 1 },
+    { "one-item", "1 0", 30 },
+    { "all-right", "11111111", 60 },
+    { "all-missing", "........", 60 },
+    { "identical-rows", "1100101101 1100101101 ..........", 30 },
+    { "all-or-nothing", "11111111 00000000", 30 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/Tailor/Stress/degenerate/", cases[i].name, NULL);
+
+      g_test_add_data_func (path, &cases[i], test_degenerate_data);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -122,6 +293,8 @@ main (int argc, char **argv)
   tailor_test_start_application ();
   g_test_add_func ("/Tailor/Stress/restarts", test_restarts);
   g_test_add_func ("/Tailor/Stress/anything-and-close", test_anything_and_close);
+  g_test_add_func ("/Tailor/Stress/interrupt-every-page", test_interrupt_every_page);
+  add_degenerate_tests ();
 
   return g_test_run ();
 }

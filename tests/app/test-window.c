@@ -175,35 +175,6 @@ test_examples (void)
 
 /* Each page gives a result or an error, and never speaks of NaN. */
 static void
-test_degenerate_data (void)
-{
-  static const char *const files[] = { "id,A,B,C\nP,1,0,1\n", "id,A\nP,1\nQ,0\nR,1\n",
-                                       "id,A,B\nP,1,1\nQ,1,1\n", "id,A,B\nP,1,0\nQ,1,0\nR,,\n" };
-  TailorWindow *window = tailor_test_window_new ();
-  g_autofree char *path = tailor_test_scratch_path ("degenerate.csv");
-
-  for (gsize f = 0; f < G_N_ELEMENTS (files); f++)
-    {
-      g_assert_true (g_file_set_contents (path, files[f], -1, NULL));
-      tailor_test_window_open (window, path);
-      g_assert_null (tailor_test_find_dialog ());
-      g_assert_null (tailor_test_window_get_error (window));
-
-      for (guint i = 0; i < window->pages->len; i++)
-        {
-          const TailorResult *result = tailor_test_window_run (
-              window, TAILOR_PAGE_GET_CLASS (window->pages->pdata[i])->name, "");
-
-          if (result != NULL && result->sentence != NULL)
-            g_assert_null (strstr (result->sentence, "nan"));
-          g_assert_true (result != NULL || tailor_test_window_get_error (window) != NULL);
-        }
-    }
-
-  tailor_test_window_close (window);
-}
-
-static void
 test_every_page_fits (void)
 {
   TailorWindow *window = tailor_test_window_new ();
@@ -255,7 +226,6 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Window/open-and-undo", test_open_and_undo);
   g_test_add_func ("/Tailor/Window/paste", test_paste);
   g_test_add_func ("/Tailor/Window/examples", test_examples);
-  g_test_add_func ("/Tailor/Window/degenerate-data", test_degenerate_data);
   g_test_add_func ("/Tailor/Window/every-page-fits", test_every_page_fits);
   g_test_add_func ("/Tailor/Window/remembers-state", test_remembers_state);
 
