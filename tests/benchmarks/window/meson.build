@@ -1,6 +1,6 @@
 if get_option('app')
   benchmark('window', with_display,
-    args: executable('window-benchmark', 'window-benchmark.c',
+    args: executable('window-benchmark', 'window-benchmark.c', 'window-meter.c',
       dependencies: app_test_dep,
       build_by_default: false,
     ),

@@ -1,136 +1,60 @@
 /* How the window feels: the longest stall of its main loop, the time of its frames, and how soon
  * Stop takes effect. On a virtual display every pixel is painted by the CPU, in the main thread, so
- * these are upper bounds for a desktop with a graphics card. */
+ * these are upper bounds for a desktop with a graphics card.
+ *
+ * Arguments name the parts to run; without any, it runs them all. */
 
 #include <malloc.h>
+#include <sched.h>
 
+#include "analysis/report/tailor-report.h"
+#include "analysis/run/tailor-run.h"
+#include "app/data/tailor-import-dialog.h"
 #include "app/tailor-window-private.h"
-#include "core/tailor-statistics.h"
+#include "app/widgets/tailor-export-dialog.h"
+#include "app/widgets/tailor-files.h"
+#include "app/widgets/tailor-sharing.h"
 #include "tailor-app-testing.h"
+#include "window-meter.h"
 
-#define STALL_LIMIT_MS 50
-#define FRAME_LIMIT_MS 16
-#define STOP_LIMIT_MS 100
-#define N_RUNS 100
 #define N_STOPS 5
 #define N_REPAINTS 40
-
-/* The poll function takes no data of its own. */
-static struct
-{
-  gint64 busy_since;
-  double longest_stall;
-  double cpu_since;
-  double longest_work; /* The stall in CPU time, which other programs do not lengthen. */
-  gint64 frame_start;
-  GArray *frames;
-  guint n_missed;
-} meter;
-
-static double
-milliseconds_since (gint64 start)
-{
-  return (double) (g_get_monotonic_time () - start) / 1000;
-}
-
-static double
-thread_milliseconds (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-
-  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
-}
-
-static void
-start_stall (void)
-{
-  meter.busy_since = g_get_monotonic_time ();
-  meter.cpu_since = thread_milliseconds ();
-}
-
-static int
-timed_poll (GPollFD *descriptors, guint n, int timeout)
-{
-  int n_ready;
-
-  meter.longest_stall = MAX (meter.longest_stall, milliseconds_since (meter.busy_since));
-  meter.longest_work = MAX (meter.longest_work, thread_milliseconds () - meter.cpu_since);
-  n_ready = g_poll (descriptors, n, timeout);
-  start_stall ();
-
-  return n_ready;
-}
-
-static void
-before_paint_cb (void)
-{
-  meter.frame_start = g_get_monotonic_time ();
-}
-
-static void
-after_paint_cb (void)
-{
-  const double time = milliseconds_since (meter.frame_start);
-
-  g_array_append_val (meter.frames, time);
-}
-
-static void
-reset_meter (void)
-{
-  start_stall ();
-  meter.longest_stall = meter.longest_work = 0;
-  g_array_set_size (meter.frames, 0);
-}
+#define N_SCRUBS 40
+#define N_BATCHES 4
+#define N_RUNS 48
+#define GROWTH_LIMIT_MB 2
+/* Longer work is stopped. */
+#define PATIENCE (3 * G_TIME_SPAN_SECOND)
 
 static const char *
-judge (gboolean met)
+get_page_name (TailorWindow *window, guint index)
 {
-  meter.n_missed += !met;
-
-  return met ? "" : "  missed";
-}
-
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+  return TAILOR_PAGE_GET_CLASS (window->pages->pdata[index % window->pages->len])->name;
 }
 
 static void
-report (const char *what, const char *page, gboolean frames_count)
+activate (TailorWindow *window, const char *action)
 {
-  double median, slow;
-
-  g_array_sort (meter.frames, compare_times);
-  median = tailor_quantile ((double *) meter.frames->data, meter.frames->len, 0.5);
-  slow = tailor_quantile ((double *) meter.frames->data, meter.frames->len, 0.95);
-  g_print (
-      "%-22s %-12s %8.1f %7.1f %7u %7.1f %7.1f%s\n", what, page, meter.longest_stall,
-      meter.longest_work, meter.frames->len, median, slow,
-      judge (meter.longest_stall <= STALL_LIMIT_MS && (!frames_count || slow <= FRAME_LIMIT_MS)));
-  reset_meter ();
+  gtk_widget_activate_action (GTK_WIDGET (window), action, NULL);
 }
 
+/* Figures are drawn after the work has ended. */
 static void
-play (TailorWindow *window, const char *page)
+report_when_drawn (TailorWindow *window, const char *what, const char *page)
 {
-  tailor_window_show_page (window, page);
-  tailor_session_set_round (window->session, 0);
-  tailor_test_pause (300);
-  report ("show", page, FALSE);
+  const gint64 deadline = g_get_monotonic_time () + PATIENCE;
 
-  tailor_player_toggle (window->player);
-  tailor_test_pause (2000);
-  report ("play", page, TRUE);
-  tailor_session_set_round (window->session, 0);
+  tailor_test_wait_until (!tailor_window_is_busy (window) || g_get_monotonic_time () > deadline);
+  if (tailor_window_is_busy (window) && page[0] != '\0')
+    meter_stop (window);
+  tailor_test_window_wait (window);
+  tailor_test_pause (250);
+  meter_report (what, page, FALSE);
 }
 
 /* GTK paints only what has changed, so the whole page is made to change. */
 static void
-repaint (TailorWindow *window)
+repaint (TailorWindow *window, const char *page)
 {
   for (int frame = 0; frame < N_REPAINTS; frame++)
     {
@@ -138,139 +62,324 @@ repaint (TailorWindow *window)
       gtk_widget_set_margin_end (GTK_WIDGET (window->views), frame % 2);
       tailor_test_window_wait (window);
     }
+  meter_report ("repaint all", page, TRUE);
 }
 
 static void
-measure_pages (TailorWindow *window)
+measure_pages (TailorWindow *window, gboolean frames_count)
 {
   for (guint i = 0; i < window->pages->len; i++)
     {
-      const char *name = TAILOR_PAGE_GET_CLASS (window->pages->pdata[i])->name;
+      const char *name = get_page_name (window, i);
 
       tailor_window_show_page (window, name);
-      tailor_test_pause (300);
-      gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
-      tailor_test_window_wait (window);
-      tailor_test_pause (300);
-      report ("show and run", name, FALSE);
-
-      repaint (window);
-      report ("repaint all", name, TRUE);
+      tailor_test_pause (100);
+      if (tailor_page_get_result (window->pages->pdata[i]) == NULL || g_str_equal (name, "study"))
+        activate (window, "win.run");
+      report_when_drawn (window, "show and run", name);
+      if (frames_count)
+        repaint (window, name);
     }
+
+  tailor_test_window_calibrate (window, TRUE);
+  tailor_test_pause (20);
+  report_when_drawn (window, "calibrate", "data");
+  tailor_test_window_calibrate (window, FALSE);
+  tailor_test_window_wait (window);
 }
 
 static void
-measure_project (TailorWindow *window, const char *what)
+scrub (TailorWindow *window, const char *page, gboolean frames_count)
+{
+  const TailorRun *run = tailor_result_get_run (tailor_session_get_result (window->session, "run"));
+
+  tailor_window_show_page (window, page);
+  for (gsize i = 0; run != NULL && i <= N_SCRUBS; i++)
+    {
+      tailor_session_set_round (window->session, i * tailor_log_get_n_rounds (run->log) / N_SCRUBS);
+      tailor_test_pause (16);
+    }
+  meter_report ("scrub", page, frames_count);
+}
+
+static void
+play (TailorWindow *window, const char *page)
+{
+  tailor_window_show_page (window, page);
+  tailor_session_set_round (window->session, 0);
+  report_when_drawn (window, "show", page);
+
+  tailor_player_toggle (window->player);
+  tailor_test_pause (2000);
+  meter_report ("play", page, TRUE);
+  tailor_session_set_round (window->session, 0);
+}
+
+static void
+measure_project (TailorWindow *window)
 {
   g_autofree char *path = tailor_test_scratch_path ("benchmark.tailor");
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   tailor_window_save_project (window, file);
-  tailor_test_window_wait (window);
-  tailor_test_window_open (window, path);
-  report (what, "", FALSE);
+  report_when_drawn (window, "save", "");
+  tailor_window_open_file (window, file);
+  report_when_drawn (window, "reopen", "");
+}
+
+/* Every export ends with a toast. */
+static void
+await_export (TailorWindow *window)
+{
+  tailor_test_wait_until (window->toast != NULL || tailor_test_window_get_error (window) != NULL);
+  if (window->toast != NULL)
+    adw_toast_dismiss (window->toast);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.error", "s", "");
+}
+
+static gboolean
+write_report (GFile *file, gconstpointer results, GError **error)
+{
+  return tailor_file_write (file, tailor_report_write, results, NULL, error);
+}
+
+/* The file chooser is left out: it is GTK's, or another process. */
+static void
+measure_exports (TailorWindow *window)
+{
+  const TailorResult *result = tailor_session_get_result (window->session, "run");
+  GtkWidget *widget = GTK_WIDGET (window);
+  g_autofree char *path = tailor_test_scratch_path ("report.pdf");
+  g_autoptr (GFile) report = g_file_new_for_path (path);
+  g_autoptr (GPtrArray) results = g_ptr_array_new ();
+
+  tailor_window_show_page (window, "run");
+  tailor_window_toast (window, "");
+  await_export (window);
+  for (guint i = 0; i < MAX (result->figures->len, 3); i++)
+    {
+      static const char *const names[] = { "figure.png", "figure.svg", "figure.pdf" };
+      g_autoptr (GFile) file =
+          g_file_new_build_filename (g_get_user_runtime_dir (), names[i % 3], NULL);
+      TailorExportDialog *dialog =
+          tailor_export_dialog_present (widget, result->figures->pdata[i % result->figures->len]);
+
+      tailor_test_pause (200);
+      tailor_export_dialog_save (dialog, file);
+      await_export (window);
+    }
+  meter_report ("export figures", "run", FALSE);
+
+  tailor_copy_figure (widget, result->figures->pdata[0]);
+  await_export (window);
+  tailor_copy_table (widget, result->tables->pdata[0], TAILOR_TABLE_FORMAT_CSV);
+  await_export (window);
+  meter_report ("copy figure and table", "run", FALSE);
+
+  for (guint i = 0; i < window->pages->len; i++)
+    if (tailor_session_get_result (window->session, get_page_name (window, i)) != NULL)
+      g_ptr_array_add (results, (gpointer) tailor_page_get_result (window->pages->pdata[i]));
+  tailor_save_file (widget, report, write_report, results, NULL);
+  await_export (window);
+  meter_report ("report", "", FALSE);
 }
 
 static void
-measure_stop (TailorWindow *window, const char *page, const char *assignments)
+open_file (TailorWindow *window, const char *path)
 {
-  double slowest = 0;
+  g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  tailor_test_window_set (window, page, assignments);
-  for (guint i = 0; i < N_STOPS; i++)
-    {
-      gint64 start;
-
-      gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
-      tailor_test_pause (20 + 110 * i);
-      start = g_get_monotonic_time ();
-      gtk_widget_activate_action (GTK_WIDGET (window), "win.stop", NULL);
-      while (tailor_window_is_busy (window))
-        g_main_context_iteration (NULL, TRUE);
-      slowest = MAX (slowest, milliseconds_since (start));
-    }
-
-  g_print ("%-8s %-56s %6.1f %8.1f %7.1f%s\n", page, assignments, slowest, meter.longest_stall,
-           meter.longest_work,
-           judge (slowest <= STOP_LIMIT_MS && meter.longest_stall <= STALL_LIMIT_MS));
-  reset_meter ();
+  tailor_window_show_page (window, "run");
+  tailor_window_open_file (window, file);
+  report_when_drawn (window, "open", "");
 }
 
-/* The heap in use after each batch of runs, every other one stopped. */
 static void
-measure_memory (TailorWindow *window)
+measure_everything (TailorWindow *window, const char *path, gboolean frames_count)
 {
-  tailor_test_window_set (window, "run", "model=2pl persons=2000 items=50 method=tailor");
-  g_print ("\nMegabytes in use after each %d runs:", N_RUNS);
-  for (int batch = 0; batch < 4; batch++)
-    {
-      for (int i = 1; i <= N_RUNS; i++)
-        {
-          gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
-          if (i % 2 == 1)
-            gtk_widget_activate_action (GTK_WIDGET (window), "win.stop", NULL);
-          tailor_test_window_wait (window);
-        }
-      tailor_test_pause (500);
-      g_print (" %.1f", (double) (mallinfo2 ().uordblks + mallinfo2 ().hblkhd) / 1e6);
-    }
-  g_print ("\n");
+  open_file (window, path);
+  measure_pages (window, frames_count);
+  scrub (window, "run", frames_count);
+  scrub (window, "supermatrix", frames_count);
+  if (tailor_session_get_result (window->session, "run") != NULL)
+    measure_exports (window);
+  measure_project (window);
 }
 
-static char *
-find_responses (void)
+static void
+measure_usual (TailorWindow *window)
 {
   g_autofree char *real =
       g_build_filename (g_getenv ("TAILOR_SHARED"), "data/responses/medical100.csv", NULL);
+  g_autofree char *path =
+      g_file_test (real, G_FILE_TEST_EXISTS)
+          ? g_strdup (real)
+          : tailor_test_write_responses ("simulated.csv", "persons=2392 items=100 model=3pl");
 
-  if (g_file_test (real, G_FILE_TEST_EXISTS))
-    return g_steal_pointer (&real);
+  meter_begin (path);
+  measure_everything (window, path, TRUE);
+  play (window, "run");
+  play (window, "supermatrix");
+}
 
-  return tailor_test_write_responses ("simulated.csv", "persons=2392 items=100 model=3pl");
+static void
+measure_sizes (TailorWindow *window)
+{
+  static const char *const sizes[] = {
+    "persons=30 items=20",
+    "persons=20000 items=100",
+    "persons=20 items=2000",
+    "persons=200000 items=10",
+    "persons=2000 items=100 missing-share=0.7",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
+    {
+      g_autofree char *assignments = g_strconcat ("model=2pl ", sizes[i], NULL);
+      g_autofree char *path = tailor_test_write_responses ("size.csv", assignments);
+
+      meter_begin (sizes[i]);
+      measure_everything (window, path, FALSE);
+    }
+}
+
+static void
+measure_import_dialog (TailorWindow *window)
+{
+  GtkWidget *page = GTK_WIDGET (tailor_window_get_page (window, "data"));
+  const TailorDataset *before = tailor_session_get_dataset (window->session);
+  GtkWindow *dialog;
+  GtkWidget *button;
+
+  g_signal_emit_by_name (gtk_widget_get_template_child (page, G_OBJECT_TYPE (page), "options_row"),
+                         "activated");
+  tailor_test_wait_until (TAILOR_IS_IMPORT_DIALOG (dialog = tailor_test_find_dialog ()));
+  tailor_test_wait_until ((button = tailor_test_find (dialog, GTK_TYPE_BUTTON, "open_button"))
+                          && gtk_widget_get_sensitive (button));
+  tailor_test_pause (250);
+  meter_report ("import dialog", "", FALSE);
+
+  gtk_widget_activate_action (GTK_WIDGET (dialog), "import.role", "(uu)", 2, TAILOR_ROLE_LEFT_OUT);
+  tailor_test_pause (20);
+  tailor_test_wait_until (gtk_widget_get_sensitive (button));
+  gtk_widget_activate_action (GTK_WIDGET (dialog), "import.open", NULL);
+  tailor_test_wait_until (tailor_session_get_dataset (window->session) != before);
+  report_when_drawn (window, "import again", "");
+}
+
+static void
+measure_large_file (TailorWindow *window)
+{
+  g_autofree char *path =
+      tailor_test_write_responses ("large.csv", "model=2pl persons=500000 items=100");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  meter_begin ("A file of 100 MB");
+  tailor_window_open_file (window, file);
+  tailor_test_pause (50);
+  meter_stop (window);
+  meter_report ("open and stop", "", FALSE);
+
+  open_file (window, path);
+  measure_import_dialog (window);
+  tailor_window_show_page (window, "data");
+  tailor_test_pause (20);
+  report_when_drawn (window, "show and run", "data");
+  tailor_session_select (window->session, TAILOR_SELECTION_ITEM, 0);
+  gtk_widget_activate_action (GTK_WIDGET (tailor_window_get_page (window, "data")), "data.exclude",
+                              NULL);
+  tailor_test_pause (20);
+  report_when_drawn (window, "exclude an item", "data");
+  measure_project (window);
+}
+
+static void
+measure_stop (TailorWindow *window, const char *what, const char *page, const char *assignments)
+{
+  tailor_test_window_set (window, page, assignments);
+  for (guint i = 0; i < N_STOPS; i++)
+    {
+      activate (window, "win.run");
+      tailor_test_pause (20 + 50 * i * i);
+      meter_stop (window);
+    }
+  meter_report (what, page, FALSE);
+}
+
+static void
+measure_stops (TailorWindow *window)
+{
+  g_autofree char *path =
+      tailor_test_write_responses ("stop.csv", "model=3pl persons=100000 items=100");
+
+  meter_begin ("Stop, with 100 items");
+  open_file (window, path);
+  tailor_test_window_calibrate (window, TRUE);
+  measure_stop (window, "calibration, 100,000", "data", "model=3pl");
+  measure_stop (window, "band, 100,000", "efficiency", "bootstrap=5000");
+  measure_stop (window, "all methods, 100,000", "compare", "");
+  measure_stop (window, "tailor, 100,000", "run", "method=tailor");
+  tailor_session_set_simulated (window->session, TRUE);
+  measure_stop (window, "bayes, 300,000", "run", "model=3pl persons=300000 items=100 method=bayes");
+  measure_stop (window, "a million replications", "study", "replications=1000000");
+}
+
+/* Each batch opens a file and runs on every page, stopping half of the runs. The first fills
+ * caches. */
+static void
+measure_memory (TailorWindow *window)
+{
+  g_autofree char *path =
+      tailor_test_write_responses ("memory.csv", "model=2pl persons=600 items=30");
+  double megabytes[N_BATCHES];
+
+  tailor_test_window_set (window, "study", "replications=4");
+  tailor_test_window_set (window, "efficiency", "bootstrap=50");
+  g_print ("\nMegabytes in use after each %d runs:", N_RUNS);
+  for (int batch = 0; batch < N_BATCHES; batch++)
+    {
+      for (guint i = 0; i < N_RUNS; i++)
+        {
+          if (i % window->pages->len == 0)
+            tailor_test_window_open (window, path);
+          tailor_window_show_page (window, get_page_name (window, i));
+          activate (window, "win.run");
+          if (i / window->pages->len % 2 == 0)
+            activate (window, "win.stop");
+          tailor_test_window_wait (window);
+        }
+      tailor_test_pause (500);
+      megabytes[batch] = (double) (mallinfo2 ().uordblks + mallinfo2 ().hblkhd) / 1e6;
+      g_print (" %.1f", megabytes[batch]);
+    }
+  g_print ("%s\n", meter_judge (megabytes[N_BATCHES - 1] - megabytes[1] <= GROWTH_LIMIT_MB));
 }
 
 int
-main (void)
+main (int argc, char **argv)
 {
-  g_autofree char *path = find_responses ();
+  static const struct
+  {
+    const char *name;
+    TailorWindowFunc measure;
+  } parts[] = {
+    { "usual", measure_usual }, { "sizes", measure_sizes },   { "large-file", measure_large_file },
+    { "stop", measure_stops },  { "memory", measure_memory },
+  };
   TailorWindow *window;
-  GdkFrameClock *clock;
+
+  if (sched_getscheduler (0) != SCHED_OTHER)
+    {
+      g_printerr ("Jobs yield to the window by their niceness, which needs the usual scheduler.\n");
+      return EXIT_FAILURE;
+    }
 
   tailor_test_start_application ();
   window = tailor_test_window_new ();
-  clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
-  meter.frames = g_array_new (FALSE, FALSE, sizeof (double));
-  g_signal_connect (clock, "before-paint", before_paint_cb, NULL);
-  g_signal_connect (clock, "after-paint", after_paint_cb, NULL);
-  g_main_context_set_poll_func (NULL, timed_poll);
+  meter_start (window);
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (argc == 1 || g_strv_contains ((const char *const *) argv, parts[i].name))
+      parts[i].measure (window);
 
-  g_print ("%s, in milliseconds\n%-35s %8s %7s %7s %7s %7s\n", path, "", "stall", "in CPU",
-           "frames", "median", "95%");
-  reset_meter ();
-  tailor_test_window_open (window, path);
-  report ("open", "", FALSE);
-  measure_pages (window);
-  play (window, "run");
-  play (window, "supermatrix");
-  measure_project (window, "save and reopen");
-
-  g_print ("\n100,000 × 50, simulated\n");
-  tailor_session_set_simulated (window->session, TRUE);
-  tailor_test_window_run (window, "run",
-                          "model=2pl persons=100000 items=50 method=bayes length=15");
-  report ("run", "run", FALSE);
-  measure_project (window, "save and reopen");
-
-  g_print ("\n%-65s %6s %8s %7s\n", "Stop", "worst", "stall", "in CPU");
-  measure_stop (window, "run", "model=3pl persons=100000 items=100 method=tailor");
-  measure_stop (window, "run", "model=3pl persons=300000 items=100 method=bayes");
-  measure_stop (window, "compare", "model=3pl persons=50000 items=100");
-  measure_stop (window, "study", "replications=1000000");
-
-  measure_memory (window);
-
-  g_print ("\n%u missed the limits: stall %d, frame %d, Stop %d.\n", meter.n_missed, STALL_LIMIT_MS,
-           FRAME_LIMIT_MS, STOP_LIMIT_MS);
-
-  return meter.n_missed > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+  return meter_finish () ? EXIT_SUCCESS : EXIT_FAILURE;
 }
