@@ -63,7 +63,7 @@ struct _TailorRequest
   gpointer publish_data;
 };
 
-/* Sets up the locale, the translations and GSL. A program calls it first. */
+/* Sets up the locale, the translations, GSL and libgsf. A program calls it before any thread. */
 void tailor_init (void);
 
 /* Returns: (transfer none): every job, ending with NULL. */

@@ -94,6 +94,21 @@ test_workbook (void)
           "Row 7, column 2");
 }
 
+/* Takes over @bytes, and returns them with @member at odds with the checksum in the directory. */
+static GBytes *
+spoil_checksum (GBytes *bytes, const char *member)
+{
+  const gsize checksum_to_name = 30;
+  gsize size;
+  char *data = g_bytes_unref_to_data (bytes, &size);
+  char *directory = memmem (data, size, "PK\1\2", 4);
+  char *name = memmem (directory, data + size - directory, member, strlen (member));
+
+  *(name - checksum_to_name) ^= 1;
+
+  return g_bytes_new_take (data, size);
+}
+
 static void
 test_damaged_workbook (void)
 {
@@ -102,6 +117,8 @@ test_damaged_workbook (void)
   expect (cut_short (make_workbook (DATA_SHEET, ""), 100), NULL, NULL, "cut short");
   expect (make_workbook ("<row><c t='s'><v>2</v></c></row>", ""), "sheet=1", NULL, "damaged");
   expect (make_workbook ("<row r='4000000000'/>", ""), "sheet=1", NULL, "damaged");
+  expect (spoil_checksum (make_workbook (DATA_SHEET, ""), "xl/a.xml"), NULL, NULL, "damaged");
+  expect (spoil_checksum (make_workbook (DATA_SHEET, ""), "xl/s.xml"), NULL, NULL, "damaged");
   expect (make_workbook (spaces, ""), NULL, NULL, "over-compressed");
 }
 
@@ -173,6 +190,40 @@ test_statistical (void)
           "cut short");
   expect (cut_short (make_statistical (readstat_begin_writing_dta, 114, FALSE), 10), NULL, NULL,
           "cut short");
+}
+
+/* Stata's .a is labelled as wrong, which says nothing about the cell that is simply missing. */
+static void
+test_labelled_missing (void)
+{
+  static const char *const ids[] = { "P1", "P2", "P3" };
+  static const gint8 cells[][2] = { { 1, 0 }, { -1, 1 }, { 0, 0 } };
+  readstat_writer_t *writer = readstat_writer_init ();
+  readstat_label_set_t *labels = readstat_add_label_set (writer, READSTAT_TYPE_INT32, "marks");
+  readstat_variable_t *id = readstat_add_variable (writer, "id", READSTAT_TYPE_STRING, 8);
+  readstat_variable_t *items[] = { readstat_add_variable (writer, "Q1", READSTAT_TYPE_INT8, 0),
+                                   readstat_add_variable (writer, "Q2", READSTAT_TYPE_INT8, 0) };
+  GByteArray *bytes = g_byte_array_new ();
+
+  readstat_label_tagged_value (labels, 'a', "Wrong");
+  readstat_variable_set_label_set (items[0], labels);
+  readstat_set_data_writer (writer, append_cb);
+  g_assert_cmpint (readstat_begin_writing_dta (writer, bytes, 3), ==, READSTAT_OK);
+  for (gsize i = 0; i < 3; i++)
+    {
+      g_assert_cmpint (readstat_begin_row (writer), ==, READSTAT_OK);
+      readstat_insert_string_value (writer, id, ids[i]);
+      for (gsize j = 0; j < 2; j++)
+        if (cells[i][j] < 0)
+          readstat_insert_missing_value (writer, items[j]);
+        else
+          readstat_insert_int8_value (writer, items[j], cells[i][j]);
+      readstat_end_row (writer);
+    }
+  g_assert_cmpint (readstat_end_writing (writer), ==, READSTAT_OK);
+  readstat_writer_free (writer);
+
+  expect (g_byte_array_free_to_bytes (bytes), NULL, CLEAN, NULL);
 }
 
 static GBytes *
@@ -373,6 +424,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/Tailor/Containers/labelled-missing", test_labelled_missing);
   g_test_add_func ("/Tailor/Containers/workbook", test_workbook);
   g_test_add_func ("/Tailor/Containers/damaged-workbook", test_damaged_workbook);
   g_test_add_func ("/Tailor/Containers/statistical", test_statistical);

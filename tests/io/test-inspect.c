@@ -2,25 +2,13 @@
 #include "core/tailor-statistics.h"
 #include "tailor-testing.h"
 
-static TailorResult *
-inspect (const TailorAnswers *answers)
-{
-  g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "test");
-  g_autoptr (TailorRequest) request = tailor_request_new (tailor_job_find ("inspect"));
-
-  dataset->answers = tailor_answers_ref (answers);
-  tailor_request_add_input (request, dataset);
-
-  return tailor_request_run (request, NULL, NULL);
-}
-
 static void
 test_worked_example (void)
 {
   /* The shares right are .8, .6 and .4, and the scores' variance is .96. The one Guttman error is
    * the last person's, where independence would give .6 + .4 + .8. */
   g_autoptr (TailorAnswers) answers = tailor_test_answers ("111 110 110 000 101");
-  g_autoptr (TailorResult) result = inspect (answers);
+  g_autoptr (TailorResult) result = tailor_test_run_job ("inspect", answers, "");
 
   g_assert_cmpfloat_with_epsilon (tailor_result_get_value (result, "kr20"), 1.5 * (1 - 0.64 / 0.96),
                                   1e-12);
@@ -100,7 +88,7 @@ static void
 test_errorless (void)
 {
   g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=guttman persons=70 items=70", 1);
-  g_autoptr (TailorResult) result = inspect (cohort->answers);
+  g_autoptr (TailorResult) result = tailor_test_run_job ("inspect", cohort->answers, "");
 
   g_assert_cmpfloat (tailor_result_get_value (result, "loevinger_h"), ==, 1);
   g_assert_cmpfloat (tailor_result_get_value (result, "guttman_errors"), ==, 0);
@@ -119,7 +107,7 @@ test_notes (void)
       tailor_answers_set (cohort->answers, i, 2, TAILOR_RIGHT);
       tailor_answers_set (cohort->answers, i, 6, -tailor_answers_get (cohort->answers, i, 6));
     }
-  result = inspect (cohort->answers);
+  result = tailor_test_run_job ("inspect", cohort->answers, "");
 
   g_assert_cmpuint (result->notes->len, ==, 2);
   g_assert_nonnull (strstr (result->notes->pdata[0], "“I3” is constant"));
@@ -135,7 +123,7 @@ test_degenerate (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (TailorAnswers) answers = tailor_test_answers (cases[i]);
-      g_autoptr (TailorResult) result = inspect (answers);
+      g_autoptr (TailorResult) result = tailor_test_run_job ("inspect", answers, "");
 
       g_assert_true (isnan (tailor_result_get_value (result, "kr20")));
       g_assert_nonnull (strstr (result->sentence, "to judge"));

@@ -7,6 +7,7 @@
 #include "io/tailor-file.h"
 #include "io/tailor-number.h"
 #include "io/tailor-table-writer.h"
+#include "tailor-testing.h"
 
 static void
 test_number_examples (void)
@@ -133,27 +134,20 @@ assert_holds (const char *path, const char *expected)
   g_assert_cmpstr (text, ==, expected);
 }
 
+/* So that no draft was left behind. */
 static void
-enter_scratch_folder (char **folder, gconstpointer data)
+assert_n_files (guint expected)
 {
-  *folder = g_dir_make_tmp ("tailor-XXXXXX", NULL);
-  g_assert_no_errno (g_chdir (*folder));
-}
+  g_autoptr (GDir) listing = g_dir_open (".", 0, NULL);
+  guint n = 0;
 
-/* The folder can be removed only if no draft was left in it. */
-static void
-leave_scratch_folder (char **folder, gconstpointer data)
-{
-  for (const char *const *name = (const char *const[]){ "a", "twin", "link", "target", NULL };
-       *name != NULL; name++)
-    g_unlink (*name);
-  g_assert_no_errno (g_chdir ("/"));
-  g_assert_no_errno (g_rmdir (*folder));
-  g_free (*folder);
+  while (g_dir_read_name (listing) != NULL)
+    n++;
+  g_assert_cmpuint (n, ==, expected);
 }
 
 static void
-test_failed_write (char **folder, gconstpointer data)
+test_failed_write (void)
 {
   pid_t child;
 
@@ -171,10 +165,11 @@ test_failed_write (char **folder, gconstpointer data)
 
   g_assert_false (save ("/dev/full", "new"));
   g_assert_false (save ("absent/a", "new"));
+  assert_n_files (2);
 }
 
 static void
-test_links_and_modes (char **folder, gconstpointer data)
+test_links_and_modes (void)
 {
   struct stat status;
 
@@ -187,6 +182,7 @@ test_links_and_modes (char **folder, gconstpointer data)
   g_assert_true (g_file_test ("link", G_FILE_TEST_IS_SYMLINK));
   g_assert_no_errno (stat ("target", &status));
   g_assert_cmpint (status.st_mode & 0777, ==, 0640);
+  assert_n_files (2);
 }
 
 int
@@ -196,10 +192,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Number/examples", test_number_examples);
   g_test_add_func ("/Tailor/Number/round-trip", test_number_round_trip);
   g_test_add_func ("/Tailor/TableWriter/formats", test_table_formats);
-  g_test_add ("/Tailor/File/failed-write", char *, NULL, enter_scratch_folder, test_failed_write,
-              leave_scratch_folder);
-  g_test_add ("/Tailor/File/links-and-modes", char *, NULL, enter_scratch_folder,
-              test_links_and_modes, leave_scratch_folder);
+  tailor_test_add_in_folder ("/Tailor/File/failed-write", test_failed_write);
+  tailor_test_add_in_folder ("/Tailor/File/links-and-modes", test_links_and_modes);
 
   return g_test_run ();
 }

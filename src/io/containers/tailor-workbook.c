@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <gsf/gsf.h>
+#include <zlib.h>
 
 #include "core/tailor-labels.h"
 #include "io/tailor-reading.h"
@@ -16,15 +17,19 @@
 #define MAX_SHEETS 1000
 #define MAX_SHEET_ROWS (1 << 20)
 #define MAX_SHEET_COLUMNS (1 << 14)
+/* A member's entry in a zip archive's directory: how it starts, and where its CRC-32 stands. */
+#define ENTRY_SIGNATURE "PK\1\2"
+#define ENTRY_CHECKSUM 16
 
 struct _TailorWorkbook
 {
   GBytes *bytes;
   GsfInfile *archive;
   TailorContext *context;
-  GHashTable *targets; /* A relationship's id → the path of a worksheet. */
-  char *shared_path;   /* (nullable) */
-  GPtrArray *names;    /* Ends with NULL. */
+  GHashTable *checksums; /* The set of the members' CRC-32s. */
+  GHashTable *targets;   /* A relationship's id → the path of a worksheet. */
+  char *shared_path;     /* (nullable) */
+  GPtrArray *names;      /* Ends with NULL. */
   GPtrArray *paths;
   TailorLabels *shared;
   gsize shared_bytes;
@@ -149,10 +154,27 @@ open_member (const TailorWorkbook *self, const char *path)
   return input;
 }
 
+/* libgsf neither checks these nor hands them out, and a damaged member often unpacks to sound XML
+ * with other digits in it. */
+static GHashTable *
+list_checksums (GBytes *bytes)
+{
+  GHashTable *checksums = g_hash_table_new (NULL, NULL);
+  const guint8 *at = g_bytes_get_data (bytes, NULL);
+  const guint8 *end = at + g_bytes_get_size (bytes);
+
+  for (; (at = memmem (at, end - at, ENTRY_SIGNATURE, strlen (ENTRY_SIGNATURE))) != NULL; at++)
+    if ((gsize) (end - at) >= ENTRY_CHECKSUM + sizeof (guint32))
+      g_hash_table_add (checksums, GUINT_TO_POINTER (GSF_LE_GET_GUINT32 (at + ENTRY_CHECKSUM)));
+
+  return checksums;
+}
+
 static gboolean
 feed (Part *self, GsfInput *input, GMarkupParseContext *markup, GError **error)
 {
   const gsf_off_t size = gsf_input_size (input);
+  guint32 checksum = 0;
 
   if (size > ALWAYS_UNPACKED_BYTES
       && (gsize) size / MAX_COMPRESSION > g_bytes_get_size (self->workbook->bytes))
@@ -173,6 +195,7 @@ feed (Part *self, GsfInput *input, GMarkupParseContext *markup, GError **error)
       if (data == NULL || self->bytes_in_element > MAX_ELEMENT_BYTES
           || !g_markup_parse_context_parse (markup, data + mark, n - mark, NULL))
         return refuse_damaged (error);
+      checksum = crc32_z (checksum, (const guint8 *) data, n);
       if (!tailor_context_check (self->workbook->context, error)
           || (self->grid != NULL && !tailor_grid_check (self->grid, error)))
         return FALSE;
@@ -180,7 +203,9 @@ feed (Part *self, GsfInput *input, GMarkupParseContext *markup, GError **error)
         tailor_context_report (self->workbook->context, (double) done / size, NULL);
     }
 
-  return g_markup_parse_context_end_parse (markup, NULL) || refuse_damaged (error);
+  return (g_hash_table_contains (self->workbook->checksums, GUINT_TO_POINTER (checksum))
+          && g_markup_parse_context_end_parse (markup, NULL))
+         || refuse_damaged (error);
 }
 
 static gboolean
@@ -336,6 +361,7 @@ tailor_workbook_open (GBytes *bytes, TailorContext *context, GError **error)
 
   self->bytes = g_bytes_ref (bytes);
   self->context = context;
+  self->checksums = list_checksums (bytes);
   self->targets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->paths = g_ptr_array_new ();
@@ -362,6 +388,7 @@ tailor_workbook_free (TailorWorkbook *self)
 {
   g_clear_object (&self->archive);
   g_bytes_unref (self->bytes);
+  g_hash_table_unref (self->checksums);
   g_hash_table_unref (self->targets);
   g_free (self->shared_path);
   g_ptr_array_unref (self->names);
