@@ -97,6 +97,14 @@ show_stored (TailorSettingRow *self)
 }
 
 static void
+name_control (TailorSettingRow *self, GtkWidget *control)
+{
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
+                                  self->title, NULL, GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
+                                  self->help, NULL, -1);
+}
+
+static void
 place_control (TailorSettingRow *self, GtkWidget *control, gboolean beside_title)
 {
   self->control = control;
@@ -107,9 +115,7 @@ place_control (TailorSettingRow *self, GtkWidget *control, gboolean beside_title
     gtk_box_insert_child_after (GTK_BOX (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (self))),
                                 control, GTK_WIDGET (self->line));
 
-  gtk_accessible_update_relation (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
-                                  self->title, NULL, GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
-                                  self->help, NULL, -1);
+  name_control (self, control);
 }
 
 static void
@@ -195,6 +201,8 @@ build_drop_down (TailorSettingRow *self)
   gtk_drop_down_set_factory (drop_down, factory);
 
   place_control (self, GTK_WIDGET (drop_down), FALSE);
+  /* The focus goes to the button inside, which GTK 4.8 leaves without a name. */
+  name_control (self, gtk_widget_get_first_child (self->control));
   g_signal_connect_swapped (drop_down, "notify::selected", G_CALLBACK (chosen_cb), self);
 }
 

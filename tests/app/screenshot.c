@@ -131,6 +131,7 @@ main (int argc, char **argv)
 {
   TailorWindow *window;
 
+  g_set_prgname ("tailor");
   tailor_test_start_application ();
   window = tailor_test_window_new ();
 

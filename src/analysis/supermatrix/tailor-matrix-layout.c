@@ -99,7 +99,7 @@ tailor_matrix_layout_init (TailorMatrixLayout *self,
   self->room[TAILOR_MATRIX_ROWS] = (TailorExtent){ margin, margin + down };
   fit_cells (self, MIN (across, down) - get_gap (self));
   self->low = theme->screen && height < LOW_HEIGHT * self->em && down < across
-              && get_smaller (self->fitting) < self->em / 2;
+              && get_smaller (self->fitting) < self->em;
   if (self->low)
     fit_cells (self, MIN (across, down + margin - self->label_room) - get_gap (self));
   tailor_matrix_layout_set_viewport (self, &(TailorViewport){ 0 });

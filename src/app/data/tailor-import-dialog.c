@@ -98,12 +98,10 @@ offer_answers (TailorImportDialog *self, const char *question)
                           gtk_flow_box_get_child_at_index (self->answers, 0) != NULL);
 }
 
-/* Messages name the command line's options in brackets, which have controls here. */
 static void
 set_message (GtkLabel *label, const char *message)
 {
-  g_autoptr (GRegex) options = g_regex_new (" \\(--[^)]*\\)", 0, 0, NULL);
-  g_autofree char *plain = g_regex_replace_literal (options, message, -1, 0, "", 0, NULL);
+  g_autofree char *plain = tailor_message_drop_options (message);
 
   gtk_label_set_text (label, plain);
 }

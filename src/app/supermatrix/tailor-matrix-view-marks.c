@@ -138,7 +138,7 @@ paint_scroll_bars (cairo_t *cr, const TailorMatrixLayout *layout)
       const double edge = layout->area[!axis].end + 1;
       double start;
 
-      if (shown >= layout->length)
+      if (shown >= layout->length || tailor_matrix_layout_is_whole (layout))
         continue;
       start = layout->area[axis].start
               + (shown - size) * layout->viewport.scroll[axis] / (layout->length - shown);
