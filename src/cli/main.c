@@ -140,6 +140,10 @@ run (TailorInvocation *invocation, GError **error)
     print_notes (tailor_request_get_input (request, i)->notes, result->notes);
   print_notes (result->notes, NULL);
 
+  /* What was finished before an interruption is written in full. */
+  if (!tailor_context_is_cancelled (context))
+    invocation->stop_writing = tailor_context_get_cancellable (context);
+
   return tailor_deliver (invocation, result, error) && tailor_context_check (context, error);
 }
 

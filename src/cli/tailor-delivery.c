@@ -140,7 +140,8 @@ write_plot (const TailorInvocation *invocation,
   const TailorExportOptions options = tailor_export_options_read (invocation->general);
   const TailorFigure *figure = choose_figure (invocation, result, error);
 
-  return figure != NULL && tailor_figure_export (figure, file, &options, NULL, error);
+  return figure != NULL
+         && tailor_figure_export (figure, file, &options, invocation->stop_writing, error);
 }
 
 static gboolean
@@ -168,7 +169,8 @@ write_csv (const TailorInvocation *invocation,
   else if ((figure = choose_figure (invocation, result, error)) != NULL)
     table = numbers = tailor_figure_to_table (figure);
 
-  return table != NULL && tailor_file_write (file, write_table_cb, table, NULL, error);
+  return table != NULL
+         && tailor_file_write (file, write_table_cb, table, invocation->stop_writing, error);
 }
 
 static gboolean
@@ -177,7 +179,8 @@ write_project (const TailorInvocation *invocation,
                GFile *file,
                GError **error)
 {
-  return tailor_project_save_result (invocation->request, result, file, NULL, error);
+  return tailor_project_save_result (invocation->request, result, file, invocation->stop_writing,
+                                     error);
 }
 
 static gboolean
@@ -190,11 +193,12 @@ write_report (const TailorInvocation *invocation,
 
   g_ptr_array_add (results, (gpointer) result);
 
-  return tailor_file_write (file, tailor_report_write, results, NULL, error);
+  return tailor_file_write (file, tailor_report_write, results, invocation->stop_writing, error);
 }
 
 static gboolean
-write_output (const TailorOutput *output,
+write_output (const TailorInvocation *invocation,
+              const TailorOutput *output,
               const TailorResult *result,
               const char *path,
               GError **error)
@@ -202,7 +206,7 @@ write_output (const TailorOutput *output,
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   if (output->available == NULL || output->available (result))
-    return tailor_file_write (file, output->write, result, NULL, error);
+    return tailor_file_write (file, output->write, result, invocation->stop_writing, error);
 
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("This result has nothing for --%s."),
                output->name);
@@ -227,7 +231,7 @@ write_files (const TailorInvocation *invocation, const TailorResult *result, GEr
     {
       const char *path = g_hash_table_lookup (invocation->outputs, output);
 
-      if (path != NULL && !write_output (output, result, path, error))
+      if (path != NULL && !write_output (invocation, output, result, path, error))
         return FALSE;
     }
 
@@ -259,7 +263,7 @@ print (const TailorInvocation *invocation, const TailorResult *result, GError **
 
   return table != NULL
          && tailor_table_write (table, tailor_settings_get_choice (general, "table-format"), stream,
-                                NULL, error);
+                                invocation->stop_writing, error);
 }
 
 gboolean

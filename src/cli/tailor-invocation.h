@@ -11,7 +11,8 @@ typedef struct
   TailorSettings *general; /* Threads, and what to print and write. */
   GHashTable *outputs;     /* From TailorOutput to its path. */
   GStrv operands;
-  char *help; /* (nullable): to be printed in place of running. */
+  GCancellable *stop_writing; /* (nullable) (unowned) */
+  char *help;                 /* (nullable): to be printed in place of running. */
 } TailorInvocation;
 
 /* @arguments start with the command. Fails with TAILOR_ERROR_USAGE. */
