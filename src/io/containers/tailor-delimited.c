@@ -21,7 +21,9 @@ typedef struct
   TailorGrid *grid;
   gsize cells_at_return; /* The cells read when a carriage return last ended a row. */
   struct csv_parser parser;
-  gboolean padded; /* Runs of spaces separate, so there are no empty cells. */
+  gboolean padded;      /* Runs of spaces separate, so there are no empty cells. */
+  gboolean stray_quote; /* The current cell has a quotation mark out of place. */
+  gsize runaway_row;    /* From 1: the first in which such a cell ran past its line, or 0. */
   TailorShortCells short_cells;
 } Parse;
 
@@ -121,8 +123,16 @@ has_single_spaces (const char *head, gsize size)
 static void
 cell_cb (void *text, size_t length, void *user_data)
 {
-  if (text != NULL)
-    tailor_grid_add (((Parse *) user_data)->grid, text, length);
+  Parse *parse = user_data;
+
+  if (text == NULL)
+    return;
+
+  if (G_UNLIKELY (parse->stray_quote) && parse->runaway_row == 0
+      && (memchr (text, '\n', length) != NULL || memchr (text, '\r', length) != NULL))
+    parse->runaway_row = parse->grid->n_rows + 1;
+  parse->stray_quote = FALSE;
+  tailor_grid_add (parse->grid, text, length);
 }
 
 static void
@@ -136,19 +146,35 @@ row_cb (int terminator, void *user_data)
 }
 
 static gboolean
-refuse_open_quote (const TailorGrid *grid, GError **error)
+refuse_open_quote (const Parse *self, GError **error)
 {
   return tailor_input_error (
       error,
       _ ("Row %zu has a quotation mark that is never closed, or a cell of over a megabyte. Mend "
          "it, or export the file again if it was cut short."),
-      grid->n_rows + 1);
+      self->runaway_row > 0 ? self->runaway_row : self->grid->n_rows + 1);
 }
 
+/* A stray quotation mark is harmless within a line. But after "Tommy" Lee, libcsv's lenient mode
+ * takes the cell for still open, and swallows rows up to the next mark. So it is kept strict, to
+ * find such marks, and is lenient for one byte at a time. */
 static gboolean
 parse_bytes (Parse *self, const char *at, const char *end)
 {
-  return csv_parse (&self->parser, at, end - at, cell_cb, row_cb, self) == (gsize) (end - at);
+  struct csv_parser *parser = &self->parser;
+
+  while ((at += csv_parse (parser, at, end - at, cell_cb, row_cb, self)) < end)
+    {
+      const int options = csv_get_opts (parser);
+
+      self->stray_quote = TRUE;
+      csv_set_opts (parser, options & ~CSV_STRICT);
+      if (csv_parse (parser, at++, 1, cell_cb, row_cb, self) != 1)
+        return FALSE;
+      csv_set_opts (parser, options);
+    }
+
+  return self->runaway_row == 0;
 }
 
 /* The short cut may start wherever libcsv has just taken a separator for the end of a cell. */
@@ -194,7 +220,7 @@ feed (Parse *self,
       const char *data = g_buffered_input_stream_peek_buffer (stream, &n);
 
       if (!parse_chunk (self, data, data + n) || csv_get_buffer_size (parser) > MAX_CELL_BYTES)
-        return refuse_open_quote (grid, error);
+        return refuse_open_quote (self, error);
       if (!tailor_grid_check (grid, error) || !tailor_context_check (context, error))
         return FALSE;
       tailor_context_report (context, size > 0 ? PARSING_SHARE * MIN ((double) done / size, 1) : -1,
@@ -206,11 +232,8 @@ feed (Parse *self,
   if (n_read < 0)
     return FALSE;
 
-  /* A stray quotation mark inside a cell is harmless; one that swallows the rest of the file is
-   * not. */
-  csv_set_opts (parser, csv_get_opts (parser) | CSV_STRICT | CSV_STRICT_FINI);
-  if (csv_fini (parser, cell_cb, row_cb, self) != 0)
-    return refuse_open_quote (grid, error);
+  if (csv_fini (parser, cell_cb, row_cb, self) != 0 || self->runaway_row > 0)
+    return refuse_open_quote (self, error);
 
   return tailor_grid_check (grid, error);
 }
@@ -232,7 +255,8 @@ tailor_delimited_read (GBufferedInputStream *stream,
   parse->grid = grid;
   parse->cells_at_return = G_MAXSIZE;
   parse->padded = separator == TAILOR_SEPARATOR_SPACES && !has_single_spaces (head, n);
-  csv_init (&parse->parser, CSV_REPALL_NL | (parse->padded ? CSV_EMPTY_IS_NULL : 0));
+  csv_init (&parse->parser,
+            CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | (parse->padded ? CSV_EMPTY_IS_NULL : 0));
   csv_set_delim (&parse->parser, separator_bytes[separator]);
   csv_set_blk_size (&parse->parser, MAX_CELL_BYTES / 16);
   done = feed (parse, stream, size, reading->context, error);
