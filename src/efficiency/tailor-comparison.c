@@ -18,7 +18,7 @@ tailor_comparison_new (void)
 void
 tailor_comparison_free (TailorComparison *self)
 {
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       TailorForm *form = &self->forms[side];
 
@@ -146,7 +146,7 @@ lay_out (TailorComparison *self)
   const TailorForm *y = &self->forms[TAILOR_Y];
   gsize n_columns = 0;
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       TailorForm *form = &self->forms[side];
       const gboolean second = form != y && y->answers != NULL;
@@ -215,7 +215,7 @@ tailor_comparison_pool (TailorComparison *self, GError **error)
       pour (self->pool, &self->forms[TAILOR_Y]);
       pour (self->pool, &self->forms[TAILOR_X]);
       self->kinds = g_new0 (gint8, n_columns);
-      for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
         for (gsize j = 0; j < self->forms[side].answers->n_items; j++)
           self->kinds[self->forms[side].columns[j]] += side == TAILOR_Y ? 1 : -1;
     }
@@ -228,7 +228,7 @@ tailor_comparison_pool (TailorComparison *self, GError **error)
       memset (self->memberships, 1, y->n_persons);
     }
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (self->forms[side].items == NULL)
       self->forms[side].items = tailor_form_choose (&self->forms[side], weights, &self->seed);
   if (y != NULL && x != NULL)
@@ -242,7 +242,7 @@ tailor_comparison_fill (TailorComparison *self, TailorContext *context, GError *
 {
   const TailorForm *y = &self->forms[TAILOR_Y];
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       TailorForm *form = &self->forms[side];
 

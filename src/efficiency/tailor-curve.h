@@ -12,17 +12,17 @@ typedef enum
   TAILOR_Y,
   TAILOR_X,
   TAILOR_SIDES,
-} TailorSide;
+} TailorTestSide;
 
 /* The letter by which a test goes in every language. */
 static inline const char *
-tailor_side_get_name (TailorSide side)
+tailor_side_get_name (TailorTestSide side)
 {
   return side == TAILOR_Y ? "Y" : "X";
 }
 
-static inline TailorSide
-tailor_side_get_other (TailorSide side)
+static inline TailorTestSide
+tailor_side_get_other (TailorTestSide side)
 {
   return side == TAILOR_Y ? TAILOR_X : TAILOR_Y;
 }

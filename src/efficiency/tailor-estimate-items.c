@@ -12,9 +12,9 @@
 /* Puts the bank of @side on the scale of the other, by giving their common items the same mean
  * difficulty and the same geometric mean slope. */
 static void
-link_banks (TailorBank *const *banks, TailorSide side, const GArray *common)
+link_banks (TailorBank *const *banks, TailorTestSide side, const GArray *common)
 {
-  const TailorSide other = tailor_side_get_other (side);
+  const TailorTestSide other = tailor_side_get_other (side);
   TailorMoments ratios = { 0 };
   TailorMoments difficulties[TAILOR_SIDES] = { 0 };
   double stretch;
@@ -50,7 +50,7 @@ gather_banks (const TailorComparison *comparison,
               const TailorCalibration *calibration,
               TailorBank **banks)
 {
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorForm *form = &comparison->forms[side];
 
@@ -80,14 +80,14 @@ gather_tests (TailorEstimate *self,
   TailorBank *banks[TAILOR_SIDES] = { NULL };
 
   gather_banks (self->comparison, calibration, banks);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (banks[side] != NULL)
       {
         tests[side] = tailor_bank_select (banks[side], items[side], forms[side].subset.n_items);
         tailor_bank_unref (banks[side]);
       }
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (tailor_subset_is_standard (&forms[side].subset))
       {
         if (settle)
@@ -118,7 +118,7 @@ get_curve (TailorEstimate *self,
       curve->ability[i] = calibration != NULL
                               ? tailor_calibration_get_quantile (calibration, 0, share)
                               : gsl_cdf_ugaussian_Pinv (share);
-      for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
         {
           const TailorInformation at =
               tailor_information_at (tests[side], NULL, 0, curve->ability[i]);
@@ -131,7 +131,7 @@ get_curve (TailorEstimate *self,
       curve->log_re[i] = log (curve->information[TAILOR_Y][i] / curve->information[TAILOR_X][i]);
     }
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     tailor_bank_unref (tests[side]);
 }
 
@@ -186,7 +186,7 @@ loosen_slopes (TailorBank *bank, const TailorCalibration *origin, TailorRandom *
 static gboolean
 check_reliabilities (const TailorEstimate *self, GError **error)
 {
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       TailorMoments scores = { 0 };
       double errors = 0;

@@ -19,4 +19,4 @@ gboolean tailor_estimate_by_items (TailorEstimate *self,
                                    GError **error);
 
 /* Fails with TAILOR_ERROR_UNSUPPORTED where a test is too unreliable to have a curve. */
-gboolean tailor_check_reliability (double reliability, TailorSide side, GError **error);
+gboolean tailor_check_reliability (double reliability, TailorTestSide side, GError **error);

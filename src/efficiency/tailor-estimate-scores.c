@@ -14,7 +14,7 @@
  */
 static TailorScores *
 gather_scores (const TailorEstimate *self,
-               TailorSide side,
+               TailorTestSide side,
                const GArray *folds,
                TailorRandom *random)
 {
@@ -84,7 +84,7 @@ tailor_estimate_by_scores (TailorEstimate *self,
   g_autoptr (GArray) folds = tailor_folds_new (self->comparison, weights, N_FOLDS);
   gboolean lacks_k;
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       double reliability;
 
@@ -117,14 +117,14 @@ tailor_estimate_by_scores (TailorEstimate *self,
 
 /* The efficiency of a test rises with its k, so the ends of the range have one k high, one low. */
 static void
-get_extreme (const TailorEstimate *self, TailorSide favoured, double *log_re)
+get_extreme (const TailorEstimate *self, TailorTestSide favoured, double *log_re)
 {
   g_autoptr (TailorEstimate) trial = g_new0 (TailorEstimate, 1);
   TailorCurve curve;
 
   trial->comparison = self->comparison;
   trial->estimator = self->estimator;
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       TailorScores *scores = trial->scores[side] = tailor_scores_copy (self->scores[side]);
 

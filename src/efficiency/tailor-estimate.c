@@ -14,7 +14,7 @@
 #define MAX_RATIO 1000
 
 static gboolean
-check_size (const TailorForm *form, TailorSide side, TailorEstimator estimator, GError **error)
+check_size (const TailorForm *form, TailorTestSide side, TailorEstimator estimator, GError **error)
 {
   const guint least = estimator == TAILOR_ESTIMATOR_ITEMS ? MIN_CALIBRATED_ITEMS : MIN_SCORED_ITEMS;
   const double n_persons = tailor_form_get_n_persons (form);
@@ -56,7 +56,7 @@ tailor_estimate_check_size (const TailorComparison *comparison,
 }
 
 gboolean
-tailor_check_reliability (double reliability, TailorSide side, GError **error)
+tailor_check_reliability (double reliability, TailorTestSide side, GError **error)
 {
   if (reliability > MIN_RELIABILITY)
     return TRUE;
@@ -71,7 +71,7 @@ tailor_check_reliability (double reliability, TailorSide side, GError **error)
 }
 
 static gboolean
-is_supported (const TailorEstimate *self, TailorSide side, gsize i)
+is_supported (const TailorEstimate *self, TailorTestSide side, gsize i)
 {
   const TailorForm *form = &self->comparison->forms[side];
   const double *scores = self->curve.true_score[side];
@@ -131,7 +131,7 @@ tailor_estimate_new (const TailorComparison *comparison,
 void
 tailor_estimate_free (TailorEstimate *self)
 {
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     tailor_scores_free (self->scores[side]);
   tailor_true_scores_free (self->fit);
   g_clear_pointer (&self->calibration, tailor_calibration_free);

@@ -6,14 +6,14 @@ clear_fold (gpointer data)
   TailorFold *fold = data;
 
   g_free (fold->weights);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     g_free (fold->items[side]);
 }
 
 static void
 add_fold (GArray *folds, const TailorComparison *comparison, TailorFold fold, const double *others)
 {
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     fold.items[side] = tailor_form_choose (&comparison->forms[side], others, &comparison->seed);
   g_array_append_val (folds, fold);
 }

@@ -38,7 +38,7 @@ tailor_quick_get_curve (TailorScores *const *scores, TailorCurve *curve)
   double log_information[TAILOR_SIDES][TAILOR_PERCENTILES];
 
   tailor_curve_clear (curve);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const gsize n = scores[side]->n_items;
       g_autofree double *shares = tailor_quick_smooth (scores[side]);

@@ -14,7 +14,7 @@ tailor_true_scores_get_curve (const TailorTrueScores *self, TailorCurve *curve)
     {
       double log_information[TAILOR_SIDES];
 
-      for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
         {
           const Test *test = &self->tests[side];
           const double zeta = tailor_curve_interpolate (test->zeta, TAILOR_NODES, places[i]);
@@ -44,19 +44,19 @@ average (const TailorTrueScores *self, const double *values)
 }
 
 double
-tailor_true_scores_get_log_slope (const TailorTrueScores *self, TailorSide side)
+tailor_true_scores_get_log_slope (const TailorTrueScores *self, TailorTestSide side)
 {
   return average (self, self->tests[side].log_slope);
 }
 
 double
-tailor_true_scores_get_earned (const TailorTrueScores *self, TailorSide side)
+tailor_true_scores_get_earned (const TailorTrueScores *self, TailorTestSide side)
 {
   return 1 - self->tests[side].floor / average (self, self->tests[side].zeta);
 }
 
 double
-tailor_true_scores_get_fitted (const TailorTrueScores *self, TailorSide side, gsize score)
+tailor_true_scores_get_fitted (const TailorTrueScores *self, TailorTestSide side, gsize score)
 {
   const Test *test = &self->tests[side];
   TailorNodeValues density;

@@ -153,7 +153,7 @@ update_population (TailorTrueScores *self, Search *search)
 
 /* ζ = c + (1 - c) logistic (f), where ln f' is a weighted sum of the prior's terms. */
 static void
-update_test (TailorTrueScores *self, Search *search, TailorSide side)
+update_test (TailorTrueScores *self, Search *search, TailorTestSide side)
 {
   const Prior *prior = &self->priors[side];
   const double *own = self->parameters + OWN (side);
@@ -196,7 +196,7 @@ update_test (TailorTrueScores *self, Search *search, TailorSide side)
 
 /* Returns minus the log-likelihood of one test's scores, and fills in its cells from @first on. */
 static double
-compare_scores (TailorTrueScores *self, Search *search, TailorSide side, gsize first)
+compare_scores (TailorTrueScores *self, Search *search, TailorTestSide side, gsize first)
 {
   const TailorScores *scores = search->scores[side];
   const gsize n = scores->n_items + 1;
@@ -240,7 +240,7 @@ evaluate (TailorTrueScores *self, Search *search)
   gsize first = 0;
 
   update_population (self, search);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       update_test (self, search, side);
       loss += compare_scores (self, search, side, first);
@@ -329,7 +329,7 @@ search_mode (TailorTrueScores *self,
 
   search->compound = TAILOR_KERNEL_SELECT (tailor_compound, isa);
   search->multiply = TAILOR_KERNEL_SELECT (tailor_row_products, isa);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       self->tests[side].n_items = scores[side]->n_items;
       self->tests[side].k = scores[side]->k;
@@ -340,7 +340,7 @@ search_mode (TailorTrueScores *self,
   search->centre = centre;
   climb (self, search, tolerance);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     tailor_scores_free (search->scores[side]);
   g_free (search);
 }
@@ -376,7 +376,7 @@ distort (TailorTrueScores *self, double overlap, TailorRandom *random)
   double weights[TAILOR_SIDES][N_HUMPS];
 
   draw_pairs (weights[TAILOR_Y], weights[TAILOR_X], N_HUMPS, overlap, random);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       Test *test = &self->tests[side];
 

@@ -31,10 +31,11 @@ void tailor_true_scores_free (TailorTrueScores *self);
 /* Formulas 13, 16 and 18 at each percentile. */
 void tailor_true_scores_get_curve (const TailorTrueScores *self, TailorCurve *curve);
 /* The logarithm of the slope of one test's curve, as a logit, averaged over the population. */
-double tailor_true_scores_get_log_slope (const TailorTrueScores *self, TailorSide side);
+double tailor_true_scores_get_log_slope (const TailorTrueScores *self, TailorTestSide side);
 /* The share of its mean true score that lies above the guessing floor. */
-double tailor_true_scores_get_earned (const TailorTrueScores *self, TailorSide side);
+double tailor_true_scores_get_earned (const TailorTrueScores *self, TailorTestSide side);
 /* The fitted share of persons at @score of one test. */
-double tailor_true_scores_get_fitted (const TailorTrueScores *self, TailorSide side, gsize score);
+double
+tailor_true_scores_get_fitted (const TailorTrueScores *self, TailorTestSide side, gsize score);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorTrueScores, tailor_true_scores_free)

@@ -65,11 +65,11 @@ tailor_unknown_k_infer (TailorScores *const *scores,
 
       total += weight;
       pull = random != NULL ? tailor_random_uniform (random) * total <= weight : weight / total;
-      for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
         chosen[side] += pull * (shares[side] - chosen[side]);
     }
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (isnan (scores[side]->item_variance))
       scores[side]->k = chosen[side] * earned[side] * scores[side]->n_items / 2;
 }

@@ -122,9 +122,9 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_test_start_application ();
-  g_test_add_func ("/App/EfficiencyPage/example", test_example);
-  g_test_add_func ("/App/EfficiencyPage/ticks", test_ticks);
-  g_test_add_func ("/App/EfficiencyPage/questions", test_questions);
+  g_test_add_func ("/Tailor/EfficiencyPage/example", test_example);
+  g_test_add_func ("/Tailor/EfficiencyPage/ticks", test_ticks);
+  g_test_add_func ("/Tailor/EfficiencyPage/questions", test_questions);
 
   return g_test_run ();
 }

@@ -170,13 +170,13 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, NULL);
   tailor_test_start_application ();
-  g_test_add ("/SupermatrixPage/follows-rounds", Fixture, small, set_up, test_follows_rounds,
+  g_test_add ("/Tailor/SupermatrixPage/follows-rounds", Fixture, small, set_up, test_follows_rounds,
               tear_down);
-  g_test_add ("/SupermatrixPage/click-and-keys", Fixture, small, set_up, test_click_and_keys,
+  g_test_add ("/Tailor/SupermatrixPage/click-and-keys", Fixture, small, set_up, test_click_and_keys,
               tear_down);
-  g_test_add ("/SupermatrixPage/find-and-zoom", Fixture, "persons=5000 items=20 length=4", set_up,
-              test_find_and_zoom, tear_down);
-  g_test_add ("/SupermatrixPage/lesson", Fixture, small, set_up, test_lesson, tear_down);
+  g_test_add ("/Tailor/SupermatrixPage/find-and-zoom", Fixture, "persons=5000 items=20 length=4",
+              set_up, test_find_and_zoom, tear_down);
+  g_test_add ("/Tailor/SupermatrixPage/lesson", Fixture, small, set_up, test_lesson, tear_down);
 
   return g_test_run ();
 }

@@ -284,10 +284,10 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_test_start_application ();
-  g_test_add_func ("/widgets/figure/input", test_figure_input);
-  g_test_add_func ("/widgets/figure/sharing", test_figure_sharing);
-  g_test_add_func ("/widgets/table", test_table);
-  g_test_add_func ("/widgets/result/in-place", test_result_in_place);
+  g_test_add_func ("/Tailor/FigureView/input", test_figure_input);
+  g_test_add_func ("/Tailor/FigureView/sharing", test_figure_sharing);
+  g_test_add_func ("/Tailor/TableView/behaviour", test_table);
+  g_test_add_func ("/Tailor/ResultView/in-place", test_result_in_place);
 
   return g_test_run ();
 }

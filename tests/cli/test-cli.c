@@ -238,12 +238,13 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  tailor_test_add_in_folder ("/Cli/imply-equals-the-reference", test_imply_equals_the_reference);
-  tailor_test_add_in_folder ("/Cli/replay", test_replay);
-  tailor_test_add_in_folder ("/Cli/command-repeats-the-run", test_command_repeats_the_run);
-  tailor_test_add_in_folder ("/Cli/exports-name-no-folder", test_exports_name_no_folder);
-  tailor_test_add_in_folder ("/Cli/refusals", test_refusals);
-  tailor_test_add_in_folder ("/Cli/options-are-distinct", test_options_are_distinct);
+  tailor_test_add_in_folder ("/Tailor/Cli/imply-equals-the-reference",
+                             test_imply_equals_the_reference);
+  tailor_test_add_in_folder ("/Tailor/Cli/replay", test_replay);
+  tailor_test_add_in_folder ("/Tailor/Cli/command-repeats-the-run", test_command_repeats_the_run);
+  tailor_test_add_in_folder ("/Tailor/Cli/exports-name-no-folder", test_exports_name_no_folder);
+  tailor_test_add_in_folder ("/Tailor/Cli/refusals", test_refusals);
+  tailor_test_add_in_folder ("/Tailor/Cli/options-are-distinct", test_options_are_distinct);
 
   return g_test_run ();
 }

@@ -57,7 +57,7 @@ tailor_lord_design_new (const char *assignments, guint64 seed)
   for (gsize j = 0; j < bank->n_items; j++)
     tailor_moments_add (&difficulty, bank->items[j].b);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorSubset subset = { side == TAILOR_Y ? TAILOR_SUBSET_EVEN : TAILOR_SUBSET_NEAREST,
                                     bank->n_items / 2, difficulty.mean };

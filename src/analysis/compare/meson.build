@@ -5,5 +5,6 @@ engine_sources += files(
   'tailor-contest.c',
   'tailor-heat.c',
   'tailor-regression.c',
+  'tailor-validity-curve.c',
 )
 jobs += 'compare'

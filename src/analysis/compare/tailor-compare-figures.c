@@ -15,7 +15,7 @@
 static void
 add_curve (TailorFigure *figure,
            const char *method,
-           const TailorCurve *curve,
+           const TailorValidityCurve *curve,
            gsize shortest,
            gsize longest)
 {

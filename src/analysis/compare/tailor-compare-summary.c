@@ -87,8 +87,8 @@ new_methods_table (const TailorContest *contest, gboolean real, double target)
         mean (&entrant->validity),
         tailor_moments_get_se (&entrant->validity),
         mean (&entrant->baseline),
-        tailor_curve_find_responses (&contest->fixed, mean (&entrant->validity)),
-        tailor_curve_find_responses (tailor_contest_get_curve (contest, entrant), target),
+        tailor_validity_curve_find_responses (&contest->fixed, mean (&entrant->validity)),
+        tailor_validity_curve_find_responses (tailor_contest_get_curve (contest, entrant), target),
         get_cost (entrant),
         mean (&entrant->exposure[0]),
         mean (&entrant->overlap),
@@ -120,7 +120,7 @@ new_curves_table (const TailorContest *contest, gboolean real)
 
   for (gsize m = 0; m < contest->n_entrants; m++)
     {
-      const TailorCurve *curve = tailor_contest_get_curve (contest, &contest->entrants[m]);
+      const TailorValidityCurve *curve = tailor_contest_get_curve (contest, &contest->entrants[m]);
 
       for (gsize k = 0; k < curve->n_points && contest->entrants[m].failure == NULL; k++)
         {
@@ -148,7 +148,7 @@ beats_fixed (const TailorEntrant *entrant)
 static double
 get_worth (const TailorContest *contest, const TailorEntrant *entrant)
 {
-  const double length = tailor_curve_find_responses (
+  const double length = tailor_validity_curve_find_responses (
       &contest->fixed, MIN (mean (&entrant->validity), tailor_contest_get_full_validity (contest)));
 
   return length / mean (&entrant->responses);
@@ -182,13 +182,16 @@ get_short_validity (const TailorContest *contest, const TailorEntrant *entrant)
 {
   const TailorEntrant *form = tailor_contest_find (contest, "short");
 
-  return form != NULL ? tailor_curve_find_validity (&form->curve, mean (&entrant->responses)) : NAN;
+  return form != NULL
+             ? tailor_validity_curve_find_validity (&form->curve, mean (&entrant->responses))
+             : NAN;
 }
 
 static void
 append_lead (GString *sentence, const TailorContest *contest, const TailorEntrant *leader)
 {
-  const double worth = tailor_curve_find_responses (&contest->fixed, mean (&leader->validity));
+  const double worth =
+      tailor_validity_curve_find_responses (&contest->fixed, mean (&leader->validity));
   const char *label = tailor_method_get_label (leader->name);
 
   if (isnan (worth))
@@ -295,7 +298,8 @@ tailor_compare_summarise (TailorResult *result,
               &(TailorColumn){ key, title, TAILOR_COLUMN_NUMBER, 1,
                                N_ ("The responses per person that reach the target validity"),
                                .wording = unreached },
-              tailor_curve_find_responses (tailor_contest_get_curve (contest, entrant), sought));
+              tailor_validity_curve_find_responses (tailor_contest_get_curve (contest, entrant),
+                                                    sought));
       }
   tailor_result_add_value (
       result, &(TailorColumn){ "target_validity", N_ ("Target validity"), TAILOR_COLUMN_NUMBER, 3 },

@@ -6,64 +6,6 @@
 /* From this many persons on, a run uses all threads itself, and runs take turns. */
 #define LARGE_COHORT 10000
 
-/* Where @value lies on the polyline from @from to @to, which starts at the origin. */
-static double
-interpolate (const TailorMoments *from, const TailorMoments *to, gsize n, double value)
-{
-  double last_from = 0, last_to = 0;
-
-  for (gsize k = 0; k < n; k++)
-    {
-      if (from[k].n == 0 || to[k].n == 0)
-        continue;
-      if (from[k].mean >= value)
-        return value > last_from
-                   ? last_to
-                         + (value - last_from) / (from[k].mean - last_from) * (to[k].mean - last_to)
-                   : NAN;
-      last_from = from[k].mean;
-      last_to = to[k].mean;
-    }
-
-  return NAN;
-}
-
-double
-tailor_curve_find_responses (const TailorCurve *self, double validity)
-{
-  return interpolate (self->validity, self->responses, self->n_points, validity);
-}
-
-double
-tailor_curve_find_validity (const TailorCurve *self, double responses)
-{
-  return interpolate (self->responses, self->validity, self->n_points, responses);
-}
-
-static void
-curve_add_length (TailorCurve *self, double wanted, gsize longest)
-{
-  const gsize length = MIN ((gsize) ceil (wanted), longest);
-
-  if (self->n_points == 0 || length > self->lengths[self->n_points - 1])
-    self->lengths[self->n_points++] = length;
-}
-
-/* Quarters of @length, and then steps that grow by half or more. */
-static void
-curve_init (TailorCurve *self, gsize length, gsize longest, guint n_fine_steps)
-{
-  const gsize n_coarse_steps = TAILOR_MAX_CURVE_POINTS - n_fine_steps - 1;
-  const double growth =
-      MAX (1 + 2.0 / n_fine_steps, pow ((double) longest / length, 1.0 / n_coarse_steps));
-
-  for (guint k = 1; k <= n_fine_steps; k++)
-    curve_add_length (self, (double) length * k / n_fine_steps, longest);
-  for (guint k = 1; k <= n_coarse_steps; k++)
-    curve_add_length (self, length * pow (growth, k), longest);
-  curve_add_length (self, longest, longest);
-}
-
 TailorContest *
 tailor_contest_new (const TailorSettings *settings, gsize n_items, gsize length, gsize longest)
 {
@@ -72,7 +14,7 @@ tailor_contest_new (const TailorSettings *settings, gsize n_items, gsize length,
 
   self->n_items = n_items;
   self->entrants = g_new0 (TailorEntrant, g_strv_length (names));
-  curve_init (&self->fixed, length, n_items, 10);
+  tailor_validity_curve_init (&self->fixed, length, n_items, 10);
   for (gsize m = 0; names[m] != NULL; m++)
     {
       TailorEntrant *entrant = &self->entrants[self->n_entrants];
@@ -87,7 +29,7 @@ tailor_contest_new (const TailorSettings *settings, gsize n_items, gsize length,
       entrant->length_counts = g_new0 (double, n_items + 1);
       entrant->regressions = g_new0 (TailorRegression, 2);
       if (!g_str_equal (names[m], "fixed"))
-        curve_init (&entrant->curve, length, longest, 4);
+        tailor_validity_curve_init (&entrant->curve, length, longest, 4);
       if (!tailor_entrant_is_tailored (entrant))
         tailor_settings_put_number (entrant->settings, "length", length);
     }
@@ -129,7 +71,7 @@ tailor_contest_find (const TailorContest *self, const char *name)
   return NULL;
 }
 
-const TailorCurve *
+const TailorValidityCurve *
 tailor_contest_get_curve (const TailorContest *self, const TailorEntrant *entrant)
 {
   return entrant->curve.n_points > 0 ? &entrant->curve : &self->fixed;
@@ -152,7 +94,7 @@ typedef struct
 {
   const TailorHeat *heat;
   TailorEntrant *entrant;
-  const TailorCurve *curve;
+  const TailorValidityCurve *curve;
 
   GError *error;
   TailorKnowledge *knowledge;
@@ -352,7 +294,7 @@ run_trials (gsize first, gsize end, guint worker, gpointer user_data)
 }
 
 static void
-curve_add (TailorCurve *self, const Point *points)
+curve_add (TailorValidityCurve *self, const Point *points)
 {
   for (gsize k = 0; k < self->n_points; k++)
     {

@@ -4,24 +4,8 @@
 
 #include "analysis/compare/tailor-heat.h"
 #include "analysis/compare/tailor-regression.h"
-#include "core/tailor-statistics.h"
+#include "analysis/compare/tailor-validity-curve.h"
 #include "tailoring/tailor-method.h"
-
-#define TAILOR_MAX_CURVE_POINTS 24
-
-/* Validity against responses per person, by rising length. */
-typedef struct
-{
-  gsize n_points;
-  gsize lengths[TAILOR_MAX_CURVE_POINTS]; /* The limit that each point was run with. */
-  TailorMoments responses[TAILOR_MAX_CURVE_POINTS];
-  TailorMoments validity[TAILOR_MAX_CURVE_POINTS];
-} TailorCurve;
-
-/* The responses per person at which it first reaches @validity, or NAN if it never does. */
-double tailor_curve_find_responses (const TailorCurve *self, double validity);
-/* NAN outside the curve. */
-double tailor_curve_find_validity (const TailorCurve *self, double responses);
 
 /* One method. All but the curve describes its own test: the one that the settings ask for. */
 typedef struct
@@ -40,7 +24,7 @@ typedef struct
   TailorMoments unused;    /* The share of items that nobody was asked. */
   TailorMoments *exposure; /* For each item, from the most used down. */
   double *length_counts;   /* Persons asked 0 to n_items items. */
-  TailorCurve curve;
+  TailorValidityCurve curve;
 
   /* From simulated examinees: its scores, and those of the fixed test of the same length. */
   TailorRegression *regressions;
@@ -51,7 +35,7 @@ typedef struct
   gsize n_items; /* Those that may be asked. */
   gsize n_entrants;
   TailorEntrant *entrants;
-  TailorCurve fixed; /* Averaged over draws, up to the whole test. */
+  TailorValidityCurve fixed; /* Averaged over draws, up to the whole test. */
   gsize n_heats;
 } TailorContest;
 
@@ -81,7 +65,7 @@ double tailor_contest_get_full_validity (const TailorContest *self);
 /* Whether it gives different persons different items. */
 gboolean tailor_entrant_is_tailored (const TailorEntrant *self);
 /* Its curve; that of `fixed` is the one averaged over draws. */
-const TailorCurve *tailor_contest_get_curve (const TailorContest *self,
-                                             const TailorEntrant *entrant);
+const TailorValidityCurve *tailor_contest_get_curve (const TailorContest *self,
+                                                     const TailorEntrant *entrant);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorContest, tailor_contest_free)

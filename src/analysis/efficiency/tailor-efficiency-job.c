@@ -14,7 +14,7 @@
 static void
 clear_findings (TailorFindings *self)
 {
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     g_clear_pointer (&self->sources[side], tailor_dataset_unref);
   g_clear_pointer (&self->cohort, tailor_cohort_unref);
   g_clear_pointer (&self->main, tailor_estimate_free);
@@ -38,7 +38,7 @@ find_objection (const TailorComparison *comparison, TailorEstimator estimator)
               "between the groups for one between the tests. With response files that have common "
               "items, choose the method “Items” (--method items).");
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorForm *form = &comparison->forms[side];
 
@@ -135,7 +135,7 @@ find_truth (TailorFindings *self)
       const double theta = self->cohort->abilities[order[(gsize) (tailor_curve_share (i) * n)]];
       double information[TAILOR_SIDES];
 
-      for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
         information[side] = tailor_information_at (self->cohort->bank, forms[side].items,
                                                    forms[side].subset.n_items, theta)
                                 .number_right;

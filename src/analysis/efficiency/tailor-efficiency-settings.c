@@ -175,15 +175,15 @@ tailor_efficiency_declare (TailorSettings *settings)
 }
 
 static gboolean
-is_given (const TailorSettings *settings, TailorSide side, TailorFormSetting setting)
+is_given (const TailorSettings *settings, TailorTestSide side, TailorFormSetting setting)
 {
   return tailor_settings_is_given (settings, tailor_form_setting (side, setting));
 }
 
 TailorSubsetKind
-tailor_efficiency_get_kind (const TailorSettings *settings, TailorSide side, gboolean two_files)
+tailor_efficiency_get_kind (const TailorSettings *settings, TailorTestSide side, gboolean two_files)
 {
-  const TailorSide other = tailor_side_get_other (side);
+  const TailorTestSide other = tailor_side_get_other (side);
 
   if (is_given (settings, side, TAILOR_FORM_KIND))
     return tailor_settings_get_choice (settings, tailor_form_setting (side, TAILOR_FORM_KIND));
@@ -213,9 +213,9 @@ tailor_efficiency_swap (TailorSettings *settings, gboolean two_files)
 {
   g_autoptr (TailorSettings) old = tailor_settings_copy (settings);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
-      const TailorSide other = tailor_side_get_other (side);
+      const TailorTestSide other = tailor_side_get_other (side);
 
       for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
         tailor_settings_put (settings, tailor_form_setting (side, s),

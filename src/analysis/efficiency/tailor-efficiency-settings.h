@@ -33,14 +33,15 @@ void tailor_efficiency_declare (TailorSettings *settings);
 
 /* What a test is made of. Unless told otherwise, two files are compared whole, a subset with its
  * whole, and the halves of one test as Lord did. */
-TailorSubsetKind
-tailor_efficiency_get_kind (const TailorSettings *settings, TailorSide side, gboolean two_files);
+TailorSubsetKind tailor_efficiency_get_kind (const TailorSettings *settings,
+                                             TailorTestSide side,
+                                             gboolean two_files);
 /* Makes what is said of Y apply to X, and the reverse. */
 void tailor_efficiency_swap (TailorSettings *settings, gboolean two_files);
 
 /* The name of a test's setting, such as "y-items". */
 static inline const char *
-tailor_form_setting (TailorSide side, TailorFormSetting setting)
+tailor_form_setting (TailorTestSide side, TailorFormSetting setting)
 {
   return tailor_efficiency_form_settings[side].specs[setting].name;
 }

@@ -85,7 +85,7 @@ read_pairs (TailorFindings *self, GError **error)
 
 /* The moments of the persons' proportions right on the common items. */
 static TailorMoments
-score_common_items (const TailorComparison *comparison, TailorSide side)
+score_common_items (const TailorComparison *comparison, TailorTestSide side)
 {
   const TailorAnswers *answers = comparison->forms[side].answers;
   TailorMoments moments = { 0 };

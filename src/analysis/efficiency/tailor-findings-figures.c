@@ -10,7 +10,7 @@ typedef double Values[TAILOR_PERCENTILES];
 static const TailorColour side_colours[] = { TAILOR_COLOUR_GREEN, TAILOR_COLOUR_PURPLE };
 
 static const char *
-get_side_label (TailorSide side)
+get_side_label (TailorTestSide side)
 {
   return side == TAILOR_Y ? _ ("Test Y") : _ ("Test X");
 }
@@ -146,7 +146,7 @@ build_efficiency (const TailorFindings *self)
 }
 
 static void
-add_distribution (TailorFigure *figure, const TailorEstimate *estimate, TailorSide side)
+add_distribution (TailorFigure *figure, const TailorEstimate *estimate, TailorTestSide side)
 {
   const TailorScores *scores = estimate->scores[side];
   const gsize n = scores->n_items + 1;
@@ -176,7 +176,7 @@ build_distributions (const TailorEstimate *estimate)
       "distributions", _ ("Score distributions"),
       _ ("The observed scores of each test, with the distribution that was fitted to them."));
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     add_distribution (figure, estimate, side);
 
   return figure;
@@ -184,7 +184,7 @@ build_distributions (const TailorEstimate *estimate)
 
 static void
 add_side_line (TailorFigure *figure,
-               TailorSide side,
+               TailorTestSide side,
                const char *label,
                TailorDash dash,
                const double *x,
@@ -204,7 +204,7 @@ build_errors (const TailorCurve *curve)
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = { _ ("True score") },
                               .y = { _ ("Standard error"), TAILOR_AXIS_LINEAR, 0, NAN } });
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     add_side_line (figure, side, get_side_label (side), TAILOR_DASH_SOLID, curve->true_score[side],
                    curve->error[side]);
 
@@ -241,7 +241,7 @@ build_information (const TailorCurve *curve)
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = { _ ("Ability") },
                               .y = { _ ("Information"), TAILOR_AXIS_LINEAR, 0, NAN } });
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       add_side_line (figure, side, labels[0][side], TAILOR_DASH_SOLID, curve->ability,
                      curve->information[side]);

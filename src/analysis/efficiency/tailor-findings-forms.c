@@ -37,7 +37,7 @@ simulate (TailorFindings *self, TailorContext *context, GError **error)
 }
 
 static gboolean
-load_kr20 (TailorFindings *self, TailorSide side, GError **error)
+load_kr20 (TailorFindings *self, TailorTestSide side, GError **error)
 {
   const char *option = tailor_form_setting (side, TAILOR_FORM_KR20);
   const double kr20 = tailor_settings_get_real (self->request->settings, option);
@@ -61,7 +61,7 @@ load_kr20 (TailorFindings *self, TailorSide side, GError **error)
 }
 
 static gboolean
-load_table (TailorFindings *self, TailorSide side, GError **error)
+load_table (TailorFindings *self, TailorTestSide side, GError **error)
 {
   const TailorDataset *source = self->sources[side];
   const char *option = tailor_form_setting (side, TAILOR_FORM_ITEMS);
@@ -114,7 +114,7 @@ find_objection (const TailorFindings *self)
     return _ ("A standard test is compared with one real or simulated test. Give one file, and "
               "make only one of the tests standard (--y or --x).");
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (self->sources[side]->kind == TAILOR_DATASET_SCORES
         && (n_inputs == 1 || forms[side].subset.kind != TAILOR_SUBSET_ALL))
       return _ ("A score table has no items to choose from or to calibrate. Compare it, whole, "
@@ -136,7 +136,7 @@ tailor_findings_load_sources (TailorFindings *self, TailorContext *context, GErr
     return FALSE;
   self->sources[TAILOR_X] = tailor_dataset_ref (second != NULL ? second : self->sources[TAILOR_Y]);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     self->comparison->forms[side].subset.kind =
         tailor_efficiency_get_kind (self->request->settings, side, second != NULL);
   objection = find_objection (self);
@@ -146,7 +146,7 @@ tailor_findings_load_sources (TailorFindings *self, TailorContext *context, GErr
       return FALSE;
     }
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorDataset *source = self->sources[side];
       TailorForm *form = &self->comparison->forms[side];
@@ -189,7 +189,7 @@ read_list (TailorForm *form, const TailorSettings *settings, const char *option,
 }
 
 static gboolean
-settle_subset (TailorFindings *self, TailorSide side, GError **error)
+settle_subset (TailorFindings *self, TailorTestSide side, GError **error)
 {
   const TailorSettings *settings = self->request->settings;
   const char *option = tailor_form_setting (side, TAILOR_FORM_ITEMS);
@@ -235,7 +235,7 @@ tailor_findings_settle_subsets (TailorFindings *self, GError **error)
   if (!settle_subset (self, TAILOR_Y, error) || !settle_subset (self, TAILOR_X, error))
     return FALSE;
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (forms[side].subset.n_items == 0)
       forms[side].subset.n_items = forms[tailor_side_get_other (side)].subset.n_items;
 

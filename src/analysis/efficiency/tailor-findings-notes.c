@@ -8,7 +8,7 @@
 #define MAX_DISAGREEMENT 0.15
 
 static char *
-describe_form (const TailorFindings *self, TailorSide side)
+describe_form (const TailorFindings *self, TailorTestSide side)
 {
   const TailorSubset *subset = &self->comparison->forms[side].subset;
   const char *kind = tailor_findings_get_label (self, "y", subset->kind);
@@ -64,7 +64,7 @@ write_subject (const TailorFindings *self, TailorResult *result)
 }
 
 static void
-note_form (const TailorFindings *self, TailorSide side, TailorResult *result)
+note_form (const TailorFindings *self, TailorTestSide side, TailorResult *result)
 {
   const TailorForm *form = &self->comparison->forms[side];
   const TailorEstimate *by_scores = tailor_findings_get_scores (self);
@@ -210,7 +210,7 @@ tailor_findings_write_notes (const TailorFindings *self, TailorResult *result)
   note_curve (self, result);
   for (guint i = 0; i < self->notes->len; i++)
     g_ptr_array_add (result->notes, g_strdup (self->notes->pdata[i]));
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     note_form (self, side, result);
   if (by_items != NULL)
     note_scale (self, by_items, result);

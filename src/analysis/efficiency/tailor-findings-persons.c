@@ -92,7 +92,7 @@ match_persons (TailorFindings *self, GError **error)
                   "Persons are paired by label. %zu who are in one file only are left out.",
                   n_single),
         n_single);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       g_autoptr (GArray) rows = new_indices ();
 
@@ -172,7 +172,7 @@ counts (const TailorAnswers *answers, gsize person, gboolean complete_only)
 
 /* Leaves out, from the forms @first to @last, those who lack answers in any of them. */
 static void
-drop_persons (TailorFindings *self, TailorSide first, TailorSide last)
+drop_persons (TailorFindings *self, TailorTestSide first, TailorTestSide last)
 {
   const gboolean complete_only =
       tailor_settings_get_flag (self->request->settings, "complete-only");
@@ -189,7 +189,7 @@ drop_persons (TailorFindings *self, TailorSide first, TailorSide last)
   if (n_dropped == 0)
     return;
 
-  for (TailorSide side = first; side <= last; side++)
+  for (TailorTestSide side = first; side <= last; side++)
     keep (&forms[side].answers, rows, NULL);
   tailor_findings_add_note (
       self,
@@ -203,7 +203,7 @@ drop_persons (TailorFindings *self, TailorSide first, TailorSide last)
 
 /* An item that nobody was asked is no part of the test. */
 static void
-drop_items (TailorFindings *self, TailorSide side)
+drop_items (TailorFindings *self, TailorTestSide side)
 {
   TailorAnswers **answers = &self->comparison->forms[side].answers;
   g_autofree guint64 *asked = g_new0 (guint64, (*answers)->stride);
@@ -247,10 +247,10 @@ tailor_findings_settle_persons (TailorFindings *self, GError **error)
   paired = self->comparison->groups == TAILOR_GROUPS_SAME && forms[TAILOR_Y].answers != NULL
            && forms[TAILOR_X].answers != NULL;
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (forms[side].answers != NULL)
       drop_items (self, side);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (forms[side].answers != NULL)
       drop_persons (self, side, paired ? TAILOR_X : side);
 

@@ -20,7 +20,7 @@ get_verdict (const TailorFindings *self, gsize i)
 static void
 describe_stretch (GString *sentence, const TailorFindings *self, gsize first, gsize last)
 {
-  const TailorSide better = get_verdict (self, first) > 0 ? TAILOR_Y : TAILOR_X;
+  const TailorTestSide better = get_verdict (self, first) > 0 ? TAILOR_Y : TAILOR_X;
   const char *winner = tailor_side_get_name (better);
   const char *loser = tailor_side_get_name (tailor_side_get_other (better));
   const gsize middle = (first + last) / 2;
@@ -104,7 +104,7 @@ add_test_values (const TailorFindings *self, TailorResult *result)
   };
   const TailorEstimate *by_scores = tailor_findings_get_scores (self);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorForm *form = &self->comparison->forms[side];
       const TailorScores *scores = by_scores != NULL ? by_scores->scores[side] : NULL;

@@ -88,7 +88,7 @@ build_precision (const TailorFindings *self)
   TailorTable *table = new_percentile_table ("precision", _ ("Precision of Each Test"));
   const TailorEstimate *by_items = tailor_findings_get_items (self);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       add_numbers (table, &columns[0][side], self->main->curve.true_score[side]);
       add_numbers (table, &columns[1][side], self->main->curve.error[side]);
@@ -98,7 +98,7 @@ build_precision (const TailorFindings *self)
 
   add_numbers (table, &(TailorColumn){ "ability", N_ ("Ability"), TAILOR_COLUMN_NUMBER, 2 },
                by_items->curve.ability);
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       add_numbers (table, &columns[2][side], by_items->curve.information[side]);
       add_numbers (table, &columns[3][side], by_items->curve.fisher[side]);
@@ -116,7 +116,7 @@ build_items (const TailorFindings *self)
   TailorTable *table =
       tailor_table_new ("subsets", _ ("Items of Each Test"), TAILOR_JSON_OBJECTS, columns);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorForm *form = &self->comparison->forms[side];
 

@@ -28,7 +28,7 @@ struct _TailorEfficiencyPage
   TailorResultView *view;
   TailorTestChooser *chooser;          /* The base class keeps it alive. */
   TailorDataset *inputs[TAILOR_SIDES]; /* (nullable): see tailor_test_chooser_sync(). */
-  TailorSide opening;                  /* The test for which a file is being opened. */
+  TailorTestSide opening;              /* The test for which a file is being opened. */
 };
 
 G_DEFINE_FINAL_TYPE (TailorEfficiencyPage, tailor_efficiency_page, TAILOR_TYPE_PAGE)
@@ -97,7 +97,7 @@ update (TailorEfficiencyPage *self)
 }
 
 static void
-hold_input (TailorEfficiencyPage *self, TailorSide side, const TailorDataset *dataset)
+hold_input (TailorEfficiencyPage *self, TailorTestSide side, const TailorDataset *dataset)
 {
   TailorDataset *old = self->inputs[side];
 
@@ -115,7 +115,7 @@ reset_group (TailorSettings *settings, const TailorSettingGroup *group)
 
 /* What was said about one file says nothing about the next. */
 static void
-set_input (TailorEfficiencyPage *self, TailorSide side, const TailorDataset *dataset)
+set_input (TailorEfficiencyPage *self, TailorTestSide side, const TailorDataset *dataset)
 {
   TailorSettings *settings = tailor_page_get_settings (TAILOR_PAGE (self));
   const gboolean had_two = self->inputs[TAILOR_X] != NULL;
@@ -181,7 +181,7 @@ file_chosen_cb (GtkWidget *widget, GFile *file, gpointer side)
 static void
 open_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
 {
-  const TailorSide side = g_variant_get_int32 (target) == TAILOR_Y ? TAILOR_Y : TAILOR_X;
+  const TailorTestSide side = g_variant_get_int32 (target) == TAILOR_Y ? TAILOR_Y : TAILOR_X;
   const TailorFileQuestion question = { side == TAILOR_Y ? _ ("Open a File for Test Y")
                                                          : _ ("Open a File for Test X") };
 
@@ -192,7 +192,7 @@ static void
 close_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
 {
   TailorEfficiencyPage *self = user_data;
-  const TailorSide kept = g_variant_get_int32 (target) == TAILOR_Y ? TAILOR_X : TAILOR_Y;
+  const TailorTestSide kept = g_variant_get_int32 (target) == TAILOR_Y ? TAILOR_X : TAILOR_Y;
   g_autoptr (TailorDataset) dataset =
       self->inputs[kept] != NULL ? tailor_dataset_ref (self->inputs[kept]) : NULL;
 
@@ -229,7 +229,7 @@ answer_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
 static void
 add_inputs (TailorEfficiencyPage *self, TailorRequest *request)
 {
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (self->inputs[side] != NULL)
       tailor_request_add_input (request, self->inputs[side]);
 }
@@ -261,7 +261,7 @@ tailor_efficiency_page_show_result (TailorPage *page, const TailorResult *result
   const TailorRequest *origin = result != NULL ? tailor_page_get_origin (page) : NULL;
 
   /* A result from a project brings its inputs with it. */
-  for (TailorSide side = 0; origin != NULL && side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; origin != NULL && side < TAILOR_SIDES; side++)
     hold_input (self, side, tailor_request_get_input (origin, side));
 
   tailor_result_view_set_result (self->view, result);
@@ -356,7 +356,7 @@ tailor_efficiency_page_dispose (GObject *object)
   TailorEfficiencyPage *self = TAILOR_EFFICIENCY_PAGE (object);
 
   self->chooser = NULL;
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     hold_input (self, side, NULL);
   adw_bin_set_child (ADW_BIN (self), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_EFFICIENCY_PAGE);

@@ -85,7 +85,7 @@ add_group (TailorTestChooser *self, const TailorSettingGroup *group)
 }
 
 static AdwPreferencesGroup *
-add_side (TailorTestChooser *self, TailorSide side)
+add_side (TailorTestChooser *self, TailorTestSide side)
 {
   const TailorSettingGroup *group = &tailor_efficiency_form_settings[side];
   AdwPreferencesGroup *box = add_box (self, group);
@@ -192,7 +192,7 @@ get_labels (TailorTestChooser *self, const TailorDataset *source)
 
 /* Returns whether the test is a standard one. */
 static gboolean
-sync_side (TailorTestChooser *self, TailorSide side, const TailorDataset *source)
+sync_side (TailorTestChooser *self, TailorTestSide side, const TailorDataset *source)
 {
   GtkWidget *const *rows = self->sides[side].rows;
   const gboolean table = source != NULL && source->kind == TAILOR_DATASET_SCORES;
@@ -219,7 +219,7 @@ spell_out_kinds (TailorSettings *settings, gboolean two_files)
   const TailorSubsetKind kinds[] = { tailor_efficiency_get_kind (settings, TAILOR_Y, two_files),
                                      tailor_efficiency_get_kind (settings, TAILOR_X, two_files) };
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorSettingSpec *spec =
           &tailor_efficiency_form_settings[side].specs[TAILOR_FORM_KIND];

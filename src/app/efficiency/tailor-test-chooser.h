@@ -2,8 +2,8 @@
  * for.
  *
  * Signal: "changed" (), after the user changed a setting. Its buttons activate the actions
- * chooser.open and chooser.close, whose target is a TailorSide, and chooser.swap: the owner inserts
- * those. */
+ * chooser.open and chooser.close, whose target is a TailorTestSide, and chooser.swap: the owner
+ * inserts those. */
 
 #pragma once
 

@@ -188,15 +188,3 @@ static void
 tailor_tiles_init (TailorTiles *self)
 {
 }
-
-GtkWidget *
-tailor_tiles_new (void)
-{
-  return g_object_new (TAILOR_TYPE_TILES, NULL);
-}
-
-void
-tailor_tiles_append (TailorTiles *self, GtkWidget *child)
-{
-  gtk_widget_set_parent (child, GTK_WIDGET (self));
-}

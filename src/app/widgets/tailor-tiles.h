@@ -7,6 +7,3 @@
 
 #define TAILOR_TYPE_TILES (tailor_tiles_get_type ())
 G_DECLARE_FINAL_TYPE (TailorTiles, tailor_tiles, TAILOR, TILES, GtkWidget)
-
-GtkWidget *tailor_tiles_new (void);
-void tailor_tiles_append (TailorTiles *self, GtkWidget *child);

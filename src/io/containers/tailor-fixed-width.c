@@ -13,7 +13,7 @@
 #define PARAMETER_TITLE_LINES 4
 
 /* Of the name, a, b and c in a parameter file as BILOG-MG writes it. */
-static const TailorSpan parameter_spans[] = { { 0, 8 }, { 36, 46 }, { 56, 66 }, { 96, 106 } };
+static const TailorLineSpan parameter_spans[] = { { 0, 8 }, { 36, 46 }, { 56, 66 }, { 96, 106 } };
 
 /* A file of answer strings. */
 typedef struct
@@ -35,7 +35,7 @@ advance (const char *at, const char *limit, gsize n)
 }
 
 static char *
-dup_span (const TailorLines *line, TailorSpan span)
+dup_span (const TailorLines *line, TailorLineSpan span)
 {
   const char *limit = line->text + line->length;
   const char *first = advance (line->text, limit, span.first);
@@ -226,10 +226,10 @@ apply_control (Strings *self, TailorReading *reading, GError **error)
     return tailor_input_error (error, _ ("The control lines need whole numbers from 1 for ITEM1= "
                                          "and NI=, and for NAME1= and XWIDE= if they are there."));
 
-  self->format.answers = (TailorSpan){ first - 1, first - 1 + n_items * width };
+  self->format.answers = (TailorLineSpan){ first - 1, first - 1 + n_items * width };
   self->format.answer_width = width;
   if (id != first)
-    self->format.id = (TailorSpan){ id - 1, id - 1 + id_length };
+    self->format.id = (TailorLineSpan){ id - 1, id - 1 + id_length };
   read_names (self);
 
   return TRUE;

@@ -163,16 +163,16 @@ check_line_ends (TailorLineFormat *self,
 }
 
 static gsize
-span_length (TailorSpan span)
+span_length (TailorLineSpan span)
 {
   return span.end - span.first;
 }
 
 /* The block of positions from @first that hold one of the @wanted contents, a bit for each. */
-static TailorSpan
+static TailorLineSpan
 block_at (const guint8 *contents, gsize first, guint wanted)
 {
-  TailorSpan block = { first, first };
+  TailorLineSpan block = { first, first };
 
   while (wanted & (1 << contents[block.end]))
     block.end++;
@@ -181,14 +181,14 @@ block_at (const guint8 *contents, gsize first, guint wanted)
 }
 
 /* The longest block that ends a field. One that runs into other content is the start of an id. */
-static TailorSpan
+static TailorLineSpan
 longest_block (const guint8 *contents, gsize n, guint wanted)
 {
-  TailorSpan best = { 0 };
+  TailorLineSpan best = { 0 };
 
   for (gsize p = 0; p < n; p++)
     {
-      const TailorSpan block = block_at (contents, p, wanted);
+      const TailorLineSpan block = block_at (contents, p, wanted);
 
       if (contents[block.end] == BLANK && span_length (block) >= MAX (span_length (best), 2))
         best = block;
@@ -217,7 +217,7 @@ join_blocks (TailorLineFormat *self, const guint8 *contents, gsize n, guint want
     }
   while (self->answers.end < n && self->n_skipped < G_N_ELEMENTS (self->skipped))
     {
-      const TailorSpan block = block_at (contents, self->answers.end + 1, wanted);
+      const TailorLineSpan block = block_at (contents, self->answers.end + 1, wanted);
 
       if (span_length (block) < 2 || contents[block.end] != BLANK)
         break;
@@ -236,8 +236,8 @@ tailor_line_format_infer (TailorLineFormat *self,
   g_autofree Position *positions = g_new0 (Position, MAX_POSITIONS);
   g_autofree guint8 *contents = survey (lines, positions, &n);
   const guint any_digits = 1 << SCORED | 1 << DIGITS;
-  const TailorSpan digits = longest_block (contents, n, any_digits);
-  const TailorSpan choices = longest_block (contents, n, 1 << CHOICES);
+  const TailorLineSpan digits = longest_block (contents, n, any_digits);
+  const TailorLineSpan choices = longest_block (contents, n, 1 << CHOICES);
   guint wanted = 1 << SCORED;
 
   *self = (TailorLineFormat){ .answers = longest_block (contents, n, wanted), .answer_width = 1 };

@@ -9,12 +9,12 @@ typedef struct
 {
   gsize first;
   gsize end;
-} TailorSpan;
+} TailorLineSpan;
 
 typedef struct
 {
-  TailorSpan id;
-  TailorSpan answers;
+  TailorLineSpan id;
+  TailorLineSpan answers;
   gsize answer_width;
   gsize skipped[512]; /* The blank positions between blocks of answers. */
   gsize n_skipped;

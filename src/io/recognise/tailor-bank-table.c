@@ -187,7 +187,7 @@ read_values (const Bank *self, gsize row, double *values, GError **error)
     if (has (self, p))
       {
         const char *text = tailor_frame_get_text (self->frame, row, self->columns[p]);
-        const TailorCell cell = tailor_cell_classify (text);
+        const TailorCellValue cell = tailor_cell_classify (text);
 
         if (cell.kind == TAILOR_CELL_NUMBER)
           values[p] = cell.number;

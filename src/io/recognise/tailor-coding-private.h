@@ -10,7 +10,7 @@ typedef struct
 {
   TailorCoding *item;
   const char *text;
-  TailorCell cell;
+  TailorCellValue cell;
   guint8 code;
   guint32 count;
   TailorMeaning meaning;

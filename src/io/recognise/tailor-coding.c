@@ -123,7 +123,7 @@ apply_missing_codes (const Decision *self)
 static guint8
 option_of (const char *text)
 {
-  const TailorCell cell = tailor_cell_classify (text);
+  const TailorCellValue cell = tailor_cell_classify (text);
 
   if (cell.kind == TAILOR_CELL_LETTER)
     return g_ascii_toupper (*text);

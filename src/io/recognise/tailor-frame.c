@@ -378,7 +378,7 @@ describe_column (const TailorFrame *self, gsize c)
   for (guint code = 1; code < TAILOR_CODE_SPILLED; code++)
     {
       const guint32 count = self->counts[code * self->n_columns + c];
-      TailorCell cell;
+      TailorCellValue cell;
 
       if (count == 0)
         continue;

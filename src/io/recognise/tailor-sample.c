@@ -38,7 +38,7 @@ survey_column (TailorSample *self, gsize column)
 
   for (gsize i = 0; i < self->n_rows; i++)
     {
-      const TailorCell cell =
+      const TailorCellValue cell =
           tailor_cell_classify (tailor_grid_get_text (self->grid, self->rows[i], column));
 
       if (cell.kind == TAILOR_CELL_MISSING)
@@ -91,7 +91,7 @@ measure_fit (const TailorSample *self, gsize row)
   for (gsize c = 0; c < MIN (self->n_columns, tailor_grid_get_width (self->grid, row)); c++)
     {
       const char *text = tailor_grid_get_text (self->grid, row, c);
-      const TailorCell cell = tailor_cell_classify (text);
+      const TailorCellValue cell = tailor_cell_classify (text);
 
       fit.n_filled += *text != '\0';
       fit.n_values += cell.kind != TAILOR_CELL_MISSING;
@@ -256,7 +256,7 @@ tailor_row_is_person_called_key (const TailorGrid *grid, gsize row)
   for (gsize c = 0; c < MIN (tailor_grid_get_width (grid, row), TAILOR_SAMPLE_COLUMNS); c++)
     {
       const char *text = tailor_grid_get_text (grid, row, c);
-      const TailorCell cell = tailor_cell_classify (text);
+      const TailorCellValue cell = tailor_cell_classify (text);
 
       called_key |= g_str_equal (text, "Key");
       n_binary += tailor_cell_is_binary (cell);

@@ -29,31 +29,32 @@ list_has (const char *list, const char *word, gsize length)
   return FALSE;
 }
 
-TailorCell
+TailorCellValue
 tailor_cell_classify (const char *text)
 {
   const gsize length = strlen (text);
   double number;
 
   if (length == 1 && g_ascii_isdigit (*text))
-    return (TailorCell){ TAILOR_CELL_NUMBER, *text - '0' };
+    return (TailorCellValue){ TAILOR_CELL_NUMBER, *text - '0' };
   if (length <= 1)
-    return (TailorCell){ strchr (".-*?_", *text) != NULL ? TAILOR_CELL_MISSING : TAILOR_CELL_LETTER,
-                         NAN };
+    return (TailorCellValue){ strchr (".-*?_", *text) != NULL ? TAILOR_CELL_MISSING
+                                                              : TAILOR_CELL_LETTER,
+                              NAN };
 
   number = tailor_number_parse (text);
   if (!isnan (number))
-    return (TailorCell){ TAILOR_CELL_NUMBER, number };
+    return (TailorCellValue){ TAILOR_CELL_NUMBER, number };
   /* Stata and SAS write their kinds of missing as .a to .z. */
   if (list_has (missing_words, text, length)
       || (length == 2 && text[0] == '.' && g_ascii_isalpha (text[1])))
-    return (TailorCell){ TAILOR_CELL_MISSING, NAN };
+    return (TailorCellValue){ TAILOR_CELL_MISSING, NAN };
   if (list_has (right_words, text, length))
-    return (TailorCell){ TAILOR_CELL_TRUTH, 1 };
+    return (TailorCellValue){ TAILOR_CELL_TRUTH, 1 };
   if (list_has (wrong_words, text, length))
-    return (TailorCell){ TAILOR_CELL_TRUTH, 0 };
+    return (TailorCellValue){ TAILOR_CELL_TRUTH, 0 };
 
-  return (TailorCell){ TAILOR_CELL_WORD, NAN };
+  return (TailorCellValue){ TAILOR_CELL_WORD, NAN };
 }
 
 gboolean

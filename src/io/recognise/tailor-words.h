@@ -18,16 +18,16 @@ typedef struct
 {
   TailorCellKind kind;
   double number; /* 1 or 0 for a truth; NAN for text. */
-} TailorCell;
+} TailorCellValue;
 
-TailorCell tailor_cell_classify (const char *text);
+TailorCellValue tailor_cell_classify (const char *text);
 /* Whether two texts spell one value: 1 and 1.0, or a and A. */
 gboolean tailor_cell_equal (const char *a, const char *b);
 /* Whether @number is one that stands for a missing answer by custom: 9, 99, -9, -999 and so on. */
 gboolean tailor_number_is_missing_code (double number);
 
 static inline gboolean
-tailor_cell_is_binary (TailorCell cell)
+tailor_cell_is_binary (TailorCellValue cell)
 {
   return cell.number == 0 || cell.number == 1;
 }

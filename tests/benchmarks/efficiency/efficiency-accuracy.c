@@ -228,7 +228,7 @@ draw_twins (guint replication, gboolean same, TailorDataset **twins)
   memcpy (cohort->bank->items + n_items, cohort->bank->items, n_items * sizeof (TailorItem));
   tailor_cohort_draw_persons (cohort, &(TailorSeed){ FIRST_SEED, 1, replication }, NULL);
 
-  for (TailorSide side = 0; side < TAILOR_SIDES; side++)
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     twins[side] = tailor_test_responses (
         tailor_answers_select (cohort->answers, numbers + (same ? 0 : side * n_persons), n_persons,
                                numbers + side * n_items, n_items));
