@@ -205,12 +205,20 @@ tailor_test_find_dialog (void)
   return NULL;
 }
 
+static void
+exited_cb (GObject *process, GAsyncResult *result, gpointer flag)
+{
+  g_assert_true (g_subprocess_wait_check_finish (G_SUBPROCESS (process), result, NULL));
+  raise_flag (flag);
+}
+
 void
 tailor_test_shell (const char *format, ...)
 {
   g_autofree char *command = NULL;
   g_autoptr (GSubprocess) process = NULL;
   g_autoptr (GError) error = NULL;
+  gboolean exited = FALSE;
   va_list arguments;
 
   va_start (arguments, format);
@@ -219,8 +227,8 @@ tailor_test_shell (const char *format, ...)
 
   process = g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, &error, "sh", "-c", command, NULL);
   g_assert_no_error (error);
-  tailor_test_wait_until (g_subprocess_get_identifier (process) == NULL);
-  g_assert_true (g_subprocess_get_successful (process));
+  g_subprocess_wait_check_async (process, NULL, exited_cb, &exited);
+  tailor_test_wait_until (exited);
 }
 
 /* The path is pasted, because typing races the chooser's completion. */
