@@ -88,23 +88,40 @@ tailor_answers_ensure_labels (TailorAnswers *self)
     self->item_labels = tailor_labels_new_numbered ("I", self->n_items);
 }
 
-static void
-select_bits (guint64 *to, const guint64 *from, const guint32 *items, gsize n_items)
+/* Neighbouring items that stay neighbours, within one word of the old row and one of the new. */
+typedef struct
 {
-  if (items == NULL)
+  guint32 from;
+  guint32 to;
+  guint64 mask;
+} Stretch;
+
+/* @stretches has room for @n_items. Returns how many there are. */
+static gsize
+find_stretches (const guint32 *items, gsize n_items, Stretch *stretches)
+{
+  gsize n = 0;
+
+  for (guint32 to = 0, last = 0; to < n_items; to++)
     {
-      memcpy (to, from, tailor_bits_words (n_items) * sizeof (guint64));
-      return;
+      const guint32 from = items != NULL ? items[to] : to;
+
+      if (to % 64 != 0 && from % 64 != 0 && from == last + 1)
+        stretches[n - 1].mask = stretches[n - 1].mask << 1 | 1;
+      else
+        stretches[n++] = (Stretch){ from, to, 1 };
+      last = from;
     }
 
-  for (gsize first = 0; first < n_items; first += 64)
-    {
-      guint64 word = 0;
+  return n;
+}
 
-      for (gsize j = MIN (first + 64, n_items); j-- > first;)
-        word = word << 1 | tailor_bits_get (from, items[j]);
-      to[first / 64] = word;
-    }
+static void
+select_bits (guint64 *restrict to, const guint64 *from, const Stretch *stretches, gsize n)
+{
+  for (const Stretch *stretch = stretches; stretch < stretches + n; stretch++)
+    to[stretch->to / 64] |= (from[stretch->from / 64] >> stretch->from % 64 & stretch->mask)
+                            << stretch->to % 64;
 }
 
 TailorAnswers *
@@ -116,15 +133,17 @@ tailor_answers_select (const TailorAnswers *self,
 {
   TailorAnswers *copy = tailor_answers_new (persons != NULL ? n_persons : self->n_persons,
                                             items != NULL ? n_items : self->n_items);
+  g_autofree Stretch *stretches = g_new (Stretch, copy->n_items);
+  const gsize n_stretches = find_stretches (items, copy->n_items, stretches);
 
   for (gsize i = 0; i < copy->n_persons; i++)
     {
       const gsize person = persons != NULL ? persons[i] : i;
 
       select_bits (tailor_answers_right_row (copy, i), tailor_answers_right_row (self, person),
-                   items, copy->n_items);
+                   stretches, n_stretches);
       select_bits (tailor_answers_wrong_row (copy, i), tailor_answers_wrong_row (self, person),
-                   items, copy->n_items);
+                   stretches, n_stretches);
     }
   copy->person_labels = tailor_labels_select (self->person_labels, persons, n_persons);
   copy->item_labels = tailor_labels_select (self->item_labels, items, n_items);

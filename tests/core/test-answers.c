@@ -58,6 +58,25 @@ test_select (void)
 }
 
 static void
+test_select_across_words (void)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=9 items=200", 1);
+  g_autoptr (TailorAnswers) chosen = NULL;
+  guint32 kept[200];
+  gsize n = 0;
+
+  for (guint32 j = 0; j < G_N_ELEMENTS (kept); j++)
+    if (j != 70 && j != 127 && j != 190)
+      kept[n++] = j;
+
+  chosen = tailor_answers_select (cohort->answers, NULL, 0, kept, n);
+  for (gsize i = 0; i < chosen->n_persons; i++)
+    for (gsize j = 0; j < n; j++)
+      g_assert_cmpint (tailor_answers_get (chosen, i, j), ==,
+                       tailor_answers_get (cohort->answers, i, kept[j]));
+}
+
+static void
 test_numbered_labels (void)
 {
   g_autoptr (TailorLabels) labels = tailor_labels_new_numbered ("P", 1200);
@@ -105,6 +124,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Answers/transpose", test_transpose);
   g_test_add_func ("/Tailor/Answers/column-sums", test_column_sums);
   g_test_add_func ("/Tailor/Answers/select", test_select);
+  g_test_add_func ("/Tailor/Answers/select-across-words", test_select_across_words);
   g_test_add_func ("/Tailor/Answers/numbered-labels", test_numbered_labels);
   g_test_add_func ("/Tailor/Answers/stored", test_stored);
   g_test_add_func ("/Tailor/Answers/limits", test_limits);
