@@ -75,7 +75,9 @@ add_views (TailorResult *result)
   tailor_result_add_table (result, tailor_run_fill_table (run));
   tailor_result_add_figure (result, tailor_run_order_figure (run, last, -1));
   tailor_result_add_figure (result, tailor_run_fill_figure (run, last));
-  tailor_result_add_figure (result, tailor_run_ranks_figure (run, last, -1));
+  /* Ranking everyone would keep Stop waiting, for an order that is not final. */
+  if (!result->partial)
+    tailor_result_add_figure (result, tailor_run_ranks_figure (run, last, -1));
   tailor_result_add_figure (result, tailor_matrix_figure_new_for_run (run));
 }
 
