@@ -24,6 +24,7 @@ typedef struct
 struct _TailorJobClass
 {
   const char *name;     /* The command. */
+  const char *title;    /* Heads its result in a report. Marked with N_(). */
   const char *summary;  /* One line, marked with N_(). */
   const char *operands; /* For the usage line, such as "FILE". */
   guint min_inputs;

@@ -167,6 +167,7 @@ static const TailorDetailClass detail = { (GDestroyNotify) tailor_bank_unref, st
 
 const TailorJobClass tailor_calibrate_job = {
   .name = "calibrate",
+  .title = N_ ("Calibration"),
   .summary = N_ ("Estimate item parameters and abilities from answers"),
   .operands = "FILE",
   .min_inputs = 1,

@@ -279,6 +279,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
 
 const TailorJobClass tailor_compare_job = {
   .name = "compare",
+  .title = N_ ("Comparison of methods"),
   .summary = N_ ("Compare methods on the same real or simulated examinees"),
   .operands = "[FILE]",
   .max_inputs = 1,

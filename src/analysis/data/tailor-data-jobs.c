@@ -122,6 +122,7 @@ run_inspect (const TailorRequest *request, TailorContext *context, GError **erro
 
 const TailorJobClass tailor_inspect_job = {
   .name = "inspect",
+  .title = N_ ("Item analysis"),
   .summary = N_ ("Show what a file holds, with an item analysis"),
   .operands = "FILE",
   .min_inputs = 1,
@@ -134,6 +135,7 @@ const TailorJobClass tailor_inspect_job = {
 
 const TailorJobClass tailor_convert_job = {
   .name = "convert",
+  .title = N_ ("Converted data"),
   .summary = N_ ("Print a file’s responses, score table or item bank as clean CSV"),
   .operands = "FILE",
   .min_inputs = 1,

@@ -229,6 +229,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
 
 const TailorJobClass tailor_efficiency_job = {
   .name = "efficiency",
+  .title = N_ ("Relative efficiency"),
   .summary = N_ ("Find which of two tests measures better, and for whom"),
   .operands = "[Y [X]]",
   .max_inputs = TAILOR_SIDES,

@@ -109,6 +109,7 @@ static const TailorDetailClass detail = { (GDestroyNotify) g_ptr_array_unref };
 
 const TailorJobClass tailor_report_job = {
   .name = "report",
+  .title = N_ ("Stored results"),
   .summary = N_ ("Write the results that projects store as a PDF report"),
   .operands = "PROJECT…",
   .min_inputs = 1,

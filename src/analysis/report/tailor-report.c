@@ -109,7 +109,7 @@ list_settings (const TailorSettings *settings)
 static void
 add_findings (TailorDocument *document, const TailorResult *result)
 {
-  tailor_document_add_text (document, TAILOR_PARAGRAPH_TITLE, _ (result->job->summary));
+  tailor_document_add_text (document, TAILOR_PARAGRAPH_TITLE, _ (result->job->title));
   if (result->subject != NULL)
     tailor_document_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
   if (result->partial)

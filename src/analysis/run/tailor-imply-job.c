@@ -211,6 +211,7 @@ write_relations (GOutputStream *stream,
 
 const TailorJobClass tailor_imply_job = {
   .name = "imply",
+  .title = N_ ("Implied answers"),
   .summary = N_ ("Find the answers that incomplete answers imply"),
   .operands = "FILE",
   .min_inputs = 1,

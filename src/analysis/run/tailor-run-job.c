@@ -198,6 +198,7 @@ run_job (const TailorRequest *request, TailorContext *context, GError **error)
 
 const TailorJobClass tailor_simulate_job = {
   .name = "simulate",
+  .title = N_ ("Simulated test"),
   .summary = N_ ("Give a tailored test to simulated examinees"),
   .operands = "",
   .declare = declare_simulate,
@@ -208,6 +209,7 @@ const TailorJobClass tailor_simulate_job = {
 
 const TailorJobClass tailor_replay_job = {
   .name = "replay",
+  .title = N_ ("Replay of real answers"),
   .summary = N_ ("Replay real answers as a tailored test"),
   .operands = "FILE",
   .min_inputs = 1,

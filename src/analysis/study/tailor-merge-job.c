@@ -151,6 +151,7 @@ merge_run (const TailorRequest *request, TailorContext *context, GError **error)
 
 const TailorJobClass tailor_merge_job = {
   .name = "merge",
+  .title = N_ ("Monte Carlo study"),
   .summary = N_ ("Put the shards of a study together"),
   .operands = "FILE…",
   .min_inputs = 1,

@@ -239,6 +239,7 @@ study_run (const TailorRequest *request, TailorContext *context, GError **error)
 
 const TailorJobClass tailor_study_job = {
   .name = "study",
+  .title = N_ ("Monte Carlo study"),
   .summary = N_ ("Run a Monte Carlo study that crosses any settings"),
   .operands = "[FILE]",
   .max_inputs = 1,

@@ -319,6 +319,7 @@ static const TailorDetailClass detail_class = { (GDestroyNotify) tailor_supermat
 
 const TailorJobClass tailor_supermatrix_job = {
   .name = "supermatrix",
+  .title = N_ ("Supermatrix"),
   .summary = N_ ("Draw the supermatrix at any stage and round, or explain a cell"),
   .operands = "[FILE]",
   .max_inputs = 1,
