@@ -10,8 +10,8 @@ const TailorChoice tailor_stage_choices[] = {
   { "a", N_ ("A: the answers") },
   { "a2-counts", N_ ("A²: dominance counts") },
   { "a2", N_ ("A²: binary dominance") },
-  { "a2a-counts", N_ ("A²A: implication counts") },
-  { "a2a", N_ ("A²A: binary implications") },
+  { "a2a-counts", N_ ("Counts of implications") },
+  { "a2a", N_ ("Binary implications") },
   { "g", N_ ("G: all relations") },
   { NULL },
 };
