@@ -184,6 +184,12 @@ tailor_table_set_numbers (TailorTable *self, gsize column, const double *values)
 }
 
 void
+tailor_table_add_numbers (TailorTable *self, const TailorColumn *column, const double *values)
+{
+  tailor_table_set_numbers (self, tailor_table_add_column (self, column), values);
+}
+
+void
 tailor_table_set_labels (TailorTable *self, gsize column, TailorLabels *labels)
 {
   Column *target = column_at (self, column);

@@ -55,6 +55,8 @@ void tailor_table_set_text (TailorTable *self, gsize row, gsize column, const ch
 /* Fills a whole column. @labels is shared, not copied. */
 void tailor_table_set_numbers (TailorTable *self, gsize column, const double *values);
 void tailor_table_set_labels (TailorTable *self, gsize column, TailorLabels *labels);
+/* Adds a column, and fills it. */
+void tailor_table_add_numbers (TailorTable *self, const TailorColumn *column, const double *values);
 
 const char *tailor_table_get_name (const TailorTable *self);
 const char *tailor_table_get_title (const TailorTable *self);

@@ -195,7 +195,7 @@ static void
 test_table (void)
 {
   g_autoptr (TailorTable) rising = make_table (50000, 1), falling = make_table (40000, -1);
-  GtkWidget *widget = tailor_table_view_new ();
+  GtkWidget *widget = g_object_new (TAILOR_TYPE_TABLE_VIEW, NULL);
   TailorTableView *view = TAILOR_TABLE_VIEW (widget);
   GtkWindow *window = show (widget);
   GtkColumnView *columns = tailor_test_find (view, GTK_TYPE_COLUMN_VIEW, NULL);

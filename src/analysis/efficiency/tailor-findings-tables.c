@@ -3,12 +3,6 @@
 #include <glib/gi18n.h>
 
 static void
-add_numbers (TailorTable *table, const TailorColumn *column, const double *values)
-{
-  tailor_table_set_numbers (table, tailor_table_add_column (table, column), values);
-}
-
-static void
 add_ratios (TailorTable *table,
             const char *key,
             const char *title,
@@ -19,7 +13,7 @@ add_ratios (TailorTable *table,
   double ratios[TAILOR_PERCENTILES];
 
   tailor_fill_ratios (ratios, log_re, sign, width);
-  add_numbers (table, &(TailorColumn){ key, title, TAILOR_COLUMN_NUMBER, 2 }, ratios);
+  tailor_table_add_numbers (table, &(TailorColumn){ key, title, TAILOR_COLUMN_NUMBER, 2 }, ratios);
 }
 
 static TailorTable *
@@ -90,18 +84,19 @@ build_precision (const TailorFindings *self)
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
-      add_numbers (table, &columns[0][side], self->main->curve.true_score[side]);
-      add_numbers (table, &columns[1][side], self->main->curve.error[side]);
+      tailor_table_add_numbers (table, &columns[0][side], self->main->curve.true_score[side]);
+      tailor_table_add_numbers (table, &columns[1][side], self->main->curve.error[side]);
     }
   if (by_items == NULL)
     return table;
 
-  add_numbers (table, &(TailorColumn){ "ability", N_ ("Ability"), TAILOR_COLUMN_NUMBER, 2 },
-               by_items->curve.ability);
+  tailor_table_add_numbers (table,
+                            &(TailorColumn){ "ability", N_ ("Ability"), TAILOR_COLUMN_NUMBER, 2 },
+                            by_items->curve.ability);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
-      add_numbers (table, &columns[2][side], by_items->curve.information[side]);
-      add_numbers (table, &columns[3][side], by_items->curve.fisher[side]);
+      tailor_table_add_numbers (table, &columns[2][side], by_items->curve.information[side]);
+      tailor_table_add_numbers (table, &columns[3][side], by_items->curve.fisher[side]);
     }
 
   return table;

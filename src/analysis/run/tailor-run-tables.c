@@ -29,12 +29,6 @@ get_score_digits (const TailorRun *run)
   return tailor_run_is_by (run, "tailor") ? 0 : 2;
 }
 
-static void
-add_numbers (TailorTable *table, const TailorColumn *column, const double *values)
-{
-  tailor_table_set_numbers (table, tailor_table_add_column (table, column), values);
-}
-
 /* A row for each label, with its score and its rank among its own kind. */
 static TailorTable *
 new_ranking (const char *name,
@@ -50,12 +44,13 @@ new_ranking (const char *name,
 
   tailor_table_add_rows (table, n);
   tailor_table_set_labels (table, tailor_table_add_column (table, label_column), labels);
-  add_numbers (table, score_column, scores);
+  tailor_table_add_numbers (table, score_column, scores);
   tailor_rank (scores, n, ranks);
-  add_numbers (table,
-               &(TailorColumn){ "rank", N_ ("Rank"), TAILOR_COLUMN_NUMBER, 1,
-                                N_ ("From 1 for the lowest score; ties share their mean") },
-               ranks);
+  tailor_table_add_numbers (
+      table,
+      &(TailorColumn){ "rank", N_ ("Rank"), TAILOR_COLUMN_NUMBER, 1,
+                       N_ ("From 1 for the lowest score; ties share their mean") },
+      ranks);
 
   return table;
 }
@@ -100,13 +95,13 @@ tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
 
   if (get_traits (run) & TAILOR_METHOD_ESTIMATES_ABILITY)
     {
-      add_numbers (table,
-                   &(TailorColumn){ "se", N_ ("Standard error"), TAILOR_COLUMN_NUMBER, 2, NULL,
-                                    "person_errors" },
-                   outcome->estimates.person_errors);
+      tailor_table_add_numbers (table,
+                                &(TailorColumn){ "se", N_ ("Standard error"), TAILOR_COLUMN_NUMBER,
+                                                 2, NULL, "person_errors" },
+                                outcome->estimates.person_errors);
       for (gsize i = 0; i < n; i++)
         values[i] = outcome->estimates.extreme[i];
-      add_numbers (
+      tailor_table_add_numbers (
           table,
           &(TailorColumn){ "extreme", N_ ("Extreme"), TAILOR_COLUMN_FLAG, 0,
                            N_ ("All answers were alike, so that the score is only a bound"),
@@ -115,26 +110,27 @@ tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
     }
   for (gsize i = 0; i < n; i++)
     values[i] = outcome->n_asked[i];
-  add_numbers (
+  tailor_table_add_numbers (
       table,
       &(TailorColumn){ "asked", N_ ("Asked"), TAILOR_COLUMN_NUMBER, 0, NULL, "person_lengths" },
       values);
   for (gsize i = 0; i < n; i++)
     values[i] = tailor_answers_count_right (outcome->seen, i);
-  add_numbers (table, &(TailorColumn){ "right", N_ ("Answered right"), TAILOR_COLUMN_NUMBER },
-               values);
+  tailor_table_add_numbers (
+      table, &(TailorColumn){ "right", N_ ("Answered right"), TAILOR_COLUMN_NUMBER }, values);
   add_stops (table, outcome);
 
   if (run->cohort->abilities != NULL)
-    add_numbers (table,
-                 &(TailorColumn){ "true_ability", N_ ("True ability"), TAILOR_COLUMN_NUMBER, 2,
-                                  NULL, "true_abilities" },
-                 run->positions);
+    tailor_table_add_numbers (table,
+                              &(TailorColumn){ "true_ability", N_ ("True ability"),
+                                               TAILOR_COLUMN_NUMBER, 2, NULL, "true_abilities" },
+                              run->positions);
   else
-    add_numbers (table,
-                 &(TailorColumn){ "full_score", N_ ("Full test"), TAILOR_COLUMN_PERCENT, 0,
-                                  N_ ("The share right of all the person’s answers") },
-                 run->positions);
+    tailor_table_add_numbers (table,
+                              &(TailorColumn){ "full_score", N_ ("Full test"),
+                                               TAILOR_COLUMN_PERCENT, 0,
+                                               N_ ("The share right of all the person’s answers") },
+                              run->positions);
 
   return table;
 }
@@ -173,24 +169,26 @@ tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome)
   g_autofree double *exposure = g_new (double, n);
 
   tailor_outcome_get_exposure (outcome, exposure);
-  add_numbers (table,
-               &(TailorColumn){ "exposure", N_ ("Exposure"), TAILOR_COLUMN_PERCENT, 0,
-                                N_ ("The share of persons who were asked it"), "item_exposure" },
-               exposure);
+  tailor_table_add_numbers (table,
+                            &(TailorColumn){ "exposure", N_ ("Exposure"), TAILOR_COLUMN_PERCENT, 0,
+                                             N_ ("The share of persons who were asked it"),
+                                             "item_exposure" },
+                            exposure);
   if (run->learned_bank != NULL)
     add_parameters (table, run->learned_bank);
 
   if (run->cohort->abilities != NULL)
-    add_numbers (table,
-                 &(TailorColumn){ "true_position", N_ ("True position"), TAILOR_COLUMN_NUMBER, 2,
-                                  N_ ("The ability at which it is passed half the time"),
-                                  "true_positions" },
-                 run->positions + n_persons);
+    tailor_table_add_numbers (
+        table,
+        &(TailorColumn){ "true_position", N_ ("True position"), TAILOR_COLUMN_NUMBER, 2,
+                         N_ ("The ability at which it is passed half the time"), "true_positions" },
+        run->positions + n_persons);
   else
-    add_numbers (table,
-                 &(TailorColumn){ "share_wrong", N_ ("Failed by"), TAILOR_COLUMN_PERCENT, 0,
-                                  N_ ("The share wrong of all its answers") },
-                 run->positions + n_persons);
+    tailor_table_add_numbers (table,
+                              &(TailorColumn){ "share_wrong", N_ ("Failed by"),
+                                               TAILOR_COLUMN_PERCENT, 0,
+                                               N_ ("The share wrong of all its answers") },
+                              run->positions + n_persons);
 
   return table;
 }
@@ -232,18 +230,21 @@ tailor_run_round_values (const TailorRun *run, gsize round)
 
   tailor_run_get_scores (run, shown, scores);
   tailor_table_add_rows (table, 1);
-  add_numbers (table, tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
-               &(double){ (double) now->n_responses_so_far / answers->n_persons });
-  add_numbers (table, tailor_measure_column (TAILOR_MEASURE_SHARE_ASKED, real),
-               &(double){ (double) now->n_responses_so_far / tailor_answers_count (answers) });
-  add_numbers (
+  tailor_table_add_numbers (table,
+                            tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
+                            &(double){ (double) now->n_responses_so_far / answers->n_persons });
+  tailor_table_add_numbers (
+      table, tailor_measure_column (TAILOR_MEASURE_SHARE_ASKED, real),
+      &(double){ (double) now->n_responses_so_far / tailor_answers_count (answers) });
+  tailor_table_add_numbers (
       table, tailor_measure_column (TAILOR_MEASURE_FILL, real),
       &(double){ (double) now->standing.n_filled / (answers->n_persons * answers->n_items) });
   if (!real)
-    add_numbers (table, tailor_measure_column (TAILOR_MEASURE_TAU_B, real),
-                 &(double){ tailor_tau_b (run->positions, scores, n) });
-  add_numbers (table, tailor_measure_column (TAILOR_MEASURE_PERSON_VALIDITY, real),
-               &(double){ tailor_spearman (run->positions, scores, answers->n_persons) });
+    tailor_table_add_numbers (table, tailor_measure_column (TAILOR_MEASURE_TAU_B, real),
+                              &(double){ tailor_tau_b (run->positions, scores, n) });
+  tailor_table_add_numbers (
+      table, tailor_measure_column (TAILOR_MEASURE_PERSON_VALIDITY, real),
+      &(double){ tailor_spearman (run->positions, scores, answers->n_persons) });
 
   return table;
 }

@@ -390,12 +390,6 @@ tailor_table_view_init (TailorTableView *self)
   update_header (self, NULL);
 }
 
-GtkWidget *
-tailor_table_view_new (void)
-{
-  return g_object_new (TAILOR_TYPE_TABLE_VIEW, NULL);
-}
-
 void
 tailor_table_view_set_table (TailorTableView *self, const TailorTable *table)
 {

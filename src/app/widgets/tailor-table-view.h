@@ -5,6 +5,8 @@
  *   "row-selected" (guint row)   the user selected a row
  *   "row-activated" (guint row)  a double click, or Enter
  *
+ * It asks for the height of a dozen rows at most, and scrolls within whatever it gets.
+ *
  * Actions: table.copy ("tsv", "markdown" or "latex") and table.save. */
 
 #pragma once
@@ -15,9 +17,6 @@
 
 #define TAILOR_TYPE_TABLE_VIEW (tailor_table_view_get_type ())
 G_DECLARE_FINAL_TYPE (TailorTableView, tailor_table_view, TAILOR, TABLE_VIEW, AdwBin)
-
-/* It asks for the height of a dozen rows at most, and scrolls within whatever it gets. */
-GtkWidget *tailor_table_view_new (void);
 
 /* Keeps a reference to @table (nullable). If it has the columns of the one before, the sorting,
  * selection and scroll position stay. */

@@ -366,11 +366,20 @@ count_codes (TailorFrame *self, TailorContext *context)
     }
 }
 
+/* Returns: (transfer none): "" where the column has no name. */
+static const char *
+get_name (const TailorFrame *self, gsize column)
+{
+  return self->header >= 0 && column >= self->name_shift
+             ? tailor_grid_get_text (self->grid, self->header, column - self->name_shift)
+             : "";
+}
+
 static TailorFrameColumn
 describe_column (const TailorFrame *self, gsize c)
 {
   const guint32 n_spilled = self->counts[TAILOR_CODE_SPILLED * self->n_columns + c];
-  TailorFrameColumn column = { .name = tailor_frame_get_name (self, c),
+  TailorFrameColumn column = { .name = get_name (self, c),
                                .n_filled = n_spilled,
                                .has_spilled = n_spilled > 0 };
 
@@ -435,17 +444,9 @@ tailor_frame_count (TailorFrame *self, TailorReading *reading, GError **error)
 }
 
 const char *
-tailor_frame_get_name (const TailorFrame *self, gsize column)
-{
-  return self->header >= 0 && column >= self->name_shift
-             ? tailor_grid_get_text (self->grid, self->header, column - self->name_shift)
-             : "";
-}
-
-const char *
 tailor_frame_name_column (const TailorFrame *self, gsize column, TailorReading *reading)
 {
-  const char *name = tailor_frame_get_name (self, column);
+  const char *name = get_name (self, column);
   g_autofree char *number = g_strdup_printf ("#%zu", column + 1);
 
   return tailor_reading_quote (reading, *name != '\0' ? name : number);
@@ -461,7 +462,7 @@ tailor_frame_name_cell (const TailorFrame *self,
                down = row_number (self->grid, grid_row);
   const gssize row = self->grid->is_transposed ? across : down,
                place = self->grid->is_transposed ? down : across;
-  const char *name = tailor_frame_get_name (self, column);
+  const char *name = get_name (self, column);
   g_autofree char *text = *name != '\0'
                               ? g_strdup_printf (_ ("Row %zd, column %zd (%s)"), row, place,
                                                  tailor_reading_quote (reading, name))

@@ -55,8 +55,6 @@ tailor_frame_get_text (const TailorFrame *self, gsize row, gsize column)
   return tailor_grid_get_text (self->grid, self->rows[row], column);
 }
 
-/* Returns: (transfer none): "" where the column has no name. */
-const char *tailor_frame_get_name (const TailorFrame *self, gsize column);
 /* For messages, (transfer none): a column's name in quotes, or its number; and "Row 3, column 5".
  */
 const char *

@@ -61,7 +61,7 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, NULL);
   tailor_test_start_application ();
-  view = TAILOR_TABLE_VIEW (tailor_table_view_new ());
+  view = TAILOR_TABLE_VIEW (g_object_new (TAILOR_TYPE_TABLE_VIEW, NULL));
   gtk_window_present (g_object_new (GTK_TYPE_WINDOW, "default-width", 1000, "default-height", 440,
                                     "child", view, NULL));
   tailor_test_pause (500);
