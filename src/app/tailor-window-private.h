@@ -81,6 +81,7 @@ void tailor_window_apply_project (TailorWindow *self, const TailorProject *proje
 void tailor_window_offer_undo (TailorWindow *self, const char *news);
 /* From now on, Save will not write over the project that was open. */
 void tailor_window_leave_project (TailorWindow *self);
+gboolean tailor_window_has_unsaved_previous (TailorWindow *self);
 /* Swaps the work on show with the previous, so that neither is lost. */
 void tailor_window_undo (TailorWindow *self);
 void tailor_shelved_work_free (TailorShelvedWork *self);

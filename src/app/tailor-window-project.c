@@ -214,6 +214,12 @@ shelve (TailorWindow *self)
   g_set_object (&self->previous->file, self->project_file);
 }
 
+gboolean
+tailor_window_has_unsaved_previous (TailorWindow *self)
+{
+  return self->previous != NULL && self->previous->dirty;
+}
+
 /* What comes back with merely opening a file must not push unsaved work off the shelf. */
 static gboolean
 is_worth_shelving (TailorWindow *self)
@@ -223,7 +229,7 @@ is_worth_shelving (TailorWindow *self)
         && tailor_page_get_result (self->pages->pdata[i]) != NULL)
       return TRUE;
 
-  return (self->previous == NULL || !self->previous->dirty)
+  return !tailor_window_has_unsaved_previous (self)
          && (self->project_file != NULL || tailor_session_get_dataset (self->session) != NULL);
 }
 

@@ -129,10 +129,19 @@ remember_state (TailorWindow *self, GSettings *preferences)
   g_settings_bind (preferences, "show-sidebar", self->flap, "reveal-flap", flags);
 }
 
+/* Saving the work on show says nothing about unsaved work that it replaced. That comes back on
+ * show, to be asked about in turn. */
 static void
 destroy_settled (TailorWindow *self)
 {
-  gtk_window_destroy (GTK_WINDOW (self));
+  if (tailor_session_is_dirty (self->session) || !tailor_window_has_unsaved_previous (self))
+    {
+      gtk_window_destroy (GTK_WINDOW (self));
+      return;
+    }
+
+  tailor_window_undo (self);
+  tailor_window_settle (self, destroy_settled);
 }
 
 static gboolean

@@ -376,6 +376,25 @@ test_asks_before_closing (void)
 }
 
 static void
+test_asks_about_replaced_work (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  g_autofree char *data = tailor_test_write_responses ("newer.csv", "persons=30 items=9");
+  g_autofree char *path = tailor_test_scratch_path ("newer.tailor");
+
+  tailor_test_window_run (window, "run", "persons=17");
+  tailor_test_window_open (window, data);
+  save (window, path);
+  gtk_window_close (GTK_WINDOW (window));
+  answer ("cancel");
+  g_assert_cmpfloat (
+      tailor_result_get_value (tailor_session_get_result (window->session, "run"), "persons"), ==,
+      17);
+
+  tailor_test_window_close (window);
+}
+
+static void
 test_asks_about_pasted_data (void)
 {
   TailorWindow *window = tailor_test_window_new ();
@@ -432,6 +451,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Projects/full-disk", test_full_disk);
   g_test_add_func ("/Tailor/Projects/other-data-leave-project", test_other_data_leave_project);
   g_test_add_func ("/Tailor/Projects/asks-before-closing", test_asks_before_closing);
+  g_test_add_func ("/Tailor/Projects/asks-about-replaced-work", test_asks_about_replaced_work);
   g_test_add_func ("/Tailor/Projects/asks-about-pasted-data", test_asks_about_pasted_data);
   g_test_add_func ("/Tailor/Projects/asks-about-work-during-saving",
                    test_asks_about_work_during_saving);
