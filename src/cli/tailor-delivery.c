@@ -145,15 +145,6 @@ write_plot (const TailorInvocation *invocation,
 }
 
 static gboolean
-write_table_cb (GOutputStream *stream,
-                gconstpointer table,
-                GCancellable *cancellable,
-                GError **error)
-{
-  return tailor_table_write (table, TAILOR_TABLE_FORMAT_CSV, stream, cancellable, error);
-}
-
-static gboolean
 write_csv (const TailorInvocation *invocation,
            const TailorResult *result,
            GFile *file,
@@ -170,7 +161,8 @@ write_csv (const TailorInvocation *invocation,
     table = numbers = tailor_figure_to_table (figure);
 
   return table != NULL
-         && tailor_file_write (file, write_table_cb, table, invocation->stop_writing, error);
+         && tailor_file_write (file, tailor_table_write_csv, table, invocation->stop_writing,
+                               error);
 }
 
 static gboolean

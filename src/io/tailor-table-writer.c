@@ -265,6 +265,15 @@ tailor_table_write (const TailorTable *table,
   return write_aligned (table, format, stream, cancellable, error);
 }
 
+gboolean
+tailor_table_write_csv (GOutputStream *stream,
+                        gconstpointer table,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  return tailor_table_write (table, TAILOR_TABLE_FORMAT_CSV, stream, cancellable, error);
+}
+
 char *
 tailor_table_to_text (const TailorTable *table, TailorTableFormat format)
 {

@@ -20,6 +20,11 @@ gboolean tailor_table_write (const TailorTable *table,
                              GOutputStream *stream,
                              GCancellable *cancellable,
                              GError **error);
+/* The same for CSV, as a TailorWriteFunc whose data is the TailorTable. */
+gboolean tailor_table_write_csv (GOutputStream *stream,
+                                 gconstpointer table,
+                                 GCancellable *cancellable,
+                                 GError **error);
 
 /* Returns: (transfer full): the same as a string, for the clipboard. */
 char *tailor_table_to_text (const TailorTable *table, TailorTableFormat format);

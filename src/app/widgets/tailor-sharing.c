@@ -104,12 +104,6 @@ tailor_copy_table (GtkWidget *widget, const TailorTable *table, TailorTableForma
 }
 
 static gboolean
-write_table (GOutputStream *stream, gconstpointer table, GCancellable *cancellable, GError **error)
-{
-  return tailor_table_write (table, TAILOR_TABLE_FORMAT_CSV, stream, cancellable, error);
-}
-
-static gboolean
 write_numbers (GOutputStream *stream,
                gconstpointer figure,
                GCancellable *cancellable,
@@ -117,7 +111,7 @@ write_numbers (GOutputStream *stream,
 {
   g_autoptr (TailorTable) table = tailor_figure_to_table (figure);
 
-  return write_table (stream, table, cancellable, error);
+  return tailor_table_write_csv (stream, table, cancellable, error);
 }
 
 static void
@@ -144,6 +138,6 @@ tailor_save_figure_numbers (GtkWidget *widget, const TailorFigure *figure)
 void
 tailor_save_table (GtkWidget *widget, const TailorTable *table)
 {
-  save_csv (widget, tailor_table_get_name (table), write_table, tailor_table_ref (table),
+  save_csv (widget, tailor_table_get_name (table), tailor_table_write_csv, tailor_table_ref (table),
             (GDestroyNotify) tailor_table_unref);
 }
