@@ -27,7 +27,7 @@ engine_tests = {}
 
 foreach folder : [
   'core', 'irt', 'calibration', 'tailoring', 'bayes', 'calibrated', 'efficiency', 'io', 'plot',
-  'run', 'compare', 'study', 'supermatrix', 'cli',
+  'run', 'compare', 'study', 'supermatrix', 'cli', 'regression',
 ]
   subdir(folder)
 endforeach
