@@ -7,12 +7,18 @@ jobs = []
 methods = []
 
 subdir('core')
+subdir('data')
+subdir('stats')
 subdir('irt')
 subdir('tailoring')
-subdir('efficiency')
+subdir('forms')
 subdir('io')
 subdir('plot')
-subdir('analysis')
+subdir('supermatrix')
+subdir('jobs')
+subdir('project')
+subdir('report')
+subdir('commands')
 
 registry = configuration_data()
 foreach macro, names : {'TAILOR_EACH_JOB(X)': jobs, 'TAILOR_EACH_METHOD(X)': methods}

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/tailor-job.h"
+#include "jobs/tailor-job.h"
 #include "tailoring/tailor-method.h"
 
 /* Returns: (transfer full): the path of a file in the shared folder beside the checkout. Where it

@@ -1,4 +1,4 @@
-#include "analysis/tailor-job.h"
+#include "jobs/tailor-job.h"
 #include "app/tailor-application.h"
 
 int

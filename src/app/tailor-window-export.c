@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/report/tailor-report.h"
+#include "report/tailor-report.h"
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-sharing.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/project/tailor-project.h"
+#include "project/tailor-project.h"
 #include "app/run/tailor-player.h"
 #include "app/tailor-window.h"
 

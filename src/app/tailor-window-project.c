@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/run/tailor-run.h"
+#include "commands/run/tailor-run.h"
 
 /* The project's page for what the session holds. The session's dataset is the project's first. */
 #define SESSION_PAGE "window"

@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "analysis/tailor-job.h"
+#include "jobs/tailor-job.h"
 
 #define TAILOR_TYPE_WORKER (tailor_worker_get_type ())
 G_DECLARE_FINAL_TYPE (TailorWorker, tailor_worker, TAILOR, WORKER, GObject)

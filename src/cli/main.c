@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "cli/tailor-delivery.h"
+#include "cli/tailor-outputs.h"
 
 enum
 {
@@ -129,7 +129,7 @@ run (TailorInvocation *invocation, GError **error)
   Progress progress = { isatty (STDERR_FILENO), g_get_monotonic_time () + PROGRESS_INTERVAL };
 
   tailor_context_set_progress_func (context, progress_cb, &progress);
-  if (tailor_delivery_check (invocation, error) && read_inputs (invocation, context, error))
+  if (tailor_outputs_check (invocation, error) && read_inputs (invocation, context, error))
     result = tailor_request_run (request, context, error);
   if (progress.on_terminal)
     fputs ("\033[K", stderr);
@@ -144,7 +144,7 @@ run (TailorInvocation *invocation, GError **error)
   if (!tailor_context_is_cancelled (context))
     invocation->stop_writing = tailor_context_get_cancellable (context);
 
-  return tailor_deliver (invocation, result, error) && tailor_context_check (context, error);
+  return tailor_outputs_write (invocation, result, error) && tailor_context_check (context, error);
 }
 
 int

@@ -1,6 +1,6 @@
 tailor_cli = executable('tailor-cli',
   'main.c',
-  'tailor-delivery.c',
+  'tailor-outputs.c',
   'tailor-invocation.c',
   dependencies: engine_dep,
   install: true,

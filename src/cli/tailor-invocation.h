@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/tailor-job.h"
+#include "jobs/tailor-job.h"
 
 typedef struct
 {

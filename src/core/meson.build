@@ -1,5 +1,4 @@
 engine_sources += files(
-  'tailor-answers.c',
   'tailor-bits.c',
   'tailor-context.c',
   'tailor-error.c',

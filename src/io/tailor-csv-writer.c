@@ -114,7 +114,7 @@ tailor_csv_writer_add_number (TailorCsvWriter *self, double value)
 
   if (self->length + TAILOR_NUMBER_SIZE > BUFFER_SIZE)
     flush (self);
-  self->length += tailor_number_format (self->buffer + self->length, value);
+  self->length += tailor_number_serialize (self->buffer + self->length, value);
 }
 
 gboolean

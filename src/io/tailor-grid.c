@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 
 #define FIRST_WORD 128
 #define MAX_WORDS (TAILOR_CODE_SPILLED - FIRST_WORD)

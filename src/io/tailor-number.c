@@ -52,7 +52,7 @@ scale_exactly (double size, int decimals)
 }
 
 gsize
-tailor_number_format (char *buffer, double value)
+tailor_number_serialize (char *buffer, double value)
 {
   const double size = fabs (value);
   int decimals = 0;

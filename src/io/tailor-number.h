@@ -8,7 +8,7 @@
 
 /* Writes @value and a NUL into @buffer, of TAILOR_NUMBER_SIZE bytes, and returns the length. The
  * text is valid JSON and reads back as the same double. A value that is not finite gives "". */
-gsize tailor_number_format (char *buffer, double value);
+gsize tailor_number_serialize (char *buffer, double value);
 
 /* Reads the whole of @text as a decimal number, with a point or a comma as its decimal mark and
  * either sign for minus. Returns NAN for anything else. */

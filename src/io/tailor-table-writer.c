@@ -37,7 +37,7 @@ add_pasted_number (TailorCsvWriter *writer, double value)
 {
   char text[TAILOR_NUMBER_SIZE];
 
-  tailor_number_format (text, value);
+  tailor_number_serialize (text, value);
   if (g_str_equal (localeconv ()->decimal_point, ","))
     g_strdelimit (text, ".", ',');
   tailor_csv_writer_add_label (writer, text);

@@ -5,14 +5,14 @@
 #include <string.h>
 
 #include "core/tailor-kernel.h"
-#include "irt/tailor-ability-grid.h"
+#include "irt/tailor-quadrature.h"
 
 #ifdef __SSE2__
 #include <immintrin.h>
 #endif
 
 #define TAILOR_LANES (TAILOR_VECTOR_BYTES / 4)
-#define TAILOR_ROW_VECTORS (TAILOR_GRID_ROW / TAILOR_LANES)
+#define TAILOR_ROW_VECTORS (TAILOR_QUADRATURE_ROW / TAILOR_LANES)
 
 typedef float TailorFloats __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
 typedef guint32 TailorWords __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias));
@@ -25,9 +25,9 @@ tailor_floats_points (int vector)
   TailorFloats points;
 
   for (int lane = 0; lane < TAILOR_LANES; lane++)
-    points[lane] = tailor_grid_point (lane);
+    points[lane] = tailor_quadrature_point (lane);
 
-  return points + (float) (tailor_grid_point (vector * TAILOR_LANES) + TAILOR_GRID_LIMIT);
+  return points + (float) (tailor_quadrature_point (vector * TAILOR_LANES) + TAILOR_QUADRATURE_LIMIT);
 }
 
 static inline float
@@ -101,16 +101,16 @@ tailor_floats_exp (TailorFloats x)
 static inline void
 tailor_floats_sharpen (const float *weights, float *mean, float *sd)
 {
-  const int nearest = (int) ((*mean + TAILOR_GRID_LIMIT) / TAILOR_GRID_STEP + 0.5);
-  const int q = CLAMP (nearest, 1, TAILOR_GRID_POINTS - 2);
+  const int nearest = (int) ((*mean + TAILOR_QUADRATURE_LIMIT) / TAILOR_QUADRATURE_STEP + 0.5);
+  const int q = CLAMP (nearest, 1, TAILOR_QUADRATURE_POINTS - 2);
   const float below = __builtin_logf ((weights[q] + 1e-30f) / (weights[q - 1] + 1e-30f));
   const float above = __builtin_logf ((weights[q] + 1e-30f) / (weights[q + 1] + 1e-30f));
 
   if (below + above < 1)
     return;
-  *mean = tailor_grid_point (q)
-          + TAILOR_GRID_STEP * CLAMP ((below - above) / (below + above) / 2, -1, 1);
-  *sd = TAILOR_GRID_STEP / __builtin_sqrtf (below + above);
+  *mean = tailor_quadrature_point (q)
+          + TAILOR_QUADRATURE_STEP * CLAMP ((below - above) / (below + above) / 2, -1, 1);
+  *sd = TAILOR_QUADRATURE_STEP / __builtin_sqrtf (below + above);
 }
 
 /* Returns the sum of a row of @weights, and gives the mean and standard deviation of ability under
@@ -135,7 +135,7 @@ tailor_floats_moments (const TailorFloats *weights, float *mean, float *sd)
   *mean = tailor_floats_sum (first) * inverse;
   variance = tailor_floats_sum (second) * inverse - *mean * *mean;
   *sd = __builtin_sqrtf (MAX (variance, 0));
-  if (*sd < 0.6f * (float) TAILOR_GRID_STEP)
+  if (*sd < 0.6f * (float) TAILOR_QUADRATURE_STEP)
     tailor_floats_sharpen ((const float *) weights, mean, sd);
 
   return sum;

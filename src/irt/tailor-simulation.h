@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "core/tailor-random.h"
 #include "core/tailor-settings.h"

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-#include "analysis/run/tailor-run.h"
+#include "commands/run/tailor-run.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
 #include "app/tailor-window-private.h"
 #include "app/widgets/tailor-export-dialog.h"

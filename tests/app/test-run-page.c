@@ -1,4 +1,4 @@
-#include "analysis/run/tailor-run-figures.h"
+#include "commands/run/tailor-run-figures.h"
 #include "app/tailor-window-private.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-table-view.h"

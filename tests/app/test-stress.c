@@ -1,7 +1,7 @@
 /* Warnings are fatal here, and the sanitizers watch for leaks. -m thorough does ten times more. */
 
-#include "analysis/report/tailor-report.h"
-#include "analysis/run/tailor-run.h"
+#include "report/tailor-report.h"
+#include "commands/run/tailor-run.h"
 #include "app/tailor-window-private.h"
 #include "io/tailor-table-writer.h"
 #include "tailor-app-testing.h"

@@ -1,4 +1,4 @@
-#include "analysis/study/tailor-study.h"
+#include "commands/study/tailor-study.h"
 #include "app/study/tailor-recovery.h"
 #include "app/study/tailor-study-keeper.h"
 #include "app/tailor-window-private.h"

@@ -1,6 +1,6 @@
 /* The Supermatrix page in the real window, with real input. */
 
-#include "analysis/supermatrix/tailor-lesson.h"
+#include "supermatrix/tailor-lesson.h"
 #include "app/supermatrix/tailor-matrix-view-private.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
 #include "tailor-app-testing.h"

@@ -1,4 +1,4 @@
-#include "analysis/run/tailor-run.h"
+#include "commands/run/tailor-run.h"
 #include "app/tailor-window-private.h"
 #include "tailor-app-testing.h"
 

@@ -86,7 +86,7 @@ test_sums_are_plain (gconstpointer assignments)
     {
       double total = 0, first = 0;
 
-      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         {
           double weight = calibration->populations[0].weights[q];
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "efficiency/tailor-curve.h"
+#include "forms/tailor-curve.h"
 #include "tailor-testing.h"
 
 typedef struct

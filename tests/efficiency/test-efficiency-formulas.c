@@ -1,10 +1,10 @@
 /* Lord's formulas, the error model and the choice of items. */
 
-#include "analysis/efficiency/tailor-item-list.h"
-#include "efficiency/tailor-information.h"
-#include "efficiency/tailor-scores.h"
-#include "efficiency/tailor-subset.h"
-#include "efficiency/tailor-true-scores-kernel.h"
+#include "commands/efficiency/tailor-item-list.h"
+#include "forms/tailor-information.h"
+#include "forms/tailor-scores.h"
+#include "forms/tailor-subset.h"
+#include "forms/tailor-true-scores-kernel.h"
 #include "tailor-testing.h"
 
 static TailorScores *

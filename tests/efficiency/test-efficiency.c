@@ -2,7 +2,7 @@
 
 #include <gsl/gsl_cdf.h>
 
-#include "efficiency/tailor-information.h"
+#include "forms/tailor-information.h"
 #include "tailor-lord-design.h"
 
 #define PAIR(design) (design)->responses[TAILOR_Y], (design)->responses[TAILOR_X]

@@ -1,4 +1,4 @@
-#include "analysis/data/tailor-inspect.h"
+#include "commands/data/tailor-inspect.h"
 #include "core/tailor-statistics.h"
 #include "tailor-testing.h"
 

@@ -33,7 +33,7 @@ test_number_examples (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_assert_cmpuint (tailor_number_format (text, cases[i].value), ==, strlen (cases[i].text));
+      g_assert_cmpuint (tailor_number_serialize (text, cases[i].value), ==, strlen (cases[i].text));
       g_assert_cmpstr (text, ==, cases[i].text);
     }
 
@@ -55,7 +55,7 @@ test_number_round_trip (void)
       const double value = i < 56 ? nextafter (power, i < 28 ? 0 : INFINITY)
                                   : tailor_random_normal (&random) * power;
 
-      tailor_number_format (text, value);
+      tailor_number_serialize (text, value);
       g_assert_cmpfloat (g_ascii_strtod (text, NULL), ==, value);
     }
 }

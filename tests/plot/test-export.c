@@ -1,7 +1,7 @@
 /* The files that figures and reports become. */
 
-#include "analysis/project/tailor-project.h"
-#include "analysis/report/tailor-report.h"
+#include "project/tailor-project.h"
+#include "report/tailor-report.h"
 #include "plot/tailor-export.h"
 #include "tailor-sample-figures.h"
 #include "tailor-testing.h"

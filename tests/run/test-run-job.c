@@ -1,4 +1,4 @@
-#include "analysis/run/tailor-run-figures.h"
+#include "commands/run/tailor-run-figures.h"
 #include "tailor-testing.h"
 
 static const char *const methods[] = { "method=tailor", "method=bayes", "method=bayes errorless",

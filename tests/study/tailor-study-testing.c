@@ -1,6 +1,6 @@
 #include "tailor-study-testing.h"
 
-#include "analysis/tailor-print.h"
+#include "jobs/tailor-print.h"
 
 TailorResult *
 tailor_test_run_on_threads (const TailorRequest *request, guint n_threads)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/study/tailor-study-file.h"
+#include "commands/study/tailor-study-file.h"
 #include "tailor-testing.h"
 
 /* Asserts that @request succeeds. */

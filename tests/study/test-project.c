@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <zlib.h>
 
-#include "analysis/project/tailor-envelope.h"
+#include "project/tailor-project-file.h"
 #include "core/tailor-variant.h"
 #include "tailor-study-testing.h"
 
@@ -126,7 +126,7 @@ test_framing (void)
       g_autoptr (GFile) file = g_file_new_for_path (PATH);
       g_autoptr (GByteArray) bytes = NULL;
 
-      g_assert_true (tailor_file_write (file, tailor_envelope_write, value, NULL, NULL));
+      g_assert_true (tailor_file_write (file, tailor_project_file_write, value, NULL, NULL));
       bytes = read_bytes ();
       g_assert_cmpmem (bytes->data + HEADER_SIZE, bytes->len - HEADER_SIZE - 4,
                        g_variant_get_data (value), g_variant_get_size (value));

@@ -1,6 +1,6 @@
 /* format-1.tailor, written by make-sample.c, must open in every later version. */
 
-#include "analysis/run/tailor-run.h"
+#include "commands/run/tailor-run.h"
 #include "tailor-study-testing.h"
 
 static TailorProject *

@@ -1,5 +1,5 @@
-#include "analysis/run/tailor-run.h"
-#include "analysis/study/tailor-replication.h"
+#include "commands/run/tailor-run.h"
+#include "commands/study/tailor-replication.h"
 #include "core/tailor-statistics.h"
 #include "tailor-study-testing.h"
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "analysis/supermatrix/tailor-matrix-figure.h"
-#include "analysis/supermatrix/tailor-matrix-numbers.h"
+#include "supermatrix/tailor-matrix-figure.h"
+#include "supermatrix/tailor-matrix-numbers.h"
 #include "plot/tailor-export.h"
 #include "tailor-supermatrix-testing.h"
 #include "tailor-testing.h"

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "../tailoring/tailor-plain-algebra.h"
-#include "analysis/supermatrix/tailor-explanation.h"
-#include "analysis/supermatrix/tailor-lesson.h"
-#include "analysis/supermatrix/tailor-matrix-kernel.h"
+#include "supermatrix/tailor-explanation.h"
+#include "supermatrix/tailor-lesson.h"
+#include "supermatrix/tailor-matrix-kernel.h"
 #include "tailor-supermatrix-testing.h"
 #include "tailor-testing.h"
 
@@ -45,7 +45,7 @@ count_cells (const TailorSupermatrix *matrix, TailorBlock block)
   return matrix->n[block / 2] * matrix->n[block % 2];
 }
 
-static TailorCellValue *
+static TailorMatrixValue *
 read_block (const TailorSupermatrix *matrix, TailorBlock block)
 {
   const TailorTile tile = tailor_tile_for_block (matrix, block);
@@ -61,7 +61,7 @@ assert_block (const TailorMatrixSource *source,
 {
   g_autoptr (TailorSupermatrix) matrix = tailor_supermatrix_new (
       source, &(TailorMatrixOptions){ .stage = stage, TAILOR_SORT_FILE }, NULL, NULL, NULL);
-  g_autofree TailorCellValue *cells = read_block (matrix, block);
+  g_autofree TailorMatrixValue *cells = read_block (matrix, block);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (gsize i = 0; i < count_cells (matrix, block); i++)
@@ -133,7 +133,7 @@ get_answer (const TailorAnswers *answers, TailorCell cell)
              : -tailor_answers_get (answers, cell.column.index, cell.row.index);
 }
 
-static TailorCellValue
+static TailorMatrixValue
 expect (const TailorSupermatrix *matrix,
         const TailorMatrixState *state,
         const TailorPlainPass *plain,
@@ -149,21 +149,21 @@ expect (const TailorSupermatrix *matrix,
   int seen, shown;
 
   if (tailor_supermatrix_is_null (matrix, block))
-    return (TailorCellValue){ 0 };
+    return (TailorMatrixValue){ 0 };
   if (tailor_supermatrix_has_counts (matrix))
-    return (TailorCellValue){ wins };
+    return (TailorMatrixValue){ wins };
   if (tailor_block_is_square (block))
-    return (TailorCellValue){ finding > 0, finding > 0 ? BIT (ORDERED) : 0 };
+    return (TailorMatrixValue){ finding > 0, finding > 0 ? BIT (ORDERED) : 0 };
 
   seen = stage == TAILOR_STAGE_A2A_BINARY ? 0 : get_answer (state->seen, cell);
   shown = seen != 0 || stage == TAILOR_STAGE_A ? seen : finding;
   if (shown <= 0)
-    return (TailorCellValue){ 0, shown == 0 ? BIT (OPEN) : 0 };
+    return (TailorMatrixValue){ 0, shown == 0 ? BIT (OPEN) : 0 };
   if (seen > 0)
-    return (TailorCellValue){ 1, stage == TAILOR_STAGE_G && finding < 0 ? BIT (CONTRADICTED)
+    return (TailorMatrixValue){ 1, stage == TAILOR_STAGE_G && finding < 0 ? BIT (CONTRADICTED)
                                                                         : BIT (OBSERVED) };
 
-  return (TailorCellValue){ 1, get_answer (state->source->cohort->answers, cell) < 0
+  return (TailorMatrixValue){ 1, get_answer (state->source->cohort->answers, cell) < 0
                                    ? BIT (MISTAKEN)
                                    : BIT (IMPLIED) };
 }
@@ -176,14 +176,14 @@ check_block (const TailorSupermatrix *matrix,
              const TailorPlainPass *before)
 {
   const guint observed = BIT (OBSERVED) | BIT (CONTRADICTED);
-  g_autofree TailorCellValue *cells = read_block (matrix, block);
+  g_autofree TailorMatrixValue *cells = read_block (matrix, block);
   guint met = 0;
 
   for (gsize i = 0; i < count_cells (matrix, block); i++)
     {
-      const TailorCellValue old =
+      const TailorMatrixValue old =
           expect (matrix, matrix->before, before, get_cell (matrix, block, i));
-      TailorCellValue expected = expect (matrix, matrix->now, now, get_cell (matrix, block, i));
+      TailorMatrixValue expected = expect (matrix, matrix->now, now, get_cell (matrix, block, i));
 
       if (old.value != expected.value || !(old.marks & observed) != !(expected.marks & observed))
         expected.marks |= BIT (CHANGED);
@@ -233,7 +233,7 @@ test_scores_and_totals (void)
 
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
     {
-      g_autofree TailorCellValue *cells = read_block (matrix, block);
+      g_autofree TailorMatrixValue *cells = read_block (matrix, block);
 
       for (gsize i = 0; i < count_cells (matrix, block); i++)
         {
@@ -266,7 +266,7 @@ test_staircase (void)
 {
   g_autoptr (TailorSupermatrix) matrix =
       tailor_test_supermatrix ("persons=30 items=25 model=guttman sort=true");
-  g_autofree TailorCellValue *cells = read_block (matrix, TAILOR_BLOCK_RIGHT);
+  g_autofree TailorMatrixValue *cells = read_block (matrix, TAILOR_BLOCK_RIGHT);
 
   g_assert_cmpuint (matrix->totals.open + matrix->totals.mistaken + matrix->totals.contradicted, ==,
                     0);
@@ -282,7 +282,7 @@ test_other_method (void)
 {
   g_autoptr (TailorSupermatrix) matrix =
       tailor_test_supermatrix ("persons=30 items=20 model=2pl method=fixed length=8");
-  g_autofree TailorCellValue *cells = read_block (matrix, TAILOR_BLOCK_X);
+  g_autofree TailorMatrixValue *cells = read_block (matrix, TAILOR_BLOCK_X);
   const double *scores = matrix->now->scores[TAILOR_SIDE_PERSONS];
 
   g_assert_cmpuint (matrix->totals.observed, ==, 240);
@@ -338,7 +338,7 @@ check_bin (const TailorSupermatrix *matrix, const TailorTile *tile, gsize b, con
 {
   const gsize at[] = { b / BINS_ACROSS, b % BINS_ACROSS };
   TailorTile part = *tile;
-  g_autofree TailorCellValue *cells = NULL;
+  g_autofree TailorMatrixValue *cells = NULL;
   double sum = 0, counts[TAILOR_N_MARKS] = { 0 };
   gsize n = 1;
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/data/tailor-inspect.h"
+#include "commands/data/tailor-inspect.h"
 #include "app/data/tailor-importer.h"
 #include "app/widgets/tailor-result-view.h"
 #include "core/tailor-variant.h"

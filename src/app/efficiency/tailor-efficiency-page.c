@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/efficiency/tailor-efficiency-settings.h"
-#include "analysis/efficiency/tailor-item-list.h"
+#include "commands/efficiency/tailor-efficiency-settings.h"
+#include "commands/efficiency/tailor-item-list.h"
 #include "app/data/tailor-importer.h"
 #include "app/efficiency/tailor-test-chooser.h"
 #include "app/tailor-page.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/efficiency/tailor-efficiency-settings.h"
+#include "commands/efficiency/tailor-efficiency-settings.h"
 #include "app/efficiency/tailor-tick-list.h"
 #include "app/tailor-setting-row.h"
 

@@ -9,7 +9,7 @@
 
 #include <adwaita.h>
 
-#include "efficiency/tailor-curve.h"
+#include "forms/tailor-curve.h"
 #include "io/tailor-dataset.h"
 
 #define TAILOR_TYPE_TEST_CHOOSER (tailor_test_chooser_get_type ())

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/efficiency/tailor-item-list.h"
+#include "commands/efficiency/tailor-item-list.h"
 
 struct _TailorTickList
 {

@@ -1,6 +1,6 @@
 #include "app/run/tailor-moment.h"
 
-#include "analysis/run/tailor-run-figures.h"
+#include "commands/run/tailor-run-figures.h"
 
 /* At the end of a finished run, the headlines are the result's own. */
 static TailorResult *

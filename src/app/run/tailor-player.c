@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/run/tailor-run.h"
+#include "commands/run/tailor-run.h"
 
 /* At the usual pace, a run of many rounds is shown faster so as to take no longer than this. */
 #define LONGEST_SHOWING_SECONDS 6.0

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/run/tailor-run-figures.h"
+#include "commands/run/tailor-run-figures.h"
 #include "app/run/tailor-moment.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-result-view.h"

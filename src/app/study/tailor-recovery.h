@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "analysis/project/tailor-project.h"
+#include "project/tailor-project.h"
 
 typedef struct _TailorRecovery TailorRecovery;
 

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/study/tailor-replication.h"
-#include "analysis/study/tailor-study-file.h"
+#include "commands/study/tailor-replication.h"
+#include "commands/study/tailor-study-file.h"
 
 struct _TailorStudyControls
 {

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/study/tailor-study.h"
+#include "commands/study/tailor-study.h"
 #include "app/study/tailor-recovery.h"
 
 #define CHECKPOINT_SECONDS 10

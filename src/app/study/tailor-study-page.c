@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/study/tailor-study-settings.h"
-#include "analysis/study/tailor-study.h"
+#include "commands/study/tailor-study-settings.h"
+#include "commands/study/tailor-study.h"
 #include "app/study/tailor-study-controls.h"
 #include "app/study/tailor-study-keeper.h"
 #include "app/widgets/tailor-result-view.h"

@@ -6,7 +6,7 @@
 
 #include <adwaita.h>
 
-#include "analysis/supermatrix/tailor-explanation.h"
+#include "supermatrix/tailor-explanation.h"
 
 #define TAILOR_TYPE_EXPLANATION_VIEW (tailor_explanation_view_get_type ())
 G_DECLARE_FINAL_TYPE (TailorExplanationView,

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/supermatrix/tailor-matrix-paint.h"
+#include "supermatrix/tailor-matrix-paint.h"
 
 /* How far a picture reaches past the view, so that panning finds cells there. */
 #define REACH 120

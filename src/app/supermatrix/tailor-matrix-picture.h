@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "analysis/supermatrix/tailor-matrix-layout.h"
+#include "supermatrix/tailor-matrix-layout.h"
 #include "app/tailor-worker.h"
 
 /* Reference counted. */

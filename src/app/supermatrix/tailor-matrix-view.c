@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "analysis/supermatrix/tailor-matrix-legend.h"
-#include "analysis/supermatrix/tailor-matrix-paint.h"
+#include "supermatrix/tailor-matrix-legend.h"
+#include "supermatrix/tailor-matrix-paint.h"
 #include "app/supermatrix/tailor-matrix-view-private.h"
 #include "app/widgets/tailor-style.h"
 

@@ -9,8 +9,8 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/supermatrix/tailor-explanation.h"
-#include "analysis/supermatrix/tailor-matrix-layout.h"
+#include "supermatrix/tailor-explanation.h"
+#include "supermatrix/tailor-matrix-layout.h"
 
 #define TAILOR_TYPE_MATRIX_VIEW (tailor_matrix_view_get_type ())
 G_DECLARE_FINAL_TYPE (TailorMatrixView, tailor_matrix_view, TAILOR, MATRIX_VIEW, GtkWidget)

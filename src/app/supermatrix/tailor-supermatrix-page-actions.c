@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/supermatrix/tailor-lesson.h"
-#include "analysis/supermatrix/tailor-matrix-numbers.h"
+#include "supermatrix/tailor-lesson.h"
+#include "supermatrix/tailor-matrix-numbers.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-files.h"

@@ -1,8 +1,8 @@
 #include <glib/gi18n.h>
 
-#include "analysis/supermatrix/tailor-lesson.h"
-#include "analysis/supermatrix/tailor-matrix-figure.h"
-#include "analysis/supermatrix/tailor-matrix-words.h"
+#include "supermatrix/tailor-lesson.h"
+#include "supermatrix/tailor-matrix-figure.h"
+#include "supermatrix/tailor-matrix-words.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
 
 #define SPINNER_DELAY_MS 400

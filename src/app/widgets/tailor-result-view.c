@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/report/tailor-report.h"
+#include "report/tailor-report.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-table-model.h"
 #include "app/widgets/tailor-table-view.h"

@@ -11,7 +11,7 @@
 
 #include <adwaita.h>
 
-#include "analysis/tailor-result.h"
+#include "jobs/tailor-result.h"
 
 #define TAILOR_TYPE_RESULT_VIEW (tailor_result_view_get_type ())
 G_DECLARE_FINAL_TYPE (TailorResultView, tailor_result_view, TAILOR, RESULT_VIEW, AdwBin)

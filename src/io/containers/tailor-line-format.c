@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 
 #define SAMPLE_LINES 5000
 #define MAX_POSITIONS (4 * TAILOR_MAX_ITEMS)

@@ -110,7 +110,7 @@ value_text (readstat_value_t value, char *buffer)
   if (readstat_value_type_class (value) == READSTAT_TYPE_CLASS_STRING)
     return readstat_string_value (value) != NULL ? readstat_string_value (value) : "";
 
-  tailor_number_format (buffer, readstat_double_value (value));
+  tailor_number_serialize (buffer, readstat_double_value (value));
 
   return buffer;
 }

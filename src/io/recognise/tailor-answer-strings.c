@@ -1,6 +1,6 @@
 #include "io/recognise/tailor-answer-strings.h"
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 
 #define MIN_LENGTH 5
 #define MAX_OTHER_COLUMNS 16

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 
 /* In the order of the setting's choices. */
 typedef enum

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "io/recognise/tailor-sample.h"
 
 #define MAX_COLUMNS (4 * TAILOR_MAX_ITEMS)

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "io/containers/tailor-container.h"
 #include "io/recognise/tailor-words.h"
 #include "io/tailor-csv-writer.h"

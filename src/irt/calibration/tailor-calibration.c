@@ -180,13 +180,13 @@ describe_populations (TailorCalibration *self, const TailorFit *fit)
 {
   const double unit = get_unit (fit);
 
-  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
-    self->grid[q] = unit * tailor_grid_point (q);
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    self->grid[q] = unit * tailor_quadrature_point (q);
   for (gsize g = 0; g < self->n_groups; g++)
     {
       TailorPopulation *population = &self->populations[g];
 
-      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         population->weights[q] = exp (fit->state->log_densities[g][q]);
       tailor_population_measure (population->weights, &population->mean, &population->sd);
       population->mean *= unit;
@@ -226,7 +226,7 @@ describe_misfits (TailorCalibration *self, const TailorItemCounts *counts)
     {
       double total = 0, squares = 0;
 
-      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         {
           const double n = counts[j].right[q] + counts[j].wrong[q] + 1e-30;
           const double gap = counts[j].right[q] / n
@@ -353,7 +353,7 @@ tailor_calibration_get_quantile (const TailorCalibration *self, gsize group, dou
   const double *weights = self->populations[group].weights;
   int q = 0;
 
-  for (; q < TAILOR_GRID_POINTS - 1 && share >= weights[q]; q++)
+  for (; q < TAILOR_QUADRATURE_POINTS - 1 && share >= weights[q]; q++)
     share -= weights[q];
 
   return self->grid[q] + (self->grid[1] - self->grid[0]) * (fmin (share / weights[q], 1) - 0.5);
@@ -365,5 +365,5 @@ tailor_calibration_get_density (const TailorCalibration *self, gsize group, doub
   const double step = self->grid[1] - self->grid[0];
   const double *log_density = ((const TailorState *) self->state)->log_densities[group];
 
-  return exp (tailor_population_interpolate (log_density, theta / step * TAILOR_GRID_STEP)) / step;
+  return exp (tailor_population_interpolate (log_density, theta / step * TAILOR_QUADRATURE_STEP)) / step;
 }

@@ -5,10 +5,10 @@
 
 #pragma once
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "core/tailor-settings.h"
-#include "irt/tailor-ability-grid.h"
+#include "irt/tailor-quadrature.h"
 #include "irt/tailor-bank.h"
 
 #define TAILOR_MAX_GROUPS 8
@@ -44,7 +44,7 @@ typedef enum
 
 typedef struct
 {
-  double weights[TAILOR_GRID_POINTS]; /* The share at each point of the grid; they sum to 1. */
+  double weights[TAILOR_QUADRATURE_POINTS]; /* The share at each point of the grid; they sum to 1. */
   double mean;
   double sd;
 } TailorPopulation;
@@ -56,7 +56,7 @@ typedef struct
   TailorBank *bank;          /* With the answers' item labels, if they have any. */
   TailorItemStatus *statuses;
 
-  double grid[TAILOR_GRID_POINTS]; /* Abilities, rising in equal steps. */
+  double grid[TAILOR_QUADRATURE_POINTS]; /* Abilities, rising in equal steps. */
   gsize n_groups;
   TailorPopulation populations[TAILOR_MAX_GROUPS];
 

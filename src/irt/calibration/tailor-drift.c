@@ -25,7 +25,7 @@ refit (const double *item, const TailorItemCounts *counts)
   double moved[TAILOR_N_TERMS] = { item[0], item[1], item[2] };
   double right = 0, wrong = 0, information = 0;
 
-  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     {
       right += counts->right[q];
       wrong += counts->wrong[q];

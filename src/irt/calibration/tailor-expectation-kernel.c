@@ -1,7 +1,7 @@
 #include "irt/calibration/tailor-expectation-kernel.h"
 
 #include "core/tailor-vector-math.h"
-#include "irt/tailor-ability-grid-vector.h"
+#include "irt/tailor-quadrature-vector.h"
 
 #define ROW TAILOR_ROW_VECTORS
 /* A row is worked on in quarters, of which most persons' posteriors touch two. */
@@ -15,7 +15,7 @@
 static inline double
 odds_against (const double *item, int point)
 {
-  const double logit = item[TAILOR_SLOPE] * tailor_grid_point (point) + item[TAILOR_INTERCEPT];
+  const double logit = item[TAILOR_SLOPE] * tailor_quadrature_point (point) + item[TAILOR_INTERCEPT];
   const double above = logit > -30 ? logit : -30;
 
   return exp (above < 30 ? -above : -30);
@@ -32,10 +32,10 @@ TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *
     {
       const double *item = state->items[bundle->items[k]];
       const double c = item[TAILOR_GUESS];
-      _Alignas(64) float log_wrong[TAILOR_GRID_ROW], log_right[TAILOR_GRID_ROW];
+      _Alignas(64) float log_wrong[TAILOR_QUADRATURE_ROW], log_right[TAILOR_QUADRATURE_ROW];
 
 #pragma omp simd
-      for (int q = 0; q < TAILOR_GRID_ROW; q++)
+      for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
         {
           const double odds = odds_against (item, q);
           const double rise = (1 - c) / (1 + odds);
@@ -125,9 +125,9 @@ static inline float
 weigh (Posterior *self)
 {
   TailorFloats *last = self->values + ROW - PART;
-  const float low = tailor_floats_peak (self->values, TAILOR_GRID_ROW / N_PARTS);
-  const float middle = tailor_floats_peak (self->values + PART, 2 * TAILOR_GRID_ROW / N_PARTS);
-  const float high = tailor_floats_peak (last, TAILOR_GRID_ROW / N_PARTS);
+  const float low = tailor_floats_peak (self->values, TAILOR_QUADRATURE_ROW / N_PARTS);
+  const float middle = tailor_floats_peak (self->values + PART, 2 * TAILOR_QUADRATURE_ROW / N_PARTS);
+  const float high = tailor_floats_peak (last, TAILOR_QUADRATURE_ROW / N_PARTS);
   TailorFloats total;
 
   self->peak = MAX (middle, MAX (low, high));
@@ -236,11 +236,11 @@ TAILOR_KERNEL (tailor_score_item) (const double *item,
 {
   const double c = item[TAILOR_GUESS];
   const double by_c = 1 / (1 - c);
-  double rises[TAILOR_GRID_ROW], falls[TAILOR_GRID_ROW];
+  double rises[TAILOR_QUADRATURE_ROW], falls[TAILOR_QUADRATURE_ROW];
   double a = 0, d = 0, g = 0, aa = 0, ad = 0, ag = 0, dd = 0, dg = 0, gg = 0;
 
 #pragma omp simd
-  for (int q = 0; q < TAILOR_GRID_ROW; q++)
+  for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
     {
       const double odds = odds_against (item, q);
 
@@ -249,9 +249,9 @@ TAILOR_KERNEL (tailor_score_item) (const double *item,
     }
 
 #pragma omp simd reduction(+ : a, d, g, aa, ad, ag, dd, dg, gg)
-  for (int q = 0; q < TAILOR_GRID_ROW; q++)
+  for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
     {
-      const double theta = tailor_grid_point (q);
+      const double theta = tailor_quadrature_point (q);
       const double rise = rises[q];
       const double odds = falls[q] / (c + (1 - c) * rise);
       const double residual = counts->right[q] * odds - counts->wrong[q];

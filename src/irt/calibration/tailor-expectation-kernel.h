@@ -1,4 +1,4 @@
-/* The loops of the EM algorithm. A row is TAILOR_GRID_ROW aligned values. */
+/* The loops of the EM algorithm. A row is TAILOR_QUADRATURE_ROW aligned values. */
 
 #pragma once
 
@@ -9,8 +9,8 @@
 /* The expected numbers of persons at each point of the grid who failed and who passed an item. */
 typedef struct
 {
-  double wrong[TAILOR_GRID_ROW];
-  double right[TAILOR_GRID_ROW];
+  double wrong[TAILOR_QUADRATURE_ROW];
+  double right[TAILOR_QUADRATURE_ROW];
 } TailorItemCounts;
 
 /* The gradient of an item's log-likelihood, and Fisher's information, were abilities known. */

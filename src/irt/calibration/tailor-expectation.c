@@ -21,7 +21,7 @@ typedef struct
 static gsize
 chunk_size (const TailorPatterns *patterns)
 {
-  return (2 * patterns->n_items + 1) * TAILOR_GRID_ROW;
+  return (2 * patterns->n_items + 1) * TAILOR_QUADRATURE_ROW;
 }
 
 TailorExpectation *
@@ -35,7 +35,7 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
   self->context = context;
   self->counts = tailor_vector_new0 (TailorItemCounts, patterns->n_items);
   self->scores = g_new0 (TailorItemScore, patterns->n_items);
-  self->table = tailor_vector_new0 (float, patterns->n_rows *TAILOR_GRID_ROW);
+  self->table = tailor_vector_new0 (float, patterns->n_rows *TAILOR_QUADRATURE_ROW);
   self->sums = g_new0 (float *, tailor_context_get_n_threads (context));
   self->chunk_counts = tailor_vector_new0 (float, chunk_size (patterns) * patterns->chunks->len);
   self->chunk_likelihoods = g_new0 (double, patterns->chunks->len);
@@ -86,18 +86,18 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
   TailorPosteriorKernel *add_posteriors = TAILOR_KERNEL_SELECT (tailor_add_posteriors, run->isa);
   TailorFoldKernel *fold = TAILOR_KERNEL_SELECT (tailor_fold, run->isa);
   float *counts = self->chunk_counts + index * chunk_size (patterns);
-  _Alignas(64) float log_density[TAILOR_GRID_ROW];
+  _Alignas(64) float log_density[TAILOR_QUADRATURE_ROW];
   TailorPosteriorJob job;
 
   if (chunk == NULL)
     return;
 
   if (self->sums[worker] == NULL)
-    self->sums[worker] = tailor_vector_new0 (float, TAILOR_GRID_ROW * patterns->n_rows);
-  for (int q = 0; q < TAILOR_GRID_ROW; q++)
-    log_density[q] = q < TAILOR_GRID_POINTS
+    self->sums[worker] = tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW * patterns->n_rows);
+  for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
+    log_density[q] = q < TAILOR_QUADRATURE_POINTS
                          ? MIN (run->state->log_densities[chunk->group][q], -1e-6)
-                         : TAILOR_GRID_NEVER;
+                         : TAILOR_QUADRATURE_NEVER;
   job =
       (TailorPosteriorJob){ patterns, self->table, log_density, self->sums[worker], self->moments };
 
@@ -107,7 +107,7 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
     self->chunk_likelihoods[index] += add_posteriors (&job, i, MIN (i + SLICE, chunk->end));
   for (gsize b = 0; b < patterns->n_bundles; b++)
     fold (&patterns->bundles[b], job.sums, counts,
-          counts + 2 * patterns->n_items * TAILOR_GRID_ROW);
+          counts + 2 * patterns->n_items * TAILOR_QUADRATURE_ROW);
 }
 
 static void
@@ -122,13 +122,13 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
     for (gsize j = first; get_chunk (run, index) != NULL && j < end; j++)
       {
         const float *rows =
-            self->chunk_counts + index * chunk_size (self->patterns) + 2 * j * TAILOR_GRID_ROW;
+            self->chunk_counts + index * chunk_size (self->patterns) + 2 * j * TAILOR_QUADRATURE_ROW;
 
 #pragma omp simd
-        for (int q = 0; q < TAILOR_GRID_ROW; q++)
+        for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
           {
             self->counts[j].wrong[q] += rows[q];
-            self->counts[j].right[q] += rows[TAILOR_GRID_ROW + q];
+            self->counts[j].right[q] += rows[TAILOR_QUADRATURE_ROW + q];
           }
       }
 
@@ -151,12 +151,12 @@ tailor_expectation_run (TailorExpectation *self, const TailorState *state, int g
   for (gsize index = 0; index < patterns->chunks->len; index++)
     {
       const TailorChunk *chunk = get_chunk (&run, index);
-      const float *row = self->chunk_counts + (index + 1) * chunk_size (patterns) - TAILOR_GRID_ROW;
+      const float *row = self->chunk_counts + (index + 1) * chunk_size (patterns) - TAILOR_QUADRATURE_ROW;
 
       if (chunk == NULL)
         continue;
       self->log_likelihood += self->chunk_likelihoods[index];
-      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         self->persons[chunk->group][q] += row[q];
     }
 

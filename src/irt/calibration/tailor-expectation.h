@@ -15,7 +15,7 @@ typedef struct
   double log_likelihood;
   TailorItemCounts *counts;
   TailorItemScore *scores;
-  double persons[TAILOR_MAX_GROUPS][TAILOR_GRID_POINTS];
+  double persons[TAILOR_MAX_GROUPS][TAILOR_QUADRATURE_POINTS];
 
   /* (nullable): while set, a run stores each pattern's posterior mean and deviation here. */
   float *moments;

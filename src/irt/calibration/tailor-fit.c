@@ -29,7 +29,7 @@ start_state (TailorFit *self, TailorExpectation *expectation)
       const double guess = state->centres[TAILOR_GUESS];
       double right = 0.5, wrong = 0.5, share;
 
-      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         {
           right += expectation->counts[j].right[q];
           wrong += expectation->counts[j].wrong[q];

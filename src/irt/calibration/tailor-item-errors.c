@@ -61,9 +61,9 @@ trace_item (const double *item, Point *points)
 {
   const double c = item[TAILOR_GUESS];
 
-  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     {
-      const double theta = tailor_grid_point (q);
+      const double theta = tailor_quadrature_point (q);
       const double logit = item[TAILOR_SLOPE] * theta + item[TAILOR_INTERCEPT];
       const double rise = 1 / (1 + exp (-CLAMP (logit, -30, 30)));
       const double odds = (1 - c) * (1 - rise) / (c + (1 - c) * rise);
@@ -77,22 +77,22 @@ trace_item (const double *item, Point *points)
 static void
 find_variances (const Errors *self, double *variances)
 {
-  double informations[TAILOR_GRID_POINTS] = { 0 };
+  double informations[TAILOR_QUADRATURE_POINTS] = { 0 };
 
   for (gsize j = 0; j < self->n_items; j++)
     {
       const double *item = self->fit->state->items[j];
       const TailorItemCounts *counts = &self->expectation->counts[j];
-      Point points[TAILOR_GRID_POINTS];
+      Point points[TAILOR_QUADRATURE_POINTS];
 
       trace_item (item, points);
-      for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         informations[q] -= (counts->wrong[q] + counts->right[q]) * pow (item[TAILOR_SLOPE], 2)
                            * points[q].gradients[0][TAILOR_INTERCEPT]
                            * points[q].gradients[1][TAILOR_INTERCEPT];
     }
 
-  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     {
       double persons = 1e-30;
 
@@ -110,16 +110,16 @@ invert_block (Errors *self, gsize item, const double *variances)
   const TailorItemCounts *counts = &self->expectation->counts[item];
   TailorItemScore score = self->expectation->scores[item];
   TailorItemMatrix loss = { 0 };
-  Point points[TAILOR_GRID_POINTS];
+  Point points[TAILOR_QUADRATURE_POINTS];
   double precisions[N_TERMS], lost = 1e-9;
 
   trace_item (self->fit->state->items[item], points);
-  for (int q = 1; q < TAILOR_GRID_POINTS - 1; q++)
+  for (int q = 1; q < TAILOR_QUADRATURE_POINTS - 1; q++)
     for (int x = 0; x < 2; x++)
       {
         const double *below = points[q - 1].gradients[x], *above = points[q + 1].gradients[x];
         const double weight = (x == 1 ? counts->right[q] : counts->wrong[q]) * variances[q]
-                              / (4 * TAILOR_GRID_STEP * TAILOR_GRID_STEP);
+                              / (4 * TAILOR_QUADRATURE_STEP * TAILOR_QUADRATURE_STEP);
 
         for (int k = 0; k < N_TERMS; k++)
           for (int l = 0; l < N_TERMS; l++)
@@ -162,11 +162,11 @@ static void
 find_warp_force (const Errors *self, int warp, double *force)
 {
   TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
-  double moves[TAILOR_GRID_POINTS];
+  double moves[TAILOR_QUADRATURE_POINTS];
 
-  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
-    moves[q] = warp < 2 ? pow (tailor_grid_point (q), warp)
-                        : exp (-pow (tailor_grid_point (q) - 1.3 * (warp - 3), 2));
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    moves[q] = warp < 2 ? pow (tailor_quadrature_point (q), warp)
+                        : exp (-pow (tailor_quadrature_point (q) - 1.3 * (warp - 3), 2));
 
   for (gsize j = 0; j < self->n_items; j++)
     {
@@ -174,7 +174,7 @@ find_warp_force (const Errors *self, int warp, double *force)
       TailorItemCounts change = { 0 };
       TailorItemScore score;
 
-      for (int q = 1; q < TAILOR_GRID_POINTS - 1; q++)
+      for (int q = 1; q < TAILOR_QUADRATURE_POINTS - 1; q++)
         for (int side = -1; side <= 1; side += 2)
           {
             change.right[q + side] += side * moves[q] * counts->right[q];
@@ -329,7 +329,7 @@ tailor_fit_find_errors (const TailorFit *self, TailorExpectation *expectation, T
   g_autofree TailorItemMatrix *blocks = g_new (TailorItemMatrix, n_items);
   Errors work = { self, expectation, n_items,
                   tailor_item_prior_get (self->state, self->model, self->no_prior), blocks };
-  double variances[TAILOR_GRID_POINTS];
+  double variances[TAILOR_QUADRATURE_POINTS];
   gboolean known;
 
   for (int k = 0; k < N_TERMS; k++)

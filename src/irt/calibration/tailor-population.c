@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#define N TAILOR_GRID_POINTS
+#define N TAILOR_QUADRATURE_POINTS
 #define BAND 4
 /* The weight of squared third differences of the log-density, which are 0 for any normal. */
 #define ROUGHNESS 150.0
@@ -21,8 +21,8 @@ tailor_population_measure (const double *counts, double *mean, double *sd)
   for (int q = 0; q < N; q++)
     {
       total += counts[q];
-      first += counts[q] * tailor_grid_point (q);
-      second += counts[q] * tailor_grid_point (q) * tailor_grid_point (q);
+      first += counts[q] * tailor_quadrature_point (q);
+      second += counts[q] * tailor_quadrature_point (q) * tailor_quadrature_point (q);
     }
 
   *mean = total > 0 ? first / total : 0;
@@ -50,7 +50,7 @@ tailor_population_set_normal (double *log_density, double mean, double sd)
 {
   for (int q = 0; q < N; q++)
     {
-      const double z = (tailor_grid_point (q) - mean) / sd;
+      const double z = (tailor_quadrature_point (q) - mean) / sd;
 
       log_density[q] = -z * z / 2;
     }
@@ -109,8 +109,8 @@ tailor_population_smooth (double *log_density, const double *counts)
   for (int q = 0; q < N - 3; q++)
     penalise (&system, log_density, q, third, 4, 0, ROUGHNESS);
   for (int q = 0; q < N - 2; q++)
-    penalise (&system, log_density, q, second, 3, -TAILOR_GRID_STEP * TAILOR_GRID_STEP,
-              CURVATURE + pow (8 * fmax (fabs (tailor_grid_point (q + 1) - mean) - TAIL, 0), 3));
+    penalise (&system, log_density, q, second, 3, -TAILOR_QUADRATURE_STEP * TAILOR_QUADRATURE_STEP,
+              CURVATURE + pow (8 * fmax (fabs (tailor_quadrature_point (q + 1) - mean) - TAIL, 0), 3));
 
   if (gsl_linalg_cholesky_band_decomp (&bands.matrix) != GSL_SUCCESS
       || gsl_linalg_cholesky_band_svx (&bands.matrix, &step.vector) != GSL_SUCCESS)
@@ -124,7 +124,7 @@ tailor_population_smooth (double *log_density, const double *counts)
 double
 tailor_population_interpolate (const double *log_density, double theta)
 {
-  const double place = (theta + TAILOR_GRID_LIMIT) / TAILOR_GRID_STEP;
+  const double place = (theta + TAILOR_QUADRATURE_LIMIT) / TAILOR_QUADRATURE_STEP;
   const int q = lround (CLAMP (place, 1, N - 2));
   const double *near = log_density + q;
   const double t = place - q;
@@ -139,6 +139,6 @@ tailor_population_rescale (double *log_density, double mean, double sd)
 
   memcpy (old, log_density, sizeof old);
   for (int q = 0; q < N; q++)
-    log_density[q] = tailor_population_interpolate (old, mean + sd * tailor_grid_point (q));
+    log_density[q] = tailor_population_interpolate (old, mean + sd * tailor_quadrature_point (q));
   tailor_population_normalise (log_density);
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "irt/tailor-ability-grid.h"
+#include "irt/tailor-quadrature.h"
 
 /* Returns the sum of @counts. Where that is 0, the moments are those of the standard normal. */
 double tailor_population_measure (const double *counts, double *mean, double *sd);

@@ -25,7 +25,7 @@ typedef struct
   double log_spreads[TAILOR_N_TERMS];
   double guess_contrast; /* Added to the centre of guessing for one kind of item, taken off for the
                             other. */
-  double log_densities[TAILOR_MAX_GROUPS][TAILOR_GRID_POINTS];
+  double log_densities[TAILOR_MAX_GROUPS][TAILOR_QUADRATURE_POINTS];
   double items[][TAILOR_N_TERMS];
 } TailorState;
 

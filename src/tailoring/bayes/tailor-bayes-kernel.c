@@ -1,7 +1,7 @@
 #include "tailoring/bayes/tailor-bayes-kernel.h"
 
 #include "core/tailor-vector-math.h"
-#include "irt/tailor-ability-grid-vector.h"
+#include "irt/tailor-quadrature-vector.h"
 
 #define POINTS TAILOR_BAYES_POINTS
 #define TILE TAILOR_BAYES_TILE

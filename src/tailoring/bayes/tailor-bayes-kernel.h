@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "core/tailor-kernel.h"
 
 #define TAILOR_BAYES_POINTS 32

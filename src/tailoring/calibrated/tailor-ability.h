@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "irt/tailor-bank.h"
 
 typedef enum

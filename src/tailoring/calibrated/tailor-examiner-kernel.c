@@ -1,7 +1,7 @@
 #include "tailoring/calibrated/tailor-examiner-kernel.h"
 
-#include "core/tailor-answers.h"
-#include "irt/tailor-ability-grid-vector.h"
+#include "data/tailor-answers.h"
+#include "irt/tailor-quadrature-vector.h"
 
 #define WORD_VECTORS (64 / TAILOR_LANES)
 /* Logits are cut off here, where the fourth power of the odds still fits a float. */

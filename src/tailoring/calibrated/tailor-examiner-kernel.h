@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/tailor-kernel.h"
-#include "irt/tailor-ability-grid.h"
+#include "irt/tailor-quadrature.h"
 #include "irt/tailor-bank.h"
 
 /* What choosing needs of 64 items. Aligned to 64 bytes. */

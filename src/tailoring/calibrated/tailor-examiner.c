@@ -25,10 +25,10 @@ tailor_examiner_new (const TailorTestRules *rules, gsize n_persons, gsize n_item
     .items = rows_new (TailorItemWord, TAILOR_MAX_FOLDS * stride),
     .limits = rows_new (TailorLimitWord, TAILOR_MAX_FOLDS * stride),
     .usable = g_new (guint64, TAILOR_MAX_FOLDS * stride),
-    .chances = rows_new (float, TAILOR_MAX_FOLDS * 2 * TAILOR_GRID_ROW * n_items),
-    .prior = tailor_vector_new0 (float, TAILOR_GRID_ROW),
+    .chances = rows_new (float, TAILOR_MAX_FOLDS * 2 * TAILOR_QUADRATURE_ROW * n_items),
+    .prior = tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW),
     .item_scores = g_new (float, n_items),
-    .posteriors = rows_new (float, TAILOR_GRID_ROW *n_persons),
+    .posteriors = rows_new (float, TAILOR_QUADRATURE_ROW *n_persons),
     .thetas = g_new (float, n_persons),
     .sds = g_new (float, n_persons),
     .errors = g_new (float, n_persons),
@@ -39,8 +39,8 @@ tailor_examiner_new (const TailorTestRules *rules, gsize n_persons, gsize n_item
     .exposures = g_new (guint32, n_items),
     .exhausted = g_new (guint64, stride),
   };
-  for (int q = 0; q < TAILOR_GRID_POINTS; q++)
-    self->prior[q] = exp (-tailor_grid_point (q) * tailor_grid_point (q) / 2);
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    self->prior[q] = exp (-tailor_quadrature_point (q) * tailor_quadrature_point (q) / 2);
 
   return &self->parent;
 }
@@ -74,7 +74,7 @@ tailor_examiner_destroy (TailorMethod *method)
 static float *
 get_chances (const TailorExaminer *self, gsize fold, gsize item)
 {
-  return self->chances + (fold * self->sitting->n_items + item) * 2 * TAILOR_GRID_ROW;
+  return self->chances + (fold * self->sitting->n_items + item) * 2 * TAILOR_QUADRATURE_ROW;
 }
 
 static void
@@ -386,11 +386,11 @@ ask (const Round *round, gsize person, gsize item)
     narrow_interval (self, person, item, right);
   else
     {
-      float *posterior = self->posteriors + person * TAILOR_GRID_ROW;
+      float *posterior = self->posteriors + person * TAILOR_QUADRATURE_ROW;
       float mean, sd;
 
       round->update (n_asked == 1 ? self->prior : posterior,
-                     get_chances (self, self->folds[person], item) + right * TAILOR_GRID_ROW,
+                     get_chances (self, self->folds[person], item) + right * TAILOR_QUADRATURE_ROW,
                      posterior, &mean, &sd);
       self->thetas[person] = knowledge->origin + knowledge->unit * mean;
       self->sds[person] = self->errors[person] = knowledge->unit * sd;

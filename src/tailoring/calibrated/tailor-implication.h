@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "irt/tailor-bank.h"
 #include "tailoring/calibrated/tailor-examiner-kernel.h"

@@ -1,6 +1,6 @@
 #include "tailoring/tailor/tailor-algebra-kernel.h"
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "tailoring/tailor/tailor-column-lanes.h"
 
 #if N_LANES == 8

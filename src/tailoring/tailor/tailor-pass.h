@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "core/tailor-settings.h"
 

@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include "core/tailor-answers.h"
+#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "tailoring/tailor/tailor-algebra-kernel.h"
 

@@ -7,8 +7,8 @@
 #include <malloc.h>
 #include <sched.h>
 
-#include "analysis/report/tailor-report.h"
-#include "analysis/run/tailor-run.h"
+#include "report/tailor-report.h"
+#include "commands/run/tailor-run.h"
 #include "app/data/tailor-import-dialog.h"
 #include "app/tailor-window-private.h"
 #include "app/widgets/tailor-export-dialog.h"

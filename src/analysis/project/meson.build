@@ -1,2 +1,0 @@
-engine_deps += dependency('zlib')
-engine_sources += files('tailor-envelope.c', 'tailor-project.c')

@@ -1,0 +1,224 @@
+#include <glib/gi18n.h>
+
+#include "commands/calibrate/tailor-calibrate.h"
+#include "forms/tailor-information.h"
+
+#define N_POINTS 81
+/* Curves reach this many standard deviations to either side, and the map's bars are this wide. */
+#define REACH 4.0
+#define BAR 0.25
+#define N_BARS 33
+
+typedef struct
+{
+  const TailorCalibration *calibration;
+  double unit;
+  double thetas[N_POINTS];
+  TailorAxis ability;
+} Canvas;
+
+static gboolean
+is_sound (const TailorCalibration *calibration, gsize item)
+{
+  return calibration->statuses[item] == TAILOR_ITEM_SOUND;
+}
+
+/* Fills @items with those that have parameters and are @sound or not, and returns their number. */
+static gsize
+gather_items (const TailorCalibration *calibration, gboolean sound, guint32 *items)
+{
+  gsize n = 0;
+
+  for (gsize j = 0; j < calibration->bank->n_items; j++)
+    if (tailor_item_is_usable (&calibration->bank->items[j]) && is_sound (calibration, j) == sound)
+      items[n++] = j;
+
+  return n;
+}
+
+static void
+add_curves (TailorFigure *figure, const Canvas *canvas, gboolean sound)
+{
+  const TailorBank *bank = canvas->calibration->bank;
+  g_autofree guint32 *items = g_new (guint32, bank->n_items);
+  const gsize n = gather_items (canvas->calibration, sound, items);
+  g_autoptr (TailorLabels) labels = tailor_labels_select (bank->labels, items, n);
+  g_autofree float *paths = g_new (float, N_POINTS *n);
+
+  if (n == 0)
+    return;
+
+  for (gsize q = 0; q < N_POINTS; q++)
+    for (gsize k = 0; k < n; k++)
+      paths[q * n + k] = tailor_item_probability (&bank->items[items[k]], canvas->thetas[q], NULL);
+  tailor_figure_add_layer (
+      figure,
+      &(TailorLayer){ TAILOR_LAYER_PATHS, sound ? _ ("Items") : _ ("Flagged items"),
+                      sound ? TAILOR_COLOUR_BLUE : TAILOR_COLOUR_VERMILION, .n = N_POINTS,
+                      .x = canvas->thetas, .labels = labels, .n_paths = n, .paths = paths });
+}
+
+static TailorFigure *
+draw_curves (const Canvas *canvas)
+{
+  TailorFigure *figure = tailor_figure_new (
+      "curves", _ ("Item curves"), _ ("Each item’s chance of a right answer, by ability."));
+
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = canvas->ability,
+                              .y = { _ ("Chance of a right answer"), TAILOR_AXIS_PERCENT, 0, 1 } });
+  add_curves (figure, canvas, TRUE);
+  add_curves (figure, canvas, FALSE);
+
+  return figure;
+}
+
+static TailorFigure *
+draw_information (const Canvas *canvas)
+{
+  TailorFigure *figure =
+      tailor_figure_new ("information", _ ("Test information"),
+                         _ ("How much the test tells about ability, with the items weighted at "
+                            "their best and by number right."));
+  double fisher[N_POINTS], number_right[N_POINTS];
+
+  for (gsize q = 0; q < N_POINTS; q++)
+    {
+      const TailorInformation information =
+          tailor_information_at (canvas->calibration->bank, NULL, 0, canvas->thetas[q]);
+
+      fisher[q] = information.fisher;
+      number_right[q] = information.number_right;
+    }
+
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = canvas->ability,
+                              .y = { _ ("Information"), TAILOR_AXIS_LINEAR, 0, NAN } });
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Fisher"), .n = N_POINTS,
+                                                   .x = canvas->thetas, .y = fisher });
+  tailor_figure_add_layer (figure,
+                           &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Number right"),
+                                           TAILOR_COLOUR_VERMILION, TAILOR_DASH_DASHED,
+                                           .n = N_POINTS, .x = canvas->thetas, .y = number_right });
+
+  return figure;
+}
+
+/* Items off the map, whose difficulties mean little, are left out. */
+static void
+add_item_points (TailorFigure *figure, const Canvas *canvas, gboolean sound)
+{
+  const TailorBank *bank = canvas->calibration->bank;
+  g_autofree guint32 *items = g_new (guint32, bank->n_items);
+  const gsize n_gathered = gather_items (canvas->calibration, sound, items);
+  g_autofree double *difficulties = g_new (double, n_gathered);
+  g_autofree double *heights = g_new (double, n_gathered);
+  g_autoptr (TailorLabels) labels = NULL;
+  gsize n = 0;
+
+  for (gsize k = 0; k < n_gathered; k++)
+    {
+      const TailorItem *item = &bank->items[items[k]];
+
+      difficulties[n] = item->b;
+      heights[n] = canvas->calibration->model == TAILOR_FIT_RASCH
+                       ? canvas->calibration->misfits[items[k]]
+                       : item->a;
+      items[n] = items[k];
+      n += fabs (item->b) <= 3 * REACH * fmax (canvas->unit, 1);
+    }
+  if (n == 0)
+    return;
+
+  labels = tailor_labels_select (bank->labels, items, n);
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_POINTS, sound ? _ ("Items") : _ ("Flagged items"),
+                              sound ? TAILOR_COLOUR_GREEN : TAILOR_COLOUR_VERMILION,
+                              .marker = sound ? TAILOR_MARKER_CIRCLE : TAILOR_MARKER_CROSS, .n = n,
+                              .x = difficulties, .y = heights, .labels = labels });
+}
+
+static TailorFigure *
+draw_map (const Canvas *canvas, gsize n_persons)
+{
+  TailorFigure *figure =
+      tailor_figure_new ("map", _ ("Item map"),
+                         _ ("The persons’ scores above the items’ difficulties, on one scale."));
+  const gboolean rasch = canvas->calibration->model == TAILOR_FIT_RASCH;
+  double centres[N_BARS], counts[N_BARS] = { 0 };
+
+  for (int k = 0; k < N_BARS; k++)
+    centres[k] = canvas->unit * (k * BAR - REACH);
+  for (gsize i = 0; i < n_persons; i++)
+    {
+      const double place = (canvas->calibration->abilities[i] / canvas->unit + REACH) / BAR + 0.5;
+
+      if (!isnan (place))
+        counts[(int) CLAMP (place, 0, N_BARS - 1)]++;
+    }
+
+  tailor_figure_set_arrangement (figure, TAILOR_ARRANGE_STACK);
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = { .shared = TRUE }, .y = { _ ("Persons"), TAILOR_AXIS_WHOLE } });
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, _ ("Persons"),
+                                                   .n = N_BARS, .x = centres, .y = counts });
+  tailor_figure_add_panel (figure,
+                           &(TailorPanel){ .x = { _ ("Ability and difficulty"), .shared = TRUE },
+                                           .y = { rasch ? _ ("Misfit") : _ ("Slope a (D = 1)") },
+                                           .weight = 2 });
+  add_item_points (figure, canvas, TRUE);
+  add_item_points (figure, canvas, FALSE);
+
+  return figure;
+}
+
+static TailorFigure *
+draw_population (const Canvas *canvas)
+{
+  const TailorCalibration *calibration = canvas->calibration;
+  const gboolean smooth = calibration->form == TAILOR_POPULATION_SMOOTH;
+  TailorFigure *figure =
+      tailor_figure_new ("population", _ ("Population"),
+                         _ ("The distribution of ability on which the calibration rests."));
+  double estimated[N_POINTS], normal[N_POINTS];
+
+  for (int q = 0; q < N_POINTS; q++)
+    estimated[q] = tailor_calibration_get_density (calibration, 0, canvas->thetas[q]);
+  for (int q = 0; q < N_POINTS; q++)
+    normal[q] =
+        exp (-pow (canvas->thetas[q] / canvas->unit, 2) / 2) / (canvas->unit * sqrt (2 * G_PI));
+
+  tailor_figure_add_panel (
+      figure,
+      &(TailorPanel){ .x = canvas->ability, .y = { _ ("Density"), TAILOR_AXIS_LINEAR, 0, NAN } });
+  if (smooth)
+    tailor_figure_add_layer (figure,
+                             &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Estimated"), .n = N_POINTS,
+                                             .x = canvas->thetas, .y = estimated });
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_LINE,
+                              smooth ? _ ("Normal, for comparison") : _ ("Normal, as assumed"),
+                              smooth ? TAILOR_COLOUR_MUTED : TAILOR_COLOUR_BLUE,
+                              smooth ? TAILOR_DASH_DASHED : TAILOR_DASH_SOLID, .n = N_POINTS,
+                              .x = canvas->thetas, .y = normal });
+
+  return figure;
+}
+
+void
+tailor_calibrate_add_figures (TailorResult *result,
+                              const TailorCalibration *calibration,
+                              gsize n_persons)
+{
+  const double unit = calibration->grid[TAILOR_QUADRATURE_POINTS - 1] / TAILOR_QUADRATURE_LIMIT;
+  Canvas canvas = { calibration, unit,
+                    .ability = { _ ("Ability"), TAILOR_AXIS_LINEAR, -REACH * unit, REACH * unit } };
+
+  for (int q = 0; q < N_POINTS; q++)
+    canvas.thetas[q] = unit * REACH * (2.0 * q / (N_POINTS - 1) - 1);
+
+  tailor_result_add_figure (result, draw_curves (&canvas));
+  tailor_result_add_figure (result, draw_information (&canvas));
+  tailor_result_add_figure (result, draw_map (&canvas, n_persons));
+  tailor_result_add_figure (result, draw_population (&canvas));
+}

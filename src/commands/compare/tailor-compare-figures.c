@@ -1,0 +1,246 @@
+#include <glib/gi18n.h>
+
+#include "commands/compare/tailor-compare-views.h"
+#include "commands/run/tailor-method-style.h"
+
+#define FIRST_PERCENTILE 5
+#define N_PERCENTILES 91
+
+#define FOR_EACH_ENTRANT(entrant, contest)                                                         \
+  for (const TailorEntrant *entrant = (contest)->entrants;                                         \
+       entrant < (contest)->entrants + (contest)->n_entrants; entrant++)                           \
+    if (entrant->failure == NULL)
+
+/* The points from a little below @shortest to a little above @longest. */
+static void
+add_curve (TailorFigure *figure,
+           const char *method,
+           const TailorValidityCurve *curve,
+           gsize shortest,
+           gsize longest)
+{
+  double x[TAILOR_MAX_CURVE_POINTS + 1], y[TAILOR_MAX_CURVE_POINTS + 1];
+  TailorLayer layer = tailor_method_style (method, TAILOR_LAYER_LINE);
+
+  for (gsize k = 0; k < curve->n_points; k++)
+    if (4 * curve->lengths[k] >= 3 * shortest && 4 * curve->lengths[k] <= 5 * longest)
+      {
+        x[layer.n] = tailor_moments_get_mean (&curve->responses[k]);
+        y[layer.n++] = tailor_moments_get_mean (&curve->validity[k]);
+      }
+  layer.x = x;
+  layer.y = y;
+  tailor_figure_add_layer (figure, &layer);
+}
+
+static TailorFigure *
+new_validity_figure (const TailorContest *contest, gboolean real)
+{
+  TailorFigure *figure = tailor_figure_new ("validity", _ ("Validity against test length"),
+                                            _ ("A curve for each method, with the whole test as a "
+                                               "line. Higher and further left is better."));
+  gsize shortest = 0, longest = contest->n_items;
+
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = { _ ("Responses per person"), TAILOR_AXIS_LINEAR, 0, NAN },
+                              .y = { real ? _ ("Validity, by held-out items") : _ ("Validity") } });
+  tailor_figure_add_layer (figure,
+                           &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Whole test, number right"),
+                                           .dash = TAILOR_DASH_DASHED,
+                                           .value = tailor_contest_get_full_validity (contest) });
+  FOR_EACH_ENTRANT (entrant, contest)
+    if (entrant->curve.n_points > 0)
+      {
+        shortest = entrant->curve.lengths[0];
+        longest = entrant->curve.lengths[entrant->curve.n_points - 1];
+        add_curve (figure, entrant->name, &entrant->curve, shortest, longest);
+      }
+  add_curve (figure, "fixed", &contest->fixed, shortest, longest);
+
+  return figure;
+}
+
+static void
+add_efficiency (TailorFigure *figure, TailorTable *table, const TailorEntrant *entrant)
+{
+  const gsize first = tailor_table_add_rows (table, N_PERCENTILES);
+  TailorLayer band = tailor_method_style (entrant->name, TAILOR_LAYER_BAND);
+  TailorLayer line = tailor_method_style (entrant->name, TAILOR_LAYER_LINE);
+
+  for (gsize k = 0; k < N_PERCENTILES; k++)
+    {
+      const TailorInterval re = tailor_regression_get_efficiency (
+          &entrant->regressions[0], &entrant->regressions[1], FIRST_PERCENTILE + k);
+      const double numbers[] = { FIRST_PERCENTILE + k, re.estimate, re.lower, re.upper };
+
+      tailor_table_set_text (table, first + k, 0, entrant->name);
+      for (gsize c = 0; c < G_N_ELEMENTS (numbers); c++)
+        tailor_table_set_number (table, first + k, c + 1, numbers[c]);
+    }
+
+  band.n = line.n = N_PERCENTILES;
+  band.x = line.x = tailor_table_get_numbers (table, 1) + first;
+  line.y = tailor_table_get_numbers (table, 2) + first;
+  line.marker = TAILOR_MARKER_NONE;
+  band.lower = tailor_table_get_numbers (table, 3) + first;
+  band.upper = tailor_table_get_numbers (table, 4) + first;
+  tailor_figure_add_layer (figure, &band);
+  tailor_figure_add_layer (figure, &line);
+}
+
+static gboolean
+has_examinees (const TailorEntrant *entrant)
+{
+  return tailor_regression_count (&entrant->regressions[0]) >= TAILOR_MIN_EXAMINEES;
+}
+
+static void
+add_efficiencies (TailorResult *result, const TailorContest *contest, const char *lacking)
+{
+  const TailorColumn columns[] = {
+    tailor_compare_method_column (contest),
+    { "percentile", N_ ("Percentile"), TAILOR_COLUMN_NUMBER },
+    { "re", N_ ("Relative efficiency"), TAILOR_COLUMN_NUMBER, 2,
+      N_ ("Against a random fixed test of the same length") },
+    { "lower", N_ ("Lower"), TAILOR_COLUMN_NUMBER, 2, N_ ("Of the 95% band") },
+    { "upper", N_ ("Upper"), TAILOR_COLUMN_NUMBER, 2, N_ ("Of the 95% band") },
+    { NULL },
+  };
+  TailorTable *table = tailor_table_new ("efficiency", _ ("Efficiency against the fixed test"),
+                                         TAILOR_JSON_OBJECTS, columns);
+  TailorFigure *figure =
+      tailor_figure_new ("efficiency", _ ("Efficiency against a fixed test of the same length"),
+                         _ ("Lord’s relative efficiency by ability, on a logarithmic axis, with "
+                            "95% bands. Above 1 the method measures better than random items."));
+
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = { _ ("Percentile of ability"), TAILOR_AXIS_LINEAR, 0, 100 },
+                              .y = { _ ("Relative efficiency"), TAILOR_AXIS_RATIO } });
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 1 });
+  FOR_EACH_ENTRANT (entrant, contest)
+    if (!g_str_equal (entrant->name, "fixed") && has_examinees (entrant))
+      add_efficiency (figure, table, entrant);
+  if (tailor_table_get_n_rows (table) == 0)
+    tailor_figure_set_empty_reason (
+        figure, lacking != NULL ? lacking
+                                : _ ("This needs a method other than the fixed test, and at least "
+                                     "500 examinees over all replications."));
+
+  tailor_result_add_table (result, table);
+  tailor_result_add_figure (result, figure);
+}
+
+static void
+add_errors (TailorResult *result, const TailorContest *contest, const char *lacking)
+{
+  TailorTable *table = tailor_table_new (
+      "errors", _ ("Error by ability decile"), TAILOR_JSON_OBJECTS,
+      (const TailorColumn[]){ { "decile", N_ ("Decile"), TAILOR_COLUMN_NUMBER }, { NULL } });
+  TailorFigure *figure =
+      tailor_figure_new ("error", _ ("Error by ability decile"),
+                         _ ("The root mean square error of each method’s scores, put on the scale "
+                            "of normalised ranks. Lower is better."));
+
+  tailor_table_add_rows (table, TAILOR_N_DECILES);
+  for (guint decile = 0; decile < TAILOR_N_DECILES; decile++)
+    tailor_table_set_number (table, decile, 0, decile + 1);
+  tailor_figure_add_panel (
+      figure,
+      &(TailorPanel){ .x = { _ ("Decile of ability"), TAILOR_AXIS_WHOLE, 0.5, 10.5 },
+                      .y = { _ ("Error, in standard deviations"), TAILOR_AXIS_LINEAR, 0, NAN } });
+
+  FOR_EACH_ENTRANT (entrant, contest)
+    {
+      TailorLayer layer = tailor_method_style (entrant->name, TAILOR_LAYER_LINE);
+      const gsize column = tailor_table_add_column (
+          table, &(TailorColumn){ entrant->name, layer.label, TAILOR_COLUMN_NUMBER, 3 });
+
+      for (guint decile = 0; decile < TAILOR_N_DECILES; decile++)
+        tailor_table_set_number (table, decile, column,
+                                 tailor_regression_get_error (&entrant->regressions[0], decile));
+      layer.n = TAILOR_N_DECILES;
+      layer.x = tailor_table_get_numbers (table, 0);
+      layer.y = tailor_table_get_numbers (table, column);
+      tailor_figure_add_layer (figure, &layer);
+    }
+  tailor_figure_set_empty_reason (figure, lacking);
+
+  tailor_result_add_table (result, table);
+  tailor_result_add_figure (result, figure);
+}
+
+static TailorFigure *
+new_exposure_figure (const TailorContest *contest)
+{
+  TailorFigure *figure =
+      tailor_figure_new ("exposure", _ ("Item exposure"),
+                         _ ("The share of persons who were asked each item, from the most used "
+                            "item down. A flat curve uses the items evenly."));
+  g_autofree double *x = g_new (double, contest->n_items);
+  g_autofree double *y = g_new (double, contest->n_items);
+
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = { _ ("Items, from the most used"), TAILOR_AXIS_WHOLE },
+                              .y = { _ ("Persons asked"), TAILOR_AXIS_PERCENT, 0, 1.02 } });
+  FOR_EACH_ENTRANT (entrant, contest)
+    {
+      TailorLayer layer = tailor_method_style (entrant->name, TAILOR_LAYER_LINE);
+
+      for (; layer.n < contest->n_items; layer.n++)
+        {
+          x[layer.n] = layer.n + 1;
+          y[layer.n] = tailor_moments_get_mean (&entrant->exposure[layer.n]);
+        }
+      layer.x = x;
+      layer.y = y;
+      layer.marker = TAILOR_MARKER_NONE;
+      tailor_figure_add_layer (figure, &layer);
+    }
+
+  return figure;
+}
+
+/* Cumulative, so that a test of one length and a test of many share an axis. */
+static TailorFigure *
+new_lengths_figure (const TailorContest *contest)
+{
+  TailorFigure *figure = tailor_figure_new (
+      "lengths", _ ("Distribution of test lengths"),
+      _ ("The share of persons whose test had ended after each number of items."));
+  g_autofree double *shares = g_new (double, contest->n_items + 2);
+
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = { _ ("Items asked"), TAILOR_AXIS_WHOLE, 0, NAN },
+                              .y = { _ ("Persons finished"), TAILOR_AXIS_PERCENT, 0, 1.02 } });
+  FOR_EACH_ENTRANT (entrant, contest)
+    {
+      TailorLayer layer = tailor_method_style (entrant->name, TAILOR_LAYER_STEPS);
+      double total = 0;
+
+      for (gsize length = 0; length <= contest->n_items; length++)
+        {
+          shares[length] = shares[length + 1] = total += entrant->length_counts[length];
+          layer.n = entrant->length_counts[length] > 0 ? length + 2 : layer.n;
+        }
+      for (gsize k = 0; k < layer.n; k++)
+        shares[k] /= total;
+      layer.y = shares;
+      layer.marker = TAILOR_MARKER_NONE;
+      tailor_figure_add_layer (figure, &layer);
+    }
+
+  return figure;
+}
+
+void
+tailor_compare_add_figures (TailorResult *result,
+                            const TailorContest *contest,
+                            gboolean real,
+                            const char *lacking)
+{
+  tailor_result_add_figure (result, new_validity_figure (contest, real));
+  add_efficiencies (result, contest, lacking);
+  add_errors (result, contest, lacking);
+  tailor_result_add_figure (result, new_exposure_figure (contest));
+  tailor_result_add_figure (result, new_lengths_figure (contest));
+}

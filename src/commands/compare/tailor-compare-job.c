@@ -1,0 +1,289 @@
+/* The job `compare`: the chosen methods on the same examinees. */
+
+#include <glib/gi18n.h>
+
+#include "commands/compare/tailor-compare-views.h"
+#include "commands/run/tailor-examinees.h"
+#include "irt/calibration/tailor-calibration.h"
+#include "tailoring/tailor-runner.h"
+
+#define USUAL_LENGTH 20
+#define MIN_REAL_ITEMS 4
+/* Heats are run this many at a time, or fewer where that would be more persons than this. */
+#define BATCH_HEATS 8
+#define BATCH_PERSONS 4000
+
+static const TailorSettingSpec specs[] = {
+  { "target-validity", TAILOR_SETTING_REAL, N_ ("Target validity"),
+    /* xgettext:no-c-format */
+    N_ ("Finds each method’s length for it; unless set, 95% of the whole test’s"), NULL, 0.01, 1 },
+  { "replications", TAILOR_SETTING_INTEGER, N_ ("Replications"),
+    N_ ("New examinees and items, or new held-out items; unless set, more for small groups"), NULL,
+    1, 10000, .advanced = TRUE },
+  { "longest", TAILOR_SETTING_INTEGER, N_ ("Longest test"),
+    N_ ("Where the curves end; unless set, at twice the length"), NULL, 1, TAILOR_MAX_ITEMS,
+    .advanced = TRUE },
+  { "held-out", TAILOR_SETTING_REAL, N_ ("Held-out share"),
+    N_ ("On real answers, the items that judge the scores and are never asked"), "0.33", 0.05, 0.8,
+    .advanced = TRUE },
+  { NULL },
+};
+
+static const TailorSettingGroup compare_settings = { N_ ("Comparison"), specs };
+
+static void
+declare (TailorSettings *settings)
+{
+  tailor_settings_add_group (settings, &tailor_simulation_settings);
+  tailor_method_declare_settings (settings);
+  tailor_settings_add_group (settings, &compare_settings);
+  tailor_settings_allow_list (settings, "method");
+  tailor_settings_set_default (settings, "method", "tailor,bayes,cat,short,fixed");
+  tailor_settings_set_default (settings, "model", "3pl");
+  tailor_settings_set_default (settings, "persons", "1000");
+  tailor_settings_set_default (settings, "items", "100");
+}
+
+typedef struct
+{
+  const TailorRequest *request;
+  TailorContext *context;
+  TailorExaminees examinees;
+  gsize n_held_out; /* 0 in a simulation. */
+  gsize n_replications;
+  TailorContest *contest;
+  TailorCohort *stand_in; /* (nullable): simulated like the real examinees. */
+  char *lacking;          /* (nullable): why efficiency and error cannot be given. */
+} Job;
+
+static void
+job_clear (Job *job)
+{
+  tailor_examinees_clear (&job->examinees);
+  g_clear_pointer (&job->contest, tailor_contest_free);
+  g_clear_pointer (&job->stand_in, tailor_cohort_unref);
+  g_free (job->lacking);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
+
+static gsize
+get_or (const TailorSettings *settings, const char *name, gsize otherwise)
+{
+  return tailor_settings_is_given (settings, name)
+             ? (gsize) tailor_settings_get_integer (settings, name)
+             : otherwise;
+}
+
+/* Of one replication: each method's curve and its own run, which real answers repeat on stand-ins.
+ */
+static double
+estimate_seconds (const Job *job)
+{
+  const TailorContest *contest = job->contest;
+  const gsize n_persons = job->examinees.cohort->answers->n_persons;
+  double seconds = 0;
+
+  for (const TailorEntrant *entrant = contest->entrants;
+       entrant < contest->entrants + contest->n_entrants; entrant++)
+    {
+      g_autoptr (TailorSettings) settings = tailor_settings_copy (entrant->settings);
+
+      seconds += (1 + (job->n_held_out > 0))
+                 * tailor_method_estimate_seconds (settings, n_persons, contest->n_items);
+      for (gsize k = 0; k < entrant->curve.n_points; k++)
+        {
+          tailor_settings_put_number (settings, "length", entrant->curve.lengths[k]);
+          seconds += tailor_method_estimate_seconds (settings, n_persons, contest->n_items);
+        }
+    }
+
+  return seconds;
+}
+
+static gboolean
+plan (Job *job, GError **error)
+{
+  const TailorSettings *settings = job->request->settings;
+  const TailorAnswers *answers = job->examinees.cohort->answers;
+  const gsize size = MAX (answers->n_persons, answers->n_items / 2);
+  gsize n_items = answers->n_items, length;
+
+  if (job->examinees.cohort->abilities == NULL)
+    {
+      if (n_items < MIN_REAL_ITEMS)
+        {
+          g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+                               _ ("A comparison on real answers needs at least 4 items, since some "
+                                  "are held out to judge by."));
+          return FALSE;
+        }
+      job->n_held_out =
+          CLAMP (round (n_items * tailor_settings_get_real (settings, "held-out")), 1, n_items - 2);
+      n_items -= job->n_held_out;
+    }
+
+  length = MIN (get_or (settings, "length", MIN (USUAL_LENGTH, (n_items + 1) / 2)), n_items);
+  job->n_replications =
+      get_or (settings, "replications", CLAMP (12000 / size, size <= 10000 ? 6 : 2, 40));
+  job->contest = tailor_contest_new (
+      settings, n_items, length, CLAMP (get_or (settings, "longest", 2 * length), length, n_items));
+
+  tailor_context_expect (job->context, job->n_replications * estimate_seconds (job));
+
+  return TRUE;
+}
+
+static TailorResult *
+build_result (const Job *job)
+{
+  TailorResult *result = tailor_examinees_new_result (&job->examinees, job->request);
+  const gboolean real = job->n_held_out > 0;
+
+  if (real)
+    tailor_result_add_note (
+        result,
+        _ ("Each replication holds out %zu random items of %zu. They judge the scores and are "
+           "never asked, so their own error lowers every validity alike."),
+        job->n_held_out, job->examinees.cohort->answers->n_items);
+  if (job->stand_in != NULL)
+    tailor_result_add_note (result, "%s",
+                            _ ("Efficiency and error need true abilities, so they come from "
+                               "examinees simulated on a calibration of these items. There the "
+                               "calibrated adaptive test knows the true parameters."));
+  tailor_compare_summarise (result, job->contest, real,
+                            tailor_settings_get_real (job->request->settings, "target-validity"));
+  tailor_compare_add_figures (result, job->contest, real, job->lacking);
+
+  return result;
+}
+
+static void
+init_heat (const Job *job, TailorHeat *heat, gsize replication)
+{
+  const TailorSeed seed = { tailor_request_get_seed (job->request).seed,
+                            .replication = replication };
+  const TailorExaminees *examinees = &job->examinees;
+
+  if (job->stand_in != NULL)
+    tailor_heat_init_simulated (heat, job->stand_in, TRUE, NULL, &seed, job->context);
+  else if (job->n_held_out > 0)
+    tailor_heat_init_real (heat, examinees->cohort, job->n_held_out, examinees->bank, &seed);
+  else
+    tailor_heat_init_simulated (heat, examinees->cohort, examinees->bank != NULL, examinees->bank,
+                                &seed, job->context);
+}
+
+static gboolean
+run_heats (Job *job, TailorCompareAims aims, GError **error)
+{
+  const gsize batch =
+      CLAMP (BATCH_PERSONS / job->examinees.cohort->answers->n_persons, 2, BATCH_HEATS);
+  const gint64 started = g_get_monotonic_time ();
+
+  for (gsize first = 0; first < job->n_replications; first += batch)
+    {
+      const gsize n = MIN (batch, job->n_replications - first);
+      TailorHeat heats[BATCH_HEATS];
+      gboolean added;
+
+      for (gsize h = 0; h < n; h++)
+        init_heat (job, &heats[h], first + h);
+      added = tailor_contest_add (job->contest, heats, n, aims, job->context, error);
+      for (gsize h = 0; h < n; h++)
+        tailor_heat_clear (&heats[h]);
+      if (!added)
+        return FALSE;
+
+      tailor_context_expect_rest (job->context, started, first + n, job->n_replications);
+      tailor_context_report (job->context, (double) (first + n) / job->n_replications, NULL);
+      if (job->request->publish != NULL)
+        tailor_request_publish (job->request, build_result (job));
+    }
+
+  return TRUE;
+}
+
+/* Normal examinees who answer the calibrated items. An item without parameters becomes a coin. */
+static gboolean
+make_stand_in (Job *job)
+{
+  const TailorAnswers *answers = job->examinees.cohort->answers;
+  g_autoptr (TailorCalibration) calibration = NULL;
+  g_autoptr (GError) error = NULL;
+  TailorSimulation simulation = { TAILOR_MODEL_4PL, answers->n_persons, answers->n_items,
+                                  .ability = { .sd = 1 } };
+
+  g_clear_pointer (&job->lacking, g_free);
+  if ((calibration = tailor_calibrate (answers, NULL, job->context, &error)) == NULL)
+    {
+      job->lacking = g_strdup_printf (
+          _ ("This needs true abilities, and no examinees could be simulated like these. %s"),
+          error->message);
+      return FALSE;
+    }
+
+  job->stand_in = tailor_cohort_new_simulated (&simulation);
+  for (gsize j = 0; j < answers->n_items; j++)
+    job->stand_in->bank->items[j] = tailor_item_is_usable (&calibration->bank->items[j])
+                                        ? calibration->bank->items[j]
+                                        : (TailorItem){ .d = 1 };
+
+  return TRUE;
+}
+
+static gboolean
+compare (Job *job, GError **error)
+{
+  if (job->n_held_out == 0 && job->examinees.cohort->simulation.model == TAILOR_MODEL_GUTTMAN)
+    {
+      job->lacking = g_strdup (_ ("Errorless answers have no error of measurement."));
+      return run_heats (job, TAILOR_COMPARE_VALIDITY, error);
+    }
+  if (job->n_held_out == 0)
+    return run_heats (job, TAILOR_COMPARE_VALIDITY | TAILOR_COMPARE_INFORMATION, error);
+
+  job->lacking = g_strdup (_ ("This comes last, from simulated examinees."));
+  tailor_context_set_stage (job->context, 0, 0.8);
+  if (!run_heats (job, TAILOR_COMPARE_VALIDITY, error))
+    return FALSE;
+
+  tailor_context_set_stage (job->context, 0.8, 1);
+
+  return make_stand_in (job) ? run_heats (job, TAILOR_COMPARE_INFORMATION, error)
+                             : tailor_context_check (job->context, error);
+}
+
+static TailorResult *
+run (const TailorRequest *request, TailorContext *context, GError **error)
+{
+  const TailorSeed seed = tailor_request_get_seed (request);
+  g_auto (Job) job = { request, context };
+  g_autoptr (GError) stopped = NULL;
+  TailorResult *result;
+
+  if (!tailor_examinees_init (&job.examinees, request, &seed, &seed, context, error)
+      || !plan (&job, error))
+    return NULL;
+  if (!compare (&job, &stopped) && job.contest->n_heats == 0)
+    {
+      g_propagate_error (error, g_steal_pointer (&stopped));
+      return NULL;
+    }
+
+  result = build_result (&job);
+  result->partial = stopped != NULL;
+
+  return result;
+}
+
+const TailorJobClass tailor_compare_job = {
+  .name = "compare",
+  .title = N_ ("Comparison of methods"),
+  .summary = N_ ("Compare methods on the same real or simulated examinees"),
+  .operands = "[FILE]",
+  .max_inputs = 1,
+  .input_kinds = TAILOR_DATASET_RESPONSES,
+  .declare = declare,
+  .run = run,
+};

@@ -1,0 +1,227 @@
+#include "commands/efficiency/tailor-efficiency-settings.h"
+
+#include <glib/gi18n.h>
+
+#include "irt/calibration/tailor-calibration.h"
+
+static const TailorChoice kinds[] = {
+  { "all", N_ ("All items") },
+  { "odd", N_ ("Odd items") },
+  { "even", N_ ("Even items") },
+  { "random", N_ ("Random half") },
+  { "other", N_ ("The other half") },
+  { "peaked", N_ ("Peaked") },
+  { "discriminating", N_ ("Most discriminating") },
+  { "list", N_ ("Ticked items") },
+  { "standard-equivalent", N_ ("Standard, equivalent") },
+  { "standard-uniform", N_ ("Standard, uniform") },
+  { NULL },
+};
+
+#define FORM_SPECS(s)                                                                              \
+  {                                                                                                \
+    { s, TAILOR_SETTING_CHOICE, N_ ("Items"), N_ ("Those that make up the test"),                  \
+      .choices = kinds },                                                                          \
+        { s "-items",                                                                              \
+          TAILOR_SETTING_INTEGER,                                                                  \
+          N_ ("Number of items"),                                                                  \
+          N_ ("Of a subset, a standard test or a score table"),                                    \
+          NULL,                                                                                    \
+          1,                                                                                       \
+          TAILOR_MAX_ITEMS },                                                                      \
+        { s "-difficulty",                                                                         \
+          TAILOR_SETTING_REAL,                                                                     \
+          N_ ("Difficulty"),                                                                       \
+          N_ ("The b on which the test is centred; unless set, the median"),                       \
+          NULL,                                                                                    \
+          -10,                                                                                     \
+          10,                                                                                      \
+          .when = s "=peaked|standard-equivalent|standard-uniform" },                              \
+        { s "-list", TAILOR_SETTING_TEXT, N_ ("List of items"),                                    \
+          N_ ("By label or number, such as Q1:Q20,Q25,#30") },                                     \
+        { s "-kr20",    TAILOR_SETTING_REAL,                                                       \
+          N_ ("KR-20"), N_ ("The reliability of a score table, from which k follows"),             \
+          NULL,         0.01,                                                                      \
+          0.9999 },                                                                                \
+        { NULL },                                                                                  \
+  }
+
+static const TailorSettingSpec y_specs[] = FORM_SPECS ("y");
+static const TailorSettingSpec x_specs[] = FORM_SPECS ("x");
+
+const TailorSettingGroup tailor_efficiency_form_settings[] = { { N_ ("Test Y"), y_specs },
+                                                               { N_ ("Test X"), x_specs } };
+
+static const TailorSettingSpec standard_specs[] = {
+  { "standard-slope", TAILOR_SETTING_REAL, N_ ("Slope"),
+    N_ ("Each item’s a, with D = 1; unless set, the other test’s median"), NULL, 0.05, 20 },
+  { "standard-guessing", TAILOR_SETTING_REAL, N_ ("Guessing"),
+    N_ ("Each item’s c; unless set, the other test’s mean"), NULL, 0, 0.9 },
+  { "standard-range", TAILOR_SETTING_REAL, N_ ("Range of difficulty"),
+    N_ ("From the easiest item of a uniform test to the hardest"), "4", 0, 20 },
+  { NULL },
+};
+
+const TailorSettingGroup tailor_efficiency_standard_settings = { N_ ("Standard Test"),
+                                                                 standard_specs };
+
+/* In the order of TailorGroups. */
+static const TailorChoice groups[] = {
+  { "same", N_ ("The same persons") },
+  { "equivalent", N_ ("Equivalent groups") },
+  { "different", N_ ("Different groups") },
+  { NULL },
+};
+
+static const TailorSettingSpec identity_specs[] = {
+  { "groups", TAILOR_SETTING_CHOICE, N_ ("Groups"), N_ ("Who took the two tests"),
+    .choices = groups },
+  /* Without a default, so that a project can tell “no” from no answer. */
+  { "common-items", TAILOR_SETTING_FLAG, N_ ("Common items"),
+    N_ ("Items with the same label are the same items") },
+  { "common-list", TAILOR_SETTING_TEXT, N_ ("List of common items"),
+    N_ ("Such as Q3,Q6:Q9, or Q3=R7 for Y’s Q3 and X’s R7") },
+  { NULL },
+};
+
+const TailorSettingGroup tailor_efficiency_identity_settings = { N_ ("Persons and Items"),
+                                                                 identity_specs };
+
+/* After the first, in the order of TailorEstimator. */
+static const TailorChoice methods[] = {
+  { "auto", N_ ("Automatic") },
+  { "scores", N_ ("Scores (formula 16)") },
+  { "quick", N_ ("Quick estimate") },
+  { "items", N_ ("Items (formula 7)") },
+  { NULL },
+};
+
+static const TailorChoice axes[] = {
+  { "percentile", N_ ("Percentile") },
+  { "true-score", N_ ("True score") },
+  { "ability", N_ ("Ability") },
+  { NULL },
+};
+
+static const TailorSettingSpec method_specs[] = {
+  { "method", TAILOR_SETTING_CHOICE, N_ ("Method"),
+    N_ ("Automatic overlays scores and items, as far as the data allow"), "auto",
+    .choices = methods },
+  { "axis", TAILOR_SETTING_CHOICE, N_ ("Axis"), N_ ("What the curve is drawn against"),
+    "percentile", .choices = axes },
+  { "model", TAILOR_SETTING_CHOICE, N_ ("Model"),
+    N_ ("How items are calibrated; automatic allows for guessing where the sample shows it"),
+    "auto", .choices = tailor_fit_model_choices, .advanced = TRUE },
+  { "bootstrap", TAILOR_SETTING_INTEGER, N_ ("Resamples"), N_ ("For the 95% band; 0 for none"),
+    "200", 0, 100000, .advanced = TRUE },
+  { "complete-only", TAILOR_SETTING_FLAG, N_ ("Complete answers only"),
+    N_ ("Leave out persons who did not answer every item, as Lord did"), "false",
+    .advanced = TRUE },
+  { "plain-k", TAILOR_SETTING_FLAG, N_ ("Lord’s own k"),
+    N_ ("Take formula 17 as it stands, without correcting its shortfall"), "false",
+    .advanced = TRUE },
+  { NULL },
+};
+
+static const TailorSettingGroup method_settings = { N_ ("Efficiency"), method_specs };
+
+static const TailorChoice presets[] = { { "lord-1973", N_ ("Lord’s 1973 comparison") }, { NULL } };
+
+static const TailorChoice populations[] = {
+  { "normal", N_ ("Normal") },
+  { "skewed", N_ ("Skewed right") },
+  { "skewed-left", N_ ("Skewed left") },
+  { "two-humped", N_ ("Two-humped") },
+  { NULL },
+};
+
+static const TailorChoice spreads[] = { { "normal", N_ ("Normal") },
+                                        { "uniform", N_ ("Uniform") },
+                                        { NULL } };
+
+/* Named as in tailor_simulation_settings; the defaults are Lord's design. */
+static const TailorSettingSpec simulation_specs[] = {
+  { "preset", TAILOR_SETTING_CHOICE, N_ ("Example"), N_ ("A published design, simulated"),
+    .choices = presets },
+  { "persons", TAILOR_SETTING_INTEGER, N_ ("Persons"), N_ ("How many take the simulated test"),
+    "1805", 1, TAILOR_MAX_PERSONS },
+  { "items", TAILOR_SETTING_INTEGER, N_ ("Items"), N_ ("How many both tests are chosen from"), "90",
+    2, TAILOR_MAX_ITEMS },
+  { "ability", TAILOR_SETTING_CHOICE, N_ ("Abilities"), N_ ("The shape of their distribution"),
+    "normal", .choices = populations },
+  { "difficulty", TAILOR_SETTING_CHOICE, N_ ("Difficulties"),
+    N_ ("The shape of the distribution of b"), "normal", .choices = spreads },
+  { "difficulty-sd", TAILOR_SETTING_REAL, N_ ("Spread of difficulty"),
+    N_ ("Its standard deviation"), "1.2", 0, 10 },
+  { "discrimination", TAILOR_SETTING_REAL, N_ ("Discrimination"),
+    N_ ("The median slope a, with D = 1"), "1.53", 0.05, 20 },
+  { "guessing", TAILOR_SETTING_REAL, N_ ("Guessing"), N_ ("The chance c that the least able pass"),
+    "0.18", 0, 0.9 },
+  { NULL },
+};
+
+const TailorSettingGroup tailor_efficiency_simulation_settings = { N_ ("Simulated Test"),
+                                                                   simulation_specs };
+
+void
+tailor_efficiency_declare (TailorSettings *settings)
+{
+  tailor_settings_add_group (settings, &method_settings);
+  tailor_settings_add_group (settings, &tailor_efficiency_form_settings[TAILOR_Y]);
+  tailor_settings_add_group (settings, &tailor_efficiency_form_settings[TAILOR_X]);
+  tailor_settings_add_group (settings, &tailor_efficiency_identity_settings);
+  tailor_settings_add_group (settings, &tailor_efficiency_standard_settings);
+  tailor_settings_add_group (settings, &tailor_efficiency_simulation_settings);
+}
+
+static gboolean
+is_given (const TailorSettings *settings, TailorTestSide side, TailorFormSetting setting)
+{
+  return tailor_settings_is_given (settings, tailor_form_setting (side, setting));
+}
+
+TailorSubsetKind
+tailor_efficiency_get_kind (const TailorSettings *settings, TailorTestSide side, gboolean two_files)
+{
+  const TailorTestSide other = tailor_side_get_other (side);
+
+  if (is_given (settings, side, TAILOR_FORM_KIND))
+    return tailor_settings_get_choice (settings, tailor_form_setting (side, TAILOR_FORM_KIND));
+  if (is_given (settings, side, TAILOR_FORM_LIST))
+    return TAILOR_SUBSET_LIST;
+  if (two_files || is_given (settings, other, TAILOR_FORM_KIND)
+      || is_given (settings, other, TAILOR_FORM_LIST))
+    return TAILOR_SUBSET_ALL;
+
+  return side == TAILOR_Y ? TAILOR_SUBSET_EVEN : TAILOR_SUBSET_NEAREST;
+}
+
+/* Turns each "Q3=R7" of a list of common items into "R7=Q3". */
+static void
+swap_pairs (TailorSettings *settings)
+{
+  const char *list = tailor_settings_get_text (settings, "common-list");
+  g_autoptr (GRegex) pair = g_regex_new ("([^,=]*)=([^,]*)", 0, 0, NULL);
+  g_autofree char *swapped =
+      list != NULL ? g_regex_replace (pair, list, -1, 0, "\\2=\\1", 0, NULL) : NULL;
+
+  tailor_settings_put (settings, "common-list", swapped);
+}
+
+void
+tailor_efficiency_swap (TailorSettings *settings, gboolean two_files)
+{
+  g_autoptr (TailorSettings) old = tailor_settings_copy (settings);
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const TailorTestSide other = tailor_side_get_other (side);
+
+      for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
+        tailor_settings_put (settings, tailor_form_setting (side, s),
+                             tailor_settings_get_text (old, tailor_form_setting (other, s)));
+      tailor_settings_put (settings, tailor_form_setting (side, TAILOR_FORM_KIND),
+                           kinds[tailor_efficiency_get_kind (old, other, two_files)].name);
+    }
+  swap_pairs (settings);
+}

@@ -1,0 +1,47 @@
+/* The settings of the `efficiency` job. */
+
+#pragma once
+
+#include "core/tailor-settings.h"
+#include "forms/tailor-curve.h"
+#include "forms/tailor-subset.h"
+
+typedef enum
+{
+  TAILOR_EFFICIENCY_AXIS_PERCENTILE,
+  TAILOR_EFFICIENCY_AXIS_TRUE_SCORE,
+  TAILOR_EFFICIENCY_AXIS_ABILITY,
+} TailorEfficiencyAxis;
+
+/* The settings that each test has for itself. */
+typedef enum
+{
+  TAILOR_FORM_KIND, /* Its choices are in the order of TailorSubsetKind. */
+  TAILOR_FORM_ITEMS,
+  TAILOR_FORM_DIFFICULTY,
+  TAILOR_FORM_LIST,
+  TAILOR_FORM_KR20,
+  TAILOR_N_FORM_SETTINGS,
+} TailorFormSetting;
+
+extern const TailorSettingGroup tailor_efficiency_form_settings[TAILOR_SIDES];
+extern const TailorSettingGroup tailor_efficiency_standard_settings;
+extern const TailorSettingGroup tailor_efficiency_identity_settings;
+extern const TailorSettingGroup tailor_efficiency_simulation_settings;
+
+void tailor_efficiency_declare (TailorSettings *settings);
+
+/* What a test is made of. Unless told otherwise, two files are compared whole, a subset with its
+ * whole, and the halves of one test as Lord did. */
+TailorSubsetKind tailor_efficiency_get_kind (const TailorSettings *settings,
+                                             TailorTestSide side,
+                                             gboolean two_files);
+/* Makes what is said of Y apply to X, and the reverse. */
+void tailor_efficiency_swap (TailorSettings *settings, gboolean two_files);
+
+/* The name of a test's setting, such as "y-items". */
+static inline const char *
+tailor_form_setting (TailorTestSide side, TailorFormSetting setting)
+{
+  return tailor_efficiency_form_settings[side].specs[setting].name;
+}

@@ -1,0 +1,219 @@
+/* What was compared, what was assumed, and what should give a reader pause. */
+
+#include "commands/efficiency/tailor-findings.h"
+
+#include <glib/gi18n.h>
+
+/* The methods are said to disagree past this root mean square difference in ln RE. */
+#define MAX_DISAGREEMENT 0.15
+
+static char *
+describe_form (const TailorFindings *self, TailorTestSide side)
+{
+  const TailorSubset *subset = &self->comparison->forms[side].subset;
+  const char *kind = tailor_findings_get_label (self, "y", subset->kind);
+
+  if (tailor_subset_is_standard (subset) || self->request->inputs->len < TAILOR_SIDES)
+    return g_strdup_printf ("%s (%zu)", kind, subset->n_items);
+  if (subset->kind == TAILOR_SUBSET_ALL)
+    return g_strdup (self->sources[side]->name);
+
+  return g_strdup_printf ("%s, %s (%zu)", self->sources[side]->name, kind, subset->n_items);
+}
+
+/* Whether the preset was asked for, and nothing about its design was changed. */
+static gboolean
+is_lords_design (const TailorFindings *self)
+{
+  const TailorSettings *settings = self->request->settings;
+  const TailorSubset *y = &self->comparison->forms[TAILOR_Y].subset;
+  const TailorSubset *x = &self->comparison->forms[TAILOR_X].subset;
+  guint n_given = 0;
+
+  for (const TailorSettingSpec *spec = tailor_efficiency_simulation_settings.specs;
+       spec->name != NULL; spec++)
+    n_given += g_strcmp0 (tailor_settings_get_text (settings, spec->name), spec->fallback) != 0;
+
+  return n_given == 1 && tailor_settings_is_given (settings, "preset")
+         && y->kind == TAILOR_SUBSET_EVEN && x->kind == TAILOR_SUBSET_NEAREST
+         && x->n_items == y->n_items && isnan (x->difficulty);
+}
+
+static void
+write_subject (const TailorFindings *self, TailorResult *result)
+{
+  g_autofree char *y = describe_form (self, TAILOR_Y);
+  g_autofree char *x = describe_form (self, TAILOR_X);
+  const gboolean lords = is_lords_design (self);
+
+  g_free (result->subject);
+  if (self->request->inputs->len == TAILOR_SIDES)
+    result->subject = g_strdup_printf ("Y: %s · X: %s", y, x);
+  else
+    result->subject = g_strdup_printf (
+        "%s · Y: %s · X: %s",
+        lords ? _ ("Lord’s 1973 comparison, simulated") : self->sources[TAILOR_Y]->name, y, x);
+
+  if (lords)
+    tailor_result_add_note (
+        result, _ ("These answers are simulated. The design is Lord’s: of 90 items taken by 1,805 "
+                   "persons, the even-numbered half (Y) against the half nearest the middle "
+                   "difficulty (X). His own data are not available."));
+  else if (self->cohort != NULL)
+    tailor_result_add_note (result, _ ("These answers are simulated."));
+}
+
+static void
+note_form (const TailorFindings *self, TailorTestSide side, TailorResult *result)
+{
+  const TailorForm *form = &self->comparison->forms[side];
+  const TailorEstimate *by_scores = tailor_findings_get_scores (self);
+  const TailorSubset *standard = &self->main->standard;
+  const char *name = tailor_side_get_name (side);
+  const double missing = tailor_form_get_missing_share (form);
+
+  if (tailor_subset_is_standard (&form->subset))
+    tailor_result_add_note (result,
+                            _ ("The standard test %s has items with a = %.2f and c = %.2f. Their "
+                               "difficulties are centred on %.2f and span %.2f."),
+                            name, standard->slope, standard->guessing, standard->difficulty,
+                            standard->kind == TAILOR_SUBSET_UNIFORM ? standard->range : 0);
+
+  if (form->table != NULL && isnan (form->table->item_variance))
+    tailor_result_add_note (
+        result,
+        _ ("Test %s has no KR-20, so its k is guessed from the two score distributions, as %.1f. "
+           "The figure shows the range that other plausible values give; --%s settles it."),
+        name, by_scores->scores[side]->k, tailor_form_setting (side, TAILOR_FORM_KR20));
+  else if (form->table != NULL)
+    tailor_result_add_note (result,
+                            _ ("The k of test %s, %.1f, follows from the KR-20 that was given."),
+                            name, by_scores->scores[side]->k);
+
+  if (missing > 0 && by_scores != NULL
+      && (side == TAILOR_Y || form->answers != self->comparison->forms[TAILOR_Y].answers))
+    tailor_result_add_note (result,
+                            _ ("%.1f%% of the answers in “%s” are missing. None counts as wrong: "
+                               "to form number-right scores, each was drawn at random with the "
+                               "chance that the person’s other answers give it."),
+                            100 * missing, self->sources[side]->name);
+}
+
+static void
+note_scale (const TailorFindings *self, const TailorEstimate *by_items, TailorResult *result)
+{
+  const TailorFormPair *comparison = self->comparison;
+  const guint n_banks =
+      (comparison->forms[TAILOR_Y].bank != NULL) + (comparison->forms[TAILOR_X].bank != NULL);
+  const gsize n_common = comparison->common->len;
+
+  if (by_items->calibration != NULL)
+    tailor_result_add_note (
+        result,
+        ngettext ("Formula 7 rests on a calibration of %zu item (%s).",
+                  "Formula 7 rests on one calibration of %zu items (%s).",
+                  comparison->pool->n_items),
+        comparison->pool->n_items,
+        tailor_findings_get_label (self, "model", by_items->calibration->model));
+  else
+    tailor_result_add_note (result, _ ("Percentiles are those of a standard normal population."));
+
+  if (comparison->groups == TAILOR_GROUPS_DIFFERENT)
+    tailor_result_add_note (result,
+                            ngettext ("%zu common item puts the two groups on one scale.",
+                                      "%zu common items put the two groups on one scale.",
+                                      n_common),
+                            n_common);
+  else if (n_banks > 0 && self->request->inputs->len == TAILOR_SIDES)
+    tailor_result_add_note (result,
+                            _ ("Both tests’ parameters are taken to be on one scale. If they are "
+                               "not, say that the groups are different (--groups different) and "
+                               "name the common items."));
+
+  if (comparison->memberships != NULL)
+    tailor_result_add_note (result,
+                            _ ("Percentiles are those of X’s group. On its scale, Y’s group has a "
+                               "mean of %.2f and a standard deviation of %.2f."),
+                            by_items->calibration->populations[1].mean,
+                            by_items->calibration->populations[1].sd);
+  if (n_banks > 0)
+    tailor_result_add_note (
+        result, _ ("A bank’s parameters are taken as exact, so no band allows for their errors."));
+}
+
+static void
+note_drift (const TailorFindings *self, TailorResult *result)
+{
+  const TailorAnswers *y = self->comparison->forms[TAILOR_Y].answers;
+  g_autoptr (GString) names = g_string_new (NULL);
+  guint n = 0;
+
+  for (gsize j = 0; j < y->n_items; j++)
+    if (self->drift[j].drifts)
+      g_string_append_printf (names, n++ > 0 ? ", %s" : "%s",
+                              tailor_labels_get (y->item_labels, j));
+
+  if (n == 0)
+    tailor_result_add_note (result, _ ("No common item drifts between the groups."));
+  else
+    tailor_result_add_note (
+        result,
+        ngettext ("%u common item drifts between the groups: %s. To link "
+                  "without it, give a list of the other common items (--common-list).",
+                  "%u common items drift between the groups: %s. To link "
+                  "without them, give a list of the other common items (--common-list).",
+                  n),
+        n, names->str);
+}
+
+static void
+note_curve (const TailorFindings *self, TailorResult *result)
+{
+  const double *log_re = self->main->curve.log_re;
+  const double distance =
+      self->other != NULL ? tailor_curve_distance (log_re, self->other->curve.log_re) : 0;
+  guint n_missing = 0;
+
+  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    n_missing += isnan (log_re[i]) != 0;
+
+  if (distance > MAX_DISAGREEMENT)
+    tailor_result_add_note (
+        result,
+        _ ("The two methods disagree, typically by %.0f%%. The sample may be small, the tests may "
+           "measure different things, or the item model may not fit."),
+        100 * expm1 (distance));
+  if (n_missing > 0)
+    tailor_result_add_note (result,
+                            ngettext ("There is no curve at %u percentile, where there are too few "
+                                      "persons or a test has stopped telling them apart.",
+                                      "There is no curve at %u percentiles, where there are too "
+                                      "few persons or a test has stopped telling them apart.",
+                                      n_missing),
+                            n_missing);
+  if (self->main->estimator == TAILOR_ESTIMATOR_QUICK)
+    tailor_result_add_note (
+        result, _ ("The quick estimate treats observed scores as true ones, which understates "
+                   "differences between the tests. Its band does not allow for that."));
+  if (tailor_form_pair_is_data_chosen (self->comparison))
+    tailor_result_add_note (
+        result, _ ("Items that the data choose are cross-validated: each person rates the items "
+                   "that other persons chose, and every resample chooses afresh."));
+}
+
+void
+tailor_findings_write_notes (const TailorFindings *self, TailorResult *result)
+{
+  const TailorEstimate *by_items = tailor_findings_get_items (self);
+
+  write_subject (self, result);
+  note_curve (self, result);
+  for (guint i = 0; i < self->notes->len; i++)
+    g_ptr_array_add (result->notes, g_strdup (self->notes->pdata[i]));
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    note_form (self, side, result);
+  if (by_items != NULL)
+    note_scale (self, by_items, result);
+  if (self->drift != NULL)
+    note_drift (self, result);
+}

@@ -1,0 +1,8 @@
+subdir('run')
+subdir('compare')
+subdir('study')
+subdir('efficiency')
+subdir('calibrate')
+subdir('data')
+subdir('supermatrix')
+subdir('report')

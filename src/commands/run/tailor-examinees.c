@@ -1,0 +1,187 @@
+#include "commands/run/tailor-examinees.h"
+
+#include <glib/gi18n.h>
+
+static char *
+describe (const TailorAnswers *answers, const char *origin)
+{
+  g_autofree char *n_persons = tailor_format_number (answers->n_persons, TAILOR_COLUMN_NUMBER, 0);
+  g_autofree char *persons =
+      g_strdup_printf (ngettext ("%s person", "%s persons", answers->n_persons), n_persons);
+  g_autofree char *items =
+      g_strdup_printf (ngettext ("%zu item", "%zu items", answers->n_items), answers->n_items);
+
+  return g_strdup_printf ("%s · %s × %s", origin, persons, items);
+}
+
+/* Items are matched by name. Where the two share no name at all, their order is taken instead;
+ * where they share only some, that would be a guess. */
+static gboolean
+match_bank (TailorExaminees *self, const TailorDataset *dataset, GError **error)
+{
+  const TailorAnswers *answers = self->cohort->answers;
+  const TailorBank *bank = dataset->bank;
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree guint32 *order = g_new (guint32, answers->n_items);
+  const char *unmatched = NULL;
+  gsize n_matched = 0;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    g_hash_table_insert (by_name, (gpointer) tailor_labels_get (bank->labels, j),
+                         GSIZE_TO_POINTER (j + 1));
+  for (gsize j = answers->n_items; j-- > 0;)
+    {
+      const char *name = tailor_labels_get (answers->item_labels, j);
+      const gsize found = GPOINTER_TO_SIZE (g_hash_table_lookup (by_name, name));
+
+      order[j] = found > 0 ? found - 1 : j;
+      n_matched += found > 0;
+      unmatched = found > 0 ? unmatched : name;
+    }
+
+  if (unmatched != NULL && (n_matched > 0 || bank->n_items != answers->n_items))
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                   _ ("The bank “%s” has no item called “%s”. Give it the names that the answers "
+                      "have, or leave that item out."),
+                   dataset->name, unmatched);
+      return FALSE;
+    }
+
+  if (unmatched != NULL)
+    self->note = g_strdup_printf (_ ("The bank “%s” shares no item names with the answers, so its "
+                                     "items were taken in their order."),
+                                  dataset->name);
+  self->bank = tailor_bank_select (bank, order, answers->n_items);
+
+  return TRUE;
+}
+
+static gboolean
+init_real (TailorExaminees *self, const TailorRequest *request, GError **error)
+{
+  const TailorDataset *input = tailor_request_get_input (request, 0);
+
+  if (tailor_answers_count (input->answers) == 0)
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+                   _ ("Every answer in “%s” is missing, so there is nothing to ask."), input->name);
+      return FALSE;
+    }
+
+  self->cohort = tailor_cohort_new_real (input->answers);
+  self->subject = describe (input->answers, input->name);
+
+  return request->bank == NULL || match_bank (self, request->bank, error);
+}
+
+static gboolean
+init_from_bank (TailorExaminees *self,
+                TailorSimulation *simulation,
+                const TailorRequest *request,
+                GError **error)
+{
+  const TailorBank *bank = request->bank->bank;
+
+  if (tailor_settings_is_given (request->settings, "items") && simulation->n_items != bank->n_items)
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                   _ ("A simulation takes its items from the bank, and “%s” has %zu, not %zu. "
+                      "Leave the number of items unset."),
+                   request->bank->name, bank->n_items, simulation->n_items);
+      return FALSE;
+    }
+  for (gsize j = 0; j < bank->n_items; j++)
+    if (!tailor_item_is_usable (&bank->items[j]))
+      {
+        g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                     _ ("Item “%s” of the bank has no parameters, so answers to it cannot be "
+                        "simulated. Take it out of the bank."),
+                     tailor_labels_get (bank->labels, j));
+        return FALSE;
+      }
+
+  simulation->model = TAILOR_MODEL_4PL;
+  simulation->n_items = bank->n_items;
+  if (!tailor_answers_check_size (simulation->n_persons, simulation->n_items, error))
+    return FALSE;
+
+  self->bank = tailor_bank_ref (bank);
+  self->note = g_strdup_printf (_ ("The simulated persons answer the items of the bank “%s”."),
+                                request->bank->name);
+  self->cohort = tailor_cohort_new_simulated (simulation);
+  self->cohort->answers->item_labels = tailor_labels_ref (bank->labels);
+  memcpy (self->cohort->bank->items, bank->items, bank->n_items * sizeof (TailorItem));
+
+  return TRUE;
+}
+
+static gboolean
+init_simulated (TailorExaminees *self,
+                const TailorRequest *request,
+                const TailorSeed *seed,
+                const TailorSeed *item_seed,
+                TailorContext *context,
+                GError **error)
+{
+  g_autofree char *origin = NULL;
+  TailorSimulation simulation;
+
+  if (!tailor_simulation_init (&simulation, request->settings, error)
+      || (request->bank != NULL && !init_from_bank (self, &simulation, request, error)))
+    return FALSE;
+
+  if (request->bank == NULL)
+    {
+      self->cohort = tailor_cohort_new_simulated (&simulation);
+      tailor_cohort_draw_items (self->cohort, item_seed);
+    }
+  tailor_cohort_draw_persons (self->cohort, seed, context);
+  tailor_answers_ensure_labels (self->cohort->answers);
+  self->cohort->bank->labels = tailor_labels_ref (self->cohort->answers->item_labels);
+
+  origin = g_strdup_printf (
+      _ ("Simulated: %s"),
+      request->bank != NULL
+          ? request->bank->name
+          : _ (tailor_settings_find (request->settings, "model")->choices[simulation.model].label));
+  self->subject = describe (self->cohort->answers, origin);
+
+  return tailor_context_check (context, error);
+}
+
+gboolean
+tailor_examinees_init (TailorExaminees *self,
+                       const TailorRequest *request,
+                       const TailorSeed *seed,
+                       const TailorSeed *item_seed,
+                       TailorContext *context,
+                       GError **error)
+{
+  if (request->inputs->len > 0)
+    return init_real (self, request, error);
+
+  return init_simulated (self, request, seed, item_seed, context, error);
+}
+
+void
+tailor_examinees_clear (TailorExaminees *self)
+{
+  g_clear_pointer (&self->cohort, tailor_cohort_unref);
+  g_clear_pointer (&self->bank, tailor_bank_unref);
+  g_clear_pointer (&self->subject, g_free);
+  g_clear_pointer (&self->note, g_free);
+}
+
+TailorResult *
+tailor_examinees_new_result (const TailorExaminees *self, const TailorRequest *request)
+{
+  TailorResult *result = tailor_request_new_result (request);
+
+  g_free (result->subject);
+  result->subject = g_strdup (self->subject);
+  if (self->note != NULL)
+    tailor_result_add_note (result, "%s", self->note);
+
+  return result;
+}

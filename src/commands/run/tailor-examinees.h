@@ -1,0 +1,30 @@
+/* The examinees that a request describes: its file's answers or, without a file, a simulation. */
+
+#pragma once
+
+#include "jobs/tailor-job.h"
+#include "irt/tailor-simulation.h"
+
+typedef struct
+{
+  TailorCohort *cohort; /* With labels. */
+  TailorBank *bank;     /* (nullable): --bank, with its items in the cohort's order. */
+  char *subject;        /* Says what they are. */
+  char *note;           /* (nullable): on how the bank was matched. */
+} TailorExaminees;
+
+/* A simulation draws its persons from @seed and its items from @item_seed, or takes them from the
+ * bank. @self is zeroed or cleared beforehand, and must be cleared even after a failure. */
+gboolean tailor_examinees_init (TailorExaminees *self,
+                                const TailorRequest *request,
+                                const TailorSeed *seed,
+                                const TailorSeed *item_seed,
+                                TailorContext *context,
+                                GError **error);
+void tailor_examinees_clear (TailorExaminees *self);
+
+/* Returns: (transfer full): an empty result of @request that names these examinees. */
+TailorResult *tailor_examinees_new_result (const TailorExaminees *self,
+                                           const TailorRequest *request);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TailorExaminees, tailor_examinees_clear)

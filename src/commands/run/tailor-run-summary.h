@@ -1,0 +1,18 @@
+/* What a finished run comes to, in words and numbers. */
+
+#pragma once
+
+#include "commands/run/tailor-run.h"
+#include "tailoring/tailor-runner.h"
+
+/* Adds the sentence, the values and the notes to @result, whose detail is the finished run. */
+void tailor_run_summarise (TailorResult *result,
+                           const TailorOutcome *outcome,
+                           const TailorSeed *seed,
+                           TailorContext *context);
+
+/* Whether @validity beats @baseline by enough to matter: a twentieth of the way on to 1. */
+gboolean tailor_validity_beats (double validity, double baseline);
+/* Returns: (transfer full) (nullable): a sentence on where @method's knowledge of the items came
+ * from, and what it cost. */
+char *tailor_knowledge_describe (const TailorKnowledge *knowledge, const char *method);

@@ -1,0 +1,293 @@
+#include "commands/run/tailor-run-tables.h"
+
+#include <glib/gi18n.h>
+
+#include "commands/run/tailor-measure-columns.h"
+#include "core/tailor-statistics.h"
+
+static TailorMethodTraits
+get_traits (const TailorRun *run)
+{
+  return tailor_method_get_traits (tailor_log_get_settings (run->log));
+}
+
+const char *
+tailor_run_get_score_title (const TailorRun *run)
+{
+  if (tailor_run_is_by (run, "tailor"))
+    return _ ("Net score");
+  if (tailor_run_is_by (run, "fixed"))
+    return _ ("Number right");
+
+  return get_traits (run) & TAILOR_METHOD_ESTIMATES_ABILITY ? _ ("Ability or difficulty")
+                                                            : _ ("Position");
+}
+
+static guint
+get_score_digits (const TailorRun *run)
+{
+  return tailor_run_is_by (run, "tailor") ? 0 : 2;
+}
+
+/* A row for each label, with its score and its rank among its own kind. */
+static TailorTable *
+new_ranking (const char *name,
+             const char *title,
+             const TailorColumn *label_column,
+             TailorLabels *labels,
+             const TailorColumn *score_column,
+             const double *scores)
+{
+  const gsize n = tailor_labels_get_length (labels);
+  TailorTable *table = tailor_table_new (name, title, TAILOR_JSON_LISTS, NULL);
+  g_autofree double *ranks = g_new (double, n);
+
+  tailor_table_add_rows (table, n);
+  tailor_table_set_labels (table, tailor_table_add_column (table, label_column), labels);
+  tailor_table_add_numbers (table, score_column, scores);
+  tailor_rank (scores, n, ranks);
+  tailor_table_add_numbers (
+      table,
+      &(TailorColumn){ "rank", N_ ("Rank"), TAILOR_COLUMN_NUMBER, 1,
+                       N_ ("From 1 for the lowest score; ties share their mean") },
+      ranks);
+
+  return table;
+}
+
+static void
+add_stops (TailorTable *table, const TailorOutcome *outcome)
+{
+  /* By TailorStop. */
+  static const TailorChoice reasons[] = {
+    { "settled", N_ ("All settled") },
+    { "length", N_ ("Length") },
+    { "precision", N_ ("Precision") },
+    { "no-items", N_ ("No items left") },
+    { NULL },
+  };
+  g_autoptr (TailorLabels) stops = tailor_labels_new ();
+
+  for (gsize i = 0; i < outcome->seen->n_persons; i++)
+    tailor_labels_append (stops, reasons[outcome->estimates.stops[i]].name, -1);
+  tailor_table_set_labels (
+      table,
+      tailor_table_add_column (table,
+                               &(TailorColumn){ "stop", N_ ("Stopped by"), TAILOR_COLUMN_TEXT, 0,
+                                                N_ ("No pair was open, the length or the precision "
+                                                    "was reached, or no items were left"),
+                                                "person_stops", reasons }),
+      stops);
+}
+
+TailorTable *
+tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
+{
+  const gsize n = outcome->seen->n_persons;
+  TailorTable *table = new_ranking (
+      "persons", _ ("Persons"),
+      &(TailorColumn){ "person", N_ ("Person"), TAILOR_COLUMN_TEXT, .list_key = "person_labels" },
+      run->cohort->answers->person_labels,
+      &(TailorColumn){ "score", N_ ("Score"), TAILOR_COLUMN_NUMBER, get_score_digits (run),
+                       N_ ("Higher is abler"), "person_scores" },
+      run->final_scores);
+  g_autofree double *values = g_new (double, n);
+
+  if (get_traits (run) & TAILOR_METHOD_ESTIMATES_ABILITY)
+    {
+      tailor_table_add_numbers (table,
+                                &(TailorColumn){ "se", N_ ("Standard error"), TAILOR_COLUMN_NUMBER,
+                                                 2, NULL, "person_errors" },
+                                outcome->estimates.person_errors);
+      for (gsize i = 0; i < n; i++)
+        values[i] = outcome->estimates.extreme[i];
+      tailor_table_add_numbers (
+          table,
+          &(TailorColumn){ "extreme", N_ ("Extreme"), TAILOR_COLUMN_FLAG, 0,
+                           N_ ("All answers were alike, so that the score is only a bound"),
+                           "person_extreme" },
+          values);
+    }
+  for (gsize i = 0; i < n; i++)
+    values[i] = outcome->n_asked[i];
+  tailor_table_add_numbers (
+      table,
+      &(TailorColumn){ "asked", N_ ("Asked"), TAILOR_COLUMN_NUMBER, 0, NULL, "person_lengths" },
+      values);
+  for (gsize i = 0; i < n; i++)
+    values[i] = tailor_answers_count_right (outcome->seen, i);
+  tailor_table_add_numbers (
+      table, &(TailorColumn){ "right", N_ ("Answered right"), TAILOR_COLUMN_NUMBER }, values);
+  add_stops (table, outcome);
+
+  if (run->cohort->abilities != NULL)
+    tailor_table_add_numbers (table,
+                              &(TailorColumn){ "true_ability", N_ ("True ability"),
+                                               TAILOR_COLUMN_NUMBER, 2, NULL, "true_abilities" },
+                              run->positions);
+  else
+    tailor_table_add_numbers (table,
+                              &(TailorColumn){ "full_score", N_ ("Full test"),
+                                               TAILOR_COLUMN_PERCENT, 0,
+                                               N_ ("The share right of all the person’s answers") },
+                              run->positions);
+
+  return table;
+}
+
+static void
+add_parameters (TailorTable *table, const TailorBank *bank)
+{
+  static const TailorColumn columns[] = {
+    { "a", "a", TAILOR_COLUMN_NUMBER, 2, N_ ("The learned slope, with D = 1"), "item_a" },
+    { "b", "b", TAILOR_COLUMN_NUMBER, 2, N_ ("The learned difficulty"), "item_b" },
+    { "c", "c", TAILOR_COLUMN_NUMBER, 2, N_ ("The learned chance of guessing"), "item_c" },
+  };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (columns); k++)
+    {
+      const gsize column = tailor_table_add_column (table, &columns[k]);
+
+      for (gsize j = 0; j < bank->n_items; j++)
+        tailor_table_set_number (
+            table, j, column,
+            ((const double[]){ bank->items[j].a, bank->items[j].b, bank->items[j].c })[k]);
+    }
+}
+
+TailorTable *
+tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome)
+{
+  const gsize n_persons = outcome->seen->n_persons, n = outcome->seen->n_items;
+  TailorTable *table = new_ranking (
+      "items", _ ("Items"),
+      &(TailorColumn){ "item", N_ ("Item"), TAILOR_COLUMN_TEXT, .list_key = "item_labels" },
+      run->cohort->answers->item_labels,
+      &(TailorColumn){ "score", N_ ("Score"), TAILOR_COLUMN_NUMBER, get_score_digits (run),
+                       N_ ("Higher is harder"), "item_scores" },
+      run->final_scores + n_persons);
+  g_autofree double *exposure = g_new (double, n);
+
+  tailor_outcome_get_exposure (outcome, exposure);
+  tailor_table_add_numbers (table,
+                            &(TailorColumn){ "exposure", N_ ("Exposure"), TAILOR_COLUMN_PERCENT, 0,
+                                             N_ ("The share of persons who were asked it"),
+                                             "item_exposure" },
+                            exposure);
+  if (run->learned_bank != NULL)
+    add_parameters (table, run->learned_bank);
+
+  if (run->cohort->abilities != NULL)
+    tailor_table_add_numbers (
+        table,
+        &(TailorColumn){ "true_position", N_ ("True position"), TAILOR_COLUMN_NUMBER, 2,
+                         N_ ("The ability at which it is passed half the time"), "true_positions" },
+        run->positions + n_persons);
+  else
+    tailor_table_add_numbers (table,
+                              &(TailorColumn){ "share_wrong", N_ ("Failed by"),
+                                               TAILOR_COLUMN_PERCENT, 0,
+                                               N_ ("The share wrong of all its answers") },
+                              run->positions + n_persons);
+
+  return table;
+}
+
+TailorTable *
+tailor_run_fill_table (const TailorRun *run)
+{
+  const TailorColumn columns[] = { *tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON,
+                                                           FALSE),
+                                   *tailor_measure_column (TAILOR_MEASURE_FILL, FALSE),
+                                   { NULL } };
+  const TailorAnswers *answers = run->cohort->answers;
+  TailorTable *table = tailor_table_new ("fill", _ ("Fill by round"), TAILOR_JSON_ARRAYS, columns);
+
+  tailor_table_add_rows (table, tailor_log_get_n_rounds (run->log) + 1);
+  for (gsize r = 0; r < tailor_table_get_n_rows (table); r++)
+    {
+      const TailorRound *round = tailor_log_get_round (run->log, r);
+
+      tailor_table_set_number (table, r, 0,
+                               (double) round->n_responses_so_far / answers->n_persons);
+      tailor_table_set_number (
+          table, r, 1, (double) round->standing.n_filled / (answers->n_persons * answers->n_items));
+    }
+
+  return table;
+}
+
+TailorTable *
+tailor_run_round_values (const TailorRun *run, gsize round)
+{
+  const TailorAnswers *answers = run->cohort->answers;
+  const gsize n = answers->n_persons + answers->n_items,
+              shown = MIN (round, tailor_log_get_n_rounds (run->log));
+  const gboolean real = run->cohort->abilities == NULL;
+  const TailorRound *now = tailor_log_get_round (run->log, shown);
+  TailorTable *table = tailor_table_new ("round", _ ("This round"), TAILOR_JSON_OBJECTS, NULL);
+  g_autofree double *scores = g_new (double, n);
+
+  tailor_run_get_scores (run, shown, scores);
+  tailor_table_add_rows (table, 1);
+  tailor_table_add_numbers (table,
+                            tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
+                            &(double){ (double) now->n_responses_so_far / answers->n_persons });
+  tailor_table_add_numbers (
+      table, tailor_measure_column (TAILOR_MEASURE_SHARE_ASKED, real),
+      &(double){ (double) now->n_responses_so_far / tailor_answers_count (answers) });
+  tailor_table_add_numbers (
+      table, tailor_measure_column (TAILOR_MEASURE_FILL, real),
+      &(double){ (double) now->standing.n_filled / (answers->n_persons * answers->n_items) });
+  if (!real)
+    tailor_table_add_numbers (table, tailor_measure_column (TAILOR_MEASURE_TAU_B, real),
+                              &(double){ tailor_tau_b (run->positions, scores, n) });
+  tailor_table_add_numbers (
+      table, tailor_measure_column (TAILOR_MEASURE_PERSON_VALIDITY, real),
+      &(double){ tailor_spearman (run->positions, scores, answers->n_persons) });
+
+  return table;
+}
+
+TailorTable *
+tailor_run_audit_trail (const TailorRun *run, gsize person, gsize round)
+{
+  const guint digits = get_score_digits (run);
+  const TailorColumn columns[] = {
+    { "round", N_ ("Round"), TAILOR_COLUMN_NUMBER },
+    { "item", N_ ("Item"), TAILOR_COLUMN_TEXT },
+    { "answer", N_ ("Answer"), TAILOR_COLUMN_TEXT },
+    { "item_score", N_ ("Item’s score"), TAILOR_COLUMN_NUMBER, digits, N_ ("When it was chosen") },
+    { "score_before", N_ ("Before"), TAILOR_COLUMN_NUMBER, digits,
+      N_ ("The person’s score before the round") },
+    { "score_after", N_ ("After"), TAILOR_COLUMN_NUMBER, digits,
+      N_ ("The person’s score after the round") },
+    { NULL },
+  };
+  g_autofree char *title = g_strdup_printf (
+      _ ("Audit trail of %s"), tailor_labels_get (run->cohort->answers->person_labels, person));
+  TailorTable *table = tailor_table_new ("audit", title, TAILOR_JSON_OBJECTS, columns);
+
+  for (gsize r = 1; r <= MIN (round, tailor_log_get_n_rounds (run->log)); r++)
+    {
+      const TailorStanding *before = &tailor_log_get_round (run->log, r - 1)->standing;
+      const TailorRound *now = tailor_log_get_round (run->log, r);
+      const TailorResponse *response = tailor_round_find (now, person);
+      gsize row;
+
+      if (response == NULL)
+        continue;
+      row = tailor_table_add_rows (table, 1);
+      tailor_table_set_number (table, row, 0, r);
+      tailor_table_set_text (table, row, 1,
+                             tailor_labels_get (run->cohort->answers->item_labels, response->item));
+      tailor_table_set_text (table, row, 2,
+                             response->answer == TAILOR_RIGHT ? C_ ("answer", "right")
+                                                              : C_ ("answer", "wrong"));
+      tailor_table_set_number (table, row, 3, before->item_scores[response->item]);
+      tailor_table_set_number (table, row, 4, before->person_scores[person]);
+      tailor_table_set_number (table, row, 5, now->standing.person_scores[person]);
+    }
+
+  return table;
+}

@@ -1,0 +1,20 @@
+/* The tables of a run. Everything returned is (transfer full). */
+
+#pragma once
+
+#include "commands/run/tailor-run.h"
+#include "tailoring/tailor-runner.h"
+
+/* Returns: (transfer none): what the method's scores are called, translated. */
+const char *tailor_run_get_score_title (const TailorRun *run);
+
+/* Of a finished run. */
+TailorTable *tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome);
+TailorTable *tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome);
+
+/* Responses per person and the share filled, from round 0 on. */
+TailorTable *tailor_run_fill_table (const TailorRun *run);
+/* One row: the headline figures after @round. O(n log n) in persons. */
+TailorTable *tailor_run_round_values (const TailorRun *run, gsize round);
+/* What @person was asked up to @round, and what it did to their score. */
+TailorTable *tailor_run_audit_trail (const TailorRun *run, gsize person, gsize round);

@@ -1,0 +1,343 @@
+#include "commands/study/tailor-campaign.h"
+
+#include <pthread.h>
+
+#include "commands/study/tailor-replication.h"
+
+#define NEWS_INTERVAL 250000 /* Microseconds. */
+/* A block of units has about this many pairs of a person and an item. */
+#define BLOCK_PAIRS 30000
+/* A worker keeps the workspaces of this many cells, and pairs in all, from run to run. Beyond that
+ * the runs are long enough, or the cells many enough, for memory to matter more. */
+#define KEPT_CELLS 128
+#define KEPT_PAIRS 500000
+
+/* Units that are finished, and wait for those before them. */
+typedef struct
+{
+  gsize first;
+  gsize end;
+  TailorFillSum fill[];
+} Block;
+
+typedef struct
+{
+  TailorContext *context;
+  TailorCohort **cohorts; /* By condition. */
+  TailorRunner **runners; /* By cell. */
+} Worker;
+
+typedef struct
+{
+  const TailorCampaign *campaign;
+  const TailorDesign *design;
+  TailorContext *context;
+  Worker *workers;
+  gsize n_kept_conditions;
+  gsize first_unit;
+  gint64 started;
+
+  pthread_mutex_t lock; /* Over the rest, the tally, and all of the study but its rows. */
+  GHashTable *waiting;  /* From its first unit to a Block. */
+  gint64 next_news;
+  gint64 longest_block;
+} Schedule;
+
+static void
+add_fill (TailorFillSum *sums, const TailorOutcome *outcome)
+{
+  for (gsize round = 0; round < TAILOR_N_FILL_POINTS; round++)
+    {
+      const TailorRoundTotals *totals = &outcome->totals[MIN (round, outcome->n_rounds)];
+
+      sums[round].n_responses += totals->n_responses;
+      sums[round].n_filled += totals->n_filled;
+    }
+}
+
+/* The examinees of one unit. */
+typedef struct
+{
+  gsize number; /* Of the unit. */
+  TailorReplication replication;
+  const TailorCohort *cohort;
+  const TailorSubsample *sample; /* (nullable) */
+  const TailorBank *bank;        /* (nullable) */
+} Unit;
+
+static void
+store_outcome (const Schedule *self, const Unit *unit, gsize arm, const TailorOutcome *outcome)
+{
+  const gsize row = unit->number * self->design->n_arms + arm;
+  double values[TAILOR_N_METRICS];
+  TailorMeasures measures;
+
+  tailor_measure (outcome, unit->cohort, self->design->cells[arm].traits, &measures);
+  tailor_metrics_take (values, &measures);
+  values[TAILOR_METRIC_CPU_SECONDS] = outcome->cpu_seconds;
+  if (unit->sample != NULL)
+    values[TAILOR_METRIC_HELD_OUT_VALIDITY] = tailor_subsample_validate (
+        unit->sample, self->campaign->answers, outcome->estimates.person_scores);
+  tailor_study_store_row (self->campaign->study, row, values);
+}
+
+static TailorRunner *
+new_runner (const TailorDesign *design, gsize cell, TailorContext *context, GError **error)
+{
+  const TailorSimulation *size = &design->conditions[cell / design->n_arms].simulation;
+
+  return tailor_runner_new (design->cells[cell].settings, size->n_persons, size->n_items,
+                            design->is_paper ? TAILOR_RECORD_FILL : TAILOR_RECORD_OUTCOME, context,
+                            error);
+}
+
+static void
+run_arms (Schedule *self, Worker *worker, const Unit *unit, Block *block)
+{
+  const TailorDesign *design = self->design;
+  const gsize condition = unit->number % design->n_conditions;
+
+  for (gsize arm = 0; arm < design->n_arms && !tailor_context_is_cancelled (self->context); arm++)
+    {
+      const gsize cell = condition * design->n_arms + arm;
+      TailorRunner **runner = &worker->runners[cell];
+      const TailorOutcome *outcome = NULL;
+      g_autoptr (GError) error = NULL;
+
+      if (*runner != NULL || (*runner = new_runner (design, cell, worker->context, &error)) != NULL)
+        {
+          tailor_runner_set_bank (*runner, unit->bank);
+          outcome = tailor_runner_run (*runner, unit->cohort, &unit->replication.seed, &error);
+        }
+      if (tailor_context_is_cancelled (self->context))
+        return;
+
+      if (outcome == NULL)
+        {
+          pthread_mutex_lock (&self->lock);
+          tailor_study_store_failure (self->campaign->study, unit->number * design->n_arms + arm,
+                                      error->message);
+          pthread_mutex_unlock (&self->lock);
+        }
+      else
+        {
+          store_outcome (self, unit, arm, outcome);
+          if (design->is_paper)
+            add_fill (block->fill + cell * TAILOR_N_FILL_POINTS, outcome);
+        }
+
+      if (condition >= self->n_kept_conditions)
+        g_clear_pointer (runner, tailor_runner_free);
+      if (arm + 1 == design->n_arms)
+        block->end++;
+    }
+}
+
+static void
+run_real_unit (Schedule *self, Worker *worker, Unit *unit, Block *block)
+{
+  const TailorSimulation *size =
+      &self->design->conditions[unit->number % self->design->n_conditions].simulation;
+  g_auto (TailorSubsample) sample = { NULL };
+  g_autoptr (TailorCohort) cohort = NULL;
+  g_autoptr (TailorBank) bank = NULL;
+
+  tailor_subsample_draw (&sample, self->campaign->answers, size, &unit->replication);
+  if (unit->bank != NULL)
+    unit->bank = bank = tailor_bank_select (unit->bank, sample.items, size->n_items);
+  unit->cohort = cohort = tailor_cohort_new_real (sample.answers);
+  unit->sample = &sample;
+  run_arms (self, worker, unit, block);
+}
+
+static void
+run_simulated_unit (Schedule *self, Worker *worker, Unit *unit, Block *block)
+{
+  const gsize condition = unit->number % self->design->n_conditions;
+  TailorCohort **cohort = &worker->cohorts[condition];
+
+  if (*cohort == NULL)
+    *cohort = tailor_cohort_new_simulated (&self->design->conditions[condition].simulation);
+  if (unit->bank != NULL)
+    memcpy ((*cohort)->bank->items, unit->bank->items, unit->bank->n_items * sizeof (TailorItem));
+  else
+    tailor_cohort_draw_items (*cohort, &unit->replication.bank_seed);
+  tailor_cohort_draw_persons (*cohort, &unit->replication.seed, worker->context);
+  unit->cohort = *cohort;
+  run_arms (self, worker, unit, block);
+  if (condition >= self->n_kept_conditions)
+    g_clear_pointer (cohort, tailor_cohort_unref);
+}
+
+/* Called with the lock held, which it lets go of meanwhile. Where the news takes long, as with
+ * thousands of cells, it comes less often. */
+static void
+tell_news (Schedule *self, gint64 now)
+{
+  const TailorCampaign *campaign = self->campaign;
+  g_autoptr (TailorStudy) study = tailor_study_copy (campaign->study);
+  g_autoptr (TailorTally) tally = tailor_tally_copy (campaign->tally);
+  const gsize n_done = study->n_units - self->first_unit;
+  const gsize n_left = tailor_study_count_due (study) - study->n_units;
+  const double seconds_left =
+      n_done >= self->design->n_conditions ? 1e-6 * (now - self->started) * n_left / n_done : NAN;
+  const double seconds_to_next = 1e-6 * (self->longest_block + NEWS_INTERVAL);
+
+  self->next_news = G_MAXINT64;
+  pthread_mutex_unlock (&self->lock);
+  campaign->news (study, tally, seconds_left, seconds_to_next, campaign->news_data);
+  pthread_mutex_lock (&self->lock);
+  self->next_news =
+      now + CLAMP (20 * (g_get_monotonic_time () - now), NEWS_INTERVAL, 20 * NEWS_INTERVAL);
+}
+
+/* Takes over @block, and moves into the study every block whose turn has come. */
+static void
+hand_in (Schedule *self, Block *block, gint64 started)
+{
+  TailorStudy *study = self->campaign->study;
+  const gint64 now = g_get_monotonic_time ();
+
+  pthread_mutex_lock (&self->lock);
+  self->longest_block = MAX (self->longest_block, now - started);
+  g_hash_table_insert (self->waiting, GSIZE_TO_POINTER (block->first), block);
+  while ((block = g_hash_table_lookup (self->waiting, GSIZE_TO_POINTER (study->n_units))) != NULL)
+    {
+      study->n_units = block->end;
+      tailor_study_add_fill (study, block->fill);
+      g_hash_table_remove (self->waiting, GSIZE_TO_POINTER (block->first));
+    }
+
+  tailor_tally_update (self->campaign->tally, study);
+  if (now >= self->next_news && study->n_units < tailor_study_count_due (study)
+      && !tailor_context_is_cancelled (self->context))
+    tell_news (self, now);
+  pthread_mutex_unlock (&self->lock);
+}
+
+static void
+run_block (gsize first, gsize end, guint index, gpointer user_data)
+{
+  Schedule *self = user_data;
+  const TailorDesign *design = self->design;
+  const gint64 started = g_get_monotonic_time ();
+  Block *block = g_malloc0 (sizeof (Block) + self->campaign->study->n_fill * sizeof *block->fill);
+
+  block->first = block->end = self->first_unit + first;
+  while (block->end < self->first_unit + end && !tailor_context_is_cancelled (self->context))
+    {
+      const gsize number =
+          tailor_design_get_replication (design, block->end / design->n_conditions);
+      Unit unit = { block->end,
+                    tailor_replication_get (design, block->end % design->n_conditions, number),
+                    .bank = self->campaign->bank };
+
+      if (tailor_design_is_real (design))
+        run_real_unit (self, &self->workers[index], &unit, block);
+      else
+        run_simulated_unit (self, &self->workers[index], &unit, block);
+    }
+
+  hand_in (self, block, started);
+}
+
+/* Sets how many conditions keep their workspaces, and returns the number of units in a block: many
+ * where they are short, but few enough that the threads finish together. */
+static gsize
+plan (Schedule *self, gsize n_units, guint n_threads)
+{
+  const TailorDesign *design = self->design;
+  gsize n_pairs = 0;
+
+  for (gsize c = 0; c < design->n_conditions; c++)
+    {
+      const TailorSimulation *size = &design->conditions[c].simulation;
+
+      n_pairs += size->n_persons * size->n_items * design->n_arms;
+      if ((n_pairs <= KEPT_PAIRS && c * design->n_arms < KEPT_CELLS) || design->n_cells == 1)
+        self->n_kept_conditions++;
+    }
+
+  return CLAMP (MIN (BLOCK_PAIRS * design->n_conditions / n_pairs, n_units / n_threads / 32), 1,
+                256);
+}
+
+/* The loop finds its own pace only as runs end, so long runs are forecast. */
+static void
+expect_long_runs (const TailorDesign *design, gsize n_units, TailorContext *context)
+{
+  double seconds = 0;
+
+  for (gsize cell = 0; cell < design->n_cells; cell++)
+    {
+      const TailorSimulation *size = &design->conditions[cell / design->n_arms].simulation;
+
+      if (size->n_persons * size->n_items > KEPT_PAIRS)
+        seconds += tailor_method_estimate_seconds (design->cells[cell].settings, size->n_persons,
+                                                   size->n_items);
+    }
+  tailor_context_expect (context, seconds * n_units / design->n_conditions);
+}
+
+gboolean
+tailor_campaign_check (const TailorDesign *design, GError **error)
+{
+  for (gsize arm = 0; arm < design->n_arms; arm++)
+    {
+      g_autoptr (GError) local = NULL;
+      g_autoptr (TailorRunner) runner = new_runner (design, arm, NULL, &local);
+
+      if (runner == NULL && g_error_matches (local, TAILOR_ERROR, TAILOR_ERROR_USAGE))
+        {
+          g_propagate_error (error, g_steal_pointer (&local));
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+static void
+worker_clear (Worker *self, const TailorDesign *design)
+{
+  for (gsize cell = 0; cell < design->n_cells; cell++)
+    g_clear_pointer (&self->runners[cell], tailor_runner_free);
+  for (gsize c = 0; c < design->n_conditions; c++)
+    g_clear_pointer (&self->cohorts[c], tailor_cohort_unref);
+
+  g_free (self->runners);
+  g_free (self->cohorts);
+  tailor_context_free (self->context);
+}
+
+void
+tailor_campaign_run (const TailorCampaign *self, TailorContext *context)
+{
+  const TailorDesign *design = self->study->design;
+  const gsize n_units = tailor_study_count_due (self->study) - self->study->n_units;
+  const guint n_threads = tailor_context_get_n_threads (context);
+  g_autofree Worker *workers = g_new (Worker, n_threads);
+  g_autoptr (GHashTable) waiting = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  Schedule schedule = { self,
+                        design,
+                        context,
+                        workers,
+                        .first_unit = self->study->n_units,
+                        .started = g_get_monotonic_time (),
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .waiting = waiting };
+
+  for (guint i = 0; i < n_threads; i++)
+    workers[i] = (Worker){ tailor_context_new_serial (context),
+                           g_new0 (TailorCohort *, design->n_conditions),
+                           g_new0 (TailorRunner *, design->n_cells) };
+
+  expect_long_runs (design, n_units, context);
+  schedule.next_news = schedule.started + NEWS_INTERVAL;
+  tailor_parallel_for (context, n_units, plan (&schedule, n_units, n_threads), run_block,
+                       &schedule);
+
+  for (guint i = 0; i < n_threads; i++)
+    worker_clear (&workers[i], design);
+  pthread_mutex_destroy (&schedule.lock);
+}

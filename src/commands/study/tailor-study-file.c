@@ -1,0 +1,128 @@
+#include "commands/study/tailor-study-file.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+static gboolean
+write_rows (GOutputStream *stream, gconstpointer result, GCancellable *cancellable, GError **error)
+{
+  return tailor_study_write_csv (tailor_result_get_study (result), stream, cancellable, error);
+}
+
+static gboolean
+has_rows (const TailorResult *result)
+{
+  return tailor_result_get_study (result) != NULL;
+}
+
+const TailorOutput tailor_study_outputs[] = {
+  { "rows", N_ ("Every replication, as tidy CSV"), "replications.csv", has_rows, write_rows },
+  { NULL },
+};
+
+gboolean
+tailor_study_has_data (const TailorStudy *study, const TailorRequest *origin)
+{
+  const TailorDataset *input = origin != NULL ? tailor_request_get_input (origin, 0) : NULL;
+  const TailorDesignSource *source = &study->design->source;
+
+  if (!tailor_design_is_real (study->design))
+    return origin != NULL && input == NULL;
+
+  return input != NULL && input->answers != NULL && input->answers->n_persons == source->n_persons
+         && input->answers->n_items == source->n_items;
+}
+
+TailorRequest *
+tailor_study_new_request (const TailorDesign *design, const TailorRequest *origin)
+{
+  TailorRequest *request = tailor_request_copy (origin);
+
+  request->job = &tailor_study_job;
+  tailor_settings_free (request->settings);
+  request->settings = tailor_settings_copy (design->settings);
+  g_clear_pointer (&request->paths, g_strfreev);
+
+  return request;
+}
+
+TailorStudyFile *
+tailor_study_file_load (const char *path, TailorContext *context, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (TailorStudyFile) self = g_new0 (TailorStudyFile, 1);
+  const TailorProjectPage *page;
+
+  self->name = g_filename_display_name (path);
+  self->project = tailor_project_load (file, tailor_context_get_cancellable (context), error);
+  if (self->project == NULL)
+    return NULL;
+
+  page = tailor_project_find_result (self->project, &tailor_study_job);
+  if (page == NULL || page->origin == NULL
+      || (self->study = tailor_result_get_study (page->result)) == NULL)
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                   _ ("The project “%s” holds no study. Name a file written by “study --out”."),
+                   self->name);
+      return NULL;
+    }
+  self->origin = page->origin;
+
+  return g_steal_pointer (&self);
+}
+
+void
+tailor_study_file_free (TailorStudyFile *self)
+{
+  g_clear_pointer (&self->project, tailor_project_free);
+  g_free (self->name);
+  g_free (self);
+}
+
+gboolean
+tailor_study_file_check_out (const TailorSettings *settings,
+                             const TailorDesign *design,
+                             TailorStudyFile **found,
+                             TailorContext *context,
+                             GError **error)
+{
+  const char *path = tailor_settings_get_text (settings, "out");
+  g_autoptr (TailorStudyFile) file = NULL;
+  g_autofree char *name = NULL;
+  GStatBuf status;
+
+  if (path == NULL || tailor_settings_get_flag (settings, "overwrite")
+      || g_stat (path, &status) != 0 || status.st_size == 0)
+    return TRUE;
+
+  file = tailor_study_file_load (path, context, NULL);
+  if (file != NULL && file->project->pages->len == 1 && tailor_study_leads_to (file->study, design))
+    {
+      if (found != NULL)
+        *found = g_steal_pointer (&file);
+      return TRUE;
+    }
+
+  name = g_filename_display_name (path);
+  if (tailor_context_check (context, error))
+    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                 _ ("“%s” holds work that this study would wipe out: another design, more "
+                    "replications or something else. Name another file with --out, or add "
+                    "--overwrite."),
+                 name);
+
+  return FALSE;
+}
+
+gboolean
+tailor_study_file_save_out (const TailorSettings *settings,
+                            const TailorRequest *origin,
+                            const TailorResult *result,
+                            GError **error)
+{
+  const char *path = tailor_settings_get_text (settings, "out");
+  g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
+
+  return file == NULL || tailor_project_save_result (origin, result, file, NULL, error);
+}

@@ -1,0 +1,296 @@
+#include "forms/tailor-form-pair.h"
+
+#include "forms/tailor-imputation.h"
+
+/* With fewer right or wrong answers than this, two items may be answered alike by chance. */
+#define MIN_EVIDENCE 10
+
+TailorFormPair *
+tailor_form_pair_new (void)
+{
+  TailorFormPair *self = g_new0 (TailorFormPair, 1);
+
+  self->common = g_array_new (FALSE, FALSE, sizeof (TailorItemPair));
+
+  return self;
+}
+
+void
+tailor_form_pair_free (TailorFormPair *self)
+{
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      TailorForm *form = &self->forms[side];
+
+      g_clear_pointer (&form->answers, tailor_answers_unref);
+      g_clear_pointer (&form->filled, tailor_answers_unref);
+      g_clear_pointer (&form->bank, tailor_bank_unref);
+      tailor_scores_free (form->table);
+      g_free (form->items);
+      g_free (form->columns);
+    }
+  g_array_unref (self->common);
+  g_clear_pointer (&self->pool, tailor_answers_unref);
+  g_free (self->memberships);
+  g_free (self->kinds);
+  g_free (self);
+}
+
+TailorLabels *
+tailor_form_get_labels (const TailorForm *self)
+{
+  if (self->answers != NULL)
+    return self->answers->item_labels;
+
+  return self->bank != NULL ? self->bank->labels : NULL;
+}
+
+gsize
+tailor_form_get_n_source (const TailorForm *self)
+{
+  if (self->answers != NULL)
+    return self->answers->n_items;
+
+  return self->bank != NULL ? self->bank->n_items : 0;
+}
+
+double
+tailor_form_get_n_persons (const TailorForm *self)
+{
+  if (self->answers != NULL)
+    return self->answers->n_persons;
+
+  return self->table != NULL ? tailor_scores_get_moments (self->table).n_persons : INFINITY;
+}
+
+double
+tailor_form_get_missing_share (const TailorForm *self)
+{
+  const gsize n_cells =
+      self->answers != NULL ? self->answers->n_persons * self->answers->n_items : 0;
+
+  return n_cells > 0 ? 1 - (double) tailor_answers_count (self->answers) / n_cells : 0;
+}
+
+static gboolean
+is_data_chosen (const TailorForm *form)
+{
+  return form->answers != NULL && tailor_subset_needs_parameters (&form->subset)
+         && form->subset.n_items < form->answers->n_items;
+}
+
+gboolean
+tailor_form_pair_is_data_chosen (const TailorFormPair *self)
+{
+  return is_data_chosen (&self->forms[TAILOR_Y]) || is_data_chosen (&self->forms[TAILOR_X]);
+}
+
+guint32 *
+tailor_form_choose (const TailorForm *self, const double *weights, const TailorSeed *seed)
+{
+  g_autoptr (TailorBank) rated = NULL;
+
+  if (self->items != NULL && !is_data_chosen (self))
+    return g_memdup2 (self->items, self->subset.n_items * sizeof (guint32));
+  if (tailor_form_get_n_source (self) == 0)
+    return NULL;
+
+  if (self->answers != NULL && tailor_subset_needs_parameters (&self->subset))
+    rated = tailor_subset_rate_items (self->answers, weights + self->first_person);
+
+  return tailor_subset_choose (&self->subset, tailor_form_get_n_source (self),
+                               rated != NULL ? rated : self->bank, seed);
+}
+
+static gboolean
+are_twins (const TailorAnswers *y, gsize i, const TailorAnswers *x, gsize j)
+{
+  const gsize size = y->stride * sizeof (guint64);
+
+  return memcmp (tailor_answers_right_row (y, i), tailor_answers_right_row (x, j), size) == 0
+         && memcmp (tailor_answers_wrong_row (y, i), tailor_answers_wrong_row (x, j), size) == 0
+         && MIN (tailor_answers_count_right (y, i), tailor_answers_count_wrong (y, i))
+                >= MIN_EVIDENCE;
+}
+
+gsize
+tailor_form_pair_match_columns (TailorFormPair *self)
+{
+  g_autoptr (TailorAnswers) y = tailor_answers_transpose (self->forms[TAILOR_Y].answers);
+  g_autoptr (TailorAnswers) x = tailor_answers_transpose (self->forms[TAILOR_X].answers);
+  g_autofree gboolean *y_taken = g_new0 (gboolean, y->n_persons);
+  g_autofree gboolean *x_taken = g_new0 (gboolean, x->n_persons);
+  const gsize before = self->common->len;
+
+  for (gsize c = 0; c < before; c++)
+    {
+      y_taken[g_array_index (self->common, TailorItemPair, c)[TAILOR_Y]] = TRUE;
+      x_taken[g_array_index (self->common, TailorItemPair, c)[TAILOR_X]] = TRUE;
+    }
+
+  for (guint32 i = 0; i < y->n_persons; i++)
+    for (guint32 j = 0; !y_taken[i] && j < x->n_persons; j++)
+      if (!x_taken[j] && are_twins (y, i, x, j))
+        {
+          y_taken[i] = x_taken[j] = TRUE;
+          g_array_append_vals (self->common, (TailorItemPair){ i, j }, 1);
+        }
+
+  return self->common->len - before;
+}
+
+/* Gives each form its rows and columns in the pool, and returns the number of columns. */
+static gsize
+lay_out (TailorFormPair *self)
+{
+  const TailorForm *y = &self->forms[TAILOR_Y];
+  gsize n_columns = 0;
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      TailorForm *form = &self->forms[side];
+      const gboolean second = form != y && y->answers != NULL;
+
+      if (form->answers == NULL)
+        continue;
+
+      form->first_person = self->groups == TAILOR_GROUPS_SAME ? 0 : self->n_persons;
+      self->n_persons = form->first_person + form->answers->n_persons;
+      form->columns = g_new (guint32, form->answers->n_items);
+      memset (form->columns, 0xff, form->answers->n_items * sizeof (guint32));
+      for (gsize c = 0; second && c < self->common->len; c++)
+        {
+          const guint32 *pair = g_array_index (self->common, TailorItemPair, c);
+
+          form->columns[pair[TAILOR_X]] = pair[TAILOR_Y];
+        }
+      for (gsize j = 0; j < form->answers->n_items; j++)
+        if (form->columns[j] == G_MAXUINT32)
+          form->columns[j] = n_columns++;
+    }
+
+  return n_columns;
+}
+
+/* Where a person answered a common item twice, the answer that is there already stands. */
+static void
+pour (TailorAnswers *pool, const TailorForm *form)
+{
+  for (gsize i = 0; i < form->answers->n_persons; i++)
+    for (gsize j = 0; j < form->answers->n_items; j++)
+      if (tailor_answers_get (pool, form->first_person + i, form->columns[j]) == TAILOR_MISSING)
+        tailor_answers_set (pool, form->first_person + i, form->columns[j],
+                            tailor_answers_get (form->answers, i, j));
+}
+
+static double
+find_overlap (const TailorFormPair *self)
+{
+  const TailorForm *y = &self->forms[TAILOR_Y];
+  const TailorForm *x = &self->forms[TAILOR_X];
+  g_autofree gboolean *in_y = g_new0 (gboolean, self->pool->n_items);
+  double n_both = 0;
+
+  for (gsize j = 0; j < y->subset.n_items; j++)
+    in_y[y->columns[y->items[j]]] = TRUE;
+  for (gsize j = 0; j < x->subset.n_items; j++)
+    n_both += in_y[x->columns[x->items[j]]];
+
+  return n_both / sqrt ((double) y->subset.n_items * x->subset.n_items);
+}
+
+gboolean
+tailor_form_pair_pool (TailorFormPair *self, GError **error)
+{
+  const TailorAnswers *y = self->forms[TAILOR_Y].answers;
+  const TailorAnswers *x = self->forms[TAILOR_X].answers;
+  const gsize n_columns = lay_out (self);
+  g_autofree double *weights = tailor_form_pair_new_weights (self);
+
+  if (y != NULL && x != NULL && (n_columns > y->n_items || self->n_persons > y->n_persons))
+    {
+      if (!tailor_answers_check_size (self->n_persons, n_columns, error))
+        return FALSE;
+      self->pool = tailor_answers_new (self->n_persons, n_columns);
+      pour (self->pool, &self->forms[TAILOR_Y]);
+      pour (self->pool, &self->forms[TAILOR_X]);
+      self->kinds = g_new0 (gint8, n_columns);
+      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+        for (gsize j = 0; j < self->forms[side].answers->n_items; j++)
+          self->kinds[self->forms[side].columns[j]] += side == TAILOR_Y ? 1 : -1;
+    }
+  else if (y != NULL || x != NULL)
+    self->pool = tailor_answers_ref (y != NULL ? y : x);
+
+  if (y != NULL && x != NULL && self->groups == TAILOR_GROUPS_DIFFERENT)
+    {
+      self->memberships = g_new0 (guint8, self->n_persons);
+      memset (self->memberships, 1, y->n_persons);
+    }
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    if (self->forms[side].items == NULL)
+      self->forms[side].items = tailor_form_choose (&self->forms[side], weights, &self->seed);
+  if (y != NULL && x != NULL)
+    self->overlap = find_overlap (self);
+
+  return TRUE;
+}
+
+gboolean
+tailor_form_pair_fill (TailorFormPair *self, TailorContext *context, GError **error)
+{
+  const TailorForm *y = &self->forms[TAILOR_Y];
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      TailorForm *form = &self->forms[side];
+
+      if (form->answers == NULL)
+        continue;
+
+      if (form != y && form->answers == y->answers)
+        form->filled = tailor_answers_ref (y->filled);
+      else
+        form->filled = tailor_impute (form->answers, &self->seed, side, context, error);
+      if (form->filled == NULL)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+TailorCalibrationOptions
+tailor_form_pair_get_options (const TailorFormPair *self)
+{
+  return (TailorCalibrationOptions){ .model = self->model,
+                                     .kinds = self->kinds,
+                                     .groups = self->memberships,
+                                     .n_groups = self->memberships != NULL ? TAILOR_SIDES : 0 };
+}
+
+double *
+tailor_form_pair_new_weights (const TailorFormPair *self)
+{
+  double *weights = g_new (double, self->n_persons + 1);
+
+  for (gsize i = 0; i < self->n_persons; i++)
+    weights[i] = 1;
+
+  return weights;
+}
+
+double *
+tailor_form_pair_draw_weights (const TailorFormPair *self, TailorRandom *random)
+{
+  const gsize border = self->forms[TAILOR_X].first_person;
+  double *weights = g_new0 (double, self->n_persons + 1);
+
+  for (gsize i = 0; i < self->n_persons; i++)
+    if (i < border)
+      weights[tailor_random_below (random, border)]++;
+    else
+      weights[border + tailor_random_below (random, self->n_persons - border)]++;
+
+  return weights;
+}

@@ -1,0 +1,7 @@
+engine_sources += files(
+  'tailor-job.c',
+  'tailor-json.c',
+  'tailor-print.c',
+  'tailor-result.c',
+  'tailor-result-store.c',
+)

@@ -1,0 +1,249 @@
+#include "config.h"
+
+#include "jobs/tailor-job.h"
+
+#include <glib/gi18n.h>
+#include <gsf/gsf-utils.h>
+#include <gsl/gsl_errno.h>
+#include <locale.h>
+
+#include "tailor-registry.h"
+
+#define DECLARE(name) extern const TailorJobClass tailor_##name##_job;
+TAILOR_EACH_JOB (DECLARE)
+
+#define ADDRESS(name) &tailor_##name##_job,
+static const TailorJobClass *const jobs[] = { TAILOR_EACH_JOB (ADDRESS) NULL };
+
+static const TailorSettingSpec seed_specs[] = {
+  { "seed", TAILOR_SETTING_INTEGER, N_ ("Seed"), N_ ("The same seed gives the same random draws"),
+    "1", 0, 0x1p53 - 1 },
+  { NULL },
+};
+
+static const TailorSettingGroup seed_settings = { N_ ("Randomness"), seed_specs };
+
+void
+tailor_init (void)
+{
+  const char *translations = g_getenv ("TAILOR_LOCALEDIR");
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, translations != NULL ? translations : LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  gsl_set_error_handler_off ();
+  gsf_init ();
+}
+
+const TailorJobClass *const *
+tailor_job_list (void)
+{
+  return jobs;
+}
+
+const TailorJobClass *
+tailor_job_find (const char *name)
+{
+  for (const TailorJobClass *const *job = jobs; *job != NULL; job++)
+    if (g_str_equal ((*job)->name, name))
+      return *job;
+
+  return NULL;
+}
+
+TailorSettings *
+tailor_job_new_settings (const TailorJobClass *job)
+{
+  TailorSettings *settings = tailor_settings_new ();
+
+  if (job->declare != NULL)
+    job->declare (settings);
+  tailor_settings_add_group (settings, &seed_settings);
+
+  return settings;
+}
+
+TailorRequest *
+tailor_request_new (const TailorJobClass *job)
+{
+  TailorRequest *self = g_new0 (TailorRequest, 1);
+
+  self->job = job;
+  self->settings = tailor_job_new_settings (job);
+  self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_dataset_unref);
+
+  return self;
+}
+
+TailorRequest *
+tailor_request_copy (const TailorRequest *self)
+{
+  TailorRequest *copy = g_new0 (TailorRequest, 1);
+
+  copy->job = self->job;
+  copy->settings = tailor_settings_copy (self->settings);
+  copy->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_dataset_unref);
+  for (guint i = 0; i < self->inputs->len; i++)
+    tailor_request_add_input (copy, tailor_request_get_input (self, i));
+  copy->paths = g_strdupv (self->paths);
+  copy->bank = self->bank != NULL ? tailor_dataset_ref (self->bank) : NULL;
+
+  return copy;
+}
+
+void
+tailor_request_free (TailorRequest *self)
+{
+  tailor_settings_free (self->settings);
+  g_ptr_array_unref (self->inputs);
+  g_strfreev (self->paths);
+  g_clear_pointer (&self->bank, tailor_dataset_unref);
+  g_clear_pointer (&self->previous, tailor_result_unref);
+  g_free (self);
+}
+
+void
+tailor_request_add_input (TailorRequest *self, const TailorDataset *dataset)
+{
+  g_ptr_array_add (self->inputs, tailor_dataset_ref (dataset));
+}
+
+const TailorDataset *
+tailor_request_get_input (const TailorRequest *self, gsize index)
+{
+  return index < self->inputs->len ? self->inputs->pdata[index] : NULL;
+}
+
+TailorSeed
+tailor_request_get_seed (const TailorRequest *self)
+{
+  return (TailorSeed){ .seed = tailor_settings_get_integer (self->settings, "seed") };
+}
+
+gboolean
+tailor_job_check_operands (const TailorJobClass *job, guint n_operands, GError **error)
+{
+  if (n_operands >= job->min_inputs && n_operands <= job->max_inputs)
+    return TRUE;
+
+  if (n_operands < job->min_inputs)
+    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                 ngettext ("“%s” needs %u file.", "“%s” needs %u files.", job->min_inputs),
+                 job->name, job->min_inputs);
+  else
+    g_set_error (
+        error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+        ngettext ("“%s” takes at most %u file.", "“%s” takes at most %u files.", job->max_inputs),
+        job->name, job->max_inputs);
+
+  return FALSE;
+}
+
+gboolean
+tailor_request_load_bank (TailorRequest *self,
+                          const TailorSettings *import,
+                          TailorContext *context,
+                          GError **error)
+{
+  g_autoptr (GFile) file = NULL;
+
+  if (self->bank != NULL || tailor_settings_find (self->settings, "bank") == NULL
+      || !tailor_settings_is_given (self->settings, "bank"))
+    return TRUE;
+
+  file = g_file_new_for_path (tailor_settings_get_text (self->settings, "bank"));
+  self->bank = tailor_dataset_load (file, TAILOR_DATASET_BANK, import, context, error);
+
+  return self->bank != NULL;
+}
+
+TailorResult *
+tailor_request_run (const TailorRequest *self, TailorContext *context, GError **error)
+{
+  TailorRequest complete = *self;
+  g_autoptr (TailorDataset) bank = NULL;
+
+  if (!tailor_job_check_operands (
+          self->job, self->paths != NULL ? g_strv_length (self->paths) : self->inputs->len, error))
+    return NULL;
+
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (!(tailor_request_get_input (self, i)->kind & self->job->input_kinds))
+      {
+        g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                     _ ("“%s” does not hold what this analysis needs. Open a file of answers."),
+                     tailor_request_get_input (self, i)->name);
+        return NULL;
+      }
+
+  if (!tailor_request_load_bank (&complete, NULL, context, error))
+    return NULL;
+  if (self->bank == NULL)
+    bank = complete.bank;
+
+  return self->job->run (&complete, context, error);
+}
+
+static void
+append_operand (GString *command, const char *path)
+{
+  g_string_append (command, path[0] == '-' ? " ./" : " ");
+  tailor_command_append_word (command, path);
+}
+
+static char *
+build_command (const TailorRequest *self)
+{
+  g_autoptr (TailorSettings) import = tailor_settings_new ();
+  GString *command = g_string_new ("tailor-cli ");
+
+  g_string_append (command, self->job->name);
+  for (gsize i = 0; self->paths != NULL && self->paths[i] != NULL; i++)
+    append_operand (command, self->paths[i]);
+
+  tailor_settings_add_group (import, &tailor_import_settings);
+  for (guint i = 0; i < self->inputs->len; i++)
+    {
+      const TailorDataset *input = tailor_request_get_input (self, i);
+
+      append_operand (command, input->path != NULL ? input->path : input->name);
+      if (input->import != NULL)
+        tailor_settings_merge (import, input->import);
+    }
+  tailor_settings_append_options (import, command);
+  tailor_settings_append_options (self->settings, command);
+
+  /* Even the default seed is spelled out, since every export carries this line. */
+  if (g_strcmp0 (tailor_settings_get_text (self->settings, "seed"),
+                 tailor_settings_get_default (self->settings, "seed"))
+      == 0)
+    g_string_append_printf (command, " --seed %s",
+                            tailor_settings_get_text (self->settings, "seed"));
+
+  return g_string_free (command, FALSE);
+}
+
+TailorResult *
+tailor_request_new_result (const TailorRequest *self)
+{
+  TailorResult *result = tailor_result_new (self->job, self->settings);
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < self->inputs->len; i++)
+    g_string_append_printf (names, i > 0 ? ", %s" : "%s", tailor_request_get_input (self, i)->name);
+  result->subject = names->len > 0 ? g_strdup (names->str) : NULL;
+  result->command = build_command (self);
+
+  return result;
+}
+
+void
+tailor_request_publish (const TailorRequest *self, TailorResult *partial)
+{
+  partial->partial = TRUE;
+  if (self->publish != NULL)
+    self->publish (partial, self->publish_data);
+  else
+    tailor_result_unref (partial);
+}

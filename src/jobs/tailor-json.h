@@ -1,0 +1,26 @@
+/* JSON, written as it goes: a result may hold a million scores, and X more than fits in memory.
+ * Failures are kept, and reported at the end. */
+
+#pragma once
+
+#include "jobs/tailor-result.h"
+
+typedef struct _TailorJson TailorJson;
+
+/* Opens the top-level object. @stream must outlive the writer. */
+TailorJson *tailor_json_new (GOutputStream *stream);
+void tailor_json_free (TailorJson *self);
+/* Closes the top-level object. The stream stays open. */
+gboolean tailor_json_finish (TailorJson *self, GError **error);
+gboolean tailor_json_has_failed (const TailorJson *self);
+
+/* @key is NULL inside an array. @bracket is one of { [ and, to close, } ]. */
+void tailor_json_open (TailorJson *self, const char *key, char bracket);
+void tailor_json_close (TailorJson *self, char bracket);
+/* An array, inside an array. */
+void tailor_json_add_integers (TailorJson *self, const gint32 *values, gsize n);
+
+/* Adds the sentence, notes, settings, values and tables of @result as members. */
+void tailor_json_add_result (TailorJson *self, const TailorResult *result);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorJson, tailor_json_free)

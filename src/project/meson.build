@@ -1,0 +1,2 @@
+engine_deps += dependency('zlib')
+engine_sources += files('tailor-project-file.c', 'tailor-project.c')

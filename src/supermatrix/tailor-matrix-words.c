@@ -1,0 +1,162 @@
+#include "supermatrix/tailor-matrix-words.h"
+
+#include <glib/gi18n.h>
+
+#include "core/tailor-table.h"
+
+static TailorRoute
+get_route (const TailorSupermatrix *matrix)
+{
+  return matrix->now->source->rule.route;
+}
+
+static const char *
+get_symbol (TailorStage stage, TailorRoute route)
+{
+  switch (stage)
+    {
+    case TAILOR_STAGE_A:
+      return "A";
+    case TAILOR_STAGE_A2_COUNTS:
+    case TAILOR_STAGE_A2_BINARY:
+      return "A²";
+    case TAILOR_STAGE_A2A_COUNTS:
+    case TAILOR_STAGE_A2A_BINARY:
+      return route == TAILOR_ROUTE_ITEMS ? "S·N" : "A²A";
+    default:
+      return "G";
+    }
+}
+
+char *
+tailor_stage_make_label (TailorStage stage, TailorRoute route)
+{
+  if (stage != TAILOR_STAGE_A2_COUNTS && stage != TAILOR_STAGE_A2A_COUNTS)
+    return g_strdup (get_symbol (stage, route));
+
+  /* Translators: a matrix, such as A², while it holds counts rather than ones and zeros. */
+  return g_strdup_printf (_ ("%s counts"), get_symbol (stage, route));
+}
+
+const char *
+tailor_matrix_describe_stage (const TailorSupermatrix *matrix)
+{
+  switch (matrix->options.stage)
+    {
+    case TAILOR_STAGE_A:
+      return _ ("The answers alone. A person dominates an item by passing it, and an item "
+                "dominates a person who fails it.");
+    case TAILOR_STAGE_A2_COUNTS:
+      return _ ("N counts the persons who failed the row’s item and passed the column’s. X counts "
+                "the items that the row’s person passed and the column’s failed.");
+    case TAILOR_STAGE_A2_BINARY:
+      return _ ("A count becomes 1 where it beats its mirror image across the diagonal by enough "
+                "for McNemar’s z to reach the criterion.");
+    case TAILOR_STAGE_A2A_COUNTS:
+      return get_route (matrix) == TAILOR_ROUTE_ITEMS
+                 ? _ ("A person gains a win over an item for each harder item passed, and a loss "
+                      "for each easier item failed.")
+                 : _ ("A person gains a win over an item for each less able person who passed it, "
+                      "and a loss for each easier item failed.");
+    case TAILOR_STAGE_A2A_BINARY:
+      return _ ("Wins are set against losses by the same test. Where z reaches the criterion, an "
+                "answer is implied.");
+    default:
+      return matrix->now->source->own_order
+                 ? _ ("The answers, with what the run’s method implies and the order of its "
+                      "scores. The other stages apply TAILOR’s algebra to the same answers.")
+                 : _ ("Observed and implied answers, with the order among items and among persons. "
+                      "A net score is the ones in a row less the ones in the same column.");
+    }
+}
+
+const char *
+tailor_matrix_get_block_symbol (const TailorSupermatrix *matrix, TailorBlock block)
+{
+  static const char *const symbols[TAILOR_N_BLOCKS] = { "N", "S̃′", "S", "X" };
+  const TailorStage stage = matrix->options.stage;
+
+  if (tailor_block_is_square (block)
+      || (stage != TAILOR_STAGE_A2A_COUNTS && stage != TAILOR_STAGE_A2A_BINARY))
+    return symbols[block];
+  if (block == TAILOR_BLOCK_WRONG)
+    return "N·S̃′";
+
+  return get_route (matrix) == TAILOR_ROUTE_ITEMS ? "S·N" : "X·S";
+}
+
+const char *
+tailor_matrix_get_block_name (const TailorSupermatrix *matrix, TailorBlock block)
+{
+  static const char *const names[TAILOR_N_BLOCKS] = {
+    N_ ("harder item"),
+    N_ ("item failed"),
+    N_ ("item passed"),
+    N_ ("abler person"),
+  };
+
+  return tailor_supermatrix_is_null (matrix, block) ? _ ("all zero") : _ (names[block]);
+}
+
+const char *
+tailor_matrix_get_mark_name (const TailorSupermatrix *matrix, TailorMark mark)
+{
+  static const char *const names[TAILOR_N_MARKS] = {
+    N_ ("Observed"),  N_ ("Implied"),    N_ ("Contradicted"),       N_ ("Wrongly implied"),
+    N_ ("Dominates"), N_ ("Still open"), N_ ("Changed this round"),
+  };
+
+  if (mark == TAILOR_MARK_OPEN && matrix->options.stage == TAILOR_STAGE_A)
+    return _ ("Not asked");
+  if (mark == TAILOR_MARK_OPEN && matrix->options.stage != TAILOR_STAGE_G)
+    return _ ("Nothing implied");
+
+  return _ (names[mark]);
+}
+
+char *
+tailor_matrix_format_score (const TailorSupermatrix *matrix, TailorElement element)
+{
+  g_autofree char *text =
+      tailor_format_number (matrix->now->scores[element.side][element.index], TAILOR_COLUMN_NUMBER,
+                            matrix->now->source->own_order ? 2 : 0);
+
+  return text[0] == '-' ? g_strconcat ("−", text + 1, NULL) : g_steal_pointer (&text);
+}
+
+char *
+tailor_matrix_make_title (const TailorSupermatrix *matrix)
+{
+  const TailorStage stage = matrix->options.stage;
+  const char *symbol = get_symbol (stage, get_route (matrix));
+  const gboolean has_counts = tailor_supermatrix_has_counts (matrix);
+
+  if (matrix->now->source->log == NULL)
+    return g_strdup_printf (has_counts ? _ ("Supermatrix %s as counts") : _ ("Supermatrix %s"),
+                            symbol);
+
+  return g_strdup_printf (has_counts ? _ ("Supermatrix %s as counts, after round %zu")
+                                     : _ ("Supermatrix %s after round %zu"),
+                          symbol, matrix->options.round);
+}
+
+char *
+tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
+{
+  const TailorMatrixTotals *totals = &matrix->totals;
+  const double n_pairs = totals->observed + totals->implied + totals->open;
+  g_autofree char *observed =
+      tailor_format_number (totals->observed / n_pairs, TAILOR_COLUMN_PERCENT, 1);
+  g_autofree char *implied =
+      tailor_format_number (totals->implied / n_pairs, TAILOR_COLUMN_PERCENT, 1);
+  g_autofree char *open = tailor_format_number (totals->open / n_pairs, TAILOR_COLUMN_PERCENT, 1);
+
+  if (matrix->now->source->log == NULL)
+    return g_strdup_printf (
+        _ ("Of all person–item pairs, %s are observed, %s implied and %s open."), observed, implied,
+        open);
+
+  return g_strdup_printf (
+      _ ("After round %zu, %s of the pairs are observed, %s implied and %s open."),
+      matrix->options.round, observed, implied, open);
+}
