@@ -5,6 +5,8 @@ kernel_sources = []
 jobs = []
 # Each NAME stands for `const TailorMethodClass tailor_NAME_method`.
 methods = []
+# Each NAME stands for `const TailorFormat1Part tailor_format_1_NAME`.
+format_1_parts = []
 
 subdir('core')
 subdir('data')
@@ -21,7 +23,11 @@ subdir('report')
 subdir('commands')
 
 registry = configuration_data()
-foreach macro, names : {'TAILOR_EACH_JOB(X)': jobs, 'TAILOR_EACH_METHOD(X)': methods}
+foreach macro, names : {
+  'TAILOR_EACH_JOB(X)': jobs,
+  'TAILOR_EACH_METHOD(X)': methods,
+  'TAILOR_EACH_FORMAT_1_PART(X)': format_1_parts,
+}
   calls = []
   foreach name : names
     calls += 'X (@0@)'.format(name)

@@ -116,11 +116,7 @@ tailor_test_run_job (const char *name, const TailorAnswers *answers, const char 
 gboolean
 tailor_test_has_note (const TailorResult *result, const char *words)
 {
-  for (guint i = 0; i < result->notes->len; i++)
-    if (strstr (result->notes->pdata[i], words) != NULL)
-      return TRUE;
-
-  return FALSE;
+  return tailor_notes_find (result->notes, words) != NULL;
 }
 
 TailorDataset *

@@ -1,5 +1,5 @@
-#include "jobs/tailor-job.h"
 #include "app/tailor-application.h"
+#include "jobs/tailor-job.h"
 
 int
 main (int argc, char **argv)

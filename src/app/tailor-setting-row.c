@@ -209,9 +209,11 @@ build_drop_down (TailorSettingRow *self)
 static void
 show_drop_down (TailorSettingRow *self)
 {
-  gtk_drop_down_set_selected (GTK_DROP_DOWN (self->control),
-                              tailor_settings_get_choice (self->settings, self->spec->name)
-                                  + count_unset_entries (self));
+  const TailorChoice *chosen = tailor_settings_get_chosen (self->settings, self->spec->name);
+
+  gtk_drop_down_set_selected (
+      GTK_DROP_DOWN (self->control),
+      chosen != NULL ? count_unset_entries (self) + (chosen - self->spec->choices) : 0);
 }
 
 static void

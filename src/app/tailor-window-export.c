@@ -5,10 +5,10 @@
 
 #include <glib/gi18n.h>
 
-#include "report/tailor-report.h"
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-sharing.h"
+#include "report/tailor-report.h"
 
 static const TailorResult *
 get_result (GtkWidget *window)

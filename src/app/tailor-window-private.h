@@ -1,8 +1,8 @@
 #pragma once
 
-#include "project/tailor-project.h"
 #include "app/run/tailor-player.h"
 #include "app/tailor-window.h"
+#include "project/tailor-project.h"
 
 /* What to do once unsaved work is dealt with. */
 typedef void (*TailorWindowFunc) (TailorWindow *self);

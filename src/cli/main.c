@@ -84,14 +84,20 @@ cancel_on_signals (void)
   return cancellable;
 }
 
+/* Notes that are also among @said_later (nullable) are passed over. */
 static void
 print_notes (const GPtrArray *notes, const GPtrArray *said_later)
 {
   for (guint i = 0; i < notes->len; i++)
-    if (said_later == NULL
-        || !g_ptr_array_find_with_equal_func ((GPtrArray *) said_later, notes->pdata[i],
-                                              g_str_equal, NULL))
-      fprintf (stderr, _ ("Note: %s\n"), (const char *) notes->pdata[i]);
+    {
+      const TailorNote *note = notes->pdata[i];
+      g_autofree char *text = tailor_note_describe (note);
+
+      if (said_later == NULL || tailor_notes_find (said_later, note->text) == NULL)
+        fprintf (stderr,
+                 note->severity == TAILOR_NOTE_WARNING ? _ ("Warning: %s\n") : _ ("Note: %s\n"),
+                 text);
+    }
 }
 
 static gboolean
@@ -152,6 +158,7 @@ main (int argc, char **argv)
 {
   g_autoptr (TailorInvocation) invocation = NULL;
   g_autoptr (GError) error = NULL;
+  g_autofree char *message = NULL;
   const TailorJobClass *job;
 
   /* Operands are paths, so GIO need not look for a session bus. */
@@ -180,7 +187,8 @@ main (int argc, char **argv)
   if (invocation != NULL && run (invocation, &error))
     return EXIT_SUCCESS;
 
-  fprintf (stderr, "tailor-cli: %s\n", error->message);
+  message = tailor_error_describe (error);
+  fprintf (stderr, "tailor-cli: %s\n", message);
 
   return g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_USAGE) ? EXIT_BAD_USAGE
                                                                    : EXIT_BAD_INPUT;

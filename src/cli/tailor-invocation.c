@@ -2,11 +2,13 @@
 
 #include <glib/gi18n.h>
 
+#include "io/tailor-table-writer.h"
 #include "plot/tailor-export.h"
 
-/* In the order of TailorTableFormat. */
 static const TailorChoice formats[] = {
-  { "csv" }, { "tsv" }, { "markdown" }, { "latex" }, { "text" }, { NULL },
+  { "csv", NULL, TAILOR_TABLE_FORMAT_CSV },           { "tsv", NULL, TAILOR_TABLE_FORMAT_TSV },
+  { "markdown", NULL, TAILOR_TABLE_FORMAT_MARKDOWN }, { "latex", NULL, TAILOR_TABLE_FORMAT_LATEX },
+  { "text", NULL, TAILOR_TABLE_FORMAT_TEXT },         { NULL },
 };
 
 static const TailorSettingSpec general_specs[] = {
@@ -169,6 +171,7 @@ parse (TailorInvocation *self, const char *const *arguments, GError **error)
   if (!g_option_context_parse_strv (context, &rest, &failure))
     {
       g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, failure->message);
+      tailor_error_add_offers (error, tailor_error_get_offers (failure));
       return FALSE;
     }
   if (self->operands == NULL)

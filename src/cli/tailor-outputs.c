@@ -4,11 +4,11 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "io/tailor-table-writer.h"
+#include "jobs/tailor-print.h"
+#include "plot/tailor-export.h"
 #include "project/tailor-project.h"
 #include "report/tailor-report.h"
-#include "jobs/tailor-print.h"
-#include "io/tailor-table-writer.h"
-#include "plot/tailor-export.h"
 
 /* Returns: (transfer full) (nullable) */
 static GFile *
@@ -259,7 +259,9 @@ print (const TailorInvocation *invocation, const TailorResult *result, GError **
 }
 
 gboolean
-tailor_outputs_write (const TailorInvocation *invocation, const TailorResult *result, GError **error)
+tailor_outputs_write (const TailorInvocation *invocation,
+                      const TailorResult *result,
+                      GError **error)
 {
   const gboolean written = write_files (invocation, result, error);
 

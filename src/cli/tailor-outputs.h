@@ -8,5 +8,6 @@
 gboolean tailor_outputs_check (const TailorInvocation *invocation, GError **error);
 
 /* Prints even if a file cannot be written, so that a long run is not lost. */
-gboolean
-tailor_outputs_write (const TailorInvocation *invocation, const TailorResult *result, GError **error);
+gboolean tailor_outputs_write (const TailorInvocation *invocation,
+                               const TailorResult *result,
+                               GError **error);

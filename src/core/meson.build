@@ -4,6 +4,8 @@ engine_sources += files(
   'tailor-error.c',
   'tailor-kernel.c',
   'tailor-labels.c',
+  'tailor-note.c',
+  'tailor-offers.c',
   'tailor-random.c',
   'tailor-setting-text.c',
   'tailor-settings.c',

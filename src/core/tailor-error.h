@@ -4,6 +4,8 @@
 
 #include <gio/gio.h>
 
+#include "core/tailor-offers.h"
+
 #define TAILOR_ERROR (tailor_error_quark ())
 
 /* Cancelled work fails with G_IO_ERROR_CANCELLED instead. */
@@ -17,6 +19,16 @@ typedef enum
 } TailorError;
 
 GQuark tailor_error_quark (void);
+
+/* Adds a remedy to the TAILOR_ERROR that was just set in @error (nullable). @value is (nullable).
+ */
+void tailor_error_offer (GError **error, const char *setting, const char *value);
+/* The same for each of @offers (nullable). */
+void tailor_error_add_offers (GError **error, const TailorOffers *offers);
+/* Returns: (transfer none) (nullable): the remedies of @error, which may be of any domain. */
+const TailorOffers *tailor_error_get_offers (const GError *error);
+/* Returns: (transfer full): the message and then the offers as options, for the command line. */
+char *tailor_error_describe (const GError *error);
 
 /* A message names a control in words, and its option in brackets: “Choose a sheet (--sheet).”
  * Returns: (transfer full): @message without those brackets, for the window and for reports. */

@@ -171,8 +171,18 @@ tailor_settings_applies (const TailorSettings *self, const char *name)
   return FALSE;
 }
 
-/* The index of the choice that @text starts with, up to a comma; else -1. */
-static int
+const TailorChoice *
+tailor_choices_find (const TailorChoice *choices, int value)
+{
+  for (const TailorChoice *choice = choices; choice->name != NULL; choice++)
+    if (choice->value == value)
+      return choice;
+
+  g_return_val_if_reached (choices);
+}
+
+/* The choice that @text starts with, up to a comma; else NULL. */
+static const TailorChoice *
 find_choice (const TailorSettingSpec *spec, const char *text)
 {
   const gsize length = strcspn (text, ",");
@@ -180,29 +190,28 @@ find_choice (const TailorSettingSpec *spec, const char *text)
   for (int i = 0; spec->choices[i].name != NULL; i++)
     if (strlen (spec->choices[i].name) == length
         && g_ascii_strncasecmp (spec->choices[i].name, text, length) == 0)
-      return i;
+      return &spec->choices[i];
 
-  return -1;
+  return NULL;
 }
 
 static gboolean
 append_choice (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
 {
-  const int index = strchr (text, ',') == NULL ? find_choice (spec, text) : -1;
+  const TailorChoice *choice = strchr (text, ',') == NULL ? find_choice (spec, text) : NULL;
   g_autoptr (GString) names = NULL;
 
-  if (index >= 0)
+  if (choice != NULL)
     {
-      g_string_append (value, spec->choices[index].name);
+      g_string_append (value, choice->name);
       return TRUE;
     }
 
   names = g_string_new (spec->choices[0].name);
   for (gsize i = 1; spec->choices[i].name != NULL; i++)
     g_string_append_printf (names, ", %s", spec->choices[i].name);
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-               _ ("%s (--%s) must be one of %s, not “%s”."), _ (spec->label), spec->name,
-               names->str, text);
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("%s must be one of %s, not “%s”."),
+               _ (spec->label), names->str, text);
 
   return FALSE;
 }
@@ -226,17 +235,17 @@ append_number (GString *value, const TailorSettingSpec *spec, const char *text, 
   if (!whole && *end == ',')
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                   _ ("%s (--%s) must be one number, with a decimal point, not “%s”."),
-                   _ (spec->label), spec->name, text);
+                   _ ("%s must be one number, with a decimal point, not “%s”."), _ (spec->label),
+                   text);
       return FALSE;
     }
 
   g_ascii_formatd (low, sizeof low, "%.16g", spec->minimum);
   g_ascii_formatd (high, sizeof high, "%.16g", spec->maximum);
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-               whole ? _ ("%s (--%s) must be a whole number from %s to %s, not “%s”.")
-                     : _ ("%s (--%s) must be a number from %s to %s, not “%s”."),
-               _ (spec->label), spec->name, low, high, text);
+               whole ? _ ("%s must be a whole number from %s to %s, not “%s”.")
+                     : _ ("%s must be a number from %s to %s, not “%s”."),
+               _ (spec->label), low, high, text);
 
   return FALSE;
 }
@@ -283,6 +292,13 @@ append_list (GString *value, const TailorSettingSpec *spec, const char *text, GE
   return TRUE;
 }
 
+static gboolean
+append_setting (GString *value, const Entry *entry, const char *text, GError **error)
+{
+  return entry->is_list ? append_list (value, entry->spec, text, error)
+                        : append_value (value, entry->spec, text, error);
+}
+
 gboolean
 tailor_settings_set (TailorSettings *self, const char *name, const char *text, GError **error)
 {
@@ -296,9 +312,11 @@ tailor_settings_set (TailorSettings *self, const char *name, const char *text, G
       return FALSE;
     }
 
-  if (text != NULL
-      && !(entry->is_list ? append_list : append_value) (value, entry->spec, text, error))
-    return FALSE;
+  if (text != NULL && !append_setting (value, entry, text, error))
+    {
+      tailor_error_offer (error, name, NULL);
+      return FALSE;
+    }
 
   g_free (entry->given);
   entry->given = text != NULL ? g_strdup (value->str) : NULL;
@@ -375,12 +393,20 @@ tailor_settings_get_real (const TailorSettings *self, const char *name)
   return text != NULL ? g_ascii_strtod (text, NULL) : NAN;
 }
 
-int
-tailor_settings_get_choice (const TailorSettings *self, const char *name)
+const TailorChoice *
+tailor_settings_get_chosen (const TailorSettings *self, const char *name)
 {
   const Entry *entry = get_entry (self, name);
 
-  return entry_text (entry) != NULL ? find_choice (entry->spec, entry_text (entry)) : -1;
+  return entry_text (entry) != NULL ? find_choice (entry->spec, entry_text (entry)) : NULL;
+}
+
+int
+tailor_settings_get_choice (const TailorSettings *self, const char *name)
+{
+  const TailorChoice *chosen = tailor_settings_get_chosen (self, name);
+
+  return chosen != NULL ? chosen->value : TAILOR_CHOICE_UNSET;
 }
 
 void
@@ -397,11 +423,19 @@ tailor_settings_append_options (const TailorSettings *self, GString *command)
         continue;
 
       g_string_append_printf (command, " --%s", entry->spec->name);
-      if (is_flag && g_str_equal (entry->given, "true"))
-        continue;
-      g_string_append_c (command, is_flag || entry->given[0] == '-' ? '=' : ' ');
-      tailor_command_append_word (command, entry->given);
+      if (!is_flag)
+        tailor_command_append_value (command, entry->given);
+      else if (!g_str_equal (entry->given, "true"))
+        g_string_append_printf (command, "=%s", entry->given);
     }
+}
+
+void
+tailor_command_append_value (GString *command, const char *value)
+{
+  /* After a space, a value such as -9 would be taken for an option. */
+  g_string_append_c (command, value[0] == '-' ? '=' : ' ');
+  tailor_command_append_word (command, value);
 }
 
 void

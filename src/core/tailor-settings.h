@@ -20,7 +20,14 @@ typedef struct
 {
   const char *name;
   const char *label; /* Marked with N_(). */
+  int value;         /* What it stands for in the code, usually a member of an enum. */
 } TailorChoice;
+
+/* The value of a choice that is left to the program. */
+#define TAILOR_CHOICE_UNSET (-1)
+
+/* Returns: (transfer none): the one of @choices that has @value. There must be one. */
+const TailorChoice *tailor_choices_find (const TailorChoice *choices, int value);
 
 typedef struct
 {
@@ -87,13 +94,17 @@ gboolean tailor_settings_get_flag (const TailorSettings *self, const char *name)
 gint64 tailor_settings_get_integer (const TailorSettings *self, const char *name);
 /* Unset gives NAN. */
 double tailor_settings_get_real (const TailorSettings *self, const char *name);
-/* The index into the spec's choices; unset gives -1. */
+/* Returns: (transfer none) (nullable): one of the spec's choices; unset gives NULL. */
+const TailorChoice *tailor_settings_get_chosen (const TailorSettings *self, const char *name);
+/* That choice's value; unset gives TAILOR_CHOICE_UNSET. */
 int tailor_settings_get_choice (const TailorSettings *self, const char *name);
 
 /* Appends " --name value", quoted for a shell, for each value that applies and is no default. */
 void tailor_settings_append_options (const TailorSettings *self, GString *command);
 /* Appends @word, in quotes if a shell would need them. */
 void tailor_command_append_word (GString *command, const char *word);
+/* Appends @value to the option that @command ends with. */
+void tailor_command_append_value (GString *command, const char *value);
 
 /* A floating "a{ss}" of every value, defaults included, so that it outlives a change of default. */
 GVariant *tailor_settings_to_variant (const TailorSettings *self);

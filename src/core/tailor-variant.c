@@ -20,6 +20,23 @@ tailor_variant_peek_bytes (GVariant *variant, gsize n_elements, gsize element_si
   return size > 0 ? data : "";
 }
 
+gboolean
+tailor_variant_read_member (GVariant *members,
+                            const char *key,
+                            gpointer elements,
+                            gsize n_elements,
+                            gsize element_size)
+{
+  g_autoptr (GVariant) member = g_variant_lookup_value (members, key, G_VARIANT_TYPE_BYTESTRING);
+  gconstpointer bytes =
+      member != NULL ? tailor_variant_peek_bytes (member, n_elements, element_size) : NULL;
+
+  if (bytes != NULL && n_elements > 0)
+    memcpy (elements, bytes, n_elements * element_size);
+
+  return bytes != NULL;
+}
+
 gpointer
 tailor_variant_damaged (GError **error)
 {

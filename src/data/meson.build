@@ -1,3 +1,5 @@
 engine_sources += files(
   'tailor-answers.c',
+  'tailor-answers-store.c',
+  'tailor-attributes.c',
 )

@@ -3,10 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "core/tailor-error.h"
 #include "core/tailor-statistics.h"
-#include "core/tailor-variant.h"
-
-#define VARIANT_TYPE "(uuayaymaymay)"
 
 gboolean
 tailor_answers_check_size (gsize n_persons, gsize n_items, GError **error)
@@ -57,6 +55,10 @@ answers_clear (gpointer data)
   g_free (self->right);
   g_clear_pointer (&self->person_labels, tailor_labels_unref);
   g_clear_pointer (&self->item_labels, tailor_labels_unref);
+  g_clear_pointer (&self->person_variables, tailor_attributes_unref);
+  g_clear_pointer (&self->item_attributes, tailor_attributes_unref);
+  g_free (self->full_points);
+  g_free (self->points);
 }
 
 void
@@ -66,9 +68,24 @@ tailor_answers_unref (TailorAnswers *self)
 }
 
 void
+tailor_answers_set_full_points (TailorAnswers *self, const guint8 *full_points)
+{
+  g_return_if_fail (self->points == NULL);
+
+  self->full_points = g_memdup2 (full_points, self->n_items);
+  self->points = g_new (guint8, self->n_persons * self->n_items);
+  for (gsize i = 0; i < self->n_persons; i++)
+    for (gsize j = 0; j < self->n_items; j++)
+      self->points[i * self->n_items + j] =
+          tailor_answers_get (self, i, j) == TAILOR_RIGHT ? full_points[j] : 0;
+}
+
+void
 tailor_answers_reset (TailorAnswers *self)
 {
   memset (self->right, 0, 2 * matrix_bytes (self));
+  if (self->points != NULL)
+    memset (self->points, 0, self->n_persons * self->n_items);
 }
 
 void
@@ -124,6 +141,22 @@ select_bits (guint64 *restrict to, const guint64 *from, const Stretch *stretches
                             << stretch->to % 64;
 }
 
+static void
+select_points (TailorAnswers *copy,
+               const TailorAnswers *self,
+               const guint32 *persons,
+               const guint32 *items)
+{
+  copy->full_points = g_new (guint8, copy->n_items);
+  copy->points = g_new (guint8, copy->n_persons * copy->n_items);
+  for (gsize j = 0; j < copy->n_items; j++)
+    copy->full_points[j] = self->full_points[items != NULL ? items[j] : j];
+  for (gsize i = 0; i < copy->n_persons; i++)
+    for (gsize j = 0; j < copy->n_items; j++)
+      copy->points[i * copy->n_items + j] = tailor_answers_get_points (
+          self, persons != NULL ? persons[i] : i, items != NULL ? items[j] : j);
+}
+
 TailorAnswers *
 tailor_answers_select (const TailorAnswers *self,
                        const guint32 *persons,
@@ -147,6 +180,10 @@ tailor_answers_select (const TailorAnswers *self,
     }
   copy->person_labels = tailor_labels_select (self->person_labels, persons, n_persons);
   copy->item_labels = tailor_labels_select (self->item_labels, items, n_items);
+  copy->person_variables = tailor_attributes_select (self->person_variables, persons, n_persons);
+  copy->item_attributes = tailor_attributes_select (self->item_attributes, items, n_items);
+  if (self->points != NULL)
+    select_points (copy, self, persons, items);
 
   return copy;
 }
@@ -214,71 +251,4 @@ tailor_answers_get_shares (const TailorAnswers *self, TailorAnswer answer, doubl
 
       shares[i] = tailor_ratio (answer == TAILOR_RIGHT ? right : wrong, right + wrong);
     }
-}
-
-GVariant *
-tailor_answers_to_variant (const TailorAnswers *self)
-{
-  return g_variant_new (
-      "(uu@ay@aym@aym@ay)", (guint32) self->n_persons, (guint32) self->n_items,
-      tailor_variant_new_bytes (self->right, matrix_bytes (self)),
-      tailor_variant_new_bytes (self->wrong, matrix_bytes (self)),
-      self->person_labels != NULL ? tailor_labels_to_variant (self->person_labels) : NULL,
-      self->item_labels != NULL ? tailor_labels_to_variant (self->item_labels) : NULL);
-}
-
-/* No cell is both right and wrong, and no bit lies past the last item. */
-static gboolean
-is_consistent (const TailorAnswers *self)
-{
-  const guint64 padding = self->n_items % 64 == 0 ? 0 : G_MAXUINT64 << (self->n_items % 64);
-
-  for (gsize w = 0; w < self->n_persons * self->stride; w++)
-    if ((self->right[w] & self->wrong[w]) != 0
-        || ((w + 1) % self->stride == 0 && ((self->right[w] | self->wrong[w]) & padding) != 0))
-      return FALSE;
-
-  return TRUE;
-}
-
-static gboolean
-read_labels (TailorLabels **labels, GVariant *variant, gsize n, GError **error)
-{
-  return variant == NULL || (*labels = tailor_labels_new_from_variant (variant, n, error)) != NULL;
-}
-
-TailorAnswers *
-tailor_answers_new_from_variant (GVariant *variant, GError **error)
-{
-  g_autoptr (TailorAnswers) self = NULL;
-  g_autoptr (GVariant) right = NULL;
-  g_autoptr (GVariant) wrong = NULL;
-  g_autoptr (GVariant) persons = NULL;
-  g_autoptr (GVariant) items = NULL;
-  gconstpointer right_bits, wrong_bits;
-  guint32 n_persons, n_items;
-
-  if (!tailor_variant_check (variant, VARIANT_TYPE, error))
-    return NULL;
-
-  g_variant_get (variant, "(uu@ay@aym@aym@ay)", &n_persons, &n_items, &right, &wrong, &persons,
-                 &items);
-  right_bits =
-      tailor_variant_peek_bytes (right, n_persons * tailor_bits_words (n_items), sizeof (guint64));
-  wrong_bits =
-      tailor_variant_peek_bytes (wrong, n_persons * tailor_bits_words (n_items), sizeof (guint64));
-  if (right_bits == NULL || wrong_bits == NULL
-      || !tailor_answers_check_size (n_persons, n_items, NULL))
-    return tailor_variant_damaged (error);
-
-  self = tailor_answers_new (n_persons, n_items);
-  memcpy (self->right, right_bits, matrix_bytes (self));
-  memcpy (self->wrong, wrong_bits, matrix_bytes (self));
-  if (!is_consistent (self))
-    return tailor_variant_damaged (error);
-  if (!read_labels (&self->person_labels, persons, n_persons, error)
-      || !read_labels (&self->item_labels, items, n_items, error))
-    return NULL;
-
-  return g_steal_pointer (&self);
 }

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-random.h"
+#include "data/tailor-answers.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
 
 #include "core/tailor-variant.h"
 
-#define VARIANT_TYPE "(usmaya{ss}asv)"
+#define VARIANT_TYPE "(usmaya{ss}" TAILOR_NOTES_TYPE "v)"
 
 TailorDataset *
 tailor_dataset_new (TailorDatasetKind kind, const char *name)
@@ -11,7 +11,7 @@ tailor_dataset_new (TailorDatasetKind kind, const char *name)
 
   self->kind = kind;
   self->name = g_strdup (name);
-  self->notes = g_ptr_array_new_with_free_func (g_free);
+  self->notes = tailor_notes_new ();
   self->import = tailor_settings_new ();
   tailor_settings_add_group (self->import, &tailor_import_settings);
 
@@ -59,12 +59,10 @@ content_to_variant (const TailorDataset *self)
 GVariant *
 tailor_dataset_to_variant (const TailorDataset *self)
 {
-  return g_variant_new (
-      "(usm@ay@a{ss}@asv)", self->kind, self->name,
-      self->path != NULL ? g_variant_new_bytestring (self->path) : NULL,
-      tailor_settings_to_variant (self->import),
-      g_variant_new_strv ((const char *const *) self->notes->pdata, self->notes->len),
-      content_to_variant (self));
+  return g_variant_new ("(usm@ay@a{ss}@a*v)", self->kind, self->name,
+                        self->path != NULL ? g_variant_new_bytestring (self->path) : NULL,
+                        tailor_settings_to_variant (self->import),
+                        tailor_notes_to_variant (self->notes), content_to_variant (self));
 }
 
 static gboolean
@@ -115,18 +113,17 @@ tailor_dataset_new_from_variant (GVariant *variant, GError **error)
   g_autoptr (GVariant) path = NULL;
   g_autoptr (GVariant) import = NULL;
   g_autoptr (GVariant) content = NULL;
-  g_autofree const char **notes = NULL;
+  g_autoptr (GVariant) notes = NULL;
   const char *name;
   guint32 kind;
 
   if (!tailor_variant_check (variant, VARIANT_TYPE, error))
     return NULL;
 
-  g_variant_get (variant, "(u&sm@ay@a{ss}^a&sv)", &kind, &name, &path, &import, &notes, &content);
+  g_variant_get (variant, "(u&sm@ay@a{ss}@a*v)", &kind, &name, &path, &import, &notes, &content);
   self = tailor_dataset_new (kind, name);
   self->path = path != NULL ? g_variant_dup_bytestring (path, NULL) : NULL;
-  for (gsize i = 0; notes[i] != NULL; i++)
-    g_ptr_array_add (self->notes, g_strdup (notes[i]));
+  tailor_notes_load_variant (self->notes, notes);
   if (!tailor_settings_load_variant (self->import, import, error))
     return NULL;
 

@@ -2,9 +2,10 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
-#include "core/tailor-settings.h"
+#include "core/tailor-note.h"
+#include "data/tailor-answers.h"
+#include "io/tailor-import-settings.h"
 #include "irt/tailor-bank.h"
 
 typedef enum
@@ -21,16 +22,13 @@ typedef struct
   char *name;             /* For people: the file's name, as UTF-8. */
   char *path;             /* (nullable): for a command line that reads it again. */
   TailorSettings *import; /* The choices it was read with. */
-  GPtrArray *notes;       /* Sentences on what was read, assumed and left out. */
+  GPtrArray *notes;       /* Of TailorNote: what was read, assumed and left out. */
 
   TailorAnswers *answers; /* For responses, with labels. */
   TailorBank *bank;       /* For a bank, with labels and D = 1. */
   double *score_counts;   /* For a score table: persons at each score from 0 to top_score. */
   gsize top_score;        /* The highest score listed, which the number of items may exceed. */
 } TailorDataset;
-
-/* Every choice of the import dialog. */
-extern const TailorSettingGroup tailor_import_settings;
 
 TailorDataset *tailor_dataset_new (TailorDatasetKind kind, const char *name);
 TailorDataset *tailor_dataset_ref (const TailorDataset *self);

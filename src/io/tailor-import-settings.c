@@ -1,41 +1,42 @@
 #include <glib/gi18n.h>
 
-#include "io/tailor-dataset.h"
+#include "io/tailor-import-settings.h"
+#include "io/tailor-preview.h"
 
 /* In the order of TailorLayout. */
 static const TailorChoice layouts[] = {
-  { "auto", N_ ("Automatic") },
-  { "wide", N_ ("A row for each person") },
-  { "long", N_ ("A row for each answer") },
-  { "items-in-rows", N_ ("A row for each item") },
-  { "scores", N_ ("Score table") },
-  { "bank", N_ ("Item bank") },
+  { "auto", N_ ("Automatic"), TAILOR_LAYOUT_AUTO },
+  { "wide", N_ ("A row for each person"), TAILOR_LAYOUT_WIDE },
+  { "long", N_ ("A row for each answer"), TAILOR_LAYOUT_LONG },
+  { "items-in-rows", N_ ("A row for each item"), TAILOR_LAYOUT_ITEMS_IN_ROWS },
+  { "scores", N_ ("Score table"), TAILOR_LAYOUT_SCORES },
+  { "bank", N_ ("Item bank"), TAILOR_LAYOUT_BANK },
   { NULL },
 };
 
 /* In the order of TailorSeparator. */
 static const TailorChoice separators[] = {
-  { "auto", N_ ("Automatic") },
-  { "tab", N_ ("Tab") },
-  { "semicolon", N_ ("Semicolon") },
-  { "bar", N_ ("Vertical bar") },
-  { "comma", N_ ("Comma") },
-  { "spaces", N_ ("Spaces") },
-  { "none", N_ ("None (fixed width)") },
+  { "auto", N_ ("Automatic"), TAILOR_SEPARATOR_AUTO },
+  { "tab", N_ ("Tab"), TAILOR_SEPARATOR_TAB },
+  { "semicolon", N_ ("Semicolon"), TAILOR_SEPARATOR_SEMICOLON },
+  { "bar", N_ ("Vertical bar"), TAILOR_SEPARATOR_BAR },
+  { "comma", N_ ("Comma"), TAILOR_SEPARATOR_COMMA },
+  { "spaces", N_ ("Spaces"), TAILOR_SEPARATOR_SPACES },
+  { "none", N_ ("None (fixed width)"), TAILOR_SEPARATOR_NONE },
   { NULL },
 };
 
 static const TailorChoice partial_credit[] = {
-  { "ask", N_ ("Ask") },
-  { "wrong", N_ ("Counts as wrong") },
-  { "right", N_ ("Counts as right") },
+  { "ask", N_ ("Ask"), TAILOR_PARTIAL_CREDIT_ASK },
+  { "wrong", N_ ("Counts as wrong"), TAILOR_PARTIAL_CREDIT_WRONG },
+  { "right", N_ ("Counts as right"), TAILOR_PARTIAL_CREDIT_RIGHT },
   { NULL },
 };
 
 static const TailorChoice repeats[] = {
-  { "ask", N_ ("Ask") },
-  { "first", N_ ("Keep the first") },
-  { "last", N_ ("Keep the last") },
+  { "ask", N_ ("Ask"), TAILOR_REPEATS_ASK },
+  { "first", N_ ("Keep the first"), TAILOR_REPEATS_FIRST },
+  { "last", N_ ("Keep the last"), TAILOR_REPEATS_LAST },
   { NULL },
 };
 

@@ -226,13 +226,6 @@ read_workbook (Attempt *self, TailorContainer *container, TailorDatasetKind kind
     g_prefix_error (&self->error, _ ("Sheet %s: "), used);
 }
 
-static void
-copy_notes (TailorDataset *dataset, const GPtrArray *notes)
-{
-  for (guint i = 0; i < notes->len; i++)
-    g_ptr_array_add (dataset->notes, g_strdup (notes->pdata[i]));
-}
-
 char *
 tailor_source_dup_name (const TailorSource *self)
 {
@@ -290,7 +283,7 @@ tailor_import (const TailorSource *source,
 
   attempt.dataset->path = source->file != NULL ? g_file_get_path (source->file) : NULL;
   tailor_settings_merge (attempt.dataset->import, choices);
-  copy_notes (attempt.dataset, attempt.reading->notes);
+  tailor_notes_extend (attempt.dataset->notes, attempt.reading->notes);
 
   return g_steal_pointer (&attempt.dataset);
 }
@@ -330,8 +323,8 @@ tailor_dataset_exclude_items (const TailorDataset *responses, const gboolean *ex
   tailor_settings_merge (self->import, responses->import);
   tailor_settings_put (self->import, "exclude-items", list->len > 0 ? list->str : NULL);
   tailor_items_note_excluded (names, reading);
-  copy_notes (self, responses->notes);
-  copy_notes (self, reading->notes);
+  tailor_notes_extend (self->notes, responses->notes);
+  tailor_notes_extend (self->notes, reading->notes);
 
   return self;
 }

@@ -10,8 +10,8 @@ tailor_reading_new (const TailorSettings *settings, TailorContext *context)
 {
   TailorReading *self = g_new (TailorReading, 1);
 
-  *self = (TailorReading){ settings, context, g_ptr_array_new_with_free_func (g_free),
-                           tailor_preview_new (), g_string_chunk_new (256) };
+  *self = (TailorReading){ settings, context, tailor_notes_new (), tailor_preview_new (),
+                           g_string_chunk_new (256) };
 
   return self;
 }
@@ -67,14 +67,17 @@ tailor_list_append (GString *list, const char *entry)
     }
 }
 
-void
+TailorNote *
 tailor_reading_note (TailorReading *self, const char *format, ...)
 {
+  TailorNote *note;
   va_list arguments;
 
   va_start (arguments, format);
-  g_ptr_array_add (self->notes, g_strdup_vprintf (format, arguments));
+  note = tailor_notes_add_valist (self->notes, TAILOR_NOTE_INFO, format, arguments);
   va_end (arguments);
+
+  return note;
 }
 
 gboolean

@@ -3,14 +3,15 @@
 #pragma once
 
 #include "core/tailor-context.h"
-#include "core/tailor-settings.h"
+#include "core/tailor-note.h"
+#include "io/tailor-import-settings.h"
 #include "io/tailor-preview.h"
 
 typedef struct
 {
   const TailorSettings *settings;
   TailorContext *context;
-  GPtrArray *notes;       /* Owned. */
+  GPtrArray *notes;       /* Owned: of TailorNote. */
   TailorPreview *preview; /* Owned. */
   GStringChunk *scratch;  /* Owned: the parts of messages. */
 } TailorReading;
@@ -23,7 +24,8 @@ const char *tailor_reading_get (const TailorReading *self, const char *name);
 /* Returns: (transfer full): the entries of the comma list @name. */
 GStrv tailor_reading_get_list (const TailorReading *self, const char *name);
 
-void tailor_reading_note (TailorReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Returns: (transfer none): the new note, of the lowest severity. */
+TailorNote *tailor_reading_note (TailorReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Fails with TAILOR_ERROR_AMBIGUOUS, for the user to decide through @setting. Returns FALSE. */
 gboolean tailor_reading_ask (TailorReading *self,
                              const char *setting,

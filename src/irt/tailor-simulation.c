@@ -9,14 +9,21 @@
 #define PERSON_BLOCK 256
 
 static const TailorChoice models[] = {
-  { "guttman", N_ ("Errorless (Guttman)") }, { "rasch", N_ ("Rasch") }, { "2pl", N_ ("2PL") },
-  { "3pl", N_ ("3PL (Birnbaum)") },          { "4pl", N_ ("4PL") },     { NULL },
+  { "guttman", N_ ("Errorless (Guttman)"), TAILOR_MODEL_GUTTMAN },
+  { "rasch", N_ ("Rasch"), TAILOR_MODEL_RASCH },
+  { "2pl", N_ ("2PL"), TAILOR_MODEL_2PL },
+  { "3pl", N_ ("3PL (Birnbaum)"), TAILOR_MODEL_3PL },
+  { "4pl", N_ ("4PL"), TAILOR_MODEL_4PL },
+  { NULL },
 };
 
 static const TailorChoice shapes[] = {
-  { "normal", N_ ("Normal") },         { "uniform", N_ ("Uniform") },
-  { "skewed", N_ ("Skewed right") },   { "skewed-left", N_ ("Skewed left") },
-  { "two-humped", N_ ("Two-humped") }, { NULL },
+  { "normal", N_ ("Normal"), TAILOR_SHAPE_NORMAL },
+  { "uniform", N_ ("Uniform"), TAILOR_SHAPE_UNIFORM },
+  { "skewed", N_ ("Skewed right"), TAILOR_SHAPE_SKEWED },
+  { "skewed-left", N_ ("Skewed left"), TAILOR_SHAPE_SKEWED_LEFT },
+  { "two-humped", N_ ("Two-humped"), TAILOR_SHAPE_TWO_HUMPED },
+  { NULL },
 };
 
 static const TailorSettingSpec specs[] = {

@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "core/tailor-random.h"
 #include "core/tailor-settings.h"
+#include "data/tailor-answers.h"
 #include "irt/tailor-bank.h"
 
 typedef enum

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "jobs/tailor-result.h"
 #include "io/tailor-dataset.h"
+#include "jobs/tailor-result.h"
 
 typedef struct _TailorRequest TailorRequest;
 

@@ -286,7 +286,11 @@ tailor_json_add_result (TailorJson *self, const TailorResult *result)
   add_settings (self, result->settings);
   tailor_json_open (self, "notes", '[');
   for (guint i = 0; i < result->notes->len; i++)
-    add_text (self, NULL, result->notes->pdata[i]);
+    {
+      g_autofree char *note = tailor_note_describe (result->notes->pdata[i]);
+
+      add_text (self, NULL, note);
+    }
   tailor_json_close (self, ']');
 
   add_members (self, result->values, 0);

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "jobs/tailor-json.h"
 #include "io/tailor-table-writer.h"
+#include "jobs/tailor-json.h"
 
 /* A report shows its first few tables, where they fit a terminal. */
 #define MAX_TABLES 4

@@ -1,9 +1,9 @@
 /* A result in the form that projects store. */
 
-#include "jobs/tailor-job.h"
 #include "core/tailor-variant.h"
+#include "jobs/tailor-job.h"
 
-#define RESULT_TYPE "(sa{ss}msmsmsasvuavavmvb)"
+#define RESULT_TYPE "(sa{ss}msmsms" TAILOR_NOTES_TYPE "vuavavmvb)"
 
 /* A command may name a file in any encoding. */
 static GVariant *
@@ -16,11 +16,7 @@ GVariant *
 tailor_result_to_variant (const TailorResult *self)
 {
   const gboolean has_detail = self->detail != NULL && self->job->detail->to_variant != NULL;
-  GVariantBuilder notes, tables, figures;
-
-  g_variant_builder_init (&notes, G_VARIANT_TYPE_STRING_ARRAY);
-  for (guint i = 0; i < self->notes->len; i++)
-    g_variant_builder_add_value (&notes, text_to_variant (self->notes->pdata[i]));
+  GVariantBuilder tables, figures;
 
   g_variant_builder_init (&tables, G_VARIANT_TYPE ("av"));
   for (guint i = 0; i < self->tables->len; i++)
@@ -32,9 +28,10 @@ tailor_result_to_variant (const TailorResult *self)
       g_variant_builder_add (&figures, "v", tailor_figure_to_variant (self->figures->pdata[i]));
 
   return g_variant_new (
-      "(s@a{ss}m@sm@sm@sasvuavavmvb)", self->job->name, tailor_settings_to_variant (self->settings),
-      text_to_variant (self->command), text_to_variant (self->subject),
-      text_to_variant (self->sentence), &notes, tailor_table_to_variant (self->values),
+      "(s@a{ss}m@sm@sm@s@a*vuavavmvb)", self->job->name,
+      tailor_settings_to_variant (self->settings), text_to_variant (self->command),
+      text_to_variant (self->subject), text_to_variant (self->sentence),
+      tailor_notes_to_variant (self->notes), tailor_table_to_variant (self->values),
       (guint32) self->n_headlines, &tables, &figures,
       has_detail ? self->job->detail->to_variant (self->detail) : NULL, self->partial);
 }
@@ -69,7 +66,7 @@ tailor_job_load_result (GVariant *variant, GError **error)
   g_autoptr (GVariant) tables = NULL;
   g_autoptr (GVariant) figures = NULL;
   g_autoptr (GVariant) detail = NULL;
-  g_autofree const char **notes = NULL;
+  g_autoptr (GVariant) notes = NULL;
   const TailorJobClass *job;
   const char *name;
   guint32 n_headlines;
@@ -82,11 +79,10 @@ tailor_job_load_result (GVariant *variant, GError **error)
 
   defaults = tailor_job_new_settings (job);
   self = tailor_result_new (job, defaults);
-  g_variant_get (variant, "(s@a{ss}msmsms^a&svu@av@avmvb)", NULL, &settings, &self->command,
+  g_variant_get (variant, "(s@a{ss}msmsms@a*vu@av@avmvb)", NULL, &settings, &self->command,
                  &self->subject, &self->sentence, &notes, &stored_values, &n_headlines, &tables,
                  &figures, &detail, &self->partial);
-  for (gsize i = 0; notes[i] != NULL; i++)
-    g_ptr_array_add (self->notes, g_strdup (notes[i]));
+  tailor_notes_load_variant (self->notes, notes);
 
   if (!tailor_settings_load_variant (self->settings, settings, error)
       || (values = tailor_table_new_from_variant (stored_values, error)) == NULL

@@ -11,7 +11,7 @@ tailor_result_new (const TailorJobClass *job, const TailorSettings *settings)
 
   self->job = job;
   self->settings = tailor_settings_copy (settings);
-  self->notes = g_ptr_array_new_with_free_func (g_free);
+  self->notes = tailor_notes_new ();
   self->values = tailor_table_new ("values", _ ("Summary"), TAILOR_JSON_NONE, NULL);
   self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_table_unref);
   self->figures = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_figure_unref);
@@ -47,16 +47,6 @@ void
 tailor_result_unref (TailorResult *self)
 {
   g_atomic_rc_box_release_full (self, result_clear);
-}
-
-void
-tailor_result_add_note (TailorResult *self, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_ptr_array_add (self->notes, g_strdup_vprintf (format, arguments));
-  va_end (arguments);
 }
 
 void

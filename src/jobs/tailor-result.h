@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/tailor-note.h"
 #include "core/tailor-random.h"
 #include "core/tailor-settings.h"
 #include "core/tailor-table.h"
@@ -27,7 +28,7 @@ typedef struct
   char *command;    /* The tailor-cli command that repeats it. */
   char *subject;    /* (nullable): the data, such as a file's name or "40 × 40, errorless". */
   char *sentence;   /* (nullable): the finding, for a non-specialist. */
-  GPtrArray *notes; /* Sentences: assumptions, warnings, what was left out. */
+  GPtrArray *notes; /* Of TailorNote. */
   /* One row of single values, each a top-level key in JSON. The first n_headlines of them are the
    * headline figures. */
   TailorTable *values;
@@ -43,7 +44,6 @@ TailorResult *tailor_result_new (const TailorJobClass *job, const TailorSettings
 TailorResult *tailor_result_ref (const TailorResult *self);
 void tailor_result_unref (TailorResult *self);
 
-void tailor_result_add_note (TailorResult *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Headlines are added before any other value. */
 void tailor_result_add_headline (TailorResult *self, const TailorColumn *column, double value);
 void tailor_result_add_value (TailorResult *self, const TailorColumn *column, double value);

@@ -1,2 +1,3 @@
 engine_deps += dependency('zlib')
 engine_sources += files('tailor-project-file.c', 'tailor-project.c')
+subdir('format-1')

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "core/tailor-error.h"
+#include "project/format-1/tailor-format-1.h"
 
 /* Arrays are stored as they lie in memory. */
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
@@ -124,9 +125,9 @@ put_value (Writer *self, GVariant *value)
 
 gboolean
 tailor_project_file_write (GOutputStream *stream,
-                       gconstpointer contents,
-                       GCancellable *cancellable,
-                       GError **error)
+                           gconstpointer contents,
+                           GCancellable *cancellable,
+                           GError **error)
 {
   const Header header = { SIGNATURE, TAILOR_PROJECT_FORMAT,
                           g_variant_get_size ((GVariant *) contents) };
@@ -218,6 +219,8 @@ tailor_project_file_read (GFile *file, const char *type, GCancellable *cancellab
   g_autoptr (GInputStream) stream = (GInputStream *) g_file_read (file, cancellable, error);
   g_autofree guint8 *data = NULL;
   g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GVariant) contents = NULL;
+  GVariant *converted;
   Header header = { 0 };
   gsize size = 0, n_read = 0, capacity;
   guint32 checksum;
@@ -244,6 +247,11 @@ tailor_project_file_read (GFile *file, const char *type, GCancellable *cancellab
     return tailor_project_file_damaged (file, error);
 
   bytes = g_bytes_new_take (g_steal_pointer (&data), header.length);
+  contents = g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (type), bytes, FALSE));
+  if (header.format == TAILOR_PROJECT_FORMAT)
+    return g_steal_pointer (&contents);
 
-  return g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (type), bytes, FALSE));
+  converted = tailor_format_1_convert (contents);
+
+  return converted != NULL ? converted : tailor_project_file_damaged (file, error);
 }

@@ -5,15 +5,15 @@
 
 #include "io/tailor-file.h"
 
-#define TAILOR_PROJECT_FORMAT 1
+#define TAILOR_PROJECT_FORMAT 2
 
 /* A TailorWriteFunc whose data is the GVariant. Large arrays in it are written without a copy. */
 gboolean tailor_project_file_write (GOutputStream *stream,
-                                gconstpointer contents,
-                                GCancellable *cancellable,
-                                GError **error);
+                                    gconstpointer contents,
+                                    GCancellable *cancellable,
+                                    GError **error);
 
-/* Returns: (transfer full): the contents of @file, taken to be of @type. */
+/* Returns: (transfer full): the contents of @file, taken to be of @type, in the current format. */
 GVariant *
 tailor_project_file_read (GFile *file, const char *type, GCancellable *cancellable, GError **error);
 

@@ -2,9 +2,9 @@
 
 #include "report/tailor-report.h"
 
-#include "report/tailor-typesetter.h"
-#include "jobs/tailor-job.h"
 #include "core/tailor-setting-text.h"
+#include "jobs/tailor-job.h"
+#include "report/tailor-typesetter.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -114,7 +114,7 @@ add_findings (TailorTypesetter *document, const TailorResult *result)
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
   if (result->partial)
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_BODY,
-                              _ ("This analysis had not finished, so its results are partial."));
+                                _ ("This analysis had not finished, so its results are partial."));
   if (result->sentence != NULL)
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_LEAD, result->sentence);
   tailor_typesetter_add_headlines (document, result->values, result->n_headlines);
@@ -122,7 +122,8 @@ add_findings (TailorTypesetter *document, const TailorResult *result)
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("Notes"));
   for (guint i = 0; i < result->notes->len; i++)
     {
-      g_autofree char *note = tailor_message_drop_options (result->notes->pdata[i]);
+      g_autofree char *note =
+          tailor_message_drop_options (((const TailorNote *) result->notes->pdata[i])->text);
 
       tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ITEM, note);
     }
@@ -145,7 +146,8 @@ add_result (TailorTypesetter *document, const TailorResult *result, GCancellable
   tailor_typesetter_add_table (document, settings);
   if (provenance != NULL)
     {
-      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("To repeat this analysis"));
+      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING,
+                                  _ ("To repeat this analysis"));
       tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_BODY, provenance);
     }
 }

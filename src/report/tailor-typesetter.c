@@ -22,7 +22,7 @@ tailor_typesetter_init (TailorTypesetter *self, TailorSurfaceSink *sink, const c
       tailor_surface_begin_pdf (sink, PAGE_WIDTH * POINTS_PER_UNIT, PAGE_HEIGHT * POINTS_PER_UNIT);
 
   *self = (TailorTypesetter){ cr, .theme = { .font_size = 11.5 }, .footer = footer,
-                            .width = PAGE_WIDTH - 2 * MARGIN };
+                              .width = PAGE_WIDTH - 2 * MARGIN };
   self->text = tailor_text_new (&self->theme);
   cairo_scale (self->cr, POINTS_PER_UNIT, POINTS_PER_UNIT);
   cairo_translate (self->cr, MARGIN, MARGIN);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "stats/tailor-pair-kernel.h"
 #include "core/tailor-statistics.h"
+#include "stats/tailor-pair-kernel.h"
 
 #define CELLS_IN_BLOCK (1 << 19)
 #define ITEMS_IN_BLOCK 8

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
+#include "data/tailor-answers.h"
 
 /* Owns its arrays. */
 typedef struct

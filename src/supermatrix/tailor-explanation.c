@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "supermatrix/tailor-matrix-words.h"
 #include "core/tailor-table.h"
+#include "supermatrix/tailor-matrix-words.h"
 
 /* Whether @a dominates @b: in A if they differ in kind, and else in the binary A². */
 static gboolean

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "plot/tailor-figure.h"
 #include "supermatrix/tailor-matrix-layout.h"
 
 /* G as it stands at the end, in computed order. Nothing is computed until it is drawn. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "supermatrix/tailor-matrix-legend.h"
 #include "core/tailor-table.h"
+#include "supermatrix/tailor-matrix-legend.h"
 
 /* In ems. */
 #define GAP 1.75 /* Between blocks: room for their captions. */

@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include "supermatrix/tailor-matrix-tile.h"
 #include "plot/tailor-text.h"
+#include "supermatrix/tailor-matrix-tile.h"
 
 /* From this size on, cells are drawn as shapes of their own. */
 #define TAILOR_MATRIX_SHAPE_SIZE 5

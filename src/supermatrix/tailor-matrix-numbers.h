@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "supermatrix/tailor-matrix-tile.h"
 #include "core/tailor-table.h"
+#include "supermatrix/tailor-matrix-tile.h"
 
 /* Returns: (transfer full): a row for each cell of @tiles, null blocks left out. Where they have
  * more than 250,000 cells, a row for each bin, of up to 200 by 200 in a tile. */

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "supermatrix/tailor-matrix-tile.h"
 #include "plot/tailor-theme.h"
+#include "supermatrix/tailor-matrix-tile.h"
 
 /* The scale of the text in margins, captions and legend. */
 #define TAILOR_MATRIX_SMALL_TEXT 0.85

@@ -2,24 +2,24 @@
 
 #include <glib/gi18n.h>
 
-#include "supermatrix/tailor-matrix-tile.h"
 #include "core/tailor-statistics.h"
+#include "supermatrix/tailor-matrix-tile.h"
 #include "tailoring/tailor-measures.h"
 
 const TailorChoice tailor_stage_choices[] = {
-  { "a", N_ ("A: the answers") },
-  { "a2-counts", N_ ("A²: dominance counts") },
-  { "a2", N_ ("A²: binary dominance") },
-  { "a2a-counts", N_ ("Counts of implications") },
-  { "a2a", N_ ("Binary implications") },
-  { "g", N_ ("G: all relations") },
+  { "a", N_ ("A: the answers"), TAILOR_STAGE_A },
+  { "a2-counts", N_ ("A²: dominance counts"), TAILOR_STAGE_A2_COUNTS },
+  { "a2", N_ ("A²: binary dominance"), TAILOR_STAGE_A2_BINARY },
+  { "a2a-counts", N_ ("Counts of implications"), TAILOR_STAGE_A2A_COUNTS },
+  { "a2a", N_ ("Binary implications"), TAILOR_STAGE_A2A_BINARY },
+  { "g", N_ ("G: all relations"), TAILOR_STAGE_G },
   { NULL },
 };
 
 const TailorChoice tailor_sort_choices[] = {
-  { "computed", N_ ("Computed order") },
-  { "true", N_ ("True or full-test order") },
-  { "file", N_ ("File order") },
+  { "computed", N_ ("Computed order"), TAILOR_SORT_COMPUTED },
+  { "true", N_ ("True or full-test order"), TAILOR_SORT_TRUE },
+  { "file", N_ ("File order"), TAILOR_SORT_FILE },
   { NULL },
 };
 

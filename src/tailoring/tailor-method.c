@@ -52,7 +52,7 @@ tailor_method_declare_settings (TailorSettings *settings)
 const TailorMethodClass *
 tailor_method_from_settings (const TailorSettings *settings)
 {
-  const char *name = methods[tailor_settings_get_choice (settings, "method")].name;
+  const char *name = tailor_settings_get_chosen (settings, "method")->name;
 
   for (gsize i = 0; classes[i] != NULL; i++)
     if (g_str_equal (classes[i]->name, name))

@@ -3,10 +3,10 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-#include "commands/run/tailor-run.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
 #include "app/tailor-window-private.h"
 #include "app/widgets/tailor-export-dialog.h"
+#include "commands/run/tailor-run.h"
 #include "tailor-app-testing.h"
 
 static void

@@ -1,7 +1,7 @@
-#include "commands/run/tailor-run-figures.h"
 #include "app/tailor-window-private.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-table-view.h"
+#include "commands/run/tailor-run-figures.h"
 #include "tailor-app-testing.h"
 
 static gsize

@@ -132,8 +132,8 @@ test_errors (Fixture *fixture, gconstpointer data)
 
   g_assert_false (tailor_settings_form_check (fixture->form));
   g_assert_cmpstr (tailor_settings_get_text (fixture->settings, "peak"), ==, "1");
-  g_assert_nonnull (tailor_test_find (
-      fixture->form, GTK_TYPE_LABEL, "Peak (--peak) must be a number from -10 to 10, not “high”."));
+  g_assert_nonnull (tailor_test_find (fixture->form, GTK_TYPE_LABEL,
+                                      "Peak must be a number from -10 to 10, not “high”."));
 
   /* A setting that does not apply is no obstacle. */
   gtk_drop_down_set_selected (shape, 0);

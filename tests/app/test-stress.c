@@ -1,9 +1,9 @@
 /* Warnings are fatal here, and the sanitizers watch for leaks. -m thorough does ten times more. */
 
-#include "report/tailor-report.h"
-#include "commands/run/tailor-run.h"
 #include "app/tailor-window-private.h"
+#include "commands/run/tailor-run.h"
 #include "io/tailor-table-writer.h"
+#include "report/tailor-report.h"
 #include "tailor-app-testing.h"
 
 static int

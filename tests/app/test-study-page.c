@@ -1,7 +1,7 @@
-#include "commands/study/tailor-study.h"
 #include "app/study/tailor-recovery.h"
 #include "app/study/tailor-study-keeper.h"
 #include "app/tailor-window-private.h"
+#include "commands/study/tailor-study.h"
 #include "tailor-app-testing.h"
 
 #define ENDLESS "persons=20 items=10,20 replications=2000000"

@@ -1,8 +1,8 @@
 /* The Supermatrix page in the real window, with real input. */
 
-#include "supermatrix/tailor-lesson.h"
 #include "app/supermatrix/tailor-matrix-view-private.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
+#include "supermatrix/tailor-lesson.h"
 #include "tailor-app-testing.h"
 
 typedef struct

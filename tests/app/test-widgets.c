@@ -245,7 +245,7 @@ make_result (const char *sentence, gsize n_rounds)
   tailor_result_add_headline (result, &(TailorColumn){ "a", "Rounds", TAILOR_COLUMN_NUMBER },
                               n_rounds);
   tailor_result_add_value (result, &(TailorColumn){ "b", "Other", TAILOR_COLUMN_NUMBER }, 1);
-  tailor_result_add_note (result, "<b>&");
+  tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "<b>&");
   tailor_result_add_figure (result, tailor_sample_order (5, 5, n_rounds));
   tailor_result_add_table (result, make_table (n_rounds, 1));
 

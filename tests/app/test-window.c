@@ -1,5 +1,5 @@
-#include "commands/run/tailor-run.h"
 #include "app/tailor-window-private.h"
+#include "commands/run/tailor-run.h"
 #include "tailor-app-testing.h"
 
 static void

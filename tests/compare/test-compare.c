@@ -1,7 +1,7 @@
 #include <gsl/gsl_cdf.h>
 
-#include "stats/tailor-regression.h"
 #include "forms/tailor-information.h"
+#include "stats/tailor-regression.h"
 #include "tailor-testing.h"
 
 static double

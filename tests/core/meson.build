@@ -6,3 +6,4 @@ engine_tests += {
   'statistics': files('test-statistics.c'),
   'table': files('test-table.c'),
 }
+engine_tests += {'note': files('test-note.c')}

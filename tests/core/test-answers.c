@@ -117,6 +117,40 @@ test_limits (void)
   g_assert_false (tailor_answers_check_size (1000000, 201, NULL));
 }
 
+/* Points, variables and attributes follow their persons and items into a subset and a project. */
+static void
+test_select_and_store_everything (void)
+{
+  g_autoptr (TailorAnswers) answers = tailor_test_answers ("10. 011");
+  g_autoptr (TailorLabels) schools = tailor_labels_new_numbered ("School ", 2);
+  g_autoptr (TailorLabels) areas = tailor_labels_new_numbered ("Area ", 3);
+  g_autoptr (TailorAnswers) subset = NULL;
+  g_autoptr (TailorAnswers) loaded = NULL;
+  g_autoptr (GVariant) stored = NULL;
+
+  answers->person_variables = tailor_attributes_new (2);
+  tailor_attributes_add (answers->person_variables, "school", schools);
+  answers->item_attributes = tailor_attributes_new (3);
+  tailor_attributes_add (answers->item_attributes, "area", areas);
+  tailor_answers_set_full_points (answers, (const guint8[]){ 1, 3, 2 });
+  tailor_answers_set_points (answers, 0, 1, 2);
+
+  subset =
+      tailor_answers_select (answers, (const guint32[]){ 1, 0 }, 2, (const guint32[]){ 2, 1 }, 2);
+  stored = g_variant_ref_sink (tailor_answers_to_variant (subset));
+  loaded = tailor_answers_new_from_variant (stored, NULL);
+
+  g_assert_cmpmem (loaded->full_points, 2, ((const guint8[]){ 2, 3 }), 2);
+  g_assert_cmpmem (loaded->points, 4, ((const guint8[]){ 2, 3, 0, 2 }), 4);
+  g_assert_cmpint (tailor_answers_get (loaded, 1, 0), ==, TAILOR_MISSING);
+  g_assert_cmpint (tailor_answers_get (loaded, 1, 1), ==, TAILOR_WRONG);
+  g_assert_cmpstr (
+      tailor_labels_get (tailor_attributes_find (loaded->person_variables, "school"), 0), ==,
+      "School 2");
+  g_assert_cmpstr (tailor_labels_get (tailor_attributes_find (loaded->item_attributes, "area"), 0),
+                   ==, "Area 3");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -128,6 +162,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Answers/numbered-labels", test_numbered_labels);
   g_test_add_func ("/Tailor/Answers/stored", test_stored);
   g_test_add_func ("/Tailor/Answers/limits", test_limits);
+  g_test_add_func ("/Tailor/Answers/select-and-store-everything", test_select_and_store_everything);
 
   return g_test_run ();
 }

@@ -34,10 +34,12 @@ test_refusals (void)
   for (gsize c = 0; c < G_N_ELEMENTS (cases); c++)
     {
       g_autoptr (GError) error = NULL;
+      g_autofree char *message = NULL;
 
       g_assert_false (tailor_settings_set (settings, cases[c][0], cases[c][1], &error));
       g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE);
-      g_assert_nonnull (strstr (error->message, cases[c][2]));
+      message = tailor_error_describe (error);
+      g_assert_nonnull (strstr (message, cases[c][2]));
     }
   g_assert_cmpint (tailor_settings_get_integer (settings, "persons"), ==, 12);
 }

@@ -56,12 +56,17 @@ tailor_test_read_bytes (GBytes *bytes, const TailorReadCase *expectation)
       tailor_import (&(TailorSource){ .bytes = bytes, .name = "test" }, TAILOR_ANY_KIND, settings,
                      NULL, NULL, &error);
   g_autofree char *csv = dataset != NULL ? tailor_test_dataset_to_csv (dataset) : NULL;
-  g_autoptr (GString) said = g_string_new (error != NULL ? error->message : NULL);
+  g_autofree char *problem = error != NULL ? tailor_error_describe (error) : NULL;
+  g_autoptr (GString) said = g_string_new (problem);
 
   if (key != NULL)
     g_unlink (key);
   for (guint i = 0; dataset != NULL && i < dataset->notes->len; i++)
-    g_string_append (said, dataset->notes->pdata[i]);
+    {
+      g_autofree char *note = tailor_note_describe (dataset->notes->pdata[i]);
+
+      g_string_append (said, note);
+    }
 
   g_assert_true (g_utf8_validate (said->str, -1, NULL));
   if (g_strcmp0 (csv, expectation->expected) != 0

@@ -296,7 +296,7 @@ test_round_trip (void)
                             context, NULL, NULL);
       tailor_test_assert_same_answers (read->answers, cohort->answers);
       g_assert_true (read->notes->len == 0
-                     || strstr (read->notes->pdata[0], "No answer is wrong") != NULL);
+                     || tailor_notes_find (read->notes, "No answer is wrong") != NULL);
 
       variant = g_variant_ref_sink (tailor_dataset_to_variant (read));
       stored = tailor_dataset_new_from_variant (variant, NULL);

@@ -110,8 +110,8 @@ test_notes (void)
   result = tailor_test_run_job ("inspect", cohort->answers, "");
 
   g_assert_cmpuint (result->notes->len, ==, 2);
-  g_assert_nonnull (strstr (result->notes->pdata[0], "“I3” is constant"));
-  g_assert_nonnull (strstr (result->notes->pdata[1], "“I7” is probably miskeyed"));
+  g_assert_true (tailor_test_has_note (result, "“I3” is constant"));
+  g_assert_true (tailor_test_has_note (result, "“I7” is probably miskeyed"));
 }
 
 static void

@@ -1,8 +1,8 @@
 /* The files that figures and reports become. */
 
+#include "plot/tailor-export.h"
 #include "project/tailor-project.h"
 #include "report/tailor-report.h"
-#include "plot/tailor-export.h"
 #include "tailor-sample-figures.h"
 #include "tailor-testing.h"
 

@@ -152,12 +152,14 @@ test_case (gconstpointer data)
 int
 main (int argc, char **argv)
 {
+  g_autofree char *folder = NULL;
   g_autofree char *text = NULL;
   g_auto (GStrv) lines = NULL;
 
   g_test_init (&argc, &argv, NULL);
   g_setenv ("TAILOR_ISA", "portable", TRUE);
-  g_assert_no_errno (g_chdir (g_test_get_filename (G_TEST_DIST, "regression", NULL)));
+  folder = g_test_build_filename (G_TEST_DIST, "regression", NULL);
+  g_assert_no_errno (g_chdir (folder));
 
   text = read_file ("cases.txt");
   lines = g_strsplit (text, "\n", -1);

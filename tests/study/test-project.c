@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 #include <zlib.h>
 
-#include "project/tailor-project-file.h"
 #include "core/tailor-variant.h"
+#include "project/tailor-project-file.h"
 #include "tailor-study-testing.h"
 
 #define HEADER_SIZE 24

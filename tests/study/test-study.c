@@ -56,8 +56,8 @@ test_paper (void)
       tailor_figure_get_layers (tailor_result_find_figure (result, "tau-b"), 0, &n_lines));
   g_assert_cmpuint (n_lines, ==, 3);
   g_assert_cmpfloat (tailor_test_get_number (result, "table2", 8, "distance"), >, 10);
-  g_assert_true (g_str_has_prefix (result->notes->pdata[result->notes->len - 1],
-                                   "At 40 persons × 40 items the paper’s share asked is 0.46"));
+  g_assert_true (
+      tailor_test_has_note (result, "At 40 persons × 40 items the paper’s share asked is 0.46"));
   g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "bounds", 8, "sorting_bound"),
                                   .25, .005);
   g_assert_cmpfloat_with_epsilon (tailor_test_get_number (result, "bounds", 8, "entropy_bound"),
@@ -259,7 +259,7 @@ test_sentences (void)
       g_assert_true (g_pattern_match_simple (cases[i][1], result->sentence));
     }
 
-  g_assert_true (g_str_has_prefix (idle->notes->pdata[0], "Guessing (--guessing) applies to no"));
+  g_assert_true (tailor_test_has_note (idle, "Guessing (--guessing) applies to no"));
 }
 
 static void

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "supermatrix/tailor-supermatrix.h"
 #include "jobs/tailor-job.h"
+#include "supermatrix/tailor-supermatrix.h"
 
 /* Runs the `supermatrix` job with @assignments, on @answers (nullable). */
 TailorResult *

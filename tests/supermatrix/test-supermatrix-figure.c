@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "plot/tailor-export.h"
 #include "supermatrix/tailor-matrix-figure.h"
 #include "supermatrix/tailor-matrix-numbers.h"
-#include "plot/tailor-export.h"
 #include "tailor-supermatrix-testing.h"
 #include "tailor-testing.h"
 

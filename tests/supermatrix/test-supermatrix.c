@@ -161,11 +161,11 @@ expect (const TailorSupermatrix *matrix,
     return (TailorMatrixValue){ 0, shown == 0 ? BIT (OPEN) : 0 };
   if (seen > 0)
     return (TailorMatrixValue){ 1, stage == TAILOR_STAGE_G && finding < 0 ? BIT (CONTRADICTED)
-                                                                        : BIT (OBSERVED) };
+                                                                          : BIT (OBSERVED) };
 
   return (TailorMatrixValue){ 1, get_answer (state->source->cohort->answers, cell) < 0
-                                   ? BIT (MISTAKEN)
-                                   : BIT (IMPLIED) };
+                                     ? BIT (MISTAKEN)
+                                     : BIT (IMPLIED) };
 }
 
 /* A cell has changed if its number has, or if it has just been observed. Returns the marks met. */

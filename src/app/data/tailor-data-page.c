@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/data/tailor-inspect.h"
 #include "app/data/tailor-importer.h"
 #include "app/widgets/tailor-result-view.h"
+#include "commands/data/tailor-inspect.h"
 #include "core/tailor-variant.h"
 #include "io/tailor-import.h"
 
@@ -238,9 +238,9 @@ tailor_data_page_open_example (TailorPage *page)
                      TAILOR_DATASET_RESPONSES, NULL, NULL, NULL, NULL);
   TailorRequest *request = tailor_request_new (tailor_job_find ("replay"));
 
-  g_ptr_array_add (dataset->notes,
-                   g_strdup (_ ("This grade 12 science test is from Wood and others (2003), "
-                                "through the R package mirt, under the GNU GPL.")));
+  tailor_notes_add (dataset->notes, TAILOR_NOTE_INFO, "%s",
+                    _ ("This grade 12 science test is from Wood and others (2003), "
+                       "through the R package mirt, under the GNU GPL."));
   tailor_session_set_dataset (tailor_page_get_session (page), dataset);
   tailor_request_add_input (request, dataset);
   tailor_session_show_page (tailor_page_get_session (page), "run", request);

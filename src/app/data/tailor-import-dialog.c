@@ -132,7 +132,8 @@ show_verdict (TailorImportDialog *self)
   g_autoptr (GString) notes = g_string_new (NULL);
 
   for (guint i = 0; dataset != NULL && i < dataset->notes->len; i++)
-    g_string_append_printf (notes, i > 0 ? "\n%s" : "%s", (const char *) dataset->notes->pdata[i]);
+    g_string_append_printf (notes, i > 0 ? "\n%s" : "%s",
+                            ((const TailorNote *) dataset->notes->pdata[i])->text);
 
   set_message (self->summary, dataset != NULL ? summary : self->shown->preview->problem);
   set_message (self->notes, notes->str);

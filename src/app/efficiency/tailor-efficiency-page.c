@@ -2,13 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/efficiency/tailor-efficiency-settings.h"
-#include "commands/efficiency/tailor-item-list.h"
 #include "app/data/tailor-importer.h"
 #include "app/efficiency/tailor-test-chooser.h"
 #include "app/tailor-page.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-result-view.h"
+#include "commands/efficiency/tailor-efficiency-settings.h"
+#include "commands/efficiency/tailor-item-list.h"
 
 #define TAILOR_TYPE_EFFICIENCY_PAGE (tailor_efficiency_page_get_type ())
 G_DECLARE_FINAL_TYPE (TailorEfficiencyPage,

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/efficiency/tailor-efficiency-settings.h"
 #include "app/efficiency/tailor-tick-list.h"
 #include "app/tailor-setting-row.h"
+#include "commands/efficiency/tailor-efficiency-settings.h"
 
 typedef struct
 {
@@ -224,7 +224,8 @@ spell_out_kinds (TailorSettings *settings, gboolean two_files)
       const TailorSettingSpec *spec =
           &tailor_efficiency_form_settings[side].specs[TAILOR_FORM_KIND];
 
-      tailor_settings_put (settings, spec->name, spec->choices[kinds[side]].name);
+      tailor_settings_put (settings, spec->name,
+                           tailor_choices_find (spec->choices, kinds[side])->name);
     }
 }
 

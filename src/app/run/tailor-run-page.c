@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/run/tailor-run-figures.h"
 #include "app/run/tailor-moment.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-result-view.h"
 #include "app/widgets/tailor-table-view.h"
 #include "app/widgets/tailor-tiles.h"
+#include "commands/run/tailor-run-figures.h"
 
 struct _TailorRunPage
 {

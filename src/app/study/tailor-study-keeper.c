@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/study/tailor-study.h"
 #include "app/study/tailor-recovery.h"
+#include "commands/study/tailor-study.h"
 
 #define CHECKPOINT_SECONDS 10
 

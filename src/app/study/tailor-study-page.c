@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/study/tailor-study-settings.h"
-#include "commands/study/tailor-study.h"
 #include "app/study/tailor-study-controls.h"
 #include "app/study/tailor-study-keeper.h"
 #include "app/widgets/tailor-result-view.h"
+#include "commands/study/tailor-study-settings.h"
+#include "commands/study/tailor-study.h"
 
 struct _TailorStudyPage
 {

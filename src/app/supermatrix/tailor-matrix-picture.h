@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "supermatrix/tailor-matrix-layout.h"
 #include "app/tailor-worker.h"
+#include "supermatrix/tailor-matrix-layout.h"
 
 /* Reference counted. */
 typedef struct

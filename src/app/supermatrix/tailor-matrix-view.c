@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "supermatrix/tailor-matrix-legend.h"
-#include "supermatrix/tailor-matrix-paint.h"
 #include "app/supermatrix/tailor-matrix-view-private.h"
 #include "app/widgets/tailor-style.h"
+#include "supermatrix/tailor-matrix-legend.h"
+#include "supermatrix/tailor-matrix-paint.h"
 
 /* A first picture comes at once, from a sample if need be. Once the view has rested, a second takes
  * in every cell, up to some 150,000 persons by 100 items. */

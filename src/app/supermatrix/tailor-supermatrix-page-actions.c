@@ -3,12 +3,12 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "supermatrix/tailor-lesson.h"
-#include "supermatrix/tailor-matrix-numbers.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-sharing.h"
+#include "supermatrix/tailor-lesson.h"
+#include "supermatrix/tailor-matrix-numbers.h"
 
 #define ZOOM_STEP 2.0
 
@@ -269,7 +269,8 @@ add_stage_buttons (TailorSupermatrixPage *self)
     {
       GtkWidget *button = gtk_toggle_button_new_with_label ("");
 
-      gtk_widget_set_tooltip_text (button, _ (tailor_stage_choices[stage].label));
+      gtk_widget_set_tooltip_text (button,
+                                   _ (tailor_choices_find (tailor_stage_choices, stage)->label));
       gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "i", stage);
       gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "matrix.stage");
       gtk_box_append (self->stages, button);

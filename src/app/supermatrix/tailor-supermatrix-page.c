@@ -1,9 +1,10 @@
 #include <glib/gi18n.h>
 
+#include "app/supermatrix/tailor-supermatrix-page-private.h"
+#include "commands/run/tailor-run.h"
 #include "supermatrix/tailor-lesson.h"
 #include "supermatrix/tailor-matrix-figure.h"
 #include "supermatrix/tailor-matrix-words.h"
-#include "app/supermatrix/tailor-supermatrix-page-private.h"
 
 #define SPINNER_DELAY_MS 400
 

@@ -3,11 +3,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "report/tailor-report.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-table-model.h"
 #include "app/widgets/tailor-table-view.h"
 #include "app/widgets/tailor-tiles.h"
+#include "report/tailor-report.h"
 
 #define HEADLINE_WIDTH 102
 #define NOTE_CHARS 40
@@ -177,7 +177,8 @@ show_notes (TailorResultView *self, const TailorResult *result)
 
   for (gsize i = 0; i < n; i++, row = gtk_widget_get_next_sibling (row))
     {
-      g_autofree char *note = tailor_message_drop_options (result->notes->pdata[i]);
+      g_autofree char *note =
+          tailor_message_drop_options (((const TailorNote *) result->notes->pdata[i])->text);
 
       gtk_label_set_label (GTK_LABEL (gtk_widget_get_last_child (row)), note);
     }

@@ -7,9 +7,9 @@
 #define NORMAL_SCALING 1.702
 
 static const TailorChoice forms[] = {
-  { "auto", N_ ("As the answers support") },
-  { "normal", N_ ("Normal") },
-  { "smooth", N_ ("Estimated") },
+  { "auto", N_ ("As the answers support"), TAILOR_POPULATION_AUTO },
+  { "normal", N_ ("Normal"), TAILOR_POPULATION_NORMAL },
+  { "smooth", N_ ("Estimated"), TAILOR_POPULATION_SMOOTH },
   { NULL },
 };
 

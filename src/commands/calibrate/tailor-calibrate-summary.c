@@ -129,15 +129,15 @@ note_items (TailorResult *result, const TailorCalibration *calibration, gboolean
       g_autofree char *names = list_items (calibration, status, &n);
 
       if (n > 0)
-        tailor_result_add_note (result, get_status_format (status, n), n, names);
+        tailor_notes_add (result->notes, TAILOR_NOTE_INFO, get_status_format (status, n), n, names);
       if (status == TAILOR_ITEM_ALL_RIGHT || status == TAILOR_ITEM_ALL_WRONG)
         n_constant += n;
       if (status == TAILOR_ITEM_ALL_WRONG && n_constant > 0)
-        tailor_result_add_note (result, "%s",
-                                no_prior ? _ ("An item that everyone answered alike has no "
-                                              "maximum-likelihood estimate, and was left out.")
-                                         : _ ("For an item that everyone answered alike, the "
-                                              "parameters rest mostly on the priors."));
+        tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
+                          no_prior ? _ ("An item that everyone answered alike has no "
+                                        "maximum-likelihood estimate, and was left out.")
+                                   : _ ("For an item that everyone answered alike, the "
+                                        "parameters rest mostly on the priors."));
     }
 }
 
@@ -147,19 +147,19 @@ note_model (TailorResult *result, const TailorCalibration *calibration)
   const gboolean rasch = calibration->model == TAILOR_FIT_RASCH;
 
   if (tailor_settings_get_choice (result->settings, "model") == TAILOR_FIT_AUTO)
-    tailor_result_add_note (
-        result, "%s",
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO, "%s",
         calibration->model == TAILOR_FIT_3PL
             ? _ ("The answers show guessing, so the 3PL was fitted.")
             : _ ("The answers show too little guessing to estimate, so the 2PL was fitted."));
   if (calibration->form == TAILOR_POPULATION_SMOOTH)
-    tailor_result_add_note (result, "%s",
-                            _ ("The population’s shape was estimated, not taken to be normal."));
-  tailor_result_add_note (result, "%s",
-                          rasch ? _ ("Parameters are in the logistic metric (D = 1). Every slope "
-                                     "is 1, and the mean ability is 0.")
-                                : _ ("Parameters are in the logistic metric (D = 1). Abilities "
-                                     "have a mean of 0 and a standard deviation of 1."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("The population’s shape was estimated, not taken to be normal."));
+  tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
+                    rasch ? _ ("Parameters are in the logistic metric (D = 1). Every slope "
+                               "is 1, and the mean ability is 0.")
+                          : _ ("Parameters are in the logistic metric (D = 1). Abilities "
+                               "have a mean of 0 and a standard deviation of 1."));
 }
 
 static void
@@ -168,24 +168,24 @@ note_sample (TailorResult *result, const TailorCalibration *calibration, gsize n
   const gsize n_empty = n_persons - calibration->n_persons;
 
   if (n_empty > 0)
-    tailor_result_add_note (result,
-                            ngettext ("%zu person gave no answers, and has no score.",
-                                      "%zu persons gave no answers, and have no scores.", n_empty),
-                            n_empty);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      ngettext ("%zu person gave no answers, and has no score.",
+                                "%zu persons gave no answers, and have no scores.", n_empty),
+                      n_empty);
   if (calibration->n_persons < FEW_PERSONS)
-    tailor_result_add_note (result,
-                            ngettext ("With only %zu person, the item parameters are rough.",
-                                      "With only %zu persons, the item parameters are rough.",
-                                      calibration->n_persons),
-                            calibration->n_persons);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      ngettext ("With only %zu person, the item parameters are rough.",
+                                "With only %zu persons, the item parameters are rough.",
+                                calibration->n_persons),
+                      calibration->n_persons);
   if (calibration->n_parameters > exp2 (calibration->bank->n_items) - 1)
-    tailor_result_add_note (
-        result, "%s",
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("The model has more parameters than so few items can determine. Choose a simpler one."));
   if (!calibration->converged)
-    tailor_result_add_note (result, "%s",
-                            _ ("The estimates were still moving when the iterations ran out. A "
-                               "simpler model may settle."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("The estimates were still moving when the iterations ran out. A "
+                         "simpler model may settle."));
 }
 
 static void
@@ -222,10 +222,10 @@ add_values (TailorResult *result, const TailorCalibration *calibration, double r
                                                                     values[k].value);
   tailor_result_add_text (
       result, &(TailorColumn){ "model", N_ ("Model"), .wording = tailor_fit_model_choices },
-      tailor_fit_model_choices[calibration->model].name);
+      tailor_choices_find (tailor_fit_model_choices, calibration->model)->name);
   tailor_result_add_text (
       result, &(TailorColumn){ "population", N_ ("Population"), .wording = populations },
-      populations[calibration->form].name);
+      tailor_choices_find (populations, calibration->form)->name);
 }
 
 void

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "jobs/tailor-job.h"
 #include "irt/calibration/tailor-calibration.h"
+#include "jobs/tailor-job.h"
 
 /* Adds the sentence, the single values and the notes. @calibration has its details. */
 void tailor_calibrate_summarise (TailorResult *result,

@@ -141,16 +141,16 @@ build_result (const Job *job)
   const gboolean real = job->n_held_out > 0;
 
   if (real)
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         _ ("Each replication holds out %zu random items of %zu. They judge the scores and are "
            "never asked, so their own error lowers every validity alike."),
         job->n_held_out, job->examinees.cohort->answers->n_items);
   if (job->stand_in != NULL)
-    tailor_result_add_note (result, "%s",
-                            _ ("Efficiency and error need true abilities, so they come from "
-                               "examinees simulated on a calibration of these items. There the "
-                               "calibrated adaptive test knows the true parameters."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("Efficiency and error need true abilities, so they come from "
+                         "examinees simulated on a calibration of these items. There the "
+                         "calibrated adaptive test knows the true parameters."));
   tailor_compare_summarise (result, job->contest, real,
                             tailor_settings_get_real (job->request->settings, "target-validity"));
   tailor_compare_add_figures (result, job->contest, real, job->lacking);

@@ -260,17 +260,21 @@ add_notes (TailorResult *result, const TailorContest *contest)
 
       if (entrant->failure != NULL)
         {
-          tailor_result_add_note (result, _ ("%s could not be run. %s"), label, entrant->failure);
+          tailor_notes_add (result->notes, TAILOR_NOTE_INFO, _ ("%s could not be run. %s"), label,
+                            entrant->failure);
           continue;
         }
       if (entrant->knowledge != NULL)
-        g_ptr_array_add (result->notes,
-                         tailor_knowledge_describe (entrant->knowledge, entrant->name));
+        {
+          g_autofree char *cost = tailor_knowledge_describe (entrant->knowledge, entrant->name);
+
+          tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", cost);
+        }
       if (tailor_entrant_is_tailored (entrant) && mean (&entrant->validity) <= by_short_form)
-        tailor_result_add_note (result,
-                                _ ("%s: its validity of %.3f does not beat the %.3f of the best "
-                                   "short form of the same length."),
-                                label, mean (&entrant->validity), by_short_form);
+        tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                          _ ("%s: its validity of %.3f does not beat the %.3f of the best "
+                             "short form of the same length."),
+                          label, mean (&entrant->validity), by_short_form);
     }
 }
 

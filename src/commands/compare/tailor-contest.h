@@ -3,8 +3,8 @@
 #pragma once
 
 #include "commands/compare/tailor-heat.h"
-#include "stats/tailor-regression.h"
 #include "commands/compare/tailor-validity-curve.h"
+#include "stats/tailor-regression.h"
 #include "tailoring/tailor-method.h"
 
 /* One method. All but the curve describes its own test: the one that the settings ask for. */

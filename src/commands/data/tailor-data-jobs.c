@@ -103,8 +103,7 @@ run_inspect (const TailorRequest *request, TailorContext *context, GError **erro
   g_autoptr (TailorResult) result = run_convert (request, context, error);
   const TailorDataset *dataset = result->detail;
 
-  for (guint i = 0; i < dataset->notes->len; i++)
-    tailor_result_add_note (result, "%s", (const char *) dataset->notes->pdata[i]);
+  tailor_notes_extend (result->notes, dataset->notes);
   if (dataset->kind == TAILOR_DATASET_RESPONSES)
     return tailor_inspect_responses (result, dataset->answers, context, error)
                ? g_steal_pointer (&result)

@@ -93,8 +93,8 @@ add_notes (TailorResult *result,
         if (verdicts[j] == verdict)
           g_ptr_array_add (names, (char *) tailor_labels_get (answers->item_labels, j));
       if (names->len > 0)
-        tailor_result_add_note (result, verdict_note (verdict, names->len),
-                                tailor_reading_quote_all (quoter, names));
+        tailor_notes_add (result->notes, TAILOR_NOTE_INFO, verdict_note (verdict, names->len),
+                          tailor_reading_quote_all (quoter, names));
       g_ptr_array_set_size (names, 0);
     }
 
@@ -102,14 +102,14 @@ add_notes (TailorResult *result,
     if (analysis->person_answered[i] == 0)
       g_ptr_array_add (names, (char *) tailor_labels_get (answers->person_labels, i));
   if (names->len > 0)
-    tailor_result_add_note (result,
-                            ngettext ("%u person answered nothing: %s.",
-                                      "%u persons answered nothing: %s.", names->len),
-                            names->len, tailor_reading_quote_all (quoter, names));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      ngettext ("%u person answered nothing: %s.",
+                                "%u persons answered nothing: %s.", names->len),
+                      names->len, tailor_reading_quote_all (quoter, names));
   if (tailor_result_get_value (result, "share_missing") > 0)
-    tailor_result_add_note (
-        result, _ ("The scores and KR-20 count a missing answer as not right. The items’ "
-                   "statistics, H and the Guttman errors use only the answers given."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("The scores and KR-20 count a missing answer as not right. The items’ "
+                         "statistics, H and the Guttman errors use only the answers given."));
 }
 
 /* The bounds are Mokken's (1971). */

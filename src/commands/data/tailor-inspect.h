@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "stats/tailor-item-analysis.h"
 #include "jobs/tailor-job.h"
+#include "stats/tailor-item-analysis.h"
 
 typedef enum
 {

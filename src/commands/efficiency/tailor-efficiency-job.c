@@ -73,10 +73,10 @@ check_method (const TailorFormPair *comparison, TailorEstimator estimator, GErro
 static TailorEstimator
 choose_method (const TailorFindings *self)
 {
-  const int given = tailor_settings_get_choice (self->request->settings, "method") - 1;
+  const int given = tailor_settings_get_choice (self->request->settings, "method");
   const TailorForm *forms = self->comparison->forms;
 
-  if (given >= 0)
+  if (given != TAILOR_CHOICE_UNSET)
     return given;
   if (find_objection (self->comparison, TAILOR_ESTIMATOR_ITEMS) != NULL)
     return TAILOR_ESTIMATOR_SCORES;
@@ -153,7 +153,8 @@ elaborate (TailorFindings *self, TailorContext *context)
   const gboolean by_items = self->main->estimator == TAILOR_ESTIMATOR_ITEMS;
   const TailorEstimator other = by_items ? TAILOR_ESTIMATOR_SCORES : TAILOR_ESTIMATOR_ITEMS;
 
-  if ((by_items || tailor_settings_get_choice (self->request->settings, "method") == 0)
+  if ((by_items
+       || tailor_settings_get_choice (self->request->settings, "method") == TAILOR_CHOICE_UNSET)
       && find_objection (comparison, other) == NULL)
     self->other = estimate (self, other, context, NULL);
 
@@ -188,7 +189,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
 {
   g_auto (TailorFindings) self = { .request = request,
                                    .comparison = tailor_form_pair_new (),
-                                   .notes = g_ptr_array_new_with_free_func (g_free) };
+                                   .notes = tailor_notes_new () };
   const gsize n_replicates = tailor_settings_get_integer (request->settings, "bootstrap");
   TailorResult *result;
   gboolean stopped = FALSE;

@@ -2,19 +2,22 @@
 
 #include <glib/gi18n.h>
 
+#include "forms/tailor-estimate.h"
+#include "irt/tailor-simulation.h"
+
 #include "irt/calibration/tailor-calibration.h"
 
 static const TailorChoice kinds[] = {
-  { "all", N_ ("All items") },
-  { "odd", N_ ("Odd items") },
-  { "even", N_ ("Even items") },
-  { "random", N_ ("Random half") },
-  { "other", N_ ("The other half") },
-  { "peaked", N_ ("Peaked") },
-  { "discriminating", N_ ("Most discriminating") },
-  { "list", N_ ("Ticked items") },
-  { "standard-equivalent", N_ ("Standard, equivalent") },
-  { "standard-uniform", N_ ("Standard, uniform") },
+  { "all", N_ ("All items"), TAILOR_SUBSET_ALL },
+  { "odd", N_ ("Odd items"), TAILOR_SUBSET_ODD },
+  { "even", N_ ("Even items"), TAILOR_SUBSET_EVEN },
+  { "random", N_ ("Random half"), TAILOR_SUBSET_RANDOM },
+  { "other", N_ ("The other half"), TAILOR_SUBSET_OTHER },
+  { "peaked", N_ ("Peaked"), TAILOR_SUBSET_NEAREST },
+  { "discriminating", N_ ("Most discriminating"), TAILOR_SUBSET_DISCRIMINATING },
+  { "list", N_ ("Ticked items"), TAILOR_SUBSET_LIST },
+  { "standard-equivalent", N_ ("Standard, equivalent"), TAILOR_SUBSET_EQUIVALENT },
+  { "standard-uniform", N_ ("Standard, uniform"), TAILOR_SUBSET_UNIFORM },
   { NULL },
 };
 
@@ -67,9 +70,9 @@ const TailorSettingGroup tailor_efficiency_standard_settings = { N_ ("Standard T
 
 /* In the order of TailorGroups. */
 static const TailorChoice groups[] = {
-  { "same", N_ ("The same persons") },
-  { "equivalent", N_ ("Equivalent groups") },
-  { "different", N_ ("Different groups") },
+  { "same", N_ ("The same persons"), TAILOR_GROUPS_SAME },
+  { "equivalent", N_ ("Equivalent groups"), TAILOR_GROUPS_EQUIVALENT },
+  { "different", N_ ("Different groups"), TAILOR_GROUPS_DIFFERENT },
   { NULL },
 };
 
@@ -89,17 +92,17 @@ const TailorSettingGroup tailor_efficiency_identity_settings = { N_ ("Persons an
 
 /* After the first, in the order of TailorEstimator. */
 static const TailorChoice methods[] = {
-  { "auto", N_ ("Automatic") },
-  { "scores", N_ ("Scores (formula 16)") },
-  { "quick", N_ ("Quick estimate") },
-  { "items", N_ ("Items (formula 7)") },
+  { "auto", N_ ("Automatic"), TAILOR_CHOICE_UNSET },
+  { "scores", N_ ("Scores (formula 16)"), TAILOR_ESTIMATOR_SCORES },
+  { "quick", N_ ("Quick estimate"), TAILOR_ESTIMATOR_QUICK },
+  { "items", N_ ("Items (formula 7)"), TAILOR_ESTIMATOR_ITEMS },
   { NULL },
 };
 
 static const TailorChoice axes[] = {
-  { "percentile", N_ ("Percentile") },
-  { "true-score", N_ ("True score") },
-  { "ability", N_ ("Ability") },
+  { "percentile", N_ ("Percentile"), TAILOR_EFFICIENCY_AXIS_PERCENTILE },
+  { "true-score", N_ ("True score"), TAILOR_EFFICIENCY_AXIS_TRUE_SCORE },
+  { "ability", N_ ("Ability"), TAILOR_EFFICIENCY_AXIS_ABILITY },
   { NULL },
 };
 
@@ -128,15 +131,15 @@ static const TailorSettingGroup method_settings = { N_ ("Efficiency"), method_sp
 static const TailorChoice presets[] = { { "lord-1973", N_ ("Lord’s 1973 comparison") }, { NULL } };
 
 static const TailorChoice populations[] = {
-  { "normal", N_ ("Normal") },
-  { "skewed", N_ ("Skewed right") },
-  { "skewed-left", N_ ("Skewed left") },
-  { "two-humped", N_ ("Two-humped") },
+  { "normal", N_ ("Normal"), TAILOR_SHAPE_NORMAL },
+  { "skewed", N_ ("Skewed right"), TAILOR_SHAPE_SKEWED },
+  { "skewed-left", N_ ("Skewed left"), TAILOR_SHAPE_SKEWED_LEFT },
+  { "two-humped", N_ ("Two-humped"), TAILOR_SHAPE_TWO_HUMPED },
   { NULL },
 };
 
-static const TailorChoice spreads[] = { { "normal", N_ ("Normal") },
-                                        { "uniform", N_ ("Uniform") },
+static const TailorChoice spreads[] = { { "normal", N_ ("Normal"), TAILOR_SHAPE_NORMAL },
+                                        { "uniform", N_ ("Uniform"), TAILOR_SHAPE_UNIFORM },
                                         { NULL } };
 
 /* Named as in tailor_simulation_settings; the defaults are Lord's design. */

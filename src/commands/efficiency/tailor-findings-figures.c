@@ -75,7 +75,7 @@ style_method (const TailorFindings *self, const TailorEstimate *estimate)
 {
   return (TailorLayer){
     TAILOR_LAYER_LINE,
-    tailor_findings_get_label (self, "method", estimate->estimator + 1),
+    tailor_findings_get_label (self, "method", estimate->estimator),
     estimate == self->main ? TAILOR_COLOUR_BLUE : TAILOR_COLOUR_VERMILION,
     estimate->estimator == TAILOR_ESTIMATOR_ITEMS && self->other != NULL ? TAILOR_DASH_DASHED
                                                                          : TAILOR_DASH_SOLID,

@@ -55,12 +55,13 @@ write_subject (const TailorFindings *self, TailorResult *result)
         lords ? _ ("Lord’s 1973 comparison, simulated") : self->sources[TAILOR_Y]->name, y, x);
 
   if (lords)
-    tailor_result_add_note (
-        result, _ ("These answers are simulated. The design is Lord’s: of 90 items taken by 1,805 "
-                   "persons, the even-numbered half (Y) against the half nearest the middle "
-                   "difficulty (X). His own data are not available."));
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("These answers are simulated. The design is Lord’s: of 90 items taken by 1,805 "
+           "persons, the even-numbered half (Y) against the half nearest the middle "
+           "difficulty (X). His own data are not available."));
   else if (self->cohort != NULL)
-    tailor_result_add_note (result, _ ("These answers are simulated."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, _ ("These answers are simulated."));
 }
 
 static void
@@ -73,30 +74,30 @@ note_form (const TailorFindings *self, TailorTestSide side, TailorResult *result
   const double missing = tailor_form_get_missing_share (form);
 
   if (tailor_subset_is_standard (&form->subset))
-    tailor_result_add_note (result,
-                            _ ("The standard test %s has items with a = %.2f and c = %.2f. Their "
-                               "difficulties are centred on %.2f and span %.2f."),
-                            name, standard->slope, standard->guessing, standard->difficulty,
-                            standard->kind == TAILOR_SUBSET_UNIFORM ? standard->range : 0);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("The standard test %s has items with a = %.2f and c = %.2f. Their "
+                         "difficulties are centred on %.2f and span %.2f."),
+                      name, standard->slope, standard->guessing, standard->difficulty,
+                      standard->kind == TAILOR_SUBSET_UNIFORM ? standard->range : 0);
 
   if (form->table != NULL && isnan (form->table->item_variance))
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         _ ("Test %s has no KR-20, so its k is guessed from the two score distributions, as %.1f. "
            "The figure shows the range that other plausible values give; --%s settles it."),
         name, by_scores->scores[side]->k, tailor_form_setting (side, TAILOR_FORM_KR20));
   else if (form->table != NULL)
-    tailor_result_add_note (result,
-                            _ ("The k of test %s, %.1f, follows from the KR-20 that was given."),
-                            name, by_scores->scores[side]->k);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("The k of test %s, %.1f, follows from the KR-20 that was given."), name,
+                      by_scores->scores[side]->k);
 
   if (missing > 0 && by_scores != NULL
       && (side == TAILOR_Y || form->answers != self->comparison->forms[TAILOR_Y].answers))
-    tailor_result_add_note (result,
-                            _ ("%.1f%% of the answers in “%s” are missing. None counts as wrong: "
-                               "to form number-right scores, each was drawn at random with the "
-                               "chance that the person’s other answers give it."),
-                            100 * missing, self->sources[side]->name);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("%.1f%% of the answers in “%s” are missing. None counts as wrong: "
+                         "to form number-right scores, each was drawn at random with the "
+                         "chance that the person’s other answers give it."),
+                      100 * missing, self->sources[side]->name);
 }
 
 static void
@@ -108,37 +109,37 @@ note_scale (const TailorFindings *self, const TailorEstimate *by_items, TailorRe
   const gsize n_common = comparison->common->len;
 
   if (by_items->calibration != NULL)
-    tailor_result_add_note (
-        result,
-        ngettext ("Formula 7 rests on a calibration of %zu item (%s).",
-                  "Formula 7 rests on one calibration of %zu items (%s).",
-                  comparison->pool->n_items),
-        comparison->pool->n_items,
-        tailor_findings_get_label (self, "model", by_items->calibration->model));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      ngettext ("Formula 7 rests on a calibration of %zu item (%s).",
+                                "Formula 7 rests on one calibration of %zu items (%s).",
+                                comparison->pool->n_items),
+                      comparison->pool->n_items,
+                      tailor_findings_get_label (self, "model", by_items->calibration->model));
   else
-    tailor_result_add_note (result, _ ("Percentiles are those of a standard normal population."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("Percentiles are those of a standard normal population."));
 
   if (comparison->groups == TAILOR_GROUPS_DIFFERENT)
-    tailor_result_add_note (result,
-                            ngettext ("%zu common item puts the two groups on one scale.",
-                                      "%zu common items put the two groups on one scale.",
-                                      n_common),
-                            n_common);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      ngettext ("%zu common item puts the two groups on one scale.",
+                                "%zu common items put the two groups on one scale.", n_common),
+                      n_common);
   else if (n_banks > 0 && self->request->inputs->len == TAILOR_SIDES)
-    tailor_result_add_note (result,
-                            _ ("Both tests’ parameters are taken to be on one scale. If they are "
-                               "not, say that the groups are different (--groups different) and "
-                               "name the common items."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("Both tests’ parameters are taken to be on one scale. If they are "
+                         "not, say that the groups are different (--groups different) and "
+                         "name the common items."));
 
   if (comparison->memberships != NULL)
-    tailor_result_add_note (result,
-                            _ ("Percentiles are those of X’s group. On its scale, Y’s group has a "
-                               "mean of %.2f and a standard deviation of %.2f."),
-                            by_items->calibration->populations[1].mean,
-                            by_items->calibration->populations[1].sd);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("Percentiles are those of X’s group. On its scale, Y’s group has a "
+                         "mean of %.2f and a standard deviation of %.2f."),
+                      by_items->calibration->populations[1].mean,
+                      by_items->calibration->populations[1].sd);
   if (n_banks > 0)
-    tailor_result_add_note (
-        result, _ ("A bank’s parameters are taken as exact, so no band allows for their errors."));
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("A bank’s parameters are taken as exact, so no band allows for their errors."));
 }
 
 static void
@@ -154,10 +155,11 @@ note_drift (const TailorFindings *self, TailorResult *result)
                               tailor_labels_get (y->item_labels, j));
 
   if (n == 0)
-    tailor_result_add_note (result, _ ("No common item drifts between the groups."));
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("No common item drifts between the groups."));
   else
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         ngettext ("%u common item drifts between the groups: %s. To link "
                   "without it, give a list of the other common items (--common-list).",
                   "%u common items drift between the groups: %s. To link "
@@ -178,27 +180,29 @@ note_curve (const TailorFindings *self, TailorResult *result)
     n_missing += isnan (log_re[i]) != 0;
 
   if (distance > MAX_DISAGREEMENT)
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         _ ("The two methods disagree, typically by %.0f%%. The sample may be small, the tests may "
            "measure different things, or the item model may not fit."),
         100 * expm1 (distance));
   if (n_missing > 0)
-    tailor_result_add_note (result,
-                            ngettext ("There is no curve at %u percentile, where there are too few "
-                                      "persons or a test has stopped telling them apart.",
-                                      "There is no curve at %u percentiles, where there are too "
-                                      "few persons or a test has stopped telling them apart.",
-                                      n_missing),
-                            n_missing);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      ngettext ("There is no curve at %u percentile, where there are too few "
+                                "persons or a test has stopped telling them apart.",
+                                "There is no curve at %u percentiles, where there are too "
+                                "few persons or a test has stopped telling them apart.",
+                                n_missing),
+                      n_missing);
   if (self->main->estimator == TAILOR_ESTIMATOR_QUICK)
-    tailor_result_add_note (
-        result, _ ("The quick estimate treats observed scores as true ones, which understates "
-                   "differences between the tests. Its band does not allow for that."));
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("The quick estimate treats observed scores as true ones, which understates "
+           "differences between the tests. Its band does not allow for that."));
   if (tailor_form_pair_is_data_chosen (self->comparison))
-    tailor_result_add_note (
-        result, _ ("Items that the data choose are cross-validated: each person rates the items "
-                   "that other persons chose, and every resample chooses afresh."));
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("Items that the data choose are cross-validated: each person rates the items "
+           "that other persons chose, and every resample chooses afresh."));
 }
 
 void
@@ -208,8 +212,7 @@ tailor_findings_write_notes (const TailorFindings *self, TailorResult *result)
 
   write_subject (self, result);
   note_curve (self, result);
-  for (guint i = 0; i < self->notes->len; i++)
-    g_ptr_array_add (result->notes, g_strdup (self->notes->pdata[i]));
+  tailor_notes_extend (result->notes, self->notes);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     note_form (self, side, result);
   if (by_items != NULL)

@@ -143,7 +143,7 @@ add_values (const TailorFindings *self, TailorResult *result, gboolean differs)
 
   tailor_result_add_text (result,
                           &(TailorColumn){ "method", N_ ("Method"), .wording = method->choices },
-                          method->choices[self->main->estimator + 1].name);
+                          tailor_choices_find (method->choices, self->main->estimator)->name);
   tailor_result_add_value (
       result,
       &(TailorColumn){ "differs", N_ ("The tests differ"), TAILOR_COLUMN_FLAG, 0,

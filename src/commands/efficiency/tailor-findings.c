@@ -8,7 +8,7 @@ tailor_findings_add_note (TailorFindings *self, const char *format, ...)
   va_list arguments;
 
   va_start (arguments, format);
-  g_ptr_array_add (self->notes, g_strdup_vprintf (format, arguments));
+  tailor_notes_add_valist (self->notes, TAILOR_NOTE_INFO, format, arguments);
   va_end (arguments);
 }
 
@@ -25,9 +25,11 @@ tailor_findings_get_scores (const TailorFindings *self)
 }
 
 const char *
-tailor_findings_get_label (const TailorFindings *self, const char *setting, int index)
+tailor_findings_get_label (const TailorFindings *self, const char *setting, int value)
 {
-  return _ (tailor_settings_find (self->request->settings, setting)->choices[index].label);
+  return _ (
+      tailor_choices_find (tailor_settings_find (self->request->settings, setting)->choices, value)
+          ->label);
 }
 
 void

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "commands/efficiency/tailor-efficiency-settings.h"
-#include "jobs/tailor-job.h"
 #include "forms/tailor-band.h"
 #include "irt/tailor-simulation.h"
+#include "jobs/tailor-job.h"
 
 /* It owns every member but the first. */
 typedef struct
@@ -33,7 +33,7 @@ void tailor_findings_add_note (TailorFindings *self, const char *format, ...) G_
 const TailorEstimate *tailor_findings_get_items (const TailorFindings *self);
 const TailorEstimate *tailor_findings_get_scores (const TailorFindings *self);
 /* Returns: (transfer none): the translated label of the choice that @setting has at @index. */
-const char *tailor_findings_get_label (const TailorFindings *self, const char *setting, int index);
+const char *tailor_findings_get_label (const TailorFindings *self, const char *setting, int value);
 /* Fills @ratios with exp (@log_re + @sign × @width). @width is (nullable). */
 void tailor_fill_ratios (double *ratios, const double *log_re, int sign, const double *width);
 

@@ -144,7 +144,9 @@ init_simulated (TailorExaminees *self,
       _ ("Simulated: %s"),
       request->bank != NULL
           ? request->bank->name
-          : _ (tailor_settings_find (request->settings, "model")->choices[simulation.model].label));
+          : _ (tailor_choices_find (tailor_settings_find (request->settings, "model")->choices,
+                                    simulation.model)
+                   ->label));
   self->subject = describe (self->cohort->answers, origin);
 
   return tailor_context_check (context, error);
@@ -181,7 +183,7 @@ tailor_examinees_new_result (const TailorExaminees *self, const TailorRequest *r
   g_free (result->subject);
   result->subject = g_strdup (self->subject);
   if (self->note != NULL)
-    tailor_result_add_note (result, "%s", self->note);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", self->note);
 
   return result;
 }

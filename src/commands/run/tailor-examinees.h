@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "jobs/tailor-job.h"
 #include "irt/tailor-simulation.h"
+#include "jobs/tailor-job.h"
 
 typedef struct
 {

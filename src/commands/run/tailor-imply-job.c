@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "supermatrix/tailor-matrix-figure.h"
+#include "io/tailor-writers.h"
 #include "jobs/tailor-job.h"
 #include "jobs/tailor-json.h"
 #include "jobs/tailor-print.h"
-#include "io/tailor-writers.h"
+#include "supermatrix/tailor-matrix-figure.h"
 #include "tailoring/tailor/tailor-pass.h"
 
 /* From this many persons on, X is billions of numbers. */
@@ -72,10 +72,10 @@ note_long_json (TailorResult *result, guint64 n_persons)
   g_autofree char *size = g_format_size (COUNT_BYTES * n_persons * n_persons);
 
   if (n_persons >= MANY_PERSONS)
-    tailor_result_add_note (result,
-                            _ ("With --json, the counts for all pairs of persons come to about %s, "
-                               "and may take minutes to print."),
-                            size);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("With --json, the counts for all pairs of persons come to about %s, "
+                         "and may take minutes to print."),
+                      size);
 }
 
 static TailorResult *

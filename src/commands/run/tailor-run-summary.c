@@ -126,36 +126,36 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
 {
   const gsize n_persons = count_nan (outcome->estimates.person_scores, outcome->seen->n_persons);
   const gsize n_items = count_nan (outcome->estimates.item_scores, outcome->seen->n_items);
-  char *cost = tailor_knowledge_describe (outcome->knowledge,
-                                          tailor_settings_get_text (result->settings, "method"));
+  g_autofree char *cost = tailor_knowledge_describe (
+      outcome->knowledge, tailor_settings_get_text (result->settings, "method"));
   gsize n_extreme = 0;
 
   for (gsize i = 0; i < outcome->seen->n_persons; i++)
     n_extreme += outcome->estimates.extreme[i];
 
   if (cost != NULL)
-    g_ptr_array_add (result->notes, cost);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", cost);
   if (n_persons > 0)
-    tailor_result_add_note (result,
-                            ngettext ("%zu person gave no answer and is not ranked.",
-                                      "%zu persons gave no answer and are not ranked.", n_persons),
-                            n_persons);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      ngettext ("%zu person gave no answer and is not ranked.",
+                                "%zu persons gave no answer and are not ranked.", n_persons),
+                      n_persons);
   if (n_items > 0)
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         ngettext ("%zu item has neither answers nor parameters to give it a score.",
                   "%zu items have neither answers nor parameters to give them a score.", n_items),
         n_items);
   if (n_extreme > 0)
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         ngettext ("%zu person answered all right or all wrong, and is flagged as extreme.",
                   "%zu persons answered all right or all wrong, and are flagged as extreme.",
                   n_extreme),
         n_extreme);
   if (run->cohort->abilities == NULL)
-    tailor_result_add_note (
-        result, "%s",
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("Agreement with the full score flatters every method, since the items asked are part of "
            "it. A comparison of methods judges by held-out items."));
 }

@@ -58,18 +58,18 @@ new_ranking (const char *name,
 static void
 add_stops (TailorTable *table, const TailorOutcome *outcome)
 {
-  /* By TailorStop. */
   static const TailorChoice reasons[] = {
-    { "settled", N_ ("All settled") },
-    { "length", N_ ("Length") },
-    { "precision", N_ ("Precision") },
-    { "no-items", N_ ("No items left") },
+    { "settled", N_ ("All settled"), TAILOR_STOP_SETTLED },
+    { "length", N_ ("Length"), TAILOR_STOP_LENGTH },
+    { "precision", N_ ("Precision"), TAILOR_STOP_PRECISION },
+    { "no-items", N_ ("No items left"), TAILOR_STOP_NO_ITEMS },
     { NULL },
   };
   g_autoptr (TailorLabels) stops = tailor_labels_new ();
 
   for (gsize i = 0; i < outcome->seen->n_persons; i++)
-    tailor_labels_append (stops, reasons[outcome->estimates.stops[i]].name, -1);
+    tailor_labels_append (stops, tailor_choices_find (reasons, outcome->estimates.stops[i])->name,
+                          -1);
   tailor_table_set_labels (
       table,
       tailor_table_add_column (table,

@@ -455,8 +455,7 @@ tailor_design_describe (const TailorDesign *self, gsize cell, guint64 factors)
                                 tailor_settings_get_flag (settings, spec->name) ? _ ("on")
                                                                                 : _ ("off"));
       else
-        g_string_append (
-            text, _ (spec->choices[tailor_settings_get_choice (settings, spec->name)].label));
+        g_string_append (text, _ (tailor_settings_get_chosen (settings, spec->name)->label));
     }
 
   return g_string_free (text, FALSE);

@@ -161,8 +161,8 @@ note_differences (TailorResult *result,
 
       if (distance > 2)
         {
-          tailor_result_add_note (result, format, sizes[cell / N_SIZES], sizes[cell % N_SIZES],
-                                  published[cell], ours->mean, distance);
+          tailor_notes_add (result->notes, TAILOR_NOTE_INFO, format, sizes[cell / N_SIZES],
+                            sizes[cell % N_SIZES], published[cell], ours->mean, distance);
           n++;
         }
     }

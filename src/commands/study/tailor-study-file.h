@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "project/tailor-project.h"
 #include "commands/study/tailor-study.h"
+#include "project/tailor-project.h"
 
 /* Owns its project. */
 typedef struct

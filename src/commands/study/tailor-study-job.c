@@ -126,7 +126,7 @@ report (const Job *self, const TailorStudy *study, const TailorTally *tally)
   TailorResult *result = tailor_study_report (study, tally, self->origin);
 
   if (self->examinees.note != NULL)
-    tailor_result_add_note (result, "%s", self->examinees.note);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", self->examinees.note);
 
   return result;
 }
@@ -230,8 +230,8 @@ study_run (const TailorRequest *request, TailorContext *context, GError **error)
       context);
   result = report (&job, job.study, job.tally);
   if (result->partial)
-    tailor_result_add_note (
-        result, "%s",
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("The study was stopped early. These are the replications that were finished."));
 
   return save (&job, result, error) ? g_steal_pointer (&result) : NULL;

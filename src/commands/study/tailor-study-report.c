@@ -199,8 +199,8 @@ add_values (TailorResult *result, const TailorStudy *study, const TailorTally *t
     n_failed += tally->cells[cell].n_failed;
   tailor_result_add_headline (result, &failed, n_failed);
   if (n_failed > 0)
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         ngettext ("%zu run failed and is left out of the means; the table of failures says why.",
                   "%zu runs failed and are left out of the means; the table of failures says why.",
                   n_failed),
@@ -216,8 +216,8 @@ note_idle_lists (TailorResult *result, const TailorSettings *settings)
       g_auto (GStrv) values = tailor_settings_get_list (settings, spec->name);
 
       if (g_strv_length (values) > 1 && !tailor_settings_applies (settings, spec->name))
-        tailor_result_add_note (
-            result,
+        tailor_notes_add (
+            result->notes, TAILOR_NOTE_INFO,
             _ ("%s (--%s) applies to no model or method of this study, so it is not crossed."),
             _ (spec->label), spec->name);
     }
@@ -234,8 +234,8 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorTally *ta
     n_unranked += tailor_study_count_runs (study, cell) - tally->cells[cell].n_failed
                   - tally->cells[cell].metrics[validity].n;
   if (n_unranked > 0)
-    tailor_result_add_note (
-        result,
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
         ngettext (
             "%zu run gave no validity, as when all persons tie, and is left out of its mean.",
             "%zu runs gave no validity, as when all persons tie, and are left out of its mean.",
@@ -246,22 +246,23 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorTally *ta
   for (gsize arm = 0; arm < design->n_arms && design->source.digest == 0; arm++)
     if (g_str_equal (tailor_design_get_method (design, arm), "cat"))
       {
-        tailor_result_add_note (result, "%s",
-                                _ ("The calibrated adaptive test is given the true item "
-                                   "parameters: it shows a limit that no calibration reaches."));
+        tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
+                          _ ("The calibrated adaptive test is given the true item "
+                             "parameters: it shows a limit that no calibration reaches."));
         break;
       }
   if (design->n_shards > 1)
-    tailor_result_add_note (result, _ ("This is shard %zu of %zu. Merge them for the whole study."),
-                            design->shard, design->n_shards);
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("This is shard %zu of %zu. Merge them for the whole study."),
+                      design->shard, design->n_shards);
   if (tailor_design_is_real (design))
-    tailor_result_add_note (
-        result, "%s",
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("The samples all come from one file, so the standard errors describe that file and not "
            "a population."));
   if (tailor_design_is_real (design) && validity == TAILOR_METRIC_PERSON_VALIDITY)
-    tailor_result_add_note (
-        result, "%s",
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("Agreement with the full score flatters every method, because the items asked are part "
            "of that score. Sample fewer items than the file has to judge by the rest."));
 }

@@ -33,9 +33,9 @@ static const struct
 };
 
 static const TailorChoice preset_choices[] = {
-  { "none", N_ ("My own design") },
-  { "cudeck-1979", N_ ("The 1979 experiment") },
-  { "birnbaum", N_ ("Birnbaum’s model") },
+  { "none", N_ ("My own design"), TAILOR_PRESET_NONE },
+  { "cudeck-1979", N_ ("The 1979 experiment"), TAILOR_PRESET_CUDECK_1979 },
+  { "birnbaum", N_ ("Birnbaum’s model"), TAILOR_PRESET_BIRNBAUM },
   { NULL },
 };
 

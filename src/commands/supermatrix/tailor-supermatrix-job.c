@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "commands/run/tailor-run.h"
 #include "supermatrix/tailor-explanation.h"
 #include "supermatrix/tailor-lesson.h"
 #include "supermatrix/tailor-matrix-figure.h"

@@ -3,19 +3,8 @@
 #pragma once
 
 #include "io/tailor-grid.h"
+#include "io/tailor-import-settings.h"
 #include "io/tailor-reading.h"
-
-/* Where two separators fit a text equally well, the earlier wins: commas are decimal marks too. */
-typedef enum
-{
-  TAILOR_SEPARATOR_AUTO,
-  TAILOR_SEPARATOR_TAB,
-  TAILOR_SEPARATOR_SEMICOLON,
-  TAILOR_SEPARATOR_BAR,
-  TAILOR_SEPARATOR_COMMA,
-  TAILOR_SEPARATOR_SPACES,
-  TAILOR_SEPARATOR_NONE,
-} TailorSeparator;
 
 /* The separator, other than spaces, that most lines of @head have equally many of. Returns
  * TAILOR_SEPARATOR_AUTO if there is none. */

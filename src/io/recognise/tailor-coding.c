@@ -5,14 +5,6 @@
 
 #include "data/tailor-answers.h"
 
-/* In the order of the setting's choices. */
-typedef enum
-{
-  PARTIAL_ASK,
-  PARTIAL_WRONG,
-  PARTIAL_RIGHT,
-} PartialCredit;
-
 static gboolean
 is_listed (char **list, const char *text)
 {
@@ -222,7 +214,7 @@ apply_remainder (const Decision *self)
 /* An item's full marks: as stated; else its highest value, if the user has ruled on partial credit,
  * or if it is the only one but 0, and too common for a slip or a code for missing; else 1. */
 static double
-find_full_marks (const Decision *item, const Decision *all, PartialCredit partial)
+find_full_marks (const Decision *item, const Decision *all, TailorPartialCredit partial)
 {
   double top = 1;
 
@@ -232,7 +224,7 @@ find_full_marks (const Decision *item, const Decision *all, PartialCredit partia
   for (const Value *value = item->values; value < item->end; value++)
     if (is_open (value))
       top = fmax (top, value->cell.number);
-  if (top == 1 || partial != PARTIAL_ASK)
+  if (top == 1 || partial != TAILOR_PARTIAL_CREDIT_ASK)
     return top;
 
   return count_open (item, G_MINDOUBLE, nextafter (top, 0)) == 0
@@ -245,7 +237,7 @@ find_full_marks (const Decision *item, const Decision *all, PartialCredit partia
 static void
 apply_points (const Decision *self)
 {
-  const PartialCredit partial =
+  const TailorPartialCredit partial =
       tailor_settings_get_choice (self->reading->settings, "partial-credit");
   const gsize n = self->end - self->values;
   g_autofree double *full_marks = g_new (double, n);
@@ -271,13 +263,14 @@ apply_points (const Decision *self)
         continue;
       if (number == 0 || number == full)
         value->meaning = number == 0 ? TAILOR_MEANING_WRONG : TAILOR_MEANING_RIGHT;
-      else if (number > 0 && number < full && partial != PARTIAL_ASK)
-        value->meaning = partial == PARTIAL_WRONG ? TAILOR_MEANING_WRONG : TAILOR_MEANING_RIGHT;
+      else if (number > 0 && number < full && partial != TAILOR_PARTIAL_CREDIT_ASK)
+        value->meaning =
+            partial == TAILOR_PARTIAL_CREDIT_WRONG ? TAILOR_MEANING_WRONG : TAILOR_MEANING_RIGHT;
       has_points |= !is_open (value) && full != 1;
     }
 
   self->reading->preview->doubtful |= has_points && isnan (self->values->item->maximum);
-  if (has_points && partial != PARTIAL_RIGHT)
+  if (has_points && partial != TAILOR_PARTIAL_CREDIT_RIGHT)
     tailor_reading_note (self->reading,
                          _ ("The cells are points. Full marks were read as right: the item’s "
                             "stated maximum, or else its highest value."));

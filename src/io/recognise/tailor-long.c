@@ -11,14 +11,6 @@
 static const char value_names[] = "resp response responses answer correct iscorrect score scored "
                                   "itemscore value result outcome points mark accuracy acc y";
 
-/* In the order of the setting's choices. */
-typedef enum
-{
-  REPEATS_ASK,
-  REPEATS_FIRST,
-  REPEATS_LAST,
-} Repeats;
-
 /* The different texts of a column, in the order in which they first appear. */
 typedef struct
 {
@@ -287,7 +279,7 @@ ask_about_repeat (const Table *self, gsize row, GError **error)
 static gboolean
 fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answers, GError **error)
 {
-  const Repeats repeats = tailor_settings_get_choice (self->reading->settings, "repeats");
+  const TailorRepeats repeats = tailor_settings_get_choice (self->reading->settings, "repeats");
   g_autofree guint32 *places = g_new (guint32, self->items.texts->len);
   g_autofree guint64 *seen = g_new0 (guint64, answers->n_persons * answers->stride);
   gsize n_repeats = 0;
@@ -307,10 +299,10 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
       const gboolean repeated =
           item != EXCLUDED && tailor_bits_get (seen + person * answers->stride, item);
 
-      if (repeated && repeats == REPEATS_ASK)
+      if (repeated && repeats == TAILOR_REPEATS_ASK)
         return ask_about_repeat (self, i, error);
       n_repeats += repeated;
-      if (item == EXCLUDED || (repeated && repeats == REPEATS_FIRST))
+      if (item == EXCLUDED || (repeated && repeats == TAILOR_REPEATS_FIRST))
         continue;
       tailor_bits_set (seen + person * answers->stride, item);
       tailor_answers_set (answers, person, item, items[item].answers[code_at (self, i)]);

@@ -20,10 +20,10 @@
 #define FAR 10.0
 
 const TailorChoice tailor_fit_model_choices[] = {
-  { "auto", N_ ("As the answers support") },
-  { "rasch", N_ ("Rasch") },
-  { "2pl", N_ ("2PL") },
-  { "3pl", N_ ("3PL, with guessing") },
+  { "auto", N_ ("As the answers support"), TAILOR_FIT_AUTO },
+  { "rasch", N_ ("Rasch"), TAILOR_FIT_RASCH },
+  { "2pl", N_ ("2PL"), TAILOR_FIT_2PL },
+  { "3pl", N_ ("3PL, with guessing"), TAILOR_FIT_3PL },
   { NULL },
 };
 
@@ -365,5 +365,6 @@ tailor_calibration_get_density (const TailorCalibration *self, gsize group, doub
   const double step = self->grid[1] - self->grid[0];
   const double *log_density = ((const TailorState *) self->state)->log_densities[group];
 
-  return exp (tailor_population_interpolate (log_density, theta / step * TAILOR_QUADRATURE_STEP)) / step;
+  return exp (tailor_population_interpolate (log_density, theta / step * TAILOR_QUADRATURE_STEP))
+         / step;
 }

@@ -5,11 +5,11 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "core/tailor-settings.h"
-#include "irt/tailor-quadrature.h"
+#include "data/tailor-answers.h"
 #include "irt/tailor-bank.h"
+#include "irt/tailor-quadrature.h"
 
 #define TAILOR_MAX_GROUPS 8
 
@@ -44,7 +44,8 @@ typedef enum
 
 typedef struct
 {
-  double weights[TAILOR_QUADRATURE_POINTS]; /* The share at each point of the grid; they sum to 1. */
+  double
+      weights[TAILOR_QUADRATURE_POINTS]; /* The share at each point of the grid; they sum to 1. */
   double mean;
   double sd;
 } TailorPopulation;

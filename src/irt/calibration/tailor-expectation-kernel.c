@@ -15,7 +15,8 @@
 static inline double
 odds_against (const double *item, int point)
 {
-  const double logit = item[TAILOR_SLOPE] * tailor_quadrature_point (point) + item[TAILOR_INTERCEPT];
+  const double logit =
+      item[TAILOR_SLOPE] * tailor_quadrature_point (point) + item[TAILOR_INTERCEPT];
   const double above = logit > -30 ? logit : -30;
 
   return exp (above < 30 ? -above : -30);
@@ -126,7 +127,8 @@ weigh (Posterior *self)
 {
   TailorFloats *last = self->values + ROW - PART;
   const float low = tailor_floats_peak (self->values, TAILOR_QUADRATURE_ROW / N_PARTS);
-  const float middle = tailor_floats_peak (self->values + PART, 2 * TAILOR_QUADRATURE_ROW / N_PARTS);
+  const float middle =
+      tailor_floats_peak (self->values + PART, 2 * TAILOR_QUADRATURE_ROW / N_PARTS);
   const float high = tailor_floats_peak (last, TAILOR_QUADRATURE_ROW / N_PARTS);
   TailorFloats total;
 

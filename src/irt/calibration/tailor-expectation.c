@@ -121,8 +121,8 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
   for (gsize index = 0; index < self->patterns->chunks->len; index++)
     for (gsize j = first; get_chunk (run, index) != NULL && j < end; j++)
       {
-        const float *rows =
-            self->chunk_counts + index * chunk_size (self->patterns) + 2 * j * TAILOR_QUADRATURE_ROW;
+        const float *rows = self->chunk_counts + index * chunk_size (self->patterns)
+                            + 2 * j * TAILOR_QUADRATURE_ROW;
 
 #pragma omp simd
         for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
@@ -151,7 +151,8 @@ tailor_expectation_run (TailorExpectation *self, const TailorState *state, int g
   for (gsize index = 0; index < patterns->chunks->len; index++)
     {
       const TailorChunk *chunk = get_chunk (&run, index);
-      const float *row = self->chunk_counts + (index + 1) * chunk_size (patterns) - TAILOR_QUADRATURE_ROW;
+      const float *row =
+          self->chunk_counts + (index + 1) * chunk_size (patterns) - TAILOR_QUADRATURE_ROW;
 
       if (chunk == NULL)
         continue;

@@ -110,7 +110,8 @@ tailor_population_smooth (double *log_density, const double *counts)
     penalise (&system, log_density, q, third, 4, 0, ROUGHNESS);
   for (int q = 0; q < N - 2; q++)
     penalise (&system, log_density, q, second, 3, -TAILOR_QUADRATURE_STEP * TAILOR_QUADRATURE_STEP,
-              CURVATURE + pow (8 * fmax (fabs (tailor_quadrature_point (q + 1) - mean) - TAIL, 0), 3));
+              CURVATURE
+                  + pow (8 * fmax (fabs (tailor_quadrature_point (q + 1) - mean) - TAIL, 0), 3));
 
   if (gsl_linalg_cholesky_band_decomp (&bands.matrix) != GSL_SUCCESS
       || gsl_linalg_cholesky_band_svx (&bands.matrix, &step.vector) != GSL_SUCCESS)

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-kernel.h"
+#include "data/tailor-answers.h"
 
 #define TAILOR_BAYES_POINTS 32
 /* Arrays by item that kernels read are padded to a multiple of this. */

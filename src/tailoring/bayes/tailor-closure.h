@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
+#include "data/tailor-answers.h"
 
 typedef struct
 {

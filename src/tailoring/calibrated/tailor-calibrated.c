@@ -16,17 +16,17 @@
 #define LARGEST_SAMPLE 2000
 
 static const TailorChoice selections[] = {
-  { "information", N_ ("Maximum information") },
-  { "difficulty", N_ ("Nearest difficulty") },
-  { "random", N_ ("At random") },
+  { "information", N_ ("Maximum information"), TAILOR_SELECT_INFORMATION },
+  { "difficulty", N_ ("Nearest difficulty"), TAILOR_SELECT_DIFFICULTY },
+  { "random", N_ ("At random"), TAILOR_SELECT_RANDOM },
   { NULL },
 };
 
 static const TailorChoice estimators[] = {
-  { "eap", N_ ("Posterior mean (EAP)") },
-  { "map", N_ ("Posterior mode (MAP)") },
-  { "ml", N_ ("Maximum likelihood (ML)") },
-  { "wle", N_ ("Weighted likelihood (WLE)") },
+  { "eap", N_ ("Posterior mean (EAP)"), TAILOR_ABILITY_EAP },
+  { "map", N_ ("Posterior mode (MAP)"), TAILOR_ABILITY_MAP },
+  { "ml", N_ ("Maximum likelihood (ML)"), TAILOR_ABILITY_ML },
+  { "wle", N_ ("Weighted likelihood (WLE)"), TAILOR_ABILITY_WLE },
   { NULL },
 };
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/tailor-kernel.h"
-#include "irt/tailor-quadrature.h"
 #include "irt/tailor-bank.h"
+#include "irt/tailor-quadrature.h"
 
 /* What choosing needs of 64 items. Aligned to 64 bytes. */
 typedef struct

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
+#include "data/tailor-answers.h"
 #include "irt/tailor-bank.h"
 #include "tailoring/calibrated/tailor-examiner-kernel.h"
 

@@ -12,8 +12,8 @@ struct _TailorPass
 };
 
 static const TailorChoice routes[] = {
-  { "items", N_ ("Items (S·N)") },
-  { "supermatrix", N_ ("Supermatrix (A²A)") },
+  { "items", N_ ("Items (S·N)"), TAILOR_ROUTE_ITEMS },
+  { "supermatrix", N_ ("Supermatrix (A²A)"), TAILOR_ROUTE_SUPERMATRIX },
   { NULL },
 };
 

@@ -4,9 +4,9 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
 #include "core/tailor-settings.h"
+#include "data/tailor-answers.h"
 
 typedef enum
 {

@@ -9,8 +9,8 @@
 
 #pragma once
 
-#include "data/tailor-answers.h"
 #include "core/tailor-context.h"
+#include "data/tailor-answers.h"
 #include "tailoring/tailor/tailor-algebra-kernel.h"
 
 typedef struct _TailorPersonNets TailorPersonNets;

@@ -7,13 +7,13 @@
 #include <malloc.h>
 #include <sched.h>
 
-#include "report/tailor-report.h"
-#include "commands/run/tailor-run.h"
 #include "app/data/tailor-import-dialog.h"
 #include "app/tailor-window-private.h"
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-sharing.h"
+#include "commands/run/tailor-run.h"
+#include "report/tailor-report.h"
 #include "tailor-app-testing.h"
 #include "window-meter.h"
 

@@ -27,7 +27,8 @@ tailor_floats_points (int vector)
   for (int lane = 0; lane < TAILOR_LANES; lane++)
     points[lane] = tailor_quadrature_point (lane);
 
-  return points + (float) (tailor_quadrature_point (vector * TAILOR_LANES) + TAILOR_QUADRATURE_LIMIT);
+  return points
+         + (float) (tailor_quadrature_point (vector * TAILOR_LANES) + TAILOR_QUADRATURE_LIMIT);
 }
 
 static inline float

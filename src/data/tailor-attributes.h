@@ -1,0 +1,39 @@
+/* What is known of persons or items beside their answers: named columns of text, with a row for
+ * each. For persons these are variables, such as a school; for items attributes, such as a content
+ * area. Reference counted. Add columns while you hold the only reference. */
+
+#pragma once
+
+#include "core/tailor-labels.h"
+
+typedef struct _TailorAttributes TailorAttributes;
+
+TailorAttributes *tailor_attributes_new (gsize n_rows);
+/* The rows at @rows, which may repeat, or all of them where @rows is NULL. Returns NULL for a NULL
+ * @self. */
+TailorAttributes *
+tailor_attributes_select (const TailorAttributes *self, const guint32 *rows, gsize n_rows);
+TailorAttributes *tailor_attributes_ref (const TailorAttributes *self);
+void tailor_attributes_unref (TailorAttributes *self);
+
+/* Copies @name, and keeps a reference to @values: one for each row, empty where it is unknown. */
+void tailor_attributes_add (TailorAttributes *self, const char *name, TailorLabels *values);
+
+/* A NULL @self has no columns. */
+gsize tailor_attributes_get_n_columns (const TailorAttributes *self);
+/* Both return (transfer none). */
+const char *tailor_attributes_get_name (const TailorAttributes *self, gsize column);
+TailorLabels *tailor_attributes_get_values (const TailorAttributes *self, gsize column);
+/* Returns: (transfer none) (nullable): the values of the first column called @name. */
+TailorLabels *tailor_attributes_find (const TailorAttributes *self, const char *name);
+
+/* Each column's name and values. */
+#define TAILOR_ATTRIBUTES_TYPE "a(say)"
+
+/* Returns a floating variant of TAILOR_ATTRIBUTES_TYPE. */
+GVariant *tailor_attributes_to_variant (const TailorAttributes *self);
+/* Fails unless every column of @variant has @n_rows values. */
+TailorAttributes *
+tailor_attributes_new_from_variant (GVariant *variant, gsize n_rows, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorAttributes, tailor_attributes_unref)

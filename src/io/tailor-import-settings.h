@@ -1,0 +1,34 @@
+/* The choices that a file is read with. */
+
+#pragma once
+
+#include "core/tailor-settings.h"
+
+typedef enum
+{
+  TAILOR_SEPARATOR_AUTO,
+  TAILOR_SEPARATOR_TAB,
+  TAILOR_SEPARATOR_SEMICOLON,
+  TAILOR_SEPARATOR_BAR,
+  TAILOR_SEPARATOR_COMMA,
+  TAILOR_SEPARATOR_SPACES,
+  TAILOR_SEPARATOR_NONE,
+} TailorSeparator;
+
+typedef enum
+{
+  TAILOR_PARTIAL_CREDIT_ASK,
+  TAILOR_PARTIAL_CREDIT_WRONG,
+  TAILOR_PARTIAL_CREDIT_RIGHT,
+} TailorPartialCredit;
+
+/* Which answer counts where a person answers an item twice. */
+typedef enum
+{
+  TAILOR_REPEATS_ASK,
+  TAILOR_REPEATS_FIRST,
+  TAILOR_REPEATS_LAST,
+} TailorRepeats;
+
+/* Every choice of the import dialog. */
+extern const TailorSettingGroup tailor_import_settings;

@@ -1,0 +1,54 @@
+/* Datasets and results, whose notes were bare sentences with options in brackets. */
+
+#include "core/tailor-note.h"
+#include "project/format-1/tailor-format-1.h"
+
+/* Returns a floating variant. “Choose a sheet (--sheet).” becomes “Choose a sheet.”, with an offer
+ * of the setting "sheet". */
+static GVariant *
+convert_notes (GVariant *sentences)
+{
+  g_autoptr (GRegex) brackets = g_regex_new (" \\(--([a-z0-9-]+)[^)]*\\)", 0, 0, NULL);
+  g_autoptr (GPtrArray) notes = tailor_notes_new ();
+  const char *sentence;
+  GVariantIter iter;
+
+  g_variant_iter_init (&iter, sentences);
+  while (g_variant_iter_next (&iter, "&s", &sentence))
+    {
+      g_autofree char *text = g_regex_replace_literal (brackets, sentence, -1, 0, "", 0, NULL);
+      TailorNote *note = tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s", text);
+      g_autoptr (GMatchInfo) match = NULL;
+
+      for (g_regex_match (brackets, sentence, 0, &match); g_match_info_matches (match);
+           g_match_info_next (match, NULL))
+        {
+          g_autofree char *setting = g_match_info_fetch (match, 1);
+
+          tailor_offers_add (note->offers, setting, NULL);
+        }
+    }
+
+  return tailor_notes_to_variant (notes);
+}
+
+/* In a dataset and in a result, the notes are the only list of strings. */
+static GVariant *
+convert_holder (GVariant *tuple)
+{
+  GVariantBuilder builder;
+
+  g_variant_builder_init (&builder, G_VARIANT_TYPE_TUPLE);
+  for (gsize i = 0; i < g_variant_n_children (tuple); i++)
+    {
+      g_autoptr (GVariant) member = g_variant_get_child_value (tuple, i);
+      const gboolean is_notes = g_variant_is_of_type (member, G_VARIANT_TYPE_STRING_ARRAY);
+
+      g_variant_builder_add_value (&builder, is_notes ? convert_notes (member) : member);
+    }
+
+  return g_variant_builder_end (&builder);
+}
+
+const TailorFormat1Part tailor_format_1_dataset = { "(usmaya{ss}asv)", convert_holder };
+const TailorFormat1Part tailor_format_1_result = { "(sa{ss}msmsmsasvuavavmvb)", convert_holder };
