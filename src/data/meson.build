@@ -2,4 +2,6 @@ engine_sources += files(
   'tailor-answers.c',
   'tailor-answers-store.c',
   'tailor-attributes.c',
+  'tailor-booklet-search.c',
+  'tailor-booklets.c',
 )

@@ -1,0 +1,1 @@
+engine_tests += {'booklets': files('test-booklets.c')}
