@@ -1,4 +1,5 @@
 #include "tailor-testing.h"
+#include "io/import/tailor-import.h"
 
 #include <glib/gstdio.h>
 

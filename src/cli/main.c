@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "cli/tailor-outputs.h"
+#include "io/import/tailor-import.h"
 
 enum
 {

@@ -34,14 +34,6 @@ TailorDataset *tailor_dataset_new (TailorDatasetKind kind, const char *name);
 TailorDataset *tailor_dataset_ref (const TailorDataset *self);
 void tailor_dataset_unref (TailorDataset *self);
 
-/* Reads @file as one of @kinds. @settings (nullable) holds at least tailor_import_settings. Where
- * the user must choose, it fails with TAILOR_ERROR_AMBIGUOUS. */
-TailorDataset *tailor_dataset_load (GFile *file,
-                                    TailorDatasetKind kinds,
-                                    const TailorSettings *settings,
-                                    TailorContext *context,
-                                    GError **error);
-
 GVariant *tailor_dataset_to_variant (const TailorDataset *self);
 TailorDataset *tailor_dataset_new_from_variant (GVariant *variant, GError **error);
 

@@ -10,8 +10,14 @@ tailor_reading_new (const TailorSettings *settings, TailorContext *context)
 {
   TailorReading *self = g_new (TailorReading, 1);
 
-  *self = (TailorReading){ settings, context, tailor_notes_new (), tailor_preview_new (),
-                           g_string_chunk_new (256) };
+  *self = (TailorReading){
+    .settings = settings,
+    .context = context,
+    .notes = tailor_notes_new (),
+    .preview = tailor_preview_new (),
+    .scratch = g_string_chunk_new (256),
+    .offer_lists = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_offers_free),
+  };
 
   return self;
 }
@@ -22,6 +28,7 @@ tailor_reading_free (TailorReading *self)
   g_ptr_array_unref (self->notes);
   g_clear_pointer (&self->preview, tailor_preview_free);
   g_string_chunk_free (self->scratch);
+  g_ptr_array_unref (self->offer_lists);
   g_free (self);
 }
 
@@ -80,6 +87,36 @@ tailor_reading_note (TailorReading *self, const char *format, ...)
   return note;
 }
 
+TailorOffers *
+tailor_reading_list_offers (TailorReading *self, ...)
+{
+  TailorOffers *offers = tailor_offers_new ();
+  const char *setting;
+  va_list arguments;
+
+  va_start (arguments, self);
+  while ((setting = va_arg (arguments, const char *)) != NULL)
+    tailor_offers_add (offers, setting, va_arg (arguments, const char *));
+  va_end (arguments);
+  g_ptr_array_add (self->offer_lists, offers);
+
+  return offers;
+}
+
+G_GNUC_PRINTF (4, 0)
+static void
+ask (TailorReading *self,
+     const TailorOffers *offers,
+     GError **error,
+     const char *format,
+     va_list arguments)
+{
+  self->preview->question = g_intern_string (tailor_offers_get (offers, 0)->setting);
+  g_propagate_error (error,
+                     g_error_new_valist (TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS, format, arguments));
+  tailor_error_add_offers (error, offers);
+}
+
 gboolean
 tailor_reading_ask (TailorReading *self,
                     const char *setting,
@@ -89,10 +126,24 @@ tailor_reading_ask (TailorReading *self,
 {
   va_list arguments;
 
-  self->preview->question = setting;
   va_start (arguments, format);
-  g_propagate_error (error,
-                     g_error_new_valist (TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS, format, arguments));
+  ask (self, tailor_reading_list_offers (self, setting, NULL, NULL), error, format, arguments);
+  va_end (arguments);
+
+  return FALSE;
+}
+
+gboolean
+tailor_reading_ask_among (TailorReading *self,
+                          const TailorOffers *offers,
+                          GError **error,
+                          const char *format,
+                          ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  ask (self, offers, error, format, arguments);
   va_end (arguments);
 
   return FALSE;

@@ -14,6 +14,7 @@ typedef struct
   GPtrArray *notes;       /* Owned: of TailorNote. */
   TailorPreview *preview; /* Owned. */
   GStringChunk *scratch;  /* Owned: the parts of messages. */
+  GPtrArray *offer_lists; /* Owned: of TailorOffers, from tailor_reading_list_offers(). */
 } TailorReading;
 
 TailorReading *tailor_reading_new (const TailorSettings *settings, TailorContext *context);
@@ -26,12 +27,23 @@ GStrv tailor_reading_get_list (const TailorReading *self, const char *name);
 
 /* Returns: (transfer none): the new note, of the lowest severity. */
 TailorNote *tailor_reading_note (TailorReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
-/* Fails with TAILOR_ERROR_AMBIGUOUS, for the user to decide through @setting. Returns FALSE. */
+/* Fails with TAILOR_ERROR_AMBIGUOUS, and offers @setting, whose value the user must supply. Further
+ * remedies can follow through tailor_error_offer(). Returns FALSE. */
 gboolean tailor_reading_ask (TailorReading *self,
                              const char *setting,
                              GError **error,
                              const char *format,
                              ...) G_GNUC_PRINTF (4, 5);
+/* The same, with a copy of @offers, of which there is at least one. In the import dialog, each that
+ * has a value is a button. */
+gboolean tailor_reading_ask_among (TailorReading *self,
+                                   const TailorOffers *offers,
+                                   GError **error,
+                                   const char *format,
+                                   ...) G_GNUC_PRINTF (4, 5);
+/* Returns: (transfer none): a list of offers that lasts as long as @self. The arguments are pairs
+ * of a setting and a value (nullable), and then NULL. */
+TailorOffers *tailor_reading_list_offers (TailorReading *self, ...) G_GNUC_NULL_TERMINATED;
 /* Fails with TAILOR_ERROR_INPUT. Returns FALSE. */
 gboolean tailor_input_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

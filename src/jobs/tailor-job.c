@@ -7,6 +7,7 @@
 #include <gsl/gsl_errno.h>
 #include <locale.h>
 
+#include "io/import/tailor-import.h"
 #include "tailor-registry.h"
 
 #define DECLARE(name) extern const TailorJobClass tailor_##name##_job;

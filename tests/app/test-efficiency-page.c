@@ -1,5 +1,6 @@
 #include "app/efficiency/tailor-test-chooser.h"
 #include "app/tailor-window-private.h"
+#include "io/import/tailor-import.h"
 #include "tailor-app-testing.h"
 
 static const TailorResult *

@@ -7,6 +7,7 @@
 #include "app/tailor-window-private.h"
 #include "app/widgets/tailor-export-dialog.h"
 #include "commands/run/tailor-run.h"
+#include "io/import/tailor-import.h"
 #include "tailor-app-testing.h"
 
 static void

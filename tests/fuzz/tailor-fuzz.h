@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "io/tailor-import.h"
+#include "io/import/tailor-import.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 

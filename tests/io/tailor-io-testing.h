@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "io/tailor-import.h"
+#include "io/import/tailor-import.h"
 
 #define TAILOR_ANY_KIND (TAILOR_DATASET_RESPONSES | TAILOR_DATASET_SCORES | TAILOR_DATASET_BANK)
 

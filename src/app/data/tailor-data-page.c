@@ -6,7 +6,7 @@
 #include "app/widgets/tailor-result-view.h"
 #include "commands/data/tailor-inspect.h"
 #include "core/tailor-variant.h"
-#include "io/tailor-import.h"
+#include "io/import/tailor-import.h"
 
 #define EXAMPLE_PATH TAILOR_RESOURCE_PATH "/data/examples/sat12.csv"
 /* The table of `calibrate` that has a row for each item. */

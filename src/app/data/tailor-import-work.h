@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/tailor-worker.h"
-#include "io/tailor-import.h"
+#include "io/import/tailor-import.h"
 
 /* Owns every member. */
 typedef struct

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/tailor-statistics.h"
-#include "io/tailor-dataset.h"
+#include "io/import/tailor-import.h"
 #include "tailor-testing.h"
 #include "tailoring/tailor-measures.h"
 

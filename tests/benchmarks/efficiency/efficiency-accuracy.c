@@ -2,6 +2,7 @@
  * errors, halves, coverage, claims or speed. It fails where a figure misses its target. */
 
 #include "core/tailor-statistics.h"
+#include "io/import/tailor-import.h"
 #include "irt/calibration/tailor-calibration.h"
 #include "tailor-lord-design.h"
 

@@ -4,7 +4,7 @@
 #include <csv.h>
 #include <stdio.h>
 
-#include "io/tailor-dataset.h"
+#include "io/import/tailor-import.h"
 
 static void
 count_cb (void *text, size_t length, void *user_data)

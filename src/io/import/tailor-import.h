@@ -1,5 +1,4 @@
-/* Reading with a preview, and from memory: what the import dialog needs beyond
- * tailor_dataset_load(). */
+/* From a file to a dataset: opens the container, finds the table in it, and recognises that. */
 
 #pragma once
 
@@ -15,6 +14,14 @@ typedef struct
 
 /* Returns: (transfer full): its name for people. */
 char *tailor_source_dup_name (const TailorSource *self);
+
+/* Reads @file as one of @kinds. @settings (nullable) holds at least tailor_import_settings. Where
+ * the user must choose, it fails with TAILOR_ERROR_AMBIGUOUS. */
+TailorDataset *tailor_dataset_load (GFile *file,
+                                    TailorDatasetKind kinds,
+                                    const TailorSettings *settings,
+                                    TailorContext *context,
+                                    GError **error);
 
 /* As tailor_dataset_load(). @preview (out) (optional) (transfer full) is set on failure too. */
 TailorDataset *tailor_import (const TailorSource *source,

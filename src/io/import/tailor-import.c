@@ -1,4 +1,4 @@
-#include "io/tailor-import.h"
+#include "io/import/tailor-import.h"
 
 #include <glib/gi18n.h>
 
