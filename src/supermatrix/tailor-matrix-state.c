@@ -15,7 +15,7 @@ tailor_matrix_source_new_for_run (const TailorCohort *cohort, const TailorLog *l
   self->cohort = tailor_cohort_ref (cohort);
   self->log = tailor_log_ref (log);
   self->rule = tailor_rule_from_settings (settings);
-  self->own_order = !g_str_equal (tailor_method_from_settings (settings)->name, "tailor");
+  self->own_order = !(tailor_method_get_traits (settings) & TAILOR_METHOD_USES_NET_SCORES);
 
   return self;
 }

@@ -1,9 +1,9 @@
 engine_sources += files(
   'tailor-fixed.c',
-  'tailor-knowledge.c',
   'tailor-log.c',
   'tailor-measures.c',
   'tailor-method.c',
+  'tailor-precalibration.c',
   'tailor-runner.c',
 )
 

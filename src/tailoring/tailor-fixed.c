@@ -4,6 +4,8 @@
  * share right of what they answered, scaled to the test's length. An item's score is its share of
  * wrong answers on the same scale. */
 
+#include <glib/gi18n.h>
+
 #include "tailoring/tailor-method.h"
 
 #define DEFAULT_LENGTH 20
@@ -134,6 +136,10 @@ fixed_finish (TailorMethod *method, TailorEstimates *estimates)
 
 const TailorMethodClass tailor_fixed_method = {
   .name = "fixed",
+  .style = { .label = N_ ("Random fixed test"),
+             .score_title = N_ ("Number right"),
+             .score_digits = 2 },
+  .traits = TAILOR_METHOD_IS_BASELINE,
   .create = fixed_create,
   .destroy = fixed_destroy,
   .start = fixed_start,

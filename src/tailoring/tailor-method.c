@@ -14,59 +14,113 @@ TAILOR_EACH_METHOD (DECLARE)
 #define ADDRESS(name) &tailor_##name##_method,
 static const TailorMethodClass *const classes[] = { TAILOR_EACH_METHOD (ADDRESS) NULL };
 
-static const TailorChoice methods[] = {
-  { "tailor", N_ ("TAILOR") },           { "bayes", N_ ("Bayesian") },
-  { "cat", N_ ("Calibrated adaptive") }, { "short", N_ ("Best short form") },
-  { "fixed", N_ ("Random fixed test") }, { NULL },
-};
+/* These follow from the classes, and are filled in by describe_classes(). */
+static TailorChoice choices[G_N_ELEMENTS (classes)];
+static char when_precise[32 * G_N_ELEMENTS (classes)];
+static char when_predicting[32 * G_N_ELEMENTS (classes)];
 
 static const TailorSettingSpec specs[] = {
   { "method", TAILOR_SETTING_CHOICE, N_ ("Method"), N_ ("How each person’s items are chosen"),
-    "tailor", .choices = methods },
+    "tailor", .choices = choices },
   { "length", TAILOR_SETTING_INTEGER, N_ ("Length"),
     N_ ("The most that a person is asked; unless set, the method decides"), NULL, 1,
     TAILOR_MAX_ITEMS },
   { "precision", TAILOR_SETTING_REAL, N_ ("Precision"),
     N_ ("Stop a person’s test at this standard error of ability"), NULL, 0.01, 2,
-    .when = "method=bayes|cat" },
+    .when = when_precise },
   { "bank", TAILOR_SETTING_FILE, N_ ("Item bank"),
     N_ ("Known item parameters, for the calibrated methods and as a simulation’s items"),
     .advanced = TRUE },
   { "confidence", TAILOR_SETTING_REAL, N_ ("Confidence"),
     N_ ("An answer counts as implied once it is predicted with this probability"), "0.9", 0.5,
-    0.9999, .when = "method=bayes|cat|short", .advanced = TRUE },
+    0.9999, .when = when_predicting, .advanced = TRUE },
   { NULL },
 };
 
 static const TailorSettingGroup group = { N_ ("Method"), specs };
 
+/* Writes a setting's `when`, such as "method=bayes|cat", for the methods that have @trait. */
+static void
+write_condition (char *condition, gsize size, TailorMethodTraits trait)
+{
+  for (gsize i = 0; classes[i] != NULL; i++)
+    if (classes[i]->traits & trait)
+      {
+        g_strlcat (condition, condition[0] == '\0' ? "method=" : "|", size);
+        g_strlcat (condition, classes[i]->name, size);
+      }
+}
+
+static gpointer
+describe_classes (gpointer unused)
+{
+  for (gsize i = 0; classes[i] != NULL; i++)
+    choices[i] = (TailorChoice){ classes[i]->name, classes[i]->style.label };
+  write_condition (when_precise, sizeof when_precise, TAILOR_METHOD_STOPS_AT_PRECISION);
+  write_condition (when_predicting, sizeof when_predicting, TAILOR_METHOD_PREDICTS_ANSWERS);
+
+  return NULL;
+}
+
 void
 tailor_method_declare_settings (TailorSettings *settings)
 {
+  static GOnce described = G_ONCE_INIT;
+
+  g_once (&described, describe_classes, NULL);
   tailor_settings_add_group (settings, &group);
   for (gsize i = 0; classes[i] != NULL; i++)
     if (classes[i]->settings != NULL)
       tailor_settings_add_group (settings, classes[i]->settings);
 }
 
-const TailorMethodClass *
-tailor_method_from_settings (const TailorSettings *settings)
+const TailorMethodClass *const *
+tailor_method_list (void)
 {
-  const char *name = tailor_settings_get_chosen (settings, "method")->name;
+  return classes;
+}
 
+const TailorMethodClass *
+tailor_method_find (const char *name)
+{
   for (gsize i = 0; classes[i] != NULL; i++)
     if (g_str_equal (classes[i]->name, name))
       return classes[i];
 
-  g_error ("The method “%s” is not built in", name);
+  return NULL;
+}
+
+gboolean
+tailor_method_has_traits (const char *name, TailorMethodTraits traits)
+{
+  const TailorMethodClass *klass = tailor_method_find (name);
+
+  return klass != NULL && (klass->traits & traits) == traits;
+}
+
+const TailorMethodClass *
+tailor_method_find_by_traits (TailorMethodTraits traits)
+{
+  for (gsize i = 0; classes[i] != NULL; i++)
+    if ((classes[i]->traits & traits) == traits)
+      return classes[i];
+
+  g_assert_not_reached ();
+}
+
+const TailorMethodClass *
+tailor_method_from_settings (const TailorSettings *settings)
+{
+  const TailorMethodClass *klass =
+      tailor_method_find (tailor_settings_get_chosen (settings, "method")->name);
+
+  return klass->get_variant != NULL ? klass->get_variant (settings) : klass;
 }
 
 TailorMethodTraits
 tailor_method_get_traits (const TailorSettings *settings)
 {
-  const TailorMethodClass *klass = tailor_method_from_settings (settings);
-
-  return klass->traits != NULL ? klass->traits (settings) : 0;
+  return tailor_method_from_settings (settings)->traits;
 }
 
 TailorSettings *
@@ -83,11 +137,9 @@ tailor_method_copy_settings (const TailorSettings *settings)
 const char *
 tailor_method_get_label (const char *name)
 {
-  for (gsize i = 0; methods[i].name != NULL; i++)
-    if (g_str_equal (methods[i].name, name))
-      return _ (methods[i].label);
+  const TailorMethodClass *klass = tailor_method_find (name);
 
-  return name;
+  return klass != NULL ? _ (klass->style.label) : name;
 }
 
 double

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "irt/tailor-simulation.h"
-#include "tailoring/tailor-knowledge.h"
+#include "tailoring/tailor-precalibration.h"
 
 typedef struct _TailorMethodClass TailorMethodClass;
 typedef struct _TailorDesk TailorDesk;
@@ -30,8 +30,8 @@ typedef struct
   const guint32 *n_asked;    /* By person. */
   gsize length;              /* The most that a person is asked: --length, or n_items without it. */
   TailorSeed seed;
-  const TailorKnowledge *knowledge; /* (nullable): what prepare() returned. */
-  TailorContext *context;           /* (nullable) */
+  const TailorPrecalibration *precalibration; /* (nullable): what prepare() returned. */
+  TailorContext *context;                     /* (nullable) */
 } TailorSitting;
 
 /* Puts an askable @item to @person, who answers at most once in a round. Threads may ask different
@@ -68,28 +68,48 @@ typedef struct
   TailorAnswers *relations; /* To be filled: observed and implied answers. */
 } TailorEstimates;
 
+/* What jobs and pages may want to know of a method. None of them tests a method's name. */
 typedef enum
 {
   TAILOR_METHOD_ESTIMATES_ABILITY = 1 << 0, /* Scores are θ, so bias and RMSE mean something. */
-  TAILOR_METHOD_LEARNS_BANK = 1 << 1,
-  TAILOR_METHOD_KNOWS_ITEMS = 1 << 2, /* Even an item that nobody was asked has a score. */
+  TAILOR_METHOD_LEARNS_BANK = 1 << 1,       /* It estimates item parameters as it goes. */
+  TAILOR_METHOD_KNOWS_ITEMS = 1 << 2,       /* Even an item that nobody was asked has a score. */
+  TAILOR_METHOD_ADAPTS = 1 << 3,            /* A person's items depend on their answers. */
+  TAILOR_METHOD_IS_BASELINE = 1 << 4,       /* Random items: what the others are held against. */
+  TAILOR_METHOD_IS_BEST_FORM = 1 << 5,      /* The best that can be done without adapting. */
+  TAILOR_METHOD_USES_NET_SCORES = 1 << 6,   /* Its order is the supermatrix's own. */
+  TAILOR_METHOD_RESCORES_AT_END = 1 << 7,   /* The final scores are one step past the last round. */
+  TAILOR_METHOD_TAKES_TRUE_ITEMS = 1 << 8,  /* In a simulation it is told the true parameters. */
+  TAILOR_METHOD_STOPS_AT_PRECISION = 1 << 9, /* It heeds --precision. */
+  TAILOR_METHOD_PREDICTS_ANSWERS = 1 << 10,  /* It implies answers at --confidence. */
 } TailorMethodTraits;
+
+/* How a method is presented. The texts are marked with N_(). */
+typedef struct
+{
+  const char *label;
+  const char *score_title; /* What its scores are, for persons and items alike. */
+  guint score_digits;      /* The decimals worth showing. */
+  guint series; /* Which of the figures' series styles is its own, from 1; 0 is the plain one. */
+} TailorMethodStyle;
 
 struct _TailorMethodClass
 {
-  const char *name;
+  const char *name; /* As --method takes it. */
+  TailorMethodStyle style;
+  TailorMethodTraits traits;
   const TailorSettingGroup *settings; /* (nullable): its own, each with a `when`. */
-  /* (nullable): its traits under these settings. */
-  TailorMethodTraits (*traits) (const TailorSettings *settings);
+  /* (nullable): the class, of the same name, that stands in for this one under @settings. */
+  const TailorMethodClass *(*get_variant) (const TailorSettings *settings);
 
   /* (nullable): the separate step before the run. It may see all of @cohort, but what it returns
    * for a person rests on other persons only. @bank (nullable) is the user's --bank. */
-  TailorKnowledge *(*prepare) (const TailorSettings *settings,
-                               const TailorCohort *cohort,
-                               const TailorBank *bank,
-                               const TailorSeed *seed,
-                               TailorContext *context,
-                               GError **error);
+  TailorPrecalibration *(*prepare) (const TailorSettings *settings,
+                                    const TailorCohort *cohort,
+                                    const TailorBank *bank,
+                                    const TailorSeed *seed,
+                                    TailorContext *context,
+                                    GError **error);
 
   /* Reads the settings and allocates all the workspace, for @n_threads workers. A study runs one
    * method object millions of times, so start(), play() and finish() allocate nothing. */
@@ -127,7 +147,15 @@ struct _TailorMethodClass
 
 /* Declares --method, --length, --precision, --confidence and --bank, and every method's own. */
 void tailor_method_declare_settings (TailorSettings *settings);
-/* Returns: (transfer none): the method that --method names. */
+/* Returns: (transfer none): every method, in the order of --method's choices, and then NULL. */
+const TailorMethodClass *const *tailor_method_list (void);
+/* Returns: (transfer none) (nullable): the method called @name. */
+const TailorMethodClass *tailor_method_find (const char *name);
+/* Whether there is a method called @name, and it has all of @traits under its default settings. */
+gboolean tailor_method_has_traits (const char *name, TailorMethodTraits traits);
+/* Returns: (transfer none): the first method that has all of @traits. There must be one. */
+const TailorMethodClass *tailor_method_find_by_traits (TailorMethodTraits traits);
+/* Returns: (transfer none): the method that --method names, or its variant for @settings. */
 const TailorMethodClass *tailor_method_from_settings (const TailorSettings *settings);
 TailorMethodTraits tailor_method_get_traits (const TailorSettings *settings);
 /* Returns: (transfer full): the method's settings alone, from those of a job. */

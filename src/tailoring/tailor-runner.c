@@ -19,8 +19,8 @@ struct _TailorRunner
   TailorMethodTraits traits;
   TailorRecord record;
   TailorBank *bank;
-  TailorKnowledge *knowledge;
-  gboolean knowledge_is_fixed;
+  TailorPrecalibration *precalibration;
+  gboolean precalibration_is_fixed;
   TailorRoundFunc round_func;
   gpointer round_data;
 
@@ -129,7 +129,7 @@ tailor_runner_free (TailorRunner *self)
   g_free (self->desk.n_asked);
   g_free (self->desk.asked_now);
   g_clear_pointer (&self->bank, tailor_bank_unref);
-  g_clear_pointer (&self->knowledge, tailor_knowledge_unref);
+  g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
   g_clear_pointer (&self->log, tailor_log_unref);
   g_array_unref (self->totals);
   tailor_settings_free (self->settings);
@@ -144,13 +144,14 @@ tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank)
 }
 
 void
-tailor_runner_set_knowledge (TailorRunner *self, const TailorKnowledge *knowledge)
+tailor_runner_set_precalibration (TailorRunner *self, const TailorPrecalibration *precalibration)
 {
-  TailorKnowledge *kept = knowledge != NULL ? tailor_knowledge_ref (knowledge) : NULL;
+  TailorPrecalibration *kept =
+      precalibration != NULL ? tailor_precalibration_ref (precalibration) : NULL;
 
-  g_clear_pointer (&self->knowledge, tailor_knowledge_unref);
-  self->knowledge = kept;
-  self->knowledge_is_fixed = kept != NULL;
+  g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
+  self->precalibration = kept;
+  self->precalibration_is_fixed = kept != NULL;
 }
 
 void
@@ -195,14 +196,14 @@ prepare (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed,
 {
   const TailorMethodClass *klass = self->method->klass;
 
-  if (klass->prepare == NULL || self->knowledge_is_fixed)
+  if (klass->prepare == NULL || self->precalibration_is_fixed)
     return TRUE;
 
-  g_clear_pointer (&self->knowledge, tailor_knowledge_unref);
-  self->knowledge =
+  g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
+  self->precalibration =
       klass->prepare (self->settings, cohort, self->bank, seed, self->sitting.context, error);
 
-  return self->knowledge != NULL;
+  return self->precalibration != NULL;
 }
 
 static void
@@ -335,7 +336,7 @@ tailor_runner_run (TailorRunner *self,
 
   started = cpu_seconds (sitting->context);
   sitting->seed = *seed;
-  sitting->knowledge = self->knowledge;
+  sitting->precalibration = self->precalibration;
   open_desk (&self->desk, cohort->answers);
   g_array_set_size (self->totals, 0);
   if (self->record == TAILOR_RECORD_LOG)
@@ -361,7 +362,7 @@ tailor_runner_run (TailorRunner *self,
 
   self->outcome.n_rounds = self->totals->len - 1;
   self->outcome.totals = (const TailorRoundTotals *) self->totals->data;
-  self->outcome.knowledge = self->knowledge;
+  self->outcome.precalibration = self->precalibration;
   self->outcome.cpu_seconds = cpu_seconds (sitting->context) - started;
 
   return &self->outcome;

@@ -28,9 +28,9 @@ typedef struct
   const guint32 *n_asked; /* By person. */
   TailorEstimates estimates;
   gsize n_rounds;
-  const TailorRoundTotals *totals;  /* n_rounds + 1 of them; the first is the start. */
-  double cpu_seconds;               /* Of the rounds, on all threads. */
-  const TailorKnowledge *knowledge; /* (nullable) */
+  const TailorRoundTotals *totals;            /* n_rounds + 1 of them; the first is the start. */
+  double cpu_seconds;                         /* Of the rounds, on all threads. */
+  const TailorPrecalibration *precalibration; /* (nullable) */
 } TailorOutcome;
 
 /* Called on the running thread after each round. The log goes on growing afterwards. */
@@ -49,7 +49,8 @@ void tailor_runner_free (TailorRunner *self);
 /* The user's --bank (nullable), with its items in the order of the cohort's. */
 void tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank);
 /* Holds what was learned beforehand fixed, in place of the method's prepare(). */
-void tailor_runner_set_knowledge (TailorRunner *self, const TailorKnowledge *knowledge);
+void tailor_runner_set_precalibration (TailorRunner *self,
+                                       const TailorPrecalibration *precalibration);
 void tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer user_data);
 
 /* Fills @shares with the share of persons who were asked each item. */

@@ -359,7 +359,7 @@ test_nobody_calibrates_their_own_test (void)
   g_autoptr (TailorCohort) simulated = tailor_test_simulate ("model=2pl persons=200 items=20", 10);
   g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (simulated->answers);
   g_auto (Run) before = run_method ("method=short", cohort);
-  const TailorKnowledge *known = before.outcome->knowledge;
+  const TailorPrecalibration *known = before.outcome->precalibration;
   Run after;
 
   for (gsize j = 0; j < 20; j++)
@@ -369,7 +369,7 @@ test_nobody_calibrates_their_own_test (void)
   g_assert_cmpuint (known->n_sample_responses, ==, 160 * 20);
   for (gsize fold = 0; fold < known->n_folds; fold++)
     g_assert_cmpint (known->banks[fold]->items[0].b
-                         == after.outcome->knowledge->banks[fold]->items[0].b,
+                         == after.outcome->precalibration->banks[fold]->items[0].b,
                      ==, fold == known->fold_of_person[0]);
   run_clear (&after);
 }
@@ -382,7 +382,7 @@ test_short_lies_between_fixed_and_cat (void)
   g_auto (Run) form = run_method ("method=short length=12", cohort);
   g_auto (Run) cat = run_method ("method=cat length=12", cohort);
 
-  g_assert_cmpint (form.outcome->knowledge->source, ==, TAILOR_KNOWN_FROM_SAMPLE);
+  g_assert_cmpint (form.outcome->precalibration->source, ==, TAILOR_PRECALIBRATED_FROM_SAMPLE);
   g_assert_cmpfloat (validity (&form, cohort), >, validity (&fixed, cohort) + 0.03);
   g_assert_cmpfloat (validity (&cat, cohort), >, validity (&form, cohort));
   for (gsize j = 0; j < 100; j++)

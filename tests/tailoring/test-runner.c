@@ -97,7 +97,7 @@ test_unasked_answers_do_not_matter (gconstpointer method)
       if (tailor_answers_get (outcome->seen, i, j) == TAILOR_MISSING)
         tailor_answers_set (cohort->answers, i, j, -tailor_answers_get (cohort->answers, i, j));
 
-  tailor_runner_set_knowledge (again, outcome->knowledge);
+  tailor_runner_set_precalibration (again, outcome->precalibration);
   assert_same_outcome (outcome, tailor_runner_run (again, cohort, &(TailorSeed){ 7 }, NULL));
 }
 

@@ -55,7 +55,8 @@ new_validity_figure (const TailorContest *contest, gboolean real)
         longest = entrant->curve.lengths[entrant->curve.n_points - 1];
         add_curve (figure, entrant->name, &entrant->curve, shortest, longest);
       }
-  add_curve (figure, "fixed", &contest->fixed, shortest, longest);
+  add_curve (figure, tailor_method_find_by_traits (TAILOR_METHOD_IS_BASELINE)->name,
+             &contest->fixed, shortest, longest);
 
   return figure;
 }
@@ -118,7 +119,8 @@ add_efficiencies (TailorResult *result, const TailorContest *contest, const char
                               .y = { _ ("Relative efficiency"), TAILOR_AXIS_RATIO } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 1 });
   FOR_EACH_ENTRANT (entrant, contest)
-    if (!g_str_equal (entrant->name, "fixed") && has_examinees (entrant))
+    if (!tailor_method_has_traits (entrant->name, TAILOR_METHOD_IS_BASELINE)
+        && has_examinees (entrant))
       add_efficiency (figure, table, entrant);
   if (tailor_table_get_n_rows (table) == 0)
     tailor_figure_set_empty_reason (

@@ -41,11 +41,11 @@ get_validity_column (gboolean real)
 static double
 get_cost (const TailorEntrant *entrant)
 {
-  if (entrant->knowledge == NULL)
+  if (entrant->precalibration == NULL)
     return 0;
 
-  return entrant->knowledge->n_sample_responses > 0
-             ? (double) entrant->knowledge->n_sample_responses
+  return entrant->precalibration->n_sample_responses > 0
+             ? (double) entrant->precalibration->n_sample_responses
              : NAN;
 }
 
@@ -164,11 +164,12 @@ find_leader (const TailorContest *contest)
   for (const TailorEntrant *entrant = contest->entrants;
        entrant < contest->entrants + contest->n_entrants; entrant++)
     {
-      if (entrant->failure != NULL || g_str_equal (entrant->name, "fixed")
+      if (entrant->failure != NULL
+          || tailor_method_has_traits (entrant->name, TAILOR_METHOD_IS_BASELINE)
           || !beats_fixed (entrant))
         continue;
-      if (leader == NULL || (leader->knowledge != NULL && entrant->knowledge == NULL)
-          || ((leader->knowledge == NULL) == (entrant->knowledge == NULL)
+      if (leader == NULL || (leader->precalibration != NULL && entrant->precalibration == NULL)
+          || ((leader->precalibration == NULL) == (entrant->precalibration == NULL)
               && get_worth (contest, entrant) > get_worth (contest, leader)))
         leader = entrant;
     }
@@ -180,7 +181,8 @@ find_leader (const TailorContest *contest)
 static double
 get_short_validity (const TailorContest *contest, const TailorEntrant *entrant)
 {
-  const TailorEntrant *form = tailor_contest_find (contest, "short");
+  const TailorEntrant *form = tailor_contest_find (
+      contest, tailor_method_find_by_traits (TAILOR_METHOD_IS_BEST_FORM)->name);
 
   return form != NULL
              ? tailor_validity_curve_find_validity (&form->curve, mean (&entrant->responses))
@@ -203,7 +205,7 @@ append_lead (GString *sentence, const TailorContest *contest, const TailorEntran
     g_string_append_printf (
         sentence, _ ("%s: %.1f responses per person measure as well as %.0f random items."), label,
         mean (&leader->responses), worth);
-  if (leader->knowledge == NULL)
+  if (leader->precalibration == NULL)
     g_string_append_printf (sentence, " %s", _ ("It needs no calibration sample."));
 }
 
@@ -264,9 +266,10 @@ add_notes (TailorResult *result, const TailorContest *contest)
                             entrant->failure);
           continue;
         }
-      if (entrant->knowledge != NULL)
+      if (entrant->precalibration != NULL)
         {
-          g_autofree char *cost = tailor_knowledge_describe (entrant->knowledge, entrant->name);
+          g_autofree char *cost =
+              tailor_precalibration_describe (entrant->precalibration, entrant->name);
 
           tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", cost);
         }

@@ -28,7 +28,7 @@ tailor_contest_new (const TailorSettings *settings, gsize n_items, gsize length,
       entrant->exposure = g_new0 (TailorMoments, n_items);
       entrant->length_counts = g_new0 (double, n_items + 1);
       entrant->regressions = g_new0 (TailorRegression, 2);
-      if (!g_str_equal (names[m], "fixed"))
+      if (!tailor_method_has_traits (names[m], TAILOR_METHOD_IS_BASELINE))
         tailor_validity_curve_init (&entrant->curve, length, longest, 4);
       if (!tailor_entrant_is_tailored (entrant))
         tailor_settings_put_number (entrant->settings, "length", length);
@@ -48,7 +48,7 @@ tailor_contest_free (TailorContest *self)
       g_free (entrant->exposure);
       g_free (entrant->length_counts);
       g_free (entrant->regressions);
-      g_clear_pointer (&entrant->knowledge, tailor_knowledge_unref);
+      g_clear_pointer (&entrant->precalibration, tailor_precalibration_unref);
       tailor_settings_free (entrant->settings);
     }
   g_free (self->entrants);
@@ -58,7 +58,7 @@ tailor_contest_free (TailorContest *self)
 gboolean
 tailor_entrant_is_tailored (const TailorEntrant *self)
 {
-  return !g_str_equal (self->name, "fixed") && !g_str_equal (self->name, "short");
+  return tailor_method_has_traits (self->name, TAILOR_METHOD_ADAPTS);
 }
 
 const TailorEntrant *
@@ -97,7 +97,7 @@ typedef struct
   const TailorValidityCurve *curve;
 
   GError *error;
-  TailorKnowledge *knowledge;
+  TailorPrecalibration *precalibration;
   Point points[TAILOR_MAX_CURVE_POINTS];
   Point own;
   double agreement;
@@ -113,7 +113,7 @@ trial_clear (gpointer data)
   Trial *trial = data;
 
   g_clear_error (&trial->error);
-  g_clear_pointer (&trial->knowledge, tailor_knowledge_unref);
+  g_clear_pointer (&trial->precalibration, tailor_precalibration_unref);
   g_free (trial->exposure);
   g_free (trial->length_counts);
   g_free (trial->regressions);
@@ -165,11 +165,11 @@ run_once (Trial *trial,
     return NULL;
 
   tailor_runner_set_bank (runner, heat->bank);
-  tailor_runner_set_knowledge (runner, trial->knowledge);
+  tailor_runner_set_precalibration (runner, trial->precalibration);
   if ((*outcome = tailor_runner_run (runner, heat->cohort, &heat->seed, &trial->error)) == NULL)
     return NULL;
-  if (trial->knowledge == NULL && (*outcome)->knowledge != NULL)
-    trial->knowledge = tailor_knowledge_ref ((*outcome)->knowledge);
+  if (trial->precalibration == NULL && (*outcome)->precalibration != NULL)
+    trial->precalibration = tailor_precalibration_ref ((*outcome)->precalibration);
 
   return g_steal_pointer (&runner);
 }
@@ -236,7 +236,8 @@ describe_information (Trial *trial, const TailorOutcome *outcome, TailorContext 
   g_autoptr (TailorRunner) runner = NULL;
   const TailorOutcome *fixed;
 
-  tailor_settings_put (settings, "method", "fixed");
+  tailor_settings_put (settings, "method",
+                       tailor_method_find_by_traits (TAILOR_METHOD_IS_BASELINE)->name);
   tailor_settings_put_number (
       settings, "length",
       CLAMP (round (trial->own.responses / share_available (cohort->answers)), 1,
@@ -334,8 +335,8 @@ entrant_add (TailorEntrant *entrant, Trial *trial)
   if (trial->exposure == NULL)
     return;
 
-  if (entrant->knowledge == NULL)
-    entrant->knowledge = g_steal_pointer (&trial->knowledge);
+  if (entrant->precalibration == NULL)
+    entrant->precalibration = g_steal_pointer (&trial->precalibration);
   curve_add (&entrant->curve, trial->points);
   tailor_moments_add (&entrant->responses, trial->own.responses);
   tailor_moments_add (&entrant->validity, trial->own.validity);

@@ -12,8 +12,8 @@ typedef struct
 {
   char *name;
   TailorSettings *settings;
-  char *failure;              /* (nullable): why it could not be run. */
-  TailorKnowledge *knowledge; /* (nullable): of its first run. */
+  char *failure;                        /* (nullable): why it could not be run. */
+  TailorPrecalibration *precalibration; /* (nullable): of its first run. */
 
   TailorMoments responses;
   TailorMoments validity;

@@ -2,27 +2,28 @@
 
 #include "tailoring/tailor-method.h"
 
+/* By a method's `series`. Dashes and markers tell them apart without colour. */
 static const struct
 {
-  const char *method;
   TailorColour colour;
   TailorDash dash;
   TailorMarker marker;
-} styles[] = {
-  { "tailor", TAILOR_COLOUR_VERMILION, TAILOR_DASH_SOLID, TAILOR_MARKER_DIAMOND },
-  { "bayes", TAILOR_COLOUR_BLUE, TAILOR_DASH_SOLID, TAILOR_MARKER_CIRCLE },
-  { "cat", TAILOR_COLOUR_GREEN, TAILOR_DASH_LONG, TAILOR_MARKER_TRIANGLE },
-  { "short", TAILOR_COLOUR_PURPLE, TAILOR_DASH_DASH_DOT, TAILOR_MARKER_SQUARE },
+} series_styles[] = {
+  { TAILOR_COLOUR_INK, TAILOR_DASH_DOTTED, TAILOR_MARKER_NONE },
+  { TAILOR_COLOUR_VERMILION, TAILOR_DASH_SOLID, TAILOR_MARKER_DIAMOND },
+  { TAILOR_COLOUR_BLUE, TAILOR_DASH_SOLID, TAILOR_MARKER_CIRCLE },
+  { TAILOR_COLOUR_GREEN, TAILOR_DASH_LONG, TAILOR_MARKER_TRIANGLE },
+  { TAILOR_COLOUR_PURPLE, TAILOR_DASH_DASH_DOT, TAILOR_MARKER_SQUARE },
+  { TAILOR_COLOUR_AMBER, TAILOR_DASH_DASHED, TAILOR_MARKER_CROSS },
+  { TAILOR_COLOUR_SKY, TAILOR_DASH_LONG, TAILOR_MARKER_RING },
 };
 
 TailorLayer
 tailor_method_style (const char *method, TailorLayerKind kind)
 {
-  const char *label = tailor_method_get_label (method);
+  const TailorMethodClass *klass = tailor_method_find (method);
+  const gsize series = klass != NULL ? klass->style.series % G_N_ELEMENTS (series_styles) : 0;
 
-  for (gsize s = 0; s < G_N_ELEMENTS (styles); s++)
-    if (g_str_equal (styles[s].method, method))
-      return (TailorLayer){ kind, label, styles[s].colour, styles[s].dash, styles[s].marker };
-
-  return (TailorLayer){ kind, label, TAILOR_COLOUR_INK, TAILOR_DASH_DOTTED };
+  return (TailorLayer){ kind, tailor_method_get_label (method), series_styles[series].colour,
+                        series_styles[series].dash, series_styles[series].marker };
 }

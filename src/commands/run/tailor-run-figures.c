@@ -103,7 +103,9 @@ static gsize
 count_steps (const TailorRun *run)
 {
   const gsize n_rounds = tailor_log_get_n_rounds (run->log);
-  const gboolean has_pass = run->final_scores != NULL && tailor_run_is_by (run, "tailor");
+  const gboolean has_pass =
+      run->final_scores != NULL
+      && (tailor_run_get_method (run)->traits & TAILOR_METHOD_RESCORES_AT_END);
 
   return n_rounds + has_pass;
 }

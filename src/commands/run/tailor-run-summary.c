@@ -11,33 +11,33 @@ tailor_validity_beats (double validity, double baseline)
 }
 
 char *
-tailor_knowledge_describe (const TailorKnowledge *knowledge, const char *method)
+tailor_precalibration_describe (const TailorPrecalibration *precalibration, const char *method)
 {
   const char *label = tailor_method_get_label (method);
 
-  if (knowledge == NULL)
+  if (precalibration == NULL)
     return NULL;
 
-  switch (knowledge->source)
+  switch (precalibration->source)
     {
-    case TAILOR_KNOWN_FROM_BANK:
+    case TAILOR_PRECALIBRATED_FROM_BANK:
       return g_strdup_printf (_ ("%s: the item parameters are those of the bank, whose calibration "
                                  "is not counted here."),
                               label);
-    case TAILOR_KNOWN_FROM_TRUTH:
+    case TAILOR_PRECALIBRATED_FROM_TRUTH:
       return g_strdup_printf (_ ("%s: it was given the true item parameters, so it shows the limit "
                                  "that no real calibration reaches."),
                               label);
-    case TAILOR_KNOWN_FROM_OTHERS:
+    case TAILOR_PRECALIBRATED_FROM_OTHERS:
       return g_strdup_printf (_ ("%s: each person was tested with a calibration on %'zu other "
                                  "persons, which cost %'zu responses."),
-                              label, knowledge->n_sample_persons,
-                              (gsize) knowledge->n_sample_responses);
+                              label, precalibration->n_sample_persons,
+                              (gsize) precalibration->n_sample_responses);
     default:
       return g_strdup_printf (_ ("%s: it needed a separate calibration sample of %'zu persons, "
                                  "which cost %'zu responses."),
-                              label, knowledge->n_sample_persons,
-                              (gsize) knowledge->n_sample_responses);
+                              label, precalibration->n_sample_persons,
+                              (gsize) precalibration->n_sample_responses);
     }
 }
 
@@ -126,8 +126,8 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
 {
   const gsize n_persons = count_nan (outcome->estimates.person_scores, outcome->seen->n_persons);
   const gsize n_items = count_nan (outcome->estimates.item_scores, outcome->seen->n_items);
-  g_autofree char *cost = tailor_knowledge_describe (
-      outcome->knowledge, tailor_settings_get_text (result->settings, "method"));
+  g_autofree char *cost = tailor_precalibration_describe (
+      outcome->precalibration, tailor_settings_get_text (result->settings, "method"));
   gsize n_extreme = 0;
 
   for (gsize i = 0; i < outcome->seen->n_persons; i++)
@@ -175,7 +175,8 @@ tailor_run_summarise (TailorResult *result,
   /* With missing answers a fixed test needs more items to draw as many responses. */
   fixed = tailor_fixed_validity (answers, run->positions, measures.share_asked * answers->n_items,
                                  count_fixed_draws (answers->n_persons), seed, context);
-  if (!tailor_run_is_by (run, "fixed") && !isnan (fixed) && !isnan (measures.person_validity))
+  if (!(tailor_run_get_method (run)->traits & TAILOR_METHOD_IS_BASELINE) && !isnan (fixed)
+      && !isnan (measures.person_validity))
     gained = tailor_validity_beats (measures.person_validity, fixed);
 
   result->sentence = build_sentence (run, &measures, fixed, gained);

@@ -14,19 +14,13 @@ get_traits (const TailorRun *run)
 const char *
 tailor_run_get_score_title (const TailorRun *run)
 {
-  if (tailor_run_is_by (run, "tailor"))
-    return _ ("Net score");
-  if (tailor_run_is_by (run, "fixed"))
-    return _ ("Number right");
-
-  return get_traits (run) & TAILOR_METHOD_ESTIMATES_ABILITY ? _ ("Ability or difficulty")
-                                                            : _ ("Position");
+  return _ (tailor_run_get_method (run)->style.score_title);
 }
 
 static guint
 get_score_digits (const TailorRun *run)
 {
-  return tailor_run_is_by (run, "tailor") ? 0 : 2;
+  return tailor_run_get_method (run)->style.score_digits;
 }
 
 /* A row for each label, with its score and its rank among its own kind. */

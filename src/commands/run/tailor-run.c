@@ -56,11 +56,10 @@ tailor_run_free (TailorRun *self)
   g_free (self);
 }
 
-gboolean
-tailor_run_is_by (const TailorRun *self, const char *method)
+const TailorMethodClass *
+tailor_run_get_method (const TailorRun *self)
 {
-  return g_str_equal (tailor_method_from_settings (tailor_log_get_settings (self->log))->name,
-                      method);
+  return tailor_method_from_settings (tailor_log_get_settings (self->log));
 }
 
 void

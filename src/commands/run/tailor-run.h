@@ -33,8 +33,8 @@ TailorRun *tailor_run_new (const TailorCohort *cohort);
 TailorRun *tailor_run_with_log (const TailorRun *self, const TailorLog *log);
 void tailor_run_free (TailorRun *self);
 
-/* Whether its method is the one called @method. */
-gboolean tailor_run_is_by (const TailorRun *self, const char *method);
+/* Returns: (transfer none): the method that it ran, with its style and traits. */
+const TailorMethodClass *tailor_run_get_method (const TailorRun *self);
 /* Everyone's scores after @round; after the last of a finished run, the final ones. Those who have
  * given or been given no answer by the end get NAN. */
 void tailor_run_get_scores (const TailorRun *self, gsize round, double *scores);

@@ -128,6 +128,13 @@ rank_arms (const TailorDesign *design, const TailorTally *tally)
                        : conclude_two (design, tally, metric, best, worst);
 }
 
+static gboolean
+is_tailor_and_baseline (const char *method, const char *other)
+{
+  return tailor_method_has_traits (method, TAILOR_METHOD_USES_NET_SCORES)
+         && tailor_method_has_traits (other, TAILOR_METHOD_IS_BASELINE);
+}
+
 /* Returns: (transfer full) (nullable): how TAILOR fared against the random fixed test. */
 static char *
 judge_tailoring (const TailorDesign *design, const TailorTally *tally)
@@ -139,8 +146,8 @@ judge_tailoring (const TailorDesign *design, const TailorTally *tally)
       const TailorPair *pair = &design->pairs[i % design->n_pairs];
       const char *first = tailor_design_get_method (design, pair->first);
       const char *second = tailor_design_get_method (design, pair->second);
-      const int sign = (g_str_equal (first, "tailor") && g_str_equal (second, "fixed"))
-                       - (g_str_equal (first, "fixed") && g_str_equal (second, "tailor"));
+      const int sign =
+          is_tailor_and_baseline (first, second) - is_tailor_and_baseline (second, first);
       const TailorMoments *gain = &tally->pairs[i].metrics[tailor_design_get_validity (design)];
 
       n += sign != 0 && gain->n > 1;
@@ -244,7 +251,8 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorTally *ta
 
   note_idle_lists (result, design->settings);
   for (gsize arm = 0; arm < design->n_arms && design->source.digest == 0; arm++)
-    if (g_str_equal (tailor_design_get_method (design, arm), "cat"))
+    if (tailor_method_has_traits (tailor_design_get_method (design, arm),
+                                  TAILOR_METHOD_TAKES_TRUE_ITEMS))
       {
         tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
                           _ ("The calibrated adaptive test is given the true item "

@@ -1,5 +1,4 @@
 engine_sources += files(
-  'tailor-bayes.c',
   'tailor-closure.c',
   'tailor-errorless.c',
   'tailor-item-beliefs.c',

@@ -2,7 +2,9 @@
  * bit only then. A person with no such pair sits the round out: others' answers may settle their
  * pairs, or even them. */
 
-#include "tailoring/bayes/tailor-bayes.h"
+#include "tailoring/bayes/tailor-errorless.h"
+
+#include <glib/gi18n.h>
 
 #include <gsl/gsl_cdf.h>
 #include <string.h>
@@ -24,7 +26,7 @@
 
 typedef struct
 {
-  TailorBayesMethod parent;
+  TailorMethod parent;
   const TailorSitting *sitting;
   TailorPositions *positions;
   guint32 *waiting; /* The persons who may have an open pair left, in the order of their turns. */
@@ -46,7 +48,7 @@ errorless_create (const TailorSettings *settings,
   self->waiting = g_new (guint32, n_persons);
   self->by_net = g_new (double, 2 * n_items + 1);
 
-  return &self->parent.parent;
+  return &self->parent;
 }
 
 static void
@@ -290,7 +292,21 @@ errorless_finish (TailorMethod *method, TailorEstimates *estimates)
     score_by_net (self, estimates);
 }
 
+/* Sorting gains nothing from wide registers, and has more rounds with more items. */
+static double
+errorless_estimate_seconds (const TailorSettings *settings, gsize n_persons, gsize n_items)
+{
+  return 7e-8 * (n_persons + n_items) * n_items;
+}
+
 const TailorMethodClass tailor_errorless_method = {
+  .name = "bayes",
+  .style = { .label = N_ ("Bayesian"),
+             .score_title = N_ ("Position"),
+             .score_digits = 2,
+             .series = 2 },
+  .traits = TAILOR_METHOD_ADAPTS,
+  .estimate_seconds = errorless_estimate_seconds,
   .create = errorless_create,
   .destroy = errorless_destroy,
   .start = errorless_start,

@@ -4,7 +4,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "tailoring/bayes/tailor-bayes.h"
+#include <glib/gi18n.h>
+
+#include "tailoring/bayes/tailor-errorless.h"
 #include "tailoring/bayes/tailor-learner.h"
 #include "tailoring/calibrated/tailor-implication.h"
 
@@ -48,7 +50,7 @@
 
 typedef struct
 {
-  TailorBayesMethod parent;
+  TailorMethod parent;
   const TailorSitting *sitting;
   double confidence;
   float precision; /* Negative for a fixed length. */
@@ -101,7 +103,7 @@ noisy_create (const TailorSettings *settings,
   self->folds = g_new0 (guint8, n_persons);
   self->limits = tailor_vector_new0 (TailorLimitWord, tailor_bits_words (n_items));
 
-  return &self->parent.parent;
+  return &self->parent;
 }
 
 static void
@@ -424,7 +426,41 @@ noisy_finish (TailorMethod *method, TailorEstimates *estimates)
     }
 }
 
-const TailorMethodClass tailor_noisy_method = {
+static double
+noisy_estimate_seconds (const TailorSettings *settings, gsize n_persons, gsize n_items)
+{
+  return tailor_method_estimate_adaptive (settings, n_persons, n_items, 1);
+}
+
+static const TailorSettingSpec specs[] = {
+  { "errorless", TAILOR_SETTING_FLAG, N_ ("Errorless answers"),
+    N_ ("Trust every answer, imply by transitivity, and go on until every pair is settled"),
+    "false", .when = "method=bayes" },
+  { NULL },
+};
+
+static const TailorSettingGroup group = { N_ ("Bayesian"), specs };
+
+extern const TailorMethodClass tailor_bayes_method;
+
+static const TailorMethodClass *
+get_variant (const TailorSettings *settings)
+{
+  return tailor_settings_get_flag (settings, "errorless") ? &tailor_errorless_method
+                                                          : &tailor_bayes_method;
+}
+
+const TailorMethodClass tailor_bayes_method = {
+  .name = "bayes",
+  .style = { .label = N_ ("Bayesian"),
+             .score_title = N_ ("Ability or difficulty"),
+             .score_digits = 2,
+             .series = 2 },
+  .traits = TAILOR_METHOD_ADAPTS | TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_LEARNS_BANK
+            | TAILOR_METHOD_STOPS_AT_PRECISION | TAILOR_METHOD_PREDICTS_ANSWERS,
+  .settings = &group,
+  .get_variant = get_variant,
+  .estimate_seconds = noisy_estimate_seconds,
   .create = noisy_create,
   .destroy = noisy_destroy,
   .start = noisy_start,

@@ -58,13 +58,7 @@ static const TailorSettingSpec short_specs[] = {
 static const TailorSettingGroup cat_settings = { N_ ("Calibrated Adaptive Test"), cat_specs };
 static const TailorSettingGroup short_settings = { N_ ("Short Form"), short_specs };
 
-static TailorMethodTraits
-get_traits (const TailorSettings *settings)
-{
-  return TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_KNOWS_ITEMS;
-}
-
-static TailorKnowledge *
+static TailorPrecalibration *
 cat_prepare (const TailorSettings *settings,
              const TailorCohort *cohort,
              const TailorBank *bank,
@@ -121,7 +115,7 @@ get_form_length (const TailorSettings *settings, gsize n_items)
   return length > 0 ? MIN (length, n_items) : MIN (USUAL_FORM_LENGTH, (n_items + 1) / 2);
 }
 
-static TailorKnowledge *
+static TailorPrecalibration *
 short_prepare (const TailorSettings *settings,
                const TailorCohort *cohort,
                const TailorBank *bank,
@@ -206,13 +200,13 @@ observe (TailorMethod *method, TailorStanding *standing)
   memcpy (standing->person_scores, self->thetas, sitting->n_persons * sizeof (float));
   for (gsize j = 0; j < sitting->n_items; j++)
     standing->item_scores[j] =
-        isnan (self->item_scores[j]) ? sitting->knowledge->origin : self->item_scores[j];
+        isnan (self->item_scores[j]) ? sitting->precalibration->origin : self->item_scores[j];
 
   memcpy (standing->memo, self->sds, sitting->n_persons * sizeof (float));
   memset (standing->memo + memo.folds, 0, (memo.size - memo.folds) * sizeof (float));
   memcpy (standing->memo + memo.folds, self->folds, sitting->n_persons);
   memcpy (standing->memo + memo.limits, self->limits,
-          sitting->knowledge->n_folds * sitting->stride * sizeof (TailorLimitWord));
+          sitting->precalibration->n_folds * sitting->stride * sizeof (TailorLimitWord));
 }
 
 /* The memo may come from a file, and is not aligned. */
@@ -244,13 +238,20 @@ estimate_seconds (const TailorSettings *settings, gsize n_persons, gsize n_items
 }
 
 #define SHARED_MEMBERS                                                                             \
-  .traits = get_traits, .destroy = tailor_examiner_destroy, .start = tailor_examiner_start,        \
+  .destroy = tailor_examiner_destroy, .start = tailor_examiner_start,                              \
   .play = tailor_examiner_play, .count_filled = count_filled, .observe = observe,                  \
   .finish = tailor_examiner_finish, .estimate_seconds = estimate_seconds,                          \
   .memo_size = get_memo_size, .relate = relate
 
 const TailorMethodClass tailor_cat_method = {
   .name = "cat",
+  .style = { .label = N_ ("Calibrated adaptive"),
+             .score_title = N_ ("Ability or difficulty"),
+             .score_digits = 2,
+             .series = 3 },
+  .traits = TAILOR_METHOD_ADAPTS | TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_KNOWS_ITEMS
+            | TAILOR_METHOD_TAKES_TRUE_ITEMS | TAILOR_METHOD_STOPS_AT_PRECISION
+            | TAILOR_METHOD_PREDICTS_ANSWERS,
   .settings = &cat_settings,
   .prepare = cat_prepare,
   .create = cat_create,
@@ -259,6 +260,12 @@ const TailorMethodClass tailor_cat_method = {
 
 const TailorMethodClass tailor_short_method = {
   .name = "short",
+  .style = { .label = N_ ("Best short form"),
+             .score_title = N_ ("Ability or difficulty"),
+             .score_digits = 2,
+             .series = 4 },
+  .traits = TAILOR_METHOD_IS_BEST_FORM | TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_KNOWS_ITEMS
+            | TAILOR_METHOD_PREDICTS_ANSWERS,
   .settings = &short_settings,
   .prepare = short_prepare,
   .create = short_create,

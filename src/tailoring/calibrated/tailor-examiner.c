@@ -80,8 +80,8 @@ get_chances (const TailorExaminer *self, gsize fold, gsize item)
 static void
 load_bank (TailorExaminer *self, gsize fold)
 {
-  const TailorKnowledge *knowledge = self->sitting->knowledge;
-  const TailorBank *bank = knowledge->banks[fold];
+  const TailorPrecalibration *precalibration = self->sitting->precalibration;
+  const TailorBank *bank = precalibration->banks[fold];
   const gsize stride = self->sitting->stride;
   TailorTraceKernel *trace = TAILOR_KERNEL_SELECT (tailor_trace_item, tailor_isa_get ());
   TailorItemWord *words = self->items + fold * stride;
@@ -99,7 +99,7 @@ load_bank (TailorExaminer *self, gsize fold)
       tailor_bits_set (usable, j);
       self->errorless &= item->a == INFINITY;
       tailor_item_words_set (words, j, &(TailorItem){ a, item->b, item->c, item->d });
-      trace (a * knowledge->unit, a * (knowledge->origin - item->b), item->c, item->d,
+      trace (a * precalibration->unit, a * (precalibration->origin - item->b), item->c, item->d,
              get_chances (self, fold, j));
     }
   tailor_limits_fill (self->limits + fold * stride, bank->items, bank->n_items,
@@ -108,23 +108,23 @@ load_bank (TailorExaminer *self, gsize fold)
 
 /* The mean over the folds of the ability at which the item is passed half the time. */
 static double
-place_item (const TailorKnowledge *knowledge, gsize index)
+place_item (const TailorPrecalibration *precalibration, gsize index)
 {
   double sum = 0;
   gsize n = 0;
 
-  for (gsize fold = 0; fold < knowledge->n_folds; fold++)
+  for (gsize fold = 0; fold < precalibration->n_folds; fold++)
     {
-      TailorItem item = knowledge->banks[fold]->items[index];
+      TailorItem item = precalibration->banks[fold]->items[index];
       double position;
 
       if (!tailor_item_is_usable (&item))
         continue;
-      if (item.a * knowledge->unit < FLATTEST)
+      if (item.a * precalibration->unit < FLATTEST)
         {
-          item.b = knowledge->origin
-                   + (item.b - knowledge->origin) * item.a * knowledge->unit / FLATTEST;
-          item.a = FLATTEST / knowledge->unit;
+          item.b = precalibration->origin
+                   + (item.b - precalibration->origin) * item.a * precalibration->unit / FLATTEST;
+          item.a = FLATTEST / precalibration->unit;
         }
       position = tailor_item_position (&item);
       sum += isnan (position) ? item.b : position;
@@ -138,8 +138,8 @@ place_item (const TailorKnowledge *knowledge, gsize index)
 static void
 open_intervals (TailorExaminer *self)
 {
-  const TailorKnowledge *knowledge = self->sitting->knowledge;
-  float low = knowledge->origin, high = knowledge->origin;
+  const TailorPrecalibration *precalibration = self->sitting->precalibration;
+  float low = precalibration->origin, high = precalibration->origin;
 
   for (gsize j = 0; j < self->sitting->n_items; j++)
     {
@@ -148,8 +148,8 @@ open_intervals (TailorExaminer *self)
     }
   for (gsize i = 0; i < self->sitting->n_persons; i++)
     {
-      self->posteriors[2 * i] = low - knowledge->unit;
-      self->posteriors[2 * i + 1] = high + knowledge->unit;
+      self->posteriors[2 * i] = low - precalibration->unit;
+      self->posteriors[2 * i + 1] = high + precalibration->unit;
     }
 }
 
@@ -157,7 +157,7 @@ static void
 fill_shortlists (TailorExaminer *self)
 {
   const TailorSitting *sitting = self->sitting;
-  const TailorKnowledge *known = sitting->knowledge;
+  const TailorPrecalibration *known = sitting->precalibration;
   const gsize length = MIN (self->rules.max_length, sitting->n_items / 2);
 
   self->shortlisted =
@@ -176,27 +176,28 @@ void
 tailor_examiner_start (TailorMethod *method, const TailorSitting *sitting)
 {
   TailorExaminer *self = (TailorExaminer *) method;
-  const TailorKnowledge *knowledge = sitting->knowledge;
+  const TailorPrecalibration *precalibration = sitting->precalibration;
 
-  g_assert (knowledge->n_folds <= TAILOR_MAX_FOLDS);
+  g_assert (precalibration->n_folds <= TAILOR_MAX_FOLDS);
 
   self->sitting = sitting;
   self->round = 0;
   self->errorless = TRUE;
   self->implication =
       (TailorImplication){ sitting->seen, self->thetas, self->sds, self->folds, self->limits };
-  for (gsize fold = 0; fold < knowledge->n_folds; fold++)
+  for (gsize fold = 0; fold < precalibration->n_folds; fold++)
     load_bank (self, fold);
   for (gsize j = 0; j < sitting->n_items; j++)
-    self->item_scores[j] = place_item (knowledge, j);
+    self->item_scores[j] = place_item (precalibration, j);
   memset (self->exposures, 0, sitting->n_items * sizeof *self->exposures);
   memset (self->exhausted, 0, sitting->stride * sizeof *self->exhausted);
 
   for (gsize i = 0; i < sitting->n_persons; i++)
     {
-      self->thetas[i] = knowledge->origin;
-      self->sds[i] = self->errors[i] = knowledge->unit;
-      self->folds[i] = knowledge->fold_of_person != NULL ? knowledge->fold_of_person[i] : 0;
+      self->thetas[i] = precalibration->origin;
+      self->sds[i] = self->errors[i] = precalibration->unit;
+      self->folds[i] =
+          precalibration->fold_of_person != NULL ? precalibration->fold_of_person[i] : 0;
       self->stops[i] = TESTING;
       self->bounded[i] = FALSE;
     }
@@ -218,9 +219,9 @@ typedef struct
 static gssize
 next_of_form (const TailorExaminer *self, gsize person, const guint64 *open)
 {
-  const TailorKnowledge *knowledge = self->sitting->knowledge;
-  const guint32 *form = knowledge->forms + self->folds[person] * knowledge->form_length;
-  const gsize length = MIN (knowledge->form_length, self->rules.max_length);
+  const TailorPrecalibration *precalibration = self->sitting->precalibration;
+  const guint32 *form = precalibration->forms + self->folds[person] * precalibration->form_length;
+  const gsize length = MIN (precalibration->form_length, self->rules.max_length);
 
   for (gsize k = self->sitting->n_asked[person]; k < length; k++)
     if (tailor_bits_get (open, form[k]))
@@ -234,17 +235,18 @@ next_of_form (const TailorExaminer *self, gsize person, const guint64 *open)
 static float
 find_middle (const TailorExaminer *self, gsize person)
 {
-  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  const TailorPrecalibration *precalibration = self->sitting->precalibration;
   double share = 0;
 
   for (int end = 0; end < 2; end++)
     {
-      const double z = (self->posteriors[2 * person + end] - knowledge->origin) / knowledge->unit;
+      const double z =
+          (self->posteriors[2 * person + end] - precalibration->origin) / precalibration->unit;
 
       share += z / sqrt (2 + z * z) / 2;
     }
 
-  return knowledge->origin + knowledge->unit * share * sqrt (2 / (1 - share * share));
+  return precalibration->origin + precalibration->unit * share * sqrt (2 / (1 - share * share));
 }
 
 static gssize
@@ -353,9 +355,10 @@ is_all_alike (const TailorAnswers *seen, gsize person)
 static TailorAbility
 solve (const TailorExaminer *self, gsize person)
 {
-  const TailorKnowledge *knowledge = self->sitting->knowledge;
-  const TailorScorer scorer = { self->rules.estimator, knowledge->banks[self->folds[person]]->items,
-                                self->sitting->seen, knowledge->origin, knowledge->unit };
+  const TailorPrecalibration *precalibration = self->sitting->precalibration;
+  const TailorScorer scorer = { self->rules.estimator,
+                                precalibration->banks[self->folds[person]]->items,
+                                self->sitting->seen, precalibration->origin, precalibration->unit };
 
   return tailor_scorer_solve (&scorer, person, self->thetas[person]);
 }
@@ -378,7 +381,7 @@ static void
 ask (const Round *round, gsize person, gsize item)
 {
   TailorExaminer *self = round->self;
-  const TailorKnowledge *knowledge = self->sitting->knowledge;
+  const TailorPrecalibration *precalibration = self->sitting->precalibration;
   const gboolean right = tailor_desk_ask (round->desk, person, item) == TAILOR_RIGHT;
   const gsize n_asked = self->sitting->n_asked[person];
 
@@ -392,8 +395,8 @@ ask (const Round *round, gsize person, gsize item)
       round->update (n_asked == 1 ? self->prior : posterior,
                      get_chances (self, self->folds[person], item) + right * TAILOR_QUADRATURE_ROW,
                      posterior, &mean, &sd);
-      self->thetas[person] = knowledge->origin + knowledge->unit * mean;
-      self->sds[person] = self->errors[person] = knowledge->unit * sd;
+      self->thetas[person] = precalibration->origin + precalibration->unit * mean;
+      self->sds[person] = self->errors[person] = precalibration->unit * sd;
       if (self->rules.estimator != TAILOR_ABILITY_EAP)
         refine (self, person);
     }

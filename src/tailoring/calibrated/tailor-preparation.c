@@ -16,7 +16,7 @@ form_point (int index)
 /* Returns: (transfer full): each item's information at each point, times the share of @sample
  * (nullable) who answered it, among those with @weights (nullable). */
 static float *
-tabulate_information (const TailorKnowledge *knowledge,
+tabulate_information (const TailorPrecalibration *precalibration,
                       const TailorBank *bank,
                       const TailorAnswers *sample,
                       const double *weights)
@@ -43,8 +43,8 @@ tabulate_information (const TailorKnowledge *knowledge,
       TailorItem item = bank->items[j];
 
       /* An errorless item has all its information at one point, which the points would miss. */
-      item.a = CLAMP (item.a * knowledge->unit, -12, 12);
-      item.b = (item.b - knowledge->origin) / knowledge->unit;
+      item.a = CLAMP (item.a * precalibration->unit, -12, 12);
+      item.b = (item.b - precalibration->origin) / precalibration->unit;
       for (int q = 0; q < FORM_POINTS; q++)
         table[j * FORM_POINTS + q] = share * tailor_item_information (&item, form_point (q));
     }
@@ -55,15 +55,15 @@ tabulate_information (const TailorKnowledge *knowledge,
 /* Adds one item at a time: that which most lowers the mean over a normal population of the error
  * variance 1 / (1 + information). So every beginning of the form is a short form too. */
 static void
-choose_form (TailorKnowledge *knowledge,
+choose_form (TailorPrecalibration *precalibration,
              gsize fold,
              const TailorAnswers *sample,
              const double *weights,
              TailorContext *context)
 {
-  const TailorBank *bank = knowledge->banks[fold];
-  guint32 *form = knowledge->forms + fold * knowledge->form_length;
-  g_autofree float *table = tabulate_information (knowledge, bank, sample, weights);
+  const TailorBank *bank = precalibration->banks[fold];
+  guint32 *form = precalibration->forms + fold * precalibration->form_length;
+  g_autofree float *table = tabulate_information (precalibration, bank, sample, weights);
   g_autofree guint8 *chosen = g_new0 (guint8, bank->n_items);
   float densities[FORM_POINTS], precisions[FORM_POINTS];
 
@@ -73,7 +73,7 @@ choose_form (TailorKnowledge *knowledge,
       precisions[q] = 1;
     }
 
-  for (gsize k = 0; k < knowledge->form_length && !tailor_context_is_cancelled (context); k++)
+  for (gsize k = 0; k < precalibration->form_length && !tailor_context_is_cancelled (context); k++)
     {
       float best = -2;
 
@@ -102,7 +102,7 @@ choose_form (TailorKnowledge *knowledge,
 /* Calibrates a fold's bank on the persons of @sample who have @weights (nullable), and chooses its
  * form. Leaves the bank NULL where that fails. */
 static void
-learn (TailorKnowledge *knowledge,
+learn (TailorPrecalibration *precalibration,
        gsize fold,
        const TailorAnswers *sample,
        const double *weights,
@@ -120,18 +120,18 @@ learn (TailorKnowledge *knowledge,
     {
       TailorItem *item = &calibration->bank->items[j];
 
-      item->a /= knowledge->unit;
-      item->b = knowledge->origin + knowledge->unit * item->b;
+      item->a /= precalibration->unit;
+      item->b = precalibration->origin + precalibration->unit * item->b;
     }
-  knowledge->banks[fold] = tailor_bank_ref (calibration->bank);
-  if (knowledge->form_length > 0)
-    choose_form (knowledge, fold, sample, weights, context);
+  precalibration->banks[fold] = tailor_bank_ref (calibration->bank);
+  if (precalibration->form_length > 0)
+    choose_form (precalibration, fold, sample, weights, context);
 }
 
 /* Deals the persons into folds at random, and calibrates each fold's bank on all the other folds.
  * No fit starts from another, which would have seen the fold's own persons. */
 static void
-learn_from_others (TailorKnowledge *knowledge,
+learn_from_others (TailorPrecalibration *precalibration,
                    const TailorPreparation *self,
                    TailorContext *context)
 {
@@ -143,29 +143,30 @@ learn_from_others (TailorKnowledge *knowledge,
 
   tailor_random_init (&random, self->seed, TAILOR_PURPOSE_FOLDS, 0);
   tailor_random_sample (&random, order, n_persons, n_persons);
-  knowledge->fold_of_person = g_new (guint8, n_persons);
+  precalibration->fold_of_person = g_new (guint8, n_persons);
   for (gsize k = 0; k < n_persons; k++)
     {
       const gsize n_answers = tailor_answers_count_right (answers, order[k])
                               + tailor_answers_count_wrong (answers, order[k]);
-      const gsize fold = k % knowledge->n_folds;
+      const gsize fold = k % precalibration->n_folds;
 
-      knowledge->fold_of_person[order[k]] = fold;
-      knowledge->n_sample_persons += fold != 0 && n_answers > 0;
-      knowledge->n_sample_responses += fold != 0 ? n_answers : 0;
+      precalibration->fold_of_person[order[k]] = fold;
+      precalibration->n_sample_persons += fold != 0 && n_answers > 0;
+      precalibration->n_sample_responses += fold != 0 ? n_answers : 0;
     }
 
-  for (gsize fold = 0; fold < knowledge->n_folds && !tailor_context_is_cancelled (context); fold++)
+  for (gsize fold = 0; fold < precalibration->n_folds && !tailor_context_is_cancelled (context);
+       fold++)
     {
       for (gsize i = 0; i < n_persons; i++)
-        weights[i] = knowledge->fold_of_person[i] != fold;
-      learn (knowledge, fold, answers, weights, context);
+        weights[i] = precalibration->fold_of_person[i] != fold;
+      learn (precalibration, fold, answers, weights, context);
     }
 }
 
 /* Other persons from the cohort's population answer its items. */
 static void
-learn_from_sample (TailorKnowledge *knowledge,
+learn_from_sample (TailorPrecalibration *precalibration,
                    const TailorPreparation *self,
                    TailorContext *context)
 {
@@ -183,55 +184,57 @@ learn_from_sample (TailorKnowledge *knowledge,
   memcpy (sample->bank->items, self->cohort->bank->items, simulation.n_items * sizeof (TailorItem));
   tailor_cohort_draw_persons (sample, &seed, context);
 
-  knowledge->n_sample_persons = simulation.n_persons;
-  knowledge->n_sample_responses = tailor_answers_count (sample->answers);
-  learn (knowledge, 0, sample->answers, NULL, context);
+  precalibration->n_sample_persons = simulation.n_persons;
+  precalibration->n_sample_responses = tailor_answers_count (sample->answers);
+  learn (precalibration, 0, sample->answers, NULL, context);
 }
 
-static TailorKnowledgeSource
+static TailorPrecalibrationSource
 choose_source (const TailorPreparation *self)
 {
   if (self->bank != NULL)
-    return TAILOR_KNOWN_FROM_BANK;
+    return TAILOR_PRECALIBRATED_FROM_BANK;
   if (self->cohort->bank == NULL)
-    return TAILOR_KNOWN_FROM_OTHERS;
+    return TAILOR_PRECALIBRATED_FROM_OTHERS;
 
-  return self->n_sample_persons > 0 ? TAILOR_KNOWN_FROM_SAMPLE : TAILOR_KNOWN_FROM_TRUTH;
+  return self->n_sample_persons > 0 ? TAILOR_PRECALIBRATED_FROM_SAMPLE
+                                    : TAILOR_PRECALIBRATED_FROM_TRUTH;
 }
 
-TailorKnowledge *
+TailorPrecalibration *
 tailor_preparation_run (const TailorPreparation *self, TailorContext *context, GError **error)
 {
-  const TailorKnowledgeSource source = choose_source (self);
+  const TailorPrecalibrationSource source = choose_source (self);
   const TailorDistribution *population = &self->cohort->simulation.ability;
-  const gsize n_folds = source == TAILOR_KNOWN_FROM_OTHERS
+  const gsize n_folds = source == TAILOR_PRECALIBRATED_FROM_OTHERS
                             ? CLAMP (self->cohort->answers->n_persons, 1, TAILOR_MAX_FOLDS)
                             : 1;
-  g_autoptr (TailorKnowledge) knowledge = tailor_knowledge_new (source, n_folds);
+  g_autoptr (TailorPrecalibration) precalibration = tailor_precalibration_new (source, n_folds);
 
-  knowledge->form_length = self->form_length;
-  knowledge->forms = g_new0 (guint32, n_folds * self->form_length);
-  if (source != TAILOR_KNOWN_FROM_BANK && population->sd > 0)
+  precalibration->form_length = self->form_length;
+  precalibration->forms = g_new0 (guint32, n_folds * self->form_length);
+  if (source != TAILOR_PRECALIBRATED_FROM_BANK && population->sd > 0)
     {
-      knowledge->origin = population->mean;
-      knowledge->unit = population->sd;
+      precalibration->origin = population->mean;
+      precalibration->unit = population->sd;
     }
 
-  if (source == TAILOR_KNOWN_FROM_OTHERS)
-    learn_from_others (knowledge, self, context);
-  else if (source == TAILOR_KNOWN_FROM_SAMPLE)
-    learn_from_sample (knowledge, self, context);
+  if (source == TAILOR_PRECALIBRATED_FROM_OTHERS)
+    learn_from_others (precalibration, self, context);
+  else if (source == TAILOR_PRECALIBRATED_FROM_SAMPLE)
+    learn_from_sample (precalibration, self, context);
   else
     {
-      knowledge->banks[0] = tailor_bank_ref (self->bank != NULL ? self->bank : self->cohort->bank);
+      precalibration->banks[0] =
+          tailor_bank_ref (self->bank != NULL ? self->bank : self->cohort->bank);
       if (self->form_length > 0)
-        choose_form (knowledge, 0, NULL, NULL, context);
+        choose_form (precalibration, 0, NULL, NULL, context);
     }
   if (!tailor_context_check (context, error))
     return NULL;
 
   for (gsize fold = 0; fold < n_folds; fold++)
-    if (knowledge->banks[fold] == NULL)
+    if (precalibration->banks[fold] == NULL)
       {
         g_set_error_literal (
             error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
@@ -241,5 +244,5 @@ tailor_preparation_run (const TailorPreparation *self, TailorContext *context, G
         return NULL;
       }
 
-  return g_steal_pointer (&knowledge);
+  return g_steal_pointer (&precalibration);
 }

@@ -20,5 +20,5 @@ typedef struct
 
 /* Returns: (transfer full): NULL if cancelled, or with TAILOR_ERROR_UNSUPPORTED where the other
  * persons cannot support a calibration. */
-TailorKnowledge *
+TailorPrecalibration *
 tailor_preparation_run (const TailorPreparation *self, TailorContext *context, GError **error);

@@ -4,6 +4,8 @@
  * Each round starts again from the observed answers, so an implication can be withdrawn. The final
  * order comes from one more pass over the filled matrix. */
 
+#include <glib/gi18n.h>
+
 #include "tailoring/tailor-method.h"
 #include "tailoring/tailor/tailor-algebra.h"
 
@@ -172,6 +174,8 @@ published_relate (const TailorSettings *settings,
 
 const TailorMethodClass tailor_tailor_method = {
   .name = "tailor",
+  .style = { .label = N_ ("TAILOR"), .score_title = N_ ("Net score"), .series = 1 },
+  .traits = TAILOR_METHOD_ADAPTS | TAILOR_METHOD_USES_NET_SCORES | TAILOR_METHOD_RESCORES_AT_END,
   .settings = &tailor_rule_settings,
   .create = published_create,
   .destroy = published_destroy,

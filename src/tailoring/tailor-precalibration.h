@@ -7,16 +7,16 @@
 
 typedef enum
 {
-  TAILOR_KNOWN_FROM_BANK,   /* The user's. */
-  TAILOR_KNOWN_FROM_TRUTH,  /* A simulation's true parameters: the limit. */
-  TAILOR_KNOWN_FROM_OTHERS, /* The cohort's other folds. */
-  TAILOR_KNOWN_FROM_SAMPLE, /* A simulated calibration sample of its own. */
-} TailorKnowledgeSource;
+  TAILOR_PRECALIBRATED_FROM_BANK,   /* The user's. */
+  TAILOR_PRECALIBRATED_FROM_TRUTH,  /* A simulation's true parameters: the limit. */
+  TAILOR_PRECALIBRATED_FROM_OTHERS, /* The cohort's other folds. */
+  TAILOR_PRECALIBRATED_FROM_SAMPLE, /* A simulated calibration sample of its own. */
+} TailorPrecalibrationSource;
 
 /* Reference counted. Fill it while you hold the only reference. It owns every member. */
-typedef struct _TailorKnowledge
+typedef struct _TailorPrecalibration
 {
-  TailorKnowledgeSource source;
+  TailorPrecalibrationSource source;
   gsize n_sample_persons;     /* The size of a fold's calibration sample, */
   guint64 n_sample_responses; /* and what it cost. */
 
@@ -29,10 +29,10 @@ typedef struct _TailorKnowledge
   gsize form_length;
   /* (nullable): each fold's short form in turn. Any beginning of a form is the shorter form. */
   guint32 *forms;
-} TailorKnowledge;
+} TailorPrecalibration;
 
-TailorKnowledge *tailor_knowledge_new (TailorKnowledgeSource source, gsize n_folds);
-TailorKnowledge *tailor_knowledge_ref (const TailorKnowledge *self);
-void tailor_knowledge_unref (TailorKnowledge *self);
+TailorPrecalibration *tailor_precalibration_new (TailorPrecalibrationSource source, gsize n_folds);
+TailorPrecalibration *tailor_precalibration_ref (const TailorPrecalibration *self);
+void tailor_precalibration_unref (TailorPrecalibration *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorKnowledge, tailor_knowledge_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorPrecalibration, tailor_precalibration_unref)

@@ -1,0 +1,38 @@
+#include "tailoring/tailor-precalibration.h"
+
+TailorPrecalibration *
+tailor_precalibration_new (TailorPrecalibrationSource source, gsize n_folds)
+{
+  TailorPrecalibration *self = g_atomic_rc_box_new0 (TailorPrecalibration);
+
+  self->source = source;
+  self->n_folds = n_folds;
+  self->unit = 1;
+  self->banks = g_new0 (TailorBank *, n_folds);
+
+  return self;
+}
+
+TailorPrecalibration *
+tailor_precalibration_ref (const TailorPrecalibration *self)
+{
+  return g_atomic_rc_box_acquire ((TailorPrecalibration *) self);
+}
+
+static void
+precalibration_clear (gpointer data)
+{
+  TailorPrecalibration *self = data;
+
+  for (gsize fold = 0; fold < self->n_folds; fold++)
+    g_clear_pointer (&self->banks[fold], tailor_bank_unref);
+  g_free (self->banks);
+  g_free (self->fold_of_person);
+  g_free (self->forms);
+}
+
+void
+tailor_precalibration_unref (TailorPrecalibration *self)
+{
+  g_atomic_rc_box_release_full (self, precalibration_clear);
+}
