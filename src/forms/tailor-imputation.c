@@ -1,46 +1,28 @@
 #include "forms/tailor-imputation.h"
 
-#define PERSON_BLOCK 64
+#include "irt/tailor-posterior.h"
 
-typedef double GridValues[TAILOR_QUADRATURE_POINTS];
+#define PERSON_BLOCK 64
 
 typedef struct
 {
   TailorAnswers *answers;
-  const TailorPopulation *population;
-  GridValues *chances; /* By item. */
+  const TailorLikelihoods *likelihoods;
   const TailorSeed *seed;
   guint32 stream;
 } Imputation;
 
+/* Returns a point of the grid, drawn from @person's posterior. */
 static gsize
 draw_ability (const Imputation *self, gsize person, TailorRandom *random)
 {
-  GridValues posterior;
-  double total = 1;
+  double posterior[TAILOR_QUADRATURE_POINTS];
+  double left = tailor_random_uniform (random);
   gsize point = 0;
 
-  memcpy (posterior, self->population->weights, sizeof posterior);
-  for (gsize j = 0; j < self->answers->n_items; j++)
-    {
-      const TailorAnswer answer = tailor_answers_get (self->answers, person, j);
-      const double scale = 1 / total;
-
-      if (answer == TAILOR_MISSING)
-        continue;
-
-      total = 0;
-#pragma omp simd reduction(+ : total)
-      for (gsize q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-        {
-          posterior[q] *= scale * (0.5 + answer * (self->chances[j][q] - 0.5));
-          total += posterior[q];
-        }
-    }
-
-  total *= tailor_random_uniform (random);
-  while (point + 1 < TAILOR_QUADRATURE_POINTS && total > posterior[point])
-    total -= posterior[point++];
+  tailor_posterior_find (self->likelihoods, NULL, self->answers, person, posterior);
+  while (point + 1 < TAILOR_QUADRATURE_POINTS && left > posterior[point])
+    left -= posterior[point++];
 
   return point;
 }
@@ -66,7 +48,8 @@ fill_block (gsize first, gsize end, guint worker, gpointer user_data)
       for (gsize j = 0; j < answers->n_items; j++)
         if (tailor_answers_get (answers, i, j) == TAILOR_MISSING)
           tailor_answers_set (answers, i, j,
-                              tailor_random_uniform (&random) < self->chances[j][point]
+                              tailor_random_uniform (&random)
+                                      < tailor_likelihoods_get_row (self->likelihoods, j, 1)[point]
                                   ? TAILOR_RIGHT
                                   : TAILOR_WRONG);
     }
@@ -81,7 +64,7 @@ tailor_impute (const TailorAnswers *answers,
 {
   g_autoptr (TailorCalibration) calibration = NULL;
   g_autoptr (TailorAnswers) filled = NULL;
-  g_autofree GridValues *chances = NULL;
+  g_autoptr (TailorLikelihoods) likelihoods = NULL;
 
   if (tailor_answers_count (answers) == answers->n_persons * answers->n_items)
     return tailor_answers_ref (answers);
@@ -91,19 +74,12 @@ tailor_impute (const TailorAnswers *answers,
   if (calibration == NULL)
     return NULL;
 
-  chances = g_new (GridValues, answers->n_items);
-  for (gsize j = 0; j < answers->n_items; j++)
-    for (gsize q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-      {
-        const double chance =
-            tailor_item_probability (&calibration->bank->items[j], calibration->grid[q], NULL);
-
-        chances[j][q] = fmin (fmax (chance, 1e-9), 1 - 1e-9);
-      }
-
+  likelihoods = tailor_likelihoods_new (
+      calibration->bank, &(TailorQuadrature){ TAILOR_QUADRATURE_POINTS, 1, calibration->grid,
+                                              calibration->populations[0].weights });
   filled = tailor_answers_select (answers, NULL, 0, NULL, 0);
   tailor_parallel_for (context, answers->n_persons, PERSON_BLOCK, fill_block,
-                       &(Imputation){ filled, calibration->populations, chances, seed, stream });
+                       &(Imputation){ filled, likelihoods, seed, stream });
 
   return tailor_context_check (context, error) ? g_steal_pointer (&filled) : NULL;
 }

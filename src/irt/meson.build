@@ -1,5 +1,10 @@
 engine_sources += files(
+  'tailor-ability.c',
+  'tailor-bank-store.c',
   'tailor-bank.c',
+  'tailor-deal.c',
+  'tailor-item.c',
+  'tailor-posterior.c',
   'tailor-simulation.c',
 )
 kernel_sources += files('tailor-simulation-kernel.c')

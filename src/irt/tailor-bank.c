@@ -1,7 +1,5 @@
 #include "irt/tailor-bank.h"
 
-#include "core/tailor-variant.h"
-
 TailorBank *
 tailor_bank_new (gsize n_items)
 {
@@ -26,7 +24,11 @@ bank_clear (gpointer data)
 {
   TailorBank *self = data;
 
+  for (gsize j = 0; self->thresholds != NULL && j < self->n_items; j++)
+    g_free (self->thresholds[j]);
+  g_free (self->thresholds);
   g_free (self->items);
+  g_clear_pointer (&self->attributes, tailor_attributes_unref);
   g_clear_pointer (&self->labels, tailor_labels_unref);
 }
 
@@ -42,59 +44,51 @@ tailor_bank_select (const TailorBank *self, const guint32 *items, gsize n_items)
   TailorBank *copy = tailor_bank_new (n_items);
 
   for (gsize j = 0; j < n_items; j++)
-    copy->items[j] = self->items[items[j]];
+    tailor_bank_set_item (copy, j, &self->items[items[j]]);
   copy->labels = tailor_labels_select (self->labels, items, n_items);
+  copy->attributes = tailor_attributes_select (self->attributes, items, n_items);
 
   return copy;
 }
 
-GVariant *
-tailor_bank_to_variant (const TailorBank *self)
+void
+tailor_bank_set_item (TailorBank *self, gsize index, const TailorItem *item)
 {
-  return g_variant_new ("(@a(dddd)m@ay)",
-                        g_variant_new_fixed_array (G_VARIANT_TYPE ("(dddd)"), self->items,
-                                                   self->n_items, sizeof (TailorItem)),
-                        self->labels != NULL ? tailor_labels_to_variant (self->labels) : NULL);
+  double *thresholds;
+
+  self->items[index] = *item;
+  if (item->n_thresholds == 0)
+    return;
+
+  if (self->thresholds == NULL)
+    self->thresholds = g_new0 (double *, self->n_items);
+  thresholds = g_memdup2 (item->thresholds, item->n_thresholds * sizeof (double));
+  g_free (self->thresholds[index]);
+  self->thresholds[index] = thresholds;
+  self->items[index].thresholds = thresholds;
 }
 
-TailorBank *
-tailor_bank_new_from_variant (GVariant *variant, GError **error)
+void
+tailor_bank_assign (TailorBank *self, const TailorBank *other)
 {
-  g_autoptr (TailorBank) self = NULL;
-  g_autoptr (GVariant) items = NULL;
-  g_autoptr (GVariant) labels = NULL;
-
-  if (!tailor_variant_check (variant, "(a(dddd)may)", error))
-    return NULL;
-
-  g_variant_get (variant, "(@a(dddd)m@ay)", &items, &labels);
-  self = tailor_bank_new (g_variant_n_children (items));
   for (gsize j = 0; j < self->n_items; j++)
-    g_variant_get_child (items, j, "(dddd)", &self->items[j].a, &self->items[j].b,
-                         &self->items[j].c, &self->items[j].d);
-  if (labels != NULL
-      && (self->labels = tailor_labels_new_from_variant (labels, self->n_items, error)) == NULL)
-    return NULL;
-
-  return g_steal_pointer (&self);
+    tailor_bank_set_item (self, j, &other->items[j]);
 }
 
-double
-tailor_item_information (const TailorItem *self, double theta)
+void
+tailor_bank_digest (const TailorBank *self, GChecksum *checksum)
 {
-  double slope;
-  const double p = tailor_item_probability (self, theta, &slope);
+  for (gsize j = 0; j < self->n_items; j++)
+    {
+      const TailorItem *item = &self->items[j];
+      const double parameters[] = { item->a, item->b, item->c, item->d };
+      const guchar shape[] = { item->model, item->n_thresholds };
 
-  return p > 0 && p < 1 ? slope * slope / (p * (1 - p)) : 0;
-}
-
-double
-tailor_item_position (const TailorItem *self)
-{
-  if (self->c >= 0.5 || self->d <= 0.5 || self->a == 0)
-    return NAN;
-  if (self->c + self->d == 1)
-    return self->b;
-
-  return self->b + log ((0.5 - self->c) / (self->d - 0.5)) / self->a;
+      g_checksum_update (checksum, (const guchar *) parameters, sizeof parameters);
+      if (item->n_thresholds == 0)
+        continue;
+      g_checksum_update (checksum, shape, sizeof shape);
+      g_checksum_update (checksum, (const guchar *) item->thresholds,
+                         item->n_thresholds * sizeof (double));
+    }
 }

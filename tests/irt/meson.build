@@ -1,1 +1,6 @@
 engine_tests += {'simulation': files('test-simulation.c')}
+engine_tests += {
+  'item': files('test-item.c'),
+  'kernels': files('test-kernels.c'),
+  'scoring': files('test-scoring.c'),
+}

@@ -34,7 +34,7 @@ tailor_design_source_init (TailorDesignSource *self,
       g_checksum_update (checksum, (const guchar *) answers->wrong, size);
     }
   if (bank != NULL)
-    g_checksum_update (checksum, (const guchar *) bank->items, bank->n_items * sizeof (TailorItem));
+    tailor_bank_digest (bank, checksum);
   if (answers != NULL || bank != NULL)
     self->digest = finish_digest (checksum);
 }

@@ -202,7 +202,7 @@ static void
 describe_persons (TailorCalibration *self,
                   gsize n_persons,
                   const guint32 *pattern_of,
-                  const float *moments,
+                  const TailorMoments *moments,
                   double unit)
 {
   self->abilities = g_new (double, n_persons);
@@ -211,9 +211,9 @@ describe_persons (TailorCalibration *self,
     {
       const gsize pattern = pattern_of[i];
 
-      self->abilities[i] = pattern != TAILOR_NO_PATTERN ? unit * moments[2 * pattern] : NAN;
+      self->abilities[i] = pattern != TAILOR_NO_PATTERN ? unit * moments[pattern].mean : NAN;
       self->ability_errors[i] =
-          pattern != TAILOR_NO_PATTERN ? unit * moments[2 * pattern + 1] : NAN;
+          pattern != TAILOR_NO_PATTERN ? unit * sqrtf (moments[pattern].variance) : NAN;
     }
 }
 
@@ -244,7 +244,8 @@ static void
 describe_errors (TailorCalibration *self, const TailorFit *fit, TailorExpectation *expectation)
 {
   self->errors = g_new (TailorItem, self->bank->n_items);
-  tailor_fit_find_errors (fit, expectation, self->errors);
+  self->covariances = g_new (TailorItemMatrix, self->bank->n_items);
+  tailor_fit_find_errors (fit, expectation, self->errors, self->covariances);
   for (gsize j = 0; j < self->bank->n_items; j++)
     {
       const TailorItemStatus status = self->statuses[j];
@@ -265,7 +266,7 @@ describe (const Search *search, const TailorAnswers *answers)
   const TailorPatterns *patterns = expectation->patterns;
   TailorFit *fit = search->best;
   TailorCalibration *self = g_new (TailorCalibration, 1);
-  g_autofree float *moments = NULL;
+  g_autofree TailorMoments *moments = NULL;
 
   *self = (TailorCalibration){
     .model = fit->model,
@@ -283,7 +284,7 @@ describe (const Search *search, const TailorAnswers *answers)
   self->state = g_memdup2 (fit->state, tailor_state_size (answers->n_items));
 
   if (search->options->details)
-    expectation->moments = moments = g_new0 (float, 2 * patterns->n_patterns);
+    expectation->moments = moments = g_new0 (TailorMoments, patterns->n_patterns);
   tailor_expectation_run (expectation, fit->state, TAILOR_ALL_GROUPS);
   expectation->moments = NULL;
   self->log_likelihood = expectation->log_likelihood;
@@ -339,6 +340,7 @@ tailor_calibration_free (TailorCalibration *self)
   tailor_bank_unref (self->bank);
   g_free (self->statuses);
   g_free (self->errors);
+  g_free (self->covariances);
   g_free (self->misfits);
   g_free (self->abilities);
   g_free (self->ability_errors);

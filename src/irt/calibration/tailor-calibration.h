@@ -9,7 +9,7 @@
 #include "core/tailor-settings.h"
 #include "data/tailor-answers.h"
 #include "irt/tailor-bank.h"
-#include "irt/tailor-quadrature.h"
+#include "irt/tailor-item-terms.h"
 
 #define TAILOR_MAX_GROUPS 8
 
@@ -69,8 +69,11 @@ typedef struct
 
   /* Only with the option `details`. NAN where a value cannot be given or was not estimated. */
   TailorItem *errors; /* The standard errors of each item's parameters. */
-  double *misfits;    /* By item: the root mean square distance of the answers from its curve. */
-  double *abilities;  /* By person: the posterior mean. */
+  /* By item: the covariance of its slope a, intercept -a b and guessing c. It is 0 for a term that
+   * the model holds fixed, and near the prior's for an item that the answers say little about. */
+  TailorItemMatrix *covariances;
+  double *misfits;   /* By item: the root mean square distance of the answers from its curve. */
+  double *abilities; /* By person: the posterior mean. */
   double *ability_errors; /* The posterior standard deviation. */
 
   double *state; /* Private: what a warm start resumes from. */

@@ -38,7 +38,7 @@ refit (const double *item, const TailorItemCounts *counts)
       TailorItemScore score;
 
       score_item (moved, counts, &score);
-      information = score.information[TAILOR_INTERCEPT][TAILOR_INTERCEPT] + 1e-9;
+      information = score.information.at[TAILOR_INTERCEPT][TAILOR_INTERCEPT] + 1e-9;
       moved[TAILOR_INTERCEPT] += CLAMP (score.gradient[TAILOR_INTERCEPT] / information, -1, 1);
     }
 

@@ -1,7 +1,7 @@
 #include "irt/calibration/tailor-expectation-kernel.h"
 
 #include "core/tailor-vector-math.h"
-#include "irt/tailor-quadrature-vector.h"
+#include "irt/tailor-posterior-vector.h"
 
 #define ROW TAILOR_ROW_VECTORS
 /* A row is worked on in quarters, of which most persons' posteriors touch two. */
@@ -10,17 +10,6 @@
 /* A part this far below the peak of a log-posterior adds nothing that a float could hold. */
 #define NEGLIGIBLE 17.0f
 #define BATCH 16
-
-/* The odds against the logistic part of @item, kept where neither chance rounds to 0. */
-static inline double
-odds_against (const double *item, int point)
-{
-  const double logit =
-      item[TAILOR_SLOPE] * tailor_quadrature_point (point) + item[TAILOR_INTERCEPT];
-  const double above = logit > -30 ? logit : -30;
-
-  return exp (above < 30 ? -above : -30);
-}
 
 void
 TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *state, float *table)
@@ -32,17 +21,16 @@ TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *
   for (guint k = 0; k < bundle->n_items; k++)
     {
       const double *item = state->items[bundle->items[k]];
-      const double c = item[TAILOR_GUESS];
       _Alignas(64) float log_wrong[TAILOR_QUADRATURE_ROW], log_right[TAILOR_QUADRATURE_ROW];
 
 #pragma omp simd
       for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
         {
-          const double odds = odds_against (item, q);
-          const double rise = (1 - c) / (1 + odds);
+          const TailorLogistic curve =
+              tailor_item_terms_respond (item, tailor_quadrature_point (q));
 
-          log_wrong[q] = logf ((float) (rise * odds));
-          log_right[q] = logf ((float) (c + rise));
+          log_wrong[q] = logf ((float) curve.wrong);
+          log_right[q] = logf ((float) curve.right);
         }
 
       if (bundle->radices[k] == 3)
@@ -58,22 +46,12 @@ TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *
 }
 
 static inline void
-sum_log_posterior (const TailorPosteriorJob *job, gsize pattern, TailorFloats *posterior)
+sum_log_posterior (const TailorPosteriorJob *job, gsize pattern, TailorFloats *logs)
 {
-  const TailorPatterns *patterns = job->patterns;
-  TailorFloats sum[ROW];
+  const guint32 *starts = job->patterns->starts + pattern;
 
-  for (int v = 0; v < ROW; v++)
-    sum[v] = ((const TailorFloats *) job->log_density)[v];
-  for (gsize r = patterns->starts[pattern]; r < patterns->starts[pattern + 1]; r++)
-    {
-      const TailorFloats *row = (const TailorFloats *) job->table + (gsize) patterns->rows[r] * ROW;
-
-      for (int v = 0; v < ROW; v++)
-        sum[v] += row[v];
-    }
-  for (int v = 0; v < ROW; v++)
-    posterior[v] = sum[v];
+  tailor_floats_sum_rows (job->log_density, job->table, TAILOR_QUADRATURE_ROW,
+                          job->patterns->rows + starts[0], starts[1] - starts[0], ROW, logs);
 }
 
 /* Adds @scale times the @n vectors of @posterior from @first on to each row of @pattern. */
@@ -101,18 +79,6 @@ scatter (const TailorPosteriorJob *job,
     }
 }
 
-/* Exponentiates one part of a log-posterior. The floor keeps denormals out. */
-static inline TailorFloats
-exponentiate (TailorFloats *part, float peak)
-{
-  TailorFloats total = { 0 };
-
-  for (int v = 0; v < PART; v++)
-    total += part[v] = tailor_floats_exp (tailor_floats_clamp (part[v] - peak, -40, 0));
-
-  return total;
-}
-
 typedef struct
 {
   TailorFloats values[ROW];
@@ -125,25 +91,24 @@ typedef struct
 static inline float
 weigh (Posterior *self)
 {
+  TailorFloats *middle_parts = self->values + PART;
   TailorFloats *last = self->values + ROW - PART;
-  const float low = tailor_floats_peak (self->values, TAILOR_QUADRATURE_ROW / N_PARTS);
-  const float middle =
-      tailor_floats_peak (self->values + PART, 2 * TAILOR_QUADRATURE_ROW / N_PARTS);
-  const float high = tailor_floats_peak (last, TAILOR_QUADRATURE_ROW / N_PARTS);
+  const float low = tailor_floats_peak (self->values, PART);
+  const float middle = tailor_floats_peak (middle_parts, 2 * PART);
+  const float high = tailor_floats_peak (last, PART);
   TailorFloats total;
 
   self->peak = MAX (middle, MAX (low, high));
   self->low = low > self->peak - NEGLIGIBLE;
   self->high = high > self->peak - NEGLIGIBLE;
 
-  total = exponentiate (self->values + PART, self->peak)
-          + exponentiate (self->values + 2 * PART, self->peak);
+  total = tailor_floats_weigh (middle_parts, self->peak, 2 * PART, middle_parts);
   if (self->low)
-    total += exponentiate (self->values, self->peak);
+    total += tailor_floats_weigh (self->values, self->peak, PART, self->values);
   else
     memset (self->values, 0, PART * sizeof *last);
   if (self->high)
-    total += exponentiate (last, self->peak);
+    total += tailor_floats_weigh (last, self->peak, PART, last);
   else
     memset (last, 0, PART * sizeof *last);
 
@@ -176,8 +141,7 @@ add_batch (const TailorPosteriorJob *job, gsize first, int n)
       else
         scatter (job, first + i, values, scale, PART, 2 * PART);
       if (job->moments != NULL)
-        tailor_floats_moments (values, &job->moments[2 * (first + i)],
-                               &job->moments[2 * (first + i) + 1]);
+        tailor_floats_measure_standard (values, &job->moments[first + i]);
     }
 
 #pragma omp simd
@@ -236,18 +200,18 @@ TAILOR_KERNEL (tailor_score_item) (const double *item,
                                    const TailorItemCounts *counts,
                                    TailorItemScore *score)
 {
-  const double c = item[TAILOR_GUESS];
-  const double by_c = 1 / (1 - c);
-  double rises[TAILOR_QUADRATURE_ROW], falls[TAILOR_QUADRATURE_ROW];
+  const double by_c = 1 / (1 - item[TAILOR_GUESS]);
+  double rises[TAILOR_QUADRATURE_ROW], odds_against[TAILOR_QUADRATURE_ROW];
+  /* Sums for the slope a, the intercept d and the guessing g, and for their pairs. */
   double a = 0, d = 0, g = 0, aa = 0, ad = 0, ag = 0, dd = 0, dg = 0, gg = 0;
 
 #pragma omp simd
   for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
     {
-      const double odds = odds_against (item, q);
+      const TailorLogistic curve = tailor_item_terms_respond (item, tailor_quadrature_point (q));
 
-      rises[q] = 1 / (1 + odds);
-      falls[q] = (1 - c) * odds * rises[q];
+      rises[q] = curve.rise;
+      odds_against[q] = curve.wrong / curve.right;
     }
 
 #pragma omp simd reduction(+ : a, d, g, aa, ad, ag, dd, dg, gg)
@@ -255,7 +219,7 @@ TAILOR_KERNEL (tailor_score_item) (const double *item,
     {
       const double theta = tailor_quadrature_point (q);
       const double rise = rises[q];
-      const double odds = falls[q] / (c + (1 - c) * rise);
+      const double odds = odds_against[q];
       const double residual = counts->right[q] * odds - counts->wrong[q];
       const double weight = (counts->right[q] + counts->wrong[q]) * odds;
 
@@ -270,5 +234,7 @@ TAILOR_KERNEL (tailor_score_item) (const double *item,
       gg += weight * by_c * by_c;
     }
 
-  *score = (TailorItemScore){ { a, d, g }, { { aa, ad, ag }, { ad, dd, dg }, { ag, dg, gg } } };
+  *score =
+      (TailorItemScore){ .gradient = { a, d, g },
+                         .information.at = { { aa, ad, ag }, { ad, dd, dg }, { ag, dg, gg } } };
 }

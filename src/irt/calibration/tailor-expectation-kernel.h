@@ -5,6 +5,7 @@
 #include "core/tailor-kernel.h"
 #include "irt/calibration/tailor-patterns.h"
 #include "irt/calibration/tailor-state.h"
+#include "irt/tailor-posterior.h"
 
 /* The expected numbers of persons at each point of the grid who failed and who passed an item. */
 typedef struct
@@ -17,7 +18,7 @@ typedef struct
 typedef struct
 {
   double gradient[TAILOR_N_TERMS];
-  double information[TAILOR_N_TERMS][TAILOR_N_TERMS];
+  TailorItemMatrix information;
 } TailorItemScore;
 
 typedef struct
@@ -26,7 +27,7 @@ typedef struct
   const float *table;       /* For each code of each bundle, a row of log-likelihoods. */
   const float *log_density; /* A row of negative values. */
   float *sums;              /* Rows like the table's, to which the posteriors are added. */
-  float *moments;           /* (nullable): gets each pattern's posterior mean and deviation. */
+  TailorMoments *moments;   /* (nullable): gets each pattern's. */
 } TailorPosteriorJob;
 
 /* Fills @bundle's rows of @table. */

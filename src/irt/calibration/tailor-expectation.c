@@ -15,7 +15,6 @@ typedef struct
   TailorExpectation *self;
   const TailorState *state;
   int group;
-  TailorIsa isa;
 } Run;
 
 static gsize
@@ -33,6 +32,7 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
                                       * patterns->n_patterns * patterns->mean_length);
   self->patterns = patterns;
   self->context = context;
+  self->isa = tailor_isa_get ();
   self->counts = tailor_vector_new0 (TailorItemCounts, patterns->n_items);
   self->scores = g_new0 (TailorItemScore, patterns->n_items);
   self->table = tailor_vector_new0 (float, patterns->n_rows *TAILOR_QUADRATURE_ROW);
@@ -70,7 +70,7 @@ static void
 tabulate_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Run *run = user_data;
-  TailorTabulateKernel *tabulate = TAILOR_KERNEL_SELECT (tailor_tabulate, run->isa);
+  TailorTabulateKernel *tabulate = TAILOR_KERNEL_SELECT (tailor_tabulate, run->self->isa);
 
   for (gsize b = first; b < end; b++)
     tabulate (&run->self->patterns->bundles[b], run->state, run->self->table);
@@ -83,8 +83,9 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
   TailorExpectation *self = run->self;
   const TailorPatterns *patterns = self->patterns;
   const TailorChunk *chunk = get_chunk (run, index);
-  TailorPosteriorKernel *add_posteriors = TAILOR_KERNEL_SELECT (tailor_add_posteriors, run->isa);
-  TailorFoldKernel *fold = TAILOR_KERNEL_SELECT (tailor_fold, run->isa);
+  TailorPosteriorKernel *add_posteriors =
+      TAILOR_KERNEL_SELECT (tailor_add_posteriors, run->self->isa);
+  TailorFoldKernel *fold = TAILOR_KERNEL_SELECT (tailor_fold, run->self->isa);
   float *counts = self->chunk_counts + index * chunk_size (patterns);
   _Alignas(64) float log_density[TAILOR_QUADRATURE_ROW];
   TailorPosteriorJob job;
@@ -115,7 +116,7 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Run *run = user_data;
   TailorExpectation *self = run->self;
-  TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, run->isa);
+  TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, run->self->isa);
 
   memset (self->counts + first, 0, (end - first) * sizeof *self->counts);
   for (gsize index = 0; index < self->patterns->chunks->len; index++)
@@ -140,7 +141,7 @@ gboolean
 tailor_expectation_run (TailorExpectation *self, const TailorState *state, int group)
 {
   const TailorPatterns *patterns = self->patterns;
-  Run run = { self, state, group, tailor_isa_get () };
+  Run run = { self, state, group };
 
   tailor_parallel_for (self->context, patterns->n_bundles, 64, tabulate_block, &run);
   tailor_parallel_for (self->context, patterns->chunks->len, 1, sum_chunk, &run);

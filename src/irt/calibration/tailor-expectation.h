@@ -10,6 +10,7 @@ typedef struct
 {
   const TailorPatterns *patterns;
   TailorContext *context;
+  TailorIsa isa; /* Of the kernels that it runs; at first the widest. */
 
   /* What the latest run found. */
   double log_likelihood;
@@ -17,8 +18,8 @@ typedef struct
   TailorItemScore *scores;
   double persons[TAILOR_MAX_GROUPS][TAILOR_QUADRATURE_POINTS];
 
-  /* (nullable): while set, a run stores each pattern's posterior mean and deviation here. */
-  float *moments;
+  /* (nullable): while set, a run stores each pattern's posterior moments here. */
+  TailorMoments *moments;
 
   /* Workspace. */
   float *table;

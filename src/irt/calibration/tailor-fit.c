@@ -126,7 +126,7 @@ measure_step (const TailorFit *self,
       weights->log_spreads[k] = patterns->n_items;
       for (gsize j = 0; j < patterns->n_items; j++)
         {
-          const double information = expectation->scores[j].information[k][k];
+          const double information = expectation->scores[j].information.at[k][k];
 
           /* That on guessing has no bound as guessing nears 0. */
           weights->items[j][k] = fmin (information, 20.0 * patterns->n_persons);

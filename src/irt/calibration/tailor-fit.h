@@ -34,7 +34,9 @@ gboolean tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double
 /* Fills @errors with the standard errors of each item's a, b and c, on the scale of the grid or,
  * for the Rasch model, of unit slopes. @expectation must last have been run on the fit's state, and
  * is left at another. */
-void
-tailor_fit_find_errors (const TailorFit *self, TailorExpectation *expectation, TailorItem *errors);
+void tailor_fit_find_errors (const TailorFit *self,
+                             TailorExpectation *expectation,
+                             TailorItem *errors,
+                             TailorItemMatrix *covariances);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorFit, tailor_fit_free)

@@ -64,9 +64,8 @@ trace_item (const double *item, Point *points)
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     {
       const double theta = tailor_quadrature_point (q);
-      const double logit = item[TAILOR_SLOPE] * theta + item[TAILOR_INTERCEPT];
-      const double rise = 1 / (1 + exp (-CLAMP (logit, -30, 30)));
-      const double odds = (1 - c) * (1 - rise) / (c + (1 - c) * rise);
+      const TailorLogistic curve = tailor_item_terms_respond (item, theta);
+      const double rise = curve.rise, odds = curve.wrong / curve.right;
 
       points[q] = (Point){ { { -rise * theta, -rise, -1 / (1 - c) },
                              { odds * rise * theta, odds * rise, odds / (1 - c) } } };
@@ -123,21 +122,21 @@ invert_block (Errors *self, gsize item, const double *variances)
 
         for (int k = 0; k < N_TERMS; k++)
           for (int l = 0; l < N_TERMS; l++)
-            loss[k][l] += weight * (above[k] - below[k]) * (above[l] - below[l]);
+            loss.at[k][l] += weight * (above[k] - below[k]) * (above[l] - below[l]);
       }
 
   for (int k = 0; k < N_TERMS; k++)
     precisions[k] = is_held (self, item, k) ? 1e30 : self->prior.precisions[k];
-  tailor_item_invert (&score, precisions, self->blocks[item]);
+  self->blocks[item] = tailor_item_matrix_invert (&score.information, precisions);
 
   /* A gradient far from linear could seem to lose more than there is. */
   for (int k = 0; k < N_TERMS; k++)
     for (int l = 0; l < N_TERMS; l++)
-      lost += self->blocks[item][k][l] * loss[k][l];
+      lost += self->blocks[item].at[k][l] * loss.at[k][l];
   for (int k = 0; k < N_TERMS; k++)
     for (int l = 0; l < N_TERMS; l++)
-      score.information[k][l] -= fmin (1, MAX_LOSS / lost) * loss[k][l];
-  tailor_item_invert (&score, precisions, self->blocks[item]);
+      score.information.at[k][l] -= fmin (1, MAX_LOSS / lost) * loss.at[k][l];
+  self->blocks[item] = tailor_item_matrix_invert (&score.information, precisions);
 }
 
 /* Multiplies @vector by D⁻¹. */
@@ -151,8 +150,8 @@ apply_blocks (const Errors *self, double *vector)
       for (int k = 0; k < N_TERMS; k++)
         vector[k] = is_held (self, j, k)
                         ? 0
-                        : self->blocks[j][k][0] * old[0] + self->blocks[j][k][1] * old[1]
-                              + self->blocks[j][k][2] * old[2];
+                        : self->blocks[j].at[k][0] * old[0] + self->blocks[j].at[k][1] * old[1]
+                              + self->blocks[j].at[k][2] * old[2];
     }
 }
 
@@ -296,8 +295,8 @@ correct_blocks (Errors *self)
           const gsize j = p / N_TERMS, k = p % N_TERMS;
           const double half = gsl_matrix_get (f, r, p) * gsl_matrix_get (dz, r, p - k + l) / 2;
 
-          self->blocks[j][k][l] += half;
-          self->blocks[j][l][k] += half;
+          self->blocks[j].at[k][l] += half;
+          self->blocks[j].at[l][k] += half;
         }
 
   return TRUE;
@@ -307,7 +306,7 @@ correct_blocks (Errors *self)
 static TailorItem
 convert (const Errors *self, gsize item)
 {
-  double (*block)[N_TERMS] = self->blocks[item];
+  double (*block)[N_TERMS] = self->blocks[item].at;
   const double slope = self->fit->state->items[item][TAILOR_SLOPE];
   const double b = -self->fit->state->items[item][TAILOR_INTERCEPT] / slope;
 
@@ -323,10 +322,12 @@ convert (const Errors *self, gsize item)
 }
 
 void
-tailor_fit_find_errors (const TailorFit *self, TailorExpectation *expectation, TailorItem *errors)
+tailor_fit_find_errors (const TailorFit *self,
+                        TailorExpectation *expectation,
+                        TailorItem *errors,
+                        TailorItemMatrix *blocks)
 {
   const gsize n_items = expectation->patterns->n_items;
-  g_autofree TailorItemMatrix *blocks = g_new (TailorItemMatrix, n_items);
   Errors work = { self, expectation, n_items,
                   tailor_item_prior_get (self->state, self->model, self->no_prior), blocks };
   double variances[TAILOR_QUADRATURE_POINTS];

@@ -61,28 +61,6 @@ tailor_item_prior_get_anchor (int term, gboolean no_prior)
   return no_prior ? 1e-3 : 1 / (beliefs[term].centre_sd * beliefs[term].centre_sd);
 }
 
-/* By the Schur complement of the last term, so that an infinite precision there gives zeros. */
-void
-tailor_item_invert (const TailorItemScore *score,
-                    const double *precisions,
-                    TailorItemMatrix inverse)
-{
-  const double (*h)[TAILOR_N_TERMS] = score->information;
-  const double last = 1 / (h[2][2] + precisions[2]);
-  const double u = h[0][2] * last, v = h[1][2] * last;
-  const double aa = fmax (h[0][0] - u * h[0][2], 0) + precisions[0];
-  const double dd = fmax (h[1][1] - v * h[1][2], 0) + precisions[1];
-  const double ad = h[0][1] - u * h[1][2];
-  const double scale = 1 / fmax (aa * dd - ad * ad, 1e-12 * aa * dd);
-
-  inverse[0][0] = dd * scale;
-  inverse[1][1] = aa * scale;
-  inverse[0][1] = inverse[1][0] = -ad * scale;
-  inverse[0][2] = inverse[2][0] = -(inverse[0][0] * u + inverse[0][1] * v);
-  inverse[1][2] = inverse[2][1] = -(inverse[1][0] * u + inverse[1][1] * v);
-  inverse[2][2] = last - u * inverse[0][2] - v * inverse[1][2];
-}
-
 void
 tailor_item_confine (double *item)
 {
@@ -109,12 +87,12 @@ solve (Step *step,
        const TailorItemPrior *prior,
        int n_terms)
 {
-  tailor_item_invert (score, prior->precisions, step->inverse);
+  step->inverse = tailor_item_matrix_invert (&score->information, prior->precisions);
   memset (step->change, 0, sizeof step->change);
   for (int l = 0; l < n_terms; l++)
     for (int k = 0; k < n_terms; k++)
       step->change[k] +=
-          step->inverse[k][l]
+          step->inverse.at[k][l]
           * (score->gradient[l] - prior->precisions[l] * (item[l] - prior->centres[l]));
 }
 
@@ -138,7 +116,7 @@ solve_within_limits (Step *step,
       if (value >= lowest[k] && value <= highest[k])
         continue;
       pinned.centres[k] = CLAMP (value, lowest[k], highest[k]);
-      pinned.precisions[k] = TAILOR_PINNED * fmax (1, 1e-6 * score->information[k][k]);
+      pinned.precisions[k] = TAILOR_PINNED * fmax (1, 1e-6 * score->information.at[k][k]);
       solve (step, item, score, &pinned, n_terms);
     }
 }
@@ -179,7 +157,7 @@ move_contrast (TailorState *state,
           kinds[j] * precision
           * (state->items[j][TAILOR_GUESS] - own.centres[TAILOR_GUESS] + step.change[TAILOR_GUESS]);
       stiffness += kinds[j] * kinds[j] * precision
-                   * (1 - step.inverse[TAILOR_GUESS][TAILOR_GUESS] * precision);
+                   * (1 - step.inverse.at[TAILOR_GUESS][TAILOR_GUESS] * precision);
     }
 
   estimate = state->guess_contrast + CLAMP (pull / stiffness, -0.1, 0.1);
@@ -225,7 +203,7 @@ move_centres (TailorItemPrior *prior,
             stiffness[k][l] +=
                 precision
                 * ((k == l)
-                   - step.inverse[term][learned_terms[l]] * prior->precisions[learned_terms[l]]);
+                   - step.inverse.at[term][learned_terms[l]] * prior->precisions[learned_terms[l]]);
         }
     }
 
@@ -281,11 +259,11 @@ tailor_item_step (TailorState *state,
 
       solve_within_limits (&step, item, &scores[j], &own, n_terms);
       take_step (item, step.change);
-      tailor_item_invert (&scores[j], prior.precisions, inverse);
+      inverse = tailor_item_matrix_invert (&scores[j].information, prior.precisions);
       for (int k = 0; k < n_terms; k++)
         {
           squares[k] += (item[k] - own.centres[k]) * (item[k] - own.centres[k]);
-          determined[k] += fmax (1 - prior.precisions[k] * inverse[k][k], 0);
+          determined[k] += fmax (1 - prior.precisions[k] * inverse.at[k][k], 0);
         }
     }
 

@@ -16,8 +16,6 @@ typedef struct
   double precisions[TAILOR_N_TERMS];
 } TailorItemPrior;
 
-typedef double TailorItemMatrix[TAILOR_N_TERMS][TAILOR_N_TERMS];
-
 /* Gives the priors in @state their starting values. */
 void tailor_item_prior_start (TailorState *state, TailorFitModel model);
 TailorItemPrior
@@ -25,10 +23,6 @@ tailor_item_prior_get (const TailorState *state, TailorFitModel model, gboolean 
 /* The precision with which the centre of @term's prior is known beforehand. */
 double tailor_item_prior_get_anchor (int term, gboolean no_prior);
 
-/* The inverse of an item's information together with @precisions. */
-void tailor_item_invert (const TailorItemScore *score,
-                         const double *precisions,
-                         TailorItemMatrix inverse);
 /* Brings @item within the limits of slope and guessing. */
 void tailor_item_confine (double *item);
 

@@ -3,16 +3,7 @@
 #pragma once
 
 #include "irt/calibration/tailor-calibration.h"
-
-/* An item is fitted as P(θ) = c + (1 - c) / (1 + exp (-(a θ + intercept))), which stays regular as
- * the slope passes through 0. */
-enum
-{
-  TAILOR_SLOPE,
-  TAILOR_INTERCEPT,
-  TAILOR_GUESS,
-  TAILOR_N_TERMS,
-};
+#include "irt/tailor-item-terms.h"
 
 /* On the grid's steps a steeper item cannot be told from a step function. */
 #define TAILOR_MAX_SLOPE 12.0

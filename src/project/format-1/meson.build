@@ -3,5 +3,8 @@ engine_sources += files('tailor-format-1.c')
 engine_sources += files('tailor-format-1-answers.c')
 format_1_parts += 'answers'
 
+engine_sources += files('tailor-format-1-bank.c')
+format_1_parts += 'bank'
+
 engine_sources += files('tailor-format-1-notes.c')
 format_1_parts += ['dataset', 'result']

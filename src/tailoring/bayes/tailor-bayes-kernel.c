@@ -1,7 +1,8 @@
 #include "tailoring/bayes/tailor-bayes-kernel.h"
 
 #include "core/tailor-vector-math.h"
-#include "irt/tailor-quadrature-vector.h"
+#include "irt/tailor-item-vector.h"
+#include "irt/tailor-posterior-vector.h"
 
 #define POINTS TAILOR_BAYES_POINTS
 #define TILE TAILOR_BAYES_TILE
@@ -10,63 +11,12 @@
 
 /* Points with less than this share of the posterior are passed over when choosing. */
 #define NEGLIGIBLE 3e-3f
-/* A posterior whose variance is below this many squared steps of the grid is too narrow for it. */
-#define NARROW 0.35f
 /* Low bits of a gain that are given up to hold the item's index. */
 #define INDEX_MASK 0x1fff
 G_STATIC_ASSERT (TAILOR_MAX_ITEMS <= INDEX_MASK);
 
-typedef float Unaligned __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), aligned (4), may_alias));
-typedef float Quad __attribute__ ((vector_size (16), may_alias));
-
-#if LANES == 16
-#define EACH_LANE(F, x)                                                                            \
-  F (0, x), F (1, x), F (2, x), F (3, x), F (4, x), F (5, x), F (6, x), F (7, x), F (8, x),        \
-      F (9, x), F (10, x), F (11, x), F (12, x), F (13, x), F (14, x), F (15, x)
-#elif LANES == 8
-#define EACH_LANE(F, x)                                                                            \
-  F (0, x), F (1, x), F (2, x), F (3, x), F (4, x), F (5, x), F (6, x), F (7, x)
-#else
-#define EACH_LANE(F, x) F (0, x), F (1, x), F (2, x), F (3, x)
-#endif
-/* Each lane's partner at @distance, a power of two: a step of a butterfly over all lanes. */
-#define PARTNER(lane, distance) (((lane) ^ (distance)) % LANES)
-#define SWAP(vector, distance)                                                                     \
-  __builtin_shufflevector (vector, vector, EACH_LANE (PARTNER, distance))
+/* For a shuffle that repeats each lane from @first on four times. */
 #define QUAD_OF(lane, first) ((first) + (lane) / 4)
-
-/* The sum of the vector's groups of four lanes. */
-static inline Quad
-sum_quads (TailorFloats x)
-{
-  if (LANES > 8)
-    x += SWAP (x, 8);
-  if (LANES > 4)
-    x += SWAP (x, 4);
-
-  return __builtin_shufflevector (x, x, 0, 1, 2, 3);
-}
-
-static inline TailorInts
-least (TailorInts x, TailorInts y)
-{
-  for (guint k = 0; k < LANES; k++)
-    x[k] = MIN (x[k], y[k]);
-
-  return x;
-}
-
-static inline TailorInts
-least_lane (TailorInts x)
-{
-  if (LANES > 8)
-    x = least (x, SWAP (x, 8));
-  if (LANES > 4)
-    x = least (x, SWAP (x, 4));
-  x = least (x, SWAP (x, 2));
-
-  return least (x, SWAP (x, 1));
-}
 
 void
 TAILOR_KERNEL (tailor_bayes_tabulate) (TailorBayesTables *tables,
@@ -76,36 +26,43 @@ TAILOR_KERNEL (tailor_bayes_tabulate) (TailorBayesTables *tables,
   TailorBayesAnswer *restrict wrong = &tables->answers[2 * index];
   TailorBayesAnswer *restrict right = wrong + 1;
   float *restrict prospects = tables->prospects + index / TILE * TILE * POINTS + index % TILE;
-  const TailorBayesItem self = *item;
-  const float range = 1 - self.guessing - TAILOR_BAYES_LAPSE;
-  float chances[POINTS];
+  _Alignas(64) float passes[POINTS], fails[POINTS], changes[POINTS], falls[POINTS];
+
+  for (guint v = 0; v < ROW; v++)
+    {
+      const TailorFloats logit =
+          item->slope * tailor_floats_load (tables->ability, v) + item->intercept;
+      const TailorFloatsLogistic curve =
+          tailor_floats_logistic (logit, item->guessing, 1 - TAILOR_BAYES_LAPSE);
+
+      ((TailorFloats *) passes)[v] = curve.right;
+      ((TailorFloats *) fails)[v] = curve.wrong;
+      ((TailorFloats *) changes)[v] = curve.change;
+      ((TailorFloats *) falls)[v] = curve.fall;
+    }
 
 #pragma omp simd
   for (guint q = 0; q < POINTS; q++)
     {
       const float theta = tables->ability[q];
-      const float logit = self.slope * theta + self.intercept;
-      const float rise = 1 / (1 + expf (CLAMP (-logit, -15.0f, 15.0f)));
-      const float pass = self.guessing + range * rise;
-      const float change = range * rise * (1 - rise);
+      const float pass = passes[q], fail = fails[q], change = changes[q];
       const float per_pass = 1 / pass;
-      const float per_fail = 1 / (1 - pass);
+      const float per_fail = 1 / fail;
 
       right->log_likelihood[q] = logf (pass);
       right->scores[q][0] = change * theta * per_pass;
       right->scores[q][1] = change * per_pass;
-      right->scores[q][2] = (1 - rise) * per_pass;
-      right->scores[q][3] = (1 - pass) * per_pass;
-      wrong->log_likelihood[q] = logf (1 - pass);
+      right->scores[q][2] = falls[q] * per_pass;
+      right->scores[q][3] = fail * per_pass;
+      wrong->log_likelihood[q] = logf (fail);
       wrong->scores[q][0] = -change * theta * per_fail;
       wrong->scores[q][1] = -change * per_fail;
-      wrong->scores[q][2] = (rise - 1) * per_fail;
+      wrong->scores[q][2] = -falls[q] * per_fail;
       wrong->scores[q][3] = pass * per_fail;
-      chances[q] = pass;
     }
 
   for (guint q = 0; q < POINTS; q++)
-    prospects[q * TILE] = chances[q];
+    prospects[q * TILE] = passes[q];
 }
 
 /* Lists the answers of @person, as indices into the tables' answers, and returns their number. */
@@ -127,58 +84,27 @@ list_answers (const TailorAnswers *seen, gsize person, guint16 *list)
   return n;
 }
 
-/* A posterior too narrow for the grid is nearly normal, so its moments follow from the parabola
- * through the @logs at its peak and beside it. */
-static void
-sharpen (const float *ability, const float *logs, TailorBayesPosterior *posterior)
-{
-  guint q = 1;
-  float before, after, rise, fall;
-
-  for (guint k = 2; k < POINTS - 1; k++)
-    q = logs[k] > logs[q] ? k : q;
-  before = ability[q] - ability[q - 1];
-  after = ability[q + 1] - ability[q];
-  rise = (logs[q] - logs[q - 1]) / before;
-  fall = (logs[q] - logs[q + 1]) / after;
-  if (posterior->variance > NARROW * before * after || rise <= 0 || fall < 0)
-    return;
-
-  posterior->variance = (before + after) / 2 / (rise + fall);
-  posterior->mean = ability[q] - before / 2 + rise * posterior->variance;
-}
-
 /* Turns @logs, all of them negative, into the posterior. */
 static inline void
 normalise (const TailorBayesTables *tables,
            const TailorFloats *logs,
            TailorBayesPosterior *posterior)
 {
-  const TailorFloats *ability = (const TailorFloats *) tables->ability;
   TailorFloats *weights = (TailorFloats *) posterior->weights;
-  TailorFloats total = { 0 }, first = { 0 }, second = { 0 };
-  /* The bits of negative floats, read as integers, rise as the floats fall. */
-  TailorInts peak = (TailorInts) logs[0];
+  TailorMoments moments;
   float scale;
 
-  for (guint v = 1; v < ROW; v++)
-    peak = least (peak, (TailorInts) logs[v]);
-  peak = least_lane (peak);
-
-  for (guint v = 0; v < ROW; v++)
-    {
-      weights[v] = tailor_floats_exp (tailor_floats_clamp (logs[v] - (TailorFloats) peak, -30, 0));
-      total += weights[v];
-      first += weights[v] * ability[v];
-      second += weights[v] * ability[v] * ability[v];
-    }
-
-  scale = 1 / tailor_floats_sum (total);
+  tailor_floats_weigh (logs, tailor_floats_peak (logs, ROW), ROW, weights);
+  scale = 1 / tailor_floats_measure (tables->ability, weights, ROW, &moments);
   for (guint v = 0; v < ROW; v++)
     weights[v] *= scale;
-  posterior->mean = tailor_floats_sum (first) * scale;
-  posterior->variance =
-      MAX (tailor_floats_sum (second) * scale - posterior->mean * posterior->mean, 1e-6f);
+
+  /* The grid's steps widen away from 0. This bounds the squared step at the mean. */
+  if (moments.variance < TAILOR_NARROW * (0.05f + 0.012f * moments.mean * moments.mean))
+    tailor_floats_sharpen (tables->ability, posterior->weights, (const float *) logs, POINTS,
+                           &moments);
+  posterior->mean = moments.mean;
+  posterior->variance = MAX (moments.variance, 1e-6f);
 }
 
 /* With π the chance of the answer given the person's others, the posterior means of the scores are
@@ -196,18 +122,19 @@ add_evidence (const TailorBayesTables *tables,
     {
       const TailorFloats w = ((const TailorFloats *) posterior->weights)[v];
 
-      weights[4 * v] = __builtin_shufflevector (w, w, EACH_LANE (QUAD_OF, 0));
-      weights[4 * v + 1] = __builtin_shufflevector (w, w, EACH_LANE (QUAD_OF, LANES / 4));
-      weights[4 * v + 2] = __builtin_shufflevector (w, w, EACH_LANE (QUAD_OF, LANES / 2));
-      weights[4 * v + 3] = __builtin_shufflevector (w, w, EACH_LANE (QUAD_OF, 3 * LANES / 4));
+      weights[4 * v] = __builtin_shufflevector (w, w, TAILOR_EACH_LANE (QUAD_OF, 0));
+      weights[4 * v + 1] = __builtin_shufflevector (w, w, TAILOR_EACH_LANE (QUAD_OF, LANES / 4));
+      weights[4 * v + 2] = __builtin_shufflevector (w, w, TAILOR_EACH_LANE (QUAD_OF, LANES / 2));
+      weights[4 * v + 3] =
+          __builtin_shufflevector (w, w, TAILOR_EACH_LANE (QUAD_OF, 3 * LANES / 4));
     }
 
   for (gsize k = 0; k < n; k++)
     {
       const TailorFloats *scores = (const TailorFloats *) tables->answers[list[k]].scores;
-      Quad *sums = (Quad *) &evidence[list[k] / 2];
+      TailorQuad *sums = (TailorQuad *) &evidence[list[k] / 2];
       TailorFloats even = { 0 }, odd = { 0 };
-      Quad score, weighted;
+      TailorQuad score, weighted;
 
 #pragma GCC unroll 16
       for (guint v = 0; v < 4 * ROW; v += 2)
@@ -215,7 +142,7 @@ add_evidence (const TailorBayesTables *tables,
           even += weights[v] * scores[v];
           odd += weights[v + 1] * scores[v + 1];
         }
-      score = sum_quads (even + odd);
+      score = tailor_floats_sum_quads (even + odd);
       weighted = score / score[3];
       sums[0] += score;
       sums[1] += weighted * score[0];
@@ -235,17 +162,10 @@ TAILOR_KERNEL (tailor_bayes_score) (const TailorBayesTables *tables,
   const gsize n = list_answers (seen, person, list);
   TailorFloats logs[ROW];
 
-  for (guint v = 0; v < ROW; v++)
-    logs[v] = ((const TailorFloats *) tables->log_prior)[v];
-  for (gsize k = 0; k < n; k++)
-    for (guint v = 0; v < ROW; v++)
-      logs[v] += ((const TailorFloats *) tables->answers[list[k]].log_likelihood)[v];
-
+  tailor_floats_sum_rows (tables->log_prior, tables->answers->log_likelihood,
+                          sizeof (TailorBayesAnswer) / sizeof (float), list, n, ROW, logs);
   normalise (tables, logs, posterior);
   posterior->n_answers = n;
-  /* A quick bound on the grid's squared step at the mean. */
-  if (posterior->variance < NARROW * (0.05f + 0.012f * posterior->mean * posterior->mean))
-    sharpen (tables->ability, (const float *) logs, posterior);
   if (evidence != NULL)
     add_evidence (tables, posterior, list, n, evidence);
 }
@@ -254,19 +174,19 @@ TAILOR_KERNEL (tailor_bayes_score) (const TailorBayesTables *tables,
 static inline void
 find_support (const TailorBayesPosterior *posterior, guint *first, guint *end)
 {
-  const TailorInts lanes = { EACH_LANE (PARTNER, 0) };
+  const TailorInts lanes = tailor_ints_lane_numbers ();
   TailorInts lowest = { 0 }, highest = { 0 };
 
   for (gint32 v = 0; v < ROW; v++)
     {
       const TailorInts carries = ((const TailorFloats *) posterior->weights)[v] > NEGLIGIBLE;
 
-      lowest = least (lowest, carries & (lanes + v * LANES - POINTS));
-      highest = least (highest, carries & -(lanes + v * LANES));
+      lowest = tailor_ints_min (lowest, carries & (lanes + v * LANES - POINTS));
+      highest = tailor_ints_min (highest, carries & -(lanes + v * LANES));
     }
 
-  *first = MAX (least_lane (lowest)[0] + POINTS - 1, 0);
-  *end = MIN (2 - least_lane (highest)[0], POINTS);
+  *first = MAX (tailor_ints_least (lowest)[0] + POINTS - 1, 0);
+  *end = MIN (2 - tailor_ints_least (highest)[0], POINTS);
 }
 
 gsize
@@ -275,8 +195,7 @@ TAILOR_KERNEL (tailor_bayes_choose) (const TailorBayesTables *tables,
                                      const guint64 *askable,
                                      guint draw)
 {
-  const TailorInts lanes = { EACH_LANE (PARTNER, 0) };
-  const TailorInts lane_bit = 1 << lanes;
+  const TailorInts lanes = tailor_ints_lane_numbers ();
   const TailorFloats *weights = (const TailorFloats *) posterior->weights;
   const TailorFloats *target = (const TailorFloats *) tables->target;
   _Alignas(64) float leverage[POINTS];
@@ -311,14 +230,15 @@ TAILOR_KERNEL (tailor_bayes_choose) (const TailorBayesTables *tables,
 
       luck = 1
              + *(const TailorFloats *) (tables->spread + j)
-                   * *(const Unaligned *) (tables->noise + draw + j);
+                   * tailor_floats_load_unaligned (tables->noise + draw + j);
       covariance *= luck;
       gain = covariance * covariance * *(const TailorFloats *) (tables->appeal + j)
              / (pass * (1.001f - pass));
       /* Negative keys, least for the greatest gain; an item that cannot be asked has zero. */
-      best = least (best, ~(((TailorInts) gain & ~INDEX_MASK & G_MAXINT32) | (lanes + (gint32) j))
-                              & ((lane_bit & bits) != 0));
+      best = tailor_ints_min (
+          best, ~(((TailorInts) gain & ~INDEX_MASK & G_MAXINT32) | (lanes + (gint32) j))
+                    & tailor_ints_from_bits (bits));
     }
 
-  return ~least_lane (best)[0] & INDEX_MASK;
+  return ~tailor_ints_least (best)[0] & INDEX_MASK;
 }

@@ -1,6 +1,6 @@
 #include "tailoring/bayes/tailor-item-beliefs.h"
 
-#include <math.h>
+#include "irt/tailor-item-terms.h"
 
 /* The coordinates in which beliefs are normal:
  *
@@ -30,13 +30,8 @@ enum
 
 typedef struct
 {
-  double at[N_COORDINATES][N_COORDINATES];
-} Matrix;
-
-typedef struct
-{
   double mean[N_COORDINATES];
-  Matrix covariance;
+  TailorItemMatrix covariance;
   double weight[N_COORDINATES]; /* On the prior's precision: less for an item that lies far out. */
   double step[N_COORDINATES];
   gboolean answered;
@@ -44,7 +39,7 @@ typedef struct
   double slope;
   double intercept;
   double guessing;
-  Matrix jacobian;
+  TailorItemMatrix jacobian;
 } Belief;
 
 struct _TailorItemBeliefs
@@ -73,25 +68,6 @@ static const Assumption assumptions[N_COORDINATES] = {
   [LUCK] = { -2.9, 1, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .05. */
 };
 
-static Matrix
-invert (const Matrix *m)
-{
-  Matrix inverse;
-  double determinant = 0;
-
-  for (guint r = 0; r < 3; r++)
-    for (guint c = 0; c < 3; c++)
-      inverse.at[c][r] = m->at[(r + 1) % 3][(c + 1) % 3] * m->at[(r + 2) % 3][(c + 2) % 3]
-                         - m->at[(r + 1) % 3][(c + 2) % 3] * m->at[(r + 2) % 3][(c + 1) % 3];
-  for (guint c = 0; c < 3; c++)
-    determinant += m->at[0][c] * inverse.at[c][0];
-  for (guint r = 0; r < 3; r++)
-    for (guint c = 0; c < 3; c++)
-      inverse.at[r][c] *= 1 / determinant;
-
-  return inverse;
-}
-
 static double
 dot (const double *x, const double *y)
 {
@@ -100,7 +76,7 @@ dot (const double *x, const double *y)
 
 /* x' M y */
 static double
-form (const double *x, const Matrix *m, const double *y)
+form (const double *x, const TailorItemMatrix *m, const double *y)
 {
   return x[0] * dot (m->at[0], y) + x[1] * dot (m->at[1], y) + x[2] * dot (m->at[2], y);
 }
@@ -122,7 +98,7 @@ belief_derive (Belief *self)
   self->slope = slope;
   self->intercept = -self->mean[HARDNESS] * factor;
   self->guessing = 1 / (1 + expf (-self->mean[LUCK]));
-  self->jacobian = (Matrix){ {
+  self->jacobian = (TailorItemMatrix){ {
       { by_steepness, 0, 0 },
       { -self->mean[HARDNESS] * slope * by_steepness / (LOGIT_VARIANCE * factor), -factor, 0 },
       { 0, 0, self->guessing * (1 - self->guessing) },
@@ -164,10 +140,10 @@ tailor_item_beliefs_reset (TailorItemBeliefs *self)
 }
 
 /* The information in @evidence, by the coordinates. */
-static Matrix
+static TailorItemMatrix
 belief_inform (const Belief *self, const TailorBayesEvidence *evidence, double *gradient)
 {
-  Matrix natural, columns, information;
+  TailorItemMatrix natural, columns, information;
 
   /* The diagonal is raised a little, as sums in single precision may fall short of definite. */
   for (guint r = 0; r < 3; r++)
@@ -199,15 +175,15 @@ belief_solve (Belief *self,
               const double *centre,
               const double *precision)
 {
-  double gradient[3], fitted;
-  Matrix curvature = belief_inform (self, evidence, gradient);
+  double gradient[3], own_precision[3], fitted;
+  const TailorItemMatrix information = belief_inform (self, evidence, gradient);
 
   for (guint k = 0; k < 3; k++)
     {
-      curvature.at[k][k] += self->weight[k] * precision[k];
-      gradient[k] -= self->weight[k] * precision[k] * (self->mean[k] - centre[k]);
+      own_precision[k] = self->weight[k] * precision[k];
+      gradient[k] -= own_precision[k] * (self->mean[k] - centre[k]);
     }
-  self->covariance = invert (&curvature);
+  self->covariance = tailor_item_matrix_invert (&information, own_precision);
   self->answered = evidence->gradient[3] > 0;
 
   fitted =
@@ -237,13 +213,13 @@ static void
 solve_mean (const TailorItemBeliefs *self, const double *precision, double depth, double *step)
 {
   const double firmness = 1 + pow (TELLING_DEPTH / MAX (depth, 1), 4);
-  Matrix curvature = { 0 };
-  double gradient[3];
+  TailorItemMatrix curvature = { 0 };
+  double gradient[3], anchors[3];
 
   for (guint k = 0; k < 3; k++)
     {
-      curvature.at[k][k] = firmness / (assumptions[k].mean_sd * assumptions[k].mean_sd);
-      gradient[k] = (assumptions[k].mean - self->mean[k]) * curvature.at[k][k];
+      anchors[k] = firmness / (assumptions[k].mean_sd * assumptions[k].mean_sd);
+      gradient[k] = (assumptions[k].mean - self->mean[k]) * anchors[k];
     }
 
   for (gsize j = 0; j < self->n_items; j++)
@@ -258,7 +234,7 @@ solve_mean (const TailorItemBeliefs *self, const double *precision, double depth
           curvature.at[r][c] -= pull * item->covariance.at[r][c] * item->weight[c] * precision[c];
       }
 
-  curvature = invert (&curvature);
+  curvature = tailor_item_matrix_invert (&curvature, anchors);
   for (guint k = 0; k < 3; k++)
     step[k] = dot (curvature.at[k], gradient);
 }

@@ -1,5 +1,4 @@
 engine_sources += files(
-  'tailor-ability.c',
   'tailor-calibrated.c',
   'tailor-examiner.c',
   'tailor-implication.c',

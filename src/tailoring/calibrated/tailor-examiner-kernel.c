@@ -1,65 +1,16 @@
 #include "tailoring/calibrated/tailor-examiner-kernel.h"
 
 #include "data/tailor-answers.h"
-#include "irt/tailor-quadrature-vector.h"
+#include "irt/tailor-item-vector.h"
+#include "irt/tailor-posterior-vector.h"
 
 #define WORD_VECTORS (64 / TAILOR_LANES)
-/* Logits are cut off here, where the fourth power of the odds still fits a float. */
-#define FAR 20.0f
-
-static inline TailorFloats
-load (const float *values, gsize vector)
-{
-  return ((const TailorFloats *) values)[vector];
-}
-
-static inline TailorFloats
-magnitude (TailorFloats x)
-{
-  return (TailorFloats) ((TailorInts) x & G_MAXINT32);
-}
-
-/* exp (@x), with @x kept within FAR of 0. */
-static inline TailorFloats
-bounded_exp (TailorFloats x)
-{
-  return tailor_floats_exp (tailor_floats_clamp (x, -FAR, FAR));
-}
-
-static inline TailorInts
-lane_numbers (void)
-{
-  TailorInts numbers;
-
-  for (int lane = 0; lane < TAILOR_LANES; lane++)
-    numbers[lane] = lane;
-
-  return numbers;
-}
-
-/* A bit for each lane in which @x is less than @y. */
-static inline guint64
-bits_less (TailorFloats x, TailorFloats y)
-{
-#if defined(__AVX512F__)
-  return _mm512_cmp_ps_mask (x, y, _CMP_LT_OQ);
-#elif defined(__AVX2__)
-  return _mm256_movemask_ps ((__m256) (x < y));
-#elif defined(__SSE2__)
-  return _mm_movemask_ps ((__m128) (x < y));
-#else
-  const TailorInts bits = (x < y) & (TailorInts){ 1, 2, 4, 8 };
-
-  return bits[0] | bits[1] | bits[2] | bits[3];
-#endif
-}
 
 /* Fills @merits with those of the first @n vectors of @items. They are positive floats, whose bits
  * are in the same order as integers. */
 typedef void Judge (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits);
 
-/* Fisher's information, P'² / PQ, written in the odds so that it takes one division. Short loops in
- * turn run faster than one long one, whose steps would wait for each other. */
+/* Two short loops in turn run faster than one long one, whose steps would wait for each other. */
 static inline void
 judge_information (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits)
 {
@@ -67,19 +18,19 @@ judge_information (const TailorItemWord *items, gsize n, float theta, TailorFloa
     {
       const TailorItemWord *word = &items[v / WORD_VECTORS];
 
-      merits[v] = bounded_exp (load (word->a, v % WORD_VECTORS)
-                               * (load (word->b, v % WORD_VECTORS) - theta));
+      merits[v] =
+          tailor_floats_odds_against (tailor_floats_load (word->a, v % WORD_VECTORS)
+                                      * (theta - tailor_floats_load (word->b, v % WORD_VECTORS)));
     }
 
   for (gsize v = 0; v < n; v++)
     {
       const TailorItemWord *word = &items[v / WORD_VECTORS];
-      const TailorFloats c = load (word->c, v % WORD_VECTORS), d = load (word->d, v % WORD_VECTORS);
-      const TailorFloats odds = merits[v];
-      const TailorFloats rise = load (word->a, v % WORD_VECTORS) * (d - c) * odds;
+      const gsize k = v % WORD_VECTORS;
 
-      merits[v] =
-          rise * rise / (((1 + odds) * (1 + odds)) * ((d + c * odds) * ((1 - d) + (1 - c) * odds)));
+      merits[v] = tailor_floats_information (merits[v], tailor_floats_load (word->a, k),
+                                             tailor_floats_load (word->c, k),
+                                             tailor_floats_load (word->d, k));
     }
 }
 
@@ -87,8 +38,10 @@ static inline void
 judge_nearness (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits)
 {
   for (gsize v = 0; v < n; v++)
-    merits[v] =
-        1 / (1e-6f + magnitude (load (items[v / WORD_VECTORS].b, v % WORD_VECTORS) - theta));
+    merits[v] = 1
+                / (1e-6f
+                   + tailor_floats_abs (
+                       tailor_floats_load (items[v / WORD_VECTORS].b, v % WORD_VECTORS) - theta));
 }
 
 typedef gint32 Rank __attribute__ ((may_alias));
@@ -99,7 +52,6 @@ choose (const TailorItemWord *items, gsize n_items, const guint64 *open, float t
 {
   const gsize n = (n_items + TAILOR_LANES - 1) / TAILOR_LANES;
   const guint32 end = n * TAILOR_LANES;
-  const TailorInts lanes = lane_numbers ();
   TailorFloats merits[TAILOR_MAX_ITEMS / TAILOR_LANES + 1];
   const Rank *ranks = (const Rank *) merits;
   gint32 top = -1;
@@ -107,11 +59,8 @@ choose (const TailorItemWord *items, gsize n_items, const guint64 *open, float t
 
   judge (items, n, theta, merits);
   for (gsize v = 0; v < n; v++)
-    {
-      const gint32 bits = (open[v / WORD_VECTORS] >> v % WORD_VECTORS * TAILOR_LANES) & 0xffff;
-
-      ((TailorInts *) merits)[v] |= (bits & (1 << lanes)) == 0;
-    }
+    ((TailorInts *) merits)[v] |=
+        ~tailor_ints_from_bits (open[v / WORD_VECTORS] >> v % WORD_VECTORS * TAILOR_LANES);
 
   for (guint32 j = 0; j < end; j++)
     top = MAX (top, ranks[j]);
@@ -148,15 +97,16 @@ TAILOR_KERNEL (tailor_trace_item) (float slope, float intercept, float c, float 
 {
   for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
     {
-      const TailorFloats odds = bounded_exp (-slope * tailor_floats_points (v) - intercept);
-      const TailorFloats share = (d - c) / (1 + odds);
+      const TailorFloats logit = slope * tailor_floats_load (tailor_standard_points, v) + intercept;
+      const TailorFloatsLogistic curve = tailor_floats_logistic (logit, c, d);
 
-      ((TailorFloats *) rows)[v] = (1 - d) + share * odds;
-      ((TailorFloats *) rows)[TAILOR_ROW_VECTORS + v] = c + share;
+      ((TailorFloats *) rows)[v] = curve.wrong;
+      ((TailorFloats *) rows)[TAILOR_ROW_VECTORS + v] = curve.right;
     }
 }
 
-/* The floor under each weight keeps denormals out. */
+/* The weights are scaled up and given a floor, so that their product with the least chance is not
+ * denormal. */
 void
 TAILOR_KERNEL (tailor_update_posterior) (const float *prior,
                                          const float *chances,
@@ -165,13 +115,16 @@ TAILOR_KERNEL (tailor_update_posterior) (const float *prior,
                                          float *sd)
 {
   TailorFloats weights[TAILOR_ROW_VECTORS];
+  TailorMoments moments;
   float scale;
 
   for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
-    weights[v] = load (prior, v) * load (chances, v);
-  scale = 1e10f / tailor_floats_moments (weights, mean, sd);
+    weights[v] = tailor_floats_load (prior, v) * tailor_floats_load (chances, v);
+  scale = 1e12f / tailor_floats_measure_standard (weights, &moments);
   for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
-    ((TailorFloats *) posterior)[v] = weights[v] * scale + 1e-25f;
+    ((TailorFloats *) posterior)[v] = weights[v] * scale + 1e-23f;
+  *mean = moments.mean;
+  *sd = sqrtf (moments.variance);
 }
 
 gsize
@@ -192,12 +145,15 @@ TAILOR_KERNEL (tailor_imply_answers) (const TailorLimitWord *limits,
 
       for (int v = 0; v < WORD_VECTORS; v++)
         {
-          const TailorFloats lead = load (limits->sign, v) * (theta - load (limits->b, v));
-          const TailorFloats square = lead * magnitude (lead);
-          const TailorFloats spread = load (limits->blur, v) + sd * sd;
+          const TailorFloats lead =
+              tailor_floats_load (limits->sign, v) * (theta - tailor_floats_load (limits->b, v));
+          const TailorFloats square = lead * tailor_floats_abs (lead);
+          const TailorFloats spread = tailor_floats_load (limits->blur, v) + sd * sd;
 
-          above |= bits_less (load (limits->right, v) * spread, square) << v * TAILOR_LANES;
-          below |= bits_less (square, load (limits->wrong, v) * spread) << v * TAILOR_LANES;
+          above |= tailor_floats_less (tailor_floats_load (limits->right, v) * spread, square)
+                   << v * TAILOR_LANES;
+          below |= tailor_floats_less (square, tailor_floats_load (limits->wrong, v) * spread)
+                   << v * TAILOR_LANES;
         }
       right[w] |= above & open;
       wrong[w] |= below & open;

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "tailoring/calibrated/tailor-ability.h"
+#include "irt/tailor-ability.h"
 #include "tailoring/calibrated/tailor-implication.h"
 #include "tailoring/calibrated/tailor-preparation.h"
 #include "tailoring/calibrated/tailor-shortlist.h"

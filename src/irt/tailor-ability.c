@@ -1,9 +1,23 @@
-#include "tailoring/calibrated/tailor-ability.h"
+#include "irt/tailor-ability.h"
+
+#include "irt/tailor-posterior.h"
 
 #define MAX_STEPS 40
 /* In units of the prior. */
 #define TOLERANCE 1e-4
 #define LONGEST_STEP 1.0
+
+/* An item's share of Warm's J, which is Σ P' P'' / P over the categories. */
+static double
+sum_bend (const TailorCategory *categories, guint n_categories)
+{
+  double sum = 0;
+
+  for (guint k = 0; k < n_categories; k++)
+    sum += categories[k].chance * categories[k].score * categories[k].curvature;
+
+  return sum;
+}
 
 /* Returns the left side of the estimating equation at @theta. */
 static double
@@ -20,14 +34,12 @@ evaluate (const TailorScorer *self, gsize person, double theta, double *informat
       {
         const gsize j = 64 * w + tailor_bits_pop (&word);
         const TailorItem *item = &self->items[j];
-        const double odds = exp (CLAMP (item->a * (item->b - theta), -100, 100));
-        const double rise = 1 / (1 + odds), range = item->d - item->c;
-        const double p = item->c + range * rise, q = 1 - item->d + range * odds * rise;
-        const double slope = item->a * range * odds * rise * rise;
+        TailorCategory categories[TAILOR_MAX_CATEGORIES];
 
-        score += tailor_bits_get (right, j) ? slope / p : -slope / q;
-        *information += slope * slope / (p * q);
-        bend += slope * slope / (p * q) * item->a * (1 - 2 * rise);
+        *information += tailor_item_evaluate (item, theta, categories);
+        score += categories[tailor_item_read_answer (item, self->answers, person, j)].score;
+        if (self->estimator == TAILOR_ABILITY_WLE)
+          bend += sum_bend (categories, tailor_item_get_n_categories (item));
       }
 
   if (self->estimator == TAILOR_ABILITY_ML)
@@ -55,7 +67,11 @@ tailor_scorer_solve (const TailorScorer *self, gsize person, double start)
       const double secant = n > 0 ? (last_score - score) / step : 0;
       double next;
 
-      *(score > 0 ? &low : &high) = theta;
+      if (score > 0)
+        low = theta;
+      else
+        high = theta;
+
       step = score / (secant > 0 ? secant : information);
       next = theta + CLAMP (step, -LONGEST_STEP * self->unit, LONGEST_STEP * self->unit);
       if (next < low || next > high)
@@ -70,8 +86,8 @@ tailor_scorer_solve (const TailorScorer *self, gsize person, double start)
     }
 
   return (TailorAbility){
-    theta,
-    information * self->unit * self->unit > 0.01 ? 1 / sqrt (information) : NAN,
-    theta == lowest || theta == highest,
+    .theta = theta,
+    .error = information * self->unit * self->unit > 0.01 ? 1 / sqrt (information) : NAN,
+    .bounded = theta == lowest || theta == highest,
   };
 }
