@@ -60,7 +60,7 @@ static inline float
 tailor_floats_measure (const float *points,
                        const TailorFloats *weights,
                        int n_vectors,
-                       TailorMoments *moments)
+                       TailorPosteriorMoments *moments)
 {
   TailorFloats total = { 0 }, first = { 0 }, second = { 0 };
   float sum, inverse, variance;
@@ -90,7 +90,7 @@ tailor_floats_sharpen (const float *points,
                        const float *weights,
                        const float *logs,
                        int n_points,
-                       TailorMoments *moments)
+                       TailorPosteriorMoments *moments)
 {
   double near_points[3], near_logs[3];
   int peak = 0;
@@ -113,7 +113,7 @@ tailor_floats_sharpen (const float *points,
 
 /* Measures a row of @weights on the standard grid, sharpened where need be. Returns their sum. */
 static inline float
-tailor_floats_measure_standard (const TailorFloats *weights, TailorMoments *moments)
+tailor_floats_measure_standard (const TailorFloats *weights, TailorPosteriorMoments *moments)
 {
   const float step = TAILOR_QUADRATURE_STEP;
   const float sum =

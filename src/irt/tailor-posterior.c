@@ -111,19 +111,19 @@ tailor_posterior_find (const TailorLikelihoods *likelihoods,
   return log_likelihood + normalise (posterior, n_points);
 }
 
-TailorMoments
+TailorPosteriorMoments
 tailor_posterior_measure (const TailorQuadrature *quadrature, const double *posterior)
 {
   const double *points = quadrature->abilities;
   double mean = 0, variance = 0, logs[3];
   gsize peak = 1;
-  TailorMoments moments;
+  TailorPosteriorMoments moments;
 
   for (gsize q = 0; q < quadrature->n_points; q++)
     mean += posterior[q] * points[q];
   for (gsize q = 0; q < quadrature->n_points; q++)
     variance += posterior[q] * (points[q] - mean) * (points[q] - mean);
-  moments = (TailorMoments){ mean, variance };
+  moments = (TailorPosteriorMoments){ mean, variance };
 
   for (gsize q = 2; q + 1 < quadrature->n_points; q++)
     peak = posterior[q] > posterior[peak] ? q : peak;
@@ -135,7 +135,7 @@ tailor_posterior_measure (const TailorQuadrature *quadrature, const double *post
 }
 
 void
-tailor_posterior_sharpen (const double *points, const double *logs, TailorMoments *moments)
+tailor_posterior_sharpen (const double *points, const double *logs, TailorPosteriorMoments *moments)
 {
   const double before = points[1] - points[0], after = points[2] - points[1];
   /* The parabola's slopes halfway between the points. */
@@ -148,5 +148,5 @@ tailor_posterior_sharpen (const double *points, const double *logs, TailorMoment
       || variance > before * after)
     return;
 
-  *moments = (TailorMoments){ CLAMP (mean, points[0], points[2]), variance };
+  *moments = (TailorPosteriorMoments){ CLAMP (mean, points[0], points[2]), variance };
 }

@@ -12,7 +12,7 @@ typedef struct
 {
   float mean;
   float variance;
-} TailorMoments;
+} TailorPosteriorMoments;
 
 /* The category of @person's answer to item @index, which is not missing. A logistic item sees only
  * whether the answer has full points. */
@@ -48,12 +48,14 @@ double tailor_posterior_find (const TailorLikelihoods *likelihoods,
                               double *posterior);
 
 /* The mean (EAP) and variance of @posterior, on a @quadrature of one ability. */
-TailorMoments tailor_posterior_measure (const TailorQuadrature *quadrature,
-                                        const double *posterior);
+TailorPosteriorMoments tailor_posterior_measure (const TailorQuadrature *quadrature,
+                                                 const double *posterior);
 
 /* Corrects the @moments of a posterior that is too narrow for its grid. Such a posterior is nearly
  * normal, so they follow from the parabola through its @logs at three neighbouring @points, the
  * middle one at its peak. */
-void tailor_posterior_sharpen (const double *points, const double *logs, TailorMoments *moments);
+void tailor_posterior_sharpen (const double *points,
+                               const double *logs,
+                               TailorPosteriorMoments *moments);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorLikelihoods, tailor_likelihoods_free)

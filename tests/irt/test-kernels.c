@@ -47,7 +47,7 @@ tear_down (Fixture *self, gconstpointer isa)
 static void
 assert_moments (const Fixture *self, const double *posterior, double mean, double sd)
 {
-  const TailorMoments moments = tailor_posterior_measure (&self->quadrature, posterior);
+  const TailorPosteriorMoments moments = tailor_posterior_measure (&self->quadrature, posterior);
 
   g_assert_cmpfloat_with_epsilon (mean, moments.mean, 1e-3);
   g_assert_cmpfloat_with_epsilon (sd, sqrtf (moments.variance), 1e-3);
@@ -199,7 +199,7 @@ test_expectation (Fixture *self, gconstpointer isa)
   g_autoptr (TailorExpectation) expectation = tailor_expectation_new (patterns, NULL);
   g_autofree TailorState *state = make_state (self);
   g_autofree TailorItemCounts *counts = g_new0 (TailorItemCounts, N_ITEMS);
-  TailorMoments moments[N_PERSONS];
+  TailorPosteriorMoments moments[N_PERSONS];
   double log_likelihood = 0;
 
   expectation->isa = self->isa;
@@ -208,7 +208,7 @@ test_expectation (Fixture *self, gconstpointer isa)
 
   for (gsize i = 0; i < N_PERSONS; i++)
     {
-      const TailorMoments *found = &moments[patterns->pattern_of[i]];
+      const TailorPosteriorMoments *found = &moments[patterns->pattern_of[i]];
       double posterior[POINTS];
 
       log_likelihood += tailor_posterior_find (self->likelihoods, NULL, answers, i, posterior);

@@ -93,7 +93,7 @@ test_posterior (Fixture *self, gconstpointer data)
       double posterior[TAILOR_QUADRATURE_POINTS], total = 0, mean = 0, square = 0, information, sd;
       const double marginal =
           tailor_posterior_find (likelihoods, NULL, self->answers, i, posterior);
-      const TailorMoments moments = tailor_posterior_measure (&quadrature, posterior);
+      const TailorPosteriorMoments moments = tailor_posterior_measure (&quadrature, posterior);
 
       for (int k = -500; k <= 500; k++)
         {

@@ -202,7 +202,7 @@ static void
 describe_persons (TailorCalibration *self,
                   gsize n_persons,
                   const guint32 *pattern_of,
-                  const TailorMoments *moments,
+                  const TailorPosteriorMoments *moments,
                   double unit)
 {
   self->abilities = g_new (double, n_persons);
@@ -266,7 +266,7 @@ describe (const Search *search, const TailorAnswers *answers)
   const TailorPatterns *patterns = expectation->patterns;
   TailorFit *fit = search->best;
   TailorCalibration *self = g_new (TailorCalibration, 1);
-  g_autofree TailorMoments *moments = NULL;
+  g_autofree TailorPosteriorMoments *moments = NULL;
 
   *self = (TailorCalibration){
     .model = fit->model,
@@ -284,7 +284,7 @@ describe (const Search *search, const TailorAnswers *answers)
   self->state = g_memdup2 (fit->state, tailor_state_size (answers->n_items));
 
   if (search->options->details)
-    expectation->moments = moments = g_new0 (TailorMoments, patterns->n_patterns);
+    expectation->moments = moments = g_new0 (TailorPosteriorMoments, patterns->n_patterns);
   tailor_expectation_run (expectation, fit->state, TAILOR_ALL_GROUPS);
   expectation->moments = NULL;
   self->log_likelihood = expectation->log_likelihood;

@@ -24,10 +24,10 @@ typedef struct
 typedef struct
 {
   const TailorPatterns *patterns;
-  const float *table;       /* For each code of each bundle, a row of log-likelihoods. */
-  const float *log_density; /* A row of negative values. */
-  float *sums;              /* Rows like the table's, to which the posteriors are added. */
-  TailorMoments *moments;   /* (nullable): gets each pattern's. */
+  const float *table;              /* For each code of each bundle, a row of log-likelihoods. */
+  const float *log_density;        /* A row of negative values. */
+  float *sums;                     /* Rows like the table's, to which the posteriors are added. */
+  TailorPosteriorMoments *moments; /* (nullable): gets each pattern's. */
 } TailorPosteriorJob;
 
 /* Fills @bundle's rows of @table. */

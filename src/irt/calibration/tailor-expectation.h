@@ -19,7 +19,7 @@ typedef struct
   double persons[TAILOR_MAX_GROUPS][TAILOR_QUADRATURE_POINTS];
 
   /* (nullable): while set, a run stores each pattern's posterior moments here. */
-  TailorMoments *moments;
+  TailorPosteriorMoments *moments;
 
   /* Workspace. */
   float *table;

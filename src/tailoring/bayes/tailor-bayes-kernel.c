@@ -91,7 +91,7 @@ normalise (const TailorBayesTables *tables,
            TailorBayesPosterior *posterior)
 {
   TailorFloats *weights = (TailorFloats *) posterior->weights;
-  TailorMoments moments;
+  TailorPosteriorMoments moments;
   float scale;
 
   tailor_floats_weigh (logs, tailor_floats_peak (logs, ROW), ROW, weights);

@@ -115,7 +115,7 @@ TAILOR_KERNEL (tailor_update_posterior) (const float *prior,
                                          float *sd)
 {
   TailorFloats weights[TAILOR_ROW_VECTORS];
-  TailorMoments moments;
+  TailorPosteriorMoments moments;
   float scale;
 
   for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
