@@ -1,6 +1,7 @@
 subdir('run')
 subdir('compare')
 subdir('study')
+subdir('form-pair')
 subdir('efficiency')
 subdir('calibrate')
 subdir('data')

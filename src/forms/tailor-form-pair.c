@@ -10,7 +10,7 @@ tailor_form_pair_new (void)
 {
   TailorFormPair *self = g_new0 (TailorFormPair, 1);
 
-  self->common = g_array_new (FALSE, FALSE, sizeof (TailorItemPair));
+  self->common = g_array_new (FALSE, FALSE, sizeof (TailorIndexPair));
 
   return self;
 }
@@ -26,7 +26,7 @@ tailor_form_pair_free (TailorFormPair *self)
       g_clear_pointer (&form->filled, tailor_answers_unref);
       g_clear_pointer (&form->bank, tailor_bank_unref);
       tailor_scores_free (form->table);
-      g_free (form->items);
+      g_free (form->name);
       g_free (form->columns);
     }
   g_array_unref (self->common);
@@ -46,10 +46,12 @@ tailor_form_get_labels (const TailorForm *self)
 }
 
 gsize
-tailor_form_get_n_source (const TailorForm *self)
+tailor_form_get_n_items (const TailorForm *self)
 {
   if (self->answers != NULL)
     return self->answers->n_items;
+  if (self->table != NULL)
+    return self->table->n_items;
 
   return self->bank != NULL ? self->bank->n_items : 0;
 }
@@ -72,36 +74,7 @@ tailor_form_get_missing_share (const TailorForm *self)
   return n_cells > 0 ? 1 - (double) tailor_answers_count (self->answers) / n_cells : 0;
 }
 
-static gboolean
-is_data_chosen (const TailorForm *form)
-{
-  return form->answers != NULL && tailor_subset_needs_parameters (&form->subset)
-         && form->subset.n_items < form->answers->n_items;
-}
-
-gboolean
-tailor_form_pair_is_data_chosen (const TailorFormPair *self)
-{
-  return is_data_chosen (&self->forms[TAILOR_Y]) || is_data_chosen (&self->forms[TAILOR_X]);
-}
-
-guint32 *
-tailor_form_choose (const TailorForm *self, const double *weights, const TailorSeed *seed)
-{
-  g_autoptr (TailorBank) rated = NULL;
-
-  if (self->items != NULL && !is_data_chosen (self))
-    return g_memdup2 (self->items, self->subset.n_items * sizeof (guint32));
-  if (tailor_form_get_n_source (self) == 0)
-    return NULL;
-
-  if (self->answers != NULL && tailor_subset_needs_parameters (&self->subset))
-    rated = tailor_subset_rate_items (self->answers, weights + self->first_person);
-
-  return tailor_subset_choose (&self->subset, tailor_form_get_n_source (self),
-                               rated != NULL ? rated : self->bank, seed);
-}
-
+/* Whether row @i of @y and row @j of @x, both transposed so that rows are items, are identical. */
 static gboolean
 are_twins (const TailorAnswers *y, gsize i, const TailorAnswers *x, gsize j)
 {
@@ -124,8 +97,8 @@ tailor_form_pair_match_columns (TailorFormPair *self)
 
   for (gsize c = 0; c < before; c++)
     {
-      y_taken[g_array_index (self->common, TailorItemPair, c)[TAILOR_Y]] = TRUE;
-      x_taken[g_array_index (self->common, TailorItemPair, c)[TAILOR_X]] = TRUE;
+      y_taken[g_array_index (self->common, TailorIndexPair, c)[TAILOR_Y]] = TRUE;
+      x_taken[g_array_index (self->common, TailorIndexPair, c)[TAILOR_X]] = TRUE;
     }
 
   for (guint32 i = 0; i < y->n_persons; i++)
@@ -133,7 +106,7 @@ tailor_form_pair_match_columns (TailorFormPair *self)
       if (!x_taken[j] && are_twins (y, i, x, j))
         {
           y_taken[i] = x_taken[j] = TRUE;
-          g_array_append_vals (self->common, (TailorItemPair){ i, j }, 1);
+          g_array_append_vals (self->common, (TailorIndexPair){ i, j }, 1);
         }
 
   return self->common->len - before;
@@ -160,7 +133,7 @@ lay_out (TailorFormPair *self)
       memset (form->columns, 0xff, form->answers->n_items * sizeof (guint32));
       for (gsize c = 0; second && c < self->common->len; c++)
         {
-          const guint32 *pair = g_array_index (self->common, TailorItemPair, c);
+          const guint32 *pair = g_array_index (self->common, TailorIndexPair, c);
 
           form->columns[pair[TAILOR_X]] = pair[TAILOR_Y];
         }
@@ -174,7 +147,7 @@ lay_out (TailorFormPair *self)
 
 /* Where a person answered a common item twice, the answer that is there already stands. */
 static void
-pour (TailorAnswers *pool, const TailorForm *form)
+copy_into_pool (TailorAnswers *pool, const TailorForm *form)
 {
   for (gsize i = 0; i < form->answers->n_persons; i++)
     for (gsize j = 0; j < form->answers->n_items; j++)
@@ -183,37 +156,20 @@ pour (TailorAnswers *pool, const TailorForm *form)
                             tailor_answers_get (form->answers, i, j));
 }
 
-static double
-find_overlap (const TailorFormPair *self)
-{
-  const TailorForm *y = &self->forms[TAILOR_Y];
-  const TailorForm *x = &self->forms[TAILOR_X];
-  g_autofree gboolean *in_y = g_new0 (gboolean, self->pool->n_items);
-  double n_both = 0;
-
-  for (gsize j = 0; j < y->subset.n_items; j++)
-    in_y[y->columns[y->items[j]]] = TRUE;
-  for (gsize j = 0; j < x->subset.n_items; j++)
-    n_both += in_y[x->columns[x->items[j]]];
-
-  return n_both / sqrt ((double) y->subset.n_items * x->subset.n_items);
-}
-
 gboolean
 tailor_form_pair_pool (TailorFormPair *self, GError **error)
 {
   const TailorAnswers *y = self->forms[TAILOR_Y].answers;
   const TailorAnswers *x = self->forms[TAILOR_X].answers;
   const gsize n_columns = lay_out (self);
-  g_autofree double *weights = tailor_form_pair_new_weights (self);
 
   if (y != NULL && x != NULL && (n_columns > y->n_items || self->n_persons > y->n_persons))
     {
       if (!tailor_answers_check_size (self->n_persons, n_columns, error))
         return FALSE;
       self->pool = tailor_answers_new (self->n_persons, n_columns);
-      pour (self->pool, &self->forms[TAILOR_Y]);
-      pour (self->pool, &self->forms[TAILOR_X]);
+      copy_into_pool (self->pool, &self->forms[TAILOR_Y]);
+      copy_into_pool (self->pool, &self->forms[TAILOR_X]);
       self->kinds = g_new0 (gint8, n_columns);
       for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
         for (gsize j = 0; j < self->forms[side].answers->n_items; j++)
@@ -228,17 +184,14 @@ tailor_form_pair_pool (TailorFormPair *self, GError **error)
       memset (self->memberships, 1, y->n_persons);
     }
 
-  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
-    if (self->forms[side].items == NULL)
-      self->forms[side].items = tailor_form_choose (&self->forms[side], weights, &self->seed);
-  if (y != NULL && x != NULL)
-    self->overlap = find_overlap (self);
-
   return TRUE;
 }
 
 gboolean
-tailor_form_pair_fill (TailorFormPair *self, TailorContext *context, GError **error)
+tailor_form_pair_fill (TailorFormPair *self,
+                       const TailorSeed *seed,
+                       TailorContext *context,
+                       GError **error)
 {
   const TailorForm *y = &self->forms[TAILOR_Y];
 
@@ -252,7 +205,7 @@ tailor_form_pair_fill (TailorFormPair *self, TailorContext *context, GError **er
       if (form != y && form->answers == y->answers)
         form->filled = tailor_answers_ref (y->filled);
       else
-        form->filled = tailor_impute (form->answers, &self->seed, side, context, error);
+        form->filled = tailor_impute (form->answers, seed, side, context, error);
       if (form->filled == NULL)
         return FALSE;
     }
@@ -261,9 +214,9 @@ tailor_form_pair_fill (TailorFormPair *self, TailorContext *context, GError **er
 }
 
 TailorCalibrationOptions
-tailor_form_pair_get_options (const TailorFormPair *self)
+tailor_form_pair_get_options (const TailorFormPair *self, TailorFitModel model)
 {
-  return (TailorCalibrationOptions){ .model = self->model,
+  return (TailorCalibrationOptions){ .model = model,
                                      .kinds = self->kinds,
                                      .groups = self->memberships,
                                      .n_groups = self->memberships != NULL ? TAILOR_SIDES : 0 };
@@ -283,14 +236,14 @@ tailor_form_pair_new_weights (const TailorFormPair *self)
 double *
 tailor_form_pair_draw_weights (const TailorFormPair *self, TailorRandom *random)
 {
-  const gsize border = self->forms[TAILOR_X].first_person;
+  const gsize n_first_group = self->forms[TAILOR_X].first_person;
   double *weights = g_new0 (double, self->n_persons + 1);
 
   for (gsize i = 0; i < self->n_persons; i++)
-    if (i < border)
-      weights[tailor_random_below (random, border)]++;
+    if (i < n_first_group)
+      weights[tailor_random_below (random, n_first_group)]++;
     else
-      weights[border + tailor_random_below (random, self->n_persons - border)]++;
+      weights[n_first_group + tailor_random_below (random, self->n_persons - n_first_group)]++;
 
   return weights;
 }

@@ -1,9 +1,9 @@
 #include "tailor-lord-design.h"
 
 #include "core/tailor-statistics.h"
+#include "forms/efficiency/tailor-subset.h"
 #include "forms/tailor-information.h"
 #include "forms/tailor-scores.h"
-#include "forms/tailor-subset.h"
 
 #define POPULATION 20000
 

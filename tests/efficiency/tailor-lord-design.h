@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "forms/tailor-curve.h"
+#include "forms/efficiency/tailor-efficiency-curve.h"
 #include "tailor-testing.h"
 
 typedef struct

@@ -1,10 +1,10 @@
 /* Lord's formulas, the error model and the choice of items. */
 
-#include "commands/efficiency/tailor-item-list.h"
+#include "commands/form-pair/tailor-item-list.h"
+#include "forms/efficiency/tailor-subset.h"
+#include "forms/efficiency/tailor-true-scores-kernel.h"
 #include "forms/tailor-information.h"
 #include "forms/tailor-scores.h"
-#include "forms/tailor-subset.h"
-#include "forms/tailor-true-scores-kernel.h"
 #include "tailor-testing.h"
 
 static TailorScores *

@@ -46,10 +46,12 @@ assert_refused (const TailorDataset *y,
                 const char *words)
 {
   g_autoptr (GError) error = NULL;
+  g_autofree char *message = NULL;
 
   g_assert_null (tailor_test_efficiency (y, x, assignments, NULL, &error));
   g_assert_error (error, TAILOR_ERROR, (int) code);
-  g_assert_nonnull (strstr (error->message, words));
+  message = tailor_error_describe (error);
+  g_assert_nonnull (strstr (message, words));
 }
 
 static TailorDataset *
@@ -147,7 +149,7 @@ test_score_tables (void)
   g_assert_cmpfloat_with_epsilon (get_mean (y, x, known),
                                   get_mean (PAIR (design), "groups=same method=scores"), 1e-4);
   g_assert_cmpfloat (tailor_test_get_curve_error (bare, design->truth), <, 0.14);
-  g_assert_true (tailor_test_has_note (bare, "--y-kr20"));
+  g_assert_true (tailor_test_has_note (bare, "no KR-20"));
   tailor_test_get_logs (bare, "lowest", lowest);
   tailor_test_get_logs (bare, "highest", highest);
   g_assert_true (lowest[49] < design->truth[49] && design->truth[49] < highest[49]);

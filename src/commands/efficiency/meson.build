@@ -1,14 +1,11 @@
 engine_sources += files(
+  'tailor-efficiency-figures.c',
   'tailor-efficiency-job.c',
+  'tailor-efficiency-notes.c',
+  'tailor-efficiency-report.c',
+  'tailor-efficiency-sentence.c',
   'tailor-efficiency-settings.c',
-  'tailor-findings-common.c',
-  'tailor-findings-figures.c',
-  'tailor-findings-forms.c',
-  'tailor-findings-notes.c',
-  'tailor-findings-persons.c',
-  'tailor-findings-sentence.c',
-  'tailor-findings-tables.c',
-  'tailor-findings.c',
-  'tailor-item-list.c',
+  'tailor-efficiency-tables.c',
+  'tailor-efficiency-tests.c',
 )
 jobs += 'efficiency'

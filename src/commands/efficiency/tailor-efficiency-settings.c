@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "forms/tailor-estimate.h"
+#include "forms/efficiency/tailor-efficiency-estimate.h"
 #include "irt/tailor-simulation.h"
 
 #include "irt/calibration/tailor-calibration.h"
@@ -68,34 +68,11 @@ static const TailorSettingSpec standard_specs[] = {
 const TailorSettingGroup tailor_efficiency_standard_settings = { N_ ("Standard Test"),
                                                                  standard_specs };
 
-/* In the order of TailorGroups. */
-static const TailorChoice groups[] = {
-  { "same", N_ ("The same persons"), TAILOR_GROUPS_SAME },
-  { "equivalent", N_ ("Equivalent groups"), TAILOR_GROUPS_EQUIVALENT },
-  { "different", N_ ("Different groups"), TAILOR_GROUPS_DIFFERENT },
-  { NULL },
-};
-
-static const TailorSettingSpec identity_specs[] = {
-  { "groups", TAILOR_SETTING_CHOICE, N_ ("Groups"), N_ ("Who took the two tests"),
-    .choices = groups },
-  /* Without a default, so that a project can tell “no” from no answer. */
-  { "common-items", TAILOR_SETTING_FLAG, N_ ("Common items"),
-    N_ ("Items with the same label are the same items") },
-  { "common-list", TAILOR_SETTING_TEXT, N_ ("List of common items"),
-    N_ ("Such as Q3,Q6:Q9, or Q3=R7 for Y’s Q3 and X’s R7") },
-  { NULL },
-};
-
-const TailorSettingGroup tailor_efficiency_identity_settings = { N_ ("Persons and Items"),
-                                                                 identity_specs };
-
-/* After the first, in the order of TailorEstimator. */
 static const TailorChoice methods[] = {
   { "auto", N_ ("Automatic"), TAILOR_CHOICE_UNSET },
-  { "scores", N_ ("Scores (formula 16)"), TAILOR_ESTIMATOR_SCORES },
-  { "quick", N_ ("Quick estimate"), TAILOR_ESTIMATOR_QUICK },
-  { "items", N_ ("Items (formula 7)"), TAILOR_ESTIMATOR_ITEMS },
+  { "scores", N_ ("Scores (formula 16)"), TAILOR_EFFICIENCY_BY_SCORES },
+  { "quick", N_ ("Quick estimate"), TAILOR_EFFICIENCY_QUICK },
+  { "items", N_ ("Items (formula 7)"), TAILOR_EFFICIENCY_BY_ITEMS },
   { NULL },
 };
 
@@ -172,7 +149,7 @@ tailor_efficiency_declare (TailorSettings *settings)
   tailor_settings_add_group (settings, &method_settings);
   tailor_settings_add_group (settings, &tailor_efficiency_form_settings[TAILOR_Y]);
   tailor_settings_add_group (settings, &tailor_efficiency_form_settings[TAILOR_X]);
-  tailor_settings_add_group (settings, &tailor_efficiency_identity_settings);
+  tailor_settings_add_group (settings, &tailor_form_pair_settings);
   tailor_settings_add_group (settings, &tailor_efficiency_standard_settings);
   tailor_settings_add_group (settings, &tailor_efficiency_simulation_settings);
 }
@@ -199,18 +176,6 @@ tailor_efficiency_get_kind (const TailorSettings *settings, TailorTestSide side,
   return side == TAILOR_Y ? TAILOR_SUBSET_EVEN : TAILOR_SUBSET_NEAREST;
 }
 
-/* Turns each "Q3=R7" of a list of common items into "R7=Q3". */
-static void
-swap_pairs (TailorSettings *settings)
-{
-  const char *list = tailor_settings_get_text (settings, "common-list");
-  g_autoptr (GRegex) pair = g_regex_new ("([^,=]*)=([^,]*)", 0, 0, NULL);
-  g_autofree char *swapped =
-      list != NULL ? g_regex_replace (pair, list, -1, 0, "\\2=\\1", 0, NULL) : NULL;
-
-  tailor_settings_put (settings, "common-list", swapped);
-}
-
 void
 tailor_efficiency_swap (TailorSettings *settings, gboolean two_files)
 {
@@ -226,5 +191,5 @@ tailor_efficiency_swap (TailorSettings *settings, gboolean two_files)
       tailor_settings_put (settings, tailor_form_setting (side, TAILOR_FORM_KIND),
                            kinds[tailor_efficiency_get_kind (old, other, two_files)].name);
     }
-  swap_pairs (settings);
+  tailor_form_pair_settings_swap (settings);
 }

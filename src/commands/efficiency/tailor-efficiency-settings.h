@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "core/tailor-settings.h"
-#include "forms/tailor-curve.h"
-#include "forms/tailor-subset.h"
+#include "commands/form-pair/tailor-form-pair-settings.h"
+#include "forms/efficiency/tailor-subset.h"
+#include "forms/tailor-side.h"
 
 typedef enum
 {
@@ -16,7 +16,7 @@ typedef enum
 /* The settings that each test has for itself. */
 typedef enum
 {
-  TAILOR_FORM_KIND, /* Its choices are in the order of TailorSubsetKind. */
+  TAILOR_FORM_KIND, /* A TailorSubsetKind. */
   TAILOR_FORM_ITEMS,
   TAILOR_FORM_DIFFICULTY,
   TAILOR_FORM_LIST,
@@ -26,7 +26,7 @@ typedef enum
 
 extern const TailorSettingGroup tailor_efficiency_form_settings[TAILOR_SIDES];
 extern const TailorSettingGroup tailor_efficiency_standard_settings;
-extern const TailorSettingGroup tailor_efficiency_identity_settings;
+#define tailor_efficiency_identity_settings tailor_form_pair_settings
 extern const TailorSettingGroup tailor_efficiency_simulation_settings;
 
 void tailor_efficiency_declare (TailorSettings *settings);

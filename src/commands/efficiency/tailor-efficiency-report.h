@@ -1,0 +1,58 @@
+/* The state of an `efficiency` job, and the steps that fill it in and report it. */
+
+#pragma once
+
+#include "commands/efficiency/tailor-efficiency-settings.h"
+#include "forms/efficiency/tailor-efficiency-band.h"
+#include "irt/tailor-simulation.h"
+#include "jobs/tailor-job.h"
+
+/* It owns every member but the first. */
+typedef struct
+{
+  const TailorRequest *request;
+  TailorDataset *sources[TAILOR_SIDES]; /* One and the same for two subsets of a test. */
+  TailorCohort *cohort;                 /* (nullable): the truth behind a simulated source. */
+  TailorEfficiencyProblem *problem;
+  GPtrArray *notes; /* On what was assumed and left out along the way. */
+
+  TailorEfficiencyEstimate *leading;
+  TailorEfficiencyEstimate *overlaid; /* (nullable): by the other method. */
+  TailorEfficiencyBand *band;         /* (nullable) */
+  gboolean band_pending;
+  TailorDrift *drift; /* (nullable): by item of the pool. */
+
+  /* Values of ln RE, all NAN where they do not apply. */
+  double lowest[TAILOR_PERCENTILES]; /* With highest, over the plausible values of an unknown k. */
+  double highest[TAILOR_PERCENTILES];
+  double truth[TAILOR_PERCENTILES];
+} TailorEfficiencyReport;
+
+/* Returns: (transfer none) (nullable): the estimate from items, or the one from scores. */
+const TailorEfficiencyEstimate *
+tailor_efficiency_report_get_items (const TailorEfficiencyReport *self);
+const TailorEfficiencyEstimate *
+tailor_efficiency_report_get_scores (const TailorEfficiencyReport *self);
+/* Returns: (transfer none): the translated label of the choice that @setting has for @value. */
+const char *tailor_efficiency_report_get_label (const TailorEfficiencyReport *self,
+                                                const char *setting,
+                                                int value);
+/* Fills @ratios with exp (@log_re + @sign × @width). @width is (nullable). */
+void tailor_fill_ratios (double *ratios, const double *log_re, int sign, const double *width);
+
+/* Loads or simulates the forms, and says what kind of subset each test is. */
+gboolean tailor_efficiency_report_load_forms (TailorEfficiencyReport *self,
+                                              TailorContext *context,
+                                              GError **error);
+/* Gives each test its length, and a listed test its items. The persons must be settled. */
+gboolean tailor_efficiency_report_settle_tests (TailorEfficiencyReport *self, GError **error);
+
+/* Each adds its part to @result. */
+void tailor_efficiency_report_write_sentence (const TailorEfficiencyReport *self,
+                                              TailorResult *result);
+void tailor_efficiency_report_write_notes (const TailorEfficiencyReport *self,
+                                           TailorResult *result);
+void tailor_efficiency_report_write_tables (const TailorEfficiencyReport *self,
+                                            TailorResult *result);
+void tailor_efficiency_report_write_figures (const TailorEfficiencyReport *self,
+                                             TailorResult *result);

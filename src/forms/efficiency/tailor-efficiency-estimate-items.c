@@ -1,0 +1,252 @@
+#include "forms/efficiency/tailor-efficiency-estimate-private.h"
+
+#include <gsl/gsl_cdf.h>
+
+#include "core/tailor-statistics.h"
+#include "forms/efficiency/tailor-efficiency-folds.h"
+#include "forms/tailor-information.h"
+
+/* Each fold is calibrated by itself, so there are few. */
+#define N_FOLDS 2
+
+/* Puts the bank of @side on the scale of the other, by giving their common items the same mean
+ * difficulty and the same geometric mean slope. */
+static void
+link_banks (TailorBank *const *banks, TailorTestSide side, const GArray *common)
+{
+  const TailorTestSide other = tailor_side_get_other (side);
+  TailorMoments ratios = { 0 };
+  TailorMoments difficulties[TAILOR_SIDES] = { 0 };
+  double stretch;
+
+  for (gsize c = 0; c < common->len; c++)
+    {
+      const guint32 *pair = g_array_index (common, TailorIndexPair, c);
+      const TailorItem *own = &banks[side]->items[pair[side]];
+      const TailorItem *target = &banks[other]->items[pair[other]];
+
+      if (!(own->a > 0 && target->a > 0))
+        continue;
+      tailor_moments_add (&ratios, log (own->a / target->a));
+      tailor_moments_add (&difficulties[side], own->b);
+      tailor_moments_add (&difficulties[other], target->b);
+    }
+
+  stretch = exp (tailor_moments_get_mean (&ratios));
+  for (gsize j = 0; j < banks[side]->n_items; j++)
+    {
+      TailorItem *item = &banks[side]->items[j];
+
+      item->a /= stretch;
+      item->b = tailor_moments_get_mean (&difficulties[other])
+                + stretch * (item->b - tailor_moments_get_mean (&difficulties[side]));
+    }
+}
+
+/* Fills @banks with the items that each form is chosen from, on one scale. A standard test has
+ * none. */
+static void
+gather_banks (const TailorEfficiencyProblem *problem,
+              const TailorCalibration *calibration,
+              TailorBank **banks)
+{
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const TailorForm *form = &problem->pair->forms[side];
+
+      if (form->answers != NULL)
+        banks[side] = tailor_bank_select (calibration->bank, form->columns, form->answers->n_items);
+      else if (form->bank != NULL)
+        {
+          banks[side] = tailor_bank_new (form->bank->n_items);
+          memcpy (banks[side]->items, form->bank->items, form->bank->n_items * sizeof (TailorItem));
+        }
+    }
+
+  if (problem->pair->groups == TAILOR_GROUPS_DIFFERENT && problem->pair->memberships == NULL)
+    link_banks (banks, problem->pair->forms[TAILOR_Y].bank != NULL ? TAILOR_Y : TAILOR_X,
+                problem->pair->common);
+}
+
+/* Fills @tests with the items of each test. With @settle, completes the standard test first. */
+static void
+gather_tests (TailorEfficiencyEstimate *self,
+              const TailorCalibration *calibration,
+              guint32 *const *items,
+              gboolean settle,
+              TailorBank **tests)
+{
+  const TailorEfficiencyTest *chosen = self->problem->tests;
+  TailorBank *banks[TAILOR_SIDES] = { NULL };
+
+  gather_banks (self->problem, calibration, banks);
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    if (banks[side] != NULL)
+      {
+        tests[side] = tailor_bank_select (banks[side], items[side], chosen[side].subset.n_items);
+        tailor_bank_unref (banks[side]);
+      }
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    if (tailor_subset_is_standard (&chosen[side].subset))
+      {
+        if (settle)
+          {
+            self->standard = chosen[side].subset;
+            tailor_subset_complete (&self->standard, tests[tailor_side_get_other (side)]);
+          }
+        tests[side] = tailor_subset_new_standard (&self->standard);
+      }
+}
+
+/* Formulas 7 and 5 at the percentiles of the calibration's first group, or else of a standard
+ * normal. */
+static void
+get_curve (TailorEfficiencyEstimate *self,
+           const TailorCalibration *calibration,
+           guint32 *const *items,
+           gboolean settle,
+           TailorEfficiencyCurve *curve)
+{
+  TailorBank *tests[TAILOR_SIDES] = { NULL };
+
+  gather_tests (self, calibration, items, settle, tests);
+  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    {
+      const double share = tailor_curve_share (i);
+
+      curve->ability[i] = calibration != NULL
+                              ? tailor_calibration_get_quantile (calibration, 0, share)
+                              : gsl_cdf_ugaussian_Pinv (share);
+      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+        {
+          const TailorInformation at =
+              tailor_information_at (tests[side], NULL, 0, curve->ability[i]);
+
+          curve->true_score[side][i] = at.true_score;
+          curve->error[side][i] = sqrt (at.variance);
+          curve->information[side][i] = at.number_right;
+          curve->fisher[side][i] = at.fisher;
+        }
+      curve->log_re[i] = log (curve->information[TAILOR_Y][i] / curve->information[TAILOR_X][i]);
+    }
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    tailor_bank_unref (tests[side]);
+}
+
+static TailorCalibration *
+calibrate (const TailorEfficiencyProblem *problem,
+           const double *weights,
+           const TailorCalibration *start,
+           TailorContext *context,
+           GError **error)
+{
+  TailorCalibrationOptions options = tailor_form_pair_get_options (problem->pair, problem->model);
+
+  options.weights = weights;
+  options.start = start;
+  options.rough = start != NULL;
+  options.details = start == NULL;
+
+  return tailor_calibrate (problem->pair->pool, &options, context, error);
+}
+
+/* The prior pulls each slope towards the others, so resampled slopes vary less than the true ones
+ * may lie away. With standard error e and a spread τ of the true slopes, e⁴ / τ² is missing from
+ * their variance; this adds it. */
+static void
+loosen_slopes (TailorBank *bank, const TailorCalibration *origin, TailorRandom *random)
+{
+  TailorMoments slopes = { 0 };
+  TailorMoments variances = { 0 };
+  double spread;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      tailor_moments_add (&slopes, origin->bank->items[j].a);
+      tailor_moments_add (&variances, pow (origin->errors[j].a, 2));
+    }
+  spread = sqrt (pow (tailor_moments_get_sd (&slopes), 2) + variances.mean);
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      const double error = origin->errors[j].a;
+      TailorItem *item = &bank->items[j];
+      const double intercept = item->a * item->b;
+
+      if (error > 0)
+        {
+          item->a += error * fmin (error / spread, 1) * tailor_random_normal (random);
+          item->b = intercept / item->a;
+        }
+    }
+}
+
+static gboolean
+check_reliabilities (const TailorEfficiencyEstimate *self, GError **error)
+{
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      TailorMoments scores = { 0 };
+      double errors = 0;
+
+      for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+        {
+          tailor_moments_add (&scores, self->curve.true_score[side][i]);
+          errors += pow (self->curve.error[side][i], 2);
+        }
+      if (self->problem->pair->forms[side].answers != NULL
+          && !tailor_check_reliability (scores.squares / (scores.squares + errors), side, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+gboolean
+tailor_efficiency_estimate_by_items (TailorEfficiencyEstimate *self,
+                                     const double *weights,
+                                     const TailorEfficiencyEstimate *origin,
+                                     TailorRandom *random,
+                                     TailorContext *context,
+                                     GError **error)
+{
+  const TailorEfficiencyProblem *problem = self->problem;
+  g_autoptr (GArray) folds = tailor_efficiency_folds_new (problem, weights, N_FOLDS);
+
+  if (origin == NULL)
+    {
+      guint32 *const items[] = { problem->tests[TAILOR_Y].items, problem->tests[TAILOR_X].items };
+
+      if (problem->pair->pool != NULL)
+        self->calibration = calibrate (problem, NULL, NULL, context, error);
+      if (problem->pair->pool != NULL && self->calibration == NULL)
+        return FALSE;
+
+      get_curve (self, self->calibration, items, TRUE, &self->curve);
+      if (!check_reliabilities (self, error))
+        return FALSE;
+      if (folds->len == 1)
+        return TRUE;
+      origin = self;
+    }
+
+  self->standard = origin->standard;
+  for (gsize f = 0; f < folds->len; f++)
+    {
+      const TailorEfficiencyFold *fold = &g_array_index (folds, TailorEfficiencyFold, f);
+      g_autoptr (TailorCalibration) calibration =
+          calibrate (problem, fold->weights, origin->calibration, context, error);
+      TailorEfficiencyCurve curve;
+
+      if (calibration == NULL)
+        return FALSE;
+      if (random != NULL)
+        loosen_slopes (calibration->bank, origin->calibration, random);
+      get_curve (self, calibration, fold->items, FALSE, &curve);
+      tailor_curve_average (&self->curve, &curve, f);
+    }
+
+  return TRUE;
+}

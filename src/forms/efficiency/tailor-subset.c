@@ -1,0 +1,184 @@
+#include "forms/efficiency/tailor-subset.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
+
+#include "core/tailor-statistics.h"
+
+gsize
+tailor_subset_get_usual_size (TailorSubsetKind kind, gsize n_source)
+{
+  if (kind == TAILOR_SUBSET_ALL)
+    return n_source;
+
+  return (n_source + (kind == TAILOR_SUBSET_ODD || kind == TAILOR_SUBSET_OTHER)) / 2;
+}
+
+void
+tailor_subset_complete (TailorSubset *self, const TailorBank *bank)
+{
+  g_autofree double *slopes = g_new (double, bank->n_items);
+  g_autofree double *difficulties = g_new (double, bank->n_items);
+  TailorMoments guessing = { 0 };
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      slopes[j] = bank->items[j].a;
+      difficulties[j] = bank->items[j].b;
+      tailor_moments_add (&guessing, bank->items[j].c);
+    }
+
+  if (isnan (self->difficulty))
+    self->difficulty = tailor_median (difficulties, bank->n_items);
+  if (isnan (self->slope))
+    self->slope = tailor_median (slopes, bank->n_items);
+  if (isnan (self->guessing))
+    self->guessing = tailor_moments_get_mean (&guessing);
+}
+
+/* Gives each item a cost; the cheapest are chosen. */
+static void
+fill_costs (const TailorSubset *self,
+            gsize n,
+            const TailorBank *bank,
+            const TailorSeed *seed,
+            double *costs)
+{
+  TailorSubset complete = *self;
+  TailorRandom random;
+
+  tailor_random_init (&random, seed, TAILOR_PURPOSE_SUBSET, 0);
+  if (tailor_subset_needs_parameters (self))
+    tailor_subset_complete (&complete, bank);
+
+  for (gsize j = 0; j < n; j++)
+    switch (self->kind)
+      {
+      case TAILOR_SUBSET_ODD:
+      case TAILOR_SUBSET_EVEN:
+        costs[j] = j % 2 == (self->kind == TAILOR_SUBSET_ODD);
+        break;
+      case TAILOR_SUBSET_RANDOM:
+      case TAILOR_SUBSET_OTHER:
+        costs[j] = tailor_random_uniform (&random) * (self->kind == TAILOR_SUBSET_OTHER ? -1 : 1);
+        break;
+      case TAILOR_SUBSET_NEAREST:
+        costs[j] = fabs (bank->items[j].b - complete.difficulty);
+        break;
+      case TAILOR_SUBSET_DISCRIMINATING:
+        costs[j] = -bank->items[j].a;
+        break;
+      default:
+        costs[j] = 0;
+      }
+}
+
+guint32 *
+tailor_subset_choose (const TailorSubset *self,
+                      gsize n_source,
+                      const TailorBank *bank,
+                      const TailorSeed *seed)
+{
+  g_autofree double *costs = g_new (double, n_source);
+  g_autofree gboolean *chosen = g_new0 (gboolean, n_source);
+  guint32 *items = g_new (guint32, n_source);
+  gsize n = 0;
+
+  fill_costs (self, n_source, bank, seed, costs);
+  tailor_order (costs, n_source, items);
+  for (gsize j = 0; j < self->n_items; j++)
+    chosen[items[j]] = TRUE;
+  for (gsize j = 0; j < n_source; j++)
+    if (chosen[j])
+      items[n++] = j;
+
+  return items;
+}
+
+TailorBank *
+tailor_subset_new_standard (const TailorSubset *self)
+{
+  const double range = self->kind == TAILOR_SUBSET_UNIFORM ? self->range : 0;
+  TailorBank *bank = tailor_bank_new (self->n_items);
+
+  for (gsize j = 0; j < self->n_items; j++)
+    {
+      const double place = self->n_items > 1 ? j / (self->n_items - 1.0) - 0.5 : 0;
+
+      bank->items[j] =
+          (TailorItem){ self->slope, self->difficulty + range * place, self->guessing, 1 };
+    }
+
+  return bank;
+}
+
+/* Weighted sums over persons, of their proportions right. */
+typedef struct
+{
+  double n;
+  double sum;
+  double squares;
+} Sums;
+
+/* @terms holds each person's weight, then each one's term of the sum, then of the squares. */
+static Sums *
+sum_by_item (const TailorAnswers *answers, const guint64 *rows, const double *terms)
+{
+  const gsize n = answers->n_persons, width = 64 * answers->stride;
+  g_autofree double *columns = g_new (double, 3 * width);
+  Sums *sums = g_new (Sums, answers->n_items);
+
+  for (gsize power = 0; power < 3; power++)
+    tailor_bits_sum_columns (rows, n, answers->stride, terms + power * n, columns + power * width);
+  for (gsize j = 0; j < answers->n_items; j++)
+    sums[j] = (Sums){ columns[j], columns[width + j], columns[2 * width + j] };
+
+  return sums;
+}
+
+static TailorItem
+rate_item (const Sums *right, const Sums *wrong)
+{
+  const double n = right->n + wrong->n;
+  const double mean = (right->sum + wrong->sum) / n;
+  const double sd = sqrt ((right->squares + wrong->squares) / n - mean * mean);
+  double threshold, biserial;
+
+  if (right->n == 0 || wrong->n == 0 || !(sd > 0))
+    return (TailorItem){ NAN, NAN, 0, 1 };
+
+  threshold = gsl_cdf_ugaussian_Pinv (wrong->n / n);
+  biserial = (right->sum - mean * right->n) / (n * sd * gsl_ran_ugaussian_pdf (threshold));
+  biserial = CLAMP (biserial, -0.99, 0.99);
+
+  return (TailorItem){ 1.7 * biserial / sqrt (1 - biserial * biserial),
+                       threshold / fmax (biserial, 0.1), 0, 1 };
+}
+
+TailorBank *
+tailor_subset_rate_items (const TailorAnswers *answers, const double *weights)
+{
+  const gsize n = answers->n_persons;
+  g_autofree double *terms = g_new (double, 3 * n);
+  g_autofree Sums *right = NULL;
+  g_autofree Sums *wrong = NULL;
+  TailorBank *bank = tailor_bank_new (answers->n_items);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const gsize passed = tailor_answers_count_right (answers, i);
+      const gsize answered = passed + tailor_answers_count_wrong (answers, i);
+      const double score = (double) passed / MAX (answered, 1);
+
+      terms[i] = weights[i];
+      terms[n + i] = weights[i] * score;
+      terms[2 * n + i] = weights[i] * score * score;
+    }
+  right = sum_by_item (answers, answers->right, terms);
+  wrong = sum_by_item (answers, answers->wrong, terms);
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    bank->items[j] = rate_item (&right[j], &wrong[j]);
+
+  return bank;
+}

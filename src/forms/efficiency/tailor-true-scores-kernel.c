@@ -1,0 +1,85 @@
+#include "forms/efficiency/tailor-true-scores-kernel.h"
+
+#include "core/tailor-vector-math.h"
+
+/* With B binomial, the two terms are B (x) [1 - k (w (w - 1) o - 2 x w + x (x - 1) / o) / n (n -
+ * 1)] for w = n - x and o = ζ / (1 - ζ). Far from the mean they dip below zero, and are cut off. */
+void
+TAILOR_KERNEL (tailor_compound) (gsize n_items,
+                                 double k,
+                                 const double *restrict zeta,
+                                 TailorNodeValues *restrict chances,
+                                 TailorNodeValues *restrict slopes)
+{
+  const double n = n_items;
+  const double weight = k / (n * (n - 1));
+  TailorNodeValues binomial, odds, against, scale;
+  TailorNodeValues total = { 0 };
+  TailorNodeValues total_slope = { 0 };
+
+#pragma omp simd
+  for (gsize q = 0; q < TAILOR_NODES; q++)
+    {
+      binomial[q] = exp (n * log (1 - zeta[q]));
+      odds[q] = zeta[q] / (1 - zeta[q]);
+      against[q] = 1 / odds[q];
+      scale[q] = 1 / (zeta[q] * (1 - zeta[q]));
+    }
+
+  for (gsize score = 0; score <= n_items; score++)
+    {
+      const double x = score;
+      const double w = n - x;
+      const double step = w / (x + 1);
+
+#pragma omp simd
+      for (gsize q = 0; q < TAILOR_NODES; q++)
+        {
+          const double low = w * (w - 1) * odds[q];
+          const double high = x * (x - 1) * against[q];
+          const double factor = 1 - weight * (low - 2 * x * w + high);
+          const double kept = factor > 0 ? binomial[q] : 0;
+
+          chances[score][q] = kept * factor;
+          slopes[score][q] = kept * (factor * (x - n * zeta[q]) - weight * (low - high));
+          total[q] += chances[score][q];
+          total_slope[q] += slopes[score][q];
+          binomial[q] *= step * odds[q];
+        }
+    }
+
+  for (gsize q = 0; q < TAILOR_NODES; q++)
+    total[q] = 1 / total[q];
+
+  for (gsize score = 0; score <= n_items; score++)
+    {
+#pragma omp simd
+      for (gsize q = 0; q < TAILOR_NODES; q++)
+        {
+          chances[score][q] *= total[q];
+          slopes[score][q] =
+              (slopes[score][q] - chances[score][q] * total_slope[q]) * total[q] * scale[q];
+        }
+    }
+}
+
+void
+TAILOR_KERNEL (tailor_row_products) (const double *a,
+                                     gsize n_a,
+                                     const double *b,
+                                     gsize n_b,
+                                     gsize length,
+                                     double *products,
+                                     gsize stride)
+{
+  for (gsize i = 0; i < n_a; i++)
+    for (gsize j = 0; j < n_b; j++)
+      {
+        double sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+        for (gsize q = 0; q < length; q++)
+          sum += a[i * length + q] * b[j * length + q];
+        products[i * stride + j] = sum;
+      }
+}
