@@ -10,21 +10,18 @@ tailor_information_at (const TailorBank *bank, const guint32 *items, gsize n_ite
   for (gsize i = 0; i < n; i++)
     {
       const TailorItem *item = &bank->items[items != NULL ? items[i] : i];
-      double slope;
-      double chance;
-      double variance;
+      TailorItemPoints points;
 
       if (!tailor_item_is_usable (item))
         continue;
 
-      chance = tailor_item_probability (item, theta, &slope);
-      variance = chance * (1 - chance);
-      sum.true_score += chance;
-      if (variance > 0)
+      points = tailor_item_expect_points (item, theta);
+      sum.true_score += points.mean;
+      if (points.variance > 0)
         {
-          sum.variance += variance;
-          sum.fisher += slope * slope / variance;
-          rise += slope;
+          sum.variance += points.variance;
+          sum.fisher += points.information;
+          rise += points.slope;
         }
     }
 

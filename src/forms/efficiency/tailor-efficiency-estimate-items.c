@@ -59,7 +59,7 @@ gather_banks (const TailorEfficiencyProblem *problem,
       else if (form->bank != NULL)
         {
           banks[side] = tailor_bank_new (form->bank->n_items);
-          memcpy (banks[side]->items, form->bank->items, form->bank->n_items * sizeof (TailorItem));
+          tailor_bank_assign (banks[side], form->bank);
         }
     }
 

@@ -1,5 +1,7 @@
 #include "forms/efficiency/tailor-efficiency-folds.h"
 
+#include "irt/tailor-deal.h"
+
 static void
 clear_fold (gpointer data)
 {
@@ -25,14 +27,8 @@ static void
 deal (GArray *folds, const TailorEfficiencyProblem *problem, const double *weights, guint32 n_folds)
 {
   const gsize n = problem->pair->n_persons;
-  g_autofree guint32 *places = g_new (guint32, n);
+  g_autofree guint8 *places = tailor_deal_folds (&problem->seed, n, n_folds);
   g_autofree double *others = g_new (double, n);
-  TailorRandom random;
-
-  tailor_random_init (&random, &problem->seed, TAILOR_PURPOSE_FOLDS, 0);
-  tailor_random_sample (&random, places, n, n);
-  for (gsize i = 0; i < n; i++)
-    places[i] %= n_folds;
 
   for (guint32 f = 0; f < n_folds; f++)
     {
