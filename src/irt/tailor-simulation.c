@@ -250,6 +250,28 @@ tailor_cohort_simulate (const TailorSimulation *simulation,
   return self;
 }
 
+void
+tailor_cohort_get_positions (const TailorCohort *self, double *positions)
+{
+  const TailorAnswers *answers = self->answers;
+
+  if (self->positions != NULL)
+    memcpy (positions, self->positions, (answers->n_persons + answers->n_items) * sizeof (double));
+  else if (self->abilities != NULL)
+    {
+      memcpy (positions, self->abilities, answers->n_persons * sizeof (double));
+      for (gsize j = 0; j < answers->n_items; j++)
+        positions[answers->n_persons + j] = tailor_item_position (&self->bank->items[j]);
+    }
+  else
+    {
+      g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (answers);
+
+      tailor_answers_get_shares (answers, TAILOR_RIGHT, positions);
+      tailor_answers_get_shares (by_item, TAILOR_WRONG, positions + answers->n_persons);
+    }
+}
+
 TailorCohort *
 tailor_cohort_ref (const TailorCohort *self)
 {
@@ -264,6 +286,8 @@ cohort_clear (gpointer data)
   g_clear_pointer (&self->answers, tailor_answers_unref);
   g_clear_pointer (&self->bank, tailor_bank_unref);
   g_free (self->abilities);
+  g_free (self->positions);
+  g_free (self->held_out);
 }
 
 void
@@ -275,12 +299,36 @@ tailor_cohort_unref (TailorCohort *self)
 GVariant *
 tailor_cohort_to_variant (const TailorCohort *self)
 {
-  return g_variant_new (
-      "(vmv@ayu)", tailor_answers_to_variant (self->answers),
-      self->bank != NULL ? tailor_bank_to_variant (self->bank) : NULL,
-      tailor_variant_new_bytes (
-          self->abilities, self->bank != NULL ? self->answers->n_persons * sizeof (double) : 0),
-      self->simulation.model);
+  const gsize n_persons = self->answers->n_persons, n_items = self->answers->n_items;
+  GVariantDict members;
+
+  g_variant_dict_init (&members, NULL);
+  g_variant_dict_insert_value (&members, "answers", tailor_answers_to_variant (self->answers));
+  if (self->positions != NULL)
+    g_variant_dict_insert_value (
+        &members, "positions",
+        tailor_variant_new_bytes (self->positions, (n_persons + n_items) * sizeof (double)));
+  if (self->bank != NULL)
+    {
+      g_variant_dict_insert_value (&members, "true-items", tailor_bank_to_variant (self->bank));
+      g_variant_dict_insert_value (
+          &members, "abilities",
+          tailor_variant_new_bytes (self->abilities, n_persons * sizeof (double)));
+      g_variant_dict_insert (&members, "model", "u", (guint32) self->simulation.model);
+    }
+
+  return g_variant_dict_end (&members);
+}
+
+/* Returns: (transfer full): the member @key, or NULL unless it is there and has @n numbers. */
+static double *
+read_numbers (GVariant *members, const char *key, gsize n)
+{
+  g_autofree double *numbers = g_new (double, n);
+
+  return tailor_variant_read_member (members, key, numbers, n, sizeof (double))
+             ? g_steal_pointer (&numbers)
+             : NULL;
 }
 
 TailorCohort *
@@ -289,27 +337,28 @@ tailor_cohort_new_from_variant (GVariant *variant, GError **error)
   g_autoptr (TailorCohort) self = g_atomic_rc_box_new0 (TailorCohort);
   g_autoptr (GVariant) answers = NULL;
   g_autoptr (GVariant) bank = NULL;
-  g_autoptr (GVariant) abilities = NULL;
-  gconstpointer values;
+  gsize n_persons, n_items;
   guint32 model;
 
-  if (!tailor_variant_check (variant, "(vmvayu)", error))
-    return NULL;
-
-  g_variant_get (variant, "(vmv@ayu)", &answers, &bank, &abilities, &model);
+  if (!g_variant_is_of_type (variant, G_VARIANT_TYPE_VARDICT)
+      || (answers = g_variant_lookup_value (variant, "answers", NULL)) == NULL)
+    return tailor_variant_damaged (error);
   if ((self->answers = tailor_answers_new_from_variant (answers, error)) == NULL)
     return NULL;
-  if (bank == NULL)
+
+  n_persons = self->answers->n_persons;
+  n_items = self->answers->n_items;
+  self->positions = read_numbers (variant, "positions", n_persons + n_items);
+  if ((bank = g_variant_lookup_value (variant, "true-items", NULL)) == NULL)
     return g_steal_pointer (&self);
   if ((self->bank = tailor_bank_new_from_variant (bank, error)) == NULL)
     return NULL;
 
-  values = tailor_variant_peek_bytes (abilities, self->answers->n_persons, sizeof (double));
-  if (values == NULL || self->bank->n_items != self->answers->n_items || model > TAILOR_MODEL_4PL)
+  self->abilities = read_numbers (variant, "abilities", n_persons);
+  if (self->abilities == NULL || self->bank->n_items != n_items
+      || !g_variant_lookup (variant, "model", "u", &model) || model > TAILOR_MODEL_4PL)
     return tailor_variant_damaged (error);
-
-  self->abilities = g_memdup2 (values, self->answers->n_persons * sizeof (double));
-  self->simulation = (TailorSimulation){ model, self->answers->n_persons, self->answers->n_items };
+  self->simulation = (TailorSimulation){ model, n_persons, n_items };
 
   return g_steal_pointer (&self);
 }

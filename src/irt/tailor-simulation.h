@@ -5,7 +5,7 @@
 #include "core/tailor-context.h"
 #include "core/tailor-random.h"
 #include "core/tailor-settings.h"
-#include "data/tailor-answers.h"
+#include "data/tailor-booklets.h"
 #include "irt/tailor-bank.h"
 
 typedef enum
@@ -56,6 +56,10 @@ typedef struct
   double *abilities;
   TailorBank *bank;
   TailorSimulation simulation; /* What the truth was drawn from. */
+
+  /* What scores on real answers are judged against. Both are (owned) (nullable). */
+  double *positions; /* Where they are not the plain shares; see tailor_cohort_get_positions(). */
+  double *held_out;  /* By person: the score on answers that no method may ask. */
 } TailorCohort;
 
 extern const TailorSettingGroup tailor_simulation_settings;
@@ -80,10 +84,16 @@ TailorCohort *tailor_cohort_simulate (const TailorSimulation *simulation,
                                       const TailorSeed *seed,
                                       TailorContext *context);
 
+/* Fills @positions with what persons, and then items, are judged against: the true abilities and
+ * the abilities at which the items are passed half the time. On real answers they are the cohort's
+ * own positions or, without those, the shares right and the shares wrong. */
+void tailor_cohort_get_positions (const TailorCohort *self, double *positions);
+
 TailorCohort *tailor_cohort_ref (const TailorCohort *self);
 void tailor_cohort_unref (TailorCohort *self);
 
-/* Keeps the answers and the true values, and of the simulation its model and size. */
+/* Returns a floating "a{sv}" with the answers, the positions and the true values, and of the
+ * simulation its model: see docs/project-format.md. */
 GVariant *tailor_cohort_to_variant (const TailorCohort *self);
 TailorCohort *tailor_cohort_new_from_variant (GVariant *variant, GError **error);
 

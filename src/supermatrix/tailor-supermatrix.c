@@ -4,7 +4,6 @@
 
 #include "core/tailor-statistics.h"
 #include "supermatrix/tailor-matrix-tile.h"
-#include "tailoring/tailor-measures.h"
 
 const TailorChoice tailor_stage_choices[] = {
   { "a", N_ ("A: the answers"), TAILOR_STAGE_A },

@@ -1,7 +1,6 @@
 engine_sources += files(
   'tailor-fixed.c',
   'tailor-log.c',
-  'tailor-measures.c',
   'tailor-method.c',
   'tailor-precalibration.c',
   'tailor-runner.c',

@@ -41,7 +41,7 @@ test_presets (void)
 
   gtk_widget_activate_action (GTK_WIDGET (window), "win.example", "s", "study");
   tailor_test_window_wait (window);
-  g_assert_true (get_study (window)->design->is_paper);
+  g_assert_cmpint (get_study (window)->design->preset, ==, TAILOR_PRESET_CUDECK_1979);
   g_assert_cmpuint (get_study (window)->n_units, ==, 9000);
   g_assert_cmpstr (get_setting (window, "items"), ==, "10,20,40");
 
@@ -70,18 +70,18 @@ static void
 test_stop_and_continue (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  double before[TAILOR_N_METRICS], after[TAILOR_N_METRICS];
+  TailorMeasures before, after;
 
   tailor_test_window_set (window, "study", ENDLESS);
   tailor_page_run (get_page (window));
   stop_past (window, 0);
-  tailor_study_read_row (get_study (window), 0, before);
+  tailor_study_read_row (get_study (window), 0, &before);
 
   tailor_test_window_set (window, "study", "persons=7");
   press (window, "continue_button");
   stop_past (window, get_study (window)->n_units);
-  tailor_study_read_row (get_study (window), 0, after);
-  g_assert_cmpmem (before, sizeof before, after, sizeof after);
+  tailor_study_read_row (get_study (window), 0, &after);
+  g_assert_cmpmem (&before, sizeof before, &after, sizeof after);
   g_assert_cmpstr (get_setting (window, "persons"), ==, "20");
 
   tailor_test_window_close (window);
@@ -95,7 +95,7 @@ test_more_and_open (gconstpointer real)
   g_autofree char *path = tailor_test_write_responses ("real.csv", "model=2pl persons=60");
   TailorPage *page = get_page (window);
   const TailorResult *run;
-  double values[TAILOR_N_METRICS];
+  TailorMeasures measures;
 
   if (real != NULL)
     tailor_test_window_open (window, path);
@@ -111,10 +111,9 @@ test_more_and_open (gconstpointer real)
   press (window, "open_button");
   tailor_test_window_wait (window);
   run = tailor_page_get_result (tailor_window_get_visible_page (window));
-  tailor_study_read_row (get_study (window), 6 * 2 + 1, values);
+  tailor_study_read_row (get_study (window), 6 * 2 + 1, &measures);
   g_assert_cmpstr (run->job->name, ==, real != NULL ? "replay" : "simulate");
-  g_assert_cmpfloat (tailor_result_get_value (run, "share_asked"), ==,
-                     values[TAILOR_METRIC_SHARE_ASKED]);
+  g_assert_cmpfloat (tailor_result_get_value (run, "share_asked"), ==, measures.share_asked);
 
   tailor_test_window_close (window);
 }

@@ -1,8 +1,9 @@
 /* The Bayesian method on noisy answers. What holds for every method is in test-runner.c. */
 
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-baseline.h"
+#include "simulation/tailor-measures.h"
 #include "tailor-testing.h"
-#include "tailoring/tailor-measures.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* The Bayesian method with --errorless. */
 
+#include "simulation/tailor-measures.h"
 #include "tailor-testing.h"
-#include "tailoring/tailor-measures.h"
 
 static TailorRunner *
 new_runner (const TailorCohort *cohort, TailorRecord record)

@@ -57,12 +57,12 @@ tailor_test_assert_same_studies (const TailorResult *a, const TailorResult *b)
   g_assert_cmpuint (of_a->n_units, ==, of_b->n_units);
   for (gsize row = 0; row < of_a->n_units * of_a->design->n_arms; row++)
     {
-      double x[TAILOR_N_METRICS], y[TAILOR_N_METRICS];
+      TailorMeasures x, y;
 
-      g_assert_cmpstr (tailor_study_read_row (of_a, row, x), ==,
-                       tailor_study_read_row (of_b, row, y));
-      x[TAILOR_METRIC_CPU_SECONDS] = y[TAILOR_METRIC_CPU_SECONDS];
-      g_assert_cmpmem (x, sizeof x, y, sizeof y);
+      g_assert_cmpstr (tailor_study_read_row (of_a, row, &x), ==,
+                       tailor_study_read_row (of_b, row, &y));
+      x.cpu_seconds = y.cpu_seconds;
+      g_assert_cmpmem (&x, sizeof x, &y, sizeof y);
     }
 
   g_assert_cmpmem (of_a->fill, of_a->n_fill * sizeof (TailorFillSum), of_b->fill,

@@ -1,20 +1,20 @@
 #include "tailor-study-testing.h"
 
-static TailorDesign *
+static TailorStudyDesign *
 try_design (const char *assignments, GError **error)
 {
   g_autoptr (TailorSettings) settings = tailor_job_new_settings (&tailor_study_job);
 
   tailor_test_set (settings, assignments);
 
-  return tailor_design_new (settings, &(TailorDesignSource){ 0 }, error);
+  return tailor_study_design_new (settings, &(TailorStudyData){ 0 }, error);
 }
 
-static TailorDesign *
+static TailorStudyDesign *
 new_design (const char *assignments)
 {
   g_autoptr (GError) error = NULL;
-  TailorDesign *design = try_design (assignments, &error);
+  TailorStudyDesign *design = try_design (assignments, &error);
 
   g_assert_no_error (error);
 
@@ -44,7 +44,7 @@ test_crossing (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (TailorDesign) design = new_design (cases[i].assignments);
+      g_autoptr (TailorStudyDesign) design = new_design (cases[i].assignments);
 
       g_assert_cmpuint (design->n_conditions, ==, cases[i].n_conditions);
       g_assert_cmpuint (design->n_arms, ==, cases[i].n_arms);
@@ -55,8 +55,8 @@ test_crossing (void)
 static void
 test_keys (void)
 {
-  g_autoptr (TailorDesign) alone = new_design ("persons=20 model=2pl");
-  g_autoptr (TailorDesign) among =
+  g_autoptr (TailorStudyDesign) alone = new_design ("persons=20 model=2pl");
+  g_autoptr (TailorStudyDesign) among =
       new_design ("persons=30,20 items=40 model=3pl,2pl guessing=0,0.1 method=fixed,tailor");
 
   g_assert_cmpuint (among->n_conditions, ==, 6);
@@ -74,12 +74,12 @@ test_fingerprint (void)
                                       "guessing=0.3" };
   static const char *const other[] = { "seed=2",      "persons=41",   "fixed-bank=true",
                                        "criterion=2", "method=fixed", "length=5" };
-  g_autoptr (TailorDesign) usual = new_design ("");
+  g_autoptr (TailorStudyDesign) usual = new_design ("");
 
   for (gsize i = 0; i < G_N_ELEMENTS (same) + G_N_ELEMENTS (other); i++)
     {
       const gboolean is_same = i < G_N_ELEMENTS (same);
-      g_autoptr (TailorDesign) design =
+      g_autoptr (TailorStudyDesign) design =
           new_design (is_same ? same[i] : other[i - G_N_ELEMENTS (same)]);
 
       g_assert_cmpint (design->fingerprint == usual->fingerprint, ==, is_same);

@@ -98,18 +98,18 @@ test_study (void)
   const TailorStudy *study = tailor_result_get_study (page->result);
   g_autoptr (TailorRequest) request = tailor_study_new_request (study->design, page->origin);
   g_autoptr (TailorResult) continued = NULL;
-  double stored[TAILOR_N_METRICS], kept[TAILOR_N_METRICS];
+  TailorMeasures stored, kept;
 
   tailor_settings_put (request->settings, "replications", "6");
   request->previous = tailor_result_ref (page->result);
   continued = tailor_test_run_on_threads (request, 1);
-  tailor_study_read_row (study, 35, stored);
-  tailor_study_read_row (tailor_result_get_study (continued), 35, kept);
+  tailor_study_read_row (study, 35, &stored);
+  tailor_study_read_row (tailor_result_get_study (continued), 35, &kept);
 
   g_assert_cmpuint (study->n_units, ==, 36);
   g_assert_cmpuint (tailor_result_get_study (continued)->n_units, ==, 54);
-  g_assert_cmpfloat_with_epsilon (stored[TAILOR_METRIC_TAU_B], 0.99, 0.01);
-  g_assert_cmpmem (stored, sizeof stored, kept, sizeof kept);
+  g_assert_cmpfloat_with_epsilon (stored.tau_b, 0.99, 0.01);
+  g_assert_cmpmem (&stored, sizeof stored, &kept, sizeof kept);
 }
 
 int

@@ -174,6 +174,88 @@ test_nothing_is_wiped_out (void)
   g_assert_cmpuint (file->study->design->seed, ==, 2);
 }
 
+/* Copies a project that release 1.0.0 wrote into the working directory. */
+static void
+copy_format_1 (const char *name, const char *copy)
+{
+  g_autofree char *contents = NULL;
+  gsize length;
+
+  g_assert_true (
+      g_file_get_contents (g_test_get_filename (G_TEST_DIST, "project", "format-1", name, NULL),
+                           &contents, &length, NULL));
+  g_assert_true (g_file_set_contents (copy, contents, (gssize) length, NULL));
+}
+
+/* Of a method whose results are exact on every CPU. */
+static void
+assert_same_mean (const TailorResult *a, const TailorResult *b, const char *key)
+{
+  g_assert_cmpfloat_with_epsilon (tailor_test_get_number (a, "cells", 0, key),
+                                  tailor_test_get_number (b, "cells", 0, key), 1e-12);
+}
+
+static void
+test_format_1_merges (void)
+{
+  const char *design =
+      "model=2pl persons=30 items=15 method=tailor,bayes,cat,short,fixed length=5 replications=6";
+  g_autoptr (TailorResult) whole = run_study (NULL, "%s", design);
+  g_autoptr (TailorRequest) merge = new_merge ("1 2", "");
+  g_autoptr (TailorResult) merged = NULL;
+
+  copy_format_1 ("study-shard.tailor", "1");
+  tailor_result_unref (run_study (NULL, "%s shard=2/2 out=2", design));
+  merged = tailor_test_run_on_threads (merge, 1);
+
+  g_assert_cmpfloat (tailor_result_get_value (merged, "replications"), ==, 6);
+  assert_same_mean (merged, whole, "person_validity.mean");
+  assert_same_mean (merged, whole, "tau_b.mean");
+}
+
+static void
+test_format_1_continues (void)
+{
+  g_autoptr (TailorResult) continued = NULL;
+  g_autoptr (TailorResult) unbroken = NULL;
+  g_autoptr (TailorStudyFile) file = NULL;
+
+  copy_format_1 ("study-real.tailor", "a");
+  continued = run_study (NULL, "resume=a replications=7");
+  file = tailor_study_file_load ("a", NULL, NULL);
+  unbroken = run_study (tailor_request_get_input (file->origin, 0)->answers,
+                        "persons=40 items=12 method=tailor,bayes,fixed length=5 replications=7");
+
+  g_assert_cmpuint (file->study->n_units, ==, 7);
+  assert_same_mean (continued, unbroken, "held_out_validity.mean");
+  assert_same_mean (continued, unbroken, "item_agreement.mean");
+}
+
+/* The rows of a version that had other measures. */
+static void
+test_measures_go_by_name (void)
+{
+  g_autoptr (TailorResult) result = run_study (NULL, "replications=2");
+  g_autoptr (GVariant) stored =
+      g_variant_ref_sink (tailor_study_detail.to_variant (result->detail));
+  g_autoptr (GVariant) changed = NULL;
+  g_autoptr (TailorStudy) study = NULL;
+  TailorMeasures measures;
+  GVariantDict members;
+
+  g_variant_dict_init (&members, stored);
+  g_variant_dict_insert_value (
+      &members, "measures", g_variant_new_parsed ("['responses_per_person', 'unknown', 'tau_b']"));
+  g_variant_dict_insert_value (&members, "rows", g_variant_new_parsed ("[1.0, 2, 3, 4, 5, 6]"));
+  changed = g_variant_ref_sink (g_variant_dict_end (&members));
+  study = tailor_study_detail.from_variant (changed, NULL);
+
+  g_assert_null (tailor_study_read_row (study, 1, &measures));
+  g_assert_cmpfloat (measures.responses_per_person, ==, 4);
+  g_assert_cmpfloat (measures.tau_b, ==, 6);
+  g_assert_true (isnan (measures.share_asked));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -185,6 +267,10 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Shards/other-data", test_other_data);
   tailor_test_add_in_folder ("/Tailor/Shards/continue", test_continue);
   tailor_test_add_in_folder ("/Tailor/Shards/nothing-is-wiped-out", test_nothing_is_wiped_out);
+
+  tailor_test_add_in_folder ("/Tailor/Shards/format-1-merges", test_format_1_merges);
+  tailor_test_add_in_folder ("/Tailor/Shards/format-1-continues", test_format_1_continues);
+  g_test_add_func ("/Tailor/Shards/measures-go-by-name", test_measures_go_by_name);
 
   return g_test_run ();
 }

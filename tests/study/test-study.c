@@ -1,5 +1,4 @@
 #include "commands/run/tailor-run.h"
-#include "commands/study/tailor-replication.h"
 #include "core/tailor-statistics.h"
 #include "tailor-study-testing.h"
 
@@ -13,15 +12,15 @@ new_real_answers (void)
 }
 
 static double
-read_metric (const TailorResult *result, gsize cell, gsize replication, TailorMetric metric)
+read_measure (const TailorResult *result, gsize cell, gsize replication, TailorMeasure measure)
 {
   const TailorStudy *study = tailor_result_get_study (result);
-  double values[TAILOR_N_METRICS];
+  TailorMeasures measures;
 
   g_assert_null (
-      tailor_study_read_row (study, (replication - 1) * study->design->n_cells + cell, values));
+      tailor_study_read_row (study, (replication - 1) * study->design->n_cells + cell, &measures));
 
-  return values[metric];
+  return tailor_measures_get (&measures, measure);
 }
 
 /* The expected means are those of 1,000 replications of a plain matrix-algebra program. */
@@ -100,11 +99,11 @@ test_means (void)
 
   for (gsize r = 1; r <= 25; r++)
     {
-      const double validity = read_metric (result, 3, r, TAILOR_METRIC_PERSON_VALIDITY);
+      const double validity = read_measure (result, 3, r, TAILOR_MEASURE_PERSON_VALIDITY);
 
       tailor_moments_add (&fixed, validity);
       tailor_moments_add (&difference,
-                          validity - read_metric (result, 2, r, TAILOR_METRIC_PERSON_VALIDITY));
+                          validity - read_measure (result, 2, r, TAILOR_MEASURE_PERSON_VALIDITY));
     }
 
   g_assert_cmpfloat (tailor_test_get_number (result, "cells", 3, "person_validity.mean"), ==,
@@ -132,14 +131,16 @@ test_bias (void)
 static TailorResult *
 open_replication (const TailorRequest *request, const TailorResult *study, gsize cell, gsize number)
 {
-  const TailorDesign *design = tailor_result_get_study (study)->design;
-  g_autoptr (TailorRequest) single = tailor_replication_new_request (design, request, cell, number);
+  const TailorStudyDesign *design = tailor_result_get_study (study)->design;
+  g_autoptr (TailorRequest) single = tailor_study_new_run_request (design, request, cell, number);
   TailorResult *run = tailor_test_run_on_threads (single, 1);
 
-  for (TailorMetric m = TAILOR_METRIC_RESPONSES; m <= TAILOR_METRIC_PERSON_VALIDITY; m++)
-    if (!isnan (read_metric (study, cell, number, m)))
-      g_assert_cmpfloat (tailor_result_get_value (run, tailor_design_get_column (design, m)->key),
-                         ==, read_metric (study, cell, number, m));
+  for (TailorMeasure m = TAILOR_MEASURE_RESPONSES_PER_PERSON; m <= TAILOR_MEASURE_PERSON_VALIDITY;
+       m++)
+    if (!isnan (read_measure (study, cell, number, m)))
+      g_assert_cmpfloat (
+          tailor_result_get_value (run, tailor_study_design_get_column (design, m)->key), ==,
+          read_measure (study, cell, number, m));
 
   return run;
 }
@@ -172,8 +173,8 @@ test_replications (gconstpointer data)
 
   tailor_test_assert_same_answers (get_cohort (tailored)->answers, get_cohort (fixed)->answers);
   g_assert_cmpuint (get_cohort (next)->answers->n_persons, ==, 30);
-  g_assert_cmpfloat (read_metric (study, 2, 2, TAILOR_METRIC_PERSON_VALIDITY), !=,
-                     read_metric (study, 2, 3, TAILOR_METRIC_PERSON_VALIDITY));
+  g_assert_cmpfloat (read_measure (study, 2, 2, TAILOR_MEASURE_PERSON_VALIDITY), !=,
+                     read_measure (study, 2, 3, TAILOR_MEASURE_PERSON_VALIDITY));
   for (gsize j = 0; j < 25; j++)
     same_items &=
         is_real ? g_str_equal (tailor_labels_get (get_cohort (next)->answers->item_labels, j),
@@ -201,18 +202,12 @@ test_given_bank (void)
 }
 
 static void
-test_held_out (void)
+test_refusals (void)
 {
   g_autoptr (TailorAnswers) all = tailor_test_answers ("11000 10100 01110 00111");
-  guint32 persons[] = { 0, 1, 2, 3 }, items[] = { 0, 1 };
-  g_autoptr (TailorAnswers) part = tailor_answers_select (all, NULL, 0, items, 2);
   g_autoptr (TailorRequest) too_many = tailor_test_request ("study", all, "persons=2,5");
   g_autoptr (TailorRequest) preset = tailor_test_request ("study", all, "preset=birnbaum");
 
-  g_assert_cmpfloat_with_epsilon (
-      tailor_subsample_validate (&(TailorSubsample){ part, persons, items }, all,
-                                 (const double[]){ 4, 3, 2, 1 }),
-      -1, 1e-12);
   tailor_test_assert_refused (too_many, TAILOR_ERROR_USAGE, "*5 × 5*4 × 5*");
   tailor_test_assert_refused (preset, TAILOR_ERROR_USAGE, "*preset*");
 }
@@ -259,7 +254,7 @@ test_sentences (void)
       g_assert_true (g_pattern_match_simple (cases[i][1], result->sentence));
     }
 
-  g_assert_true (tailor_test_has_note (idle, "Guessing (--guessing) applies to no"));
+  g_assert_true (tailor_test_has_note (idle, "Guessing applies to no"));
 }
 
 static void
@@ -299,7 +294,7 @@ test_stop_and_continue (void)
   request->previous = tailor_request_run (request, context, NULL);
   request->publish = NULL;
   g_assert_true (request->previous->partial);
-  first_time = read_metric (request->previous, 8, 1, TAILOR_METRIC_CPU_SECONDS);
+  first_time = read_measure (request->previous, 8, 1, TAILOR_MEASURE_CPU_SECONDS);
 
   tailor_settings_put_number (request->settings, "replications",
                               tailor_result_get_value (request->previous, "replications") + 9);
@@ -309,7 +304,7 @@ test_stop_and_continue (void)
   g_clear_pointer (&request->previous, tailor_result_unref);
   unbroken = tailor_test_run_on_threads (request, 2);
   tailor_test_assert_same_studies (continued, unbroken);
-  g_assert_cmpfloat (read_metric (continued, 8, 1, TAILOR_METRIC_CPU_SECONDS), ==, first_time);
+  g_assert_cmpfloat (read_measure (continued, 8, 1, TAILOR_MEASURE_CPU_SECONDS), ==, first_time);
 
   request->previous = tailor_result_ref (unbroken);
   tailor_test_set (request->settings, "seed=2 replications=1");
@@ -351,7 +346,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/Tailor/Study/simulated-fixed", GINT_TO_POINTER (2), test_replications);
   g_test_add_data_func ("/Tailor/Study/real-fixed", GINT_TO_POINTER (3), test_replications);
   g_test_add_func ("/Tailor/Study/given-bank", test_given_bank);
-  g_test_add_func ("/Tailor/Study/held-out", test_held_out);
+  g_test_add_func ("/Tailor/Study/refusals", test_refusals);
   g_test_add_func ("/Tailor/Study/failures", test_failures);
   g_test_add_func ("/Tailor/Study/sentences", test_sentences);
   g_test_add_func ("/Tailor/Study/degenerate", test_degenerate);

@@ -1,7 +1,7 @@
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-measures.h"
 #include "tailor-plain-algebra.h"
 #include "tailor-testing.h"
-#include "tailoring/tailor-measures.h"
 
 /* The least distance from @person to an open item, or G_MAXINT. */
 static int

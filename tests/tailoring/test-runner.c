@@ -1,9 +1,10 @@
 /* What must hold for every method. */
 
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-baseline.h"
+#include "simulation/tailor-measures.h"
 #include "tailor-registry.h"
 #include "tailor-testing.h"
-#include "tailoring/tailor-measures.h"
 
 #define NAME(name) "method=" #name,
 static const char *const methods[] = { TAILOR_EACH_METHOD (NAME) };

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/study/tailor-replication.h"
 #include "commands/study/tailor-study-file.h"
 
 struct _TailorStudyControls
@@ -19,8 +18,8 @@ struct _TailorStudyControls
   GtkSpinButton *replication;
   GtkWidget *open_button;
 
-  TailorPage *page;     /* (unowned) */
-  TailorDesign *listed; /* (nullable): the design whose cells are listed. */
+  TailorPage *page;          /* (unowned) */
+  TailorStudyDesign *listed; /* (nullable): the design whose cells are listed. */
 };
 
 G_DEFINE_FINAL_TYPE (TailorStudyControls, tailor_study_controls, ADW_TYPE_BIN)
@@ -32,20 +31,21 @@ get_study (TailorStudyControls *self)
 }
 
 static void
-list_cells (TailorStudyControls *self, const TailorDesign *design)
+list_cells (TailorStudyControls *self, const TailorStudyDesign *design)
 {
-  g_autoptr (TailorDesign) before = g_steal_pointer (&self->listed);
+  g_autoptr (TailorStudyDesign) before = g_steal_pointer (&self->listed);
   g_auto (GStrv) labels = NULL;
 
-  self->listed = tailor_design_ref (design);
+  self->listed = tailor_study_design_ref (design);
   if (before != NULL && before->fingerprint == design->fingerprint)
     return;
 
   labels = g_new0 (char *, design->n_cells + 1);
   for (gsize cell = 0; cell < design->n_cells; cell++)
-    labels[cell] = tailor_design_describe (design, cell,
-                                           tailor_design_get_varied (design, TRUE)
-                                               | tailor_design_get_varied (design, FALSE));
+    labels[cell] =
+        tailor_study_design_describe (design, cell,
+                                      tailor_study_design_get_varied (design, TRUE)
+                                          | tailor_study_design_get_varied (design, FALSE));
   gtk_string_list_splice (self->cells, 0, g_list_model_get_n_items (G_LIST_MODEL (self->cells)),
                           (const char *const *) labels);
   gtk_widget_set_visible (GTK_WIDGET (self->cell), design->n_cells > 1);
@@ -58,7 +58,7 @@ update_status (TailorStudyControls *self,
                gboolean busy,
                gboolean finished)
 {
-  const gsize n_due = tailor_design_count_own (study->design);
+  const gsize n_due = tailor_study_design_count_own (study->design);
   g_autofree char *due = tailor_format_number (n_due, TAILOR_COLUMN_NUMBER, 0);
   g_autofree char *done = tailor_format_number (
       tailor_study_count_runs (study, study->design->n_cells - 1), TAILOR_COLUMN_NUMBER, 0);
@@ -100,8 +100,9 @@ update (TailorStudyControls *self)
   gtk_widget_set_sensitive (self->more_box, !busy);
 
   n_runs = tailor_study_count_runs (study, gtk_drop_down_get_selected (self->cell));
-  gtk_spin_button_set_range (self->replication, 1,
-                             tailor_design_get_replication (study->design, MAX (n_runs, 1) - 1));
+  gtk_spin_button_set_range (
+      self->replication, 1,
+      tailor_study_design_get_replication (study->design, MAX (n_runs, 1) - 1));
   gtk_widget_set_sensitive (self->open_button, n_runs > 0);
 }
 
@@ -109,7 +110,7 @@ update (TailorStudyControls *self)
 static void
 run_with_more (TailorStudyControls *self, gsize n_more)
 {
-  const TailorDesign *design = get_study (self)->design;
+  const TailorStudyDesign *design = get_study (self)->design;
   TailorSession *session = tailor_page_get_session (self->page);
   g_autoptr (TailorRequest) request =
       tailor_study_new_request (design, tailor_page_get_origin (self->page));
@@ -147,7 +148,7 @@ tailor_study_controls_dispose (GObject *object)
   TailorStudyControls *self = TAILOR_STUDY_CONTROLS (object);
 
   self->page = NULL;
-  g_clear_pointer (&self->listed, tailor_design_unref);
+  g_clear_pointer (&self->listed, tailor_study_design_unref);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_STUDY_CONTROLS);
 
   G_OBJECT_CLASS (tailor_study_controls_parent_class)->dispose (object);
@@ -219,7 +220,7 @@ tailor_study_controls_open (TailorStudyControls *self)
   gtk_spin_button_update (self->replication);
   tailor_session_show_page (
       tailor_page_get_session (self->page), "run",
-      tailor_replication_new_request (self->listed, tailor_page_get_origin (self->page),
-                                      gtk_drop_down_get_selected (self->cell),
-                                      gtk_spin_button_get_value_as_int (self->replication)));
+      tailor_study_new_run_request (self->listed, tailor_page_get_origin (self->page),
+                                    gtk_drop_down_get_selected (self->cell),
+                                    gtk_spin_button_get_value_as_int (self->replication)));
 }

@@ -6,10 +6,10 @@
 #define FIRST_PERCENTILE 5
 #define N_PERCENTILES 91
 
-#define FOR_EACH_ENTRANT(entrant, contest)                                                         \
-  for (const TailorEntrant *entrant = (contest)->entrants;                                         \
-       entrant < (contest)->entrants + (contest)->n_entrants; entrant++)                           \
-    if (entrant->failure == NULL)
+#define FOR_EACH_METHOD(summary, comparison)                                                       \
+  for (const TailorMethodSummary *summary = (comparison)->methods;                                 \
+       summary < (comparison)->methods + (comparison)->n_methods; summary++)                       \
+    if (summary->failure == NULL)
 
 /* The points from a little below @shortest to a little above @longest. */
 static void
@@ -34,47 +34,47 @@ add_curve (TailorFigure *figure,
 }
 
 static TailorFigure *
-new_validity_figure (const TailorContest *contest, gboolean real)
+new_validity_figure (const TailorMethodComparison *comparison, gboolean real)
 {
   TailorFigure *figure = tailor_figure_new ("validity", _ ("Validity against test length"),
                                             _ ("A curve for each method, with the whole test as a "
                                                "line. Higher and further left is better."));
-  gsize shortest = 0, longest = contest->n_items;
+  gsize shortest = 0, longest = comparison->n_items;
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = { _ ("Responses per person"), TAILOR_AXIS_LINEAR, 0, NAN },
                               .y = { real ? _ ("Validity, by held-out items") : _ ("Validity") } });
-  tailor_figure_add_layer (figure,
-                           &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Whole test, number right"),
-                                           .dash = TAILOR_DASH_DASHED,
-                                           .value = tailor_contest_get_full_validity (contest) });
-  FOR_EACH_ENTRANT (entrant, contest)
-    if (entrant->curve.n_points > 0)
-      {
-        shortest = entrant->curve.lengths[0];
-        longest = entrant->curve.lengths[entrant->curve.n_points - 1];
-        add_curve (figure, entrant->name, &entrant->curve, shortest, longest);
-      }
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Whole test, number right"),
+                              .dash = TAILOR_DASH_DASHED,
+                              .value = tailor_method_comparison_get_full_validity (comparison) });
+  FOR_EACH_METHOD (summary, comparison)
+  if (summary->curve.n_points > 0)
+    {
+      shortest = summary->curve.lengths[0];
+      longest = summary->curve.lengths[summary->curve.n_points - 1];
+      add_curve (figure, summary->name, &summary->curve, shortest, longest);
+    }
   add_curve (figure, tailor_method_find_by_traits (TAILOR_METHOD_IS_BASELINE)->name,
-             &contest->fixed, shortest, longest);
+             &comparison->fixed, shortest, longest);
 
   return figure;
 }
 
 static void
-add_efficiency (TailorFigure *figure, TailorTable *table, const TailorEntrant *entrant)
+add_efficiency (TailorFigure *figure, TailorTable *table, const TailorMethodSummary *summary)
 {
   const gsize first = tailor_table_add_rows (table, N_PERCENTILES);
-  TailorLayer band = tailor_method_style (entrant->name, TAILOR_LAYER_BAND);
-  TailorLayer line = tailor_method_style (entrant->name, TAILOR_LAYER_LINE);
+  TailorLayer band = tailor_method_style (summary->name, TAILOR_LAYER_BAND);
+  TailorLayer line = tailor_method_style (summary->name, TAILOR_LAYER_LINE);
 
   for (gsize k = 0; k < N_PERCENTILES; k++)
     {
       const TailorInterval re = tailor_regression_get_efficiency (
-          &entrant->regressions[0], &entrant->regressions[1], FIRST_PERCENTILE + k);
+          &summary->regressions[0], &summary->regressions[1], FIRST_PERCENTILE + k);
       const double numbers[] = { FIRST_PERCENTILE + k, re.estimate, re.lower, re.upper };
 
-      tailor_table_set_text (table, first + k, 0, entrant->name);
+      tailor_table_set_text (table, first + k, 0, summary->name);
       for (gsize c = 0; c < G_N_ELEMENTS (numbers); c++)
         tailor_table_set_number (table, first + k, c + 1, numbers[c]);
     }
@@ -90,16 +90,18 @@ add_efficiency (TailorFigure *figure, TailorTable *table, const TailorEntrant *e
 }
 
 static gboolean
-has_examinees (const TailorEntrant *entrant)
+has_examinees (const TailorMethodSummary *summary)
 {
-  return tailor_regression_count (&entrant->regressions[0]) >= TAILOR_MIN_EXAMINEES;
+  return tailor_regression_count (&summary->regressions[0]) >= TAILOR_MIN_EXAMINEES;
 }
 
 static void
-add_efficiencies (TailorResult *result, const TailorContest *contest, const char *lacking)
+add_efficiencies (TailorResult *result,
+                  const TailorMethodComparison *comparison,
+                  const char *lacking)
 {
   const TailorColumn columns[] = {
-    tailor_compare_method_column (contest),
+    tailor_compare_method_column (comparison),
     { "percentile", N_ ("Percentile"), TAILOR_COLUMN_NUMBER },
     { "re", N_ ("Relative efficiency"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("Against a random fixed test of the same length") },
@@ -118,10 +120,10 @@ add_efficiencies (TailorResult *result, const TailorContest *contest, const char
       figure, &(TailorPanel){ .x = { _ ("Percentile of ability"), TAILOR_AXIS_LINEAR, 0, 100 },
                               .y = { _ ("Relative efficiency"), TAILOR_AXIS_RATIO } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 1 });
-  FOR_EACH_ENTRANT (entrant, contest)
-    if (!tailor_method_has_traits (entrant->name, TAILOR_METHOD_IS_BASELINE)
-        && has_examinees (entrant))
-      add_efficiency (figure, table, entrant);
+  FOR_EACH_METHOD (summary, comparison)
+  if (!tailor_method_has_traits (summary->name, TAILOR_METHOD_IS_BASELINE)
+      && has_examinees (summary))
+    add_efficiency (figure, table, summary);
   if (tailor_table_get_n_rows (table) == 0)
     tailor_figure_set_empty_reason (
         figure, lacking != NULL ? lacking
@@ -133,7 +135,7 @@ add_efficiencies (TailorResult *result, const TailorContest *contest, const char
 }
 
 static void
-add_errors (TailorResult *result, const TailorContest *contest, const char *lacking)
+add_errors (TailorResult *result, const TailorMethodComparison *comparison, const char *lacking)
 {
   TailorTable *table = tailor_table_new (
       "errors", _ ("Error by ability decile"), TAILOR_JSON_OBJECTS,
@@ -151,20 +153,20 @@ add_errors (TailorResult *result, const TailorContest *contest, const char *lack
       &(TailorPanel){ .x = { _ ("Decile of ability"), TAILOR_AXIS_WHOLE, 0.5, 10.5 },
                       .y = { _ ("Error, in standard deviations"), TAILOR_AXIS_LINEAR, 0, NAN } });
 
-  FOR_EACH_ENTRANT (entrant, contest)
-    {
-      TailorLayer layer = tailor_method_style (entrant->name, TAILOR_LAYER_LINE);
-      const gsize column = tailor_table_add_column (
-          table, &(TailorColumn){ entrant->name, layer.label, TAILOR_COLUMN_NUMBER, 3 });
+  FOR_EACH_METHOD (summary, comparison)
+  {
+    TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_LINE);
+    const gsize column = tailor_table_add_column (
+        table, &(TailorColumn){ summary->name, layer.label, TAILOR_COLUMN_NUMBER, 3 });
 
-      for (guint decile = 0; decile < TAILOR_N_DECILES; decile++)
-        tailor_table_set_number (table, decile, column,
-                                 tailor_regression_get_error (&entrant->regressions[0], decile));
-      layer.n = TAILOR_N_DECILES;
-      layer.x = tailor_table_get_numbers (table, 0);
-      layer.y = tailor_table_get_numbers (table, column);
-      tailor_figure_add_layer (figure, &layer);
-    }
+    for (guint decile = 0; decile < TAILOR_N_DECILES; decile++)
+      tailor_table_set_number (table, decile, column,
+                               tailor_regression_get_error (&summary->regressions[0], decile));
+    layer.n = TAILOR_N_DECILES;
+    layer.x = tailor_table_get_numbers (table, 0);
+    layer.y = tailor_table_get_numbers (table, column);
+    tailor_figure_add_layer (figure, &layer);
+  }
   tailor_figure_set_empty_reason (figure, lacking);
 
   tailor_result_add_table (result, table);
@@ -172,77 +174,77 @@ add_errors (TailorResult *result, const TailorContest *contest, const char *lack
 }
 
 static TailorFigure *
-new_exposure_figure (const TailorContest *contest)
+new_exposure_figure (const TailorMethodComparison *comparison)
 {
   TailorFigure *figure =
       tailor_figure_new ("exposure", _ ("Item exposure"),
                          _ ("The share of persons who were asked each item, from the most used "
                             "item down. A flat curve uses the items evenly."));
-  g_autofree double *x = g_new (double, contest->n_items);
-  g_autofree double *y = g_new (double, contest->n_items);
+  g_autofree double *x = g_new (double, comparison->n_items);
+  g_autofree double *y = g_new (double, comparison->n_items);
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = { _ ("Items, from the most used"), TAILOR_AXIS_WHOLE },
                               .y = { _ ("Persons asked"), TAILOR_AXIS_PERCENT, 0, 1.02 } });
-  FOR_EACH_ENTRANT (entrant, contest)
-    {
-      TailorLayer layer = tailor_method_style (entrant->name, TAILOR_LAYER_LINE);
+  FOR_EACH_METHOD (summary, comparison)
+  {
+    TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_LINE);
 
-      for (; layer.n < contest->n_items; layer.n++)
-        {
-          x[layer.n] = layer.n + 1;
-          y[layer.n] = tailor_moments_get_mean (&entrant->exposure[layer.n]);
-        }
-      layer.x = x;
-      layer.y = y;
-      layer.marker = TAILOR_MARKER_NONE;
-      tailor_figure_add_layer (figure, &layer);
-    }
+    for (; layer.n < comparison->n_items; layer.n++)
+      {
+        x[layer.n] = layer.n + 1;
+        y[layer.n] = tailor_moments_get_mean (&summary->exposure[layer.n]);
+      }
+    layer.x = x;
+    layer.y = y;
+    layer.marker = TAILOR_MARKER_NONE;
+    tailor_figure_add_layer (figure, &layer);
+  }
 
   return figure;
 }
 
 /* Cumulative, so that a test of one length and a test of many share an axis. */
 static TailorFigure *
-new_lengths_figure (const TailorContest *contest)
+new_lengths_figure (const TailorMethodComparison *comparison)
 {
   TailorFigure *figure = tailor_figure_new (
       "lengths", _ ("Distribution of test lengths"),
       _ ("The share of persons whose test had ended after each number of items."));
-  g_autofree double *shares = g_new (double, contest->n_items + 2);
+  g_autofree double *shares = g_new (double, comparison->n_items + 2);
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = { _ ("Items asked"), TAILOR_AXIS_WHOLE, 0, NAN },
                               .y = { _ ("Persons finished"), TAILOR_AXIS_PERCENT, 0, 1.02 } });
-  FOR_EACH_ENTRANT (entrant, contest)
-    {
-      TailorLayer layer = tailor_method_style (entrant->name, TAILOR_LAYER_STEPS);
-      double total = 0;
+  FOR_EACH_METHOD (summary, comparison)
+  {
+    TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_STEPS);
+    double total = 0;
 
-      for (gsize length = 0; length <= contest->n_items; length++)
-        {
-          shares[length] = shares[length + 1] = total += entrant->length_counts[length];
-          layer.n = entrant->length_counts[length] > 0 ? length + 2 : layer.n;
-        }
-      for (gsize k = 0; k < layer.n; k++)
-        shares[k] /= total;
-      layer.y = shares;
-      layer.marker = TAILOR_MARKER_NONE;
-      tailor_figure_add_layer (figure, &layer);
-    }
+    for (gsize length = 0; length <= comparison->n_items; length++)
+      {
+        shares[length] = shares[length + 1] = total += summary->length_counts[length];
+        layer.n = summary->length_counts[length] > 0 ? length + 2 : layer.n;
+      }
+    for (gsize k = 0; k < layer.n; k++)
+      shares[k] /= total;
+    layer.y = shares;
+    layer.marker = TAILOR_MARKER_NONE;
+    tailor_figure_add_layer (figure, &layer);
+  }
 
   return figure;
 }
 
 void
 tailor_compare_add_figures (TailorResult *result,
-                            const TailorContest *contest,
+                            const TailorMethodComparison *comparison,
                             gboolean real,
                             const char *lacking)
 {
-  tailor_result_add_figure (result, new_validity_figure (contest, real));
-  add_efficiencies (result, contest, lacking);
-  add_errors (result, contest, lacking);
-  tailor_result_add_figure (result, new_exposure_figure (contest));
-  tailor_result_add_figure (result, new_lengths_figure (contest));
+  tailor_result_add_figure (result, new_validity_figure (comparison, real));
+  add_efficiencies (result, comparison, lacking);
+  add_errors (result, comparison, lacking);
+  tailor_result_add_figure (result, new_exposure_figure (comparison));
+  tailor_result_add_figure (result, new_lengths_figure (comparison));
 }

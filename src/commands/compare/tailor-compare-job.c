@@ -9,8 +9,8 @@
 
 #define USUAL_LENGTH 20
 #define MIN_REAL_ITEMS 4
-/* Heats are run this many at a time, or fewer where that would be more persons than this. */
-#define BATCH_HEATS 8
+/* Replications are run this many at a time, or fewer where that would be more persons than this. */
+#define BATCH_REPLICATIONS 8
 #define BATCH_PERSONS 4000
 
 static const TailorSettingSpec specs[] = {
@@ -51,8 +51,8 @@ typedef struct
   TailorExaminees examinees;
   gsize n_held_out; /* 0 in a simulation. */
   gsize n_replications;
-  TailorContest *contest;
-  TailorCohort *stand_in; /* (nullable): simulated like the real examinees. */
+  TailorMethodComparison *comparison;
+  TailorBank *calibrated; /* (nullable): the real items, for simulated examinees to answer. */
   char *lacking;          /* (nullable): why efficiency and error cannot be given. */
 } Job;
 
@@ -60,8 +60,8 @@ static void
 job_clear (Job *job)
 {
   tailor_examinees_clear (&job->examinees);
-  g_clear_pointer (&job->contest, tailor_contest_free);
-  g_clear_pointer (&job->stand_in, tailor_cohort_unref);
+  g_clear_pointer (&job->comparison, tailor_method_comparison_free);
+  g_clear_pointer (&job->calibrated, tailor_bank_unref);
   g_free (job->lacking);
 }
 
@@ -80,21 +80,21 @@ get_or (const TailorSettings *settings, const char *name, gsize otherwise)
 static double
 estimate_seconds (const Job *job)
 {
-  const TailorContest *contest = job->contest;
+  const TailorMethodComparison *comparison = job->comparison;
   const gsize n_persons = job->examinees.cohort->answers->n_persons;
   double seconds = 0;
 
-  for (const TailorEntrant *entrant = contest->entrants;
-       entrant < contest->entrants + contest->n_entrants; entrant++)
+  for (const TailorMethodSummary *summary = comparison->methods;
+       summary < comparison->methods + comparison->n_methods; summary++)
     {
-      g_autoptr (TailorSettings) settings = tailor_settings_copy (entrant->settings);
+      g_autoptr (TailorSettings) settings = tailor_settings_copy (summary->settings);
 
       seconds += (1 + (job->n_held_out > 0))
-                 * tailor_method_estimate_seconds (settings, n_persons, contest->n_items);
-      for (gsize k = 0; k < entrant->curve.n_points; k++)
+                 * tailor_method_estimate_seconds (settings, n_persons, comparison->n_items);
+      for (gsize k = 0; k < summary->curve.n_points; k++)
         {
-          tailor_settings_put_number (settings, "length", entrant->curve.lengths[k]);
-          seconds += tailor_method_estimate_seconds (settings, n_persons, contest->n_items);
+          tailor_settings_put_number (settings, "length", summary->curve.lengths[k]);
+          seconds += tailor_method_estimate_seconds (settings, n_persons, comparison->n_items);
         }
     }
 
@@ -126,7 +126,7 @@ plan (Job *job, GError **error)
   length = MIN (get_or (settings, "length", MIN (USUAL_LENGTH, (n_items + 1) / 2)), n_items);
   job->n_replications =
       get_or (settings, "replications", CLAMP (12000 / size, size <= 10000 ? 6 : 2, 40));
-  job->contest = tailor_contest_new (
+  job->comparison = tailor_method_comparison_new (
       settings, n_items, length, CLAMP (get_or (settings, "longest", 2 * length), length, n_items));
 
   tailor_context_expect (job->context, job->n_replications * estimate_seconds (job));
@@ -146,52 +146,42 @@ build_result (const Job *job)
         _ ("Each replication holds out %zu random items of %zu. They judge the scores and are "
            "never asked, so their own error lowers every validity alike."),
         job->n_held_out, job->examinees.cohort->answers->n_items);
-  if (job->stand_in != NULL)
+  if (job->calibrated != NULL)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
                       _ ("Efficiency and error need true abilities, so they come from "
                          "examinees simulated on a calibration of these items. There the "
                          "calibrated adaptive test knows the true parameters."));
-  tailor_compare_summarise (result, job->contest, real,
+  tailor_compare_summarise (result, job->comparison, real,
                             tailor_settings_get_real (job->request->settings, "target-validity"));
-  tailor_compare_add_figures (result, job->contest, real, job->lacking);
+  tailor_compare_add_figures (result, job->comparison, real, job->lacking);
 
   return result;
 }
 
-static void
-init_heat (const Job *job, TailorHeat *heat, gsize replication)
-{
-  const TailorSeed seed = { tailor_request_get_seed (job->request).seed,
-                            .replication = replication };
-  const TailorExaminees *examinees = &job->examinees;
-
-  if (job->stand_in != NULL)
-    tailor_heat_init_simulated (heat, job->stand_in, TRUE, NULL, &seed, job->context);
-  else if (job->n_held_out > 0)
-    tailor_heat_init_real (heat, examinees->cohort, job->n_held_out, examinees->bank, &seed);
-  else
-    tailor_heat_init_simulated (heat, examinees->cohort, examinees->bank != NULL, examinees->bank,
-                                &seed, job->context);
-}
-
 static gboolean
-run_heats (Job *job, TailorCompareAims aims, GError **error)
+run_replications (Job *job, const TailorSource *source, TailorCompareAims aims, GError **error)
 {
   const gsize batch =
-      CLAMP (BATCH_PERSONS / job->examinees.cohort->answers->n_persons, 2, BATCH_HEATS);
+      CLAMP (BATCH_PERSONS / job->examinees.cohort->answers->n_persons, 2, BATCH_REPLICATIONS);
   const gint64 started = g_get_monotonic_time ();
 
   for (gsize first = 0; first < job->n_replications; first += batch)
     {
       const gsize n = MIN (batch, job->n_replications - first);
-      TailorHeat heats[BATCH_HEATS];
+      TailorReplication replications[BATCH_REPLICATIONS] = { 0 };
       gboolean added;
 
       for (gsize h = 0; h < n; h++)
-        init_heat (job, &heats[h], first + h);
-      added = tailor_contest_add (job->contest, heats, n, aims, job->context, error);
+        {
+          const TailorSeed seed = { tailor_request_get_seed (job->request).seed,
+                                    .replication = first + h };
+
+          tailor_replication_draw (&replications[h], source, &seed, &seed, job->context);
+        }
+      added = tailor_method_comparison_add (job->comparison, replications, n, aims, job->context,
+                                            error);
       for (gsize h = 0; h < n; h++)
-        tailor_heat_clear (&heats[h]);
+        tailor_replication_clear (&replications[h]);
       if (!added)
         return FALSE;
 
@@ -204,15 +194,14 @@ run_heats (Job *job, TailorCompareAims aims, GError **error)
   return TRUE;
 }
 
-/* Normal examinees who answer the calibrated items. An item without parameters becomes a coin. */
 static gboolean
-make_stand_in (Job *job)
+calibrate_items (Job *job)
 {
   const TailorAnswers *answers = job->examinees.cohort->answers;
   g_autoptr (TailorCalibration) calibration = NULL;
   g_autoptr (GError) error = NULL;
-  TailorSimulation simulation = { TAILOR_MODEL_4PL, answers->n_persons, answers->n_items,
-                                  .ability = { .sd = 1 } };
+  /* With no slope, half of all persons pass it, so it tells nothing. */
+  const TailorItem uninformative = { .d = 1 };
 
   g_clear_pointer (&job->lacking, g_free);
   if ((calibration = tailor_calibrate (answers, NULL, job->context, &error)) == NULL)
@@ -223,35 +212,57 @@ make_stand_in (Job *job)
       return FALSE;
     }
 
-  job->stand_in = tailor_cohort_new_simulated (&simulation);
+  job->calibrated = tailor_bank_new (answers->n_items);
   for (gsize j = 0; j < answers->n_items; j++)
-    job->stand_in->bank->items[j] = tailor_item_is_usable (&calibration->bank->items[j])
-                                        ? calibration->bank->items[j]
-                                        : (TailorItem){ .d = 1 };
+    job->calibrated->items[j] = tailor_item_is_usable (&calibration->bank->items[j])
+                                    ? calibration->bank->items[j]
+                                    : uninformative;
 
   return TRUE;
+}
+
+/* Efficiency and error need true abilities. They come from normal examinees who answer the
+ * calibrated items. */
+static gboolean
+compare_on_stand_ins (Job *job, GError **error)
+{
+  const TailorAnswers *answers = job->examinees.cohort->answers;
+  TailorSource source = {
+    TAILOR_SAMPLING_SIMULATE,
+    { TAILOR_MODEL_4PL, answers->n_persons, answers->n_items, .ability = { .sd = 1 } },
+  };
+
+  if (!calibrate_items (job))
+    return tailor_context_check (job->context, error);
+  source.true_items = job->calibrated;
+
+  return run_replications (job, &source, TAILOR_COMPARE_INFORMATION, error);
 }
 
 static gboolean
 compare (Job *job, GError **error)
 {
-  if (job->n_held_out == 0 && job->examinees.cohort->simulation.model == TAILOR_MODEL_GUTTMAN)
+  TailorSource source = tailor_examinees_get_source (&job->examinees);
+
+  if (source.real == NULL && source.simulation.model == TAILOR_MODEL_GUTTMAN)
     {
       job->lacking = g_strdup (_ ("Errorless answers have no error of measurement."));
-      return run_heats (job, TAILOR_COMPARE_VALIDITY, error);
+      return run_replications (job, &source, TAILOR_COMPARE_VALIDITY, error);
     }
-  if (job->n_held_out == 0)
-    return run_heats (job, TAILOR_COMPARE_VALIDITY | TAILOR_COMPARE_INFORMATION, error);
+  if (source.real == NULL)
+    return run_replications (job, &source, TAILOR_COMPARE_VALIDITY | TAILOR_COMPARE_INFORMATION,
+                             error);
 
+  source.sampling = TAILOR_SAMPLING_HOLD_OUT;
+  source.simulation.n_items -= job->n_held_out;
   job->lacking = g_strdup (_ ("This comes last, from simulated examinees."));
   tailor_context_set_stage (job->context, 0, 0.8);
-  if (!run_heats (job, TAILOR_COMPARE_VALIDITY, error))
+  if (!run_replications (job, &source, TAILOR_COMPARE_VALIDITY, error))
     return FALSE;
 
   tailor_context_set_stage (job->context, 0.8, 1);
 
-  return make_stand_in (job) ? run_heats (job, TAILOR_COMPARE_INFORMATION, error)
-                             : tailor_context_check (job->context, error);
+  return compare_on_stand_ins (job, error);
 }
 
 static TailorResult *
@@ -265,7 +276,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   if (!tailor_examinees_init (&job.examinees, request, &seed, &seed, context, error)
       || !plan (&job, error))
     return NULL;
-  if (!compare (&job, &stopped) && job.contest->n_heats == 0)
+  if (!compare (&job, &stopped) && job.comparison->n_replications == 0)
     {
       g_propagate_error (error, g_steal_pointer (&stopped));
       return NULL;

@@ -1,8 +1,8 @@
 #include <glib/gi18n.h>
 
 #include "commands/compare/tailor-compare-views.h"
-#include "commands/run/tailor-measure-columns.h"
 #include "commands/run/tailor-run-summary.h"
+#include "simulation/tailor-measures.h"
 
 /* The default target, as a share of the whole test's validity. */
 #define TARGET_SHARE 0.95
@@ -16,9 +16,9 @@ mean (const TailorMoments *moments)
 }
 
 TailorColumn
-tailor_compare_method_column (const TailorContest *contest)
+tailor_compare_method_column (const TailorMethodComparison *comparison)
 {
-  const TailorSettingSpec *spec = tailor_settings_find (contest->entrants[0].settings, "method");
+  const TailorSettingSpec *spec = tailor_settings_find (comparison->methods[0].settings, "method");
 
   return (TailorColumn){ spec->name, spec->label, .wording = spec->choices };
 }
@@ -39,21 +39,21 @@ get_validity_column (gboolean real)
 
 /* What it cost beforehand. A bank's own calibration, and true parameters, have no known cost. */
 static double
-get_cost (const TailorEntrant *entrant)
+get_cost (const TailorMethodSummary *summary)
 {
-  if (entrant->precalibration == NULL)
+  if (summary->precalibration == NULL)
     return 0;
 
-  return entrant->precalibration->n_sample_responses > 0
-             ? (double) entrant->precalibration->n_sample_responses
+  return summary->precalibration->n_sample_responses > 0
+             ? (double) summary->precalibration->n_sample_responses
              : NAN;
 }
 
 static TailorTable *
-new_methods_table (const TailorContest *contest, gboolean real, double target)
+new_methods_table (const TailorMethodComparison *comparison, gboolean real, double target)
 {
   const TailorColumn columns[] = {
-    tailor_compare_method_column (contest),
+    tailor_compare_method_column (comparison),
     *tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
     *get_validity_column (real),
     { "validity_se", N_ ("SE"), TAILOR_COLUMN_NUMBER, 3,
@@ -68,37 +68,35 @@ new_methods_table (const TailorContest *contest, gboolean real, double target)
     { "calibration_responses", N_ ("Calibration responses"), TAILOR_COLUMN_NUMBER, 0,
       N_ ("The responses of other persons that it needed beforehand; empty where it was handed the "
           "parameters") },
-    { "max_exposure", N_ ("Top exposure"), TAILOR_COLUMN_PERCENT, 0,
-      N_ ("The share of persons who were asked the most used item") },
-    { "overlap", N_ ("Overlap"), TAILOR_COLUMN_PERCENT, 0,
-      N_ ("The share of one person’s items that another person is also asked") },
-    { "unused", N_ ("Unused"), TAILOR_COLUMN_PERCENT, 0,
-      N_ ("The share of items that nobody was asked") },
+    *tailor_measure_column (TAILOR_MEASURE_MAX_EXPOSURE, real),
+    *tailor_measure_column (TAILOR_MEASURE_OVERLAP, real),
+    *tailor_measure_column (TAILOR_MEASURE_UNUSED, real),
     real ? *tailor_measure_column (TAILOR_MEASURE_PERSON_VALIDITY, TRUE) : (TailorColumn){ NULL },
     { NULL },
   };
   TailorTable *table = tailor_table_new ("methods", _ ("Methods"), TAILOR_JSON_OBJECTS, columns);
 
-  for (gsize m = 0; m < contest->n_entrants; m++)
+  for (gsize m = 0; m < comparison->n_methods; m++)
     {
-      const TailorEntrant *entrant = &contest->entrants[m];
+      const TailorMethodSummary *summary = &comparison->methods[m];
       const double numbers[] = {
-        mean (&entrant->responses),
-        mean (&entrant->validity),
-        tailor_moments_get_se (&entrant->validity),
-        mean (&entrant->baseline),
-        tailor_validity_curve_find_responses (&contest->fixed, mean (&entrant->validity)),
-        tailor_validity_curve_find_responses (tailor_contest_get_curve (contest, entrant), target),
-        get_cost (entrant),
-        mean (&entrant->exposure[0]),
-        mean (&entrant->overlap),
-        mean (&entrant->unused),
-        mean (&entrant->agreement),
+        mean (&summary->totals.measures[TAILOR_MEASURE_RESPONSES_PER_PERSON]),
+        mean (&summary->validity),
+        tailor_moments_get_se (&summary->validity),
+        mean (&summary->baseline),
+        tailor_validity_curve_find_responses (&comparison->fixed, mean (&summary->validity)),
+        tailor_validity_curve_find_responses (
+            tailor_method_comparison_get_curve (comparison, summary), target),
+        get_cost (summary),
+        mean (&summary->exposure[0]),
+        mean (&summary->totals.measures[TAILOR_MEASURE_OVERLAP]),
+        mean (&summary->totals.measures[TAILOR_MEASURE_UNUSED]),
+        mean (&summary->totals.measures[TAILOR_MEASURE_PERSON_VALIDITY]),
       };
       const gsize row = tailor_table_add_rows (table, 1);
 
-      tailor_table_set_text (table, row, 0, entrant->name);
-      for (gsize c = 1; c < tailor_table_get_n_columns (table) && entrant->failure == NULL; c++)
+      tailor_table_set_text (table, row, 0, summary->name);
+      for (gsize c = 1; c < tailor_table_get_n_columns (table) && summary->failure == NULL; c++)
         tailor_table_set_number (table, row, c, numbers[c - 1]);
     }
 
@@ -106,10 +104,10 @@ new_methods_table (const TailorContest *contest, gboolean real, double target)
 }
 
 static TailorTable *
-new_curves_table (const TailorContest *contest, gboolean real)
+new_curves_table (const TailorMethodComparison *comparison, gboolean real)
 {
   const TailorColumn columns[] = {
-    tailor_compare_method_column (contest),
+    tailor_compare_method_column (comparison),
     { "length", N_ ("Length"), TAILOR_COLUMN_NUMBER, 0, N_ ("The most that a person was asked") },
     *tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
     *get_validity_column (real),
@@ -118,15 +116,16 @@ new_curves_table (const TailorContest *contest, gboolean real)
   TailorTable *table =
       tailor_table_new ("curves", _ ("Validity by length"), TAILOR_JSON_OBJECTS, columns);
 
-  for (gsize m = 0; m < contest->n_entrants; m++)
+  for (gsize m = 0; m < comparison->n_methods; m++)
     {
-      const TailorValidityCurve *curve = tailor_contest_get_curve (contest, &contest->entrants[m]);
+      const TailorValidityCurve *curve =
+          tailor_method_comparison_get_curve (comparison, &comparison->methods[m]);
 
-      for (gsize k = 0; k < curve->n_points && contest->entrants[m].failure == NULL; k++)
+      for (gsize k = 0; k < curve->n_points && comparison->methods[m].failure == NULL; k++)
         {
           const gsize row = tailor_table_add_rows (table, 1);
 
-          tailor_table_set_text (table, row, 0, contest->entrants[m].name);
+          tailor_table_set_text (table, row, 0, comparison->methods[m].name);
           tailor_table_set_number (table, row, 1, curve->lengths[k]);
           tailor_table_set_number (table, row, 2, mean (&curve->responses[k]));
           tailor_table_set_number (table, row, 3, mean (&curve->validity[k]));
@@ -138,111 +137,114 @@ new_curves_table (const TailorContest *contest, gboolean real)
 
 /* By enough to matter, and by more than the replications differ. */
 static gboolean
-beats_fixed (const TailorEntrant *entrant)
+beats_fixed (const TailorMethodSummary *summary)
 {
-  return tailor_validity_beats (mean (&entrant->validity), mean (&entrant->baseline))
-         && !(mean (&entrant->gain) < 2 * tailor_moments_get_se (&entrant->gain));
+  return tailor_validity_beats (mean (&summary->validity), mean (&summary->baseline))
+         && !(mean (&summary->gain) < 2 * tailor_moments_get_se (&summary->gain));
 }
 
 /* How many random items each of its responses is worth; the whole test is the most that counts. */
 static double
-get_worth (const TailorContest *contest, const TailorEntrant *entrant)
+get_worth (const TailorMethodComparison *comparison, const TailorMethodSummary *summary)
 {
   const double length = tailor_validity_curve_find_responses (
-      &contest->fixed, MIN (mean (&entrant->validity), tailor_contest_get_full_validity (contest)));
+      &comparison->fixed,
+      MIN (mean (&summary->validity), tailor_method_comparison_get_full_validity (comparison)));
 
-  return length / mean (&entrant->responses);
+  return length / mean (&summary->totals.measures[TAILOR_MEASURE_RESPONSES_PER_PERSON]);
 }
 
 /* The method to lead with: of those that beat a fixed test, the best that needs no calibration, and
  * else the best of all. */
-static const TailorEntrant *
-find_leader (const TailorContest *contest)
+static const TailorMethodSummary *
+find_leader (const TailorMethodComparison *comparison)
 {
-  const TailorEntrant *leader = NULL;
+  const TailorMethodSummary *leader = NULL;
 
-  for (const TailorEntrant *entrant = contest->entrants;
-       entrant < contest->entrants + contest->n_entrants; entrant++)
+  for (const TailorMethodSummary *summary = comparison->methods;
+       summary < comparison->methods + comparison->n_methods; summary++)
     {
-      if (entrant->failure != NULL
-          || tailor_method_has_traits (entrant->name, TAILOR_METHOD_IS_BASELINE)
-          || !beats_fixed (entrant))
+      if (summary->failure != NULL
+          || tailor_method_has_traits (summary->name, TAILOR_METHOD_IS_BASELINE)
+          || !beats_fixed (summary))
         continue;
-      if (leader == NULL || (leader->precalibration != NULL && entrant->precalibration == NULL)
-          || ((leader->precalibration == NULL) == (entrant->precalibration == NULL)
-              && get_worth (contest, entrant) > get_worth (contest, leader)))
-        leader = entrant;
+      if (leader == NULL || (leader->precalibration != NULL && summary->precalibration == NULL)
+          || ((leader->precalibration == NULL) == (summary->precalibration == NULL)
+              && get_worth (comparison, summary) > get_worth (comparison, leader)))
+        leader = summary;
     }
 
   return leader;
 }
 
-/* The best short form's validity at the length of @entrant, or NAN. */
+/* The best short form's validity at the length of @summary, or NAN. */
 static double
-get_short_validity (const TailorContest *contest, const TailorEntrant *entrant)
+get_short_validity (const TailorMethodComparison *comparison, const TailorMethodSummary *summary)
 {
-  const TailorEntrant *form = tailor_contest_find (
-      contest, tailor_method_find_by_traits (TAILOR_METHOD_IS_BEST_FORM)->name);
+  const TailorMethodSummary *form = tailor_method_comparison_find (
+      comparison, tailor_method_find_by_traits (TAILOR_METHOD_IS_BEST_FORM)->name);
 
-  return form != NULL
-             ? tailor_validity_curve_find_validity (&form->curve, mean (&entrant->responses))
-             : NAN;
+  return form != NULL ? tailor_validity_curve_find_validity (
+             &form->curve, mean (&summary->totals.measures[TAILOR_MEASURE_RESPONSES_PER_PERSON]))
+                      : NAN;
 }
 
 static void
-append_lead (GString *sentence, const TailorContest *contest, const TailorEntrant *leader)
+append_lead (GString *sentence,
+             const TailorMethodComparison *comparison,
+             const TailorMethodSummary *leader)
 {
   const double worth =
-      tailor_validity_curve_find_responses (&contest->fixed, mean (&leader->validity));
+      tailor_validity_curve_find_responses (&comparison->fixed, mean (&leader->validity));
   const char *label = tailor_method_get_label (leader->name);
 
   if (isnan (worth))
     g_string_append_printf (
         sentence,
         _ ("%s: %.1f responses per person measure better than number right on the whole test."),
-        label, mean (&leader->responses));
+        label, mean (&leader->totals.measures[TAILOR_MEASURE_RESPONSES_PER_PERSON]));
   else
     g_string_append_printf (
         sentence, _ ("%s: %.1f responses per person measure as well as %.0f random items."), label,
-        mean (&leader->responses), worth);
+        mean (&leader->totals.measures[TAILOR_MEASURE_RESPONSES_PER_PERSON]), worth);
   if (leader->precalibration == NULL)
     g_string_append_printf (sentence, " %s", _ ("It needs no calibration sample."));
 }
 
 static char *
-build_sentence (const TailorContest *contest)
+build_sentence (const TailorMethodComparison *comparison)
 {
-  const TailorEntrant *leader = find_leader (contest);
+  const TailorMethodSummary *leader = find_leader (comparison);
   GString *sentence = g_string_new (NULL);
   guint n_tailored = 0, n_behind_short = 0;
 
-  if (isnan (tailor_contest_get_full_validity (contest)))
+  if (isnan (tailor_method_comparison_get_full_validity (comparison)))
     g_string_append (sentence, _ ("The persons do not differ enough to compare methods on them."));
   else if (leader == NULL)
     g_string_append (
         sentence,
         _ ("No method measures clearly better here than a random fixed test of the same length."));
   else
-    append_lead (sentence, contest, leader);
+    append_lead (sentence, comparison, leader);
 
-  for (const TailorEntrant *entrant = contest->entrants;
-       leader != NULL && entrant < contest->entrants + contest->n_entrants; entrant++)
-    if (entrant->failure == NULL && tailor_entrant_is_tailored (entrant))
+  for (const TailorMethodSummary *summary = comparison->methods;
+       leader != NULL && summary < comparison->methods + comparison->n_methods; summary++)
+    if (summary->failure == NULL && tailor_method_summary_is_tailored (summary))
       {
         n_tailored++;
-        n_behind_short += mean (&entrant->validity) <= get_short_validity (contest, entrant);
-        if (!beats_fixed (entrant))
+        n_behind_short += mean (&summary->validity) <= get_short_validity (comparison, summary);
+        if (!beats_fixed (summary))
           g_string_append_printf (g_string_append_c (sentence, ' '),
                                   _ ("%s: no clear gain over random items."),
-                                  tailor_method_get_label (entrant->name));
+                                  tailor_method_get_label (summary->name));
       }
 
   if (n_tailored > 0 && n_behind_short == n_tailored)
     g_string_append_printf (
         sentence, " %s",
         _ ("Tailoring does not beat the best short form, which needs a calibration sample."));
-  else if (leader != NULL && tailor_entrant_is_tailored (leader)
-           && mean (&leader->validity) <= get_short_validity (contest, leader))
+  else if (leader != NULL && tailor_method_summary_is_tailored (leader)
+           && mean (&leader->validity) <= get_short_validity (comparison, leader))
     g_string_append_printf (
         g_string_append_c (sentence, ' '),
         _ ("The best short form, which needs a calibration sample, does at least as well as “%s”."),
@@ -252,52 +254,52 @@ build_sentence (const TailorContest *contest)
 }
 
 static void
-add_notes (TailorResult *result, const TailorContest *contest)
+add_notes (TailorResult *result, const TailorMethodComparison *comparison)
 {
-  for (const TailorEntrant *entrant = contest->entrants;
-       entrant < contest->entrants + contest->n_entrants; entrant++)
+  for (const TailorMethodSummary *summary = comparison->methods;
+       summary < comparison->methods + comparison->n_methods; summary++)
     {
-      const char *label = tailor_method_get_label (entrant->name);
-      const double by_short_form = get_short_validity (contest, entrant);
+      const char *label = tailor_method_get_label (summary->name);
+      const double by_short_form = get_short_validity (comparison, summary);
 
-      if (entrant->failure != NULL)
+      if (summary->failure != NULL)
         {
           tailor_notes_add (result->notes, TAILOR_NOTE_INFO, _ ("%s could not be run. %s"), label,
-                            entrant->failure);
+                            summary->failure);
           continue;
         }
-      if (entrant->precalibration != NULL)
+      if (summary->precalibration != NULL)
         {
           g_autofree char *cost =
-              tailor_precalibration_describe (entrant->precalibration, entrant->name);
+              tailor_precalibration_describe (summary->precalibration, summary->name);
 
           tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", cost);
         }
-      if (tailor_entrant_is_tailored (entrant) && mean (&entrant->validity) <= by_short_form)
+      if (tailor_method_summary_is_tailored (summary) && mean (&summary->validity) <= by_short_form)
         tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
                           _ ("%s: its validity of %.3f does not beat the %.3f of the best "
                              "short form of the same length."),
-                          label, mean (&entrant->validity), by_short_form);
+                          label, mean (&summary->validity), by_short_form);
     }
 }
 
 void
 tailor_compare_summarise (TailorResult *result,
-                          const TailorContest *contest,
+                          const TailorMethodComparison *comparison,
                           gboolean real,
                           double target)
 {
-  const double full = tailor_contest_get_full_validity (contest);
+  const double full = tailor_method_comparison_get_full_validity (comparison);
   const double sought = isnan (target) ? floor (100 * TARGET_SHARE * full) / 100 : target;
 
-  result->sentence = build_sentence (contest);
-  for (gsize m = 0; m < contest->n_entrants; m++)
-    if (contest->entrants[m].failure == NULL)
+  result->sentence = build_sentence (comparison);
+  for (gsize m = 0; m < comparison->n_methods; m++)
+    if (comparison->methods[m].failure == NULL)
       {
-        const TailorEntrant *entrant = &contest->entrants[m];
-        g_autofree char *key = g_strconcat ("length_needed.", entrant->name, NULL);
+        const TailorMethodSummary *summary = &comparison->methods[m];
+        g_autofree char *key = g_strconcat ("length_needed.", summary->name, NULL);
         g_autofree char *title = g_strdup_printf (_ ("%s: length for validity %.2f"),
-                                                  tailor_method_get_label (entrant->name), sought);
+                                                  tailor_method_get_label (summary->name), sought);
 
         if (!isnan (sought))
           tailor_result_add_headline (
@@ -305,8 +307,8 @@ tailor_compare_summarise (TailorResult *result,
               &(TailorColumn){ key, title, TAILOR_COLUMN_NUMBER, 1,
                                N_ ("The responses per person that reach the target validity"),
                                .wording = unreached },
-              tailor_validity_curve_find_responses (tailor_contest_get_curve (contest, entrant),
-                                                    sought));
+              tailor_validity_curve_find_responses (
+                  tailor_method_comparison_get_curve (comparison, summary), sought));
       }
   tailor_result_add_value (
       result, &(TailorColumn){ "target_validity", N_ ("Target validity"), TAILOR_COLUMN_NUMBER, 3 },
@@ -318,8 +320,8 @@ tailor_compare_summarise (TailorResult *result,
       full);
   tailor_result_add_value (
       result, &(TailorColumn){ "replications", N_ ("Replications"), TAILOR_COLUMN_NUMBER },
-      contest->n_heats);
-  add_notes (result, contest);
-  tailor_result_add_table (result, new_methods_table (contest, real, sought));
-  tailor_result_add_table (result, new_curves_table (contest, real));
+      comparison->n_replications);
+  add_notes (result, comparison);
+  tailor_result_add_table (result, new_methods_table (comparison, real, sought));
+  tailor_result_add_table (result, new_curves_table (comparison, real));
 }

@@ -1,7 +1,6 @@
 engine_sources += files(
   'tailor-examinees.c',
   'tailor-imply-job.c',
-  'tailor-measure-columns.c',
   'tailor-method-style.c',
   'tailor-run.c',
   'tailor-run-figures.c',

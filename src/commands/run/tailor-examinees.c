@@ -109,9 +109,6 @@ init_from_bank (TailorExaminees *self,
   self->bank = tailor_bank_ref (bank);
   self->note = g_strdup_printf (_ ("The simulated persons answer the items of the bank “%s”."),
                                 request->bank->name);
-  self->cohort = tailor_cohort_new_simulated (simulation);
-  self->cohort->answers->item_labels = tailor_labels_ref (bank->labels);
-  memcpy (self->cohort->bank->items, bank->items, bank->n_items * sizeof (TailorItem));
 
   return TRUE;
 }
@@ -124,19 +121,19 @@ init_simulated (TailorExaminees *self,
                 TailorContext *context,
                 GError **error)
 {
+  TailorSource source = { TAILOR_SAMPLING_SIMULATE };
+  g_auto (TailorReplication) drawn = { 0 };
   g_autofree char *origin = NULL;
-  TailorSimulation simulation;
 
-  if (!tailor_simulation_init (&simulation, request->settings, error)
-      || (request->bank != NULL && !init_from_bank (self, &simulation, request, error)))
+  if (!tailor_simulation_init (&source.simulation, request->settings, error)
+      || (request->bank != NULL && !init_from_bank (self, &source.simulation, request, error)))
     return FALSE;
 
-  if (request->bank == NULL)
-    {
-      self->cohort = tailor_cohort_new_simulated (&simulation);
-      tailor_cohort_draw_items (self->cohort, item_seed);
-    }
-  tailor_cohort_draw_persons (self->cohort, seed, context);
+  source.true_items = self->bank;
+  tailor_replication_draw (&drawn, &source, seed, item_seed, context);
+  self->cohort = g_steal_pointer (&drawn.cohort);
+  if (self->bank != NULL)
+    self->cohort->answers->item_labels = tailor_labels_ref (self->bank->labels);
   tailor_answers_ensure_labels (self->cohort->answers);
   self->cohort->bank->labels = tailor_labels_ref (self->cohort->answers->item_labels);
 
@@ -145,7 +142,7 @@ init_simulated (TailorExaminees *self,
       request->bank != NULL
           ? request->bank->name
           : _ (tailor_choices_find (tailor_settings_find (request->settings, "model")->choices,
-                                    simulation.model)
+                                    source.simulation.model)
                    ->label));
   self->subject = describe (self->cohort->answers, origin);
 
@@ -173,6 +170,21 @@ tailor_examinees_clear (TailorExaminees *self)
   g_clear_pointer (&self->bank, tailor_bank_unref);
   g_clear_pointer (&self->subject, g_free);
   g_clear_pointer (&self->note, g_free);
+}
+
+TailorSource
+tailor_examinees_get_source (const TailorExaminees *self)
+{
+  const TailorAnswers *answers = self->cohort->answers;
+
+  if (self->cohort->abilities != NULL)
+    return (TailorSource){ TAILOR_SAMPLING_SIMULATE, self->cohort->simulation,
+                           .true_items = self->bank, .bank = self->bank };
+
+  return (TailorSource){ TAILOR_SAMPLING_SUBSAMPLE,
+                         { .n_persons = answers->n_persons, .n_items = answers->n_items },
+                         .real = self->cohort,
+                         .bank = self->bank };
 }
 
 TailorResult *

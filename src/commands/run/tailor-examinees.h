@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "irt/tailor-simulation.h"
 #include "jobs/tailor-job.h"
+#include "simulation/tailor-replication.h"
 
 typedef struct
 {
@@ -22,6 +22,10 @@ gboolean tailor_examinees_init (TailorExaminees *self,
                                 TailorContext *context,
                                 GError **error);
 void tailor_examinees_clear (TailorExaminees *self);
+
+/* A source of more examinees like these, which lasts as long as they do. Real ones are sampled
+ * whole until its size is set lower. */
+TailorSource tailor_examinees_get_source (const TailorExaminees *self);
 
 /* Returns: (transfer full): an empty result of @request that names these examinees. */
 TailorResult *tailor_examinees_new_result (const TailorExaminees *self,

@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/run/tailor-measure-columns.h"
+#include "simulation/tailor-baseline.h"
+#include "simulation/tailor-measures.h"
 
 gboolean
 tailor_validity_beats (double validity, double baseline)
@@ -105,7 +106,8 @@ add_values (TailorResult *result,
   tailor_result_add_headline (result, &fixed_columns[real], fixed);
 
   for (TailorMeasure m = 0; m < TAILOR_N_MEASURES; m++)
-    if (tailor_table_find_column (result->values, tailor_measure_column (m, real)->key) < 0)
+    if (tailor_measure_is_shown (m, TAILOR_SHOWN_IN_RUN)
+        && tailor_table_find_column (result->values, tailor_measure_column (m, real)->key) < 0)
       tailor_result_add_value (result, tailor_measure_column (m, real),
                                tailor_measures_get (measures, m));
 }
@@ -192,8 +194,5 @@ tailor_run_summarise (TailorResult *result,
                            answers->n_items);
   tailor_result_add_value (result, &(TailorColumn){ "rounds", N_ ("Rounds"), TAILOR_COLUMN_NUMBER },
                            outcome->n_rounds);
-  tailor_result_add_value (
-      result, &(TailorColumn){ "cpu_seconds", N_ ("CPU seconds"), TAILOR_COLUMN_NUMBER, 5 },
-      outcome->cpu_seconds);
   add_notes (result, run, outcome);
 }

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/run/tailor-measure-columns.h"
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-measures.h"
 
 static TailorMethodTraits
 get_traits (const TailorRun *run)

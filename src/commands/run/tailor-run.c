@@ -1,7 +1,6 @@
 #include "commands/run/tailor-run.h"
 
 #include "core/tailor-variant.h"
-#include "tailoring/tailor-measures.h"
 
 static gsize
 count_members (const TailorRun *self)

@@ -1,17 +1,17 @@
 engine_sources += files(
-  'tailor-campaign.c',
-  'tailor-design.c',
   'tailor-merge-job.c',
-  'tailor-metrics.c',
   'tailor-paper.c',
-  'tailor-replication.c',
   'tailor-study.c',
+  'tailor-study-cells.c',
+  'tailor-study-design.c',
   'tailor-study-figures.c',
   'tailor-study-file.c',
   'tailor-study-job.c',
+  'tailor-study-means.c',
   'tailor-study-report.c',
+  'tailor-study-runner.c',
   'tailor-study-settings.c',
+  'tailor-study-store.c',
   'tailor-study-tables.c',
-  'tailor-tally.c',
 )
 jobs += ['study', 'merge']

@@ -44,12 +44,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Merger, merger_clear)
 static gboolean
 begin (Merger *self, const TailorStudyFile *file, GError **error)
 {
-  const TailorDesign *part = file->study->design;
+  const TailorStudyDesign *part = file->study->design;
   g_autoptr (TailorSettings) settings = tailor_settings_copy (part->settings);
-  g_autoptr (TailorDesign) design = NULL;
+  g_autoptr (TailorStudyDesign) design = NULL;
 
   tailor_settings_put (settings, "shard", NULL);
-  if ((design = tailor_design_new (settings, &part->source, error)) == NULL
+  if ((design = tailor_study_design_new (settings, &part->data, error)) == NULL
       || (self->whole = tailor_study_new (design, error)) == NULL)
     return FALSE;
 
@@ -64,7 +64,7 @@ begin (Merger *self, const TailorStudyFile *file, GError **error)
 static gboolean
 check_shard (const Merger *self, const TailorStudyFile *file, GError **error)
 {
-  const TailorDesign *whole = self->whole->design, *part = file->study->design;
+  const TailorStudyDesign *whole = self->whole->design, *part = file->study->design;
 
   if (part->fingerprint != whole->fingerprint || part->n_replications != whole->n_replications
       || part->n_shards != self->names->len)
@@ -129,7 +129,7 @@ static TailorResult *
 merge_run (const TailorRequest *request, TailorContext *context, GError **error)
 {
   g_auto (Merger) merger = { NULL };
-  g_autoptr (TailorTally) tally = NULL;
+  g_autoptr (TailorStudyMeans) means = NULL;
   g_autoptr (TailorResult) result = NULL;
 
   for (gsize i = 0; request->paths[i] != NULL; i++)
@@ -140,9 +140,9 @@ merge_run (const TailorRequest *request, TailorContext *context, GError **error)
                                        error))
     return NULL;
 
-  tally = tailor_tally_new (merger.whole->design);
-  tailor_tally_update (tally, merger.whole);
-  result = tailor_study_report (merger.whole, tally, merger.origin);
+  means = tailor_study_means_new (merger.whole->design);
+  tailor_study_means_update (means, merger.whole);
+  result = tailor_study_report (merger.whole, means, merger.origin);
 
   return tailor_study_file_save_out (request->settings, merger.origin, result, error)
              ? g_steal_pointer (&result)

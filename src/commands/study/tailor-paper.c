@@ -108,8 +108,8 @@ get_distance (const TailorMoments *ours, double published)
 static TailorTable *
 tabulate_comparison (const char *name,
                      const char *title,
-                     const TailorTally *tally,
-                     TailorMetric metric,
+                     const TailorStudyMeans *means,
+                     TailorMeasure measure,
                      const double *published)
 {
   static const TailorColumn columns[] = {
@@ -125,9 +125,9 @@ tabulate_comparison (const char *name,
 
   for (gsize cell = 0; cell < N_CELLS; cell++)
     {
-      const double se = tailor_tally_get_se (tally, cell, metric);
-      const double distance = get_distance (&tally->cells[cell].metrics[metric], published[cell]);
-      const double values[] = { published[cell], tailor_tally_get_mean (tally, cell, metric), se,
+      const double se = tailor_study_means_get_se (means, cell, measure);
+      const double distance = get_distance (&means->cells[cell].measures[measure], published[cell]);
+      const double values[] = { published[cell], tailor_study_means_get (means, cell, measure), se,
                                 distance };
 
       add_row (table, (Margin){ cell, 1, 1 }, values, G_N_ELEMENTS (values));
@@ -137,8 +137,8 @@ tabulate_comparison (const char *name,
 
   add_row (table, all_cells,
            (const double[]){ average (published, all_cells),
-                             tailor_tally_average (tally, metric, 0, 1),
-                             tailor_tally_get_average_se (tally, metric, 0, 1) },
+                             tailor_study_means_average (means, measure, 0, 1),
+                             tailor_study_means_get_average_se (means, measure, 0, 1) },
            3);
 
   return table;
@@ -147,8 +147,8 @@ tabulate_comparison (const char *name,
 /* Notes each cell that differs, through @format, and returns how many do. */
 static guint
 note_differences (TailorResult *result,
-                  const TailorTally *tally,
-                  TailorMetric metric,
+                  const TailorStudyMeans *means,
+                  TailorMeasure measure,
                   const double *published,
                   const char *format)
 {
@@ -156,7 +156,7 @@ note_differences (TailorResult *result,
 
   for (gsize cell = 0; cell < N_CELLS; cell++)
     {
-      const TailorMoments *ours = &tally->cells[cell].metrics[metric];
+      const TailorMoments *ours = &means->cells[cell].measures[measure];
       const double distance = fabs (get_distance (ours, published[cell]));
 
       if (distance > 2)
@@ -198,7 +198,7 @@ tabulate_times (const double *microseconds)
 }
 
 static TailorTable *
-tabulate_bounds (const TailorTally *tally)
+tabulate_bounds (const TailorStudyMeans *means)
 {
   static const TailorColumn columns[] = {
     { "paper", N_ ("Asked in 1979"), TAILOR_COLUMN_NUMBER, 2 },
@@ -214,8 +214,8 @@ tabulate_bounds (const TailorTally *tally)
 
   for (gsize cell = 0; cell < N_CELLS; cell++)
     {
-      const double share = tailor_tally_get_mean (tally, cell, TAILOR_METRIC_SHARE_ASKED);
-      const double entropy = tailor_tally_get_mean (tally, cell, TAILOR_METRIC_ENTROPY_BOUND);
+      const double share = tailor_study_means_get (means, cell, TAILOR_MEASURE_SHARE_ASKED);
+      const double entropy = tailor_study_means_get (means, cell, TAILOR_MEASURE_ENTROPY_BOUND);
       const double bits = gsl_sf_lnfact (sizes[cell / N_SIZES] + sizes[cell % N_SIZES]) / G_LN2;
       const double values[] = { paper_share[cell], share, bits / count_pairs (cell), entropy,
                                 share / entropy };
@@ -229,13 +229,15 @@ tabulate_bounds (const TailorTally *tally)
 static void
 add_fill_curve (TailorFigure *figure, const TailorStudy *study, gsize cell)
 {
-  const TailorFillSum *sums = study->fill + cell * TAILOR_N_FILL_POINTS;
+  const gsize n_points = study->design->n_fill_points;
+  const TailorFillSum *sums = study->fill + cell * n_points;
   const gsize series = cell / N_SIZES;
   const double n_runs = tailor_study_count_runs (study, cell);
   g_autofree char *label = g_strdup_printf (_ ("%.0f persons"), sizes[series]);
-  double x[TAILOR_N_FILL_POINTS], y[TAILOR_N_FILL_POINTS];
+  g_autofree double *x = g_new (double, n_points);
+  g_autofree double *y = g_new (double, n_points);
 
-  for (gsize round = 0; round < TAILOR_N_FILL_POINTS; round++)
+  for (gsize round = 0; round < n_points; round++)
     {
       x[round] = sums[round].n_responses / (n_runs * sizes[series]);
       y[round] = sums[round].n_filled / (n_runs * count_pairs (cell));
@@ -308,24 +310,25 @@ draw_times (const double *microseconds)
 }
 
 static void
-conclude (TailorResult *result, const TailorTally *tally)
+conclude (TailorResult *result, const TailorStudyMeans *means)
 {
   const guint n_different =
-      note_differences (result, tally, TAILOR_METRIC_TAU_B, paper_tau,
+      note_differences (result, means, TAILOR_MEASURE_TAU_B, paper_tau,
                         _ ("At %.0f persons × %.0f items the paper’s tau-b is %.2f and ours %.3f: "
                            "%.1f standard errors apart."))
       + note_differences (
-          result, tally, TAILOR_METRIC_SHARE_ASKED, paper_share,
+          result, means, TAILOR_MEASURE_SHARE_ASKED, paper_share,
           _ ("At %.0f persons × %.0f items the paper’s share asked is %.2f and ours "
              "%.3f: %.1f standard errors apart."));
-  g_autofree char *means = g_strdup_printf (
+  g_autofree char *overall = g_strdup_printf (
       _ ("TAILOR recovers the order with a mean tau-b of %.3f (1979: %.2f), asking %.0f%% of the "
          "pairs (1979: %.0f%%)."),
-      tailor_tally_average (tally, TAILOR_METRIC_TAU_B, 0, 1), average (paper_tau, all_cells),
-      100 * tailor_tally_average (tally, TAILOR_METRIC_SHARE_ASKED, 0, 1),
+      tailor_study_means_average (means, TAILOR_MEASURE_TAU_B, 0, 1),
+      average (paper_tau, all_cells),
+      100 * tailor_study_means_average (means, TAILOR_MEASURE_SHARE_ASKED, 0, 1),
       100 * average (paper_share, all_cells));
   g_autofree char *cells =
-      tally->cells[N_CELLS - 1].metrics[TAILOR_METRIC_TAU_B].n < ENOUGH_REPLICATIONS
+      means->cells[N_CELLS - 1].measures[TAILOR_MEASURE_TAU_B].n < ENOUGH_REPLICATIONS
           ? g_strdup (_ ("The replications are too few to judge single cells."))
           : g_strdup_printf (ngettext ("Of the 18 published values, %u differs from ours by more "
                                        "than sampling error.",
@@ -334,25 +337,28 @@ conclude (TailorResult *result, const TailorTally *tally)
                                        n_different),
                              n_different);
 
-  result->sentence = g_strjoin (" ", means, cells, NULL);
+  result->sentence = g_strjoin (" ", overall, cells, NULL);
 }
 
-void
-tailor_paper_report (TailorResult *result, const TailorStudy *study, const TailorTally *tally)
+static void
+add_findings (TailorResult *result, const TailorStudy *study, const TailorStudyMeans *means)
 {
   double microseconds[N_CELLS];
 
   for (gsize cell = 0; cell < N_CELLS; cell++)
-    microseconds[cell] = 1e6 * tailor_tally_get_mean (tally, cell, TAILOR_METRIC_CPU_SECONDS);
+    microseconds[cell] = 1e6 * tailor_study_means_get (means, cell, TAILOR_MEASURE_CPU_SECONDS);
 
   if (study->n_units >= N_CELLS)
-    conclude (result, tally);
-  tailor_result_add_table (result, tabulate_comparison ("table1", _ ("Table 1: tau-b"), tally,
-                                                        TAILOR_METRIC_TAU_B, paper_tau));
-  tailor_result_add_table (result, tabulate_comparison ("table2", _ ("Table 2: share asked"), tally,
-                                                        TAILOR_METRIC_SHARE_ASKED, paper_share));
+    conclude (result, means);
+  tailor_result_add_table (result, tabulate_comparison ("table1", _ ("Table 1: tau-b"), means,
+                                                        TAILOR_MEASURE_TAU_B, paper_tau));
+  tailor_result_add_table (result, tabulate_comparison ("table2", _ ("Table 2: share asked"), means,
+                                                        TAILOR_MEASURE_SHARE_ASKED, paper_share));
   tailor_result_add_table (result, tabulate_times (microseconds));
-  tailor_result_add_table (result, tabulate_bounds (tally));
+  tailor_result_add_table (result, tabulate_bounds (means));
   tailor_result_add_figure (result, draw_fill (study));
   tailor_result_add_figure (result, draw_times (microseconds));
 }
+
+const TailorPresetReport tailor_paper_report = { N_ ("Cudeck, McCormick and Cliff (1979)"),
+                                                 TAILOR_MEASURE_TAU_B, add_findings };

@@ -12,15 +12,15 @@
 static const struct
 {
   const char *name;
-  TailorMetric metric;
+  TailorMeasure measure;
 } figures[] = {
-  { "held-out-validity", TAILOR_METRIC_HELD_OUT_VALIDITY },
-  { "person-validity", TAILOR_METRIC_PERSON_VALIDITY },
-  { "share-asked", TAILOR_METRIC_SHARE_ASKED },
-  { "tau-b", TAILOR_METRIC_TAU_B },
-  { "item-validity", TAILOR_METRIC_ITEM_VALIDITY },
-  { "rmse", TAILOR_METRIC_RMSE },
-  { "bias", TAILOR_METRIC_BIAS },
+  { "held-out-validity", TAILOR_MEASURE_HELD_OUT_VALIDITY },
+  { "person-validity", TAILOR_MEASURE_PERSON_VALIDITY },
+  { "share-asked", TAILOR_MEASURE_SHARE_ASKED },
+  { "tau-b", TAILOR_MEASURE_TAU_B },
+  { "item-validity", TAILOR_MEASURE_ITEM_VALIDITY },
+  { "rmse", TAILOR_MEASURE_RMSE },
+  { "bias", TAILOR_MEASURE_BIAS },
 };
 
 /* Cells, sorted by their levels on some factors. */
@@ -33,7 +33,7 @@ typedef struct
 /* Which factors go along the x axis, tell the lines apart, and tell the panels apart. */
 typedef struct
 {
-  const TailorDesign *design;
+  const TailorStudyDesign *design;
   gssize numeric;     /* The factor along x, or -1 where x is categories. */
   gboolean by_method; /* Whether the methods are among what tells the lines apart. */
   Grouping x;
@@ -42,7 +42,7 @@ typedef struct
 } Layout;
 
 static void
-grouping_init (Grouping *self, const TailorDesign *design, guint64 factors)
+grouping_init (Grouping *self, const TailorStudyDesign *design, guint64 factors)
 {
   g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
 
@@ -50,7 +50,7 @@ grouping_init (Grouping *self, const TailorDesign *design, guint64 factors)
   self->of_cell = g_new (guint, design->n_cells);
   for (gsize cell = 0; cell < design->n_cells; cell++)
     {
-      g_autofree char *label = tailor_design_describe (design, cell, factors);
+      g_autofree char *label = tailor_study_design_describe (design, cell, factors);
       gpointer place;
 
       if (!g_hash_table_lookup_extended (places, label, NULL, &place))
@@ -72,7 +72,7 @@ grouping_clear (Grouping *self)
 
 /* The last varied number that applies to every cell, which is the length where that is varied. */
 static gssize
-find_numeric (const TailorDesign *design)
+find_numeric (const TailorStudyDesign *design)
 {
   for (gsize f = design->n_factors; f-- > 0;)
     {
@@ -88,10 +88,10 @@ find_numeric (const TailorDesign *design)
 }
 
 static void
-layout_init (Layout *self, const TailorDesign *design)
+layout_init (Layout *self, const TailorStudyDesign *design)
 {
-  guint64 panels = tailor_design_get_varied (design, TRUE);
-  guint64 series = tailor_design_get_varied (design, FALSE);
+  guint64 panels = tailor_study_design_get_varied (design, TRUE);
+  guint64 series = tailor_study_design_get_varied (design, FALSE);
   guint64 x = panels != 0 ? panels : series;
 
   self->design = design;
@@ -99,11 +99,11 @@ layout_init (Layout *self, const TailorDesign *design)
     x = TAILOR_FACTOR_BIT (self->numeric);
   panels &= ~x;
   series &= ~x;
-  if (series == 0)
-    series = panels & -panels;
+  if (series == 0 && panels != 0)
+    series = TAILOR_FACTOR_BIT (g_bit_nth_lsf (panels, -1));
 
   self->by_method =
-      (series & TAILOR_FACTOR_BIT (tailor_design_find_factor (design, "method"))) != 0;
+      (series & TAILOR_FACTOR_BIT (tailor_study_design_find_factor (design, "method"))) != 0;
   grouping_init (&self->x, design, x);
   grouping_init (&self->series, design, series);
   grouping_init (&self->panels, design, panels & ~series);
@@ -115,7 +115,7 @@ get_x (const Layout *self, gsize cell)
   const double n_series = self->series.labels->len;
 
   if (self->numeric >= 0)
-    return g_ascii_strtod (tailor_design_get_level (self->design, cell, self->numeric), NULL);
+    return g_ascii_strtod (tailor_study_design_get_level (self->design, cell, self->numeric), NULL);
 
   /* Side by side within their category. */
   return self->x.of_cell[cell] + 0.5 * (self->series.of_cell[cell] - (n_series - 1) / 2) / n_series;
@@ -125,7 +125,7 @@ get_x (const Layout *self, gsize cell)
 static TailorLayer
 style_series (const Layout *self, gsize cell)
 {
-  const TailorDesign *design = self->design;
+  const TailorStudyDesign *design = self->design;
   const TailorLayerKind kind = self->numeric >= 0 ? TAILOR_LAYER_LINE : TAILOR_LAYER_POINTS;
   const guint series = self->series.of_cell[cell];
   const char *label = self->series.labels->pdata[series];
@@ -135,19 +135,20 @@ style_series (const Layout *self, gsize cell)
 
   if (self->by_method)
     {
-      const char *method = tailor_design_get_method (design, cell);
+      const char *method = tailor_study_design_get_method (design, cell);
 
       layer = tailor_method_style (method, kind);
       for (gsize arm = 0, next = 0; next < series; arm++)
         if (self->series.of_cell[arm] == next)
           {
-            n_before += g_str_equal (method, tailor_design_get_method (design, arm));
+            n_before += g_str_equal (method, tailor_study_design_get_method (design, arm));
             next++;
           }
     }
 
   layer.label = *label != '\0' ? label : NULL;
   layer.dash = (layer.dash + n_before) % TAILOR_N_DASHES;
+  /* The markers are counted round, leaving out TAILOR_MARKER_NONE. */
   layer.marker = 1 + (layer.marker + n_before + TAILOR_N_MARKERS - 2) % (TAILOR_N_MARKERS - 1);
 
   return layer;
@@ -156,8 +157,8 @@ style_series (const Layout *self, gsize cell)
 static void
 add_series (TailorFigure *figure,
             const Layout *layout,
-            const TailorTally *tally,
-            TailorMetric metric,
+            const TailorStudyMeans *means,
+            TailorMeasure measure,
             guint panel,
             guint series)
 {
@@ -169,9 +170,9 @@ add_series (TailorFigure *figure,
   TailorLayer layer;
   gsize n = 0;
 
-  for (gsize cell = 0; cell < tally->n_cells && n < most; cell++)
+  for (gsize cell = 0; cell < means->n_cells && n < most; cell++)
     if (layout->panels.of_cell[cell] == panel && layout->series.of_cell[cell] == series
-        && tally->cells[cell].metrics[metric].n > 0)
+        && means->cells[cell].measures[measure].n > 0)
       {
         cells[n] = cell;
         places[n++] = get_x (layout, cell);
@@ -182,10 +183,10 @@ add_series (TailorFigure *figure,
   tailor_order (places, n, order);
   for (gsize i = 0; i < n; i++)
     {
-      const double margin = 1.96 * tailor_tally_get_se (tally, cells[order[i]], metric);
+      const double margin = 1.96 * tailor_study_means_get_se (means, cells[order[i]], measure);
 
       x[i] = places[order[i]];
-      y[i] = tailor_tally_get_mean (tally, cells[order[i]], metric);
+      y[i] = tailor_study_means_get (means, cells[order[i]], measure);
       lower[i] = y[i] - margin;
       upper[i] = y[i] + margin;
     }
@@ -200,9 +201,9 @@ add_series (TailorFigure *figure,
 }
 
 static TailorAxis
-get_axis (const TailorDesign *design, TailorMetric metric)
+get_axis (const TailorStudyDesign *design, TailorMeasure measure)
 {
-  const TailorColumn *column = tailor_design_get_column (design, metric);
+  const TailorColumn *column = tailor_study_design_get_column (design, measure);
 
   return (TailorAxis){ _ (column->title),
                        column->kind == TAILOR_COLUMN_PERCENT ? TAILOR_AXIS_PERCENT
@@ -213,8 +214,8 @@ get_axis (const TailorDesign *design, TailorMetric metric)
 static void
 draw_means (TailorFigure *figure,
             const Layout *layout,
-            const TailorTally *tally,
-            TailorMetric metric)
+            const TailorStudyMeans *means,
+            TailorMeasure measure)
 {
   g_autoptr (TailorLabels) categories = tailor_labels_new ();
   TailorAxis x = { NULL, TAILOR_AXIS_CATEGORIES, .categories = categories };
@@ -242,9 +243,9 @@ draw_means (TailorFigure *figure,
       const char *title = layout->panels.labels->pdata[panel];
 
       tailor_figure_add_panel (figure, &(TailorPanel){ *title != '\0' ? title : NULL, x,
-                                                       get_axis (layout->design, metric) });
+                                                       get_axis (layout->design, measure) });
       for (guint series = 0; series < layout->series.labels->len; series++)
-        add_series (figure, layout, tally, metric, panel, series);
+        add_series (figure, layout, means, measure, panel, series);
     }
 }
 
@@ -252,18 +253,19 @@ draw_means (TailorFigure *figure,
 static void
 draw_spread (TailorFigure *figure,
              const TailorStudy *study,
-             const TailorTally *tally,
-             TailorMetric metric)
+             const TailorStudyMeans *means,
+             TailorMeasure measure)
 {
   const gsize n = MIN (study->n_units, HISTOGRAM_RUNS);
   g_autofree double *runs = g_new (double, n);
-  double low = tailor_tally_get_mean (tally, 0, metric), high = low, width;
-  double x[N_BINS], y[N_BINS] = { 0 }, values[TAILOR_N_METRICS];
+  double low = tailor_study_means_get (means, 0, measure), high = low, width;
+  double x[N_BINS], y[N_BINS] = { 0 };
+  TailorMeasures values;
 
   for (gsize row = 0; row < n; row++)
     {
-      tailor_study_read_row (study, row, values);
-      runs[row] = values[metric];
+      tailor_study_read_row (study, row, &values);
+      runs[row] = tailor_measures_get (&values, measure);
       low = fmin (low, runs[row]);
       high = fmax (high, runs[row]);
     }
@@ -276,38 +278,40 @@ draw_spread (TailorFigure *figure,
       y[CLAMP (lround ((runs[row] - x[0]) / width), 0, N_BINS - 1)] += 1.0 / n;
 
   tailor_figure_add_panel (figure,
-                           &(TailorPanel){ .x = get_axis (study->design, metric),
+                           &(TailorPanel){ .x = get_axis (study->design, measure),
                                            .y = { _ ("Replications"), TAILOR_AXIS_PERCENT } });
   tailor_figure_add_layer (figure,
                            &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, .n = N_BINS, .x = x, .y = y });
   tailor_figure_add_layer (
       figure, &(TailorLayer){ TAILOR_LAYER_RULE_X, _ ("Mean"), .dash = TAILOR_DASH_DASHED,
-                              .value = tailor_tally_get_mean (tally, 0, metric) });
+                              .value = tailor_study_means_get (means, 0, measure) });
 }
 
 void
-tailor_study_add_figures (TailorResult *result, const TailorStudy *study, const TailorTally *tally)
+tailor_study_add_figures (TailorResult *result,
+                          const TailorStudy *study,
+                          const TailorStudyMeans *means)
 {
-  const gboolean single = tally->n_cells == 1;
+  const gboolean single = means->n_cells == 1;
   Layout layout;
 
   layout_init (&layout, study->design);
   for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
     {
-      const TailorMetric metric = figures[i].metric;
+      const TailorMeasure measure = figures[i].measure;
       TailorFigure *figure;
 
-      if (isnan (tailor_tally_average (tally, metric, 0, 1)))
+      if (isnan (tailor_study_means_average (means, measure, 0, 1)))
         continue;
 
       figure = tailor_figure_new (
-          figures[i].name, _ (tailor_design_get_column (study->design, metric)->title),
+          figures[i].name, _ (tailor_study_design_get_column (study->design, measure)->title),
           single ? _ ("How the outcome is spread over the replications.")
                  : _ ("The mean of each cell, with its 95% Monte Carlo interval."));
       if (single)
-        draw_spread (figure, study, tally, metric);
+        draw_spread (figure, study, means, measure);
       else
-        draw_means (figure, &layout, tally, metric);
+        draw_means (figure, &layout, means, measure);
       tailor_result_add_figure (result, figure);
     }
 

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "commands/run/tailor-run.h"
+
 static gboolean
 write_rows (GOutputStream *stream, gconstpointer result, GCancellable *cancellable, GError **error)
 {
@@ -24,17 +26,17 @@ gboolean
 tailor_study_has_data (const TailorStudy *study, const TailorRequest *origin)
 {
   const TailorDataset *input = origin != NULL ? tailor_request_get_input (origin, 0) : NULL;
-  const TailorDesignSource *source = &study->design->source;
+  const TailorStudyData *data = &study->design->data;
 
-  if (!tailor_design_is_real (study->design))
+  if (!tailor_study_design_is_real (study->design))
     return origin != NULL && input == NULL;
 
-  return input != NULL && input->answers != NULL && input->answers->n_persons == source->n_persons
-         && input->answers->n_items == source->n_items;
+  return input != NULL && input->answers != NULL && input->answers->n_persons == data->n_persons
+         && input->answers->n_items == data->n_items;
 }
 
 TailorRequest *
-tailor_study_new_request (const TailorDesign *design, const TailorRequest *origin)
+tailor_study_new_request (const TailorStudyDesign *design, const TailorRequest *origin)
 {
   TailorRequest *request = tailor_request_copy (origin);
 
@@ -42,6 +44,61 @@ tailor_study_new_request (const TailorDesign *design, const TailorRequest *origi
   tailor_settings_free (request->settings);
   request->settings = tailor_settings_copy (design->settings);
   g_clear_pointer (&request->paths, g_strfreev);
+
+  return request;
+}
+
+/* Returns: (transfer full): the sample of @whole that is replication @number of @condition. */
+static TailorDataset *
+draw_sample (const TailorStudyDesign *design,
+             const TailorDataset *whole,
+             gsize condition,
+             gsize number)
+{
+  g_autoptr (TailorCohort) real = tailor_cohort_new_real (whole->answers);
+  g_autofree char *name = g_strdup_printf (_ ("%s (sample %zu)"), whole->name, number);
+  g_auto (TailorReplication) replication = { 0 };
+  TailorDataset *sample;
+
+  tailor_study_design_draw (design, &(TailorSource){ TAILOR_SAMPLING_SUBSAMPLE, .real = real },
+                            condition, number, &replication, NULL);
+  if (replication.cohort == real)
+    return tailor_dataset_ref (whole);
+
+  sample = tailor_dataset_new (TAILOR_DATASET_RESPONSES, name);
+  sample->answers = tailor_answers_ref (replication.cohort->answers);
+
+  return sample;
+}
+
+TailorRequest *
+tailor_study_new_run_request (const TailorStudyDesign *design,
+                              const TailorRequest *origin,
+                              gsize cell,
+                              gsize number)
+{
+  const gboolean real = tailor_study_design_is_real (design);
+  const gsize condition = cell / design->n_arms;
+  const TailorSeed seed = tailor_study_design_get_seed (design, condition, number);
+  TailorRequest *request = tailor_request_new (real ? &tailor_replay_job : &tailor_simulate_job);
+
+  tailor_settings_merge (request->settings, design->cells[cell].settings);
+  tailor_settings_put_number (request->settings, "cell", seed.cell);
+  tailor_settings_put_number (request->settings, "replication", seed.replication);
+  if (origin->bank != NULL)
+    request->bank = tailor_dataset_ref (origin->bank);
+
+  if (real)
+    {
+      g_autoptr (TailorDataset) sample =
+          draw_sample (design, tailor_request_get_input (origin, 0), condition, number);
+
+      tailor_request_add_input (request, sample);
+    }
+  else if (design->fixed_bank)
+    tailor_settings_put_number (
+        request->settings, "bank-replication",
+        tailor_study_design_get_item_seed (design, condition, number).replication);
 
   return request;
 }
@@ -82,7 +139,7 @@ tailor_study_file_free (TailorStudyFile *self)
 
 gboolean
 tailor_study_file_check_out (const TailorSettings *settings,
-                             const TailorDesign *design,
+                             const TailorStudyDesign *design,
                              TailorStudyFile **found,
                              TailorContext *context,
                              GError **error)

@@ -25,7 +25,7 @@ void tailor_study_file_free (TailorStudyFile *self);
  * or empty, or holds only a beginning of that study, or --overwrite is set. @settings has both
  * options. @found (out) (optional) gets that beginning, or NULL. */
 gboolean tailor_study_file_check_out (const TailorSettings *settings,
-                                      const TailorDesign *design,
+                                      const TailorStudyDesign *design,
                                       TailorStudyFile **found,
                                       TailorContext *context,
                                       GError **error);
@@ -40,6 +40,14 @@ gboolean tailor_study_file_save_out (const TailorSettings *settings,
 gboolean tailor_study_has_data (const TailorStudy *study, const TailorRequest *origin);
 
 /* Returns: (transfer full): a request for the study of @design on the data of @origin. */
-TailorRequest *tailor_study_new_request (const TailorDesign *design, const TailorRequest *origin);
+TailorRequest *tailor_study_new_request (const TailorStudyDesign *design,
+                                         const TailorRequest *origin);
+
+/* Returns: (transfer full): the `simulate` or `replay` request that gives replication @number, from
+ * 1, of @cell. @origin is the request that the study came from, for its answers and its bank. */
+TailorRequest *tailor_study_new_run_request (const TailorStudyDesign *design,
+                                             const TailorRequest *origin,
+                                             gsize cell,
+                                             gsize number);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorStudyFile, tailor_study_file_free)

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "commands/run/tailor-examinees.h"
-#include "commands/study/tailor-campaign.h"
 #include "commands/study/tailor-study-file.h"
 #include "commands/study/tailor-study-report.h"
+#include "commands/study/tailor-study-runner.h"
 #include "commands/study/tailor-study-settings.h"
 
 #define CHECKPOINT_SECONDS 10
@@ -20,7 +20,7 @@ typedef struct
   TailorRequest *origin;     /* The same with the design's settings, which name no files. */
   TailorExaminees examinees; /* Only where there are real answers or a bank. */
   TailorStudy *study;
-  TailorTally *tally;
+  TailorStudyMeans *means;
   gint64 last_checkpoint;
   gboolean checkpoint_failed;
 } Job;
@@ -33,7 +33,7 @@ job_clear (Job *self)
   g_clear_pointer (&self->origin, tailor_request_free);
   tailor_examinees_clear (&self->examinees);
   g_clear_pointer (&self->study, tailor_study_free);
-  g_clear_pointer (&self->tally, tailor_tally_free);
+  g_clear_pointer (&self->means, tailor_study_means_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
@@ -63,7 +63,7 @@ complete_request (Job *self, GError **error)
 
 /* Checks real answers and a bank, and matches them, as a single run would. */
 static gboolean
-read_source (Job *self, TailorDesignSource *source, GError **error)
+read_data (Job *self, TailorStudyData *data, GError **error)
 {
   g_autoptr (TailorRequest) single = tailor_request_copy (self->asked);
   const gboolean real = single->inputs->len > 0;
@@ -76,8 +76,8 @@ read_source (Job *self, TailorDesignSource *source, GError **error)
       && !tailor_examinees_init (&self->examinees, single, &seed, &seed, self->context, error))
     return FALSE;
 
-  tailor_design_source_init (source, real ? self->examinees.cohort->answers : NULL,
-                             self->examinees.bank);
+  tailor_study_data_init (data, real ? self->examinees.cohort->answers : NULL,
+                          self->examinees.bank);
 
   return TRUE;
 }
@@ -86,7 +86,7 @@ read_source (Job *self, TailorDesignSource *source, GError **error)
 static gboolean
 take_over (Job *self, GError **error)
 {
-  const TailorDesign *design = self->study->design;
+  const TailorStudyDesign *design = self->study->design;
   const TailorStudy *start = self->resumed != NULL
                                  ? self->resumed->study
                                  : tailor_result_get_study (self->request->previous);
@@ -121,9 +121,9 @@ take_over (Job *self, GError **error)
 }
 
 static TailorResult *
-report (const Job *self, const TailorStudy *study, const TailorTally *tally)
+report (const Job *self, const TailorStudy *study, const TailorStudyMeans *means)
 {
-  TailorResult *result = tailor_study_report (study, tally, self->origin);
+  TailorResult *result = tailor_study_report (study, means, self->origin);
 
   if (self->examinees.note != NULL)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", self->examinees.note);
@@ -141,9 +141,9 @@ save (Job *self, const TailorResult *result, GError **error)
 
 /* The study goes on if this fails: there may be room again by the next time. */
 static void
-checkpoint (Job *self, const TailorStudy *study, const TailorTally *tally)
+checkpoint (Job *self, const TailorStudy *study, const TailorStudyMeans *means)
 {
-  g_autoptr (TailorResult) result = report (self, study, tally);
+  g_autoptr (TailorResult) result = report (self, study, means);
   g_autoptr (GError) error = NULL;
 
   if (!save (self, result, &error) && !self->checkpoint_failed)
@@ -160,18 +160,18 @@ describe_time_left (double seconds)
   if (isnan (seconds))
     return NULL;
 
-  n = (gulong) ceil (seconds < 90 ? seconds : seconds < 5400 ? seconds / 60 : seconds / 3600);
-  if (seconds < 90)
+  if ((n = (gulong) ceil (seconds)) <= 90)
     return g_strdup_printf (ngettext ("About %lu second left", "About %lu seconds left", n), n);
-  if (seconds < 5400)
+  if ((n = (gulong) ceil (seconds / 60)) <= 90)
     return g_strdup_printf (ngettext ("About %lu minute left", "About %lu minutes left", n), n);
+  n = (gulong) ceil (seconds / 3600);
 
   return g_strdup_printf (ngettext ("About %lu hour left", "About %lu hours left", n), n);
 }
 
 static void
 news_cb (const TailorStudy *study,
-         const TailorTally *tally,
+         const TailorStudyMeans *means,
          double seconds_left,
          double seconds_to_next,
          gpointer user_data)
@@ -183,33 +183,33 @@ news_cb (const TailorStudy *study,
   tailor_context_report (self->context, (double) study->n_units / tailor_study_count_due (study),
                          message);
   if (self->request->publish != NULL)
-    tailor_request_publish (self->request, report (self, study, tally));
+    tailor_request_publish (self->request, report (self, study, means));
   if (tailor_settings_is_given (self->asked->settings, "out")
       && unsaved + seconds_to_next >= CHECKPOINT_SECONDS)
-    checkpoint (self, study, tally);
+    checkpoint (self, study, means);
 }
 
 /* The first save shows at once whether the file can be written, and leaves one to continue. */
 static gboolean
 prepare (Job *self, GError **error)
 {
-  g_autoptr (TailorDesign) design = NULL;
+  g_autoptr (TailorStudyDesign) design = NULL;
   g_autoptr (TailorResult) start = NULL;
-  TailorDesignSource source;
+  TailorStudyData data;
 
-  if (!complete_request (self, error) || !read_source (self, &source, error)
-      || (design = tailor_design_new (self->asked->settings, &source, error)) == NULL
-      || !tailor_campaign_check (design, error)
+  if (!complete_request (self, error) || !read_data (self, &data, error)
+      || (design = tailor_study_design_new (self->asked->settings, &data, error)) == NULL
+      || !tailor_study_runner_check (design, error)
       || (self->study = tailor_study_new (design, error)) == NULL || !take_over (self, error))
     return FALSE;
 
   self->origin = tailor_study_new_request (design, self->asked);
-  self->tally = tailor_tally_new (design);
-  tailor_tally_update (self->tally, self->study);
+  self->means = tailor_study_means_new (design);
+  tailor_study_means_update (self->means, self->study);
   if (!tailor_settings_is_given (self->asked->settings, "out"))
     return TRUE;
 
-  start = report (self, self->study, self->tally);
+  start = report (self, self->study, self->means);
 
   return save (self, start, error);
 }
@@ -218,17 +218,17 @@ static TailorResult *
 study_run (const TailorRequest *request, TailorContext *context, GError **error)
 {
   g_auto (Job) job = { request, context };
+  TailorSource source = { TAILOR_SAMPLING_SIMULATE };
   g_autoptr (TailorResult) result = NULL;
 
   if (!prepare (&job, error))
     return NULL;
 
-  tailor_campaign_run (
-      &(TailorCampaign){ job.study, job.tally,
-                         job.asked->inputs->len > 0 ? job.examinees.cohort->answers : NULL,
-                         job.examinees.bank, news_cb, &job },
-      context);
-  result = report (&job, job.study, job.tally);
+  if (job.examinees.cohort != NULL)
+    source = tailor_examinees_get_source (&job.examinees);
+  tailor_study_runner_run (&(TailorStudyRunner){ job.study, job.means, source, news_cb, &job },
+                           context);
+  result = report (&job, job.study, job.means);
   if (result->partial)
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO, "%s",

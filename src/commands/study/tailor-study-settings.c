@@ -14,13 +14,15 @@ static const struct
 {
   const char *replications;
   Assignment design[9]; /* Ends with a NULL name. */
+  gsize n_fill_points;
 } presets[] = {
   [TAILOR_PRESET_NONE] = { "100" },
   [TAILOR_PRESET_CUDECK_1979] = { "1000",
                                   { { "persons", "10,20,40" },
                                     { "items", "10,20,40" },
                                     { "ability", "uniform" },
-                                    { "difficulty", "uniform" } } },
+                                    { "difficulty", "uniform" } },
+                                  .n_fill_points = 41 },
   [TAILOR_PRESET_BIRNBAUM] = { "50",
                                { { "persons", "500" },
                                  { "items", "60" },
@@ -143,6 +145,22 @@ tailor_preset_matches (TailorPreset preset, const TailorSettings *settings)
     }
 
   return TRUE;
+}
+
+TailorPreset
+tailor_preset_recognise (const TailorSettings *settings)
+{
+  for (TailorPreset preset = TAILOR_PRESET_NONE + 1; preset < G_N_ELEMENTS (presets); preset++)
+    if (tailor_preset_matches (preset, settings))
+      return preset;
+
+  return TAILOR_PRESET_NONE;
+}
+
+gsize
+tailor_preset_count_fill_points (TailorPreset preset)
+{
+  return presets[preset].n_fill_points;
 }
 
 TailorSettings *

@@ -4,7 +4,6 @@
 
 #include "core/tailor-settings.h"
 
-/* In the order of the choices of --preset. */
 typedef enum
 {
   TAILOR_PRESET_NONE,
@@ -25,6 +24,11 @@ gboolean tailor_study_setting_is_of_examinees (const TailorSettings *settings, g
 void tailor_preset_apply (TailorPreset preset, TailorSettings *settings);
 /* Whether @settings spell out the design of @preset, with any seed and replications. */
 gboolean tailor_preset_matches (TailorPreset preset, const TailorSettings *settings);
+
+/* The preset whose design @settings spell out, whether they name it or not. */
+TailorPreset tailor_preset_recognise (const TailorSettings *settings);
+/* The number of rounds, with the start, for which a study of @preset keeps the mean fill. */
+gsize tailor_preset_count_fill_points (TailorPreset preset);
 
 /* Returns: (transfer full): @settings with the values of their preset wherever none is given, and
  * with no files. Where the design is no longer the preset's, they have no preset either. */

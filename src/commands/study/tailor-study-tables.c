@@ -2,16 +2,12 @@
 
 #include "commands/study/tailor-study-report.h"
 
-/* The metrics before this one are summarised together. CPU time has a table of its own, outside the
- * JSON, so that the same study always gives the same JSON. */
-#define N_SHOWN TAILOR_METRIC_ENTROPY_BOUND
-
 #define ALL_FACTORS G_MAXUINT64
 
 /* Rows that each stand for a cell. */
 typedef struct
 {
-  const TailorDesign *design;
+  const TailorStudyDesign *design;
   TailorTable *table;
   const gsize *cells;
   gsize n;
@@ -45,7 +41,7 @@ add_factor (const Rows *rows, gsize f)
 
   for (gsize row = 0; row < rows->n; row++)
     {
-      const char *level = tailor_design_get_level (rows->design, rows->cells[row], f);
+      const char *level = tailor_study_design_get_level (rows->design, rows->cells[row], f);
 
       if (is_text)
         tailor_table_set_text (rows->table, row, column, level);
@@ -66,20 +62,20 @@ start_table (Rows *rows, TailorTable *table, guint64 factors)
 }
 
 static gboolean
-any_measured (const TailorTotals *totals, gsize n, TailorMetric metric)
+any_measured (const TailorTotals *totals, gsize n, TailorMeasure measure)
 {
   for (gsize i = 0; i < n; i++)
-    if (totals[i].metrics[metric].n > 0)
+    if (totals[i].measures[measure].n > 0)
       return TRUE;
 
   return FALSE;
 }
 
-/* Adds columns for the mean of @metric and its standard error, and returns the first. */
+/* Adds columns for the mean of @measure and its standard error, and returns the first. */
 static gsize
-add_estimate_columns (TailorTable *table, const TailorDesign *design, TailorMetric metric)
+add_estimate_columns (TailorTable *table, const TailorStudyDesign *design, TailorMeasure measure)
 {
-  TailorColumn column = *tailor_design_get_column (design, metric);
+  TailorColumn column = *tailor_study_design_get_column (design, measure);
   g_autofree char *mean_key = g_strconcat (column.key, ".mean", NULL);
   g_autofree char *se_key = g_strconcat (column.key, ".se", NULL);
   gsize first;
@@ -95,13 +91,13 @@ add_estimate_columns (TailorTable *table, const TailorDesign *design, TailorMetr
 
 /* From one of @totals for each row. */
 static void
-add_estimate (const Rows *rows, const TailorTotals *totals, TailorMetric metric)
+add_estimate (const Rows *rows, const TailorTotals *totals, TailorMeasure measure)
 {
-  const gsize first = add_estimate_columns (rows->table, rows->design, metric);
+  const gsize first = add_estimate_columns (rows->table, rows->design, measure);
 
   for (gsize row = 0; row < rows->n; row++)
     {
-      const TailorMoments *moments = &totals[row].metrics[metric];
+      const TailorMoments *moments = &totals[row].measures[measure];
 
       tailor_table_set_number (rows->table, row, first, tailor_moments_get_mean (moments));
       tailor_table_set_number (rows->table, row, first + 1, tailor_moments_get_se (moments));
@@ -109,7 +105,7 @@ add_estimate (const Rows *rows, const TailorTotals *totals, TailorMetric metric)
 }
 
 static void
-add_counts (const Rows *rows, const TailorStudy *study, const TailorTally *tally)
+add_counts (const Rows *rows, const TailorStudy *study, const TailorStudyMeans *means)
 {
   static const TailorColumn runs = { "replications", N_ ("Replications"), TAILOR_COLUMN_NUMBER };
   static const TailorColumn failed = { "failed", N_ ("Failed"), TAILOR_COLUMN_NUMBER, 0,
@@ -122,55 +118,57 @@ add_counts (const Rows *rows, const TailorStudy *study, const TailorTally *tally
       tailor_table_set_number (rows->table, row, first,
                                tailor_study_count_runs (study, rows->cells[row]));
       tailor_table_set_number (rows->table, row, first + 1,
-                               tally->cells[rows->cells[row]].n_failed);
+                               means->failures[rows->cells[row]].count);
     }
 }
 
 static TailorTable *
-tabulate_summary (Rows *rows, const TailorTally *tally)
+tabulate_summary (Rows *rows, const TailorStudyMeans *means)
 {
-  const TailorMetric metrics[] = { tailor_design_get_validity (rows->design),
-                                   TAILOR_METRIC_SHARE_ASKED, TAILOR_METRIC_TAU_B };
-  const guint64 varied = tailor_design_get_varied (rows->design, TRUE)
-                         | tailor_design_get_varied (rows->design, FALSE);
+  const TailorMeasure measures[] = { tailor_study_design_get_validity (rows->design),
+                                     TAILOR_MEASURE_SHARE_ASKED, TAILOR_MEASURE_TAU_B };
+  const guint64 varied = tailor_study_design_get_varied (rows->design, TRUE)
+                         | tailor_study_design_get_varied (rows->design, FALSE);
 
   start_table (rows, tailor_table_new ("summary", _ ("Main outcomes"), TAILOR_JSON_NONE, NULL),
                varied != 0 ? varied : ALL_FACTORS);
-  for (gsize i = 0; i < G_N_ELEMENTS (metrics); i++)
-    if (any_measured (tally->cells, rows->n, metrics[i]))
-      add_estimate (rows, tally->cells, metrics[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
+    if (any_measured (means->cells, rows->n, measures[i]))
+      add_estimate (rows, means->cells, measures[i]);
 
   return rows->table;
 }
 
 static TailorTable *
-tabulate_arms (const TailorDesign *design, const TailorTally *tally)
+tabulate_arms (const TailorStudyDesign *design, const TailorStudyMeans *means)
 {
-  const TailorMetric metrics[] = { TAILOR_METRIC_RESPONSES, tailor_design_get_validity (design),
-                                   TAILOR_METRIC_ITEM_VALIDITY, TAILOR_METRIC_RMSE };
+  const TailorMeasure measures[] = { TAILOR_MEASURE_RESPONSES_PER_PERSON,
+                                     tailor_study_design_get_validity (design),
+                                     TAILOR_MEASURE_ITEM_VALIDITY, TAILOR_MEASURE_RMSE };
   TailorTable *table =
       tailor_table_new ("methods", _ ("Methods, over all conditions"), TAILOR_JSON_OBJECTS, NULL);
 
   tailor_table_add_column (table, &(TailorColumn){ "method", N_ ("Method"), TAILOR_COLUMN_TEXT });
   for (gsize arm = 0; arm < design->n_arms; arm++)
     {
-      g_autofree char *name = tailor_design_describe_arm (design, arm);
+      g_autofree char *name = tailor_study_design_describe_arm (design, arm);
 
       tailor_table_set_text (table, tailor_table_add_rows (table, 1), 0, name);
     }
 
-  for (gsize i = 0; i < G_N_ELEMENTS (metrics); i++)
-    if (any_measured (tally->cells, tally->n_cells, metrics[i]))
+  for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
+    if (any_measured (means->cells, means->n_cells, measures[i]))
       {
-        const gsize column = add_estimate_columns (table, design, metrics[i]);
+        const gsize column = add_estimate_columns (table, design, measures[i]);
 
         for (gsize arm = 0; arm < design->n_arms; arm++)
           {
-            tailor_table_set_number (table, arm, column,
-                                     tailor_tally_average (tally, metrics[i], arm, design->n_arms));
+            tailor_table_set_number (
+                table, arm, column,
+                tailor_study_means_average (means, measures[i], arm, design->n_arms));
             tailor_table_set_number (
                 table, arm, column + 1,
-                tailor_tally_get_average_se (tally, metrics[i], arm, design->n_arms));
+                tailor_study_means_get_average_se (means, measures[i], arm, design->n_arms));
           }
       }
 
@@ -178,51 +176,52 @@ tabulate_arms (const TailorDesign *design, const TailorTally *tally)
 }
 
 static TailorTable *
-tabulate_cells (Rows *rows, const TailorStudy *study, const TailorTally *tally)
+tabulate_cells (Rows *rows, const TailorStudy *study, const TailorStudyMeans *means)
 {
   start_table (rows, tailor_table_new ("cells", _ ("All outcomes"), TAILOR_JSON_OBJECTS, NULL),
                ALL_FACTORS);
   /* Scripts count on the share asked and on tau-b, even where they cannot be given. */
-  for (TailorMetric m = 0; m < N_SHOWN; m++)
-    if (m <= TAILOR_METRIC_TAU_B || any_measured (tally->cells, rows->n, m))
-      add_estimate (rows, tally->cells, m);
-  add_counts (rows, study, tally);
+  for (TailorMeasure m = 0; m < TAILOR_N_MEASURES; m++)
+    if (tailor_measure_is_shown (m, TAILOR_SHOWN_IN_STUDY_MEANS)
+        && (m <= TAILOR_MEASURE_TAU_B || any_measured (means->cells, rows->n, m)))
+      add_estimate (rows, means->cells, m);
+  add_counts (rows, study, means);
 
   return rows->table;
 }
 
 static TailorTable *
-tabulate_times (Rows *rows, const TailorTally *tally)
+tabulate_times (Rows *rows, const TailorStudyMeans *means)
 {
   start_table (rows, tailor_table_new ("times", _ ("CPU time"), TAILOR_JSON_NONE, NULL),
                ALL_FACTORS);
-  add_estimate (rows, tally->cells, TAILOR_METRIC_CPU_SECONDS);
+  add_estimate (rows, means->cells, TAILOR_MEASURE_CPU_SECONDS);
 
   return rows->table;
 }
 
 static TailorTable *
-tabulate_differences (const TailorDesign *design, const TailorTally *tally)
+tabulate_differences (const TailorStudyDesign *design, const TailorStudyMeans *means)
 {
   static const TailorColumn first = { "first", N_ ("First"), TAILOR_COLUMN_TEXT };
   static const TailorColumn second = { "second", N_ ("Less second"), TAILOR_COLUMN_TEXT };
-  g_autofree gsize *cells = g_new (gsize, tally->n_pairs);
-  Rows rows = { design, NULL, cells, tally->n_pairs };
+  g_autofree gsize *cells = g_new (gsize, means->n_pairs);
+  Rows rows = { design, NULL, cells, means->n_pairs };
   gsize column;
 
   for (gsize row = 0; row < rows.n; row++)
     cells[row] = row / design->n_pairs * design->n_arms;
   start_table (
       &rows, tailor_table_new ("differences", _ ("Paired differences"), TAILOR_JSON_OBJECTS, NULL),
-      ~(tailor_design_get_varied (design, FALSE)
-        | TAILOR_FACTOR_BIT (tailor_design_find_factor (design, "method"))));
+      ~(tailor_study_design_get_varied (design, FALSE)
+        | TAILOR_FACTOR_BIT (tailor_study_design_find_factor (design, "method"))));
 
   column = tailor_table_add_column (rows.table, &first);
   tailor_table_add_column (rows.table, &second);
   for (gsize p = 0; p < design->n_pairs; p++)
     {
-      g_autofree char *a = tailor_design_describe_arm (design, design->pairs[p].first);
-      g_autofree char *b = tailor_design_describe_arm (design, design->pairs[p].second);
+      g_autofree char *a = tailor_study_design_describe_arm (design, design->pairs[p].first);
+      g_autofree char *b = tailor_study_design_describe_arm (design, design->pairs[p].second);
 
       for (gsize row = p; row < rows.n; row += design->n_pairs)
         {
@@ -231,15 +230,16 @@ tabulate_differences (const TailorDesign *design, const TailorTally *tally)
         }
     }
 
-  for (TailorMetric m = 0; m < N_SHOWN; m++)
-    if (any_measured (tally->pairs, rows.n, m))
-      add_estimate (&rows, tally->pairs, m);
+  for (TailorMeasure m = 0; m < TAILOR_N_MEASURES; m++)
+    if (tailor_measure_is_shown (m, TAILOR_SHOWN_IN_STUDY_MEANS)
+        && any_measured (means->pairs, rows.n, m))
+      add_estimate (&rows, means->pairs, m);
 
   return rows.table;
 }
 
 static TailorTable *
-tabulate_failures (Rows *rows, const TailorStudy *study, const TailorTally *tally)
+tabulate_failures (Rows *rows, const TailorStudy *study, const TailorStudyMeans *means)
 {
   static const TailorColumn first = { "first_failed", N_ ("First to fail"), TAILOR_COLUMN_NUMBER, 0,
                                       N_ ("The number of that replication") };
@@ -249,46 +249,50 @@ tabulate_failures (Rows *rows, const TailorStudy *study, const TailorTally *tall
   start_table (rows,
                tailor_table_new ("failures", _ ("Failed replications"), TAILOR_JSON_OBJECTS, NULL),
                ALL_FACTORS);
-  add_counts (rows, study, tally);
+  add_counts (rows, study, means);
   column = tailor_table_add_column (rows->table, &first);
   tailor_table_add_column (rows->table, &reason);
   for (gsize row = 0; row < rows->n; row++)
     {
-      const gsize run = tally->cells[rows->cells[row]].first_failed;
-      double values[TAILOR_N_METRICS];
+      const gsize run = means->failures[rows->cells[row]].first_row;
+      TailorMeasures values;
 
-      tailor_table_set_number (rows->table, row, column,
-                               tailor_design_get_replication (rows->design, run / tally->n_cells));
+      tailor_table_set_number (
+          rows->table, row, column,
+          tailor_study_design_get_replication (rows->design, run / means->n_cells));
       tailor_table_set_text (rows->table, row, column + 1,
-                             tailor_study_read_row (study, run, values));
+                             tailor_study_read_row (study, run, &values));
     }
 
   return rows->table;
 }
 
 void
-tailor_study_add_tables (TailorResult *result, const TailorStudy *study, const TailorTally *tally)
+tailor_study_add_tables (TailorResult *result,
+                         const TailorStudy *study,
+                         const TailorStudyMeans *means,
+                         gboolean with_overview)
 {
-  g_autofree gsize *cells = g_new (gsize, tally->n_cells);
-  Rows rows = { study->design, NULL, cells, tally->n_cells };
+  g_autofree gsize *cells = g_new (gsize, means->n_cells);
+  Rows rows = { study->design, NULL, cells, means->n_cells };
 
-  for (gsize cell = 0; cell < tally->n_cells; cell++)
+  for (gsize cell = 0; cell < means->n_cells; cell++)
     cells[cell] = cell;
 
-  if (!study->design->is_paper)
-    tailor_result_add_table (result, tabulate_summary (&rows, tally));
+  if (with_overview)
+    tailor_result_add_table (result, tabulate_summary (&rows, means));
   if (study->design->n_arms > 1 && study->design->n_conditions > 1)
-    tailor_result_add_table (result, tabulate_arms (study->design, tally));
-  tailor_result_add_table (result, tabulate_cells (&rows, study, tally));
-  if (tally->n_pairs > 0)
-    tailor_result_add_table (result, tabulate_differences (study->design, tally));
-  if (!study->design->is_paper)
-    tailor_result_add_table (result, tabulate_times (&rows, tally));
+    tailor_result_add_table (result, tabulate_arms (study->design, means));
+  tailor_result_add_table (result, tabulate_cells (&rows, study, means));
+  if (means->n_pairs > 0)
+    tailor_result_add_table (result, tabulate_differences (study->design, means));
+  if (with_overview)
+    tailor_result_add_table (result, tabulate_times (&rows, means));
 
   rows.n = 0;
-  for (gsize cell = 0; cell < tally->n_cells; cell++)
-    if (tally->cells[cell].n_failed > 0)
+  for (gsize cell = 0; cell < means->n_cells; cell++)
+    if (means->failures[cell].count > 0)
       cells[rows.n++] = cell;
   if (rows.n > 0)
-    tailor_result_add_table (result, tabulate_failures (&rows, study, tally));
+    tailor_result_add_table (result, tabulate_failures (&rows, study, means));
 }

@@ -2,19 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "core/tailor-variant.h"
-#include "io/tailor-csv-writer.h"
-
 /* Leaves room for the tables in a project of 4 GiB. */
 #define MAX_ROW_BYTES G_GUINT64_CONSTANT (4000000000)
 
-/* Settings, the source, the set of metrics, the rows, the failures and the fill. */
-#define STUDY_TYPE "(a{ss}(ttt)uada{us}at)"
-
-static gsize
-unit_size (const TailorStudy *self)
+gsize
+tailor_study_get_unit_size (const TailorStudyDesign *design)
 {
-  return self->design->n_arms * self->width * sizeof (double);
+  return design->n_arms * tailor_bits_count_word (design->measures) * sizeof (double);
 }
 
 static double *
@@ -24,24 +18,24 @@ row_at (const TailorStudy *self, gsize row)
 }
 
 static TailorStudy *
-new_without_rows (const TailorDesign *design)
+new_without_rows (const TailorStudyDesign *design)
 {
   TailorStudy *self = g_new0 (TailorStudy, 1);
 
-  self->design = tailor_design_ref (design);
-  self->width = __builtin_popcount (design->metrics);
+  self->design = tailor_study_design_ref (design);
+  self->width = tailor_bits_count_word (design->measures);
   self->failures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  self->n_fill = design->is_paper ? design->n_cells * TAILOR_N_FILL_POINTS : 0;
+  self->n_fill = design->n_cells * design->n_fill_points;
   self->fill = g_new0 (TailorFillSum, self->n_fill);
 
   return self;
 }
 
 TailorStudy *
-tailor_study_new (const TailorDesign *design, GError **error)
+tailor_study_new (const TailorStudyDesign *design, GError **error)
 {
   g_autoptr (TailorStudy) self = new_without_rows (design);
-  const gsize size = tailor_study_count_due (self) * unit_size (self);
+  const gsize size = tailor_study_count_due (self) * tailor_study_get_unit_size (design);
   /* The system supplies the pages only as they are written. */
   gpointer rows = size <= MAX_ROW_BYTES ? g_try_malloc (size + 1) : NULL;
 
@@ -59,6 +53,17 @@ tailor_study_new (const TailorDesign *design, GError **error)
   self->rows = g_bytes_new_take (rows, size);
 
   return g_steal_pointer (&self);
+}
+
+TailorStudy *
+tailor_study_new_with_rows (const TailorStudyDesign *design, GBytes *rows)
+{
+  TailorStudy *self = new_without_rows (design);
+
+  self->rows = g_bytes_ref (rows);
+  self->n_units = g_bytes_get_size (rows) / tailor_study_get_unit_size (design);
+
+  return self;
 }
 
 static void
@@ -83,7 +88,7 @@ tailor_study_copy (const TailorStudy *self)
 void
 tailor_study_free (TailorStudy *self)
 {
-  tailor_design_unref (self->design);
+  tailor_study_design_unref (self->design);
   g_clear_pointer (&self->rows, g_bytes_unref);
   g_hash_table_unref (self->failures);
   g_free (self->fill);
@@ -99,7 +104,7 @@ tailor_result_get_study (const TailorResult *result)
 gsize
 tailor_study_count_due (const TailorStudy *self)
 {
-  return tailor_design_count_own (self->design) * self->design->n_conditions;
+  return tailor_study_design_count_own (self->design) * self->design->n_conditions;
 }
 
 gsize
@@ -111,33 +116,35 @@ tailor_study_count_runs (const TailorStudy *self, gsize cell)
          + (cell / self->design->n_arms < self->n_units % n_conditions);
 }
 
-/* A failed row begins with a negative number, as no count of responses can: -1 less its code. */
+/* A row begins with the responses per person. A failed run has a negative number there instead:
+ * -1 less the code of its message. */
 const char *
-tailor_study_read_row (const TailorStudy *self, gsize row, double *values)
+tailor_study_read_row (const TailorStudy *self, gsize row, TailorMeasures *measures)
 {
   const double *stored = row_at (self, row);
-  const double first = stored[0];
-  const char *message;
 
-  for (TailorMetric m = 0; m < TAILOR_N_METRICS; m++)
-    values[m] = !(first < 0) && tailor_design_measures (self->design, m) ? *stored++ : NAN;
-  if (!(first < 0))
-    return NULL;
+  tailor_measures_reset (measures);
+  if (stored[0] < 0)
+    {
+      const guint code = (guint) MIN (-1 - stored[0], G_MAXUINT32);
+      const char *message = g_hash_table_lookup (self->failures, GUINT_TO_POINTER (code));
 
-  message = g_hash_table_lookup (self->failures,
-                                 GUINT_TO_POINTER ((guint) MIN (-1 - first, G_MAXUINT32)));
+      return message != NULL ? message : "";
+    }
 
-  return message != NULL ? message : "";
+  for (TailorMeasureSet left = self->design->measures; left != 0; stored++)
+    tailor_measures_set (measures, tailor_bits_pop (&left), *stored);
+
+  return NULL;
 }
 
 void
-tailor_study_store_row (TailorStudy *self, gsize row, const double *values)
+tailor_study_store_row (TailorStudy *self, gsize row, const TailorMeasures *measures)
 {
   double *stored = row_at (self, row);
 
-  for (TailorMetric m = 0; m < TAILOR_N_METRICS; m++)
-    if (tailor_design_measures (self->design, m))
-      *stored++ = values[m];
+  for (TailorMeasureSet left = self->design->measures; left != 0; stored++)
+    *stored = tailor_measures_get (measures, tailor_bits_pop (&left));
 }
 
 void
@@ -146,7 +153,7 @@ tailor_study_store_failure (TailorStudy *self, gsize row, const char *message)
   const guint code = g_str_hash (message);
 
   g_hash_table_insert (self->failures, GUINT_TO_POINTER (code), g_utf8_make_valid (message, -1));
-  tailor_study_store_row (self, row, (const double[TAILOR_N_METRICS]){ -1.0 - code });
+  tailor_study_store_row (self, row, &(TailorMeasures){ .responses_per_person = -1.0 - code });
 }
 
 void
@@ -160,167 +167,28 @@ tailor_study_add_fill (TailorStudy *self, const TailorFillSum *fill)
 }
 
 gboolean
-tailor_study_leads_to (const TailorStudy *self, const TailorDesign *design)
+tailor_study_leads_to (const TailorStudy *self, const TailorStudyDesign *design)
 {
   return self->design->fingerprint == design->fingerprint && self->design->shard == design->shard
          && self->design->n_shards == design->n_shards
-         && self->n_units <= tailor_design_count_own (design) * design->n_conditions;
+         && self->n_units <= tailor_study_design_count_own (design) * design->n_conditions;
 }
 
 void
 tailor_study_absorb (TailorStudy *self, const TailorStudy *part)
 {
-  const TailorDesign *design = self->design;
+  const TailorStudyDesign *design = self->design;
 
   for (gsize unit = 0; unit < part->n_units; unit++)
     {
       const gsize replication =
-          tailor_design_get_replication (part->design, unit / design->n_conditions);
+          tailor_study_design_get_replication (part->design, unit / design->n_conditions);
       const gsize index = (replication - design->shard) / design->n_shards;
 
       memcpy (row_at (self, index * design->n_cells + unit % design->n_conditions * design->n_arms),
-              row_at (part, unit * design->n_arms), unit_size (self));
+              row_at (part, unit * design->n_arms), tailor_study_get_unit_size (design));
     }
 
   g_hash_table_foreach (part->failures, copy_failure, self->failures);
   tailor_study_add_fill (self, part->fill);
 }
-
-static void
-write_header (const TailorDesign *design, TailorCsvWriter *writer)
-{
-  tailor_csv_writer_add_label (writer, "cell");
-  for (gsize f = 0; f < design->n_factors; f++)
-    {
-      g_autofree char *key = g_strdup (design->factors[f].spec->name);
-
-      tailor_csv_writer_add_label (writer, g_strdelimit (key, "-", '_'));
-    }
-  tailor_csv_writer_add_label (writer, "seed");
-  tailor_csv_writer_add_label (writer, "replication");
-  for (TailorMetric m = 0; m < TAILOR_N_METRICS; m++)
-    if (tailor_design_measures (design, m))
-      tailor_csv_writer_add_label (writer, tailor_design_get_column (design, m)->key);
-  tailor_csv_writer_add_label (writer, "failure");
-}
-
-static void
-write_row (const TailorStudy *self, gsize row, TailorCsvWriter *writer)
-{
-  const TailorDesign *design = self->design;
-  const gsize cell = row % design->n_cells;
-  double values[TAILOR_N_METRICS];
-  const char *failure = tailor_study_read_row (self, row, values);
-
-  tailor_csv_writer_add_number (writer, cell + 1);
-  for (gsize f = 0; f < design->n_factors; f++)
-    {
-      const char *level = tailor_design_get_level (design, cell, f);
-
-      if (level != NULL && !design->factors[f].is_number)
-        tailor_csv_writer_add_label (writer, level);
-      else
-        tailor_csv_writer_add_number (writer, level != NULL ? g_ascii_strtod (level, NULL) : NAN);
-    }
-  tailor_csv_writer_add_number (writer, design->seed);
-  tailor_csv_writer_add_number (writer,
-                                tailor_design_get_replication (design, row / design->n_cells));
-  for (TailorMetric m = 0; m < TAILOR_N_METRICS; m++)
-    if (tailor_design_measures (design, m))
-      tailor_csv_writer_add_number (writer, values[m]);
-  tailor_csv_writer_add_label (writer, failure != NULL ? failure : "");
-}
-
-gboolean
-tailor_study_write_csv (const TailorStudy *self,
-                        GOutputStream *stream,
-                        GCancellable *cancellable,
-                        GError **error)
-{
-  g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
-
-  write_header (self->design, writer);
-  for (gsize row = 0;
-       tailor_csv_writer_end_row (writer) && row < self->n_units * self->design->n_arms; row++)
-    write_row (self, row, writer);
-
-  return tailor_csv_writer_finish (writer, error);
-}
-
-static void
-add_failure (gpointer code, gpointer message, gpointer builder)
-{
-  g_variant_builder_add (builder, "{us}", GPOINTER_TO_UINT (code), message);
-}
-
-static GVariant *
-study_to_variant (gconstpointer detail)
-{
-  const TailorStudy *self = detail;
-  const TailorDesign *design = self->design;
-  g_autoptr (GBytes) finished =
-      g_bytes_new_from_bytes (self->rows, 0, self->n_units * unit_size (self));
-  GVariantBuilder failures;
-
-  g_variant_builder_init (&failures, G_VARIANT_TYPE ("a{us}"));
-  g_hash_table_foreach (self->failures, add_failure, &failures);
-
-  return g_variant_new ("(@a{ss}(ttt)u@ada{us}@at)", tailor_settings_to_variant (design->settings),
-                        (guint64) design->source.n_persons, (guint64) design->source.n_items,
-                        design->source.digest, design->metrics,
-                        g_variant_new_from_bytes (G_VARIANT_TYPE ("ad"), finished, TRUE), &failures,
-                        g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, self->fill,
-                                                   2 * self->n_fill, sizeof (guint64)));
-}
-
-static TailorDesign *
-design_from_variant (GVariant *variant)
-{
-  g_autoptr (TailorSettings) settings = tailor_job_new_settings (&tailor_study_job);
-  g_autoptr (GVariant) stored = g_variant_get_child_value (variant, 0);
-  guint64 n_persons, n_items, digest;
-
-  g_variant_get_child (variant, 1, "(ttt)", &n_persons, &n_items, &digest);
-  if (!tailor_settings_load_variant (settings, stored, NULL))
-    return NULL;
-
-  return tailor_design_new (settings, &(TailorDesignSource){ n_persons, n_items, digest }, NULL);
-}
-
-static gpointer
-study_from_variant (GVariant *variant, GError **error)
-{
-  g_autoptr (TailorDesign) design = NULL;
-  g_autoptr (TailorStudy) self = NULL;
-  g_autoptr (GVariant) rows = NULL;
-  g_autoptr (GVariantIter) failures = NULL;
-  g_autoptr (GVariant) fill = NULL;
-  guint32 metrics, code;
-  char *message;
-
-  if (!g_variant_is_of_type (variant, G_VARIANT_TYPE (STUDY_TYPE))
-      || (design = design_from_variant (variant)) == NULL)
-    return tailor_variant_damaged (error);
-
-  g_variant_get (variant, "(@a{ss}@(ttt)u@ada{us}@at)", NULL, NULL, &metrics, &rows, &failures,
-                 &fill);
-  self = new_without_rows (design);
-  self->rows = g_variant_get_data_as_bytes (rows);
-  self->n_units = g_bytes_get_size (self->rows) / unit_size (self);
-  if (metrics != design->metrics || self->n_units > tailor_study_count_due (self)
-      || g_bytes_get_size (self->rows) % unit_size (self) != 0
-      || g_variant_get_size (fill) < self->n_fill * sizeof (TailorFillSum))
-    return tailor_variant_damaged (error);
-
-  tailor_study_add_fill (self, g_variant_get_data (fill));
-  while (g_variant_iter_next (failures, "{us}", &code, &message))
-    g_hash_table_insert (self->failures, GUINT_TO_POINTER (code), message);
-
-  return g_steal_pointer (&self);
-}
-
-const TailorDetailClass tailor_study_detail = {
-  (GDestroyNotify) tailor_study_free,
-  study_to_variant,
-  study_from_variant,
-};

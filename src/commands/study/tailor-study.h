@@ -6,11 +6,8 @@
 
 #pragma once
 
-#include "commands/study/tailor-design.h"
+#include "commands/study/tailor-study-design.h"
 #include "jobs/tailor-job.h"
-
-/* The rounds that a run of the 1979 experiment can take, and its start. */
-#define TAILOR_N_FILL_POINTS 41
 
 /* The state after a round, summed over replications. Whole numbers add alike in any order. */
 typedef struct
@@ -22,12 +19,12 @@ typedef struct
 /* Owns every member. Copies share the rows, of which the finished ones never change. */
 typedef struct
 {
-  TailorDesign *design;
+  TailorStudyDesign *design;
   gsize n_units;
-  gsize width;          /* Values in a row: one for each of the design's metrics. */
+  gsize width;          /* Values in a row: one for each of the design's measures. */
   GBytes *rows;         /* Row r is cell r % n_cells in the shard's replication r / n_cells. */
   GHashTable *failures; /* From the code in a failed row to the message. */
-  TailorFillSum *fill;  /* TAILOR_N_FILL_POINTS for each cell of the 1979 experiment, or none. */
+  TailorFillSum *fill;  /* The design's n_fill_points for each cell. */
   gsize n_fill;
 } TailorStudy;
 
@@ -35,7 +32,9 @@ extern const TailorJobClass tailor_study_job;
 extern const TailorDetailClass tailor_study_detail;
 
 /* With room for all the rows of @design, and none finished. */
-TailorStudy *tailor_study_new (const TailorDesign *design, GError **error);
+TailorStudy *tailor_study_new (const TailorStudyDesign *design, GError **error);
+/* With the finished @rows, which must be whole units and no more than are due. */
+TailorStudy *tailor_study_new_with_rows (const TailorStudyDesign *design, GBytes *rows);
 TailorStudy *tailor_study_copy (const TailorStudy *self);
 void tailor_study_free (TailorStudy *self);
 
@@ -44,20 +43,22 @@ const TailorStudy *tailor_result_get_study (const TailorResult *result);
 
 /* The units that it has when it is finished. */
 gsize tailor_study_count_due (const TailorStudy *self);
+/* The bytes that the rows of one unit take. */
+gsize tailor_study_get_unit_size (const TailorStudyDesign *design);
 /* The finished replications of @cell. */
 gsize tailor_study_count_runs (const TailorStudy *self, gsize cell);
 
-/* @values has TAILOR_N_METRICS places. Reading returns (transfer none) the reason why the run
- * failed, or NULL; what was not measured is NAN. Threads may store different rows at once. */
-const char *tailor_study_read_row (const TailorStudy *self, gsize row, double *values);
-void tailor_study_store_row (TailorStudy *self, gsize row, const double *values);
+/* Reading returns (transfer none) the reason why the run failed, or NULL; what was not measured is
+ * NAN. Threads may store different rows at once. */
+const char *tailor_study_read_row (const TailorStudy *self, gsize row, TailorMeasures *measures);
+void tailor_study_store_row (TailorStudy *self, gsize row, const TailorMeasures *measures);
 /* Not for several threads at once. */
 void tailor_study_store_failure (TailorStudy *self, gsize row, const char *message);
 /* Adds n_fill sums. */
 void tailor_study_add_fill (TailorStudy *self, const TailorFillSum *fill);
 
 /* Whether @self is a beginning of the study of @design. */
-gboolean tailor_study_leads_to (const TailorStudy *self, const TailorDesign *design);
+gboolean tailor_study_leads_to (const TailorStudy *self, const TailorStudyDesign *design);
 /* Copies what @part has into @self, which is of the same shard or is the whole study. The caller
  * sets n_units. */
 void tailor_study_absorb (TailorStudy *self, const TailorStudy *part);

@@ -8,3 +8,6 @@ format_1_parts += 'bank'
 
 engine_sources += files('tailor-format-1-notes.c')
 format_1_parts += ['dataset', 'result']
+
+engine_sources += files('tailor-format-1-study.c')
+format_1_parts += ['cohort', 'study']

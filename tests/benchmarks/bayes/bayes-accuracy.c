@@ -6,8 +6,9 @@
 
 #include "core/tailor-statistics.h"
 #include "io/import/tailor-import.h"
+#include "simulation/tailor-baseline.h"
+#include "simulation/tailor-measures.h"
 #include "tailor-testing.h"
-#include "tailoring/tailor-measures.h"
 
 #define SKIPPED 77
 #define FIXED_DRAWS 10

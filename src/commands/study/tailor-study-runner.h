@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include "commands/study/tailor-tally.h"
+#include "commands/study/tailor-study-means.h"
 
 /* Called about four times a second, on any thread but never on two at once, with a snapshot that
  * lasts for the call. @seconds_left is NAN until it can be told. @seconds_to_next is how long the
  * next call may well take to come. */
 typedef void (*TailorNewsFunc) (const TailorStudy *study,
-                                const TailorTally *tally,
+                                const TailorStudyMeans *means,
                                 double seconds_left,
                                 double seconds_to_next,
                                 gpointer user_data);
@@ -16,16 +16,15 @@ typedef void (*TailorNewsFunc) (const TailorStudy *study,
 typedef struct
 {
   TailorStudy *study;
-  TailorTally *tally;           /* Up to date with the study. */
-  const TailorAnswers *answers; /* (nullable): the real answers. */
-  const TailorBank *bank;       /* (nullable): the user's, in the order of the items. */
+  TailorStudyMeans *means; /* Up to date with the study. */
+  TailorSource source;     /* The answers and the bank; each condition has its own simulation. */
   TailorNewsFunc news;
   gpointer news_data;
-} TailorCampaign;
+} TailorStudyRunner;
 
 /* Refuses settings that are at odds, which would fail every replication. */
-gboolean tailor_campaign_check (const TailorDesign *design, GError **error);
+gboolean tailor_study_runner_check (const TailorStudyDesign *design, GError **error);
 
-/* Adds units to the study and the tally until the study is finished or @context is cancelled. A run
+/* Adds units to the study and the means until the study is finished or @context is cancelled. A run
  * that fails is recorded as such. */
-void tailor_campaign_run (const TailorCampaign *self, TailorContext *context);
+void tailor_study_runner_run (const TailorStudyRunner *self, TailorContext *context);

@@ -1,8 +1,6 @@
-#include "commands/study/tailor-campaign.h"
+#include "commands/study/tailor-study-runner.h"
 
 #include <pthread.h>
-
-#include "commands/study/tailor-replication.h"
 
 #define NEWS_INTERVAL 250000 /* Microseconds. */
 /* A block of units has about this many pairs of a person and an item. */
@@ -23,30 +21,30 @@ typedef struct
 typedef struct
 {
   TailorContext *context;
-  TailorCohort **cohorts; /* By condition. */
-  TailorRunner **runners; /* By cell. */
+  TailorReplication *replications; /* By condition. */
+  TailorRunner **runners;          /* By cell. */
 } Worker;
 
 typedef struct
 {
-  const TailorCampaign *campaign;
-  const TailorDesign *design;
+  const TailorStudyRunner *study_runner;
+  const TailorStudyDesign *design;
   TailorContext *context;
   Worker *workers;
   gsize n_kept_conditions;
   gsize first_unit;
   gint64 started;
 
-  pthread_mutex_t lock; /* Over the rest, the tally, and all of the study but its rows. */
+  pthread_mutex_t lock; /* Over the rest, the means, and all of the study but its rows. */
   GHashTable *waiting;  /* From its first unit to a Block. */
   gint64 next_news;
   gint64 longest_block;
 } Schedule;
 
 static void
-add_fill (TailorFillSum *sums, const TailorOutcome *outcome)
+add_fill (TailorFillSum *sums, gsize n_points, const TailorOutcome *outcome)
 {
-  for (gsize round = 0; round < TAILOR_N_FILL_POINTS; round++)
+  for (gsize round = 0; round < n_points; round++)
     {
       const TailorRoundTotals *totals = &outcome->totals[MIN (round, outcome->n_rounds)];
 
@@ -55,118 +53,79 @@ add_fill (TailorFillSum *sums, const TailorOutcome *outcome)
     }
 }
 
-/* The examinees of one unit. */
-typedef struct
-{
-  gsize number; /* Of the unit. */
-  TailorReplication replication;
-  const TailorCohort *cohort;
-  const TailorSubsample *sample; /* (nullable) */
-  const TailorBank *bank;        /* (nullable) */
-} Unit;
-
-static void
-store_outcome (const Schedule *self, const Unit *unit, gsize arm, const TailorOutcome *outcome)
-{
-  const gsize row = unit->number * self->design->n_arms + arm;
-  double values[TAILOR_N_METRICS];
-  TailorMeasures measures;
-
-  tailor_measure (outcome, unit->cohort, self->design->cells[arm].traits, &measures);
-  tailor_metrics_take (values, &measures);
-  values[TAILOR_METRIC_CPU_SECONDS] = outcome->cpu_seconds;
-  if (unit->sample != NULL)
-    values[TAILOR_METRIC_HELD_OUT_VALIDITY] = tailor_subsample_validate (
-        unit->sample, self->campaign->answers, outcome->estimates.person_scores);
-  tailor_study_store_row (self->campaign->study, row, values);
-}
-
 static TailorRunner *
-new_runner (const TailorDesign *design, gsize cell, TailorContext *context, GError **error)
+new_runner (const TailorStudyDesign *design, gsize cell, TailorContext *context, GError **error)
 {
   const TailorSimulation *size = &design->conditions[cell / design->n_arms].simulation;
 
   return tailor_runner_new (design->cells[cell].settings, size->n_persons, size->n_items,
-                            design->is_paper ? TAILOR_RECORD_FILL : TAILOR_RECORD_OUTCOME, context,
-                            error);
+                            design->n_fill_points > 0 ? TAILOR_RECORD_FILL : TAILOR_RECORD_OUTCOME,
+                            context, error);
 }
 
+/* Runs one cell on @replication, and stores the outcome or the failure in @row. */
 static void
-run_arms (Schedule *self, Worker *worker, const Unit *unit, Block *block)
+run_cell (Schedule *self,
+          Worker *worker,
+          const TailorReplication *replication,
+          gsize row,
+          Block *block)
 {
-  const TailorDesign *design = self->design;
-  const gsize condition = unit->number % design->n_conditions;
+  const TailorStudyDesign *design = self->design;
+  const gsize cell = row % design->n_cells;
+  TailorStudy *study = self->study_runner->study;
+  TailorRunner **runner = &worker->runners[cell];
+  const TailorOutcome *outcome = NULL;
+  g_autoptr (GError) error = NULL;
+  TailorMeasures measures;
 
+  if (*runner == NULL)
+    *runner = new_runner (design, cell, worker->context, &error);
+  if (*runner != NULL)
+    {
+      tailor_runner_set_bank (*runner, replication->bank);
+      outcome = tailor_runner_run (*runner, replication->cohort, &replication->seed, &error);
+    }
+  if (tailor_context_is_cancelled (self->context))
+    return;
+
+  if (outcome == NULL)
+    {
+      pthread_mutex_lock (&self->lock);
+      tailor_study_store_failure (study, row, error->message);
+      pthread_mutex_unlock (&self->lock);
+      return;
+    }
+
+  tailor_measure (outcome, replication->cohort, design->cells[cell].traits, &measures);
+  tailor_study_store_row (study, row, &measures);
+  add_fill (block->fill + cell * design->n_fill_points, design->n_fill_points, outcome);
+}
+
+/* Runs the unit that comes next in @block, and adds it to the block unless it is cancelled. */
+static void
+run_unit (Schedule *self, Worker *worker, Block *block)
+{
+  const TailorStudyDesign *design = self->design;
+  const gsize unit = block->end, condition = unit % design->n_conditions;
+  const gboolean keeps_workspace = condition < self->n_kept_conditions;
+  TailorReplication *replication = &worker->replications[condition];
+
+  tailor_study_design_draw (
+      design, &self->study_runner->source, condition,
+      tailor_study_design_get_replication (design, unit / design->n_conditions), replication,
+      worker->context);
   for (gsize arm = 0; arm < design->n_arms && !tailor_context_is_cancelled (self->context); arm++)
     {
-      const gsize cell = condition * design->n_arms + arm;
-      TailorRunner **runner = &worker->runners[cell];
-      const TailorOutcome *outcome = NULL;
-      g_autoptr (GError) error = NULL;
-
-      if (*runner != NULL || (*runner = new_runner (design, cell, worker->context, &error)) != NULL)
-        {
-          tailor_runner_set_bank (*runner, unit->bank);
-          outcome = tailor_runner_run (*runner, unit->cohort, &unit->replication.seed, &error);
-        }
-      if (tailor_context_is_cancelled (self->context))
-        return;
-
-      if (outcome == NULL)
-        {
-          pthread_mutex_lock (&self->lock);
-          tailor_study_store_failure (self->campaign->study, unit->number * design->n_arms + arm,
-                                      error->message);
-          pthread_mutex_unlock (&self->lock);
-        }
-      else
-        {
-          store_outcome (self, unit, arm, outcome);
-          if (design->is_paper)
-            add_fill (block->fill + cell * TAILOR_N_FILL_POINTS, outcome);
-        }
-
-      if (condition >= self->n_kept_conditions)
-        g_clear_pointer (runner, tailor_runner_free);
-      if (arm + 1 == design->n_arms)
-        block->end++;
+      run_cell (self, worker, replication, unit * design->n_arms + arm, block);
+      if (!keeps_workspace)
+        g_clear_pointer (&worker->runners[condition * design->n_arms + arm], tailor_runner_free);
     }
-}
 
-static void
-run_real_unit (Schedule *self, Worker *worker, Unit *unit, Block *block)
-{
-  const TailorSimulation *size =
-      &self->design->conditions[unit->number % self->design->n_conditions].simulation;
-  g_auto (TailorSubsample) sample = { NULL };
-  g_autoptr (TailorCohort) cohort = NULL;
-  g_autoptr (TailorBank) bank = NULL;
-
-  tailor_subsample_draw (&sample, self->campaign->answers, size, &unit->replication);
-  if (unit->bank != NULL)
-    unit->bank = bank = tailor_bank_select (unit->bank, sample.items, size->n_items);
-  unit->cohort = cohort = tailor_cohort_new_real (sample.answers);
-  unit->sample = &sample;
-  run_arms (self, worker, unit, block);
-}
-
-static void
-run_simulated_unit (Schedule *self, Worker *worker, Unit *unit, Block *block)
-{
-  const gsize condition = unit->number % self->design->n_conditions;
-  TailorCohort **cohort = &worker->cohorts[condition];
-
-  if (*cohort == NULL)
-    *cohort = tailor_cohort_new_simulated (&self->design->conditions[condition].simulation);
-  if (unit->bank != NULL)
-    memcpy ((*cohort)->bank->items, unit->bank->items, unit->bank->n_items * sizeof (TailorItem));
-  else
-    tailor_cohort_draw_items (*cohort, &unit->replication.bank_seed);
-  tailor_cohort_draw_persons (*cohort, &unit->replication.seed, worker->context);
-  unit->cohort = *cohort;
-  run_arms (self, worker, unit, block);
-  if (condition >= self->n_kept_conditions)
-    g_clear_pointer (cohort, tailor_cohort_unref);
+  if (!keeps_workspace)
+    tailor_replication_clear (replication);
+  if (!tailor_context_is_cancelled (self->context))
+    block->end++;
 }
 
 /* Called with the lock held, which it lets go of meanwhile. Where the news takes long, as with
@@ -174,9 +133,9 @@ run_simulated_unit (Schedule *self, Worker *worker, Unit *unit, Block *block)
 static void
 tell_news (Schedule *self, gint64 now)
 {
-  const TailorCampaign *campaign = self->campaign;
-  g_autoptr (TailorStudy) study = tailor_study_copy (campaign->study);
-  g_autoptr (TailorTally) tally = tailor_tally_copy (campaign->tally);
+  const TailorStudyRunner *study_runner = self->study_runner;
+  g_autoptr (TailorStudy) study = tailor_study_copy (study_runner->study);
+  g_autoptr (TailorStudyMeans) means = tailor_study_means_copy (study_runner->means);
   const gsize n_done = study->n_units - self->first_unit;
   const gsize n_left = tailor_study_count_due (study) - study->n_units;
   const double seconds_left =
@@ -185,7 +144,7 @@ tell_news (Schedule *self, gint64 now)
 
   self->next_news = G_MAXINT64;
   pthread_mutex_unlock (&self->lock);
-  campaign->news (study, tally, seconds_left, seconds_to_next, campaign->news_data);
+  study_runner->news (study, means, seconds_left, seconds_to_next, study_runner->news_data);
   pthread_mutex_lock (&self->lock);
   self->next_news =
       now + CLAMP (20 * (g_get_monotonic_time () - now), NEWS_INTERVAL, 20 * NEWS_INTERVAL);
@@ -195,7 +154,7 @@ tell_news (Schedule *self, gint64 now)
 static void
 hand_in (Schedule *self, Block *block, gint64 started)
 {
-  TailorStudy *study = self->campaign->study;
+  TailorStudy *study = self->study_runner->study;
   const gint64 now = g_get_monotonic_time ();
 
   pthread_mutex_lock (&self->lock);
@@ -208,7 +167,7 @@ hand_in (Schedule *self, Block *block, gint64 started)
       g_hash_table_remove (self->waiting, GSIZE_TO_POINTER (block->first));
     }
 
-  tailor_tally_update (self->campaign->tally, study);
+  tailor_study_means_update (self->study_runner->means, study);
   if (now >= self->next_news && study->n_units < tailor_study_count_due (study)
       && !tailor_context_is_cancelled (self->context))
     tell_news (self, now);
@@ -219,24 +178,13 @@ static void
 run_block (gsize first, gsize end, guint index, gpointer user_data)
 {
   Schedule *self = user_data;
-  const TailorDesign *design = self->design;
   const gint64 started = g_get_monotonic_time ();
-  Block *block = g_malloc0 (sizeof (Block) + self->campaign->study->n_fill * sizeof *block->fill);
+  Block *block =
+      g_malloc0 (sizeof (Block) + self->study_runner->study->n_fill * sizeof *block->fill);
 
   block->first = block->end = self->first_unit + first;
   while (block->end < self->first_unit + end && !tailor_context_is_cancelled (self->context))
-    {
-      const gsize number =
-          tailor_design_get_replication (design, block->end / design->n_conditions);
-      Unit unit = { block->end,
-                    tailor_replication_get (design, block->end % design->n_conditions, number),
-                    .bank = self->campaign->bank };
-
-      if (tailor_design_is_real (design))
-        run_real_unit (self, &self->workers[index], &unit, block);
-      else
-        run_simulated_unit (self, &self->workers[index], &unit, block);
-    }
+    run_unit (self, &self->workers[index], block);
 
   hand_in (self, block, started);
 }
@@ -246,7 +194,7 @@ run_block (gsize first, gsize end, guint index, gpointer user_data)
 static gsize
 plan (Schedule *self, gsize n_units, guint n_threads)
 {
-  const TailorDesign *design = self->design;
+  const TailorStudyDesign *design = self->design;
   gsize n_pairs = 0;
 
   for (gsize c = 0; c < design->n_conditions; c++)
@@ -264,7 +212,7 @@ plan (Schedule *self, gsize n_units, guint n_threads)
 
 /* The loop finds its own pace only as runs end, so long runs are forecast. */
 static void
-expect_long_runs (const TailorDesign *design, gsize n_units, TailorContext *context)
+expect_long_runs (const TailorStudyDesign *design, gsize n_units, TailorContext *context)
 {
   double seconds = 0;
 
@@ -280,7 +228,7 @@ expect_long_runs (const TailorDesign *design, gsize n_units, TailorContext *cont
 }
 
 gboolean
-tailor_campaign_check (const TailorDesign *design, GError **error)
+tailor_study_runner_check (const TailorStudyDesign *design, GError **error)
 {
   for (gsize arm = 0; arm < design->n_arms; arm++)
     {
@@ -298,22 +246,22 @@ tailor_campaign_check (const TailorDesign *design, GError **error)
 }
 
 static void
-worker_clear (Worker *self, const TailorDesign *design)
+worker_clear (Worker *self, const TailorStudyDesign *design)
 {
   for (gsize cell = 0; cell < design->n_cells; cell++)
     g_clear_pointer (&self->runners[cell], tailor_runner_free);
   for (gsize c = 0; c < design->n_conditions; c++)
-    g_clear_pointer (&self->cohorts[c], tailor_cohort_unref);
+    tailor_replication_clear (&self->replications[c]);
 
   g_free (self->runners);
-  g_free (self->cohorts);
+  g_free (self->replications);
   tailor_context_free (self->context);
 }
 
 void
-tailor_campaign_run (const TailorCampaign *self, TailorContext *context)
+tailor_study_runner_run (const TailorStudyRunner *self, TailorContext *context)
 {
-  const TailorDesign *design = self->study->design;
+  const TailorStudyDesign *design = self->study->design;
   const gsize n_units = tailor_study_count_due (self->study) - self->study->n_units;
   const guint n_threads = tailor_context_get_n_threads (context);
   g_autofree Worker *workers = g_new (Worker, n_threads);
@@ -329,7 +277,7 @@ tailor_campaign_run (const TailorCampaign *self, TailorContext *context)
 
   for (guint i = 0; i < n_threads; i++)
     workers[i] = (Worker){ tailor_context_new_serial (context),
-                           g_new0 (TailorCohort *, design->n_conditions),
+                           g_new0 (TailorReplication, design->n_conditions),
                            g_new0 (TailorRunner *, design->n_cells) };
 
   expect_long_runs (design, n_units, context);

@@ -1,84 +1,89 @@
-#include "commands/compare/tailor-contest.h"
+#include "commands/compare/tailor-method-comparison.h"
 
 #include "core/tailor-statistics.h"
-#include "tailoring/tailor-measures.h"
+#include "simulation/tailor-baseline.h"
+#include "simulation/tailor-measures.h"
 
 /* From this many persons on, a run uses all threads itself, and runs take turns. */
 #define LARGE_COHORT 10000
 
-TailorContest *
-tailor_contest_new (const TailorSettings *settings, gsize n_items, gsize length, gsize longest)
+TailorMethodComparison *
+tailor_method_comparison_new (const TailorSettings *settings,
+                              gsize n_items,
+                              gsize length,
+                              gsize longest)
 {
-  TailorContest *self = g_new0 (TailorContest, 1);
+  TailorMethodComparison *self = g_new0 (TailorMethodComparison, 1);
   g_auto (GStrv) names = tailor_settings_get_list (settings, "method");
 
   self->n_items = n_items;
-  self->entrants = g_new0 (TailorEntrant, g_strv_length (names));
+  self->methods = g_new0 (TailorMethodSummary, g_strv_length (names));
   tailor_validity_curve_init (&self->fixed, length, n_items, 10);
   for (gsize m = 0; names[m] != NULL; m++)
     {
-      TailorEntrant *entrant = &self->entrants[self->n_entrants];
+      TailorMethodSummary *summary = &self->methods[self->n_methods];
 
       if (g_strv_contains ((const char *const *) names + m + 1, names[m]))
         continue;
-      self->n_entrants++;
-      entrant->name = g_strdup (names[m]);
-      entrant->settings = tailor_method_copy_settings (settings);
-      tailor_settings_put (entrant->settings, "method", names[m]);
-      entrant->exposure = g_new0 (TailorMoments, n_items);
-      entrant->length_counts = g_new0 (double, n_items + 1);
-      entrant->regressions = g_new0 (TailorRegression, 2);
+      self->n_methods++;
+      summary->name = g_strdup (names[m]);
+      summary->settings = tailor_method_copy_settings (settings);
+      tailor_settings_put (summary->settings, "method", names[m]);
+      summary->exposure = g_new0 (TailorMoments, n_items);
+      summary->length_counts = g_new0 (double, n_items + 1);
+      summary->regressions = g_new0 (TailorRegression, 2);
       if (!tailor_method_has_traits (names[m], TAILOR_METHOD_IS_BASELINE))
-        tailor_validity_curve_init (&entrant->curve, length, longest, 4);
-      if (!tailor_entrant_is_tailored (entrant))
-        tailor_settings_put_number (entrant->settings, "length", length);
+        tailor_validity_curve_init (&summary->curve, length, longest, 4);
+      if (!tailor_method_summary_is_tailored (summary))
+        tailor_settings_put_number (summary->settings, "length", length);
     }
 
   return self;
 }
 
 void
-tailor_contest_free (TailorContest *self)
+tailor_method_comparison_free (TailorMethodComparison *self)
 {
-  for (TailorEntrant *entrant = self->entrants; entrant < self->entrants + self->n_entrants;
-       entrant++)
+  for (TailorMethodSummary *summary = self->methods; summary < self->methods + self->n_methods;
+       summary++)
     {
-      g_free (entrant->name);
-      g_free (entrant->failure);
-      g_free (entrant->exposure);
-      g_free (entrant->length_counts);
-      g_free (entrant->regressions);
-      g_clear_pointer (&entrant->precalibration, tailor_precalibration_unref);
-      tailor_settings_free (entrant->settings);
+      g_free (summary->name);
+      g_free (summary->failure);
+      g_free (summary->exposure);
+      g_free (summary->length_counts);
+      g_free (summary->regressions);
+      g_clear_pointer (&summary->precalibration, tailor_precalibration_unref);
+      tailor_settings_free (summary->settings);
     }
-  g_free (self->entrants);
+  g_free (self->methods);
   g_free (self);
 }
 
 gboolean
-tailor_entrant_is_tailored (const TailorEntrant *self)
+tailor_method_summary_is_tailored (const TailorMethodSummary *self)
 {
   return tailor_method_has_traits (self->name, TAILOR_METHOD_ADAPTS);
 }
 
-const TailorEntrant *
-tailor_contest_find (const TailorContest *self, const char *name)
+const TailorMethodSummary *
+tailor_method_comparison_find (const TailorMethodComparison *self, const char *name)
 {
-  for (gsize m = 0; m < self->n_entrants; m++)
-    if (g_str_equal (self->entrants[m].name, name) && self->entrants[m].failure == NULL)
-      return &self->entrants[m];
+  for (gsize m = 0; m < self->n_methods; m++)
+    if (g_str_equal (self->methods[m].name, name) && self->methods[m].failure == NULL)
+      return &self->methods[m];
 
   return NULL;
 }
 
 const TailorValidityCurve *
-tailor_contest_get_curve (const TailorContest *self, const TailorEntrant *entrant)
+tailor_method_comparison_get_curve (const TailorMethodComparison *self,
+                                    const TailorMethodSummary *summary)
 {
-  return entrant->curve.n_points > 0 ? &entrant->curve : &self->fixed;
+  return summary->curve.n_points > 0 ? &summary->curve : &self->fixed;
 }
 
 double
-tailor_contest_get_full_validity (const TailorContest *self)
+tailor_method_comparison_get_full_validity (const TailorMethodComparison *self)
 {
   return tailor_moments_get_mean (&self->fixed.validity[self->fixed.n_points - 1]);
 }
@@ -89,18 +94,18 @@ typedef struct
   double validity;
 } Point;
 
-/* One method in one heat or, with no entrant, the random fixed tests. */
+/* One method in one replication or, with no summary, the random fixed tests. */
 typedef struct
 {
-  const TailorHeat *heat;
-  TailorEntrant *entrant;
+  const TailorReplication *replication;
+  TailorMethodSummary *summary;
   const TailorValidityCurve *curve;
 
   GError *error;
   TailorPrecalibration *precalibration;
   Point points[TAILOR_MAX_CURVE_POINTS];
   Point own;
-  double agreement;
+  TailorMeasures measures;
   double baseline;
   double *exposure;
   guint32 *length_counts;
@@ -119,10 +124,19 @@ trial_clear (gpointer data)
   g_free (trial->regressions);
 }
 
-static guint
-count_draws (const TailorHeat *heat)
+/* What the scores are judged against: true ability, or the held-out items. */
+static const double *
+get_criterion (const TailorReplication *replication)
 {
-  return CLAMP (16000 / heat->cohort->answers->n_persons, 8, 32);
+  const TailorCohort *cohort = replication->cohort;
+
+  return cohort->held_out != NULL ? cohort->held_out : cohort->abilities;
+}
+
+static guint
+count_draws (const TailorReplication *replication)
+{
+  return CLAMP (16000 / replication->cohort->answers->n_persons, 8, 32);
 }
 
 /* With missing answers, a fixed test of so many items draws fewer responses. */
@@ -135,16 +149,17 @@ share_available (const TailorAnswers *answers)
 static void
 try_fixed_tests (Trial *trial, TailorContext *context)
 {
-  const TailorAnswers *answers = trial->heat->cohort->answers;
+  const TailorAnswers *answers = trial->replication->cohort->answers;
 
   for (gsize k = 0; k < trial->curve->n_points && !tailor_context_is_cancelled (context); k++)
     {
       const gsize length = trial->curve->lengths[k];
 
       trial->points[k].responses = length * share_available (answers);
-      trial->points[k].validity = tailor_fixed_validity (
-          answers, trial->heat->criterion, length,
-          length < answers->n_items ? count_draws (trial->heat) : 1, &trial->heat->seed, context);
+      trial->points[k].validity =
+          tailor_fixed_validity (answers, get_criterion (trial->replication), length,
+                                 length < answers->n_items ? count_draws (trial->replication) : 1,
+                                 &trial->replication->seed, context);
     }
 }
 
@@ -156,17 +171,19 @@ run_once (Trial *trial,
           TailorContext *context,
           const TailorOutcome **outcome)
 {
-  const TailorHeat *heat = trial->heat;
-  g_autoptr (TailorRunner) runner =
-      tailor_runner_new (settings, heat->cohort->answers->n_persons, heat->cohort->answers->n_items,
-                         TAILOR_RECORD_OUTCOME, context, &trial->error);
+  const TailorReplication *replication = trial->replication;
+  g_autoptr (TailorRunner) runner = tailor_runner_new (
+      settings, replication->cohort->answers->n_persons, replication->cohort->answers->n_items,
+      TAILOR_RECORD_OUTCOME, context, &trial->error);
 
   if (runner == NULL)
     return NULL;
 
-  tailor_runner_set_bank (runner, heat->bank);
+  tailor_runner_set_bank (runner, replication->bank);
   tailor_runner_set_precalibration (runner, trial->precalibration);
-  if ((*outcome = tailor_runner_run (runner, heat->cohort, &heat->seed, &trial->error)) == NULL)
+  if ((*outcome =
+           tailor_runner_run (runner, replication->cohort, &replication->seed, &trial->error))
+      == NULL)
     return NULL;
   if (trial->precalibration == NULL && (*outcome)->precalibration != NULL)
     trial->precalibration = tailor_precalibration_ref ((*outcome)->precalibration);
@@ -175,19 +192,20 @@ run_once (Trial *trial,
 }
 
 static Point
-get_point (const TailorHeat *heat, const TailorOutcome *outcome)
+get_point (const TailorReplication *replication, const TailorOutcome *outcome)
 {
   const gsize n_persons = outcome->seen->n_persons;
 
   return (Point){ (double) outcome->totals[outcome->n_rounds].n_responses / n_persons,
-                  tailor_spearman (heat->criterion, outcome->estimates.person_scores, n_persons) };
+                  tailor_spearman (get_criterion (replication), outcome->estimates.person_scores,
+                                   n_persons) };
 }
 
 /* Longest first. A limit that nobody reached gives the same run as any other such limit. */
 static void
 trace_curve (Trial *trial, TailorContext *context)
 {
-  g_autoptr (TailorSettings) settings = tailor_settings_copy (trial->entrant->settings);
+  g_autoptr (TailorSettings) settings = tailor_settings_copy (trial->summary->settings);
   gsize longest_test = G_MAXSIZE;
 
   tailor_settings_put (settings, "precision", NULL);
@@ -204,7 +222,7 @@ trace_curve (Trial *trial, TailorContext *context)
       tailor_settings_put_number (settings, "length", trial->curve->lengths[k]);
       if ((runner = run_once (trial, settings, context, &outcome)) == NULL)
         return;
-      trial->points[k] = get_point (trial->heat, outcome);
+      trial->points[k] = get_point (trial->replication, outcome);
       longest_test = outcome->n_rounds;
     }
 }
@@ -212,17 +230,16 @@ trace_curve (Trial *trial, TailorContext *context)
 static void
 describe_validity (Trial *trial, const TailorOutcome *outcome, TailorContext *context)
 {
-  const TailorHeat *heat = trial->heat;
-  const TailorAnswers *answers = heat->cohort->answers;
+  const TailorReplication *replication = trial->replication;
+  const TailorAnswers *answers = replication->cohort->answers;
 
-  trial->agreement = heat->full_scores != NULL ? tailor_spearman (
-                         heat->full_scores, outcome->estimates.person_scores, answers->n_persons)
-                                               : NAN;
-  trial->baseline = tailor_fixed_validity (answers, heat->criterion,
-                                           trial->own.responses / share_available (answers),
-                                           4 * count_draws (heat), &heat->seed, context);
+  tailor_measure (outcome, replication->cohort, 0, &trial->measures);
+  trial->measures.responses_per_person = trial->own.responses;
+  trial->baseline = tailor_fixed_validity (
+      answers, get_criterion (replication), trial->own.responses / share_available (answers),
+      4 * count_draws (replication), &replication->seed, context);
   trial->exposure = g_new (double, answers->n_items);
-  tailor_outcome_get_exposure (outcome, trial->exposure);
+  tailor_measure_exposure (outcome, trial->exposure, &trial->measures);
   trial->length_counts = g_new0 (guint32, answers->n_items + 1);
   for (gsize i = 0; i < answers->n_persons; i++)
     trial->length_counts[outcome->n_asked[i]]++;
@@ -231,8 +248,8 @@ describe_validity (Trial *trial, const TailorOutcome *outcome, TailorContext *co
 static void
 describe_information (Trial *trial, const TailorOutcome *outcome, TailorContext *context)
 {
-  const TailorCohort *cohort = trial->heat->cohort;
-  g_autoptr (TailorSettings) settings = tailor_settings_copy (trial->entrant->settings);
+  const TailorCohort *cohort = trial->replication->cohort;
+  g_autoptr (TailorSettings) settings = tailor_settings_copy (trial->summary->settings);
   g_autoptr (TailorRunner) runner = NULL;
   const TailorOutcome *fixed;
 
@@ -261,10 +278,10 @@ try_method (Trial *trial, TailorCompareAims aims, TailorContext *context)
   if (aims & TAILOR_COMPARE_VALIDITY)
     trace_curve (trial, context);
   if (trial->error != NULL
-      || (runner = run_once (trial, trial->entrant->settings, context, &outcome)) == NULL)
+      || (runner = run_once (trial, trial->summary->settings, context, &outcome)) == NULL)
     return;
 
-  trial->own = get_point (trial->heat, outcome);
+  trial->own = get_point (trial->replication, outcome);
   if (aims & TAILOR_COMPARE_VALIDITY)
     describe_validity (trial, outcome, context);
   if (aims & TAILOR_COMPARE_INFORMATION && trial->own.responses > 0)
@@ -288,7 +305,7 @@ run_trials (gsize first, gsize end, guint worker, gpointer user_data)
 
   for (Trial *trial = batch->trials + first;
        trial < batch->trials + end && !tailor_context_is_cancelled (batch->context); trial++)
-    if (trial->entrant != NULL)
+    if (trial->summary != NULL)
       try_method (trial, batch->aims, batch->in_turn ? batch->context : serial);
     else
       try_fixed_tests (trial, batch->in_turn ? batch->context : serial);
@@ -304,70 +321,53 @@ curve_add (TailorValidityCurve *self, const Point *points)
     }
 }
 
-/* Overlap is the chance that an item of one person is also among those of another. */
 static void
-add_exposure (TailorEntrant *entrant, const double *exposure, gsize n_persons, gsize n_items)
+summary_add (TailorMethodSummary *summary, Trial *trial)
 {
-  g_autofree guint32 *order = g_new (guint32, n_items);
-  double total = 0, shared = 0, n_unused = 0;
+  const TailorAnswers *answers = trial->replication->cohort->answers;
 
-  tailor_order (exposure, n_items, order);
-  for (gsize j = 0; j < n_items; j++)
-    {
-      tailor_moments_add (&entrant->exposure[j], exposure[order[n_items - 1 - j]]);
-      total += exposure[j];
-      shared += exposure[j] * (exposure[j] * n_persons - 1);
-      n_unused += exposure[j] == 0;
-    }
-  tailor_moments_add (&entrant->overlap, tailor_ratio (shared, total * (n_persons - 1.0)));
-  tailor_moments_add (&entrant->unused, n_unused / n_items);
-}
-
-static void
-entrant_add (TailorEntrant *entrant, Trial *trial)
-{
-  const TailorAnswers *answers = trial->heat->cohort->answers;
-
-  if (trial->error != NULL && entrant->failure == NULL)
-    entrant->failure = g_strdup (trial->error->message);
+  if (trial->error != NULL && summary->failure == NULL)
+    summary->failure = g_strdup (trial->error->message);
   for (gsize k = 0; trial->regressions != NULL && k < 2; k++)
-    tailor_regression_merge (&entrant->regressions[k], &trial->regressions[k]);
+    tailor_regression_merge (&summary->regressions[k], &trial->regressions[k]);
   if (trial->exposure == NULL)
     return;
 
-  if (entrant->precalibration == NULL)
-    entrant->precalibration = g_steal_pointer (&trial->precalibration);
-  curve_add (&entrant->curve, trial->points);
-  tailor_moments_add (&entrant->responses, trial->own.responses);
-  tailor_moments_add (&entrant->validity, trial->own.validity);
-  tailor_moments_add (&entrant->agreement, trial->agreement);
-  tailor_moments_add (&entrant->baseline, trial->baseline);
-  tailor_moments_add (&entrant->gain, trial->own.validity - trial->baseline);
-  add_exposure (entrant, trial->exposure, answers->n_persons, answers->n_items);
+  if (summary->precalibration == NULL)
+    summary->precalibration = g_steal_pointer (&trial->precalibration);
+  curve_add (&summary->curve, trial->points);
+  tailor_totals_add (&summary->totals, TAILOR_MEASURE_BIT (TAILOR_N_MEASURES) - 1, &trial->measures,
+                     NULL);
+  tailor_moments_add (&summary->validity, trial->own.validity);
+
+  tailor_moments_add (&summary->baseline, trial->baseline);
+  tailor_moments_add (&summary->gain, trial->own.validity - trial->baseline);
+  for (gsize j = 0; j < answers->n_items; j++)
+    tailor_moments_add (&summary->exposure[j], trial->exposure[j]);
   for (gsize length = 0; length <= answers->n_items; length++)
-    entrant->length_counts[length] += trial->length_counts[length];
+    summary->length_counts[length] += trial->length_counts[length];
 }
 
 gboolean
-tailor_contest_add (TailorContest *self,
-                    const TailorHeat *heats,
-                    gsize n_heats,
-                    TailorCompareAims aims,
-                    TailorContext *context,
-                    GError **error)
+tailor_method_comparison_add (TailorMethodComparison *self,
+                              const TailorReplication *replications,
+                              gsize n_replications,
+                              TailorCompareAims aims,
+                              TailorContext *context,
+                              GError **error)
 {
   g_autoptr (GArray) trials = g_array_new (FALSE, FALSE, sizeof (Trial));
   Batch batch = { .aims = aims,
                   .context = context,
-                  .in_turn = heats[0].cohort->answers->n_persons >= LARGE_COHORT };
+                  .in_turn = replications[0].cohort->answers->n_persons >= LARGE_COHORT };
 
   g_array_set_clear_func (trials, trial_clear);
-  for (gsize m = 0; m < self->n_entrants; m++)
-    for (gsize h = 0; h < n_heats && self->entrants[m].failure == NULL; h++)
-      g_array_append_vals (trials,
-                           &(Trial){ &heats[h], &self->entrants[m], &self->entrants[m].curve }, 1);
-  for (gsize h = 0; h < n_heats && aims & TAILOR_COMPARE_VALIDITY; h++)
-    g_array_append_vals (trials, &(Trial){ &heats[h], NULL, &self->fixed }, 1);
+  for (gsize m = 0; m < self->n_methods; m++)
+    for (gsize h = 0; h < n_replications && self->methods[m].failure == NULL; h++)
+      g_array_append_vals (
+          trials, &(Trial){ &replications[h], &self->methods[m], &self->methods[m].curve }, 1);
+  for (gsize h = 0; h < n_replications && aims & TAILOR_COMPARE_VALIDITY; h++)
+    g_array_append_vals (trials, &(Trial){ &replications[h], NULL, &self->fixed }, 1);
 
   batch.trials = (Trial *) trials->data;
   tailor_parallel_for (context, trials->len, batch.in_turn ? trials->len : 1, run_trials, &batch);
@@ -375,12 +375,12 @@ tailor_contest_add (TailorContest *self,
     return FALSE;
 
   for (guint t = 0; t < trials->len; t++)
-    if (batch.trials[t].entrant != NULL)
-      entrant_add (batch.trials[t].entrant, &batch.trials[t]);
+    if (batch.trials[t].summary != NULL)
+      summary_add (batch.trials[t].summary, &batch.trials[t]);
     else
       curve_add (&self->fixed, batch.trials[t].points);
   if (aims & TAILOR_COMPARE_VALIDITY)
-    self->n_heats += n_heats;
+    self->n_replications += n_replications;
 
   return TRUE;
 }

@@ -1,0 +1,140 @@
+/* What can be asked of a study's design: its replications, and its cells' levels and names. */
+
+#include <glib/gi18n.h>
+
+#include "commands/study/tailor-study-design.h"
+
+gsize
+tailor_study_design_count_own (const TailorStudyDesign *self)
+{
+  return (self->n_replications + self->n_shards - self->shard) / self->n_shards;
+}
+
+gsize
+tailor_study_design_get_replication (const TailorStudyDesign *self, gsize index)
+{
+  return self->shard + index * self->n_shards;
+}
+
+TailorSeed
+tailor_study_design_get_seed (const TailorStudyDesign *self, gsize condition, gsize number)
+{
+  return (TailorSeed){ self->seed, self->conditions[condition].key, number };
+}
+
+TailorSeed
+tailor_study_design_get_item_seed (const TailorStudyDesign *self, gsize condition, gsize number)
+{
+  return tailor_study_design_get_seed (self, condition, self->fixed_bank ? 0 : number);
+}
+
+void
+tailor_study_design_draw (const TailorStudyDesign *self,
+                          const TailorSource *source,
+                          gsize condition,
+                          gsize number,
+                          TailorReplication *replication,
+                          TailorContext *context)
+{
+  const TailorSeed seed = tailor_study_design_get_seed (self, condition, number);
+  const TailorSeed item_seed = tailor_study_design_get_item_seed (self, condition, number);
+  TailorSource of_condition = *source;
+
+  of_condition.simulation = self->conditions[condition].simulation;
+  tailor_replication_draw (replication, &of_condition, &seed, &item_seed, context);
+}
+
+gboolean
+tailor_study_design_cells_agree (const TailorStudyDesign *self, gsize a, gsize b, guint64 factors)
+{
+  for (gsize f = 0; f < self->n_factors; f++)
+    if ((factors & TAILOR_FACTOR_BIT (f)) && self->cells[a].levels[f] != self->cells[b].levels[f]
+        && MIN (self->cells[a].levels[f], self->cells[b].levels[f]) >= 0)
+      return FALSE;
+
+  return TRUE;
+}
+
+guint64
+tailor_study_design_get_varied (const TailorStudyDesign *self, gboolean of_examinees)
+{
+  guint64 factors = 0;
+
+  for (gsize f = 0; f < self->n_factors; f++)
+    if (self->factors[f].of_examinees == of_examinees && self->factors[f].n_levels > 1)
+      factors |= TAILOR_FACTOR_BIT (f);
+
+  return factors;
+}
+
+const char *
+tailor_study_design_get_level (const TailorStudyDesign *self, gsize cell, gsize factor)
+{
+  const int level = self->cells[cell].levels[factor];
+
+  return level >= 0 ? self->factors[factor].levels[level] : NULL;
+}
+
+const char *
+tailor_study_design_get_method (const TailorStudyDesign *self, gsize cell)
+{
+  return tailor_settings_get_text (self->cells[cell].settings, "method");
+}
+
+char *
+tailor_study_design_describe (const TailorStudyDesign *self, gsize cell, guint64 factors)
+{
+  const TailorSettings *settings = self->cells[cell].settings;
+  GString *text = g_string_new (NULL);
+
+  for (gsize f = 0; f < self->n_factors; f++)
+    {
+      const TailorSettingSpec *spec = self->factors[f].spec;
+
+      if (!(factors & TAILOR_FACTOR_BIT (f)) || self->cells[cell].levels[f] < 0)
+        continue;
+
+      if (text->len > 0)
+        g_string_append (text, ", ");
+      if (self->factors[f].is_number)
+        g_string_append_printf (text, "%s = %.10g", _ (spec->label),
+                                tailor_settings_get_real (settings, spec->name));
+      else if (spec->kind == TAILOR_SETTING_FLAG)
+        g_string_append_printf (text, "%s = %s", _ (spec->label),
+                                tailor_settings_get_flag (settings, spec->name) ? _ ("on")
+                                                                                : _ ("off"));
+      else
+        g_string_append (text, _ (tailor_settings_get_chosen (settings, spec->name)->label));
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+char *
+tailor_study_design_describe_arm (const TailorStudyDesign *self, gsize cell)
+{
+  return tailor_study_design_describe (
+      self, cell,
+      tailor_study_design_get_varied (self, FALSE)
+          | TAILOR_FACTOR_BIT (tailor_study_design_find_factor (self, "method")));
+}
+
+TailorMeasure
+tailor_study_design_get_validity (const TailorStudyDesign *self)
+{
+  for (gsize c = 0; c < self->n_conditions; c++)
+    if (self->conditions[c].simulation.n_items >= self->data.n_items)
+      return TAILOR_MEASURE_PERSON_VALIDITY;
+
+  return TAILOR_MEASURE_HELD_OUT_VALIDITY;
+}
+
+gssize
+tailor_study_design_find_factor (const TailorStudyDesign *self, const char *name)
+{
+  for (gsize f = 0; f < self->n_factors; f++)
+    if (g_str_equal (self->factors[f].spec->name, name))
+      return (gssize) f;
+
+  return -1;
+}

@@ -1,0 +1,117 @@
+#include "commands/study/tailor-study-means.h"
+
+TailorStudyMeans *
+tailor_study_means_new (const TailorStudyDesign *design)
+{
+  TailorStudyMeans *self = g_new0 (TailorStudyMeans, 1);
+
+  self->n_cells = design->n_cells;
+  self->n_pairs = design->n_pairs * design->n_conditions;
+  self->cells = g_new0 (TailorTotals, self->n_cells);
+  self->failures = g_new0 (TailorFailures, self->n_cells);
+  self->pairs = g_new0 (TailorTotals, self->n_pairs);
+
+  return self;
+}
+
+TailorStudyMeans *
+tailor_study_means_copy (const TailorStudyMeans *self)
+{
+  TailorStudyMeans *copy = g_memdup2 (self, sizeof *self);
+
+  copy->cells = g_memdup2 (self->cells, self->n_cells * sizeof (TailorTotals));
+  copy->failures = g_memdup2 (self->failures, self->n_cells * sizeof (TailorFailures));
+  copy->pairs = g_memdup2 (self->pairs, self->n_pairs * sizeof (TailorTotals));
+
+  return copy;
+}
+
+void
+tailor_study_means_free (TailorStudyMeans *self)
+{
+  g_free (self->cells);
+  g_free (self->failures);
+  g_free (self->pairs);
+  g_free (self);
+}
+
+/* @arms is room for the measures of each arm. */
+static void
+take_unit (TailorStudyMeans *self, const TailorStudy *study, gsize unit, TailorMeasures *arms)
+{
+  const TailorStudyDesign *design = study->design;
+  const gsize condition = unit % design->n_conditions;
+
+  for (gsize arm = 0; arm < design->n_arms; arm++)
+    {
+      const gsize cell = condition * design->n_arms + arm, row = unit * design->n_arms + arm;
+
+      if (tailor_study_read_row (study, row, &arms[arm]) == NULL)
+        tailor_totals_add (&self->cells[cell], design->measures, &arms[arm], NULL);
+      else if (self->failures[cell].count++ == 0)
+        self->failures[cell].first_row = row;
+    }
+
+  for (gsize p = 0; p < design->n_pairs; p++)
+    tailor_totals_add (&self->pairs[condition * design->n_pairs + p], design->measures,
+                       &arms[design->pairs[p].first], &arms[design->pairs[p].second]);
+}
+
+void
+tailor_study_means_update (TailorStudyMeans *self, const TailorStudy *study)
+{
+  g_autofree TailorMeasures *arms = g_new (TailorMeasures, study->design->n_arms);
+
+  for (; self->n_units < study->n_units; self->n_units++)
+    take_unit (self, study, self->n_units, arms);
+}
+
+double
+tailor_study_means_get (const TailorStudyMeans *self, gsize cell, TailorMeasure measure)
+{
+  return tailor_moments_get_mean (&self->cells[cell].measures[measure]);
+}
+
+double
+tailor_study_means_get_se (const TailorStudyMeans *self, gsize cell, TailorMeasure measure)
+{
+  return tailor_moments_get_se (&self->cells[cell].measures[measure]);
+}
+
+double
+tailor_study_means_average (const TailorStudyMeans *self,
+                            TailorMeasure measure,
+                            gsize first,
+                            gsize step)
+{
+  TailorMoments over_cells = { 0 };
+
+  for (gsize cell = first; cell < self->n_cells; cell += step)
+    tailor_moments_add (&over_cells, tailor_study_means_get (self, cell, measure));
+
+  return tailor_moments_get_mean (&over_cells);
+}
+
+double
+tailor_study_means_get_average_se (const TailorStudyMeans *self,
+                                   TailorMeasure measure,
+                                   gsize first,
+                                   gsize step)
+{
+  return tailor_totals_pool_se (self->cells, self->n_cells, measure, first, step);
+}
+
+double
+tailor_totals_pool_se (const TailorTotals *totals,
+                       gsize n,
+                       TailorMeasure measure,
+                       gsize first,
+                       gsize step)
+{
+  TailorMoments variances = { 0 };
+
+  for (gsize i = first; i < n; i += step)
+    tailor_moments_add (&variances, pow (tailor_moments_get_se (&totals[i].measures[measure]), 2));
+
+  return sqrt (tailor_moments_get_mean (&variances) / variances.n);
+}

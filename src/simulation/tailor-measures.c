@@ -1,0 +1,154 @@
+#include "simulation/tailor-measures.h"
+
+/* Cohorts of up to this many persons and items are measured on the stack. */
+#define SMALL 256
+
+static void
+measure_cells (const TailorOutcome *outcome, const TailorAnswers *answers, TailorMeasures *measures)
+{
+  const TailorAnswers *relations = outcome->estimates.relations;
+  gsize n_available = 0, n_filled = 0, n_checked = 0, n_agreed = 0, n_tested = 0;
+
+  for (gsize w = 0; w < answers->n_persons * answers->stride; w++)
+    {
+      const guint64 available = answers->right[w] | answers->wrong[w];
+      const guint64 filled = relations->right[w] | relations->wrong[w];
+      const guint64 checked =
+          available & filled & ~(outcome->seen->right[w] | outcome->seen->wrong[w]);
+
+      n_available += tailor_bits_count_word (available);
+      n_filled += tailor_bits_count_word (filled);
+      n_checked += tailor_bits_count_word (checked);
+      n_agreed += tailor_bits_count_word (checked & ~(relations->right[w] ^ answers->right[w]));
+    }
+  for (gsize i = 0; i < answers->n_persons; i++)
+    n_tested += outcome->n_asked[i] > 0;
+
+  measures->responses = outcome->totals[outcome->n_rounds].n_responses;
+  measures->responses_per_person = tailor_ratio (measures->responses, n_tested);
+  measures->share_asked = tailor_ratio (measures->responses, n_available);
+  measures->fill = tailor_ratio (n_filled, answers->n_persons * answers->n_items);
+  measures->implied_right = tailor_ratio (n_agreed, n_checked);
+}
+
+static void
+measure_errors (const double *estimates, const double *abilities, gsize n, TailorMeasures *measures)
+{
+  TailorMoments errors = { 0 };
+
+  for (gsize i = 0; i < n; i++)
+    tailor_moments_add (&errors, estimates[i] - abilities[i]);
+
+  measures->bias = tailor_moments_get_mean (&errors);
+  measures->rmse = sqrt (tailor_ratio (errors.squares, errors.n) + errors.mean * errors.mean);
+}
+
+static double
+log2_factorial (gsize n)
+{
+  int sign;
+
+  return lgamma_r (n + 1.0, &sign) / G_LN2;
+}
+
+/* Neighbours of one kind in the true order cannot be told apart, so a run of k of them leaves k!
+ * orders that no answer rules out. */
+static void
+measure_bounds (const double *positions,
+                gsize n_persons,
+                gsize n_items,
+                guint32 *order,
+                TailorMeasures *measures)
+{
+  const gsize n = n_persons + n_items;
+  const double bits = log2_factorial (n);
+  double alike = 1, alike_bits = 0;
+
+  tailor_order (positions, n, order);
+  for (gsize k = 1, run = 1; k < n; k++)
+    {
+      const gboolean same_kind = (order[k] < n_persons) == (order[k - 1] < n_persons);
+
+      /* A product, since a branch here would be mispredicted half the time. */
+      run = 1 + run * same_kind;
+      alike *= run;
+      if (alike > 1e200)
+        {
+          alike_bits += log2 (alike);
+          alike = 1;
+        }
+    }
+
+  measures->sorting_bound = bits / (n_persons * n_items);
+  measures->entropy_bound = (bits - alike_bits - log2 (alike)) / (n_persons * n_items);
+}
+
+TailorMeasureNeeds
+tailor_simulation_provides (const TailorSimulation *simulation, TailorMethodTraits traits)
+{
+  if (simulation->model == TAILOR_MODEL_GUTTMAN)
+    return TAILOR_GIVEN_ERRORLESS_ANSWERS;
+
+  return traits & TAILOR_METHOD_ESTIMATES_ABILITY ? TAILOR_GIVEN_ABILITY_ESTIMATES : 0;
+}
+
+void
+tailor_measure (const TailorOutcome *outcome,
+                const TailorCohort *cohort,
+                TailorMethodTraits traits,
+                TailorMeasures *measures)
+{
+  const gsize n_persons = cohort->answers->n_persons, n_items = cohort->answers->n_items;
+  const gsize n = n_persons + n_items;
+  const TailorMeasureNeeds given = tailor_simulation_provides (&cohort->simulation, traits);
+  double small_values[2 * SMALL];
+  guint32 small_order[SMALL];
+  g_autofree double *large_values = n > SMALL ? g_new (double, 2 * n) : NULL;
+  g_autofree guint32 *large_order = n > SMALL ? g_new (guint32, n) : NULL;
+  double *positions = n > SMALL ? large_values : small_values;
+  double *scores = positions + n;
+
+  tailor_measures_reset (measures);
+  measures->cpu_seconds = outcome->cpu_seconds;
+  measure_cells (outcome, cohort->answers, measures);
+
+  tailor_cohort_get_positions (cohort, positions);
+  memcpy (scores, outcome->estimates.person_scores, n_persons * sizeof (double));
+  memcpy (scores + n_persons, outcome->estimates.item_scores, n_items * sizeof (double));
+  measures->person_validity = tailor_spearman (positions, scores, n_persons);
+  measures->item_validity = tailor_spearman (positions + n_persons, scores + n_persons, n_items);
+  if (cohort->held_out != NULL)
+    measures->held_out_validity = tailor_spearman (cohort->held_out, scores, n_persons);
+  if (cohort->abilities == NULL)
+    return;
+
+  measures->tau_b = tailor_tau_b (positions, scores, n);
+  if (given & TAILOR_GIVEN_ERRORLESS_ANSWERS)
+    measure_bounds (positions, n_persons, n_items, n > SMALL ? large_order : small_order, measures);
+  if (given & TAILOR_GIVEN_ABILITY_ESTIMATES)
+    measure_errors (scores, positions, n_persons, measures);
+}
+
+/* Overlap is the chance that an item of one person is also among those of another. */
+void
+tailor_measure_exposure (const TailorOutcome *outcome, double *shares, TailorMeasures *measures)
+{
+  const gsize n_persons = outcome->seen->n_persons, n_items = outcome->seen->n_items;
+  g_autofree double *by_item = g_new (double, n_items);
+  g_autofree guint32 *order = g_new (guint32, n_items);
+  double total = 0, shared = 0, n_unused = 0;
+
+  tailor_outcome_get_exposure (outcome, by_item);
+  tailor_order (by_item, n_items, order);
+  for (gsize j = 0; j < n_items; j++)
+    {
+      shares[j] = by_item[order[n_items - 1 - j]];
+      total += by_item[j];
+      shared += by_item[j] * (by_item[j] * n_persons - 1);
+      n_unused += by_item[j] == 0;
+    }
+
+  measures->max_exposure = shares[0];
+  measures->overlap = tailor_ratio (shared, total * (n_persons - 1.0));
+  measures->unused = n_unused / n_items;
+}

@@ -1,0 +1,142 @@
+#include "simulation/tailor-replication.h"
+
+#include "core/tailor-statistics.h"
+
+static void
+draw_simulated (TailorReplication *self,
+                const TailorSource *source,
+                const TailorSeed *item_seed,
+                TailorContext *context)
+{
+  if (self->cohort == NULL)
+    {
+      self->cohort = tailor_cohort_new_simulated (&source->simulation);
+      self->bank = source->bank != NULL ? tailor_bank_ref (source->bank) : NULL;
+    }
+
+  if (source->true_items != NULL)
+    memcpy (self->cohort->bank->items, source->true_items->items,
+            source->simulation.n_items * sizeof (TailorItem));
+  else
+    tailor_cohort_draw_items (self->cohort, item_seed);
+  tailor_cohort_draw_persons (self->cohort, &self->seed, context);
+}
+
+/* Returns: (transfer full): @n_drawn of 0 … @n - 1, rising. */
+static guint32 *
+draw_in_file_order (gsize n, gsize n_drawn, const TailorSeed *seed, guint64 stream)
+{
+  g_autofree guint64 *drawn = g_new0 (guint64, tailor_bits_words (n));
+  guint32 *places = g_new (guint32, n);
+  TailorRandom random;
+
+  tailor_random_init (&random, seed, TAILOR_PURPOSE_SUBSAMPLE, stream);
+  tailor_random_sample (&random, places, n, n_drawn < n ? n_drawn : 0);
+  for (gsize i = 0; i < n_drawn; i++)
+    tailor_bits_set (drawn, places[i]);
+  for (gsize w = 0, i = 0; i < n_drawn; w++)
+    while (drawn[w] != 0)
+      places[i++] = 64 * w + tailor_bits_pop (&drawn[w]);
+
+  return places;
+}
+
+/* Returns: (transfer full): the last @n_kept of 0 … @n - 1 after a shuffle. */
+static guint32 *
+draw_shuffled (gsize n, gsize n_kept, const TailorSeed *seed)
+{
+  guint32 *places = g_new (guint32, n);
+  TailorRandom random;
+
+  tailor_random_init (&random, seed, TAILOR_PURPOSE_HELD_OUT, 0);
+  tailor_random_sample (&random, places, n, n);
+  memmove (places, places + n - n_kept, n_kept * sizeof *places);
+
+  return places;
+}
+
+/* Returns: (transfer full): the share right of each of @persons on the items of @all that are not
+ * in their @sample. */
+static double *
+score_held_out (const TailorAnswers *all, const TailorAnswers *sample, const guint32 *persons)
+{
+  double *shares = g_new (double, sample->n_persons);
+
+  for (gsize i = 0; i < sample->n_persons; i++)
+    {
+      const gsize right =
+          tailor_answers_count_right (all, persons[i]) - tailor_answers_count_right (sample, i);
+      const gsize wrong =
+          tailor_answers_count_wrong (all, persons[i]) - tailor_answers_count_wrong (sample, i);
+
+      shares[i] = tailor_ratio (right, right + wrong);
+    }
+
+  return shares;
+}
+
+/* Returns: (transfer full): the positions in the @real cohort of all its persons and of @items. */
+static double *
+select_positions (const TailorCohort *real, const guint32 *items, gsize n_items)
+{
+  const gsize n_persons = real->answers->n_persons;
+  g_autofree double *all = g_new (double, n_persons + real->answers->n_items);
+  double *positions = g_new (double, n_persons + n_items);
+
+  tailor_cohort_get_positions (real, all);
+  memcpy (positions, all, n_persons * sizeof (double));
+  for (gsize j = 0; j < n_items; j++)
+    positions[n_persons + j] = all[n_persons + items[j]];
+
+  return positions;
+}
+
+static void
+draw_real (TailorReplication *self, const TailorSource *source, const TailorSeed *item_seed)
+{
+  const TailorAnswers *all = source->real->answers;
+  const gsize n_persons = source->simulation.n_persons, n_items = source->simulation.n_items;
+  g_autofree guint32 *persons = draw_in_file_order (all->n_persons, n_persons, &self->seed, 0);
+  g_autofree guint32 *items = source->sampling == TAILOR_SAMPLING_HOLD_OUT
+                                  ? draw_shuffled (all->n_items, n_items, item_seed)
+                                  : draw_in_file_order (all->n_items, n_items, item_seed, 1);
+  const gboolean holds_out = n_items < all->n_items;
+  g_autoptr (TailorAnswers) sample = NULL;
+
+  tailor_replication_clear (self);
+  if (source->bank != NULL)
+    self->bank = tailor_bank_select (source->bank, items, n_items);
+  if (!holds_out && n_persons == all->n_persons)
+    {
+      self->cohort = tailor_cohort_ref (source->real);
+      return;
+    }
+
+  sample = tailor_answers_select (all, persons, n_persons, holds_out ? items : NULL, n_items);
+  self->cohort = tailor_cohort_new_real (sample);
+  if (holds_out)
+    self->cohort->held_out = score_held_out (all, sample, persons);
+  if (source->sampling == TAILOR_SAMPLING_HOLD_OUT)
+    self->cohort->positions = select_positions (source->real, items, n_items);
+}
+
+void
+tailor_replication_draw (TailorReplication *self,
+                         const TailorSource *source,
+                         const TailorSeed *seed,
+                         const TailorSeed *item_seed,
+                         TailorContext *context)
+{
+  self->seed = *seed;
+  if (source->sampling == TAILOR_SAMPLING_SIMULATE)
+    draw_simulated (self, source, item_seed, context);
+  else
+    draw_real (self, source, item_seed);
+}
+
+void
+tailor_replication_clear (TailorReplication *self)
+{
+  g_clear_pointer (&self->cohort, tailor_cohort_unref);
+  g_clear_pointer (&self->bank, tailor_bank_unref);
+}
