@@ -4,6 +4,8 @@ engine_sources += files(
   'tailor-error.c',
   'tailor-kernel.c',
   'tailor-labels.c',
+  'tailor-memory.c',
+  'tailor-names.c',
   'tailor-note.c',
   'tailor-offers.c',
   'tailor-random.c',

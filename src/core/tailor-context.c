@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "core/tailor-memory.h"
+
 /* Loops follow each other within microseconds, and waking a sleeping thread takes some fifty, so an
  * idle thread watches for this long before it sleeps. */
 #define SPIN_MICROSECONDS 150
@@ -12,6 +14,13 @@
 #define LONG_SECONDS 7
 /* The pace of some work says how long it will take once it has run for this long. */
 #define SETTLED_SECONDS 0.3
+/* More threads than cores gain nothing, and each has its own workspace. This many are granted on
+ * any machine, so that results can be compared between thread counts there too. */
+#define ALWAYS_GRANTED_THREADS 8
+/* The address space that a thread reserves in glibc: its stack and an arena for malloc(). */
+#define THREAD_ADDRESS_SPACE ((8 + 64) << 20)
+/* Under a limit on address space, threads may reserve one part in this many. */
+#define ADDRESS_SPACE_PARTS 8
 
 typedef struct
 {
@@ -29,10 +38,9 @@ typedef struct
   guint index;
 } Worker;
 
-/* POSIX threads rather than GLib's, whose locks ThreadSanitizer cannot see. */
 struct _TailorContext
 {
-  guint n_threads;
+  atomic_uint n_threads;
   GCancellable *cancellable;
   TailorProgressFunc progress;
   gpointer progress_data;
@@ -52,12 +60,29 @@ struct _TailorContext
   atomic_bool quit;
 };
 
+static guint
+grant_threads (guint n_asked)
+{
+  guint64 n_affordable;
+  guint n_cores, n_useful;
+
+  if (n_asked == 1)
+    return 1;
+
+  n_cores = g_get_num_processors ();
+  n_useful = n_asked == 0 ? n_cores : MIN (n_asked, MAX (n_cores, ALWAYS_GRANTED_THREADS));
+  n_affordable =
+      1 + tailor_memory_get_address_limit () / ADDRESS_SPACE_PARTS / THREAD_ADDRESS_SPACE;
+
+  return MIN (n_useful, n_affordable);
+}
+
 TailorContext *
 tailor_context_new (guint n_threads, GCancellable *cancellable)
 {
   TailorContext *self = g_new0 (TailorContext, 1);
 
-  self->n_threads = n_threads > 0 ? n_threads : g_get_num_processors ();
+  self->n_threads = grant_threads (n_threads);
   self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : NULL;
   self->stage_to = 1;
   pthread_mutex_init (&self->lock, NULL);
@@ -122,6 +147,13 @@ guint
 tailor_context_get_n_threads (const TailorContext *self)
 {
   return self != NULL ? self->n_threads : 1;
+}
+
+void
+tailor_context_limit_threads (TailorContext *self, gsize n_threads)
+{
+  if (self != NULL && n_threads < self->n_threads)
+    self->n_threads = MAX (n_threads, 1);
 }
 
 GCancellable *
@@ -243,7 +275,7 @@ worker_main (gpointer data)
         return NULL;
 
       self->n_inside++;
-      if ((loop = self->loop) != NULL)
+      if ((loop = self->loop) != NULL && worker->index < self->n_threads)
         run_blocks (self, loop, worker->index);
       if (--self->n_inside == 0)
         wake_sleepers (self);

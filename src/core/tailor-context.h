@@ -16,7 +16,8 @@ typedef void (*TailorProgressFunc) (double fraction, const char *message, gpoint
 /* @worker is below tailor_context_get_n_threads(), and no two blocks of a loop share it at once. */
 typedef void (*TailorBlockFunc) (gsize first, gsize end, guint worker, gpointer user_data);
 
-/* @n_threads is 0 for all cores. Threads start with the first loop that needs them. */
+/* @n_threads is 0 for all cores. Fewer are granted where more would be of no use, or would not fit
+ * the address space. Threads start with the first loop that needs them. */
 TailorContext *tailor_context_new (guint n_threads, GCancellable *cancellable);
 /* A context of one thread that is cancelled with @parent and reports no progress: for the parts of
  * a parallel loop. */
@@ -24,6 +25,9 @@ TailorContext *tailor_context_new_serial (TailorContext *parent);
 void tailor_context_free (TailorContext *self);
 
 guint tailor_context_get_n_threads (const TailorContext *self);
+/* Lowers their number for good, to at least 1. Call it between loops, while nothing holds a
+ * workspace for each thread. */
+void tailor_context_limit_threads (TailorContext *self, gsize n_threads);
 /* Returns: (transfer none) (nullable) */
 GCancellable *tailor_context_get_cancellable (const TailorContext *self);
 gboolean tailor_context_is_cancelled (const TailorContext *self);

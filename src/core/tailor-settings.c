@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <stdatomic.h>
 
 #include "core/tailor-variant.h"
 
@@ -11,7 +12,9 @@ typedef struct
   const TailorSettingGroup *group;
   const char *fallback;
   gboolean is_list;
+  gboolean is_unused;
   char *given;
+  atomic_bool *was_read; /* (nullable): reference counted, and shared with copies. */
 } Entry;
 
 struct _TailorSettings
@@ -22,7 +25,10 @@ struct _TailorSettings
 static void
 entry_clear (gpointer data)
 {
-  g_free (((Entry *) data)->given);
+  Entry *entry = data;
+
+  g_free (entry->given);
+  g_clear_pointer (&entry->was_read, g_atomic_rc_box_release);
 }
 
 static Entry *
@@ -48,6 +54,15 @@ get_entry (const TailorSettings *self, const char *name)
 
   if (entry == NULL)
     g_error ("The setting “%s” is not declared", name);
+
+  return entry;
+}
+
+static const Entry *
+record_read (const Entry *entry)
+{
+  if (entry->was_read != NULL && !*entry->was_read)
+    *entry->was_read = TRUE;
 
   return entry;
 }
@@ -100,7 +115,13 @@ tailor_settings_copy (const TailorSettings *self)
 
   g_array_append_vals (copy->entries, self->entries->data, self->entries->len);
   for (guint i = 0; i < copy->entries->len; i++)
-    entry_at (copy, i)->given = g_strdup (entry_at (self, i)->given);
+    {
+      Entry *entry = entry_at (copy, i);
+
+      entry->given = g_strdup (entry->given);
+      if (entry->was_read != NULL)
+        entry->was_read = g_atomic_rc_box_acquire (entry->was_read);
+    }
 
   return copy;
 }
@@ -152,23 +173,53 @@ tailor_settings_get_default (const TailorSettings *self, const char *name)
 gboolean
 tailor_settings_applies (const TailorSettings *self, const char *name)
 {
-  const char *when = get_entry (self, name)->spec->when;
+  const Entry *entry = get_entry (self, name);
+  const Entry *deciding;
   g_auto (GStrv) words = NULL;
   g_auto (GStrv) values = NULL;
 
-  if (when == NULL)
+  if (entry->is_unused || entry->spec->when == NULL)
+    return !entry->is_unused;
+
+  /* Where the deciding setting is unset, the program chooses its value: it may be any. */
+  words = g_strsplit_set (entry->spec->when, "=|", -1);
+  deciding = find_entry (self, words[0]);
+  if (deciding == NULL || entry_text (deciding) == NULL)
     return TRUE;
 
-  words = g_strsplit_set (when, "=|", -1);
-  if (find_entry (self, words[0]) == NULL)
-    return TRUE;
-
-  values = tailor_settings_get_list (self, words[0]);
+  values = g_strsplit (entry_text (deciding), ",", -1);
   for (gsize i = 0; values[i] != NULL; i++)
     if (g_strv_contains ((const char *const *) words + 1, values[i]))
       return tailor_settings_applies (self, words[0]);
 
   return FALSE;
+}
+
+void
+tailor_settings_mark_unused (TailorSettings *self, const char *name)
+{
+  get_entry (self, name)->is_unused = TRUE;
+}
+
+void
+tailor_settings_record_reads (TailorSettings *self)
+{
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      Entry *entry = entry_at (self, i);
+
+      g_clear_pointer (&entry->was_read, g_atomic_rc_box_release);
+      entry->was_read = g_atomic_rc_box_new0 (atomic_bool);
+      entry->is_unused = FALSE;
+    }
+}
+
+gboolean
+tailor_settings_was_read (const TailorSettings *self, const char *name)
+{
+  const Entry *entry = get_entry (self, name);
+
+  return entry->was_read == NULL || *entry->was_read;
 }
 
 const TailorChoice *
@@ -318,7 +369,7 @@ tailor_settings_set (TailorSettings *self, const char *name, const char *text, G
       return FALSE;
     }
 
-  g_free (entry->given);
+  entry_clear (entry);
   entry->given = text != NULL ? g_strdup (value->str) : NULL;
 
   return TRUE;
@@ -345,20 +396,20 @@ void
 tailor_settings_merge (TailorSettings *self, const TailorSettings *other)
 {
   for (guint i = 0; i < other->entries->len; i++)
-    if (entry_at (other, i)->given != NULL)
+    if (record_read (entry_at (other, i))->given != NULL)
       tailor_settings_set (self, entry_at (other, i)->spec->name, entry_at (other, i)->given, NULL);
 }
 
 gboolean
 tailor_settings_is_given (const TailorSettings *self, const char *name)
 {
-  return get_entry (self, name)->given != NULL;
+  return record_read (get_entry (self, name))->given != NULL;
 }
 
 const char *
 tailor_settings_get_text (const TailorSettings *self, const char *name)
 {
-  return entry_text (get_entry (self, name));
+  return entry_text (record_read (get_entry (self, name)));
 }
 
 GStrv
@@ -396,7 +447,7 @@ tailor_settings_get_real (const TailorSettings *self, const char *name)
 const TailorChoice *
 tailor_settings_get_chosen (const TailorSettings *self, const char *name)
 {
-  const Entry *entry = get_entry (self, name);
+  const Entry *entry = record_read (get_entry (self, name));
 
   return entry_text (entry) != NULL ? find_choice (entry->spec, entry_text (entry)) : NULL;
 }

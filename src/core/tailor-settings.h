@@ -29,6 +29,14 @@ typedef struct
 /* Returns: (transfer none): the one of @choices that has @value. There must be one. */
 const TailorChoice *tailor_choices_find (const TailorChoice *choices, int value);
 
+/* What a job does with the file that a setting names. */
+typedef enum
+{
+  TAILOR_FILE_READ,
+  TAILOR_FILE_WRITTEN,
+  TAILOR_FILE_CONTINUED, /* Read, and the job itself may write it again. */
+} TailorFileUse;
+
 typedef struct
 {
   const char *name; /* The command-line option, without its dashes. */
@@ -41,6 +49,7 @@ typedef struct
   const TailorChoice *choices; /* Ends with a NULL name. */
   const char *when;            /* (nullable): it applies only if, say, "model=3pl|4pl". */
   gboolean advanced;           /* Folded away in the window. */
+  TailorFileUse file_use;
 } TailorSettingSpec;
 
 typedef struct
@@ -71,8 +80,17 @@ const TailorSettingSpec *tailor_settings_get_spec (const TailorSettings *self,
 const TailorSettingSpec *tailor_settings_find (const TailorSettings *self, const char *name);
 gboolean tailor_settings_is_list (const TailorSettings *self, const char *name);
 const char *tailor_settings_get_default (const TailorSettings *self, const char *name);
-/* Whether the spec's `when` holds, for any value of a list. */
+/* Whether the setting can make a difference: it is not marked as unused, and its spec's `when`
+ * holds for some value of a list. In the settings of a result, these are the ones that it depends
+ * on. */
 gboolean tailor_settings_applies (const TailorSettings *self, const char *name);
+void tailor_settings_mark_unused (TailorSettings *self, const char *name);
+
+/* Starts to record which values are looked at, on any thread: in @self, and in its later copies for
+ * as long as they keep that value. */
+void tailor_settings_record_reads (TailorSettings *self);
+/* TRUE too where nothing is recorded. */
+gboolean tailor_settings_was_read (const TailorSettings *self, const char *name);
 
 /* Checks @text and stores it; NULL restores the default. Fails with TAILOR_ERROR_USAGE. */
 gboolean

@@ -275,23 +275,42 @@ tailor_table_get_text (const TailorTable *self, gsize row, gsize column)
                                 : g_array_index (source->cells, const char *, row);
 }
 
-char *
-tailor_format_number (double value, TailorColumnKind kind, guint digits)
+/* The one place where numbers are rounded for people. */
+static char *
+format_number (double value, TailorColumnKind kind, guint digits, TailorNotation notation)
 {
-  const double shown = kind == TAILOR_COLUMN_PERCENT ? 100 * value : value;
-  /* What rounds to zero loses its sign. */
-  const double clean = fabs (shown) <= 0.5 * pow (10, -(double) digits) ? 0 : shown;
+  const gboolean is_percent = kind == TAILOR_COLUMN_PERCENT;
+  double shown = is_percent ? 100 * value : value;
 
   if (!isfinite (value))
     return g_strdup ("–");
   if (kind == TAILOR_COLUMN_FLAG)
     return g_strdup (value != 0 ? _ ("yes") : _ ("no"));
-  if (kind == TAILOR_COLUMN_PERCENT)
+
+  /* What rounds to zero loses its sign. */
+  if (fabs (shown) <= 0.5 * pow (10, -(double) digits))
+    shown = 0;
+
+  if (notation == TAILOR_NOTATION_PLAIN)
+    {
+      char format[16], text[G_ASCII_DTOSTR_BUF_SIZE];
+
+      g_snprintf (format, sizeof format, "%%.%uf", digits);
+      g_ascii_formatd (text, sizeof text, format, shown);
+      return g_strconcat (text, is_percent ? "%" : "", NULL);
+    }
+  if (is_percent)
     /* Translators: a percentage, such as 48.9%. */
-    return g_strdup_printf (_ ("%.*f%%"), (int) digits, clean);
+    return g_strdup_printf (_ ("%.*f%%"), (int) digits, shown);
 
   /* Whole numbers are grouped from five digits on, so that years and seeds read as usual. */
-  return g_strdup_printf (fabs (clean) >= 10000 ? "%'.*f" : "%.*f", (int) digits, clean);
+  return g_strdup_printf (fabs (shown) >= 10000 ? "%'.*f" : "%.*f", (int) digits, shown);
+}
+
+char *
+tailor_format_number (double value, TailorColumnKind kind, guint digits)
+{
+  return format_number (value, kind, digits, TAILOR_NOTATION_LOCAL);
 }
 
 static const char *
@@ -305,7 +324,7 @@ find_wording (const TailorColumn *spec, const char *name, const char *otherwise)
 }
 
 char *
-tailor_table_format (const TailorTable *self, gsize row, gsize column)
+tailor_table_format_in (const TailorTable *self, gsize row, gsize column, TailorNotation notation)
 {
   const TailorColumn *spec = tailor_table_get_column (self, column);
 
@@ -318,8 +337,14 @@ tailor_table_format (const TailorTable *self, gsize row, gsize column)
   if (isnan (tailor_table_get_number (self, row, column)))
     return g_strdup (find_wording (spec, "", "–"));
 
-  return tailor_format_number (tailor_table_get_number (self, row, column), spec->kind,
-                               spec->digits);
+  return format_number (tailor_table_get_number (self, row, column), spec->kind, spec->digits,
+                        notation);
+}
+
+char *
+tailor_table_format (const TailorTable *self, gsize row, gsize column)
+{
+  return tailor_table_format_in (self, row, column, TAILOR_NOTATION_LOCAL);
 }
 
 static GVariant *

@@ -36,6 +36,13 @@ typedef enum
   TAILOR_JSON_NONE,
 } TailorJsonLayout;
 
+/* How a rounded number is written. */
+typedef enum
+{
+  TAILOR_NOTATION_LOCAL, /* With the decimal mark and the grouping of the user's locale. */
+  TAILOR_NOTATION_PLAIN, /* With a decimal point and no grouping, for Markdown and LaTeX. */
+} TailorNotation;
+
 typedef struct _TailorTable TailorTable;
 
 /* @title is translated already. @columns (nullable) ends with a NULL key. Strings are copied. */
@@ -75,6 +82,9 @@ const char *tailor_table_get_text (const TailorTable *self, gsize row, gsize col
 /* Returns: (transfer full): a cell as people read it: in its column's wording, or else rounded, in
  * their locale, and "–" for NAN. */
 char *tailor_table_format (const TailorTable *self, gsize row, gsize column);
+char *
+tailor_table_format_in (const TailorTable *self, gsize row, gsize column, TailorNotation notation);
+/* Returns: (transfer full): @value as a cell of that @kind would read. */
 char *tailor_format_number (double value, TailorColumnKind kind, guint digits);
 
 GVariant *tailor_table_to_variant (const TailorTable *self);

@@ -23,6 +23,7 @@ engine_sources += files(
   'recognise/tailor-words.c',
   'tailor-csv-writer.c',
   'tailor-dataset.c',
+  'tailor-file-guard.c',
   'tailor-file.c',
   'tailor-grid.c',
   'tailor-import-settings.c',

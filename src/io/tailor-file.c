@@ -41,9 +41,8 @@ write_content (int fd, const Content *content, GError **error)
          && g_output_stream_close (buffered, content->cancellable, error);
 }
 
-/* Returns: (transfer full): where @path leads, whether or not a file is there yet. */
-static char *
-follow_links (const char *path)
+char *
+tailor_path_follow_links (const char *path)
 {
   char *target = g_strdup (path);
 
@@ -79,6 +78,20 @@ name_draft (int fd, const char *draft, GError **error)
   return check (linkat (AT_FDCWD, self, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0, error);
 }
 
+/* Makes a new name in @folder last through a power cut. The file is in place by now, so a file
+ * system that cannot do this is no reason to fail. */
+static void
+sync_folder (const char *folder)
+{
+  const int fd = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+  if (fd < 0)
+    return;
+
+  fsync (fd);
+  close (fd);
+}
+
 /* Writes a draft beside @path and renames it. Where the file system allows, the draft has no name
  * until it is whole, so that even a killed process leaves nothing behind. */
 static gboolean
@@ -105,11 +118,13 @@ replace (const char *path, const struct stat *old, const Content *content, GErro
 
   if (old != NULL)
     copy_access (fd, old);
-  done = write_content (fd, content, error) && (old == NULL || check (fsync (fd) == 0, error))
+  done = write_content (fd, content, error) && check (fsync (fd) == 0, error)
          && (!unnamed || name_draft (fd, draft, error));
   done = check (close (fd) == 0, done ? error : NULL) && done;
   done = done && check (g_rename (draft, path) == 0, error);
-  if (!done)
+  if (done)
+    sync_folder (folder);
+  else
     g_unlink (draft);
 
   return done;
@@ -118,7 +133,7 @@ replace (const char *path, const struct stat *old, const Content *content, GErro
 static gboolean
 write_path (const char *path, const Content *content, GError **error)
 {
-  g_autofree char *target = follow_links (path);
+  g_autofree char *target = tailor_path_follow_links (path);
   struct stat old, standard;
   gboolean done;
   int fd;

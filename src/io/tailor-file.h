@@ -9,10 +9,16 @@ typedef gboolean (*TailorWriteFunc) (GOutputStream *stream,
                                      GCancellable *cancellable,
                                      GError **error);
 
-/* Replaces @file with what @func writes to a buffered stream. If anything fails, the old file stays
- * as it was, and the message names the file. */
+/* Returns: (transfer full): where @path leads, whether or not a file is there yet. */
+char *tailor_path_follow_links (const char *path);
+
+/* Replaces @file with what @func writes to a buffered stream, and syncs it to the disk. If anything
+ * fails, the old file stays as it was, and the message names the file. */
 gboolean tailor_file_write (GFile *file,
                             TailorWriteFunc func,
                             gconstpointer data,
                             GCancellable *cancellable,
                             GError **error);
+
+/* Returns: (transfer full): where @path leads, whether or not a file is there yet. */
+char *tailor_path_follow_links (const char *path);

@@ -1,7 +1,6 @@
 #include "io/tailor-table-writer.h"
 
 #include <locale.h>
-#include <math.h>
 
 #include "io/tailor-csv-writer.h"
 #include "io/tailor-number.h"
@@ -13,6 +12,7 @@ typedef struct
   const char *between;
   const char *row_end;
   void (*escape) (GString *cell, char byte);
+  TailorNotation notation;
 } Style;
 
 typedef struct
@@ -106,23 +106,6 @@ escape_latex (GString *cell, char byte)
     g_string_append_c (cell, byte);
 }
 
-static char *
-format_rounded (double value, const TailorColumn *column)
-{
-  const gboolean percent = column->kind == TAILOR_COLUMN_PERCENT;
-  const double shown = percent ? 100 * value : value;
-  char format[16], text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (!isfinite (value))
-    return g_strdup ("–");
-
-  g_snprintf (format, sizeof format, "%%.%uf", column->digits);
-  g_ascii_formatd (text, sizeof text, format, shown);
-
-  return g_strconcat (text[0] == '-' && g_ascii_strtod (text, NULL) == 0 ? text + 1 : text,
-                      percent ? "%" : "", NULL);
-}
-
 /* Fills self->cell, and returns its width on a terminal. Line 0 is the header. */
 static gsize
 render_cell (Layout *self, gsize line, gsize column)
@@ -134,14 +117,12 @@ render_cell (Layout *self, gsize line, gsize column)
 
   if (line == 0)
     text = g_strdup (spec->title);
-  else if (number && self->format != TAILOR_TABLE_FORMAT_TEXT)
-    text = format_rounded (tailor_table_get_number (self->table, line - 1, column), spec);
   else
-    text = tailor_table_format (self->table, line - 1, column);
+    text = tailor_table_format_in (self->table, line - 1, column, self->style->notation);
 
   g_string_truncate (self->cell, 0);
   for (const char *at = text; *at != '\0'; at++)
-    if (number && *at == '-' && self->format == TAILOR_TABLE_FORMAT_LATEX)
+    if (number && at == text && *at == '-' && self->format == TAILOR_TABLE_FORMAT_LATEX)
       g_string_append (self->cell, "$-$");
     else
       self->style->escape (self->cell, g_ascii_iscntrl (*at) ? ' ' : *at);
@@ -216,9 +197,10 @@ write_aligned (const TailorTable *table,
                GError **error)
 {
   static const Style styles[] = {
-    [TAILOR_TABLE_FORMAT_MARKDOWN] = { "| ", " | ", " |\n", escape_markdown },
-    [TAILOR_TABLE_FORMAT_LATEX] = { "", " & ", " \\\\\n", escape_latex },
-    [TAILOR_TABLE_FORMAT_TEXT] = { "", "  ", "\n", escape_plain },
+    [TAILOR_TABLE_FORMAT_MARKDOWN] = { "| ", " | ", " |\n", escape_markdown,
+                                       TAILOR_NOTATION_PLAIN },
+    [TAILOR_TABLE_FORMAT_LATEX] = { "", " & ", " \\\\\n", escape_latex, TAILOR_NOTATION_PLAIN },
+    [TAILOR_TABLE_FORMAT_TEXT] = { "", "  ", "\n", escape_plain, TAILOR_NOTATION_LOCAL },
   };
   const gsize n_rows = tailor_table_get_n_rows (table);
   g_autofree gsize *widths = g_new0 (gsize, tailor_table_get_n_columns (table));

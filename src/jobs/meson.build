@@ -2,6 +2,7 @@ engine_sources += files(
   'tailor-job.c',
   'tailor-json.c',
   'tailor-print.c',
+  'tailor-request-files.c',
   'tailor-result.c',
   'tailor-result-store.c',
 )

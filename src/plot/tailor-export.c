@@ -213,17 +213,32 @@ tailor_export_check_file (GFile *file, TailorFormat *format, GError **error)
 }
 
 gboolean
+tailor_figure_export_as (const TailorFigure *figure,
+                         GFile *file,
+                         TailorFormat format,
+                         const TailorExportOptions *options,
+                         GCancellable *cancellable,
+                         GError **error)
+{
+  const Export export = { figure, tailor_export_options_complete (options, figure), format };
+  double width, height;
+
+  if (format == TAILOR_FORMAT_PNG
+      && !tailor_export_measure_image (&export.options, &width, &height, error))
+    return FALSE;
+
+  return tailor_file_write (file, write_cb, &export, cancellable, error);
+}
+
+gboolean
 tailor_figure_export (const TailorFigure *figure,
                       GFile *file,
                       const TailorExportOptions *options,
                       GCancellable *cancellable,
                       GError **error)
 {
-  Export export = { figure, tailor_export_options_complete (options, figure) };
-  double width, height;
+  TailorFormat format;
 
-  return tailor_export_check_file (file, &export.format, error)
-         && (export.format != TAILOR_FORMAT_PNG
-             || tailor_export_measure_image (&export.options, &width, &height, error))
-         && tailor_file_write (file, write_cb, &export, cancellable, error);
+  return tailor_export_check_file (file, &format, error)
+         && tailor_figure_export_as (figure, file, format, options, cancellable, error);
 }

@@ -54,6 +54,13 @@ cairo_surface_t *tailor_figure_render (const TailorFigure *figure,
 gboolean tailor_export_check_file (GFile *file, TailorFormat *format, GError **error);
 
 /* Replaces @file, whole or not at all. @options is (nullable). Safe in any thread. */
+gboolean tailor_figure_export_as (const TailorFigure *figure,
+                                  GFile *file,
+                                  TailorFormat format,
+                                  const TailorExportOptions *options,
+                                  GCancellable *cancellable,
+                                  GError **error);
+/* The same in the format that the suffix of @file names. */
 gboolean tailor_figure_export (const TailorFigure *figure,
                                GFile *file,
                                const TailorExportOptions *options,

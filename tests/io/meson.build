@@ -5,3 +5,4 @@ engine_tests += {
   'tables': files('test-tables.c', 'tailor-io-testing.c'),
   'writers': files('test-writers.c'),
 }
+engine_tests += {'file-guard': files('test-file-guard.c')}

@@ -98,6 +98,23 @@ test_table_formats (void)
     }
 }
 
+static void
+test_flags_are_words (void)
+{
+  static const TailorColumn columns[] = { { "passed", "Passed", TAILOR_COLUMN_FLAG }, { NULL } };
+  g_autoptr (TailorTable) table = tailor_table_new ("t", "T", TAILOR_JSON_NONE, columns);
+
+  tailor_table_add_rows (table, 2);
+  tailor_table_set_numbers (table, 0, (const double[]){ 1, 0 });
+  for (TailorTableFormat format = TAILOR_TABLE_FORMAT_MARKDOWN; format <= TAILOR_TABLE_FORMAT_TEXT;
+       format++)
+    {
+      g_autofree char *text = tailor_table_to_text (table, format);
+
+      g_assert_true (g_pattern_match_simple ("* yes* no*", text));
+    }
+}
+
 /* Writes @data; then fails if that is "fail", or ends the process if it is "die". */
 static gboolean
 write_text (GOutputStream *stream, gconstpointer data, GCancellable *cancellable, GError **error)
@@ -192,6 +209,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Number/examples", test_number_examples);
   g_test_add_func ("/Tailor/Number/round-trip", test_number_round_trip);
   g_test_add_func ("/Tailor/TableWriter/formats", test_table_formats);
+  g_test_add_func ("/Tailor/TableWriter/flags-are-words", test_flags_are_words);
   tailor_test_add_in_folder ("/Tailor/File/failed-write", test_failed_write);
   tailor_test_add_in_folder ("/Tailor/File/links-and-modes", test_links_and_modes);
 

@@ -16,7 +16,8 @@ typedef struct
 } Merger;
 
 static const TailorSettingSpec specs[] = {
-  { "out", TAILOR_SETTING_FILE, N_ ("Project to write"), N_ ("Save the merged study here") },
+  { "out", TAILOR_SETTING_FILE, N_ ("Project to write"), N_ ("Save the merged study here"),
+    .file_use = TAILOR_FILE_WRITTEN },
   { "overwrite", TAILOR_SETTING_FLAG, N_ ("Overwrite"),
     N_ ("Write the file of --out, whatever it holds"), "false" },
   { NULL },

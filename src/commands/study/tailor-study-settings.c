@@ -62,9 +62,11 @@ static const TailorSettingSpec size_specs[] = {
 static const TailorSettingSpec file_specs[] = {
   { "shard", TAILOR_SETTING_TEXT, N_ ("Shard"), N_ ("K/N: run the K-th of N parts, for merging") },
   { "out", TAILOR_SETTING_FILE, N_ ("Project to write"),
-    N_ ("Save the study here as it runs; the same study found there is continued") },
+    N_ ("Save the study here as it runs; the same study found there is continued"),
+    .file_use = TAILOR_FILE_WRITTEN },
   { "resume", TAILOR_SETTING_FILE, N_ ("Project to continue"),
-    N_ ("Take the design from here, and finish it or add replications") },
+    N_ ("Take the design from here, and finish it or add replications"),
+    .file_use = TAILOR_FILE_CONTINUED },
   { "overwrite", TAILOR_SETTING_FLAG, N_ ("Overwrite"),
     N_ ("Start afresh, whatever the file of --out holds"), "false" },
   { NULL },
