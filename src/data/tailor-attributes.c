@@ -2,12 +2,53 @@
 
 #include "core/tailor-variant.h"
 
+/* Owns every member. A coded column is spelt out only if someone asks for its values. */
+typedef struct
+{
+  char *name;
+  TailorLabels *values; /* (nullable) while there are codes. */
+  TailorLabels *levels; /* Both (nullable). */
+  guint8 *codes;
+} Column;
+
 struct _TailorAttributes
 {
   gsize n_rows;
-  GPtrArray *names;
-  GPtrArray *columns; /* Of TailorLabels. */
+  GArray *columns;
 };
+
+static void
+column_clear (gpointer data)
+{
+  Column *column = data;
+
+  g_free (column->name);
+  g_clear_pointer (&column->values, tailor_labels_unref);
+  g_clear_pointer (&column->levels, tailor_labels_unref);
+  g_free (column->codes);
+}
+
+static Column *
+column_at (const TailorAttributes *self, gsize index)
+{
+  return &g_array_index (self->columns, Column, index);
+}
+
+/* Returns: (transfer full) */
+static TailorLabels *
+spell_out (const Column *column, gsize n_rows)
+{
+  TailorLabels *values;
+
+  if (column->levels == NULL)
+    return tailor_labels_ref (column->values);
+
+  values = tailor_labels_new ();
+  for (gsize i = 0; i < n_rows; i++)
+    tailor_labels_append (values, tailor_labels_get (column->levels, column->codes[i]), -1);
+
+  return values;
+}
 
 TailorAttributes *
 tailor_attributes_new (gsize n_rows)
@@ -15,8 +56,8 @@ tailor_attributes_new (gsize n_rows)
   TailorAttributes *self = g_atomic_rc_box_new (TailorAttributes);
 
   self->n_rows = n_rows;
-  self->names = g_ptr_array_new_with_free_func (g_free);
-  self->columns = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_labels_unref);
+  self->columns = g_array_new (FALSE, FALSE, sizeof (Column));
+  g_array_set_clear_func (self->columns, column_clear);
 
   return self;
 }
@@ -34,10 +75,22 @@ tailor_attributes_select (const TailorAttributes *self, const guint32 *rows, gsi
   chosen = tailor_attributes_new (n_rows);
   for (guint c = 0; c < self->columns->len; c++)
     {
-      g_autoptr (TailorLabels) values =
-          tailor_labels_select (self->columns->pdata[c], rows, n_rows);
+      const Column *column = column_at (self, c);
 
-      tailor_attributes_add (chosen, self->names->pdata[c], values);
+      if (column->levels != NULL)
+        {
+          guint8 *codes = g_new (guint8, n_rows);
+
+          for (gsize i = 0; i < n_rows; i++)
+            codes[i] = column->codes[rows[i]];
+          tailor_attributes_add_coded (chosen, column->name, column->levels, codes);
+        }
+      else
+        {
+          g_autoptr (TailorLabels) values = tailor_labels_select (column->values, rows, n_rows);
+
+          tailor_attributes_add (chosen, column->name, values);
+        }
     }
 
   return chosen;
@@ -54,8 +107,7 @@ attributes_clear (gpointer data)
 {
   TailorAttributes *self = data;
 
-  g_ptr_array_unref (self->names);
-  g_ptr_array_unref (self->columns);
+  g_array_unref (self->columns);
 }
 
 void
@@ -69,8 +121,19 @@ tailor_attributes_add (TailorAttributes *self, const char *name, TailorLabels *v
 {
   g_return_if_fail (tailor_labels_get_length (values) == self->n_rows);
 
-  g_ptr_array_add (self->names, g_strdup (name));
-  g_ptr_array_add (self->columns, tailor_labels_ref (values));
+  g_array_append_val (self->columns,
+                      ((Column){ .name = g_strdup (name), .values = tailor_labels_ref (values) }));
+}
+
+void
+tailor_attributes_add_coded (TailorAttributes *self,
+                             const char *name,
+                             TailorLabels *levels,
+                             guint8 *codes)
+{
+  g_array_append_val (
+      self->columns,
+      ((Column){ .name = g_strdup (name), .levels = tailor_labels_ref (levels), .codes = codes }));
 }
 
 gsize
@@ -84,25 +147,63 @@ tailor_attributes_get_name (const TailorAttributes *self, gsize column)
 {
   g_return_val_if_fail (column < tailor_attributes_get_n_columns (self), NULL);
 
-  return self->names->pdata[column];
+  return column_at (self, column)->name;
+}
+
+const char *
+tailor_attributes_get (const TailorAttributes *self, gsize row, gsize column)
+{
+  const Column *source = column_at (self, column);
+
+  return source->levels != NULL ? tailor_labels_get (source->levels, source->codes[row])
+                                : tailor_labels_get (source->values, row);
 }
 
 TailorLabels *
 tailor_attributes_get_values (const TailorAttributes *self, gsize column)
 {
+  Column *source;
+
   g_return_val_if_fail (column < tailor_attributes_get_n_columns (self), NULL);
 
-  return self->columns->pdata[column];
+  source = column_at (self, column);
+  if (g_once_init_enter (&source->values))
+    g_once_init_leave (&source->values, spell_out (source, self->n_rows));
+
+  return source->values;
 }
 
 TailorLabels *
 tailor_attributes_find (const TailorAttributes *self, const char *name)
 {
   for (gsize c = 0; c < tailor_attributes_get_n_columns (self); c++)
-    if (g_str_equal (self->names->pdata[c], name))
-      return self->columns->pdata[c];
+    if (g_str_equal (column_at (self, c)->name, name))
+      return tailor_attributes_get_values (self, c);
 
   return NULL;
+}
+
+void
+tailor_attributes_add_to_table (const TailorAttributes *self, TailorTable *table)
+{
+  g_return_if_fail (self == NULL || self->n_rows == tailor_table_get_n_rows (table));
+
+  for (gsize c = 0; c < tailor_attributes_get_n_columns (self); c++)
+    {
+      const char *name = column_at (self, c)->name;
+      /* A dot in a key would open an object in JSON. */
+      g_autofree char *plain = g_strdelimit (g_strdup (name), ".", '_');
+      g_autofree char *key = g_strdup (plain);
+
+      for (guint use = 2; tailor_table_find_column (table, key) >= 0; use++)
+        {
+          g_free (key);
+          key = g_strdup_printf ("%s_%u", plain, use);
+        }
+      tailor_table_set_labels (
+          table, tailor_table_add_column (table, &(TailorColumn){ key, name, TAILOR_COLUMN_TEXT }),
+          tailor_attributes_get_values (self, c));
+    }
 }
 
 GVariant *
@@ -112,8 +213,12 @@ tailor_attributes_to_variant (const TailorAttributes *self)
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE (TAILOR_ATTRIBUTES_TYPE));
   for (guint c = 0; c < self->columns->len; c++)
-    g_variant_builder_add (&builder, "(s@ay)", self->names->pdata[c],
-                           tailor_labels_to_variant (self->columns->pdata[c]));
+    {
+      g_autoptr (TailorLabels) values = spell_out (column_at (self, c), self->n_rows);
+
+      g_variant_builder_add (&builder, "(s@ay)", column_at (self, c)->name,
+                             tailor_labels_to_variant (values));
+    }
 
   return g_variant_builder_end (&builder);
 }

@@ -28,6 +28,7 @@ typedef struct
   guint8 last_found;
   guint8 has_spilled;
   GHashTable *value_labels; /* (nullable) */
+  const char *label;        /* (nullable) */
 } Column;
 
 static void
@@ -63,6 +64,7 @@ tailor_grid_new (void)
 {
   TailorGrid *self = g_new0 (TailorGrid, 1);
 
+  self->weight_column = -1;
   self->codes = g_malloc0 (PADDING);
   self->rows = g_new0 (TailorGridRow, 1);
   self->columns = g_array_new (FALSE, TRUE, sizeof (Column));
@@ -294,6 +296,18 @@ tailor_grid_get_value_label (const TailorGrid *self, gsize column, const char *t
                            : NULL;
 
   return labels != NULL ? g_hash_table_lookup (labels, text) : NULL;
+}
+
+void
+tailor_grid_set_column_label (TailorGrid *self, gsize column, const char *label)
+{
+  ensure_column (self, column)->label = g_string_chunk_insert (self->words, label);
+}
+
+const char *
+tailor_grid_get_column_label (const TailorGrid *self, gsize column)
+{
+  return column < self->columns->len ? g_array_index (self->columns, Column, column).label : NULL;
 }
 
 const char *

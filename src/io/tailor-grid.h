@@ -30,7 +30,8 @@ typedef struct
   gboolean lacks_scaling; /* Item parameters whose D is as likely 1.7 as 1. */
   gsize first_item;       /* Where n_items is not 0, these columns are the items. */
   gsize n_items;
-  gssize row_shift; /* Added to the numbers in messages. */
+  gssize weight_column; /* The column that the file declares as its rows' weights, or -1. */
+  gssize row_shift;     /* Added to the numbers in messages. */
   gssize column_shift;
 
   /*< private >*/
@@ -71,6 +72,11 @@ void
 tailor_grid_set_value_label (TailorGrid *self, gsize column, const char *text, const char *label);
 /* Returns: (transfer none) (nullable) */
 const char *tailor_grid_get_value_label (const TailorGrid *self, gsize column, const char *text);
+
+/* The same for what the container says of a whole column: SPSS's variable label. */
+void tailor_grid_set_column_label (TailorGrid *self, gsize column, const char *label);
+/* Returns: (transfer none) (nullable) */
+const char *tailor_grid_get_column_label (const TailorGrid *self, gsize column);
 
 /* Both return (transfer none) bytes in the file's encoding. A cell past its row's end is "". */
 const char *tailor_grid_get_text (const TailorGrid *self, gsize row, gsize column);

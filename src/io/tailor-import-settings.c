@@ -3,7 +3,6 @@
 #include "io/tailor-import-settings.h"
 #include "io/tailor-preview.h"
 
-/* In the order of TailorLayout. */
 static const TailorChoice layouts[] = {
   { "auto", N_ ("Automatic"), TAILOR_LAYOUT_AUTO },
   { "wide", N_ ("A row for each person"), TAILOR_LAYOUT_WIDE },
@@ -14,7 +13,6 @@ static const TailorChoice layouts[] = {
   { NULL },
 };
 
-/* In the order of TailorSeparator. */
 static const TailorChoice separators[] = {
   { "auto", N_ ("Automatic"), TAILOR_SEPARATOR_AUTO },
   { "tab", N_ ("Tab"), TAILOR_SEPARATOR_TAB },
@@ -40,9 +38,19 @@ static const TailorChoice repeats[] = {
   { NULL },
 };
 
+static const TailorChoice difficulties[] = {
+  { "auto", N_ ("Automatic"), TAILOR_BANK_DIFFICULTY_AUTO },
+  { "logit", N_ ("Difficulties in logits"), TAILOR_BANK_DIFFICULTY_LOGIT },
+  { "easiness", N_ ("Easiness in logits"), TAILOR_BANK_DIFFICULTY_EASINESS },
+  { "share", N_ ("Shares of right answers"), TAILOR_BANK_DIFFICULTY_SHARE },
+  { NULL },
+};
+
 static const TailorSettingSpec specs[] = {
   { "key", TAILOR_SETTING_FILE, N_ ("Key"),
     N_ ("A file with each item’s right choice, for scoring raw choices") },
+  { "item-info", TAILOR_SETTING_FILE, N_ ("Items’ attributes"),
+    N_ ("A file with a row for each item: its name, and then its attributes") },
   { "correct", TAILOR_SETTING_TEXT, N_ ("Right codes"),
     N_ ("The values that mean a right answer, if not 1"), .advanced = TRUE },
   { "incorrect", TAILOR_SETTING_TEXT, N_ ("Wrong codes"),
@@ -61,7 +69,7 @@ static const TailorSettingSpec specs[] = {
   { "id-column", TAILOR_SETTING_TEXT, N_ ("Id column"),
     N_ ("The column that names the persons, by name or number, or “none”"), .advanced = TRUE },
   { "item-columns", TAILOR_SETTING_TEXT, N_ ("Item columns"),
-    N_ ("The items, such as Q1:Q20,Q25; in a long file, the column that names them") },
+    N_ ("The items, such as Q1:Q20,Q25 or Score*; in a long file, the column that names them") },
   { "value-column", TAILOR_SETTING_TEXT, N_ ("Value column"),
     N_ ("The answers in a long file, or the counts in a score table"), .advanced = TRUE },
   { "exclude-items", TAILOR_SETTING_TEXT, N_ ("Excluded items"), N_ ("Items to leave out, by name"),
@@ -80,6 +88,12 @@ static const TailorSettingSpec specs[] = {
     N_ ("A text file’s encoding, such as Windows-1252, if not UTF-8"), .advanced = TRUE },
   { "bank-scaling", TAILOR_SETTING_REAL, N_ ("Scaling constant D"),
     N_ ("The D of a bank’s slopes: 1.7 for the normal metric; 1 if unset"), NULL, 1, 2,
+    .advanced = TRUE },
+  { "bank-difficulty", TAILOR_SETTING_CHOICE, N_ ("Bank’s difficulties"),
+    N_ ("What a bank’s column of difficulties holds"), "auto", .choices = difficulties,
+    .advanced = TRUE },
+  { "ignore", TAILOR_SETTING_TEXT, N_ ("Ignored"),
+    N_ ("Keywords of a control file, or columns of a bank, that have no bearing on the reading"),
     .advanced = TRUE },
   { NULL },
 };

@@ -30,5 +30,14 @@ typedef enum
   TAILOR_REPEATS_LAST,
 } TailorRepeats;
 
+/* What a bank's column of difficulties holds. */
+typedef enum
+{
+  TAILOR_BANK_DIFFICULTY_AUTO,
+  TAILOR_BANK_DIFFICULTY_LOGIT,
+  TAILOR_BANK_DIFFICULTY_EASINESS,
+  TAILOR_BANK_DIFFICULTY_SHARE,
+} TailorBankDifficulty;
+
 /* Every choice of the import dialog. */
 extern const TailorSettingGroup tailor_import_settings;

@@ -19,9 +19,11 @@ typedef enum
 typedef enum
 {
   TAILOR_ROLE_LEFT_OUT,
-  TAILOR_ROLE_ID,    /* In a score table the scores; in a bank the items' names. */
-  TAILOR_ROLE_ITEM,  /* In a long file, the column that names the items. */
-  TAILOR_ROLE_VALUE, /* A long file's answers, a score table's counts, a bank's parameters. */
+  TAILOR_ROLE_ID,        /* In a score table the scores; in a bank the items' names. */
+  TAILOR_ROLE_ITEM,      /* In a long file, the column that names the items. */
+  TAILOR_ROLE_VALUE,     /* A long file's answers, a score table's counts, a bank's parameters. */
+  TAILOR_ROLE_VARIABLE,  /* No part of the answers, but kept with the persons. */
+  TAILOR_ROLE_ATTRIBUTE, /* The same with the items, in a long file. */
 } TailorRole;
 
 typedef enum

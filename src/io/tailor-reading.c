@@ -87,6 +87,20 @@ tailor_reading_note (TailorReading *self, const char *format, ...)
   return note;
 }
 
+TailorNote *
+tailor_reading_warn (TailorReading *self, const char *format, ...)
+{
+  TailorNote *note;
+  va_list arguments;
+
+  self->preview->doubtful = TRUE;
+  va_start (arguments, format);
+  note = tailor_notes_add_valist (self->notes, TAILOR_NOTE_WARNING, format, arguments);
+  va_end (arguments);
+
+  return note;
+}
+
 TailorOffers *
 tailor_reading_list_offers (TailorReading *self, ...)
 {

@@ -27,6 +27,9 @@ GStrv tailor_reading_get_list (const TailorReading *self, const char *name);
 
 /* Returns: (transfer none): the new note, of the lowest severity. */
 TailorNote *tailor_reading_note (TailorReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* The same for a judgement that the user should check: a warning, for which the window opens the
+ * import dialog. */
+TailorNote *tailor_reading_warn (TailorReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Fails with TAILOR_ERROR_AMBIGUOUS, and offers @setting, whose value the user must supply. Further
  * remedies can follow through tailor_error_offer(). Returns FALSE. */
 gboolean tailor_reading_ask (TailorReading *self,

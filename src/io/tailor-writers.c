@@ -2,25 +2,80 @@
 
 #include "io/tailor-csv-writer.h"
 
+/* The start of the header, and of another row: a label, and the @attributes (nullable) beside it.
+ */
+static void
+add_headings (TailorCsvWriter *writer, const char *heading, const TailorAttributes *attributes)
+{
+  tailor_csv_writer_add_label (writer, heading);
+  for (gsize c = 0; c < tailor_attributes_get_n_columns (attributes); c++)
+    tailor_csv_writer_add_label (writer, tailor_attributes_get_name (attributes, c));
+}
+
+static void
+add_labels (TailorCsvWriter *writer,
+            const TailorLabels *labels,
+            const TailorAttributes *attributes,
+            gsize row)
+{
+  tailor_csv_writer_add_label (writer, tailor_labels_get (labels, row));
+  for (gsize c = 0; c < tailor_attributes_get_n_columns (attributes); c++)
+    tailor_csv_writer_add_label (writer, tailor_attributes_get (attributes, row, c));
+}
+
+static gboolean
+write_answers (const TailorAnswers *answers,
+               const TailorAttributes *variables,
+               GOutputStream *stream,
+               GCancellable *cancellable,
+               GError **error)
+{
+  static const double cells[] = { 0, NAN, 1 };
+  g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
+
+  add_headings (writer, "id", variables);
+  for (gsize j = 0; j < answers->n_items; j++)
+    tailor_csv_writer_add_label (writer, tailor_labels_get (answers->item_labels, j));
+  for (gsize i = 0; tailor_csv_writer_end_row (writer) && i < answers->n_persons; i++)
+    {
+      add_labels (writer, answers->person_labels, variables, i);
+      for (gsize j = 0; j < answers->n_items; j++)
+        tailor_csv_writer_add_number (writer,
+                                      cells[tailor_answers_get (answers, i, j) - TAILOR_WRONG]);
+    }
+
+  return tailor_csv_writer_finish (writer, error);
+}
+
 gboolean
 tailor_answers_write_csv (const TailorAnswers *answers,
                           GOutputStream *stream,
                           GCancellable *cancellable,
                           GError **error)
 {
-  static const double cells[] = { 0, NAN, 1 };
+  return write_answers (answers, NULL, stream, cancellable, error);
+}
+
+gboolean
+tailor_answers_write_csv_with_variables (const TailorAnswers *answers,
+                                         GOutputStream *stream,
+                                         GCancellable *cancellable,
+                                         GError **error)
+{
+  return write_answers (answers, answers->person_variables, stream, cancellable, error);
+}
+
+gboolean
+tailor_answers_write_item_info (const TailorAnswers *answers,
+                                GOutputStream *stream,
+                                GCancellable *cancellable,
+                                GError **error)
+{
   g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
 
-  tailor_csv_writer_add_label (writer, "id");
-  for (gsize j = 0; j < answers->n_items; j++)
-    tailor_csv_writer_add_label (writer, tailor_labels_get (answers->item_labels, j));
-  for (gsize i = 0; tailor_csv_writer_end_row (writer) && i < answers->n_persons; i++)
-    {
-      tailor_csv_writer_add_label (writer, tailor_labels_get (answers->person_labels, i));
-      for (gsize j = 0; j < answers->n_items; j++)
-        tailor_csv_writer_add_number (writer,
-                                      cells[tailor_answers_get (answers, i, j) - TAILOR_WRONG]);
-    }
+  add_headings (writer, "item", answers->item_attributes);
+  for (gsize j = 0; tailor_csv_writer_end_row (writer) && j < answers->n_items; j++)
+    add_labels (writer, answers->item_labels, answers->item_attributes, j);
 
   return tailor_csv_writer_finish (writer, error);
 }

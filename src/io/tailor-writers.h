@@ -11,6 +11,16 @@ gboolean tailor_answers_write_csv (const TailorAnswers *answers,
                                    GOutputStream *stream,
                                    GCancellable *cancellable,
                                    GError **error);
+/* The same, with the persons' variables after their ids. */
+gboolean tailor_answers_write_csv_with_variables (const TailorAnswers *answers,
+                                                  GOutputStream *stream,
+                                                  GCancellable *cancellable,
+                                                  GError **error);
+/* A row for each item, with its name and its attributes, as the setting "item-info" takes it. */
+gboolean tailor_answers_write_item_info (const TailorAnswers *answers,
+                                         GOutputStream *stream,
+                                         GCancellable *cancellable,
+                                         GError **error);
 
 /* The columns item, a, b, c, d and scaling, which is the constant D and always 1. */
 gboolean tailor_bank_write_csv (const TailorBank *bank,

@@ -2,6 +2,7 @@ app_sources += files(
   'tailor-data-page.c',
   'tailor-import-cards.c',
   'tailor-import-dialog.c',
+  'tailor-import-offers.c',
   'tailor-import-work.c',
   'tailor-importer.c',
 )

@@ -52,8 +52,8 @@ build_menu_cb (GtkMenuButton *button, gpointer user_data)
 static GtkLabel *
 add_label (GtkWidget *box, const char *style)
 {
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 14, NULL);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                   "max-width-chars", 18, NULL);
 
   gtk_widget_add_css_class (label, style);
   gtk_box_append (GTK_BOX (box), label);
@@ -74,7 +74,8 @@ card_new (const char *style, gboolean button_first)
   gtk_menu_button_set_create_popup_func (card->button, build_menu_cb, card, NULL);
   gtk_accessible_update_relation (GTK_ACCESSIBLE (card->button),
                                   GTK_ACCESSIBLE_RELATION_DESCRIBED_BY, card->title, NULL, -1);
-  (button_first ? gtk_box_prepend : gtk_box_append) (GTK_BOX (box), GTK_WIDGET (card->button));
+  gtk_box_insert_child_after (GTK_BOX (box), GTK_WIDGET (card->button),
+                              button_first ? NULL : GTK_WIDGET (card->body));
   gtk_widget_add_css_class (box, style);
   g_object_set_data_full (G_OBJECT (box), "card", card, g_free);
 
@@ -99,7 +100,22 @@ card_show (GtkWidget *box, const Menu *menu, guint index, const char *title, con
 static void
 set_style (GtkWidget *widget, const char *style, gboolean wanted)
 {
-  (wanted ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, style);
+  if (wanted)
+    gtk_widget_add_css_class (widget, style);
+  else
+    gtk_widget_remove_css_class (widget, style);
+}
+
+/* A column that is left out of the answers is kept where it can be, so no menu offers that. */
+static const char *
+name_role (const Menu *menu, TailorRole role)
+{
+  if (role == TAILOR_ROLE_VARIABLE)
+    return _ ("Variable");
+  if (role == TAILOR_ROLE_ATTRIBUTE)
+    return _ ("Attribute");
+
+  return _ (menu->labels[role]);
 }
 
 static void
@@ -118,10 +134,10 @@ show_column (GtkWidget *box, const TailorPreview *preview, gsize index)
   for (gsize row = 0; row < TAILOR_PREVIEW_ROWS && column->cells[row] != NULL; row++)
     g_string_append_printf (cells, row > 0 ? "\n%s" : "%s", column->cells[row]);
   card = card_show (box, menu, index, title, cells->str);
-  gtk_menu_button_set_label (card->button, _ (menu->labels[column->role]));
+  gtk_menu_button_set_label (card->button, name_role (menu, column->role));
   gtk_widget_set_tooltip_text (GTK_WIDGET (card->title), title);
   set_style (box, "left-out", column->role == TAILOR_ROLE_LEFT_OUT);
-  set_style (box, "used", column->role >= TAILOR_ROLE_ITEM);
+  set_style (box, "used", column->role == TAILOR_ROLE_ITEM || column->role == TAILOR_ROLE_VALUE);
 }
 
 void

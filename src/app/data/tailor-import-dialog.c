@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/data/tailor-import-cards.h"
+#include "app/data/tailor-import-offers.h"
 #include "app/tailor-settings-form.h"
 #include "app/widgets/tailor-files.h"
 
@@ -36,76 +37,6 @@ struct _TailorImportDialog
 
 G_DEFINE_FINAL_TYPE (TailorImportDialog, tailor_import_dialog, ADW_TYPE_WINDOW)
 
-static const TailorChoice encodings[] = {
-  { "Windows-1252", N_ ("Western (Windows-1252)") },
-  { "Windows-1250", N_ ("Central European") },
-  { "Windows-1251", N_ ("Cyrillic") },
-  { "MACINTOSH", N_ ("Old Macintosh") },
-  { "GB18030", N_ ("Simplified Chinese") },
-  { "CP932", N_ ("Japanese") },
-  { NULL },
-};
-
-static const TailorChoice scalings[] = {
-  { "1.7", N_ ("Normal (D = 1.7)") },
-  { "1", N_ ("Logistic (D = 1)") },
-  { NULL },
-};
-
-static const TailorChoice padding[] = { { "true", N_ ("Read as Missing") }, { NULL } };
-
-static void
-add_answer (TailorImportDialog *self, const char *label, const char *action, GVariant *target)
-{
-  GtkWidget *button = gtk_button_new_with_label (label);
-
-  gtk_actionable_set_action_target_value (GTK_ACTIONABLE (button), target);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
-  gtk_flow_box_append (self->answers, g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "focusable", FALSE,
-                                                    "child", button, NULL));
-}
-
-/* A button for each usual answer to @question (nullable). A setting's first choice is to ask. */
-static void
-offer_answers (TailorImportDialog *self, const char *question)
-{
-  const TailorSettingSpec *spec =
-      question != NULL ? tailor_settings_find (self->draft->settings, question) : NULL;
-  const TailorChoice *choices = NULL;
-
-  while (gtk_flow_box_get_child_at_index (self->answers, 0) != NULL)
-    gtk_flow_box_remove (self->answers,
-                         GTK_WIDGET (gtk_flow_box_get_child_at_index (self->answers, 0)));
-
-  if (g_strcmp0 (question, "key") == 0)
-    add_answer (self, _ ("Choose a Key File…"), "import.choose-key", NULL);
-  else if (spec != NULL)
-    choices = g_str_equal (question, "encoding")       ? encodings
-              : g_str_equal (question, "bank-scaling") ? scalings
-              : g_str_equal (question, "pad-rows")     ? padding
-              : spec->choices != NULL                  ? spec->choices + 1
-                                                       : NULL;
-  for (; choices != NULL && choices->name != NULL; choices++)
-    add_answer (self, _ (choices->label), "import.set",
-                g_variant_new ("(ss)", question, choices->name));
-  /* The sheet on show is selected already, so choosing it again would change nothing. */
-  if (g_strcmp0 (question, "sheet") == 0)
-    add_answer (self, _ ("Use the Sheet Shown"), "import.set",
-                g_variant_new ("(ss)", question,
-                               self->shown->preview->sheets[self->shown->preview->sheet]));
-
-  gtk_widget_set_visible (GTK_WIDGET (self->answers),
-                          gtk_flow_box_get_child_at_index (self->answers, 0) != NULL);
-}
-
-static void
-set_message (GtkLabel *label, const char *message)
-{
-  g_autofree char *plain = tailor_message_drop_options (message);
-
-  gtk_label_set_text (label, plain);
-}
-
 static char *
 summarise (const TailorDataset *dataset)
 {
@@ -130,17 +61,26 @@ show_verdict (TailorImportDialog *self)
   const TailorDataset *dataset = self->shown->dataset;
   g_autofree char *summary = dataset != NULL ? summarise (dataset) : NULL;
   g_autoptr (GString) notes = g_string_new (NULL);
+  g_autoptr (TailorOffers) offers = tailor_offers_new ();
 
+  if (dataset == NULL)
+    tailor_offers_extend (offers, tailor_error_get_offers (self->shown->error));
   for (guint i = 0; dataset != NULL && i < dataset->notes->len; i++)
-    g_string_append_printf (notes, i > 0 ? "\n%s" : "%s",
-                            ((const TailorNote *) dataset->notes->pdata[i])->text);
+    {
+      const TailorNote *note = dataset->notes->pdata[i];
 
-  set_message (self->summary, dataset != NULL ? summary : self->shown->preview->problem);
-  set_message (self->notes, notes->str);
+      g_string_append_printf (notes, i > 0 ? "\n%s" : "%s", note->text);
+      tailor_offers_extend (offers, note->offers);
+    }
+
+  gtk_label_set_text (self->summary, dataset != NULL ? summary : self->shown->preview->problem);
+  gtk_label_set_text (self->notes, notes->str);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), notes->len > 0);
-  (dataset != NULL ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (self->verdict,
-                                                                              "asking");
-  offer_answers (self, dataset == NULL ? self->shown->preview->question : NULL);
+  if (dataset == NULL)
+    gtk_widget_add_css_class (self->verdict, "asking");
+  else
+    gtk_widget_remove_css_class (self->verdict, "asking");
+  tailor_import_offers_show (self->answers, offers, self->draft->settings);
 }
 
 static void
@@ -275,20 +215,25 @@ set_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-key_chosen_cb (GtkWidget *widget, GFile *file, gpointer user_data)
+file_chosen_cb (GtkWidget *widget, GFile *file, gpointer user_data)
 {
+  const TailorSettingSpec *spec = user_data;
+
   if (file == NULL)
     return;
 
-  put (TAILOR_IMPORT_DIALOG (widget), "key", g_file_peek_path (file));
+  put (TAILOR_IMPORT_DIALOG (widget), spec->name, g_file_peek_path (file));
   reread (TAILOR_IMPORT_DIALOG (widget));
 }
 
 static void
-choose_key_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+choose_file_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  tailor_choose_file (widget, &(TailorFileQuestion){ _ ("Choose a Key File") }, key_chosen_cb, NULL,
-                      NULL);
+  const TailorSettingSpec *spec = tailor_settings_find (
+      TAILOR_IMPORT_DIALOG (widget)->draft->settings, g_variant_get_string (parameter, NULL));
+
+  tailor_choose_file (widget, &(TailorFileQuestion){ _ (spec->label) }, file_chosen_cb,
+                      (gpointer) spec, NULL);
 }
 
 static void
@@ -388,7 +333,7 @@ tailor_import_dialog_class_init (TailorImportDialogClass *klass)
   gtk_widget_class_install_action (widget_class, "import.role", "(uu)", role_cb);
   gtk_widget_class_install_action (widget_class, "import.meaning", "(uu)", meaning_cb);
   gtk_widget_class_install_action (widget_class, "import.set", "(ss)", set_cb);
-  gtk_widget_class_install_action (widget_class, "import.choose-key", NULL, choose_key_cb);
+  gtk_widget_class_install_action (widget_class, "import.choose-file", "s", choose_file_cb);
   gtk_widget_class_install_action (widget_class, "import.earlier", NULL, turn_page_cb);
   gtk_widget_class_install_action (widget_class, "import.later", NULL, turn_page_cb);
   gtk_widget_class_install_action (widget_class, "import.open", NULL, open_cb);

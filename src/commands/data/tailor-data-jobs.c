@@ -22,8 +22,44 @@ write_clean (GOutputStream *stream, gconstpointer data, GCancellable *cancellabl
                                    error);
 }
 
+/* Returns: (transfer none) (nullable) */
+static const TailorAnswers *
+get_answers (const TailorResult *result)
+{
+  const TailorDataset *dataset = result->detail;
+
+  return dataset != NULL ? dataset->answers : NULL;
+}
+
+static gboolean
+has_answers (const TailorResult *result)
+{
+  return get_answers (result) != NULL;
+}
+
+static gboolean
+write_with_variables (GOutputStream *stream,
+                      gconstpointer data,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  return tailor_answers_write_csv_with_variables (get_answers (data), stream, cancellable, error);
+}
+
+static gboolean
+write_item_info (GOutputStream *stream,
+                 gconstpointer data,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  return tailor_answers_write_item_info (get_answers (data), stream, cancellable, error);
+}
+
 static const TailorOutput outputs[] = {
   { "out", N_ ("Clean Data as CSV"), "data.csv", has_dataset, write_clean },
+  { "out-with-variables", N_ ("Clean Data with Persons’ Variables as CSV"),
+    "data-with-variables.csv", has_answers, write_with_variables },
+  { "out-item-info", N_ ("Items’ Attributes as CSV"), "items.csv", has_answers, write_item_info },
   { NULL },
 };
 
@@ -142,5 +178,6 @@ const TailorJobClass tailor_convert_job = {
   .input_kinds = ANY_KIND,
   .run = run_convert,
   .print = print_clean,
+  .outputs = outputs,
   .detail = &dataset_detail,
 };

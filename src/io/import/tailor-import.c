@@ -4,6 +4,7 @@
 
 #include "io/containers/tailor-container.h"
 #include "io/recognise/tailor-answer-strings.h"
+#include "io/recognise/tailor-item-info.h"
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 
@@ -165,9 +166,12 @@ search_sheets (Attempt *self, TailorContainer *container, TailorDatasetKind kind
         {
           g_clear_pointer (&self->dataset, tailor_dataset_unref);
           g_clear_error (&self->error);
-          tailor_reading_ask (
-              self->reading, "sheet", &self->error,
-              _ ("The sheets %s and %s both hold data. Choose one (--sheet)."),
+          tailor_reading_ask_among (
+              self->reading,
+              tailor_reading_list_offers (self->reading, "sheet",
+                                          sheets[self->reading->preview->sheet], "sheet",
+                                          sheets[sheet], NULL),
+              &self->error, _ ("The sheets %s and %s both hold data. Choose one."),
               tailor_reading_quote (self->reading, sheets[self->reading->preview->sheet]),
               tailor_reading_quote (self->reading, sheets[sheet]));
           return;
@@ -209,7 +213,7 @@ read_workbook (Attempt *self, TailorContainer *container, TailorDatasetKind kind
     read_table (self, container, find_sheet (sheets, wanted), kinds, name);
   else
     tailor_reading_ask (self->reading, "sheet", &self->error,
-                        _ ("There is no sheet %s. Give a sheet’s name or its number (--sheet)."),
+                        _ ("There is no sheet %s. Give a sheet’s name or its number."),
                         tailor_reading_quote (self->reading, wanted));
 
   self->reading->preview->sheets = g_strdupv ((GStrv) sheets);
@@ -269,6 +273,10 @@ tailor_import (const TailorSource *source,
     read_workbook (&attempt, container, kinds, name);
   else if (container != NULL)
     read_table (&attempt, container, 0, kinds, name);
+
+  if (attempt.dataset != NULL && attempt.dataset->kind == TAILOR_DATASET_RESPONSES
+      && !tailor_item_info_apply (attempt.dataset->answers, attempt.reading, &attempt.error))
+    g_clear_pointer (&attempt.dataset, tailor_dataset_unref);
 
   if (attempt.dataset == NULL)
     attempt.reading->preview->problem = g_strdup (attempt.error->message);

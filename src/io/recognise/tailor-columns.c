@@ -40,10 +40,9 @@ refuse_reference (const char *setting,
                   TailorReading *reading,
                   GError **error)
 {
-  return tailor_reading_ask (
-      reading, setting, error,
-      _ ("There is no column %s. Give a column’s name or its number (--%s)."),
-      tailor_reading_quote (reading, reference), setting);
+  return tailor_reading_ask (reading, setting, error,
+                             _ ("There is no column %s. Give a column’s name or its number."),
+                             tailor_reading_quote (reading, reference));
 }
 
 gboolean
@@ -64,6 +63,47 @@ tailor_columns_choose (const TailorFrame *frame,
          || refuse_reference (setting, reference, reading, error);
 }
 
+/* Whether @name fits @pattern, in which a star stands for any text. Case does not matter. */
+static gboolean
+fits_pattern (const char *name, const char *pattern)
+{
+  const char *after_star = NULL, *resume = NULL;
+
+  while (*name != '\0')
+    if (*pattern == '*')
+      {
+        after_star = ++pattern;
+        resume = name;
+      }
+    else if (g_ascii_tolower (*pattern) == g_ascii_tolower (*name))
+      {
+        pattern++;
+        name++;
+      }
+    else if (after_star != NULL)
+      {
+        pattern = after_star;
+        name = ++resume;
+      }
+    else
+      return FALSE;
+
+  return pattern[strspn (pattern, "*")] == '\0';
+}
+
+/* Returns whether any column fits. */
+static gboolean
+choose_by_pattern (const TailorFrame *frame, const char *pattern, guint8 *chosen)
+{
+  gboolean found = FALSE;
+
+  for (gsize c = 0; c < frame->n_columns; c++)
+    if (*frame->columns[c].name != '\0' && fits_pattern (frame->columns[c].name, pattern))
+      found = chosen[c] = TRUE;
+
+  return found;
+}
+
 gboolean
 tailor_columns_choose_all (const TailorFrame *frame,
                            const char *setting,
@@ -79,6 +119,8 @@ tailor_columns_choose_all (const TailorFrame *frame,
           g_strsplit (references[i], strchr (references[i], ':') != NULL ? ":" : "-", 2);
       gsize first = resolve (frame, references[i]), last = first;
 
+      if (first == TAILOR_NO_COLUMN && choose_by_pattern (frame, references[i], chosen))
+        continue;
       if (first == TAILOR_NO_COLUMN && ends[1] != NULL)
         {
           first = resolve (frame, ends[0]);
@@ -137,10 +179,10 @@ tailor_columns_add_label (TailorLabels *labels,
   g_autofree char *numbered = NULL;
 
   if (!g_utf8_validate (text, -1, NULL))
-    return tailor_reading_ask (
-        reading, "encoding", error,
+    return tailor_reading_ask_among (
+        reading, tailor_reading_list_offers (reading, "encoding", "Windows-1252", NULL), error,
         _ ("The label %s is not UTF-8 text, and the file does not name its encoding. Choose one: "
-           "Windows-1252 is the usual one for Western European text (--encoding Windows-1252)."),
+           "Windows-1252 is the usual one for Western European text."),
         tailor_reading_quote (reading, text));
 
   if (*text == '\0')

@@ -17,7 +17,8 @@ gboolean tailor_columns_choose (const TailorFrame *frame,
                                 gsize *column,
                                 TailorReading *reading,
                                 GError **error);
-/* Sets @chosen for each column in the list @setting, where FIRST:LAST is a range. */
+/* Sets @chosen for each column in the list @setting, where FIRST:LAST is a range, and a star
+ * stands for any text. */
 gboolean tailor_columns_choose_all (const TailorFrame *frame,
                                     const char *setting,
                                     guint8 *chosen,

@@ -55,6 +55,23 @@ tailor_frame_get_text (const TailorFrame *self, gsize row, gsize column)
   return tailor_grid_get_text (self->grid, self->rows[row], column);
 }
 
+static inline guint8
+tailor_frame_get_code (const TailorFrame *self, gsize row, gsize column)
+{
+  return tailor_grid_get_code (self->grid, self->rows[row], column);
+}
+
+/* Whether two rows of the body have the same text in @column. */
+static inline gboolean
+tailor_frame_cells_equal (const TailorFrame *self, gsize row, gsize other, gsize column)
+{
+  if (!self->columns[column].has_spilled)
+    return tailor_frame_get_code (self, row, column) == tailor_frame_get_code (self, other, column);
+
+  return g_str_equal (tailor_frame_get_text (self, row, column),
+                      tailor_frame_get_text (self, other, column));
+}
+
 /* For messages, (transfer none): a column's name in quotes, or its number; and "Row 3, column 5".
  */
 const char *

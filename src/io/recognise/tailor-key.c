@@ -2,14 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "data/tailor-answers.h"
-#include "io/containers/tailor-container.h"
+#include "io/recognise/tailor-name-index.h"
+#include "io/recognise/tailor-side-file.h"
 #include "io/recognise/tailor-words.h"
-#include "io/tailor-csv-writer.h"
-#include "io/tailor-dataset.h"
 #include "io/tailor-number.h"
 
-#define MAX_LINES (4 * TAILOR_MAX_ITEMS)
 /* Names and keys are looked for in so many rows, or columns. */
 #define MAX_DEPTH 32
 
@@ -25,53 +22,16 @@ is_heading (const char *text)
   return tailor_name_is_key (text) || tailor_name_is (text, "answer answers correct right");
 }
 
-static gsize
-choose_sheet (const char *const *sheets)
-{
-  for (gsize i = 0; sheets != NULL && sheets[i] != NULL; i++)
-    if (tailor_name_has (sheets[i], "key keys"))
-      return i;
-
-  return 0;
-}
-
-static TailorGrid *
-read_grid (GFile *file, TailorReading *reading, GError **error)
-{
-  g_autoptr (TailorSettings) settings = tailor_settings_new ();
-  g_autoptr (TailorReading) inner = tailor_reading_new (settings, reading->context);
-  g_autoptr (TailorContainer) container = NULL;
-  g_autoptr (TailorGrid) grid = NULL;
-
-  tailor_settings_add_group (settings, &tailor_import_settings);
-  tailor_settings_put (settings, "encoding", tailor_reading_get (reading, "encoding"));
-  container = tailor_container_open_file (file, inner, error);
-  if (container != NULL)
-    grid = tailor_container_take_grid (
-        container, choose_sheet (tailor_container_get_sheets (container)), error);
-  if (grid == NULL
-      || (MAX (grid->n_rows, grid->n_columns) <= MAX_LINES
-          && grid->n_rows * grid->n_columns <= MAX_LINES * MAX_DEPTH))
-    return g_steal_pointer (&grid);
-
-  tailor_input_error (error, _ ("It is too large to be a key."));
-
-  return NULL;
-}
-
 TailorKey *
 tailor_key_load (TailorReading *reading, GError **error)
 {
-  const char *path = tailor_reading_get (reading, "key");
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autofree char *name = g_filename_display_basename (path);
-  TailorGrid *grid = read_grid (file, reading, error);
+  TailorGrid *grid = tailor_side_file_read ("key", "key keys", reading, error);
   TailorKey *self;
 
   if (grid == NULL)
     {
-      reading->preview->question = "key";
-      g_prefix_error (error, _ ("Could not read the key “%s”: "), name);
+      g_prefix_error (error, _ ("Could not read the key %s: "),
+                      tailor_side_file_quote ("key", reading));
       return NULL;
     }
 
@@ -121,21 +81,23 @@ find_key_row (const TailorGrid *grid, gssize names_row, gsize n_filled)
 
 /* The number of different names in @row; and with @keys, their keys from @key_row. */
 static gsize
-match_row (const TailorGrid *grid, gsize row, GHashTable *places, gsize key_row, const char **keys)
+match_row (const TailorGrid *grid,
+           gsize row,
+           const TailorNameIndex *places,
+           gsize key_row,
+           const char **keys)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
   for (gsize c = 0; c < tailor_grid_get_width (grid, row); c++)
     {
-      g_autofree char *name =
-          g_ascii_strdown (tailor_csv_unguard (tailor_grid_get_text (grid, row, c)), -1);
-      const gsize place = GPOINTER_TO_SIZE (g_hash_table_lookup (places, name));
+      const gssize place = tailor_name_index_find (places, tailor_grid_get_text (grid, row, c));
       const char *key = keys != NULL ? tailor_grid_get_text (grid, key_row, c) : "";
 
-      if (place > 0)
+      if (place >= 0)
         g_hash_table_add (seen, GSIZE_TO_POINTER (place));
-      if (place > 0 && tailor_cell_classify (key).kind != TAILOR_CELL_MISSING && !is_heading (key))
-        keys[place - 1] = key;
+      if (place >= 0 && tailor_cell_classify (key).kind != TAILOR_CELL_MISSING && !is_heading (key))
+        keys[place] = key;
     }
 
   return g_hash_table_size (seen);
@@ -144,14 +106,15 @@ match_row (const TailorGrid *grid, gsize row, GHashTable *places, gsize key_row,
 gboolean
 tailor_key_match_names (const TailorKey *self, const char *const *names, gsize n, const char **keys)
 {
-  g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (TailorNameIndex) places = tailor_name_index_new ();
   const TailorGrid *best_grid = NULL;
-  gsize best = 0, best_row = 0, best_key_row = 0;
+  gsize n_named = 0, best = 0, best_row = 0, best_key_row = 0;
 
   for (gsize j = 0; j < n; j++)
-    if (*names[j] != '\0')
-      g_hash_table_insert (places, g_ascii_strdown (tailor_csv_unguard (names[j]), -1),
-                           GSIZE_TO_POINTER (j + 1));
+    {
+      tailor_name_index_add (places, names[j], j);
+      n_named += *names[j] != '\0';
+    }
 
   for (gsize turn = 0; turn < 2; turn++)
     for (gsize row = 0; row < MIN (self->grids[turn]->n_rows, MAX_DEPTH); row++)
@@ -161,8 +124,7 @@ tailor_key_match_names (const TailorKey *self, const char *const *names, gsize n
         const gssize key_row = find_key_row (grid, row, tailor_grid_count_filled (grid, row));
 
         if (n_matched > best && key_row >= 0
-            && 2 * n_matched
-                   >= MIN (g_hash_table_size (places), tailor_grid_count_filled (grid, row)))
+            && 2 * n_matched >= MIN (n_named, tailor_grid_count_filled (grid, row)))
           {
             best = n_matched;
             best_grid = grid;

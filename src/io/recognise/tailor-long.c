@@ -4,6 +4,7 @@
 
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
+#include "io/recognise/tailor-variables.h"
 
 #define ROWS_BETWEEN_CHECKS (1 << 16)
 #define EXCLUDED G_MAXUINT32
@@ -18,6 +19,7 @@ typedef struct
   GPtrArray *texts;
   GHashTable *numbers; /* A text → its index plus one. */
   guint32 *indices;    /* For each row. */
+  GArray *first_rows;  /* Of guint32, for each text. */
 } Factor;
 
 typedef struct
@@ -36,6 +38,7 @@ factor_clear (Factor *self)
   g_clear_pointer (&self->texts, g_ptr_array_unref);
   g_clear_pointer (&self->numbers, g_hash_table_unref);
   g_free (self->indices);
+  g_clear_pointer (&self->first_rows, g_array_unref);
 }
 
 static void
@@ -215,6 +218,7 @@ read_factor (const Table *table, Factor *self, gsize limit, GError **error)
 
   self->texts = g_ptr_array_new ();
   self->numbers = g_hash_table_new (g_str_hash, g_str_equal);
+  self->first_rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->indices = g_new (guint32, frame->n_rows);
   for (gsize i = 0; i < frame->n_rows && self->texts->len <= limit; i++)
     {
@@ -229,6 +233,8 @@ read_factor (const Table *table, Factor *self, gsize limit, GError **error)
       if (i % ROWS_BETWEEN_CHECKS == 0 && !tailor_context_check (table->reading->context, error))
         return FALSE;
       self->indices[i] = index = find_index (self, text, index);
+      if (index == self->first_rows->len)
+        g_array_append_val (self->first_rows, (guint32){ i });
     }
 
   return TRUE;
@@ -317,6 +323,49 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
   return TRUE;
 }
 
+/* Whether @column has one value for all the rows of each level of @factor. */
+static gboolean
+is_constant_within (const Table *self,
+                    const Factor *factor,
+                    const guint32 *first_rows,
+                    gsize column)
+{
+  for (gsize i = 0; i < self->frame->n_rows; i++)
+    if (!tailor_frame_cells_equal (self->frame, i, first_rows[factor->indices[i]], column))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Returns: (transfer full) (nullable): the unused columns that depend on @factor alone. */
+static TailorAttributes *
+read_variables (const Table *self, const Factor *factor, TailorRole role)
+{
+  g_autofree guint8 *wanted = g_new (guint8, self->frame->n_columns);
+  const guint32 *first_rows = (const guint32 *) factor->first_rows->data;
+
+  tailor_variables_find (self->frame, self->reading, wanted);
+  for (gsize c = 0; c < self->frame->n_columns; c++)
+    wanted[c] = wanted[c] && is_constant_within (self, factor, first_rows, c);
+
+  return tailor_variables_read (self->frame, wanted, first_rows, factor->texts->len, role,
+                                self->reading);
+}
+
+static void
+keep_other_columns (const Table *self, const TailorCoding *items, TailorAnswers *answers)
+{
+  g_autoptr (TailorAttributes) of_all_items = NULL;
+  g_autofree guint32 *kept = g_new (guint32, answers->n_items);
+
+  answers->person_variables = read_variables (self, &self->persons, TAILOR_ROLE_VARIABLE);
+  of_all_items = read_variables (self, &self->items, TAILOR_ROLE_ATTRIBUTE);
+  for (gsize j = 0; j < answers->n_items; j++)
+    kept[j] = (items[j].counts - self->counts) / TAILOR_N_CODES;
+  answers->item_attributes = tailor_attributes_select (of_all_items, kept, answers->n_items);
+  tailor_columns_note_left_out (self->frame, self->reading);
+}
+
 gboolean
 tailor_long_read (TailorFrame *frame,
                   TailorDataset *dataset,
@@ -348,7 +397,6 @@ tailor_long_read (TailorFrame *frame,
       tailor_frame_name_column (frame, self.persons.column, reading),
       tailor_frame_name_column (frame, self.items.column, reading),
       tailor_frame_name_column (frame, self.value, reading));
-  tailor_columns_note_left_out (frame, reading);
   labels = tailor_items_settle (items, &n, frame, reading, error);
   if (labels == NULL)
     return FALSE;
@@ -360,6 +408,8 @@ tailor_long_read (TailorFrame *frame,
     if (!tailor_columns_add_label (dataset->answers->person_labels, self.persons.texts->pdata[i],
                                    "P", reading, error))
       return FALSE;
+
+  keep_other_columns (&self, items, dataset->answers);
 
   return fill_answers (&self, items, dataset->answers, error);
 }

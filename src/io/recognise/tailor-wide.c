@@ -5,6 +5,7 @@
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-roles.h"
+#include "io/recognise/tailor-variables.h"
 #include "io/tailor-bytes.h"
 #include "io/tailor-number.h"
 
@@ -282,6 +283,7 @@ read_persons (TailorFrame *frame,
               GError **error)
 {
   const gsize n_items = tailor_labels_get_length (item_labels);
+  g_autofree guint8 *wanted = g_new (guint8, frame->n_columns);
   gsize id = TAILOR_NO_COLUMN;
 
   for (gsize c = 0; c < frame->n_columns; c++)
@@ -306,6 +308,10 @@ read_persons (TailorFrame *frame,
   if (dataset->answers->person_labels == NULL)
     return FALSE;
 
+  tailor_variables_find (frame, reading, wanted);
+  dataset->answers->person_variables =
+      tailor_variables_read (frame, wanted, NULL, frame->n_rows, TAILOR_ROLE_VARIABLE, reading);
+  tailor_columns_note_left_out (frame, reading);
   note_repeated_ids (dataset->answers->person_labels, reading);
   fill_answers (dataset->answers, frame, items, reading->context);
 
@@ -338,7 +344,6 @@ tailor_wide_read (TailorFrame *frame,
       || (key != NULL && keys == NULL && !tailor_items_apply_key (items, n, key, reading, error)))
     return FALSE;
 
-  tailor_columns_note_left_out (frame, reading);
   labels = tailor_items_settle (items, &n, frame, reading, error);
 
   return labels != NULL && read_persons (frame, items, labels, dataset, reading, error);
