@@ -1,6 +1,7 @@
 engine_sources += files(
   'tailor-ability.c',
   'tailor-bank-store.c',
+  'tailor-bank-match.c',
   'tailor-bank.c',
   'tailor-deal.c',
   'tailor-item.c',

@@ -1,4 +1,5 @@
-/* Any bytes as a file, through every container and the recogniser. The first byte picks settings.
+/* Any bytes as a file, through every container and the recogniser. The first two bytes pick
+ * settings.
  */
 
 #include "tailor-fuzz.h"
@@ -12,6 +13,8 @@ static const char *const choices[][2] = {
   { "encoding", "Windows-1252" }, { "partial-credit", "wrong" },
   { "item-columns", "2:3" },      { "answer-positions", "3-9" },
   { "repeats", "last" },          { "bank-scaling", "1.7" },
+  { "bank-difficulty", "share" }, { "bank-difficulty", "easiness" },
+  { "ignore", "KEY2,b" },         { "missing-codes", "B,0" },
 };
 
 int
@@ -20,13 +23,17 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_autoptr (TailorSettings) settings = tailor_settings_new ();
   g_autoptr (GBytes) bytes = NULL;
 
-  if (size == 0)
+  if (size < 2)
     return 0;
 
   tailor_settings_add_group (settings, &tailor_import_settings);
-  tailor_settings_put (settings, choices[data[0] % 16][0], choices[data[0] % 16][1]);
-  tailor_settings_put (settings, choices[data[0] / 16][0], choices[data[0] / 16][1]);
-  bytes = g_bytes_new (data + 1, size - 1);
+  for (gsize i = 0; i < 2; i++)
+    {
+      const char *const *choice = choices[data[i] % G_N_ELEMENTS (choices)];
+
+      tailor_settings_put (settings, choice[0], choice[1]);
+    }
+  bytes = g_bytes_new (data + 2, size - 2);
   tailor_fuzz_read (bytes, settings);
 
   return 0;

@@ -3,6 +3,7 @@ engine_tests += {
   'inspect': files('test-inspect.c'),
   'responses': files('test-responses.c', 'tailor-io-testing.c'),
   'tables': files('test-tables.c', 'tailor-io-testing.c'),
+  'winsteps': files('test-winsteps.c', 'tailor-io-testing.c'),
   'writers': files('test-writers.c'),
 }
 engine_tests += {'file-guard': files('test-file-guard.c')}

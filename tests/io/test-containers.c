@@ -33,36 +33,62 @@ static void
 add_sheet (GsfOutfile *folder, const char *name, const char *rows)
 {
   g_autofree char *text =
-      g_strconcat ("<worksheet><sheetData>", rows, "</sheetData></worksheet>", NULL);
+      g_strconcat ("<worksheet><cols><col min='4' max='9' hidden='1'/></cols><sheetData>", rows,
+                   "</sheetData></worksheet>", NULL);
 
   add_member (folder, name, text);
 }
 
 static GBytes *
-make_workbook (const char *first_rows, const char *second_rows)
+pack_workbook (const char *folder,
+               const char *settings,
+               const char *first_rows,
+               const char *second_rows)
 {
+  g_autofree char *place =
+      g_strdup_printf ("<R><R Type='x/officeDocument' Target='%s/book.xml'/></R>", folder);
+  g_autofree char *links = g_strdup_printf (
+      "<R><R Id='a' Type='x/worksheet' Target='a.xml'/><R Id='b' Type='x/worksheet' "
+      "Target='/%s/b.xml'/>"
+      "<R Type='x/sharedStrings' Target='s.xml'/><R Type='x/styles' Target='f.xml'/></R>",
+      folder);
+  g_autofree char *index = g_strdup_printf (
+      "\xef\xbb\xbf<w><sheet name='One' r:id='a'/><sheet name='Two' r:id='b'/>%s</w>", settings);
   g_autoptr (GObject) memory = G_OBJECT (gsf_output_memory_new ());
   g_autoptr (GObject) zip = G_OBJECT (gsf_outfile_zip_new (GSF_OUTPUT (memory), NULL));
-  g_autoptr (GObject) xl = G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (zip), "xl", TRUE));
+  g_autoptr (GObject) xl = G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (zip), folder, TRUE));
+  g_autoptr (GObject) top_rels =
+      G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (zip), "_rels", TRUE));
   g_autoptr (GObject) rels = G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (xl), "_rels", TRUE));
 
-  add_member (GSF_OUTFILE (rels), "workbook.xml.rels",
-              "<R><R Id='a' Type='x/worksheet' Target='a.xml'/><R Id='b' Type='x/worksheet' "
-              "Target='/xl/b.xml'/>"
-              "<R Id='s' Type='x/sharedStrings' Target='s.xml'/></R>");
-  add_member (GSF_OUTFILE (xl), "workbook.xml",
-              "\xef\xbb\xbf<w><sheet name='One' r:id='a'/><sheet name='Two' r:id='b'/></w>");
-  add_member (
-      GSF_OUTFILE (xl), "s.xml",
-      "<sst><si><t>id</t></si><si><r><t>Q</t></r><r><t>1</t></r><rPh><t>x</t></rPh></si></sst>");
+  add_member (GSF_OUTFILE (top_rels), ".rels", place);
+  add_member (GSF_OUTFILE (rels), "book.xml.rels", links);
+  add_member (GSF_OUTFILE (xl), "book.xml", index);
+  add_member (GSF_OUTFILE (xl), "f.xml",
+              "<s><numFmts><numFmt numFmtId='164' formatCode='0000'/><numFmt numFmtId='165' "
+              "formatCode='&quot;P&quot;0\\-00'/>"
+              "<numFmt numFmtId='166' formatCode='00.0'/></numFmts><cellStyleXfs><xf "
+              "numFmtId='164'/></cellStyleXfs>"
+              "<cellXfs><xf numFmtId='0'/><xf numFmtId='164'/><xf numFmtId='165'/><xf "
+              "numFmtId='166'/></cellXfs></s>");
+  add_member (GSF_OUTFILE (xl), "s.xml",
+              "<sst><si><t>id</t></si><si><r><t>Q</t></r><r><t>1</t></r><rPh><t>x</t></rPh></si>"
+              "<si><t>Q_x00E9__x005F_x0041_</t></si></sst>");
   add_sheet (GSF_OUTFILE (xl), "a.xml", first_rows);
   add_sheet (GSF_OUTFILE (xl), "b.xml", second_rows);
+  gsf_output_close (GSF_OUTPUT (top_rels));
   gsf_output_close (GSF_OUTPUT (rels));
   gsf_output_close (GSF_OUTPUT (xl));
   gsf_output_close (GSF_OUTPUT (zip));
 
   return g_bytes_new (gsf_output_memory_get_bytes (GSF_OUTPUT_MEMORY (memory)),
                       gsf_output_size (GSF_OUTPUT (memory)));
+}
+
+static GBytes *
+make_workbook (const char *first_rows, const char *second_rows)
+{
+  return pack_workbook ("xl", "", first_rows, second_rows);
 }
 
 /* Takes over @bytes. */
@@ -90,9 +116,55 @@ test_workbook (void)
   expect (make_workbook (DATA_SHEET, DATA_SHEET), NULL, NULL, "both hold data");
   expect (make_workbook (DATA_SHEET, DATA_SHEET), "sheet=two", CLEAN, "“Two” was read");
   expect (make_workbook (DATA_SHEET, DATA_SHEET), "sheet=3", NULL, "no sheet");
-  expect (make_workbook (DATA_SHEET "<row>" TEXT ("P4") "<c><f>A1</f></c></row>", ""), NULL, NULL,
-          "Row 7, column 2");
+  expect (pack_workbook ("elsewhere", "", DATA_SHEET, ""), NULL, CLEAN, NULL);
 }
+
+/* clang-format off */
+#define ROW(cells) "<row>" cells "</row>"
+#define VALUE(number) "<c><v>" number "</v></c>"
+#define FORMULA(result) "<c><f>A1</f><v>" result "</v></c>"
+#define STYLED(style, number) "<c s='" style "'><v>" number "</v></c>"
+#define HEADER(more) ROW (TEXT ("id") TEXT ("Q1") TEXT ("Q2") more)
+#define UNCALCULATED "<calcPr fullCalcOnLoad='1'/>"
+
+static void
+test_formulas (void)
+{
+  static const char zeros[] = HEADER ("") ROW (TEXT ("P1") VALUE ("1") FORMULA ("0"))
+                                          ROW (TEXT ("P2") VALUE ("0") FORMULA ("0"));
+  static const char results[] = HEADER ("") ROW (TEXT ("P1") VALUE ("1") FORMULA ("0"))
+                                            ROW (TEXT ("P2") VALUE ("0") FORMULA ("1"));
+  static const char totals[] = HEADER (TEXT ("Total"))
+                               ROW (TEXT ("P1") VALUE ("1") VALUE ("0") FORMULA (""))
+                               ROW (TEXT ("P2") VALUE ("0") VALUE ("1") FORMULA (""))
+                               ROW (TEXT ("Mean") FORMULA ("") FORMULA (""));
+
+  expect (make_workbook (DATA_SHEET ROW (TEXT ("P4") FORMULA ("")), ""), NULL, NULL, "Cell B7");
+  expect (pack_workbook ("xl", UNCALCULATED, zeros, ""), NULL, NULL, "Cell C2");
+  expect (make_workbook (zeros, ""), NULL, "id,Q1,Q2\nP1,1,0\nP2,0,0\n", NULL);
+  expect (pack_workbook ("xl", UNCALCULATED, results, ""), NULL, "id,Q1,Q2\nP1,1,0\nP2,0,1\n", NULL);
+  expect (pack_workbook ("xl", UNCALCULATED, totals, ""), NULL, "id,Q1,Q2\nP1,1,0\nP2,0,1\n", NULL);
+}
+
+static void
+test_cells_as_shown (void)
+{
+  static const char texts[] =
+      ROW (TEXT ("id") "<c t='s'><v>2</v></c><c t='inlineStr'><v>Q2</v><is><t>Q2_x000D_</t></is></c>")
+      ROW (TEXT ("P1") VALUE ("1") VALUE ("0"));
+  static const char ids[] = HEADER ("") ROW (STYLED ("1", "7") VALUE ("1") VALUE ("0"))
+                                        ROW (STYLED ("1", "12345") VALUE ("0") STYLED ("1", "1"))
+                                        ROW (STYLED ("2", "42") VALUE ("1") VALUE ("1"))
+                                        ROW (STYLED ("3", "5") VALUE ("0") VALUE ("0"));
+  static const char hidden[] = HEADER (TEXT ("Q3"))
+                               "<row hidden='1'>" TEXT ("P1") VALUE ("1") VALUE ("0") VALUE ("1") "</row>";
+
+  expect (make_workbook (texts, ""), NULL, "id,Qé_x0041_,Q2\nP1,1,0\n", NULL);
+  expect (make_workbook (ids, ""), NULL, "id,Q1,Q2\n0007,1,0\n12345,0,1\nP0-42,1,1\n5,0,0\n", NULL);
+  expect (make_workbook (hidden, ""), NULL, "id,Q1,Q2,Q3\nP1,1,0,1\n", "all the same: row 2");
+  expect (make_workbook (hidden, ""), NULL, "id,Q1,Q2,Q3\nP1,1,0,1\n", "all the same: “D”");
+}
+/* clang-format on */
 
 /* Takes over @bytes, and returns them with @member at odds with the checksum in the directory. */
 static GBytes *
@@ -115,7 +187,7 @@ test_damaged_workbook (void)
   g_autofree char *spaces = g_strnfill (17 << 20, ' ');
 
   expect (cut_short (make_workbook (DATA_SHEET, ""), 100), NULL, NULL, "cut short");
-  expect (make_workbook ("<row><c t='s'><v>2</v></c></row>", ""), "sheet=1", NULL, "damaged");
+  expect (make_workbook ("<row><c t='s'><v>3</v></c></row>", ""), "sheet=1", NULL, "damaged");
   expect (make_workbook ("<row r='4000000000'/>", ""), "sheet=1", NULL, "damaged");
   expect (spoil_checksum (make_workbook (DATA_SHEET, ""), "xl/a.xml"), NULL, NULL, "damaged");
   expect (spoil_checksum (make_workbook (DATA_SHEET, ""), "xl/s.xml"), NULL, NULL, "damaged");
@@ -225,6 +297,48 @@ test_labelled_missing (void)
 
   expect (g_byte_array_free_to_bytes (bytes), NULL, CLEAN, NULL);
 }
+
+static void
+test_declarations (void)
+{
+  readstat_writer_t *writer = readstat_writer_init ();
+  readstat_variable_t *columns[] = { readstat_add_variable (writer, "V1", READSTAT_TYPE_DOUBLE, 8),
+                                     readstat_add_variable (writer, "V2", READSTAT_TYPE_DOUBLE,
+                                                            8) };
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  g_autoptr (TailorSettings) settings = tailor_test_import_settings (NULL);
+  g_autoptr (TailorReading) reading = tailor_reading_new (settings, NULL);
+  g_autoptr (GInputStream) stream = NULL;
+  g_autoptr (TailorContainer) container = NULL;
+  g_autoptr (TailorGrid) grid = NULL;
+
+  readstat_variable_set_label (columns[0], "Gender");
+  readstat_writer_set_fweight_variable (writer, columns[1]);
+  readstat_set_data_writer (writer, append_cb);
+  g_assert_cmpint (readstat_begin_writing_sav (writer, bytes, 1), ==, READSTAT_OK);
+  readstat_begin_row (writer);
+  readstat_insert_double_value (writer, columns[0], 1);
+  readstat_insert_double_value (writer, columns[1], 3);
+  readstat_end_row (writer);
+  g_assert_cmpint (readstat_end_writing (writer), ==, READSTAT_OK);
+  readstat_writer_free (writer);
+
+  stream = g_memory_input_stream_new_from_data (bytes->data, bytes->len, NULL);
+  container = tailor_container_open (stream, 0, reading, NULL);
+  grid = tailor_container_take_grid (container, 0, reading, NULL);
+  g_assert_cmpstr (tailor_grid_get_column_label (grid, 0), ==, "Gender");
+  g_assert_cmpint (grid->weight_column, ==, 1);
+}
+
+static const TailorReadCase texts[] = {
+  { "json-lines", "{\"id\": 1, \"q1\": 0}\n{\"id\": 2, \"q1\": 1}\n", NULL, NULL, "JSON" },
+  { "json-array", "\ufeff[\n  [0, 1],\n  [1, 1]\n]\n", NULL, NULL, "JSON" },
+  { "brackets", "[id],[Q1],[Q2]\nP1,1,0\n", NULL, "id,[Q1],[Q2]\nP1,1,0\n" },
+  { "cells-of-many-lines",
+    "id,essay,Q1,Q2\nP1,\"one; two\n\nthree \"\"and\"\"; four\nfive; six\nseven; eight\nnine; "
+    "ten\",1,0\nP2,\"a; b\nc; d\",,1\nP3,5\" long,0,0\n",
+    NULL, CLEAN },
+};
 
 static GBytes *
 encode (const char *text, const char *encoding)
@@ -337,7 +451,7 @@ test_short_cells (void)
 
   stream = g_memory_input_stream_new_from_data (text->str, text->len, NULL);
   container = tailor_container_open (stream, 0, reading, NULL);
-  grid = tailor_container_take_grid (container, 0, NULL);
+  grid = tailor_container_take_grid (container, 0, reading, NULL);
   g_assert_cmpuint (grid->n_rows, ==, N_ROWS);
   g_assert_cmpuint (grid->n_columns, ==, N_COLUMNS);
   for (gsize i = 0; i < N_ROWS * N_COLUMNS; i++)
@@ -426,6 +540,10 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Tailor/Containers/labelled-missing", test_labelled_missing);
   g_test_add_func ("/Tailor/Containers/workbook", test_workbook);
+  g_test_add_func ("/Tailor/Containers/formulas", test_formulas);
+  g_test_add_func ("/Tailor/Containers/cells-as-shown", test_cells_as_shown);
+  g_test_add_func ("/Tailor/Containers/declarations", test_declarations);
+  tailor_test_add_read_cases ("/Tailor/Containers", texts, G_N_ELEMENTS (texts));
   g_test_add_func ("/Tailor/Containers/damaged-workbook", test_damaged_workbook);
   g_test_add_func ("/Tailor/Containers/statistical", test_statistical);
   g_test_add_func ("/Tailor/Containers/encodings", test_encodings);

@@ -1,5 +1,6 @@
-/* Score tables, item banks and fixed-width text. */
+/* Score tables, item banks and fixed-width text, and the remedies that their questions offer. */
 
+#include "irt/tailor-bank-match.h"
 #include "tailor-io-testing.h"
 
 #define SCORES "score,count\n0,2\n1,0\n2,1500\n3,7\n"
@@ -13,6 +14,8 @@
   "0.10000   0.20000   0.01000\n"                                                                  \
   "I2      TEST      -0.62500   0.10000   0.25000   0.10000   1.25000   0.10000   2.00000   "      \
   "0.10000   0.10000   0.01000\n"
+#define RASCH BANK_HEADER "I1,1,-0.5,0,1,1\nI2,1,1.25,0,1,1\n"
+#define RISING "0,1\n1,3\n2,8\n3,20\n4,45\n5,80\n6,115\n7,140\n8,152\n9,157\n10,159\n11,160\n"
 #define ITEMS "id,I1,I2,I3,I4,I5\n"
 #define STRINGS ITEMS "P1,1,0,1,1,0\nP2,0,,1,0,1\nP10,1,1,0,0,\n"
 
@@ -37,6 +40,10 @@ static const TailorReadCase scores[] = {
   { "shares", "score,count\n0,0.25\n1,0.5\n2,0.25\n", NULL, NULL, "shares" },
   { "repeat", SCORES "2,4\n", NULL, NULL, "listed twice" },
   { "negative", SCORES "4,-3\n", NULL, NULL, "Row 6, column 2" },
+  { "no-zero", "score,count\n1,3\n2,4\n3,9\n", NULL, "score,count\n0,0\n1,3\n2,4\n3,9\n",
+    "at least 3 items" },
+  { "absent-code", "score,count\n0,3\n1,4\n2,9\n99,2\n", NULL, NULL, "code for absent" },
+  { "running-totals", "score,count\n" RISING, NULL, NULL, "running totals" },
   { "range", "score,count\n0-4,3\n5-9,4\n", NULL, NULL, "range" },
 };
 
@@ -69,6 +76,71 @@ static const TailorReadCase banks[] = {
   { "bad-asymptote", "item,a,b,c\nI1,1.5,0.5,20\n", NULL, NULL, "lower asymptote" },
   { "not-a-number", "item,a,b\nI1,1.5,0.5\nI2,1.1,hard\n", NULL, NULL, "Row 3, column 3" },
   { "two-dimensions", "item,a1,a2,d\nI1,1.5,0.5,0.2\n", NULL, NULL, "several dimensions" },
+  { "empty-dimension", "item,a1,a2,d\nI1,2,0,1\nI2,0.5,0,-0.625\n", NULL, TWO_PL },
+  { "mirt-list",
+    ",items.a1,items.d,items.g,items.u,means,F1\nI1,2,1,0.2,0.9,0,1\nI2,0.5,-0.625,0.1,1,0,1\n",
+    NULL, FOUR_PL },
+  { "mirt-list-dimensions", ",items.a1,items.a2,items.d\nI1,1.5,0.5,0.2\n", NULL, NULL,
+    "“items.a2” belongs to a model with several dimensions" },
+  { "mirt-logits", ",a1,d,logit(g),logit(u)\nI1,2,1,0,999\nI2,0.5,-0.625,-999,999\n", NULL,
+    BANK_HEADER "I1,2,-0.5,0.5,1,1\nI2,0.5,1.25,0,1,1\n" },
+  { "mirt-intervals",
+    ",a1,d,g,u\npar,2,1,0,1\nCI_2.5,1.5,0.7,NA,NA\nCI_97.5,2.5,1.3,NA,NA\n"
+    "par,0.5,-0.625,0,1\nCI_2.5,0.3,-0.9,NA,NA\nCI_97.5,0.7,-0.3,NA,NA\n",
+    NULL, TWO_PL },
+  { "mirt-labels-last", "a,b,\n2,-0.5,I1.par\n0.2,0.1,I1.SE\n0.5,1.25,I2.par\n0.1,0.3,I2.SE\n",
+    NULL, TWO_PL },
+  { "mirt-errors", ",a,b\nI1.par,2,-0.5\nI1.SE,0.2,0.1\nI2.par,0.5,1.25\nI2.SE,0.1,0.3\n", NULL,
+    TWO_PL },
+  { "mirt-long", ",par\nI1.a1,2\nI1.d,1\nI2.a1,0.5\nI2.d,-0.625\nGroupPars.MEAN_1,0\n", NULL,
+    TWO_PL },
+  { "mirt-one-row", ",I1.a1,I1.d,I2.a1,I2.d\npar,2,1,0.5,-0.625\n", NULL, TWO_PL },
+  { "mirt-values",
+    "group,item,class,name,parnum,value\nall,I1,dich,a1,1,2\nall,I1,dich,d,2,1\n"
+    "all,I2,dich,a1,3,0.5\nall,I2,dich,d,4,-0.625\n",
+    "layout=bank", TWO_PL },
+  { "items-called-se", "item,a,b\nSE1,2,-0.5\nSE2,0.5,1.25\n", NULL,
+    BANK_HEADER "SE1,2,-0.5,0,1,1\nSE2,0.5,1.25,0,1,1\n" },
+  { "erm", ",beta,se\nbeta I1,0.5,0.1\nbeta I2,-1.25,0.1\n", NULL, RASCH, "easiness" },
+  { "erm-vector", ",x\nbeta I1,0.5\nbeta I2,-1.25\n", NULL, RASCH },
+  { "ltm", ",(Intercept),z1\nI1,1,2\nI2,-0.625,0.5\n", NULL, TWO_PL },
+  { "ltm-summary",
+    ",value,std.err\nDffclt.I1,-0.5,0.1\nDffclt.I2,1.25,0.2\nDscrmn.I1,2,0.3\nDscrmn.I2,0.5,0.1\n",
+    NULL, TWO_PL },
+  { "tam-item",
+    ",item,N,M,guess,AXsi_.Cat1,B.Cat1.Dim1\n1,I1,90,0.7,0.2,-1,2\n2,I2,90,0.4,0.1,0.625,0.5\n",
+    NULL, THREE_PL },
+  { "tam-categories", "item,AXsi_.Cat1,AXsi_.Cat2\nI1,-0.5,NA\nI2,0.5,1.5\n", NULL, NULL,
+    "several categories" },
+  { "sirt",
+    ",N,p,itemdiff,se,discr,infit\nI1,90,0.6,-0.5,0.1,0.7,0.9\nI2,90,0.3,1.25,0.1,1.2,1.1\n", NULL,
+    RASCH },
+  { "winsteps",
+    "ENTRY,MEASURE,STATUS,COUNT,SCORE,DISPL,DISCRIM,LOWER,UPPER,NAME\n1,-.50,1,50.0,30.0,-.01,.55,."
+    "10,.90,I1\n"
+    "2,1.25,1,50.0,12.0,.02,1.33,.00,1.00,I2\n",
+    NULL, RASCH, "Rasch" },
+  { "winsteps-text",
+    "; ITEM  Quiz, form A\n;ENTRY MEASURE ST   COUNT    SCORE NAME\n     1    -.50  1    50.0     "
+    "30.0 Long division\n"
+    ";    2     .00 -3      .0       .0 Gone\n",
+    NULL, BANK_HEADER "Long division,1,-0.5,0,1,1\nGone,,,0,1,1\n" },
+  { "winsteps-persons", "; PERSON  Quiz\n;ENTRY MEASURE ST NAME\n     1    -.50  1 Ann\n", NULL,
+    NULL, "persons’ measures" },
+  { "winsteps-points", "ENTRY,MEASURE,COUNT,SCORE,NAME\n1,-.50,50,80,I1\n2,1.25,50,12,I2\n", NULL,
+    NULL, "several categories" },
+  { "numbered", "ID,MODEL,PAR1,PAR2,PAR3\nI1,3PL,2,-0.5,0.2\nI2,2PL,0.5,1.25,\nI3,1PL,0.75,,\n",
+    NULL, BANK_HEADER "I1,2,-0.5,0.2,1,1\nI2,0.5,1.25,0,1,1\nI3,1,0.75,0,1,1\n" },
+  { "numbered-graded", "ID,MODEL,PAR1,PAR2,PAR3\nI1,3PL,2,-0.5,0.2\nI2,GR,0.5,-1.25,0.3\n", NULL,
+    NULL, "several categories" },
+  { "thresholds", "item,a,b1,b2\nI1,1.5,-0.5,0.5\n", NULL, NULL, "“b2” shows" },
+  { "catsim", "2,-0.5,0.2,0.9,0\n0.5,1.25,0.1,1,0.25\n", NULL, FOUR_PL },
+  { "unnamed-difficulty-first", "-0.5,0.11\n1.25,0.14\n-1.5,0.17\n", "layout=bank", NULL,
+    "negative" },
+  { "letters-beat-words",
+    "item,difficulty,discrimination,a,b\nI1,0.7,0.5,2,-0.5\nI2,0.3,0.2,0.5,1.25\n", NULL, TWO_PL },
+  { "questions", "item,question,A,B,C,key\nQ1,Half of 1?,0.5,2.5,1,A\nQ2,Twice 0.1?,0.1,0.2,2,B\n",
+    NULL, NULL, "question sheet" },
 };
 
 static const TailorReadCase strings[] = {
@@ -89,14 +161,178 @@ static const TailorReadCase strings[] = {
   { "choices-in-a-cell",
     "Quiz\nname,class,given\nKEY,,ABCDA\nP1,7b,AACDB\nP2,7b,B CAA\nP10,7c,ABAA*\n", NULL, STRINGS },
   { "no-telling", "1234213\n2341234\n4213423\n", NULL, NULL, "--answer-positions" },
-  { "control",
-    "&INST\nTITLE=\"a, b\"\nITEM1 = 5 ; here\nNI=2\nXWIDE=2\nCODES=\" 0 "
-    "1\"\n&END\nFirst\nSecond\nEND NAMES\nAnn  1 0\nBo   7 1\n",
-    NULL, "id,First,Second\nAnn,1,0\nBo,,1\n" },
-  { "control-key", "ITEM1=1\nNI=2\nNAME1=4\nCODES=ABC\nKEY1=AB\n&END\nAC Ann\n", NULL,
-    "id,I1,I2\nAnn,1,0\n" },
-  { "control-rescored", "ITEM1=1\nNI=2\nNEWSCORE=10\n&END\n01\n", NULL, NULL, "NEWSCORE" },
 };
+
+/* A file that cannot be read without a choice, and what each offered choice must give. */
+typedef struct
+{
+  const char *name;
+  const char *text;
+  const char *results[3]; /* In the order of the offers. */
+} Question;
+
+static const Question questions[] = {
+  { "repeated-item",
+    "item,a,b\nI1,2,-0.5\nI2,0.5,1.25\nI1,1.5,3\n",
+    { TWO_PL, BANK_HEADER "I1,1.5,3,0,1,1\nI2,0.5,1.25,0,1,1\n" } },
+  { "lone-beta",
+    "item,beta\nI1,0.5\nI2,-1.25\n",
+    { RASCH, BANK_HEADER "I1,1,0.5,0,1,1\nI2,1,-1.25,0,1,1\n" } },
+  { "rises-with-shares",
+    "item,M,b\nI1,0.9,2.5\nI2,0.7,1\nI3,0.5,0.25\nI4,0.3,-1\nI5,0.1,-2\n",
+    { BANK_HEADER "I1,1,-2.5,0,1,1\nI2,1,-1,0,1,1\nI3,1,-0.25,0,1,1\nI4,1,1,0,1,1\nI5,1,2,0,1,1\n",
+      BANK_HEADER
+      "I1,1,2.5,0,1,1\nI2,1,1,0,1,1\nI3,1,0.25,0,1,1\nI4,1,-1,0,1,1\nI5,1,-2,0,1,1\n" } },
+  { "far-from-0",
+    "item,b\nI1,45.5\nI2,62.5\n",
+    { BANK_HEADER "I1,1,45.5,0,1,1\nI2,1,62.5,0,1,1\n" } },
+  { "unknown-column", "item,b,steepness\nI1,-0.5,1.5\nI2,1.25,0.7\n", { RASCH } },
+  { "unknown-model", "item,model,b\nI1,ogive,-0.5\nI2,ogive,1.25\n", { RASCH } },
+  { "two-difficulties",
+    "item,location,difficulty\nI1,-0.5,-2.5\nI2,1.25,2\n",
+    { RASCH, BANK_HEADER "I1,1,-2.5,0,1,1\nI2,1,2,0,1,1\n" } },
+  { "bilog",
+    BILOG,
+    { BANK_HEADER "I1,1.7,-0.5,0.2,1,1\nI2,0.425,1.25,0.1,1,1\n",
+      BANK_HEADER "I1,1,-0.5,0.2,1,1\nI2,0.25,1.25,0.1,1,1\n" } },
+  { "two-forms",
+    "score,x,y\n0,5,2\n1,4,0\n2,3,1500\n3,2,7\n",
+    { "score,count\n0,5\n1,4\n2,3\n3,2\n", SCORES } },
+  { "running-totals", "score,count\n" RISING, { "score,count\n" RISING } },
+  { "keywords",
+    "ITEM1=1\nNI=2\nPWEIGHT=$S1W1\nNOVEL=3\n&END\n01\n10\n",
+    { "id,I1,I2\nP1,0,1\nP2,1,0\n" } },
+  { "pattern", "ITEM1=1\nNI=2\nISELECT={A-C}\n&END\n01\n10\n", { "id,I1,I2\nP1,0,1\nP2,1,0\n" } },
+};
+
+static TailorDataset *
+import_text (const char *text, const TailorSettings *settings, GError **error)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
+
+  return tailor_import (&(TailorSource){ .bytes = bytes, .name = "test" }, TAILOR_ANY_KIND,
+                        settings, NULL, NULL, error);
+}
+
+/* Returns: (transfer full): @text as it is read with the offer at @index of the @n that it gets. */
+static TailorDataset *
+take_offer (const char *text, gsize index, gsize n)
+{
+  g_autoptr (TailorSettings) settings = tailor_test_import_settings (NULL);
+  g_autoptr (GError) question = NULL;
+  g_autoptr (GError) error = NULL;
+  const TailorOffer *offer;
+  TailorDataset *dataset;
+
+  g_assert_null (import_text (text, settings, &question));
+  g_assert_error (question, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS);
+  g_assert_cmpuint (tailor_offers_get_length (tailor_error_get_offers (question)), ==, n);
+  offer = tailor_offers_get (tailor_error_get_offers (question), index);
+  g_assert_true (tailor_settings_set (settings, offer->setting, offer->value, NULL));
+  dataset = import_text (text, settings, &error);
+  g_assert_no_error (error);
+
+  return dataset;
+}
+
+static void
+test_offers (gconstpointer data)
+{
+  const Question *question = data;
+  const gsize n = g_strv_length ((GStrv) question->results);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      g_autoptr (TailorDataset) dataset = take_offer (question->text, i, n);
+      g_autofree char *csv = tailor_test_dataset_to_csv (dataset);
+
+      g_assert_cmpstr (csv, ==, question->results[i]);
+    }
+}
+
+/* The table holds the shares and point-biserial correlations of two normal ogives, which have the
+ * biserial correlations .6 and .8, so slopes of 3/4 and 4/3, and the difficulties −1 and .5. */
+static void
+test_classical_table (void)
+{
+  static const char table[] =
+      "item,difficulty,discrimination\nI1,0.725747,0.448153\nI2,0.344578,0.619943\n";
+  g_autoptr (TailorDataset) shares = take_offer (table, 0, 2);
+  g_autoptr (TailorDataset) logits = take_offer (table, 1, 2);
+
+  g_assert_cmpfloat_with_epsilon (shares->bank->items[0].a, 1.702 * 3 / 4, 1e-3);
+  g_assert_cmpfloat_with_epsilon (shares->bank->items[0].b, -1, 1e-3);
+  g_assert_cmpfloat_with_epsilon (shares->bank->items[1].a, 1.702 * 4 / 3, 1e-3);
+  g_assert_cmpfloat_with_epsilon (shares->bank->items[1].b, 0.5, 1e-3);
+  g_assert_cmpfloat (logits->bank->items[0].b, ==, 0.725747);
+}
+
+static void
+test_attributes (void)
+{
+  g_autoptr (TailorDataset) dataset =
+      import_text ("item,a,b,c,content,level,minutes\nI1,2,-0.5,0.2,algebra,1,1.5\nI2,0.5,1.25,0.1,"
+                   "ratio,3,0.75\n",
+                   NULL, NULL);
+  const TailorAttributes *attributes = dataset->bank->attributes;
+
+  g_assert_cmpuint (tailor_attributes_get_n_columns (attributes), ==, 3);
+  g_assert_cmpstr (tailor_labels_get (tailor_attributes_find (attributes, "content"), 1), ==,
+                   "ratio");
+  g_assert_cmpstr (tailor_labels_get (tailor_attributes_find (attributes, "minutes"), 0), ==,
+                   "1.5");
+}
+
+/* Returns: (transfer full) */
+static TailorLabels *
+split_labels (const char *list)
+{
+  g_auto (GStrv) names = g_strsplit (list, ",", -1);
+  TailorLabels *labels = tailor_labels_new ();
+
+  for (gsize j = 0; names[j] != NULL; j++)
+    tailor_labels_append (labels, names[j], -1);
+
+  return labels;
+}
+
+static void
+test_match (void)
+{
+  static const struct
+  {
+    const char *bank;
+    const char *items;
+    const char *order; /* Each item's place in the bank, or NULL for a refusal. */
+  } cases[] = {
+    { "Q2,Q3,Q1", "Q1,Q2", "20" },        { "Item.2,X3a,ITEM_1", "Item 1,Item 2,3a", "201" },
+    { "Q11,Q1.1", "Q1-1,q11", "10" },     { "q1,Q1", "Q1,q1", "10" },
+    { "I1,I2,I3", "Q3,Q1,Q2", "012" },    { "add,take,halve", "I1,I2,I3", "012" },
+    { "Item1,Item2", "Q1,Q2", "01" },     { "Item2,Item1", "Q1,Q2", NULL },
+    { "Item2,Item1", "I1,I2", NULL },     { "Q3,Q4", "Q1,Q2", NULL },
+    { "add,take", "halve,double", NULL }, { "Q1,Q3", "Q1,Q2", NULL },
+    { "Q.1,Q_1", "Q 1", NULL },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      TailorLabels *names = split_labels (cases[i].bank);
+      g_autoptr (TailorBank) bank = tailor_bank_new (tailor_labels_get_length (names));
+      g_autoptr (TailorLabels) items = split_labels (cases[i].items);
+      g_autoptr (GPtrArray) notes = tailor_notes_new ();
+      g_autoptr (TailorBank) matched = NULL;
+
+      bank->labels = names;
+      for (gsize j = 0; j < bank->n_items; j++)
+        bank->items[j].b = j;
+      matched = tailor_bank_match (bank, "bank", items, notes, NULL);
+
+      g_test_message ("%s for %s", cases[i].bank, cases[i].items);
+      g_assert_cmpint (matched != NULL, ==, cases[i].order != NULL);
+      for (gsize j = 0; matched != NULL && j < matched->n_items; j++)
+        g_assert_cmpfloat (matched->items[j].b, ==, cases[i].order[j] - '0');
+    }
+}
 
 int
 main (int argc, char **argv)
@@ -105,6 +341,15 @@ main (int argc, char **argv)
   tailor_test_add_read_cases ("/Tailor/ScoreTable", scores, G_N_ELEMENTS (scores));
   tailor_test_add_read_cases ("/Tailor/Bank", banks, G_N_ELEMENTS (banks));
   tailor_test_add_read_cases ("/Tailor/FixedWidth", strings, G_N_ELEMENTS (strings));
+  g_test_add_func ("/Tailor/Bank/classical-table", test_classical_table);
+  g_test_add_func ("/Tailor/Bank/attributes", test_attributes);
+  g_test_add_func ("/Tailor/Bank/match", test_match);
+  for (gsize i = 0; i < G_N_ELEMENTS (questions); i++)
+    {
+      g_autofree char *path = g_strconcat ("/Tailor/TableOffers/", questions[i].name, NULL);
+
+      g_test_add_data_func (path, &questions[i], test_offers);
+    }
 
   return g_test_run ();
 }

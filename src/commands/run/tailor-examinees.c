@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "irt/tailor-bank-match.h"
+
 static char *
 describe (const TailorAnswers *answers, const char *origin)
 {
@@ -12,49 +14,6 @@ describe (const TailorAnswers *answers, const char *origin)
       g_strdup_printf (ngettext ("%zu item", "%zu items", answers->n_items), answers->n_items);
 
   return g_strdup_printf ("%s · %s × %s", origin, persons, items);
-}
-
-/* Items are matched by name. Where the two share no name at all, their order is taken instead;
- * where they share only some, that would be a guess. */
-static gboolean
-match_bank (TailorExaminees *self, const TailorDataset *dataset, GError **error)
-{
-  const TailorAnswers *answers = self->cohort->answers;
-  const TailorBank *bank = dataset->bank;
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree guint32 *order = g_new (guint32, answers->n_items);
-  const char *unmatched = NULL;
-  gsize n_matched = 0;
-
-  for (gsize j = 0; j < bank->n_items; j++)
-    g_hash_table_insert (by_name, (gpointer) tailor_labels_get (bank->labels, j),
-                         GSIZE_TO_POINTER (j + 1));
-  for (gsize j = answers->n_items; j-- > 0;)
-    {
-      const char *name = tailor_labels_get (answers->item_labels, j);
-      const gsize found = GPOINTER_TO_SIZE (g_hash_table_lookup (by_name, name));
-
-      order[j] = found > 0 ? found - 1 : j;
-      n_matched += found > 0;
-      unmatched = found > 0 ? unmatched : name;
-    }
-
-  if (unmatched != NULL && (n_matched > 0 || bank->n_items != answers->n_items))
-    {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
-                   _ ("The bank “%s” has no item called “%s”. Give it the names that the answers "
-                      "have, or leave that item out."),
-                   dataset->name, unmatched);
-      return FALSE;
-    }
-
-  if (unmatched != NULL)
-    self->note = g_strdup_printf (_ ("The bank “%s” shares no item names with the answers, so its "
-                                     "items were taken in their order."),
-                                  dataset->name);
-  self->bank = tailor_bank_select (bank, order, answers->n_items);
-
-  return TRUE;
 }
 
 static gboolean
@@ -71,8 +30,11 @@ init_real (TailorExaminees *self, const TailorRequest *request, GError **error)
 
   self->cohort = tailor_cohort_new_real (input->answers);
   self->subject = describe (input->answers, input->name);
+  if (request->bank != NULL)
+    self->bank = tailor_bank_match (request->bank->bank, request->bank->name,
+                                    input->answers->item_labels, self->notes, error);
 
-  return request->bank == NULL || match_bank (self, request->bank, error);
+  return request->bank == NULL || self->bank != NULL;
 }
 
 static gboolean
@@ -107,8 +69,9 @@ init_from_bank (TailorExaminees *self,
     return FALSE;
 
   self->bank = tailor_bank_ref (bank);
-  self->note = g_strdup_printf (_ ("The simulated persons answer the items of the bank “%s”."),
-                                request->bank->name);
+  tailor_notes_add (self->notes, TAILOR_NOTE_INFO,
+                    _ ("The simulated persons answer the items of the bank “%s”."),
+                    request->bank->name);
 
   return TRUE;
 }
@@ -157,6 +120,7 @@ tailor_examinees_init (TailorExaminees *self,
                        TailorContext *context,
                        GError **error)
 {
+  self->notes = tailor_notes_new ();
   if (request->inputs->len > 0)
     return init_real (self, request, error);
 
@@ -169,7 +133,7 @@ tailor_examinees_clear (TailorExaminees *self)
   g_clear_pointer (&self->cohort, tailor_cohort_unref);
   g_clear_pointer (&self->bank, tailor_bank_unref);
   g_clear_pointer (&self->subject, g_free);
-  g_clear_pointer (&self->note, g_free);
+  g_clear_pointer (&self->notes, g_ptr_array_unref);
 }
 
 TailorSource
@@ -194,8 +158,7 @@ tailor_examinees_new_result (const TailorExaminees *self, const TailorRequest *r
 
   g_free (result->subject);
   result->subject = g_strdup (self->subject);
-  if (self->note != NULL)
-    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", self->note);
+  tailor_notes_extend (result->notes, self->notes);
 
   return result;
 }

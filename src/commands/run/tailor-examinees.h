@@ -10,7 +10,7 @@ typedef struct
   TailorCohort *cohort; /* With labels. */
   TailorBank *bank;     /* (nullable): --bank, with its items in the cohort's order. */
   char *subject;        /* Says what they are. */
-  char *note;           /* (nullable): on how the bank was matched. */
+  GPtrArray *notes;     /* Of TailorNote: on how the bank was used. */
 } TailorExaminees;
 
 /* A simulation draws its persons from @seed and its items from @item_seed, or takes them from the

@@ -125,8 +125,8 @@ report (const Job *self, const TailorStudy *study, const TailorStudyMeans *means
 {
   TailorResult *result = tailor_study_report (study, means, self->origin);
 
-  if (self->examinees.note != NULL)
-    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", self->examinees.note);
+  if (self->examinees.notes != NULL)
+    tailor_notes_extend (result->notes, self->examinees.notes);
 
   return result;
 }

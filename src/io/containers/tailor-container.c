@@ -139,10 +139,9 @@ decode (GBufferedInputStream *stream, TailorReading *reading, GError **error)
   converter = g_charset_converter_new ("UTF-8", encoding, NULL);
   if (converter == NULL)
     {
-      tailor_reading_ask (
-          reading, "encoding", error,
-          _ ("There is no encoding called %s. Give one such as Windows-1252 (--encoding)."),
-          tailor_reading_quote (reading, encoding));
+      tailor_reading_ask (reading, "encoding", error,
+                          _ ("There is no encoding called %s. Give one such as Windows-1252."),
+                          tailor_reading_quote (reading, encoding));
       return NULL;
     }
   converted = g_converter_input_stream_new (G_INPUT_STREAM (stream), G_CONVERTER (converter));
@@ -162,6 +161,18 @@ is_binary (const char *head, gsize size)
   return memchr (head, '\0', size) != NULL || n_controls > size / 50;
 }
 
+/* An object with a name in it, or an array of objects, arrays, strings or numbers. A header such as
+ * [id],[Q1] is neither. */
+static gboolean
+is_json (const char *head, gsize size)
+{
+  g_autofree char *start = g_strndup (head, MIN (size, 256));
+
+  return start != NULL
+         && g_regex_match_simple ("^\\s*(\\{\\s*\"|\\[\\s*([[{\"]|[-.\\d]+\\s*,))", start,
+                                  G_REGEX_RAW, 0);
+}
+
 static TailorGrid *
 read_text (GBufferedInputStream *raw, goffset size, TailorReading *reading, GError **error)
 {
@@ -179,12 +190,19 @@ read_text (GBufferedInputStream *raw, goffset size, TailorReading *reading, GErr
     {
       tailor_input_error (
           error, _ ("The file is binary, and not of a kind that Tailor reads: text, Excel (.xlsx), "
-                    "SPSS, Stata or SAS. If it is UTF-16 text, give its encoding (--encoding)."));
+                    "SPSS, Stata or SAS. If it is UTF-16 text, give its encoding."));
+      tailor_error_offer (error, "encoding", NULL);
+      return NULL;
+    }
+  if (is_json (head, n))
+    {
+      tailor_input_error (error, _ ("This is JSON, which Tailor does not read. Export it as CSV, "
+                                    "with a row for each person or for each answer."));
       return NULL;
     }
 
   if (tailor_reading_get (reading, "answer-positions") != NULL
-      || tailor_fixed_width_has_control (head, n))
+      || tailor_fixed_width_is_declared (head, n))
     separator = TAILOR_SEPARATOR_NONE;
   if (separator == TAILOR_SEPARATOR_AUTO)
     separator = tailor_delimited_find_separator (head, n);
@@ -243,7 +261,7 @@ tailor_container_open (GInputStream *stream, goffset size, TailorReading *readin
       || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
     tailor_reading_ask (reading, "encoding", error,
                         _ ("The text is not valid in this encoding, or is cut short. Choose "
-                           "another encoding (--encoding)."));
+                           "another encoding."));
   else
     g_propagate_error (error, g_steal_pointer (&failure));
 
@@ -291,8 +309,11 @@ tailor_container_get_sheets (const TailorContainer *self)
 }
 
 TailorGrid *
-tailor_container_take_grid (TailorContainer *self, gsize sheet, GError **error)
+tailor_container_take_grid (TailorContainer *self,
+                            gsize sheet,
+                            TailorReading *reading,
+                            GError **error)
 {
-  return self->workbook != NULL ? tailor_workbook_read_sheet (self->workbook, sheet, error)
+  return self->workbook != NULL ? tailor_workbook_read_sheet (self->workbook, sheet, reading, error)
                                 : g_steal_pointer (&self->grid);
 }

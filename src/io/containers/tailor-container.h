@@ -16,6 +16,9 @@ void tailor_container_free (TailorContainer *self);
 /* Returns: (transfer none) (nullable): the names of a workbook's sheets, at least one. */
 const char *const *tailor_container_get_sheets (const TailorContainer *self);
 /* Returns: (transfer full): a sheet, or the only table, which can be taken once. */
-TailorGrid *tailor_container_take_grid (TailorContainer *self, gsize sheet, GError **error);
+TailorGrid *tailor_container_take_grid (TailorContainer *self,
+                                        gsize sheet,
+                                        TailorReading *reading,
+                                        GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorContainer, tailor_container_free)

@@ -27,12 +27,29 @@ typedef struct
   TailorShortCells short_cells;
 } Parse;
 
-/* How often a separator occurs in each of the first lines that are not blank. */
+/* How often a separator occurs in each of the first rows that are not blank. */
 typedef struct
 {
   gsize counts[SAMPLE_LINES];
   gsize n_lines;
 } Tally;
+
+/* Returns the closing mark of the quoted cell that opens at @at, which may be lines further on. For
+ * a mark that opens no cell, or one that is never closed, returns @at. */
+static const char *
+skip_quoted (const char *at, const TailorLines *line, char separator)
+{
+  const char *before = at, *end;
+
+  while (before > line->text && before[-1] == ' ' && separator != ' ')
+    before--;
+  if (before > line->text && before[-1] != separator && strchr ("\t;|,\"", before[-1]) == NULL)
+    return at;
+
+  end = memchr (at + 1, '"', line->limit - at - 1);
+
+  return end != NULL ? end : at;
+}
 
 static void
 tally_init (Tally *self, const char *head, gsize size, char separator)
@@ -42,14 +59,21 @@ tally_init (Tally *self, const char *head, gsize size, char separator)
   *self = (Tally){ 0 };
   while (self->n_lines < SAMPLE_LINES && tailor_lines_next (&lines))
     {
-      gboolean quoted = FALSE;
+      const gboolean is_blank = tailor_lines_is_blank (&lines);
 
-      for (gsize i = 0; i < lines.length; i++)
+      for (const char *at = lines.text; at < lines.text + lines.length; at++)
         {
-          quoted ^= lines.text[i] == '"';
-          self->counts[self->n_lines] += !quoted && lines.text[i] == separator;
+          self->counts[self->n_lines] += *at == separator;
+          if (*at == '"')
+            at = skip_quoted (at, &lines, separator);
+          /* The row goes on in the line where the quoted cell ends. */
+          if (at >= lines.text + lines.length)
+            {
+              lines.next = at;
+              tailor_lines_next (&lines);
+            }
         }
-      self->n_lines += !tailor_lines_is_blank (&lines);
+      self->n_lines += !is_blank;
     }
 }
 

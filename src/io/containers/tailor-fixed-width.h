@@ -6,9 +6,9 @@
 #include "io/tailor-grid.h"
 #include "io/tailor-reading.h"
 
-/* Whether @head starts with lines of KEYWORD = value that lay out the data, as Winsteps has them.
+/* Whether @head starts a file that is fixed-width text by its kind, whatever separators it holds.
  */
-gboolean tailor_fixed_width_has_control (const char *head, gsize size);
+gboolean tailor_fixed_width_is_declared (const char *head, gsize size);
 /* Whether @head, which has no separator but spaces, is fixed-width text. */
 gboolean tailor_fixed_width_matches (const char *head, gsize size);
 

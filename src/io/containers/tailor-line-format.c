@@ -80,6 +80,16 @@ tailor_line_has_string (const TailorLines *line, gsize *n_words)
   return 2 * (in_others + (n_tokens == 1 || in_first > 12 ? in_first : 0)) > 3 * n_tokens - 1;
 }
 
+char *
+tailor_line_dup_span (const TailorLines *line, TailorLineSpan span)
+{
+  const char *limit = line->text + line->length;
+  const char *first = tailor_characters_skip (line->text, limit, span.first);
+  const char *end = tailor_characters_skip (first, limit, span.end - span.first);
+
+  return g_strstrip (g_strndup (first, end - first));
+}
+
 static Content
 classify (const Position *self, gsize n_lines)
 {
@@ -158,7 +168,7 @@ check_line_ends (TailorLineFormat *self,
          || tailor_reading_ask (
              reading, "answer-positions", error,
              _ ("Only one line reaches column %zu, so it may have a character too many. Mend it, "
-                "or give the answers’ positions (--answer-positions)."),
+                "or give the answers’ positions."),
              self->answers.end);
 }
 
@@ -240,7 +250,7 @@ tailor_line_format_infer (TailorLineFormat *self,
   const TailorLineSpan choices = longest_block (contents, n, 1 << CHOICES);
   guint wanted = 1 << SCORED;
 
-  *self = (TailorLineFormat){ .answers = longest_block (contents, n, wanted), .answer_width = 1 };
+  *self = (TailorLineFormat){ .answers = longest_block (contents, n, wanted) };
   if (span_length (choices) > span_length (self->answers))
     {
       self->answers = choices;
@@ -258,7 +268,7 @@ tailor_line_format_infer (TailorLineFormat *self,
     return tailor_reading_ask (
         reading, "answer-positions", error,
         _ ("The lines do not show where the id ends and the answers begin. Give the answers’ "
-           "positions, such as 7-18 (--answer-positions)."));
+           "positions, such as 7-18."));
 
   join_blocks (self, contents, n, wanted);
   if (self->n_skipped > 0)

@@ -120,9 +120,22 @@ variable_cb (int index, readstat_variable_t *variable, const char *set_name, voi
 {
   Parse *parse = user_data;
   const char *name = readstat_variable_get_name (variable);
+  const char *label = readstat_variable_get_label (variable);
 
   tailor_grid_add_string (parse->grid, name != NULL ? name : "");
   g_ptr_array_add (parse->set_names, g_strdup (set_name));
+  if (label != NULL)
+    tailor_grid_set_column_label (parse->grid, parse->set_names->len - 1, label);
+
+  return READSTAT_HANDLER_OK;
+}
+
+static int
+weight_cb (readstat_variable_t *variable, void *user_data)
+{
+  Parse *parse = user_data;
+
+  parse->grid->weight_column = readstat_variable_get_index (variable);
 
   return READSTAT_HANDLER_OK;
 }
@@ -197,6 +210,7 @@ run_parser (const TailorStatisticalFormat *format, Parse *parse, const char *enc
   readstat_set_update_handler (parser, update_cb);
   readstat_set_io_ctx (parser, parse);
   readstat_set_variable_handler (parser, variable_cb);
+  readstat_set_fweight_handler (parser, weight_cb);
   readstat_set_value_handler (parser, value_cb);
   readstat_set_value_label_handler (parser, value_label_cb);
   if (encoding != NULL)
@@ -232,7 +246,7 @@ tailor_statistical_read (const TailorStatisticalFormat *format,
            || status == READSTAT_ERROR_UNSUPPORTED_CHARSET)
     tailor_reading_ask (reading, "encoding", error,
                         _ ("The text in this %s file is not valid in its encoding. Choose another, "
-                           "such as Windows-1252 (--encoding)."),
+                           "such as Windows-1252."),
                         format->program);
   else if (status != READSTAT_OK)
     tailor_input_error (error, _ ("This %s file is damaged or cut short (%s). Save it again."),

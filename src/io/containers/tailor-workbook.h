@@ -1,9 +1,9 @@
-/* Excel workbooks (ECMA-376), through libgsf and GMarkup. */
+/* Excel workbooks (ECMA-376). */
 
 #pragma once
 
-#include "core/tailor-context.h"
 #include "io/tailor-grid.h"
+#include "io/tailor-reading.h"
 
 typedef struct _TailorWorkbook TailorWorkbook;
 
@@ -13,6 +13,9 @@ void tailor_workbook_free (TailorWorkbook *self);
 
 /* Returns: (transfer none): the names of the visible worksheets, at least one, ending with NULL. */
 const char *const *tailor_workbook_get_sheets (const TailorWorkbook *self);
-TailorGrid *tailor_workbook_read_sheet (TailorWorkbook *self, gsize sheet, GError **error);
+TailorGrid *tailor_workbook_read_sheet (TailorWorkbook *self,
+                                        gsize sheet,
+                                        TailorReading *reading,
+                                        GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorWorkbook, tailor_workbook_free)

@@ -51,7 +51,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Attempt, attempt_clear)
 static TailorLayout
 find_layout (const TailorFrame *frame, TailorDatasetKind kinds)
 {
-  if (kinds == TAILOR_DATASET_BANK || frame->grid->lacks_scaling)
+  if (frame->grid->lacks_scaling)
     return TAILOR_LAYOUT_BANK;
   if (kinds == TAILOR_DATASET_SCORES)
     return TAILOR_LAYOUT_SCORES;
@@ -90,6 +90,9 @@ recognise (Attempt *self, const TailorGrid *grid, TailorDatasetKind kinds, const
   g_autoptr (TailorFrame) frame = NULL;
   g_autoptr (TailorDataset) dataset = NULL;
 
+  /* A bank that goes with responses gets their settings, but their layout is not its own. */
+  if (kinds == TAILOR_DATASET_BANK)
+    layout = TAILOR_LAYOUT_BANK;
   if (layout == TAILOR_LAYOUT_ITEMS_IN_ROWS
       && (grid = turned = turn_grid (grid, self->reading, &self->error)) == NULL)
     return;
@@ -125,19 +128,22 @@ read_table (Attempt *self,
             TailorDatasetKind kinds,
             const char *name)
 {
-  g_autoptr (TailorGrid) grid = tailor_container_take_grid (container, sheet, &self->error);
+  g_autoptr (TailorGrid) grid =
+      tailor_container_take_grid (container, sheet, self->reading, &self->error);
 
   self->reading->preview->sheet = sheet;
   if (grid != NULL)
     recognise (self, grid, kinds, name);
 }
 
-/* How well a sheet serves: as data, as something that was at least read, as a table at all. */
+/* How well a sheet serves: as data, as something that was at least read or understood, as a table
+ * at all. */
 static guint
 rank_attempt (const Attempt *self)
 {
   return self->size > 0 ? 3
          : self->dataset != NULL
+                 || g_error_matches (self->error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED)
              ? 2
              : self->reading->preview->columns->len > 1 || self->reading->preview->question != NULL;
 }

@@ -1,177 +1,99 @@
-/* A row for each item, with its parameters as mirt, catR, catsim, TAM or BILOG-MG name them. */
+/* A row for each item, with its parameters. Whatever their form, they are read as a, b, c and d in
+ * the logistic metric. */
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
 
+#include "core/tailor-statistics.h"
+#include "io/recognise/tailor-bank-columns.h"
+#include "io/recognise/tailor-bank-rows.h"
 #include "io/recognise/tailor-layouts.h"
-#include "io/tailor-number.h"
+#include "io/recognise/tailor-variables.h"
 
 /* Past this, a · b is a misread number: the item would be passed by one in 10^86. */
 #define MAX_LOGIT 200
-
-typedef enum
-{
-  SLOPE,
-  DIFFICULTY,
-  GUESSING,
-  CEILING,
-  INTERCEPT,
-  SCALING,
-  N_PARAMETERS,
-} Parameter;
-
-static const char *const parameter_names[N_PARAMETERS] = {
-  [SLOPE] = "a a1 alpha slope discrimination discrim dscrmn apar aparam itemsa itemsa1",
-  [DIFFICULTY] =
-      "b b1 beta difficulty diff dffclt threshold location measure xsi bpar bparam itemsb",
-  [GUESSING] = "c g guess guessing gussng lower asymptote lowerasymptote cpar cparam itemsg",
-  [CEILING] = "u upper upperasymptote ceiling dpar dparam itemsu",
-  [INTERCEPT] = "d d1 intercept itemsd",
-  [SCALING] = "scaling scalingconstant",
-};
+/* Where half the items lie further than this from 0, the scale is not that of the abilities. */
+#define MAX_TYPICAL_DIFFICULTY 6
+#define NORMAL_SCALING 1.702
+#define MAX_BISERIAL 0.95
+/* What eRm puts before an item's name to label its easiness. */
+#define EASINESS_PREFIX "beta "
 
 typedef struct
 {
   const TailorFrame *frame;
   TailorReading *reading;
-  gsize label;
-  gsize columns[N_PARAMETERS];
+  TailorBankColumns found;
+  TailorBankDifficulty stated; /* By the user. */
+  double scaling;              /* The user's D, or NAN. */
+  gsize status;                /* The column in which Winsteps says how it estimated an item. */
 } Bank;
 
 static gboolean
-has (const Bank *self, Parameter parameter)
+has (const Bank *self, TailorBankParameter parameter)
 {
-  return self->columns[parameter] != TAILOR_NO_COLUMN;
+  return self->found.columns[parameter] != TAILOR_NO_COLUMN;
 }
 
-static double
-number_at (const TailorFrame *frame, gsize row, gsize column)
+static const char *
+name_column (const Bank *self, TailorBankParameter parameter)
 {
-  return tailor_number_parse (tailor_frame_get_text (frame, row, column));
+  return tailor_frame_name_column (self->frame, self->found.columns[parameter], self->reading);
 }
 
+/* Its choices are called A, B and so on, and must not pass for the parameters a and b. */
 static gboolean
-has_fractions (const TailorFrame *frame, gsize column)
+is_question_sheet (const TailorFrame *frame)
 {
-  for (gsize i = 0; column != TAILOR_NO_COLUMN && i < MIN (frame->n_rows, TAILOR_MAX_ITEMS); i++)
-    if (number_at (frame, i, column) > floor (number_at (frame, i, column)))
-      return TRUE;
+  const gsize first_choice = tailor_columns_find (frame, "a");
+  gboolean has_key = FALSE;
 
-  return FALSE;
-}
-
-/* Beside b, d is the upper asymptote; with no b it is the intercept. A capital D is the scaling
- * constant if it holds 1.7, or if there is a small d too. */
-static void
-find_named_columns (Bank *self)
-{
-  const TailorFrame *frame = self->frame;
-  gsize *columns = self->columns;
-
-  for (Parameter p = 0; p < N_PARAMETERS; p++)
-    columns[p] = tailor_columns_find (frame, parameter_names[p]);
   for (gsize c = 0; c < frame->n_columns; c++)
-    if (g_str_equal (frame->columns[c].name, "d"))
-      columns[INTERCEPT] = c;
-  for (gsize c = 0; c < frame->n_columns; c++)
-    if (g_str_equal (frame->columns[c].name, "D")
-        && (columns[INTERCEPT] != c
-            || (has (self, DIFFICULTY) && fabs (number_at (frame, 0, c) - 1.7) < 0.01)))
-      columns[SCALING] = c;
+    has_key |= tailor_name_is_key (frame->columns[c].name)
+               || tailor_name_is (frame->columns[c].name, "answer correct");
 
-  if (has (self, DIFFICULTY) && has (self, INTERCEPT))
-    {
-      if (!has (self, CEILING) && columns[INTERCEPT] != columns[SCALING]
-          && tailor_name_is (frame->columns[columns[INTERCEPT]].name, "d"))
-        columns[CEILING] = columns[INTERCEPT];
-      columns[INTERCEPT] = TAILOR_NO_COLUMN;
-    }
-}
-
-static gboolean
-holds_labels (const TailorFrame *frame, gsize column)
-{
-  return frame->columns[column].has_text && isnan (number_at (frame, 0, column))
-         && !has_fractions (frame, column);
-}
-
-static gboolean
-numbers_rows (const TailorFrame *frame, gsize column)
-{
-  for (gsize i = 1; i < frame->n_rows; i++)
-    if (!(number_at (frame, i, column) > number_at (frame, i - 1, column)))
-      return FALSE;
-
-  return frame->n_rows > 2 && !has_fractions (frame, column) && number_at (frame, 0, column) >= 0;
-}
-
-/* With no names the columns are b; a, b; a, b, c; or a, b, c, d, after any labels. */
-static void
-find_columns_by_order (Bank *self)
-{
-  const TailorFrame *frame = self->frame;
-  const gsize first = frame->n_columns > 1 && (holds_labels (frame, 0) || numbers_rows (frame, 0));
-  const gsize n = frame->n_columns - first;
-
-  self->label = first > 0 ? 0 : TAILOR_NO_COLUMN;
-  for (gsize p = 0; p < n && n <= 4; p++)
-    self->columns[n == 1 ? DIFFICULTY : p] = first + p;
-}
-
-/* R calls columns that have no names V1, V2, …, and pandas 0, 1, …. */
-static gboolean
-is_unnamed (const TailorFrame *frame)
-{
-  return frame->header < 0
-         || tailor_name_is (frame->columns[frame->n_columns - 1].name,
-                            "v1 v2 v3 v4 x1 x2 x3 x4 0 1 2 3");
-}
-
-static void
-find_columns (Bank *self)
-{
-  const TailorFrame *frame = self->frame;
-
-  find_named_columns (self);
-  self->label = TAILOR_NO_COLUMN;
-  if (is_unnamed (frame))
-    {
-      find_columns_by_order (self);
-      return;
-    }
-
-  for (gsize c = frame->n_columns; c-- > 0;)
-    if (tailor_name_is_item (frame->columns[c].name)
-        || tailor_name_is (frame->columns[c].name, "id name label")
-        || (c == 0 && self->label == TAILOR_NO_COLUMN && frame->columns[c].n_filled > 0
-            && (*frame->columns[c].name == '\0' || holds_labels (frame, c))))
-      self->label = c;
+  return has_key && tailor_columns_find (frame, "question text stem") != TAILOR_NO_COLUMN
+         && first_choice != TAILOR_NO_COLUMN
+         && (*frame->columns[first_choice].name == 'A' || frame->columns[first_choice].has_text);
 }
 
 gboolean
 tailor_bank_table_matches (const TailorFrame *frame)
 {
-  Bank bank = { frame };
-  gsize place;
+  g_autoptr (TailorGrid) gathered = tailor_bank_rows_gather (frame);
+  TailorBankColumns found;
+  const TailorFrameColumn *location;
+  gboolean has_fractions;
 
-  find_columns (&bank);
-  place = bank.columns[has (&bank, DIFFICULTY) ? DIFFICULTY : INTERCEPT];
-  if (place == TAILOR_NO_COLUMN)
+  if (gathered != NULL || is_question_sheet (frame))
+    return TRUE;
+
+  tailor_bank_columns_find (&found, frame, NULL);
+  if (found.columns[TAILOR_BANK_LOCATION] == TAILOR_NO_COLUMN)
     return FALSE;
-  if (is_unnamed (frame))
-    return has_fractions (frame, place) && !frame->columns[place].repeats
-           && frame->columns[place].n_binary < frame->n_rows / 2 + 1;
+
+  location = &frame->columns[found.columns[TAILOR_BANK_LOCATION]];
+  has_fractions = tailor_bank_survey (frame, found.columns[TAILOR_BANK_LOCATION]).has_fractions;
+  if (found.is_unnamed)
+    return has_fractions && !location->repeats && location->n_binary < frame->n_rows / 2 + 1;
 
   /* Responses to items called a, b and c are no bank. */
-  return (frame->columns[place].n_binary * 2 <= frame->columns[place].n_filled
-          && (has_fractions (frame, place) || has_fractions (frame, bank.columns[SLOPE])))
-         || (bank.label != TAILOR_NO_COLUMN && tailor_name_is_item (frame->columns[bank.label].name)
-             && !frame->columns[place].has_text);
+  has_fractions |= tailor_bank_survey (frame, found.columns[TAILOR_BANK_SLOPE]).has_fractions;
+
+  return (location->n_binary * 2 <= location->n_filled && has_fractions)
+         || (found.label != TAILOR_NO_COLUMN
+             && tailor_name_is_item (frame->columns[found.label].name) && !location->has_text);
 }
 
 static gboolean
-refuse_cell (const Bank *self, gsize row, Parameter parameter, const char *format, GError **error)
+refuse_cell (const Bank *self,
+             gsize row,
+             TailorBankParameter parameter,
+             const char *format,
+             GError **error)
 {
-  const gsize column = self->columns[parameter];
+  const gsize column = self->found.columns[parameter];
 
   return tailor_input_error (
       error, format,
@@ -183,55 +105,111 @@ refuse_cell (const Bank *self, gsize row, Parameter parameter, const char *forma
 static gboolean
 read_values (const Bank *self, gsize row, double *values, GError **error)
 {
-  for (Parameter p = 0; p < N_PARAMETERS; p++)
+  for (TailorBankParameter p = 0; p < TAILOR_N_BANK_PARAMETERS; p++)
     if (has (self, p))
       {
-        const char *text = tailor_frame_get_text (self->frame, row, self->columns[p]);
+        const char *text = tailor_frame_get_text (self->frame, row, self->found.columns[p]);
         const TailorCellValue cell = tailor_cell_classify (text);
+        const gboolean is_logit = self->found.forms[p] == TAILOR_BANK_LOGIT;
 
         if (cell.kind == TAILOR_CELL_NUMBER)
-          values[p] = cell.number;
-        else if (p == SLOPE && g_str_equal (text, "Inf"))
+          values[p] = is_logit ? 1 / (1 + exp (-cell.number)) : cell.number;
+        else if (p == TAILOR_BANK_SLOPE && g_str_equal (text, "Inf"))
           values[p] = INFINITY;
         else if (cell.kind != TAILOR_CELL_MISSING)
           return refuse_cell (self, row, p, _ ("%s: %s is not a number. Mend the cell."), error);
-        else if (p == SLOPE || p == DIFFICULTY || p == INTERCEPT)
+        else if (p == TAILOR_BANK_SLOPE || p == TAILOR_BANK_LOCATION)
           values[p] = NAN;
       }
+
+  /* Among numbered parameters, one that stands alone is the difficulty. */
+  if (self->found.is_numbered && has (self, TAILOR_BANK_SLOPE)
+      && isnan (values[TAILOR_BANK_LOCATION]))
+    {
+      values[TAILOR_BANK_LOCATION] = values[TAILOR_BANK_SLOPE];
+      values[TAILOR_BANK_SLOPE] = 1;
+    }
+  /* Winsteps lists items that were deleted or had no answers, with a status below −1. */
+  if (tailor_bank_get_number (self->frame, row, self->status) < -1)
+    values[TAILOR_BANK_LOCATION] = NAN;
+
+  return TRUE;
+}
+
+/* The normal ogive that gives an item its share right p and its point-biserial correlation, among
+ * normal abilities and without guessing. With the biserial correlation r,
+ * its slope is r / √(1 − r²) and its difficulty −Φ⁻¹(p) / r. With no correlation the slope is 1. */
+static void
+convert_classical (const Bank *self, const double *values, TailorItem *item)
+{
+  const double share = values[TAILOR_BANK_LOCATION];
+  const double deviate = share > 0 && share < 1 ? gsl_cdf_ugaussian_Pinv (share) : NAN;
+  double biserial = 1 / hypot (1, NORMAL_SCALING);
+
+  if (has (self, TAILOR_BANK_SLOPE))
+    biserial =
+        values[TAILOR_BANK_SLOPE] * sqrt (share * (1 - share)) / gsl_ran_ugaussian_pdf (deviate);
+  biserial = biserial > 0 ? MIN (biserial, MAX_BISERIAL) : NAN;
+  item->a = NORMAL_SCALING * biserial / sqrt (1 - biserial * biserial);
+  item->b = -deviate / biserial;
+}
+
+static gboolean
+check_values (const Bank *self, gsize row, const double *values, GError **error)
+{
+  const double guessing = values[TAILOR_BANK_GUESSING], ceiling = values[TAILOR_BANK_CEILING];
+  const double location = values[TAILOR_BANK_LOCATION];
+
+  if (guessing < 0 || guessing >= 1)
+    return refuse_cell (self, row, TAILOR_BANK_GUESSING,
+                        _ ("%s: the lower asymptote must be from 0 to below 1, not %s. Check the "
+                           "cell and the order of the columns."),
+                        error);
+  if (ceiling <= guessing || ceiling > 1)
+    return refuse_cell (self, row, TAILOR_BANK_CEILING,
+                        _ ("%s: the upper asymptote must be above the lower one and at most 1, not "
+                           "%s. If this column is the intercept, call it “intercept”."),
+                        error);
+  if (values[TAILOR_BANK_SCALING] < 1 || values[TAILOR_BANK_SCALING] > 2)
+    return refuse_cell (self, row, TAILOR_BANK_SCALING,
+                        _ ("%s: the scaling constant D must be 1 or about 1.7, not %s."), error);
+  if (self->found.forms[TAILOR_BANK_LOCATION] == TAILOR_BANK_SHARE
+      && (location < 0 || location > 1))
+    return refuse_cell (self, row, TAILOR_BANK_LOCATION,
+                        _ ("%s: a share of right answers must be from 0 to 1, not %s."), error);
 
   return TRUE;
 }
 
 static gboolean
-read_item (const Bank *self, gsize row, double scaling, TailorItem *item, GError **error)
+read_item (const Bank *self, gsize row, TailorItem *item, GError **error)
 {
-  double values[N_PARAMETERS] = { [SLOPE] = 1, [CEILING] = 1, [SCALING] = 1 };
-  const Parameter place = has (self, DIFFICULTY) ? DIFFICULTY : INTERCEPT;
+  double values[TAILOR_N_BANK_PARAMETERS] = {
+    [TAILOR_BANK_SLOPE] = 1, [TAILOR_BANK_CEILING] = 1, [TAILOR_BANK_SCALING] = 1
+  };
+  const TailorBankForm form = self->found.forms[TAILOR_BANK_LOCATION];
 
-  if (!read_values (self, row, values, error))
+  if (!read_values (self, row, values, error) || !check_values (self, row, values, error))
     return FALSE;
-  if (values[GUESSING] < 0 || values[GUESSING] >= 1)
-    return refuse_cell (self, row, GUESSING,
-                        _ ("%s: the lower asymptote must be from 0 to below 1, not %s. Check the "
-                           "cell and the order of the columns."),
-                        error);
-  if (values[CEILING] <= values[GUESSING] || values[CEILING] > 1)
-    return refuse_cell (self, row, CEILING,
-                        _ ("%s: the upper asymptote must be above the lower one and at most 1, not "
-                           "%s. If this column is the intercept, call it “intercept”."),
-                        error);
-  if (values[SCALING] < 1 || values[SCALING] > 2)
-    return refuse_cell (self, row, SCALING,
-                        _ ("%s: the scaling constant D must be 1 or about 1.7, not %s."), error);
 
-  *item =
-      (TailorItem){ values[SLOPE] * (isnan (scaling) ? values[SCALING] : scaling),
-                    place == DIFFICULTY ? values[DIFFICULTY] : -values[INTERCEPT] / values[SLOPE],
-                    values[GUESSING], values[CEILING] };
+  *item = (TailorItem){
+    .a = values[TAILOR_BANK_SLOPE]
+         * (isnan (self->scaling) ? values[TAILOR_BANK_SCALING] : self->scaling),
+    .b = values[TAILOR_BANK_LOCATION],
+    .c = values[TAILOR_BANK_GUESSING],
+    .d = values[TAILOR_BANK_CEILING],
+  };
+  if (form == TAILOR_BANK_SHARE)
+    convert_classical (self, values, item);
+  else if (form != TAILOR_BANK_PLAIN)
+    item->b /=
+        form == TAILOR_BANK_INTERCEPT ? -values[TAILOR_BANK_SLOPE] : values[TAILOR_BANK_SLOPE];
+
   if (!isfinite (item->b) || isnan (item->a))
     item->a = item->b = NAN;
   if (isfinite (item->a) && fabs (item->a) * MAX (fabs (item->b), 1) > MAX_LOGIT)
-    return refuse_cell (self, row, fabs (item->a) > MAX_LOGIT ? SLOPE : place,
+    return refuse_cell (self, row,
+                        fabs (item->a) > MAX_LOGIT ? TAILOR_BANK_SLOPE : TAILOR_BANK_LOCATION,
                         _ ("%s: %s is far outside the usual scale of abilities, with mean 0 and "
                            "standard deviation 1. Check the decimal mark and the separator."),
                         error);
@@ -239,83 +217,329 @@ read_item (const Bank *self, gsize row, double scaling, TailorItem *item, GError
   return TRUE;
 }
 
-/* Further slopes or thresholds belong to models that have no place here. */
 static gboolean
-check_model (const Bank *self, GError **error)
+labels_mark_easiness (const Bank *self)
 {
-  for (gsize c = 0; c < self->frame->n_columns; c++)
-    if (tailor_name_is (self->frame->columns[c].name, "a2 b2 d2 tau2 taucat2")
-        && self->frame->columns[c].n_filled > self->frame->columns[c].n_zeros)
-      {
-        g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                     _ ("Column %s belongs to a model with several dimensions or categories. "
-                        "Tailor takes right-or-wrong items on one dimension."),
-                     tailor_frame_name_column (self->frame, c, self->reading));
-        return FALSE;
-      }
+  for (gsize i = 0; i < self->frame->n_rows && self->found.label != TAILOR_NO_COLUMN; i++)
+    if (!g_str_has_prefix (tailor_frame_get_text (self->frame, i, self->found.label),
+                           EASINESS_PREFIX))
+      return FALSE;
+
+  return self->found.label != TAILOR_NO_COLUMN;
+}
+
+/* The correlation of the location with a column of the items' shares right, or NAN. */
+static double
+correlate_with_shares (const Bank *self)
+{
+  const TailorFrame *frame = self->frame;
+  const gsize shares = tailor_columns_find (frame, "m mean pcorrect propcorrect facility");
+  g_autofree double *x = g_new (double, frame->n_rows);
+  g_autofree double *y = g_new (double, frame->n_rows);
+
+  for (gsize i = 0; i < frame->n_rows; i++)
+    {
+      x[i] = tailor_bank_get_number (frame, i, self->found.columns[TAILOR_BANK_LOCATION]);
+      y[i] = tailor_bank_get_number (frame, i, shares);
+    }
+
+  return frame->n_rows >= 5 ? tailor_pearson (x, y, frame->n_rows) : NAN;
+}
+
+/* Settles what a column of “difficulties” holds, for the word has opposite meanings. */
+static gboolean
+settle_location (Bank *self, GError **error)
+{
+  const gsize column = self->found.columns[TAILOR_BANK_LOCATION];
+  const char *name = self->frame->columns[column].name;
+  const TailorNumberRange range = tailor_bank_survey (self->frame, column);
+  TailorBankForm *form = &self->found.forms[TAILOR_BANK_LOCATION];
+
+  if (*form != TAILOR_BANK_PLAIN || self->stated == TAILOR_BANK_DIFFICULTY_LOGIT)
+    return TRUE;
+
+  if (self->stated == TAILOR_BANK_DIFFICULTY_SHARE)
+    *form = TAILOR_BANK_SHARE;
+  else if (self->stated == TAILOR_BANK_DIFFICULTY_EASINESS || labels_mark_easiness (self))
+    *form = TAILOR_BANK_INTERCEPT;
+  else if (tailor_name_is (name, "difficulty diff") && range.least >= 0 && range.most <= 1)
+    return tailor_reading_ask_among (
+        self->reading,
+        tailor_reading_list_offers (self->reading, "bank-difficulty", "share", "bank-difficulty",
+                                    "logit", NULL),
+        error,
+        _ ("The difficulties in column %s look like shares of right answers, as in a classical "
+           "item analysis, where the easiest item has the highest. Say whether they are shares, "
+           "from which parameters can be approximated, or logits."),
+        name_column (self, TAILOR_BANK_LOCATION));
+  else if ((tailor_name_is (name, "beta") && !has (self, TAILOR_BANK_SLOPE))
+           || correlate_with_shares (self) > 0.5)
+    return tailor_reading_ask_among (
+        self->reading,
+        tailor_reading_list_offers (self->reading, "bank-difficulty", "easiness", "bank-difficulty",
+                                    "logit", NULL),
+        error,
+        _ ("Column %s could hold each item’s easiness, as eRm’s beta does, or its difficulty. Say "
+           "which."),
+        name_column (self, TAILOR_BANK_LOCATION));
+
+  return TRUE;
+}
+
+/* In a Winsteps file, an item with more points than answers has several categories. */
+static gboolean
+check_points (const Bank *self, GError **error)
+{
+  const TailorFrame *frame = self->frame;
+  const gsize count = tailor_columns_find (frame, "count"),
+              score = tailor_columns_find (frame, "score");
+
+  for (gsize i = 0; i < frame->n_rows && self->found.is_rasch; i++)
+    if (tailor_bank_get_number (frame, i, score) > tailor_bank_get_number (frame, i, count))
+      return tailor_bank_refuse_categories (
+          tailor_frame_name_cell (frame, frame->rows[i], score, self->reading), error);
 
   return TRUE;
 }
 
 static gboolean
-check_columns (const Bank *self, GError **error)
+check_columns (Bank *self, GError **error)
 {
   const TailorFrame *frame = self->frame;
+  TailorReading *reading = self->reading;
 
-  if (!has (self, DIFFICULTY) && !has (self, INTERCEPT))
+  if (!tailor_answers_check_size (1, frame->n_rows, error)
+      || !tailor_bank_columns_check_others (&self->found, frame, reading, error))
+    return FALSE;
+  if (!has (self, TAILOR_BANK_LOCATION))
     return tailor_input_error (error,
                                _ ("An item bank needs a column of difficulties, called b, or of "
                                   "intercepts, called d. Its usual columns are item, a, b and c."));
-  if (frame->header < 0 && frame->n_columns == 2 && !has_fractions (frame, 0)
-      && !has_fractions (frame, 1) && has (self, SLOPE)
-      && g_str_equal (tailor_reading_get (self->reading, "separator"), "auto"))
-    return tailor_reading_ask (
-        self->reading, "separator", error,
+  if (frame->header < 0 && frame->n_columns == 2 && !tailor_bank_survey (frame, 0).has_fractions
+      && !tailor_bank_survey (frame, 1).has_fractions && has (self, TAILOR_BANK_SLOPE)
+      && g_str_equal (tailor_reading_get (reading, "separator"), "auto"))
+    return tailor_reading_ask_among (
+        reading,
+        tailor_reading_list_offers (reading, "separator", "semicolon", "separator", "comma", NULL),
+        error,
         _ ("Each row could be one number with a decimal comma, or two whole numbers. Choose the "
-           "separator (--separator semicolon or comma)."));
-  if (frame->grid->lacks_scaling && tailor_reading_get (self->reading, "bank-scaling") == NULL)
-    return tailor_reading_ask (
-        self->reading, "bank-scaling", error,
+           "separator."));
+  if (frame->grid->lacks_scaling && isnan (self->scaling))
+    return tailor_reading_ask_among (
+        reading,
+        tailor_reading_list_offers (reading, "bank-scaling", "1.7", "bank-scaling", "1", NULL),
+        error,
         _ ("A BILOG-MG parameter file does not say which metric its slopes are in. Give the "
-           "scaling constant D: 1.7, or 1 if the run was logistic (--bank-scaling)."));
+           "scaling constant D: 1.7, or 1 if the run was logistic."));
 
-  return tailor_answers_check_size (1, frame->n_rows, error) && check_model (self, error);
+  return check_points (self, error) && settle_location (self, error);
+}
+
+/* Holds the parameters as they were read against what any bank's are like. */
+static gboolean
+check_items (const Bank *self, const TailorBank *bank, GError **error)
+{
+  gsize n_far = 0, n_falling = 0;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      n_far += fabs (bank->items[j].b) > MAX_TYPICAL_DIFFICULTY;
+      n_falling += bank->items[j].a < 0;
+    }
+
+  if (self->found.is_unnamed && 4 * n_falling > bank->n_items)
+    return tailor_input_error (error, _ ("The columns have no names, and the first cannot hold the "
+                                         "slopes, as many of its numbers are negative. Add a "
+                                         "header that calls the columns a, b and c."));
+
+  return 2 * n_far <= bank->n_items || self->stated != TAILOR_BANK_DIFFICULTY_AUTO
+         || tailor_reading_ask_among (
+             self->reading,
+             tailor_reading_list_offers (self->reading, "bank-difficulty", "logit", NULL), error,
+             _ ("Most difficulties in column %s are far from 0, as percentages or measures on a "
+                "reporting scale are. Give them in logits, or confirm that they are."),
+             name_column (self, TAILOR_BANK_LOCATION));
+}
+
+/* Returns: (transfer full) (nullable) */
+static TailorLabels *
+read_labels (const Bank *self, GError **error)
+{
+  const gsize skipped = labels_mark_easiness (self) ? strlen (EASINESS_PREFIX) : 0;
+  g_autoptr (TailorLabels) labels = tailor_labels_new ();
+
+  for (gsize i = 0; i < self->frame->n_rows; i++)
+    if (!tailor_columns_add_label (labels,
+                                   self->found.label != TAILOR_NO_COLUMN
+                                       ? tailor_frame_get_text (self->frame, i, self->found.label)
+                                             + skipped
+                                       : "",
+                                   "I", self->reading, error))
+      return NULL;
+
+  return g_steal_pointer (&labels);
+}
+
+/* Returns: (transfer full) (nullable): the further columns of a table with names. */
+static TailorAttributes *
+read_attributes (const Bank *self)
+{
+  const TailorFrame *frame = self->frame;
+  g_autofree guint8 *wanted = g_malloc0 (frame->n_columns);
+
+  if (!self->found.is_unnamed)
+    tailor_variables_find (frame, self->reading, wanted);
+
+  return tailor_variables_read (frame, wanted, NULL, frame->n_rows, TAILOR_ROLE_ATTRIBUTE,
+                                self->reading);
+}
+
+/* Returns: (transfer full) (nullable): @bank with one row for each name. */
+static TailorBank *
+settle_repeats (const TailorBank *bank, TailorReading *reading, GError **error)
+{
+  const TailorRepeats rule = tailor_settings_get_choice (reading->settings, "repeats");
+  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) repeated = g_ptr_array_new ();
+  g_autofree guint32 *kept = g_new (guint32, bank->n_items);
+  gsize n = 0;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      char *label = (char *) tailor_labels_get (bank->labels, j);
+      const gsize place = GPOINTER_TO_SIZE (g_hash_table_lookup (places, label));
+
+      if (place == 0)
+        {
+          kept[n++] = j;
+          g_hash_table_insert (places, label, GSIZE_TO_POINTER (n));
+          continue;
+        }
+      g_ptr_array_add (repeated, label);
+      if (rule == TAILOR_REPEATS_LAST)
+        kept[place - 1] = j;
+    }
+
+  if (repeated->len > 0 && rule == TAILOR_REPEATS_ASK)
+    {
+      tailor_reading_ask_among (
+          reading,
+          tailor_reading_list_offers (reading, "repeats", "first", "repeats", "last", NULL), error,
+          _ ("Some items have more than one row: %s. Give each item a name of its own, or say "
+             "which row counts."),
+          tailor_reading_quote_all (reading, repeated));
+      return NULL;
+    }
+  if (repeated->len > 0)
+    tailor_reading_note (reading, _ ("Further rows of these items were left out: %s."),
+                         tailor_reading_quote_all (reading, repeated));
+
+  return tailor_bank_select (bank, kept, n);
 }
 
 static void
-add_notes (const Bank *self, const TailorBank *bank, double scaling)
+note_form (const Bank *self)
 {
-  g_autoptr (GPtrArray) unusable = g_ptr_array_new ();
+  TailorReading *reading = self->reading;
+  const char *location = name_column (self, TAILOR_BANK_LOCATION);
+  const TailorBankForm form = self->found.forms[TAILOR_BANK_LOCATION];
 
-  if (is_unnamed (self->frame))
+  if (self->found.is_unnamed)
     tailor_reading_note (
-        self->reading, has (self, SLOPE)
-                           ? _ ("The columns have no names, and were read in the order a, b, c, d.")
-                           : _ ("The column has no name, and was read as the difficulty b."));
-  if (has (self, INTERCEPT))
+        reading, has (self, TAILOR_BANK_SLOPE)
+                     ? _ ("The columns have no names, and were read in the order a, b, c, d.")
+                     : _ ("The column has no name, and was read as the difficulty b."));
+  if (self->found.is_rasch)
     tailor_reading_note (
-        self->reading, _ ("Column %s was read as the intercept: b = −d / a."),
-        tailor_frame_name_column (self->frame, self->columns[INTERCEPT], self->reading));
-  if (isnan (scaling) && !has (self, SCALING))
+        reading,
+        _ ("Column %s was read as the difficulty of the Rasch model, in which every "
+           "slope is 1."),
+        location);
+  if (form == TAILOR_BANK_INTERCEPT)
     tailor_reading_note (
-        self->reading,
-        _ ("The slopes were taken to be in the logistic metric, D = 1 (--bank-scaling)."));
-  else if ((scaling =
-                isnan (scaling) ? number_at (self->frame, 0, self->columns[SCALING]) : scaling)
-           > 1)
+        reading,
+        has (self, TAILOR_BANK_SLOPE)
+            ? _ ("Column %s was read as the intercept: b = −d / a.")
+            : _ ("Column %s was read as the easiness, so b has the opposite sign."),
+        location);
+  else if (form == TAILOR_BANK_NEGATED_INTERCEPT && has (self, TAILOR_BANK_SLOPE))
+    tailor_reading_note (reading, _ ("Column %s was read as a · b, as TAM writes it."), location);
+  else if (form == TAILOR_BANK_SHARE)
+    tailor_notes_add (
+        reading->notes, TAILOR_NOTE_WARNING,
+        _ ("The parameters were approximated from shares right, with any "
+           "discriminations taken as point-biserial correlations. That assumes normal "
+           "abilities and no guessing: calibrating the answers is better."));
+}
+
+static void
+note_scaling (const Bank *self)
+{
+  const double scaling =
+      !isnan (self->scaling)
+          ? self->scaling
+          : tailor_bank_get_number (self->frame, 0, self->found.columns[TAILOR_BANK_SCALING]);
+
+  if (isnan (scaling) && !self->found.is_rasch)
+    tailor_offers_add (tailor_reading_note (self->reading, _ ("The slopes were taken to be in the "
+                                                              "logistic metric, D = 1."))
+                           ->offers,
+                       "bank-scaling", NULL);
+  else if (scaling > 1)
     tailor_reading_note (self->reading,
                          _ ("The slopes were multiplied by D = %g, into the logistic metric."),
                          scaling);
+}
+
+static void
+note_unusable (const TailorBank *bank, TailorReading *reading)
+{
+  g_autoptr (GPtrArray) unusable = g_ptr_array_new ();
 
   for (gsize j = 0; j < bank->n_items; j++)
     if (!tailor_item_is_usable (&bank->items[j]))
       g_ptr_array_add (unusable, (char *) tailor_labels_get (bank->labels, j));
   if (unusable->len > 0)
-    tailor_reading_note (self->reading,
-                         ngettext ("%u item has no usable parameters: %s.",
-                                   "%u items have no usable parameters: %s.", unusable->len),
-                         unusable->len, tailor_reading_quote_all (self->reading, unusable));
-  tailor_columns_note_left_out (self->frame, self->reading);
+    tailor_notes_add (reading->notes, TAILOR_NOTE_WARNING,
+                      ngettext ("%u item has no usable parameters: %s.",
+                                "%u items have no usable parameters: %s.", unusable->len),
+                      unusable->len, tailor_reading_quote_all (reading, unusable));
+}
+
+/* Returns: (transfer full) (nullable) */
+static TailorBank *
+read_rows (const TailorFrame *frame, TailorReading *reading, GError **error)
+{
+  g_auto (GStrv) ignored = tailor_reading_get_list (reading, "ignore");
+  g_autoptr (TailorBank) bank = NULL;
+  Bank self = { .frame = frame,
+                .reading = reading,
+                .stated = tailor_settings_get_choice (reading->settings, "bank-difficulty"),
+                .scaling = tailor_settings_get_real (reading->settings, "bank-scaling") };
+
+  tailor_bank_columns_find (&self.found, frame, (const char *const *) ignored);
+  self.status = self.found.is_rasch ? tailor_columns_find (frame, "st status") : TAILOR_NO_COLUMN;
+  tailor_columns_set_role (reading, self.found.label, TAILOR_ROLE_ID);
+  for (TailorBankParameter p = 0; p < TAILOR_N_BANK_PARAMETERS; p++)
+    tailor_columns_set_role (reading, self.found.columns[p], TAILOR_ROLE_VALUE);
+  if (!check_columns (&self, error))
+    return NULL;
+
+  bank = tailor_bank_new (frame->n_rows);
+  for (gsize j = 0; j < frame->n_rows; j++)
+    if (!read_item (&self, j, &bank->items[j], error))
+      return NULL;
+  if (!check_items (&self, bank, error) || (bank->labels = read_labels (&self, error)) == NULL)
+    return NULL;
+
+  note_form (&self);
+  if (self.found.forms[TAILOR_BANK_LOCATION] != TAILOR_BANK_SHARE)
+    note_scaling (&self);
+  note_unusable (bank, reading);
+  bank->attributes = read_attributes (&self);
+  tailor_columns_note_left_out (frame, reading);
+
+  return settle_repeats (bank, reading, error);
 }
 
 gboolean
@@ -324,25 +548,26 @@ tailor_bank_table_read (TailorFrame *frame,
                         TailorReading *reading,
                         GError **error)
 {
-  const double scaling = tailor_settings_get_real (reading->settings, "bank-scaling");
-  Bank self = { frame, reading };
+  g_autoptr (TailorGrid) grid = tailor_bank_rows_gather (frame);
+  g_autoptr (TailorFrame) gathered = NULL;
 
-  find_columns (&self);
-  tailor_columns_set_role (reading, self.label, TAILOR_ROLE_ID);
-  for (Parameter p = 0; p < N_PARAMETERS; p++)
-    tailor_columns_set_role (reading, self.columns[p], TAILOR_ROLE_VALUE);
-  if (!check_columns (&self, error))
-    return FALSE;
+  if (is_question_sheet (frame)
+      && tailor_settings_get_choice (reading->settings, "layout") != TAILOR_LAYOUT_BANK)
+    return tailor_input_error (error,
+                               _ ("This is a question sheet, with the questions, choices and "
+                                  "keys for a live test. It holds neither persons’ answers "
+                                  "nor items’ parameters."));
 
-  dataset->bank = tailor_bank_new (frame->n_rows);
-  for (gsize j = 0; j < frame->n_rows; j++)
-    if (!read_item (&self, j, scaling, &dataset->bank->items[j], error))
-      return FALSE;
-  dataset->bank->labels = tailor_columns_read_labels (frame, self.label, "I", reading, error);
-  if (dataset->bank->labels == NULL)
-    return FALSE;
+  if (grid != NULL)
+    {
+      if (!tailor_grid_check (grid, error)
+          || (gathered = tailor_frame_new (grid, reading, error)) == NULL
+          || !tailor_frame_count (gathered, reading, error))
+        return FALSE;
+      tailor_reading_note (reading, _ ("Each item’s estimates were gathered into one row, without "
+                                       "any standard errors or intervals."));
+    }
+  dataset->bank = read_rows (gathered != NULL ? gathered : frame, reading, error);
 
-  add_notes (&self, dataset->bank, scaling);
-
-  return TRUE;
+  return dataset->bank != NULL;
 }

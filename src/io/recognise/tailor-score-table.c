@@ -5,6 +5,9 @@
 #include "io/recognise/tailor-layouts.h"
 #include "io/tailor-number.h"
 
+/* With fewer, the counts may run one way by chance. */
+#define MIN_ROWS_FOR_SHAPE 12
+
 static const char score_words[] =
     "score scores raw scale scaled total points mark marks right correct x";
 static const char count_words[] =
@@ -76,6 +79,10 @@ tailor_score_table_matches (const TailorFrame *frame)
       n_counts += c != score && names_counts (column->name);
     }
 
+  /* Winsteps lists each item's count of answers and its score beside its difficulty. */
+  if (tailor_columns_find (frame, "entry name item") != TAILOR_NO_COLUMN
+      && tailor_bank_table_matches (frame))
+    return FALSE;
   if (score != TAILOR_NO_COLUMN)
     return n_binary <= 2
            && (n_counts > 0 || (n_binary == 0 && n_numeric >= 2 && runs_evenly (frame, score)));
@@ -84,6 +91,30 @@ tailor_score_table_matches (const TailorFrame *frame)
 
   return frame->header < 0 && frame->n_columns == 2 && n_numeric == 2 && n_binary == 0
          && runs_evenly (frame, 0);
+}
+
+/* Returns: (transfer none): the offers to take the counts from each column from @first to @last
+ * that could hold them. */
+static const TailorOffers *
+offer_counts (const TailorFrame *frame, gsize first, gsize last, TailorReading *reading)
+{
+  TailorOffers *offers = tailor_reading_list_offers (reading, NULL);
+
+  for (gsize c = first; c <= last; c++)
+    if (c == first || c == last
+        || (names_counts (frame->columns[c].name)
+            && tailor_columns_get_role (reading, c) != TAILOR_ROLE_ID))
+      {
+        const char *name = frame->columns[c].name;
+        g_autofree char *number = g_strdup_printf ("#%zu", c + 1);
+        const gboolean name_serves =
+            g_ascii_isalpha (*name) && g_utf8_validate (name, -1, NULL)
+            && !g_str_equal (frame->columns[c == first ? last : first].name, name);
+
+        tailor_offers_add (offers, "value-column", name_serves ? name : number);
+      }
+
+  return offers;
 }
 
 static gboolean
@@ -124,16 +155,17 @@ choose_columns (const TailorFrame *frame,
   tailor_columns_set_role (reading, *score, TAILOR_ROLE_ID);
   tailor_columns_set_role (reading, *count, TAILOR_ROLE_VALUE);
   if (*score == TAILOR_NO_COLUMN || *count == TAILOR_NO_COLUMN || *score == *count)
-    return tailor_reading_ask (reading, "value-column", error,
-                               _ ("A score table needs a column of scores and one of counts. "
-                                  "Choose them (--id-column and --value-column)."));
+    return tailor_reading_ask_among (
+        reading,
+        tailor_reading_list_offers (reading, "value-column", NULL, "id-column", NULL, NULL), error,
+        _ ("A score table needs a column of scores and one of counts. Choose them: the scores as "
+           "the id column, and the counts as the value column."));
 
   return rival == TAILOR_NO_COLUMN || tailor_reading_get (reading, "value-column") != NULL
-         || tailor_reading_ask (
-             reading, "value-column", error,
-             _ ("Both %s and %s could hold the counts. Choose one (--value-column)."),
-             tailor_frame_name_column (frame, *count, reading),
-             tailor_frame_name_column (frame, rival, reading));
+         || tailor_reading_ask_among (reading, offer_counts (frame, *count, rival, reading), error,
+                                      _ ("Both %s and %s could hold the counts. Choose one."),
+                                      tailor_frame_name_column (frame, *count, reading),
+                                      tailor_frame_name_column (frame, rival, reading));
 }
 
 /* Returns NAN unless @text is digits in groups of three, such as 12,345 or 1 234. */
@@ -283,6 +315,14 @@ check_scale (const double *counts, gsize top, const char *name, GError **error)
   if ((step > 1 && n_used >= 5) || (n_used >= 8 && top - lowest > 3 * n_used))
     return refuse_scaled (
         _ ("The scores skip most whole numbers, so they are scaled, weighted or grouped."), error);
+  if (tailor_number_is_missing_code (top) && top >= 99 && isnan (counts[top - 1])
+      && isnan (counts[top - 2]) && isnan (counts[top - 3]))
+    return tailor_input_error (
+        error,
+        _ ("The score %zu stands apart from the others, as a code for absent "
+           "persons does. Delete its row; or if it is a score, list the "
+           "score below it too."),
+        top);
   if (lowest >= 100)
     return refuse_scaled (_ ("The scores start at 100 or more, as scaled scores do; if they are "
                              "raw, add a row for the score 0."),
@@ -312,6 +352,47 @@ check_total (const double *counts, gsize top, GError **error)
   return TRUE;
 }
 
+/* Running totals never fall, or never rise, and level off at their high end. The counts of a very
+ * easy or very hard test may run one way too, but they are steepest there. */
+static gboolean
+are_running_totals (const double *counts, gsize top)
+{
+  double previous = NAN, first_step = NAN, step = NAN, least = 0, most = 0;
+  gsize n = 0;
+
+  for (gsize score = 0; score <= top; score++)
+    if (!isnan (counts[score]))
+      {
+        step = counts[score] - previous;
+        first_step = isnan (first_step) ? step : first_step;
+        least = fmin (least, step);
+        most = fmax (most, step);
+        previous = counts[score];
+        n++;
+      }
+
+  return n >= MIN_ROWS_FOR_SHAPE
+         && ((least == 0 && 4 * step < most) || (most == 0 && 4 * first_step > least));
+}
+
+/* A scale such as 1 to 36 cannot be told from raw scores. A table that lists no 0 could be one,
+ * unless its column says that the scores are raw; one that starts at 1 deserves a look. */
+static void
+note_assumption (const double *counts, gsize top, const char *name, TailorReading *reading)
+{
+  const gboolean starts_at_1 = !isnan (counts[1]);
+
+  if (!isnan (counts[0]) || tailor_name_has (name, "raw right correct"))
+    return;
+
+  reading->preview->doubtful |= starts_at_1;
+  tailor_notes_add (reading->notes, starts_at_1 ? TAILOR_NOTE_WARNING : TAILOR_NOTE_INFO,
+                    _ ("The scores were taken as numbers of right answers on a test of at least "
+                       "%zu items, although 0 is not listed. If they are scaled scores, the "
+                       "results do not hold: give a table of raw scores."),
+                    top);
+}
+
 gboolean
 tailor_score_table_read (TailorFrame *frame,
                          TailorDataset *dataset,
@@ -331,7 +412,14 @@ tailor_score_table_read (TailorFrame *frame,
     top--;
   if (!check_scale (counts, top, frame->columns[score].name, error))
     return FALSE;
+  if (tailor_reading_get (reading, "value-column") == NULL && are_running_totals (counts, top))
+    return tailor_reading_ask_among (
+        reading, offer_counts (frame, count, count, reading), error,
+        _ ("The counts in column %s look like running totals. Give the number of persons at each "
+           "score, or choose this column to confirm that it holds those."),
+        tailor_frame_name_column (frame, count, reading));
 
+  note_assumption (counts, top, frame->columns[score].name, reading);
   for (gsize s = 0; s <= top; s++)
     counts[s] = isnan (counts[s]) ? 0 : counts[s];
   dataset->top_score = top;

@@ -34,7 +34,7 @@ read_grid (const char *setting, const char *sheet_words, TailorReading *reading,
     return NULL;
 
   return tailor_container_take_grid (
-      container, choose_sheet (tailor_container_get_sheets (container), sheet_words), error);
+      container, choose_sheet (tailor_container_get_sheets (container), sheet_words), inner, error);
 }
 
 TailorGrid *

@@ -1,0 +1,198 @@
+#include "irt/tailor-bank-match.h"
+
+#include <glib/gi18n.h>
+
+#include "core/tailor-error.h"
+
+#define UNMATCHED G_MAXUINT32
+
+/* What is left of @name once R, SPSS or Stata have made it a variable's name. They turn spaces and
+ * punctuation into full stops or underscores, and put a letter or a sign before a first digit. A
+ * mark between two digits is kept, so that Q1.1 and Q11 stay apart.
+ * Returns: (transfer full) */
+static char *
+simplify (const char *name)
+{
+  g_autofree char *folded = g_utf8_casefold (name, -1);
+  GString *simple = g_string_new (NULL);
+  gboolean after_mark = FALSE;
+
+  for (const char *at = folded; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      const gunichar character = g_utf8_get_char (at);
+      const gboolean is_kept = g_unichar_isalnum (character);
+
+      if (after_mark && g_ascii_isdigit (*at) && simple->len > 0
+          && g_ascii_isdigit (simple->str[simple->len - 1]))
+        g_string_append_c (simple, '.');
+      if (is_kept)
+        g_string_append_unichar (simple, character);
+      after_mark = !is_kept;
+    }
+  if (simple->str[0] == 'x' && g_ascii_isdigit (simple->str[1]))
+    g_string_erase (simple, 0, 1);
+
+  return g_string_free (simple, FALSE);
+}
+
+static TailorLabels *
+simplify_all (const TailorLabels *labels)
+{
+  TailorLabels *all = tailor_labels_new ();
+
+  for (gsize j = 0; j < tailor_labels_get_length (labels); j++)
+    {
+      g_autofree char *simple = simplify (tailor_labels_get (labels, j));
+
+      tailor_labels_append (all, simple, -1);
+    }
+
+  return all;
+}
+
+/* Fills in @order for each of @items that is still unmatched, and whose name is once in @items and
+ * once in @bank. Returns the number of those. */
+static gsize
+match_names (const TailorLabels *bank, const TailorLabels *items, guint32 *order)
+{
+  g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, 2 * sizeof (guint32));
+  const gsize n_pairs = tailor_labels_pair (items, bank, pairs);
+  gsize n_new = 0;
+
+  for (gsize p = 0; p < n_pairs; p++)
+    {
+      const guint32 *pair = (const guint32 *) pairs->data + 2 * p;
+      guint32 *place = &order[pair[0]];
+
+      n_new += *place == UNMATCHED;
+      if (*place == UNMATCHED)
+        *place = pair[1];
+    }
+
+  return n_new;
+}
+
+/* The last number in @name, or 0 if it has none. */
+static guint64
+last_number (const char *name)
+{
+  const char *at = name + strlen (name);
+
+  while (at > name && !g_ascii_isdigit (at[-1]))
+    at--;
+  while (at > name && g_ascii_isdigit (at[-1]))
+    at--;
+
+  return g_ascii_isdigit (*at) ? g_ascii_strtoull (at, NULL, 10) : 0;
+}
+
+/* Whether @labels only count the items, as those of a file without names do: I1, V1 or 1, on up. */
+static gboolean
+are_positions (const TailorLabels *labels)
+{
+  for (gsize j = 0; j < tailor_labels_get_length (labels); j++)
+    {
+      const char *label = tailor_labels_get (labels, j);
+      guint64 number;
+
+      label += *label == 'I' || *label == 'V' || *label == 'X';
+      if (!g_ascii_string_to_unsigned (label, 10, j + 1, j + 1, &number, NULL))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* Whether the names are numbered 1 to n, but not in that order. */
+static gboolean
+are_shuffled (const TailorLabels *labels)
+{
+  const gsize n = tailor_labels_get_length (labels);
+  g_autofree guint8 *seen = g_malloc0 (n + 1);
+  gboolean in_order = TRUE;
+
+  for (gsize j = 0; j < n; j++)
+    {
+      const guint64 number = last_number (tailor_labels_get (labels, j));
+
+      if (number == 0 || number > n || seen[number]++)
+        return FALSE;
+      in_order &= number == j + 1;
+    }
+
+  return !in_order;
+}
+
+/* The order serves if the bank has no names; if the responses have none, and the bank's are not out
+ * of order; or if both number the items alike, as Q1 and Item1 do. */
+static gboolean
+allow_order (const TailorLabels *bank, const TailorLabels *items)
+{
+  const gsize n = tailor_labels_get_length (items);
+
+  if (tailor_labels_get_length (bank) != n)
+    return FALSE;
+  if (are_positions (bank) || (are_positions (items) && !are_shuffled (bank)))
+    return TRUE;
+
+  for (gsize j = 0; j < n; j++)
+    {
+      const guint64 number = last_number (tailor_labels_get (items, j));
+
+      if (number == 0 || number != last_number (tailor_labels_get (bank, j)))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+TailorBank *
+tailor_bank_match (const TailorBank *bank,
+                   const char *bank_name,
+                   const TailorLabels *items,
+                   GPtrArray *notes,
+                   GError **error)
+{
+  const gsize n = tailor_labels_get_length (items);
+  g_autoptr (TailorLabels) simple_bank = simplify_all (bank->labels);
+  g_autoptr (TailorLabels) simple_items = simplify_all (items);
+  g_autofree guint32 *order = g_new (guint32, n);
+  gsize n_exact, n_respelt;
+
+  for (gsize j = 0; j < n; j++)
+    order[j] = UNMATCHED;
+  n_exact = match_names (bank->labels, items, order);
+  n_respelt = match_names (simple_bank, simple_items, order);
+
+  if (n_exact + n_respelt == 0 && allow_order (bank->labels, items))
+    {
+      for (gsize j = 0; j < n; j++)
+        order[j] = j;
+      tailor_notes_add (notes, TAILOR_NOTE_WARNING,
+                        _ ("The bank “%s” shares no item names with the answers, so its items were "
+                           "taken in their order."),
+                        bank_name);
+    }
+
+  for (gsize j = 0; j < n; j++)
+    if (order[j] == UNMATCHED)
+      {
+        g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                     _ ("The bank “%s” has no item called “%s”. Give it the names that the answers "
+                        "have, or leave that item out."),
+                     bank_name, tailor_labels_get (items, j));
+        return NULL;
+      }
+
+  if (n_respelt > 0)
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        ngettext ("%zu item was found in the bank “%s” under a name that differs only "
+                  "in case, spaces or punctuation.",
+                  "%zu items were found in the bank “%s” under names that differ only "
+                  "in case, spaces or punctuation.",
+                  n_respelt),
+        n_respelt, bank_name);
+
+  return tailor_bank_select (bank, order, n);
+}
