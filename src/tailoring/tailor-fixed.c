@@ -1,41 +1,32 @@
-/* The method `fixed`: the same randomly drawn items for everyone, scored by number right.
+/* The method `fixed`: randomly drawn items, the same for everyone, scored by number right.
  *
- * A person who has no answer on file to one of them is not given another; their score is then the
- * share right of what they answered, scaled to the test's length. An item's score is its share of
- * wrong answers on the same scale. */
+ * All the items are shuffled once, and each person is given the first that they can be asked. So in
+ * an incomplete design everyone has as many items, drawn at random from their own. The score of a
+ * person who has fewer is their share right, scaled to the test's length. An item's score is its
+ * share of wrong answers on the same scale. */
 
 #include <glib/gi18n.h>
 
 #include "tailoring/tailor-method.h"
 
-#define DEFAULT_LENGTH 20
-
 typedef struct
 {
   TailorMethod parent;
-  const TailorSitting *sitting;
-  gsize length;
-  guint32 *form;
+  guint32 *order;      /* Of all the items. */
   guint32 *n_answered; /* By item. */
   guint32 *n_wrong;
-  gsize n_given; /* Items of the form put so far. */
-  guint64 n_responses;
+  guint16 *places; /* By person: where in the order their next item is sought. */
 } Fixed;
 
 static TailorMethod *
-fixed_create (const TailorSettings *settings,
-              gsize n_persons,
-              gsize n_items,
-              guint n_threads,
-              GError **error)
+fixed_create (const TailorSettings *settings, const TailorRunState *state)
 {
   Fixed *self = g_new0 (Fixed, 1);
-  const gsize length = tailor_settings_get_integer (settings, "length");
 
-  self->length = length > 0 ? MIN (length, n_items) : MIN (DEFAULT_LENGTH, (n_items + 1) / 2);
-  self->form = g_new (guint32, n_items);
-  self->n_answered = g_new (guint32, n_items);
-  self->n_wrong = g_new (guint32, n_items);
+  self->order = g_new (guint32, state->n_items);
+  self->n_answered = g_new (guint32, state->n_items);
+  self->n_wrong = g_new (guint32, state->n_items);
+  self->places = g_new (guint16, state->max_persons);
 
   return &self->parent;
 }
@@ -45,93 +36,111 @@ fixed_destroy (TailorMethod *method)
 {
   Fixed *self = (Fixed *) method;
 
-  g_free (self->form);
+  g_free (self->order);
   g_free (self->n_answered);
   g_free (self->n_wrong);
+  g_free (self->places);
   g_free (self);
 }
 
-static void
-fixed_start (TailorMethod *method, const TailorSitting *sitting)
+static gsize
+fixed_estimate_bytes (const TailorSettings *settings,
+                      gsize n_persons,
+                      gsize n_items,
+                      guint n_threads)
 {
-  Fixed *self = (Fixed *) method;
-  TailorRandom random;
-
-  self->sitting = sitting;
-  self->n_given = 0;
-  self->n_responses = 0;
-  memset (self->n_answered, 0, sitting->n_items * sizeof (guint32));
-  memset (self->n_wrong, 0, sitting->n_items * sizeof (guint32));
-  tailor_random_init (&random, &sitting->seed, TAILOR_PURPOSE_FIXED_TEST, 0);
-  tailor_random_sample (&random, self->form, sitting->n_items, self->length);
+  return 3 * n_items * sizeof (guint32) + n_persons * sizeof (guint16);
 }
 
-/* An item that nobody can be asked takes no round. */
 static void
-fixed_play (TailorMethod *method, TailorDesk *desk)
+fixed_start (TailorMethod *method)
 {
   Fixed *self = (Fixed *) method;
-  const TailorSitting *sitting = self->sitting;
-  const guint64 before = self->n_responses;
+  const TailorRunState *state = method->state;
+  TailorRandom random;
 
-  while (self->n_responses == before && self->n_given < self->length)
+  memset (self->n_answered, 0, state->n_items * sizeof (guint32));
+  memset (self->n_wrong, 0, state->n_items * sizeof (guint32));
+  memset (self->places, 0, state->max_persons * sizeof (guint16));
+  tailor_random_init (&random, &state->seed, TAILOR_PURPOSE_FIXED_TEST, 0);
+  tailor_random_sample (&random, self->order, state->n_items, state->n_items);
+}
+
+static gsize
+fixed_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
+{
+  Fixed *self = (Fixed *) method;
+  const TailorRunState *state = method->state;
+  gsize n_questions = 0;
+
+  for (gsize k = 0; k < n; k++)
     {
-      const gsize item = self->form[self->n_given++];
+      const gssize item = tailor_run_state_next_of_form (
+          state, persons[k], self->order, state->rules.max_length, &self->places[persons[k]]);
 
-      for (gsize i = 0; i < sitting->n_persons; i++)
-        if (tailor_bits_get (sitting->askable + i * sitting->stride, item))
-          {
-            self->n_wrong[item] += tailor_desk_ask (desk, i, item) == TAILOR_WRONG;
-            self->n_answered[item]++;
-          }
-      self->n_responses += self->n_answered[item];
+      if (item >= 0)
+        questions[n_questions++] = (TailorResponse){ persons[k], item };
+    }
+
+  return n_questions;
+}
+
+static void
+fixed_record (TailorMethod *method, const TailorResponse *responses, gsize n)
+{
+  Fixed *self = (Fixed *) method;
+
+  for (gsize k = 0; k < n; k++)
+    {
+      self->n_answered[responses[k].item]++;
+      self->n_wrong[responses[k].item] += responses[k].answer == TAILOR_WRONG;
     }
 }
 
 static guint64
 fixed_count_filled (TailorMethod *method)
 {
-  return ((Fixed *) method)->n_responses;
+  return method->state->n_responses;
 }
 
 static double
-scaled_share (const Fixed *self, gsize count, gsize total)
+scale_share (const TailorRunState *state, gsize count, gsize total)
 {
-  return total > 0 ? (double) (count * self->length) / total : self->length / 2.0;
+  const gsize length = state->rules.max_length;
+
+  return total > 0 ? (double) (count * length) / total : length / 2.0;
 }
 
 static double
-person_score (const Fixed *self, gsize person)
+score_person (const TailorRunState *state, gsize person)
 {
-  return scaled_share (self, tailor_answers_count_right (self->sitting->seen, person),
-                       self->sitting->n_asked[person]);
+  return scale_share (state, tailor_answers_count_right (state->seen, person),
+                      state->n_asked[person]);
 }
 
 static void
-fixed_observe (TailorMethod *method, TailorStanding *standing)
+fixed_observe (TailorMethod *method, TailorRoundScores *scores)
 {
   const Fixed *self = (Fixed *) method;
+  const TailorRunState *state = method->state;
 
-  for (gsize i = 0; i < self->sitting->n_persons; i++)
-    standing->person_scores[i] = person_score (self, i);
-  for (gsize j = 0; j < self->sitting->n_items; j++)
-    standing->item_scores[j] = scaled_share (self, self->n_wrong[j], self->n_answered[j]);
+  for (gsize i = 0; i < state->n_persons; i++)
+    scores->person_scores[i] = score_person (state, i);
+  for (gsize j = 0; j < state->n_items; j++)
+    scores->item_scores[j] = scale_share (state, self->n_wrong[j], self->n_answered[j]);
 }
 
 static void
-fixed_finish (TailorMethod *method, TailorEstimates *estimates)
+fixed_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
   const Fixed *self = (Fixed *) method;
+  const TailorRunState *state = method->state;
 
-  for (gsize i = 0; i < self->sitting->n_persons; i++)
-    {
-      estimates->person_scores[i] = person_score (self, i);
-      estimates->stops[i] =
-          self->sitting->n_asked[i] == self->length ? TAILOR_STOP_LENGTH : TAILOR_STOP_NO_ITEMS;
-    }
-  for (gsize j = 0; j < self->sitting->n_items; j++)
-    estimates->item_scores[j] = scaled_share (self, self->n_wrong[j], self->n_answered[j]);
-  tailor_answers_assign (estimates->relations, self->sitting->seen);
+  for (gsize i = 0; i < state->n_persons; i++)
+    estimates->person_scores[i] = score_person (state, i);
+  for (gsize j = 0; j < state->n_items; j++)
+    estimates->item_scores[j] = scale_share (state, self->n_wrong[j], self->n_answered[j]);
+  tailor_answers_assign (estimates->relations, state->seen);
 }
 
 const TailorMethodClass tailor_fixed_method = {
@@ -140,11 +149,14 @@ const TailorMethodClass tailor_fixed_method = {
              .score_title = N_ ("Number right"),
              .score_digits = 2 },
   .traits = TAILOR_METHOD_IS_BASELINE,
+  .get_usual_length = tailor_method_get_usual_form_length,
+  .estimate_bytes = fixed_estimate_bytes,
   .create = fixed_create,
   .destroy = fixed_destroy,
   .start = fixed_start,
-  .play = fixed_play,
+  .select = fixed_select,
+  .record = fixed_record,
   .count_filled = fixed_count_filled,
   .observe = fixed_observe,
-  .finish = fixed_finish,
+  .estimate = fixed_estimate,
 };

@@ -5,27 +5,20 @@
 
 #include "tailoring/tailor-method.h"
 
-typedef struct
-{
-  guint32 person;
-  guint16 item;
-  gint16 answer; /* A TailorAnswer. */
-} TailorResponse;
-
 /* Reference counted and immutable once in a log. */
 typedef struct
 {
   TailorResponse *responses; /* This round's, by rising person. */
   gsize n_responses;
   guint64 n_responses_so_far; /* This round's included. */
-  TailorStanding standing;
+  TailorRoundScores standing;
 } TailorRound;
 
 /* Reference counted. Only the runner adds to one; others work on a snapshot. */
 typedef struct _TailorLog TailorLog;
 
 TailorLog *tailor_log_new (const TailorSettings *settings, gsize n_persons, gsize n_items);
-/* Appends a round with room for @n_responses and a standing, for the caller to fill. */
+/* Appends a round with room for @n_responses and its scores, for the caller to fill. */
 TailorRound *tailor_log_add_round (TailorLog *self, gsize n_responses);
 /* Takes back the round just added, which was cancelled half filled. */
 void tailor_log_drop_round (TailorLog *self);
@@ -36,6 +29,10 @@ void tailor_log_unref (TailorLog *self);
 
 /* Returns: (transfer none): those of tailor_method_declare_settings(). */
 const TailorSettings *tailor_log_get_settings (const TailorLog *self);
+gsize tailor_log_get_n_persons (const TailorLog *self);
+gsize tailor_log_get_n_items (const TailorLog *self);
+/* Whether it lacks even round 0. */
+gboolean tailor_log_is_empty (const TailorLog *self);
 /* The number of the last round. */
 gsize tailor_log_get_n_rounds (const TailorLog *self);
 const TailorRound *tailor_log_get_round (const TailorLog *self, gsize round);
@@ -50,6 +47,7 @@ TailorAnswers *tailor_log_rebuild_relations (const TailorLog *self,
                                              const TailorAnswers *seen,
                                              TailorContext *context);
 
+/* Returns a floating "a{sv}": see docs/project-format.md. */
 GVariant *tailor_log_to_variant (const TailorLog *self);
 TailorLog *
 tailor_log_new_from_variant (GVariant *variant, gsize n_persons, gsize n_items, GError **error);

@@ -6,7 +6,11 @@
 #include "tailor-registry.h"
 
 /* The responses that a person gives before a test stops by itself, roughly. */
-#define USUAL_LENGTH 25
+#define TYPICAL_LENGTH 25
+
+/* Where the user sets no stop. The precision is a reliability of .91. */
+#define USUAL_PRECISION 0.3
+#define USUAL_FORM_LENGTH 20
 
 #define DECLARE(name) extern const TailorMethodClass tailor_##name##_method;
 TAILOR_EACH_METHOD (DECLARE)
@@ -18,6 +22,7 @@ static const TailorMethodClass *const classes[] = { TAILOR_EACH_METHOD (ADDRESS)
 static TailorChoice choices[G_N_ELEMENTS (classes)];
 static char when_precise[32 * G_N_ELEMENTS (classes)];
 static char when_predicting[32 * G_N_ELEMENTS (classes)];
+static char when_capped[32 * G_N_ELEMENTS (classes)];
 
 static const TailorSettingSpec specs[] = {
   { "method", TAILOR_SETTING_CHOICE, N_ ("Method"), N_ ("How each person’s items are chosen"),
@@ -34,6 +39,12 @@ static const TailorSettingSpec specs[] = {
   { "confidence", TAILOR_SETTING_REAL, N_ ("Confidence"),
     N_ ("An answer counts as implied once it is predicted with this probability"), "0.9", 0.5,
     0.9999, .when = when_predicting, .advanced = TRUE },
+  { "min-length", TAILOR_SETTING_INTEGER, N_ ("Minimum length"),
+    N_ ("Precision stops no test before this many answers"), "5", 1, TAILOR_MAX_ITEMS,
+    .when = when_precise, .advanced = TRUE },
+  { "max-exposure", TAILOR_SETTING_REAL, N_ ("Exposure cap"),
+    N_ ("The largest share of persons who may see one item"), "1", 0.001, 1, .when = when_capped,
+    .advanced = TRUE },
   { NULL },
 };
 
@@ -58,6 +69,7 @@ describe_classes (gpointer unused)
     choices[i] = (TailorChoice){ classes[i]->name, classes[i]->style.label };
   write_condition (when_precise, sizeof when_precise, TAILOR_METHOD_STOPS_AT_PRECISION);
   write_condition (when_predicting, sizeof when_predicting, TAILOR_METHOD_PREDICTS_ANSWERS);
+  write_condition (when_capped, sizeof when_capped, TAILOR_METHOD_CAPS_EXPOSURE);
 
   return NULL;
 }
@@ -123,6 +135,35 @@ tailor_method_get_traits (const TailorSettings *settings)
   return tailor_method_from_settings (settings)->traits;
 }
 
+TailorStopRules
+tailor_method_get_stop_rules (const TailorSettings *settings, gsize n_items)
+{
+  const TailorMethodClass *klass = tailor_method_from_settings (settings);
+  gsize length = tailor_settings_get_integer (settings, "length");
+  TailorStopRules rules = tailor_stop_rules_none (n_items);
+
+  if (klass->traits & TAILOR_METHOD_STOPS_AT_PRECISION)
+    {
+      rules.min_length = tailor_settings_get_integer (settings, "min-length");
+      rules.precision = tailor_settings_get_real (settings, "precision");
+      rules.is_usual = length == 0 && isnan (rules.precision);
+    }
+  if (length == 0 && isnan (rules.precision) && klass->get_usual_length != NULL)
+    length = MAX (klass->get_usual_length (n_items), rules.min_length);
+  if (length > 0)
+    rules.max_length = MIN (length, n_items);
+  if (rules.is_usual)
+    rules.precision = USUAL_PRECISION;
+
+  return rules;
+}
+
+gsize
+tailor_method_get_usual_form_length (gsize n_items)
+{
+  return MIN (USUAL_FORM_LENGTH, (n_items + 1) / 2);
+}
+
 TailorSettings *
 tailor_method_copy_settings (const TailorSettings *settings)
 {
@@ -158,7 +199,7 @@ tailor_method_estimate_adaptive (const TailorSettings *settings,
                                  double cost)
 {
   const gsize given = tailor_settings_get_integer (settings, "length");
-  const double length = MIN (given > 0 ? given : USUAL_LENGTH, n_items);
+  const double length = MIN (given > 0 ? given : TYPICAL_LENGTH, n_items);
 
   return cost * tailor_isa_get_slowness () * n_persons * length * (2.5e-7 + 8e-10 * n_items);
 }

@@ -1,68 +1,59 @@
-/* The interface between the round loop and a way of choosing items.
+/* A method: a way of choosing items and of scoring persons.
  *
- * The loop holds the answers and the truth. A method knows which cells can be asked, and learns an
- * answer only by asking for it at the desk. */
+ * The engine calls it. It adds persons, selects items for some of them, records answers, learns and
+ * estimates. It never waits for an answer, so it cannot tell a replay from a live test. */
 
 #pragma once
 
 #include "irt/tailor-simulation.h"
-#include "tailoring/tailor-precalibration.h"
+#include "tailoring/tailor-run-state.h"
 
 typedef struct _TailorMethodClass TailorMethodClass;
-typedef struct _TailorDesk TailorDesk;
 
-/* A method's state and workspace begin with this. */
+/* A method's own state and workspace begin with this. */
 typedef struct
 {
-  const TailorMethodClass *klass;
+  const TailorRunState *state;
 } TailorMethod;
 
-/* What a method is told. It stays valid, and the loop keeps it up to date, until the run ends. */
+/* How far a round has come. */
 typedef struct
 {
+  gsize number;    /* From 0. */
+  gsize n_batches; /* Those that are over. */
+  gsize n_responses;
+} TailorRoundProgress;
+
+/* Persons who are asked together, before the method learns from their answers. */
+typedef struct
+{
+  const guint32 *persons; /* Borrowed until the next batch is planned. */
   gsize n_persons;
-  gsize n_items;
-  gsize stride; /* Words in a row of bits. */
-  /* For each person, the items that can still be asked: those with an answer on file and not yet
-   * asked. The row is empty once the person has answered @length items. */
-  const guint64 *askable;
-  const TailorAnswers *seen; /* The answers given so far. */
-  const guint32 *n_asked;    /* By person. */
-  gsize length;              /* The most that a person is asked: --length, or n_items without it. */
-  TailorSeed seed;
-  const TailorPrecalibration *precalibration; /* (nullable): what prepare() returned. */
-  TailorContext *context;                     /* (nullable) */
-} TailorSitting;
+} TailorBatch;
 
-/* Puts an askable @item to @person, who answers at most once in a round. Threads may ask different
- * persons at once. */
-TailorAnswer tailor_desk_ask (TailorDesk *desk, gsize person, gsize item);
-
-/* Where everyone stands after a round. The arrays belong to the caller. */
+/* Where everyone stands after a round. Every member belongs to the caller. */
 typedef struct
 {
   float *person_scores; /* On one scale with the items; higher is abler. */
   float *item_scores;   /* Higher is harder. */
-  float *memo;          /* memo_size() values: whatever else relate() needs. */
-  guint64 n_filled;     /* Cells observed or implied. */
-} TailorStanding;
+  /* (nullable): whatever else relate() needs, as an "a{sv}" that docs/project-format.md describes.
+   */
+  GVariant *method_state;
+  guint64 n_filled; /* Cells observed or implied. */
+} TailorRoundScores;
 
-typedef enum
-{
-  TAILOR_STOP_SETTLED, /* No pair was open. */
-  TAILOR_STOP_LENGTH,
-  TAILOR_STOP_PRECISION,
-  TAILOR_STOP_NO_ITEMS, /* Nothing was left to ask. */
-} TailorStop;
+typedef TailorRoundScores TailorStanding;
 
-/* A run's final results. The arrays belong to the loop, which afterwards sets the scores of persons
- * and items without any answer to NAN. */
+/* A run's results. The arrays belong to the engine, which afterwards sets the scores of persons and
+ * items without any answer to NAN. */
 typedef struct
 {
   double *person_scores;
   double *item_scores;
   double *person_errors; /* Standard errors; NAN unless the method sets them. */
-  guint8 *stops;         /* A TailorStop for each person; preset from the number of answers. */
+  /* A TailorStop for each person. It is preset to say whether any item is left, and a stop rule
+   * that holds has the last word. */
+  guint8 *stops;
   guint8 *extreme;  /* Preset to 0. 1 where all answers were alike and the estimate is a bound. */
   TailorBank *bank; /* To be filled by methods with TAILOR_METHOD_LEARNS_BANK. */
   TailorAnswers *relations; /* To be filled: observed and implied answers. */
@@ -80,8 +71,9 @@ typedef enum
   TAILOR_METHOD_USES_NET_SCORES = 1 << 6,   /* Its order is the supermatrix's own. */
   TAILOR_METHOD_RESCORES_AT_END = 1 << 7,   /* The final scores are one step past the last round. */
   TAILOR_METHOD_TAKES_TRUE_ITEMS = 1 << 8,  /* In a simulation it is told the true parameters. */
-  TAILOR_METHOD_STOPS_AT_PRECISION = 1 << 9, /* It heeds --precision. */
+  TAILOR_METHOD_STOPS_AT_PRECISION = 1 << 9, /* It reports errors, so --precision applies. */
   TAILOR_METHOD_PREDICTS_ANSWERS = 1 << 10,  /* It implies answers at --confidence. */
+  TAILOR_METHOD_CAPS_EXPOSURE = 1 << 11,     /* --max-exposure applies. */
 } TailorMethodTraits;
 
 /* How a method is presented. The texts are marked with N_(). */
@@ -111,41 +103,59 @@ struct _TailorMethodClass
                                     TailorContext *context,
                                     GError **error);
 
-  /* Reads the settings and allocates all the workspace, for @n_threads workers. A study runs one
-   * method object millions of times, so start(), play() and finish() allocate nothing. */
-  TailorMethod *(*create) (const TailorSettings *settings,
-                           gsize n_persons,
-                           gsize n_items,
-                           guint n_threads,
-                           GError **error);
-  void (*destroy) (TailorMethod *self);
-
-  void (*start) (TailorMethod *self, const TailorSitting *sitting);
-  /* Plays a round: asks, and learns from the answers. The run ends with a round that asks nothing.
-   * Once the context is cancelled it may return at any point, and only start() or destroy() follow.
-   */
-  void (*play) (TailorMethod *self, TailorDesk *desk);
-  /* The cells observed or implied so far. Like observe(), it is called after start() and after
-   * each round, only where the caller wants it, and changes no result. */
-  guint64 (*count_filled) (TailorMethod *self);
-  /* Fills all of @standing but n_filled. */
-  void (*observe) (TailorMethod *self, TailorStanding *standing);
-  void (*finish) (TailorMethod *self, TailorEstimates *estimates);
-
+  /* (nullable): the greatest length of a test where the user sets no stop. */
+  gsize (*get_usual_length) (gsize n_items);
   /* (nullable): roughly the seconds that a run takes one thread, where that can be long. */
   double (*estimate_seconds) (const TailorSettings *settings, gsize n_persons, gsize n_items);
-  /* (nullable) */
-  gsize (*memo_size) (const TailorSettings *settings, gsize n_persons, gsize n_items);
+  /* Roughly the memory that create() and a run take. */
+  gsize (*estimate_bytes) (const TailorSettings *settings,
+                           gsize n_persons,
+                           gsize n_items,
+                           guint n_threads);
+
+  /* Reads the settings and allocates all the workspace, for the sizes and the context of @state. A
+   * study runs one method object millions of times, so a run without a log allocates nothing. */
+  TailorMethod *(*create) (const TailorSettings *settings, const TailorRunState *state);
+  void (*destroy) (TailorMethod *self);
+
+  /* Begins a run, with no persons. */
+  void (*start) (TailorMethod *self);
+  /* (nullable): the persons from @first to before @end have joined. */
+  void (*add_persons) (TailorMethod *self, gsize first, gsize end);
+  /* Chooses an eligible item for each of @persons, unless a stop rule ends their test or nothing is
+   * worth asking. Fills @questions, in the order of @persons, and returns their number. */
+  gsize (*select) (TailorMethod *self, const guint32 *persons, gsize n, TailorResponse *questions);
+  /* Takes in answers of different persons, which the run state has already. Others may have
+   * answered since they were selected. */
+  void (*record) (TailorMethod *self, const TailorResponse *responses, gsize n);
+  /* Whether threads may call select(), or record(), for different persons at once. */
+  gboolean treats_persons_apart;
+  /* (nullable): learns from the recorded answers, if enough have come since it last did. */
+  void (*learn) (TailorMethod *self);
+  /* (nullable): see tailor_engine_plan_batch(). Without it, a round is one batch of everyone. Not
+   * every driver has rounds, so the other functions must work without it. */
+  gboolean (*plan_batch) (TailorMethod *self, const TailorRoundProgress *round, TailorBatch *batch);
+
+  /* The cells observed or implied so far. Like observe(), it changes no result. */
+  guint64 (*count_filled) (TailorMethod *self);
+  /* Fills all of @scores but n_filled. */
+  void (*observe) (TailorMethod *self, TailorRoundScores *scores);
+  /* Makes the most of the answers so far. More may follow. */
+  void (*estimate) (TailorMethod *self, TailorEstimates *estimates);
+
+  /* (nullable) where observe() gives no state: whether one from a file is fit for relate(). */
+  gboolean (*check_state) (GVariant *method_state, gsize n_persons, gsize n_items);
   /* Rebuilds the observed and implied answers of a past round into @relations, from the answers
-   * @seen by then and that round's @standing. (nullable) where nothing is ever implied. */
+   * @seen by then and that round's @scores. (nullable) where nothing is ever implied. */
   void (*relate) (const TailorSettings *settings,
                   const TailorAnswers *seen,
-                  const TailorStanding *standing,
+                  const TailorRoundScores *scores,
                   TailorAnswers *relations,
                   TailorContext *context);
 };
 
-/* Declares --method, --length, --precision, --confidence and --bank, and every method's own. */
+/* Declares --method, the stop rules, the constraints, --bank, --confidence, and every method's own.
+ */
 void tailor_method_declare_settings (TailorSettings *settings);
 /* Returns: (transfer none): every method, in the order of --method's choices, and then NULL. */
 const TailorMethodClass *const *tailor_method_list (void);
@@ -158,6 +168,10 @@ const TailorMethodClass *tailor_method_find_by_traits (TailorMethodTraits traits
 /* Returns: (transfer none): the method that --method names, or its variant for @settings. */
 const TailorMethodClass *tailor_method_from_settings (const TailorSettings *settings);
 TailorMethodTraits tailor_method_get_traits (const TailorSettings *settings);
+/* The rules that @settings give, or else those that are usual for the method. */
+TailorStopRules tailor_method_get_stop_rules (const TailorSettings *settings, gsize n_items);
+/* The usual length of a test that does not adapt. */
+gsize tailor_method_get_usual_form_length (gsize n_items);
 /* Returns: (transfer full): the method's settings alone, from those of a job. */
 TailorSettings *tailor_method_copy_settings (const TailorSettings *settings);
 /* Returns: (transfer none): the translated name of the method called @name. */

@@ -36,3 +36,18 @@ tailor_precalibration_unref (TailorPrecalibration *self)
 {
   g_atomic_rc_box_release_full (self, precalibration_clear);
 }
+
+gboolean
+tailor_precalibration_is_errorless (const TailorPrecalibration *self)
+{
+  for (gsize fold = 0; fold < self->n_folds; fold++)
+    for (gsize j = 0; j < self->banks[fold]->n_items; j++)
+      {
+        const TailorItem *item = &self->banks[fold]->items[j];
+
+        if (tailor_item_is_usable (item) && item->a != INFINITY)
+          return FALSE;
+      }
+
+  return TRUE;
+}

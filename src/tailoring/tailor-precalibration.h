@@ -5,6 +5,9 @@
 
 #include "irt/tailor-bank.h"
 
+/* Real answers are split into this many folds. */
+#define TAILOR_MAX_FOLDS 5
+
 typedef enum
 {
   TAILOR_PRECALIBRATED_FROM_BANK,   /* The user's. */
@@ -34,5 +37,8 @@ typedef struct _TailorPrecalibration
 TailorPrecalibration *tailor_precalibration_new (TailorPrecalibrationSource source, gsize n_folds);
 TailorPrecalibration *tailor_precalibration_ref (const TailorPrecalibration *self);
 void tailor_precalibration_unref (TailorPrecalibration *self);
+
+/* Whether every item that has parameters has an infinite slope. */
+gboolean tailor_precalibration_is_errorless (const TailorPrecalibration *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorPrecalibration, tailor_precalibration_unref)

@@ -2,21 +2,14 @@
 
 #include <time.h>
 
-struct _TailorDesk
-{
-  const TailorAnswers *answers;
-  TailorAnswers *seen;
-  guint64 *askable;
-  guint32 *n_asked;
-  guint16 *asked_now; /* By person: this round's item plus one, or 0. */
-  gsize length;
-};
+#include "tailoring/tailor-engine.h"
 
 struct _TailorRunner
 {
   TailorSettings *settings;
-  TailorMethod *method;
-  TailorMethodTraits traits;
+  const TailorMethodClass *klass;
+  TailorEngine *engine;
+  const TailorRunState *state;
   TailorRecord record;
   TailorBank *bank;
   TailorPrecalibration *precalibration;
@@ -24,34 +17,12 @@ struct _TailorRunner
   TailorRoundFunc round_func;
   gpointer round_data;
 
-  TailorDesk desk;
-  TailorSitting sitting;
+  TailorResponse *responses; /* Those of the present round. */
+  TailorResponse *by_person; /* (nullable): room to sort them in, for the log. */
   GArray *totals;
   TailorLog *log;
   TailorOutcome outcome;
 };
-
-TailorAnswer
-tailor_desk_ask (TailorDesk *desk, gsize person, gsize item)
-{
-  const gsize stride = desk->seen->stride;
-  guint64 *askable = desk->askable + person * stride;
-  const gsize word = person * stride + item / 64;
-  const guint64 bit = G_GUINT64_CONSTANT (1) << (item % 64);
-  const guint64 right = desk->answers->right[word] & bit;
-
-  g_assert (desk->asked_now[person] == 0 && tailor_bits_get (askable, item));
-
-  desk->asked_now[person] = item + 1;
-  /* No branch depends on the answer, which a good test makes unpredictable. */
-  desk->seen->right[word] |= right;
-  desk->seen->wrong[word] |= right ^ bit;
-  tailor_bits_clear (askable, item);
-  if (++desk->n_asked[person] == desk->length)
-    memset (askable, 0, stride * sizeof (guint64));
-
-  return 2 * (right != 0) - 1;
-}
 
 TailorRunner *
 tailor_runner_new (const TailorSettings *settings,
@@ -61,79 +32,48 @@ tailor_runner_new (const TailorSettings *settings,
                    TailorContext *context,
                    GError **error)
 {
-  g_autoptr (TailorRunner) self = g_new0 (TailorRunner, 1);
-  const TailorMethodClass *klass = tailor_method_from_settings (settings);
-  const gsize length = tailor_settings_get_integer (settings, "length");
-  const gsize stride = tailor_bits_words (n_items);
+  TailorEngine *engine = tailor_engine_new (settings, n_persons, n_items, context, error);
+  TailorRunner *self;
 
-  self->settings = tailor_settings_copy (settings);
-  self->traits = tailor_method_get_traits (settings);
-  self->record = record;
-  self->totals = g_array_sized_new (FALSE, FALSE, sizeof (TailorRoundTotals), 2 * n_items + 2);
-  self->desk = (TailorDesk){
-    .seen = tailor_answers_new (n_persons, n_items),
-    .askable = g_new0 (guint64, n_persons * stride),
-    .n_asked = g_new0 (guint32, n_persons),
-    .asked_now = g_new0 (guint16, n_persons),
-    .length = length > 0 ? MIN (length, n_items) : n_items,
-  };
-  self->sitting = (TailorSitting){
-    .n_persons = n_persons,
-    .n_items = n_items,
-    .stride = stride,
-    .askable = self->desk.askable,
-    .seen = self->desk.seen,
-    .n_asked = self->desk.n_asked,
-    .length = self->desk.length,
-    .context = context,
-  };
-  self->outcome = (TailorOutcome){
-    .seen = self->desk.seen,
-    .n_asked = self->desk.n_asked,
-    .estimates = {
-      .person_scores = g_new (double, n_persons),
-      .item_scores = g_new (double, n_items),
-      .person_errors = g_new (double, n_persons),
-      .stops = g_new (guint8, n_persons),
-      .extreme = g_new (guint8, n_persons),
-      .bank = self->traits & TAILOR_METHOD_LEARNS_BANK ? tailor_bank_new (n_items) : NULL,
-      .relations = tailor_answers_new (n_persons, n_items),
-    },
-  };
-
-  self->method = klass->create (self->settings, n_persons, n_items,
-                                tailor_context_get_n_threads (context), error);
-  if (self->method == NULL)
+  if (engine == NULL)
     return NULL;
-  self->method->klass = klass;
 
-  return g_steal_pointer (&self);
+  self = g_new0 (TailorRunner, 1);
+  self->settings = tailor_settings_copy (settings);
+  self->klass = tailor_method_from_settings (settings);
+  self->engine = engine;
+  self->state = tailor_engine_get_state (engine);
+  self->record = record;
+  self->responses = g_new (TailorResponse, n_persons);
+  if (record == TAILOR_RECORD_LOG)
+    self->by_person = g_new0 (TailorResponse, n_persons);
+  self->totals = g_array_sized_new (FALSE, FALSE, sizeof (TailorRoundTotals), 2 * n_items + 2);
+
+  return self;
 }
 
 void
 tailor_runner_free (TailorRunner *self)
 {
-  TailorEstimates *estimates = &self->outcome.estimates;
-
-  if (self->method != NULL)
-    self->method->klass->destroy (self->method);
-  g_free (estimates->person_scores);
-  g_free (estimates->item_scores);
-  g_free (estimates->person_errors);
-  g_free (estimates->stops);
-  g_free (estimates->extreme);
-  g_clear_pointer (&estimates->bank, tailor_bank_unref);
-  tailor_answers_unref (estimates->relations);
-  tailor_answers_unref (self->desk.seen);
-  g_free (self->desk.askable);
-  g_free (self->desk.n_asked);
-  g_free (self->desk.asked_now);
+  tailor_engine_free (self->engine);
   g_clear_pointer (&self->bank, tailor_bank_unref);
   g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
   g_clear_pointer (&self->log, tailor_log_unref);
+  g_free (self->responses);
+  g_free (self->by_person);
   g_array_unref (self->totals);
   tailor_settings_free (self->settings);
   g_free (self);
+}
+
+gsize
+tailor_runner_estimate_bytes (const TailorSettings *settings,
+                              gsize n_persons,
+                              gsize n_items,
+                              guint n_threads)
+{
+  return tailor_engine_estimate_bytes (settings, n_persons, n_items, n_threads)
+         + n_persons * sizeof (TailorResponse);
 }
 
 void
@@ -194,60 +134,78 @@ cpu_seconds (const TailorContext *context)
 static gboolean
 prepare (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed, GError **error)
 {
-  const TailorMethodClass *klass = self->method->klass;
-
-  if (klass->prepare == NULL || self->precalibration_is_fixed)
+  if (self->klass->prepare == NULL || self->precalibration_is_fixed)
     return TRUE;
 
   g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
   self->precalibration =
-      klass->prepare (self->settings, cohort, self->bank, seed, self->sitting.context, error);
+      self->klass->prepare (self->settings, cohort, self->bank, seed, self->state->context, error);
 
   return self->precalibration != NULL;
 }
 
+/* Fills in the answers to @n @questions, each of which is on file. */
 static void
-open_desk (TailorDesk *desk, const TailorAnswers *answers)
+look_up_answers (const TailorAnswers *answers, TailorResponse *questions, gsize n)
 {
-  desk->answers = answers;
-  tailor_answers_reset (desk->seen);
-  memset (desk->n_asked, 0, answers->n_persons * sizeof (guint32));
-  memset (desk->asked_now, 0, answers->n_persons * sizeof (guint16));
-  for (gsize w = 0; w < answers->n_persons * answers->stride; w++)
-    desk->askable[w] = answers->right[w] | answers->wrong[w];
+  const guint64 *right = answers->right;
+  const gsize stride = answers->stride;
+
+  for (gsize k = 0; k < n; k++)
+    questions[k].answer = tailor_bits_get (right + questions[k].person * stride, questions[k].item)
+                              ? TAILOR_RIGHT
+                              : TAILOR_WRONG;
 }
 
+/* Returns the number of responses in the round. */
 static gsize
-count_asked_now (const TailorDesk *desk)
+play_round (TailorRunner *self, const TailorAnswers *answers, gsize number)
 {
-  const gsize n_persons = desk->seen->n_persons;
-  guint32 count = 0;
+  TailorRoundProgress round = { .number = number };
+  TailorBatch batch;
 
-#pragma omp simd reduction(+ : count)
-  for (gsize i = 0; i < n_persons; i++)
-    count += desk->asked_now[i] != 0;
+  for (; tailor_engine_plan_batch (self->engine, &round, &batch); round.n_batches++)
+    {
+      TailorResponse *responses = self->responses + round.n_responses;
+      const gsize n =
+          tailor_engine_select (self->engine, batch.persons, batch.n_persons, responses);
 
-  return count;
+      look_up_answers (answers, responses, n);
+      tailor_engine_record (self->engine, responses, n);
+      round.n_responses += n;
+      if (round.n_responses > 0)
+        tailor_engine_learn (self->engine);
+      if (tailor_context_is_cancelled (self->state->context))
+        break;
+    }
+
+  return round.n_responses;
+}
+
+/* Copies the round's @n responses to @sorted, by rising person. */
+static void
+sort_responses (TailorRunner *self, gsize n, TailorResponse *sorted)
+{
+  for (gsize k = 0; k < n; k++)
+    self->by_person[self->responses[k].person] = self->responses[k];
+  for (gsize i = 0, k = 0; k < n; i++)
+    if (self->by_person[i].answer != TAILOR_MISSING)
+      {
+        sorted[k++] = self->by_person[i];
+        self->by_person[i].answer = TAILOR_MISSING;
+      }
 }
 
 static void
 log_round (TailorRunner *self, gsize n_responses, guint64 n_filled)
 {
-  const TailorDesk *desk = &self->desk;
   TailorRound *round = tailor_log_add_round (self->log, n_responses);
 
-  for (gsize i = 0, n = 0; n < n_responses; i++)
-    if (desk->asked_now[i] != 0)
-      {
-        const gsize item = desk->asked_now[i] - 1;
-
-        round->responses[n++] =
-            (TailorResponse){ i, item, tailor_answers_get (desk->seen, i, item) };
-      }
-  self->method->klass->observe (self->method, &round->standing);
+  sort_responses (self, n_responses, round->responses);
+  tailor_engine_observe (self->engine, &round->standing);
   round->standing.n_filled = n_filled;
 
-  if (tailor_context_is_cancelled (self->sitting.context))
+  if (tailor_context_is_cancelled (self->state->context))
     tailor_log_drop_round (self->log);
   else if (self->round_func != NULL)
     self->round_func (self->log, self->round_data);
@@ -256,63 +214,13 @@ log_round (TailorRunner *self, gsize n_responses, guint64 n_filled)
 static void
 close_round (TailorRunner *self, gsize n_responses)
 {
-  TailorRoundTotals totals = { n_responses };
+  TailorRoundTotals totals = { self->state->n_responses };
 
-  if (self->totals->len > 0)
-    totals.n_responses +=
-        g_array_index (self->totals, TailorRoundTotals, self->totals->len - 1).n_responses;
   if (self->record >= TAILOR_RECORD_FILL)
-    totals.n_filled = self->method->klass->count_filled (self->method);
+    totals.n_filled = tailor_engine_count_filled (self->engine);
   if (self->record == TAILOR_RECORD_LOG)
     log_round (self, n_responses, totals.n_filled);
   g_array_append_val (self->totals, totals);
-  memset (self->desk.asked_now, 0, self->sitting.n_persons * sizeof (guint16));
-}
-
-static void
-preset_estimates (TailorRunner *self)
-{
-  const TailorSitting *sitting = &self->sitting;
-  TailorEstimates *estimates = &self->outcome.estimates;
-
-  for (gsize i = 0; i < sitting->n_persons; i++)
-    {
-      guint64 left = 0;
-
-      for (gsize w = 0; w < sitting->stride; w++)
-        left |= sitting->askable[i * sitting->stride + w];
-      if (left != 0)
-        estimates->stops[i] = TAILOR_STOP_SETTLED;
-      else
-        estimates->stops[i] =
-            sitting->n_asked[i] == sitting->length && sitting->length < sitting->n_items
-                ? TAILOR_STOP_LENGTH
-                : TAILOR_STOP_NO_ITEMS;
-      estimates->person_errors[i] = NAN;
-      estimates->extreme[i] = 0;
-    }
-}
-
-/* A score that rests on no answer would put its owner in the middle of the order. */
-static void
-unrank_the_unseen (TailorRunner *self)
-{
-  const TailorAnswers *seen = self->sitting.seen;
-  TailorEstimates *estimates = &self->outcome.estimates;
-
-  for (gsize i = 0; i < seen->n_persons; i++)
-    if (self->sitting.n_asked[i] == 0)
-      estimates->person_scores[i] = estimates->person_errors[i] = NAN;
-
-  for (gsize w = 0; w < seen->stride && !(self->traits & TAILOR_METHOD_KNOWS_ITEMS); w++)
-    {
-      guint64 unasked = G_MAXUINT64 >> (64 - MIN (64, seen->n_items - 64 * w));
-
-      for (gsize i = 0; i < seen->n_persons && unasked != 0; i++)
-        unasked &= ~(tailor_answers_right_row (seen, i)[w] | tailor_answers_wrong_row (seen, i)[w]);
-      while (unasked != 0)
-        estimates->item_scores[64 * w + tailor_bits_pop (&unasked)] = NAN;
-    }
 }
 
 const TailorOutcome *
@@ -321,49 +229,51 @@ tailor_runner_run (TailorRunner *self,
                    const TailorSeed *seed,
                    GError **error)
 {
-  const TailorMethodClass *klass = self->method->klass;
-  TailorSitting *sitting = &self->sitting;
+  const TailorRunState *state = self->state;
+  const TailorAnswers *answers = cohort->answers;
+  const TailorEstimates *estimates;
   gsize n_responses = 0;
   double started;
 
-  g_return_val_if_fail (cohort->answers->n_persons == sitting->n_persons
-                            && cohort->answers->n_items == sitting->n_items,
-                        NULL);
+  g_return_val_if_fail (
+      answers->n_persons == state->max_persons && answers->n_items == state->n_items, NULL);
 
   g_clear_pointer (&self->log, tailor_log_unref);
   if (!prepare (self, cohort, seed, error))
     return NULL;
 
-  started = cpu_seconds (sitting->context);
-  sitting->seed = *seed;
-  sitting->precalibration = self->precalibration;
-  open_desk (&self->desk, cohort->answers);
+  started = cpu_seconds (state->context);
   g_array_set_size (self->totals, 0);
   if (self->record == TAILOR_RECORD_LOG)
-    self->log = tailor_log_new (self->settings, sitting->n_persons, sitting->n_items);
+    self->log = tailor_log_new (self->settings, answers->n_persons, answers->n_items);
+  tailor_engine_start (self->engine, seed, self->precalibration);
+  tailor_engine_add_persons (self->engine, answers->n_persons, answers);
 
-  klass->start (self->method, sitting);
+  /* The run ends with a round that asks nothing. */
   do
     {
-      if (!tailor_context_check (sitting->context, error))
+      if (!tailor_context_check (state->context, error))
         return NULL;
       close_round (self, n_responses);
-      klass->play (self->method, &self->desk);
+      n_responses = play_round (self, answers, self->totals->len - 1);
     }
-  while ((n_responses = count_asked_now (&self->desk)) > 0);
+  while (n_responses > 0);
 
-  if (!tailor_context_check (sitting->context, error))
+  if (!tailor_context_check (state->context, error))
     return NULL;
-  preset_estimates (self);
-  klass->finish (self->method, &self->outcome.estimates);
-  if (!tailor_context_check (sitting->context, error))
+  estimates = tailor_engine_estimate (self->engine);
+  if (!tailor_context_check (state->context, error))
     return NULL;
-  unrank_the_unseen (self);
 
-  self->outcome.n_rounds = self->totals->len - 1;
-  self->outcome.totals = (const TailorRoundTotals *) self->totals->data;
-  self->outcome.precalibration = self->precalibration;
-  self->outcome.cpu_seconds = cpu_seconds (sitting->context) - started;
+  self->outcome = (TailorOutcome){
+    .seen = state->seen,
+    .n_asked = state->n_asked,
+    .estimates = *estimates,
+    .n_rounds = self->totals->len - 1,
+    .totals = (const TailorRoundTotals *) self->totals->data,
+    .cpu_seconds = cpu_seconds (state->context) - started,
+    .precalibration = self->precalibration,
+  };
 
   return &self->outcome;
 }

@@ -1,5 +1,6 @@
-/* The one round loop. A runner holds a method and its workspace for one size of cohort, and can
- * run again and again without allocating. */
+/* The driver that replays answers on file in rounds, in each of which a person answers at most
+ * once. It holds the answers, and gives the engine only those that it asks for. A runner serves one
+ * size of cohort, and can run again and again without allocating. */
 
 #pragma once
 
@@ -45,6 +46,11 @@ TailorRunner *tailor_runner_new (const TailorSettings *settings,
                                  TailorContext *context,
                                  GError **error);
 void tailor_runner_free (TailorRunner *self);
+/* Roughly the memory that a runner takes on @n_threads, without a log or a calibration. */
+gsize tailor_runner_estimate_bytes (const TailorSettings *settings,
+                                    gsize n_persons,
+                                    gsize n_items,
+                                    guint n_threads);
 
 /* The user's --bank (nullable), with its items in the order of the cohort's. */
 void tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank);

@@ -1,6 +1,8 @@
 #include "core/tailor-statistics.h"
+#include "irt/tailor-ability.h"
 #include "tailor-testing.h"
-#include "tailoring/calibrated/tailor-examiner.h"
+#include "tailoring/calibrated/tailor-calibrated-kernel.h"
+#include "tailoring/calibrated/tailor-shortlist.h"
 #include "tailoring/tailor-runner.h"
 
 typedef struct

@@ -4,7 +4,7 @@
 #include "irt/calibration/tailor-expectation.h"
 #include "irt/tailor-simulation-kernel.h"
 #include "tailor-testing.h"
-#include "tailoring/calibrated/tailor-examiner-kernel.h"
+#include "tailoring/calibrated/tailor-calibrated-kernel.h"
 
 #define N_PERSONS 200
 #define N_ITEMS 128

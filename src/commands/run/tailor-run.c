@@ -84,13 +84,20 @@ static GVariant *
 run_to_variant (gconstpointer detail)
 {
   const TailorRun *self = detail;
+  GVariantDict members;
 
-  return g_variant_new (
-      "(vv@aymv)", tailor_cohort_to_variant (self->cohort), tailor_log_to_variant (self->log),
-      tailor_variant_new_bytes (self->final_scores, self->final_scores != NULL
-                                                        ? count_members (self) * sizeof (double)
-                                                        : 0),
-      self->learned_bank != NULL ? tailor_bank_to_variant (self->learned_bank) : NULL);
+  g_variant_dict_init (&members, NULL);
+  g_variant_dict_insert_value (&members, "cohort", tailor_cohort_to_variant (self->cohort));
+  g_variant_dict_insert_value (&members, "log", tailor_log_to_variant (self->log));
+  if (self->final_scores != NULL)
+    g_variant_dict_insert_value (
+        &members, "final-scores",
+        tailor_variant_new_bytes (self->final_scores, count_members (self) * sizeof (double)));
+  if (self->learned_bank != NULL)
+    g_variant_dict_insert_value (&members, "learned-bank",
+                                 tailor_bank_to_variant (self->learned_bank));
+
+  return g_variant_dict_end (&members);
 }
 
 static gpointer
@@ -100,28 +107,35 @@ run_from_variant (GVariant *variant, GError **error)
   g_autoptr (TailorCohort) cohort = NULL;
   g_autoptr (GVariant) stored_cohort = NULL;
   g_autoptr (GVariant) log = NULL;
-  g_autoptr (GVariant) scores = NULL;
   g_autoptr (GVariant) bank = NULL;
 
-  if (!tailor_variant_check (variant, "(vvaymv)", error))
+  if (!tailor_variant_check (variant, "a{sv}", error))
     return NULL;
 
-  g_variant_get (variant, "(vv@aymv)", &stored_cohort, &log, &scores, &bank);
-  if ((cohort = tailor_cohort_new_from_variant (stored_cohort, error)) == NULL)
+  stored_cohort = g_variant_lookup_value (variant, "cohort", NULL);
+  log = g_variant_lookup_value (variant, "log", NULL);
+  bank = g_variant_lookup_value (variant, "learned-bank", NULL);
+  if (stored_cohort == NULL || log == NULL)
+    return tailor_variant_damaged (error);
+
+  cohort = tailor_cohort_new_from_variant (stored_cohort, error);
+  if (cohort == NULL)
     return NULL;
   if (cohort->answers->n_persons == 0 || cohort->answers->n_items == 0)
     return tailor_variant_damaged (error);
 
   tailor_answers_ensure_labels (cohort->answers);
   self = tailor_run_new (cohort);
-  self->final_scores =
-      g_memdup2 (tailor_variant_peek_bytes (scores, count_members (self), sizeof (double)),
-                 count_members (self) * sizeof (double));
-  if ((self->log = tailor_log_new_from_variant (log, cohort->answers->n_persons,
-                                                cohort->answers->n_items, error))
-          == NULL
-      || (bank != NULL
-          && (self->learned_bank = tailor_bank_new_from_variant (bank, error)) == NULL))
+  self->final_scores = g_new (double, count_members (self));
+  if (!tailor_variant_read_member (variant, "final-scores", self->final_scores,
+                                   count_members (self), sizeof (double)))
+    g_clear_pointer (&self->final_scores, g_free);
+
+  self->log = tailor_log_new_from_variant (log, cohort->answers->n_persons,
+                                           cohort->answers->n_items, error);
+  if (self->log == NULL)
+    return NULL;
+  if (bank != NULL && (self->learned_bank = tailor_bank_new_from_variant (bank, error)) == NULL)
     return NULL;
 
   return g_steal_pointer (&self);

@@ -11,3 +11,5 @@ format_1_parts += ['dataset', 'result']
 
 engine_sources += files('tailor-format-1-study.c')
 format_1_parts += ['cohort', 'study']
+engine_sources += files('tailor-format-1-run.c')
+format_1_parts += 'run'

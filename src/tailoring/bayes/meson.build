@@ -1,9 +1,9 @@
 engine_sources += files(
+  'tailor-bayes.c',
   'tailor-closure.c',
   'tailor-errorless.c',
   'tailor-item-beliefs.c',
   'tailor-learner.c',
-  'tailor-noisy.c',
   'tailor-positions.c',
 )
 kernel_sources += files('tailor-bayes-kernel.c')

@@ -52,6 +52,20 @@ tailor_known_row (TailorKnown *self, TailorAnswer answer)
   return answer == TAILOR_RIGHT ? self->right : self->wrong;
 }
 
+/* Puts the answers that @person was @seen to give in the place of what was implied. */
+static inline void
+tailor_known_overrule (TailorKnown *self, const TailorAnswers *seen, gsize person)
+{
+  const guint64 *right = tailor_answers_right_row (seen, person);
+  const guint64 *wrong = tailor_answers_wrong_row (seen, person);
+
+  for (gsize w = 0; w < seen->stride; w++)
+    {
+      self->right[w] = (self->right[w] & ~wrong[w]) | right[w];
+      self->wrong[w] = (self->wrong[w] & ~right[w]) | wrong[w];
+    }
+}
+
 /* Copies @self into the rows of @person in @relations. */
 void tailor_known_store (const TailorKnown *self, TailorAnswers *relations, gsize person);
 

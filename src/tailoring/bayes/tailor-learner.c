@@ -92,6 +92,17 @@ tailor_learner_free (TailorLearner *self)
   g_aligned_free (self);
 }
 
+gsize
+tailor_learner_estimate_bytes (gsize n_persons, gsize n_items)
+{
+  const gsize n_blocks = MIN (n_persons / LEAST_BLOCK + 1, MOST_BLOCKS);
+  const gsize small_tables = 512;
+
+  return n_items
+         * (2 * sizeof (TailorBayesAnswer) + n_blocks * sizeof (TailorBayesEvidence)
+            + small_tables);
+}
+
 static void
 tabulate (TailorLearner *self)
 {

@@ -9,6 +9,8 @@ typedef struct _TailorLearner TailorLearner;
 
 TailorLearner *tailor_learner_new (gsize n_persons, gsize n_items);
 void tailor_learner_free (TailorLearner *self);
+/* Roughly the memory that it takes. */
+gsize tailor_learner_estimate_bytes (gsize n_persons, gsize n_items);
 
 /* Forgets everything. */
 void tailor_learner_reset (TailorLearner *self);

@@ -9,6 +9,8 @@
 #define GREATEST_SURPRISE 6.0
 /* A person with more sites than this is revised only every so many calls. */
 #define SITES_PER_REVISION 12
+/* The sites that there is room for at first, for each element. */
+#define USUAL_SITES 4
 
 /* A normal factor, as its precision and its precision times its mean. */
 typedef struct
@@ -50,7 +52,7 @@ tailor_positions_new (gsize n_persons, gsize n_items)
   self->closure = tailor_closure_new (n_items);
   self->positions = g_new (TailorPosition, n_persons + n_items);
   self->products = g_new (Factor, n_persons + n_items);
-  self->sites = g_array_sized_new (FALSE, TRUE, sizeof (Site), 4 * (n_persons + n_items));
+  self->sites = g_array_sized_new (FALSE, TRUE, sizeof (Site), USUAL_SITES * (n_persons + n_items));
   self->first_sites = g_new (guint32, n_persons);
   self->debts = g_new (guint16, n_persons);
 
@@ -67,6 +69,16 @@ tailor_positions_free (TailorPositions *self)
   g_free (self->first_sites);
   g_free (self->debts);
   g_free (self);
+}
+
+gsize
+tailor_positions_estimate_bytes (gsize n_persons, gsize n_items)
+{
+  const gsize per_element = sizeof (TailorPosition) + sizeof (Factor) + USUAL_SITES * sizeof (Site)
+                            + sizeof (guint32) + sizeof (guint16);
+
+  return (n_persons + n_items) * per_element
+         + 2 * n_items * tailor_bits_words (n_items) * sizeof (guint64);
 }
 
 void

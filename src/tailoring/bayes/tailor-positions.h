@@ -17,6 +17,8 @@ typedef struct _TailorPositions TailorPositions;
 
 TailorPositions *tailor_positions_new (gsize n_persons, gsize n_items);
 void tailor_positions_free (TailorPositions *self);
+/* Roughly the memory that they take. */
+gsize tailor_positions_estimate_bytes (gsize n_persons, gsize n_items);
 
 /* Forgets all answers. @random breaks the ties between elements of which nothing is known. */
 void tailor_positions_reset (TailorPositions *self, TailorRandom *random);

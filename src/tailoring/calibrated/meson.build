@@ -1,9 +1,13 @@
 engine_sources += files(
-  'tailor-calibrated.c',
-  'tailor-examiner.c',
+  'tailor-calibrated-test.c',
+  'tailor-cat.c',
+  'tailor-fold-tables.c',
+  'tailor-form-choice.c',
+  'tailor-implication-store.c',
   'tailor-implication.c',
   'tailor-preparation.c',
+  'tailor-short-form.c',
   'tailor-shortlist.c',
 )
-kernel_sources += files('tailor-examiner-kernel.c')
+kernel_sources += files('tailor-calibrated-kernel.c')
 methods += ['cat', 'short']

@@ -56,6 +56,7 @@ tailor_implication_find_row (const TailorImplication *self,
                              guint64 *wrong)
 {
   const TailorAnswers *seen = self->seen;
+  const gsize fold = self->folds != NULL ? self->folds[person] : 0;
   guint64 any = 0;
 
   for (gsize w = 0; w < seen->stride; w++)
@@ -67,8 +68,8 @@ tailor_implication_find_row (const TailorImplication *self,
   if (any == 0)
     return 0;
 
-  return imply (self->limits + self->folds[person] * seen->stride, seen->n_items,
-                self->thetas[person], self->sds[person], right, wrong);
+  return imply (self->limits + fold * seen->stride, seen->n_items, self->thetas[person],
+                self->sds[person], right, wrong);
 }
 
 typedef struct

@@ -2,17 +2,16 @@
 
 #pragma once
 
-#include "core/tailor-context.h"
-#include "data/tailor-answers.h"
-#include "irt/tailor-bank.h"
-#include "tailoring/calibrated/tailor-examiner-kernel.h"
+#include "tailoring/calibrated/tailor-calibrated-kernel.h"
+#include "tailoring/tailor-method.h"
 
 typedef struct
 {
   const TailorAnswers *seen;
   const float *thetas; /* By person. */
   const float *sds;
-  const guint8 *folds;
+  gsize n_folds;
+  const guint8 *folds;           /* (nullable) with one fold. */
   const TailorLimitWord *limits; /* For each fold, a word for each word of answers. */
 } TailorImplication;
 
@@ -34,3 +33,15 @@ gsize tailor_implication_find_row (const TailorImplication *self,
 guint64 tailor_implication_find (const TailorImplication *self,
                                  TailorAnswers *relations,
                                  TailorContext *context);
+
+/* Returns: (transfer full): the part of a round's state that tells of the items and folds. */
+GVariant *tailor_implication_save_items (const TailorImplication *self);
+/* Returns: (transfer full): a round's whole state, with that part, @items. */
+GVariant *tailor_implication_save (const TailorImplication *self, GVariant *items);
+/* The members of a TailorMethodClass for a method whose state that is. */
+gboolean tailor_implication_check_state (GVariant *state, gsize n_persons, gsize n_items);
+void tailor_implication_relate (const TailorSettings *settings,
+                                const TailorAnswers *seen,
+                                const TailorRoundScores *scores,
+                                TailorAnswers *relations,
+                                TailorContext *context);

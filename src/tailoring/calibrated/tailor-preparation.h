@@ -4,9 +4,6 @@
 
 #include "tailoring/tailor-method.h"
 
-/* Real answers are split into this many folds. */
-#define TAILOR_MAX_FOLDS 5
-
 typedef struct
 {
   const TailorCohort *cohort;

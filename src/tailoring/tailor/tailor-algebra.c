@@ -32,6 +32,12 @@ bar_init (TailorBar *bar, double criterion)
     }
 }
 
+static gboolean
+keeps_item_counts (gsize n_persons, gsize n_items)
+{
+  return n_persons >= MIN_PERSONS_TO_KEEP_N && n_items <= 2 * n_persons;
+}
+
 TailorAlgebra *
 tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa isa, guint n_threads)
 {
@@ -57,7 +63,7 @@ tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa i
   self->items_touched = g_new0 (guint32, tailor_count_chunks (n_items));
   self->items_moved = g_new0 (guint32, tailor_count_chunks (n_items));
   self->moved_by_block = g_new0 (guint16, 2 * tailor_count_chunks (n_items));
-  if (n_persons >= MIN_PERSONS_TO_KEEP_N && n_items <= 2 * n_persons)
+  if (keeps_item_counts (n_persons, n_items))
     self->item_counts = g_new (guint32, 2 * n_items * self->by_item.up.stride);
   if (rule.route == TAILOR_ROUTE_ITEMS)
     self->person_pairs =
@@ -100,6 +106,28 @@ tailor_algebra_free (TailorAlgebra *self)
   g_free (self->moved_by_block);
   g_free (self->scratch);
   g_free (self);
+}
+
+gsize
+tailor_algebra_estimate_bytes (gsize n_persons,
+                               gsize n_items,
+                               gsize n_answers,
+                               TailorRule rule,
+                               guint n_threads)
+{
+  const gsize n_chunks = tailor_count_chunks (n_items);
+  /* Three ledgers of persons and items, the scores, and N twice. */
+  gsize n_words = n_persons * (6 * n_chunks + 2) + 4 * n_items * n_chunks + n_threads * n_items;
+
+  if (keeps_item_counts (n_persons, n_items))
+    n_words += 2 * n_items * n_items;
+  /* The person nets keep rows and patterns, a list of the answers, and changes for each thread. */
+  if (rule.route == TAILOR_ROUTE_ITEMS)
+    n_words += n_persons * (6 * n_chunks + 8 + n_threads) + 2 * n_answers;
+  else
+    n_words += n_threads * n_persons;
+
+  return n_words * sizeof (guint32);
 }
 
 static void

@@ -52,6 +52,12 @@ TailorAlgebra *tailor_algebra_new (gsize n_persons,
                                    TailorIsa isa,
                                    guint n_threads);
 void tailor_algebra_free (TailorAlgebra *self);
+/* Roughly the memory that such an algebra takes once @n_answers are added. */
+gsize tailor_algebra_estimate_bytes (gsize n_persons,
+                                     gsize n_items,
+                                     gsize n_answers,
+                                     TailorRule rule,
+                                     guint n_threads);
 
 /* Starts again with no answers, up to date. */
 void tailor_algebra_reset (TailorAlgebra *self);

@@ -25,13 +25,22 @@ zero (TailorBitColumns *self)
 }
 
 void
-tailor_bit_columns_load (TailorBitColumns *self, const guint64 *rows)
+tailor_bit_columns_load_members (TailorBitColumns *self,
+                                 const guint64 *rows,
+                                 gsize first,
+                                 gsize end)
 {
   const gsize n_words = (self->n_chunks + 1) / 2;
 
   for (gsize c = 0; c < self->n_chunks; c++)
-    for (gsize i = 0; i < self->n_members; i++)
+    for (gsize i = first; i < end; i++)
       self->words[c * self->stride + i] = rows[i * n_words + c / 2] >> (c % 2 * 32);
+}
+
+void
+tailor_bit_columns_load (TailorBitColumns *self, const guint64 *rows)
+{
+  tailor_bit_columns_load_members (self, rows, 0, self->n_members);
 }
 
 void

@@ -36,6 +36,11 @@ void tailor_bit_columns_clear (TailorBitColumns *self);
 /* To and from one row of 64-bit words for each member. */
 void tailor_bit_columns_load (TailorBitColumns *self, const guint64 *rows);
 void tailor_bit_columns_store (const TailorBitColumns *self, guint64 *rows);
+/* Loads only the members from @first to before @end. */
+void tailor_bit_columns_load_members (TailorBitColumns *self,
+                                      const guint64 *rows,
+                                      gsize first,
+                                      gsize end);
 
 /* Sets a bit that is still 0 to @value. */
 static inline void

@@ -9,31 +9,39 @@
 #include "tailoring/tailor-method.h"
 #include "tailoring/tailor/tailor-algebra.h"
 
+/* How the algebra stands to the recorded answers. */
+typedef enum
+{
+  ALGEBRA_CURRENT,
+  ALGEBRA_BEHIND, /* It has them all, and needs an update. */
+  ALGEBRA_SPENT,  /* It holds the filled matrix of the final pass instead. */
+} AlgebraState;
+
 typedef struct
 {
   TailorMethod parent;
-  const TailorSitting *sitting;
   TailorAlgebra *algebra;
-  TailorBitColumns askable;
-  TailorBitColumns nearest;
-  guint16 *waiting; /* For each block, the persons who have an open pair. */
+  AlgebraState algebra_state;
   TailorRandom random;
+
+  /* The workspace of a selection. */
+  TailorBitColumns eligible;
+  TailorBitColumns nearest;
+  guint16 *open; /* For each block, the persons who have an open pair. */
+  gsize first_block;
 } Published;
 
 static TailorMethod *
-published_create (const TailorSettings *settings,
-                  gsize n_persons,
-                  gsize n_items,
-                  guint n_threads,
-                  GError **error)
+published_create (const TailorSettings *settings, const TailorRunState *state)
 {
   Published *self = g_new0 (Published, 1);
 
-  self->algebra = tailor_algebra_new (n_persons, n_items, tailor_rule_from_settings (settings),
-                                      tailor_isa_get (), n_threads);
-  tailor_bit_columns_init (&self->askable, n_persons, n_items);
-  tailor_bit_columns_init (&self->nearest, n_persons, n_items);
-  self->waiting = g_new0 (guint16, tailor_count_blocks (n_persons));
+  self->algebra =
+      tailor_algebra_new (state->max_persons, state->n_items, tailor_rule_from_settings (settings),
+                          tailor_isa_get (), tailor_context_get_n_threads (state->context));
+  tailor_bit_columns_init (&self->eligible, state->max_persons, state->n_items);
+  tailor_bit_columns_init (&self->nearest, state->max_persons, state->n_items);
+  self->open = g_new0 (guint16, tailor_count_blocks (state->max_persons));
 
   return &self->parent;
 }
@@ -44,21 +52,48 @@ published_destroy (TailorMethod *method)
   Published *self = (Published *) method;
 
   tailor_algebra_free (self->algebra);
-  tailor_bit_columns_clear (&self->askable);
+  tailor_bit_columns_clear (&self->eligible);
   tailor_bit_columns_clear (&self->nearest);
-  g_free (self->waiting);
+  g_free (self->open);
   g_free (self);
 }
 
+static gsize
+published_estimate_bytes (const TailorSettings *settings,
+                          gsize n_persons,
+                          gsize n_items,
+                          guint n_threads)
+{
+  const gsize length = tailor_method_get_stop_rules (settings, n_items).max_length;
+
+  return 2 * n_persons * tailor_count_chunks (n_items) * sizeof (guint32)
+         + tailor_algebra_estimate_bytes (n_persons, n_items, n_persons * MIN (length, n_items / 2),
+                                          tailor_rule_from_settings (settings), n_threads);
+}
+
 static void
-published_start (TailorMethod *method, const TailorSitting *sitting)
+published_start (TailorMethod *method)
 {
   Published *self = (Published *) method;
 
-  self->sitting = sitting;
   tailor_algebra_reset (self->algebra);
-  tailor_bit_columns_load (&self->askable, sitting->askable);
-  tailor_random_init (&self->random, &sitting->seed, TAILOR_PURPOSE_SELECTION, 0);
+  self->algebra_state = ALGEBRA_CURRENT;
+  tailor_random_init (&self->random, &method->state->seed, TAILOR_PURPOSE_SELECTION, 0);
+}
+
+/* Returns the algebra, with the relations and scores that follow from all recorded answers. */
+static TailorAlgebra *
+get_current_algebra (TailorMethod *method)
+{
+  Published *self = (Published *) method;
+
+  if (self->algebra_state == ALGEBRA_SPENT)
+    tailor_algebra_load (self->algebra, method->state->seen);
+  if (self->algebra_state != ALGEBRA_CURRENT)
+    tailor_algebra_update (self->algebra, TRUE, method->state->context);
+  self->algebra_state = ALGEBRA_CURRENT;
+
+  return self->algebra;
 }
 
 static void
@@ -67,70 +102,96 @@ find_nearest (gsize first, gsize end, guint worker, gpointer user_data)
   Published *self = user_data;
   const TailorAlgebra *algebra = self->algebra;
 
+  first += self->first_block;
+  end += self->first_block;
+  tailor_bit_columns_load_members (&self->eligible, self->parent.state->eligible,
+                                   first * TAILOR_BLOCK,
+                                   MIN (end * TAILOR_BLOCK, algebra->n_persons));
   for (gsize block = first; block < end; block++)
-    self->waiting[block] = algebra->kernels->nearest (
-        &self->askable, &algebra->relations, block * TAILOR_BLOCK, algebra->person_scores,
+    self->open[block] = algebra->kernels->nearest (
+        &self->eligible, &algebra->relations, block * TAILOR_BLOCK, algebra->person_scores,
         algebra->item_scores, algebra->n_items, &self->nearest);
 }
 
-static void
-ask (Published *self, TailorDesk *desk, gsize person)
-{
-  const gsize item =
-      self->algebra->kernels->pick (&self->nearest, person, tailor_random_bits (&self->random));
-
-  tailor_algebra_add (self->algebra, person, item, tailor_desk_ask (desk, person, item));
-  if (self->sitting->n_asked[person] == self->sitting->length)
-    for (gsize c = 0; c < self->askable.n_chunks; c++)
-      self->askable.words[c * self->askable.stride + person] = 0;
-}
-
-static void
-published_play (TailorMethod *method, TailorDesk *desk)
+/* The kernel judges whole blocks of persons: here, all from the lowest of @persons to the highest.
+ */
+static gsize
+published_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
 {
   Published *self = (Published *) method;
-  TailorContext *context = self->sitting->context;
-  const gsize n_blocks = tailor_count_blocks (self->sitting->n_persons);
-  gboolean asked = FALSE;
+  const TailorRunState *state = method->state;
+  const TailorAlgebraKernels *kernels = get_current_algebra (method)->kernels;
+  guint32 lowest = G_MAXUINT32, highest = 0;
+  gsize n_questions = 0;
 
-  tailor_parallel_for (context, n_blocks, tailor_blocks_per_task (self->sitting->n_items, 0),
-                       find_nearest, self);
-  if (tailor_context_is_cancelled (context))
+  if (n == 0)
+    return 0;
+
+  for (gsize k = 0; k < n; k++)
+    {
+      lowest = MIN (lowest, persons[k]);
+      highest = MAX (highest, persons[k]);
+    }
+  self->first_block = lowest / TAILOR_BLOCK;
+  tailor_parallel_for (state->context, highest / TAILOR_BLOCK + 1 - self->first_block,
+                       tailor_blocks_per_task (state->n_items, 0), find_nearest, self);
+  if (tailor_context_is_cancelled (state->context))
+    return 0;
+
+  /* Listing the persons first spares a branch that cannot be predicted. */
+  for (gsize k = 0; k < n; k++)
+    {
+      questions[n_questions] = (TailorResponse){ persons[k] };
+      n_questions += (self->open[persons[k] / TAILOR_BLOCK] >> persons[k] % TAILOR_BLOCK) & 1;
+    }
+  for (gsize k = 0; k < n_questions; k++)
+    questions[k].item =
+        kernels->pick (&self->nearest, questions[k].person, tailor_random_bits (&self->random));
+
+  return n_questions;
+}
+
+/* The algebra takes one answer a person between updates, and every selection updates it. */
+static void
+published_record (TailorMethod *method, const TailorResponse *responses, gsize n)
+{
+  Published *self = (Published *) method;
+
+  if (self->algebra_state == ALGEBRA_SPENT)
     return;
 
-  for (gsize block = 0; block < n_blocks; block++)
-    for (guint64 waiting = self->waiting[block]; waiting != 0; asked = TRUE)
-      ask (self, desk, block * TAILOR_BLOCK + tailor_bits_pop (&waiting));
-  if (asked)
-    tailor_algebra_update (self->algebra, TRUE, context);
+  for (gsize k = 0; k < n; k++)
+    tailor_algebra_add (self->algebra, responses[k].person, responses[k].item, responses[k].answer);
+  self->algebra_state = ALGEBRA_BEHIND;
 }
 
 static guint64
 published_count_filled (TailorMethod *method)
 {
-  return ((Published *) method)->algebra->n_filled;
+  return get_current_algebra (method)->n_filled;
 }
 
 static void
-published_observe (TailorMethod *method, TailorStanding *standing)
+published_observe (TailorMethod *method, TailorRoundScores *scores)
 {
-  const TailorAlgebra *algebra = ((Published *) method)->algebra;
+  const TailorAlgebra *algebra = get_current_algebra (method);
 
   for (gsize i = 0; i < algebra->n_persons; i++)
-    standing->person_scores[i] = algebra->person_scores[i];
+    scores->person_scores[i] = algebra->person_scores[i];
   for (gsize j = 0; j < algebra->n_items; j++)
-    standing->item_scores[j] = algebra->item_scores[j];
+    scores->item_scores[j] = algebra->item_scores[j];
 }
 
 static void
-published_finish (TailorMethod *method, TailorEstimates *estimates)
+published_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
-  const Published *self = (Published *) method;
-  TailorAlgebra *algebra = self->algebra;
+  Published *self = (Published *) method;
+  TailorAlgebra *algebra = get_current_algebra (method);
 
   tailor_algebra_store_relations (algebra, estimates->relations);
   tailor_algebra_load (algebra, estimates->relations);
-  tailor_algebra_update (algebra, TRUE, self->sitting->context);
+  tailor_algebra_update (algebra, TRUE, method->state->context);
+  self->algebra_state = ALGEBRA_SPENT;
   for (gsize i = 0; i < algebra->n_persons; i++)
     estimates->person_scores[i] = algebra->person_scores[i];
   for (gsize j = 0; j < algebra->n_items; j++)
@@ -159,7 +220,7 @@ published_estimate_seconds (const TailorSettings *settings, gsize persons, gsize
 static void
 published_relate (const TailorSettings *settings,
                   const TailorAnswers *seen,
-                  const TailorStanding *standing,
+                  const TailorRoundScores *scores,
                   TailorAnswers *relations,
                   TailorContext *context)
 {
@@ -177,13 +238,15 @@ const TailorMethodClass tailor_tailor_method = {
   .style = { .label = N_ ("TAILOR"), .score_title = N_ ("Net score"), .series = 1 },
   .traits = TAILOR_METHOD_ADAPTS | TAILOR_METHOD_USES_NET_SCORES | TAILOR_METHOD_RESCORES_AT_END,
   .settings = &tailor_rule_settings,
+  .estimate_seconds = published_estimate_seconds,
+  .estimate_bytes = published_estimate_bytes,
   .create = published_create,
   .destroy = published_destroy,
   .start = published_start,
-  .play = published_play,
+  .select = published_select,
+  .record = published_record,
   .count_filled = published_count_filled,
   .observe = published_observe,
-  .finish = published_finish,
-  .estimate_seconds = published_estimate_seconds,
+  .estimate = published_estimate,
   .relate = published_relate,
 };

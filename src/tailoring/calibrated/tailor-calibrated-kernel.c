@@ -1,4 +1,4 @@
-#include "tailoring/calibrated/tailor-examiner-kernel.h"
+#include "tailoring/calibrated/tailor-calibrated-kernel.h"
 
 #include "data/tailor-answers.h"
 #include "irt/tailor-item-vector.h"

@@ -1,0 +1,131 @@
+/* The method `short`: the best fixed form, chosen on a calibration sample. */
+
+#include <glib/gi18n.h>
+
+#include "tailoring/calibrated/tailor-calibrated-test.h"
+#include "tailoring/calibrated/tailor-preparation.h"
+
+/* A simulated calibration sample is as large as the cohort, within these. */
+#define SMALLEST_SAMPLE 200
+#define LARGEST_SAMPLE 2000
+
+typedef struct
+{
+  TailorCalibratedTest test;
+  guint16 *places; /* By person: where in their fold's form their next item is sought. */
+} ShortForm;
+
+static const TailorSettingSpec specs[] = {
+  { "calibration-persons", TAILOR_SETTING_INTEGER, N_ ("Calibration sample"),
+    N_ ("Simulated persons on whom the form is chosen; unless set, as many as are tested, from 200 "
+        "to 2,000"),
+    NULL, 10, TAILOR_MAX_PERSONS, .when = "method=short", .advanced = TRUE },
+  { NULL },
+};
+
+static const TailorSettingGroup group = { N_ ("Short Form"), specs };
+
+static TailorPrecalibration *
+short_prepare (const TailorSettings *settings,
+               const TailorCohort *cohort,
+               const TailorBank *bank,
+               const TailorSeed *seed,
+               TailorContext *context,
+               GError **error)
+{
+  const TailorAnswers *answers = cohort->answers;
+  const gsize n_given = tailor_settings_get_integer (settings, "calibration-persons");
+  const TailorPreparation preparation = {
+    .cohort = cohort,
+    .bank = bank,
+    .seed = seed,
+    .n_sample_persons =
+        n_given > 0 ? n_given : CLAMP (answers->n_persons, SMALLEST_SAMPLE, LARGEST_SAMPLE),
+    .form_length = tailor_method_get_stop_rules (settings, answers->n_items).max_length,
+  };
+
+  return tailor_preparation_run (&preparation, context, error);
+}
+
+static TailorMethod *
+short_create (const TailorSettings *settings, const TailorRunState *state)
+{
+  ShortForm *self = g_new0 (ShortForm, 1);
+
+  tailor_calibrated_test_init (&self->test, settings, state, TAILOR_ABILITY_EAP);
+  self->places = g_new (guint16, state->max_persons);
+
+  return &self->test.parent;
+}
+
+static void
+short_destroy (TailorMethod *method)
+{
+  ShortForm *self = (ShortForm *) method;
+
+  tailor_calibrated_test_clear (&self->test);
+  g_free (self->places);
+  g_free (self);
+}
+
+static void
+short_start (TailorMethod *method)
+{
+  ShortForm *self = (ShortForm *) method;
+
+  tailor_calibrated_test_start (method);
+  memset (self->places, 0, method->state->max_persons * sizeof (guint16));
+}
+
+/* Items without parameters come last in a form, and are not given. */
+static gsize
+short_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
+{
+  ShortForm *self = (ShortForm *) method;
+  const TailorRunState *state = method->state;
+  const TailorPrecalibration *precalibration = state->precalibration;
+  const gsize length = MIN (precalibration->form_length, state->rules.max_length);
+  gsize n_questions = 0;
+
+  for (gsize k = 0; k < n; k++)
+    {
+      const guint32 person = persons[k];
+      const gsize fold = self->test.folds[person];
+      const guint32 *form = precalibration->forms + fold * precalibration->form_length;
+      const gssize item =
+          tailor_run_state_next_of_form (state, person, form, length, &self->places[person]);
+
+      if (item >= 0
+          && tailor_bits_get (tailor_fold_tables_get_usable (&self->test.tables, fold), item))
+        questions[n_questions++] = (TailorResponse){ person, item };
+    }
+
+  return n_questions;
+}
+
+const TailorMethodClass tailor_short_method = {
+  .name = "short",
+  .style = { .label = N_ ("Best short form"),
+             .score_title = N_ ("Ability or difficulty"),
+             .score_digits = 2,
+             .series = 4 },
+  .traits = TAILOR_METHOD_IS_BEST_FORM | TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_KNOWS_ITEMS
+            | TAILOR_METHOD_PREDICTS_ANSWERS,
+  .settings = &group,
+  .prepare = short_prepare,
+  .get_usual_length = tailor_method_get_usual_form_length,
+  .estimate_seconds = tailor_calibrated_test_estimate_seconds,
+  .estimate_bytes = tailor_calibrated_test_estimate_bytes,
+  .create = short_create,
+  .destroy = short_destroy,
+  .start = short_start,
+  .add_persons = tailor_calibrated_test_add_persons,
+  .select = short_select,
+  .record = tailor_calibrated_test_record,
+  .treats_persons_apart = TRUE,
+  .count_filled = tailor_calibrated_test_count_filled,
+  .observe = tailor_calibrated_test_observe,
+  .estimate = tailor_calibrated_test_estimate,
+  .check_state = tailor_implication_check_state,
+  .relate = tailor_implication_relate,
+};

@@ -1,0 +1,75 @@
+/* The engine of a tailored test: a method, under the stop rules and the constraints.
+ *
+ * A driver adds persons, has items selected for some of them, and records their answers whenever
+ * those come. The runner is the driver that replays answers on file in rounds. A driver may as well
+ * take the persons one by one, or serve people who join late and answer at their own pace:
+ *
+ *   person = tailor_engine_add_persons (engine, 1, NULL);
+ *   if (tailor_engine_select (engine, &person, 1, &question) == 1)
+ *     … later, with question.answer filled in:
+ *     tailor_engine_record (engine, &question, 1);
+ *     tailor_engine_learn (engine);
+ *
+ * One thread drives an engine. Once its context is cancelled, any call may leave its work half
+ * done, and only tailor_engine_start() or tailor_engine_free() may follow. */
+
+#pragma once
+
+#include "tailoring/tailor-method.h"
+
+typedef struct _TailorEngine TailorEngine;
+
+/* Allocates everything, so that runs allocate nothing. @settings are those of
+ * tailor_method_declare_settings(). @context (nullable) must outlive the engine. */
+TailorEngine *tailor_engine_new (const TailorSettings *settings,
+                                 gsize max_persons,
+                                 gsize n_items,
+                                 TailorContext *context,
+                                 GError **error);
+void tailor_engine_free (TailorEngine *self);
+/* Roughly the memory that such an engine takes. */
+gsize tailor_engine_estimate_bytes (const TailorSettings *settings,
+                                    gsize max_persons,
+                                    gsize n_items,
+                                    guint n_threads);
+
+/* Returns: (transfer none): it stays at its address, and follows the run. */
+const TailorRunState *tailor_engine_get_state (const TailorEngine *self);
+
+/* Begins a run with no persons. A method that has prepare() needs a @precalibration, which must
+ * outlive the run. */
+void tailor_engine_start (TailorEngine *self,
+                          const TailorSeed *seed,
+                          const TailorPrecalibration *precalibration);
+/* Adds @n persons, and returns the number of the first. Each can be asked every item or, with
+ * @offered (nullable), those that have an answer in the row of that number. Which answer it is, the
+ * engine does not look at. */
+guint32 tailor_engine_add_persons (TailorEngine *self, gsize n, const TailorAnswers *offered);
+
+/* For a driver that has everyone at hand: fills @batch with the persons who are to be asked
+ * together next. Returns FALSE once the @round is over. Nobody is asked twice in a round. */
+gboolean
+tailor_engine_plan_batch (TailorEngine *self, const TailorRoundProgress *round, TailorBatch *batch);
+
+/* Selects the next item for each of the @n different @persons whose test goes on. Fills @questions,
+ * which has room for @n, and returns their number. The driver keeps a question until it is
+ * answered, and selects no other for that person meanwhile. */
+gsize tailor_engine_select (TailorEngine *self,
+                            const guint32 *persons,
+                            gsize n,
+                            TailorResponse *questions);
+/* Takes in the answers to @n questions, in any order and at any time after their selection. */
+void tailor_engine_record (TailorEngine *self, const TailorResponse *responses, gsize n);
+/* Lets the method learn from what was recorded, if it finds that due. Cheap when it does not. */
+void tailor_engine_learn (TailorEngine *self);
+
+/* The cells that are observed or implied. It changes no result. */
+guint64 tailor_engine_count_filled (TailorEngine *self);
+/* Fills @scores with where everyone stands. It changes no result. */
+void tailor_engine_observe (TailorEngine *self, TailorRoundScores *scores);
+/* Makes the most of the answers so far. The run may go on afterwards. A person's stop is that of a
+ * test that has ended, so it means nothing while select still gives them items.
+ * Returns: (transfer none): it lasts until the next such call. */
+const TailorEstimates *tailor_engine_estimate (TailorEngine *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorEngine, tailor_engine_free)

@@ -1,0 +1,88 @@
+/* What a method is told of a run. The engine keeps it up to date. It holds the answers that were
+ * given, and never one that is still to come. */
+
+#pragma once
+
+#include "core/tailor-context.h"
+#include "core/tailor-random.h"
+#include "data/tailor-answers.h"
+#include "tailoring/tailor-precalibration.h"
+#include "tailoring/tailor-stop-rules.h"
+
+/* An item that is put to a person, and then their answer to it. */
+typedef struct
+{
+  guint32 person;
+  guint16 item;
+  gint16 answer; /* A TailorAnswer: TAILOR_MISSING until it is given. */
+} TailorResponse;
+
+typedef struct
+{
+  gsize max_persons; /* The rows of everything that is kept by person. */
+  gsize n_persons;   /* Those who have joined, numbered from 0 as they came. */
+  gsize n_items;
+  gsize stride; /* Words in a row of bits. */
+
+  /* By person, the items that may be put to them next: offered, not answered yet, and allowed by
+   * the constraints. The row is empty once their test has its greatest length. */
+  const guint64 *eligible;
+  const TailorAnswers *seen; /* The answers given so far. */
+  const guint32 *n_asked;    /* Their number, by person, */
+  guint64 n_responses;       /* and in all. */
+
+  TailorStopRules rules;
+  TailorSeed seed;
+  const TailorPrecalibration *precalibration; /* (nullable): what prepare() returned. */
+  TailorContext *context;                     /* (nullable) */
+} TailorRunState;
+
+static inline const guint64 *
+tailor_run_state_get_eligible (const TailorRunState *self, gsize person)
+{
+  return self->eligible + person * self->stride;
+}
+
+static inline gboolean
+tailor_run_state_has_eligible (const TailorRunState *self, gsize person)
+{
+  for (gsize w = 0; w < self->stride; w++)
+    if (tailor_run_state_get_eligible (self, person)[w] != 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Whether a stop rule ends the test of @person, whose score has this standard @error. */
+static inline gboolean
+tailor_run_state_stops (const TailorRunState *self, gsize person, double error)
+{
+  const TailorProgress progress = { .n_answers = self->n_asked[person], .error = error };
+
+  return tailor_stop_rules_judge (&self->rules, progress) != TAILOR_STOP_NONE;
+}
+
+/* Returns the first item that is eligible for @person among the @length of @form, from *@place on,
+ * and moves *@place past it. Returns -1 where there is none. */
+static inline gssize
+tailor_run_state_next_of_form (const TailorRunState *self,
+                               gsize person,
+                               const guint32 *form,
+                               gsize length,
+                               guint16 *place)
+{
+  const guint64 *eligible = tailor_run_state_get_eligible (self, person);
+
+  if (self->n_asked[person] == self->rules.max_length)
+    return -1;
+
+  for (gsize k = *place; k < length; k++)
+    if (tailor_bits_get (eligible, form[k]))
+      {
+        *place = k + 1;
+        return form[k];
+      }
+  *place = length;
+
+  return -1;
+}

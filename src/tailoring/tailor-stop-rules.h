@@ -1,0 +1,52 @@
+/* When a person's test ends. The rules stand outside the methods: a method only reports how far a
+ * person has come, and every method is judged by the same rules. */
+
+#pragma once
+
+#include <glib.h>
+#include <math.h>
+
+typedef enum
+{
+  TAILOR_STOP_SETTLED, /* No pair was open. */
+  TAILOR_STOP_LENGTH,
+  TAILOR_STOP_PRECISION,
+  TAILOR_STOP_NO_ITEMS, /* Nothing was left to ask. */
+  TAILOR_STOP_NONE,     /* No rule ends the test. */
+} TailorStop;
+
+typedef struct
+{
+  gsize n_items;
+  gsize min_length;  /* No test ends sooner for what is known of the person. */
+  gsize max_length;  /* At most n_items. */
+  double precision;  /* The standard error that is enough; NAN for none. */
+  gboolean is_usual; /* The precision and the length are defaults. */
+} TailorStopRules;
+
+/* How far a person's test has come. */
+typedef struct
+{
+  gsize n_answers;
+  double error; /* The standard error of their score; NAN where there is none. */
+} TailorProgress;
+
+/* Rules that end no test before its items run out. */
+static inline TailorStopRules
+tailor_stop_rules_none (gsize n_items)
+{
+  return (TailorStopRules){ .n_items = n_items, .max_length = n_items, .precision = NAN };
+}
+
+/* Returns the first rule that ends the test, or TAILOR_STOP_NONE. A stop for precision is not
+ * final: where the items are still being learned, an error can grow again. */
+static inline TailorStop
+tailor_stop_rules_judge (const TailorStopRules *self, TailorProgress progress)
+{
+  if (progress.n_answers >= self->min_length && progress.error <= self->precision)
+    return TAILOR_STOP_PRECISION;
+  if (progress.n_answers >= self->max_length && self->max_length < self->n_items)
+    return TAILOR_STOP_LENGTH;
+
+  return TAILOR_STOP_NONE;
+}
