@@ -62,3 +62,29 @@ tailor_names_join (const GPtrArray *names)
 {
   return list_names (names, g_strdup);
 }
+
+char *
+tailor_name_simplify (const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *folded = g_utf8_casefold (valid, -1);
+  GString *simple = g_string_new (NULL);
+  gboolean after_mark = FALSE;
+
+  for (const char *at = folded; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      const gunichar character = g_utf8_get_char (at);
+      const gboolean is_kept = g_unichar_isalnum (character);
+
+      if (after_mark && g_ascii_isdigit (*at) && simple->len > 0
+          && g_ascii_isdigit (simple->str[simple->len - 1]))
+        g_string_append_c (simple, '.');
+      if (is_kept)
+        g_string_append_unichar (simple, character);
+      after_mark = !is_kept;
+    }
+  if (simple->str[0] == 'x' && g_ascii_isdigit (simple->str[1]))
+    g_string_erase (simple, 0, 1);
+
+  return g_string_free (simple, FALSE);
+}

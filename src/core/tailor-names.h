@@ -13,3 +13,8 @@ char *tailor_name_quote (const char *name);
 char *tailor_names_quote (const GPtrArray *names);
 /* The same without quotation marks, for numbers and the program's own words. */
 char *tailor_names_join (const GPtrArray *names);
+
+/* For comparing names: what is left of @name once R, SPSS or Stata have made it a variable's name.
+ * Case, spaces, punctuation and an X before a first digit are dropped. A mark between two digits
+ * becomes a full stop, so that Q1-1 and Q11 stay apart. */
+char *tailor_name_simplify (const char *name);

@@ -3,37 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "core/tailor-error.h"
+#include "core/tailor-names.h"
 
 #define UNMATCHED G_MAXUINT32
-
-/* What is left of @name once R, SPSS or Stata have made it a variable's name. They turn spaces and
- * punctuation into full stops or underscores, and put a letter or a sign before a first digit. A
- * mark between two digits is kept, so that Q1.1 and Q11 stay apart.
- * Returns: (transfer full) */
-static char *
-simplify (const char *name)
-{
-  g_autofree char *folded = g_utf8_casefold (name, -1);
-  GString *simple = g_string_new (NULL);
-  gboolean after_mark = FALSE;
-
-  for (const char *at = folded; *at != '\0'; at = g_utf8_next_char (at))
-    {
-      const gunichar character = g_utf8_get_char (at);
-      const gboolean is_kept = g_unichar_isalnum (character);
-
-      if (after_mark && g_ascii_isdigit (*at) && simple->len > 0
-          && g_ascii_isdigit (simple->str[simple->len - 1]))
-        g_string_append_c (simple, '.');
-      if (is_kept)
-        g_string_append_unichar (simple, character);
-      after_mark = !is_kept;
-    }
-  if (simple->str[0] == 'x' && g_ascii_isdigit (simple->str[1]))
-    g_string_erase (simple, 0, 1);
-
-  return g_string_free (simple, FALSE);
-}
 
 static TailorLabels *
 simplify_all (const TailorLabels *labels)
@@ -42,7 +14,7 @@ simplify_all (const TailorLabels *labels)
 
   for (gsize j = 0; j < tailor_labels_get_length (labels); j++)
     {
-      g_autofree char *simple = simplify (tailor_labels_get (labels, j));
+      g_autofree char *simple = tailor_name_simplify (tailor_labels_get (labels, j));
 
       tailor_labels_append (all, simple, -1);
     }

@@ -57,8 +57,8 @@ read_bilog (TailorGrid *grid, TailorLines lines)
       }
 }
 
-/* Moves @lines to the header of a Winsteps file of measures, if it is one. @is_of_persons is set
- * where the title above says so. */
+/* Moves @lines to the header of a Winsteps file of measures. Returns FALSE if there is none, or if
+ * it is an item file in delimited text. @is_of_persons is set where the title says so. */
 static gboolean
 find_winsteps_header (TailorLines *lines, gboolean *is_of_persons)
 {
@@ -66,11 +66,10 @@ find_winsteps_header (TailorLines *lines, gboolean *is_of_persons)
   while (lines->number < MAX_WINSTEPS_TITLE_LINES && tailor_lines_next (lines))
     {
       g_autofree char *line = g_strndup (lines->text, lines->length);
-      const char *start = line + strspn (line, "; ");
+      const char *start = line + strspn (line, "\";, \t");
 
-      if (g_str_has_prefix (start, "ENTRY ") && strstr (start, " MEASURE ") != NULL
-          && strpbrk (start, ",;\t") == NULL)
-        return TRUE;
+      if (g_str_has_prefix (start, "ENTRY") && strstr (start, "MEASURE") != NULL)
+        return *is_of_persons || strpbrk (start, ",;\t") == NULL;
       *is_of_persons |= g_str_has_prefix (start, "PERSON ");
     }
 

@@ -26,7 +26,8 @@ struct _TailorRescoring
   gint16 *scores;                /* [item * n_codes + code] */
   gssize other_score;            /* Of an answer that is no code. */
   gboolean is_rescored;
-  gboolean has_points; /* Some score is above 1. */
+  gboolean
+      in_words; /* Scores are written as right and wrong, lest a setting take them for codes. */
 
   gsize n_coded;
   gsize n_uncoded; /* Letters and digits that are no code. */
@@ -333,18 +334,22 @@ apply_settings (TailorRescoring *self, TailorReading *reading)
 {
   g_auto (GStrv) missing = tailor_reading_get_list (reading, "missing-codes");
   const gsize n_scores = self->n_items * self->codes->len;
+  gboolean has_points = FALSE;
 
   for (gsize i = 0; i < n_scores; i++)
-    self->has_points |= self->scores[i] > 1;
+    has_points |= self->scores[i] > 1;
   if (tailor_reading_get (reading, "key") != NULL
-      || (tailor_reading_get (reading, "correct") != NULL && !self->has_points))
+      || (tailor_reading_get (reading, "correct") != NULL && !has_points))
     {
       for (gsize i = 0; i < n_scores; i++)
         self->scores[i] = AS_WRITTEN;
+      self->in_words = TRUE;
       tailor_reading_note (reading, _ ("The scoring in the control lines was replaced by yours."));
       return;
     }
 
+  self->in_words =
+      !has_points && (missing[0] != NULL || tailor_reading_get (reading, "incorrect") != NULL);
   for (gsize m = 0; missing[m] != NULL; m++)
     for (gsize j = 0; j < self->n_items && find_code (self, missing[m]) >= 0; j++)
       item_scores (self, j)[find_code (self, missing[m])] = MISSING;
@@ -377,18 +382,18 @@ tailor_rescoring_new (const TailorControl *control,
   return g_steal_pointer (&self);
 }
 
-/* Right and wrong are written as words, so that no setting takes them for the file's own digits. */
 static void
 add_score (const TailorRescoring *self, TailorGrid *grid, gssize score)
 {
-  char digits[8];
+  char digits[8] = { '0' + score % 10 };
 
   if (score == MISSING)
-    tailor_grid_add_string (grid, "");
-  else if (self->is_rescored && !self->has_points && score <= 1)
+    tailor_grid_add_text (grid, "", 0);
+  else if (self->in_words && score <= 1)
     tailor_grid_add_string (grid, score == 1 ? "correct" : "wrong");
   else
-    tailor_grid_add (grid, digits, g_snprintf (digits, sizeof digits, "%d", (int) score));
+    tailor_grid_add (grid, digits,
+                     score < 10 ? 1 : g_snprintf (digits, sizeof digits, "%d", (int) score));
 }
 
 /* Returns the index of the answer's code, or -1, and counts it. */

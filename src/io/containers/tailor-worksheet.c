@@ -92,6 +92,12 @@ names_summary (const char *text)
   return FALSE;
 }
 
+static inline gboolean
+is_called (const char *name, char letter)
+{
+  return name[0] == letter && name[1] == '\0';
+}
+
 static gboolean
 start_row (Sheet *self, const TailorXmlAttributes *attributes)
 {
@@ -133,18 +139,25 @@ hide_columns (Sheet *self, const TailorXmlAttributes *attributes)
     self->columns[c - 1].is_hidden = TRUE;
 }
 
+/* Nearly all of a sheet is cells, so their attributes are gone through once. */
 static gboolean
 start_cell (Sheet *self, const TailorXmlAttributes *attributes)
 {
   const GPtrArray *formats = self->commons->id_formats;
-  const char *type = tailor_xml_get (attributes, "t");
-  const guint64 style =
-      formats->len > 0 ? g_ascii_strtoull (tailor_xml_get (attributes, "s"), NULL, 10) : 0;
+  const char *reference = "", *type = "";
+  guint64 style = 0;
   gsize number = 0;
 
-  for (const char *at = tailor_xml_get (attributes, "r");
-       g_ascii_isupper (*at) && number <= MAX_COLUMNS; at++)
-    number = 26 * number + (*at - 'A' + 1);
+  for (gsize i = 0; attributes->names[i] != NULL; i++)
+    if (is_called (attributes->names[i], 'r'))
+      reference = attributes->values[i];
+    else if (is_called (attributes->names[i], 't'))
+      type = attributes->values[i];
+    else if (is_called (attributes->names[i], 's'))
+      style = g_ascii_strtoull (attributes->values[i], NULL, 10);
+
+  for (; g_ascii_isupper (*reference) && number <= MAX_COLUMNS; reference++)
+    number = 26 * number + (*reference - 'A' + 1);
   self->column = number > 0 ? number - 1 : self->next_column;
   self->type = type[0] == '\0' ? 'n' : type[1] == '\0' ? type[0] : 't';
   self->id_format = style < formats->len ? formats->pdata[style] : NULL;
@@ -226,7 +239,7 @@ start_cb (TailorPart *part, const char *element, const TailorXmlAttributes *attr
 {
   Sheet *self = part->user_data;
 
-  if (g_str_equal (element, "c"))
+  if (is_called (element, 'c'))
     {
       g_string_truncate (part->text, 0);
       return start_cell (self, attributes);
@@ -235,9 +248,9 @@ start_cb (TailorPart *part, const char *element, const TailorXmlAttributes *attr
     return start_row (self, attributes);
 
   /* Some programs write an inline string's text as a value too. */
-  if (g_str_equal (element, "is") || g_str_equal (element, "v"))
+  if (is_called (element, 'v') || g_str_equal (element, "is"))
     g_string_truncate (part->text, 0);
-  else if (g_str_equal (element, "f"))
+  else if (is_called (element, 'f'))
     self->has_formula = TRUE;
   else if (g_str_equal (element, "col") && tailor_xml_get_flag (attributes, "hidden"))
     hide_columns (self, attributes);
@@ -251,7 +264,7 @@ end_cb (TailorPart *part, const char *element)
   if (g_str_equal (element, "row") && part->depth == 2)
     end_row (part->user_data);
 
-  return !g_str_equal (element, "c") || end_cell (part->user_data, part->text);
+  return !is_called (element, 'c') || end_cell (part->user_data, part->text);
 }
 
 /* Returns: (transfer full): A for column 0, and so on. */

@@ -1,10 +1,12 @@
 #include "io/recognise/tailor-bank-columns.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "data/tailor-answers.h"
 #include "io/tailor-number.h"
+
+/* The error that printing two decimals leaves in a number, and a little more. */
+#define ROUNDING 0.006
 
 /* The names of the parameters. Where a table has two for one parameter, the earlier row wins. */
 static const struct
@@ -22,23 +24,16 @@ static const struct
   { TAILOR_BANK_LOCATION, TAILOR_BANK_INTERCEPT, "d d1 intercept easiness" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_NEGATED_INTERCEPT, "axsicat1" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_NEGATED_INTERCEPT, "xsi xsiitem" },
+  { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "estimate" },
   { TAILOR_BANK_GUESSING, TAILOR_BANK_PLAIN, "c g cpar cparam parc irtc" },
   { TAILOR_BANK_GUESSING, TAILOR_BANK_PLAIN,
     "guess guessing gussng pseudoguessing lower asymptote lowerasymptote" },
   { TAILOR_BANK_GUESSING, TAILOR_BANK_LOGIT, "logitg" },
   { TAILOR_BANK_CEILING, TAILOR_BANK_PLAIN, "u upper upperasymptote ceiling dpar dparam" },
   { TAILOR_BANK_CEILING, TAILOR_BANK_LOGIT, "logitu" },
+  { TAILOR_BANK_CEILING, TAILOR_BANK_COMPLEMENT, "slip slipping" },
   { TAILOR_BANK_SCALING, TAILOR_BANK_PLAIN, "scaling scalingconstant" },
 };
-
-/* A column with one of these words in its name describes an item, or how well it was estimated. */
-static const char harmless_words[] =
-    "se std stderr err error sd ci z t p pval pvalue m mean means cov var n count infit outfit fit "
-    "msq mnsq zstd chisq x rmsd rmsea df r rit rir rpb pbis ptbis biserial cor corr correlation "
-    "percent pct prop proportion correct info information exposure rate time seconds minutes rt "
-    "words length cost est emp thresh";
-static const char right_or_wrong_models[] =
-    "rasch 1pl 2pl 3pl 4pl 1plm 2plm 3plm 4plm drm dich dichotomous logit logistic";
 
 double
 tailor_bank_get_number (const TailorFrame *frame, gsize row, gsize column)
@@ -67,9 +62,8 @@ tailor_bank_survey (const TailorFrame *frame, gsize column)
   return range;
 }
 
-/* mirt puts “items.” before each name when its list of results becomes one table. */
-static const char *
-strip_prefix (const char *name)
+const char *
+tailor_bank_strip_prefix (const char *name)
 {
   return g_str_has_prefix (name, "items.") ? name + strlen ("items.") : name;
 }
@@ -79,7 +73,7 @@ static gssize
 find_spelling (const char *name)
 {
   for (gsize s = 0; s < G_N_ELEMENTS (spellings); s++)
-    if (tailor_name_is (strip_prefix (name), spellings[s].names))
+    if (tailor_name_is (tailor_bank_strip_prefix (name), spellings[s].names))
       return s;
 
   return -1;
@@ -107,6 +101,56 @@ is_ignored (const char *name, const char *const *ignored)
   return ignored != NULL && g_strv_contains (ignored, name);
 }
 
+/* Whether @column holds −a · b to within rounding. IRTPRO and flexMIRT print this intercept beside
+ * b and call it c, and some tables call it d. */
+static gboolean
+restates_intercept (const TailorBankColumns *self, const TailorFrame *frame, gsize column)
+{
+  const TailorNumberRange range = tailor_bank_survey (frame, column);
+
+  for (gsize i = 0; i < MIN (frame->n_rows, TAILOR_MAX_ITEMS) && range.has_fractions; i++)
+    {
+      const double a = tailor_bank_get_number (frame, i, self->columns[TAILOR_BANK_SLOPE]);
+      const double b = tailor_bank_get_number (frame, i, self->columns[TAILOR_BANK_LOCATION]);
+
+      if (!(fabs (tailor_bank_get_number (frame, i, column) + a * b)
+            <= ROUNDING * (1 + fabs (a) + fabs (b))))
+        return FALSE;
+    }
+
+  return range.has_fractions && range.least < range.most;
+}
+
+/* Whether the columns called lower and upper enclose each difficulty, as its interval does. */
+static gboolean
+has_interval (const TailorBankColumns *self, const TailorFrame *frame)
+{
+  const gsize lower = tailor_columns_find (frame, "lower"),
+              upper = tailor_columns_find (frame, "upper");
+
+  for (gsize i = 0; i < MIN (frame->n_rows, TAILOR_MAX_ITEMS); i++)
+    {
+      const double b = tailor_bank_get_number (frame, i, self->columns[TAILOR_BANK_LOCATION]);
+
+      if (!(tailor_bank_get_number (frame, i, lower) < b
+            && b < tailor_bank_get_number (frame, i, upper)))
+        return FALSE;
+    }
+
+  return frame->n_rows > 1;
+}
+
+/* Whether @column has the name of an asymptote, but only says more about a and b. */
+static gboolean
+is_derived (const TailorBankColumns *self, const TailorFrame *frame, gsize column)
+{
+  const char *name = tailor_bank_strip_prefix (frame->columns[column].name);
+
+  return self->forms[TAILOR_BANK_LOCATION] == TAILOR_BANK_PLAIN
+         && ((tailor_name_is (name, "c d") && restates_intercept (self, frame, column))
+             || (tailor_name_is (name, "lower upper") && has_interval (self, frame)));
+}
+
 /* Beside b, d is the upper asymptote and not the intercept. A capital D is the scaling constant if
  * it holds 1.7, or if there is a small d too. */
 static void
@@ -119,21 +163,21 @@ settle_d (TailorBankColumns *self, const TailorFrame *frame, const char *const *
   for (gsize c = 0; c < frame->n_columns; c++)
     if (!is_ignored (frame->columns[c].name, ignored))
       {
-        small = g_str_equal (strip_prefix (frame->columns[c].name), "d") ? c : small;
+        small = g_str_equal (tailor_bank_strip_prefix (frame->columns[c].name), "d") ? c : small;
         capital = g_str_equal (frame->columns[c].name, "D") ? c : capital;
       }
 
   d = small != TAILOR_NO_COLUMN ? small : capital;
   if (capital != TAILOR_NO_COLUMN
-      && (d != capital
-          || (has_b && fabs (tailor_bank_get_number (frame, 0, capital) - 1.7) < 0.01)))
+      && (d != capital || (has_b && fabs (tailor_bank_survey (frame, capital).most - 1.7) < 0.01)))
     columns[TAILOR_BANK_SCALING] = capital;
   if (d == TAILOR_NO_COLUMN || d == columns[TAILOR_BANK_SCALING])
     return;
 
   if (!has_b && columns[TAILOR_BANK_LOCATION] == capital)
     columns[TAILOR_BANK_LOCATION] = d;
-  else if (has_b && columns[TAILOR_BANK_CEILING] == TAILOR_NO_COLUMN)
+  else if (has_b && columns[TAILOR_BANK_CEILING] == TAILOR_NO_COLUMN
+           && !is_derived (self, frame, d))
     columns[TAILOR_BANK_CEILING] = d;
 }
 
@@ -158,21 +202,24 @@ set_statistics_aside (TailorBankColumns *self, const TailorFrame *frame)
 static void
 find_by_name (TailorBankColumns *self, const TailorFrame *frame, const char *const *ignored)
 {
-  gssize best[TAILOR_N_BANK_PARAMETERS];
+  g_autofree gssize *found = g_new (gssize, frame->n_columns);
 
   for (gsize c = 0; c < frame->n_columns; c++)
-    {
-      const gssize s = find_spelling (frame->columns[c].name);
-      const TailorBankParameter p = spellings[MAX (s, 0)].parameter;
+    found[c] =
+        is_ignored (frame->columns[c].name, ignored) ? -1 : find_spelling (frame->columns[c].name);
 
-      if (s >= 0 && !is_ignored (frame->columns[c].name, ignored)
-          && (self->columns[p] == TAILOR_NO_COLUMN || s < best[p]))
-        {
-          best[p] = s;
-          self->columns[p] = c;
-          self->forms[p] = spellings[s].form;
-        }
-    }
+  /* In the order of the spellings, a and b are known before the asymptotes are looked at. */
+  for (gssize s = 0; s < (gssize) G_N_ELEMENTS (spellings); s++)
+    for (gsize c = 0; c < frame->n_columns; c++)
+      {
+        const TailorBankParameter p = spellings[s].parameter;
+
+        if (found[c] == s && self->columns[p] == TAILOR_NO_COLUMN && !is_derived (self, frame, c))
+          {
+            self->columns[p] = c;
+            self->forms[p] = spellings[s].form;
+          }
+      }
 
   if (self->columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN)
     settle_d (self, frame, ignored);
@@ -293,185 +340,24 @@ tailor_bank_columns_find (TailorBankColumns *self,
       }
 }
 
-gboolean
-tailor_bank_refuse_categories (const char *place, GError **error)
+gsize
+tailor_bank_columns_find_rival (const TailorBankColumns *self,
+                                const TailorFrame *frame,
+                                gsize column)
 {
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-               /* Translators: %s names a column or a cell. */
-               _ ("%s shows that there are items with several categories. Tailor reads banks of "
-                  "right-or-wrong items: take the other items out."),
-               place);
+  const gssize spelling = find_spelling (frame->columns[column].name);
+  const gsize rival =
+      spelling >= 0 ? self->columns[spellings[spelling].parameter] : TAILOR_NO_COLUMN;
+  const char *name;
 
-  return FALSE;
-}
+  if (rival == TAILOR_NO_COLUMN || is_derived (self, frame, column))
+    return TAILOR_NO_COLUMN;
 
-static gboolean
-refuse_dimensions (const char *column, GError **error)
-{
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-               _ ("Column %s belongs to a model with several dimensions. Tailor reads banks with "
-                  "one: fit the model with one, or give each dimension’s items their own bank."),
-               column);
+  /* A column yields to its parameter's own letter, and one in another form yields to any. */
+  name = tailor_bank_strip_prefix (frame->columns[rival].name);
 
-  return FALSE;
-}
-
-/* A second or later slope or threshold is told by its name's stem and number: a2, d3, tau.Cat2,
- * B.Cat1.Dim2. It does no harm while it is empty or 0 throughout. */
-static gboolean
-check_series (const TailorFrame *frame, gsize column, TailorReading *reading, GError **error)
-{
-  const char *name = strip_prefix (frame->columns[column].name);
-  const char *digits = name + strlen (name);
-  const TailorNumberRange range = tailor_bank_survey (frame, column);
-  g_autofree char *stem = NULL;
-
-  while (digits > name && g_ascii_isdigit (digits[-1]))
-    digits--;
-  if (g_ascii_strtoull (digits, NULL, 10) < 2 || range.n == range.n_zeros)
-    return TRUE;
-
-  stem = g_strndup (name, digits - name);
-  if (tailor_name_is (stem, "a alpha slope z f dim bcat1dim"))
-    return refuse_dimensions (tailor_frame_name_column (frame, column, reading), error);
-
-  return !tailor_name_is (stem, "b d beta delta deltaj betaj tau taucat step threshold thresh cb "
-                                "extrmt catgr axsicat intercept par")
-         || tailor_bank_refuse_categories (tailor_frame_name_column (frame, column, reading),
-                                           error);
-}
-
-/* Returns: (transfer none): the offers to ignore @column, and @rival unless it is TAILOR_NO_COLUMN.
- */
-static const TailorOffers *
-offer_to_ignore (const TailorFrame *frame, gsize column, gsize rival, TailorReading *reading)
-{
-  const gsize columns[] = { column, rival };
-  TailorOffers *offers = tailor_reading_list_offers (reading, NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (columns) && columns[i] != TAILOR_NO_COLUMN; i++)
-    {
-      g_autoptr (GString) list = g_string_new (tailor_reading_get (reading, "ignore"));
-      g_autofree char *name = g_utf8_make_valid (frame->columns[columns[i]].name, -1);
-
-      tailor_list_append (list, name);
-      tailor_offers_add (offers, "ignore", list->str);
-    }
-
-  return offers;
-}
-
-/* A column that states each item's model, or its number of categories. */
-static gboolean
-check_model (const TailorFrame *frame, gsize column, TailorReading *reading, GError **error)
-{
-  const char *name = frame->columns[column].name;
-  const gboolean counts_categories =
-      tailor_name_is (name, "cats ncat ncats categories ncategories");
-
-  if (!counts_categories && !tailor_name_is (name, "model irtmodel link metric"))
-    return TRUE;
-
-  for (gsize i = 0; i < frame->n_rows; i++)
-    {
-      const char *text = tailor_frame_get_text (frame, i, column);
-
-      if (counts_categories
-              ? tailor_number_parse (text) > 2
-              : tailor_name_is (text, "pc pcm gpc gpcm gpcm2 gr grm graded rsm nrm nominal"))
-        return tailor_bank_refuse_categories (
-            tailor_frame_name_cell (frame, frame->rows[i], column, reading), error);
-      if (!counts_categories && *text != '\0' && !tailor_name_is (text, right_or_wrong_models))
-        return tailor_reading_ask_among (
-            reading, offer_to_ignore (frame, column, TAILOR_NO_COLUMN, reading), error,
-            _ ("%s: %s is none of the logistic models from 1PL to 4PL. If it changes nothing, have "
-               "the column ignored. For a normal ogive, also set the scaling constant D to 1.7."),
-            tailor_frame_name_cell (frame, frame->rows[i], column, reading),
-            tailor_reading_quote (reading, text));
-    }
-
-  return TRUE;
-}
-
-/* Whether a column of unknown name holds what a parameter would: one of a numbered series, one that
- * takes both signs as a threshold does, or one that the bank lacks. */
-static gboolean
-could_be_parameter (const TailorBankColumns *self, const char *name, TailorNumberRange range)
-{
-  const gboolean is_share = range.least >= 0 && range.most <= 1;
-
-  return strpbrk (name, "0123456789") != NULL || range.least < 0
-         || self->columns[TAILOR_BANK_SLOPE] == TAILOR_NO_COLUMN
-         || (is_share && self->columns[TAILOR_BANK_GUESSING] == TAILOR_NO_COLUMN)
-         || (is_share && range.least > 0.5
-             && self->columns[TAILOR_BANK_CEILING] == TAILOR_NO_COLUMN)
-         || (range.least == range.most && fabs (range.least - 1.7) < 0.01);
-}
-
-static gboolean
-check_unknown (const TailorBankColumns *self,
-               const TailorFrame *frame,
-               gsize column,
-               TailorReading *reading,
-               GError **error)
-{
-  const char *name = frame->columns[column].name;
-  const TailorNumberRange range = tailor_bank_survey (frame, column);
-  const gssize spelling = find_spelling (name);
-
-  if (!range.has_fractions || *name == '\0' || self->is_rasch)
-    return TRUE;
-
-  /* A second column for a parameter yields to the parameter's own letter, and to its other form. */
-  if (spelling >= 0)
-    {
-      const gsize rival = self->columns[spellings[spelling].parameter];
-
-      if (rival == TAILOR_NO_COLUMN)
-        return TRUE;
-      if (g_str_equal (name, frame->columns[rival].name))
-        return tailor_input_error (error, _ ("Two columns are called %s. Keep one of them."),
-                                   tailor_reading_quote (reading, name));
-
-      return (find_spelling (frame->columns[rival].name) < spelling
-              && (strlen (strip_prefix (frame->columns[rival].name)) <= 2
-                  || spellings[spelling].form != TAILOR_BANK_PLAIN))
-             || tailor_reading_ask_among (
-                 reading, offer_to_ignore (frame, column, rival, reading), error,
-                 _ ("Both %s and %s could hold the same parameter. Have one of them ignored."),
-                 tailor_frame_name_column (frame, rival, reading),
-                 tailor_frame_name_column (frame, column, reading));
-    }
-
-  return tailor_name_has (name, harmless_words) || tailor_name_is (name, "f1")
-         || !could_be_parameter (self, name, range)
-         || tailor_reading_ask_among (
-             reading, offer_to_ignore (frame, column, TAILOR_NO_COLUMN, reading), error,
-             _ ("Column %s holds numbers that could be a parameter. If they are, call it a, b, c "
-                "or "
-                "upper. If they only describe the items, have it ignored."),
-             tailor_frame_name_column (frame, column, reading));
-}
-
-gboolean
-tailor_bank_columns_check_others (const TailorBankColumns *self,
-                                  const TailorFrame *frame,
-                                  TailorReading *reading,
-                                  GError **error)
-{
-  g_auto (GStrv) ignored = tailor_reading_get_list (reading, "ignore");
-
-  for (gsize c = 0; c < frame->n_columns && !self->is_unnamed; c++)
-    if (!tailor_bank_columns_uses (self, c)
-        && !is_ignored (frame->columns[c].name, (const char *const *) ignored)
-        && (!check_model (frame, c, reading, error) || !check_series (frame, c, reading, error)))
-      return FALSE;
-  for (gsize c = 0; c < frame->n_columns && !self->is_unnamed; c++)
-    if (!tailor_bank_columns_uses (self, c)
-        && self->columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN
-        && !is_ignored (frame->columns[c].name, (const char *const *) ignored)
-        && !check_unknown (self, frame, c, reading, error))
-      return FALSE;
-
-  return TRUE;
+  return find_spelling (name) < spelling
+                 && (strlen (name) <= 2 || spellings[spelling].form != TAILOR_BANK_PLAIN)
+             ? TAILOR_NO_COLUMN
+             : rival;
 }

@@ -22,6 +22,7 @@ typedef enum
   TAILOR_BANK_INTERCEPT,         /* A location, as d. With a slope of 1 it is the easiness. */
   TAILOR_BANK_NEGATED_INTERCEPT, /* A location, as −d. */
   TAILOR_BANK_SHARE,             /* A location, as the share of right answers. */
+  TAILOR_BANK_COMPLEMENT,        /* The upper asymptote, as its distance from 1. */
   TAILOR_BANK_LOGIT,             /* An asymptote, as its logit. */
 } TailorBankForm;
 
@@ -42,13 +43,14 @@ void tailor_bank_columns_find (TailorBankColumns *self,
                                const char *const *ignored);
 /* Whether @column is the labels or a parameter. */
 gboolean tailor_bank_columns_uses (const TailorBankColumns *self, gsize column);
-/* Fails or asks if one of the other columns could change what the parameters mean. */
-gboolean tailor_bank_columns_check_others (const TailorBankColumns *self,
-                                           const TailorFrame *frame,
-                                           TailorReading *reading,
-                                           GError **error);
-/* Fails because of the thresholds or points at @place, a column or a cell. Returns FALSE. */
-gboolean tailor_bank_refuse_categories (const char *place, GError **error);
+/* The column in use for the parameter that the unused @column is named after, if @column has as
+ * good a claim; otherwise TAILOR_NO_COLUMN. */
+gsize tailor_bank_columns_find_rival (const TailorBankColumns *self,
+                                      const TailorFrame *frame,
+                                      gsize column);
+
+/* Returns: (transfer none): @name without the “items.” that mirt puts before it. */
+const char *tailor_bank_strip_prefix (const char *name);
 /* Whether @name is that of a parameter, in any of the programs. */
 gboolean tailor_bank_name_is_parameter (const char *name);
 

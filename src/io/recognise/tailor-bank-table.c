@@ -1,43 +1,23 @@
-/* A row for each item, with its parameters. Whatever their form, they are read as a, b, c and d in
- * the logistic metric. */
+/* A row for each item, with its parameters. */
 
 #include <glib/gi18n.h>
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_randist.h>
 
 #include "core/tailor-statistics.h"
-#include "io/recognise/tailor-bank-columns.h"
+#include "io/recognise/tailor-bank-checks.h"
+#include "io/recognise/tailor-bank-item.h"
 #include "io/recognise/tailor-bank-rows.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-variables.h"
 
-/* Past this, a · b is a misread number: the item would be passed by one in 10^86. */
-#define MAX_LOGIT 200
 /* Where half the items lie further than this from 0, the scale is not that of the abilities. */
 #define MAX_TYPICAL_DIFFICULTY 6
-#define NORMAL_SCALING 1.702
-#define MAX_BISERIAL 0.95
+/* With fewer, difficulties may look like something else by chance. */
+#define MIN_ITEMS_FOR_PATTERN 5
 /* What eRm puts before an item's name to label its easiness. */
 #define EASINESS_PREFIX "beta "
 
-typedef struct
-{
-  const TailorFrame *frame;
-  TailorReading *reading;
-  TailorBankColumns found;
-  TailorBankDifficulty stated; /* By the user. */
-  double scaling;              /* The user's D, or NAN. */
-  gsize status;                /* The column in which Winsteps says how it estimated an item. */
-} Bank;
-
-static gboolean
-has (const Bank *self, TailorBankParameter parameter)
-{
-  return self->found.columns[parameter] != TAILOR_NO_COLUMN;
-}
-
 static const char *
-name_column (const Bank *self, TailorBankParameter parameter)
+name_column (const TailorBankSource *self, TailorBankParameter parameter)
 {
   return tailor_frame_name_column (self->frame, self->found.columns[parameter], self->reading);
 }
@@ -65,13 +45,22 @@ tailor_bank_table_matches (const TailorFrame *frame)
   TailorBankColumns found;
   const TailorFrameColumn *location;
   gboolean has_fractions;
+  gsize n_scored = 0;
 
   if (gathered != NULL || is_question_sheet (frame))
     return TRUE;
 
   tailor_bank_columns_find (&found, frame, NULL);
-  if (found.columns[TAILOR_BANK_LOCATION] == TAILOR_NO_COLUMN)
+  for (gsize c = 0; c < frame->n_columns; c++)
+    n_scored += frame->columns[c].is_binary && frame->columns[c].n_values == 2;
+  /* Beside so many answers, a column called measure is about the persons. */
+  if (2 * n_scored > frame->n_columns && !tailor_name_is_item (frame->columns[0].name))
     return FALSE;
+  /* Slopes without difficulties belong to some other model, which the reading will name. */
+  if (found.columns[TAILOR_BANK_LOCATION] == TAILOR_NO_COLUMN)
+    return n_scored == 0
+           && tailor_bank_survey (frame, found.columns[TAILOR_BANK_SLOPE]).has_fractions
+           && !frame->columns[found.columns[TAILOR_BANK_SLOPE]].repeats;
 
   location = &frame->columns[found.columns[TAILOR_BANK_LOCATION]];
   has_fractions = tailor_bank_survey (frame, found.columns[TAILOR_BANK_LOCATION]).has_fractions;
@@ -87,138 +76,7 @@ tailor_bank_table_matches (const TailorFrame *frame)
 }
 
 static gboolean
-refuse_cell (const Bank *self,
-             gsize row,
-             TailorBankParameter parameter,
-             const char *format,
-             GError **error)
-{
-  const gsize column = self->found.columns[parameter];
-
-  return tailor_input_error (
-      error, format,
-      tailor_frame_name_cell (self->frame, self->frame->rows[row], column, self->reading),
-      tailor_reading_quote (self->reading, tailor_frame_get_text (self->frame, row, column)));
-}
-
-/* Where a cell is missing, @values keeps its default for an asymptote and gets NAN otherwise. */
-static gboolean
-read_values (const Bank *self, gsize row, double *values, GError **error)
-{
-  for (TailorBankParameter p = 0; p < TAILOR_N_BANK_PARAMETERS; p++)
-    if (has (self, p))
-      {
-        const char *text = tailor_frame_get_text (self->frame, row, self->found.columns[p]);
-        const TailorCellValue cell = tailor_cell_classify (text);
-        const gboolean is_logit = self->found.forms[p] == TAILOR_BANK_LOGIT;
-
-        if (cell.kind == TAILOR_CELL_NUMBER)
-          values[p] = is_logit ? 1 / (1 + exp (-cell.number)) : cell.number;
-        else if (p == TAILOR_BANK_SLOPE && g_str_equal (text, "Inf"))
-          values[p] = INFINITY;
-        else if (cell.kind != TAILOR_CELL_MISSING)
-          return refuse_cell (self, row, p, _ ("%s: %s is not a number. Mend the cell."), error);
-        else if (p == TAILOR_BANK_SLOPE || p == TAILOR_BANK_LOCATION)
-          values[p] = NAN;
-      }
-
-  /* Among numbered parameters, one that stands alone is the difficulty. */
-  if (self->found.is_numbered && has (self, TAILOR_BANK_SLOPE)
-      && isnan (values[TAILOR_BANK_LOCATION]))
-    {
-      values[TAILOR_BANK_LOCATION] = values[TAILOR_BANK_SLOPE];
-      values[TAILOR_BANK_SLOPE] = 1;
-    }
-  /* Winsteps lists items that were deleted or had no answers, with a status below −1. */
-  if (tailor_bank_get_number (self->frame, row, self->status) < -1)
-    values[TAILOR_BANK_LOCATION] = NAN;
-
-  return TRUE;
-}
-
-/* The normal ogive that gives an item its share right p and its point-biserial correlation, among
- * normal abilities and without guessing. With the biserial correlation r,
- * its slope is r / √(1 − r²) and its difficulty −Φ⁻¹(p) / r. With no correlation the slope is 1. */
-static void
-convert_classical (const Bank *self, const double *values, TailorItem *item)
-{
-  const double share = values[TAILOR_BANK_LOCATION];
-  const double deviate = share > 0 && share < 1 ? gsl_cdf_ugaussian_Pinv (share) : NAN;
-  double biserial = 1 / hypot (1, NORMAL_SCALING);
-
-  if (has (self, TAILOR_BANK_SLOPE))
-    biserial =
-        values[TAILOR_BANK_SLOPE] * sqrt (share * (1 - share)) / gsl_ran_ugaussian_pdf (deviate);
-  biserial = biserial > 0 ? MIN (biserial, MAX_BISERIAL) : NAN;
-  item->a = NORMAL_SCALING * biserial / sqrt (1 - biserial * biserial);
-  item->b = -deviate / biserial;
-}
-
-static gboolean
-check_values (const Bank *self, gsize row, const double *values, GError **error)
-{
-  const double guessing = values[TAILOR_BANK_GUESSING], ceiling = values[TAILOR_BANK_CEILING];
-  const double location = values[TAILOR_BANK_LOCATION];
-
-  if (guessing < 0 || guessing >= 1)
-    return refuse_cell (self, row, TAILOR_BANK_GUESSING,
-                        _ ("%s: the lower asymptote must be from 0 to below 1, not %s. Check the "
-                           "cell and the order of the columns."),
-                        error);
-  if (ceiling <= guessing || ceiling > 1)
-    return refuse_cell (self, row, TAILOR_BANK_CEILING,
-                        _ ("%s: the upper asymptote must be above the lower one and at most 1, not "
-                           "%s. If this column is the intercept, call it “intercept”."),
-                        error);
-  if (values[TAILOR_BANK_SCALING] < 1 || values[TAILOR_BANK_SCALING] > 2)
-    return refuse_cell (self, row, TAILOR_BANK_SCALING,
-                        _ ("%s: the scaling constant D must be 1 or about 1.7, not %s."), error);
-  if (self->found.forms[TAILOR_BANK_LOCATION] == TAILOR_BANK_SHARE
-      && (location < 0 || location > 1))
-    return refuse_cell (self, row, TAILOR_BANK_LOCATION,
-                        _ ("%s: a share of right answers must be from 0 to 1, not %s."), error);
-
-  return TRUE;
-}
-
-static gboolean
-read_item (const Bank *self, gsize row, TailorItem *item, GError **error)
-{
-  double values[TAILOR_N_BANK_PARAMETERS] = {
-    [TAILOR_BANK_SLOPE] = 1, [TAILOR_BANK_CEILING] = 1, [TAILOR_BANK_SCALING] = 1
-  };
-  const TailorBankForm form = self->found.forms[TAILOR_BANK_LOCATION];
-
-  if (!read_values (self, row, values, error) || !check_values (self, row, values, error))
-    return FALSE;
-
-  *item = (TailorItem){
-    .a = values[TAILOR_BANK_SLOPE]
-         * (isnan (self->scaling) ? values[TAILOR_BANK_SCALING] : self->scaling),
-    .b = values[TAILOR_BANK_LOCATION],
-    .c = values[TAILOR_BANK_GUESSING],
-    .d = values[TAILOR_BANK_CEILING],
-  };
-  if (form == TAILOR_BANK_SHARE)
-    convert_classical (self, values, item);
-  else if (form != TAILOR_BANK_PLAIN)
-    item->b /=
-        form == TAILOR_BANK_INTERCEPT ? -values[TAILOR_BANK_SLOPE] : values[TAILOR_BANK_SLOPE];
-
-  if (!isfinite (item->b) || isnan (item->a))
-    item->a = item->b = NAN;
-  if (isfinite (item->a) && fabs (item->a) * MAX (fabs (item->b), 1) > MAX_LOGIT)
-    return refuse_cell (self, row,
-                        fabs (item->a) > MAX_LOGIT ? TAILOR_BANK_SLOPE : TAILOR_BANK_LOCATION,
-                        _ ("%s: %s is far outside the usual scale of abilities, with mean 0 and "
-                           "standard deviation 1. Check the decimal mark and the separator."),
-                        error);
-
-  return TRUE;
-}
-
-static gboolean
-labels_mark_easiness (const Bank *self)
+labels_mark_easiness (const TailorBankSource *self)
 {
   for (gsize i = 0; i < self->frame->n_rows && self->found.label != TAILOR_NO_COLUMN; i++)
     if (!g_str_has_prefix (tailor_frame_get_text (self->frame, i, self->found.label),
@@ -230,7 +88,7 @@ labels_mark_easiness (const Bank *self)
 
 /* The correlation of the location with a column of the items' shares right, or NAN. */
 static double
-correlate_with_shares (const Bank *self)
+correlate_with_shares (const TailorBankSource *self)
 {
   const TailorFrame *frame = self->frame;
   const gsize shares = tailor_columns_find (frame, "m mean pcorrect propcorrect facility");
@@ -243,16 +101,31 @@ correlate_with_shares (const Bank *self)
       y[i] = tailor_bank_get_number (frame, i, shares);
     }
 
-  return frame->n_rows >= 5 ? tailor_pearson (x, y, frame->n_rows) : NAN;
+  return frame->n_rows >= MIN_ITEMS_FOR_PATTERN ? tailor_pearson (x, y, frame->n_rows) : NAN;
+}
+
+/* Shares right are from 0 to 1. Under a name that only item response theory uses, there must also
+ * be enough of them, beside slopes that could be correlations, and no guessing. */
+static gboolean
+looks_classical (const TailorBankSource *self, const char *name)
+{
+  const TailorNumberRange range =
+      tailor_bank_survey (self->frame, self->found.columns[TAILOR_BANK_LOCATION]);
+  const TailorNumberRange slopes =
+      tailor_bank_survey (self->frame, self->found.columns[TAILOR_BANK_SLOPE]);
+
+  return range.least >= 0 && range.most <= 1 && range.has_fractions
+         && (tailor_name_is (name, "difficulty diff")
+             || (range.n >= MIN_ITEMS_FOR_PATTERN && slopes.most < 1
+                 && !tailor_bank_source_has (self, TAILOR_BANK_GUESSING)));
 }
 
 /* Settles what a column of “difficulties” holds, for the word has opposite meanings. */
 static gboolean
-settle_location (Bank *self, GError **error)
+settle_location (TailorBankSource *self, GError **error)
 {
   const gsize column = self->found.columns[TAILOR_BANK_LOCATION];
   const char *name = self->frame->columns[column].name;
-  const TailorNumberRange range = tailor_bank_survey (self->frame, column);
   TailorBankForm *form = &self->found.forms[TAILOR_BANK_LOCATION];
 
   if (*form != TAILOR_BANK_PLAIN || self->stated == TAILOR_BANK_DIFFICULTY_LOGIT)
@@ -262,7 +135,7 @@ settle_location (Bank *self, GError **error)
     *form = TAILOR_BANK_SHARE;
   else if (self->stated == TAILOR_BANK_DIFFICULTY_EASINESS || labels_mark_easiness (self))
     *form = TAILOR_BANK_INTERCEPT;
-  else if (tailor_name_is (name, "difficulty diff") && range.least >= 0 && range.most <= 1)
+  else if (looks_classical (self, name))
     return tailor_reading_ask_among (
         self->reading,
         tailor_reading_list_offers (self->reading, "bank-difficulty", "share", "bank-difficulty",
@@ -272,7 +145,8 @@ settle_location (Bank *self, GError **error)
            "item analysis, where the easiest item has the highest. Say whether they are shares, "
            "from which parameters can be approximated, or logits."),
         name_column (self, TAILOR_BANK_LOCATION));
-  else if ((tailor_name_is (name, "beta") && !has (self, TAILOR_BANK_SLOPE))
+  else if ((tailor_name_is (name, "beta estimate")
+            && !tailor_bank_source_has (self, TAILOR_BANK_SLOPE))
            || correlate_with_shares (self) > 0.5)
     return tailor_reading_ask_among (
         self->reading,
@@ -286,37 +160,22 @@ settle_location (Bank *self, GError **error)
   return TRUE;
 }
 
-/* In a Winsteps file, an item with more points than answers has several categories. */
 static gboolean
-check_points (const Bank *self, GError **error)
-{
-  const TailorFrame *frame = self->frame;
-  const gsize count = tailor_columns_find (frame, "count"),
-              score = tailor_columns_find (frame, "score");
-
-  for (gsize i = 0; i < frame->n_rows && self->found.is_rasch; i++)
-    if (tailor_bank_get_number (frame, i, score) > tailor_bank_get_number (frame, i, count))
-      return tailor_bank_refuse_categories (
-          tailor_frame_name_cell (frame, frame->rows[i], score, self->reading), error);
-
-  return TRUE;
-}
-
-static gboolean
-check_columns (Bank *self, GError **error)
+check_columns (TailorBankSource *self, GError **error)
 {
   const TailorFrame *frame = self->frame;
   TailorReading *reading = self->reading;
 
   if (!tailor_answers_check_size (1, frame->n_rows, error)
-      || !tailor_bank_columns_check_others (&self->found, frame, reading, error))
+      || !tailor_bank_check_columns (&self->found, frame, reading, error))
     return FALSE;
-  if (!has (self, TAILOR_BANK_LOCATION))
+  if (!tailor_bank_source_has (self, TAILOR_BANK_LOCATION))
     return tailor_input_error (error,
                                _ ("An item bank needs a column of difficulties, called b, or of "
                                   "intercepts, called d. Its usual columns are item, a, b and c."));
   if (frame->header < 0 && frame->n_columns == 2 && !tailor_bank_survey (frame, 0).has_fractions
-      && !tailor_bank_survey (frame, 1).has_fractions && has (self, TAILOR_BANK_SLOPE)
+      && !tailor_bank_survey (frame, 1).has_fractions
+      && tailor_bank_source_has (self, TAILOR_BANK_SLOPE)
       && g_str_equal (tailor_reading_get (reading, "separator"), "auto"))
     return tailor_reading_ask_among (
         reading,
@@ -332,12 +191,13 @@ check_columns (Bank *self, GError **error)
         _ ("A BILOG-MG parameter file does not say which metric its slopes are in. Give the "
            "scaling constant D: 1.7, or 1 if the run was logistic."));
 
-  return check_points (self, error) && settle_location (self, error);
+  return tailor_bank_check_rows (&self->found, frame, reading, error)
+         && settle_location (self, error);
 }
 
 /* Holds the parameters as they were read against what any bank's are like. */
 static gboolean
-check_items (const Bank *self, const TailorBank *bank, GError **error)
+check_items (const TailorBankSource *self, const TailorBank *bank, GError **error)
 {
   gsize n_far = 0, n_falling = 0;
 
@@ -363,7 +223,7 @@ check_items (const Bank *self, const TailorBank *bank, GError **error)
 
 /* Returns: (transfer full) (nullable) */
 static TailorLabels *
-read_labels (const Bank *self, GError **error)
+read_labels (const TailorBankSource *self, GError **error)
 {
   const gsize skipped = labels_mark_easiness (self) ? strlen (EASINESS_PREFIX) : 0;
   g_autoptr (TailorLabels) labels = tailor_labels_new ();
@@ -382,7 +242,7 @@ read_labels (const Bank *self, GError **error)
 
 /* Returns: (transfer full) (nullable): the further columns of a table with names. */
 static TailorAttributes *
-read_attributes (const Bank *self)
+read_attributes (const TailorBankSource *self)
 {
   const TailorFrame *frame = self->frame;
   g_autofree guint8 *wanted = g_malloc0 (frame->n_columns);
@@ -438,7 +298,7 @@ settle_repeats (const TailorBank *bank, TailorReading *reading, GError **error)
 }
 
 static void
-note_form (const Bank *self)
+note_form (const TailorBankSource *self)
 {
   TailorReading *reading = self->reading;
   const char *location = name_column (self, TAILOR_BANK_LOCATION);
@@ -446,7 +306,7 @@ note_form (const Bank *self)
 
   if (self->found.is_unnamed)
     tailor_reading_note (
-        reading, has (self, TAILOR_BANK_SLOPE)
+        reading, tailor_bank_source_has (self, TAILOR_BANK_SLOPE)
                      ? _ ("The columns have no names, and were read in the order a, b, c, d.")
                      : _ ("The column has no name, and was read as the difficulty b."));
   if (self->found.is_rasch)
@@ -458,11 +318,12 @@ note_form (const Bank *self)
   if (form == TAILOR_BANK_INTERCEPT)
     tailor_reading_note (
         reading,
-        has (self, TAILOR_BANK_SLOPE)
+        tailor_bank_source_has (self, TAILOR_BANK_SLOPE)
             ? _ ("Column %s was read as the intercept: b = −d / a.")
             : _ ("Column %s was read as the easiness, so b has the opposite sign."),
         location);
-  else if (form == TAILOR_BANK_NEGATED_INTERCEPT && has (self, TAILOR_BANK_SLOPE))
+  else if (form == TAILOR_BANK_NEGATED_INTERCEPT
+           && tailor_bank_source_has (self, TAILOR_BANK_SLOPE))
     tailor_reading_note (reading, _ ("Column %s was read as a · b, as TAM writes it."), location);
   else if (form == TAILOR_BANK_SHARE)
     tailor_notes_add (
@@ -473,7 +334,7 @@ note_form (const Bank *self)
 }
 
 static void
-note_scaling (const Bank *self)
+note_scaling (const TailorBankSource *self)
 {
   const double scaling =
       !isnan (self->scaling)
@@ -512,10 +373,12 @@ read_rows (const TailorFrame *frame, TailorReading *reading, GError **error)
 {
   g_auto (GStrv) ignored = tailor_reading_get_list (reading, "ignore");
   g_autoptr (TailorBank) bank = NULL;
-  Bank self = { .frame = frame,
-                .reading = reading,
-                .stated = tailor_settings_get_choice (reading->settings, "bank-difficulty"),
-                .scaling = tailor_settings_get_real (reading->settings, "bank-scaling") };
+  TailorBankSource self = { .frame = frame,
+                            .reading = reading,
+                            .stated =
+                                tailor_settings_get_choice (reading->settings, "bank-difficulty"),
+                            .scaling =
+                                tailor_settings_get_real (reading->settings, "bank-scaling") };
 
   tailor_bank_columns_find (&self.found, frame, (const char *const *) ignored);
   self.status = self.found.is_rasch ? tailor_columns_find (frame, "st status") : TAILOR_NO_COLUMN;
@@ -527,7 +390,7 @@ read_rows (const TailorFrame *frame, TailorReading *reading, GError **error)
 
   bank = tailor_bank_new (frame->n_rows);
   for (gsize j = 0; j < frame->n_rows; j++)
-    if (!read_item (&self, j, &bank->items[j], error))
+    if (!tailor_bank_source_read_item (&self, j, &bank->items[j], error))
       return NULL;
   if (!check_items (&self, bank, error) || (bank->labels = read_labels (&self, error)) == NULL)
     return NULL;
