@@ -298,6 +298,20 @@ test_attributes (void)
                    "1.5");
 }
 
+/* A bank is read with the settings of the responses that it goes with. */
+static void
+test_layout_of_responses (void)
+{
+  g_autoptr (TailorSettings) settings = tailor_test_import_settings ("layout=long");
+  g_autoptr (GBytes) bytes = g_bytes_new_static (TWO_PL, strlen (TWO_PL));
+  g_autoptr (TailorDataset) dataset =
+      tailor_import (&(TailorSource){ .bytes = bytes, .name = "test" }, TAILOR_DATASET_BANK,
+                     settings, NULL, NULL, NULL);
+
+  g_assert_nonnull (dataset);
+  g_assert_cmpuint (dataset->bank->n_items, ==, 2);
+}
+
 /* Returns: (transfer full) */
 static TailorLabels *
 split_labels (const char *list)
@@ -358,6 +372,7 @@ main (int argc, char **argv)
   tailor_test_add_read_cases ("/Tailor/FixedWidth", strings, G_N_ELEMENTS (strings));
   g_test_add_func ("/Tailor/Bank/classical-table", test_classical_table);
   g_test_add_func ("/Tailor/Bank/attributes", test_attributes);
+  g_test_add_func ("/Tailor/Bank/layout-of-responses", test_layout_of_responses);
   g_test_add_func ("/Tailor/Bank/match", test_match);
   for (gsize i = 0; i < G_N_ELEMENTS (questions); i++)
     {

@@ -1,5 +1,6 @@
 /* Winsteps control files. */
 
+#include "core/tailor-random.h"
 #include "tailor-io-testing.h"
 
 /* A file of three items, with further @control lines and a @body below the names. */
@@ -81,11 +82,91 @@ static const TailorReadCase cases[] = {
   { "names-unended", "ITEM1=4\nNI=2\n&END\nQ1\nQ2\nP1 10\n", NULL, NULL, "END NAMES" },
 };
 
+enum
+{
+  N_PERSONS = 12,
+  N_ITEMS = 9,
+  N_CHOICES = 4,
+};
+
+/* Appends the letter of @choice, or blanks for N_CHOICES, at either side of a field of @width. */
+static void
+append_choice (GString *text, guint choice, int width, TailorRandom *random)
+{
+  g_string_append_printf (text, "%*c", tailor_random_below (random, 2) == 0 ? width : -width,
+                          choice < N_CHOICES ? 'A' + choice : ' ');
+}
+
+/* However the fields are aligned, the key is continued and entries are deleted, the file reads as
+ * the answers that it was written from. */
+static void
+check_random_file (TailorRandom *random)
+{
+  const int width = 1 + tailor_random_below (random, 3);
+  const guint deleted_item = tailor_random_below (random, N_ITEMS);
+  const guint deleted_person = tailor_random_below (random, N_PERSONS);
+  const gboolean blanks_are_wrong = tailor_random_below (random, 2);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) clean = g_string_new ("id");
+  g_autoptr (GBytes) bytes = NULL;
+  guint keys[N_ITEMS];
+
+  g_string_printf (text, "ITEM1=5\nNI=%d\nXWIDE=%d\nMISSCORE=%d\nIDELETE=%u\nPDELETE=%u\nCODES=\"",
+                   N_ITEMS, width, blanks_are_wrong ? 0 : -1, deleted_item + 1, deleted_person + 1);
+  for (guint choice = 0; choice < N_CHOICES; choice++)
+    append_choice (text, choice, width, random);
+  g_string_append (text, "\"\nKEY1=\"");
+  for (guint j = 0; j < N_ITEMS; j++)
+    {
+      keys[j] = tailor_random_below (random, N_CHOICES);
+      append_choice (text, keys[j], width, random);
+      if (tailor_random_below (random, 4) == 0)
+        g_string_append (text, "\"+\n+\"");
+      if (j != deleted_item)
+        g_string_append_printf (clean, ",I%u", j + 1);
+    }
+  g_string_append (text, "\"\n&END\n");
+
+  for (guint i = 0; i < N_PERSONS; i++)
+    {
+      g_autoptr (GString) row = g_string_new (NULL);
+
+      g_string_append_printf (text, "P%-3u", i + 1);
+      for (guint j = 0; j < N_ITEMS; j++)
+        {
+          const guint choice = tailor_random_below (random, N_CHOICES + 1);
+          const gboolean is_missing = choice == N_CHOICES && !blanks_are_wrong;
+
+          append_choice (text, choice, width, random);
+          if (j != deleted_item)
+            g_string_append (row, is_missing ? "," : choice == keys[j] ? ",1" : ",0");
+        }
+      g_string_append_c (text, '\n');
+      if (i != deleted_person)
+        g_string_append_printf (clean, "\nP%u%s", i + 1, row->str);
+    }
+  g_string_append_c (clean, '\n');
+
+  bytes = g_bytes_new (text->str, text->len);
+  tailor_test_read_bytes (bytes, &(TailorReadCase){ .expected = clean->str });
+}
+
+static void
+test_random_files (void)
+{
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
+  for (guint i = 0; i < 100; i++)
+    check_random_file (&random);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_test_add_read_cases ("/Tailor/Winsteps", cases, G_N_ELEMENTS (cases));
+  g_test_add_func ("/Tailor/Winsteps/random-files", test_random_files);
 
   return g_test_run ();
 }

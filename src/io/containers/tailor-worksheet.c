@@ -79,14 +79,17 @@ apply_id_format (GString *text, const char *format)
   g_string_prepend_len (text, format, first_place - format);
 }
 
+/* Whether @text starts with a word for a summary, and has no number that would make it an item. */
 static gboolean
 names_summary (const char *text)
 {
-  static const char *const starts[] = { "total", "sum",  "mean",   "average", "percent",
-                                        "grade", "rank", "passed", "score",   "%" };
+  static const char *const words[] = { "total",   "totals",  "sum",        "mean",
+                                       "average", "percent", "percentage", "grade",
+                                       "rank",    "passed",  "score",      "%" };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
-    if (g_ascii_strncasecmp (text, starts[i], strlen (starts[i])) == 0)
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_ascii_strncasecmp (text, words[i], strlen (words[i])) == 0
+        && !g_ascii_isalpha (text[strlen (words[i])]))
       return strpbrk (text, "0123456789") == NULL;
 
   return FALSE;
@@ -166,20 +169,22 @@ start_cell (Sheet *self, const TailorXmlAttributes *attributes)
   return self->column >= self->next_column && self->column < MAX_COLUMNS;
 }
 
-/* Programs that write formulas without calculating them give each no value, or else a 0. */
+/* Programs that write formulas without calculating them give each no value, or else a 0. In a
+ * summary that is no reason to refuse the sheet, but such a @value is emptied. */
 static void
-weigh_formula (Sheet *self, const char *value)
+weigh_formula (Sheet *self, GString *value)
 {
   Column *column = &self->columns[self->column];
   const guint32 row = self->grid->n_rows + 1;
+  const gboolean is_doubtful =
+      self->commons->awaits_calculation && (value->len == 0 || g_str_equal (value->str, "0"));
 
   if (column->is_summary || self->row_is_summary)
-    return;
-
+    g_string_truncate (value, is_doubtful ? 0 : value->len);
   /* A formula that gave text, even empty text, has a type. */
-  if (*value == '\0' && self->type == 'n')
+  else if (value->len == 0 && self->type == 'n')
     column->valueless_row = column->valueless_row > 0 ? column->valueless_row : row;
-  else if (self->commons->awaits_calculation && (*value == '\0' || g_str_equal (value, "0")))
+  else if (is_doubtful)
     column->placeholder_row = column->placeholder_row > 0 ? column->placeholder_row : row;
   else
     column->has_result = TRUE;
@@ -215,7 +220,7 @@ end_cell (Sheet *self, GString *value)
 
   self->next_column = self->column + 1;
   if (self->has_formula)
-    weigh_formula (self, value->str);
+    weigh_formula (self, value);
   if (value->len == 0)
     return TRUE;
 
