@@ -76,7 +76,7 @@ fixed_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespo
   for (gsize k = 0; k < n; k++)
     {
       const gssize item = tailor_run_state_next_of_form (
-          state, persons[k], self->order, state->rules.max_length, &self->places[persons[k]]);
+          state, persons[k], self->order, state->n_items, &self->places[persons[k]]);
 
       if (item >= 0)
         questions[n_questions++] = (TailorResponse){ persons[k], item };

@@ -141,6 +141,26 @@ test_fixed_is_number_right (void)
     }
 }
 
+static void
+test_fixed_draws_from_what_was_offered (void)
+{
+  g_autoptr (TailorCohort) cohort =
+      tailor_test_simulate ("model=2pl persons=50 items=30 missing-share=0.7", 9);
+  const TailorAnswers *answers = cohort->answers;
+  g_autoptr (TailorRunner) runner = new_runner ("method=fixed", "length=7", answers, NULL);
+  const TailorOutcome *outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ 9 }, NULL);
+
+  for (gsize i = 0; i < 50; i++)
+    {
+      const gsize n_offered =
+          tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i);
+
+      g_assert_cmpuint (outcome->n_asked[i], ==, MIN (n_offered, 7));
+      g_assert_cmpint (outcome->estimates.stops[i], ==,
+                       n_offered < 7 ? TAILOR_STOP_NO_ITEMS : TAILOR_STOP_LENGTH);
+    }
+}
+
 /* The quick baseline is the mean of what the method `fixed` achieves. */
 static void
 test_fixed_baseline (void)
@@ -192,6 +212,7 @@ main (int argc, char **argv)
         g_test_add_data_func (path, methods[m], properties[p].func);
       }
   g_test_add_func ("/Tailor/Runner/fixed/is-number-right", test_fixed_is_number_right);
+  g_test_add_func ("/Tailor/Runner/fixed/incomplete", test_fixed_draws_from_what_was_offered);
   g_test_add_func ("/Tailor/Runner/fixed/baseline", test_fixed_baseline);
 
   return g_test_run ();
