@@ -1,6 +1,7 @@
 #include "io/tailor-writers.h"
 
 #include "io/tailor-csv-writer.h"
+#include "irt/tailor-bank-sample.h"
 
 /* The start of the header, and of another row: a label, and the @attributes (nullable) beside it.
  */
@@ -90,8 +91,11 @@ tailor_bank_write_csv (const TailorBank *bank,
   g_autoptr (TailorLabels) labels = bank->labels != NULL
                                         ? tailor_labels_ref (bank->labels)
                                         : tailor_labels_new_numbered ("I", bank->n_items);
+  const TailorLabels *sample_sizes =
+      tailor_attributes_find (bank->attributes, TAILOR_SAMPLE_ATTRIBUTE);
 
-  tailor_csv_writer_add_header (writer, "item", "a", "b", "c", "d", "scaling", NULL);
+  tailor_csv_writer_add_header (writer, "item", "a", "b", "c", "d", "scaling",
+                                sample_sizes != NULL ? TAILOR_SAMPLE_ATTRIBUTE : NULL, NULL);
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const TailorItem *item = &bank->items[j];
@@ -105,6 +109,8 @@ tailor_bank_write_csv (const TailorBank *bank,
       tailor_csv_writer_add_number (writer, item->c);
       tailor_csv_writer_add_number (writer, item->d);
       tailor_csv_writer_add_number (writer, 1);
+      if (sample_sizes != NULL)
+        tailor_csv_writer_add_label (writer, tailor_labels_get (sample_sizes, j));
       tailor_csv_writer_end_row (writer);
     }
 

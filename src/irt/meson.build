@@ -1,5 +1,6 @@
 engine_sources += files(
   'tailor-ability.c',
+  'tailor-bank-sample.c',
   'tailor-bank-store.c',
   'tailor-bank-match.c',
   'tailor-bank.c',

@@ -75,8 +75,8 @@ fixed_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespo
 
   for (gsize k = 0; k < n; k++)
     {
-      const gssize item = tailor_run_state_next_of_form (
-          state, persons[k], self->order, state->n_items, &self->places[persons[k]]);
+      const gssize item = tailor_run_state_next_of_form (state, persons[k], self->order,
+                                                         state->n_items, &self->places[persons[k]]);
 
       if (item >= 0)
         questions[n_questions++] = (TailorResponse){ persons[k], item };

@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+#include "data/tailor-booklets.h"
+#include "irt/tailor-bank-sample.h"
 #include "tailoring/tailor-engine.h"
 
 struct _TailorRunner
@@ -223,6 +225,19 @@ close_round (TailorRunner *self, gsize n_responses)
   g_array_append_val (self->totals, totals);
 }
 
+/* Readies a learned bank for keeping. The items of sets that nothing links are on no one scale, and
+ * so make no bank. */
+static void
+certify_bank (TailorOutcome *outcome, const TailorAnswers *answers)
+{
+  g_autoptr (TailorBooklets) design = tailor_booklets_find (answers);
+
+  if (design->n_linked_sets > 1)
+    outcome->estimates.bank = NULL;
+  else
+    tailor_bank_set_sample (outcome->estimates.bank, outcome->seen, NULL);
+}
+
 const TailorOutcome *
 tailor_runner_run (TailorRunner *self,
                    const TailorCohort *cohort,
@@ -274,6 +289,8 @@ tailor_runner_run (TailorRunner *self,
     .cpu_seconds = cpu_seconds (state->context) - started,
     .precalibration = self->precalibration,
   };
+  if (self->record == TAILOR_RECORD_LOG && estimates->bank != NULL)
+    certify_bank (&self->outcome, answers);
 
   return &self->outcome;
 }

@@ -27,6 +27,7 @@ typedef struct
 {
   const TailorAnswers *seen;
   const guint32 *n_asked; /* By person. */
+  /* With a log, a learned bank has its sample sizes, and is NULL if the design is unlinked. */
   TailorEstimates estimates;
   gsize n_rounds;
   const TailorRoundTotals *totals;            /* n_rounds + 1 of them; the first is the start. */

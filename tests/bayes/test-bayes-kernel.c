@@ -74,7 +74,7 @@ score (const Fixture *self,
        TailorBayesEvidence *evidence)
 {
   TAILOR_KERNEL_SELECT (tailor_bayes_score, self->isa)
-  (self->tables, self->cohort->answers, person, posterior, evidence);
+  (self->tables, self->tables->log_prior, self->cohort->answers, person, posterior, evidence);
 }
 
 /* The longest tests give posteriors narrower than the grid. */

@@ -76,6 +76,114 @@ test_errors_are_honest (void)
   g_assert_cmpfloat_with_epsilon (tailor_moments_get_sd (&z), 1, 0.08);
 }
 
+/* The share of true abilities within 1.96 errors of their scores. */
+static double
+get_coverage (const Run *run)
+{
+  const gsize n_persons = run->cohort->answers->n_persons;
+  double n_covered = 0;
+
+  for (gsize i = 0; i < n_persons; i++)
+    n_covered += fabs (run->estimates->person_scores[i] - run->cohort->abilities[i])
+                 <= 1.96 * run->estimates->person_errors[i];
+
+  return n_covered / n_persons;
+}
+
+static void
+test_small_cohorts_are_covered (gconstpointer design)
+{
+  TailorMoments coverage = { 0 };
+
+  for (guint seed = 0; seed < 60; seed++)
+    {
+      g_auto (Run) run = run_on (tailor_test_simulate (design, seed), "length=15");
+
+      tailor_moments_add (&coverage, get_coverage (&run));
+    }
+
+  g_assert_cmpfloat (coverage.mean, >, 0.92);
+  g_assert_cmpfloat (coverage.mean, <, 0.99);
+}
+
+/* Three groups, @gap logits apart, take overlapping booklets of rising difficulty. */
+static TailorCohort *
+simulate_grades (double gap, guint64 seed)
+{
+  TailorCohort *cohort = tailor_test_simulate ("model=2pl persons=450 items=80", seed);
+  const double sd = sqrt (1 + 2 * gap * gap / 3);
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ seed }, TAILOR_PURPOSE_TEST, 0);
+  tailor_answers_reset (cohort->answers);
+  for (gsize j = 0; j < 80; j++)
+    cohort->bank->items[j].b = (j - 39.5) / 18;
+  for (gsize i = 0; i < 450; i++)
+    {
+      const gsize grade = i % 3;
+      const double ability = cohort->abilities[i] + gap * (grade - 1.0);
+
+      for (gsize j = 22 * grade; j < 22 * grade + 36; j++)
+        tailor_answers_set_points (cohort->answers, i, j,
+                                   tailor_item_draw (&cohort->bank->items[j], &ability, &random));
+      cohort->abilities[i] = ability / sd;
+    }
+
+  return cohort;
+}
+
+/* Whether the groups differ or only their booklets do, the scores say which. */
+static void
+test_groups_and_booklets_are_told_apart (void)
+{
+  for (guint gap = 0; gap <= 1; gap++)
+    {
+      g_auto (Run) run = run_on (simulate_grades (gap, 4), "length=10");
+      double found = 0, truth = 0;
+
+      for (gsize i = 0; i < 450; i += 3)
+        {
+          found += (run.estimates->person_scores[i + 2] - run.estimates->person_scores[i]) / 150;
+          truth += (run.cohort->abilities[i + 2] - run.cohort->abilities[i]) / 150;
+        }
+      g_assert_cmpfloat_with_epsilon (found, truth, 0.35);
+      g_assert_cmpfloat (get_coverage (&run), >, 0.9);
+    }
+}
+
+/* The answers on file come from an adaptive test, so everyone has about half of theirs right. */
+static void
+test_replays_an_adaptive_test (void)
+{
+  TailorCohort *cohort = tailor_test_simulate ("model=rasch persons=400 items=100", 5);
+  g_auto (Run) adaptive = run_on (tailor_cohort_ref (cohort), "method=cat length=24");
+
+  tailor_answers_assign (cohort->answers, adaptive.outcome->seen);
+
+  g_auto (Run) run = run_on (cohort, "length=12");
+
+  g_assert_cmpfloat (run.measures.person_validity, >, adaptive.measures.person_validity - 0.08);
+}
+
+static void
+test_unlinked_sets_make_no_bank (void)
+{
+  static const char *const designs[] = { "10.. 01.. 11.. ..10 ..01 ..00",
+                                         "10.. 01.. .11. ..10 ..01 ..00" };
+  g_autoptr (TailorSettings) settings = tailor_test_method ("method=bayes");
+  g_autoptr (TailorRunner) runner =
+      tailor_runner_new (settings, 6, 4, TAILOR_RECORD_LOG, NULL, NULL);
+
+  for (guint is_linked = 0; is_linked <= 1; is_linked++)
+    {
+      g_autoptr (TailorAnswers) answers = tailor_test_answers (designs[is_linked]);
+      g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (answers);
+      const TailorOutcome *outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ 1 }, NULL);
+
+      g_assert_cmpuint (outcome->estimates.bank != NULL, ==, is_linked);
+    }
+}
+
 static void
 test_learns_the_bank (gconstpointer design)
 {
@@ -246,6 +354,13 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Bayes/implied-answers-keep-their-confidence",
                    test_implied_answers_keep_their_confidence);
   g_test_add_func ("/Tailor/Bayes/degenerate-answers", test_degenerate_answers);
+  g_test_add_data_func ("/Tailor/Bayes/coverage/10", "model=3pl persons=10 items=40",
+                        test_small_cohorts_are_covered);
+  g_test_add_data_func ("/Tailor/Bayes/coverage/30", "model=2pl persons=30 items=40",
+                        test_small_cohorts_are_covered);
+  g_test_add_func ("/Tailor/Bayes/design/grades", test_groups_and_booklets_are_told_apart);
+  g_test_add_func ("/Tailor/Bayes/design/adaptive", test_replays_an_adaptive_test);
+  g_test_add_func ("/Tailor/Bayes/design/unlinked", test_unlinked_sets_make_no_bank);
 
   return g_test_run ();
 }

@@ -1,5 +1,7 @@
 #include "core/tailor-statistics.h"
+#include "irt/calibration/tailor-calibration.h"
 #include "irt/tailor-ability.h"
+#include "irt/tailor-bank-sample.h"
 #include "tailor-testing.h"
 #include "tailoring/calibrated/tailor-calibrated-kernel.h"
 #include "tailoring/calibrated/tailor-shortlist.h"
@@ -419,6 +421,35 @@ test_nobody_to_calibrate_on (void)
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED);
 }
 
+/* A bank from 30 persons drives the tests of 60 others. */
+static void
+test_errors_allow_for_a_small_calibration (void)
+{
+  double claimed = 0, real = 0;
+
+  for (guint seed = 0; seed < 30; seed++)
+    {
+      g_autoptr (TailorCohort) sample =
+          tailor_test_simulate ("model=2pl persons=30 items=50", seed);
+      g_autoptr (TailorCohort) others =
+          tailor_test_simulate ("model=2pl persons=60 items=50", seed);
+      g_autoptr (TailorCalibration) fit = tailor_calibrate (sample->answers, NULL, NULL, NULL);
+      g_auto (Run) run = { 0 };
+
+      tailor_bank_assign (others->bank, sample->bank);
+      tailor_cohort_draw_persons (others, &(TailorSeed){ seed, 1 }, NULL);
+      tailor_bank_set_sample (fit->bank, sample->answers, NULL);
+      run = run_in (NULL, "method=cat precision=0.4", others, fit->bank);
+      for (gsize i = 0; i < 60; i++)
+        {
+          claimed += pow (run.outcome->estimates.person_errors[i], 2);
+          real += pow (run.outcome->estimates.person_scores[i] - others->abilities[i], 2);
+        }
+    }
+
+  g_assert_cmpfloat_with_epsilon (sqrt (claimed / real), 1, 0.1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -441,6 +472,8 @@ main (int argc, char **argv)
                         test_errors_are_honest);
   g_test_add_data_func ("/Tailor/Calibrated/errors/narrow",
                         "model=2pl persons=400 items=300 discrimination=4", test_errors_are_honest);
+  g_test_add_func ("/Tailor/Calibrated/errors/small-calibration",
+                   test_errors_allow_for_a_small_calibration);
   g_test_add_func ("/Tailor/Calibrated/stops", test_stops);
   g_test_add_func ("/Tailor/Calibrated/exposure-cap", test_exposure_cap);
   g_test_add_data_func ("/Tailor/Calibrated/errorless/spread", "persons=200 items=150",

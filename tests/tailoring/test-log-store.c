@@ -91,8 +91,8 @@ test_damaged_state (void)
 typedef struct
 {
   const char *name;
-  /* (nullable): the relations of a fresh run with the calibration of release 1.0.0, for the runs
-   * that calibrate their items. */
+  /* (nullable): the relations that release 1.0.0 finds, for the runs whose course depends on a
+   * calibration or on standard errors. The others are run afresh. */
   const char *digest;
 } Sample;
 
@@ -100,7 +100,7 @@ static const Sample samples[] = {
   { "tailor" },
   { "fixed" },
   { "bayes" },
-  { "bayes-errorless" },
+  { "bayes-errorless", "aadd8364948c315a78656e782d0868f3" },
   { "cat-simulated" },
   { "cat-bank" },
   { "cat", "dbfade01b7bacdbea187e46f1971a8f7" },

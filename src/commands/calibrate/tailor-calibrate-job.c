@@ -2,6 +2,7 @@
 
 #include "commands/calibrate/tailor-calibrate.h"
 #include "io/tailor-writers.h"
+#include "irt/tailor-bank-sample.h"
 
 /* The constant that brings the logistic curve closest to the normal ogive. */
 #define NORMAL_SCALING 1.702
@@ -130,6 +131,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
     return NULL;
 
   result = tailor_request_new_result (request);
+  tailor_bank_set_sample (calibration->bank, answers, NULL);
   result->detail = tailor_bank_ref (calibration->bank);
   tailor_calibrate_summarise (result, calibration, answers->n_persons);
   tailor_result_add_table (result, tabulate_items (calibration));

@@ -153,6 +153,7 @@ add_evidence (const TailorBayesTables *tables,
 
 void
 TAILOR_KERNEL (tailor_bayes_score) (const TailorBayesTables *tables,
+                                    const float *log_prior,
                                     const TailorAnswers *seen,
                                     gsize person,
                                     TailorBayesPosterior *posterior,
@@ -162,7 +163,7 @@ TAILOR_KERNEL (tailor_bayes_score) (const TailorBayesTables *tables,
   const gsize n = list_answers (seen, person, list);
   TailorFloats logs[ROW];
 
-  tailor_floats_sum_rows (tables->log_prior, tables->answers->log_likelihood,
+  tailor_floats_sum_rows (log_prior, tables->answers->log_likelihood,
                           sizeof (TailorBayesAnswer) / sizeof (float), list, n, ROW, logs);
   normalise (tables, logs, posterior);
   posterior->n_answers = n;

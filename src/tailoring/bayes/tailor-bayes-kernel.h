@@ -67,9 +67,11 @@ typedef void
 TailorBayesTabulateKernel (TailorBayesTables *tables, gsize index, const TailorBayesItem *item);
 TAILOR_KERNEL_DECLARE (TailorBayesTabulateKernel, tailor_bayes_tabulate);
 
-/* The posterior of @person. Unless @evidence (by item) is NULL, adds to it the gradient and the
- * Fisher information of each of their answers, given their other answers. */
+/* The posterior of @person, from an aligned row @log_prior. Unless @evidence (by item) is NULL,
+ * adds to it the gradient and the Fisher information of each of their answers, given their other
+ * answers. */
 typedef void TailorBayesScoreKernel (const TailorBayesTables *tables,
+                                     const float *log_prior,
                                      const TailorAnswers *seen,
                                      gsize person,
                                      TailorBayesPosterior *posterior,

@@ -7,6 +7,7 @@
 #include "tailoring/bayes/tailor-errorless.h"
 #include "tailoring/bayes/tailor-learner.h"
 #include "tailoring/calibrated/tailor-implication.h"
+#include "tailoring/tailor-score-error.h"
 
 #define PERSON_BLOCK 256
 
@@ -54,6 +55,7 @@ typedef struct
   TailorBayesTables *tables;
   const TailorBayesItem *items;
   guint32 n_steps;
+  float n_anchors;     /* The persons that the items and their scale rest on. */
   double growth;       /* The factor by which the answers must grow before the next step. */
   guint64 n_learned;   /* The responses at the latest step, */
   guint64 n_converged; /* and when the items last came to rest. */
@@ -103,7 +105,7 @@ bayes_destroy (TailorMethod *method)
 }
 
 /* The factor by which the error in an item's logit divides the logit's square, on average over that
- * error (MacKay 1992). */
+ * error (MacKay 1992b). */
 static float
 get_attenuation (const TailorBayesItem *item)
 {
@@ -146,6 +148,7 @@ bayes_start (TailorMethod *method)
 
   self->has_rounds = FALSE;
   self->n_steps = 0;
+  self->n_anchors = 1;
   self->growth = get_usual_growth (state);
   self->n_learned = self->n_converged = 0;
   tailor_learner_reset (self->learner);
@@ -166,12 +169,9 @@ bayes_add_persons (TailorMethod *method, gsize first, gsize end)
 }
 
 static void
-score (const Bayes *self,
-       TailorBayesScoreKernel *kernel,
-       gsize person,
-       TailorBayesPosterior *posterior)
+score (const Bayes *self, gsize person, TailorBayesPosterior *posterior)
 {
-  kernel (self->tables, self->parent.state->seen, person, posterior, NULL);
+  tailor_learner_score (self->learner, self->parent.state->seen, person, posterior);
   self->means[person] = posterior->mean;
   self->sds[person] = sqrtf (posterior->variance);
   self->scored_at[person] = self->n_steps;
@@ -180,7 +180,10 @@ score (const Bayes *self,
 static double
 get_error (const Bayes *self, gsize person)
 {
-  return self->sds[person];
+  const float error = tailor_score_error (self->means[person], self->sds[person],
+                                          tailor_item_doubt (self->n_anchors), self->n_anchors);
+
+  return sqrt (error * error + tailor_learner_get_link_variance (self->learner, person));
 }
 
 /* Whether @person is known to stop. One who had stopped is scored again after every step, and is
@@ -197,7 +200,6 @@ bayes_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespo
 {
   const Bayes *self = (Bayes *) method;
   const TailorRunState *state = method->state;
-  TailorBayesScoreKernel *kernel = TAILOR_KERNEL_SELECT (tailor_bayes_score, tailor_isa_get ());
   TailorBayesChooseKernel *choose = TAILOR_KERNEL_SELECT (tailor_bayes_choose, tailor_isa_get ());
   const gsize turn = self->has_rounds ? self->round : state->n_asked[persons[0]];
   TailorRandom random;
@@ -213,7 +215,7 @@ bayes_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespo
 
       if (!tailor_run_state_has_eligible (state, person) || has_stopped (self, person))
         continue;
-      score (self, kernel, person, &posterior);
+      score (self, person, &posterior);
       if (has_stopped (self, person))
         continue;
 
@@ -241,6 +243,7 @@ take_step (Bayes *self)
 
   tailor_learner_step (self->learner, state->seen, state->context);
   self->n_steps++;
+  self->n_anchors = MAX (tailor_learner_get_n_persons (self->learner), 1);
   self->n_learned = state->n_responses;
   if (!self->has_rounds)
     plan_exploration (self);
@@ -291,6 +294,8 @@ bayes_plan_batch (TailorMethod *method, const TailorRoundProgress *round, Tailor
   const gboolean is_small = method->state->max_persons <= SMALL_COHORT;
   const gsize n_batches = is_small ? CLAMP (BATCHING / (round->number + 1), 1, MOST_BATCHES) : 1;
 
+  if (!self->has_rounds && method->state->n_responses == 0)
+    tailor_learner_study_design (self->learner, method->state);
   self->has_rounds = TRUE;
   self->round = round->number;
   if (round->n_batches < n_batches)
@@ -315,12 +320,11 @@ static void
 score_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Bayes *self = user_data;
-  TailorBayesScoreKernel *kernel = TAILOR_KERNEL_SELECT (tailor_bayes_score, tailor_isa_get ());
   TailorBayesPosterior posterior;
 
   for (gsize i = first; i < end; i++)
     if (self->scored_at[i] != self->n_steps)
-      score (self, kernel, i, &posterior);
+      score (self, i, &posterior);
 }
 
 /* The item with its slope and intercept multiplied by @factor. */

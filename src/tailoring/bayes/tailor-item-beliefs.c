@@ -240,7 +240,7 @@ solve_mean (const TailorItemBeliefs *self, const double *precision, double depth
 }
 
 /* Each variance is the items' squared deviations over the number of items' worth that the answers
- * have determined (MacKay 1992). Weights give the prior the tails of Student's t. */
+ * have determined (MacKay 1992a). Weights give the prior the tails of Student's t. */
 static void
 update_variances (TailorItemBeliefs *self)
 {
@@ -317,6 +317,18 @@ tailor_item_beliefs_update (TailorItemBeliefs *self,
     self->mean[k] += shift[k];
   rescale (self->mean, KNEE * sinh (self->mean[STEEPNESS]), crowd);
   update_variances (self);
+}
+
+void
+tailor_item_beliefs_shift (TailorItemBeliefs *self, const double *shifts)
+{
+  for (gsize j = 0; j < self->n_items; j++)
+    {
+      Belief *item = &self->items[j];
+
+      rescale (item->mean, item->slope, &(TailorCrowd){ .mean = -shifts[j], .sd = 1 });
+      belief_derive (item);
+    }
 }
 
 void

@@ -27,4 +27,7 @@ void tailor_item_beliefs_update (TailorItemBeliefs *self,
                                  const TailorBayesEvidence *evidence,
                                  const TailorCrowd *crowd);
 
+/* Adds @shifts, by item, to the difficulties. */
+void tailor_item_beliefs_shift (TailorItemBeliefs *self, const double *shifts);
+
 void tailor_item_beliefs_get (const TailorItemBeliefs *self, gsize index, TailorBayesItem *item);

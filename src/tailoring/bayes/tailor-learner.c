@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "irt/tailor-item-terms.h"
 #include "tailoring/bayes/tailor-item-beliefs.h"
+#include "tailoring/bayes/tailor-latent-regression.h"
 
 /* Evidence is summed in blocks of persons, each with sums of its own for every item. */
 #define LEAST_BLOCK 512
@@ -32,6 +34,8 @@ struct _TailorLearner
   TailorBayesTables tables;
   TailorItemBeliefs *beliefs;
   TailorBayesItem *items;
+  TailorLatentRegression *regression; /* (nullable) */
+  TailorBayesScoreKernel *score;
   gsize block_size;
   gsize n_blocks;
   TailorBayesEvidence *evidence; /* By block, then item. */
@@ -67,12 +71,13 @@ tailor_learner_new (gsize n_persons, gsize n_items)
     .noise = tailor_vector_new0 (float, padded + TAILOR_BAYES_NOISE),
   };
   lay_out_grid (&self->tables);
+  self->score = TAILOR_KERNEL_SELECT (tailor_bayes_score, tailor_isa_get ());
   self->beliefs = tailor_item_beliefs_new (n_items);
   self->items = g_new (TailorBayesItem, n_items);
   self->block_size = MAX (LEAST_BLOCK, (n_persons + MOST_BLOCKS - 1) / MOST_BLOCKS);
   self->n_blocks = (n_persons + self->block_size - 1) / self->block_size;
   self->evidence = tailor_vector_new0 (TailorBayesEvidence, self->n_blocks * n_items);
-  self->moments = g_new (Moments, self->n_blocks);
+  self->moments = g_new0 (Moments, self->n_blocks);
 
   return self;
 }
@@ -86,6 +91,7 @@ tailor_learner_free (TailorLearner *self)
   g_aligned_free (self->tables.spread);
   g_aligned_free (self->tables.noise);
   tailor_item_beliefs_free (self->beliefs);
+  g_clear_pointer (&self->regression, tailor_latent_regression_free);
   g_free (self->items);
   g_aligned_free (self->evidence);
   g_free (self->moments);
@@ -119,8 +125,61 @@ tabulate (TailorLearner *self)
 void
 tailor_learner_reset (TailorLearner *self)
 {
+  g_clear_pointer (&self->regression, tailor_latent_regression_free);
   tailor_item_beliefs_reset (self->beliefs);
   tabulate (self);
+}
+
+void
+tailor_learner_study_design (TailorLearner *self, const TailorRunState *state)
+{
+  g_clear_pointer (&self->regression, tailor_latent_regression_free);
+  self->regression = tailor_latent_regression_new (state);
+}
+
+/* Returns the logarithms of @person's prior on the grid, which may be in @room. */
+static const float *
+get_log_prior (const TailorLearner *self, gsize person, float *room)
+{
+  const TailorBayesTables *tables = &self->tables;
+  float mean, precision;
+
+  if (self->regression == NULL)
+    return tables->log_prior;
+
+  mean = tailor_latent_regression_get_mean (self->regression, person);
+  precision = 1 / tailor_latent_regression_get_variance (self->regression);
+  for (guint q = 0; q < TAILOR_BAYES_POINTS; q++)
+    {
+      const float theta = tables->ability[q];
+
+      room[q] =
+          tables->log_prior[q] + (theta * theta - precision * (theta - mean) * (theta - mean)) / 2;
+    }
+
+  return room;
+}
+
+void
+tailor_learner_score (const TailorLearner *self,
+                      const TailorAnswers *seen,
+                      gsize person,
+                      TailorBayesPosterior *posterior)
+{
+  _Alignas(64) float room[TAILOR_BAYES_POINTS];
+
+  self->score (&self->tables, get_log_prior (self, person, room), seen, person, posterior, NULL);
+}
+
+double
+tailor_learner_get_link_variance (const TailorLearner *self, gsize person)
+{
+  const TailorLatentRegression *regression = self->regression;
+
+  if (regression == NULL)
+    return 0;
+
+  return regression->slope_variance * regression->places[person] * regression->places[person];
 }
 
 typedef struct
@@ -135,7 +194,7 @@ gather_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Pass *pass = user_data;
   const TailorLearner *self = pass->learner;
-  TailorBayesScoreKernel *score = TAILOR_KERNEL_SELECT (tailor_bayes_score, tailor_isa_get ());
+  _Alignas(64) float room[TAILOR_BAYES_POINTS];
   const gsize block = first / self->block_size;
   TailorBayesEvidence *evidence = self->evidence + block * self->tables.n_items;
   Moments moments = { 0 };
@@ -148,9 +207,15 @@ gather_block (gsize first, gsize end, guint worker, gpointer user_data)
       if (i % PERSONS_BETWEEN_CHECKS == 0 && tailor_context_is_cancelled (pass->context))
         return;
 
-      score (&self->tables, pass->seen, i, &posterior, evidence);
+      self->score (&self->tables, get_log_prior (self, i, room), pass->seen, i, &posterior,
+                   evidence);
       if (posterior.n_answers == 0)
         continue;
+      if (self->regression != NULL)
+        {
+          self->regression->means[i] = posterior.mean;
+          self->regression->variances[i] = posterior.variance;
+        }
       moments.n++;
       moments.n_answers += posterior.n_answers;
       moments.sum += posterior.mean;
@@ -188,6 +253,19 @@ describe_crowd (const Moments *moments)
                         sqrt ((moments->squares + ANCHOR_PERSONS) / n - mean * mean) };
 }
 
+/* The evidence and the items are still those of the pass, and the scale is that of @crowd. */
+static void
+regress (TailorLearner *self, const TailorAnswers *seen, const TailorCrowd *crowd)
+{
+  TailorLatentRegression *regression = self->regression;
+
+  for (gsize j = 0; j < seen->n_items; j++)
+    regression->item_gradients[j] =
+        -self->items[j].slope * self->evidence[j].gradient[TAILOR_INTERCEPT];
+  tailor_latent_regression_step (regression, seen, crowd->sd);
+  tailor_item_beliefs_shift (self->beliefs, regression->shifts);
+}
+
 void
 tailor_learner_step (TailorLearner *self, const TailorAnswers *seen, TailorContext *context)
 {
@@ -201,7 +279,15 @@ tailor_learner_step (TailorLearner *self, const TailorAnswers *seen, TailorConte
   merge_blocks (self);
   crowd = describe_crowd (self->moments);
   tailor_item_beliefs_update (self->beliefs, self->evidence, &crowd);
+  if (self->regression != NULL)
+    regress (self, seen, &crowd);
   tabulate (self);
+}
+
+gsize
+tailor_learner_get_n_persons (const TailorLearner *self)
+{
+  return self->moments->n;
 }
 
 TailorBayesTables *

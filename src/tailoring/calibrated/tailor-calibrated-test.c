@@ -1,5 +1,7 @@
 #include "tailoring/calibrated/tailor-calibrated-test.h"
 
+#include "tailoring/tailor-score-error.h"
+
 /* The time of a response, as a share of that under `bayes`. */
 #define RESPONSE_COST 0.4
 
@@ -21,6 +23,7 @@ tailor_calibrated_test_init (TailorCalibratedTest *self,
     .thetas = g_new0 (float, n_persons),
     .sds = g_new0 (float, n_persons),
     .errors = g_new (float, n_persons),
+    .doubts = g_new (float, n_persons),
     .bounded = g_new (guint8, n_persons),
   };
   tailor_fold_tables_init (&self->tables, state->n_items);
@@ -40,6 +43,7 @@ tailor_calibrated_test_clear (TailorCalibratedTest *self)
   g_free (self->thetas);
   g_free (self->sds);
   g_free (self->errors);
+  g_free (self->doubts);
   g_free (self->bounded);
 }
 
@@ -59,7 +63,7 @@ tailor_calibrated_test_estimate_bytes (const TailorSettings *settings,
                                        guint n_threads)
 {
   const gsize per_person =
-      (TAILOR_QUADRATURE_ROW + 4) * sizeof (float) + sizeof (TailorAbilityRange);
+      (TAILOR_QUADRATURE_ROW + 5) * sizeof (float) + sizeof (TailorAbilityRange);
 
   return n_persons * per_person + tailor_fold_tables_estimate_bytes (n_items);
 }
@@ -111,6 +115,7 @@ tailor_calibrated_test_add_persons (TailorMethod *method, gsize first, gsize end
           precalibration->fold_of_person != NULL ? precalibration->fold_of_person[i] : 0;
       self->thetas[i] = precalibration->origin;
       self->sds[i] = self->errors[i] = precalibration->unit;
+      self->doubts[i] = 0;
       self->bounded[i] = FALSE;
       if (self->tables.errorless)
         self->ranges[i] = widest;
@@ -166,6 +171,25 @@ apply_estimator (TailorCalibratedTest *self, gsize person)
     self->thetas[person] = ability.theta;
 }
 
+/* Widens the error of the person who gave @response for what the calibration left uncertain. */
+static void
+allow_for_calibration (TailorCalibratedTest *self, const TailorResponse *response)
+{
+  const TailorRunState *state = self->parent.state;
+  const float origin = state->precalibration->origin, unit = state->precalibration->unit;
+  const gsize person = response->person, fold = self->folds[person];
+
+  self->doubts[person] += self->tables.doubts[fold * state->n_items + response->item];
+  if (self->doubts[person] == 0)
+    return;
+
+  self->errors[person] =
+      unit
+      * tailor_score_error ((self->thetas[person] - origin) / unit, self->errors[person] / unit,
+                            self->doubts[person] / state->n_asked[person],
+                            self->tables.n_persons[fold]);
+}
+
 static void
 update_posterior (TailorCalibratedTest *self,
                   TailorUpdateKernel *update,
@@ -183,6 +207,7 @@ update_posterior (TailorCalibratedTest *self,
   self->sds[person] = self->errors[person] = state->precalibration->unit * sd;
   if (self->estimator != TAILOR_ABILITY_EAP)
     apply_estimator (self, person);
+  allow_for_calibration (self, response);
 }
 
 void

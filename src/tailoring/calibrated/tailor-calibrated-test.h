@@ -32,8 +32,9 @@ typedef struct
   float *posteriors;          /* A row on the grid, unless the items are errorless; */
   TailorAbilityRange *ranges; /* this, if they are. */
   float *thetas;
-  float *sds; /* Of the posterior. */
-  float *errors;
+  float *sds;      /* Of the posterior. */
+  float *errors;   /* The estimator's, with the doubt in the items and their scale. */
+  float *doubts;   /* The sum of the doubts in the items asked. */
   guint8 *bounded; /* The estimator has no finite value for their answers. */
 } TailorCalibratedTest;
 

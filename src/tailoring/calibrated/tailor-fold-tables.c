@@ -1,6 +1,8 @@
 #include "tailoring/calibrated/tailor-fold-tables.h"
 
+#include "irt/tailor-bank-sample.h"
 #include "tailoring/calibrated/tailor-implication.h"
+#include "tailoring/tailor-score-error.h"
 
 /* An item with a lesser slope, per unit, is placed on the scale as if it had this one. */
 #define FLATTEST 0.3
@@ -21,6 +23,7 @@ tailor_fold_tables_init (TailorFoldTables *self, gsize n_items)
     .usable = g_new (guint64, TAILOR_MAX_FOLDS * stride),
     .chances = g_aligned_alloc (TAILOR_MAX_FOLDS * n_items,
                                 2 * sizeof (float) * TAILOR_QUADRATURE_ROW, 64),
+    .doubts = g_new (float, TAILOR_MAX_FOLDS *n_items),
     .positions = g_new (float, n_items),
   };
 }
@@ -32,6 +35,7 @@ tailor_fold_tables_clear (TailorFoldTables *self)
   g_aligned_free (self->limits);
   g_free (self->usable);
   g_aligned_free (self->chances);
+  g_free (self->doubts);
   g_free (self->positions);
 }
 
@@ -71,6 +75,22 @@ load_fold (TailorFoldTables *self,
   tailor_limits_fill (self->limits + fold * self->stride, bank->items, bank->n_items, confidence);
 }
 
+static void
+load_doubts (TailorFoldTables *self, const TailorBank *bank, gsize fold)
+{
+  float *doubts = self->doubts + fold * self->n_items;
+  float sizes[TAILOR_MAX_ITEMS], most = 0;
+
+  tailor_bank_get_sample_sizes (bank, sizes);
+  for (gsize j = 0; j < self->n_items; j++)
+    {
+      doubts[j] = tailor_item_doubt (sizes[j]);
+      if (tailor_item_is_usable (&bank->items[j]))
+        most = MAX (most, sizes[j]);
+    }
+  self->n_persons[fold] = most;
+}
+
 static double
 place_item (const TailorPrecalibration *precalibration, gsize index)
 {
@@ -107,7 +127,10 @@ tailor_fold_tables_load (TailorFoldTables *self,
 
   self->errorless = tailor_precalibration_is_errorless (precalibration);
   for (gsize fold = 0; fold < precalibration->n_folds; fold++)
-    load_fold (self, precalibration, fold, confidence);
+    {
+      load_fold (self, precalibration, fold, confidence);
+      load_doubts (self, precalibration->banks[fold], fold);
+    }
   for (gsize j = 0; j < self->n_items; j++)
     self->positions[j] = place_item (precalibration, j);
 }

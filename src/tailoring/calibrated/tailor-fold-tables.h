@@ -16,6 +16,9 @@ typedef struct
   TailorLimitWord *limits;
   guint64 *usable; /* A bit for each item that has parameters. */
   float *chances;  /* For each item two rows on the grid: wrong, and right. */
+  float *doubts;   /* For each item, see tailor_item_doubt(). */
+  /* The persons who fix each fold's scale: the most that any item was calibrated on. */
+  float n_persons[TAILOR_MAX_FOLDS];
   /* By item: the ability at which it is passed half the time, averaged over the folds, or NAN. */
   float *positions;
 } TailorFoldTables;

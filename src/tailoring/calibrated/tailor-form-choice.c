@@ -1,5 +1,7 @@
 #include "tailoring/calibrated/tailor-form-choice.h"
 
+#include "irt/tailor-bank-sample.h"
+
 /* A form is judged at these abilities, from -3 to 3 deviations. */
 #define FORM_POINTS 32
 
@@ -18,24 +20,17 @@ tabulate_information (const TailorPrecalibration *precalibration,
                       const double *weights)
 {
   float *table = g_new (float, FORM_POINTS * bank->n_items);
-  g_autofree guint32 *n_missing = g_new0 (guint32, 64 * tailor_bits_words (bank->n_items));
+  g_autofree guint32 *n_answers = g_new0 (guint32, bank->n_items);
   gsize n_persons = 0;
 
+  if (sample != NULL)
+    tailor_sample_count_answers (sample, weights, n_answers);
   for (gsize i = 0; sample != NULL && i < sample->n_persons; i++)
-    {
-      if (weights != NULL && weights[i] == 0)
-        continue;
-      n_persons++;
-      for (gsize w = 0; w < sample->stride; w++)
-        for (guint64 word = ~(tailor_answers_right_row (sample, i)[w]
-                              | tailor_answers_wrong_row (sample, i)[w]);
-             word != 0;)
-          n_missing[64 * w + tailor_bits_pop (&word)]++;
-    }
+    n_persons += weights == NULL || weights[i] > 0;
 
   for (gsize j = 0; j < bank->n_items; j++)
     {
-      const double share = 1 - (double) n_missing[j] / MAX (n_persons, 1);
+      const double share = n_persons > 0 ? (double) n_answers[j] / n_persons : 1;
       TailorItem item = bank->items[j];
 
       /* An errorless item has all its information at one point, which the points would miss. */

@@ -5,7 +5,7 @@
 
 #define PERSON_BLOCK 1024
 /* Averaged over a normal posterior of variance v, a logit z shrinks to about
- * z / sqrt (1 + SHRINK a² v) (MacKay 1992). */
+ * z / sqrt (1 + SHRINK a² v) (MacKay 1992b). */
 #define SHRINK (G_PI / 8)
 
 /* The bound on t |t| / s, as in TailorLimitWord, at which @item is passed with @chance. */

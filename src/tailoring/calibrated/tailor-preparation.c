@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "irt/calibration/tailor-calibration.h"
+#include "irt/tailor-bank-sample.h"
 #include "irt/tailor-deal.h"
 #include "tailoring/calibrated/tailor-form-choice.h"
 
@@ -30,6 +31,7 @@ learn (TailorPrecalibration *precalibration,
       item->a /= precalibration->unit;
       item->b = precalibration->origin + precalibration->unit * item->b;
     }
+  tailor_bank_set_sample (calibration->bank, sample, weights);
   precalibration->banks[fold] = tailor_bank_ref (calibration->bank);
   if (precalibration->form_length > 0)
     tailor_short_form_choose (precalibration, fold, sample, weights, context);

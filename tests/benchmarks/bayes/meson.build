@@ -3,6 +3,11 @@ foreach study : ['simulated', 'errorless', 'real']
   benchmark('bayes-' + study, bayes_accuracy, args: study, env: benchmark_environment, timeout: 600)
 endforeach
 
+error_coverage = executable('error-coverage', 'error-coverage.c', dependencies: test_dep)
+foreach method : ['bayes', 'cat']
+  benchmark(method + '-errors', error_coverage, args: method, env: benchmark_environment, timeout: 600)
+endforeach
+
 if python.found()
   benchmark('bayes-speed', python,
     args: [files('speed.py'), tailor_cli],
