@@ -7,6 +7,10 @@
 
 #define CELLS_IN_BLOCK (1 << 19)
 #define ITEMS_IN_BLOCK 8
+/* Rest scores are weighted as if the signal were at least this, so that they differ even in noise. */
+#define MIN_SIGNAL 0.05
+/* So many persons show well enough whether the ablest do better on an item. */
+#define MAX_COMPARED 20000
 
 /* Sums over the pairs that an item is in. */
 typedef struct
@@ -26,8 +30,20 @@ typedef struct
   TailorCountBothKernel *count_both;
   guint32 *easiest_first;
   double *item_right;
+  double *rest_weights;
   PairSums *sums; /* For each block of items, a row with every item. */
 } Work;
+
+/* A person's rest score for an item is their level, as their other answers show it: those answers'
+ * surplus times this weight. With complete answers it rises evenly with the number right of the
+ * other items. It is 0 for a person without other answers. */
+static double
+get_rest_weight (const TailorItemAnalysis *self, gsize person)
+{
+  const double n_others = self->person_answered[person] - 1;
+
+  return n_others > 0 ? 1 / (n_others + 1 / MAX (self->model->signal, MIN_SIGNAL)) : 0;
+}
 
 static void
 analyse_persons (gsize first, gsize end, guint worker, gpointer user_data)
@@ -48,6 +64,7 @@ analyse_persons (gsize first, gsize end, guint worker, gpointer user_data)
       work->result->person_errors[i] = n_errors;
       work->result->person_right[i] = tailor_answers_count_right (work->answers, i);
       work->result->person_answered[i] = work->result->person_right[i] + n_wrong;
+      work->rest_weights[i] = get_rest_weight (work->result, i);
     }
 }
 
@@ -55,26 +72,34 @@ analyse_persons (gsize first, gsize end, guint worker, gpointer user_data)
 static double
 correlate_with_rest (const Work *work, gsize item)
 {
+  const TailorScoreModel *model = work->result->model;
   const guint64 *rows[] = { tailor_answers_wrong_row (work->columns, item),
                             tailor_answers_right_row (work->columns, item) };
-  double n[2] = { 0 }, sums[2] = { 0 }, squares = 0, total, variance;
+  double n[2], sums[2], squares = 0, total, variance;
 
   for (gsize passed = 0; passed < 2; passed++)
-    for (gsize w = 0; w < work->columns->stride; w++)
-      for (guint64 word = rows[passed][w]; word != 0;)
-        {
-          const gsize i = 64 * w + tailor_bits_pop (&word);
-          const double others = work->result->person_answered[i] - 1;
-          const double rest = (work->result->person_right[i] - passed) / MAX (others, 1);
+    {
+      const double own_surplus = passed - model->easiness[item];
+      gsize count = 0;
+      double sum = 0;
 
-          n[passed] += others > 0;
-          sums[passed] += rest;
-          squares += rest * rest;
-        }
+      for (gsize w = 0; w < work->columns->stride; w++)
+        for (guint64 word = rows[passed][w]; word != 0;)
+          {
+            const gsize i = 64 * w + tailor_bits_pop (&word);
+            const double rest = (model->surplus[i] - own_surplus) * work->rest_weights[i];
+
+            count += work->rest_weights[i] > 0;
+            sum += rest;
+            squares += rest * rest;
+          }
+      n[passed] = count;
+      sums[passed] = sum;
+    }
 
   total = n[0] + n[1];
   variance = squares / total - pow ((sums[0] + sums[1]) / total, 2);
-  if (n[0] == 0 || n[1] == 0 || variance < 1e-10)
+  if (n[0] == 0 || n[1] == 0 || variance < 1e-12)
     return NAN;
 
   return CLAMP ((sums[1] / n[1] - sums[0] / n[0]) * sqrt (n[0] * n[1] / variance) / total, -1, 1);
@@ -89,35 +114,61 @@ correlate_items (gsize first, gsize end, guint worker, gpointer user_data)
     work->result->item_rest[j] = correlate_with_rest (work, j);
 }
 
-/* Among those who answered both items, the Guttman errors are the rarer of the two mixed patterns,
- * and their number under independence follows from the margins (Loevinger 1948; Mokken 1971). */
-static PairSums
-measure_pair (const Work *work, gsize j, gsize k)
+/* The answers to two items, of those who answered both. */
+typedef struct
 {
-  const TailorAnswers *columns = work->columns;
-  const double n_persons = work->answers->n_persons;
-  const guint64 *right_j = tailor_answers_right_row (columns, j),
-                *right_k = tailor_answers_right_row (columns, k);
-  const guint64 *wrong_j = tailor_answers_wrong_row (columns, j),
-                *wrong_k = tailor_answers_wrong_row (columns, k);
-  const gboolean all_j = work->result->item_answered[j] == n_persons,
-                 all_k = work->result->item_answered[k] == n_persons;
-  const double both = work->count_both (right_j, right_k, columns->stride);
-  const double only_j =
-      all_k ? work->item_right[j] - both : work->count_both (right_j, wrong_k, columns->stride);
-  const double only_k =
-      all_j ? work->item_right[k] - both : work->count_both (wrong_j, right_k, columns->stride);
-  const double n =
-      all_j   ? work->result->item_answered[k]
-      : all_k ? work->result->item_answered[j]
-              : both + only_j + only_k + work->count_both (wrong_j, wrong_k, columns->stride);
-  const double errors = MIN (only_j, only_k), easier = both + MAX (only_j, only_k);
+  double n;
+  double both_right;
+  double only_first_right;
+  double only_second_right;
+} PairCounts;
+
+/* Where an item was answered by everyone, its totals save counting. */
+static PairCounts
+count_pair (const Work *work, gsize j, gsize k)
+{
+  const gsize stride = work->columns->stride;
+  const guint64 *right_j = tailor_answers_right_row (work->columns, j);
+  const guint64 *right_k = tailor_answers_right_row (work->columns, k);
+  const guint64 *wrong_j = tailor_answers_wrong_row (work->columns, j);
+  const guint64 *wrong_k = tailor_answers_wrong_row (work->columns, k);
+  const double *answered = work->result->item_answered;
+  const gboolean all_j = answered[j] == work->answers->n_persons;
+  const gboolean all_k = answered[k] == work->answers->n_persons;
+  PairCounts counts = { .both_right = work->count_both (right_j, right_k, stride) };
+
+  counts.only_first_right =
+      all_k ? work->item_right[j] - counts.both_right : work->count_both (right_j, wrong_k, stride);
+  counts.only_second_right =
+      all_j ? work->item_right[k] - counts.both_right : work->count_both (wrong_j, right_k, stride);
+  if (all_j || all_k)
+    counts.n = MIN (answered[j], answered[k]);
+  else
+    counts.n = counts.both_right + counts.only_first_right + counts.only_second_right
+               + work->count_both (wrong_j, wrong_k, stride);
+
+  return counts;
+}
+
+/* The Guttman errors are the rarer of the two mixed patterns, and their number under independence
+ * follows from the margins (Loevinger 1948; Mokken 1971). */
+static PairSums
+measure_pair (PairCounts counts)
+{
+  const double n = counts.n;
+  const double errors = MIN (counts.only_first_right, counts.only_second_right);
+  const double easier_right = counts.both_right + MAX (counts.only_first_right, counts.only_second_right);
+  const double harder_right = counts.both_right + errors;
 
   if (n < 2)
     return (PairSums){ 0 };
 
-  return (PairSums){ errors, (n - easier) * (both + errors) / n,
-                     (both - easier * (both + errors) / n) / n, 1 };
+  return (PairSums){
+    .errors = errors,
+    .expected_errors = (n - easier_right) * harder_right / n,
+    .covariances = (counts.both_right - easier_right * harder_right / n) / n,
+    .n_pairs = 1,
+  };
 }
 
 static void
@@ -139,7 +190,7 @@ measure_pairs (gsize first, gsize end, guint worker, gpointer user_data)
   for (gsize k = first + 1; k < n_items && !tailor_context_is_cancelled (work->context); k++)
     for (gsize j = first; j < MIN (end, k); j++)
       {
-        const PairSums pair = measure_pair (work, j, k);
+        const PairSums pair = measure_pair (count_pair (work, j, k));
 
         add_sums (&sums[j], pair);
         add_sums (&sums[k], pair);
@@ -149,7 +200,7 @@ measure_pairs (gsize first, gsize end, guint worker, gpointer user_data)
 
 /* KR-20 = k / (k − 1) · (1 − Σpq / s²) (Kuder & Richardson 1937). */
 static double
-reliability (double n_items, double item_variances, double score_variance)
+compute_kr20 (double n_items, double item_variances, double score_variance)
 {
   return n_items > 1 && score_variance > 1e-9
              ? n_items / (n_items - 1) * (1 - item_variances / score_variance)
@@ -183,8 +234,8 @@ summarise (const Work *work)
     tailor_moments_add (&scores, self->person_right[i]);
 
   self->h = 1 - tailor_ratio (all.errors, all.expected_errors);
-  self->kr20 = reliability (n_items, variances, scores.squares / n_persons);
-  self->kr20_answered = reliability (n_answered, answered_variances,
+  self->kr20 = self->design->kind == TAILOR_DESIGN_COMPLETE ? compute_kr20 (n_items, variances, scores.squares / n_persons) : self->model->reliability;
+  self->kr20_answered = compute_kr20 (n_answered, answered_variances,
                                      answered_variances
                                          + n_answered * (n_answered - 1)
                                                * tailor_ratio (all.covariances, all.n_pairs));
@@ -202,33 +253,93 @@ count_items (const Work *work)
       work->item_right[j] = tailor_answers_count_right (work->columns, j);
       self->item_answered[j] = work->item_right[j] + tailor_answers_count_wrong (work->columns, j);
       self->item_share[j] = tailor_ratio (work->item_right[j], self->item_answered[j]);
-      difficulties[j] = -self->item_share[j];
+      difficulties[j] = -self->model->easiness[j];
     }
   tailor_order (difficulties, n_items, work->easiest_first);
+}
+
+/* An item of a person's booklet that they left out counts as wrong. */
+static void
+analyse_booklets (TailorItemAnalysis *self, const TailorAnswers *answers)
+{
+  const TailorBooklets *design = self->design;
+  const gsize n_items = answers->n_items;
+  g_autofree guint32 *n_right = g_new0 (guint32, design->n_booklets * n_items);
+  g_autofree TailorMoments *scores = g_new0 (TailorMoments, design->n_booklets);
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      const guint32 b = design->booklet_of_person[i];
+      const guint64 *right = tailor_answers_right_row (answers, i);
+      gsize score = 0;
+
+      if (b == TAILOR_UNPLACED)
+        continue;
+
+      for (gsize w = 0; w < design->stride; w++)
+        for (guint64 word = right[w] & design->booklet_items[b * design->stride + w]; word != 0; score++)
+          n_right[b * n_items + 64 * w + tailor_bits_pop (&word)]++;
+      tailor_moments_add (&scores[b], score);
+    }
+
+  self->booklet_kr20 = g_new (double, design->n_booklets);
+  self->booklet_right = g_new (double, design->n_booklets);
+  for (gsize b = 0; b < design->n_booklets; b++)
+    {
+      double variances = 0;
+
+      for (gsize j = 0; j < n_items; j++)
+        {
+          const double p = (double) n_right[b * n_items + j] / scores[b].n;
+
+          variances += p * (1 - p);
+        }
+      self->booklet_kr20[b] = compute_kr20 (design->booklet_sizes[b].n_items, variances, scores[b].squares / scores[b].n);
+      self->booklet_right[b] = scores[b].mean;
+    }
+}
+
+/* Finds the design, fits the model, and leaves the arrays unfilled. */
+static TailorItemAnalysis *
+begin_analysis (const TailorAnswers *answers, const TailorContext *context)
+{
+  TailorItemAnalysis *self = g_new0 (TailorItemAnalysis, 1);
+
+  self->columns = tailor_answers_transpose (answers);
+  self->design = tailor_booklets_find (answers);
+  self->model = tailor_score_model_fit (answers, self->columns, self->design->n_linked_sets, context);
+  self->item_answered = g_new (double, answers->n_items);
+  self->item_share = g_new (double, answers->n_items);
+  self->item_rest = g_new (double, answers->n_items);
+  self->item_h = g_new (double, answers->n_items);
+  self->person_right = g_new (double, answers->n_persons);
+  self->person_answered = g_new (double, answers->n_persons);
+  self->person_errors = g_new (double, answers->n_persons);
+
+  return self;
 }
 
 TailorItemAnalysis *
 tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, GError **error)
 {
   const gsize n_items = answers->n_items, n_persons = answers->n_persons;
-  g_autoptr (TailorItemAnalysis) self = g_new (TailorItemAnalysis, 1);
-  g_autoptr (TailorAnswers) columns = tailor_answers_transpose (answers);
-  g_autofree guint32 *order = g_new (guint32, n_items);
+  g_autoptr (TailorItemAnalysis) self = begin_analysis (answers, context);
+  g_autofree guint32 *easiest_first = g_new (guint32, n_items);
   g_autofree double *item_right = g_new (double, n_items);
+  g_autofree double *rest_weights = g_new0 (double, n_persons);
   g_autofree PairSums *sums = g_new0 (PairSums, (n_items / ITEMS_IN_BLOCK + 1) * n_items);
-  Work work = { self,
-                answers,
-                columns,
-                context,
-                TAILOR_KERNEL_SELECT (tailor_count_both, tailor_isa_get ()),
-                order,
-                item_right,
-                sums };
+  Work work = {
+    .result = self,
+    .answers = answers,
+    .columns = self->columns,
+    .context = context,
+    .count_both = TAILOR_KERNEL_SELECT (tailor_count_both, tailor_isa_get ()),
+    .easiest_first = easiest_first,
+    .item_right = item_right,
+    .rest_weights = rest_weights,
+    .sums = sums,
+  };
 
-  *self = (TailorItemAnalysis){ g_new (double, n_items),   g_new (double, n_items),
-                                g_new (double, n_items),   g_new (double, n_items),
-                                g_new (double, n_persons), g_new (double, n_persons),
-                                g_new (double, n_persons) };
   count_items (&work);
   tailor_parallel_for (context, n_persons, CELLS_IN_BLOCK / MAX (n_items, 1), analyse_persons,
                        &work);
@@ -239,6 +350,8 @@ tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, 
     return NULL;
 
   summarise (&work);
+  if (self->design->kind == TAILOR_DESIGN_BOOKLETS)
+    analyse_booklets (self, answers);
 
   return g_steal_pointer (&self);
 }
@@ -246,6 +359,9 @@ tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, 
 void
 tailor_item_analysis_free (TailorItemAnalysis *self)
 {
+  tailor_answers_unref (self->columns);
+  tailor_booklets_free (self->design);
+  tailor_score_model_free (self->model);
   g_free (self->item_answered);
   g_free (self->item_share);
   g_free (self->item_rest);
@@ -253,5 +369,57 @@ tailor_item_analysis_free (TailorItemAnalysis *self)
   g_free (self->person_right);
   g_free (self->person_answered);
   g_free (self->person_errors);
+  g_free (self->booklet_kr20);
+  g_free (self->booklet_right);
   g_free (self);
+}
+
+/* Fills @rests and @passed for the persons who answered @item, or for an even sample of
+ * MAX_COMPARED of them. Returns their number. */
+static gsize
+gather_rest_scores (const TailorItemAnalysis *self, gsize item, double *rests, gboolean *passed)
+{
+  const gsize step = 1 + (gsize) self->item_answered[item] / MAX_COMPARED;
+  gsize n_seen = 0, n = 0;
+
+  for (gsize i = 0; i < self->columns->n_items; i++)
+    {
+      const TailorAnswer answer = tailor_answers_get (self->columns, item, i);
+
+      if (answer == TAILOR_MISSING || n_seen++ % step != 0)
+        continue;
+
+      passed[n] = answer == TAILOR_RIGHT;
+      rests[n] = (self->model->surplus[i] - (passed[n] - self->model->easiness[item])) * get_rest_weight (self, i);
+      n++;
+    }
+
+  return n;
+}
+
+double
+tailor_item_analysis_compare_ablest (const TailorItemAnalysis *self, gsize item, double *gain)
+{
+  g_autofree double *rests = g_new (double, MAX_COMPARED);
+  g_autofree gboolean *passed = g_new (gboolean, MAX_COMPARED);
+  g_autofree guint32 *order = g_new (guint32, MAX_COMPARED);
+  const gsize n = gather_rest_scores (self, item, rests, passed);
+  const double share = self->item_share[item];
+  double n_ablest = 0, ablest_right = 0, others_right = 0, lowest_ablest;
+
+  /* Equal rest scores may differ in their last bits, and belong to one group. */
+  tailor_order (rests, n, order);
+  lowest_ablest = rests[order[n * 9 / 10]] - 1e-9;
+  for (gsize i = 0; i < n; i++)
+    if (rests[i] >= lowest_ablest)
+      {
+        n_ablest++;
+        ablest_right += passed[i];
+      }
+    else
+      others_right += passed[i];
+
+  *gain = ablest_right / n_ablest - tailor_ratio (others_right, n - n_ablest);
+
+  return *gain / sqrt (share * (1 - share) * (1 / n_ablest + tailor_ratio (1, n - n_ablest)));
 }

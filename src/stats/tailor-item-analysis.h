@@ -3,16 +3,20 @@
 
 #pragma once
 
-#include "core/tailor-context.h"
-#include "data/tailor-answers.h"
+#include "data/tailor-booklets.h"
+#include "stats/tailor-score-model.h"
 
-/* Owns its arrays. */
+/* Owns every member. */
 typedef struct
 {
+  TailorAnswers *columns; /* The answers, transposed. */
+  TailorBooklets *design;
+  TailorScoreModel *model;
+
   /* For each item. */
   double *item_answered;
   double *item_share; /* Right, of those who answered it. */
-  double *item_rest;  /* Its correlation with the share right of a person's other answers. */
+  double *item_rest;  /* Its correlation with the rest score. */
   double *item_h;
 
   /* For each person. */
@@ -20,8 +24,14 @@ typedef struct
   double *person_answered;
   double *person_errors; /* Pairs of an easier item failed and a harder one passed. */
 
-  double kr20;          /* With missing answers as wrong, and variances over N. */
-  double kr20_answered; /* From each pair's covariance among those who answered both. */
+  double *booklet_kr20; /* For each booklet of a design that has several. */
+  double *booklet_right; /* The mean number right. */
+
+  /* Where everyone was offered the same items, with missing answers as wrong. In any other design
+   * that would mostly tell who was offered what, so it is the model's reliability. */
+  double kr20;
+  /* If everyone answered every item: from each pair's covariance among those who answered both. */
+  double kr20_answered;
   double h;
 } TailorItemAnalysis;
 
@@ -29,5 +39,9 @@ typedef struct
 TailorItemAnalysis *
 tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, GError **error);
 void tailor_item_analysis_free (TailorItemAnalysis *self);
+
+/* How many standard errors better the tenth of persons with the highest rest scores do on @item than
+ * the others. @gain (out) is the difference between their shares right. */
+double tailor_item_analysis_compare_ablest (const TailorItemAnalysis *self, gsize item, double *gain);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorItemAnalysis, tailor_item_analysis_free)

@@ -1,6 +1,5 @@
 engine_tests += {
   'containers': files('test-containers.c', 'tailor-io-testing.c'),
-  'inspect': files('test-inspect.c'),
   'responses': files('test-responses.c', 'tailor-io-testing.c'),
   'tables': files('test-tables.c', 'tailor-io-testing.c'),
   'winsteps': files('test-winsteps.c', 'tailor-io-testing.c'),

@@ -34,7 +34,7 @@ void
 tailor_inspect_add_item_figure (TailorResult *result,
                                 const TailorAnswers *answers,
                                 const TailorItemAnalysis *analysis,
-                                const guint8 *verdicts)
+                                const TailorItemVerdict *verdicts)
 {
   TailorFigure *figure = tailor_figure_new (TAILOR_INSPECT_ITEM_FIGURE, _ ("Items"),
                                             _ ("Each item’s correlation with the rest of the test, "
@@ -64,7 +64,7 @@ tailor_inspect_add_item_figure (TailorResult *result,
                                            .y = sound, .labels = answers->item_labels });
   if (n_suspect > 0)
     tailor_figure_add_layer (
-        figure, &(TailorLayer){ TAILOR_LAYER_POINTS, _ ("Check the key"), TAILOR_COLOUR_VERMILION,
+        figure, &(TailorLayer){ TAILOR_LAYER_POINTS, _ ("Needs a look"), TAILOR_COLOUR_VERMILION,
                                 .marker = TAILOR_MARKER_DIAMOND, .n = n, .x = analysis->item_share,
                                 .y = suspect, .labels = answers->item_labels });
   if (n_drawn == 0)

@@ -3,22 +3,16 @@
 #pragma once
 
 #include "jobs/tailor-job.h"
-#include "stats/tailor-item-analysis.h"
-
-typedef enum
-{
-  TAILOR_VERDICT_SOUND,
-  TAILOR_VERDICT_UNANSWERED,
-  TAILOR_VERDICT_ALL_RIGHT,
-  TAILOR_VERDICT_ALL_WRONG,
-  TAILOR_VERDICT_MISKEYED, /* Abler persons do worse on it. */
-  TAILOR_VERDICT_WEAK,     /* It hardly goes with the rest. */
-  TAILOR_N_VERDICTS,
-} TailorItemVerdict;
+#include "stats/tailor-item-verdicts.h"
 
 /* The table with a row for each item, and the figure whose points are those rows. */
 #define TAILOR_INSPECT_ITEM_TABLE "item_statistics"
 #define TAILOR_INSPECT_ITEM_FIGURE "items"
+/* Only where persons were offered different items: who was offered what, the booklets if there are
+ * any, and the sets that nothing links if there are several. */
+#define TAILOR_INSPECT_DESIGN_FIGURE "design"
+#define TAILOR_INSPECT_BOOKLET_TABLE "booklets"
+#define TAILOR_INSPECT_SET_TABLE "linked_sets"
 
 /* Fills the result for responses. Fails only if cancelled. */
 gboolean tailor_inspect_responses (TailorResult *result,
@@ -31,4 +25,12 @@ void tailor_inspect_add_scores (TailorResult *result, const double *counts, gsiz
 void tailor_inspect_add_item_figure (TailorResult *result,
                                      const TailorAnswers *answers,
                                      const TailorItemAnalysis *analysis,
-                                     const guint8 *verdicts);
+                                     const TailorItemVerdict *verdicts);
+
+/* Adds the design's values, tables and figure. */
+void tailor_inspect_add_design (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis);
+/* Adds the sentence and the notes. */
+void tailor_inspect_add_words (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis,
+                               const TailorItemVerdict *verdicts);
+/* Returns: (transfer container): the labels of the items in linked set @set. */
+GPtrArray *tailor_inspect_list_set_items (const TailorAnswers *answers, const TailorBooklets *design, guint32 set);

@@ -1,0 +1,2 @@
+sample_designs = files('tailor-sample-designs.c')
+engine_tests += {'inspect': files('test-inspect.c') + sample_designs}
