@@ -8,7 +8,6 @@
 #include <stdio.h>
 
 #include "cli/tailor-outputs.h"
-#include "io/import/tailor-import.h"
 
 enum
 {
@@ -102,31 +101,6 @@ print_notes (const GPtrArray *notes, const GPtrArray *said_later)
 }
 
 static gboolean
-read_inputs (TailorInvocation *invocation, TailorContext *context, GError **error)
-{
-  TailorRequest *request = invocation->request;
-
-  if (request->job->input_kinds == 0)
-    request->paths = g_strdupv (invocation->operands);
-
-  for (gsize i = 0; request->paths == NULL && invocation->operands[i] != NULL; i++)
-    {
-      g_autoptr (GFile) file = g_file_new_for_path (invocation->operands[i]);
-      g_autoptr (TailorDataset) dataset =
-          tailor_dataset_load (file, request->job->input_kinds, invocation->import, context, error);
-
-      if (dataset == NULL)
-        return FALSE;
-      /* As typed, so that exports don't carry the user's home folder. */
-      g_free (dataset->path);
-      dataset->path = g_strdup (invocation->operands[i]);
-      tailor_request_add_input (request, dataset);
-    }
-
-  return tailor_request_load_bank (request, invocation->import, context, error);
-}
-
-static gboolean
 run (TailorInvocation *invocation, GError **error)
 {
   g_autoptr (TailorContext) context = tailor_context_new (
@@ -136,7 +110,8 @@ run (TailorInvocation *invocation, GError **error)
   Progress progress = { isatty (STDERR_FILENO), g_get_monotonic_time () + PROGRESS_INTERVAL };
 
   tailor_context_set_progress_func (context, progress_cb, &progress);
-  if (tailor_outputs_check (invocation, error) && read_inputs (invocation, context, error))
+  if (tailor_outputs_prepare (invocation, error)
+      && tailor_invocation_read_files (invocation, context, error))
     result = tailor_request_run (request, context, error);
   if (progress.on_terminal)
     fputs ("\033[K", stderr);
@@ -145,6 +120,8 @@ run (TailorInvocation *invocation, GError **error)
 
   for (guint i = 0; i < request->inputs->len; i++)
     print_notes (tailor_request_get_input (request, i)->notes, result->notes);
+  if (request->bank != NULL)
+    print_notes (request->bank->notes, result->notes);
   print_notes (result->notes, NULL);
 
   /* What was finished before an interruption is written in full. */

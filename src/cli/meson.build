@@ -2,6 +2,7 @@ tailor_cli = executable('tailor-cli',
   'main.c',
   'tailor-outputs.c',
   'tailor-invocation.c',
+  'tailor-targets.c',
   dependencies: engine_dep,
   install: true,
 )

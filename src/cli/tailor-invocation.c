@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/import/tailor-import.h"
 #include "io/tailor-table-writer.h"
 #include "plot/tailor-export.h"
 
@@ -26,15 +27,24 @@ static const TailorSettingSpec general_specs[] = {
   { "save", TAILOR_SETTING_FILE, N_ ("Project"),
     N_ ("Save data, settings and results as a .tailor project") },
   { "threads", TAILOR_SETTING_INTEGER, N_ ("Threads"),
-    N_ ("How many to use; unless set, one for each core"), NULL, 1, 1024 },
+    N_ ("The most to use; unless set, one for each core"), NULL, 1, 1024 },
   { "help", TAILOR_SETTING_FLAG, N_ ("Help"), N_ ("Show these options") },
   { NULL },
 };
 
 static const TailorSettingGroup general_settings = { N_ ("Output"), general_specs };
 
-static TailorSettings *
-find_owner (const TailorInvocation *self, const char *name)
+/* For the jobs that do not declare it themselves. */
+static const TailorSettingSpec overwrite_specs[] = {
+  { "overwrite", TAILOR_SETTING_FLAG, N_ ("Overwrite"),
+    N_ ("Replace files even if they hold more work than the result") },
+  { NULL },
+};
+
+static const TailorSettingGroup overwrite_settings = { N_ ("Output"), overwrite_specs };
+
+TailorSettings *
+tailor_invocation_find_owner (const TailorInvocation *self, const char *name)
 {
   TailorSettings *const owners[] = { self->request->settings, self->import, self->general };
 
@@ -43,6 +53,14 @@ find_owner (const TailorInvocation *self, const char *name)
       return owners[i];
 
   return NULL;
+}
+
+gboolean
+tailor_invocation_prints_table (const TailorInvocation *self)
+{
+  return tailor_settings_is_given (self->general, "table")
+         && !tailor_settings_is_given (self->general, "csv")
+         && !tailor_settings_get_flag (self->general, "json");
 }
 
 static gboolean
@@ -59,7 +77,8 @@ option_cb (const char *option, const char *value, gpointer user_data, GError **e
         return TRUE;
       }
 
-  return tailor_settings_set (find_owner (self, name), name, value != NULL ? value : "true", error);
+  return tailor_settings_set (tailor_invocation_find_owner (self, name), name,
+                              value != NULL ? value : "true", error);
 }
 
 static void
@@ -91,7 +110,9 @@ static void
 add_settings (GOptionGroup *group, const TailorSettings *settings, GStringChunk *strings)
 {
   static const char *const placeholders[] = {
-    NULL, "N", "X", N_ ("NAME"), N_ ("TEXT"), N_ ("FILE")
+    [TAILOR_SETTING_INTEGER] = "N",        [TAILOR_SETTING_REAL] = "X",
+    [TAILOR_SETTING_CHOICE] = N_ ("NAME"), [TAILOR_SETTING_TEXT] = N_ ("TEXT"),
+    [TAILOR_SETTING_FILE] = N_ ("FILE"),
   };
   g_autoptr (GString) help = g_string_new (NULL);
 
@@ -117,7 +138,8 @@ take_flags_with_values (TailorInvocation *self, const char *const *arguments, GE
     {
       g_auto (GStrv) parts = g_strsplit (
           g_str_has_prefix (arguments[i], "--") ? arguments[i] + strlen ("--") : "", "=", 2);
-      TailorSettings *owner = g_strv_length (parts) == 2 ? find_owner (self, parts[0]) : NULL;
+      TailorSettings *owner =
+          g_strv_length (parts) == 2 ? tailor_invocation_find_owner (self, parts[0]) : NULL;
 
       if (owner == NULL || tailor_settings_find (owner, parts[0])->kind != TAILOR_SETTING_FLAG)
         g_strv_builder_add (rest, arguments[i]);
@@ -195,9 +217,36 @@ tailor_invocation_new (const TailorJobClass *job, const char *const *arguments, 
   if (job->input_kinds != 0 || tailor_settings_find (self->request->settings, "bank") != NULL)
     tailor_settings_add_group (self->import, &tailor_import_settings);
   tailor_settings_add_group (self->general, &general_settings);
+  if (tailor_settings_find (self->request->settings, "overwrite") == NULL)
+    tailor_settings_add_group (self->general, &overwrite_settings);
   tailor_settings_add_group (self->general, &tailor_export_settings);
 
   return parse (self, arguments, error) ? g_steal_pointer (&self) : NULL;
+}
+
+gboolean
+tailor_invocation_read_files (TailorInvocation *self, TailorContext *context, GError **error)
+{
+  TailorRequest *request = self->request;
+
+  if (request->job->input_kinds == 0)
+    request->paths = g_strdupv (self->operands);
+
+  for (gsize i = 0; request->paths == NULL && self->operands[i] != NULL; i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (self->operands[i]);
+      g_autoptr (TailorDataset) dataset =
+          tailor_dataset_load (file, request->job->input_kinds, self->import, context, error);
+
+      if (dataset == NULL)
+        return FALSE;
+      /* As typed, so that exports don't carry the user's home folder. */
+      g_free (dataset->path);
+      dataset->path = g_strdup (self->operands[i]);
+      tailor_request_add_input (request, dataset);
+    }
+
+  return tailor_request_load_bank (request, self->import, context, error);
 }
 
 void

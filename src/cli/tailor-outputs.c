@@ -4,89 +4,62 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "cli/tailor-targets.h"
+#include "core/tailor-names.h"
 #include "io/tailor-table-writer.h"
 #include "jobs/tailor-print.h"
 #include "plot/tailor-export.h"
 #include "project/tailor-project.h"
+#include "project/tailor-stored-work.h"
 #include "report/tailor-report.h"
 
-/* Returns: (transfer full) (nullable) */
-static GFile *
-get_file (const TailorInvocation *invocation, const char *name)
+/* One file to be written. */
+typedef struct
 {
-  const char *path = tailor_settings_get_text (invocation->general, name);
+  const TailorInvocation *invocation;
+  const TailorResult *result;
+  const TailorOutput *output; /* (nullable): if it is one of the job's own. */
+  const char *path;
+  GFile *file;
+} Target;
 
-  return path != NULL ? g_file_new_for_path (path) : NULL;
-}
+typedef gboolean (*WriteFunc) (const Target *target, GError **error);
 
+/* Standard output has no suffix to tell the format by, and gets SVG. */
 static gboolean
-is_same_file (const char *a, const char *b)
+find_plot_format (const char *path, TailorFormat *format, GError **error)
 {
-  GStatBuf of_a, of_b;
+  g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  return a != NULL && g_stat (a, &of_a) == 0 && g_stat (b, &of_b) == 0 && S_ISREG (of_a.st_mode)
-         && of_a.st_dev == of_b.st_dev && of_a.st_ino == of_b.st_ino;
-}
+  *format = TAILOR_FORMAT_SVG;
 
-static gboolean
-is_input (const TailorInvocation *invocation, const char *path)
-{
-  for (gsize i = 0; invocation->operands[i] != NULL; i++)
-    if (is_same_file (invocation->operands[i], path))
-      return TRUE;
-
-  return (tailor_settings_find (invocation->import, "key") != NULL
-          && is_same_file (tailor_settings_get_text (invocation->import, "key"), path))
-         || (tailor_settings_find (invocation->request->settings, "bank") != NULL
-             && is_same_file (tailor_settings_get_text (invocation->request->settings, "bank"),
-                              path));
-}
-
-static gboolean
-check_target (const TailorInvocation *invocation, const char *path, GError **error)
-{
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *name = g_filename_display_name (path);
-
-  if (is_input (invocation, path))
-    g_set_error (
-        error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-        _ ("“%s” is read by this command, so it is not written over. Choose another name."), name);
-  else if (!g_file_test (folder, G_FILE_TEST_IS_DIR))
-    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
-                 _ ("Could not write “%s”: its folder does not exist."), name);
-  else
-    return TRUE;
-
-  return FALSE;
+  return g_str_equal (path, TAILOR_STANDARD_OUTPUT)
+         || tailor_export_check_file (file, format, error);
 }
 
 gboolean
-tailor_outputs_check (const TailorInvocation *invocation, GError **error)
+tailor_outputs_prepare (TailorInvocation *invocation, GError **error)
 {
-  const TailorSettings *general = invocation->general;
-  g_autoptr (GFile) plot = get_file (invocation, "plot");
-  GHashTableIter outputs;
-  gpointer path;
+  const char *plot;
+  TailorFormat format;
 
-  if (plot != NULL && !tailor_export_check_file (plot, NULL, error))
+  if (!tailor_targets_resolve_dashes (invocation, error))
     return FALSE;
 
-  for (gsize i = 0; i < tailor_settings_get_n_specs (general); i++)
-    {
-      const TailorSettingSpec *spec = tailor_settings_get_spec (general, i, NULL);
+  plot = tailor_settings_get_text (invocation->general, "plot");
 
-      if (spec->kind == TAILOR_SETTING_FILE && tailor_settings_is_given (general, spec->name)
-          && !check_target (invocation, tailor_settings_get_text (general, spec->name), error))
-        return FALSE;
-    }
+  return (plot == NULL || find_plot_format (plot, &format, error))
+         && tailor_targets_check (invocation, error);
+}
 
-  g_hash_table_iter_init (&outputs, invocation->outputs);
-  while (g_hash_table_iter_next (&outputs, NULL, &path))
-    if (!check_target (invocation, path, error))
-      return FALSE;
+/* Returns NULL. */
+static gconstpointer
+report_nothing_for (const char *option, GError **error)
+{
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("This result has nothing for --%s."),
+               option);
 
-  return TRUE;
+  return NULL;
 }
 
 typedef const char *(*NameFunc) (gconstpointer element);
@@ -100,21 +73,22 @@ choose (const TailorInvocation *invocation,
         GError **error)
 {
   const char *wanted = tailor_settings_get_text (invocation->general, option);
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree char *choices = NULL;
+
+  if (list->len == 0)
+    return report_nothing_for (option, error);
 
   for (guint i = 0; i < list->len; i++)
     {
       if (wanted == NULL || g_str_equal (wanted, get_name (list->pdata[i])))
         return list->pdata[i];
-      g_string_append_printf (names, i > 0 ? ", %s" : "%s", get_name (list->pdata[i]));
+      g_ptr_array_add (names, (char *) get_name (list->pdata[i]));
     }
 
-  if (list->len > 0)
-    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("--%s must be one of %s, not “%s”."),
-                 option, names->str, wanted);
-  else
-    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("This result has nothing for --%s."),
-                 option);
+  choices = tailor_names_join (names);
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("--%s must be one of %s, not “%s”."),
+               option, choices, wanted);
 
   return NULL;
 }
@@ -122,120 +96,214 @@ choose (const TailorInvocation *invocation,
 static const TailorTable *
 choose_table (const TailorInvocation *invocation, const TailorResult *result, GError **error)
 {
+  if (result->lacks_main_table && !tailor_settings_is_given (invocation->general, "table"))
+    return report_nothing_for ("csv", error);
+
   return choose (invocation, "table", result->tables, (NameFunc) tailor_table_get_name, error);
 }
 
 static const TailorFigure *
-choose_figure (const TailorInvocation *invocation, const TailorResult *result, GError **error)
+choose_figure (const Target *target, GError **error)
 {
-  return choose (invocation, "figure", result->figures, (NameFunc) tailor_figure_get_name, error);
+  return choose (target->invocation, "figure", target->result->figures,
+                 (NameFunc) tailor_figure_get_name, error);
 }
 
 static gboolean
-write_plot (const TailorInvocation *invocation,
-            const TailorResult *result,
-            GFile *file,
-            GError **error)
+write_stream (const Target *target, TailorWriteFunc func, gconstpointer data, GError **error)
 {
-  const TailorExportOptions options = tailor_export_options_read (invocation->general);
-  const TailorFigure *figure = choose_figure (invocation, result, error);
-
-  return figure != NULL
-         && tailor_figure_export (figure, file, &options, invocation->stop_writing, error);
+  return tailor_file_write (target->file, func, data, target->invocation->stop_writing, error);
 }
 
 static gboolean
-write_csv (const TailorInvocation *invocation,
-           const TailorResult *result,
-           GFile *file,
-           GError **error)
+write_plot (const Target *target, GError **error)
 {
+  const TailorExportOptions options = tailor_export_options_read (target->invocation->general);
+  const TailorFigure *figure = choose_figure (target, error);
+  TailorFormat format;
+
+  return figure != NULL && find_plot_format (target->path, &format, error)
+         && tailor_figure_export_as (figure, target->file, format, &options,
+                                     target->invocation->stop_writing, error);
+}
+
+static gboolean
+write_csv (const Target *target, GError **error)
+{
+  const TailorSettings *general = target->invocation->general;
   g_autoptr (TailorTable) numbers = NULL;
-  const TailorTable *table = NULL;
   const TailorFigure *figure;
 
-  if (tailor_settings_is_given (invocation->general, "table")
-      || !tailor_settings_is_given (invocation->general, "figure"))
-    table = choose_table (invocation, result, error);
-  else if ((figure = choose_figure (invocation, result, error)) != NULL)
-    table = numbers = tailor_figure_to_table (figure);
+  if (tailor_settings_is_given (general, "table") || !tailor_settings_is_given (general, "figure"))
+    {
+      const TailorTable *table = choose_table (target->invocation, target->result, error);
 
-  return table != NULL
-         && tailor_file_write (file, tailor_table_write_csv, table, invocation->stop_writing,
-                               error);
+      return table != NULL && write_stream (target, tailor_table_write_csv, table, error);
+    }
+
+  if ((figure = choose_figure (target, error)) == NULL)
+    return FALSE;
+  numbers = tailor_figure_to_table (figure);
+
+  return write_stream (target, tailor_table_write_csv, numbers, error);
 }
 
 static gboolean
-write_project (const TailorInvocation *invocation,
-               const TailorResult *result,
-               GFile *file,
-               GError **error)
-{
-  return tailor_project_save_result (invocation->request, result, file, invocation->stop_writing,
-                                     error);
-}
-
-static gboolean
-write_report (const TailorInvocation *invocation,
-              const TailorResult *result,
-              GFile *file,
-              GError **error)
+write_report (const Target *target, GError **error)
 {
   g_autoptr (GPtrArray) results = g_ptr_array_new ();
 
-  g_ptr_array_add (results, (gpointer) result);
+  g_ptr_array_add (results, (gpointer) target->result);
 
-  return tailor_file_write (file, tailor_report_write, results, invocation->stop_writing, error);
+  return write_stream (target, tailor_report_write, results, error);
 }
 
 static gboolean
-write_output (const TailorInvocation *invocation,
-              const TailorOutput *output,
-              const TailorResult *result,
-              const char *path,
-              GError **error)
+write_output (const Target *target, GError **error)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
+  const TailorOutput *output = target->output;
 
-  if (output->available == NULL || output->available (result))
-    return tailor_file_write (file, output->write, result, invocation->stop_writing, error);
+  if (output->available == NULL || output->available (target->result))
+    return write_stream (target, output->write, target->result, error);
 
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("This result has nothing for --%s."),
-               output->name);
+  report_nothing_for (output->name, error);
+
+  return FALSE;
+}
+
+/* Returns: (transfer full): the first of name-2.tailor, name-3.tailor, … that is not taken. */
+static char *
+find_free_project_path (const char *path)
+{
+  const gsize suffix_length =
+      g_str_has_suffix (path, TAILOR_PROJECT_SUFFIX) ? strlen (TAILOR_PROJECT_SUFFIX) : 0;
+  g_autofree char *stem = g_strndup (path, strlen (path) - suffix_length);
+  GStatBuf status;
+
+  for (guint number = 2;; number++)
+    {
+      g_autofree char *candidate = g_strdup_printf ("%s-%u%s", stem, number, TAILOR_PROJECT_SUFFIX);
+
+      if (g_lstat (candidate, &status) != 0)
+        return g_steal_pointer (&candidate);
+    }
+}
+
+static gboolean
+save_project (const Target *target, GFile *file, GError **error)
+{
+  return tailor_project_save_result (target->invocation->request, target->result, file,
+                                     target->invocation->stop_writing, error);
+}
+
+/* Whether the old project holds more work shows only now that the new work is done. Both are kept
+ * then, the new one under another name. */
+static gboolean
+write_project (const Target *target, GError **error)
+{
+  g_autofree char *free_path = NULL;
+  g_autofree char *old_name = NULL;
+  g_autofree char *new_name = NULL;
+  g_autoptr (GFile) beside = NULL;
+
+  if (tailor_targets_may_overwrite (target->invocation)
+      || tailor_stored_work_check (target->file, target->result->job, target->result, NULL))
+    return save_project (target, target->file, error);
+
+  free_path = find_free_project_path (target->path);
+  beside = g_file_new_for_path (free_path);
+  if (!save_project (target, beside, error))
+    return FALSE;
+
+  old_name = g_filename_display_name (target->path);
+  new_name = g_filename_display_name (free_path);
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+               _ ("The project “%s” holds work that would be lost, so it is not written over. This "
+                  "result is saved as “%s”."),
+               old_name, new_name);
+  tailor_error_offer (error, "overwrite", NULL);
 
   return FALSE;
 }
 
 static gboolean
-write_files (const TailorInvocation *invocation, const TailorResult *result, GError **error)
+holds_something (const char *path)
+{
+  GStatBuf status;
+
+  return !g_str_equal (path, TAILOR_STANDARD_OUTPUT) && g_stat (path, &status) == 0
+         && S_ISREG (status.st_mode) && status.st_size > 0;
+}
+
+/* Whether @error says only that @result was stopped before it had what was asked for. */
+static gboolean
+is_unfinished_part (const TailorResult *result, const GError *error)
+{
+  return result->partial && g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_USAGE);
+}
+
+/* Passes over a target without a path. Sets *@first_error unless it is set; later ones are printed.
+ */
+static void
+write_target (Target target, WriteFunc write, GError **first_error)
+{
+  g_autoptr (GFile) file = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = NULL;
+
+  if (target.path == NULL)
+    return;
+
+  name = g_filename_display_name (target.path);
+  if (target.result->partial && write != write_project && holds_something (target.path)
+      && !tailor_targets_may_overwrite (target.invocation))
+    {
+      fprintf (stderr, _ ("“%s” is left as it was, since the work was stopped early.\n"), name);
+      return;
+    }
+
+  file = g_file_new_for_path (target.path);
+  target.file = file;
+  if (write (&target, &error))
+    return;
+
+  if (is_unfinished_part (target.result, error))
+    fprintf (stderr,
+             _ ("“%s” is not written, since the work was stopped before it got that far.\n"), name);
+  else if (*first_error == NULL)
+    *first_error = g_steal_pointer (&error);
+  else
+    fprintf (stderr, "tailor-cli: %s\n", error->message);
+}
+
+static void
+write_files (const TailorInvocation *invocation, const TailorResult *result, GError **first_error)
 {
   static const struct
   {
     const char *option;
-    gboolean (*write) (const TailorInvocation *, const TailorResult *, GFile *, GError **);
-  } writers[] = { { "save", write_project },
-                  { "csv", write_csv },
-                  { "plot", write_plot },
-                  { "report", write_report } };
+    WriteFunc write;
+  } writers[] = {
+    { "save", write_project },
+    { "csv", write_csv },
+    { "plot", write_plot },
+    { "report", write_report },
+  };
 
   for (const TailorOutput *output = invocation->request->job->outputs;
        output != NULL && output->name != NULL; output++)
     {
       const char *path = g_hash_table_lookup (invocation->outputs, output);
 
-      if (path != NULL && !write_output (invocation, output, result, path, error))
-        return FALSE;
+      write_target ((Target){ invocation, result, output, path }, write_output, first_error);
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (writers); i++)
     {
-      g_autoptr (GFile) file = get_file (invocation, writers[i].option);
+      const char *path = tailor_settings_get_text (invocation->general, writers[i].option);
 
-      if (file != NULL && !writers[i].write (invocation, result, file, error))
-        return FALSE;
+      write_target ((Target){ invocation, result, NULL, path }, writers[i].write, first_error);
     }
-
-  return TRUE;
 }
 
 static gboolean
@@ -244,18 +312,23 @@ print (const TailorInvocation *invocation, const TailorResult *result, GError **
   const TailorSettings *general = invocation->general;
   const gboolean json = tailor_settings_get_flag (general, "json");
   g_autoptr (GOutputStream) stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
-  const TailorTable *table;
 
-  if (json || !tailor_settings_is_given (general, "table")
-      || tailor_settings_is_given (general, "csv"))
-    return (result->job->print != NULL ? result->job->print : tailor_result_print) (result, json,
-                                                                                    stream, error);
+  if (invocation->prints_file)
+    return TRUE;
 
-  table = choose_table (invocation, result, error);
+  if (tailor_invocation_prints_table (invocation))
+    {
+      const TailorTable *table = choose_table (invocation, result, error);
 
-  return table != NULL
-         && tailor_table_write (table, tailor_settings_get_choice (general, "table-format"), stream,
-                                invocation->stop_writing, error);
+      return table != NULL
+             && tailor_table_write (table, tailor_settings_get_choice (general, "table-format"),
+                                    stream, invocation->stop_writing, error);
+    }
+
+  if (result->job->print != NULL)
+    return result->job->print (result, json, stream, error);
+
+  return tailor_result_print (result, json, stream, error);
 }
 
 gboolean
@@ -263,7 +336,17 @@ tailor_outputs_write (const TailorInvocation *invocation,
                       const TailorResult *result,
                       GError **error)
 {
-  const gboolean written = write_files (invocation, result, error);
+  g_autoptr (GError) of_files = NULL;
+  g_autoptr (GError) of_printing = NULL;
 
-  return print (invocation, result, written ? error : NULL) && written;
+  write_files (invocation, result, &of_files);
+  if (!print (invocation, result, &of_printing) && is_unfinished_part (result, of_printing))
+    g_clear_error (&of_printing);
+  if (of_files == NULL && of_printing == NULL)
+    return TRUE;
+
+  g_propagate_error (error, of_files != NULL ? g_steal_pointer (&of_files)
+                                             : g_steal_pointer (&of_printing));
+
+  return FALSE;
 }

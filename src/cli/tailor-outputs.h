@@ -4,10 +4,12 @@
 
 #include "cli/tailor-invocation.h"
 
-/* Finds, before any work is done, the files that could not or must not be written. */
-gboolean tailor_outputs_check (const TailorInvocation *invocation, GError **error);
+/* Settles where each output goes, and refuses before any work is done what could not or must not be
+ * written. */
+gboolean tailor_outputs_prepare (TailorInvocation *invocation, GError **error);
 
-/* Prints even if a file cannot be written, so that a long run is not lost. */
+/* Goes on after a file that cannot be written, so that a long run is not lost. A result that was
+ * stopped early replaces no file, and what it lacks is passed over with a note. */
 gboolean tailor_outputs_write (const TailorInvocation *invocation,
                                const TailorResult *result,
                                GError **error);

@@ -6,15 +6,23 @@
 
 #include "core/tailor-variant.h"
 
+/* What was asked about a setting. Reference counted, and shared with copies of the settings. */
+typedef struct
+{
+  atomic_bool anything;
+  atomic_bool whether_given;
+} Reads;
+
 typedef struct
 {
   const TailorSettingSpec *spec;
   const TailorSettingGroup *group;
   const char *fallback;
+  const char *when;
   gboolean is_list;
   gboolean is_unused;
   char *given;
-  atomic_bool *was_read; /* (nullable): reference counted, and shared with copies. */
+  Reads *reads; /* (nullable) */
 } Entry;
 
 struct _TailorSettings
@@ -28,7 +36,7 @@ entry_clear (gpointer data)
   Entry *entry = data;
 
   g_free (entry->given);
-  g_clear_pointer (&entry->was_read, g_atomic_rc_box_release);
+  g_clear_pointer (&entry->reads, g_atomic_rc_box_release);
 }
 
 static Entry *
@@ -61,8 +69,8 @@ get_entry (const TailorSettings *self, const char *name)
 static const Entry *
 record_read (const Entry *entry)
 {
-  if (entry->was_read != NULL && !*entry->was_read)
-    *entry->was_read = TRUE;
+  if (entry->reads != NULL && !entry->reads->anything)
+    entry->reads->anything = TRUE;
 
   return entry;
 }
@@ -90,7 +98,9 @@ tailor_settings_add_group (TailorSettings *self, const TailorSettingGroup *group
   for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
     if (find_entry (self, spec->name) == NULL)
       {
-        const Entry entry = { .spec = spec, .group = group, .fallback = spec->fallback };
+        const Entry entry = {
+          .spec = spec, .group = group, .fallback = spec->fallback, .when = spec->when
+        };
 
         g_array_append_val (self->entries, entry);
       }
@@ -100,6 +110,12 @@ void
 tailor_settings_allow_list (TailorSettings *self, const char *name)
 {
   get_entry (self, name)->is_list = TRUE;
+}
+
+void
+tailor_settings_drop_condition (TailorSettings *self, const char *name)
+{
+  get_entry (self, name)->when = NULL;
 }
 
 void
@@ -119,8 +135,8 @@ tailor_settings_copy (const TailorSettings *self)
       Entry *entry = entry_at (copy, i);
 
       entry->given = g_strdup (entry->given);
-      if (entry->was_read != NULL)
-        entry->was_read = g_atomic_rc_box_acquire (entry->was_read);
+      if (entry->reads != NULL)
+        entry->reads = g_atomic_rc_box_acquire (entry->reads);
     }
 
   return copy;
@@ -178,13 +194,13 @@ tailor_settings_applies (const TailorSettings *self, const char *name)
   g_auto (GStrv) words = NULL;
   g_auto (GStrv) values = NULL;
 
-  if (entry->is_unused || entry->spec->when == NULL)
+  if (entry->is_unused || entry->when == NULL)
     return !entry->is_unused;
 
   /* Where the deciding setting is unset, the program chooses its value: it may be any. */
-  words = g_strsplit_set (entry->spec->when, "=|", -1);
+  words = g_strsplit_set (entry->when, "=|", -1);
   deciding = find_entry (self, words[0]);
-  if (deciding == NULL || entry_text (deciding) == NULL)
+  if (deciding == NULL || entry_text (deciding) == NULL || deciding->is_unused)
     return TRUE;
 
   values = g_strsplit (entry_text (deciding), ",", -1);
@@ -208,8 +224,8 @@ tailor_settings_record_reads (TailorSettings *self)
     {
       Entry *entry = entry_at (self, i);
 
-      g_clear_pointer (&entry->was_read, g_atomic_rc_box_release);
-      entry->was_read = g_atomic_rc_box_new0 (atomic_bool);
+      g_clear_pointer (&entry->reads, g_atomic_rc_box_release);
+      entry->reads = g_atomic_rc_box_new0 (Reads);
       entry->is_unused = FALSE;
     }
 }
@@ -219,7 +235,7 @@ tailor_settings_was_read (const TailorSettings *self, const char *name)
 {
   const Entry *entry = get_entry (self, name);
 
-  return entry->was_read == NULL || *entry->was_read;
+  return entry->reads == NULL || entry->reads->anything;
 }
 
 const TailorChoice *
@@ -370,6 +386,7 @@ tailor_settings_set (TailorSettings *self, const char *name, const char *text, G
     }
 
   entry_clear (entry);
+  entry->is_unused = FALSE;
   entry->given = text != NULL ? g_strdup (value->str) : NULL;
 
   return TRUE;
@@ -403,7 +420,12 @@ tailor_settings_merge (TailorSettings *self, const TailorSettings *other)
 gboolean
 tailor_settings_is_given (const TailorSettings *self, const char *name)
 {
-  return record_read (get_entry (self, name))->given != NULL;
+  const Entry *entry = record_read (get_entry (self, name));
+
+  if (entry->reads != NULL)
+    entry->reads->whether_given = TRUE;
+
+  return entry->given != NULL;
 }
 
 const char *
@@ -460,6 +482,20 @@ tailor_settings_get_choice (const TailorSettings *self, const char *name)
   return chosen != NULL ? chosen->value : TAILOR_CHOICE_UNSET;
 }
 
+/* A default that was given is needed only if being given makes a difference by itself. */
+static gboolean
+needs_option (const Entry *entry)
+{
+  const gboolean is_flag = entry->spec->kind == TAILOR_SETTING_FLAG;
+  const char *fallback = is_flag && entry->fallback == NULL ? "false" : entry->fallback;
+
+  if (entry->given == NULL)
+    return FALSE;
+
+  return g_strcmp0 (entry->given, fallback) != 0
+         || (entry->reads != NULL && entry->reads->whether_given);
+}
+
 void
 tailor_settings_append_options (const TailorSettings *self, GString *command)
 {
@@ -467,10 +503,8 @@ tailor_settings_append_options (const TailorSettings *self, GString *command)
     {
       const Entry *entry = entry_at (self, i);
       const gboolean is_flag = entry->spec->kind == TAILOR_SETTING_FLAG;
-      const char *fallback = is_flag && entry->fallback == NULL ? "false" : entry->fallback;
 
-      if (entry->given == NULL || g_strcmp0 (entry->given, fallback) == 0
-          || !tailor_settings_applies (self, entry->spec->name))
+      if (!needs_option (entry) || !tailor_settings_applies (self, entry->spec->name))
         continue;
 
       g_string_append_printf (command, " --%s", entry->spec->name);
@@ -505,7 +539,7 @@ tailor_settings_to_variant (const TailorSettings *self)
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE ("a{ss}"));
   for (guint i = 0; i < self->entries->len; i++)
-    if (entry_text (entry_at (self, i)) != NULL)
+    if (entry_text (record_read (entry_at (self, i))) != NULL)
       {
         g_autofree char *text = g_utf8_make_valid (entry_text (entry_at (self, i)), -1);
 

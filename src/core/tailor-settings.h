@@ -66,6 +66,8 @@ TailorSettings *tailor_settings_new (void);
 void tailor_settings_add_group (TailorSettings *self, const TailorSettingGroup *group);
 /* Lets @name take a comma list. The plain getters then give its first value. */
 void tailor_settings_allow_list (TailorSettings *self, const char *name);
+/* Lets @name apply whatever its spec's `when` says. */
+void tailor_settings_drop_condition (TailorSettings *self, const char *name);
 void tailor_settings_set_default (TailorSettings *self, const char *name, const char *text);
 
 TailorSettings *tailor_settings_copy (const TailorSettings *self);
@@ -117,7 +119,8 @@ const TailorChoice *tailor_settings_get_chosen (const TailorSettings *self, cons
 /* That choice's value; unset gives TAILOR_CHOICE_UNSET. */
 int tailor_settings_get_choice (const TailorSettings *self, const char *name);
 
-/* Appends " --name value", quoted for a shell, for each value that applies and is no default. */
+/* Appends " --name value", quoted for a shell, for each value that applies and is no default.
+ * A default that was given is among them if tailor_settings_is_given() was recorded for it. */
 void tailor_settings_append_options (const TailorSettings *self, GString *command);
 /* Appends @word, in quotes if a shell would need them. */
 void tailor_command_append_word (GString *command, const char *word);

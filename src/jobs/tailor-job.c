@@ -7,7 +7,9 @@
 #include <gsl/gsl_errno.h>
 #include <locale.h>
 
+#include "core/tailor-names.h"
 #include "io/import/tailor-import.h"
+#include "irt/tailor-simulation.h"
 #include "tailor-registry.h"
 
 #define DECLARE(name) extern const TailorJobClass tailor_##name##_job;
@@ -149,8 +151,8 @@ tailor_request_load_bank (TailorRequest *self,
 {
   g_autoptr (GFile) file = NULL;
 
-  if (self->bank != NULL || tailor_settings_find (self->settings, "bank") == NULL
-      || !tailor_settings_is_given (self->settings, "bank"))
+  if (tailor_settings_find (self->settings, "bank") == NULL
+      || !tailor_settings_is_given (self->settings, "bank") || self->bank != NULL)
     return TRUE;
 
   file = g_file_new_for_path (tailor_settings_get_text (self->settings, "bank"));
@@ -163,7 +165,9 @@ TailorResult *
 tailor_request_run (const TailorRequest *self, TailorContext *context, GError **error)
 {
   TailorRequest complete = *self;
+  g_autoptr (TailorSettings) settings = tailor_settings_copy (self->settings);
   g_autoptr (TailorDataset) bank = NULL;
+  TailorResult *result;
 
   if (!tailor_job_check_operands (
           self->job, self->paths != NULL ? g_strv_length (self->paths) : self->inputs->len, error))
@@ -178,23 +182,30 @@ tailor_request_run (const TailorRequest *self, TailorContext *context, GError **
         return NULL;
       }
 
+  tailor_settings_record_reads (settings);
+  complete.settings = settings;
   if (!tailor_request_load_bank (&complete, NULL, context, error))
     return NULL;
   if (self->bank == NULL)
     bank = complete.bank;
 
-  return self->job->run (&complete, context, error);
+  result = self->job->run (&complete, context, error);
+  if (result != NULL)
+    tailor_result_drop_unused_settings (result);
+
+  return result;
 }
 
 static void
 append_operand (GString *command, const char *path)
 {
   g_string_append (command, path[0] == '-' ? " ./" : " ");
-  tailor_command_append_word (command, path);
+  tailor_command_append_word (command, g_str_equal (path, TAILOR_STANDARD_INPUT) ? "-" : path);
 }
 
+/* Returns: (transfer full): the command up to the job's own options. */
 static char *
-build_command (const TailorRequest *self)
+build_command_head (const TailorRequest *self)
 {
   g_autoptr (TailorSettings) import = tailor_settings_new ();
   GString *command = g_string_new ("tailor-cli ");
@@ -204,6 +215,15 @@ build_command (const TailorRequest *self)
     append_operand (command, self->paths[i]);
 
   tailor_settings_add_group (import, &tailor_import_settings);
+  if (self->bank != NULL && self->bank->import != NULL)
+    {
+      /* Beside answers, a bank's other choices would be applied to those too. */
+      if (self->inputs->len == 0)
+        tailor_settings_merge (import, self->bank->import);
+      else
+        tailor_settings_put (import, "bank-scaling",
+                             tailor_settings_get_text (self->bank->import, "bank-scaling"));
+    }
   for (guint i = 0; i < self->inputs->len; i++)
     {
       const TailorDataset *input = tailor_request_get_input (self, i);
@@ -213,28 +233,40 @@ build_command (const TailorRequest *self)
         tailor_settings_merge (import, input->import);
     }
   tailor_settings_append_options (import, command);
-  tailor_settings_append_options (self->settings, command);
-
-  /* Even the default seed is spelled out, since every export carries this line. */
-  if (g_strcmp0 (tailor_settings_get_text (self->settings, "seed"),
-                 tailor_settings_get_default (self->settings, "seed"))
-      == 0)
-    g_string_append_printf (command, " --seed %s",
-                            tailor_settings_get_text (self->settings, "seed"));
 
   return g_string_free (command, FALSE);
+}
+
+/* Real answers take the place of a simulation, and a bank that of its items. */
+static void
+mark_replaced_settings (const TailorRequest *self, TailorSettings *settings)
+{
+  for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
+    {
+      const TailorSettingGroup *group;
+      const char *name = tailor_settings_get_spec (settings, i, &group)->name;
+      const gboolean is_of_persons = g_str_equal (name, "persons")
+                                     || g_str_has_prefix (name, "ability")
+                                     || g_str_equal (name, "missing-share");
+
+      if (group == &tailor_simulation_settings
+          && (self->inputs->len > 0 || (self->bank != NULL && !is_of_persons)))
+        tailor_settings_mark_unused (settings, name);
+    }
 }
 
 TailorResult *
 tailor_request_new_result (const TailorRequest *self)
 {
   TailorResult *result = tailor_result_new (self->job, self->settings);
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree char *head = build_command_head (self);
 
   for (guint i = 0; i < self->inputs->len; i++)
-    g_string_append_printf (names, i > 0 ? ", %s" : "%s", tailor_request_get_input (self, i)->name);
-  result->subject = names->len > 0 ? g_strdup (names->str) : NULL;
-  result->command = build_command (self);
+    g_ptr_array_add (names, tailor_request_get_input (self, i)->name);
+  result->subject = names->len > 0 ? tailor_names_join (names) : NULL;
+  mark_replaced_settings (self, result->settings);
+  tailor_result_set_command (result, head);
 
   return result;
 }

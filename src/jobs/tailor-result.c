@@ -76,6 +76,47 @@ tailor_result_add_table (TailorResult *self, TailorTable *table)
   g_ptr_array_add (self->tables, table);
 }
 
+void
+tailor_result_set_command (TailorResult *self, const char *head)
+{
+  g_autoptr (TailorSettings) settings = tailor_settings_copy (self->settings);
+  GString *command = g_string_new (head);
+
+  /* The seed comes last and is always spelled out, since every export carries this line. */
+  tailor_settings_mark_unused (settings, "seed");
+  tailor_settings_append_options (settings, command);
+  /* With a record of its own, looking at the copy does not count as a use by the job. */
+  tailor_settings_record_reads (settings);
+  g_string_append_printf (command, " --seed %s", tailor_settings_get_text (settings, "seed"));
+
+  self->command_head_length = strlen (head);
+  g_free (self->command);
+  self->command = g_string_free (command, FALSE);
+}
+
+void
+tailor_result_drop_unused_settings (TailorResult *self)
+{
+  g_autofree char *head = g_strndup (self->command, self->command_head_length);
+  g_autofree char *old_provenance = tailor_result_get_provenance (self);
+  g_autofree char *provenance = NULL;
+
+  for (gsize i = 0; i < tailor_settings_get_n_specs (self->settings); i++)
+    {
+      const char *name = tailor_settings_get_spec (self->settings, i, NULL)->name;
+
+      if (!tailor_settings_was_read (self->settings, name))
+        tailor_settings_mark_unused (self->settings, name);
+    }
+  tailor_result_set_command (self, head);
+
+  /* A figure that is borrowed from another result keeps its own provenance. */
+  provenance = tailor_result_get_provenance (self);
+  for (guint i = 0; i < self->figures->len; i++)
+    if (g_strcmp0 (tailor_figure_get_provenance (self->figures->pdata[i]), old_provenance) == 0)
+      tailor_figure_set_provenance (self->figures->pdata[i], provenance);
+}
+
 char *
 tailor_result_get_provenance (const TailorResult *self)
 {

@@ -19,13 +19,19 @@ typedef struct
   /* Both (nullable), for a detail that is not stored in projects. */
   GVariant *(*to_variant) (gconstpointer detail);
   gpointer (*from_variant) (GVariant *variant, GError **error);
+  /* (nullable): for work that accumulates over runs, whether @detail has all that @other has. */
+  gboolean (*includes) (gconstpointer detail, gconstpointer other);
 } TailorDetailClass;
 
 typedef struct
 {
   const TailorJobClass *job;
+  /* Those for which tailor_settings_applies() are the ones that mattered. A setting that the job
+   * never looked at is marked as unused when the job returns. The job itself marks one that it
+   * looked at and did without. */
   TailorSettings *settings;
-  char *command;    /* The tailor-cli command that repeats it. */
+  char *command;             /* (nullable): the tailor-cli command that repeats it. */
+  gsize command_head_length; /* Of what that has before the job's own options. */
   char *subject;    /* (nullable): the data, such as a file's name or "40 × 40, errorless". */
   char *sentence;   /* (nullable): the finding, for a non-specialist. */
   GPtrArray *notes; /* Of TailorNote. */
@@ -33,10 +39,11 @@ typedef struct
    * headline figures. */
   TailorTable *values;
   gsize n_headlines;
-  GPtrArray *tables;  /* Of TailorTable; the main one first. */
-  GPtrArray *figures; /* Of TailorFigure; the main one first. */
-  gpointer detail;    /* (nullable): of the job's detail class. */
-  gboolean partial;   /* Still running, or stopped early. */
+  GPtrArray *tables;         /* Of TailorTable; the main one first. */
+  GPtrArray *figures;        /* Of TailorFigure; the main one first. */
+  gpointer detail;           /* (nullable): of the job's detail class. */
+  gboolean partial;          /* Still running, or stopped early. */
+  gboolean lacks_main_table; /* It was stopped before that table, so its first is another. */
 } TailorResult;
 
 /* Copies @settings. Jobs call tailor_request_new_result() instead. */
@@ -52,6 +59,11 @@ void tailor_result_add_text (TailorResult *self, const TailorColumn *column, con
 void tailor_result_add_table (TailorResult *self, TailorTable *table);
 void tailor_result_add_figure (TailorResult *self, TailorFigure *figure);
 
+/* Sets the command to @head, which ends with the files and how they are read, and then the options
+ * for the settings that apply. */
+void tailor_result_set_command (TailorResult *self, const char *head);
+/* Marks the settings that were not read as unused, and takes all unused ones out of the command. */
+void tailor_result_drop_unused_settings (TailorResult *self);
 /* Returns: (transfer full) (nullable): the command, less the folders of its files: an export
  * must not tell where its author keeps things. */
 char *tailor_result_get_provenance (const TailorResult *self);

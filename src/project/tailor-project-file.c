@@ -11,7 +11,7 @@ G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 #define SIGNATURE "\x89TAILOR\n"
 #define MAX_LENGTH (G_GUINT64_CONSTANT (4) << 30)
-/* The most that is serialised, or read, in one piece. */
+/* The most that is written or read in one piece, between looks at the cancellable. */
 #define PIECE (1 << 20)
 
 typedef struct
@@ -21,106 +21,25 @@ typedef struct
   guint64 length;
 } Header;
 
-/* After the first failure, nothing more is written. */
-typedef struct
+static guint32
+compute_checksum (const Header *header, const guint8 *contents)
 {
-  GOutputStream *stream;
-  GCancellable *cancellable;
-  GError *error;
-  guint64 position;
-  guint32 checksum;
-} Writer;
-
-static void put_value (Writer *self, GVariant *value);
-
-static void
-put_bytes (Writer *self, gconstpointer data, gsize size)
-{
-  if (self->error != NULL || size == 0)
-    return;
-
-  self->position += size;
-  self->checksum = crc32_z (self->checksum, data, size);
-  g_output_stream_write_all (self->stream, data, size, NULL, self->cancellable, &self->error);
+  return crc32_z (crc32_z (0, (const guint8 *) header, sizeof *header), contents, header->length);
 }
 
 static gboolean
-type_holds (GVariant *value, const char *codes)
+write_in_pieces (GOutputStream *stream,
+                 const guint8 *data,
+                 gsize size,
+                 GCancellable *cancellable,
+                 GError **error)
 {
-  return strpbrk (g_variant_get_type_string (value), codes) != NULL;
-}
+  for (gsize at = 0; at < size; at += PIECE)
+    if (!g_output_stream_write_all (stream, data + at, MIN (PIECE, size - at), NULL, cancellable,
+                                    error))
+      return FALSE;
 
-static gboolean
-has_fixed_size (GVariant *value)
-{
-  return !type_holds (value, "asogvm");
-}
-
-static void
-align_for (Writer *self, GVariant *value)
-{
-  const gsize alignment = type_holds (value, "xtdv")  ? 8
-                          : type_holds (value, "iuh") ? 4
-                          : type_holds (value, "nq")  ? 2
-                                                      : 1;
-
-  put_bytes (self, &(guint64){ 0 }, -self->position % alignment);
-}
-
-/* An array's members are followed by where each ends; a tuple's by the same in reverse, without
- * its last member and those of a fixed size. */
-static void
-put_members (Writer *self, GVariant *value)
-{
-  const gboolean is_array = g_variant_classify (value) == G_VARIANT_CLASS_ARRAY;
-  const gsize n = g_variant_n_children (value);
-  const guint64 start = self->position;
-  g_autofree guint64 *ends = g_new (guint64, n);
-  gsize n_ends = 0;
-
-  for (gsize i = 0; i < n; i++)
-    {
-      g_autoptr (GVariant) member = g_variant_get_child_value (value, i);
-
-      put_value (self, member);
-      if (is_array || (i + 1 < n && !has_fixed_size (member)))
-        ends[n_ends++] = self->position - start;
-    }
-
-  for (gsize i = 0; i < n_ends; i++)
-    put_bytes (self, &ends[is_array ? i : n_ends - 1 - i], sizeof (guint32));
-}
-
-/* GLib serialises a container into one buffer, which would double the memory of a large study. So
- * large containers are framed here, as the GVariant specification lays down; between PIECE and
- * MAX_LENGTH, every framing offset has four bytes. */
-static void
-put_value (Writer *self, GVariant *value)
-{
-  const char *type = g_variant_get_type_string (value);
-  const gsize size = g_variant_get_size (value);
-
-  align_for (self, value);
-  if (size < PIECE)
-    {
-      g_autofree gpointer piece = g_malloc (size + 1);
-
-      g_variant_store (value, piece);
-      put_bytes (self, piece, size);
-    }
-  else if (type[0] == 'v' || type[0] == 'm')
-    {
-      g_autoptr (GVariant) child = g_variant_get_child_value (value, 0);
-      const char *child_type = g_variant_get_type_string (child);
-
-      put_value (self, child);
-      put_bytes (self, "", type[0] == 'v' || !has_fixed_size (child));
-      put_bytes (self, child_type, type[0] == 'v' ? strlen (child_type) : 0);
-    }
-  else if (g_variant_is_container (value) && strpbrk (type + 1, "asogvm") != NULL)
-    put_members (self, value);
-  else
-    put_bytes (self, g_variant_get_data (value), size);
+  return TRUE;
 }
 
 gboolean
@@ -131,7 +50,8 @@ tailor_project_file_write (GOutputStream *stream,
 {
   const Header header = { SIGNATURE, TAILOR_PROJECT_FORMAT,
                           g_variant_get_size ((GVariant *) contents) };
-  Writer writer = { stream, cancellable };
+  g_autofree guint8 *data = NULL;
+  guint32 checksum;
 
   if (header.length >= MAX_LENGTH)
     {
@@ -140,16 +60,19 @@ tailor_project_file_write (GOutputStream *stream,
           _ ("A project holds at most 4 GiB. Export the largest results instead."));
       return FALSE;
     }
+  if ((data = g_try_malloc (header.length + sizeof checksum)) == NULL)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
+                           _ ("There is not enough memory. Export the largest results instead."));
+      return FALSE;
+    }
 
-  put_bytes (&writer, &header, sizeof header);
-  put_value (&writer, (GVariant *) contents);
-  put_bytes (&writer, &(guint32){ writer.checksum }, sizeof writer.checksum);
-  if (writer.error == NULL)
-    return TRUE;
+  g_variant_store ((GVariant *) contents, data);
+  checksum = compute_checksum (&header, data);
+  memcpy (data + header.length, &checksum, sizeof checksum);
 
-  g_propagate_error (error, writer.error);
-
-  return FALSE;
+  return g_output_stream_write_all (stream, &header, sizeof header, NULL, cancellable, error)
+         && write_in_pieces (stream, data, header.length + sizeof checksum, cancellable, error);
 }
 
 /* @format takes the file's name. */
@@ -234,15 +157,18 @@ tailor_project_file_read (GFile *file, const char *type, GCancellable *cancellab
     return refuse (file, TAILOR_ERROR_LIMIT,
                    _ ("There is not enough memory to open the project “%s”."), error);
   do
-    if (!g_input_stream_read_all (stream, data + size, MIN (PIECE, capacity - size), &n_read,
-                                  cancellable, error))
-      return NULL;
-  while ((size += n_read) < capacity && n_read > 0);
+    {
+      if (!g_input_stream_read_all (stream, data + size, MIN (PIECE, capacity - size), &n_read,
+                                    cancellable, error))
+        return NULL;
+      size += n_read;
+    }
+  while (size < capacity && n_read > 0);
 
   if (size != capacity - 1)
     return tailor_project_file_damaged (file, error);
 
-  checksum = crc32_z (crc32_z (0, (const guint8 *) &header, sizeof header), data, header.length);
+  checksum = compute_checksum (&header, data);
   if (memcmp (&checksum, data + header.length, sizeof checksum) != 0)
     return tailor_project_file_damaged (file, error);
 

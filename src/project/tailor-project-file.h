@@ -7,7 +7,7 @@
 
 #define TAILOR_PROJECT_FORMAT 2
 
-/* A TailorWriteFunc whose data is the GVariant. Large arrays in it are written without a copy. */
+/* A TailorWriteFunc whose data is the GVariant. It needs memory for one copy of the file. */
 gboolean tailor_project_file_write (GOutputStream *stream,
                                     gconstpointer contents,
                                     GCancellable *cancellable,

@@ -31,13 +31,16 @@ static const Source sources[] = {
           "(Research Bulletin 73-41). Princeton, NJ: Educational Testing Service." },
 };
 
-static void
+/* Returns the new row. */
+static gsize
 add_pair (TailorTable *table, const char *name, const char *value)
 {
   gsize row = tailor_table_add_rows (table, 1);
 
   tailor_table_set_text (table, row, 0, name);
   tailor_table_set_text (table, row, 1, value);
+
+  return row;
 }
 
 TailorTable *
@@ -82,17 +85,23 @@ describe_setting (const TailorSettings *settings, const TailorSettingSpec *spec)
   return g_utf8_make_valid (text, -1);
 }
 
-static TailorTable *
-list_settings (const TailorSettings *settings)
+TailorTable *
+tailor_report_list_settings (const TailorResult *result)
 {
-  static const TailorColumn columns[] = { { "name", N_ ("Setting") },
-                                          { "value", N_ ("Value") },
-                                          { NULL } };
-  TailorTable *table = tailor_table_new ("settings", _ ("Settings"), TAILOR_JSON_NONE, columns);
+  static const TailorColumn columns[] = {
+    { "name", N_ ("Setting") },
+    { "value", N_ ("Value") },
+    { "group", N_ ("Belongs to") },
+    { NULL },
+  };
+  const TailorSettings *settings = result->settings;
+  g_autoptr (TailorTable) table =
+      tailor_table_new ("settings", _ ("Settings"), TAILOR_JSON_NONE, columns);
 
   for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
     {
-      const TailorSettingSpec *spec = tailor_settings_get_spec (settings, i, NULL);
+      const TailorSettingGroup *group;
+      const TailorSettingSpec *spec = tailor_settings_get_spec (settings, i, &group);
       g_autofree char *value = NULL;
 
       if (!tailor_settings_applies (settings, spec->name)
@@ -100,10 +109,10 @@ list_settings (const TailorSettings *settings)
         continue;
 
       value = describe_setting (settings, spec);
-      add_pair (table, _ (spec->label), value);
+      tailor_table_set_text (table, add_pair (table, _ (spec->label), value), 2, _ (group->title));
     }
 
-  return table;
+  return tailor_table_get_n_rows (table) > 0 ? g_steal_pointer (&table) : NULL;
 }
 
 static void
@@ -133,7 +142,7 @@ static void
 add_result (TailorTypesetter *document, const TailorResult *result, GCancellable *cancellable)
 {
   g_autoptr (TailorTable) values = tailor_report_list_values (result);
-  g_autoptr (TailorTable) settings = list_settings (result->settings);
+  g_autoptr (TailorTable) settings = tailor_report_list_settings (result);
   g_autofree char *provenance = tailor_result_get_provenance (result);
 
   add_findings (document, result);
@@ -143,7 +152,8 @@ add_result (TailorTypesetter *document, const TailorResult *result, GCancellable
     tailor_typesetter_add_table (document, values);
   for (guint i = 0; i < result->tables->len && !g_cancellable_is_cancelled (cancellable); i++)
     tailor_typesetter_add_table (document, result->tables->pdata[i]);
-  tailor_typesetter_add_table (document, settings);
+  if (settings != NULL)
+    tailor_typesetter_add_table (document, settings);
   if (provenance != NULL)
     {
       tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING,

@@ -14,3 +14,6 @@ gboolean tailor_report_write (GOutputStream *stream,
 /* Returns: (transfer full) (nullable): the values of @result that are not headlines, as a table
  * of their titles and their text. */
 TailorTable *tailor_report_list_values (const TailorResult *result);
+/* Returns: (transfer full) (nullable): the settings that mattered to @result, each with its group.
+ */
+TailorTable *tailor_report_list_settings (const TailorResult *result);

@@ -7,7 +7,8 @@
 
 #define CELLS_IN_BLOCK (1 << 19)
 #define ITEMS_IN_BLOCK 8
-/* Rest scores are weighted as if the signal were at least this, so that they differ even in noise. */
+/* Rest scores are weighted as if the signal were at least this, so that they differ even in noise.
+ */
 #define MIN_SIGNAL 0.05
 /* So many persons show well enough whether the ablest do better on an item. */
 #define MAX_COMPARED 20000
@@ -157,7 +158,8 @@ measure_pair (PairCounts counts)
 {
   const double n = counts.n;
   const double errors = MIN (counts.only_first_right, counts.only_second_right);
-  const double easier_right = counts.both_right + MAX (counts.only_first_right, counts.only_second_right);
+  const double easier_right =
+      counts.both_right + MAX (counts.only_first_right, counts.only_second_right);
   const double harder_right = counts.both_right + errors;
 
   if (n < 2)
@@ -234,11 +236,13 @@ summarise (const Work *work)
     tailor_moments_add (&scores, self->person_right[i]);
 
   self->h = 1 - tailor_ratio (all.errors, all.expected_errors);
-  self->kr20 = self->design->kind == TAILOR_DESIGN_COMPLETE ? compute_kr20 (n_items, variances, scores.squares / n_persons) : self->model->reliability;
+  self->kr20 = self->design->kind == TAILOR_DESIGN_COMPLETE
+                   ? compute_kr20 (n_items, variances, scores.squares / n_persons)
+                   : self->model->reliability;
   self->kr20_answered = compute_kr20 (n_answered, answered_variances,
-                                     answered_variances
-                                         + n_answered * (n_answered - 1)
-                                               * tailor_ratio (all.covariances, all.n_pairs));
+                                      answered_variances
+                                          + n_answered * (n_answered - 1)
+                                                * tailor_ratio (all.covariances, all.n_pairs));
 }
 
 static void
@@ -277,7 +281,8 @@ analyse_booklets (TailorItemAnalysis *self, const TailorAnswers *answers)
         continue;
 
       for (gsize w = 0; w < design->stride; w++)
-        for (guint64 word = right[w] & design->booklet_items[b * design->stride + w]; word != 0; score++)
+        for (guint64 word = right[w] & design->booklet_items[b * design->stride + w]; word != 0;
+             score++)
           n_right[b * n_items + 64 * w + tailor_bits_pop (&word)]++;
       tailor_moments_add (&scores[b], score);
     }
@@ -294,7 +299,8 @@ analyse_booklets (TailorItemAnalysis *self, const TailorAnswers *answers)
 
           variances += p * (1 - p);
         }
-      self->booklet_kr20[b] = compute_kr20 (design->booklet_sizes[b].n_items, variances, scores[b].squares / scores[b].n);
+      self->booklet_kr20[b] = compute_kr20 (design->booklet_sizes[b].n_items, variances,
+                                            scores[b].squares / scores[b].n);
       self->booklet_right[b] = scores[b].mean;
     }
 }
@@ -307,7 +313,8 @@ begin_analysis (const TailorAnswers *answers, const TailorContext *context)
 
   self->columns = tailor_answers_transpose (answers);
   self->design = tailor_booklets_find (answers);
-  self->model = tailor_score_model_fit (answers, self->columns, self->design->n_linked_sets, context);
+  self->model =
+      tailor_score_model_fit (answers, self->columns, self->design->n_linked_sets, context);
   self->item_answered = g_new (double, answers->n_items);
   self->item_share = g_new (double, answers->n_items);
   self->item_rest = g_new (double, answers->n_items);
@@ -390,7 +397,8 @@ gather_rest_scores (const TailorItemAnalysis *self, gsize item, double *rests, g
         continue;
 
       passed[n] = answer == TAILOR_RIGHT;
-      rests[n] = (self->model->surplus[i] - (passed[n] - self->model->easiness[item])) * get_rest_weight (self, i);
+      rests[n] = (self->model->surplus[i] - (passed[n] - self->model->easiness[item]))
+                 * get_rest_weight (self, i);
       n++;
     }
 

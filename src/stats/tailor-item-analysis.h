@@ -24,7 +24,7 @@ typedef struct
   double *person_answered;
   double *person_errors; /* Pairs of an easier item failed and a harder one passed. */
 
-  double *booklet_kr20; /* For each booklet of a design that has several. */
+  double *booklet_kr20;  /* For each booklet of a design that has several. */
   double *booklet_right; /* The mean number right. */
 
   /* Where everyone was offered the same items, with missing answers as wrong. In any other design
@@ -40,8 +40,9 @@ TailorItemAnalysis *
 tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, GError **error);
 void tailor_item_analysis_free (TailorItemAnalysis *self);
 
-/* How many standard errors better the tenth of persons with the highest rest scores do on @item than
- * the others. @gain (out) is the difference between their shares right. */
-double tailor_item_analysis_compare_ablest (const TailorItemAnalysis *self, gsize item, double *gain);
+/* How many standard errors better the tenth of persons with the highest rest scores do on @item
+ * than the others. @gain (out) is the difference between their shares right. */
+double
+tailor_item_analysis_compare_ablest (const TailorItemAnalysis *self, gsize item, double *gain);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorItemAnalysis, tailor_item_analysis_free)

@@ -7,8 +7,8 @@
 
 /* The chance, at most, that a test of sound items has one of them doubted in a given way. */
 #define FALSE_ALARM_RATE 0.04
-/* With fewer answers than this a faulty item is often missed, so false alarms at the full rate would
- * be a large part of all alarms. The rate shrinks in proportion. */
+/* With fewer answers than this a faulty item is often missed, so false alarms at the full rate
+ * would be a large part of all alarms. The rate shrinks in proportion. */
 #define AMPLE_ANSWERS 200
 /* An item with fewer answers is not judged by its correlation. */
 #define MIN_ANSWERS 10
@@ -76,7 +76,8 @@ is_below_bound (const Correlation *items, const double *bounds, gsize n_items, g
       {
         const double margin = (items[j].expected - bounds[j]) * items[j].precision;
 
-        n_by_chance += margin > 0 ? gsl_cdf_ugaussian_P ((z - margin) / items[j].spread) : chance_at_bound;
+        n_by_chance +=
+            margin > 0 ? gsl_cdf_ugaussian_P ((z - margin) / items[j].spread) : chance_at_bound;
       }
 
   return n_by_chance < rate;
@@ -125,7 +126,8 @@ judge_by_counts (const TailorItemAnalysis *analysis, gsize item)
 {
   if (analysis->item_answered[item] == 0)
     return TAILOR_VERDICT_UNANSWERED;
-  if (analysis->item_answered[item] < MIN_ANSWERS && analysis->design->kind != TAILOR_DESIGN_COMPLETE)
+  if (analysis->item_answered[item] < MIN_ANSWERS
+      && analysis->design->kind != TAILOR_DESIGN_COMPLETE)
     return TAILOR_VERDICT_FEW_ANSWERS;
   if (analysis->item_share[item] == 1)
     return TAILOR_VERDICT_ALL_RIGHT;
@@ -157,8 +159,10 @@ tailor_judge_items (const TailorItemAnalysis *analysis)
   for (gsize j = 0; j < n_items; j++)
     {
       const double r = items[j].observed;
-      const gboolean is_miskeyed = r < MISKEYED_CORRELATION && is_below_bound (items, zeros, n_items, j);
-      const gboolean is_weak = r < WEAK_CORRELATION && is_below_bound (items, weak_bounds, n_items, j);
+      const gboolean is_miskeyed =
+          r < MISKEYED_CORRELATION && is_below_bound (items, zeros, n_items, j);
+      const gboolean is_weak =
+          r < WEAK_CORRELATION && is_below_bound (items, weak_bounds, n_items, j);
 
       verdicts[j] = judge_by_counts (analysis, j);
       if ((is_miskeyed || is_weak) && !ablest_do_better (analysis, j))

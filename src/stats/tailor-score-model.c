@@ -23,7 +23,7 @@ typedef struct
   const TailorAnswers *rows;
   double *n_answers;
   double *n_right;
-  double *sums; /* Scratch, rounded up to whole words. */
+  double *sums;    /* Scratch, rounded up to whole words. */
   double n_active; /* Those with any answer. */
 } Side;
 
@@ -45,8 +45,12 @@ side_init (Side *self, const TailorAnswers *rows)
 {
   const gsize n = rows->n_persons;
 
-  *self = (Side){ .n = n, .stride = rows->stride, .rows = rows, .n_answers = g_new (double, n),
-                  .n_right = g_new (double, n), .sums = g_new (double, 64 * tailor_bits_words (n)) };
+  *self = (Side){ .n = n,
+                  .stride = rows->stride,
+                  .rows = rows,
+                  .n_answers = g_new (double, n),
+                  .n_right = g_new (double, n),
+                  .sums = g_new (double, 64 * tailor_bits_words (n)) };
   for (gsize i = 0; i < n; i++)
     {
       self->n_right[i] = tailor_answers_count_right (rows, i);
@@ -98,7 +102,8 @@ update_surplus (Fit *self)
 
   for (gsize i = 0; i < persons->n; i++)
     if (persons->n_answers[i] > 0)
-      self->model->surplus[i] = persons->n_right[i] - (self->is_complete ? all_items : persons->sums[i]);
+      self->model->surplus[i] =
+          persons->n_right[i] - (self->is_complete ? all_items : persons->sums[i]);
 }
 
 /* Returns the largest change. */
@@ -120,7 +125,8 @@ update_easiness (Fit *self)
   for (gsize j = 0; j < items->n; j++)
     if (items->n_answers[j] > 0)
       {
-        const double easiness = (items->n_right[j] - items->sums[j]) / items->n_answers[j] + mean_level;
+        const double easiness =
+            (items->n_right[j] - items->sums[j]) / items->n_answers[j] + mean_level;
 
         change = MAX (change, fabs (easiness - self->model->easiness[j]));
         self->model->easiness[j] = easiness;
@@ -140,8 +146,9 @@ count_degrees_of_freedom (Fit *self)
   double lost_between = 1;
 
   if (!self->is_complete)
-    lost_between = self->n_linked_sets * reliability
-                   + n_items * n_persons * (1 - reliability) / (self->n_answers - n_persons * reliability);
+    lost_between =
+        self->n_linked_sets * reliability
+        + n_items * n_persons * (1 - reliability) / (self->n_answers - n_persons * reliability);
 
   self->df_between = n_persons - lost_between;
   self->df_within = self->n_answers - n_persons - (n_items - lost_between);
@@ -227,8 +234,10 @@ find_interval (const Fit *self)
 {
   TailorScoreModel *model = self->model;
   const double centre = 1 / self->df_within - 1 / self->df_between;
-  const double share_missing = 1 - self->n_answers / (self->persons.n_active * self->items.n_active);
-  const double margin = Z_95 * sqrt ((2 / self->df_within + 2 / self->df_between) * (1 + 2 * share_missing));
+  const double share_missing =
+      1 - self->n_answers / (self->persons.n_active * self->items.n_active);
+  const double margin =
+      Z_95 * sqrt ((2 / self->df_within + 2 / self->df_between) * (1 + 2 * share_missing));
 
   model->reliability_lower = 1 - (1 - model->reliability) * exp (centre + margin);
   model->reliability_upper = 1 - (1 - model->reliability) * exp (centre - margin);
@@ -246,7 +255,8 @@ settle (Fit *self, const TailorContext *context)
       const double change = update_easiness (self);
 
       update_surplus (self);
-      if (!update_reliability (self) || MAX (change, fabs (self->model->reliability - before)) < TOLERANCE)
+      if (!update_reliability (self)
+          || MAX (change, fabs (self->model->reliability - before)) < TOLERANCE)
         break;
     }
 }

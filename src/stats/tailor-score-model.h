@@ -15,11 +15,11 @@
 typedef struct
 {
   double *easiness; /* For each item: the share right that all persons linked to it would have. */
-  double *surplus;  /* For each person: the number right, less the easiness of the items answered. */
+  double *surplus; /* For each person: the number right, less the easiness of the items answered. */
   /* The variance of the levels over that of one answer's error. A score from n answers has the
    * reliability n · signal / (1 + n · signal). */
   double signal;
-  double reliability; /* The mean of that over the persons who answered anything. */
+  double reliability;       /* The mean of that over the persons who answered anything. */
   double reliability_lower; /* Its 95% interval (Feldt 1965). */
   double reliability_upper;
 } TailorScoreModel;

@@ -14,3 +14,5 @@ test('cli-german', in_german,
   suite: 'engine',
   timeout: 300,
 )
+
+engine_tests += {'records': files('test-records.c', '../../src/cli/tailor-invocation.c')}

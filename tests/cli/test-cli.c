@@ -1,6 +1,7 @@
 /* The real tailor-cli, as outside scripts call it. Each test works in a folder of its own. */
 
 #include <json-glib/json-glib.h>
+#include <signal.h>
 
 #include "tailor-testing.h"
 
@@ -195,6 +196,16 @@ test_refusals (void)
     { "simulate --plot a.gif", 2, ".svg" },
     { "simulate --plot a.png --figure none", 2, "order, fill" },
     { "replay a.csv --log a.csv", 2, "not written over" },
+    { "study a.csv --out a.csv --overwrite", 2, "not written over" },
+    { "study --resume a.csv --rows ./a.csv", 2, "not written over" },
+    { "replay other.csv --key a.csv --csv a.csv", 2, "not written over" },
+    { "simulate --bank a.csv --save-bank a.csv", 2, "not written over" },
+    { "simulate --log x.csv --csv ./x.csv", 2, "two outputs" },
+    { "study --out s.tailor --rows s.tailor", 2, "two outputs" },
+    { "simulate --log - --csv -", 2, "standard output" },
+    { "simulate --log - --json", 2, "standard output" },
+    { "replay - --bank -", 2, "standard input" },
+    { "study --out -", 2, "name of a file" },
     { "replay a.csv --save-truth t.csv", 2, "nothing for --save-truth" },
     { "simulate --persons 1000000 --items 5000", 1, "too large" },
     { "simulate --log nowhere/log.csv", 1, "folder" },
@@ -213,6 +224,108 @@ test_refusals (void)
     }
   after = get_file ("a.csv");
   g_assert_cmpstr (after, ==, WORKED_EXAMPLE);
+}
+
+static void
+assert_status (const char *arguments, int status)
+{
+  g_auto (Exit) result = call (arguments);
+
+  g_test_message ("%s: %s", arguments, result.messages);
+  g_assert_cmpint (result.status, ==, status);
+}
+
+static char *
+get_checksum (const char *name)
+{
+  g_autoptr (GMappedFile) file = g_mapped_file_new (name, FALSE, NULL);
+  g_autoptr (GBytes) bytes = g_mapped_file_get_bytes (file);
+
+  return g_compute_checksum_for_bytes (G_CHECKSUM_MD5, bytes);
+}
+
+static void
+test_stored_work_is_kept (void)
+{
+#define STUDY "study --persons 8 --items 6 --save s.tailor --replications "
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+
+  assert_status (STUDY "5", 0);
+  assert_status (STUDY "9", 0);
+  before = get_checksum ("s.tailor");
+
+  assert_status ("simulate --save s.tailor", 1);
+  assert_status ("simulate --csv s.tailor", 1);
+  g_assert_false (g_file_test ("s-2.tailor", G_FILE_TEST_EXISTS));
+  assert_status (STUDY "5", 1);
+  assert_status (STUDY "20 --seed 2", 1);
+  after = get_checksum ("s.tailor");
+  g_assert_cmpstr (before, ==, after);
+  assert_status ("report s-2.tailor s-3.tailor", 0);
+
+  assert_status ("simulate --save s.tailor --overwrite", 0);
+  assert_status ("simulate --save s.tailor --seed 2", 0);
+}
+
+static void
+test_dashes (void)
+{
+  g_autoptr (GSubprocess) process =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
+                            | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+                        NULL, g_getenv ("TAILOR_CLI"), "inspect", "-", "--out", "-", NULL);
+  g_auto (Exit) plot = call ("simulate --plot -");
+  g_autofree char *output = NULL;
+
+  g_assert_true (
+      g_subprocess_communicate_utf8 (process, WORKED_EXAMPLE, NULL, &output, NULL, NULL));
+  g_assert_cmpstr (output, ==, WORKED_EXAMPLE);
+  g_assert_true (g_str_has_suffix (plot.output, "</svg>\n"));
+  g_assert_false (g_file_test ("-", G_FILE_TEST_EXISTS));
+}
+
+/* Sends Ctrl+C to a run of many seconds soon after it has begun, and returns its exit status. */
+static int
+interrupt (const char *arguments)
+{
+  g_autofree char *quoted = g_shell_quote (g_getenv ("TAILOR_CLI"));
+  g_autofree char *line = g_strdup_printf (
+      "%s simulate --model 2pl --persons 6000 --items 400 --threads 1 %s", quoted, arguments);
+  g_autoptr (GSubprocess) process = NULL;
+  g_auto (GStrv) words = NULL;
+  sigset_t signals, usual;
+
+  /* The program inherits the blocked signal, which so waits for it however slowly it starts. */
+  sigemptyset (&signals);
+  sigaddset (&signals, SIGINT);
+  pthread_sigmask (SIG_BLOCK, &signals, &usual);
+  g_assert_true (g_shell_parse_argv (line, NULL, &words, NULL));
+  process = g_subprocess_newv (
+      (const char *const *) words,
+      G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL);
+  pthread_sigmask (SIG_SETMASK, &usual, NULL);
+
+  g_usleep (G_USEC_PER_SEC / 4);
+  g_subprocess_send_signal (process, SIGINT);
+  g_assert_true (g_subprocess_wait (process, NULL, NULL));
+
+  return g_subprocess_get_exit_status (process);
+}
+
+static void
+test_interruption_replaces_nothing (void)
+{
+  g_autofree char *after = NULL;
+
+  put_file ("scores.csv", "old");
+  g_assert_cmpint (interrupt ("--csv scores.csv"), ==, 1);
+  g_assert_cmpint (interrupt ("--csv new.csv"), ==, 1);
+  g_assert_cmpint (interrupt ("--table persons --csv new.csv"), ==, 1);
+
+  after = get_file ("scores.csv");
+  g_assert_cmpstr (after, ==, "old");
+  g_assert_false (g_file_test ("new.csv", G_FILE_TEST_EXISTS));
 }
 
 /* Each option has one meaning, so no two declarations of a command may share a name. */
@@ -244,6 +357,10 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Cli/command-repeats-the-run", test_command_repeats_the_run);
   tailor_test_add_in_folder ("/Tailor/Cli/exports-name-no-folder", test_exports_name_no_folder);
   tailor_test_add_in_folder ("/Tailor/Cli/refusals", test_refusals);
+  tailor_test_add_in_folder ("/Tailor/Cli/stored-work-is-kept", test_stored_work_is_kept);
+  tailor_test_add_in_folder ("/Tailor/Cli/dashes", test_dashes);
+  tailor_test_add_in_folder ("/Tailor/Cli/interruption-replaces-nothing",
+                             test_interruption_replaces_nothing);
   tailor_test_add_in_folder ("/Tailor/Cli/options-are-distinct", test_options_are_distinct);
 
   return g_test_run ();

@@ -23,7 +23,8 @@ draw_normal (GRand *random)
 static gboolean
 ask (Draw *self, gsize person, gsize item)
 {
-  const double logit = self->slopes[item] * (self->sample.abilities[person] - self->difficulties[item]);
+  const double logit =
+      self->slopes[item] * (self->sample.abilities[person] - self->difficulties[item]);
   const double chance = self->plan->guessing + (1 - self->plan->guessing) / (1 + exp (-logit));
   const gboolean is_reversed = self->plan->has_reversed_item && item == self->sample.reversed_item;
   const gboolean right = (g_rand_double (self->random) < chance) != is_reversed;
@@ -54,7 +55,8 @@ find_nearest (const Draw *self, gsize person, double difficulty)
   gsize nearest = 0;
 
   for (gsize j = 0; j < self->plan->n_items; j++)
-    if (tailor_answers_get (self->sample.answers, person, j) == TAILOR_MISSING && fabs (self->difficulties[j] - difficulty) < least)
+    if (tailor_answers_get (self->sample.answers, person, j) == TAILOR_MISSING
+        && fabs (self->difficulties[j] - difficulty) < least)
       {
         least = fabs (self->difficulties[j] - difficulty);
         nearest = j;
@@ -99,7 +101,8 @@ give_test (Draw *self, gsize person)
   switch (self->plan->design)
     {
     case TAILOR_SAMPLE_OMISSIONS:
-      ask_at_random (self, person, ceil (self->plan->n_items * g_rand_double_range (self->random, 0.5, 1)));
+      ask_at_random (self, person,
+                     ceil (self->plan->n_items * g_rand_double_range (self->random, 0.5, 1)));
       break;
     case TAILOR_SAMPLE_EASY_HARD:
     case TAILOR_SAMPLE_GRADES:
@@ -131,13 +134,19 @@ tailor_sample_draw (const TailorSamplePlan *plan, guint32 seed)
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   g_autofree double *slopes = g_new (double, plan->n_items);
   g_autofree double *difficulties = g_new (double, plan->n_items);
-  Draw draw = { plan, { tailor_answers_new (plan->n_persons, plan->n_items), g_new (double, plan->n_persons),
-                        g_rand_int_range (random, 0, (gint32) plan->n_items) }, random, slopes, difficulties };
+  Draw draw = { plan,
+                { tailor_answers_new (plan->n_persons, plan->n_items),
+                  g_new (double, plan->n_persons),
+                  g_rand_int_range (random, 0, (gint32) plan->n_items) },
+                random,
+                slopes,
+                difficulties };
 
   for (gsize j = 0; j < plan->n_items; j++)
     {
       slopes[j] = plan->slope * exp (0.3 * draw_normal (random));
-      difficulties[j] = gsl_cdf_ugaussian_Pinv ((j + g_rand_double_range (random, 1e-9, 1)) / plan->n_items);
+      difficulties[j] =
+          gsl_cdf_ugaussian_Pinv ((j + g_rand_double_range (random, 1e-9, 1)) / plan->n_items);
     }
   for (gsize i = 0; i < plan->n_persons; i++)
     {
@@ -181,7 +190,8 @@ tailor_sample_measure (const TailorSamplePlan *plan, guint n_samples)
   for (guint32 seed = 1; seed <= n_samples; seed++)
     {
       g_auto (TailorSample) sample = tailor_sample_draw (plan, seed);
-      g_autoptr (TailorItemAnalysis) analysis = tailor_item_analysis_new (sample.answers, NULL, NULL);
+      g_autoptr (TailorItemAnalysis) analysis =
+          tailor_item_analysis_new (sample.answers, NULL, NULL);
       g_autofree TailorItemVerdict *verdicts = tailor_judge_items (analysis);
       gboolean is_given[TAILOR_N_VERDICTS] = { FALSE };
 

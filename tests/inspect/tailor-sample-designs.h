@@ -24,7 +24,8 @@ typedef struct
   gsize n_persons;
   gsize n_items;
   gsize length;
-  double slope; /* The median; ln a has a standard deviation of 0.3. With 0 the answers are noise. */
+  double
+      slope; /* The median; ln a has a standard deviation of 0.3. With 0 the answers are noise. */
   double guessing;
   gboolean has_reversed_item;
 } TailorSamplePlan;

@@ -87,8 +87,8 @@ test_against_definitions (void)
   for (gsize j = 0; j < 19; j++)
     {
       g_assert_cmpfloat_with_epsilon (analysis->item_h[j], plain_h (cohort->answers, j), 1e-9);
-      g_assert_cmpfloat_with_epsilon (analysis->item_rest[j], plain_item_rest (cohort->answers, analysis->model, j),
-                                      1e-9);
+      g_assert_cmpfloat_with_epsilon (analysis->item_rest[j],
+                                      plain_item_rest (cohort->answers, analysis->model, j), 1e-9);
     }
 }
 
@@ -161,7 +161,8 @@ test_every_design (void)
       TailorSamplePlan plan = { design, 600, 30, 8, 1.3 };
       const TailorSampleRates rates = tailor_sample_measure (&plan, 5);
 
-      g_test_message ("Design %d: %.3f for %.3f", design, rates.reliability, rates.true_reliability);
+      g_test_message ("Design %d: %.3f for %.3f", design, rates.reliability,
+                      rates.true_reliability);
       g_assert_cmpfloat_with_epsilon (rates.reliability, rates.true_reliability, 0.06);
       g_assert_cmpfloat (rates.false_miskeys, ==, 0);
 
@@ -175,11 +176,13 @@ test_noise_is_not_called_reliable (void)
 {
   for (guint32 seed = 0; seed < 160; seed++)
     {
-      const TailorSamplePlan plan = { seed % TAILOR_N_SAMPLE_DESIGNS, 10 + seed / 4, 6 + seed % 31, 3 };
+      const TailorSamplePlan plan = { seed % TAILOR_N_SAMPLE_DESIGNS, 10 + seed / 4, 6 + seed % 31,
+                                      3 };
       g_auto (TailorSample) sample = tailor_sample_draw (&plan, seed);
       g_autoptr (TailorResult) result = tailor_test_run_job ("inspect", sample.answers, "");
 
-      if (strstr (result->sentence, "to judge") == NULL && strstr (result->sentence, "not reliable") == NULL)
+      if (strstr (result->sentence, "to judge") == NULL
+          && strstr (result->sentence, "not reliable") == NULL)
         g_test_fail_printf ("Seed %u: %s", seed, result->sentence);
     }
 }
@@ -187,7 +190,8 @@ test_noise_is_not_called_reliable (void)
 static void
 test_design_is_shown (void)
 {
-  g_auto (TailorSample) sample = tailor_sample_draw (&(TailorSamplePlan){ TAILOR_SAMPLE_UNLINKED, 200, 20, 0, 1 }, 1);
+  g_auto (TailorSample) sample =
+      tailor_sample_draw (&(TailorSamplePlan){ TAILOR_SAMPLE_UNLINKED, 200, 20, 0, 1 }, 1);
   g_autoptr (TailorResult) result = tailor_test_run_job ("inspect", sample.answers, "");
   const TailorTable *booklets = tailor_result_find_table (result, TAILOR_INSPECT_BOOKLET_TABLE);
   g_autoptr (TailorAnswers) first = NULL;
@@ -195,22 +199,26 @@ test_design_is_shown (void)
   guint32 persons[100];
 
   g_assert_nonnull (strstr (result->sentence, "2 booklets of 10 items each"));
-  g_assert_nonnull (strstr (result->sentence, "“I1” … “I10” (100 persons); “I11” … “I20” (100 persons)"));
+  g_assert_nonnull (
+      strstr (result->sentence, "“I1” … “I10” (100 persons); “I11” … “I20” (100 persons)"));
   g_assert_nonnull (tailor_result_find_figure (result, TAILOR_INSPECT_DESIGN_FIGURE));
 
   for (guint32 i = 0; i < G_N_ELEMENTS (persons); i++)
     persons[i] = 2 * i;
-  first = tailor_answers_select (sample.answers, persons, 100, (const guint32[]){ 0, 1, 2, 3, 4, 5, 6, 7, 8, 9 }, 10);
+  first = tailor_answers_select (sample.answers, persons, 100,
+                                 (const guint32[]){ 0, 1, 2, 3, 4, 5, 6, 7, 8, 9 }, 10);
   alone = tailor_test_run_job ("inspect", first, "");
-  g_assert_cmpfloat_with_epsilon (tailor_table_get_number (booklets, 0, tailor_table_find_column (booklets, "kr20")),
-                                  tailor_result_get_value (alone, "kr20"), 1e-9);
+  g_assert_cmpfloat_with_epsilon (
+      tailor_table_get_number (booklets, 0, tailor_table_find_column (booklets, "kr20")),
+      tailor_result_get_value (alone, "kr20"), 1e-9);
 }
 
 /* On the first item everyone guesses but the ablest few. On the second, everyone guesses. */
 static void
 test_hard_item_is_sound (void)
 {
-  g_auto (TailorSample) sample = tailor_sample_draw (&(TailorSamplePlan){ TAILOR_SAMPLE_COMPLETE, 3000, 40, 0, 1.5 }, 1);
+  g_auto (TailorSample) sample =
+      tailor_sample_draw (&(TailorSamplePlan){ TAILOR_SAMPLE_COMPLETE, 3000, 40, 0, 1.5 }, 1);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autoptr (TailorItemAnalysis) analysis = NULL;
   g_autofree TailorItemVerdict *verdicts = NULL;
@@ -241,7 +249,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Inspect/degenerate", test_degenerate);
   g_test_add_func ("/Tailor/Inspect/classrooms", test_classrooms);
   g_test_add_func ("/Tailor/Inspect/every-design", test_every_design);
-  g_test_add_func ("/Tailor/Inspect/noise-is-not-called-reliable", test_noise_is_never_called_reliable);
+  g_test_add_func ("/Tailor/Inspect/noise-is-not-called-reliable",
+                   test_noise_is_not_called_reliable);
   g_test_add_func ("/Tailor/Inspect/design-is-shown", test_design_is_shown);
   g_test_add_func ("/Tailor/Inspect/hard-item-is-sound", test_hard_item_is_sound);
 

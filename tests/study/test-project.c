@@ -108,31 +108,6 @@ test_round_trip (void)
   g_assert_cmpmem (first->data, first->len, second->data, second->len);
 }
 
-/* Large containers are framed by Tailor, and must come out as GLib would have written them. */
-static void
-test_framing (void)
-{
-  g_autofree guint8 *filler = g_malloc0 (1500008);
-
-  for (gsize size = 1500000; size < 1500008; size += 3)
-    {
-      g_autoptr (GVariant) big = g_variant_ref_sink (tailor_variant_new_bytes (filler, size));
-      g_autoptr (GVariant) numbers = g_variant_ref_sink (
-          g_variant_new_fixed_array (G_VARIANT_TYPE_DOUBLE, filler, size / 8, 8));
-      g_autoptr (GVariant) value = g_variant_ref_sink (g_variant_new_parsed (
-          "('a', byte 1, [<%*>, <'b'>, <(int16 2, just %*, 3, %*)>], {'k': <%*>}, [%*, %*], "
-          "@mv nothing, just <%*>, true)",
-          big, big, numbers, numbers, big, big, big));
-      g_autoptr (GFile) file = g_file_new_for_path (PATH);
-      g_autoptr (GByteArray) bytes = NULL;
-
-      g_assert_true (tailor_file_write (file, tailor_project_file_write, value, NULL, NULL));
-      bytes = read_bytes ();
-      g_assert_cmpmem (bytes->data + HEADER_SIZE, bytes->len - HEADER_SIZE - 4,
-                       g_variant_get_data (value), g_variant_get_size (value));
-    }
-}
-
 static GByteArray *
 new_small_file (void)
 {
@@ -274,7 +249,6 @@ main (int argc, char **argv)
   tailor_init ();
 
   tailor_test_add_in_folder ("/Tailor/Project/round-trip", test_round_trip);
-  tailor_test_add_in_folder ("/Tailor/Project/framing", test_framing);
   tailor_test_add_in_folder ("/Tailor/Project/refusals", test_refusals);
   tailor_test_add_in_folder ("/Tailor/Project/wrong-contents", test_wrong_contents);
   tailor_test_add_in_folder ("/Tailor/Project/full-disk", test_full_disk);

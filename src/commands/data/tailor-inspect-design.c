@@ -19,7 +19,9 @@ static const TailorChoice kinds[] = {
 };
 
 GPtrArray *
-tailor_inspect_list_set_items (const TailorAnswers *answers, const TailorBooklets *design, guint32 set)
+tailor_inspect_list_set_items (const TailorAnswers *answers,
+                               const TailorBooklets *design,
+                               guint32 set)
 {
   GPtrArray *names = g_ptr_array_new ();
 
@@ -62,21 +64,29 @@ make_booklet_table (const TailorItemAnalysis *analysis)
     { "booklet", N_ ("Booklet"), TAILOR_COLUMN_NUMBER },
     { "persons", N_ ("Persons"), TAILOR_COLUMN_NUMBER },
     { "items", N_ ("Items"), TAILOR_COLUMN_NUMBER },
-    { "shared_items", N_ ("Shared items"), TAILOR_COLUMN_NUMBER, 0, N_ ("Those that another booklet has too") },
+    { "shared_items", N_ ("Shared items"), TAILOR_COLUMN_NUMBER, 0,
+      N_ ("Those that another booklet has too") },
     { "mean_score", N_ ("Mean score"), TAILOR_COLUMN_NUMBER, 2 },
-    { "kr20", N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3, N_ ("The reliability of the number right, among those who took the booklet") },
+    { "kr20", N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3,
+      N_ ("The reliability of the number right, among those who took the booklet") },
     { "linked_set", N_ ("Linked set"), TAILOR_COLUMN_NUMBER },
     { NULL },
   };
   const TailorBooklets *design = analysis->design;
-  TailorTable *table = tailor_table_new (TAILOR_INSPECT_BOOKLET_TABLE, _ ("Booklets"), TAILOR_JSON_OBJECTS, columns);
+  TailorTable *table =
+      tailor_table_new (TAILOR_INSPECT_BOOKLET_TABLE, _ ("Booklets"), TAILOR_JSON_OBJECTS, columns);
 
   tailor_table_add_rows (table, design->n_booklets);
   for (gsize b = 0; b < design->n_booklets; b++)
     {
       const double cells[] = {
-        b + 1, design->booklet_sizes[b].n_persons, design->booklet_sizes[b].n_items, count_shared (design, b),
-        analysis->booklet_right[b], analysis->booklet_kr20[b], get_set (design, b) + 1,
+        b + 1,
+        design->booklet_sizes[b].n_persons,
+        design->booklet_sizes[b].n_items,
+        count_shared (design, b),
+        analysis->booklet_right[b],
+        analysis->booklet_kr20[b],
+        get_set (design, b) + 1,
       };
 
       for (gsize c = 0; c < G_N_ELEMENTS (cells); c++)
@@ -96,7 +106,8 @@ make_set_table (const TailorAnswers *answers, const TailorBooklets *design)
     { "item_names", N_ ("Names of the items"), TAILOR_COLUMN_TEXT },
     { NULL },
   };
-  TailorTable *table = tailor_table_new (TAILOR_INSPECT_SET_TABLE, _ ("Linked sets"), TAILOR_JSON_OBJECTS, columns);
+  TailorTable *table =
+      tailor_table_new (TAILOR_INSPECT_SET_TABLE, _ ("Linked sets"), TAILOR_JSON_OBJECTS, columns);
 
   tailor_table_add_rows (table, design->n_linked_sets);
   for (guint32 set = 0; set < design->n_linked_sets; set++)
@@ -174,15 +185,17 @@ add_bars (TailorFigure *figure, const TailorBooklets *design, gsize booklet, gsi
       append_number (upper, row + HALF_BAR);
     }
 
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_BAND, label, colour, .emphasis = TAILOR_EMPHASIS_STRONG,
-                                                   .n = x->len, .x = (double *) x->data,
-                                                   .lower = (double *) lower->data, .upper = (double *) upper->data });
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_BAND, label, colour, .emphasis = TAILOR_EMPHASIS_STRONG,
+                              .n = x->len, .x = (double *) x->data, .lower = (double *) lower->data,
+                              .upper = (double *) upper->data });
 }
 
 static TailorAxis
 make_item_axis (const TailorAnswers *answers)
 {
-  return (TailorAxis){ _ ("Item, in the order of the file"), TAILOR_AXIS_WHOLE, 0.5, answers->n_items + 0.5 };
+  return (TailorAxis){ _ ("Item, in the order of the file"), TAILOR_AXIS_WHOLE, 0.5,
+                       answers->n_items + 0.5 };
 }
 
 static void
@@ -192,19 +205,26 @@ draw_booklets (TailorFigure *figure, const TailorAnswers *answers, const TailorB
 
   for (gsize b = 0; b < design->n_booklets; b++)
     {
-      g_autofree char *row = g_strdup_printf ("%zu (%zu)", b + 1, design->booklet_sizes[b].n_persons);
+      g_autofree char *row =
+          g_strdup_printf ("%zu (%zu)", b + 1, design->booklet_sizes[b].n_persons);
 
       tailor_labels_append (rows, row, -1);
     }
-  tailor_figure_add_panel (figure, &(TailorPanel){ .x = make_item_axis (answers),
-                                                   .y = { _ ("Booklet (persons)"), TAILOR_AXIS_CATEGORIES, .categories = rows } });
+  tailor_figure_add_panel (figure,
+                           &(TailorPanel){ .x = make_item_axis (answers),
+                                           .y = { _ ("Booklet (persons)"), TAILOR_AXIS_CATEGORIES,
+                                                  .categories = rows } });
   for (gsize b = 0; b < design->n_booklets; b++)
     add_bars (figure, design, b, answers->n_items);
 }
 
 /* A point for each answer of every @step-th person whose set has @colour. */
 static void
-add_points (TailorFigure *figure, const TailorAnswers *answers, const TailorBooklets *design, TailorColour colour, gsize step)
+add_points (TailorFigure *figure,
+            const TailorAnswers *answers,
+            const TailorBooklets *design,
+            TailorColour colour,
+            gsize step)
 {
   g_autofree char *label = name_colour (design, colour);
   g_autoptr (GArray) x = new_numbers ();
@@ -220,8 +240,9 @@ add_points (TailorFigure *figure, const TailorAnswers *answers, const TailorBook
           }
 
   if (x->len > 0)
-    tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_POINTS, label, colour, .marker = TAILOR_MARKER_SQUARE, .n = x->len,
-                                                     .x = (double *) x->data, .y = (double *) y->data });
+    tailor_figure_add_layer (
+        figure, &(TailorLayer){ TAILOR_LAYER_POINTS, label, colour, .marker = TAILOR_MARKER_SQUARE,
+                                .n = x->len, .x = (double *) x->data, .y = (double *) y->data });
 }
 
 static void
@@ -229,17 +250,22 @@ draw_scattered (TailorFigure *figure, const TailorAnswers *answers, const Tailor
 {
   const gsize step = 1 + tailor_answers_count (answers) / MAX_POINTS;
 
-  tailor_figure_add_panel (figure, &(TailorPanel){ .x = make_item_axis (answers),
-                                                   .y = { step > 1 ? _ ("Person (an even sample)") : _ ("Person"), TAILOR_AXIS_WHOLE } });
-  for (TailorColour colour = 0; colour < MIN (design->n_linked_sets, TAILOR_N_SERIES_COLOURS); colour++)
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = make_item_axis (answers),
+                              .y = { step > 1 ? _ ("Person (an even sample)") : _ ("Person"),
+                                     TAILOR_AXIS_WHOLE } });
+  for (TailorColour colour = 0; colour < MIN (design->n_linked_sets, TAILOR_N_SERIES_COLOURS);
+       colour++)
     add_points (figure, answers, design, colour, step);
 }
 
 static TailorFigure *
 make_figure (const TailorAnswers *answers, const TailorBooklets *design)
 {
-  TailorFigure *figure = tailor_figure_new (TAILOR_INSPECT_DESIGN_FIGURE, _ ("Who was offered what"),
-      _ ("The items of each booklet or, where there are no booklets, those that each person answered."));
+  TailorFigure *figure =
+      tailor_figure_new (TAILOR_INSPECT_DESIGN_FIGURE, _ ("Who was offered what"),
+                         _ ("The items of each booklet or, where there are no booklets, those that "
+                            "each person answered."));
 
   if (design->kind == TAILOR_DESIGN_BOOKLETS)
     draw_booklets (figure, answers, design);
@@ -250,9 +276,12 @@ make_figure (const TailorAnswers *answers, const TailorBooklets *design)
 }
 
 void
-tailor_inspect_add_design (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
+tailor_inspect_add_design (TailorResult *result,
+                           const TailorAnswers *answers,
+                           const TailorItemAnalysis *analysis)
 {
-  static const TailorColumn kind = { "design", N_ ("Design"), TAILOR_COLUMN_TEXT, .wording = kinds };
+  static const TailorColumn kind = { "design", N_ ("Design"), TAILOR_COLUMN_TEXT,
+                                     .wording = kinds };
   static const TailorColumn n_sets = { "n_linked_sets", N_ ("Linked sets"), TAILOR_COLUMN_NUMBER };
   const TailorBooklets *design = analysis->design;
 

@@ -20,7 +20,8 @@ static const TailorColumn set_column = { "linked_set", N_ ("Linked set"), TAILOR
 static double
 count_mixed_pairs (const TailorItemAnalysis *analysis, gsize person)
 {
-  return analysis->person_right[person] * (analysis->person_answered[person] - analysis->person_right[person]);
+  return analysis->person_right[person]
+         * (analysis->person_answered[person] - analysis->person_right[person]);
 }
 
 static void
@@ -45,25 +46,37 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
   } values[] = {
     { { "persons", N_ ("Persons"), TAILOR_COLUMN_NUMBER }, answers->n_persons, TRUE },
     { { "items", N_ ("Items"), TAILOR_COLUMN_NUMBER }, answers->n_items, TRUE },
-    { { "share_missing", N_ ("Missing"), TAILOR_COLUMN_PERCENT, 1, N_ ("The share of cells with no answer") },
-      1 - tailor_answers_count (answers) / n_cells, TRUE },
+    { { "share_missing", N_ ("Missing"), TAILOR_COLUMN_PERCENT, 1,
+        N_ ("The share of cells with no answer") },
+      1 - tailor_answers_count (answers) / n_cells,
+      TRUE },
     { { "reliability", N_ ("Reliability"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("Of the scores from the answers that each person gave; KR-20 where none is missing") },
-      analysis->model->reliability, TRUE },
+        N_ ("Of the scores from the answers that each person gave; KR-20 where none is missing") },
+      analysis->model->reliability,
+      TRUE },
     { { "loevinger_h", N_ ("Loevinger’s H"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("1 for a perfect Guttman scale, 0 for unrelated items") }, analysis->h, TRUE },
+        N_ ("1 for a perfect Guttman scale, 0 for unrelated items") },
+      analysis->h,
+      TRUE },
     { { "guttman_error_share", N_ ("Guttman errors"), TAILOR_COLUMN_PERCENT, 1,
-      N_ ("Of the pairs of a right and a wrong answer by one person, the share where the harder "
-          "item is the right one") }, tailor_ratio (n_errors, n_pairs), TRUE },
+        N_ ("Of the pairs of a right and a wrong answer by one person, the share where the harder "
+            "item is the right one") },
+      tailor_ratio (n_errors, n_pairs),
+      TRUE },
     { { "guttman_errors", N_ ("Number of Guttman errors"), TAILOR_COLUMN_NUMBER }, n_errors },
-    { { "mean_score", N_ ("Mean score"), TAILOR_COLUMN_NUMBER, 2 }, tailor_moments_get_mean (&scores) },
-    { { "score_sd", N_ ("Standard deviation of scores"), TAILOR_COLUMN_NUMBER, 2 }, tailor_moments_get_sd (&scores) },
-    { { "reliability_lower", N_ ("Reliability, lower 95% limit"), TAILOR_COLUMN_NUMBER, 3 }, analysis->model->reliability_lower },
-    { { "reliability_upper", N_ ("Reliability, upper 95% limit"), TAILOR_COLUMN_NUMBER, 3 }, analysis->model->reliability_upper },
+    { { "mean_score", N_ ("Mean score"), TAILOR_COLUMN_NUMBER, 2 },
+      tailor_moments_get_mean (&scores) },
+    { { "score_sd", N_ ("Standard deviation of scores"), TAILOR_COLUMN_NUMBER, 2 },
+      tailor_moments_get_sd (&scores) },
+    { { "reliability_lower", N_ ("Reliability, lower limit"), TAILOR_COLUMN_NUMBER, 3 },
+      analysis->model->reliability_lower },
+    { { "reliability_upper", N_ ("Reliability, upper limit"), TAILOR_COLUMN_NUMBER, 3 },
+      analysis->model->reliability_upper },
     { { "kr20", N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3 }, analysis->kr20 },
     { { "kr20_answered", N_ ("KR-20 if everyone took every item"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("What the whole test’s reliability would be, from each pair of items among those who "
-          "answered both") }, analysis->kr20_answered },
+        N_ ("What the whole test’s reliability would be, from each pair of items among those who "
+            "answered both") },
+      analysis->kr20_answered },
   };
 
   for (gsize v = 0; v < G_N_ELEMENTS (values); v++)
@@ -92,8 +105,10 @@ static void
 add_adjusted_items (TailorTable *table, const TailorItemAnalysis *analysis)
 {
   static const TailorColumn answered = { "answered", N_ ("Answered"), TAILOR_COLUMN_NUMBER };
-  static const TailorColumn adjusted = { "adjusted_right", N_ ("Right, adjusted"), TAILOR_COLUMN_PERCENT, 1,
-    N_ ("The share that would be right if all linked persons had answered the item") };
+  static const TailorColumn adjusted = {
+    "adjusted_right", N_ ("Right, adjusted"), TAILOR_COLUMN_PERCENT, 1,
+    N_ ("The share that would be right if all linked persons had answered the item")
+  };
   gsize column;
 
   tailor_table_add_numbers (table, &answered, analysis->item_answered);
@@ -104,10 +119,14 @@ add_adjusted_items (TailorTable *table, const TailorItemAnalysis *analysis)
 }
 
 static void
-add_adjusted_persons (TailorTable *table, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
+add_adjusted_persons (TailorTable *table,
+                      const TailorAnswers *answers,
+                      const TailorItemAnalysis *analysis)
 {
-  static const TailorColumn adjusted = { "adjusted_score", N_ ("Adjusted score"), TAILOR_COLUMN_PERCENT, 1,
-    N_ ("The share of all linked items that the person is expected to get right") };
+  static const TailorColumn adjusted = {
+    "adjusted_score", N_ ("Adjusted score"), TAILOR_COLUMN_PERCENT, 1,
+    N_ ("The share of all linked items that the person is expected to get right")
+  };
   const TailorBooklets *design = analysis->design;
   g_autofree double *mean_easiness = g_new0 (double, design->n_linked_sets);
   const gsize column = tailor_table_add_column (table, &adjusted);
@@ -123,7 +142,8 @@ add_adjusted_persons (TailorTable *table, const TailorAnswers *answers, const Ta
   for (gsize i = 0; i < answers->n_persons; i++)
     if (design->set_of_person[i] != TAILOR_UNPLACED)
       {
-        const double score = mean_easiness[design->set_of_person[i]]
+        const double score =
+            mean_easiness[design->set_of_person[i]]
             + tailor_score_model_get_level (analysis->model, i, analysis->person_answered[i]);
 
         tailor_table_set_number (table, i, column, CLAMP (score, 0, 1));
@@ -191,7 +211,8 @@ make_person_table (const TailorAnswers *answers, const TailorItemAnalysis *analy
   tailor_table_set_numbers (table, 2, analysis->person_answered);
   tailor_table_set_numbers (table, 3, analysis->person_errors);
   for (gsize i = 0; i < answers->n_persons; i++)
-    tailor_table_set_number (table, i, 4, tailor_ratio (analysis->person_errors[i], count_mixed_pairs (analysis, i)));
+    tailor_table_set_number (
+        table, i, 4, tailor_ratio (analysis->person_errors[i], count_mixed_pairs (analysis, i)));
   if (analysis->design->kind != TAILOR_DESIGN_COMPLETE)
     add_adjusted_persons (table, answers, analysis);
   tailor_attributes_add_to_table (answers->person_variables, table);

@@ -43,7 +43,8 @@ name_set (const TailorAnswers *answers, const TailorBooklets *design, guint32 se
   g_autoptr (GPtrArray) items = tailor_inspect_list_set_items (answers, design, set);
   g_autofree char *first = tailor_name_quote (items->pdata[0]);
   g_autofree char *last = tailor_name_quote (items->pdata[items->len - 1]);
-  g_autofree char *range = items->len > 2 ? g_strjoin (" … ", first, last, NULL) : tailor_names_quote (items);
+  g_autofree char *range =
+      items->len > 2 ? g_strjoin (" … ", first, last, NULL) : tailor_names_quote (items);
   const gsize n = design->set_sizes[set].n_persons;
 
   /* Translators: some items, and how many answered them. */
@@ -66,8 +67,11 @@ describe_linked_sets (GString *text, const TailorAnswers *answers, const TailorB
     g_string_append (names, "; …");
 
   add_sentence (text,
-                ngettext ("The answers fall into %zu unlinked set, and nothing compares the persons or items of one with those of another: %s.",
-                          "The answers fall into %zu unlinked sets, and nothing compares the persons or items of one with those of another: %s.", n),
+                ngettext ("The answers fall into %zu unlinked set, and nothing compares the "
+                          "persons or items of one with those of another: %s.",
+                          "The answers fall into %zu unlinked sets, and nothing compares the "
+                          "persons or items of one with those of another: %s.",
+                          n),
                 n, names->str);
 }
 
@@ -84,10 +88,13 @@ describe_booklets (GString *text, const TailorBooklets *design)
     }
 
   if (shortest == longest)
-    add_sentence (text, ngettext ("The persons took %zu booklets of %zu item each.",
-                                  "The persons took %zu booklets of %zu items each.", longest), n, longest);
+    add_sentence (text,
+                  ngettext ("The persons took %zu booklets of %zu item each.",
+                            "The persons took %zu booklets of %zu items each.", longest),
+                  n, longest);
   else
-    add_sentence (text, _ ("The persons took %zu booklets of %zu to %zu items."), n, shortest, longest);
+    add_sentence (text, _ ("The persons took %zu booklets of %zu to %zu items."), n, shortest,
+                  longest);
 }
 
 static void
@@ -129,7 +136,10 @@ describe_reliability (GString *text, const TailorScoreModel *model)
 
   if (lower < POOR_RELIABILITY && upper >= ENOUGH_RELIABILITY)
     {
-      add_sentence (text, _ ("There are too few answers to judge the reliability of the scores: it may be anything from %.2f to %.2f."), lower, upper);
+      add_sentence (text,
+                    _ ("There are too few answers to judge the reliability of the scores: it may "
+                       "be anything from %.2f to %.2f."),
+                    lower, upper);
       return FALSE;
     }
 
@@ -143,7 +153,8 @@ describe_reliability (GString *text, const TailorScoreModel *model)
     add_sentence (text, _ ("The scores are not reliable (%.2f)."), value);
 
   if (upper - lower > WIDE_INTERVAL)
-    add_sentence (text, _ ("With so few answers, the true figure may lie from %.2f to %.2f."), lower, upper);
+    add_sentence (text, _ ("With so few answers, the true figure may lie from %.2f to %.2f."),
+                  lower, upper);
 
   return TRUE;
 }
@@ -161,7 +172,8 @@ describe_unlike_booklets (GString *text, const TailorItemAnalysis *analysis)
       }
 
   if (most - least > WIDE_RANGE)
-    add_sentence (text, _ ("Within single booklets the figure runs from %.2f to %.2f."), fmax (least, 0), most);
+    add_sentence (text, _ ("Within single booklets the figure runs from %.2f to %.2f."),
+                  fmax (least, 0), most);
 }
 
 /* H gets a verdict only in a complete design. Where earlier answers decide what is asked, those who
@@ -191,9 +203,13 @@ write_sentence (const TailorAnswers *answers, const TailorItemAnalysis *analysis
     describe_design (text, answers, design);
 
   if (n_persons < FEW_PERSONS || answers->n_items < 2)
-    add_sentence (text, "%s", _ ("There are too few persons or items to judge the test’s reliability or its scale."));
+    add_sentence (
+        text, "%s",
+        _ ("There are too few persons or items to judge the test’s reliability or its scale."));
   else if (isnan (analysis->model->reliability))
-    add_sentence (text, "%s", _ ("The answers are too few, or vary too little, to judge the test’s reliability or its scale."));
+    add_sentence (text, "%s",
+                  _ ("The answers are too few, or vary too little, to judge the test’s reliability "
+                     "or its scale."));
   else
     describe_scores (text, analysis);
 
@@ -209,7 +225,8 @@ describe_verdict (TailorItemVerdict verdict, gsize n)
     case TAILOR_VERDICT_UNANSWERED:
       return ngettext ("Nobody answered the item %s.", "Nobody answered the items %s.", n);
     case TAILOR_VERDICT_FEW_ANSWERS:
-      return ngettext ("The item %s has too few answers to be judged.", "The items %s have too few answers to be judged.", n);
+      return ngettext ("The item %s has too few answers to be judged.",
+                       "The items %s have too few answers to be judged.", n);
     case TAILOR_VERDICT_ALL_RIGHT:
       return ngettext ("The item %s is constant: every answer to it is right.",
                        "The items %s are constant: every answer to them is right.", n);
@@ -220,16 +237,19 @@ describe_verdict (TailorItemVerdict verdict, gsize n)
       return ngettext ("The item %s is probably miskeyed: abler persons do worse on it.",
                        "The items %s are probably miskeyed: abler persons do worse on them.", n);
     default:
-      return ngettext (
-          "The item %s needs a look: abler persons do hardly better on it. It may be too hard for all of them, be unclear, or have the wrong key.",
-          "The items %s need a look: abler persons do hardly better on them. They may be too hard for all, be unclear, or have the wrong key.", n);
+      return ngettext ("The item %s needs a look: abler persons do hardly better on it. It may be "
+                       "too hard for all of them, be unclear, or have the wrong key.",
+                       "The items %s need a look: abler persons do hardly better on them. They may "
+                       "be too hard for all, be unclear, or have the wrong key.",
+                       n);
     }
 }
 
 static void
 add_item_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorItemVerdict *verdicts)
 {
-  for (TailorItemVerdict verdict = TAILOR_VERDICT_UNANSWERED; verdict < TAILOR_N_VERDICTS; verdict++)
+  for (TailorItemVerdict verdict = TAILOR_VERDICT_UNANSWERED; verdict < TAILOR_N_VERDICTS;
+       verdict++)
     {
       g_autoptr (GPtrArray) names = g_ptr_array_new ();
       g_autofree char *list = NULL;
@@ -241,8 +261,9 @@ add_item_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorItem
         continue;
 
       list = tailor_names_quote (names);
-      tailor_notes_add (notes, verdict == TAILOR_VERDICT_FEW_ANSWERS ? TAILOR_NOTE_INFO : TAILOR_NOTE_WARNING,
-                        describe_verdict (verdict, names->len), list);
+      tailor_notes_add (
+          notes, verdict == TAILOR_VERDICT_FEW_ANSWERS ? TAILOR_NOTE_INFO : TAILOR_NOTE_WARNING,
+          describe_verdict (verdict, names->len), list);
     }
 }
 
@@ -259,9 +280,10 @@ add_person_note (GPtrArray *notes, const TailorAnswers *answers, const TailorIte
     return;
 
   list = tailor_names_quote (names);
-  tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                    ngettext ("%u person answered nothing: %s.", "%u persons answered nothing: %s.", names->len),
-                    names->len, list);
+  tailor_notes_add (
+      notes, TAILOR_NOTE_INFO,
+      ngettext ("%u person answered nothing: %s.", "%u persons answered nothing: %s.", names->len),
+      names->len, list);
 }
 
 static void
@@ -269,18 +291,25 @@ add_design_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorBo
 {
   if (design->n_linked_sets > 1)
     tailor_notes_add (notes, TAILOR_NOTE_WARNING,
-                      _ ("Compare scores and difficulties only within a linked set. Common items, or persons who take items of several sets, would link the sets."));
+                      _ ("Compare scores and difficulties only within a linked set. Common items, "
+                         "or persons who take items of several sets, would link the sets."));
 
   if (design->kind != TAILOR_DESIGN_COMPLETE)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      _ ("The number right depends on which items a person got. The reliability and the items’ correlations are those of the adjusted scores, which allow for that."));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        _ ("The number right depends on which items a person got. The reliability and the items’ "
+           "correlations are those of the adjusted scores, which allow for that."));
   else if (tailor_answers_count (answers) < answers->n_persons * answers->n_items)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      _ ("The number right and KR-20 count a missing answer as not right. The reliability, the items’ statistics, H and the Guttman errors use only the answers given."));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        _ ("The number right and KR-20 count a missing answer as not right. The reliability, the "
+           "items’ statistics, H and the Guttman errors use only the answers given."));
 }
 
 void
-tailor_inspect_add_words (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis,
+tailor_inspect_add_words (TailorResult *result,
+                          const TailorAnswers *answers,
+                          const TailorItemAnalysis *analysis,
                           const TailorItemVerdict *verdicts)
 {
   result->sentence = write_sentence (answers, analysis);

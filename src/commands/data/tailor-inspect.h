@@ -28,9 +28,15 @@ void tailor_inspect_add_item_figure (TailorResult *result,
                                      const TailorItemVerdict *verdicts);
 
 /* Adds the design's values, tables and figure. */
-void tailor_inspect_add_design (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis);
+void tailor_inspect_add_design (TailorResult *result,
+                                const TailorAnswers *answers,
+                                const TailorItemAnalysis *analysis);
 /* Adds the sentence and the notes. */
-void tailor_inspect_add_words (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis,
+void tailor_inspect_add_words (TailorResult *result,
+                               const TailorAnswers *answers,
+                               const TailorItemAnalysis *analysis,
                                const TailorItemVerdict *verdicts);
 /* Returns: (transfer container): the labels of the items in linked set @set. */
-GPtrArray *tailor_inspect_list_set_items (const TailorAnswers *answers, const TailorBooklets *design, guint32 set);
+GPtrArray *tailor_inspect_list_set_items (const TailorAnswers *answers,
+                                          const TailorBooklets *design,
+                                          guint32 set);

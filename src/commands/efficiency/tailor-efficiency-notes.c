@@ -44,7 +44,7 @@ write_subject (const TailorEfficiencyReport *self, TailorResult *result)
 {
   g_autofree char *y = describe_form (self, TAILOR_Y);
   g_autofree char *x = describe_form (self, TAILOR_X);
-  const gboolean lords = is_lords_design (self);
+  const gboolean lords = self->request->inputs->len == 0 && is_lords_design (self);
 
   g_free (result->subject);
   if (self->request->inputs->len == TAILOR_SIDES)

@@ -108,6 +108,7 @@ new_stopped_result (const Job *job, const TailorLog *log)
   TailorResult *result = new_result (job, log);
 
   result->partial = TRUE;
+  result->lacks_main_table = TRUE;
   result->sentence = g_strdup_printf (_ ("Stopped after round %zu, so the order is not final."),
                                       tailor_log_get_n_rounds (log));
   add_views (result);

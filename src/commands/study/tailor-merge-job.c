@@ -160,4 +160,5 @@ const TailorJobClass tailor_merge_job = {
   .declare = merge_declare,
   .run = merge_run,
   .outputs = tailor_study_outputs,
+  .detail = &tailor_study_detail,
 };

@@ -206,8 +206,17 @@ study_from_variant (GVariant *members, GError **error)
   return g_steal_pointer (&self);
 }
 
+static gboolean
+study_includes (gconstpointer detail, gconstpointer other_detail)
+{
+  const TailorStudy *self = detail, *other = other_detail;
+
+  return tailor_study_leads_to (other, self->design) && other->n_units <= self->n_units;
+}
+
 const TailorDetailClass tailor_study_detail = {
   (GDestroyNotify) tailor_study_free,
   study_to_variant,
   study_from_variant,
+  study_includes,
 };

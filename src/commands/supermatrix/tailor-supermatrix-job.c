@@ -37,6 +37,9 @@ declare (TailorSettings *settings)
 {
   tailor_settings_add_group (settings, &supermatrix_settings);
   tailor_job_find ("simulate")->declare (settings);
+  /* The matrix shows TAILOR's counts, whichever method asked the questions. */
+  tailor_settings_drop_condition (settings, "criterion");
+  tailor_settings_drop_condition (settings, "route");
 }
 
 /* Settings that mean nothing without a run ask for one. */

@@ -1,4 +1,5 @@
-/* Datasets and results, whose notes were bare sentences with options in brackets. */
+/* Datasets and results, whose notes were bare sentences with options in brackets. A result was a
+ * tuple. */
 
 #include "core/tailor-note.h"
 #include "project/format-1/tailor-format-1.h"
@@ -50,5 +51,41 @@ convert_holder (GVariant *tuple)
   return g_variant_builder_end (&builder);
 }
 
+/* Returns: (transfer full) (nullable): @value without the "m" and the "v" around it. */
+static GVariant *
+unwrap (GVariant *value)
+{
+  g_autoptr (GVariant) inner = g_variant_is_of_type (value, G_VARIANT_TYPE_MAYBE)
+                                   ? g_variant_get_maybe (value)
+                                   : g_variant_ref (value);
+
+  if (inner != NULL && g_variant_is_of_type (inner, G_VARIANT_TYPE_VARIANT))
+    return g_variant_get_variant (inner);
+
+  return g_steal_pointer (&inner);
+}
+
+static GVariant *
+convert_result (GVariant *old)
+{
+  static const char *const keys[] = { "job",      "settings", "command", "subject",
+                                      "sentence", "notes",    "values",  "headlines",
+                                      "tables",   "figures",  "detail",  "partial" };
+  g_autoptr (GVariant) tuple = g_variant_ref_sink (convert_holder (old));
+  GVariantDict members;
+
+  g_variant_dict_init (&members, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autoptr (GVariant) child = g_variant_get_child_value (tuple, i);
+      g_autoptr (GVariant) member = unwrap (child);
+
+      if (member != NULL)
+        g_variant_dict_insert_value (&members, keys[i], member);
+    }
+
+  return g_variant_dict_end (&members);
+}
+
 const TailorFormat1Part tailor_format_1_dataset = { "(usmaya{ss}asv)", convert_holder };
-const TailorFormat1Part tailor_format_1_result = { "(sa{ss}msmsmsasvuavavmvb)", convert_holder };
+const TailorFormat1Part tailor_format_1_result = { "(sa{ss}msmsmsasvuavavmvb)", convert_result };
