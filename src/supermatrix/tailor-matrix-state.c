@@ -75,7 +75,7 @@ read_score (const TailorMatrixState *self, TailorElement element)
   const TailorMatrixSource *source = self->source;
   const TailorRecordBits record = tailor_matrix_state_get_record (self, element);
   const gboolean is_person = element.side == TAILOR_SIDE_PERSONS;
-  const TailorStanding *standing;
+  const TailorRoundScores *standing;
 
   if (!source->own_order && tailor_bits_count (record.over, record.n_words) == 0
       && tailor_bits_count (record.under, record.n_words) == 0)
@@ -135,6 +135,7 @@ tailor_matrix_state_new (const TailorMatrixSource *source,
 
   self->source = tailor_matrix_source_ref (source);
   self->round = round;
+  self->design = tailor_booklets_find (answers);
   self->seen = source->log != NULL ? tailor_log_rebuild_seen (source->log, round)
                                    : tailor_answers_ref (answers);
   self->seen_by_item = tailor_answers_transpose (self->seen);
@@ -177,6 +178,7 @@ state_clear (gpointer data)
   g_clear_pointer (&self->verdicts, tailor_answers_unref);
   g_clear_pointer (&self->expected, tailor_answers_unref);
   g_clear_pointer (&self->relations, tailor_answers_unref);
+  tailor_booklets_free (self->design);
   tailor_answers_unref (self->seen);
   tailor_answers_unref (self->seen_by_item);
   tailor_matrix_source_unref (self->source);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "data/tailor-booklets.h"
 #include "tailoring/tailor-log.h"
 #include "tailoring/tailor/tailor-pass.h"
 
@@ -45,6 +46,7 @@ typedef struct
 {
   TailorMatrixSource *source;
   gsize round;
+  TailorBooklets *design; /* Of all the answers on file. */
   TailorAnswers *seen;
   TailorAnswers *seen_by_item; /* Its transpose. */
   TailorPass *pass;

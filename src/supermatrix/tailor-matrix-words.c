@@ -140,8 +140,8 @@ tailor_matrix_make_title (const TailorSupermatrix *matrix)
                           symbol, matrix->options.round);
 }
 
-char *
-tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
+static char *
+describe_totals (const TailorSupermatrix *matrix)
 {
   const TailorMatrixTotals *totals = &matrix->totals;
   const double n_pairs = totals->observed + totals->implied + totals->open;
@@ -159,4 +159,19 @@ tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
   return g_strdup_printf (
       _ ("After round %zu, %s of the pairs are observed, %s implied and %s open."),
       matrix->options.round, observed, implied, open);
+}
+
+char *
+tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
+{
+  const gsize n_sets = matrix->now->design->n_linked_sets;
+  g_autofree char *totals = describe_totals (matrix);
+
+  if (n_sets <= 1)
+    return g_steal_pointer (&totals);
+
+  /* Translators: %s is the sentence before this one. There are two sets or more. */
+  return g_strdup_printf (
+      _ ("%s No answer links the %zu sets of persons and items, so each has an order of its own."),
+      totals, n_sets);
 }

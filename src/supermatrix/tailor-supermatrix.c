@@ -38,10 +38,21 @@ find_state (const TailorMatrixSource *source,
   return tailor_matrix_state_new (source, round, context, error);
 }
 
-/* From the greatest of @values (nullable) to the least; ties stay in file order. */
+static int
+compare_sets (gconstpointer a, gconstpointer b, gpointer user_data)
+{
+  const guint32 *set_of = user_data;
+  const guint32 first = set_of[*(const guint32 *) a], second = set_of[*(const guint32 *) b];
+
+  return (first > second) - (first < second);
+}
+
+/* From the greatest of @values (nullable) to the least; ties stay in file order. Values compare
+ * only within a linked set, so the sets follow one another. */
 static void
 sort_side (TailorSupermatrix *self, TailorSide side, const double *values)
 {
+  const TailorBooklets *design = self->now->design;
   const gsize n = self->n[side];
   g_autofree double *keys = g_new (double, n);
 
@@ -50,6 +61,9 @@ sort_side (TailorSupermatrix *self, TailorSide side, const double *values)
   self->order[side] = g_new (guint32, n);
   self->places[side] = g_new (guint32, n);
   tailor_order (keys, n, self->order[side]);
+  if (values != NULL && design->n_linked_sets > 1)
+    g_qsort_with_data (self->order[side], n, sizeof (guint32), compare_sets,
+                       side == TAILOR_SIDE_PERSONS ? design->set_of_person : design->set_of_item);
   for (gsize place = 0; place < n; place++)
     self->places[side][self->order[side][place]] = place;
 }

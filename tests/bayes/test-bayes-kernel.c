@@ -29,7 +29,7 @@ set_up (Fixture *self, gconstpointer isa)
       item->d = 1 - TAILOR_BAYES_LAPSE;
       self->tables->appeal[j] = 1;
       TAILOR_KERNEL_SELECT (tailor_bayes_tabulate, self->isa)
-      (self->tables, j, &(TailorBayesItem){ item->a, -item->a * item->b, item->c });
+      (self->tables, j, &(TailorBayesItem){ { item->a, -item->a * item->b, item->c } });
       for (gsize i = 0; i < N_PERSONS; i++)
         if (j >= 2 * i * i)
           tailor_answers_set (self->cohort->answers, i, j, TAILOR_MISSING);

@@ -488,6 +488,19 @@ test_find (void)
   g_assert_false (tailor_supermatrix_find (matrix, "Q", NULL, &found));
 }
 
+/* The first and third persons share items, and so do the second and fourth. */
+static void
+test_unlinked_sets_are_sorted_apart (void)
+{
+  static const guint32 persons[] = { 2, 0, 1, 3 };
+  g_autoptr (TailorAnswers) answers = tailor_test_answers ("00.. ..11 11.. ..00");
+  g_autoptr (TailorResult) result = tailor_test_run_job ("supermatrix", answers, "stage=g");
+  const TailorSupermatrix *matrix = result->detail;
+
+  g_assert_cmpmem (matrix->order[TAILOR_SIDE_PERSONS], sizeof persons, persons, sizeof persons);
+  g_assert_nonnull (strstr (result->sentence, "the 2 sets"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -504,6 +517,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Supermatrix/cancelling", test_cancelling);
   g_test_add_func ("/Tailor/Supermatrix/kernels", test_kernels);
   g_test_add_func ("/Tailor/Supermatrix/find", test_find);
+  g_test_add_func ("/Tailor/Supermatrix/unlinked-sets", test_unlinked_sets_are_sorted_apart);
 
   return g_test_run ();
 }

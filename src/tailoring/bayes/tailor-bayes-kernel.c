@@ -26,14 +26,17 @@ TAILOR_KERNEL (tailor_bayes_tabulate) (TailorBayesTables *tables,
   TailorBayesAnswer *restrict wrong = &tables->answers[2 * index];
   TailorBayesAnswer *restrict right = wrong + 1;
   float *restrict prospects = tables->prospects + index / TILE * TILE * POINTS + index % TILE;
+  const float slope = item->terms[TAILOR_SLOPE];
+  const float intercept = item->terms[TAILOR_INTERCEPT];
+  const float guess = item->terms[TAILOR_GUESS];
   _Alignas(64) float passes[POINTS], fails[POINTS], changes[POINTS], falls[POINTS];
 
   for (guint v = 0; v < ROW; v++)
     {
       const TailorFloats logit =
-          item->slope * tailor_floats_load (tables->ability, v) + item->intercept;
+          slope * tailor_floats_load (tables->ability, v) + intercept;
       const TailorFloatsLogistic curve =
-          tailor_floats_logistic (logit, item->guessing, 1 - TAILOR_BAYES_LAPSE);
+          tailor_floats_logistic (logit, guess, 1 - TAILOR_BAYES_LAPSE);
 
       ((TailorFloats *) passes)[v] = curve.right;
       ((TailorFloats *) fails)[v] = curve.wrong;

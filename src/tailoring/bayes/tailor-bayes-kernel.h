@@ -4,6 +4,7 @@
 
 #include "core/tailor-kernel.h"
 #include "data/tailor-answers.h"
+#include "irt/tailor-item-terms.h"
 
 #define TAILOR_BAYES_POINTS 32
 /* Arrays by item that kernels read are padded to a multiple of this. */
@@ -13,13 +14,10 @@
 /* Even the ablest fail this often, so that no single answer is beyond doubt. */
 #define TAILOR_BAYES_LAPSE 0.002f
 
-/* What is believed of an item: P(θ) = guessing + (1 - guessing) / (1 + exp (-slope θ - intercept)).
- */
+/* What is believed of an item. */
 typedef struct
 {
-  float slope;
-  float intercept;
-  float guessing;
+  double terms[TAILOR_N_TERMS];
   float slope_doubt;    /* The slope's standard error, as a share of it where it is steep. */
   float logit_variance; /* The error variance of slope θ + intercept, averaged over the persons. */
   gboolean answered;

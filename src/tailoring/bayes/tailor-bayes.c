@@ -331,12 +331,12 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
 static TailorItem
 to_bank_item (const TailorBayesItem *item, double factor)
 {
-  const double slope = copysign (MAX (fabsf (item->slope), LEAST_SLOPE), item->slope);
+  const double slope = copysign (MAX (fabs (item->terms[TAILOR_SLOPE]), LEAST_SLOPE), item->terms[TAILOR_SLOPE]);
 
   if (!item->answered)
     return (TailorItem){ NAN, NAN, 0, 1 };
 
-  return (TailorItem){ slope * factor, -item->intercept / slope, item->guessing, 1 };
+  return (TailorItem){ slope * factor, -item->terms[TAILOR_INTERCEPT] / slope, item->terms[TAILOR_GUESS], 1 };
 }
 
 /* Brings the persons' scores up to date, and returns what they imply. A doubtful item implies as a
@@ -377,9 +377,9 @@ bayes_count_filled (TailorMethod *method)
 static double
 place_item (const TailorBayesItem *item)
 {
-  const double logit = log (1 - 2 * MIN (item->guessing, MOST_GUESSING));
+  const double logit = log (1 - 2 * MIN (item->terms[TAILOR_GUESS], MOST_GUESSING));
 
-  return (logit - item->intercept) / MAX (item->slope, FLATTEST);
+  return (logit - item->terms[TAILOR_INTERCEPT]) / MAX (item->terms[TAILOR_SLOPE], FLATTEST);
 }
 
 static void

@@ -2,12 +2,14 @@
 
 #include "irt/tailor-item-terms.h"
 
-/* The coordinates in which beliefs are normal:
+/* The coordinates in which beliefs are normal. Each is a transformed parameter.
  *
- *   slope = KNEE sinh (STEEPNESS), so that steep slopes are log-normal and flat ones may change
- * sign; intercept = -HARDNESS √(1 + slope² / LOGIT_VARIANCE), so that hardness is the logit of the
- * share of persons who do not know the answer, which is learned long before the slope is; guessing
- * = the logistic of LUCK. */
+ * STEEPNESS is asinh (slope / KNEE). So steep slopes are log-normal, and flat ones may change sign.
+ *
+ * HARDNESS is -intercept / √(1 + slope² / LOGIT_VARIANCE). That is about the logit of the share of
+ * persons who do not know the answer, which is learned long before the slope is.
+ *
+ * LUCK is the logit of the guessing parameter. */
 enum
 {
   STEEPNESS,
@@ -339,9 +341,7 @@ tailor_item_beliefs_get (const TailorItemBeliefs *self, gsize index, TailorBayes
   const double *intercept = belief->jacobian.at[1];
 
   *item = (TailorBayesItem){
-    .slope = belief->slope,
-    .intercept = belief->intercept,
-    .guessing = belief->guessing,
+    .terms = { belief->slope, belief->intercept, belief->guessing },
     .slope_doubt = sqrt (belief->covariance.at[STEEPNESS][STEEPNESS]),
     .logit_variance =
         form (intercept, &belief->covariance, intercept) + form (slope, &belief->covariance, slope),

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "irt/tailor-item-terms.h"
 #include "tailoring/bayes/tailor-item-beliefs.h"
 #include "tailoring/bayes/tailor-latent-regression.h"
 
@@ -261,7 +260,7 @@ regress (TailorLearner *self, const TailorAnswers *seen, const TailorCrowd *crow
 
   for (gsize j = 0; j < seen->n_items; j++)
     regression->item_gradients[j] =
-        -self->items[j].slope * self->evidence[j].gradient[TAILOR_INTERCEPT];
+        -self->items[j].terms[TAILOR_SLOPE] * self->evidence[j].gradient[TAILOR_INTERCEPT];
   tailor_latent_regression_step (regression, seen, crowd->sd);
   tailor_item_beliefs_shift (self->beliefs, regression->shifts);
 }
