@@ -33,8 +33,7 @@ TAILOR_KERNEL (tailor_bayes_tabulate) (TailorBayesTables *tables,
 
   for (guint v = 0; v < ROW; v++)
     {
-      const TailorFloats logit =
-          slope * tailor_floats_load (tables->ability, v) + intercept;
+      const TailorFloats logit = slope * tailor_floats_load (tables->ability, v) + intercept;
       const TailorFloatsLogistic curve =
           tailor_floats_logistic (logit, guess, 1 - TAILOR_BAYES_LAPSE);
 

@@ -191,8 +191,12 @@ get_error (const Bayes *self, gsize person)
 static gboolean
 has_stopped (const Bayes *self, gsize person)
 {
+  const TailorRunState *state = self->parent.state;
+
+  /* No error is below the posterior's deviation, which is at hand. */
   return self->scored_at[person] == self->n_steps
-         && tailor_run_state_stops (self->parent.state, person, get_error (self, person));
+         && tailor_run_state_stops (state, person, self->sds[person])
+         && tailor_run_state_stops (state, person, get_error (self, person));
 }
 
 static gsize
@@ -331,12 +335,14 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
 static TailorItem
 to_bank_item (const TailorBayesItem *item, double factor)
 {
-  const double slope = copysign (MAX (fabs (item->terms[TAILOR_SLOPE]), LEAST_SLOPE), item->terms[TAILOR_SLOPE]);
+  const double slope =
+      copysign (MAX (fabs (item->terms[TAILOR_SLOPE]), LEAST_SLOPE), item->terms[TAILOR_SLOPE]);
 
   if (!item->answered)
     return (TailorItem){ NAN, NAN, 0, 1 };
 
-  return (TailorItem){ slope * factor, -item->terms[TAILOR_INTERCEPT] / slope, item->terms[TAILOR_GUESS], 1 };
+  return (TailorItem){ slope * factor, -item->terms[TAILOR_INTERCEPT] / slope,
+                       item->terms[TAILOR_GUESS], 1 };
 }
 
 /* Brings the persons' scores up to date, and returns what they imply. A doubtful item implies as a

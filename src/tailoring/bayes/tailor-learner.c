@@ -101,11 +101,11 @@ gsize
 tailor_learner_estimate_bytes (gsize n_persons, gsize n_items)
 {
   const gsize n_blocks = MIN (n_persons / LEAST_BLOCK + 1, MOST_BLOCKS);
-  const gsize small_tables = 512;
+  const gsize belief_bytes = 512; /* With the item's smaller tables. */
 
   return n_items
          * (2 * sizeof (TailorBayesAnswer) + n_blocks * sizeof (TailorBayesEvidence)
-            + small_tables);
+            + belief_bytes);
 }
 
 static void

@@ -71,11 +71,12 @@ tailor_positions_free (TailorPositions *self)
   g_free (self);
 }
 
+/* The array of sites may double. */
 gsize
 tailor_positions_estimate_bytes (gsize n_persons, gsize n_items)
 {
-  const gsize per_element = sizeof (TailorPosition) + sizeof (Factor) + USUAL_SITES * sizeof (Site)
-                            + sizeof (guint32) + sizeof (guint16);
+  const gsize per_element = sizeof (TailorPosition) + sizeof (Factor)
+                            + 2 * USUAL_SITES * sizeof (Site) + sizeof (guint32) + sizeof (guint16);
 
   return (n_persons + n_items) * per_element
          + 2 * n_items * tailor_bits_words (n_items) * sizeof (guint64);
