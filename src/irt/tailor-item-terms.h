@@ -1,6 +1,6 @@
 /* A logistic item in the form in which it is estimated:
  *
- *   P(θ) = guess + (1 - guess) / (1 + exp (-(slope θ + intercept)))
+ *   P(θ) = guess + (ceiling - guess) / (1 + exp (-(slope θ + intercept)))
  *
  * Unlike the difficulty, the intercept stays regular as the slope passes through 0. */
 
@@ -24,10 +24,10 @@ typedef struct
 } TailorItemMatrix;
 
 static inline TailorLogistic
-tailor_item_terms_respond (const double *terms, double theta)
+tailor_item_terms_respond (const double *terms, double ceiling, double theta)
 {
   return tailor_logistic (terms[TAILOR_SLOPE] * theta + terms[TAILOR_INTERCEPT],
-                          terms[TAILOR_GUESS], 1);
+                          terms[TAILOR_GUESS], ceiling);
 }
 
 /* The inverse of @information with @precisions added to its diagonal. It goes by the Schur

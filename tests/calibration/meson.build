@@ -1,4 +1,6 @@
+calibration_trials = files('tailor-trial.c')
 engine_tests += {
   'calibration': files('test-calibration.c'),
-  'calibrate-job': files('test-calibrate-job.c'),
+  'calibration-designs': files('test-calibration-designs.c') + calibration_trials,
+  'calibrate-job': files('test-calibrate-job.c') + calibration_trials,
 }

@@ -139,7 +139,7 @@ test_update (Fixture *self, gconstpointer isa)
 static TailorState *
 make_state (const Fixture *self)
 {
-  TailorState *state = g_malloc0 (tailor_state_size (N_ITEMS));
+  TailorState *state = tailor_state_new (N_ITEMS, 1, NULL);
 
   for (int q = 0; q < POINTS; q++)
     state->log_densities[0][q] = log (self->weights[q]);
@@ -194,17 +194,18 @@ static void
 test_expectation (Fixture *self, gconstpointer isa)
 {
   const TailorAnswers *answers = self->cohort->answers;
-  g_autoptr (TailorPatterns) patterns =
-      tailor_patterns_new (answers, &(TailorCalibrationOptions){ 0 }, NULL);
+  g_autoptr (TailorGrouping) grouping =
+      tailor_grouping_new (N_PERSONS, &(TailorCalibrationOptions){ 0 });
+  g_autoptr (TailorPatterns) patterns = tailor_patterns_new (answers, grouping, NULL, TRUE, NULL);
   g_autoptr (TailorExpectation) expectation = tailor_expectation_new (patterns, NULL);
-  g_autofree TailorState *state = make_state (self);
+  g_autoptr (TailorState) state = make_state (self);
   g_autofree TailorItemCounts *counts = g_new0 (TailorItemCounts, N_ITEMS);
   TailorPosteriorMoments moments[N_PERSONS];
   double log_likelihood = 0;
 
   expectation->isa = self->isa;
   expectation->moments = moments;
-  tailor_expectation_run (expectation, state, TAILOR_ALL_GROUPS);
+  tailor_expectation_run (expectation, state);
 
   for (gsize i = 0; i < N_PERSONS; i++)
     {
@@ -238,6 +239,30 @@ test_expectation (Fixture *self, gconstpointer isa)
     }
 }
 
+/* With an upper asymptote, as a calibration with slips has. */
+static void
+test_item_likelihood (Fixture *self, gconstpointer isa)
+{
+  const TailorItem item = { 1.7, 0.4, 0.2, 0.9 };
+  const double terms[] = { item.a, -item.a * item.b, item.c };
+  TailorItemCounts counts = { 0 };
+  TailorItemScore score;
+  double plain = 0;
+
+  for (int q = 0; q < POINTS; q++)
+    {
+      const double p = tailor_item_probability (&item, self->points[q], NULL);
+
+      counts.right[q] = self->weights[q] * q;
+      counts.wrong[q] = self->weights[q] * (POINTS - q);
+      plain += counts.right[q] * log (p) + counts.wrong[q] * log (1 - p);
+    }
+  g_assert_cmpfloat_with_epsilon (
+      TAILOR_KERNEL_SELECT (tailor_weigh_item, self->isa) (terms, item.d, &counts, &score), plain,
+      1e-4);
+  assert_score (&item, &counts, &score);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -250,6 +275,7 @@ main (int argc, char **argv)
     { "choice", test_choice },
     { "update", test_update },
     { "expectation", test_expectation },
+    { "item-likelihood", test_item_likelihood },
   };
 
   g_test_init (&argc, &argv, NULL);

@@ -1,6 +1,8 @@
 engine_sources += files(
   'tailor-calibrate-figures.c',
   'tailor-calibrate-job.c',
+  'tailor-calibrate-notes.c',
   'tailor-calibrate-summary.c',
+  'tailor-calibrate-tables.c',
 )
 jobs += 'calibrate'

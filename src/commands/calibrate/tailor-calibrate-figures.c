@@ -1,7 +1,6 @@
 #include <glib/gi18n.h>
 
 #include "commands/calibrate/tailor-calibrate.h"
-#include "forms/tailor-information.h"
 
 #define N_POINTS 81
 /* Curves reach this many standard deviations to either side, and the map's bars are this wide. */
@@ -78,18 +77,13 @@ draw_information (const Canvas *canvas)
 {
   TailorFigure *figure =
       tailor_figure_new ("information", _ ("Test information"),
-                         _ ("How much the test tells about ability, with the items weighted at "
-                            "their best and by number right."));
+                         _ ("How much the items that persons answered tell about ability, weighted "
+                            "at their best and by number right."));
   double fisher[N_POINTS], number_right[N_POINTS];
 
   for (gsize q = 0; q < N_POINTS; q++)
-    {
-      const TailorInformation information =
-          tailor_information_at (canvas->calibration->bank, NULL, 0, canvas->thetas[q]);
-
-      fisher[q] = information.fisher;
-      number_right[q] = information.number_right;
-    }
+    fisher[q] = tailor_calibration_get_information (canvas->calibration, canvas->thetas[q],
+                                                    &number_right[q]);
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = canvas->ability,
@@ -172,6 +166,38 @@ draw_map (const Canvas *canvas, gsize n_persons)
   return figure;
 }
 
+/* Each booklet's population is drawn in proportion to its persons, so that they add up to all. */
+static void
+add_booklet_populations (TailorFigure *figure, const Canvas *canvas)
+{
+  const TailorCalibration *calibration = canvas->calibration;
+  const gsize n = calibration->n_booklet_populations;
+  const TailorPopulation *all = &calibration->populations[0];
+  double total[N_POINTS] = { 0 };
+
+  for (gsize p = 0; p < n; p++)
+    {
+      const TailorPopulation *population = &calibration->booklet_populations[p];
+      const gboolean is_named = n < TAILOR_COLOUR_INK;
+      g_autofree char *name = is_named ? g_strdup_printf (_ ("Population %zu"), p + 1) : NULL;
+      double densities[N_POINTS];
+
+      for (gsize q = 0; q < N_POINTS; q++)
+        {
+          densities[q] = tailor_calibration_get_density (calibration, population, canvas->thetas[q])
+                         * population->n_persons / all->n_persons;
+          total[q] += densities[q];
+        }
+      tailor_figure_add_layer (
+          figure,
+          &(TailorLayer){ TAILOR_LAYER_LINE, name, is_named ? (TailorColour) p : TAILOR_COLOUR_SKY,
+                          .n = N_POINTS, .x = canvas->thetas, .y = densities });
+    }
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("All persons"), TAILOR_COLOUR_MUTED,
+                              TAILOR_DASH_DASHED, .n = N_POINTS, .x = canvas->thetas, .y = total });
+}
+
 static TailorFigure *
 draw_population (const Canvas *canvas)
 {
@@ -183,7 +209,8 @@ draw_population (const Canvas *canvas)
   double estimated[N_POINTS], normal[N_POINTS];
 
   for (int q = 0; q < N_POINTS; q++)
-    estimated[q] = tailor_calibration_get_density (calibration, 0, canvas->thetas[q]);
+    estimated[q] = tailor_calibration_get_density (calibration, &calibration->populations[0],
+                                                   canvas->thetas[q]);
   for (int q = 0; q < N_POINTS; q++)
     normal[q] =
         exp (-pow (canvas->thetas[q] / canvas->unit, 2) / 2) / (canvas->unit * sqrt (2 * G_PI));
@@ -191,6 +218,12 @@ draw_population (const Canvas *canvas)
   tailor_figure_add_panel (
       figure,
       &(TailorPanel){ .x = canvas->ability, .y = { _ ("Density"), TAILOR_AXIS_LINEAR, 0, NAN } });
+  if (calibration->n_booklet_populations > 0)
+    {
+      add_booklet_populations (figure, canvas);
+      return figure;
+    }
+
   if (smooth)
     tailor_figure_add_layer (figure,
                              &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Estimated"), .n = N_POINTS,

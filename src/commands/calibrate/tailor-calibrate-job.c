@@ -4,9 +4,6 @@
 #include "io/tailor-writers.h"
 #include "irt/tailor-bank-sample.h"
 
-/* The constant that brings the logistic curve closest to the normal ogive. */
-#define NORMAL_SCALING 1.702
-
 static const TailorChoice forms[] = {
   { "auto", N_ ("As the answers support"), TAILOR_POPULATION_AUTO },
   { "normal", N_ ("Normal"), TAILOR_POPULATION_NORMAL },
@@ -16,12 +13,20 @@ static const TailorChoice forms[] = {
 
 static const TailorSettingSpec specs[] = {
   { "model", TAILOR_SETTING_CHOICE, N_ ("Model"),
-    N_ ("Unless chosen, guessing is allowed for where the answers show it"), "auto",
+    N_ ("Unless chosen, guessing and slips are allowed for where the answers show them"), "auto",
     .choices = tailor_fit_model_choices },
   { "population", TAILOR_SETTING_CHOICE, N_ ("Population"),
     N_ ("The shape of the distribution of ability"), "auto", .choices = forms, .advanced = TRUE },
   { "no-prior", TAILOR_SETTING_FLAG, N_ ("No priors"),
     N_ ("Plain maximum likelihood, with a normal population unless another is chosen"), "false",
+    .advanced = TRUE },
+  { "equivalent-booklets", TAILOR_SETTING_FLAG, N_ ("Booklets handed out at random"),
+    N_ ("All booklets share one population, which puts even unlinked ones on one scale"), "false",
+    .advanced = TRUE },
+  { "linked-set", TAILOR_SETTING_INTEGER, N_ ("Linked set"),
+    N_ ("Which to calibrate, if no answers link the sets; unless chosen, the one with the most "
+        "persons"),
+    NULL, .minimum = 1, .maximum = TAILOR_MAX_ITEMS, .when = "equivalent-booklets=false",
     .advanced = TRUE },
   { NULL },
 };
@@ -34,108 +39,113 @@ declare (TailorSettings *settings)
   tailor_settings_add_group (settings, &group);
 }
 
-static const TailorColumn item_columns[] = {
-  { "name", N_ ("Item"), TAILOR_COLUMN_TEXT },
-  { "a", N_ ("a (D = 1)"), TAILOR_COLUMN_NUMBER, 3, N_ ("The slope, in the logistic metric") },
-  { "se_a", N_ ("SE of a"), TAILOR_COLUMN_NUMBER, 3 },
-  { "b", N_ ("b"), TAILOR_COLUMN_NUMBER, 3, N_ ("The difficulty") },
-  { "se_b", N_ ("SE of b"), TAILOR_COLUMN_NUMBER, 3 },
-  { "c", N_ ("c"), TAILOR_COLUMN_NUMBER, 3, N_ ("The chance that the least able pass") },
-  { "se_c", N_ ("SE of c"), TAILOR_COLUMN_NUMBER, 3 },
-  { "d", N_ ("d"), TAILOR_COLUMN_NUMBER, 0, N_ ("The chance that the ablest pass") },
-  { "a_normal", N_ ("a (D = 1.702)"), TAILOR_COLUMN_NUMBER, 3,
-    N_ ("The slope, in the normal metric") },
-  { "rmsd", N_ ("Misfit"), TAILOR_COLUMN_NUMBER, 3,
-    N_ ("The root mean square distance of the shares right from the item’s curve") },
-  { "flag", N_ ("Flag"), TAILOR_COLUMN_TEXT },
-  { NULL },
-};
-
-static const char *const flags[] = {
-  [TAILOR_ITEM_UNANSWERED] = N_ ("Unanswered"),
-  [TAILOR_ITEM_ALL_RIGHT] = N_ ("All right"),
-  [TAILOR_ITEM_ALL_WRONG] = N_ ("All wrong"),
-  [TAILOR_ITEM_NEGATIVE] = N_ ("Negative slope"),
-  [TAILOR_ITEM_FLAT] = N_ ("Flat"),
-  [TAILOR_ITEM_STEEP] = N_ ("Slope at its limit"),
-};
-
-static TailorTable *
-tabulate_items (const TailorCalibration *calibration)
+/* Gives the linked @set (out) that is to be calibrated. @design is (nullable) for complete answers.
+ */
+static gboolean
+choose_set (const TailorSettings *settings,
+            const TailorBooklets *design,
+            guint32 *set,
+            GError **error)
 {
-  const TailorBank *bank = calibration->bank;
-  TailorTable *table =
-      tailor_table_new ("items", _ ("Item parameters"), TAILOR_JSON_OBJECTS, item_columns);
+  const gsize n_sets = design != NULL ? design->n_linked_sets : 1;
 
-  tailor_table_add_rows (table, bank->n_items);
-  tailor_table_set_labels (table, 0, bank->labels);
-  for (gsize j = 0; j < bank->n_items; j++)
+  *set = 0;
+  if (tailor_settings_get_text (settings, "linked-set") == NULL)
     {
-      const TailorItem *item = &bank->items[j], *error = &calibration->errors[j];
-      const double values[] = { item->a,
-                                error->a,
-                                item->b,
-                                error->b,
-                                item->c,
-                                error->c,
-                                item->d,
-                                item->a / NORMAL_SCALING,
-                                calibration->misfits[j] };
-
-      for (gsize k = 0; k < G_N_ELEMENTS (values) && tailor_item_is_usable (item); k++)
-        tailor_table_set_number (table, j, 1 + k, values[k]);
-      if (calibration->statuses[j] != TAILOR_ITEM_SOUND)
-        tailor_table_set_text (table, j, 1 + G_N_ELEMENTS (values),
-                               _ (flags[calibration->statuses[j]]));
+      for (guint32 other = 1; other < n_sets; other++)
+        if (design->set_sizes[other].n_persons > design->set_sizes[*set].n_persons)
+          *set = other;
+      return TRUE;
     }
 
-  return table;
+  *set = tailor_settings_get_integer (settings, "linked-set") - 1;
+  if (*set < n_sets)
+    return TRUE;
+
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+               ngettext ("There is no linked set %u: the answers have %zu set.",
+                         "There is no linked set %u: the answers have %zu sets.", n_sets),
+               *set + 1, n_sets);
+  tailor_error_offer (error, "linked-set", "1");
+
+  return FALSE;
 }
 
-static TailorTable *
-tabulate_persons (const TailorCalibration *calibration, const TailorAnswers *answers)
+/* Returns: (transfer full): @answers, with those outside @set missing. */
+static TailorAnswers *
+keep_set (const TailorAnswers *answers, const TailorBooklets *design, guint32 set)
 {
-  static const TailorColumn columns[] = {
-    { "name", N_ ("Person"), TAILOR_COLUMN_TEXT },
-    { "ability", N_ ("Ability"), TAILOR_COLUMN_NUMBER, 3, N_ ("The posterior mean (EAP)"),
-      "person_scores" },
-    { "se", N_ ("Standard error"), TAILOR_COLUMN_NUMBER, 3, N_ ("The posterior standard deviation"),
-      "person_errors" },
-    { NULL },
+  TailorAnswers *kept = tailor_answers_new (answers->n_persons, answers->n_items);
+  const gsize row_size = answers->stride * sizeof (guint64);
+
+  kept->item_labels = tailor_labels_ref (answers->item_labels);
+  kept->item_attributes = tailor_attributes_select (answers->item_attributes, NULL, 0);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    if (design->set_of_person[i] == set)
+      {
+        memcpy (tailor_answers_right_row (kept, i), tailor_answers_right_row (answers, i),
+                row_size);
+        memcpy (tailor_answers_wrong_row (kept, i), tailor_answers_wrong_row (answers, i),
+                row_size);
+      }
+
+  return kept;
+}
+
+static TailorCalibrationOptions
+read_options (const TailorSettings *settings)
+{
+  TailorCalibrationOptions options = {
+    .model = tailor_settings_get_choice (settings, "model"),
+    .form = tailor_settings_get_choice (settings, "population"),
+    .no_prior = tailor_settings_get_flag (settings, "no-prior"),
+    .equivalent_booklets = tailor_settings_get_flag (settings, "equivalent-booklets"),
+    .details = TRUE,
   };
-  TailorTable *table = tailor_table_new ("persons", _ ("Abilities"), TAILOR_JSON_LISTS, columns);
 
-  tailor_table_add_rows (table, answers->n_persons);
-  tailor_table_set_labels (table, 0, answers->person_labels);
-  tailor_table_set_numbers (table, 1, calibration->abilities);
-  tailor_table_set_numbers (table, 2, calibration->ability_errors);
+  options.slips = options.model == TAILOR_FIT_AUTO && !options.no_prior;
 
-  return table;
+  return options;
 }
 
 static TailorResult *
 run (const TailorRequest *request, TailorContext *context, GError **error)
 {
   const TailorAnswers *answers = tailor_request_get_input (request, 0)->answers;
-  const TailorCalibrationOptions options = {
-    .model = tailor_settings_get_choice (request->settings, "model"),
-    .form = tailor_settings_get_choice (request->settings, "population"),
-    .no_prior = tailor_settings_get_flag (request->settings, "no-prior"),
-    .details = TRUE,
-  };
+  const TailorCalibrationOptions options = read_options (request->settings);
+  const TailorSeed seed = tailor_request_get_seed (request);
+  TailorCalibrateFindings findings = { answers };
+  g_autoptr (TailorBooklets) design = NULL;
+  g_autoptr (TailorAnswers) linked = NULL;
   g_autoptr (TailorCalibration) calibration = NULL;
   TailorResult *result;
 
   tailor_context_report (context, -1, NULL);
-  if ((calibration = tailor_calibrate (answers, &options, context, error)) == NULL)
+  if (!options.equivalent_booklets)
+    {
+      if (tailor_answers_count (answers) < answers->n_persons * answers->n_items)
+        design = tailor_booklets_find (answers);
+      if (!choose_set (request->settings, design, &findings.set, error))
+        return NULL;
+    }
+  if (design != NULL && design->n_linked_sets > 1)
+    findings.unlinked = design;
+  linked = findings.unlinked != NULL ? keep_set (answers, design, findings.set)
+                                     : tailor_answers_ref (answers);
+
+  if ((calibration = tailor_calibrate (linked, &options, context, error)) == NULL)
+    return NULL;
+  findings.calibration = calibration;
+  findings.reliability = tailor_reliability_find (calibration, linked, &options, &seed, context);
+  if (!tailor_context_check (context, error))
     return NULL;
 
   result = tailor_request_new_result (request);
-  tailor_bank_set_sample (calibration->bank, answers, NULL);
+  tailor_bank_set_sample (calibration->bank, linked, NULL);
   result->detail = tailor_bank_ref (calibration->bank);
-  tailor_calibrate_summarise (result, calibration, answers->n_persons);
-  tailor_result_add_table (result, tabulate_items (calibration));
-  tailor_result_add_table (result, tabulate_persons (calibration, answers));
+  tailor_calibrate_summarise (result, &findings);
+  tailor_calibrate_add_notes (result, &findings);
+  tailor_calibrate_add_tables (result, &findings);
   tailor_calibrate_add_figures (result, calibration, answers->n_persons);
 
   return result;

@@ -2,13 +2,50 @@
 
 #pragma once
 
-#include "irt/calibration/tailor-calibration.h"
+#include "data/tailor-booklets.h"
+#include "irt/calibration/tailor-reliability.h"
 #include "jobs/tailor-job.h"
 
-/* Adds the sentence, the single values and the notes. @calibration has its details. */
-void tailor_calibrate_summarise (TailorResult *result,
-                                 const TailorCalibration *calibration,
-                                 gsize n_persons);
+/* What the job found. It borrows every member. */
+typedef struct
+{
+  const TailorAnswers *answers;
+  const TailorCalibration *calibration; /* With its details. */
+  TailorReliability reliability;
+  /* (nullable): the design, where it has sets that nothing links and only one was calibrated. */
+  const TailorBooklets *unlinked;
+  guint32 set;
+} TailorCalibrateFindings;
+
+/* Whether the item belongs to a set that was not calibrated. */
+static inline gboolean
+tailor_calibrate_is_unlinked (const TailorCalibrateFindings *self, gsize item)
+{
+  return self->unlinked != NULL && self->unlinked->set_of_item[item] != self->set
+         && self->unlinked->set_of_item[item] != TAILOR_UNPLACED;
+}
+
+/* Whether the items were fitted to so few persons that the posteriors are too sure. */
+static inline gboolean
+tailor_calibrate_is_overfitted (const TailorCalibrateFindings *self)
+{
+  return self->reliability.apparent > self->reliability.validated + 0.02;
+}
+
+/* Whether the slopes may be nothing but chance. */
+static inline gboolean
+tailor_calibrate_is_noise (const TailorCalibrateFindings *self)
+{
+  return self->reliability.validated < 0.15 && tailor_calibrate_is_overfitted (self);
+}
+
+/* Adds the sentence and the single values. */
+void tailor_calibrate_summarise (TailorResult *result, const TailorCalibrateFindings *findings);
+void tailor_calibrate_add_notes (TailorResult *result, const TailorCalibrateFindings *findings);
+void tailor_calibrate_add_tables (TailorResult *result, const TailorCalibrateFindings *findings);
 void tailor_calibrate_add_figures (TailorResult *result,
                                    const TailorCalibration *calibration,
                                    gsize n_persons);
+
+/* Returns: (transfer full): the first few labels of the items of linked @set. */
+char *tailor_calibrate_name_set (const TailorCalibrateFindings *self, guint32 set);

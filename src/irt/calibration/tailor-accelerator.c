@@ -1,9 +1,12 @@
 #include "irt/calibration/tailor-accelerator.h"
 
 #include <gsl/gsl_linalg.h>
+#include <math.h>
 #include <string.h>
 
 #define DEPTH 7
+/* In residuals. */
+#define LONGEST_LEAP 4
 
 struct _TailorAccelerator
 {
@@ -85,6 +88,7 @@ tailor_accelerator_advance (TailorAccelerator *self,
   const gsize depth = MIN (self->n_seen, DEPTH);
   double shares[DEPTH];
   double *residual;
+  double along = 0, length = 1e-300;
 
   self->n_seen++;
   residual = recall (self, self->residuals, 0);
@@ -104,6 +108,16 @@ tailor_accelerator_advance (TailorAccelerator *self,
       for (gsize i = 0; i < self->n; i++)
         point[i] += shares[k] * (earlier[i] - image[i]);
     }
+
+  /* While the iteration is leaving a saddle, its residuals cancel best back at the saddle. The way
+   * on is then the opposite one. */
+  for (gsize i = 0; i < self->n; i++)
+    {
+      along += weights[i] * residual[i] * (point[i] - image[i]);
+      length += weights[i] * residual[i] * residual[i];
+    }
+  for (gsize i = 0; along < -length && i < self->n; i++)
+    point[i] = image[i] + fmin (-along / length, LONGEST_LEAP) * residual[i];
 
   return TRUE;
 }

@@ -2,19 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "irt/calibration/tailor-fit.h"
+#include "irt/calibration/tailor-formats.h"
+#include "irt/calibration/tailor-item-errors.h"
+#include "irt/calibration/tailor-model-search.h"
 #include "irt/calibration/tailor-population.h"
-
-/* See tailor_fit_run(). */
-#define FINE 0.001
-#define ROUGH 0.02
-
-/* What a richer model must gain in log-likelihood, beyond one for each effective item parameter. */
-#define PRICE_OF_GUESSING 2.0
-#define PRICE_OF_SHAPE 6.0
-/* With fewer persons, or fewer answers from each, a population's shape cannot be seen. */
-#define SHAPE_PERSONS 100
-#define SHAPE_LENGTH 8
 
 /* An item is flat if over this many standard deviations it would not reach even odds. */
 #define FAR 10.0
@@ -27,105 +18,20 @@ const TailorChoice tailor_fit_model_choices[] = {
   { NULL },
 };
 
-/* The fits tried in search of a model. */
-typedef struct
-{
-  TailorExpectation *expectation;
-  const TailorCalibrationOptions *options;
-  TailorFit *best;
-  guint n_iterations;
-} Search;
-
-/* Akaike's criterion, halved and with the sign turned. */
-static double
-rate (const TailorFit *fit, gsize n_groups)
-{
-  return fit->log_likelihood - fit->n_effective
-         - (fit->model == TAILOR_FIT_3PL ? PRICE_OF_GUESSING : 0)
-         - (fit->form == TAILOR_POPULATION_SMOOTH ? PRICE_OF_SHAPE * n_groups : 0);
-}
-
-/* Takes over @fit (nullable), and keeps it if it is the best so far. */
-static void
-consider (Search *search, TailorFit *fit)
-{
-  const gsize n_groups = search->expectation->patterns->n_groups;
-  g_autoptr (TailorFit) loser = fit;
-
-  if (fit == NULL)
-    return;
-
-  search->n_iterations += fit->n_iterations;
-  fit->n_iterations = 0;
-  if (search->best == NULL || rate (fit, n_groups) > rate (search->best, n_groups))
-    {
-      loser = search->best;
-      search->best = fit;
-    }
-}
-
-static TailorFit *
-fit_roughly (const Search *search,
-             TailorFitModel model,
-             TailorPopulationForm form,
-             const TailorState *start)
-{
-  TailorFit *fit =
-      tailor_fit_new (search->expectation, model, form, search->options->no_prior, start);
-
-  fit->kinds = search->options->kinds;
-  tailor_fit_run (fit, search->expectation, ROUGH);
-
-  return fit;
-}
-
-static void
-try_model (Search *search, TailorFitModel model)
-{
-  const TailorPatterns *patterns = search->expectation->patterns;
-  const TailorPopulationForm form = search->options->form;
-  const gboolean shape_shows = !search->options->no_prior && patterns->n_persons >= SHAPE_PERSONS
-                               && patterns->mean_length >= SHAPE_LENGTH;
-  g_autoptr (TailorFit) normal = fit_roughly (search, model, TAILOR_POPULATION_NORMAL, NULL);
-
-  if (form == TAILOR_POPULATION_SMOOTH || (form == TAILOR_POPULATION_AUTO && shape_shows))
-    consider (search, fit_roughly (search, model, TAILOR_POPULATION_SMOOTH, normal->state));
-  if (form != TAILOR_POPULATION_SMOOTH)
-    consider (search, g_steal_pointer (&normal));
-}
-
-static void
-choose_fit (Search *search)
-{
-  const TailorCalibrationOptions *options = search->options;
-  const TailorCalibration *start = options->start;
-
-  if (start != NULL)
-    consider (search,
-              fit_roughly (search, start->model, start->form, (const TailorState *) start->state));
-  else if (options->model != TAILOR_FIT_AUTO)
-    try_model (search, options->model);
-  else
-    {
-      try_model (search, TAILOR_FIT_2PL);
-      try_model (search, TAILOR_FIT_3PL);
-    }
-}
-
 /* Under the priors, a flat item's slope is raised just enough to bring its difficulty within FAR.
  */
 static TailorItemStatus
-diagnose (const TailorFit *fit, double *item, TailorItemStatus status)
+diagnose (const TailorState *state, double *item, TailorItemStatus status)
 {
   const double slope = item[TAILOR_SLOPE];
   const double least = fmax (fabs (item[TAILOR_INTERCEPT]) / FAR, 1e-6);
   const gboolean flat = fabs (slope) < least;
 
-  if (fit->model == TAILOR_FIT_RASCH)
+  if (state->model == TAILOR_FIT_RASCH)
     return status;
 
   if (flat)
-    item[TAILOR_SLOPE] = copysign (fit->no_prior ? fmax (fabs (slope), 1e-6) : least, slope);
+    item[TAILOR_SLOPE] = copysign (state->no_prior ? fmax (fabs (slope), 1e-6) : least, slope);
   if (status != TAILOR_ITEM_SOUND)
     return status;
   if (slope < 0)
@@ -144,58 +50,118 @@ is_constant (TailorItemStatus status)
 
 /* The length of one unit of the grid on the scale that is reported. */
 static double
-get_unit (const TailorFit *fit)
+get_unit (const TailorState *state)
 {
-  return fit->model == TAILOR_FIT_RASCH ? fmax (fabs (fit->state->centres[TAILOR_SLOPE]), 0.01) : 1;
+  return state->model == TAILOR_FIT_RASCH ? fmax (fabs (state->shared->slope_centre), 0.01) : 1;
 }
 
 static void
-describe_items (TailorCalibration *self, TailorFit *fit, const TailorPatterns *patterns)
+describe_items (TailorCalibration *self, TailorState *state, const TailorPatterns *patterns)
 {
-  const gboolean rasch = fit->model == TAILOR_FIT_RASCH;
+  const gboolean rasch = state->model == TAILOR_FIT_RASCH;
 
   self->statuses = g_new (TailorItemStatus, patterns->n_items);
   self->n_parameters = rasch;
   for (gsize j = 0; j < patterns->n_items; j++)
     {
-      double *terms = fit->state->items[j];
-      const TailorItemStatus status = diagnose (fit, terms, patterns->statuses[j]);
+      double *terms = state->items[j];
+      const TailorItemStatus status = diagnose (state, terms, patterns->statuses[j]);
       const double slope = rasch ? 1 : terms[TAILOR_SLOPE];
 
       self->statuses[j] = status;
-      if (status == TAILOR_ITEM_UNANSWERED || (fit->no_prior && is_constant (status)))
+      if (status == TAILOR_ITEM_UNANSWERED || (state->no_prior && is_constant (status)))
         {
-          self->bank->items[j] = (TailorItem){ NAN, NAN, 0, 1 };
+          self->bank->items[j] = (TailorItem){ NAN, NAN, 0, tailor_state_get_ceiling (state, j) };
           continue;
         }
-      self->bank->items[j] =
-          (TailorItem){ slope, -terms[TAILOR_INTERCEPT] / slope,
-                        terms[TAILOR_GUESS] < 1e-6 ? 0 : terms[TAILOR_GUESS], 1 };
-      self->n_parameters += fit->model - TAILOR_FIT_RASCH + 1;
+      self->bank->items[j] = (TailorItem){ slope, -terms[TAILOR_INTERCEPT] / slope,
+                                           terms[TAILOR_GUESS] < 1e-6 ? 0 : terms[TAILOR_GUESS],
+                                           tailor_state_get_ceiling (state, j) };
+      self->n_parameters += state->model - TAILOR_FIT_RASCH + 1;
     }
+  self->n_parameters += tailor_state_count_slips (state);
+
+  if (state->formats == NULL)
+    return;
+  self->formats = g_new (TailorItemFormat, state->n_items);
+  for (gsize j = 0; j < state->n_items; j++)
+    self->formats[j] = tailor_formats_get_likeliest (state, j);
+}
+
+/* Mixes @part into @whole, by their numbers of persons. */
+static void
+add_population (TailorPopulation *whole, const TailorPopulation *part)
+{
+  const double n_persons = whole->n_persons + part->n_persons;
+  const double share = n_persons > 0 ? part->n_persons / n_persons : 1;
+
+  whole->n_persons = n_persons;
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    whole->weights[q] = (1 - share) * whole->weights[q] + share * part->weights[q];
 }
 
 static void
-describe_populations (TailorCalibration *self, const TailorFit *fit)
+measure_population (TailorPopulation *population, double unit)
 {
-  const double unit = get_unit (fit);
+  tailor_population_measure (population->weights, &population->mean, &population->sd);
+  population->mean *= unit;
+  population->sd *= unit;
+}
+
+static void
+describe_populations (TailorCalibration *self, const TailorExpectation *expectation)
+{
+  const TailorState *state = self->state;
+  const double unit = get_unit (state);
+  g_autofree TailorPopulation *parts = g_new0 (TailorPopulation, state->n_populations);
 
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     self->grid[q] = unit * tailor_quadrature_point (q);
-  for (gsize g = 0; g < self->n_groups; g++)
+  for (gsize p = 0; p < state->n_populations; p++)
     {
-      TailorPopulation *population = &self->populations[g];
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+        {
+          parts[p].weights[q] = exp (state->log_densities[p][q]);
+          parts[p].n_persons += expectation->persons[p][q];
+        }
+      measure_population (&parts[p], unit);
+      add_population (&self->populations[self->grouping->group_of_population[p]], &parts[p]);
+      add_population (&self->populations[TAILOR_ALL_GROUPS], &parts[p]);
+    }
+  for (gsize g = 0; g <= TAILOR_ALL_GROUPS; g++)
+    measure_population (&self->populations[g], unit);
+
+  if (tailor_grouping_is_by_booklet (self->grouping))
+    {
+      self->n_booklet_populations = state->n_populations;
+      self->booklet_populations = g_steal_pointer (&parts);
+    }
+  self->n_parameters += tailor_count_population_parameters (state, self->grouping);
+}
+
+/* Where there is hardly anybody, an item's share of all persons stands in. */
+static void
+describe_exposures (TailorCalibration *self, const TailorExpectation *expectation)
+{
+  double persons[TAILOR_QUADRATURE_POINTS] = { 0 };
+
+  for (gsize p = 0; p < self->state->n_populations; p++)
+    for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+      persons[q] += expectation->persons[p][q];
+
+  self->exposures = g_malloc_n (self->bank->n_items, sizeof *self->exposures);
+  for (gsize j = 0; j < self->bank->n_items; j++)
+    {
+      const TailorItemCounts *counts = &expectation->counts[j];
+      double overall = 0;
 
       for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-        population->weights[q] = exp (fit->state->log_densities[g][q]);
-      tailor_population_measure (population->weights, &population->mean, &population->sd);
-      population->mean *= unit;
-      population->sd *= unit;
+        overall += counts->right[q] + counts->wrong[q];
+      overall /= self->populations[TAILOR_ALL_GROUPS].n_persons;
+      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+        self->exposures[j][q] =
+            (counts->right[q] + counts->wrong[q] + 0.01 * overall) / (persons[q] + 0.01);
     }
-
-  self->n_parameters += 2 * (self->n_groups - 1);
-  if (fit->form == TAILOR_POPULATION_SMOOTH)
-    self->n_parameters += PRICE_OF_SHAPE * self->n_groups;
 }
 
 static void
@@ -239,61 +205,146 @@ describe_misfits (TailorCalibration *self, const TailorItemCounts *counts)
     }
 }
 
-/* An error far wider than the range of the parameter says only that nothing is known. */
-static void
-describe_errors (TailorCalibration *self, const TailorFit *fit, TailorExpectation *expectation)
+/* By the delta method, as b = -intercept / slope. An error far wider than the range of the
+ * parameter says only that nothing is known. */
+static TailorItem
+convert_errors (const TailorItem *item, const TailorItemMatrix *covariance)
 {
+  const double (*at)[TAILOR_N_TERMS] = covariance->at;
+  const double a = sqrt (at[0][0]);
+  const double b =
+      sqrt (at[1][1] + 2 * item->b * at[0][1] + item->b * item->b * at[0][0]) / fabs (item->a);
+  const double c = sqrt (at[2][2]);
+
+  return (TailorItem){
+    .a = a > 0 && a < TAILOR_MAX_SLOPE ? a : NAN,
+    .b = b < FAR ? b : NAN,
+    .c = item->c > 0.002 && c > 1e-6 && c < 1 ? c : NAN,
+    .d = NAN,
+  };
+}
+
+/* Gives the share @chance of @covariance, which is that of the terms @own, to the squared errors
+ * that they would have if the terms @other were right to within @other_covariance. The distances
+ * are taken in a, b and c. */
+static void
+mix_errors (TailorItemMatrix *covariance,
+            const double *own,
+            const TailorItemMatrix *other_covariance,
+            const double *other,
+            double chance)
+{
+  const double a = own[TAILOR_SLOPE], b = -own[TAILOR_INTERCEPT] / a;
+  const double other_a = fmax (other[TAILOR_SLOPE], a),
+               other_b = -other[TAILOR_INTERCEPT] / other_a;
+  const double gaps[] = { other_a - a, -a * (other_b - b) - b * (other_a - a),
+                          other[TAILOR_GUESS] };
+  /* The changes in the own terms that match changes in the other ones. */
+  const double jacobian[TAILOR_N_TERMS][TAILOR_N_TERMS] = {
+    { 1, 0, 0 },
+    { other_b * a / other_a - b, a / other_a, 0 },
+    { 0, 0, 1 },
+  };
+
+  for (int k = 0; k < TAILOR_N_TERMS; k++)
+    for (int l = 0; l < TAILOR_N_TERMS; l++)
+      {
+        double square = gaps[k] * gaps[l];
+
+        for (int m = 0; m < TAILOR_N_TERMS; m++)
+          for (int n = 0; n < TAILOR_N_TERMS; n++)
+            square += jacobian[k][m] * other_covariance->at[m][n] * jacobian[l][n];
+        covariance->at[k][l] += chance * (square - covariance->at[k][l]);
+      }
+}
+
+/* Where the 3PL lost only narrowly, the truth may still lie near its estimates. So the covariances
+ * become the mean squared errors over both models (Buckland, Burnham & Augustin 1997). */
+static void
+allow_for_rival (TailorCalibration *self, const TailorModelSearch *search)
+{
+  const TailorState *rival = search->rival->state;
+
+  g_autofree TailorItemMatrix *covariances = g_new (TailorItemMatrix, rival->n_items);
+
+  tailor_expectation_run (search->expectation, rival);
+  tailor_item_errors_find (rival, search->expectation, covariances);
+  for (gsize j = 0; j < rival->n_items; j++)
+    if (self->statuses[j] == TAILOR_ITEM_SOUND)
+      mix_errors (&self->covariances[j], self->state->items[j], &covariances[j], rival->items[j],
+                  search->rival_chance);
+}
+
+static void
+describe_errors (TailorCalibration *self, const TailorModelSearch *search)
+{
+  gboolean known;
+
   self->errors = g_new (TailorItem, self->bank->n_items);
   self->covariances = g_new (TailorItemMatrix, self->bank->n_items);
-  tailor_fit_find_errors (fit, expectation, self->errors, self->covariances);
+  known = tailor_item_errors_find (self->state, search->expectation, self->covariances);
+  if (search->rival != NULL && search->rival_chance > 0.02)
+    allow_for_rival (self, search);
   for (gsize j = 0; j < self->bank->n_items; j++)
     {
       const TailorItemStatus status = self->statuses[j];
-      TailorItem *error = &self->errors[j];
+      TailorItemMatrix *covariance = &self->covariances[j];
 
-      if (status == TAILOR_ITEM_UNANSWERED || status == TAILOR_ITEM_STEEP || is_constant (status))
-        *error = (TailorItem){ NAN, NAN, NAN, NAN };
-      error->a = error->a < TAILOR_MAX_SLOPE ? error->a : NAN;
-      error->b = error->b < FAR ? error->b : NAN;
-      error->c = error->c < 1 ? error->c : NAN;
+      /* The Rasch model's slopes are 1 on the scale that is reported. */
+      if (self->model == TAILOR_FIT_RASCH)
+        *covariance =
+            (TailorItemMatrix){ .at[TAILOR_INTERCEPT][TAILOR_INTERCEPT] = covariance->at[1][1] };
+
+      if (!known || status == TAILOR_ITEM_UNANSWERED || status == TAILOR_ITEM_STEEP
+          || is_constant (status))
+        self->errors[j] = (TailorItem){ NAN, NAN, NAN, NAN };
+      else
+        self->errors[j] = convert_errors (&self->bank->items[j], covariance);
     }
 }
 
 static TailorCalibration *
-describe (const Search *search, const TailorAnswers *answers)
+describe (const TailorModelSearch *search, const TailorAnswers *answers, gboolean details)
 {
   TailorExpectation *expectation = search->expectation;
-  const TailorPatterns *patterns = expectation->patterns;
-  TailorFit *fit = search->best;
+  const TailorPatterns *patterns = search->patterns;
+  const TailorFit *fit = search->best;
   TailorCalibration *self = g_new (TailorCalibration, 1);
   g_autofree TailorPosteriorMoments *moments = NULL;
 
   *self = (TailorCalibration){
-    .model = fit->model,
-    .form = fit->form,
+    .model = fit->state->model,
+    .form = fit->state->form,
     .bank = tailor_bank_new (answers->n_items),
-    .n_groups = patterns->n_groups,
+    .n_groups = search->grouping->n_groups,
+    .n_linked_sets = search->n_linked_sets,
     .n_persons = patterns->n_persons,
     .n_iterations = search->n_iterations + fit->n_iterations,
     .converged = fit->converged,
+    .state = tailor_state_copy (fit->state),
+    .grouping = tailor_grouping_copy (search->grouping),
   };
   if (answers->item_labels != NULL)
     self->bank->labels = tailor_labels_ref (answers->item_labels);
-  describe_items (self, fit, patterns);
-  describe_populations (self, fit);
-  self->state = g_memdup2 (fit->state, tailor_state_size (answers->n_items));
+  if (answers->item_attributes != NULL)
+    self->bank->attributes = tailor_attributes_ref (answers->item_attributes);
+  describe_items (self, self->state, patterns);
 
-  if (search->options->details)
-    expectation->moments = moments = g_new0 (TailorPosteriorMoments, patterns->n_patterns);
-  tailor_expectation_run (expectation, fit->state, TAILOR_ALL_GROUPS);
+  if (details)
+    moments = g_new0 (TailorPosteriorMoments, patterns->n_patterns);
+  expectation->moments = moments;
+  tailor_expectation_run (expectation, self->state);
   expectation->moments = NULL;
   self->log_likelihood = expectation->log_likelihood;
-  if (!search->options->details)
+  describe_populations (self, expectation);
+  if (!details)
     return self;
 
-  describe_persons (self, answers->n_persons, patterns->pattern_of, moments, get_unit (fit));
+  describe_persons (self, answers->n_persons, patterns->pattern_of, moments,
+                    get_unit (self->state));
   describe_misfits (self, expectation->counts);
-  describe_errors (self, fit, expectation);
+  describe_exposures (self, expectation);
+  describe_errors (self, search);
 
   return self;
 }
@@ -305,31 +356,18 @@ tailor_calibrate (const TailorAnswers *answers,
                   GError **error)
 {
   static const TailorCalibrationOptions defaults = { 0 };
-  g_autoptr (TailorPatterns) patterns = NULL;
-  g_autoptr (TailorExpectation) expectation = NULL;
+  g_autoptr (TailorModelSearch) search = NULL;
   g_autoptr (TailorCalibration) self = NULL;
-  g_autoptr (TailorFit) fit = NULL;
-  Search search = { .options = options != NULL ? options : &defaults };
 
-  g_return_val_if_fail (search.options->n_groups <= TAILOR_MAX_GROUPS, NULL);
+  if (options == NULL)
+    options = &defaults;
+  g_return_val_if_fail (options->n_groups <= TAILOR_MAX_GROUPS, NULL);
 
-  patterns = tailor_patterns_new (answers, search.options, context);
-  if (!tailor_context_check (context, error))
+  if ((search = tailor_model_search_run (answers, options, context, error)) == NULL)
     return NULL;
-  if (patterns->n_sound < 2)
-    {
-      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                           _ ("Calibration needs at least two items that some persons passed and "
-                              "others failed. Add persons or items."));
-      return NULL;
-    }
-
-  search.expectation = expectation = tailor_expectation_new (patterns, context);
-  choose_fit (&search);
-  fit = search.best;
-  if (!search.options->rough)
-    tailor_fit_run (fit, expectation, FINE);
-  self = describe (&search, answers);
+  if (!options->rough)
+    tailor_fit_run (search->best, search->expectation, TAILOR_FIT_FINE);
+  self = describe (search, answers, options->details);
 
   return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -339,13 +377,41 @@ tailor_calibration_free (TailorCalibration *self)
 {
   tailor_bank_unref (self->bank);
   g_free (self->statuses);
+  g_free (self->formats);
+  g_free (self->booklet_populations);
   g_free (self->errors);
   g_free (self->covariances);
   g_free (self->misfits);
   g_free (self->abilities);
   g_free (self->ability_errors);
-  g_free (self->state);
+  g_free (self->exposures);
+  tailor_state_free (self->state);
+  tailor_grouping_free (self->grouping);
   g_free (self);
+}
+
+gboolean
+tailor_calibration_check_linked (const TailorCalibration *self, GError **error)
+{
+  if (self->n_linked_sets == 1)
+    return TRUE;
+
+  g_set_error (
+      error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+      _ ("The answers fall into %zu sets that share no person and no item, so they cannot be "
+         "put on one scale. Analyse one set at a time, by excluding the items of the others."),
+      self->n_linked_sets);
+
+  return FALSE;
+}
+
+const TailorPopulation *
+tailor_calibration_get_prior (const TailorCalibration *self, gsize person)
+{
+  const gsize population = self->grouping->population_of_person[person];
+
+  return self->n_booklet_populations > 0 ? &self->booklet_populations[population]
+                                         : &self->populations[population];
 }
 
 /* Each point's share is spread evenly over the step around it. */
@@ -362,11 +428,43 @@ tailor_calibration_get_quantile (const TailorCalibration *self, gsize group, dou
 }
 
 double
-tailor_calibration_get_density (const TailorCalibration *self, gsize group, double theta)
+tailor_calibration_get_density (const TailorCalibration *self,
+                                const TailorPopulation *population,
+                                double theta)
 {
   const double step = self->grid[1] - self->grid[0];
-  const double *log_density = ((const TailorState *) self->state)->log_densities[group];
+  double log_density[TAILOR_QUADRATURE_POINTS];
+
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    log_density[q] = log (population->weights[q] + DBL_MIN);
 
   return exp (tailor_population_interpolate (log_density, theta / step * TAILOR_QUADRATURE_STEP))
          / step;
+}
+
+double
+tailor_calibration_get_information (const TailorCalibration *self,
+                                    double theta,
+                                    double *number_right)
+{
+  const double place = CLAMP ((theta - self->grid[0]) / (self->grid[1] - self->grid[0]), 0,
+                              TAILOR_QUADRATURE_POINTS - 1);
+  const int q = MIN ((int) place, TAILOR_QUADRATURE_POINTS - 2);
+  double fisher = 0, slope = 0, variance = 0;
+
+  for (gsize j = 0; j < self->bank->n_items; j++)
+    if (tailor_item_is_usable (&self->bank->items[j]))
+      {
+        const TailorItemPoints points = tailor_item_expect_points (&self->bank->items[j], theta);
+        const double *near = &self->exposures[j][q];
+        const double share = near[0] + (place - q) * (near[1] - near[0]);
+
+        fisher += share * points.information;
+        slope += share * points.slope;
+        variance += share * points.variance;
+      }
+  if (number_right != NULL)
+    *number_right = slope * slope / variance;
+
+  return fisher;
 }

@@ -1,7 +1,8 @@
 /* Item parameters by marginal maximum likelihood (Bock & Aitkin 1981), with missing cells ignored.
  *
- * The scale gives the first group a mean of 0 and a standard deviation of 1. Under the Rasch model
- * every slope is 1 instead, and the standard deviation is estimated. */
+ * Booklets that unequal groups took get populations of their own. The scale gives the first group,
+ * which is everybody unless groups are given, a mean of 0 and a standard deviation of 1. Under the
+ * Rasch model every slope is 1 instead, and the standard deviation is estimated. */
 
 #pragma once
 
@@ -12,6 +13,11 @@
 #include "irt/tailor-item-terms.h"
 
 #define TAILOR_MAX_GROUPS 8
+/* In place of a group: all persons together. */
+#define TAILOR_ALL_GROUPS TAILOR_MAX_GROUPS
+
+typedef struct _TailorGrouping TailorGrouping;
+typedef struct _TailorState TailorState;
 
 typedef enum
 {
@@ -21,7 +27,7 @@ typedef enum
   TAILOR_FIT_3PL,
 } TailorFitModel;
 
-/* For a setting, in the same order. */
+/* For a setting. */
 extern const TailorChoice tailor_fit_model_choices[];
 
 typedef enum
@@ -42,10 +48,20 @@ typedef enum
   TAILOR_ITEM_STEEP,    /* The slope ran off, and is held at a limit. */
 } TailorItemStatus;
 
+/* Formats of item, as their guessing tells them apart. */
+typedef enum
+{
+  TAILOR_FORMAT_OPEN,       /* None. */
+  TAILOR_FORMAT_CHOICE,     /* As among three to six choices. */
+  TAILOR_FORMAT_TRUE_FALSE, /* About a half. */
+  TAILOR_N_FORMATS,
+} TailorItemFormat;
+
 typedef struct
 {
-  double
-      weights[TAILOR_QUADRATURE_POINTS]; /* The share at each point of the grid; they sum to 1. */
+  /* The share at each point of the grid. They sum to 1. */
+  double weights[TAILOR_QUADRATURE_POINTS];
+  double n_persons; /* By their weights. */
   double mean;
   double sd;
 } TailorPopulation;
@@ -56,10 +72,18 @@ typedef struct
   TailorPopulationForm form; /* Never TAILOR_POPULATION_AUTO. */
   TailorBank *bank;          /* With the answers' item labels, if they have any. */
   TailorItemStatus *statuses;
+  TailorItemFormat *formats; /* (nullable): by item, where the answers show several. */
 
   double grid[TAILOR_QUADRATURE_POINTS]; /* Abilities, rising in equal steps. */
   gsize n_groups;
-  TailorPopulation populations[TAILOR_MAX_GROUPS];
+  TailorPopulation populations[TAILOR_MAX_GROUPS + 1]; /* By group, and TAILOR_ALL_GROUPS. */
+  /* Where booklets have populations of their own, those, in the order of their first persons. A
+   * group's population is then their mixture. Else there are none. */
+  gsize n_booklet_populations;
+  TailorPopulation *booklet_populations;
+  /* Sets of two persons or more that no answers link to each other. With more than one, the scale
+   * rests on the assumption that they are equally able: see tailor_calibration_check_linked(). */
+  gsize n_linked_sets;
 
   double log_likelihood; /* Without the priors. */
   double n_parameters;   /* Those that were free, counted whole. */
@@ -76,7 +100,12 @@ typedef struct
   double *abilities; /* By person: the posterior mean. */
   double *ability_errors; /* The posterior standard deviation. */
 
-  double *state; /* Private: what a warm start resumes from. */
+  /* By item and point of the grid: the share of the persons there who answered it. */
+  double (*exposures)[TAILOR_QUADRATURE_POINTS];
+
+  /* Private: what a warm start resumes from. */
+  TailorState *state;
+  TailorGrouping *grouping;
 } TailorCalibration;
 
 /* All zeros are the defaults. */
@@ -87,17 +116,19 @@ typedef struct
   gboolean no_prior; /* Plain maximum likelihood; TAILOR_POPULATION_AUTO then means normal. */
   gboolean details;  /* Also find standard errors and the persons' abilities. */
   gboolean rough;    /* Stop at about a tenth of a standard error: enough for a resample. */
+  gboolean slips;    /* Give each kind of item an upper asymptote, if the answers show one. */
+  gboolean equivalent_booklets; /* Booklets never get populations of their own. */
 
   const double *weights; /* (nullable): by person, such as bootstrap counts; 0 leaves one out. */
   /* (nullable): by person, from 0 to n_groups - 1. Each group has a population of its own, and the
    * items that groups share put them on one scale. */
   const guint8 *groups;
   gsize n_groups;
-  /* (nullable): by item, 1 and -1 for two kinds that may differ in guessing, such as the items of
-   * two tests; 0 for one of both kinds. */
+  /* (nullable): by item, 1 and -1 for two kinds that may differ in slope and guessing, such as the
+   * items of two tests; 0 for one of both kinds. */
   const gint8 *kinds;
-  /* (nullable): a calibration of the same items and groups to start from. Its model and form are
-   * kept, whatever is asked above. */
+  /* (nullable): a calibration of the same answers and groups to start from. Its model, priors and
+   * populations are kept, whatever is asked above. */
   const TailorCalibration *start;
 } TailorCalibrationOptions;
 
@@ -117,6 +148,12 @@ TailorCalibration *tailor_calibrate (const TailorAnswers *answers,
                                      GError **error);
 void tailor_calibration_free (TailorCalibration *self);
 
+/* Fails with TAILOR_ERROR_UNSUPPORTED where @self has several linked sets. */
+gboolean tailor_calibration_check_linked (const TailorCalibration *self, GError **error);
+
+/* Returns: (transfer none): the population that is the prior of @person. */
+const TailorPopulation *tailor_calibration_get_prior (const TailorCalibration *self, gsize person);
+
 /* Returns: (transfer full): an entry for each item, or NULL if cancelled. @answers and @options are
  * those that @self came from, with two groups or more. */
 TailorDrift *tailor_calibration_find_drift (const TailorCalibration *self,
@@ -127,7 +164,15 @@ TailorDrift *tailor_calibration_find_drift (const TailorCalibration *self,
 /* The ability below which @share of @group lies. */
 double tailor_calibration_get_quantile (const TailorCalibration *self, gsize group, double share);
 
-/* The density of @group at @theta, between the grid's points too. */
-double tailor_calibration_get_density (const TailorCalibration *self, gsize group, double theta);
+/* The density of one of the calibration's populations at @theta, between the grid's points too. */
+double tailor_calibration_get_density (const TailorCalibration *self,
+                                       const TailorPopulation *population,
+                                       double theta);
+
+/* Fisher's information in the items that persons at @theta answered, on average. @number_right
+ * (out) (optional) gets that in their number right (Lord's formula 7). @self has its details. */
+double tailor_calibration_get_information (const TailorCalibration *self,
+                                           double theta,
+                                           double *number_right);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorCalibration, tailor_calibration_free)

@@ -19,7 +19,7 @@ typedef struct
 /* Refits the intercept of @item to one group's @counts. The variance is NAN unless the group has
  * both passed and failed it. */
 static Shift
-refit (const double *item, const TailorItemCounts *counts)
+refit (const double *item, double ceiling, const TailorItemCounts *counts)
 {
   TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
   double moved[TAILOR_N_TERMS] = { item[0], item[1], item[2] };
@@ -37,7 +37,7 @@ refit (const double *item, const TailorItemCounts *counts)
     {
       TailorItemScore score;
 
-      score_item (moved, counts, &score);
+      score_item (moved, ceiling, counts, &score);
       information = score.information.at[TAILOR_INTERCEPT][TAILOR_INTERCEPT] + 1e-9;
       moved[TAILOR_INTERCEPT] += CLAMP (score.gradient[TAILOR_INTERCEPT] / information, -1, 1);
     }
@@ -51,10 +51,9 @@ tailor_calibration_find_drift (const TailorCalibration *self,
                                const TailorCalibrationOptions *options,
                                TailorContext *context)
 {
-  const TailorState *state = (const TailorState *) self->state;
+  const TailorState *state = self->state;
   const gsize n_items = answers->n_items;
-  g_autoptr (TailorPatterns) patterns = tailor_patterns_new (answers, options, context);
-  g_autoptr (TailorExpectation) expectation = tailor_expectation_new (patterns, context);
+  g_autofree double *weights = g_new (double, answers->n_persons);
   g_autofree Shift *shifts = g_new (Shift, 2 * n_items);
   TailorDrift *drifts;
   gsize n_common = 0;
@@ -64,10 +63,19 @@ tailor_calibration_find_drift (const TailorCalibration *self,
 
   for (int g = 0; g < 2; g++)
     {
-      if (!tailor_expectation_run (expectation, state, g))
+      g_autoptr (TailorPatterns) patterns = NULL;
+      g_autoptr (TailorExpectation) expectation = NULL;
+
+      for (gsize i = 0; i < answers->n_persons; i++)
+        weights[i] =
+            (options->groups[i] == g) * (options->weights != NULL ? options->weights[i] : 1);
+      patterns = tailor_patterns_new (answers, self->grouping, weights, TRUE, context);
+      expectation = tailor_expectation_new (patterns, context);
+      if (!tailor_expectation_run (expectation, state))
         return NULL;
       for (gsize j = 0; j < n_items; j++)
-        shifts[2 * j + g] = refit (state->items[j], &expectation->counts[j]);
+        shifts[2 * j + g] =
+            refit (state->items[j], tailor_state_get_ceiling (state, j), &expectation->counts[j]);
     }
 
   drifts = g_new (TailorDrift, n_items);

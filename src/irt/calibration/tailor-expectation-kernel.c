@@ -21,13 +21,14 @@ TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *
   for (guint k = 0; k < bundle->n_items; k++)
     {
       const double *item = state->items[bundle->items[k]];
+      const double ceiling = tailor_state_get_ceiling (state, bundle->items[k]);
       _Alignas(64) float log_wrong[TAILOR_QUADRATURE_ROW], log_right[TAILOR_QUADRATURE_ROW];
 
 #pragma omp simd
       for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
         {
           const TailorLogistic curve =
-              tailor_item_terms_respond (item, tailor_quadrature_point (q));
+              tailor_item_terms_respond (item, ceiling, tailor_quadrature_point (q));
 
           log_wrong[q] = logf ((float) curve.wrong);
           log_right[q] = logf ((float) curve.right);
@@ -49,9 +50,10 @@ static inline void
 sum_log_posterior (const TailorPosteriorJob *job, gsize pattern, TailorFloats *logs)
 {
   const guint32 *starts = job->patterns->starts + pattern;
+  const guint16 *rows = job->patterns->rows + starts[0];
 
-  tailor_floats_sum_rows (job->log_density, job->table, TAILOR_QUADRATURE_ROW,
-                          job->patterns->rows + starts[0], starts[1] - starts[0], ROW, logs);
+  tailor_floats_sum_rows (job->table + (gsize) rows[0] * TAILOR_QUADRATURE_ROW, job->table,
+                          TAILOR_QUADRATURE_ROW, rows + 1, starts[1] - starts[0] - 1, ROW, logs);
 }
 
 /* Adds @scale times the @n vectors of @posterior from @first on to each row of @pattern. */
@@ -165,7 +167,7 @@ TAILOR_KERNEL (tailor_add_posteriors) (const TailorPosteriorJob *job, gsize firs
 }
 
 void
-TAILOR_KERNEL (tailor_fold) (const TailorBundle *bundle, float *sums, float *counts, float *persons)
+TAILOR_KERNEL (tailor_fold) (const TailorBundle *bundle, float *sums, float *counts)
 {
   TailorFloats *rows = (TailorFloats *) sums + (gsize) bundle->first_row * ROW;
   gsize size = (gsize) bundle->n_rows * ROW;
@@ -188,53 +190,96 @@ TAILOR_KERNEL (tailor_fold) (const TailorBundle *bundle, float *sums, float *cou
       memcpy (item, totals, sizeof totals);
     }
 
-  if (bundle->first_row == 0)
-    memcpy (persons, rows, ROW * sizeof *rows);
   memset (rows, 0, (gsize) bundle->n_rows * ROW * sizeof *rows);
 }
 
-/* With F the logistic part and P = c + (1 - c) F, the derivatives of P by the intercept and by c
- * are Q F and Q / (1 - c). */
-void
-TAILOR_KERNEL (tailor_score_item) (const double *item,
-                                   const TailorItemCounts *counts,
-                                   TailorItemScore *score)
+/* An item's curve on the grid, as in TailorLogistic. */
+typedef struct
 {
-  const double by_c = 1 / (1 - item[TAILOR_GUESS]);
-  double rises[TAILOR_QUADRATURE_ROW], odds_against[TAILOR_QUADRATURE_ROW];
-  /* Sums for the slope a, the intercept d and the guessing g, and for their pairs. */
-  double a = 0, d = 0, g = 0, aa = 0, ad = 0, ag = 0, dd = 0, dg = 0, gg = 0;
+  double right[TAILOR_QUADRATURE_ROW];
+  double wrong[TAILOR_QUADRATURE_ROW];
+  double change[TAILOR_QUADRATURE_ROW];
+  double fall[TAILOR_QUADRATURE_ROW];
+} Trace;
 
+static inline void
+trace_item (const double *item, double ceiling, Trace *restrict trace)
+{
 #pragma omp simd
   for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
     {
-      const TailorLogistic curve = tailor_item_terms_respond (item, tailor_quadrature_point (q));
+      const TailorLogistic curve =
+          tailor_item_terms_respond (item, ceiling, tailor_quadrature_point (q));
 
-      rises[q] = curve.rise;
-      odds_against[q] = curve.wrong / curve.right;
+      trace->right[q] = curve.right;
+      trace->wrong[q] = curve.wrong;
+      trace->change[q] = curve.change;
+      trace->fall[q] = curve.fall;
     }
+}
+
+/* With P' the derivatives of the chance P by the terms, r right answers of n give the gradient
+ * (r - n P) P' / PQ and the information n P' P' / PQ. */
+static inline void
+score_trace (const Trace *trace, const TailorItemCounts *counts, TailorItemScore *score)
+{
+  /* Sums for the slope a, the intercept d and the guessing g, and for their pairs. */
+  double a = 0, d = 0, g = 0, aa = 0, ad = 0, ag = 0, dd = 0, dg = 0, gg = 0;
 
 #pragma omp simd reduction(+ : a, d, g, aa, ad, ag, dd, dg, gg)
   for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
     {
-      const double theta = tailor_quadrature_point (q);
-      const double rise = rises[q];
-      const double odds = odds_against[q];
-      const double residual = counts->right[q] * odds - counts->wrong[q];
-      const double weight = (counts->right[q] + counts->wrong[q]) * odds;
+      const double by_d = trace->change[q], by_g = trace->fall[q];
+      const double by_a = by_d * tailor_quadrature_point (q);
+      const double precision = 1 / (trace->right[q] * trace->wrong[q]);
+      const double residual =
+          (counts->right[q] * trace->wrong[q] - counts->wrong[q] * trace->right[q]) * precision;
+      const double weight = (counts->right[q] + counts->wrong[q]) * precision;
 
-      a += residual * rise * theta;
-      d += residual * rise;
-      g += residual * by_c;
-      aa += weight * rise * rise * theta * theta;
-      ad += weight * rise * rise * theta;
-      dd += weight * rise * rise;
-      ag += weight * rise * by_c * theta;
-      dg += weight * rise * by_c;
-      gg += weight * by_c * by_c;
+      a += residual * by_a;
+      d += residual * by_d;
+      g += residual * by_g;
+      aa += weight * by_a * by_a;
+      ad += weight * by_a * by_d;
+      ag += weight * by_a * by_g;
+      dd += weight * by_d * by_d;
+      dg += weight * by_d * by_g;
+      gg += weight * by_g * by_g;
     }
 
-  *score =
-      (TailorItemScore){ .gradient = { a, d, g },
-                         .information.at = { { aa, ad, ag }, { ad, dd, dg }, { ag, dg, gg } } };
+  *score = (TailorItemScore){
+    .gradient = { a, d, g },
+    .information.at = { { aa, ad, ag }, { ad, dd, dg }, { ag, dg, gg } },
+  };
+}
+
+void
+TAILOR_KERNEL (tailor_score_item) (const double *item,
+                                   double ceiling,
+                                   const TailorItemCounts *counts,
+                                   TailorItemScore *score)
+{
+  Trace trace;
+
+  trace_item (item, ceiling, &trace);
+  score_trace (&trace, counts, score);
+}
+
+double
+TAILOR_KERNEL (tailor_weigh_item) (const double *item,
+                                   double ceiling,
+                                   const TailorItemCounts *counts,
+                                   TailorItemScore *score)
+{
+  double sum = 0;
+  Trace trace;
+
+  trace_item (item, ceiling, &trace);
+  score_trace (&trace, counts, score);
+#pragma omp simd reduction(+ : sum)
+  for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
+    sum += counts->right[q] * logf ((float) trace.right[q])
+           + counts->wrong[q] * logf ((float) trace.wrong[q]);
+
+  return sum;
 }

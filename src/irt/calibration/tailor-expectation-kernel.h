@@ -24,8 +24,7 @@ typedef struct
 typedef struct
 {
   const TailorPatterns *patterns;
-  const float *table;              /* For each code of each bundle, a row of log-likelihoods. */
-  const float *log_density;        /* A row of negative values. */
+  const float *table;              /* Rows of negative log-densities, and of log-likelihoods. */
   float *sums;                     /* Rows like the table's, to which the posteriors are added. */
   TailorPosteriorMoments *moments; /* (nullable): gets each pattern's. */
 } TailorPosteriorJob;
@@ -39,12 +38,21 @@ TAILOR_KERNEL_DECLARE (TailorTabulateKernel, tailor_tabulate);
 typedef double TailorPosteriorKernel (const TailorPosteriorJob *job, gsize first, gsize end);
 TAILOR_KERNEL_DECLARE (TailorPosteriorKernel, tailor_add_posteriors);
 
-/* Turns @bundle's rows of @sums into its items' @counts, two rows for each item of the test, and
- * the first bundle's into the row of all @persons. It leaves those sums zero. */
-typedef void
-TailorFoldKernel (const TailorBundle *bundle, float *sums, float *counts, float *persons);
+/* Turns @bundle's rows of @sums into its items' @counts, two rows for each item of the test.
+ * It leaves those sums zero. */
+typedef void TailorFoldKernel (const TailorBundle *bundle, float *sums, float *counts);
 TAILOR_KERNEL_DECLARE (TailorFoldKernel, tailor_fold);
 
-typedef void
-TailorScoreKernel (const double *item, const TailorItemCounts *counts, TailorItemScore *score);
+/* Scores the terms @item, with the upper asymptote @ceiling. */
+typedef void TailorScoreKernel (const double *item,
+                                double ceiling,
+                                const TailorItemCounts *counts,
+                                TailorItemScore *score);
 TAILOR_KERNEL_DECLARE (TailorScoreKernel, tailor_score_item);
+
+/* The same, and returns the log-likelihood of @counts. */
+typedef double TailorWeighKernel (const double *item,
+                                  double ceiling,
+                                  const TailorItemCounts *counts,
+                                  TailorItemScore *score);
+TAILOR_KERNEL_DECLARE (TailorWeighKernel, tailor_weigh_item);

@@ -4,8 +4,6 @@
 
 #include "irt/calibration/tailor-expectation-kernel.h"
 
-#define TAILOR_ALL_GROUPS (-1)
-
 typedef struct
 {
   const TailorPatterns *patterns;
@@ -16,7 +14,7 @@ typedef struct
   double log_likelihood;
   TailorItemCounts *counts;
   TailorItemScore *scores;
-  double persons[TAILOR_MAX_GROUPS][TAILOR_QUADRATURE_POINTS];
+  double (*persons)[TAILOR_QUADRATURE_POINTS]; /* By population. */
 
   /* (nullable): while set, a run stores each pattern's posterior moments here. */
   TailorPosteriorMoments *moments;
@@ -24,7 +22,7 @@ typedef struct
   /* Workspace. */
   float *table;
   float **sums;        /* By worker, made on first use. */
-  float *chunk_counts; /* For each chunk, two rows for each item and one of persons. */
+  float *chunk_counts; /* For each chunk, two rows for each item and one for each population. */
   double *chunk_likelihoods;
 } TailorExpectation;
 
@@ -32,7 +30,7 @@ typedef struct
 TailorExpectation *tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context);
 void tailor_expectation_free (TailorExpectation *self);
 
-/* Sums over one @group, or TAILOR_ALL_GROUPS. Returns FALSE if cancelled. */
-gboolean tailor_expectation_run (TailorExpectation *self, const TailorState *state, int group);
+/* Returns FALSE if cancelled. */
+gboolean tailor_expectation_run (TailorExpectation *self, const TailorState *state);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorExpectation, tailor_expectation_free)

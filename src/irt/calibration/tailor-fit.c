@@ -4,59 +4,72 @@
 
 #include "irt/calibration/tailor-accelerator.h"
 #include "irt/calibration/tailor-item-step.h"
+#include "irt/calibration/tailor-population-step.h"
 #include "irt/calibration/tailor-population.h"
+#include "irt/calibration/tailor-slips.h"
 
 #define MAX_ITERATIONS 500
+/* The most plain steps after an extrapolation that lost ground. */
+#define LONGEST_REST 6
 
-/* Each item starts at the usual slope and guessing, with the intercept that gives its share right.
+/* Each item starts at the usual slope and guessing, with the intercept that gives its share right
+ * among persons as able as the last run found those who answered it.
  */
-static void
-start_state (TailorFit *self, TailorExpectation *expectation)
+TailorState *
+tailor_fit_guess_state (TailorExpectation *expectation,
+                        TailorFitModel model,
+                        const TailorCalibrationOptions *options)
 {
   const TailorPatterns *patterns = expectation->patterns;
-  TailorState *state = self->state;
+  TailorState *state =
+      tailor_state_new (patterns->n_items, patterns->grouping->n_populations, options->kinds);
 
-  for (gsize g = 0; g < patterns->n_groups; g++)
-    tailor_population_set_normal (state->log_densities[g], 0, 1);
-  tailor_item_prior_start (state, self->model);
+  state->model = model;
+  state->form = TAILOR_POPULATION_NORMAL;
+  state->no_prior = options->no_prior;
+  for (gsize p = 0; p < state->n_populations; p++)
+    {
+      double mean = 0, sd = 1;
+
+      if (state->n_populations > 1)
+        tailor_population_measure (expectation->persons[p], &mean, &sd);
+      tailor_population_set_normal (state->log_densities[p], mean, sd);
+    }
+  tailor_item_prior_start (state);
 
   /* Any run leaves counts whose sums are the items' totals. */
   if (expectation->log_likelihood == 0)
-    tailor_expectation_run (expectation, state, TAILOR_ALL_GROUPS);
+    tailor_expectation_run (expectation, state);
 
   for (gsize j = 0; j < patterns->n_items; j++)
     {
-      const double guess = state->centres[TAILOR_GUESS];
-      double right = 0.5, wrong = 0.5, share;
+      const double guess = state->shared->guess_centres[0];
+      double right = 0.5, wrong = 0.5, abilities = 0, share;
 
       for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         {
           right += expectation->counts[j].right[q];
           wrong += expectation->counts[j].wrong[q];
+          abilities += tailor_quadrature_point (q)
+                       * (expectation->counts[j].right[q] + expectation->counts[j].wrong[q]);
         }
       share = right / (right + wrong);
-      memcpy (state->items[j], state->centres, sizeof state->centres);
+      state->items[j][TAILOR_SLOPE] = state->shared->slope_centre;
       state->items[j][TAILOR_GUESS] = fmin (guess, share / 2);
       state->items[j][TAILOR_INTERCEPT] =
-          1.25 * log ((share - state->items[j][TAILOR_GUESS]) / (1 - share));
+          1.25 * log ((share - state->items[j][TAILOR_GUESS]) / (1 - share))
+          - state->shared->slope_centre * abilities / (right + wrong);
     }
+
+  return state;
 }
 
 TailorFit *
-tailor_fit_new (TailorExpectation *expectation,
-                TailorFitModel model,
-                TailorPopulationForm form,
-                gboolean no_prior,
-                const TailorState *start)
+tailor_fit_new (TailorState *start)
 {
-  const gsize size = tailor_state_size (expectation->patterns->n_items);
-  TailorFit *self = g_new (TailorFit, 1);
+  TailorFit *self = g_new0 (TailorFit, 1);
 
-  *self = (TailorFit){ model, form, no_prior, g_malloc0 (size) };
-  if (start != NULL)
-    memcpy (self->state, start, size);
-  else
-    start_state (self, expectation);
+  self->state = start;
 
   return self;
 }
@@ -64,49 +77,39 @@ tailor_fit_new (TailorExpectation *expectation,
 void
 tailor_fit_free (TailorFit *self)
 {
-  g_free (self->state);
+  tailor_state_free (self->state);
   g_free (self);
 }
 
-/* The M-step. It lets the first group's mean and deviation move too, and then rescales everything
- * to make them 0 and 1 again (Liu, Rubin & Wu 1998). Plain EM finds the scale very slowly. */
+/* With more guessing, a wider range of slopes and intercepts fits an item's answers. The joint mode
+ * ignores that, and in a small sample finds too little guessing in every item. Integrating those
+ * two terms out subtracts half the logarithm of the determinant of their information (Cox & Reid
+ * 1987). The information on each falls about as 1 - c, so the gradient gains 1 / (1 - c). */
 static void
-maximise (TailorFit *self, const TailorExpectation *expectation, TailorState *state)
+adjust_guessing (const TailorState *state, TailorExpectation *expectation)
 {
-  const TailorPatterns *patterns = expectation->patterns;
-  double origin, unit, slopes = 0;
-
-  self->n_effective = tailor_item_step (state, expectation->scores, self->kinds, patterns->n_items,
-                                        self->model, self->no_prior);
-
-  tailor_population_measure (expectation->persons[0], &origin, &unit);
-
-  /* The likelihood is the same with the scale turned round; higher is to be abler. */
-  for (gsize j = 0; j < patterns->n_items; j++)
-    slopes += patterns->statuses[j] == TAILOR_ITEM_SOUND ? state->items[j][TAILOR_SLOPE] : 0;
-  unit = copysign (unit, slopes);
-
-  for (gsize g = 0; g < patterns->n_groups; g++)
+  for (gsize j = 0; j < state->n_items; j++)
     {
-      double mean, sd;
+      TailorItemScore *score = &expectation->scores[j];
+      const double information = score->information.at[TAILOR_INTERCEPT][TAILOR_INTERCEPT];
 
-      if (self->form == TAILOR_POPULATION_SMOOTH)
-        {
-          tailor_population_smooth (state->log_densities[g], expectation->persons[g]);
-          tailor_population_rescale (state->log_densities[g], origin, unit);
-          continue;
-        }
-      tailor_population_measure (expectation->persons[g], &mean, &sd);
-      tailor_population_set_normal (state->log_densities[g], (mean - origin) / unit, sd / unit);
+      /* An item with hardly any answers is held by its prior, whatever its guessing. */
+      score->gradient[TAILOR_GUESS] +=
+          information / (information + 1) / (1 - state->items[j][TAILOR_GUESS]);
     }
+}
 
-  state->centres[TAILOR_SLOPE] *= unit;
-  for (gsize j = 0; j < patterns->n_items; j++)
-    {
-      state->items[j][TAILOR_INTERCEPT] += state->items[j][TAILOR_SLOPE] * origin;
-      state->items[j][TAILOR_SLOPE] *= unit;
-      tailor_item_confine (state->items[j]);
-    }
+/* The M-step. */
+static void
+maximise (TailorFit *self, TailorExpectation *expectation, TailorState *state)
+{
+  if (state->model == TAILOR_FIT_3PL && !state->no_prior)
+    adjust_guessing (state, expectation);
+  if (state->has_slips)
+    tailor_slips_step (state, expectation);
+  self->n_effective =
+      tailor_item_step (state, expectation->scores) + tailor_state_count_slips (state);
+  tailor_population_step (state, expectation);
 }
 
 /* Gives each value of the state a weight near its inverse squared standard error, and returns the
@@ -118,12 +121,12 @@ measure_step (const TailorFit *self,
               TailorState *weights)
 {
   const TailorPatterns *patterns = expectation->patterns;
-  const double *from = (const double *) self->state, *to = (const double *) image;
+  const double *from = self->state->values, *to = image->values;
   double sum = 0;
 
   for (int k = 0; k < TAILOR_N_TERMS; k++)
     {
-      weights->log_spreads[k] = patterns->n_items;
+      weights->shared->log_spreads[k] = patterns->n_items;
       for (gsize j = 0; j < patterns->n_items; j++)
         {
           const double information = expectation->scores[j].information.at[k][k];
@@ -132,25 +135,32 @@ measure_step (const TailorFit *self,
           weights->items[j][k] = fmin (information, 20.0 * patterns->n_persons);
         }
     }
-  for (gsize g = 0; g < patterns->n_groups; g++)
-    memcpy (weights->log_densities[g], expectation->persons[g], sizeof expectation->persons[g]);
+  for (int kind = 0; kind < TAILOR_N_KINDS; kind++)
+    weights->shared->slips[kind] = patterns->n_persons * patterns->mean_length;
+  memcpy (weights->log_densities, expectation->persons,
+          image->n_populations * sizeof *expectation->persons);
 
-  for (gsize i = 0; i < tailor_state_size (patterns->n_items) / sizeof (double); i++)
-    sum += ((const double *) weights)[i] * (to[i] - from[i]) * (to[i] - from[i]);
+  for (gsize i = 0; i < image->n_values; i++)
+    sum += weights->values[i] * (to[i] - from[i]) * (to[i] - from[i]);
 
   return sum / (2 * patterns->n_items);
 }
 
 /* Makes an extrapolated state a valid one. */
 static void
-confine_state (TailorState *state, const TailorPatterns *patterns)
+confine_state (TailorState *state)
 {
+  TailorSharedTerms *shared = state->shared;
+
   for (int k = 0; k < TAILOR_N_TERMS; k++)
-    state->log_spreads[k] = CLAMP (state->log_spreads[k], -8, 3);
-  state->centres[TAILOR_GUESS] = CLAMP (state->centres[TAILOR_GUESS], 0, TAILOR_MAX_GUESS);
-  for (gsize g = 0; g < patterns->n_groups; g++)
-    tailor_population_normalise (state->log_densities[g]);
-  for (gsize j = 0; j < patterns->n_items; j++)
+    shared->log_spreads[k] = CLAMP (shared->log_spreads[k], -8, 3);
+  for (int f = 0; f < TAILOR_N_FORMATS; f++)
+    shared->guess_centres[f] = CLAMP (shared->guess_centres[f], 0, TAILOR_MAX_GUESS);
+  for (int kind = 0; kind < TAILOR_N_KINDS; kind++)
+    shared->slips[kind] = CLAMP (shared->slips[kind], 0, TAILOR_MAX_SLIP);
+  for (gsize p = 0; p < state->n_populations; p++)
+    tailor_population_normalise (state->log_densities[p]);
+  for (gsize j = 0; j < state->n_items; j++)
     tailor_item_confine (state->items[j]);
 }
 
@@ -162,7 +172,7 @@ has_gained (const TailorFit *self, double log_likelihood, double growth)
 {
   const double gain = log_likelihood - self->log_likelihood;
 
-  if (self->no_prior)
+  if (self->state->no_prior)
     return gain > 0 || (growth < 0.9 && gain > -0.002 + 1e-7 * log_likelihood);
 
   return (growth < 1 && gain > -10 - self->n_effective) || (growth < 25 && gain > -0.1);
@@ -171,12 +181,11 @@ has_gained (const TailorFit *self, double log_likelihood, double growth)
 gboolean
 tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double tolerance)
 {
-  const TailorPatterns *patterns = expectation->patterns;
-  const gsize size = tailor_state_size (patterns->n_items);
-  g_autoptr (TailorAccelerator) accelerator = tailor_accelerator_new (size / sizeof (double));
-  g_autofree TailorState *image = g_malloc (size);
-  g_autofree TailorState *fallback = g_memdup2 (self->state, size);
-  g_autofree TailorState *weights = g_malloc0 (size);
+  TailorState *state = self->state;
+  g_autoptr (TailorAccelerator) accelerator = tailor_accelerator_new (state->n_values);
+  g_autoptr (TailorState) image = tailor_state_copy (state);
+  g_autoptr (TailorState) fallback = tailor_state_copy (state);
+  g_autoptr (TailorState) weights = tailor_state_new (state->n_items, state->n_populations, NULL);
   gboolean extrapolated = FALSE;
   double last_step = INFINITY;
   guint n_setbacks = 0;
@@ -187,33 +196,41 @@ tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double toleranc
     {
       double step;
 
-      if (!tailor_expectation_run (expectation, self->state, TAILOR_ALL_GROUPS))
+      if (!tailor_expectation_run (expectation, state))
         return FALSE;
-      memcpy (image, self->state, size);
+      tailor_state_assign (image, state);
       maximise (self, expectation, image);
       step = measure_step (self, expectation, image, weights);
 
-      /* An extrapolation that lost ground is given up for ever more plain steps. */
+      /* An extrapolation that lost ground is given up for some plain steps. */
       if (extrapolated && !has_gained (self, expectation->log_likelihood, step / last_step))
         {
-          memcpy (self->state, fallback, size);
+          tailor_state_assign (state, fallback);
           tailor_accelerator_forget (accelerator);
           extrapolated = FALSE;
-          plain_until = n + 2 * n_setbacks++;
+          plain_until = n + MIN (2 * n_setbacks, LONGEST_REST);
+          n_setbacks++;
           continue;
         }
 
       self->log_likelihood = expectation->log_likelihood;
       self->converged = step < tolerance * tolerance;
       last_step = step;
-      memcpy (fallback, image, size);
-      if (n <= plain_until)
+      tailor_state_assign (fallback, image);
+      if (self->needs_slips && tailor_state_count_slips (image) == 0)
+        break;
+      if (n <= 1)
         tailor_accelerator_forget (accelerator);
-      extrapolated = tailor_accelerator_advance (accelerator, (double *) self->state,
-                                                 (const double *) image, (const double *) weights);
-      confine_state (self->state, patterns);
+      extrapolated =
+          tailor_accelerator_advance (accelerator, state->values, image->values, weights->values);
+      if (n <= plain_until)
+        {
+          tailor_state_assign (state, image);
+          extrapolated = FALSE;
+        }
+      confine_state (state);
     }
-  memcpy (self->state, fallback, size);
+  tailor_state_assign (state, fallback);
 
   return TRUE;
 }

@@ -4,13 +4,16 @@
 
 #include "irt/calibration/tailor-expectation.h"
 
+/* Tolerances for tailor_fit_run(). */
+#define TAILOR_FIT_FINE 0.001
+#define TAILOR_FIT_ROUGH 0.02
+
 typedef struct
 {
-  TailorFitModel model;
-  TailorPopulationForm form;
-  gboolean no_prior;
-  TailorState *state;
-  const gint8 *kinds; /* (nullable): as in TailorCalibrationOptions. */
+  TailorState *state; /* (owned) */
+
+  /* A run ends as soon as no slip is left, as the fit is then of no interest. */
+  gboolean needs_slips;
 
   /* After tailor_fit_run(). */
   double log_likelihood;
@@ -19,24 +22,18 @@ typedef struct
   gboolean converged;
 } TailorFit;
 
-/* Starts from a copy of @start, or where that is NULL from each item's share of right answers. */
-TailorFit *tailor_fit_new (TailorExpectation *expectation,
-                           TailorFitModel model,
-                           TailorPopulationForm form,
-                           gboolean no_prior,
-                           const TailorState *start);
+/* Returns: (transfer full): a first guess at @model with normal populations, from each item's share
+ * of right answers. */
+TailorState *tailor_fit_guess_state (TailorExpectation *expectation,
+                                     TailorFitModel model,
+                                     const TailorCalibrationOptions *options);
+
+/* Takes over @start. */
+TailorFit *tailor_fit_new (TailorState *start);
 void tailor_fit_free (TailorFit *self);
 
 /* Iterates until a step moves the parameters by less than @tolerance of their standard errors, as a
  * root mean square. Returns FALSE if cancelled. */
 gboolean tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double tolerance);
-
-/* Fills @errors with the standard errors of each item's a, b and c, on the scale of the grid or,
- * for the Rasch model, of unit slopes. @expectation must last have been run on the fit's state, and
- * is left at another. */
-void tailor_fit_find_errors (const TailorFit *self,
-                             TailorExpectation *expectation,
-                             TailorItem *errors,
-                             TailorItemMatrix *covariances);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorFit, tailor_fit_free)

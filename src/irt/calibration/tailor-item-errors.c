@@ -9,12 +9,14 @@
  *
  * In a short test V holds every direction, and the formula is exact. */
 
+#include "irt/calibration/tailor-item-errors.h"
+
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-#include "irt/calibration/tailor-fit.h"
 #include "irt/calibration/tailor-item-step.h"
+#include "irt/calibration/tailor-link-errors.h"
 
 #define N_TERMS TAILOR_N_TERMS
 /* Each direction costs two E-steps. */
@@ -22,6 +24,9 @@
 #define MAX_EXACT_PATTERNS 8192
 #define N_WARPS 5
 #define MAX_LOSS 0.75
+/* The priors' spreads are themselves estimated, and real items have longer tails than a normal. So
+ * the errors trust a learned prior with only this share of its precision. */
+#define TRUST 0.6
 
 /* The furthest that differencing moves each term. */
 static const double reaches[N_TERMS] = { 0.02, 0.02, 0.002 };
@@ -31,10 +36,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (gsl_matrix, gsl_matrix_free)
 /* Matrices have a row for each direction, and a column for each term of each item. */
 typedef struct
 {
-  const TailorFit *fit;
+  const TailorState *state;
   TailorExpectation *expectation;
   gsize n_items;
-  TailorItemPrior prior;
+  TailorItemPrior *priors;
   TailorItemMatrix *blocks; /* D⁻¹. */
   gsl_matrix *directions;
   gsize n_directions;
@@ -44,7 +49,7 @@ typedef struct
 static gboolean
 is_held (const Errors *self, gsize item, int term)
 {
-  const double value = self->fit->state->items[item][term];
+  const double value = self->state->items[item][term];
 
   return term == TAILOR_GUESS ? value < reaches[TAILOR_GUESS] || value > 0.99 * TAILOR_MAX_GUESS
                               : term == TAILOR_SLOPE && fabs (value) > 0.99 * TAILOR_MAX_SLOPE;
@@ -57,18 +62,22 @@ typedef struct
 } Point;
 
 static void
-trace_item (const double *item, Point *points)
+trace_item (const TailorState *state, gsize item, Point *points)
 {
-  const double c = item[TAILOR_GUESS];
+  const double ceiling = tailor_state_get_ceiling (state, item);
 
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     {
       const double theta = tailor_quadrature_point (q);
-      const TailorLogistic curve = tailor_item_terms_respond (item, theta);
-      const double rise = curve.rise, odds = curve.wrong / curve.right;
+      const TailorLogistic curve = tailor_item_terms_respond (state->items[item], ceiling, theta);
+      const double by_terms[N_TERMS] = { curve.change * theta, curve.change, curve.fall };
+      const double if_wrong = -1 / curve.wrong, if_right = 1 / curve.right;
 
-      points[q] = (Point){ { { -rise * theta, -rise, -1 / (1 - c) },
-                             { odds * rise * theta, odds * rise, odds / (1 - c) } } };
+      for (int k = 0; k < N_TERMS; k++)
+        {
+          points[q].gradients[0][k] = if_wrong * by_terms[k];
+          points[q].gradients[1][k] = if_right * by_terms[k];
+        }
     }
 }
 
@@ -80,11 +89,11 @@ find_variances (const Errors *self, double *variances)
 
   for (gsize j = 0; j < self->n_items; j++)
     {
-      const double *item = self->fit->state->items[j];
+      const double *item = self->state->items[j];
       const TailorItemCounts *counts = &self->expectation->counts[j];
       Point points[TAILOR_QUADRATURE_POINTS];
 
-      trace_item (item, points);
+      trace_item (self->state, j, points);
       for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         informations[q] -= (counts->wrong[q] + counts->right[q]) * pow (item[TAILOR_SLOPE], 2)
                            * points[q].gradients[0][TAILOR_INTERCEPT]
@@ -95,7 +104,7 @@ find_variances (const Errors *self, double *variances)
     {
       double persons = 1e-30;
 
-      for (gsize g = 0; g < self->expectation->patterns->n_groups; g++)
+      for (gsize g = 0; g < self->state->n_populations; g++)
         persons += self->expectation->persons[g][q];
       variances[q] = persons / (persons + informations[q]);
     }
@@ -112,7 +121,7 @@ invert_block (Errors *self, gsize item, const double *variances)
   Point points[TAILOR_QUADRATURE_POINTS];
   double precisions[N_TERMS], lost = 1e-9;
 
-  trace_item (self->fit->state->items[item], points);
+  trace_item (self->state, item, points);
   for (int q = 1; q < TAILOR_QUADRATURE_POINTS - 1; q++)
     for (int x = 0; x < 2; x++)
       {
@@ -126,7 +135,7 @@ invert_block (Errors *self, gsize item, const double *variances)
       }
 
   for (int k = 0; k < N_TERMS; k++)
-    precisions[k] = is_held (self, item, k) ? 1e30 : self->prior.precisions[k];
+    precisions[k] = is_held (self, item, k) ? 1e30 : self->priors[item].precisions[k];
   self->blocks[item] = tailor_item_matrix_invert (&score.information, precisions);
 
   /* A gradient far from linear could seem to lose more than there is. */
@@ -179,7 +188,8 @@ find_warp_force (const Errors *self, int warp, double *force)
             change.right[q + side] += side * moves[q] * counts->right[q];
             change.wrong[q + side] += side * moves[q] * counts->wrong[q];
           }
-      score_item (self->fit->state->items[j], &change, &score);
+      score_item (self->state->items[j], tailor_state_get_ceiling (self->state, j), &change,
+                  &score);
       memcpy (force + j * N_TERMS, score.gradient, sizeof score.gradient);
     }
 }
@@ -193,7 +203,7 @@ choose_directions (Errors *self)
                          || (self->n_items <= MAX_EXACT_ITEMS
                              && self->expectation->patterns->n_patterns <= MAX_EXACT_PATTERNS);
 
-  self->directions = gsl_matrix_calloc (exact ? n_values : N_WARPS + 2, n_values);
+  self->directions = gsl_matrix_calloc (exact ? n_values : N_WARPS + TAILOR_N_CENTRES, n_values);
   for (gsize p = 0; exact && p < n_values; p++)
     if (!is_held (self, p / N_TERMS, p % N_TERMS))
       gsl_matrix_set (self->directions, self->n_directions++, p, 1);
@@ -202,17 +212,20 @@ choose_directions (Errors *self)
 
   for (int warp = 0; warp < N_WARPS; warp++)
     find_warp_force (self, warp, gsl_matrix_ptr (self->directions, self->n_directions++, 0));
-  for (int term = TAILOR_SLOPE; term < N_TERMS; term += TAILOR_GUESS)
+  for (int centre = 0; centre < TAILOR_N_CENTRES; centre++)
     {
-      gboolean moves = FALSE;
+      const int term = tailor_centre_get_term (centre);
+      double *force = gsl_matrix_ptr (self->directions, self->n_directions, 0);
+      double total = 0;
 
+      memset (force, 0, n_values * sizeof *force);
       for (gsize j = 0; j < self->n_items; j++)
         {
-          gsl_matrix_set (self->directions, self->n_directions, j * N_TERMS + term,
-                          !is_held (self, j, term));
-          moves |= !is_held (self, j, term);
+          force[j * N_TERMS + term] =
+              is_held (self, j, term) ? 0 : self->priors[j].loadings[centre];
+          total += force[j * N_TERMS + term];
         }
-      self->n_directions += moves;
+      self->n_directions += total > 0.5;
     }
   for (gsize v = 0; v < self->n_directions; v++)
     apply_blocks (self, gsl_matrix_ptr (self->directions, v, 0));
@@ -222,17 +235,24 @@ choose_directions (Errors *self)
 static void
 add_prior_product (const Errors *self, const double *direction, double *product)
 {
-  for (int k = 0; k < N_TERMS; k++)
-    {
-      const double precision = self->prior.precisions[k];
-      double centre = 0;
+  for (gsize p = 0; p < self->n_items * N_TERMS; p++)
+    product[p] += self->priors[p / N_TERMS].precisions[p % N_TERMS] * direction[p];
 
-      for (gsize j = 0; k != TAILOR_INTERCEPT && j < self->n_items; j++)
-        centre +=
-            direction[j * N_TERMS + k] * precision
-            / (self->n_items * precision + tailor_item_prior_get_anchor (k, self->fit->no_prior));
+  for (int centre = 0; centre < TAILOR_N_CENTRES; centre++)
+    {
+      const int k = tailor_centre_get_term (centre);
+      double pull = 0, stiffness = pow (tailor_centre_get_belief (self->state, centre).sd, -2);
+
       for (gsize j = 0; j < self->n_items; j++)
-        product[j * N_TERMS + k] += precision * (direction[j * N_TERMS + k] - centre);
+        {
+          const double weight = self->priors[j].loadings[centre] * self->priors[j].precisions[k];
+
+          pull += weight * direction[j * N_TERMS + k];
+          stiffness += weight;
+        }
+      for (gsize j = 0; j < self->n_items; j++)
+        product[j * N_TERMS + k] -=
+            self->priors[j].loadings[centre] * self->priors[j].precisions[k] * pull / stiffness;
     }
 }
 
@@ -241,7 +261,7 @@ static void
 add_product (const Errors *self, const double *direction, double *product)
 {
   const gsize n_values = self->n_items * N_TERMS;
-  g_autofree TailorState *state = g_memdup2 (self->fit->state, tailor_state_size (self->n_items));
+  g_autoptr (TailorState) state = tailor_state_copy (self->state);
   double length = 1e-300;
 
   for (gsize p = 0; p < n_values; p++)
@@ -251,8 +271,8 @@ add_product (const Errors *self, const double *direction, double *product)
     {
       for (gsize p = 0; p < n_values; p++)
         state->items[p / N_TERMS][p % N_TERMS] =
-            self->fit->state->items[p / N_TERMS][p % N_TERMS] + side * direction[p] / length;
-      tailor_expectation_run (self->expectation, state, TAILOR_ALL_GROUPS);
+            self->state->items[p / N_TERMS][p % N_TERMS] + side * direction[p] / length;
+      tailor_expectation_run (self->expectation, state);
       for (gsize p = 0; p < n_values; p++)
         product[p] -=
             side * self->expectation->scores[p / N_TERMS].gradient[p % N_TERMS] * length / 2;
@@ -302,48 +322,43 @@ correct_blocks (Errors *self)
   return TRUE;
 }
 
-/* By the delta method, as b = -intercept / slope. */
-static TailorItem
-convert (const Errors *self, gsize item)
+gboolean
+tailor_item_errors_find (const TailorState *state,
+                         TailorExpectation *expectation,
+                         TailorItemMatrix *covariances)
 {
-  double (*block)[N_TERMS] = self->blocks[item].at;
-  const double slope = self->fit->state->items[item][TAILOR_SLOPE];
-  const double b = -self->fit->state->items[item][TAILOR_INTERCEPT] / slope;
-
-  if (self->fit->model == TAILOR_FIT_RASCH)
-    return (TailorItem){ NAN, sqrt (block[1][1]), NAN, NAN };
-
-  return (TailorItem){
-    sqrt (block[0][0]),
-    sqrt (block[1][1] + 2 * b * block[0][1] + b * b * block[0][0]) / fabs (slope),
-    is_held (self, item, TAILOR_GUESS) ? NAN : sqrt (block[2][2]),
-    NAN,
-  };
-}
-
-void
-tailor_fit_find_errors (const TailorFit *self,
-                        TailorExpectation *expectation,
-                        TailorItem *errors,
-                        TailorItemMatrix *blocks)
-{
-  const gsize n_items = expectation->patterns->n_items;
-  Errors work = { self, expectation, n_items,
-                  tailor_item_prior_get (self->state, self->model, self->no_prior), blocks };
+  const gsize n_items = state->n_items;
+  g_autofree TailorItemPrior *priors = g_new (TailorItemPrior, n_items);
+  Errors work = { .state = state,
+                  .expectation = expectation,
+                  .n_items = n_items,
+                  .priors = priors,
+                  .blocks = covariances };
   double variances[TAILOR_QUADRATURE_POINTS];
   gboolean known;
 
-  for (int k = 0; k < N_TERMS; k++)
-    work.prior.precisions[k] = fmin (work.prior.precisions[k], 1e8);
   find_variances (&work, variances);
   for (gsize j = 0; j < n_items; j++)
-    invert_block (&work, j, variances);
+    {
+      priors[j] = tailor_item_prior_get (state, j);
+      for (int k = 0; k < N_TERMS; k++)
+        priors[j].precisions[k] = fmin (priors[j].precisions[k], 1e8);
+      if (state->model != TAILOR_FIT_RASCH)
+        {
+          priors[j].precisions[TAILOR_SLOPE] *= TRUST;
+          priors[j].precisions[TAILOR_GUESS] *= TRUST;
+        }
+      invert_block (&work, j, variances);
+    }
   choose_directions (&work);
   /* A long test's information is singular only where the grid is too coarse for it, and then the
    * blocks stand as they are. */
   known = correct_blocks (&work) || n_items > MAX_EXACT_ITEMS;
   gsl_matrix_free (work.directions);
 
-  for (gsize j = 0; j < n_items; j++)
-    errors[j] = known ? convert (&work, j) : (TailorItem){ NAN, NAN, NAN, NAN };
+  if (tailor_grouping_is_by_booklet (expectation->patterns->grouping)
+      && tailor_expectation_run (expectation, state))
+    tailor_link_errors_add (state, expectation, covariances);
+
+  return known;
 }

@@ -1,64 +1,160 @@
 #include "irt/calibration/tailor-item-step.h"
 
-#include <string.h>
+#include <gsl/gsl_linalg.h>
 
 /* A precision that only keeps a matrix regular. */
 #define FLAT 1e-6
+/* The spread that is expected of guessing grows by this share of its centre, up to a centre of 0.2.
+ */
+#define SPREAD_PER_GUESSING 0.3
+/* The contrast between kinds of item is dropped where it lies within this many standard errors. */
+#define SLOPE_CONTRAST_ERRORS 1.0
+#define GUESS_CONTRAST_ERRORS 2.0
 
 /* What is believed of a term before any item is seen. */
 typedef struct
 {
-  double centre;
-  double centre_sd;
+  TailorBelief centre;
   double spread;
   double spread_items; /* The number of items that the belief in that spread is worth. */
-} Belief;
+  double longest_step; /* Of a centre, in one iteration. */
+} Assumption;
 
-static const Belief beliefs[TAILOR_N_TERMS] = {
-  [TAILOR_SLOPE] = { 1.3, 0.7, 0.5, 4 },
-  [TAILOR_GUESS] = { 0.15, 0.1, 0.04, 2 },
+static const Assumption assumptions[TAILOR_N_TERMS] = {
+  [TAILOR_SLOPE] = { .centre = { 1.3, 0.7 },
+                     .spread = 0.5,
+                     .spread_items = 4,
+                     .longest_step = 0.5 },
+  [TAILOR_GUESS] = { .centre = { 0.15, 0.1 },
+                     .spread = 0.04,
+                     .spread_items = 2,
+                     .longest_step = 0.1 },
 };
 
 static const int learned_terms[] = { TAILOR_SLOPE, TAILOR_GUESS };
 
-void
-tailor_item_prior_start (TailorState *state, TailorFitModel model)
+TailorBelief
+tailor_format_get_belief (TailorItemFormat format)
 {
-  for (gsize k = 0; k < G_N_ELEMENTS (learned_terms); k++)
-    {
-      state->centres[learned_terms[k]] = beliefs[learned_terms[k]].centre;
-      state->log_spreads[learned_terms[k]] = log (beliefs[learned_terms[k]].spread);
-    }
-  if (model != TAILOR_FIT_3PL)
-    state->centres[TAILOR_GUESS] = 0;
+  static const TailorBelief beliefs[TAILOR_N_FORMATS] = {
+    [TAILOR_FORMAT_OPEN] = { 0, 0.02 },
+    [TAILOR_FORMAT_CHOICE] = { 0.22, 0.05 },
+    [TAILOR_FORMAT_TRUE_FALSE] = { 0.48, 0.04 },
+  };
+
+  return beliefs[format];
 }
 
-TailorItemPrior
-tailor_item_prior_get (const TailorState *state, TailorFitModel model, gboolean no_prior)
+TailorBelief
+tailor_centre_get_belief (const TailorState *state, int centre)
 {
-  const double slope = state->centres[TAILOR_SLOPE];
-  TailorItemPrior prior = { { slope, 0, state->centres[TAILOR_GUESS] }, { FLAT, FLAT, FLAT } };
+  TailorBelief belief = assumptions[tailor_centre_get_term (centre)].centre;
 
-  if (!no_prior)
+  if (centre > 0 && state->formats != NULL)
+    belief = tailor_format_get_belief (centre - 1);
+  if (state->no_prior)
+    belief.sd = 30;
+
+  return belief;
+}
+
+static double *
+get_centre (const TailorState *state, int centre)
+{
+  return centre == 0 ? &state->shared->slope_centre : &state->shared->guess_centres[centre - 1];
+}
+
+static int
+count_centres (const TailorState *state)
+{
+  if (state->model != TAILOR_FIT_3PL)
+    return 1;
+
+  return state->formats != NULL ? TAILOR_N_CENTRES : 2;
+}
+
+static int
+count_terms (const TailorState *state)
+{
+  return state->model == TAILOR_FIT_3PL ? 3 : 2;
+}
+
+void
+tailor_item_prior_start (TailorState *state)
+{
+  for (int c = 0; c < count_centres (state); c++)
+    *get_centre (state, c) = tailor_centre_get_belief (state, c).mean;
+  for (gsize k = 0; k < G_N_ELEMENTS (learned_terms); k++)
+    state->shared->log_spreads[learned_terms[k]] = log (assumptions[learned_terms[k]].spread);
+}
+
+/* The precisions of an item whose format is certain. */
+typedef struct
+{
+  double of[TAILOR_N_TERMS];
+} Precisions;
+
+static Precisions
+get_precisions (const TailorState *state)
+{
+  const TailorSharedTerms *shared = state->shared;
+  Precisions precisions = { { FLAT, FLAT, FLAT } };
+
+  if (!state->no_prior)
     {
-      prior.precisions[TAILOR_SLOPE] = exp (-2 * state->log_spreads[TAILOR_SLOPE]);
+      precisions.of[TAILOR_SLOPE] = exp (-2 * shared->log_spreads[TAILOR_SLOPE]);
       /* For an item of the usual slope, a deviation of at least 2 in difficulty. */
-      prior.precisions[TAILOR_INTERCEPT] = 1 / (4 * (1 + slope * slope));
-      prior.precisions[TAILOR_GUESS] = exp (-2 * state->log_spreads[TAILOR_GUESS]);
+      precisions.of[TAILOR_INTERCEPT] = 1 / (4 * (1 + shared->slope_centre * shared->slope_centre));
+      precisions.of[TAILOR_GUESS] = exp (-2 * shared->log_spreads[TAILOR_GUESS]);
     }
-  if (model == TAILOR_FIT_RASCH)
-    prior.precisions[TAILOR_SLOPE] = TAILOR_PINNED;
+  if (state->model == TAILOR_FIT_RASCH)
+    precisions.of[TAILOR_SLOPE] = TAILOR_PINNED;
+  if (state->model != TAILOR_FIT_3PL)
+    precisions.of[TAILOR_GUESS] = INFINITY;
 
-  if (model != TAILOR_FIT_3PL)
-    prior.precisions[TAILOR_GUESS] = INFINITY;
+  return precisions;
+}
+
+/* An item of doubtful format gets the mean and variance of the mixture of the formats' priors. */
+static inline TailorItemPrior
+get_prior (const TailorState *state, const Precisions *precisions, gsize item)
+{
+  const TailorSharedTerms *shared = state->shared;
+  TailorItemPrior prior = {
+    .centres = { shared->slope_centre, -shared->slope_centre * state->targets[item],
+                 shared->guess_centres[0] },
+    .precisions = { precisions->of[0], precisions->of[1], precisions->of[2] },
+    .loadings = { 1, 1 },
+  };
+
+  if (state->formats != NULL)
+    {
+      double mean = 0, square = 0;
+
+      for (int f = 0; f < TAILOR_N_FORMATS; f++)
+        {
+          const double share = state->formats[item].shares[f];
+
+          prior.loadings[1 + f] = share;
+          mean += share * shared->guess_centres[f];
+          square += share * shared->guess_centres[f] * shared->guess_centres[f];
+        }
+      prior.centres[TAILOR_GUESS] = mean;
+      prior.precisions[TAILOR_GUESS] =
+          1 / (1 / precisions->of[TAILOR_GUESS] + square - mean * mean);
+    }
+  for (int k = 0; k < TAILOR_N_TERMS; k++)
+    prior.centres[k] += state->kinds[item] * shared->contrasts[k];
 
   return prior;
 }
 
-double
-tailor_item_prior_get_anchor (int term, gboolean no_prior)
+TailorItemPrior
+tailor_item_prior_get (const TailorState *state, gsize item)
 {
-  return no_prior ? 1e-3 : 1 / (beliefs[term].centre_sd * beliefs[term].centre_sd);
+  const Precisions precisions = get_precisions (state);
+
+  return get_prior (state, &precisions, item);
 }
 
 void
@@ -74,32 +170,27 @@ tailor_item_confine (double *item)
   item[TAILOR_GUESS] = CLAMP (item[TAILOR_GUESS], 0, TAILOR_MAX_GUESS);
 }
 
-typedef struct
+static inline TailorItemStep
+solve (const double *item, const TailorItemScore *score, const TailorItemPrior *prior, int n_terms)
 {
-  double change[TAILOR_N_TERMS];
-  TailorItemMatrix inverse;
-} Step;
+  TailorItemStep step = { .inverse =
+                              tailor_item_matrix_invert (&score->information, prior->precisions) };
 
-static void
-solve (Step *step,
-       const double *item,
-       const TailorItemScore *score,
-       const TailorItemPrior *prior,
-       int n_terms)
-{
-  step->inverse = tailor_item_matrix_invert (&score->information, prior->precisions);
-  memset (step->change, 0, sizeof step->change);
   for (int l = 0; l < n_terms; l++)
-    for (int k = 0; k < n_terms; k++)
-      step->change[k] +=
-          step->inverse.at[k][l]
-          * (score->gradient[l] - prior->precisions[l] * (item[l] - prior->centres[l]));
+    {
+      const double gradient =
+          score->gradient[l] - prior->precisions[l] * (item[l] - prior->centres[l]);
+
+      for (int k = 0; k < n_terms; k++)
+        step.change[k] += step.inverse.at[k][l] * gradient;
+    }
+
+  return step;
 }
 
 /* A term that would leave its range is pinned to the limit, and the others are solved again. */
-static void
-solve_within_limits (Step *step,
-                     const double *item,
+static TailorItemStep
+solve_within_limits (const double *item,
                      const TailorItemScore *score,
                      const TailorItemPrior *prior,
                      int n_terms)
@@ -107,175 +198,196 @@ solve_within_limits (Step *step,
   static const double lowest[] = { -TAILOR_MAX_SLOPE, -INFINITY, 0 };
   static const double highest[] = { TAILOR_MAX_SLOPE, INFINITY, TAILOR_MAX_GUESS };
   TailorItemPrior pinned = *prior;
+  TailorItemStep step = solve (item, score, prior, n_terms);
 
-  solve (step, item, score, prior, n_terms);
   for (int k = n_terms; k-- > 0;)
     {
-      const double value = item[k] + step->change[k];
+      const double value = item[k] + step.change[k];
 
       if (value >= lowest[k] && value <= highest[k])
         continue;
       pinned.centres[k] = CLAMP (value, lowest[k], highest[k]);
       pinned.precisions[k] = TAILOR_PINNED * fmax (1, 1e-6 * score->information.at[k][k]);
-      solve (step, item, score, &pinned, n_terms);
+      step = solve (item, score, &pinned, n_terms);
     }
+
+  return step;
 }
 
-static TailorItemPrior
-get_own_prior (const TailorItemPrior *prior,
-               const TailorState *state,
-               const gint8 *kinds,
-               gsize item)
+TailorItemStep
+tailor_item_solve (const TailorState *state, gsize item, const TailorItemScore *score)
 {
-  TailorItemPrior own = *prior;
+  const TailorItemPrior prior = tailor_item_prior_get (state, item);
 
-  if (kinds != NULL)
-    own.centres[TAILOR_GUESS] += kinds[item] * state->guess_contrast;
-
-  return own;
-}
-
-/* As move_centres(). The contrast is shrunk by the share of it that chance could explain, which
- * leaves none of one that lies within two standard errors. */
-static void
-move_contrast (TailorState *state,
-               const TailorItemPrior *prior,
-               const TailorItemScore *scores,
-               const gint8 *kinds,
-               gsize n_items)
-{
-  const double precision = prior->precisions[TAILOR_GUESS];
-  double pull = 0, stiffness = 1, estimate;
-
-  for (gsize j = 0; j < n_items; j++)
-    {
-      const TailorItemPrior own = get_own_prior (prior, state, kinds, j);
-      Step step;
-
-      solve_within_limits (&step, state->items[j], &scores[j], &own, TAILOR_N_TERMS);
-      pull +=
-          kinds[j] * precision
-          * (state->items[j][TAILOR_GUESS] - own.centres[TAILOR_GUESS] + step.change[TAILOR_GUESS]);
-      stiffness += kinds[j] * kinds[j] * precision
-                   * (1 - step.inverse.at[TAILOR_GUESS][TAILOR_GUESS] * precision);
-    }
-
-  estimate = state->guess_contrast + CLAMP (pull / stiffness, -0.1, 0.1);
-  state->guess_contrast = estimate * fmax (1 - 4 / (estimate * estimate * stiffness), 0);
-}
-
-/* Moves the centres to where they will be once the items have followed them. Updating them from the
- * items in turn would crawl wherever the prior is tight. */
-static void
-move_centres (TailorItemPrior *prior,
-              const TailorState *state,
-              const TailorItemScore *scores,
-              const gint8 *kinds,
-              gsize n_items,
-              int n_terms,
-              gboolean no_prior)
-{
-  const int n_learned = n_terms - 1;
-  double pull[2] = { 0 }, stiffness[2][2] = { { 1, 0 }, { 0, 1 } };
-  double determinant, slope, guess;
-
-  for (int k = 0; k < n_learned; k++)
-    {
-      const int term = learned_terms[k];
-
-      stiffness[k][k] = tailor_item_prior_get_anchor (term, no_prior);
-      pull[k] = stiffness[k][k] * (beliefs[term].centre - prior->centres[term]);
-    }
-
-  for (gsize j = 0; j < n_items; j++)
-    {
-      const TailorItemPrior own = get_own_prior (prior, state, kinds, j);
-      Step step;
-
-      solve_within_limits (&step, state->items[j], &scores[j], &own, n_terms);
-      for (int k = 0; k < n_learned; k++)
-        {
-          const int term = learned_terms[k];
-          const double precision = prior->precisions[term];
-
-          pull[k] += precision * (state->items[j][term] - own.centres[term] + step.change[term]);
-          for (int l = 0; l < n_learned; l++)
-            stiffness[k][l] +=
-                precision
-                * ((k == l)
-                   - step.inverse.at[term][learned_terms[l]] * prior->precisions[learned_terms[l]]);
-        }
-    }
-
-  determinant = stiffness[0][0] * stiffness[1][1] - stiffness[0][1] * stiffness[1][0];
-  slope = (stiffness[1][1] * pull[0] - stiffness[0][1] * pull[1]) / determinant;
-  guess = (stiffness[0][0] * pull[1] - stiffness[1][0] * pull[0]) / determinant;
-  prior->centres[TAILOR_SLOPE] += CLAMP (slope, -0.5, 0.5);
-  prior->centres[TAILOR_GUESS] += CLAMP (guess, -fmin (prior->centres[TAILOR_GUESS], 0.1), 0.1);
+  return solve_within_limits (state->items[item], score, &prior, count_terms (state));
 }
 
 /* Scoring trusts a quadratic, so a long step is shortened. */
-static void
-take_step (double *item, const double *change)
+void
+tailor_item_move (double *item, const double *change)
 {
-  const double reach = fmax (1, fabs (item[TAILOR_SLOPE]) / 2);
-  const double length = fmax (fmax (fabs (change[TAILOR_SLOPE]) / (0.7 * reach),
-                                    fabs (change[TAILOR_INTERCEPT]) / (1.5 * reach)),
-                              fabs (change[TAILOR_GUESS]) / 0.15);
+  const double reach = MAX (1, fabs (item[TAILOR_SLOPE]) / 2);
+  const double longest[TAILOR_N_TERMS] = { 0.7 * reach, 1.5 * reach, 0.15 };
+  double length = 1;
 
   for (int k = 0; k < TAILOR_N_TERMS; k++)
-    item[k] += change[k] / fmax (length, 1);
+    length = MAX (length, fabs (change[k]) / longest[k]);
+  for (int k = 0; k < TAILOR_N_TERMS; k++)
+    item[k] += change[k] / length;
   tailor_item_confine (item);
 }
 
-/* A spread is re-estimated as in MacKay (1992): the squared distances from the centre, over the
- * number of terms that the data determine. */
-double
-tailor_item_step (TailorState *state,
-                  const TailorItemScore *scores,
-                  const gint8 *kinds,
-                  gsize n_items,
-                  TailorFitModel model,
-                  gboolean no_prior)
+/* As move_centres(). A contrast is shrunk by the share of it that chance could explain. */
+static void
+move_contrasts (TailorState *state, const Precisions *precisions, const TailorItemScore *scores)
 {
-  const int n_terms = model == TAILOR_FIT_3PL ? 3 : 2;
-  TailorItemPrior prior = tailor_item_prior_get (state, model, no_prior);
-  double squares[TAILOR_N_TERMS] = { 0 }, determined[TAILOR_N_TERMS] = { 0 };
+  const int n_terms = count_terms (state);
+  double pulls[TAILOR_N_TERMS] = { 0 }, stiffnesses[TAILOR_N_TERMS] = { 1, 1, 1 };
 
-  if (!no_prior && model == TAILOR_FIT_3PL && kinds != NULL)
-    move_contrast (state, &prior, scores, kinds, n_items);
-  else
-    state->guess_contrast = 0;
-  if (!no_prior || model == TAILOR_FIT_RASCH)
-    move_centres (&prior, state, scores, kinds, n_items, n_terms, no_prior);
-  memcpy (state->centres, prior.centres, sizeof prior.centres);
-
-  for (gsize j = 0; j < n_items; j++)
+  for (gsize j = 0; j < state->n_items; j++)
     {
-      const TailorItemPrior own = get_own_prior (&prior, state, kinds, j);
-      double *item = state->items[j];
-      TailorItemMatrix inverse;
-      Step step;
+      TailorItemPrior prior;
+      TailorItemStep step;
 
-      solve_within_limits (&step, item, &scores[j], &own, n_terms);
-      take_step (item, step.change);
-      inverse = tailor_item_matrix_invert (&scores[j].information, prior.precisions);
+      if (state->kinds[j] == 0)
+        continue;
+
+      prior = get_prior (state, precisions, j);
+      step = solve_within_limits (state->items[j], &scores[j], &prior, n_terms);
       for (int k = 0; k < n_terms; k++)
         {
-          squares[k] += (item[k] - own.centres[k]) * (item[k] - own.centres[k]);
-          determined[k] += fmax (1 - prior.precisions[k] * inverse.at[k][k], 0);
+          const double precision = prior.precisions[k];
+
+          pulls[k] += state->kinds[j] * precision
+                      * (state->items[j][k] + step.change[k] - prior.centres[k]);
+          stiffnesses[k] += precision * (1 - step.inverse.at[k][k] * precision);
         }
     }
 
-  for (int k = 0; !no_prior && model != TAILOR_FIT_RASCH && k < n_terms - 1; k++)
+  for (int t = 0; t < n_terms - 1; t++)
     {
-      const int term = learned_terms[k];
-      const Belief *belief = &beliefs[term];
-      const double prior_squares = belief->spread_items * belief->spread * belief->spread;
+      const int k = learned_terms[t];
+      const double longest = assumptions[k].longest_step;
+      const double errors = k == TAILOR_SLOPE ? SLOPE_CONTRAST_ERRORS : GUESS_CONTRAST_ERRORS;
+      const double estimate =
+          state->shared->contrasts[k] + CLAMP (pulls[k] / stiffnesses[k], -longest, longest);
+      const double squared_z = estimate * estimate * stiffnesses[k];
 
-      state->log_spreads[term] =
-          log ((squares[term] + prior_squares) / (determined[term] + belief->spread_items)) / 2;
+      state->shared->contrasts[k] =
+          squared_z > errors * errors ? estimate * (1 - errors * errors / squared_z) : 0;
+    }
+}
+
+/* Moves the centres to where they will be once the items have followed them: Newton's step with the
+ * items' own steps eliminated. Updating them from the items in turn would crawl wherever the prior
+ * is tight. */
+static void
+move_centres (TailorState *state, const Precisions *precisions, const TailorItemScore *scores)
+{
+  const int n = count_centres (state);
+  double pulls[TAILOR_N_CENTRES], stiffness[TAILOR_N_CENTRES][TAILOR_N_CENTRES] = { 0 };
+  gsl_matrix_view matrix = gsl_matrix_view_array_with_tda (stiffness[0], n, n, TAILOR_N_CENTRES);
+  gsl_vector_view moves = gsl_vector_view_array (pulls, n);
+
+  for (int c = 0; c < n; c++)
+    {
+      const TailorBelief belief = tailor_centre_get_belief (state, c);
+
+      stiffness[c][c] = 1 / (belief.sd * belief.sd);
+      pulls[c] = stiffness[c][c] * (belief.mean - *get_centre (state, c));
     }
 
-  return determined[TAILOR_SLOPE] + determined[TAILOR_INTERCEPT] + determined[TAILOR_GUESS];
+  for (gsize j = 0; j < state->n_items; j++)
+    {
+      const TailorItemPrior prior = get_prior (state, precisions, j);
+      const TailorItemStep step =
+          solve_within_limits (state->items[j], &scores[j], &prior, count_terms (state));
+
+      for (int c = 0; c < n; c++)
+        {
+          const int k = tailor_centre_get_term (c);
+          const double weight = prior.loadings[c] * prior.precisions[k];
+
+          pulls[c] += weight * (state->items[j][k] - prior.centres[k] + step.change[k]);
+          for (int e = 0; e <= c; e++)
+            {
+              const int l = tailor_centre_get_term (e);
+
+              stiffness[c][e] += weight * prior.loadings[e]
+                                 * ((k == l) - step.inverse.at[k][l] * prior.precisions[l]);
+            }
+        }
+    }
+
+  if (gsl_linalg_cholesky_decomp1 (&matrix.matrix) != GSL_SUCCESS
+      || gsl_linalg_cholesky_svx (&matrix.matrix, &moves.vector) != GSL_SUCCESS)
+    return;
+  for (int c = 0; c < n; c++)
+    {
+      const double longest = assumptions[tailor_centre_get_term (c)].longest_step;
+      double *centre = get_centre (state, c);
+
+      *centre += CLAMP (pulls[c], -longest, longest);
+      if (tailor_centre_get_term (c) == TAILOR_GUESS)
+        *centre = fmax (*centre, 0);
+    }
+}
+
+/* Items that can be guessed differ more in that than items that cannot. */
+static double
+get_expected_spread (const TailorState *state, int term)
+{
+  if (term != TAILOR_GUESS || state->formats != NULL)
+    return assumptions[term].spread;
+
+  return assumptions[term].spread
+         + SPREAD_PER_GUESSING * fmin (state->shared->guess_centres[0], 0.2);
+}
+
+/* A spread is re-estimated as in MacKay (1992): the squared distances from the centre, over the
+ * number of terms that the data determine. An item of doubtful format counts for less. */
+double
+tailor_item_step (TailorState *state, const TailorItemScore *scores)
+{
+  const int n_terms = count_terms (state);
+  const gboolean learns_spreads = !state->no_prior && state->model != TAILOR_FIT_RASCH;
+  const Precisions precisions = get_precisions (state);
+  double squares[TAILOR_N_TERMS] = { 0 }, counts[TAILOR_N_TERMS] = { 0 }, n_effective = 0;
+
+  if (learns_spreads)
+    move_contrasts (state, &precisions, scores);
+  if (!state->no_prior || state->model == TAILOR_FIT_RASCH)
+    move_centres (state, &precisions, scores);
+
+  for (gsize j = 0; j < state->n_items; j++)
+    {
+      const TailorItemPrior prior = get_prior (state, &precisions, j);
+      const TailorItemMatrix inverse =
+          tailor_item_matrix_invert (&scores[j].information, prior.precisions);
+      double *item = state->items[j];
+
+      tailor_item_move (item, solve_within_limits (item, &scores[j], &prior, n_terms).change);
+      for (int k = 0; k < n_terms; k++)
+        {
+          const double determined = MAX (1 - prior.precisions[k] * inverse.at[k][k], 0);
+          const double weight = prior.precisions[k] / precisions.of[k];
+          const double distance = weight * (item[k] - prior.centres[k]);
+
+          squares[k] += distance * distance;
+          counts[k] += weight * determined;
+          n_effective += determined;
+        }
+    }
+
+  for (int t = 0; learns_spreads && t < n_terms - 1; t++)
+    {
+      const int k = learned_terms[t];
+      const Assumption *assumed = &assumptions[k];
+      const double prior_squares = assumed->spread_items * pow (get_expected_spread (state, k), 2);
+
+      state->shared->log_spreads[k] =
+          log ((squares[k] + prior_squares) / (counts[k] + assumed->spread_items)) / 2;
+    }
+
+  return n_effective;
 }

@@ -1,12 +1,11 @@
 #include "irt/calibration/tailor-patterns.h"
 
-#define CHUNK_SIZE 4096
 #define N_LEVELS 64
 /* The rows of all bundles' tables together, at 256 bytes each, that stay in a core's cache. */
 #define CACHED_ROWS 1200
 /* Up to this many bundles, patterns repeat often enough to be merged, and their keys fit. */
 #define MERGED_BUNDLES 3
-G_STATIC_ASSERT (769LL * 769 * 769 * TAILOR_MAX_GROUPS <= G_MAXUINT32);
+G_STATIC_ASSERT (769LL * 769 * 769 <= G_MAXUINT32);
 
 /* For each word of items, whether anyone has them right, wrong or missing. */
 typedef struct
@@ -16,14 +15,13 @@ typedef struct
   guint64 missing;
 } Presence;
 
-/* Returns: (transfer full): the persons who count, by group and then by share right, so that
+/* Returns: (transfer full): the persons who count, by population and then by share right, so that
  * neighbours use the same parts of the tables. */
 static guint32 *
-sort_persons (TailorPatterns *self,
-              const TailorAnswers *answers,
-              const TailorCalibrationOptions *options)
+sort_persons (TailorPatterns *self, const TailorAnswers *answers, const double *weights)
 {
-  gsize starts[TAILOR_MAX_GROUPS * N_LEVELS + 1] = { 0 };
+  const gsize n_keys = self->grouping->n_populations * N_LEVELS;
+  g_autofree gsize *starts = g_new0 (gsize, n_keys + 1);
   guint32 *order = g_new (guint32, answers->n_persons);
   guint32 *keys = self->pattern_of;
 
@@ -33,18 +31,19 @@ sort_persons (TailorPatterns *self,
       const guint length = right + tailor_answers_count_wrong (answers, i);
 
       keys[i] = TAILOR_NO_PATTERN;
-      if (length == 0 || (options->weights != NULL && !(options->weights[i] > 0)))
+      if (length == 0 || (weights != NULL && !(weights[i] > 0)))
         continue;
 
       keys[i] = right * (N_LEVELS - 1) / length;
-      keys[i] += options->groups != NULL ? options->groups[i] * N_LEVELS : 0;
+      keys[i] += self->grouping->population_of_person[i] * N_LEVELS;
+      self->population_sizes[self->grouping->population_of_person[i]]++;
       starts[keys[i] + 1]++;
       self->n_persons++;
       self->mean_length += length;
     }
   self->mean_length /= MAX (self->n_persons, 1);
 
-  for (gsize key = 1; key < G_N_ELEMENTS (starts); key++)
+  for (gsize key = 1; key <= n_keys; key++)
     starts[key] += starts[key - 1];
   for (gsize i = 0; i < answers->n_persons; i++)
     if (keys[i] != TAILOR_NO_PATTERN)
@@ -146,32 +145,34 @@ encode (const TailorBundle *bundle, const guint64 *right, const guint64 *wrong)
 /* Lists the rows of the next pattern. The highest code is that of no answers where every item of
  * the bundle can be missing. */
 static void
-list_rows (TailorPatterns *self, const guint64 *right, const guint64 *wrong)
+list_rows (TailorPatterns *self, guint population, const guint64 *right, const guint64 *wrong)
 {
   guint32 end = self->starts[self->n_patterns];
 
+  self->rows[end++] = population;
   for (gsize b = 0; b < self->n_bundles; b++)
     {
       const TailorBundle *bundle = &self->bundles[b];
       const guint code = encode (bundle, right, wrong);
 
       self->rows[end] = bundle->first_row + code;
-      end += b == 0 || bundle->n_rows % 2 == 0 || code != bundle->n_rows - 1;
+      end += bundle->n_rows % 2 == 0 || code != bundle->n_rows - 1;
     }
   self->starts[self->n_patterns + 1] = end;
 }
 
 /* Returns the pattern that is like the one just listed at the end, which is that one if it is new.
+ * @known holds the patterns of its population.
  */
 static guint32
-find_twin (const TailorPatterns *self, GHashTable *known, guint group)
+find_twin (const TailorPatterns *self, GHashTable *known)
 {
+  const gsize n_populations = self->grouping->n_populations;
   guint32 key = 0;
   gpointer twin;
 
-  for (gsize r = self->starts[self->n_patterns]; r < self->starts[self->n_patterns + 1]; r++)
-    key = key * (self->n_rows + 1) + self->rows[r] + 1;
-  key = key * TAILOR_MAX_GROUPS + group;
+  for (gsize r = self->starts[self->n_patterns] + 1; r < self->starts[self->n_patterns + 1]; r++)
+    key = key * (self->n_rows - n_populations + 1) + self->rows[r] - n_populations + 1;
   if (g_hash_table_lookup_extended (known, GUINT_TO_POINTER (key), NULL, &twin))
     return GPOINTER_TO_UINT (twin);
 
@@ -180,25 +181,11 @@ find_twin (const TailorPatterns *self, GHashTable *known, guint group)
   return self->n_patterns;
 }
 
-static void
-append_pattern (TailorPatterns *self, guint group)
-{
-  TailorChunk *last = NULL;
-
-  if (self->chunks->len > 0)
-    last = &g_array_index (self->chunks, TailorChunk, self->chunks->len - 1);
-
-  if (last != NULL && last->group == group && last->end - last->first < CHUNK_SIZE)
-    last->end++;
-  else
-    g_array_append_vals (self->chunks,
-                         &(TailorChunk){ self->n_patterns, self->n_patterns + 1, group }, 1);
-  self->n_patterns++;
-}
-
 TailorPatterns *
 tailor_patterns_new (const TailorAnswers *answers,
-                     const TailorCalibrationOptions *options,
+                     const TailorGrouping *grouping,
+                     const double *weights,
+                     gboolean with_constants,
                      TailorContext *context)
 {
   TailorPatterns *self = g_new0 (TailorPatterns, 1);
@@ -206,33 +193,36 @@ tailor_patterns_new (const TailorAnswers *answers,
   g_autofree guint32 *order = NULL;
 
   self->n_items = answers->n_items;
-  self->n_groups = options->groups != NULL ? options->n_groups : 1;
+  self->grouping = grouping;
+  self->population_sizes = g_new0 (gsize, grouping->n_populations);
+  self->n_rows = grouping->n_populations;
   self->statuses = g_new (TailorItemStatus, answers->n_items);
   self->bundles = g_new (TailorBundle, answers->n_items);
   self->pattern_of = g_new (guint32, answers->n_persons);
-  self->chunks = g_array_new (FALSE, FALSE, sizeof (TailorChunk));
-  order = sort_persons (self, answers, options);
-  bundle_items (self, answers, !options->no_prior);
+  order = sort_persons (self, answers, weights);
+  bundle_items (self, answers, with_constants);
 
-  self->rows = g_new (guint16, self->n_persons * self->n_bundles);
+  self->rows = g_new (guint16, self->n_persons * (1 + self->n_bundles));
   self->starts = g_new0 (guint32, self->n_persons + 1);
   self->weights = g_new0 (float, self->n_persons);
   for (gsize k = 0; k < self->n_persons && (k % 256 != 0 || !tailor_context_is_cancelled (context));
        k++)
     {
       const guint32 person = order[k];
-      const guint group = options->groups != NULL ? options->groups[person] : 0;
+      const guint population = grouping->population_of_person[person];
       guint32 pattern = self->n_patterns;
 
-      list_rows (self, tailor_answers_right_row (answers, person),
+      if (k > 0 && population != grouping->population_of_person[order[k - 1]])
+        g_hash_table_remove_all (known);
+      list_rows (self, population, tailor_answers_right_row (answers, person),
                  tailor_answers_wrong_row (answers, person));
       if (self->n_bundles <= MERGED_BUNDLES)
-        pattern = find_twin (self, known, group);
+        pattern = find_twin (self, known);
       if (pattern == self->n_patterns)
-        append_pattern (self, group);
+        self->n_patterns++;
 
       self->pattern_of[person] = pattern;
-      self->weights[pattern] += options->weights != NULL ? options->weights[person] : 1;
+      self->weights[pattern] += weights != NULL ? weights[person] : 1;
     }
 
   return self;
@@ -247,6 +237,6 @@ tailor_patterns_free (TailorPatterns *self)
   g_free (self->starts);
   g_free (self->weights);
   g_free (self->pattern_of);
-  g_array_unref (self->chunks);
+  g_free (self->population_sizes);
   g_free (self);
 }

@@ -1,11 +1,12 @@
 /* Answers recoded for calibration.
  *
  * Neighbouring items form a bundle, and a person's answers to a bundle become one code. A
- * log-likelihood is then a sum of one table row for each bundle instead of one for each item. */
+ * log-likelihood is then a sum of one table row for each bundle instead of one for each item. The
+ * table begins with a row for each population, so the prior is one more row of that sum. */
 
 #pragma once
 
-#include "irt/calibration/tailor-calibration.h"
+#include "irt/calibration/tailor-grouping.h"
 
 #define TAILOR_NO_PATTERN G_MAXUINT32
 
@@ -20,18 +21,11 @@ typedef struct
   guint n_rows;
 } TailorBundle;
 
-/* Patterns of one group that are summed together, on one thread. */
-typedef struct
-{
-  gsize first;
-  gsize end;
-  guint group;
-} TailorChunk;
-
 typedef struct
 {
   gsize n_items;
-  gsize n_groups;
+  const TailorGrouping *grouping;
+  gsize *population_sizes;
   gsize n_persons;    /* Those with an answer and a weight. */
   double mean_length; /* Their mean number of answers. */
   /* Sound, unanswered or constant. Items that are to be left out are in no bundle. */
@@ -42,20 +36,22 @@ typedef struct
   gsize n_bundles;
   gsize n_rows;
 
-  /* By group, and then by share right. In a short test, like patterns are merged. */
+  /* By population, and then by share right. In a short test, like patterns are merged. */
   gsize n_patterns;
-  /* Pattern p has the table's rows from rows[starts[p]] up to rows[starts[p + 1]]. A bundle that it
-   * left out altogether has none, unless it is the first. */
+  /* Pattern p has the table's rows from rows[starts[p]] up to rows[starts[p + 1]]. The first is its
+   * population's. A bundle that it left out altogether has none. */
   guint16 *rows;
   guint32 *starts;
   float *weights;
   guint32 *pattern_of; /* By person. */
-  GArray *chunks;
 } TailorPatterns;
 
-/* Incomplete if @context is cancelled. */
+/* Borrows @grouping. @weights (nullable) is by person. Items that everyone answered alike are left
+ * out unless @with_constants. Incomplete if @context is cancelled. */
 TailorPatterns *tailor_patterns_new (const TailorAnswers *answers,
-                                     const TailorCalibrationOptions *options,
+                                     const TailorGrouping *grouping,
+                                     const double *weights,
+                                     gboolean with_constants,
                                      TailorContext *context);
 void tailor_patterns_free (TailorPatterns *self);
 

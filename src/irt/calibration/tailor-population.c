@@ -32,6 +32,16 @@ tailor_population_measure (const double *counts, double *mean, double *sd)
 }
 
 void
+tailor_population_measure_logs (const double *log_density, double *mean, double *sd)
+{
+  double shares[N];
+
+  for (int q = 0; q < N; q++)
+    shares[q] = exp (log_density[q]);
+  tailor_population_measure (shares, mean, sd);
+}
+
+void
 tailor_population_normalise (double *log_density)
 {
   double peak = log_density[0], total = 0;
@@ -89,7 +99,7 @@ penalise (System *system,
 /* One Newton step of a Poisson fit with difference penalties (Eilers & Marx 1996). Weighting a
  * point by the greater of its observed and fitted counts keeps the step from overshooting. */
 void
-tailor_population_smooth (double *log_density, const double *counts)
+tailor_population_smooth (double *log_density, const double *counts, double unit)
 {
   static const double second[] = { 1, -2, 1 };
   static const double third[] = { -1, 3, -3, 1 };
@@ -109,9 +119,13 @@ tailor_population_smooth (double *log_density, const double *counts)
   for (int q = 0; q < N - 3; q++)
     penalise (&system, log_density, q, third, 4, 0, ROUGHNESS);
   for (int q = 0; q < N - 2; q++)
-    penalise (&system, log_density, q, second, 3, -TAILOR_QUADRATURE_STEP * TAILOR_QUADRATURE_STEP,
-              CURVATURE
-                  + pow (8 * fmax (fabs (tailor_quadrature_point (q + 1) - mean) - TAIL, 0), 3));
+    {
+      const double distance = fabs (tailor_quadrature_point (q + 1) - mean) / unit;
+      const double excess = 8 * fmax (distance - TAIL, 0);
+
+      penalise (&system, log_density, q, second, 3, -pow (TAILOR_QUADRATURE_STEP / unit, 2),
+                CURVATURE + excess * excess * excess);
+    }
 
   if (gsl_linalg_cholesky_band_decomp (&bands.matrix) != GSL_SUCCESS
       || gsl_linalg_cholesky_band_svx (&bands.matrix, &step.vector) != GSL_SUCCESS)

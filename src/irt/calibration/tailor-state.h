@@ -1,27 +1,74 @@
-/* Everything that an iteration of the calibration changes. */
+/* The parameters of a model that is being fitted. */
 
 #pragma once
 
 #include "irt/calibration/tailor-calibration.h"
-#include "irt/tailor-item-terms.h"
 
 /* On the grid's steps a steeper item cannot be told from a step function. */
 #define TAILOR_MAX_SLOPE 12.0
 #define TAILOR_MAX_GUESS 0.85
+#define TAILOR_MAX_SLIP 0.3
+/* The values -1, 0 and 1 of the option `kinds`. */
+#define TAILOR_N_KINDS 3
 
-/* All doubles, so that it can also be taken as one vector. */
+/* The chance that an item is of each format. */
 typedef struct
 {
-  double centres[TAILOR_N_TERMS]; /* Of the items' normal priors. */
-  double log_spreads[TAILOR_N_TERMS];
-  double guess_contrast; /* Added to the centre of guessing for one kind of item, taken off for the
-                            other. */
-  double log_densities[TAILOR_MAX_GROUPS][TAILOR_QUADRATURE_POINTS];
-  double items[][TAILOR_N_TERMS];
-} TailorState;
+  double shares[TAILOR_N_FORMATS];
+} TailorFormatShares;
 
-static inline gsize
-tailor_state_size (gsize n_items)
+/* What items have in common. All are doubles. */
+typedef struct
 {
-  return sizeof (TailorState) + n_items * TAILOR_N_TERMS * sizeof (double);
+  /* The centres and spreads of the items' normal priors. Where formats are not told apart, the
+   * first centre of guessing serves every item. */
+  double slope_centre;
+  double guess_centres[TAILOR_N_FORMATS];
+  double log_spreads[TAILOR_N_TERMS];
+  double contrasts[TAILOR_N_TERMS]; /* Added to a centre, times the item's kind. */
+  double slips[TAILOR_N_KINDS];     /* 1 - d. */
+} TailorSharedTerms;
+
+/* Owns every member. */
+struct _TailorState
+{
+  TailorFitModel model;
+  TailorPopulationForm form;
+  gboolean no_prior;
+  gboolean has_slips;
+  gsize n_items;
+  gsize n_populations;
+  gint8 *kinds;                /* By item. */
+  TailorFormatShares *formats; /* (nullable): by item. */
+
+  /* Everything that an iteration changes, as one vector, and its parts. */
+  gsize n_values;
+  double *values;
+  TailorSharedTerms *shared;
+  double (*items)[TAILOR_N_TERMS];
+  /* By item: the ability at which the prior of its difficulty is centred. */
+  double *targets;
+  double (*log_densities)[TAILOR_QUADRATURE_POINTS];
+};
+
+/* Every value is 0. @kinds is (nullable). */
+TailorState *tailor_state_new (gsize n_items, gsize n_populations, const gint8 *kinds);
+TailorState *tailor_state_copy (const TailorState *self);
+/* A copy with other populations, whose log-densities are left at 0. */
+TailorState *tailor_state_copy_items (const TailorState *self, gsize n_populations);
+void tailor_state_free (TailorState *self);
+
+/* Copies the values of @other, which has as many. */
+void tailor_state_assign (TailorState *self, const TailorState *other);
+
+/* The number of kinds of item whose slip is above 0. */
+guint tailor_state_count_slips (const TailorState *self);
+
+/* The upper asymptote d. */
+static inline double
+tailor_state_get_ceiling (const TailorState *self, gsize item)
+{
+  return 1 - self->shared->slips[self->kinds[item] + 1];
 }
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorState, tailor_state_free)

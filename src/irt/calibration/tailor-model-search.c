@@ -1,0 +1,357 @@
+#include "irt/calibration/tailor-model-search.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "irt/calibration/tailor-formats.h"
+#include "irt/calibration/tailor-population.h"
+
+/* What a richer model must gain in log-likelihood, beyond one for each effective parameter. */
+#define PRICE_OF_SLIPS 5.0
+#define PRICE_OF_BOOKLETS 2.0
+/* Guessing has a price only with few answers to each item, where its estimates are little but their
+ * prior. */
+#define PRICE_OF_GUESSING 2.0
+#define FEW_ANSWERS 100
+/* The log odds of guessing, where the 3PL rates as well as the 2PL. */
+#define BENEFIT_OF_DOUBT 1.0
+/* The number of parameters that an estimated shape counts as. */
+#define SHAPE_PARAMETERS 6.0
+/* With fewer persons, or fewer answers from each, a population's shape cannot be seen. */
+#define SHAPE_PERSONS 100
+#define SHAPE_LENGTH 8
+/* A booklet's population differs enough to matter if its mean lies this many standard deviations
+ * from its group's, or its standard deviation differs by this share. */
+#define LEAST_DIFFERENCE 0.1
+/* With fewer items, the 3PL has more parameters than there are patterns of answers. */
+#define GUESSING_ITEMS 4
+/* Slips are fitted from here, because the steps away from 0 are very short. */
+#define FIRST_SLIP 0.04
+
+double
+tailor_count_population_parameters (const TailorState *state, const TailorGrouping *grouping)
+{
+  return 2.0 * tailor_grouping_count_free (grouping)
+         + (state->form == TAILOR_POPULATION_SMOOTH ? SHAPE_PARAMETERS * state->n_populations : 0);
+}
+
+/* Akaike's criterion, halved and with the sign turned. */
+static double
+rate (const TailorFit *fit, const TailorGrouping *grouping)
+{
+  return fit->log_likelihood - fit->n_effective
+         - tailor_count_population_parameters (fit->state, grouping)
+
+         - (fit->state->has_slips ? PRICE_OF_SLIPS : 0)
+         - (tailor_grouping_is_by_booklet (grouping) ? PRICE_OF_BOOKLETS : 0);
+}
+
+/* Returns @fit. */
+static TailorFit *
+run_roughly (TailorModelSearch *self, TailorExpectation *expectation, TailorFit *fit)
+{
+  tailor_fit_run (fit, expectation, TAILOR_FIT_ROUGH);
+  self->n_iterations += fit->n_iterations;
+  fit->n_iterations = 0;
+
+  return fit;
+}
+
+/* Takes over @start. */
+static TailorFit *
+fit_roughly (TailorModelSearch *self, TailorState *start)
+{
+  return run_roughly (self, self->expectation, tailor_fit_new (start));
+}
+
+/* Takes over both fits, and returns the better. */
+static TailorFit *
+keep_better (const TailorModelSearch *self, TailorFit *old, TailorFit *new)
+{
+  const gboolean gains = rate (new, self->grouping) > rate (old, self->grouping);
+
+  tailor_fit_free (gains ? old : new);
+
+  return gains ? new : old;
+}
+
+static void
+drop_grouping (TailorModelSearch *self)
+{
+  g_clear_pointer (&self->expectation, tailor_expectation_free);
+  g_clear_pointer (&self->patterns, tailor_patterns_free);
+  g_clear_pointer (&self->grouping, tailor_grouping_free);
+}
+
+/* In a large sample, randomly assigned booklets differ beyond chance too, through the positions of
+ * their items. Returns whether a population of @split differs from its group's in @pooled by enough
+ * to matter, with two standard errors to spare. */
+static gboolean
+differs_enough (const TailorState *split, const TailorPatterns *patterns, const TailorState *pooled)
+{
+  for (gsize p = 0; p < split->n_populations; p++)
+    {
+      const double error = 1 / sqrt (patterns->population_sizes[p]);
+      double mean, sd, group_mean, group_sd;
+
+      tailor_population_measure_logs (split->log_densities[p], &mean, &sd);
+      tailor_population_measure_logs (
+          pooled->log_densities[patterns->grouping->group_of_population[p]], &group_mean,
+          &group_sd);
+      if (fmax (fabs (mean - group_mean) / group_sd, fabs (log (sd / group_sd)))
+          > LEAST_DIFFERENCE + 2 * error)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* Gives the booklets their own populations if that is better than the @pooled fit, which it takes
+ * over. Returns the better fit. */
+static TailorFit *
+try_booklets (TailorModelSearch *self,
+              TailorFit *pooled,
+              const TailorAnswers *answers,
+              const TailorBooklets *booklets,
+              const double *weights)
+{
+  TailorContext *context = self->expectation->context;
+  g_autoptr (TailorGrouping) grouping =
+      tailor_grouping_new_by_booklet (self->grouping, answers, booklets);
+  g_autoptr (TailorPatterns) patterns = NULL;
+  g_autoptr (TailorExpectation) expectation = NULL;
+  g_autoptr (TailorFit) fit = NULL;
+  TailorState *start;
+
+  if (grouping == NULL)
+    return pooled;
+
+  patterns = tailor_patterns_new (answers, grouping, weights, !pooled->state->no_prior, context);
+  expectation = tailor_expectation_new (patterns, context);
+  start = tailor_state_copy_items (pooled->state, grouping->n_populations);
+  for (gsize p = 0; p < grouping->n_populations; p++)
+    memcpy (start->log_densities[p], pooled->state->log_densities[grouping->group_of_population[p]],
+            sizeof start->log_densities[p]);
+  fit = run_roughly (self, expectation, tailor_fit_new (start));
+  if (!(rate (fit, grouping) > rate (pooled, self->grouping))
+      || !differs_enough (fit->state, patterns, pooled->state))
+    return pooled;
+
+  tailor_fit_free (pooled);
+  drop_grouping (self);
+  self->grouping = g_steal_pointer (&grouping);
+  self->patterns = g_steal_pointer (&patterns);
+  self->expectation = g_steal_pointer (&expectation);
+
+  return g_steal_pointer (&fit);
+}
+
+/* This and the next two take over @fit, and return it or a better one.
+ *
+ * The expectation was last run on @fit. The formats are looked for a second time, since the first
+ * fit has bent the scale and the slopes' prior to do without them. Only the first look is not
+ * flattered by formats that were assumed, so it gives their @log_odds (out), or 0. */
+static TailorFit *
+try_formats (TailorModelSearch *self, TailorFit *fit, double *log_odds)
+{
+  g_autoptr (TailorFit) first = NULL;
+  TailorState *mixed;
+  double odds[2];
+
+  *log_odds = 0;
+  if (fit->state->no_prior
+      || (mixed = tailor_formats_find (fit->state, self->expectation, &odds[0])) == NULL)
+    return fit;
+  first = fit_roughly (self, mixed);
+  if ((mixed = tailor_formats_find (first->state, self->expectation, &odds[1])) == NULL)
+    return fit;
+
+  tailor_fit_free (fit);
+  *log_odds = fmin (odds[0], odds[1]);
+
+  return fit_roughly (self, mixed);
+}
+
+static TailorFit *
+try_slips (TailorModelSearch *self, TailorFit *fit)
+{
+  TailorFit *trial = tailor_fit_new (tailor_state_copy (fit->state));
+
+  trial->needs_slips = trial->state->has_slips = TRUE;
+  for (int kind = 0; kind < TAILOR_N_KINDS; kind++)
+    trial->state->shared->slips[kind] = FIRST_SLIP;
+  run_roughly (self, self->expectation, trial);
+  trial->needs_slips = FALSE;
+  if (tailor_state_count_slips (trial->state) > 0)
+    return keep_better (self, fit, trial);
+
+  tailor_fit_free (trial);
+
+  return fit;
+}
+
+static TailorFit *
+try_shape (TailorModelSearch *self, TailorFit *fit, TailorPopulationForm asked)
+{
+  gboolean shows = !fit->state->no_prior && self->patterns->mean_length >= SHAPE_LENGTH
+                   && self->patterns->n_persons >= SHAPE_PERSONS;
+  TailorState *start;
+  TailorFit *smooth;
+
+  /* A booklet's population is known only through its own persons. */
+  for (gsize p = 0;
+       tailor_grouping_is_by_booklet (self->grouping) && p < self->grouping->n_populations; p++)
+    shows &= self->patterns->population_sizes[p] >= SHAPE_PERSONS;
+  if (asked == TAILOR_POPULATION_NORMAL || (asked == TAILOR_POPULATION_AUTO && !shows))
+    return fit;
+
+  start = tailor_state_copy (fit->state);
+  start->form = TAILOR_POPULATION_SMOOTH;
+  smooth = fit_roughly (self, start);
+  if (asked == TAILOR_POPULATION_AUTO)
+    return keep_better (self, fit, smooth);
+
+  tailor_fit_free (fit);
+
+  return smooth;
+}
+
+static TailorFit *
+fit_afresh (TailorModelSearch *self, TailorFitModel model, const TailorCalibrationOptions *options)
+{
+  return fit_roughly (self, tailor_fit_guess_state (self->expectation, model, options));
+}
+
+/* Takes over @fit, on which the expectation was last run, and returns it with the formats, the
+ * shape and the slips that the answers show. The shape comes before the slips, which would
+ * otherwise stand in for a skewed population. */
+static TailorFit *
+refine (TailorModelSearch *self,
+        TailorFit *fit,
+        const TailorCalibrationOptions *options,
+        double *format_odds)
+{
+  if (fit->state->model == TAILOR_FIT_3PL)
+    fit = try_formats (self, fit, format_odds);
+  fit = try_shape (self, fit, options->form);
+
+  return options->slips ? try_slips (self, fit) : fit;
+}
+
+/* Takes over @plain, a 2PL, and sets it against the 3PL. Slips are looked for in the 3PL first,
+ * since that holds the 2PL. Formats count beyond their likelihood: they also explain why a
+ * section's slopes and difficulties would be unlike the others'. */
+static void
+choose_guessing (TailorModelSearch *self, TailorFit *plain, const TailorCalibrationOptions *options)
+{
+  double format_odds = 0, gain;
+  TailorFit *guessing =
+      refine (self, fit_afresh (self, TAILOR_FIT_3PL, options), options, &format_odds);
+
+  plain = try_shape (self, plain, options->form);
+  if (guessing->state->has_slips)
+    plain = try_slips (self, plain);
+
+  gain = rate (guessing, self->grouping) + format_odds - rate (plain, self->grouping);
+  if (self->patterns->n_persons * self->patterns->mean_length
+      < FEW_ANSWERS * (double) self->patterns->n_items)
+    gain -= PRICE_OF_GUESSING;
+  if (gain > 0)
+    {
+      tailor_fit_free (plain);
+      self->best = guessing;
+      return;
+    }
+
+  self->best = plain;
+  self->rival = guessing;
+  self->rival_chance = tailor_logistic (gain + BENEFIT_OF_DOUBT, 0, 1).right;
+}
+
+/* A lone person with items of their own has no scale that could be mistaken for the others'. */
+static gsize
+count_linked_sets (const TailorBooklets *booklets)
+{
+  gsize n = 0;
+
+  for (gsize s = 0; s < booklets->n_linked_sets; s++)
+    n += booklets->set_sizes[s].n_persons > 1;
+
+  return MAX (n, 1);
+}
+
+static void
+choose_model (TailorModelSearch *self,
+              const TailorAnswers *answers,
+              const TailorCalibrationOptions *options)
+{
+  const gboolean is_auto = options->model == TAILOR_FIT_AUTO;
+  const TailorFitModel model = is_auto ? TAILOR_FIT_2PL : options->model;
+  const gboolean is_complete =
+      tailor_answers_count (answers) == answers->n_persons * answers->n_items;
+  g_autoptr (TailorBooklets) booklets = is_complete ? NULL : tailor_booklets_find (answers);
+  const TailorDesignKind design = is_complete ? TAILOR_DESIGN_COMPLETE : booklets->kind;
+  double format_odds;
+  TailorFit *fit;
+
+  self->n_linked_sets = is_complete ? 1 : count_linked_sets (booklets);
+
+  /* In an adaptive test every item is passed about half the time. Slopes that were free before the
+   * items had found their places could settle with the wrong sign. */
+  if (design == TAILOR_DESIGN_SCATTERED && model != TAILOR_FIT_RASCH)
+    tailor_fit_free (fit_afresh (self, TAILOR_FIT_RASCH, options));
+
+  fit = fit_afresh (self, model, options);
+  if (design == TAILOR_DESIGN_BOOKLETS && !options->equivalent_booklets)
+    fit = try_booklets (self, fit, answers, booklets, options->weights);
+
+  if (is_auto && self->patterns->n_sound >= GUESSING_ITEMS)
+    choose_guessing (self, fit, options);
+  else
+    self->best = refine (self, fit, options, &format_odds);
+}
+
+TailorModelSearch *
+tailor_model_search_run (const TailorAnswers *answers,
+                         const TailorCalibrationOptions *options,
+                         TailorContext *context,
+                         GError **error)
+{
+  g_autoptr (TailorModelSearch) self = g_new0 (TailorModelSearch, 1);
+  const TailorCalibration *start = options->start;
+  const gboolean no_prior = start != NULL ? start->state->no_prior : options->no_prior;
+
+  self->grouping = start != NULL ? tailor_grouping_copy (start->grouping)
+                                 : tailor_grouping_new (answers->n_persons, options);
+  self->patterns =
+      tailor_patterns_new (answers, self->grouping, options->weights, !no_prior, context);
+  if (!tailor_context_check (context, error))
+    return NULL;
+  if (self->patterns->n_sound < 2)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+                           _ ("Calibration needs at least two items that some persons passed and "
+                              "others failed. Add persons or items."));
+      return NULL;
+    }
+
+  self->expectation = tailor_expectation_new (self->patterns, context);
+  if (start != NULL)
+    {
+      self->n_linked_sets = start->n_linked_sets;
+      self->best = fit_roughly (self, tailor_state_copy (start->state));
+    }
+  else
+    choose_model (self, answers, options);
+
+  return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+tailor_model_search_free (TailorModelSearch *self)
+{
+  g_clear_pointer (&self->best, tailor_fit_free);
+  g_clear_pointer (&self->rival, tailor_fit_free);
+  drop_grouping (self);
+  g_free (self);
+}
