@@ -9,6 +9,7 @@ engine_sources += files(
   'tailor-note.c',
   'tailor-offers.c',
   'tailor-random.c',
+  'tailor-sentences.c',
   'tailor-setting-text.c',
   'tailor-settings.c',
   'tailor-statistics.c',

@@ -104,6 +104,26 @@ tailor_simulation_init (TailorSimulation *self, const TailorSettings *settings, 
   return tailor_answers_check_size (self->n_persons, self->n_items, error);
 }
 
+gboolean
+tailor_simulation_setting_is_replaced (const TailorSettings *settings, gsize index, gboolean real)
+{
+  static const char *const of_persons[] = { "persons",    "ability",       "ability-mean",
+                                            "ability-sd", "missing-share", NULL };
+  const TailorSettingGroup *group;
+  const TailorSettingSpec *spec = tailor_settings_get_spec (settings, index, &group);
+
+  return group == &tailor_simulation_settings
+         && (real || !g_strv_contains (of_persons, spec->name));
+}
+
+void
+tailor_simulation_mark_replaced (TailorSettings *settings, gboolean real)
+{
+  for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
+    if (tailor_simulation_setting_is_replaced (settings, i, real))
+      tailor_settings_mark_unused (settings, tailor_settings_get_spec (settings, i, NULL)->name);
+}
+
 /* With mean 0 and variance 1. */
 static double
 draw_standard (TailorShape shape, TailorRandom *random)
@@ -251,6 +271,23 @@ tailor_cohort_simulate (const TailorSimulation *simulation,
 }
 
 void
+tailor_cohort_find_design (TailorCohort *self)
+{
+  if (tailor_answers_count (self->answers) == self->answers->n_persons * self->answers->n_items)
+    return;
+
+  self->design = tailor_booklets_find (self->answers);
+  if (self->design->kind == TAILOR_DESIGN_COMPLETE && self->design->n_linked_sets <= 1)
+    g_clear_pointer (&self->design, tailor_booklets_free);
+}
+
+gboolean
+tailor_cohort_is_unlinked (const TailorCohort *self)
+{
+  return self->design != NULL && self->design->n_linked_sets > 1;
+}
+
+void
 tailor_cohort_get_positions (const TailorCohort *self, double *positions)
 {
   const TailorAnswers *answers = self->answers;
@@ -286,6 +323,7 @@ cohort_clear (gpointer data)
   g_clear_pointer (&self->answers, tailor_answers_unref);
   g_clear_pointer (&self->bank, tailor_bank_unref);
   g_free (self->abilities);
+  g_clear_pointer (&self->design, tailor_booklets_free);
   g_free (self->positions);
   g_free (self->held_out);
 }
@@ -350,7 +388,10 @@ tailor_cohort_new_from_variant (GVariant *variant, GError **error)
   n_items = self->answers->n_items;
   self->positions = read_numbers (variant, "positions", n_persons + n_items);
   if ((bank = g_variant_lookup_value (variant, "true-items", NULL)) == NULL)
-    return g_steal_pointer (&self);
+    {
+      tailor_cohort_find_design (self);
+      return g_steal_pointer (&self);
+    }
   if ((self->bank = tailor_bank_new_from_variant (bank, error)) == NULL)
     return NULL;
 

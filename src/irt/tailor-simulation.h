@@ -57,9 +57,11 @@ typedef struct
   TailorBank *bank;
   TailorSimulation simulation; /* What the truth was drawn from. */
 
-  /* What scores on real answers are judged against. Both are (owned) (nullable). */
+  /* Of real answers only. The pointers are (owned) (nullable). */
+  TailorBooklets *design; /* Where not everyone was offered the same items. */
   double *positions; /* Where they are not the plain shares; see tailor_cohort_get_positions(). */
-  double *held_out;  /* By person: the score on answers that no method may ask. */
+  TailorDistribution population; /* With a design: of ability, on the scale of the positions. */
+  double *held_out;              /* By person: the score on answers that no method may ask. */
 } TailorCohort;
 
 extern const TailorSettingGroup tailor_simulation_settings;
@@ -67,6 +69,13 @@ extern const TailorSettingGroup tailor_simulation_settings;
 /* Reads the settings of tailor_simulation_settings, and checks them against each other. */
 gboolean
 tailor_simulation_init (TailorSimulation *self, const TailorSettings *settings, GError **error);
+
+/* Whether the setting at @index is one of tailor_simulation_settings that makes no difference: any
+ * of them for @real answers, and else those of the items, which a bank replaces. */
+gboolean
+tailor_simulation_setting_is_replaced (const TailorSettings *settings, gsize index, gboolean real);
+/* Marks all such settings as unused. */
+void tailor_simulation_mark_replaced (TailorSettings *settings, gboolean real);
 
 double tailor_distribution_draw (const TailorDistribution *self, TailorRandom *random);
 
@@ -83,6 +92,11 @@ tailor_cohort_draw_persons (TailorCohort *self, const TailorSeed *seed, TailorCo
 TailorCohort *tailor_cohort_simulate (const TailorSimulation *simulation,
                                       const TailorSeed *seed,
                                       TailorContext *context);
+
+/* Sets the design of a real cohort, unless everyone was offered the same items. */
+void tailor_cohort_find_design (TailorCohort *self);
+/* Whether it falls into sets of persons and items that nothing links. */
+gboolean tailor_cohort_is_unlinked (const TailorCohort *self);
 
 /* Fills @positions with what persons, and then items, are judged against: the true abilities and
  * the abilities at which the items are passed half the time. On real answers they are the cohort's

@@ -1,6 +1,9 @@
 engine_sources += files(
   'tailor-baseline.c',
+  'tailor-criterion.c',
+  'tailor-full-score.c',
   'tailor-measure-table.c',
   'tailor-measures.c',
   'tailor-replication.c',
+  'tailor-run-memory.c',
 )

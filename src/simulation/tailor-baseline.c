@@ -2,109 +2,216 @@
 
 #include "core/tailor-statistics.h"
 
-typedef struct
+struct _TailorBaseline
 {
   const TailorAnswers *answers;
-  const double *positions;
-  const double *position_ranks;
-  gsize n_positions;
-  double length;
-  const TailorSeed *seed;
-  double *validities;
-} FixedDraws;
+  const TailorCriterion *criterion;
+  TailorAnswers *by_item; /* (nullable): where some answers are missing. */
+  gsize longest;          /* The most that a judged person can be asked. */
+  double *responses;      /* Per judged person, under each limit up to that. */
+};
 
-/* Spearman's correlation of the share right on @form with the positions. Where nobody lacks an
- * answer, the scores are whole numbers and are ranked by counting. */
-static double
-form_validity (const FixedDraws *draws, const guint64 *form, gsize length, double *scores)
+TailorBaseline *
+tailor_baseline_new (const TailorAnswers *answers, const TailorCriterion *criterion)
 {
-  const TailorAnswers *answers = draws->answers;
-  g_autofree double *rank_of = g_new0 (double, length + 1);
-  gboolean complete = draws->n_positions == answers->n_persons;
-  double below = 0;
+  TailorBaseline *self = g_new0 (TailorBaseline, 1);
+  g_autofree gsize *n_with = g_new0 (gsize, answers->n_items + 1);
+  gsize n_with_more = criterion->n_judged, total = 0;
 
+  self->answers = answers;
+  self->criterion = criterion;
   for (gsize i = 0; i < answers->n_persons; i++)
+    if (tailor_criterion_judges (criterion, i))
+      n_with[tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i)]++;
+  if (n_with[answers->n_items] < answers->n_persons)
+    self->by_item = tailor_answers_transpose (answers);
+
+  /* Raising the limit by one adds a response for each person who has more answers than it. */
+  self->responses = g_new0 (double, answers->n_items + 1);
+  for (n_with_more -= n_with[0]; n_with_more > 0; n_with_more -= n_with[self->longest])
     {
-      gsize right = 0, wrong = 0;
-
-      for (gsize w = 0; w < answers->stride; w++)
-        {
-          right += tailor_bits_count_word (tailor_answers_right_row (answers, i)[w] & form[w]);
-          wrong += tailor_bits_count_word (tailor_answers_wrong_row (answers, i)[w] & form[w]);
-        }
-      scores[i] = right + wrong == length ? right : tailor_ratio (right * length, right + wrong);
-      complete &= right + wrong == length;
-      rank_of[right]++;
+      total += n_with_more;
+      self->responses[++self->longest] = (double) total / criterion->n_judged;
     }
-  if (!complete)
-    return tailor_spearman (draws->positions, scores, answers->n_persons);
 
-  for (gsize score = 0; score <= length; score++)
-    {
-      below += rank_of[score];
-      rank_of[score] = below - rank_of[score] / 2;
-    }
-  for (gsize i = 0; i < answers->n_persons; i++)
-    scores[i] = rank_of[(gsize) scores[i]];
-
-  return tailor_pearson (draws->position_ranks, scores, answers->n_persons);
+  return self;
 }
 
-static void
-draw_fixed_tests (gsize first, gsize end, guint worker, gpointer user_data)
+void
+tailor_baseline_free (TailorBaseline *self)
 {
-  const FixedDraws *draws = user_data;
-  const TailorAnswers *answers = draws->answers;
-  const gsize length = (gsize) draws->length;
-  g_autofree guint32 *items = g_new (guint32, answers->n_items);
-  g_autofree guint64 *form = g_new (guint64, answers->stride);
-  g_autofree double *scores = g_new (double, answers->n_persons);
+  g_clear_pointer (&self->by_item, tailor_answers_unref);
+  g_free (self->responses);
+  g_free (self);
+}
+
+double
+tailor_baseline_count_responses (const TailorBaseline *self, gsize limit)
+{
+  return self->longest > 0 ? self->responses[MIN (limit, self->longest)] : NAN;
+}
+
+double
+tailor_baseline_find_limit (const TailorBaseline *self, double responses)
+{
+  if (isnan (responses))
+    return NAN;
+
+  for (gsize limit = 1; limit <= self->longest; limit++)
+    if (self->responses[limit] >= responses)
+      return limit
+             - (self->responses[limit] - responses)
+                   / (self->responses[limit] - self->responses[limit - 1]);
+
+  return self->longest;
+}
+
+/* Everyone answers the first @length items of @order. Their scores are whole numbers, and are
+ * ranked by counting. */
+static TailorValidity
+validate_one_form (const TailorBaseline *self, const guint32 *order, gsize length, double *scores)
+{
+  const TailorAnswers *answers = self->answers;
+  g_autofree guint64 *form = g_new0 (guint64, answers->stride);
+  g_autofree double *by_score = g_new0 (double, length + 1);
+  double n_below = 0;
+
+  for (gsize j = 0; j < length; j++)
+    tailor_bits_set (form, order[j]);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      const gsize right =
+          tailor_bits_count_both (tailor_answers_right_row (answers, i), form, answers->stride);
+
+      scores[i] = right;
+      by_score[right]++;
+    }
+
+  /* Each count becomes the percentile of its score. */
+  for (gsize score = 0; score <= length; score++)
+    {
+      const double count = by_score[score];
+
+      by_score[score] = (n_below + count / 2) / answers->n_persons - 0.5;
+      n_below += count;
+    }
+  for (gsize i = 0; i < answers->n_persons; i++)
+    scores[i] = by_score[(gsize) scores[i]];
+
+  return tailor_criterion_validate_ranked (self->criterion, scores);
+}
+
+/* Puts the items in their @order to everyone who has an answer and has not reached the @limit. */
+static TailorValidity
+validate_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
+{
+  const TailorAnswers *by_item = self->by_item;
+  const gsize n_persons = self->answers->n_persons;
+  g_autofree guint64 *finished = g_new0 (guint64, by_item->stride);
+  g_autofree guint32 *n_asked = g_new0 (guint32, n_persons);
+
+  memset (scores, 0, n_persons * sizeof *scores);
+  for (gsize k = 0; k < self->answers->n_items; k++)
+    {
+      const guint64 *right = tailor_answers_right_row (by_item, order[k]);
+      const guint64 *wrong = tailor_answers_wrong_row (by_item, order[k]);
+
+      for (gsize w = 0; w < by_item->stride; w++)
+        for (guint64 asked = (right[w] | wrong[w]) & ~finished[w]; asked != 0;)
+          {
+            const gsize person = 64 * w + tailor_bits_pop (&asked);
+
+            scores[person] += tailor_bits_get (right, person);
+            if (++n_asked[person] == limit)
+              tailor_bits_set (finished, person);
+          }
+    }
+  for (gsize i = 0; i < n_persons; i++)
+    scores[i] = tailor_ratio (scores[i], n_asked[i]);
+
+  return tailor_criterion_validate (self->criterion, scores);
+}
+
+static TailorValidity
+validate_draw (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
+{
+  if (self->by_item != NULL)
+    return validate_own_forms (self, order, limit, scores);
+
+  return validate_one_form (self, order, limit, scores);
+}
+
+typedef struct
+{
+  const TailorBaseline *baseline;
+  double limit;
+  const TailorSeed *seed;
+  TailorValidity *validities; /* By draw, from zeros. */
+} Draws;
+
+static void
+draw_block (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const Draws *draws = user_data;
+  const TailorBaseline *self = draws->baseline;
+  const gsize n_items = self->answers->n_items, shorter = (gsize) draws->limit;
+  const double weights[] = { 1 - (draws->limit - shorter), draws->limit - shorter };
+  g_autofree guint32 *order = g_new (guint32, n_items);
+  g_autofree double *scores = g_new (double, self->answers->n_persons);
 
   for (gsize draw = first; draw < end; draw++)
     {
       TailorRandom random;
 
       tailor_random_init (&random, draws->seed, TAILOR_PURPOSE_FIXED_TEST, draw + 1);
-      tailor_random_sample (&random, items, answers->n_items, length + 1);
-      memset (form, 0, answers->stride * sizeof (guint64));
-      for (gsize j = 0; j < length; j++)
-        tailor_bits_set (form, items[j]);
-      draws->validities[draw] = form_validity (draws, form, length, scores);
-      if (draws->length > length)
+      tailor_random_sample (&random, order, n_items, self->by_item != NULL ? n_items : shorter + 1);
+      for (gsize k = 0; k < G_N_ELEMENTS (weights) && weights[k] > 0; k++)
         {
-          tailor_bits_set (form, items[length]);
-          draws->validities[draw] +=
-              (draws->length - length)
-              * (form_validity (draws, form, length + 1, scores) - draws->validities[draw]);
+          const TailorValidity validity = validate_draw (self, order, shorter + k, scores);
+
+          tailor_validity_add (&draws->validities[draw], &validity, weights[k]);
         }
     }
+}
+
+TailorValidity
+tailor_baseline_validate (const TailorBaseline *self,
+                          double limit,
+                          guint n_draws,
+                          const TailorSeed *seed,
+                          TailorContext *context)
+{
+  /* All draws of the whole test are the same. */
+  const gsize n = limit < self->longest ? n_draws : 1;
+  g_autofree TailorValidity *validities = g_new0 (TailorValidity, n);
+  TailorValidity mean = { 0 };
+  gsize n_valid = 0;
+
+  if (isnan (limit) || self->longest == 0)
+    return (TailorValidity){ NAN };
+
+  tailor_parallel_for (context, n, 1 + 4096 / self->answers->n_persons, draw_block,
+                       &(Draws){ self, CLAMP (limit, 1, self->longest), seed, validities });
+  for (gsize draw = 0; draw < n; draw++)
+    n_valid += !isnan (validities[draw].value);
+  for (gsize draw = 0; draw < n; draw++)
+    if (!isnan (validities[draw].value))
+      tailor_validity_add (&mean, &validities[draw], 1.0 / n_valid);
+
+  return n_valid > 0 ? mean : (TailorValidity){ NAN };
 }
 
 double
 tailor_fixed_validity (const TailorAnswers *answers,
                        const double *positions,
-                       double length,
+                       double limit,
                        guint n_draws,
                        const TailorSeed *seed,
                        TailorContext *context)
 {
-  g_autofree double *ranks = g_new (double, answers->n_persons);
-  g_autofree double *validities = g_new0 (double, n_draws);
-  FixedDraws draws = { answers,
-                       positions,
-                       ranks,
-                       tailor_rank (positions, answers->n_persons, ranks),
-                       CLAMP (length, 1, answers->n_items),
-                       seed,
-                       validities };
-  TailorMoments moments = { 0 };
+  g_autoptr (TailorCriterion) criterion =
+      tailor_criterion_new (positions, answers->n_persons, (TailorSets){ 0 });
+  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (answers, criterion);
 
-  if (isnan (length))
-    return NAN;
-
-  tailor_parallel_for (context, n_draws, 1 + 4096 / answers->n_persons, draw_fixed_tests, &draws);
-  for (guint draw = 0; draw < n_draws; draw++)
-    tailor_moments_add (&moments, validities[draw]);
-
-  return tailor_moments_get_mean (&moments);
+  return tailor_baseline_validate (baseline, limit, n_draws, seed, context).value;
 }

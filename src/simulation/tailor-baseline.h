@@ -1,16 +1,36 @@
-/* What every method is held against: number right on random items. */
+/* What every method is held against: the share right on random items, drawn from those that the
+ * person could be asked. A draw shuffles the items, and gives each person the first ones that they
+ * have an answer to, up to a limit. Persons who were offered the same items get the same form. */
 
 #pragma once
 
-#include "core/tailor-context.h"
-#include "core/tailor-random.h"
-#include "data/tailor-answers.h"
+#include "simulation/tailor-criterion.h"
 
-/* The validity of number right on @length random items, the same for everyone, against the
- * persons' @positions: the mean of @n_draws draws. A fractional length is interpolated. */
+typedef struct _TailorBaseline TailorBaseline;
+
+/* @answers and @criterion must outlive it. */
+TailorBaseline *tailor_baseline_new (const TailorAnswers *answers,
+                                     const TailorCriterion *criterion);
+void tailor_baseline_free (TailorBaseline *self);
+
+/* The responses per judged person under a @limit. */
+double tailor_baseline_count_responses (const TailorBaseline *self, gsize limit);
+/* The limit, which may be fractional, that gives so many @responses per judged person. */
+double tailor_baseline_find_limit (const TailorBaseline *self, double responses);
+
+/* The mean validity of @n_draws draws. A fractional @limit is interpolated. */
+TailorValidity tailor_baseline_validate (const TailorBaseline *self,
+                                         double limit,
+                                         guint n_draws,
+                                         const TailorSeed *seed,
+                                         TailorContext *context);
+
+/* All three steps, against the @positions of the persons of one linked set. */
 double tailor_fixed_validity (const TailorAnswers *answers,
                               const double *positions,
-                              double length,
+                              double limit,
                               guint n_draws,
                               const TailorSeed *seed,
                               TailorContext *context);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorBaseline, tailor_baseline_free)

@@ -45,13 +45,12 @@ static const struct
     { "person_validity", N_ ("Validity"), TAILOR_COLUMN_NUMBER, 3,
       N_ ("Spearman’s correlation of the persons’ scores with their true ability") },
     { "person_agreement", N_ ("Agreement with the full score"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("Spearman’s correlation with the share right on all items, which include those "
-          "asked") },
+      N_ ("Spearman’s correlation with the score on all answers, which include those asked") },
   },
   [TAILOR_MEASURE_HELD_OUT_VALIDITY] = {
     AT (held_out_validity), IN_STUDY,
     { "held_out_validity", N_ ("Held-out validity"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("Spearman’s correlation with the share right on the items that were not sampled") },
+      N_ ("Spearman’s correlation with the score on the items that were not sampled") },
     .needs = TAILOR_GIVEN_HELD_OUT_ITEMS,
   },
   [TAILOR_MEASURE_ITEM_VALIDITY] = {
@@ -59,8 +58,7 @@ static const struct
     { "item_validity", N_ ("Validity for items"), TAILOR_COLUMN_NUMBER, 3,
       N_ ("Spearman’s correlation of the items’ scores with their true positions") },
     { "item_agreement", N_ ("Agreement for items"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("Spearman’s correlation of the items’ scores with the share of all persons who fail "
-          "them") },
+      N_ ("Spearman’s correlation of the items’ scores with their difficulty on all answers") },
   },
   [TAILOR_MEASURE_BIAS] = {
     AT (bias), EVERYWHERE,

@@ -1,13 +1,19 @@
 #include "simulation/tailor-measures.h"
 
+#include <glib/gi18n.h>
+
+#include "simulation/tailor-criterion.h"
+
 /* Cohorts of up to this many persons and items are measured on the stack. */
 #define SMALL 256
+/* A person was offered a form if they have an answer to this share of it. */
+#define OFFERED_SHARE 0.75
 
 static void
 measure_cells (const TailorOutcome *outcome, const TailorAnswers *answers, TailorMeasures *measures)
 {
   const TailorAnswers *relations = outcome->estimates.relations;
-  gsize n_available = 0, n_filled = 0, n_checked = 0, n_agreed = 0, n_tested = 0;
+  gsize n_available = 0, n_filled = 0, n_checked = 0, n_agreed = 0;
 
   for (gsize w = 0; w < answers->n_persons * answers->stride; w++)
     {
@@ -21,26 +27,103 @@ measure_cells (const TailorOutcome *outcome, const TailorAnswers *answers, Tailo
       n_checked += tailor_bits_count_word (checked);
       n_agreed += tailor_bits_count_word (checked & ~(relations->right[w] ^ answers->right[w]));
     }
-  for (gsize i = 0; i < answers->n_persons; i++)
-    n_tested += outcome->n_asked[i] > 0;
 
   measures->responses = outcome->totals[outcome->n_rounds].n_responses;
-  measures->responses_per_person = tailor_ratio (measures->responses, n_tested);
+
   measures->share_asked = tailor_ratio (measures->responses, n_available);
   measures->fill = tailor_ratio (n_filled, answers->n_persons * answers->n_items);
   measures->implied_right = tailor_ratio (n_agreed, n_checked);
 }
 
-static void
-measure_errors (const double *estimates, const double *abilities, gsize n, TailorMeasures *measures)
+gboolean
+tailor_outcome_check_offered (const TailorOutcome *outcome,
+                              TailorMethodTraits traits,
+                              gsize limit,
+                              GError **error)
 {
+  gsize length, n_offered = 0;
+
+  if (!(traits & TAILOR_METHOD_IS_BEST_FORM))
+    return TRUE;
+
+  length = MIN (outcome->precalibration->form_length, limit > 0 ? limit : G_MAXSIZE);
+  for (gsize i = 0; i < outcome->seen->n_persons; i++)
+    n_offered += outcome->n_asked[i] >= OFFERED_SHARE * length;
+  if (2 * n_offered > outcome->seen->n_persons)
+    return TRUE;
+
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+                       _ ("Most persons were not offered the items of this form, so these answers "
+                          "cannot tell how well it measures."));
+
+  return FALSE;
+}
+
+TailorDistribution
+tailor_outcome_get_scale (const TailorOutcome *outcome, const TailorCohort *cohort)
+{
+  return outcome->precalibration == NULL ? cohort->simulation.ability
+                                         : (TailorDistribution){ .sd = 1 };
+}
+
+double
+tailor_outcome_get_mean_length (const TailorOutcome *outcome, const double *criterion)
+{
+  gsize n_judged = 0, n_responses = 0;
+
+  for (gsize i = 0; i < outcome->seen->n_persons; i++)
+    if (!isnan (criterion[i]))
+      {
+        n_judged++;
+        n_responses += outcome->n_asked[i];
+      }
+
+  return tailor_ratio (n_responses, n_judged);
+}
+
+static void
+measure_errors (const TailorOutcome *outcome, const TailorCohort *cohort, TailorMeasures *measures)
+{
+  const TailorDistribution scale = tailor_outcome_get_scale (outcome, cohort);
   TailorMoments errors = { 0 };
 
-  for (gsize i = 0; i < n; i++)
-    tailor_moments_add (&errors, estimates[i] - abilities[i]);
+  for (gsize i = 0; i < cohort->answers->n_persons; i++)
+    tailor_moments_add (&errors, scale.mean + scale.sd * outcome->estimates.person_scores[i]
+                                     - cohort->abilities[i]);
 
   measures->bias = tailor_moments_get_mean (&errors);
   measures->rmse = sqrt (tailor_ratio (errors.squares, errors.n) + errors.mean * errors.mean);
+}
+
+/* @positions are NAN for the persons who are not judged. */
+static void
+measure_persons (const TailorOutcome *outcome,
+                 const TailorCohort *cohort,
+                 const double *positions,
+                 TailorMeasures *measures)
+{
+  const TailorSets sets = tailor_sets_of_persons (cohort);
+  const double *scores = outcome->estimates.person_scores;
+  const gsize n_persons = cohort->answers->n_persons;
+
+  measures->responses_per_person = tailor_outcome_get_mean_length (outcome, positions);
+  measures->person_validity = tailor_sets_correlate (sets, positions, scores, n_persons);
+  if (cohort->held_out != NULL)
+    measures->held_out_validity = tailor_sets_correlate (sets, cohort->held_out, scores, n_persons);
+}
+
+/* Items without a score are left out, and their @positions become NAN. */
+static double
+validate_items (const TailorOutcome *outcome, const TailorCohort *cohort, double *positions)
+{
+  const double *scores = outcome->estimates.item_scores;
+
+  for (gsize j = 0; j < cohort->answers->n_items; j++)
+    if (isnan (scores[j]))
+      positions[j] = NAN;
+
+  return tailor_sets_correlate (tailor_sets_of_items (cohort), positions, scores,
+                                cohort->answers->n_items);
 }
 
 static double
@@ -112,21 +195,25 @@ tailor_measure (const TailorOutcome *outcome,
   measures->cpu_seconds = outcome->cpu_seconds;
   measure_cells (outcome, cohort->answers, measures);
 
-  tailor_cohort_get_positions (cohort, positions);
-  memcpy (scores, outcome->estimates.person_scores, n_persons * sizeof (double));
-  memcpy (scores + n_persons, outcome->estimates.item_scores, n_items * sizeof (double));
-  measures->person_validity = tailor_spearman (positions, scores, n_persons);
-  measures->item_validity = tailor_spearman (positions + n_persons, scores + n_persons, n_items);
-  if (cohort->held_out != NULL)
-    measures->held_out_validity = tailor_spearman (cohort->held_out, scores, n_persons);
+  /* The bounds are those of the whole true order, whoever is judged. */
+  if (cohort->abilities != NULL && given & TAILOR_GIVEN_ERRORLESS_ANSWERS)
+    {
+      tailor_cohort_get_positions (cohort, positions);
+      measure_bounds (positions, n_persons, n_items, n > SMALL ? large_order : small_order,
+                      measures);
+    }
+
+  tailor_cohort_get_judged_positions (cohort, positions);
+  measure_persons (outcome, cohort, positions, measures);
+  measures->item_validity = validate_items (outcome, cohort, positions + n_persons);
   if (cohort->abilities == NULL)
     return;
 
+  memcpy (scores, outcome->estimates.person_scores, n_persons * sizeof (double));
+  memcpy (scores + n_persons, outcome->estimates.item_scores, n_items * sizeof (double));
   measures->tau_b = tailor_tau_b (positions, scores, n);
-  if (given & TAILOR_GIVEN_ERRORLESS_ANSWERS)
-    measure_bounds (positions, n_persons, n_items, n > SMALL ? large_order : small_order, measures);
   if (given & TAILOR_GIVEN_ABILITY_ESTIMATES)
-    measure_errors (scores, positions, n_persons, measures);
+    measure_errors (outcome, cohort, measures);
 }
 
 /* Overlap is the chance that an item of one person is also among those of another. */

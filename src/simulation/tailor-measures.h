@@ -9,11 +9,12 @@
 #include "core/tailor-table.h"
 #include "tailoring/tailor-runner.h"
 
-/* A measure that cannot be given is NAN. */
+/* A measure that cannot be given is NAN. The responses per person and the persons' validities cover
+ * the same persons: see tailor_cohort_get_judged_positions(). */
 typedef struct
 {
   double responses;            /* In all. */
-  double responses_per_person; /* Over the persons who had something to be asked. */
+  double responses_per_person; /* The mean length. */
   double share_asked;          /* Of the answers available. */
   double fill;                 /* The share of all cells observed or implied. */
   /* Against the cohort's positions. On real answers there is no tau-b, and the validities are the
@@ -107,6 +108,20 @@ void tailor_totals_add (TailorTotals *self,
 /* Which of the needs a method with @traits meets on answers drawn from @simulation. */
 TailorMeasureNeeds tailor_simulation_provides (const TailorSimulation *simulation,
                                                TailorMethodTraits traits);
+
+/* Fails with TAILOR_ERROR_UNSUPPORTED if a method with @traits gave one form that most persons were
+ * not offered. @limit is the run's --length, or 0. */
+gboolean tailor_outcome_check_offered (const TailorOutcome *outcome,
+                                       TailorMethodTraits traits,
+                                       gsize limit,
+                                       GError **error);
+/* The scale of a method's ability estimates: an estimate x stands for a true ability of mean + sd
+ * x. A method that knows no items beforehand takes the cohort's own population as its scale. */
+TailorDistribution tailor_outcome_get_scale (const TailorOutcome *outcome,
+                                             const TailorCohort *cohort);
+
+/* The responses per person, over those whose @criterion is not NAN. */
+double tailor_outcome_get_mean_length (const TailorOutcome *outcome, const double *criterion);
 
 /* Fills @measures with all but those of exposure. */
 void tailor_measure (const TailorOutcome *outcome,

@@ -1,6 +1,6 @@
 #include "simulation/tailor-replication.h"
 
-#include "core/tailor-statistics.h"
+#include "simulation/tailor-full-score.h"
 
 static void
 draw_simulated (TailorReplication *self,
@@ -15,8 +15,7 @@ draw_simulated (TailorReplication *self,
     }
 
   if (source->true_items != NULL)
-    memcpy (self->cohort->bank->items, source->true_items->items,
-            source->simulation.n_items * sizeof (TailorItem));
+    tailor_bank_assign (self->cohort->bank, source->true_items);
   else
     tailor_cohort_draw_items (self->cohort, item_seed);
   tailor_cohort_draw_persons (self->cohort, &self->seed, context);
@@ -55,26 +54,6 @@ draw_shuffled (gsize n, gsize n_kept, const TailorSeed *seed)
   return places;
 }
 
-/* Returns: (transfer full): the share right of each of @persons on the items of @all that are not
- * in their @sample. */
-static double *
-score_held_out (const TailorAnswers *all, const TailorAnswers *sample, const guint32 *persons)
-{
-  double *shares = g_new (double, sample->n_persons);
-
-  for (gsize i = 0; i < sample->n_persons; i++)
-    {
-      const gsize right =
-          tailor_answers_count_right (all, persons[i]) - tailor_answers_count_right (sample, i);
-      const gsize wrong =
-          tailor_answers_count_wrong (all, persons[i]) - tailor_answers_count_wrong (sample, i);
-
-      shares[i] = tailor_ratio (right, right + wrong);
-    }
-
-  return shares;
-}
-
 /* Returns: (transfer full): the positions in the @real cohort of all its persons and of @items. */
 static double *
 select_positions (const TailorCohort *real, const guint32 *items, gsize n_items)
@@ -92,7 +71,10 @@ select_positions (const TailorCohort *real, const guint32 *items, gsize n_items)
 }
 
 static void
-draw_real (TailorReplication *self, const TailorSource *source, const TailorSeed *item_seed)
+draw_real (TailorReplication *self,
+           const TailorSource *source,
+           const TailorSeed *item_seed,
+           TailorContext *context)
 {
   const TailorAnswers *all = source->real->answers;
   const gsize n_persons = source->simulation.n_persons, n_items = source->simulation.n_items;
@@ -113,11 +95,18 @@ draw_real (TailorReplication *self, const TailorSource *source, const TailorSeed
     }
 
   sample = tailor_answers_select (all, persons, n_persons, holds_out ? items : NULL, n_items);
-  self->cohort = tailor_cohort_new_real (sample);
-  if (holds_out)
-    self->cohort->held_out = score_held_out (all, sample, persons);
   if (source->sampling == TAILOR_SAMPLING_HOLD_OUT)
-    self->cohort->positions = select_positions (source->real, items, n_items);
+    {
+      self->cohort = tailor_cohort_new_real (sample);
+      self->cohort->positions = select_positions (source->real, items, n_items);
+      if (source->real->design != NULL)
+        tailor_cohort_find_design (self->cohort);
+    }
+  else
+    self->cohort = tailor_full_score_new_cohort (sample, context);
+  if (holds_out)
+    self->cohort->held_out =
+        tailor_full_score_hold_out (source->real, sample, persons, items, context);
 }
 
 void
@@ -131,7 +120,7 @@ tailor_replication_draw (TailorReplication *self,
   if (source->sampling == TAILOR_SAMPLING_SIMULATE)
     draw_simulated (self, source, item_seed, context);
   else
-    draw_real (self, source, item_seed);
+    draw_real (self, source, item_seed, context);
 }
 
 void

@@ -22,7 +22,7 @@ typedef struct
   /* With real answers only its size counts: the persons, and the items that may be asked. */
   TailorSimulation simulation;
   const TailorBank *true_items; /* (nullable): what simulated persons answer; else it is drawn. */
-  const TailorCohort *real;     /* (nullable) in a simulation. */
+  const TailorCohort *real;     /* (nullable): from tailor_full_score_new_cohort(). */
   const TailorBank *bank;       /* (nullable): the user's, in the order of the items. */
 } TailorSource;
 

@@ -1,6 +1,8 @@
 #include "supermatrix/tailor-explanation.h"
 
 #include <glib/gi18n.h>
+
+#include "core/tailor-sentences.h"
 #include <math.h>
 
 #include "core/tailor-table.h"
@@ -64,19 +66,6 @@ gather_evidence (const TailorSupermatrix *matrix, TailorElement from, TailorElem
   return evidence;
 }
 
-G_GNUC_PRINTF (2, 3)
-static void
-say (GString *text, const char *format, ...)
-{
-  va_list arguments;
-
-  if (text->len > 0)
-    g_string_append_c (text, ' ');
-  va_start (arguments, format);
-  g_string_append_vprintf (text, format, arguments);
-  va_end (arguments);
-}
-
 /* 1 if the test finds for the row, -1 for the column, and otherwise 0. */
 static int
 get_finding (const TailorExplanation *self)
@@ -94,13 +83,15 @@ say_test (GString *text, const TailorExplanation *self)
   g_autofree char *criterion = tailor_format_number (self->criterion, TAILOR_COLUMN_NUMBER, 2);
 
   if (isnan (self->z))
-    say (text, "%s", _ ("No other answers bear on the pair."));
+    tailor_sentences_add (text, "%s", _ ("No other answers bear on the pair."));
   else if (self->z == 0)
-    say (text, "%s", _ ("The wins and the losses are equal."));
+    tailor_sentences_add (text, "%s", _ ("The wins and the losses are equal."));
   else if (get_finding (self) != 0)
-    say (text, _ ("The size of z, %s, reaches the criterion of %s."), z, criterion);
+    tailor_sentences_add (text, _ ("The size of z, %s, reaches the criterion of %s."), z,
+                          criterion);
   else
-    say (text, _ ("The size of z, %s, falls short of the criterion of %s."), z, criterion);
+    tailor_sentences_add (text, _ ("The size of z, %s, falls short of the criterion of %s."), z,
+                          criterion);
 }
 
 static void
@@ -116,11 +107,12 @@ say_order (GString *text, const TailorExplanation *self, const TailorSupermatrix
       tailor_supermatrix_get_label (matrix, finding < 0 ? cell->row : cell->column);
 
   if (finding == 0)
-    say (text, _ ("Neither of %s and %s is placed above the other."), first, second);
+    tailor_sentences_add (text, _ ("Neither of %s and %s is placed above the other."), first,
+                          second);
   else if (cell->row.side == TAILOR_SIDE_ITEMS)
-    say (text, _ ("%s counts as harder than %s."), first, second);
+    tailor_sentences_add (text, _ ("%s counts as harder than %s."), first, second);
   else
-    say (text, _ ("%s counts as abler than %s."), first, second);
+    tailor_sentences_add (text, _ ("%s counts as abler than %s."), first, second);
 }
 
 static void
@@ -143,25 +135,28 @@ say_relation (GString *text, const TailorExplanation *self, const TailorSupermat
 
   if (seen != TAILOR_MISSING)
     {
-      say (text,
-           seen == TAILOR_RIGHT ? _ ("%s was asked %s and passed.")
-                                : _ ("%s was asked %s and failed."),
-           who, what);
+      tailor_sentences_add (text,
+                            seen == TAILOR_RIGHT ? _ ("%s was asked %s and passed.")
+                                                 : _ ("%s was asked %s and failed."),
+                            who, what);
       if (expected == -seen)
-        say (text, "%s",
-             _ ("The other answers point the opposite way, but an observed answer stands."));
+        tailor_sentences_add (
+            text, "%s",
+            _ ("The other answers point the opposite way, but an observed answer stands."));
     }
   else if (implied != TAILOR_MISSING)
     {
-      say (text,
-           implied == TAILOR_RIGHT ? _ ("%s was not asked %s, and is implied to pass.")
-                                   : _ ("%s was not asked %s, and is implied to fail."),
-           who, what);
+      tailor_sentences_add (text,
+                            implied == TAILOR_RIGHT
+                                ? _ ("%s was not asked %s, and is implied to pass.")
+                                : _ ("%s was not asked %s, and is implied to fail."),
+                            who, what);
       if (known == -implied)
-        say (text, "%s", _ ("That is a mistake: the real answer is the opposite."));
+        tailor_sentences_add (text, "%s",
+                              _ ("That is a mistake: the real answer is the opposite."));
     }
   else
-    say (text, _ ("%s was not asked %s, and nothing is implied."), who, what);
+    tailor_sentences_add (text, _ ("%s was not asked %s, and nothing is implied."), who, what);
 }
 
 static char *
@@ -184,17 +179,18 @@ make_verdict (const TailorExplanation *self, const TailorSupermatrix *matrix)
       g_autofree char *row_score = tailor_matrix_format_score (matrix, cell->row);
       g_autofree char *column_score = tailor_matrix_format_score (matrix, cell->column);
 
-      say (text,
-           _ ("The method scores %s at %s and %s at %s. It does not use TAILOR’s counts, "
-              "which are given for comparison."),
-           tailor_supermatrix_get_label (matrix, cell->row), row_score,
-           tailor_supermatrix_get_label (matrix, cell->column), column_score);
+      tailor_sentences_add (
+          text,
+          _ ("The method scores %s at %s and %s at %s. It does not use TAILOR’s counts, "
+             "which are given for comparison."),
+          tailor_supermatrix_get_label (matrix, cell->row), row_score,
+          tailor_supermatrix_get_label (matrix, cell->column), column_score);
     }
   else
     say_test (text, self);
 
   if (self->value.marks & TAILOR_MARK_BIT (TAILOR_MARK_CHANGED))
-    say (text, _ ("The cell changed in round %zu."), matrix->options.round);
+    tailor_sentences_add (text, _ ("The cell changed in round %zu."), matrix->options.round);
 
   return g_string_free (text, FALSE);
 }

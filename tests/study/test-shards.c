@@ -164,10 +164,10 @@ test_nothing_is_wiped_out (void)
     {
       g_autoptr (TailorRequest) request = tailor_test_request ("study", NULL, refused[i]);
 
-      tailor_test_assert_refused (request, TAILOR_ERROR_INPUT, "*--overwrite*");
+      tailor_test_assert_refused (request, TAILOR_ERROR_INPUT, "*allow overwriting*");
     }
   tailor_test_assert_refused (changed, TAILOR_ERROR_USAGE, "*its own design*");
-  tailor_test_assert_refused (merge, TAILOR_ERROR_INPUT, "*--overwrite*");
+  tailor_test_assert_refused (merge, TAILOR_ERROR_INPUT, "*allow overwriting*");
 
   write_study ("replications=2 out=a seed=2 overwrite=true");
   file = tailor_study_file_load ("a", NULL, NULL);
@@ -256,6 +256,45 @@ test_measures_go_by_name (void)
   g_assert_true (isnan (measures.share_asked));
 }
 
+/* Returns: (transfer full): @result, as a version that stored no definitions would have left it. */
+static TailorResult *
+make_earlier (TailorResult *result)
+{
+  g_autoptr (GVariant) stored =
+      g_variant_ref_sink (tailor_study_detail.to_variant (result->detail));
+  g_autoptr (GVariant) changed = NULL;
+  GVariantDict members;
+
+  g_variant_dict_init (&members, stored);
+  g_variant_dict_remove (&members, "definitions");
+  changed = g_variant_ref_sink (g_variant_dict_end (&members));
+  tailor_study_free (result->detail);
+  result->detail = tailor_study_detail.from_variant (changed, NULL);
+
+  return result;
+}
+
+static void
+test_definitions_are_not_mixed (void)
+{
+  const char *design = "model=2pl items=10 method=bayes length=5 ability-mean=2";
+  g_autoptr (TailorRequest) request = tailor_test_request ("study", NULL, design);
+  g_autoptr (TailorResult) unbroken = run_study (NULL, "%s replications=3", design);
+  g_autoptr (TailorResult) continued = NULL;
+  TailorMeasures first, last;
+
+  request->previous = make_earlier (run_study (NULL, "%s replications=2", design));
+  tailor_test_set (request->settings, "replications=3");
+  continued = tailor_test_run_on_threads (request, 1);
+  tailor_study_read_row (tailor_result_get_study (continued), 0, &first);
+  tailor_study_read_row (tailor_result_get_study (continued), 2, &last);
+
+  g_assert_false (isnan (first.bias));
+  g_assert_cmpfloat (tailor_test_get_number (continued, "cells", 0, "bias.mean"), ==, last.bias);
+  assert_same_mean (continued, unbroken, "person_validity.mean");
+  g_assert_true (tailor_test_has_note (continued, "left out of the means: Bias, RMSE."));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -271,6 +310,7 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Shards/format-1-merges", test_format_1_merges);
   tailor_test_add_in_folder ("/Tailor/Shards/format-1-continues", test_format_1_continues);
   g_test_add_func ("/Tailor/Shards/measures-go-by-name", test_measures_go_by_name);
+  g_test_add_func ("/Tailor/Shards/definitions-are-not-mixed", test_definitions_are_not_mixed);
 
   return g_test_run ();
 }

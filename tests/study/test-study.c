@@ -235,7 +235,7 @@ test_sentences (void)
 {
   static const char *const cases[][2] = {
     { "model=3pl persons=100 method=tailor,cat,fixed length=4,8",
-      "*“Calibrated adaptive, Length = 8”*best*“TAILOR, Length = 8” worst*In 2 comparisons*better "
+      "*“Calibrated adaptive, Length = 8”*best*Length = 4” worst*In 2 comparisons*better "
       "in 0*" },
     { "method=fixed,tailor length=12",
       "*“TAILOR”*best*In 1 comparison*better in 1 and clearly worse in 0." },

@@ -2,7 +2,9 @@ engine_sources += files(
   'tailor-compare-figures.c',
   'tailor-compare-job.c',
   'tailor-compare-summary.c',
+  'tailor-compare-verdict.c',
   'tailor-method-comparison.c',
+  'tailor-trial.c',
   'tailor-validity-curve.c',
 )
 jobs += 'compare'

@@ -6,10 +6,37 @@
 #define FIRST_PERCENTILE 5
 #define N_PERCENTILES 91
 
-#define FOR_EACH_METHOD(summary, comparison)                                                       \
-  for (const TailorMethodSummary *summary = (comparison)->methods;                                 \
-       summary < (comparison)->methods + (comparison)->n_methods; summary++)                       \
-    if (summary->failure == NULL)
+/* Returns: (transfer none): the title of a panel whose numbers come from simulated examinees. */
+static const char *
+describe_simulated (const TailorMethodComparison *comparison)
+{
+  if (!tailor_method_comparison_is_real (comparison))
+    return _ ("Simulated examinees");
+  if (comparison->plan.is_incomplete)
+    return _ ("Simulated examinees, offered all of these items as calibrated");
+
+  return _ ("Simulated examinees, on these items as calibrated");
+}
+
+/* Returns: (transfer none) (nullable): the same for a panel of the comparison's own examinees. */
+static const char *
+describe_examinees (const TailorMethodComparison *comparison)
+{
+  return tailor_method_comparison_is_real (comparison) ? NULL : describe_simulated (comparison);
+}
+
+/* Returns: (transfer full): what the line of the longest fixed test stands for. */
+static char *
+describe_whole_test (const TailorComparisonPlan *plan)
+{
+  if (plan->n_held_out == 0)
+    return g_strdup (_ ("Whole test, number right"));
+  if (plan->is_incomplete)
+    return g_strdup (_ ("All of a person’s items that are not held out, share right"));
+
+  return g_strdup_printf (_ ("The %zu of %zu items that are not held out, number right"),
+                          plan->n_items, plan->n_items + plan->n_held_out);
+}
 
 /* The points from a little below @shortest to a little above @longest. */
 static void
@@ -25,8 +52,8 @@ add_curve (TailorFigure *figure,
   for (gsize k = 0; k < curve->n_points; k++)
     if (4 * curve->lengths[k] >= 3 * shortest && 4 * curve->lengths[k] <= 5 * longest)
       {
-        x[layer.n] = tailor_moments_get_mean (&curve->responses[k]);
-        y[layer.n++] = tailor_moments_get_mean (&curve->validity[k]);
+        x[layer.n] = tailor_moments_get_mean (&curve->points[k].responses);
+        y[layer.n++] = tailor_moments_get_mean (&curve->points[k].validity);
       }
   layer.x = x;
   layer.y = y;
@@ -34,29 +61,37 @@ add_curve (TailorFigure *figure,
 }
 
 static TailorFigure *
-new_validity_figure (const TailorMethodComparison *comparison, gboolean real)
+new_validity_figure (const TailorMethodComparison *comparison)
 {
-  TailorFigure *figure = tailor_figure_new ("validity", _ ("Validity against test length"),
-                                            _ ("A curve for each method, with the whole test as a "
-                                               "line. Higher and further left is better."));
-  gsize shortest = 0, longest = comparison->n_items;
+  const gboolean real = tailor_method_comparison_is_real (comparison);
+  g_autofree char *whole = describe_whole_test (&comparison->plan);
+  TailorFigure *figure =
+      tailor_figure_new ("validity", _ ("Validity against test length"),
+                         _ ("A curve for each method, with all that could be asked as a line. "
+                            "Higher and further left is better."));
+  gsize shortest = 0, longest = comparison->plan.n_items;
 
   tailor_figure_add_panel (
-      figure, &(TailorPanel){ .x = { _ ("Responses per person"), TAILOR_AXIS_LINEAR, 0, NAN },
+      figure, &(TailorPanel){ describe_examinees (comparison),
+                              .x = { _ ("Responses per person"), TAILOR_AXIS_LINEAR, 0, NAN },
                               .y = { real ? _ ("Validity, by held-out items") : _ ("Validity") } });
   tailor_figure_add_layer (
-      figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Whole test, number right"),
-                              .dash = TAILOR_DASH_DASHED,
+      figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, whole, .dash = TAILOR_DASH_DASHED,
                               .value = tailor_method_comparison_get_full_validity (comparison) });
-  FOR_EACH_METHOD (summary, comparison)
-  if (summary->curve.n_points > 0)
-    {
-      shortest = summary->curve.lengths[0];
-      longest = summary->curve.lengths[summary->curve.n_points - 1];
-      add_curve (figure, summary->name, &summary->curve, shortest, longest);
-    }
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    if (summary->curve.n_points > 0)
+      {
+        shortest = summary->curve.lengths[0];
+        longest = summary->curve.lengths[summary->curve.n_points - 1];
+        add_curve (figure, summary->name, &summary->curve, shortest, longest);
+      }
   add_curve (figure, tailor_method_find_by_traits (TAILOR_METHOD_IS_BASELINE)->name,
              &comparison->fixed, shortest, longest);
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_RULE_X, _ ("Common length"), .dash = TAILOR_DASH_DOTTED,
+                              .value = tailor_validity_curve_get_at (&comparison->fixed,
+                                                                     comparison->plan.length)
+                                           ->responses.mean });
 
   return figure;
 }
@@ -109,21 +144,22 @@ add_efficiencies (TailorResult *result,
     { "upper", N_ ("Upper"), TAILOR_COLUMN_NUMBER, 2, N_ ("Of the 95% band") },
     { NULL },
   };
-  TailorTable *table = tailor_table_new ("efficiency", _ ("Efficiency against the fixed test"),
-                                         TAILOR_JSON_OBJECTS, columns);
+  TailorTable *table = tailor_table_new (
+      "efficiency", _ ("Efficiency against the fixed test, on simulated examinees"),
+      TAILOR_JSON_OBJECTS, columns);
   TailorFigure *figure =
       tailor_figure_new ("efficiency", _ ("Efficiency against a fixed test of the same length"),
                          _ ("Lord’s relative efficiency by ability, on a logarithmic axis, with "
                             "95% bands. Above 1 the method measures better than random items."));
 
   tailor_figure_add_panel (
-      figure, &(TailorPanel){ .x = { _ ("Percentile of ability"), TAILOR_AXIS_LINEAR, 0, 100 },
+      figure, &(TailorPanel){ describe_simulated (comparison),
+                              .x = { _ ("Percentile of ability"), TAILOR_AXIS_LINEAR, 0, 100 },
                               .y = { _ ("Relative efficiency"), TAILOR_AXIS_RATIO } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 1 });
-  FOR_EACH_METHOD (summary, comparison)
-  if (!tailor_method_has_traits (summary->name, TAILOR_METHOD_IS_BASELINE)
-      && has_examinees (summary))
-    add_efficiency (figure, table, summary);
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    if (!(summary->traits & TAILOR_METHOD_IS_BASELINE) && has_examinees (summary))
+      add_efficiency (figure, table, summary);
   if (tailor_table_get_n_rows (table) == 0)
     tailor_figure_set_empty_reason (
         figure, lacking != NULL ? lacking
@@ -138,7 +174,7 @@ static void
 add_errors (TailorResult *result, const TailorMethodComparison *comparison, const char *lacking)
 {
   TailorTable *table = tailor_table_new (
-      "errors", _ ("Error by ability decile"), TAILOR_JSON_OBJECTS,
+      "errors", _ ("Error by ability decile, on simulated examinees"), TAILOR_JSON_OBJECTS,
       (const TailorColumn[]){ { "decile", N_ ("Decile"), TAILOR_COLUMN_NUMBER }, { NULL } });
   TailorFigure *figure =
       tailor_figure_new ("error", _ ("Error by ability decile"),
@@ -150,23 +186,24 @@ add_errors (TailorResult *result, const TailorMethodComparison *comparison, cons
     tailor_table_set_number (table, decile, 0, decile + 1);
   tailor_figure_add_panel (
       figure,
-      &(TailorPanel){ .x = { _ ("Decile of ability"), TAILOR_AXIS_WHOLE, 0.5, 10.5 },
+      &(TailorPanel){ describe_simulated (comparison),
+                      .x = { _ ("Decile of ability"), TAILOR_AXIS_WHOLE, 0.5, 10.5 },
                       .y = { _ ("Error, in standard deviations"), TAILOR_AXIS_LINEAR, 0, NAN } });
 
-  FOR_EACH_METHOD (summary, comparison)
-  {
-    TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_LINE);
-    const gsize column = tailor_table_add_column (
-        table, &(TailorColumn){ summary->name, layer.label, TAILOR_COLUMN_NUMBER, 3 });
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    {
+      TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_LINE);
+      const gsize column = tailor_table_add_column (
+          table, &(TailorColumn){ summary->name, layer.label, TAILOR_COLUMN_NUMBER, 3 });
 
-    for (guint decile = 0; decile < TAILOR_N_DECILES; decile++)
-      tailor_table_set_number (table, decile, column,
-                               tailor_regression_get_error (&summary->regressions[0], decile));
-    layer.n = TAILOR_N_DECILES;
-    layer.x = tailor_table_get_numbers (table, 0);
-    layer.y = tailor_table_get_numbers (table, column);
-    tailor_figure_add_layer (figure, &layer);
-  }
+      for (guint decile = 0; decile < TAILOR_N_DECILES; decile++)
+        tailor_table_set_number (table, decile, column,
+                                 tailor_regression_get_error (&summary->regressions[0], decile));
+      layer.n = TAILOR_N_DECILES;
+      layer.x = tailor_table_get_numbers (table, 0);
+      layer.y = tailor_table_get_numbers (table, column);
+      tailor_figure_add_layer (figure, &layer);
+    }
   tailor_figure_set_empty_reason (figure, lacking);
 
   tailor_result_add_table (result, table);
@@ -180,26 +217,27 @@ new_exposure_figure (const TailorMethodComparison *comparison)
       tailor_figure_new ("exposure", _ ("Item exposure"),
                          _ ("The share of persons who were asked each item, from the most used "
                             "item down. A flat curve uses the items evenly."));
-  g_autofree double *x = g_new (double, comparison->n_items);
-  g_autofree double *y = g_new (double, comparison->n_items);
+  g_autofree double *x = g_new (double, comparison->plan.n_items);
+  g_autofree double *y = g_new (double, comparison->plan.n_items);
 
   tailor_figure_add_panel (
-      figure, &(TailorPanel){ .x = { _ ("Items, from the most used"), TAILOR_AXIS_WHOLE },
+      figure, &(TailorPanel){ describe_examinees (comparison),
+                              .x = { _ ("Items, from the most used"), TAILOR_AXIS_WHOLE },
                               .y = { _ ("Persons asked"), TAILOR_AXIS_PERCENT, 0, 1.02 } });
-  FOR_EACH_METHOD (summary, comparison)
-  {
-    TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_LINE);
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    {
+      TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_LINE);
 
-    for (; layer.n < comparison->n_items; layer.n++)
-      {
-        x[layer.n] = layer.n + 1;
-        y[layer.n] = tailor_moments_get_mean (&summary->exposure[layer.n]);
-      }
-    layer.x = x;
-    layer.y = y;
-    layer.marker = TAILOR_MARKER_NONE;
-    tailor_figure_add_layer (figure, &layer);
-  }
+      for (; layer.n < comparison->plan.n_items; layer.n++)
+        {
+          x[layer.n] = layer.n + 1;
+          y[layer.n] = tailor_moments_get_mean (&summary->exposure[layer.n]);
+        }
+      layer.x = x;
+      layer.y = y;
+      layer.marker = TAILOR_MARKER_NONE;
+      tailor_figure_add_layer (figure, &layer);
+    }
 
   return figure;
 }
@@ -211,27 +249,31 @@ new_lengths_figure (const TailorMethodComparison *comparison)
   TailorFigure *figure = tailor_figure_new (
       "lengths", _ ("Distribution of test lengths"),
       _ ("The share of persons whose test had ended after each number of items."));
-  g_autofree double *shares = g_new (double, comparison->n_items + 2);
+  g_autofree double *shares = g_new (double, comparison->plan.n_items + 2);
 
   tailor_figure_add_panel (
-      figure, &(TailorPanel){ .x = { _ ("Items asked"), TAILOR_AXIS_WHOLE, 0, NAN },
+      figure, &(TailorPanel){ describe_examinees (comparison),
+                              .x = { _ ("Items asked"), TAILOR_AXIS_WHOLE, 0, NAN },
                               .y = { _ ("Persons finished"), TAILOR_AXIS_PERCENT, 0, 1.02 } });
-  FOR_EACH_METHOD (summary, comparison)
-  {
-    TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_STEPS);
-    double total = 0;
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    {
+      TailorLayer layer = tailor_method_style (summary->name, TAILOR_LAYER_STEPS);
+      double total = 0;
 
-    for (gsize length = 0; length <= comparison->n_items; length++)
-      {
-        shares[length] = shares[length + 1] = total += summary->length_counts[length];
-        layer.n = summary->length_counts[length] > 0 ? length + 2 : layer.n;
-      }
-    for (gsize k = 0; k < layer.n; k++)
-      shares[k] /= total;
-    layer.y = shares;
-    layer.marker = TAILOR_MARKER_NONE;
-    tailor_figure_add_layer (figure, &layer);
-  }
+      for (gsize length = 0; length <= comparison->plan.n_items; length++)
+        {
+          total += summary->length_counts[length];
+          shares[length] = shares[length + 1] = total;
+          /* The last step is drawn one item wide. */
+          if (summary->length_counts[length] > 0)
+            layer.n = length + 2;
+        }
+      for (gsize k = 0; k < layer.n; k++)
+        shares[k] /= total;
+      layer.y = shares;
+      layer.marker = TAILOR_MARKER_NONE;
+      tailor_figure_add_layer (figure, &layer);
+    }
 
   return figure;
 }
@@ -239,10 +281,9 @@ new_lengths_figure (const TailorMethodComparison *comparison)
 void
 tailor_compare_add_figures (TailorResult *result,
                             const TailorMethodComparison *comparison,
-                            gboolean real,
                             const char *lacking)
 {
-  tailor_result_add_figure (result, new_validity_figure (comparison, real));
+  tailor_result_add_figure (result, new_validity_figure (comparison));
   add_efficiencies (result, comparison, lacking);
   add_errors (result, comparison, lacking);
   tailor_result_add_figure (result, new_exposure_figure (comparison));

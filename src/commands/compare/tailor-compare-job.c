@@ -5,7 +5,7 @@
 #include "commands/compare/tailor-compare-views.h"
 #include "commands/run/tailor-examinees.h"
 #include "irt/calibration/tailor-calibration.h"
-#include "tailoring/tailor-runner.h"
+#include "simulation/tailor-run-memory.h"
 
 #define USUAL_LENGTH 20
 #define MIN_REAL_ITEMS 4
@@ -49,7 +49,7 @@ typedef struct
   const TailorRequest *request;
   TailorContext *context;
   TailorExaminees examinees;
-  gsize n_held_out; /* 0 in a simulation. */
+  TailorComparisonPlan plan;
   gsize n_replications;
   TailorMethodComparison *comparison;
   TailorBank *calibrated; /* (nullable): the real items, for simulated examinees to answer. */
@@ -89,71 +89,115 @@ estimate_seconds (const Job *job)
     {
       g_autoptr (TailorSettings) settings = tailor_settings_copy (summary->settings);
 
-      seconds += (1 + (job->n_held_out > 0))
-                 * tailor_method_estimate_seconds (settings, n_persons, comparison->n_items);
+      seconds += (1 + (job->plan.n_held_out > 0))
+                 * tailor_method_estimate_seconds (settings, n_persons, comparison->plan.n_items);
       for (gsize k = 0; k < summary->curve.n_points; k++)
         {
           tailor_settings_put_number (settings, "length", summary->curve.lengths[k]);
-          seconds += tailor_method_estimate_seconds (settings, n_persons, comparison->n_items);
+          seconds += tailor_method_estimate_seconds (settings, n_persons, comparison->plan.n_items);
         }
     }
 
   return seconds;
 }
 
+/* A trial holds the method's run, and the fixed test's beside it. */
 static gboolean
-plan (Job *job, GError **error)
+fit_memory (const Job *job, GError **error)
 {
-  const TailorSettings *settings = job->request->settings;
   const TailorAnswers *answers = job->examinees.cohort->answers;
-  const gsize size = MAX (answers->n_persons, answers->n_items / 2);
-  gsize n_items = answers->n_items, length;
+  guint64 largest = 0;
 
-  if (job->examinees.cohort->abilities == NULL)
+  TAILOR_FOR_EACH_SUMMARY (summary, job->comparison)
     {
-      if (n_items < MIN_REAL_ITEMS)
-        {
-          g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                               _ ("A comparison on real answers needs at least 4 items, since some "
-                                  "are held out to judge by."));
-          return FALSE;
-        }
-      job->n_held_out =
-          CLAMP (round (n_items * tailor_settings_get_real (settings, "held-out")), 1, n_items - 2);
-      n_items -= job->n_held_out;
+      const guint64 bytes =
+          tailor_run_memory_estimate (summary->settings, answers->n_persons, answers->n_items);
+
+      largest = MAX (largest, bytes);
     }
 
-  length = MIN (get_or (settings, "length", MIN (USUAL_LENGTH, (n_items + 1) / 2)), n_items);
+  /* Trials that take turns need room for one only. */
+  return tailor_run_memory_fit (
+      2 * largest, answers->n_persons < TAILOR_LARGE_COHORT ? job->context : NULL, error);
+}
+
+/* Sets how many items may be asked of the person who has most, and returns the same for the median
+ * person. */
+static gsize
+count_askable (TailorComparisonPlan *plan, const TailorAnswers *answers)
+{
+  g_autofree double *counts = g_new (double, answers->n_persons);
+  double most = 0;
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      counts[i] = tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i);
+      most = fmax (most, counts[i]);
+    }
+
+  /* Other replications of a simulation leave out other cells. */
+  plan->n_askable = plan->n_held_out > 0 ? MIN ((gsize) most, plan->n_items) : plan->n_items;
+
+  return (gsize) round (tailor_median (counts, answers->n_persons) * plan->n_items
+                        / answers->n_items);
+}
+
+static gboolean
+make_plan (Job *job, GError **error)
+{
+  const TailorSettings *settings = job->request->settings;
+  const TailorCohort *cohort = job->examinees.cohort;
+  const gsize n_items = cohort->answers->n_items;
+  const gsize size = MAX (cohort->answers->n_persons, n_items / 2);
+  TailorComparisonPlan *plan = &job->plan;
+  gsize usual_length;
+
+  if (cohort->abilities == NULL && n_items < MIN_REAL_ITEMS)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+                           _ ("A comparison on real answers needs at least 4 items, since some are "
+                              "held out to judge by."));
+      return FALSE;
+    }
+
+  if (cohort->abilities == NULL)
+    plan->n_held_out =
+        CLAMP (round (n_items * tailor_settings_get_real (settings, "held-out")), 1, n_items - 2);
+  plan->n_items = n_items - plan->n_held_out;
+  plan->is_incomplete = cohort->design != NULL;
+  usual_length = (count_askable (plan, cohort->answers) + 1) / 2;
+  plan->length = get_or (settings, "length", CLAMP (usual_length, 1, USUAL_LENGTH));
+  plan->length = MIN (plan->length, plan->n_askable);
+  plan->longest =
+      CLAMP (get_or (settings, "longest", 2 * plan->length), plan->length, plan->n_askable);
+
   job->n_replications =
       get_or (settings, "replications", CLAMP (12000 / size, size <= 10000 ? 6 : 2, 40));
-  job->comparison = tailor_method_comparison_new (
-      settings, n_items, length, CLAMP (get_or (settings, "longest", 2 * length), length, n_items));
-
+  job->comparison = tailor_method_comparison_new (settings, plan);
   tailor_context_expect (job->context, job->n_replications * estimate_seconds (job));
 
-  return TRUE;
+  return fit_memory (job, error);
 }
 
 static TailorResult *
 build_result (const Job *job)
 {
   TailorResult *result = tailor_examinees_new_result (&job->examinees, job->request);
-  const gboolean real = job->n_held_out > 0;
 
-  if (real)
+  if (job->plan.n_held_out > 0)
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO,
         _ ("Each replication holds out %zu random items of %zu. They judge the scores and are "
            "never asked, so their own error lowers every validity alike."),
-        job->n_held_out, job->examinees.cohort->answers->n_items);
+        job->plan.n_held_out, job->examinees.cohort->answers->n_items);
   if (job->calibrated != NULL)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
                       _ ("Efficiency and error need true abilities, so they come from "
                          "examinees simulated on a calibration of these items. There the "
                          "calibrated adaptive test knows the true parameters."));
-  tailor_compare_summarise (result, job->comparison, real,
+  tailor_compare_summarise (result, job->comparison,
                             tailor_settings_get_real (job->request->settings, "target-validity"));
-  tailor_compare_add_figures (result, job->comparison, real, job->lacking);
+  tailor_compare_add_figures (result, job->comparison, job->lacking);
 
   return result;
 }
@@ -232,6 +276,13 @@ compare_on_stand_ins (Job *job, GError **error)
     { TAILOR_MODEL_4PL, answers->n_persons, answers->n_items, .ability = { .sd = 1 } },
   };
 
+  if (tailor_cohort_is_unlinked (job->examinees.cohort))
+    {
+      g_free (job->lacking);
+      job->lacking =
+          g_strdup (_ ("This needs all items on one scale, and nothing links the sets."));
+      return TRUE;
+    }
   if (!calibrate_items (job))
     return tailor_context_check (job->context, error);
   source.true_items = job->calibrated;
@@ -254,7 +305,7 @@ compare (Job *job, GError **error)
                              error);
 
   source.sampling = TAILOR_SAMPLING_HOLD_OUT;
-  source.simulation.n_items -= job->n_held_out;
+  source.simulation.n_items -= job->plan.n_held_out;
   job->lacking = g_strdup (_ ("This comes last, from simulated examinees."));
   tailor_context_set_stage (job->context, 0, 0.8);
   if (!run_replications (job, &source, TAILOR_COMPARE_VALIDITY, error))
@@ -274,7 +325,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   TailorResult *result;
 
   if (!tailor_examinees_init (&job.examinees, request, &seed, &seed, context, error)
-      || !plan (&job, error))
+      || !make_plan (&job, error))
     return NULL;
   if (!compare (&job, &stopped) && job.comparison->n_replications == 0)
     {

@@ -7,18 +7,21 @@
 #include "simulation/tailor-replication.h"
 #include "stats/tailor-regression.h"
 
+/* From this many persons on, a run uses all threads itself, and runs take turns. */
+#define TAILOR_LARGE_COHORT 10000
+
 /* One method. All but the curve describes its own test: the one that the settings ask for. */
 typedef struct
 {
   char *name;
   TailorSettings *settings;
-  char *failure;                        /* (nullable): why it could not be run. */
+  TailorMethodTraits traits;
+  char *failure;                        /* (nullable): why it cannot be judged. */
   TailorPrecalibration *precalibration; /* (nullable): of its first run. */
 
+  TailorTestRecord own; /* Against true ability, or the held-out items. */
   TailorTotals totals;
-  TailorMoments validity;  /* Against true ability, or the held-out items. */
-  TailorMoments baseline;  /* The validity of a random fixed test of the same length. */
-  TailorMoments gain;      /* Validity less baseline. */
+  TailorMoments baseline;  /* The validity of as many random items. */
   TailorMoments *exposure; /* For each item, from the most used down. */
   double *length_counts;   /* Persons asked 0 to n_items items. */
   TailorValidityCurve curve;
@@ -29,18 +32,32 @@ typedef struct
 
 typedef struct
 {
-  gsize n_items; /* Those that may be asked. */
+  gsize n_items;          /* Those that may be asked. */
+  gsize n_held_out;       /* 0 in a simulation. */
+  gsize n_askable;        /* The most that one person can be asked. */
+  gsize length;           /* The common one, at which the methods are judged. */
+  gsize longest;          /* Where the methods' curves end. */
+  gboolean is_incomplete; /* Whether the persons were offered different items. */
+} TailorComparisonPlan;
+
+typedef struct
+{
+  TailorComparisonPlan plan;
   gsize n_methods;
   TailorMethodSummary *methods;
-  TailorValidityCurve fixed; /* Averaged over draws, up to the whole test. */
+  TailorValidityCurve fixed; /* Random items, averaged over draws, up to the whole test. */
   gsize n_replications;
 } TailorMethodComparison;
 
-/* @settings has the list of methods. Curves reach @longest, and are densest around @length. */
+/* Visits the methods that can be judged. */
+#define TAILOR_FOR_EACH_SUMMARY(summary, comparison)                                               \
+  for (const TailorMethodSummary *summary = (comparison)->methods;                                 \
+       summary < (comparison)->methods + (comparison)->n_methods; summary++)                       \
+    if (summary->failure == NULL)
+
+/* @settings has the list of methods. */
 TailorMethodComparison *tailor_method_comparison_new (const TailorSettings *settings,
-                                                      gsize n_items,
-                                                      gsize length,
-                                                      gsize longest);
+                                                      const TailorComparisonPlan *plan);
 void tailor_method_comparison_free (TailorMethodComparison *self);
 
 typedef enum
@@ -57,15 +74,16 @@ gboolean tailor_method_comparison_add (TailorMethodComparison *self,
                                        TailorContext *context,
                                        GError **error);
 
-/* Returns: (nullable): the method called @name, if it was chosen and ran. */
-const TailorMethodSummary *tailor_method_comparison_find (const TailorMethodComparison *self,
-                                                          const char *name);
 /* The validity of number right on every item that may be asked. */
 double tailor_method_comparison_get_full_validity (const TailorMethodComparison *self);
-/* Whether it gives different persons different items. */
-gboolean tailor_method_summary_is_tailored (const TailorMethodSummary *self);
-/* Its curve; that of `fixed` is the one averaged over draws. */
+/* Its curve; that of the baseline is the one averaged over draws. */
 const TailorValidityCurve *tailor_method_comparison_get_curve (const TailorMethodComparison *self,
                                                                const TailorMethodSummary *summary);
+
+static inline gboolean
+tailor_method_comparison_is_real (const TailorMethodComparison *self)
+{
+  return self->plan.n_held_out > 0;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMethodComparison, tailor_method_comparison_free)

@@ -1,22 +1,121 @@
 #include "commands/compare/tailor-validity-curve.h"
 
-/* Where @value lies on the polyline from @from to @to, which starts at the origin. */
+#include <gsl/gsl_cdf.h>
+
+void
+tailor_test_record_add (TailorTestRecord *self, const TailorTestOutcome *outcome)
+{
+  if (self->validities == NULL)
+    self->validities = g_array_new (FALSE, FALSE, sizeof (double));
+  g_array_append_vals (self->validities, &outcome->validity.value, 1);
+
+  tailor_moments_add (&self->responses, outcome->responses);
+  tailor_moments_add (&self->validity, outcome->validity.value);
+  if (!isnan (outcome->validity.value))
+    tailor_validity_add (&self->total, &outcome->validity, 1);
+}
+
+void
+tailor_test_record_clear (TailorTestRecord *self)
+{
+  g_clear_pointer (&self->validities, g_array_unref);
+}
+
+static TailorValidity
+get_mean_validity (const TailorTestRecord *self)
+{
+  TailorValidity mean = { 0 };
+
+  tailor_validity_add (&mean, &self->total, 1.0 / self->validity.n);
+
+  return mean;
+}
+
+/* Adds an independent error whose variance was estimated from @n values. */
+static void
+add_error (TailorUncertainty *self, double se, gsize n)
+{
+  self->se = hypot (self->se, se);
+  self->margin = hypot (self->margin, gsl_cdf_tdist_Pinv (0.975, n - 1.0) * se);
+}
+
+TailorUncertainty
+tailor_test_record_contrast (const TailorTestRecord *self,
+                             const TailorTestRecord *other,
+                             gboolean same_persons)
+{
+  TailorUncertainty uncertainty = { 0 };
+  TailorMoments differences = { 0 };
+
+  if (self->validity.n == 0 || other->validity.n == 0)
+    return (TailorUncertainty){ NAN, NAN };
+
+  for (guint r = 0; r < MIN (self->validities->len, other->validities->len); r++)
+    tailor_moments_add (&differences, g_array_index (self->validities, double, r)
+                                          - g_array_index (other->validities, double, r));
+  if (differences.n > 1)
+    add_error (&uncertainty, tailor_moments_get_se (&differences), differences.n);
+  if (same_persons || differences.n <= 1)
+    {
+      const TailorValidity a = get_mean_validity (self), b = get_mean_validity (other);
+
+      add_error (&uncertainty, tailor_validity_get_difference_se (&a, &b),
+                 TAILOR_N_INFLUENCE_GROUPS);
+    }
+
+  return uncertainty;
+}
+
+void
+tailor_validity_curve_clear (TailorValidityCurve *self)
+{
+  for (gsize k = 0; k < self->n_points; k++)
+    tailor_test_record_clear (&self->points[k]);
+}
+
+const TailorTestRecord *
+tailor_validity_curve_get_at (const TailorValidityCurve *self, gsize length)
+{
+  gsize k = 0;
+
+  while (k + 1 < self->n_points && self->lengths[k] < length)
+    k++;
+
+  return &self->points[k];
+}
+
+const TailorTestRecord *
+tailor_validity_curve_get_nearest (const TailorValidityCurve *self, double responses)
+{
+  const TailorTestRecord *nearest = &self->points[self->n_points - 1];
+
+  for (gsize k = 0; k < self->n_points; k++)
+    if (fabs (self->points[k].responses.mean - responses)
+        < fabs (nearest->responses.mean - responses))
+      nearest = &self->points[k];
+
+  return nearest;
+}
+
+/* Follows the curve from the origin until one coordinate reaches @value, and gives the other. */
 static double
-interpolate (const TailorMoments *from, const TailorMoments *to, gsize n, double value)
+interpolate (const TailorValidityCurve *self, gboolean by_validity, double value)
 {
   double last_from = 0, last_to = 0;
 
-  for (gsize k = 0; k < n; k++)
+  for (const TailorTestRecord *point = self->points; point < self->points + self->n_points; point++)
     {
-      if (from[k].n == 0 || to[k].n == 0)
+      const double from = by_validity ? point->validity.mean : point->responses.mean;
+      const double to = by_validity ? point->responses.mean : point->validity.mean;
+
+      if (point->validity.n == 0)
         continue;
-      if (from[k].mean >= value)
+      if (from >= value)
         return value > last_from
-                   ? last_to
-                         + (value - last_from) / (from[k].mean - last_from) * (to[k].mean - last_to)
+                   ? last_to + (value - last_from) / (from - last_from) * (to - last_to)
                    : NAN;
-      last_from = from[k].mean;
-      last_to = to[k].mean;
+      last_from = from;
+      last_to = to;
     }
 
   return NAN;
@@ -25,13 +124,13 @@ interpolate (const TailorMoments *from, const TailorMoments *to, gsize n, double
 double
 tailor_validity_curve_find_responses (const TailorValidityCurve *self, double validity)
 {
-  return interpolate (self->validity, self->responses, self->n_points, validity);
+  return interpolate (self, TRUE, validity);
 }
 
 double
 tailor_validity_curve_find_validity (const TailorValidityCurve *self, double responses)
 {
-  return interpolate (self->responses, self->validity, self->n_points, responses);
+  return interpolate (self, FALSE, responses);
 }
 
 static void

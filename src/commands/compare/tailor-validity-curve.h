@@ -1,24 +1,62 @@
-/* Validity against responses per person, by rising length. */
+/* Validity against responses per person, over the replications of a comparison. */
 
 #pragma once
 
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-criterion.h"
 
 #define TAILOR_MAX_CURVE_POINTS 24
+
+/* What one test came to in one replication. */
+typedef struct
+{
+  double responses;
+  TailorValidity validity;
+} TailorTestOutcome;
+
+/* The same test over the replications. Start from { 0 }. */
+typedef struct
+{
+  TailorMoments responses;
+  TailorMoments validity;
+  GArray *validities;   /* (nullable) (owned): of double, by replication. */
+  TailorValidity total; /* Summed over those that are not NAN. */
+} TailorTestRecord;
 
 typedef struct
 {
   gsize n_points;
-  gsize lengths[TAILOR_MAX_CURVE_POINTS]; /* The limit that each point was run with. */
-  TailorMoments responses[TAILOR_MAX_CURVE_POINTS];
-  TailorMoments validity[TAILOR_MAX_CURVE_POINTS];
+  gsize lengths[TAILOR_MAX_CURVE_POINTS]; /* The limit that each point was run with, rising. */
+  TailorTestRecord points[TAILOR_MAX_CURVE_POINTS];
 } TailorValidityCurve;
+
+/* How uncertain a difference between two mean validities is. */
+typedef struct
+{
+  double se;
+  double margin; /* Half the width of its 95% interval. */
+} TailorUncertainty;
+
+void tailor_test_record_add (TailorTestRecord *self, const TailorTestOutcome *outcome);
+void tailor_test_record_clear (TailorTestRecord *self);
+/* Of two tests in the same replications. Where those all had the @same_persons, their differences
+ * cannot show what other persons would change, so that is estimated from the persons' influence. */
+TailorUncertainty tailor_test_record_contrast (const TailorTestRecord *self,
+                                               const TailorTestRecord *other,
+                                               gboolean same_persons);
 
 /* Lays out the lengths: @length in @n_fine_steps, and then growing steps up to @longest. */
 void tailor_validity_curve_init (TailorValidityCurve *self,
                                  gsize length,
                                  gsize longest,
                                  guint n_fine_steps);
+void tailor_validity_curve_clear (TailorValidityCurve *self);
+/* Returns: (transfer none): the first point with a limit of @length or more, else the last. */
+const TailorTestRecord *tailor_validity_curve_get_at (const TailorValidityCurve *self,
+                                                      gsize length);
+/* Returns: (transfer none): the point nearest to @responses per person; the last for NAN. */
+const TailorTestRecord *tailor_validity_curve_get_nearest (const TailorValidityCurve *self,
+                                                           double responses);
 /* The responses per person at which it first reaches @validity, or NAN if it never does. */
 double tailor_validity_curve_find_responses (const TailorValidityCurve *self, double validity);
 /* NAN outside the curve. */

@@ -3,6 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "irt/tailor-bank-match.h"
+#include "simulation/tailor-full-score.h"
+
+/* So many unlinked sets are named. */
+#define MAX_SETS_NAMED 6
 
 static char *
 describe (const TailorAnswers *answers, const char *origin)
@@ -16,8 +20,55 @@ describe (const TailorAnswers *answers, const char *origin)
   return g_strdup_printf ("%s · %s × %s", origin, persons, items);
 }
 
+/* Returns: (transfer none): the label of the first of @set_of that is in @set. */
+static const char *
+get_first_label (const TailorLabels *labels, const guint32 *set_of, guint32 set)
+{
+  gsize first = 0;
+
+  while (set_of[first] != set)
+    first++;
+
+  return tailor_labels_get (labels, first);
+}
+
+static void
+note_design (TailorExaminees *self)
+{
+  const TailorAnswers *answers = self->cohort->answers;
+  const TailorBooklets *design = self->cohort->design;
+  g_autoptr (GString) sets = NULL;
+
+  if (self->cohort->positions != NULL)
+    tailor_notes_add (
+        self->notes, TAILOR_NOTE_INFO, "%s",
+        _ ("The persons were offered different items, so the scores are judged against a Rasch "
+           "ability, which allows for difficulty. Random items are drawn from those that each "
+           "person was offered, and are scored by the share right, which does not."));
+  if (!tailor_cohort_is_unlinked (self->cohort))
+    return;
+
+  sets = g_string_new (NULL);
+  for (guint32 set = 0; set < MIN (design->n_linked_sets, MAX_SETS_NAMED); set++)
+    g_string_append_printf (g_string_append_c (sets, ' '),
+                            _ ("Set %u: %'zu × %zu, beginning with person “%s” and item “%s”."),
+                            set + 1, design->set_sizes[set].n_persons,
+                            design->set_sizes[set].n_items,
+                            get_first_label (answers->person_labels, design->set_of_person, set),
+                            get_first_label (answers->item_labels, design->set_of_item, set));
+  tailor_notes_add (self->notes, TAILOR_NOTE_WARNING,
+                    _ ("The answers fall into %zu sets of persons and items that nothing links. "
+                       "Validities hold within a set only, and so do scores that no item bank puts "
+                       "on one scale.%s%s"),
+                    design->n_linked_sets, sets->str,
+                    design->n_linked_sets > MAX_SETS_NAMED ? " …" : "");
+}
+
 static gboolean
-init_real (TailorExaminees *self, const TailorRequest *request, GError **error)
+init_real (TailorExaminees *self,
+           const TailorRequest *request,
+           TailorContext *context,
+           GError **error)
 {
   const TailorDataset *input = tailor_request_get_input (request, 0);
 
@@ -28,8 +79,12 @@ init_real (TailorExaminees *self, const TailorRequest *request, GError **error)
       return FALSE;
     }
 
-  self->cohort = tailor_cohort_new_real (input->answers);
+  self->cohort = tailor_full_score_new_cohort (input->answers, context);
   self->subject = describe (input->answers, input->name);
+  if (!tailor_context_check (context, error))
+    return FALSE;
+
+  note_design (self);
   if (request->bank != NULL)
     self->bank = tailor_bank_match (request->bank->bank, request->bank->name,
                                     input->answers->item_labels, self->notes, error);
@@ -122,7 +177,7 @@ tailor_examinees_init (TailorExaminees *self,
 {
   self->notes = tailor_notes_new ();
   if (request->inputs->len > 0)
-    return init_real (self, request, error);
+    return init_real (self, request, context, error);
 
   return init_simulated (self, request, seed, item_seed, context, error);
 }
@@ -159,6 +214,8 @@ tailor_examinees_new_result (const TailorExaminees *self, const TailorRequest *r
   g_free (result->subject);
   result->subject = g_strdup (self->subject);
   tailor_notes_extend (result->notes, self->notes);
+  if (self->cohort->abilities == NULL || self->bank != NULL)
+    tailor_simulation_mark_replaced (result->settings, self->cohort->abilities == NULL);
 
   return result;
 }

@@ -10,7 +10,7 @@ typedef struct
   TailorCohort *cohort; /* With labels. */
   TailorBank *bank;     /* (nullable): --bank, with its items in the cohort's order. */
   char *subject;        /* Says what they are. */
-  GPtrArray *notes;     /* Of TailorNote: on how the bank was used. */
+  GPtrArray *notes;     /* (nullable): of TailorNote, on the bank and the design. */
 } TailorExaminees;
 
 /* A simulation draws its persons from @seed and its items from @item_seed, or takes them from the

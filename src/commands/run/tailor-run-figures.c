@@ -3,9 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-criterion.h"
 
 /* More members than this add ink but no information. */
 #define MAX_DRAWN 2500
+/* Of many unlinked sets, only the largest are drawn. */
+#define MAX_SETS_DRAWN 4
+#define ALL_SETS G_MAXUINT32
 
 /* The members of one kind that a figure draws: evenly spaced in file order. */
 typedef struct
@@ -15,6 +19,7 @@ typedef struct
   gsize n_members;
   gsize n_drawn;
   TailorLabels *labels;
+  TailorSets sets;
 } Kind;
 
 static Kind
@@ -23,11 +28,19 @@ get_kind (const TailorRun *run, TailorRunTag tag)
   const TailorAnswers *answers = run->cohort->answers;
 
   if (tag == TAILOR_RUN_TAG_PERSONS)
-    return (Kind){ tag, 0, answers->n_persons, MIN (answers->n_persons, MAX_DRAWN),
-                   answers->person_labels };
+    return (Kind){ tag,
+                   0,
+                   answers->n_persons,
+                   MIN (answers->n_persons, MAX_DRAWN),
+                   answers->person_labels,
+                   tailor_sets_of_persons (run->cohort) };
 
-  return (Kind){ tag, answers->n_persons, answers->n_items, MIN (answers->n_items, MAX_DRAWN),
-                 answers->item_labels };
+  return (Kind){ tag,
+                 answers->n_persons,
+                 answers->n_items,
+                 MIN (answers->n_items, MAX_DRAWN),
+                 answers->item_labels,
+                 tailor_sets_of_items (run->cohort) };
 }
 
 static gsize
@@ -98,6 +111,12 @@ kind_has (const Kind *kind, gssize member)
   return member >= (gssize) kind->offset && member < (gssize) (kind->offset + kind->n_members);
 }
 
+static gboolean
+is_in_set (const Kind *kind, gsize member, guint32 set)
+{
+  return set == ALL_SETS || kind->sets.set_of[member - kind->offset] == set;
+}
+
 /* The steps of a path are the rounds and, where it moves anyone, the final pass. */
 static gsize
 count_steps (const TailorRun *run)
@@ -110,9 +129,10 @@ count_steps (const TailorRun *run)
   return n_rounds + has_pass;
 }
 
-/* Every step of the members of @kind that are drawn, or of the one @member. */
+/* Every step of the members of @kind that are drawn, or of the one @member. Those outside @set
+ * get NAN. */
 static float *
-gather_paths (const TailorRun *run, const Kind *kind, gssize member)
+gather_paths (const TailorRun *run, const Kind *kind, gssize member, guint32 set)
 {
   const gsize n_steps = count_steps (run), n_paths = member < 0 ? kind->n_drawn : 1;
   g_autofree gsize *members = g_new (gsize, n_paths);
@@ -122,6 +142,8 @@ gather_paths (const TailorRun *run, const Kind *kind, gssize member)
     {
       members[p] = member < 0 ? kind_get_member (kind, p) : (gsize) member;
       paths[n_steps * n_paths + p] = run->final_scores != NULL ? run->final_scores[members[p]] : 0;
+      if (!is_in_set (kind, members[p], set))
+        paths[n_steps * n_paths + p] = NAN;
     }
   for (gsize step = 0; step < n_steps + (run->final_scores == NULL); step++)
     {
@@ -170,8 +192,14 @@ widen (const float *values, gsize n, TailorAxis *axis)
   axis->maximum = high;
 }
 
-TailorFigure *
-tailor_run_order_figure (const TailorRun *run, double round, gssize selected)
+/* @title is (nullable). */
+static void
+add_order_panel (TailorFigure *figure,
+                 const TailorRun *run,
+                 double round,
+                 gssize selected,
+                 guint32 set,
+                 const char *title)
 {
   const Kind kinds[] = { get_kind (run, TAILOR_RUN_TAG_PERSONS),
                          get_kind (run, TAILOR_RUN_TAG_ITEMS) };
@@ -183,9 +211,6 @@ tailor_run_order_figure (const TailorRun *run, double round, gssize selected)
   g_autofree double *steps = g_new (double, n_steps + 1);
   TailorAxis scores = { tailor_run_get_score_title (run), .minimum = INFINITY,
                         .maximum = -INFINITY };
-  TailorFigure *figure = tailor_figure_new ("order", _ ("Joint order"),
-                                            _ ("The path of each person and item over the rounds. "
-                                               "A person above an item is expected to pass it."));
   float *paths[G_N_ELEMENTS (kinds)];
   double margin;
 
@@ -193,7 +218,7 @@ tailor_run_order_figure (const TailorRun *run, double round, gssize selected)
     steps[step] = MIN (step, time);
   for (gsize k = 0; k < G_N_ELEMENTS (kinds); k++)
     {
-      paths[k] = gather_paths (run, &kinds[k], -1);
+      paths[k] = gather_paths (run, &kinds[k], -1, set);
       widen (paths[k], (n_steps + 1) * kinds[k].n_drawn, &scores);
     }
   if (scores.minimum > scores.maximum)
@@ -204,6 +229,7 @@ tailor_run_order_figure (const TailorRun *run, double round, gssize selected)
   tailor_figure_add_panel (
       figure,
       &(TailorPanel){
+          .title = title,
           .x = { n_steps > n_rounds ? _ ("Round (the last step is the final pass)") : _ ("Round"),
                  TAILOR_AXIS_WHOLE, 0, MAX (n_steps, 1) },
           .y = scores });
@@ -216,30 +242,52 @@ tailor_run_order_figure (const TailorRun *run, double round, gssize selected)
       g_free (paths[k]);
     }
   for (gsize k = 0; k < G_N_ELEMENTS (kinds); k++)
-    if (kind_has (&kinds[k], selected))
+    if (kind_has (&kinds[k], selected) && is_in_set (&kinds[k], selected, set))
       {
-        g_autofree float *path = gather_paths (run, &kinds[k], selected);
+        g_autofree float *path = gather_paths (run, &kinds[k], selected, set);
 
         add_selected (
             figure, &kinds[k], selected,
             cut_paths (kind_get_style (&kinds[k], TAILOR_LAYER_PATHS), path, 1, time, steps));
       }
+}
+
+/* Each unlinked set has a continuum of its own. */
+TailorFigure *
+tailor_run_order_figure (const TailorRun *run, double round, gssize selected)
+{
+  const TailorBooklets *design = run->cohort->design;
+  TailorFigure *figure = tailor_figure_new ("order", _ ("Joint order"),
+                                            _ ("The path of each person and item over the rounds. "
+                                               "A person above an item is expected to pass it."));
+  g_autofree double *sizes = NULL;
+  g_autofree guint32 *by_size = NULL;
+
+  if (!tailor_run_is_split (run))
+    {
+      add_order_panel (figure, run, round, selected, ALL_SETS, NULL);
+      return figure;
+    }
+
+  sizes = g_new (double, design->n_linked_sets);
+  by_size = g_new (guint32, design->n_linked_sets);
+  for (gsize set = 0; set < design->n_linked_sets; set++)
+    sizes[set] = -(double) design->set_sizes[set].n_persons;
+  tailor_order (sizes, design->n_linked_sets, by_size);
+  for (gsize k = 0; k < MIN (design->n_linked_sets, MAX_SETS_DRAWN); k++)
+    {
+      g_autofree char *title = g_strdup_printf (_ ("Set %u of %zu, on its own scale"),
+                                                by_size[k] + 1, design->n_linked_sets);
+
+      add_order_panel (figure, run, round, selected, by_size[k], title);
+    }
 
   return figure;
 }
 
-static void
-to_percentiles (double *values, gsize n)
-{
-  const gsize n_ranked = tailor_rank (values, n, values);
-
-  for (gsize k = 0; k < n; k++)
-    values[k] = 100 * (values[k] - 0.5) / n_ranked;
-}
-
 /* Replaces @values by ranks: in one joint order in a simulation; on real answers, which put persons
- * and items on no common scale, as percentiles within each kind. Only those who have both a score
- * and a true position are ranked. Returns the length of a joint order. */
+ * and items on no common scale, as percentiles within each kind and linked set. Only those who have
+ * both a score and a true position are ranked. Returns the length of a joint order. */
 static gsize
 rank (const TailorRun *run, double *values)
 {
@@ -251,8 +299,11 @@ rank (const TailorRun *run, double *values)
   if (run->cohort->abilities != NULL)
     return tailor_rank (values, n_persons + n_items, values);
 
-  to_percentiles (values, n_persons);
-  to_percentiles (values + n_persons, n_items);
+  tailor_sets_find_percentiles (tailor_sets_of_persons (run->cohort), values, n_persons, values);
+  tailor_sets_find_percentiles (tailor_sets_of_items (run->cohort), values + n_persons, n_items,
+                                values + n_persons);
+  for (gsize m = 0; m < n_persons + n_items; m++)
+    values[m] *= 100;
 
   return 0;
 }
@@ -289,7 +340,10 @@ new_ranks_figure (const TailorRun *run, gsize n)
                                      "those asked. Full agreement lies on the diagonal."));
       tailor_figure_add_panel (
           figure,
-          &(TailorPanel){ .x = { _ ("Percentile on all answers"), TAILOR_AXIS_LINEAR, 0, 100 },
+          &(TailorPanel){ .title = tailor_cohort_is_unlinked (run->cohort)
+                                       ? _ ("Within each linked set")
+                                       : NULL,
+                          .x = { _ ("Percentile on all answers"), TAILOR_AXIS_LINEAR, 0, 100 },
                           .y = { _ ("Computed percentile"), TAILOR_AXIS_LINEAR, 0, 100 } });
     }
   tailor_figure_set_aspect (figure, 1.2);

@@ -133,10 +133,13 @@ new_finished_result (const Job *job,
           answers->n_items * sizeof (double));
   if (outcome->estimates.bank != NULL)
     {
+      const TailorBank *bank = outcome->estimates.bank;
+
       run->learned_bank = tailor_bank_new (answers->n_items);
       run->learned_bank->labels = tailor_labels_ref (answers->item_labels);
-      memcpy (run->learned_bank->items, outcome->estimates.bank->items,
-              answers->n_items * sizeof (TailorItem));
+      run->learned_bank->attributes =
+          tailor_attributes_select (bank->attributes, NULL, answers->n_items);
+      tailor_bank_assign (run->learned_bank, bank);
     }
 
   tailor_run_summarise (result, outcome, seed, job->context);

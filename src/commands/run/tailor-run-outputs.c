@@ -79,10 +79,14 @@ write_truth (GOutputStream *stream, gconstpointer result, GCancellable *cancella
   return tailor_csv_writer_finish (writer, error);
 }
 
+/* Also where a finished run should have one and has none, so that writing it can say why. */
 static gboolean
 has_learned_bank (const TailorResult *result)
 {
-  return tailor_result_get_run (result)->learned_bank != NULL;
+  const TailorRun *run = tailor_result_get_run (result);
+
+  return run->final_scores != NULL
+         && tailor_run_get_method (run)->traits & TAILOR_METHOD_LEARNS_BANK;
 }
 
 static gboolean
@@ -91,8 +95,16 @@ write_learned_bank (GOutputStream *stream,
                     GCancellable *cancellable,
                     GError **error)
 {
-  return tailor_bank_write_csv (tailor_result_get_run (result)->learned_bank, stream, cancellable,
-                                error);
+  const TailorBank *bank = tailor_result_get_run (result)->learned_bank;
+
+  if (bank != NULL)
+    return tailor_bank_write_csv (bank, stream, cancellable, error);
+
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+                       _ ("The answers of this run fall into sets of items that nothing links, so "
+                          "they give no bank on one scale."));
+
+  return FALSE;
 }
 
 const TailorOutput tailor_run_outputs[] = {

@@ -2,14 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "commands/run/tailor-run-tables.h"
+#include "core/tailor-sentences.h"
 #include "simulation/tailor-baseline.h"
 #include "simulation/tailor-measures.h"
-
-gboolean
-tailor_validity_beats (double validity, double baseline)
-{
-  return validity > baseline + (1 - baseline) / 20;
-}
 
 char *
 tailor_precalibration_describe (const TailorPrecalibration *precalibration, const char *method)
@@ -49,34 +45,100 @@ count_fixed_draws (gsize n_persons)
   return CLAMP (80000 / n_persons, 20, 200);
 }
 
-static char *
-build_sentence (const TailorRun *run, const TailorMeasures *measures, double fixed, double gained)
+/* How a run stands against random items. */
+typedef struct
 {
-  const gboolean real = run->cohort->abilities == NULL;
+  TailorMeasures measures;
+  GError *unjudged; /* (nullable): why it has no validity. */
+  double baseline;
+  double gained; /* 1 or 0; NAN where there is no verdict. */
+} Verdict;
+
+/* Only true ability can judge a single run. On real answers the items asked are part of the full
+ * score, which favours random items over chosen ones. A run that is within three standard errors of
+ * the hurdle gets no verdict either, since another cohort might reverse it. */
+static void
+judge (Verdict *verdict,
+       const TailorRun *run,
+       const TailorOutcome *outcome,
+       const TailorSeed *seed,
+       TailorContext *context)
+{
+  const TailorAnswers *answers = run->cohort->answers;
+  g_autoptr (TailorCriterion) criterion = tailor_criterion_new_for_cohort (run->cohort);
+  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (answers, criterion);
+  const TailorValidity random = tailor_baseline_validate (
+      baseline, tailor_baseline_find_limit (baseline, verdict->measures.responses_per_person),
+      count_fixed_draws (answers->n_persons), seed, context);
+  TailorValidity own;
+  double lead;
+
+  verdict->baseline = random.value;
+  if (run->cohort->abilities == NULL
+      || tailor_run_get_method (run)->traits & TAILOR_METHOD_IS_BASELINE)
+    return;
+
+  own = tailor_criterion_validate (criterion, outcome->estimates.person_scores);
+  lead = own.value - tailor_validity_get_hurdle (random.value);
+  if (fabs (lead) >= 3 * tailor_validity_get_difference_se (&own, &random))
+    verdict->gained = lead > 0;
+}
+
+static void
+append_verdict (GString *sentence, const TailorRun *run, const Verdict *verdict)
+{
+  const double validity = verdict->measures.person_validity;
+  const gboolean is_baseline =
+      (tailor_run_get_method (run)->traits & TAILOR_METHOD_IS_BASELINE) != 0;
+  const char *conclusion = NULL;
+
+  if (run->cohort->abilities == NULL)
+    {
+      tailor_sentences_add (sentence, _ ("The scores agree with the full score at %.3f."),
+                            validity);
+      if (!is_baseline)
+        conclusion = _ ("To see whether that beats random items, compare the methods.");
+    }
+  else if (isnan (verdict->baseline))
+    tailor_sentences_add (sentence, _ ("The scores have a validity of %.3f."), validity);
+  else
+    {
+      tailor_sentences_add (
+          sentence,
+          _ ("The scores have a validity of %.3f, against %.3f for as many random items."),
+          validity, verdict->baseline);
+      if (verdict->gained == 0)
+        conclusion = _ ("Nothing was gained here over a fixed test.");
+      else if (isnan (verdict->gained) && !is_baseline)
+        conclusion = _ ("One run cannot tell whether that is a gain: compare the methods.");
+    }
+
+  if (conclusion != NULL)
+    tailor_sentences_add (sentence, "%s", conclusion);
+}
+
+static char *
+build_sentence (const TailorRun *run, const Verdict *verdict)
+{
   GString *sentence = g_string_new (NULL);
 
-  g_string_append_printf (
+  tailor_sentences_add (
       sentence, _ ("The method “%s” asked %.1f items per person, %.0f%% of the test."),
-      tailor_method_get_label (
-          tailor_method_from_settings (tailor_log_get_settings (run->log))->name),
-      measures->responses_per_person, 100 * measures->share_asked);
-  g_string_append_c (sentence, ' ');
-  if (isnan (measures->person_validity))
-    g_string_append (sentence, _ ("The persons do not differ enough to judge their order."));
-  else if (isnan (fixed))
-    g_string_append_printf (sentence,
-                            real ? _ ("The scores agree with the full score at %.3f.")
-                                 : _ ("The scores have a validity of %.3f."),
-                            measures->person_validity);
-  else
-    g_string_append_printf (
+      tailor_method_get_label (tailor_run_get_method (run)->name),
+      verdict->measures.responses_per_person, 100 * verdict->measures.share_asked);
+  if (tailor_run_is_split (run))
+    tailor_sentences_add (
         sentence,
-        real ? _ (
-            "The scores agree with the full score at %.3f, against %.3f for as many random items.")
-             : _ ("The scores have a validity of %.3f, against %.3f for as many random items."),
-        measures->person_validity, fixed);
-  if (gained == 0)
-    g_string_append_printf (sentence, " %s", _ ("Nothing was gained here over a fixed test."));
+        _ ("Nothing links the %zu sets of persons and items, so each is ranked by itself."),
+        run->cohort->design->n_linked_sets);
+
+  if (verdict->unjudged != NULL)
+    tailor_sentences_add (sentence, "%s", verdict->unjudged->message);
+  else if (isnan (verdict->measures.person_validity))
+    tailor_sentences_add (sentence, "%s",
+                          _ ("The persons do not differ enough to judge their order."));
+  else
+    append_verdict (sentence, run, verdict);
 
   return g_string_free (sentence, FALSE);
 }
@@ -87,12 +149,14 @@ add_values (TailorResult *result,
             const TailorMeasures *measures,
             double fixed)
 {
-  static const TailorColumn fixed_columns[] = {
-    { "fixed_validity", N_ ("Fixed test of that length"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("The validity of as many random items, the same for everyone, averaged over draws") },
-    { "fixed_agreement", N_ ("Fixed test of that length"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("The agreement with the full score of as many random items, the same for everyone, "
-          "averaged over draws") },
+  static const TailorColumn fixed_validity = {
+    "fixed_validity", N_ ("Fixed test of that length"), TAILOR_COLUMN_NUMBER, 3,
+    N_ ("The validity of as many random items, averaged over draws")
+  };
+  static const TailorColumn fixed_agreement = {
+    "fixed_agreement", N_ ("Agreement of random items"), TAILOR_COLUMN_NUMBER, 3,
+    N_ ("Of as many random items with the full score, averaged over draws. It is no test of a "
+        "method, since the full score favours random items")
   };
   static const TailorMeasure headlines[] = { TAILOR_MEASURE_RESPONSES_PER_PERSON,
                                              TAILOR_MEASURE_SHARE_ASKED, TAILOR_MEASURE_TAU_B,
@@ -103,7 +167,10 @@ add_values (TailorResult *result,
     if (!real || headlines[h] != TAILOR_MEASURE_TAU_B)
       tailor_result_add_headline (result, tailor_measure_column (headlines[h], real),
                                   tailor_measures_get (measures, headlines[h]));
-  tailor_result_add_headline (result, &fixed_columns[real], fixed);
+  if (real)
+    tailor_result_add_value (result, &fixed_agreement, fixed);
+  else
+    tailor_result_add_headline (result, &fixed_validity, fixed);
 
   for (TailorMeasure m = 0; m < TAILOR_N_MEASURES; m++)
     if (tailor_measure_is_shown (m, TAILOR_SHOWN_IN_RUN)
@@ -130,6 +197,7 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
   const gsize n_items = count_nan (outcome->estimates.item_scores, outcome->seen->n_items);
   g_autofree char *cost = tailor_precalibration_describe (
       outcome->precalibration, tailor_settings_get_text (result->settings, "method"));
+  const TailorDistribution scale = tailor_outcome_get_scale (outcome, run->cohort);
   gsize n_extreme = 0;
 
   for (gsize i = 0; i < outcome->seen->n_persons; i++)
@@ -155,6 +223,12 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
                   "%zu persons answered all right or all wrong, and are flagged as extreme.",
                   n_extreme),
         n_extreme);
+  if (!isnan (tailor_result_get_value (result, "bias")) && (scale.mean != 0 || scale.sd != 1))
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("The scores are standard scores within the cohort. For bias and RMSE they were put on "
+           "the scale of true ability, with its mean of %g and standard deviation of %g."),
+        scale.mean, scale.sd);
   if (run->cohort->abilities == NULL)
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO, "%s",
@@ -170,23 +244,28 @@ tailor_run_summarise (TailorResult *result,
 {
   const TailorRun *run = tailor_result_get_run (result);
   const TailorAnswers *answers = run->cohort->answers;
-  TailorMeasures measures;
-  double fixed, gained = NAN;
+  const TailorMethodTraits traits = tailor_method_get_traits (result->settings);
+  Verdict verdict = { .baseline = NAN, .gained = NAN };
 
-  tailor_measure (outcome, run->cohort, tailor_method_get_traits (result->settings), &measures);
-  /* With missing answers a fixed test needs more items to draw as many responses. */
-  fixed = tailor_fixed_validity (answers, run->positions, measures.share_asked * answers->n_items,
-                                 count_fixed_draws (answers->n_persons), seed, context);
-  if (!(tailor_run_get_method (run)->traits & TAILOR_METHOD_IS_BASELINE) && !isnan (fixed)
-      && !isnan (measures.person_validity))
-    gained = tailor_validity_beats (measures.person_validity, fixed);
+  tailor_measure (outcome, run->cohort, traits, &verdict.measures);
+  if (tailor_outcome_check_offered (outcome, traits, 0, &verdict.unjudged))
+    judge (&verdict, run, outcome, seed, context);
+  else
+    verdict.measures.person_validity = NAN;
 
-  result->sentence = build_sentence (run, &measures, fixed, gained);
-  add_values (result, run, &measures, fixed);
-  tailor_result_add_value (result,
-                           &(TailorColumn){ "gained", N_ ("Beats the fixed test"),
-                                            TAILOR_COLUMN_FLAG, 0, N_ ("By enough to matter") },
-                           gained);
+  result->sentence = build_sentence (run, &verdict);
+  g_clear_error (&verdict.unjudged);
+  add_values (result, run, &verdict.measures, verdict.baseline);
+  tailor_result_add_value (
+      result,
+      &(TailorColumn){ "gained", N_ ("Beats the fixed test"), TAILOR_COLUMN_FLAG, 0,
+                       N_ ("By enough to matter; empty where one run cannot tell") },
+      verdict.gained);
+  tailor_result_add_value (
+      result,
+      &(TailorColumn){ "linked_sets", N_ ("Linked sets"), TAILOR_COLUMN_NUMBER, 0,
+                       N_ ("Groups of persons and items that a chain of answers joins") },
+      MAX (tailor_sets_of_persons (run->cohort).n_sets, 1));
   tailor_result_add_value (result,
                            &(TailorColumn){ "persons", N_ ("Persons"), TAILOR_COLUMN_NUMBER },
                            answers->n_persons);

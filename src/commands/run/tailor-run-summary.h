@@ -11,8 +11,6 @@ void tailor_run_summarise (TailorResult *result,
                            const TailorSeed *seed,
                            TailorContext *context);
 
-/* Whether @validity beats @baseline by enough to matter: a twentieth of the way on to 1. */
-gboolean tailor_validity_beats (double validity, double baseline);
 /* Returns: (transfer full) (nullable): a sentence on where @method's item parameters came
  * from, and what it cost. */
 char *tailor_precalibration_describe (const TailorPrecalibration *precalibration,

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-criterion.h"
 #include "simulation/tailor-measures.h"
 
 static TailorMethodTraits
@@ -17,20 +18,44 @@ tailor_run_get_score_title (const TailorRun *run)
   return _ (tailor_run_get_method (run)->style.score_title);
 }
 
+gboolean
+tailor_run_is_split (const TailorRun *run)
+{
+  const gboolean is_on_bank =
+      get_traits (run) & TAILOR_METHOD_KNOWS_ITEMS
+      && tailor_settings_is_given (tailor_log_get_settings (run->log), "bank");
+
+  return tailor_cohort_is_unlinked (run->cohort) && !is_on_bank;
+}
+
 static guint
 get_score_digits (const TailorRun *run)
 {
   return tailor_run_get_method (run)->style.score_digits;
 }
 
-/* A row for each label, with its score and its rank among its own kind. */
+static void
+add_sets (TailorTable *table, TailorSets sets, const char *list_key)
+{
+  const gsize column = tailor_table_add_column (
+      table, &(TailorColumn){ "set", N_ ("Linked set"), TAILOR_COLUMN_NUMBER, 0,
+                              N_ ("Scores can be compared within a set only"), list_key });
+
+  for (gsize row = 0; row < tailor_table_get_n_rows (table); row++)
+    if (sets.set_of[row] != TAILOR_UNPLACED)
+      tailor_table_set_number (table, row, column, sets.set_of[row] + 1);
+}
+
+/* A row for each label, with its score and its rank among its own kind in its linked set. */
 static TailorTable *
 new_ranking (const char *name,
              const char *title,
              const TailorColumn *label_column,
              TailorLabels *labels,
              const TailorColumn *score_column,
-             const double *scores)
+             const double *scores,
+             TailorSets sets,
+             const char *sets_key)
 {
   const gsize n = tailor_labels_get_length (labels);
   TailorTable *table = tailor_table_new (name, title, TAILOR_JSON_LISTS, NULL);
@@ -38,11 +63,14 @@ new_ranking (const char *name,
 
   tailor_table_add_rows (table, n);
   tailor_table_set_labels (table, tailor_table_add_column (table, label_column), labels);
+  if (sets.set_of != NULL)
+    add_sets (table, sets, sets_key);
   tailor_table_add_numbers (table, score_column, scores);
-  tailor_rank (scores, n, ranks);
+  tailor_sets_rank (sets, scores, n, ranks);
   tailor_table_add_numbers (
       table,
-      &(TailorColumn){ "rank", N_ ("Rank"), TAILOR_COLUMN_NUMBER, 1,
+      &(TailorColumn){ "rank", sets.set_of != NULL ? N_ ("Rank in the set") : N_ ("Rank"),
+                       TAILOR_COLUMN_NUMBER, 1,
                        N_ ("From 1 for the lowest score; ties share their mean") },
       ranks);
 
@@ -74,6 +102,26 @@ add_stops (TailorTable *table, const TailorOutcome *outcome)
       stops);
 }
 
+static void
+add_full_scores (TailorTable *table, const TailorRun *run)
+{
+  g_autofree double *shares = g_new (double, run->cohort->answers->n_persons);
+
+  tailor_answers_get_shares (run->cohort->answers, TAILOR_RIGHT, shares);
+  tailor_table_add_numbers (table,
+                            &(TailorColumn){ "full_score", N_ ("Full test"), TAILOR_COLUMN_PERCENT,
+                                             0,
+                                             N_ ("The share right of all the person’s answers") },
+                            shares);
+  if (run->cohort->positions != NULL)
+    tailor_table_add_numbers (
+        table,
+        &(TailorColumn){
+            "full_ability", N_ ("Ability on all answers"), TAILOR_COLUMN_NUMBER, 2,
+            N_ ("Under the Rasch model, which allows for the difficulty of the person’s items") },
+        run->positions);
+}
+
 TailorTable *
 tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
 {
@@ -84,7 +132,9 @@ tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
       run->cohort->answers->person_labels,
       &(TailorColumn){ "score", N_ ("Score"), TAILOR_COLUMN_NUMBER, get_score_digits (run),
                        N_ ("Higher is abler"), "person_scores" },
-      run->final_scores);
+      run->final_scores,
+      tailor_run_is_split (run) ? tailor_sets_of_persons (run->cohort) : (TailorSets){ 0 },
+      "person_sets");
   g_autofree double *values = g_new (double, n);
 
   if (get_traits (run) & TAILOR_METHOD_ESTIMATES_ABILITY)
@@ -120,11 +170,8 @@ tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
                                                TAILOR_COLUMN_NUMBER, 2, NULL, "true_abilities" },
                               run->positions);
   else
-    tailor_table_add_numbers (table,
-                              &(TailorColumn){ "full_score", N_ ("Full test"),
-                                               TAILOR_COLUMN_PERCENT, 0,
-                                               N_ ("The share right of all the person’s answers") },
-                              run->positions);
+    add_full_scores (table, run);
+  tailor_attributes_add_to_table (run->cohort->answers->person_variables, table);
 
   return table;
 }
@@ -149,6 +196,26 @@ add_parameters (TailorTable *table, const TailorBank *bank)
     }
 }
 
+static void
+add_full_difficulties (TailorTable *table, const TailorRun *run)
+{
+  g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (run->cohort->answers);
+  g_autofree double *shares = g_new (double, run->cohort->answers->n_items);
+
+  tailor_answers_get_shares (by_item, TAILOR_WRONG, shares);
+  tailor_table_add_numbers (table,
+                            &(TailorColumn){ "share_wrong", N_ ("Failed by"), TAILOR_COLUMN_PERCENT,
+                                             0, N_ ("The share wrong of all its answers") },
+                            shares);
+  if (run->cohort->positions != NULL)
+    tailor_table_add_numbers (
+        table,
+        &(TailorColumn){
+            "full_difficulty", N_ ("Difficulty on all answers"), TAILOR_COLUMN_NUMBER, 2,
+            N_ ("Under the Rasch model, which allows for the ability of those who answered it") },
+        run->positions + run->cohort->answers->n_persons);
+}
+
 TailorTable *
 tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome)
 {
@@ -159,7 +226,9 @@ tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome)
       run->cohort->answers->item_labels,
       &(TailorColumn){ "score", N_ ("Score"), TAILOR_COLUMN_NUMBER, get_score_digits (run),
                        N_ ("Higher is harder"), "item_scores" },
-      run->final_scores + n_persons);
+      run->final_scores + n_persons,
+      tailor_run_is_split (run) ? tailor_sets_of_items (run->cohort) : (TailorSets){ 0 },
+      "item_sets");
   g_autofree double *exposure = g_new (double, n);
 
   tailor_outcome_get_exposure (outcome, exposure);
@@ -178,11 +247,8 @@ tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome)
                          N_ ("The ability at which it is passed half the time"), "true_positions" },
         run->positions + n_persons);
   else
-    tailor_table_add_numbers (table,
-                              &(TailorColumn){ "share_wrong", N_ ("Failed by"),
-                                               TAILOR_COLUMN_PERCENT, 0,
-                                               N_ ("The share wrong of all its answers") },
-                              run->positions + n_persons);
+    add_full_difficulties (table, run);
+  tailor_attributes_add_to_table (run->cohort->answers->item_attributes, table);
 
   return table;
 }
@@ -221,12 +287,17 @@ tailor_run_round_values (const TailorRun *run, gsize round)
   const TailorRound *now = tailor_log_get_round (run->log, shown);
   TailorTable *table = tailor_table_new ("round", _ ("This round"), TAILOR_JSON_OBJECTS, NULL);
   g_autofree double *scores = g_new (double, n);
+  g_autofree double *judged = g_new (double, n);
+  gsize n_judged = 0;
 
+  tailor_cohort_get_judged_positions (run->cohort, judged);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    n_judged += !isnan (judged[i]);
   tailor_run_get_scores (run, shown, scores);
   tailor_table_add_rows (table, 1);
   tailor_table_add_numbers (table,
                             tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
-                            &(double){ (double) now->n_responses_so_far / answers->n_persons });
+                            &(double){ tailor_ratio (now->n_responses_so_far, n_judged) });
   tailor_table_add_numbers (
       table, tailor_measure_column (TAILOR_MEASURE_SHARE_ASKED, real),
       &(double){ (double) now->n_responses_so_far / tailor_answers_count (answers) });
@@ -238,7 +309,8 @@ tailor_run_round_values (const TailorRun *run, gsize round)
                               &(double){ tailor_tau_b (run->positions, scores, n) });
   tailor_table_add_numbers (
       table, tailor_measure_column (TAILOR_MEASURE_PERSON_VALIDITY, real),
-      &(double){ tailor_spearman (run->positions, scores, answers->n_persons) });
+      &(double){ tailor_sets_correlate (tailor_sets_of_persons (run->cohort), judged, scores,
+                                        answers->n_persons) });
 
   return table;
 }

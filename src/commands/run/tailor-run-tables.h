@@ -8,6 +8,10 @@
 /* Returns: (transfer none): what the method's scores are called, translated. */
 const char *tailor_run_get_score_title (const TailorRun *run);
 
+/* Whether its scores fall into sets that cannot be compared: nothing links the answers, and the
+ * method did not score them on a bank. */
+gboolean tailor_run_is_split (const TailorRun *run);
+
 /* Of a finished run. */
 TailorTable *tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome);
 TailorTable *tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome);

@@ -5,6 +5,7 @@
 
 #include "commands/study/tailor-study-file.h"
 #include "commands/study/tailor-study-report.h"
+#include "core/tailor-names.h"
 
 /* Owns every member. */
 typedef struct
@@ -48,9 +49,12 @@ begin (Merger *self, const TailorStudyFile *file, GError **error)
   const TailorStudyDesign *part = file->study->design;
   g_autoptr (TailorSettings) settings = tailor_settings_copy (part->settings);
   g_autoptr (TailorStudyDesign) design = NULL;
+  const TailorDataset *input = tailor_request_get_input (file->origin, 0);
+  TailorStudyData data = part->data;
 
+  tailor_study_data_find_gaps (&data, input != NULL ? input->answers : NULL);
   tailor_settings_put (settings, "shard", NULL);
-  if ((design = tailor_study_design_new (settings, &part->data, error)) == NULL
+  if ((design = tailor_study_design_new (settings, &data, error)) == NULL
       || (self->whole = tailor_study_new (design, error)) == NULL)
     return FALSE;
 
@@ -107,21 +111,20 @@ add_shard (Merger *self, const char *path, TailorContext *context, GError **erro
 static gboolean
 check_complete (const Merger *self, GError **error)
 {
-  g_autoptr (GString) missing = g_string_new (NULL);
-  guint n_missing = 0;
+  g_autoptr (GPtrArray) missing = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
 
   for (guint i = 0; i < self->names->len; i++)
-    if (self->names->pdata[i] == NULL && ++n_missing <= 20)
-      g_string_append_printf (missing, n_missing > 1 ? ", %u" : "%u", i + 1);
-  if (n_missing == 0)
+    if (self->names->pdata[i] == NULL)
+      g_ptr_array_add (missing, g_strdup_printf ("%u", i + 1));
+  if (missing->len == 0)
     return TRUE;
 
-  if (n_missing > 20)
-    g_string_append (missing, ", …");
+  list = tailor_names_join (missing);
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
                ngettext ("Shard %s of %u is missing. Name its file too.",
-                         "Shards %s of %u are missing. Name their files too.", n_missing),
-               missing->str, self->names->len);
+                         "Shards %s of %u are missing. Name their files too.", missing->len),
+               list, self->names->len);
 
   return FALSE;
 }

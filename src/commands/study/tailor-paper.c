@@ -137,8 +137,8 @@ tabulate_comparison (const char *name,
 
   add_row (table, all_cells,
            (const double[]){ average (published, all_cells),
-                             tailor_study_means_average (means, measure, 0, 1),
-                             tailor_study_means_get_average_se (means, measure, 0, 1) },
+                             tailor_study_means_average (means, measure, 0),
+                             tailor_study_means_get_average_se (means, measure, 0) },
            3);
 
   return table;
@@ -323,9 +323,8 @@ conclude (TailorResult *result, const TailorStudyMeans *means)
   g_autofree char *overall = g_strdup_printf (
       _ ("TAILOR recovers the order with a mean tau-b of %.3f (1979: %.2f), asking %.0f%% of the "
          "pairs (1979: %.0f%%)."),
-      tailor_study_means_average (means, TAILOR_MEASURE_TAU_B, 0, 1),
-      average (paper_tau, all_cells),
-      100 * tailor_study_means_average (means, TAILOR_MEASURE_SHARE_ASKED, 0, 1),
+      tailor_study_means_average (means, TAILOR_MEASURE_TAU_B, 0), average (paper_tau, all_cells),
+      100 * tailor_study_means_average (means, TAILOR_MEASURE_SHARE_ASKED, 0),
       100 * average (paper_share, all_cells));
   g_autofree char *cells =
       means->cells[N_CELLS - 1].measures[TAILOR_MEASURE_TAU_B].n < ENOUGH_REPLICATIONS

@@ -129,6 +129,32 @@ tailor_study_design_get_validity (const TailorStudyDesign *self)
   return TAILOR_MEASURE_HELD_OUT_VALIDITY;
 }
 
+TailorMeasureSet
+tailor_study_design_get_redefined (const TailorStudyDesign *self, gsize cell)
+{
+  const TailorSimulation *simulation = &self->conditions[cell / self->n_arms].simulation;
+  const TailorMethodTraits traits = self->cells[cell].traits;
+  TailorMeasureSet redefined = 0;
+
+  /* A fixed form skipped the items that a person lacked, and was judged on whoever had some. */
+  if ((self->data.has_gaps || simulation->missing > 0) && !(traits & TAILOR_METHOD_ADAPTS))
+    return self->measures;
+
+  /* The criterion was the share right, whatever the items. */
+  if (self->data.has_gaps)
+    redefined |= TAILOR_MEASURE_BIT (TAILOR_MEASURE_RESPONSES_PER_PERSON)
+                 | TAILOR_MEASURE_BIT (TAILOR_MEASURE_PERSON_VALIDITY)
+                 | TAILOR_MEASURE_BIT (TAILOR_MEASURE_HELD_OUT_VALIDITY)
+                 | TAILOR_MEASURE_BIT (TAILOR_MEASURE_ITEM_VALIDITY);
+  /* Standard scores were held against true abilities on another scale. */
+  if (traits & TAILOR_METHOD_LEARNS_BANK
+      && (simulation->ability.mean != 0 || simulation->ability.sd != 1))
+    redefined |=
+        TAILOR_MEASURE_BIT (TAILOR_MEASURE_BIAS) | TAILOR_MEASURE_BIT (TAILOR_MEASURE_RMSE);
+
+  return redefined & self->measures;
+}
+
 gssize
 tailor_study_design_find_factor (const TailorStudyDesign *self, const char *name)
 {

@@ -16,6 +16,13 @@ finish_digest (GChecksum *checksum)
 }
 
 void
+tailor_study_data_find_gaps (TailorStudyData *self, const TailorAnswers *answers)
+{
+  self->has_gaps =
+      answers != NULL && tailor_answers_count (answers) < answers->n_persons * answers->n_items;
+}
+
+void
 tailor_study_data_init (TailorStudyData *self, const TailorAnswers *answers, const TailorBank *bank)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
@@ -33,6 +40,7 @@ tailor_study_data_init (TailorStudyData *self, const TailorAnswers *answers, con
     tailor_bank_digest (bank, checksum);
   if (answers != NULL || bank != NULL)
     self->digest = finish_digest (checksum);
+  tailor_study_data_find_gaps (self, answers);
 }
 
 /* Of the examinees' settings, or of all the others, the seed among them. Defaults are left
@@ -84,16 +92,10 @@ static void
 drop_unused_settings (TailorStudyDesign *self)
 {
   for (gsize i = 0; i < tailor_settings_get_n_specs (self->settings); i++)
-    {
-      const TailorSettingGroup *group;
-      const char *name = tailor_settings_get_spec (self->settings, i, &group)->name;
-      const gboolean of_persons =
-          g_str_has_prefix (name, "ability") || g_str_equal (name, "missing-share");
-
-      if (group == &tailor_simulation_settings
-          && (tailor_study_design_is_real (self) || !of_persons))
-        tailor_settings_put (self->settings, name, NULL);
-    }
+    if (tailor_simulation_setting_is_replaced (self->settings, i,
+                                               tailor_study_design_is_real (self)))
+      tailor_settings_put (self->settings, tailor_settings_get_spec (self->settings, i, NULL)->name,
+                           NULL);
 
   if (!tailor_study_design_is_real (self))
     tailor_settings_put (self->settings, "items", NULL);
@@ -270,7 +272,7 @@ find_conditions (TailorStudyDesign *self, GError **error)
 {
   g_autoptr (GChecksum) whole = g_checksum_new (G_CHECKSUM_SHA256);
 
-  g_checksum_update (whole, (const guchar *) &self->data, sizeof self->data);
+  g_checksum_update (whole, (const guchar *) &self->data, offsetof (TailorStudyData, has_gaps));
 
   self->conditions = g_new0 (TailorCondition, self->n_conditions);
   for (gsize c = 0; c < self->n_conditions; c++)

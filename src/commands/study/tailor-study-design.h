@@ -15,9 +15,11 @@
 /* What a design needs to know of the files that it runs on. */
 typedef struct
 {
-  gsize n_persons; /* Of the real answers; 0 in a simulation. */
-  gsize n_items;   /* Of those, or of the bank that is simulated; else 0. */
-  guint64 digest;  /* Of those answers and of the user's bank; 0 with neither. */
+  gsize n_persons;   /* Of the real answers; 0 in a simulation. */
+  gsize n_items;     /* Of those, or of the bank that is simulated; else 0. */
+  guint64 digest;    /* Of those answers and of the user's bank; 0 with neither. */
+  gboolean has_gaps; /* Whether any real answer is missing. It is not stored, and no part of a
+                      * design's fingerprint. */
 } TailorStudyData;
 
 /* A setting that tells cells apart: one with several values, or persons, items or method. */
@@ -82,6 +84,8 @@ typedef struct
 /* A set of factors has bit f for factor f. */
 #define TAILOR_FACTOR_BIT(factor) (G_GUINT64_CONSTANT (1) << (factor))
 
+/* @answers is (nullable). */
+void tailor_study_data_find_gaps (TailorStudyData *self, const TailorAnswers *answers);
 /* Both (nullable). */
 void tailor_study_data_init (TailorStudyData *self,
                              const TailorAnswers *answers,
@@ -126,6 +130,8 @@ char *tailor_study_design_describe (const TailorStudyDesign *self, gsize cell, g
 char *tailor_study_design_describe_arm (const TailorStudyDesign *self, gsize cell);
 /* The validity that persons are best judged by: on held-out items, if every cell has some. */
 TailorMeasure tailor_study_design_get_validity (const TailorStudyDesign *self);
+/* The measures of @cell that definition 1 gave another meaning: see TAILOR_STUDY_DEFINITION. */
+TailorMeasureSet tailor_study_design_get_redefined (const TailorStudyDesign *self, gsize cell);
 /* Returns -1 where @name is no factor. */
 gssize tailor_study_design_find_factor (const TailorStudyDesign *self, const char *name);
 

@@ -301,7 +301,7 @@ tailor_study_add_figures (TailorResult *result,
       const TailorMeasure measure = figures[i].measure;
       TailorFigure *figure;
 
-      if (isnan (tailor_study_means_average (means, measure, 0, 1)))
+      if (!tailor_study_means_has (means, measure))
         continue;
 
       figure = tailor_figure_new (

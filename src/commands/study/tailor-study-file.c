@@ -162,12 +162,15 @@ tailor_study_file_check_out (const TailorSettings *settings,
     }
 
   name = g_filename_display_name (path);
-  if (tailor_context_check (context, error))
-    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
-                 _ ("“%s” holds work that this study would wipe out: another design, more "
-                    "replications or something else. Name another file with --out, or add "
-                    "--overwrite."),
-                 name);
+  if (!tailor_context_check (context, error))
+    return FALSE;
+
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+               _ ("“%s” holds work that this study would wipe out: another design, more "
+                  "replications or something else. Name another file, or allow overwriting."),
+               name);
+  tailor_error_offer (error, "out", NULL);
+  tailor_error_offer (error, "overwrite", NULL);
 
   return FALSE;
 }

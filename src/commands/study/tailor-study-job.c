@@ -199,8 +199,8 @@ prepare (Job *self, GError **error)
 
   if (!complete_request (self, error) || !read_data (self, &data, error)
       || (design = tailor_study_design_new (self->asked->settings, &data, error)) == NULL
-      || !tailor_study_runner_check (design, error)
-      || (self->study = tailor_study_new (design, error)) == NULL || !take_over (self, error))
+      || (self->study = tailor_study_new (design, error)) == NULL
+      || !tailor_study_runner_check (design, self->context, error) || !take_over (self, error))
     return FALSE;
 
   self->origin = tailor_study_new_request (design, self->asked);

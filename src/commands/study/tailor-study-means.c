@@ -6,6 +6,7 @@ tailor_study_means_new (const TailorStudyDesign *design)
   TailorStudyMeans *self = g_new0 (TailorStudyMeans, 1);
 
   self->n_cells = design->n_cells;
+  self->n_arms = design->n_arms;
   self->n_pairs = design->n_pairs * design->n_conditions;
   self->cells = g_new0 (TailorTotals, self->n_cells);
   self->failures = g_new0 (TailorFailures, self->n_cells);
@@ -35,18 +36,32 @@ tailor_study_means_free (TailorStudyMeans *self)
   g_free (self);
 }
 
+static void
+leave_out (TailorStudyMeans *self, TailorMeasureSet redefined, TailorMeasures *measures)
+{
+  self->left_out |= redefined;
+  while (redefined != 0)
+    tailor_measures_set (measures, tailor_bits_pop (&redefined), NAN);
+}
+
 /* @arms is room for the measures of each arm. */
 static void
 take_unit (TailorStudyMeans *self, const TailorStudy *study, gsize unit, TailorMeasures *arms)
 {
   const TailorStudyDesign *design = study->design;
   const gsize condition = unit % design->n_conditions;
+  const gboolean is_earlier = tailor_study_get_definition (study, unit) != TAILOR_STUDY_DEFINITION;
+
+  self->n_earlier_units += is_earlier;
 
   for (gsize arm = 0; arm < design->n_arms; arm++)
     {
       const gsize cell = condition * design->n_arms + arm, row = unit * design->n_arms + arm;
+      const char *failure = tailor_study_read_row (study, row, &arms[arm]);
 
-      if (tailor_study_read_row (study, row, &arms[arm]) == NULL)
+      if (is_earlier)
+        leave_out (self, tailor_study_design_get_redefined (design, cell), &arms[arm]);
+      if (failure == NULL)
         tailor_totals_add (&self->cells[cell], design->measures, &arms[arm], NULL);
       else if (self->failures[cell].count++ == 0)
         self->failures[cell].first_row = row;
@@ -78,35 +93,47 @@ tailor_study_means_get_se (const TailorStudyMeans *self, gsize cell, TailorMeasu
   return tailor_moments_get_se (&self->cells[cell].measures[measure]);
 }
 
-double
-tailor_study_means_average (const TailorStudyMeans *self,
-                            TailorMeasure measure,
-                            gsize first,
-                            gsize step)
+static gboolean
+any_has_mean (const TailorTotals *totals, gsize n, TailorMeasure measure)
 {
-  TailorMoments over_cells = { 0 };
+  for (gsize i = 0; i < n; i++)
+    if (totals[i].measures[measure].n > 0)
+      return TRUE;
 
-  for (gsize cell = first; cell < self->n_cells; cell += step)
-    tailor_moments_add (&over_cells, tailor_study_means_get (self, cell, measure));
+  return FALSE;
+}
 
-  return tailor_moments_get_mean (&over_cells);
+gboolean
+tailor_study_means_has (const TailorStudyMeans *self, TailorMeasure measure)
+{
+  return any_has_mean (self->cells, self->n_cells, measure);
+}
+
+gboolean
+tailor_study_means_has_difference (const TailorStudyMeans *self, TailorMeasure measure)
+{
+  return any_has_mean (self->pairs, self->n_pairs, measure);
 }
 
 double
-tailor_study_means_get_average_se (const TailorStudyMeans *self,
-                                   TailorMeasure measure,
-                                   gsize first,
-                                   gsize step)
+tailor_study_means_average (const TailorStudyMeans *self, TailorMeasure measure, gsize arm)
 {
-  return tailor_totals_pool_se (self->cells, self->n_cells, measure, first, step);
+  double sum = 0;
+  gsize n = 0;
+
+  for (gsize first = 0; first < self->n_cells; first += self->n_arms)
+    if (any_has_mean (self->cells + first, self->n_arms, measure))
+      {
+        sum += tailor_study_means_get (self, first + arm, measure);
+        n++;
+      }
+
+  return tailor_ratio (sum, n);
 }
 
-double
-tailor_totals_pool_se (const TailorTotals *totals,
-                       gsize n,
-                       TailorMeasure measure,
-                       gsize first,
-                       gsize step)
+/* Of the mean over every @step-th of @n totals from @first. Conditions are independent. */
+static double
+pool_se (const TailorTotals *totals, gsize n, TailorMeasure measure, gsize first, gsize step)
 {
   TailorMoments variances = { 0 };
 
@@ -114,4 +141,21 @@ tailor_totals_pool_se (const TailorTotals *totals,
     tailor_moments_add (&variances, pow (tailor_moments_get_se (&totals[i].measures[measure]), 2));
 
   return sqrt (tailor_moments_get_mean (&variances) / variances.n);
+}
+
+double
+tailor_study_means_get_average_se (const TailorStudyMeans *self, TailorMeasure measure, gsize arm)
+{
+  if (isnan (tailor_study_means_average (self, measure, arm)))
+    return NAN;
+
+  return pool_se (self->cells, self->n_cells, measure, arm, self->n_arms);
+}
+
+double
+tailor_study_means_get_pair_se (const TailorStudyMeans *self, TailorMeasure measure, gsize pair)
+{
+  const gsize n_conditions = self->n_cells / self->n_arms;
+
+  return pool_se (self->pairs, self->n_pairs, measure, pair, self->n_pairs / n_conditions);
 }

@@ -14,8 +14,11 @@ typedef struct
 
 typedef struct
 {
-  gsize n_units; /* Taken so far. */
+  gsize n_units;             /* Taken so far. */
+  gsize n_earlier_units;     /* Of those, the ones that follow an earlier definition. */
+  TailorMeasureSet left_out; /* The measures of which that kept some values out of the means. */
   gsize n_cells;
+  gsize n_arms;
   gsize n_pairs;
   TailorTotals *cells;
   TailorFailures *failures; /* By cell. */
@@ -31,21 +34,16 @@ void tailor_study_means_update (TailorStudyMeans *self, const TailorStudy *study
 
 double tailor_study_means_get (const TailorStudyMeans *self, gsize cell, TailorMeasure measure);
 double tailor_study_means_get_se (const TailorStudyMeans *self, gsize cell, TailorMeasure measure);
-/* The mean of the means of the cells @first, @first + @step and so on that have one. */
-double tailor_study_means_average (const TailorStudyMeans *self,
-                                   TailorMeasure measure,
-                                   gsize first,
-                                   gsize step);
-/* Its standard error, where those cells are of different conditions and so independent. */
-double tailor_study_means_get_average_se (const TailorStudyMeans *self,
-                                          TailorMeasure measure,
-                                          gsize first,
-                                          gsize step);
-/* The same among any @n totals, such as those of the pairs. */
-double tailor_totals_pool_se (const TailorTotals *totals,
-                              gsize n,
-                              TailorMeasure measure,
-                              gsize first,
-                              gsize step);
+/* The mean of @arm over the conditions under which any arm has one. It is NAN where this arm lacks
+ * one of those, since a mean over other conditions could not be compared. */
+double tailor_study_means_average (const TailorStudyMeans *self, TailorMeasure measure, gsize arm);
+/* The standard error of that, and of the same for one of the design's pairs. */
+double
+tailor_study_means_get_average_se (const TailorStudyMeans *self, TailorMeasure measure, gsize arm);
+double
+tailor_study_means_get_pair_se (const TailorStudyMeans *self, TailorMeasure measure, gsize pair);
+/* Whether any cell, or any pair, has a mean. */
+gboolean tailor_study_means_has (const TailorStudyMeans *self, TailorMeasure measure);
+gboolean tailor_study_means_has_difference (const TailorStudyMeans *self, TailorMeasure measure);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorStudyMeans, tailor_study_means_free)

@@ -25,16 +25,6 @@ describe (const TailorStudyDesign *design, const char *data)
   return g_strdup_printf ("%s · %s × %s", data, cells, replications);
 }
 
-/* An arm's mean over the conditions. */
-static double
-average (const TailorStudyDesign *design,
-         const TailorStudyMeans *means,
-         TailorMeasure measure,
-         gsize arm)
-{
-  return tailor_study_means_average (means, measure, arm, design->n_arms);
-}
-
 /* The standard error of the difference between two arms' averages: paired where they are a pair,
  * and else as if they had seen different examinees, which overstates it. */
 static double
@@ -46,10 +36,18 @@ get_contrast_se (const TailorStudyDesign *design,
 {
   for (gsize p = 0; p < design->n_pairs; p++)
     if (design->pairs[p].first == MAX (a, b) && design->pairs[p].second == MIN (a, b))
-      return tailor_totals_pool_se (means->pairs, means->n_pairs, measure, p, design->n_pairs);
+      return tailor_study_means_get_pair_se (means, measure, p);
 
-  return hypot (tailor_study_means_get_average_se (means, measure, a, design->n_arms),
-                tailor_study_means_get_average_se (means, measure, b, design->n_arms));
+  return hypot (tailor_study_means_get_average_se (means, measure, a),
+                tailor_study_means_get_average_se (means, measure, b));
+}
+
+/* Whether the study has nothing to judge by but the full score, of which the items asked are part.
+ * That cannot tell which method measures better. */
+static gboolean
+is_agreement (const TailorStudyDesign *design, TailorMeasure measure)
+{
+  return tailor_study_design_is_real (design) && measure == TAILOR_MEASURE_PERSON_VALIDITY;
 }
 
 static char *
@@ -59,8 +57,8 @@ conclude_one (const TailorStudyDesign *design,
               gsize arm)
 {
   g_autofree char *name = tailor_study_design_describe_arm (design, arm);
-  const double share = 100 * average (design, means, TAILOR_MEASURE_SHARE_ASKED, arm);
-  const double validity = average (design, means, measure, arm);
+  const double share = 100 * tailor_study_means_average (means, TAILOR_MEASURE_SHARE_ASKED, arm);
+  const double validity = tailor_study_means_average (means, measure, arm);
 
   if (isnan (validity))
     return g_strdup_printf (_ ("On average, “%s” asked %.0f%% of the questions. The persons could "
@@ -68,7 +66,7 @@ conclude_one (const TailorStudyDesign *design,
                             name, share);
 
   return g_strdup_printf (
-      tailor_study_design_is_real (design) && measure == TAILOR_MEASURE_PERSON_VALIDITY
+      is_agreement (design, measure)
           ? _ ("On average, “%s” asked %.0f%% of the questions, and its order of the persons "
                "correlated %.3f with that of the full test.")
           : _ ("On average, “%s” asked %.0f%% of the questions and ordered the persons with a "
@@ -85,65 +83,51 @@ conclude_two (const TailorStudyDesign *design,
 {
   g_autofree char *best_name = tailor_study_design_describe_arm (design, best);
   g_autofree char *worst_name = tailor_study_design_describe_arm (design, worst);
-  const double high = average (design, means, measure, best);
-  const double low = average (design, means, measure, worst);
+  const double high = tailor_study_means_average (means, measure, best);
+  const double low = tailor_study_means_average (means, measure, worst);
+  const char *format =
+      _ ("These replications cannot tell which orders the persons better: “%s” (a correlation of "
+         "%.3f from %.1f responses each) and “%s” (%.3f from %.1f) are within sampling error.");
+
+  if (is_agreement (design, measure))
+    format = _ ("On average, “%s” agreed most with the full score (a correlation of %.3f from %.1f "
+                "responses each) and “%s” least (%.3f from %.1f). To see which measures better, "
+                "sample fewer items than the file has, or compare the methods.");
+  else if (high - low > 2 * get_contrast_se (design, means, measure, best, worst))
+    format = _ ("On average, “%s” ordered the persons best (a correlation of %.3f from %.1f "
+                "responses each) and “%s” worst (%.3f from %.1f).");
 
   return g_strdup_printf (
-      high - low > 2 * get_contrast_se (design, means, measure, best, worst)
-          ? _ ("On average, “%s” ordered the persons best (a correlation of %.3f from %.1f "
-               "responses each) and “%s” worst (%.3f from %.1f).")
-          : _ ("These replications cannot tell which orders the persons better: “%s” (a "
-               "correlation of %.3f from "
-               "%.1f responses each) and “%s” (%.3f from %.1f) are within sampling error."),
-      best_name, high, average (design, means, TAILOR_MEASURE_RESPONSES_PER_PERSON, best),
-      worst_name, low, average (design, means, TAILOR_MEASURE_RESPONSES_PER_PERSON, worst));
+      format, best_name, high,
+      tailor_study_means_average (means, TAILOR_MEASURE_RESPONSES_PER_PERSON, best), worst_name,
+      low, tailor_study_means_average (means, TAILOR_MEASURE_RESPONSES_PER_PERSON, worst));
 }
 
-static gsize
-count_means (const TailorStudyDesign *design,
-             const TailorStudyMeans *means,
-             TailorMeasure measure,
-             gsize arm)
-{
-  gsize n = 0;
-
-  for (gsize cell = arm; cell < design->n_cells; cell += design->n_arms)
-    n += (means->cells[cell].measures[measure].n > 0)
-         + (means->cells[cell].measures[TAILOR_MEASURE_SHARE_ASKED].n > 0);
-
-  return n;
-}
-
-/* Arms are ranked only if they have means under as many conditions as any other has, and the best
- * is set only against those of its own length. */
+/* The best and the worst are those of the table of methods, at whatever lengths. */
 static char *
 rank_arms (const TailorStudyDesign *design, const TailorStudyMeans *means)
 {
   const TailorMeasure measure = tailor_study_design_get_validity (design);
-  const gssize length = tailor_study_design_find_factor (design, "length");
-  gsize best = 0, worst, most = 0;
+  g_autofree double *averages = g_new (double, design->n_arms);
+  g_autofree guint32 *order = g_new (guint32, design->n_arms);
+  gsize n_ranked, arm = 0;
 
-  for (gsize arm = 0; arm < design->n_arms; arm++)
-    {
-      const gsize n = count_means (design, means, measure, arm);
+  for (gsize a = 0; a < design->n_arms; a++)
+    averages[a] = tailor_study_means_average (means, measure, a);
+  n_ranked = tailor_order (averages, design->n_arms, order);
+  if (n_ranked > 1)
+    return conclude_two (design, means, measure, order[n_ranked - 1], order[0]);
+  if (n_ranked == 1)
+    return conclude_one (design, means, measure, order[0]);
 
-      if (n > most
-          || (n == most
-              && average (design, means, measure, arm) > average (design, means, measure, best)))
-        best = arm;
-      most = MAX (most, n);
-    }
+  while (arm < design->n_arms
+         && isnan (tailor_study_means_average (means, TAILOR_MEASURE_SHARE_ASKED, arm)))
+    arm++;
+  if (arm == design->n_arms || tailor_study_means_has (means, measure))
+    return g_strdup (
+        _ ("No method has a validity under every condition, so they cannot be ranked."));
 
-  worst = best;
-  for (gsize arm = 0; arm < design->n_arms; arm++)
-    if (count_means (design, means, measure, arm) == most
-        && (length < 0
-            || tailor_study_design_cells_agree (design, arm, best, TAILOR_FACTOR_BIT (length)))
-        && average (design, means, measure, arm) <= average (design, means, measure, worst))
-      worst = arm;
-
-  return best == worst ? conclude_one (design, means, measure, best)
-                       : conclude_two (design, means, measure, best, worst);
+  return conclude_one (design, means, measure, arm);
 }
 
 static gboolean
@@ -173,7 +157,8 @@ judge_tailoring (const TailorStudyDesign *design, const TailorStudyMeans *means)
       n_better += sign * gain->mean > 2 * tailor_moments_get_se (gain);
       n_worse += sign * gain->mean < -2 * tailor_moments_get_se (gain);
     }
-  if (n == 0 || !tailor_settings_is_given (design->settings, "length"))
+  if (n == 0 || !tailor_settings_is_given (design->settings, "length")
+      || is_agreement (design, tailor_study_design_get_validity (design)))
     return NULL;
 
   return g_strdup_printf (ngettext ("In %zu comparison with a random fixed test, TAILOR did "
@@ -192,7 +177,11 @@ conclude (const TailorStudy *study, const TailorStudyMeans *means)
 
   if (study->n_units < study->design->n_conditions)
     return g_strdup (_ ("No replication is finished for every cell."));
-  if (isnan (tailor_study_means_average (means, TAILOR_MEASURE_SHARE_ASKED, 0, 1)))
+  if (means->n_earlier_units == study->n_units
+      && means->left_out & TAILOR_MEASURE_BIT (tailor_study_design_get_validity (study->design)))
+    return g_strdup (_ ("An earlier version of Tailor judged these replications in a way that does "
+                        "not suit incomplete answers. Add replications, or run the study afresh."));
+  if (!tailor_study_means_has (means, TAILOR_MEASURE_SHARE_ASKED))
     return g_strdup (_ ("No replication gave an outcome."));
 
   ranking = rank_arms (study->design, means);
@@ -220,14 +209,14 @@ add_values (TailorResult *result, const TailorStudy *study, const TailorStudyMea
   /* A mean over different methods would say nothing. */
   for (gsize i = 0; design->n_arms == 1 && i < G_N_ELEMENTS (headlines); i++)
     tailor_result_add_headline (result, tailor_study_design_get_column (design, headlines[i]),
-                                tailor_study_means_average (means, headlines[i], 0, 1));
+                                tailor_study_means_average (means, headlines[i], 0));
 
   for (gsize cell = 0; cell < design->n_cells; cell++)
     n_failed += means->failures[cell].count;
   tailor_result_add_headline (result, &failed, n_failed);
   if (n_failed > 0)
     tailor_notes_add (
-        result->notes, TAILOR_NOTE_INFO,
+        result->notes, TAILOR_NOTE_WARNING,
         ngettext ("%zu run failed and is left out of the means; the table of failures says why.",
                   "%zu runs failed and are left out of the means; the table of failures says why.",
                   n_failed),
@@ -251,6 +240,31 @@ note_idle_lists (TailorResult *result, const TailorSettings *settings)
 }
 
 static void
+note_earlier_rows (TailorResult *result,
+                   const TailorStudyDesign *design,
+                   const TailorStudyMeans *means)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (TailorMeasureSet left = means->left_out; left != 0;)
+    g_string_append_printf (
+        names, names->len > 0 ? ", %s" : "%s",
+        _ (tailor_study_design_get_column (design, tailor_bits_pop (&left))->title));
+
+  if (means->left_out != 0)
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_WARNING,
+        _ ("Runs by an earlier version of Tailor: %'zu. It defined some measures differently for "
+           "this design. Those values stay in the rows, and are left out of the means: %s."),
+        means->n_earlier_units * design->n_arms, names->str);
+  else if (means->n_earlier_units > 0)
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("Runs by an earlier version of Tailor: %'zu. The measures are the same, "
+                         "but its methods may differ in detail."),
+                      means->n_earlier_units * design->n_arms);
+}
+
+static void
 add_notes (TailorResult *result, const TailorStudy *study, const TailorStudyMeans *means)
 {
   const TailorStudyDesign *design = study->design;
@@ -260,7 +274,7 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorStudyMean
   for (gsize cell = 0; cell < design->n_cells; cell++)
     n_unranked += tailor_study_count_runs (study, cell) - means->failures[cell].count
                   - means->cells[cell].measures[validity].n;
-  if (n_unranked > 0)
+  if (n_unranked > 0 && !(means->left_out & TAILOR_MEASURE_BIT (validity)))
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO,
         ngettext (
@@ -269,6 +283,7 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorStudyMean
             n_unranked),
         n_unranked);
 
+  note_earlier_rows (result, design, means);
   note_idle_lists (result, design->settings);
   for (gsize arm = 0; arm < design->n_arms && design->data.digest == 0; arm++)
     if (tailor_method_has_traits (tailor_study_design_get_method (design, arm),
@@ -288,11 +303,15 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorStudyMean
         result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("The samples all come from one file, so the standard errors describe that file and not "
            "a population."));
-  if (tailor_study_design_is_real (design) && validity == TAILOR_MEASURE_PERSON_VALIDITY)
-    tailor_notes_add (
-        result->notes, TAILOR_NOTE_INFO, "%s",
-        _ ("Agreement with the full score flatters every method, because the items asked are part "
-           "of that score. Sample fewer items than the file has to judge by the rest."));
+  if (is_agreement (design, validity))
+    tailor_offers_add (
+        tailor_notes_add (
+            result->notes, TAILOR_NOTE_INFO, "%s",
+            _ ("Agreement with the full score flatters every method, because the items asked are "
+               "part "
+               "of that score. Sample fewer items than the file has to judge by the rest."))
+            ->offers,
+        "items", NULL);
 }
 
 TailorResult *
@@ -307,6 +326,9 @@ tailor_study_report (const TailorStudy *study,
   result->subject = describe (study->design, data);
   result->detail = tailor_study_copy (study);
   result->partial = study->n_units < tailor_study_count_due (study);
+
+  if (study->design->data.n_items > 0)
+    tailor_simulation_mark_replaced (result->settings, tailor_study_design_is_real (study->design));
 
   add_values (result, study, means);
   if (preset != NULL)

@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "simulation/tailor-run-memory.h"
+
 #define NEWS_INTERVAL 250000 /* Microseconds. */
 /* A block of units has about this many pairs of a person and an item. */
 #define BLOCK_PAIRS 30000
@@ -63,8 +65,9 @@ new_runner (const TailorStudyDesign *design, gsize cell, TailorContext *context,
                             context, error);
 }
 
-/* Runs one cell on @replication, and stores the outcome or the failure in @row. */
-static void
+/* Runs one cell on @replication, and stores the outcome or the failure in @row. Returns FALSE
+ * if it was cancelled instead. */
+static gboolean
 run_cell (Schedule *self,
           Worker *worker,
           const TailorReplication *replication,
@@ -87,19 +90,22 @@ run_cell (Schedule *self,
       outcome = tailor_runner_run (*runner, replication->cohort, &replication->seed, &error);
     }
   if (tailor_context_is_cancelled (self->context))
-    return;
+    return FALSE;
 
-  if (outcome == NULL)
+  if (outcome == NULL
+      || !tailor_outcome_check_offered (outcome, design->cells[cell].traits, 0, &error))
     {
       pthread_mutex_lock (&self->lock);
       tailor_study_store_failure (study, row, error->message);
       pthread_mutex_unlock (&self->lock);
-      return;
+      return TRUE;
     }
 
   tailor_measure (outcome, replication->cohort, design->cells[cell].traits, &measures);
   tailor_study_store_row (study, row, &measures);
   add_fill (block->fill + cell * design->n_fill_points, design->n_fill_points, outcome);
+
+  return TRUE;
 }
 
 /* Runs the unit that comes next in @block, and adds it to the block unless it is cancelled. */
@@ -110,22 +116,23 @@ run_unit (Schedule *self, Worker *worker, Block *block)
   const gsize unit = block->end, condition = unit % design->n_conditions;
   const gboolean keeps_workspace = condition < self->n_kept_conditions;
   TailorReplication *replication = &worker->replications[condition];
+  gboolean finished = TRUE;
 
   tailor_study_design_draw (
       design, &self->study_runner->source, condition,
       tailor_study_design_get_replication (design, unit / design->n_conditions), replication,
       worker->context);
-  for (gsize arm = 0; arm < design->n_arms && !tailor_context_is_cancelled (self->context); arm++)
+  for (gsize arm = 0; arm < design->n_arms && finished; arm++)
     {
-      run_cell (self, worker, replication, unit * design->n_arms + arm, block);
+      finished = run_cell (self, worker, replication, unit * design->n_arms + arm, block);
       if (!keeps_workspace)
         g_clear_pointer (&worker->runners[condition * design->n_arms + arm], tailor_runner_free);
     }
 
   if (!keeps_workspace)
     tailor_replication_clear (replication);
-  if (!tailor_context_is_cancelled (self->context))
-    block->end++;
+  tailor_study_set_definition (self->study_runner->study, unit, TAILOR_STUDY_DEFINITION);
+  block->end += finished;
 }
 
 /* Called with the lock held, which it lets go of meanwhile. Where the news takes long, as with
@@ -227,9 +234,29 @@ expect_long_runs (const TailorStudyDesign *design, gsize n_units, TailorContext 
   tailor_context_expect (context, seconds * n_units / design->n_conditions);
 }
 
-gboolean
-tailor_study_runner_check (const TailorStudyDesign *design, GError **error)
+static guint64
+estimate_largest_run (const TailorStudyDesign *design)
 {
+  guint64 largest = 0;
+
+  for (gsize cell = 0; cell < design->n_cells; cell++)
+    {
+      const TailorSimulation *size = &design->conditions[cell / design->n_arms].simulation;
+      const guint64 bytes =
+          tailor_run_memory_estimate (design->cells[cell].settings, size->n_persons, size->n_items);
+
+      largest = MAX (largest, bytes);
+    }
+
+  return largest;
+}
+
+gboolean
+tailor_study_runner_check (const TailorStudyDesign *design, TailorContext *context, GError **error)
+{
+  if (!tailor_run_memory_fit (estimate_largest_run (design), context, error))
+    return FALSE;
+
   for (gsize arm = 0; arm < design->n_arms; arm++)
     {
       g_autoptr (GError) local = NULL;

@@ -22,8 +22,10 @@ typedef struct
   gpointer news_data;
 } TailorStudyRunner;
 
-/* Refuses settings that are at odds, which would fail every replication. */
-gboolean tailor_study_runner_check (const TailorStudyDesign *design, GError **error);
+/* Refuses settings that are at odds, which would fail every replication, and runs that would not
+ * fit in memory. It lowers the threads of @context to as many runs as fit. */
+gboolean
+tailor_study_runner_check (const TailorStudyDesign *design, TailorContext *context, GError **error);
 
 /* Adds units to the study and the means until the study is finished or @context is cancelled. A run
  * that fails is recorded as such. */

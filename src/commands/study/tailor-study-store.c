@@ -5,7 +5,7 @@
 #include "io/tailor-csv-writer.h"
 
 static void
-write_header (const TailorStudyDesign *design, TailorCsvWriter *writer)
+write_header (const TailorStudyDesign *design, gboolean with_definition, TailorCsvWriter *writer)
 {
   tailor_csv_writer_add_label (writer, "cell");
   for (gsize f = 0; f < design->n_factors; f++)
@@ -20,10 +20,12 @@ write_header (const TailorStudyDesign *design, TailorCsvWriter *writer)
     if (tailor_study_design_has_measure (design, m))
       tailor_csv_writer_add_label (writer, tailor_study_design_get_column (design, m)->key);
   tailor_csv_writer_add_label (writer, "failure");
+  if (with_definition)
+    tailor_csv_writer_add_label (writer, "definition");
 }
 
 static void
-write_row (const TailorStudy *self, gsize row, TailorCsvWriter *writer)
+write_row (const TailorStudy *self, gsize row, gboolean with_definition, TailorCsvWriter *writer)
 {
   const TailorStudyDesign *design = self->design;
   const gsize cell = row % design->n_cells;
@@ -47,6 +49,8 @@ write_row (const TailorStudy *self, gsize row, TailorCsvWriter *writer)
     if (tailor_study_design_has_measure (design, m))
       tailor_csv_writer_add_number (writer, tailor_measures_get (&measures, m));
   tailor_csv_writer_add_label (writer, failure != NULL ? failure : "");
+  if (with_definition)
+    tailor_csv_writer_add_number (writer, tailor_study_get_definition (self, row / design->n_arms));
 }
 
 gboolean
@@ -56,11 +60,15 @@ tailor_study_write_csv (const TailorStudy *self,
                         GError **error)
 {
   g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
+  gboolean with_definition = FALSE;
 
-  write_header (self->design, writer);
+  for (gsize unit = 0; unit < self->n_units; unit++)
+    with_definition |= tailor_study_get_definition (self, unit) != TAILOR_STUDY_DEFINITION;
+
+  write_header (self->design, with_definition, writer);
   for (gsize row = 0;
        tailor_csv_writer_end_row (writer) && row < self->n_units * self->design->n_arms; row++)
-    write_row (self, row, writer);
+    write_row (self, row, with_definition, writer);
 
   return tailor_csv_writer_finish (writer, error);
 }
@@ -105,6 +113,9 @@ study_to_variant (gconstpointer detail)
   g_variant_dict_insert_value (&members, "measures", name_measures (design));
   g_variant_dict_insert_value (&members, "rows",
                                g_variant_new_from_bytes (G_VARIANT_TYPE ("ad"), finished, TRUE));
+  g_variant_dict_insert_value (
+      &members, "definitions",
+      tailor_variant_new_bytes (g_bytes_get_data (self->definitions, NULL), self->n_units));
   g_variant_dict_insert_value (&members, "failures", g_variant_builder_end (&failures));
   g_variant_dict_insert_value (&members, "fill",
                                g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, self->fill,
@@ -182,6 +193,18 @@ load_rows (const TailorStudyDesign *design, GVariant *members)
                                             : rearrange_rows (design, names, rows, n_units);
 }
 
+/* Rows that were stored without their definitions follow the first. */
+static void
+load_definitions (TailorStudy *self, GVariant *members)
+{
+  g_autofree guint8 *stored = g_malloc (self->n_units + 1);
+  const gboolean found =
+      tailor_variant_read_member (members, "definitions", stored, self->n_units, 1);
+
+  for (gsize unit = 0; unit < self->n_units; unit++)
+    tailor_study_set_definition (self, unit, found ? stored[unit] : 1);
+}
+
 static gpointer
 study_from_variant (GVariant *members, GError **error)
 {
@@ -199,6 +222,7 @@ study_from_variant (GVariant *members, GError **error)
       || g_variant_get_size (fill) < self->n_fill * sizeof (TailorFillSum))
     return tailor_variant_damaged (error);
 
+  load_definitions (self, members);
   tailor_study_add_fill (self, g_variant_get_data (fill));
   while (g_variant_iter_next (failures, "{us}", &code, &message))
     g_hash_table_insert (self->failures, GUINT_TO_POINTER (code), message);

@@ -61,16 +61,6 @@ start_table (Rows *rows, TailorTable *table, guint64 factors)
       add_factor (rows, f);
 }
 
-static gboolean
-any_measured (const TailorTotals *totals, gsize n, TailorMeasure measure)
-{
-  for (gsize i = 0; i < n; i++)
-    if (totals[i].measures[measure].n > 0)
-      return TRUE;
-
-  return FALSE;
-}
-
 /* Adds columns for the mean of @measure and its standard error, and returns the first. */
 static gsize
 add_estimate_columns (TailorTable *table, const TailorStudyDesign *design, TailorMeasure measure)
@@ -133,7 +123,7 @@ tabulate_summary (Rows *rows, const TailorStudyMeans *means)
   start_table (rows, tailor_table_new ("summary", _ ("Main outcomes"), TAILOR_JSON_NONE, NULL),
                varied != 0 ? varied : ALL_FACTORS);
   for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
-    if (any_measured (means->cells, rows->n, measures[i]))
+    if (tailor_study_means_has (means, measures[i]))
       add_estimate (rows, means->cells, measures[i]);
 
   return rows->table;
@@ -157,18 +147,16 @@ tabulate_arms (const TailorStudyDesign *design, const TailorStudyMeans *means)
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
-    if (any_measured (means->cells, means->n_cells, measures[i]))
+    if (tailor_study_means_has (means, measures[i]))
       {
         const gsize column = add_estimate_columns (table, design, measures[i]);
 
         for (gsize arm = 0; arm < design->n_arms; arm++)
           {
-            tailor_table_set_number (
-                table, arm, column,
-                tailor_study_means_average (means, measures[i], arm, design->n_arms));
-            tailor_table_set_number (
-                table, arm, column + 1,
-                tailor_study_means_get_average_se (means, measures[i], arm, design->n_arms));
+            tailor_table_set_number (table, arm, column,
+                                     tailor_study_means_average (means, measures[i], arm));
+            tailor_table_set_number (table, arm, column + 1,
+                                     tailor_study_means_get_average_se (means, measures[i], arm));
           }
       }
 
@@ -183,7 +171,7 @@ tabulate_cells (Rows *rows, const TailorStudy *study, const TailorStudyMeans *me
   /* Scripts count on the share asked and on tau-b, even where they cannot be given. */
   for (TailorMeasure m = 0; m < TAILOR_N_MEASURES; m++)
     if (tailor_measure_is_shown (m, TAILOR_SHOWN_IN_STUDY_MEANS)
-        && (m <= TAILOR_MEASURE_TAU_B || any_measured (means->cells, rows->n, m)))
+        && (m <= TAILOR_MEASURE_TAU_B || tailor_study_means_has (means, m)))
       add_estimate (rows, means->cells, m);
   add_counts (rows, study, means);
 
@@ -232,7 +220,7 @@ tabulate_differences (const TailorStudyDesign *design, const TailorStudyMeans *m
 
   for (TailorMeasure m = 0; m < TAILOR_N_MEASURES; m++)
     if (tailor_measure_is_shown (m, TAILOR_SHOWN_IN_STUDY_MEANS)
-        && any_measured (means->pairs, rows.n, m))
+        && tailor_study_means_has_difference (means, m))
       add_estimate (&rows, means->pairs, m);
 
   return rows.table;

@@ -31,6 +31,12 @@ new_without_rows (const TailorStudyDesign *design)
   return self;
 }
 
+static void
+allocate_definitions (TailorStudy *self, gsize n_units)
+{
+  self->definitions = g_bytes_new_take (g_malloc0 (n_units + 1), n_units);
+}
+
 TailorStudy *
 tailor_study_new (const TailorStudyDesign *design, GError **error)
 {
@@ -51,6 +57,7 @@ tailor_study_new (const TailorStudyDesign *design, GError **error)
     }
 
   self->rows = g_bytes_new_take (rows, size);
+  allocate_definitions (self, tailor_study_count_due (self));
 
   return g_steal_pointer (&self);
 }
@@ -62,6 +69,7 @@ tailor_study_new_with_rows (const TailorStudyDesign *design, GBytes *rows)
 
   self->rows = g_bytes_ref (rows);
   self->n_units = g_bytes_get_size (rows) / tailor_study_get_unit_size (design);
+  allocate_definitions (self, self->n_units);
 
   return self;
 }
@@ -79,6 +87,7 @@ tailor_study_copy (const TailorStudy *self)
 
   copy->n_units = self->n_units;
   copy->rows = g_bytes_ref (self->rows);
+  copy->definitions = g_bytes_ref (self->definitions);
   g_hash_table_foreach (self->failures, copy_failure, copy->failures);
   tailor_study_add_fill (copy, self->fill);
 
@@ -90,6 +99,7 @@ tailor_study_free (TailorStudy *self)
 {
   tailor_study_design_unref (self->design);
   g_clear_pointer (&self->rows, g_bytes_unref);
+  g_clear_pointer (&self->definitions, g_bytes_unref);
   g_hash_table_unref (self->failures);
   g_free (self->fill);
   g_free (self);
@@ -147,6 +157,18 @@ tailor_study_store_row (TailorStudy *self, gsize row, const TailorMeasures *meas
     *stored = tailor_measures_get (measures, tailor_bits_pop (&left));
 }
 
+guint
+tailor_study_get_definition (const TailorStudy *self, gsize unit)
+{
+  return ((const guint8 *) g_bytes_get_data (self->definitions, NULL))[unit];
+}
+
+void
+tailor_study_set_definition (TailorStudy *self, gsize unit, guint definition)
+{
+  ((guint8 *) g_bytes_get_data (self->definitions, NULL))[unit] = definition;
+}
+
 void
 tailor_study_store_failure (TailorStudy *self, gsize row, const char *message)
 {
@@ -184,9 +206,11 @@ tailor_study_absorb (TailorStudy *self, const TailorStudy *part)
       const gsize replication =
           tailor_study_design_get_replication (part->design, unit / design->n_conditions);
       const gsize index = (replication - design->shard) / design->n_shards;
+      const gsize place = index * design->n_conditions + unit % design->n_conditions;
 
-      memcpy (row_at (self, index * design->n_cells + unit % design->n_conditions * design->n_arms),
-              row_at (part, unit * design->n_arms), tailor_study_get_unit_size (design));
+      memcpy (row_at (self, place * design->n_arms), row_at (part, unit * design->n_arms),
+              tailor_study_get_unit_size (design));
+      tailor_study_set_definition (self, place, tailor_study_get_definition (part, unit));
     }
 
   g_hash_table_foreach (part->failures, copy_failure, self->failures);

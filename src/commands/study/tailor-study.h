@@ -9,6 +9,10 @@
 #include "commands/study/tailor-study-design.h"
 #include "jobs/tailor-job.h"
 
+/* Which definitions of the measures a unit follows. Raise it when a measure changes its meaning,
+ * and say which in tailor_study_design_get_redefined(): no mean may mix two definitions. */
+#define TAILOR_STUDY_DEFINITION 2
+
 /* The state after a round, summed over replications. Whole numbers add alike in any order. */
 typedef struct
 {
@@ -23,6 +27,7 @@ typedef struct
   gsize n_units;
   gsize width;          /* Values in a row: one for each of the design's measures. */
   GBytes *rows;         /* Row r is cell r % n_cells in the shard's replication r / n_cells. */
+  GBytes *definitions;  /* A byte for each unit, shared like the rows. */
   GHashTable *failures; /* From the code in a failed row to the message. */
   TailorFillSum *fill;  /* The design's n_fill_points for each cell. */
   gsize n_fill;
@@ -52,6 +57,8 @@ gsize tailor_study_count_runs (const TailorStudy *self, gsize cell);
  * NAN. Threads may store different rows at once. */
 const char *tailor_study_read_row (const TailorStudy *self, gsize row, TailorMeasures *measures);
 void tailor_study_store_row (TailorStudy *self, gsize row, const TailorMeasures *measures);
+guint tailor_study_get_definition (const TailorStudy *self, gsize unit);
+void tailor_study_set_definition (TailorStudy *self, gsize unit, guint definition);
 /* Not for several threads at once. */
 void tailor_study_store_failure (TailorStudy *self, gsize row, const char *message);
 /* Adds n_fill sums. */
