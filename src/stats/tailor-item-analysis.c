@@ -29,6 +29,7 @@ typedef struct
   const TailorAnswers *columns;
   TailorContext *context;
   TailorCountBothKernel *count_both;
+  TailorCountPairKernel *count_pair;
   guint32 *easiest_first;
   double *item_right;
   double *rest_weights;
@@ -115,58 +116,50 @@ correlate_items (gsize first, gsize end, guint worker, gpointer user_data)
     work->result->item_rest[j] = correlate_with_rest (work, j);
 }
 
-/* The answers to two items, of those who answered both. */
-typedef struct
+static TailorItemRows
+get_rows (const Work *work, gsize item)
 {
-  double n;
-  double both_right;
-  double only_first_right;
-  double only_second_right;
-} PairCounts;
+  return (TailorItemRows){ tailor_answers_right_row (work->columns, item), tailor_answers_wrong_row (work->columns, item) };
+}
 
 /* Where an item was answered by everyone, its totals save counting. */
-static PairCounts
+static TailorPairCounts
 count_pair (const Work *work, gsize j, gsize k)
 {
   const gsize stride = work->columns->stride;
-  const guint64 *right_j = tailor_answers_right_row (work->columns, j);
-  const guint64 *right_k = tailor_answers_right_row (work->columns, k);
-  const guint64 *wrong_j = tailor_answers_wrong_row (work->columns, j);
-  const guint64 *wrong_k = tailor_answers_wrong_row (work->columns, k);
   const double *answered = work->result->item_answered;
   const gboolean all_j = answered[j] == work->answers->n_persons;
   const gboolean all_k = answered[k] == work->answers->n_persons;
-  PairCounts counts = { .both_right = work->count_both (right_j, right_k, stride) };
+  const TailorItemRows first = get_rows (work, j), second = get_rows (work, k);
+  gsize both;
 
-  counts.only_first_right =
-      all_k ? work->item_right[j] - counts.both_right : work->count_both (right_j, wrong_k, stride);
-  counts.only_second_right =
-      all_j ? work->item_right[k] - counts.both_right : work->count_both (wrong_j, right_k, stride);
-  if (all_j || all_k)
-    counts.n = MIN (answered[j], answered[k]);
-  else
-    counts.n = counts.both_right + counts.only_first_right + counts.only_second_right
-               + work->count_both (wrong_j, wrong_k, stride);
+  if (!all_j && !all_k)
+    return work->count_pair (first, second, stride);
 
-  return counts;
+  both = work->count_both (first.right, second.right, stride);
+
+  return (TailorPairCounts){
+    .n = MIN (answered[j], answered[k]),
+    .both_right = both,
+    .first_right = all_k ? (gsize) work->item_right[j] : both + work->count_both (first.right, second.wrong, stride),
+    .second_right = all_j ? (gsize) work->item_right[k] : both + work->count_both (first.wrong, second.right, stride),
+  };
 }
 
 /* The Guttman errors are the rarer of the two mixed patterns, and their number under independence
  * follows from the margins (Loevinger 1948; Mokken 1971). */
 static PairSums
-measure_pair (PairCounts counts)
+measure_pair (TailorPairCounts counts)
 {
   const double n = counts.n;
-  const double errors = MIN (counts.only_first_right, counts.only_second_right);
-  const double easier_right =
-      counts.both_right + MAX (counts.only_first_right, counts.only_second_right);
-  const double harder_right = counts.both_right + errors;
+  const double easier_right = MAX (counts.first_right, counts.second_right);
+  const double harder_right = MIN (counts.first_right, counts.second_right);
 
   if (n < 2)
     return (PairSums){ 0 };
 
   return (PairSums){
-    .errors = errors,
+    .errors = harder_right - counts.both_right,
     .expected_errors = (n - easier_right) * harder_right / n,
     .covariances = (counts.both_right - easier_right * harder_right / n) / n,
     .n_pairs = 1,
@@ -257,6 +250,7 @@ count_items (const Work *work)
       work->item_right[j] = tailor_answers_count_right (work->columns, j);
       self->item_answered[j] = work->item_right[j] + tailor_answers_count_wrong (work->columns, j);
       self->item_share[j] = tailor_ratio (work->item_right[j], self->item_answered[j]);
+      self->n_answers += self->item_answered[j];
       difficulties[j] = -self->model->easiness[j];
     }
   tailor_order (difficulties, n_items, work->easiest_first);
@@ -341,6 +335,7 @@ tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, 
     .columns = self->columns,
     .context = context,
     .count_both = TAILOR_KERNEL_SELECT (tailor_count_both, tailor_isa_get ()),
+    .count_pair = TAILOR_KERNEL_SELECT (tailor_count_pair, tailor_isa_get ()),
     .easiest_first = easiest_first,
     .item_right = item_right,
     .rest_weights = rest_weights,

@@ -12,6 +12,7 @@ typedef struct
   TailorAnswers *columns; /* The answers, transposed. */
   TailorBooklets *design;
   TailorScoreModel *model;
+  double n_answers;
 
   /* For each item. */
   double *item_answered;

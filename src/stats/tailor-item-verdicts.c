@@ -9,7 +9,7 @@
 #define FALSE_ALARM_RATE 0.04
 /* With fewer answers than this a faulty item is often missed, so false alarms at the full rate
  * would be a large part of all alarms. The rate shrinks in proportion. */
-#define AMPLE_ANSWERS 200
+#define AMPLE_ANSWERS 100
 /* An item with fewer answers is not judged by its correlation. */
 #define MIN_ANSWERS 10
 /* However many persons there are, a correlation must be below these to matter. */

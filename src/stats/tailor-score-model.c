@@ -3,7 +3,7 @@
 #include "core/tailor-statistics.h"
 
 /* The fit has settled when no easiness, nor the reliability, moves by more than this. */
-#define TOLERANCE 1e-4
+#define TOLERANCE 2e-4
 #define MIN_CYCLES 5
 #define MAX_CYCLES 300
 /* Large data get fewer cycles, so that all of them together visit about this many cells. */

@@ -48,7 +48,7 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
     { { "items", N_ ("Items"), TAILOR_COLUMN_NUMBER }, answers->n_items, TRUE },
     { { "share_missing", N_ ("Missing"), TAILOR_COLUMN_PERCENT, 1,
         N_ ("The share of cells with no answer") },
-      1 - tailor_answers_count (answers) / n_cells,
+      1 - analysis->n_answers / n_cells,
       TRUE },
     { { "reliability", N_ ("Reliability"), TAILOR_COLUMN_NUMBER, 3,
         N_ ("Of the scores from the answers that each person gave; KR-20 where none is missing") },

@@ -98,13 +98,15 @@ describe_booklets (GString *text, const TailorBooklets *design)
 }
 
 static void
-describe_design (GString *text, const TailorAnswers *answers, const TailorBooklets *design)
+describe_design (GString *text, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
 {
+  const TailorBooklets *design = analysis->design;
+
   if (design->kind == TAILOR_DESIGN_BOOKLETS)
     describe_booklets (text, design);
   else if (design->kind == TAILOR_DESIGN_SCATTERED)
     add_sentence (text, _ ("The persons answered different items, on average %.1f of the %zu."),
-                  (double) tailor_answers_count (answers) / answers->n_persons, answers->n_items);
+                  analysis->n_answers / answers->n_persons, answers->n_items);
 
   if (design->n_linked_sets > 1)
     describe_linked_sets (text, answers, design);
@@ -200,7 +202,7 @@ write_sentence (const TailorAnswers *answers, const TailorItemAnalysis *analysis
   for (gsize set = 0; set < design->n_linked_sets; set++)
     n_persons += design->set_sizes[set].n_persons;
   if (n_persons > 0)
-    describe_design (text, answers, design);
+    describe_design (text, answers, analysis);
 
   if (n_persons < FEW_PERSONS || answers->n_items < 2)
     add_sentence (
@@ -287,8 +289,10 @@ add_person_note (GPtrArray *notes, const TailorAnswers *answers, const TailorIte
 }
 
 static void
-add_design_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorBooklets *design)
+add_design_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
 {
+  const TailorBooklets *design = analysis->design;
+
   if (design->n_linked_sets > 1)
     tailor_notes_add (notes, TAILOR_NOTE_WARNING,
                       _ ("Compare scores and difficulties only within a linked set. Common items, "
@@ -299,7 +303,7 @@ add_design_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorBo
         notes, TAILOR_NOTE_INFO,
         _ ("The number right depends on which items a person got. The reliability and the items’ "
            "correlations are those of the adjusted scores, which allow for that."));
-  else if (tailor_answers_count (answers) < answers->n_persons * answers->n_items)
+  else if (analysis->n_answers < answers->n_persons * answers->n_items)
     tailor_notes_add (
         notes, TAILOR_NOTE_INFO,
         _ ("The number right and KR-20 count a missing answer as not right. The reliability, the "
@@ -315,5 +319,5 @@ tailor_inspect_add_words (TailorResult *result,
   result->sentence = write_sentence (answers, analysis);
   add_item_notes (result->notes, answers, verdicts);
   add_person_note (result->notes, answers, analysis);
-  add_design_notes (result->notes, answers, analysis->design);
+  add_design_notes (result->notes, answers, analysis);
 }
