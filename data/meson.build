@@ -34,7 +34,6 @@ i18n.merge_file(
 
 validations = {
   'desktop-entry': ['desktop-file-validate', desktop_entry],
-  'metainfo': ['appstreamcli', ['validate', '--no-net', metainfo]],
   'schema': ['glib-compile-schemas', ['--strict', '--dry-run', meson.current_source_dir()]],
 }
 foreach name, command : validations
@@ -43,6 +42,9 @@ foreach name, command : validations
     test(name, validator, args: command[1], suite: 'data')
   endif
 endforeach
+if find_program('appstreamcli', required: false).found()
+  test('metainfo', find_program('../build-aux/validate-metainfo'), args: metainfo, suite: 'data')
+endif
 
 gnome.post_install(
   glib_compile_schemas: true,
