@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/tailor-setting-value.h"
 #include "io/import/tailor-import.h"
 #include "io/tailor-table-writer.h"
 #include "plot/tailor-export.h"
@@ -100,8 +101,12 @@ describe (GString *help, const TailorSettings *settings, const TailorSettingSpec
   const char *fallback = tailor_settings_get_default (settings, spec->name);
 
   g_string_assign (help, _ (spec->help));
-  for (gsize i = 0; spec->choices != NULL && spec->choices[i].name != NULL; i++)
-    g_string_append_printf (help, i == 0 ? ": %s" : ", %s", spec->choices[i].name);
+  if (spec->choices != NULL)
+    {
+      g_autofree char *choices = tailor_setting_list_choices (spec);
+
+      g_string_append_printf (help, ": %s", choices);
+    }
   if (fallback != NULL && spec->kind != TAILOR_SETTING_FLAG)
     g_string_append_printf (help, " [%s]", fallback);
 }

@@ -11,6 +11,7 @@ engine_sources += files(
   'tailor-random.c',
   'tailor-sentences.c',
   'tailor-setting-text.c',
+  'tailor-setting-value.c',
   'tailor-settings.c',
   'tailor-statistics.c',
   'tailor-table.c',

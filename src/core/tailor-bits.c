@@ -81,7 +81,10 @@ tailor_bits_sum_columns (const guint64 *rows,
             kept[n] = weights[i];
             n += weights[i] > 0;
           }
-        (n < FEW_ROWS ? add_bits : add_bytes) (words, kept, n, sums + 64 * w);
+        if (n < FEW_ROWS)
+ add_bits (words, kept, n, sums + 64 * w);
+ else
+ add_bytes (words, kept, n, sums + 64 * w);
       }
 }
 

@@ -49,6 +49,9 @@ tailor_setting_parse (TailorSettings *settings, const char *name, const char *ty
   g_autofree char *text = g_strstrip (g_strdup (typed));
   g_autofree char *list = NULL;
 
+  if (text[0] == '\0')
+    return tailor_settings_set (settings, name, NULL, error);
+
   /* "1.000" is a thousand to many people, and would pass as 1. */
   if (kind == TAILOR_SETTING_INTEGER && strchr (text, '.') != NULL)
     {
@@ -62,11 +65,7 @@ tailor_setting_parse (TailorSettings *settings, const char *name, const char *ty
   if (is_list && kind != TAILOR_SETTING_TEXT)
     list = join_with_commas (text);
 
-  return tailor_settings_set (settings, name,
-                              text[0] == '\0' ? NULL
-                              : list != NULL  ? list
-                                              : text,
-                              error);
+  return tailor_settings_set (settings, name, list != NULL ? list : text, error);
 }
 
 char *

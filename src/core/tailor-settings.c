@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
+#include "core/tailor-setting-value.h"
 #include "core/tailor-variant.h"
 
 /* What was asked about a setting. Reference counted, and shared with copies of the settings. */
@@ -248,124 +249,6 @@ tailor_choices_find (const TailorChoice *choices, int value)
   g_return_val_if_reached (choices);
 }
 
-/* The choice that @text starts with, up to a comma; else NULL. */
-static const TailorChoice *
-find_choice (const TailorSettingSpec *spec, const char *text)
-{
-  const gsize length = strcspn (text, ",");
-
-  for (int i = 0; spec->choices[i].name != NULL; i++)
-    if (strlen (spec->choices[i].name) == length
-        && g_ascii_strncasecmp (spec->choices[i].name, text, length) == 0)
-      return &spec->choices[i];
-
-  return NULL;
-}
-
-static gboolean
-append_choice (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
-{
-  const TailorChoice *choice = strchr (text, ',') == NULL ? find_choice (spec, text) : NULL;
-  g_autoptr (GString) names = NULL;
-
-  if (choice != NULL)
-    {
-      g_string_append (value, choice->name);
-      return TRUE;
-    }
-
-  names = g_string_new (spec->choices[0].name);
-  for (gsize i = 1; spec->choices[i].name != NULL; i++)
-    g_string_append_printf (names, ", %s", spec->choices[i].name);
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("%s must be one of %s, not “%s”."),
-               _ (spec->label), names->str, text);
-
-  return FALSE;
-}
-
-static gboolean
-append_number (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
-{
-  const gboolean whole = spec->kind == TAILOR_SETTING_INTEGER;
-  char low[G_ASCII_DTOSTR_BUF_SIZE], high[G_ASCII_DTOSTR_BUF_SIZE];
-  char *end;
-  const double number = g_ascii_strtod (text, &end);
-
-  if (end != text && *end == '\0' && number >= spec->minimum && number <= spec->maximum
-      && (!whole || number == floor (number)))
-    {
-      g_string_append (value, g_ascii_formatd (low, sizeof low, whole ? "%.0f" : "%.15g", number));
-      return TRUE;
-    }
-
-  /* A command means the same in every locale, and its commas part the values of a list. */
-  if (!whole && *end == ',')
-    {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                   _ ("%s must be one number, with a decimal point, not “%s”."), _ (spec->label),
-                   text);
-      return FALSE;
-    }
-
-  g_ascii_formatd (low, sizeof low, "%.16g", spec->minimum);
-  g_ascii_formatd (high, sizeof high, "%.16g", spec->maximum);
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-               whole ? _ ("%s must be a whole number from %s to %s, not “%s”.")
-                     : _ ("%s must be a number from %s to %s, not “%s”."),
-               _ (spec->label), low, high, text);
-
-  return FALSE;
-}
-
-/* Checks one value and appends it in its standard spelling. */
-static gboolean
-append_value (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
-{
-  static const TailorChoice truth[] = { { "true" }, { "false" }, { NULL } };
-
-  switch (spec->kind)
-    {
-    case TAILOR_SETTING_FLAG:
-      return append_choice (
-          value, &(TailorSettingSpec){ .name = spec->name, .label = spec->label, .choices = truth },
-          text, error);
-    case TAILOR_SETTING_CHOICE:
-      return append_choice (value, spec, text, error);
-    case TAILOR_SETTING_INTEGER:
-    case TAILOR_SETTING_REAL:
-      return append_number (value, spec, text, error);
-    default:
-      g_string_append (value, text);
-      return TRUE;
-    }
-}
-
-static gboolean
-append_list (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
-{
-  g_auto (GStrv) parts = g_strsplit (text, ",", -1);
-
-  if (parts[0] == NULL)
-    return append_value (value, spec, text, error);
-
-  for (gsize i = 0; parts[i] != NULL; i++)
-    {
-      if (i > 0)
-        g_string_append_c (value, ',');
-      if (!append_value (value, spec, g_strstrip (parts[i]), error))
-        return FALSE;
-    }
-
-  return TRUE;
-}
-
-static gboolean
-append_setting (GString *value, const Entry *entry, const char *text, GError **error)
-{
-  return entry->is_list ? append_list (value, entry->spec, text, error)
-                        : append_value (value, entry->spec, text, error);
-}
-
 gboolean
 tailor_settings_set (TailorSettings *self, const char *name, const char *text, GError **error)
 {
@@ -379,7 +262,7 @@ tailor_settings_set (TailorSettings *self, const char *name, const char *text, G
       return FALSE;
     }
 
-  if (text != NULL && !append_setting (value, entry, text, error))
+  if (text != NULL && !tailor_setting_append_checked (value, entry->spec, entry->is_list, text, error))
     {
       tailor_error_offer (error, name, NULL);
       return FALSE;
@@ -471,7 +354,7 @@ tailor_settings_get_chosen (const TailorSettings *self, const char *name)
 {
   const Entry *entry = record_read (get_entry (self, name));
 
-  return entry_text (entry) != NULL ? find_choice (entry->spec, entry_text (entry)) : NULL;
+  return entry_text (entry) != NULL ? tailor_setting_find_choice (entry->spec, entry_text (entry)) : NULL;
 }
 
 int

@@ -160,7 +160,7 @@ tailor_json_add_integers (TailorJson *self, const gint32 *values, gsize n)
     {
       char *at = reserve (self);
 
-      /* Counts have one digit or two at random, so neither may take a branch. */
+      /* Counts have one digit or two at random, so a branch on that would often be mispredicted. */
       for (; i < n && at + TAILOR_NUMBER_SIZE <= self->buffer + BUFFER_SIZE; i++)
         {
           const guint32 value = values[i];

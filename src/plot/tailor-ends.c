@@ -101,13 +101,14 @@ get_end (const TailorPanelFrame *frame, const TailorLayer *layer, gsize path)
 {
   gsize last = layer->n - 1;
   gboolean curve = tailor_layer_is_curve (layer);
-  double y = tailor_scale_place (&frame->y, curve ? layer->y[last]
-                                                  : layer->paths[last * layer->n_paths + path]);
+  double value = curve ? layer->y[last] : layer->paths[last * layer->n_paths + path];
+  double y = tailor_scale_place (&frame->y, value);
+  const char *name = curve ? layer->label : NULL;
 
-  return (End){ layer,
-                curve                   ? layer->label
-                : layer->labels != NULL ? tailor_labels_get (layer->labels, path)
-                                        : NULL,
+  if (!curve && layer->labels != NULL)
+    name = tailor_labels_get (layer->labels, path);
+
+  return (End){ layer, name,
                 tailor_scale_place (&frame->x, layer->x[last]), y, y };
 }
 
@@ -130,8 +131,9 @@ compare_ends (gconstpointer a, gconstpointer b)
          - (((const End *) a)->y < ((const End *) b)->y);
 }
 
-/* Moves names apart by the least squared distance. Less @line times their rank, their places must
- * not fall, which makes this an isotonic regression: adjacent violators are pooled. */
+/* Moves names until they are @line apart, by the least squared distance. Take k lines off the place
+ * of the k-th name, and the condition is just that the places rise. That is an isotonic regression,
+ * solved by pooling adjacent violators. */
 static void
 spread (End *ends, gsize n, double line, const cairo_rectangle_t *area)
 {
@@ -236,7 +238,8 @@ draw_marker (const TailorCanvas *canvas, const End *end, double radius)
                           end->layer->n_paths > 60 ? 0.8 : 1);
 }
 
-/* A column that stands off from the paths repeats their markers, for its leaders to start at. */
+/* Where another column lies between this one and its paths, it draws their markers again, so that
+ * the lines to the names have somewhere to start. */
 static void
 draw_column (const TailorCanvas *canvas, const TailorLayer *layer, double offset, double width)
 {
@@ -290,8 +293,10 @@ draw_columns (const TailorCanvas *canvas)
       {
         double width = measure_column (canvas, frame, layer);
 
-        (tailor_layer_is_crowd (layer) ? draw_histogram : draw_column) (canvas, layer, offset,
-                                                                        width);
+        if (tailor_layer_is_crowd (layer))
+          draw_histogram (canvas, layer, offset, width);
+        else
+          draw_column (canvas, layer, offset, width);
         offset += width + COLUMN_GAP;
       }
 }

@@ -78,7 +78,8 @@ static void
 add_panel (TailorTable *table, const TailorFigure *self, gsize index)
 {
   const TailorPanel *panel = tailor_figure_get_panel (self, index);
-  const char *name = panel->title ? panel->title : panel->y.title ? panel->y.title : "";
+  const char *title = panel->title != NULL ? panel->title : panel->y.title;
+  const char *name = title != NULL ? title : "";
   gsize n_layers;
   const TailorLayer *layers = tailor_figure_get_layers (self, index, &n_layers);
 

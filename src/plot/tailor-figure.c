@@ -287,7 +287,11 @@ tailor_figure_get_aspect (const TailorFigure *self)
   if (self->arrangement == TAILOR_ARRANGE_STACK)
     return MAX (2.4 / n, 0.6);
 
-  return n <= 3 ? 1.6 + 0.25 * n : n <= 6 ? 1.4 : MAX (10.0 / n, 0.7);
+  /* Up to three panels stand in one row, and more in a grid. */
+  if (n <= 3)
+    return 1.6 + 0.25 * n;
+
+  return n <= 6 ? 1.4 : MAX (10.0 / n, 0.7);
 }
 
 gsize

@@ -199,6 +199,15 @@ count_visible (const TailorPanelFrame *frame, const TailorLayer *layer)
   return n;
 }
 
+static double
+get_point_opacity (gsize n_points)
+{
+  if (n_points <= 120)
+    return 1;
+
+  return n_points <= 600 ? 0.7 : 0.45;
+}
+
 /* The more points there are, the smaller and more translucent each is. */
 static void
 draw_points (TailorCanvas *canvas, const TailorLayer *layer)
@@ -207,7 +216,7 @@ draw_points (TailorCanvas *canvas, const TailorLayer *layer)
   gsize n = frame->zoomed ? count_visible (frame, layer) : layer->n;
   double crowding = MAX (n, 1) * 1e5 / (frame->area.width * frame->area.height);
   double radius = CLAMP (5.6 * pow (crowding, -0.16), 1.1, 3.8);
-  double alpha = n <= 120 ? 1 : n <= 600 ? 0.7 : 0.45;
+  double alpha = get_point_opacity (n);
 
   if (layer->emphasis == TAILOR_EMPHASIS_STRONG)
     radius *= 1.35;
@@ -234,11 +243,12 @@ draw_band (TailorCanvas *canvas, const TailorLayer *layer)
   const TailorPanelFrame *frame = canvas->frame;
 
   clip (canvas, 0);
-  for (gsize first = 0, end = 0; first < layer->n; first = ++end)
+  for (gsize first = 0, end; first < layer->n; first = end + 1)
     {
       Trace trace = { canvas };
 
-      for (; end < layer->n && band_has_point (frame, layer, end); end++)
+      /* An unbroken stretch is outlined along its top, and back along its bottom. */
+      for (end = first; end < layer->n && band_has_point (frame, layer, end); end++)
         trace_add (&trace, tailor_scale_place (&frame->x, layer->x[end]),
                    place_limit (&frame->y, layer->upper[end]));
       for (gsize i = end; i-- > first;)
@@ -253,9 +263,17 @@ draw_band (TailorCanvas *canvas, const TailorLayer *layer)
 static gboolean
 share_an_x (const TailorLayer *a, const TailorLayer *b)
 {
-  for (gsize i = 0, j = 0; i < a->n && j < b->n; a->x[i] < b->x[j] ? i++ : j++)
-    if (a->x[i] == b->x[j] && !isnan (a->y[i]) && !isnan (b->y[j]))
-      return TRUE;
+  gsize i = 0, j = 0;
+
+  while (i < a->n && j < b->n)
+    {
+      if (a->x[i] == b->x[j] && !isnan (a->y[i]) && !isnan (b->y[j]))
+        return TRUE;
+      if (a->x[i] < b->x[j])
+        i++;
+      else
+        j++;
+    }
 
   return FALSE;
 }
@@ -351,14 +369,18 @@ tailor_panel_frame_get_rule (const TailorPanelFrame *self, const TailorLayer *la
   for (int end = 0; end < 2; end++)
     {
       double along = end ? to : from;
+      double rise = layer->kind == TAILOR_LAYER_DIAGONAL ? along : 0;
 
-      ends[2 * end] =
-          tailor_scale_place (x, layer->kind == TAILOR_LAYER_RULE_X ? layer->value : along);
-      ends[2 * end + 1] =
-          layer->kind == TAILOR_LAYER_RULE_X
-              ? (end ? y->end : y->start)
-              : tailor_scale_place (y, layer->value
-                                           + (layer->kind == TAILOR_LAYER_RULE_Y ? 0 : along));
+      if (layer->kind == TAILOR_LAYER_RULE_X)
+        {
+          ends[2 * end] = tailor_scale_place (x, layer->value);
+          ends[2 * end + 1] = end ? y->end : y->start;
+        }
+      else
+        {
+          ends[2 * end] = tailor_scale_place (x, along);
+          ends[2 * end + 1] = tailor_scale_place (y, layer->value + rise);
+        }
     }
 
   return tailor_panel_frame_contains (self, ends[0], ends[1])

@@ -243,8 +243,11 @@ tailor_scene_describe (const TailorScene *self, const TailorHit *hit)
   gboolean series = tailor_layer_is_curve (layer) && layer->label != NULL && *name == '\0';
   g_autofree char *x = tailor_scale_format (&frame->x, layer->x[hit->step]);
   g_autofree char *y = format_y (frame, hit);
-  GString *text = g_string_new (*name != '\0' ? name : series ? NULL : layer->label);
+  GString *text = g_string_new (name);
 
+  /* A curve's label goes with its value; that of any other layer heads an unnamed point. */
+  if (*name == '\0' && !series && layer->label != NULL)
+    g_string_assign (text, layer->label);
   append_line (text, frame->panel->x.title, x);
   append_line (text, series ? layer->label : frame->panel->y.title, y);
   if (series)

@@ -38,7 +38,8 @@ follow_data (TailorScale *self, TailorDataRange extent)
   self->high = fmax (transform (self, extent.high), transform (self, axis->maximum));
   if (!(self->low <= self->high))
     {
-      self->low = isnan (self->low) ? isnan (self->high) ? 0 : self->high - 1 : self->low;
+      if (isnan (self->low))
+        self->low = isnan (self->high) ? 0 : self->high - 1;
       self->high = self->low + 1;
     }
 
@@ -56,14 +57,20 @@ follow_data (TailorScale *self, TailorDataRange extent)
     pad (self, extent.headed);
 }
 
+static double
+get_usual_width (TailorAxisScale scale)
+{
+  if (scale == TAILOR_AXIS_PERCENT)
+    return 0.05;
+
+  return scale == TAILOR_AXIS_WHOLE ? 1 : 0.5;
+}
+
 /* Gives a range that is a single value some width. */
 static void
 widen (TailorScale *self, gboolean low_is_fixed)
 {
-  double usual = self->axis->scale == TAILOR_AXIS_PERCENT ? 0.05
-                 : self->axis->scale == TAILOR_AXIS_WHOLE ? 1
-                                                          : 0.5;
-  double room = fmax (usual, 0.05 * fabs (self->low));
+  double room = fmax (get_usual_width (self->axis->scale), 0.05 * fabs (self->low));
 
   if (self->high - self->low > 1e-9 * fmax (fabs (self->low), 1e-3))
     return;

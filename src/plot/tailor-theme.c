@@ -21,7 +21,8 @@ static const guint32 grey[TAILOR_N_COLOURS] = {
 static TailorRgb
 look_up (const TailorTheme *self, TailorColour colour)
 {
-  guint32 rgb = (self->greyscale ? grey : self->dark ? dark : light)[colour];
+  const guint32 *coloured = self->dark ? dark : light;
+  const guint32 rgb = self->greyscale ? grey[colour] : coloured[colour];
 
   return (TailorRgb){ (rgb >> 16) / 255.0, (rgb >> 8 & 0xff) / 255.0, (rgb & 0xff) / 255.0 };
 }

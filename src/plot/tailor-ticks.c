@@ -43,7 +43,7 @@ add_tick (TailorScale *self, double value, int digits)
   self->n_ticks++;
 }
 
-/* With as few decimals as show @value exactly, or else two that matter. */
+/* Uses the fewest decimals that show @value exactly, or else two significant digits. */
 static void
 add_free_tick (TailorScale *self, double value)
 {
@@ -97,7 +97,12 @@ round_step (double least)
 {
   double power = pow (10, floor (log10 (least))), lead = least / power * (1 - SLACK);
 
-  return power * (lead <= 1 ? 1 : lead <= 2 ? 2 : lead <= 5 ? 5 : 10);
+  if (lead <= 1)
+    return power;
+  if (lead <= 2)
+    return 2 * power;
+
+  return lead <= 5 ? 5 * power : 10 * power;
 }
 
 static void
@@ -166,8 +171,11 @@ choose_ratios (const Chooser *self)
         continue;
 
       scale->n_ticks = 0;
-      for (int i = -n; i <= n; i++)
-        add_free_tick (scale, i < 0 ? 1 / sets[s][-i - 1] : i > 0 ? sets[s][i - 1] : 1);
+      for (int i = n - 1; i >= 0; i--)
+        add_free_tick (scale, 1 / sets[s][i]);
+      add_free_tick (scale, 1);
+      for (int i = 0; i < n; i++)
+        add_free_tick (scale, sets[s][i]);
       if (scale->n_ticks <= 9 && labels_stay_apart (self))
         return;
     }
