@@ -82,9 +82,9 @@ tailor_bits_sum_columns (const guint64 *rows,
             n += weights[i] > 0;
           }
         if (n < FEW_ROWS)
- add_bits (words, kept, n, sums + 64 * w);
- else
- add_bytes (words, kept, n, sums + 64 * w);
+          add_bits (words, kept, n, sums + 64 * w);
+        else
+          add_bytes (words, kept, n, sums + 64 * w);
       }
 }
 

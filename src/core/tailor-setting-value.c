@@ -32,7 +32,8 @@ tailor_setting_list_choices (const TailorSettingSpec *spec)
 static gboolean
 append_choice (GString *value, const TailorSettingSpec *spec, const char *text, GError **error)
 {
-  const TailorChoice *choice = strchr (text, ',') == NULL ? tailor_setting_find_choice (spec, text) : NULL;
+  const TailorChoice *choice =
+      strchr (text, ',') == NULL ? tailor_setting_find_choice (spec, text) : NULL;
   g_autofree char *names = NULL;
 
   if (choice != NULL)
@@ -125,7 +126,11 @@ append_list (GString *value, const TailorSettingSpec *spec, const char *text, GE
 }
 
 gboolean
-tailor_setting_append_checked (GString *value, const TailorSettingSpec *spec, gboolean is_list, const char *text, GError **error)
+tailor_setting_append_checked (GString *value,
+                               const TailorSettingSpec *spec,
+                               gboolean is_list,
+                               const char *text,
+                               GError **error)
 {
   return is_list ? append_list (value, spec, text, error) : append_value (value, spec, text, error);
 }

@@ -10,4 +10,8 @@ const TailorChoice *tailor_setting_find_choice (const TailorSettingSpec *spec, c
 char *tailor_setting_list_choices (const TailorSettingSpec *spec);
 
 /* Appends @text to @value in its standard spelling, or fails with TAILOR_ERROR_USAGE. */
-gboolean tailor_setting_append_checked (GString *value, const TailorSettingSpec *spec, gboolean is_list, const char *text, GError **error);
+gboolean tailor_setting_append_checked (GString *value,
+                                        const TailorSettingSpec *spec,
+                                        gboolean is_list,
+                                        const char *text,
+                                        GError **error);

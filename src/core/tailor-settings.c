@@ -262,7 +262,8 @@ tailor_settings_set (TailorSettings *self, const char *name, const char *text, G
       return FALSE;
     }
 
-  if (text != NULL && !tailor_setting_append_checked (value, entry->spec, entry->is_list, text, error))
+  if (text != NULL
+      && !tailor_setting_append_checked (value, entry->spec, entry->is_list, text, error))
     {
       tailor_error_offer (error, name, NULL);
       return FALSE;
@@ -354,7 +355,8 @@ tailor_settings_get_chosen (const TailorSettings *self, const char *name)
 {
   const Entry *entry = record_read (get_entry (self, name));
 
-  return entry_text (entry) != NULL ? tailor_setting_find_choice (entry->spec, entry_text (entry)) : NULL;
+  return entry_text (entry) != NULL ? tailor_setting_find_choice (entry->spec, entry_text (entry))
+                                    : NULL;
 }
 
 int

@@ -108,8 +108,7 @@ get_end (const TailorPanelFrame *frame, const TailorLayer *layer, gsize path)
   if (!curve && layer->labels != NULL)
     name = tailor_labels_get (layer->labels, path);
 
-  return (End){ layer, name,
-                tailor_scale_place (&frame->x, layer->x[last]), y, y };
+  return (End){ layer, name, tailor_scale_place (&frame->x, layer->x[last]), y, y };
 }
 
 static void

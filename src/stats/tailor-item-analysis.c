@@ -119,7 +119,8 @@ correlate_items (gsize first, gsize end, guint worker, gpointer user_data)
 static TailorItemRows
 get_rows (const Work *work, gsize item)
 {
-  return (TailorItemRows){ tailor_answers_right_row (work->columns, item), tailor_answers_wrong_row (work->columns, item) };
+  return (TailorItemRows){ tailor_answers_right_row (work->columns, item),
+                           tailor_answers_wrong_row (work->columns, item) };
 }
 
 /* Where an item was answered by everyone, its totals save counting. */
@@ -141,8 +142,10 @@ count_pair (const Work *work, gsize j, gsize k)
   return (TailorPairCounts){
     .n = MIN (answered[j], answered[k]),
     .both_right = both,
-    .first_right = all_k ? (gsize) work->item_right[j] : both + work->count_both (first.right, second.wrong, stride),
-    .second_right = all_j ? (gsize) work->item_right[k] : both + work->count_both (first.wrong, second.right, stride),
+    .first_right = all_k ? (gsize) work->item_right[j]
+                         : both + work->count_both (first.right, second.wrong, stride),
+    .second_right = all_j ? (gsize) work->item_right[k]
+                          : both + work->count_both (first.wrong, second.right, stride),
   };
 }
 

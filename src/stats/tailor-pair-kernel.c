@@ -15,7 +15,8 @@ TAILOR_KERNEL (tailor_count_pair) (TailorItemRows first, TailorItemRows second, 
 
   for (gsize w = 0; w < n_words; w++)
     {
-      const guint64 answered = (first.right[w] | first.wrong[w]) & (second.right[w] | second.wrong[w]);
+      const guint64 answered =
+          (first.right[w] | first.wrong[w]) & (second.right[w] | second.wrong[w]);
 
       counts.n += tailor_bits_count_word (answered);
       counts.both_right += tailor_bits_count_word (first.right[w] & second.right[w]);

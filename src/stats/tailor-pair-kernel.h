@@ -22,5 +22,6 @@ typedef struct
   gsize second_right;
 } TailorPairCounts;
 
-typedef TailorPairCounts TailorCountPairKernel (TailorItemRows first, TailorItemRows second, gsize n_words);
+typedef TailorPairCounts
+TailorCountPairKernel (TailorItemRows first, TailorItemRows second, gsize n_words);
 TAILOR_KERNEL_DECLARE (TailorCountPairKernel, tailor_count_pair);

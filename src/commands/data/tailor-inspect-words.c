@@ -289,7 +289,9 @@ add_person_note (GPtrArray *notes, const TailorAnswers *answers, const TailorIte
 }
 
 static void
-add_design_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
+add_design_notes (GPtrArray *notes,
+                  const TailorAnswers *answers,
+                  const TailorItemAnalysis *analysis)
 {
   const TailorBooklets *design = analysis->design;
 
