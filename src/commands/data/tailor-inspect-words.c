@@ -5,6 +5,7 @@
 
 #include "commands/data/tailor-inspect.h"
 #include "core/tailor-names.h"
+#include "core/tailor-sentences.h"
 
 /* Below this many persons, reliability and scalability are mostly noise. */
 #define FEW_PERSONS 10
@@ -21,20 +22,6 @@
 #define WIDE_RANGE 0.15
 #define ENOUGH_PERSONS 50
 #define MAX_NAMED_SETS 4
-
-static void add_sentence (GString *text, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-static void
-add_sentence (GString *text, const char *format, ...)
-{
-  va_list arguments;
-
-  if (text->len > 0)
-    g_string_append_c (text, ' ');
-  va_start (arguments, format);
-  g_string_append_vprintf (text, format, arguments);
-  va_end (arguments);
-}
 
 /* Returns: (transfer full): such as “Q1” … “Q10” (300 persons). */
 static char *
@@ -66,13 +53,14 @@ describe_linked_sets (GString *text, const TailorAnswers *answers, const TailorB
   if (n > MAX_NAMED_SETS)
     g_string_append (names, "; …");
 
-  add_sentence (text,
-                ngettext ("The answers fall into %zu unlinked set, and nothing compares the "
-                          "persons or items of one with those of another: %s.",
-                          "The answers fall into %zu unlinked sets, and nothing compares the "
-                          "persons or items of one with those of another: %s.",
-                          n),
-                n, names->str);
+  tailor_sentences_add (
+      text,
+      ngettext ("The answers fall into %zu unlinked set, and nothing compares the "
+                "persons or items of one with those of another: %s.",
+                "The answers fall into %zu unlinked sets, and nothing compares the "
+                "persons or items of one with those of another: %s.",
+                n),
+      n, names->str);
 }
 
 static void
@@ -88,13 +76,13 @@ describe_booklets (GString *text, const TailorBooklets *design)
     }
 
   if (shortest == longest)
-    add_sentence (text,
-                  ngettext ("The persons took %zu booklets of %zu item each.",
-                            "The persons took %zu booklets of %zu items each.", longest),
-                  n, longest);
+    tailor_sentences_add (text,
+                          ngettext ("The persons took %zu booklets of %zu item each.",
+                                    "The persons took %zu booklets of %zu items each.", longest),
+                          n, longest);
   else
-    add_sentence (text, _ ("The persons took %zu booklets of %zu to %zu items."), n, shortest,
-                  longest);
+    tailor_sentences_add (text, _ ("The persons took %zu booklets of %zu to %zu items."), n,
+                          shortest, longest);
 }
 
 static void
@@ -105,8 +93,9 @@ describe_design (GString *text, const TailorAnswers *answers, const TailorItemAn
   if (design->kind == TAILOR_DESIGN_BOOKLETS)
     describe_booklets (text, design);
   else if (design->kind == TAILOR_DESIGN_SCATTERED)
-    add_sentence (text, _ ("The persons answered different items, on average %.1f of the %zu."),
-                  analysis->n_answers / answers->n_persons, answers->n_items);
+    tailor_sentences_add (text,
+                          _ ("The persons answered different items, on average %.1f of the %zu."),
+                          analysis->n_answers / answers->n_persons, answers->n_items);
 
   if (design->n_linked_sets > 1)
     describe_linked_sets (text, answers, design);
@@ -138,25 +127,26 @@ describe_reliability (GString *text, const TailorScoreModel *model)
 
   if (lower < POOR_RELIABILITY && upper >= ENOUGH_RELIABILITY)
     {
-      add_sentence (text,
-                    _ ("There are too few answers to judge the reliability of the scores: it may "
-                       "be anything from %.2f to %.2f."),
-                    lower, upper);
+      tailor_sentences_add (
+          text,
+          _ ("There are too few answers to judge the reliability of the scores: it may "
+             "be anything from %.2f to %.2f."),
+          lower, upper);
       return FALSE;
     }
 
   if (value >= HIGH_RELIABILITY)
-    add_sentence (text, _ ("The scores are highly reliable (%.2f)."), value);
+    tailor_sentences_add (text, _ ("The scores are highly reliable (%.2f)."), value);
   else if (value >= ENOUGH_RELIABILITY)
-    add_sentence (text, _ ("The scores are reliable enough for most uses (%.2f)."), value);
+    tailor_sentences_add (text, _ ("The scores are reliable enough for most uses (%.2f)."), value);
   else if (value >= MODERATE_RELIABILITY)
-    add_sentence (text, _ ("The scores are only moderately reliable (%.2f)."), value);
+    tailor_sentences_add (text, _ ("The scores are only moderately reliable (%.2f)."), value);
   else
-    add_sentence (text, _ ("The scores are not reliable (%.2f)."), value);
+    tailor_sentences_add (text, _ ("The scores are not reliable (%.2f)."), value);
 
   if (upper - lower > WIDE_INTERVAL)
-    add_sentence (text, _ ("With so few answers, the true figure may lie from %.2f to %.2f."),
-                  lower, upper);
+    tailor_sentences_add (
+        text, _ ("With so few answers, the true figure may lie from %.2f to %.2f."), lower, upper);
 
   return TRUE;
 }
@@ -174,8 +164,8 @@ describe_unlike_booklets (GString *text, const TailorItemAnalysis *analysis)
       }
 
   if (most - least > WIDE_RANGE)
-    add_sentence (text, _ ("Within single booklets the figure runs from %.2f to %.2f."),
-                  fmax (least, 0), most);
+    tailor_sentences_add (text, _ ("Within single booklets the figure runs from %.2f to %.2f."),
+                          fmax (least, 0), most);
 }
 
 /* H gets a verdict only in a complete design. Where earlier answers decide what is asked, those who
@@ -189,7 +179,7 @@ describe_scores (GString *text, const TailorItemAnalysis *analysis)
   if (analysis->design->kind == TAILOR_DESIGN_BOOKLETS)
     describe_unlike_booklets (text, analysis);
   else if (analysis->design->kind == TAILOR_DESIGN_COMPLETE && !isnan (analysis->h))
-    add_sentence (text, "%s", describe_scale (analysis->h));
+    tailor_sentences_add (text, "%s", describe_scale (analysis->h));
 }
 
 static char *
@@ -205,13 +195,14 @@ write_sentence (const TailorAnswers *answers, const TailorItemAnalysis *analysis
     describe_design (text, answers, analysis);
 
   if (n_persons < FEW_PERSONS || answers->n_items < 2)
-    add_sentence (
+    tailor_sentences_add (
         text, "%s",
         _ ("There are too few persons or items to judge the test’s reliability or its scale."));
   else if (isnan (analysis->model->reliability))
-    add_sentence (text, "%s",
-                  _ ("The answers are too few, or vary too little, to judge the test’s reliability "
-                     "or its scale."));
+    tailor_sentences_add (
+        text, "%s",
+        _ ("The answers are too few, or vary too little, to judge the test’s reliability "
+           "or its scale."));
   else
     describe_scores (text, analysis);
 
