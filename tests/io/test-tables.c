@@ -298,6 +298,18 @@ test_attributes (void)
                    "1.5");
 }
 
+static void
+test_sample_sizes (void)
+{
+  static const char text[] =
+      "item,a,b,c,d,scaling,calibration_n\nI1,2,-0.5,0,1,1,99\nI2,0.5,1.25,0,1,1,40\n";
+  g_autoptr (TailorDataset) dataset = import_text (text, NULL, NULL);
+  g_autofree char *csv = tailor_test_dataset_to_csv (dataset);
+
+  g_assert_cmpstr (csv, ==, text);
+  g_assert_cmpuint (dataset->notes->len, ==, 0);
+}
+
 /* A bank is read with the settings of the responses that it goes with. */
 static void
 test_layout_of_responses (void)
@@ -373,6 +385,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Bank/classical-table", test_classical_table);
   g_test_add_func ("/Tailor/Bank/attributes", test_attributes);
   g_test_add_func ("/Tailor/Bank/layout-of-responses", test_layout_of_responses);
+  g_test_add_func ("/Tailor/Bank/sample-sizes", test_sample_sizes);
   g_test_add_func ("/Tailor/Bank/match", test_match);
   for (gsize i = 0; i < G_N_ELEMENTS (questions); i++)
     {
