@@ -16,6 +16,7 @@ enum
 };
 
 #define PROGRESS_INTERVAL (G_USEC_PER_SEC / 2)
+#define ECHO_INTERVAL (G_USEC_PER_SEC / 10)
 
 typedef struct
 {
@@ -66,6 +67,11 @@ await_signals (gpointer cancellable)
   get_stop_signals (&signals);
   sigwait (&signals, &number);
   g_cancellable_cancel (cancellable);
+
+  /* A parent that passes a signal on, as timeout(1) does, makes it arrive twice at once. */
+  g_usleep (ECHO_INTERVAL);
+  sigtimedwait (&signals, NULL, &(const struct timespec){ 0 });
+
   sigtimedwait (&signals, NULL, &(const struct timespec){ .tv_sec = 10 });
   _exit (128 + number);
 }

@@ -239,6 +239,9 @@ summarise (const Work *work)
                                       answered_variances
                                           + n_answered * (n_answered - 1)
                                                 * tailor_ratio (all.covariances, all.n_pairs));
+  /* Nothing says how the items of unlinked sets would go together. */
+  if (self->design->n_linked_sets > 1)
+    self->kr20_answered = NAN;
 }
 
 static void

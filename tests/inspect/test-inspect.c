@@ -202,6 +202,7 @@ test_design_is_shown (void)
   g_assert_nonnull (
       strstr (result->sentence, "“I1” … “I10” (100 persons); “I11” … “I20” (100 persons)"));
   g_assert_nonnull (tailor_result_find_figure (result, TAILOR_INSPECT_DESIGN_FIGURE));
+  g_assert_true (isnan (tailor_result_get_value (result, "kr20_answered")));
 
   for (guint32 i = 0; i < G_N_ELEMENTS (persons); i++)
     persons[i] = 2 * i;
