@@ -116,14 +116,6 @@ tailor_simulation_setting_is_replaced (const TailorSettings *settings, gsize ind
          && (real || !g_strv_contains (of_persons, spec->name));
 }
 
-void
-tailor_simulation_mark_replaced (TailorSettings *settings, gboolean real)
-{
-  for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
-    if (tailor_simulation_setting_is_replaced (settings, i, real))
-      tailor_settings_mark_unused (settings, tailor_settings_get_spec (settings, i, NULL)->name);
-}
-
 /* With mean 0 and variance 1. */
 static double
 draw_standard (TailorShape shape, TailorRandom *random)
@@ -326,6 +318,7 @@ cohort_clear (gpointer data)
   g_clear_pointer (&self->design, tailor_booklets_free);
   g_free (self->positions);
   g_free (self->held_out);
+  g_clear_pointer (&self->with_held_out, tailor_answers_unref);
 }
 
 void

@@ -62,6 +62,10 @@ typedef struct
   double *positions; /* Where they are not the plain shares; see tailor_cohort_get_positions(). */
   TailorDistribution population; /* With a design: of ability, on the scale of the positions. */
   double *held_out;              /* By person: the score on answers that no method may ask. */
+  /* Where items are held out of a scattered design: the same persons' answers to the cohort's items
+   * and then to the held-out ones. Held-out answers may have decided which items a person got, so a
+   * calibration without them would be biased. No person's own may reach their score. */
+  TailorAnswers *with_held_out;
 } TailorCohort;
 
 extern const TailorSettingGroup tailor_simulation_settings;
@@ -74,8 +78,6 @@ tailor_simulation_init (TailorSimulation *self, const TailorSettings *settings, 
  * of them for @real answers, and else those of the items, which a bank replaces. */
 gboolean
 tailor_simulation_setting_is_replaced (const TailorSettings *settings, gsize index, gboolean real);
-/* Marks all such settings as unused. */
-void tailor_simulation_mark_replaced (TailorSettings *settings, gboolean real);
 
 double tailor_distribution_draw (const TailorDistribution *self, TailorRandom *random);
 

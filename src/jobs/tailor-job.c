@@ -241,18 +241,14 @@ build_command_head (const TailorRequest *self)
 static void
 mark_replaced_settings (const TailorRequest *self, TailorSettings *settings)
 {
-  for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
-    {
-      const TailorSettingGroup *group;
-      const char *name = tailor_settings_get_spec (settings, i, &group)->name;
-      const gboolean is_of_persons = g_str_equal (name, "persons")
-                                     || g_str_has_prefix (name, "ability")
-                                     || g_str_equal (name, "missing-share");
+  const gboolean real = self->inputs->len > 0;
 
-      if (group == &tailor_simulation_settings
-          && (self->inputs->len > 0 || (self->bank != NULL && !is_of_persons)))
-        tailor_settings_mark_unused (settings, name);
-    }
+  if (!real && self->bank == NULL)
+    return;
+
+  for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
+    if (tailor_simulation_setting_is_replaced (settings, i, real))
+      tailor_settings_mark_unused (settings, tailor_settings_get_spec (settings, i, NULL)->name);
 }
 
 TailorResult *

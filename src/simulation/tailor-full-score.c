@@ -61,23 +61,6 @@ score_persons (const TailorAnswers *answers,
                        &(Scoring){ &quadrature, likelihoods, answers, scores });
 }
 
-/* One normal distribution that spans those of all groups. */
-static TailorDistribution
-pool_populations (const TailorCalibration *calibration)
-{
-  TailorMoments means = { 0 };
-  double within = 0;
-
-  for (gsize g = 0; g < calibration->n_groups; g++)
-    {
-      tailor_moments_add (&means, calibration->populations[g].mean);
-      within += pow (calibration->populations[g].sd, 2);
-    }
-
-  return (TailorDistribution){ TAILOR_SHAPE_NORMAL, means.mean,
-                               sqrt ((within + means.squares) / calibration->n_groups) };
-}
-
 TailorCohort *
 tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *context)
 {
@@ -93,7 +76,8 @@ tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *conte
       || (calibration = tailor_calibrate (answers, &options, context, NULL)) == NULL)
     return cohort;
 
-  cohort->population = pool_populations (calibration);
+  cohort->population = (TailorDistribution){ TAILOR_SHAPE_NORMAL, calibration->populations[0].mean,
+                                             calibration->populations[0].sd };
   cohort->positions = g_new (double, answers->n_persons + answers->n_items);
   difficulties = cohort->positions + answers->n_persons;
   for (gsize j = 0; j < answers->n_items; j++)
@@ -103,46 +87,37 @@ tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *conte
   return cohort;
 }
 
-/* Fills @scores with the posterior means of @persons, given the items that are not @asked. */
+/* Fills @scores with the posterior means of @persons, given the @items that are held out. */
 static void
-score_rest (const TailorCohort *whole,
-            const TailorAnswers *sample,
-            const guint32 *persons,
-            const guint32 *asked,
-            double *scores,
-            TailorContext *context)
+score_held_out (const TailorCohort *whole,
+                const guint32 *persons,
+                gsize n_persons,
+                const guint32 *items,
+                gsize n_items,
+                double *scores,
+                TailorContext *context)
 {
-  const TailorAnswers *all = whole->answers;
-  g_autofree guint64 *is_asked = g_new0 (guint64, all->stride);
-  g_autofree guint32 *items = g_new (guint32, all->n_items);
-  g_autofree double *difficulties = g_new (double, all->n_items);
-  g_autoptr (TailorAnswers) rest = NULL;
-  gsize n_items = 0;
+  g_autoptr (TailorAnswers) held_out =
+      tailor_answers_select (whole->answers, persons, n_persons, items, n_items);
+  g_autofree double *difficulties = g_new (double, n_items);
 
-  for (gsize j = 0; j < sample->n_items; j++)
-    tailor_bits_set (is_asked, asked[j]);
-  for (guint32 j = 0; j < all->n_items; j++)
-    if (!tailor_bits_get (is_asked, j))
-      {
-        items[n_items] = j;
-        difficulties[n_items++] = whole->positions[all->n_persons + j];
-      }
-
-  rest = tailor_answers_select (all, persons, sample->n_persons, items, n_items);
-  score_persons (rest, difficulties, &whole->population, scores, context);
+  for (gsize j = 0; j < n_items; j++)
+    difficulties[j] = whole->positions[whole->answers->n_persons + items[j]];
+  score_persons (held_out, difficulties, &whole->population, scores, context);
 }
 
 double *
 tailor_full_score_hold_out (const TailorCohort *whole,
                             const TailorAnswers *sample,
                             const guint32 *persons,
-                            const guint32 *asked,
+                            const guint32 *items,
                             TailorContext *context)
 {
   double *scores = g_new0 (double, sample->n_persons);
 
   if (whole->positions != NULL)
-    score_rest (whole, sample, persons, asked, scores, context);
+    score_held_out (whole, persons, sample->n_persons, items + sample->n_items,
+                    whole->answers->n_items - sample->n_items, scores, context);
 
   for (gsize i = 0; i < sample->n_persons; i++)
     {

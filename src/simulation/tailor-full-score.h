@@ -13,11 +13,11 @@
 /* Returns: (transfer full): a cohort of real @answers, with its design and its positions. */
 TailorCohort *tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *context);
 
-/* Returns: (transfer full): the score of each of @persons on all items of such a @whole cohort but
- * the @asked ones. @sample has their answers to those. The score is NAN for a person who lacks
- * answers on either side. */
+/* Returns: (transfer full): the score of each of @persons on the held-out items of such a @whole
+ * cohort. @items lists all items: first those of the @sample, and then the held-out ones. The score
+ * is NAN for a person who lacks answers on either side. */
 double *tailor_full_score_hold_out (const TailorCohort *whole,
                                     const TailorAnswers *sample,
                                     const guint32 *persons,
-                                    const guint32 *asked,
+                                    const guint32 *items,
                                     TailorContext *context);

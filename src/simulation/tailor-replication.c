@@ -21,7 +21,8 @@ draw_simulated (TailorReplication *self,
   tailor_cohort_draw_persons (self->cohort, &self->seed, context);
 }
 
-/* Returns: (transfer full): @n_drawn of 0 … @n - 1, rising. */
+/* Returns: (transfer full): 0 … @n - 1: first @n_drawn of them at random and then the
+ * rest, each part rising. */
 static guint32 *
 draw_in_file_order (gsize n, gsize n_drawn, const TailorSeed *seed, guint64 stream)
 {
@@ -33,23 +34,27 @@ draw_in_file_order (gsize n, gsize n_drawn, const TailorSeed *seed, guint64 stre
   tailor_random_sample (&random, places, n, n_drawn < n ? n_drawn : 0);
   for (gsize i = 0; i < n_drawn; i++)
     tailor_bits_set (drawn, places[i]);
-  for (gsize w = 0, i = 0; i < n_drawn; w++)
-    while (drawn[w] != 0)
-      places[i++] = 64 * w + tailor_bits_pop (&drawn[w]);
+  for (gsize i = 0, n_first = 0, n_rest = 0; i < n; i++)
+    if (tailor_bits_get (drawn, i))
+      places[n_first++] = i;
+    else
+      places[n_drawn + n_rest++] = i;
 
   return places;
 }
 
-/* Returns: (transfer full): the last @n_kept of 0 … @n - 1 after a shuffle. */
+/* Returns: (transfer full): 0 … @n - 1 shuffled, with the last @n_kept moved to the front. */
 static guint32 *
 draw_shuffled (gsize n, gsize n_kept, const TailorSeed *seed)
 {
+  g_autofree guint32 *shuffled = g_new (guint32, n);
   guint32 *places = g_new (guint32, n);
   TailorRandom random;
 
   tailor_random_init (&random, seed, TAILOR_PURPOSE_HELD_OUT, 0);
-  tailor_random_sample (&random, places, n, n);
-  memmove (places, places + n - n_kept, n_kept * sizeof *places);
+  tailor_random_sample (&random, shuffled, n, n);
+  for (gsize i = 0; i < n; i++)
+    places[i] = shuffled[(n - n_kept + i) % n];
 
   return places;
 }
@@ -104,9 +109,14 @@ draw_real (TailorReplication *self,
     }
   else
     self->cohort = tailor_full_score_new_cohort (sample, context);
-  if (holds_out)
-    self->cohort->held_out =
-        tailor_full_score_hold_out (source->real, sample, persons, items, context);
+  if (!holds_out)
+    return;
+
+  self->cohort->held_out =
+      tailor_full_score_hold_out (source->real, sample, persons, items, context);
+  if (source->real->design != NULL && source->real->design->kind == TAILOR_DESIGN_SCATTERED)
+    self->cohort->with_held_out =
+        tailor_answers_select (all, persons, n_persons, items, all->n_items);
 }
 
 void

@@ -74,6 +74,53 @@ test_booklets (void)
   assert_says (study, "*“Bayesian” ordered the persons best*");
 }
 
+/* A staircase test: the next item is the nearest unasked one to a level that follows the answers.
+ */
+static void
+test_adaptive_data (void)
+{
+  const TailorSimulation simulation = { TAILOR_MODEL_2PL, 400, 60, .ability = { .sd = 1 } };
+  g_autoptr (TailorCohort) truth = tailor_cohort_new_simulated (&simulation);
+  g_autoptr (TailorAnswers) answers = tailor_answers_new (400, 60);
+  g_autoptr (TailorResult) result = NULL;
+  const double *validities;
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
+  for (gsize j = 0; j < 60; j++)
+    truth->bank->items[j] = (TailorItem){ 1.5, j / 12.0 - 2.5, 0, 1 };
+  tailor_cohort_draw_persons (truth, &(TailorSeed){ 7 }, NULL);
+  for (gsize i = 0; i < 400; i++)
+    {
+      double level = 0;
+
+      for (gsize n = 0; n < 18; n++)
+        {
+          double distances[60];
+          guint32 nearest[60];
+          TailorAnswer answer;
+
+          for (gsize j = 0; j < 60; j++)
+            distances[j] = tailor_answers_get (answers, i, j) != TAILOR_MISSING
+                               ? NAN
+                               : fabs (truth->bank->items[j].b - level)
+                                     + 0.5 * tailor_random_uniform (&random);
+          tailor_order (distances, 60, nearest);
+          answer = tailor_answers_get (truth->answers, i, nearest[0]);
+          tailor_answers_set (answers, i, nearest[0], answer);
+          level += 1.5 * answer / (n + 2);
+        }
+    }
+  tailor_answers_ensure_labels (answers);
+  result = tailor_test_run_job ("compare", answers,
+                                "method=bayes,cat,fixed length=8 longest=8 replications=2");
+  validities = get_column (result, "common", "validity");
+
+  g_test_message ("%.3f %.3f %.3f", validities[0], validities[1], validities[2]);
+  g_assert_cmpfloat (validities[0], >, validities[2] + 0.1);
+  g_assert_cmpfloat (validities[1], >, validities[2] + 0.1);
+}
+
 /* Against a plain loop over persons and their shuffled items. */
 static void
 test_baseline_asks_what_was_offered (void)
@@ -315,6 +362,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Verdicts/full-score-allows-for-difficulty",
                    test_full_score_allows_for_difficulty);
   g_test_add_func ("/Tailor/Verdicts/booklets", test_booklets);
+  g_test_add_func ("/Tailor/Verdicts/adaptive-data", test_adaptive_data);
   g_test_add_func ("/Tailor/Verdicts/baseline-asks-what-was-offered",
                    test_baseline_asks_what_was_offered);
   g_test_add_func ("/Tailor/Verdicts/form-not-offered", test_form_not_offered);

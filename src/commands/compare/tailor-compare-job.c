@@ -184,7 +184,9 @@ build_result (const Job *job)
 {
   TailorResult *result = tailor_examinees_new_result (&job->examinees, job->request);
 
-  if (job->plan.n_held_out > 0)
+  if (job->plan.n_held_out == 0)
+    tailor_settings_mark_unused (result->settings, "held-out");
+  else
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO,
         _ ("Each replication holds out %zu random items of %zu. They judge the scores and are "

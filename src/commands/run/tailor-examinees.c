@@ -214,8 +214,6 @@ tailor_examinees_new_result (const TailorExaminees *self, const TailorRequest *r
   g_free (result->subject);
   result->subject = g_strdup (self->subject);
   tailor_notes_extend (result->notes, self->notes);
-  if (self->cohort->abilities == NULL || self->bank != NULL)
-    tailor_simulation_mark_replaced (result->settings, self->cohort->abilities == NULL);
 
   return result;
 }

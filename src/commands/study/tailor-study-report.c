@@ -327,8 +327,7 @@ tailor_study_report (const TailorStudy *study,
   result->detail = tailor_study_copy (study);
   result->partial = study->n_units < tailor_study_count_due (study);
 
-  if (study->design->data.n_items > 0)
-    tailor_simulation_mark_replaced (result->settings, tailor_study_design_is_real (study->design));
+  tailor_settings_mark_unused (result->settings, "overwrite");
 
   add_values (result, study, means);
   if (preset != NULL)

@@ -7,19 +7,33 @@
 #include "irt/tailor-deal.h"
 #include "tailoring/calibrated/tailor-form-choice.h"
 
-/* Calibrates a fold's bank on the persons of @sample who have @weights (nullable), and chooses its
+/* Returns: (transfer full): the first @n items of @bank. */
+static TailorBank *
+select_first (const TailorBank *bank, gsize n)
+{
+  g_autofree guint32 *items = g_new (guint32, n);
+
+  for (gsize j = 0; j < n; j++)
+    items[j] = j;
+
+  return tailor_bank_select (bank, items, n);
+}
+
+/* Calibrates a fold's bank on the persons of @cohort who have @weights (nullable), and chooses its
  * form. Leaves the bank NULL where that fails. */
 static void
 learn (TailorPrecalibration *precalibration,
        gsize fold,
-       const TailorAnswers *sample,
+       const TailorCohort *cohort,
        const double *weights,
        TailorContext *context)
 {
+  const TailorAnswers *sample = cohort->answers;
   const TailorCalibrationOptions options = { .form = TAILOR_POPULATION_NORMAL,
                                              .rough = TRUE,
                                              .weights = weights };
-  g_autoptr (TailorCalibration) calibration = tailor_calibrate (sample, &options, context, NULL);
+  g_autoptr (TailorCalibration) calibration = tailor_calibrate (
+      cohort->with_held_out != NULL ? cohort->with_held_out : sample, &options, context, NULL);
 
   if (calibration == NULL)
     return;
@@ -31,8 +45,8 @@ learn (TailorPrecalibration *precalibration,
       item->a /= precalibration->unit;
       item->b = precalibration->origin + precalibration->unit * item->b;
     }
-  tailor_bank_set_sample (calibration->bank, sample, weights);
-  precalibration->banks[fold] = tailor_bank_ref (calibration->bank);
+  precalibration->banks[fold] = select_first (calibration->bank, sample->n_items);
+  tailor_bank_set_sample (precalibration->banks[fold], sample, weights);
   if (precalibration->form_length > 0)
     tailor_short_form_choose (precalibration, fold, sample, weights, context);
 }
@@ -44,7 +58,8 @@ learn_from_others (TailorPrecalibration *precalibration,
                    const TailorPreparation *self,
                    TailorContext *context)
 {
-  const TailorAnswers *answers = self->cohort->answers;
+  const TailorAnswers *answers =
+      self->cohort->with_held_out != NULL ? self->cohort->with_held_out : self->cohort->answers;
   const gsize n_persons = answers->n_persons;
   g_autofree double *weights = g_new (double, n_persons);
 
@@ -65,7 +80,7 @@ learn_from_others (TailorPrecalibration *precalibration,
     {
       for (gsize i = 0; i < n_persons; i++)
         weights[i] = precalibration->fold_of_person[i] != fold;
-      learn (precalibration, fold, answers, weights, context);
+      learn (precalibration, fold, self->cohort, weights, context);
     }
 }
 
@@ -91,7 +106,7 @@ learn_from_sample (TailorPrecalibration *precalibration,
 
   precalibration->n_sample_persons = simulation.n_persons;
   precalibration->n_sample_responses = tailor_answers_count (sample->answers);
-  learn (precalibration, 0, sample->answers, NULL, context);
+  learn (precalibration, 0, sample, NULL, context);
 }
 
 static TailorPrecalibrationSource
