@@ -107,8 +107,10 @@ draw_real (TailorReplication *self,
       if (source->real->design != NULL)
         tailor_cohort_find_design (self->cohort);
     }
-  else
+  else if (source->real->design != NULL)
     self->cohort = tailor_full_score_new_cohort (sample, context);
+  else
+    self->cohort = tailor_cohort_new_real (sample);
   if (!holds_out)
     return;
 
