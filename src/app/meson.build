@@ -1,42 +1,21 @@
-app_sources = files(
-  'tailor-application.c',
-  'tailor-page.c',
-  'tailor-session.c',
-  'tailor-setting-row.c',
-  'tailor-settings-form.c',
-  'tailor-sidebar.c',
-  'tailor-start-page.c',
-  'tailor-window-actions.c',
-  'tailor-window-export.c',
-  'tailor-window-open.c',
-  'tailor-window-project.c',
-  'tailor-window-save.c',
-  'tailor-window-update.c',
-  'tailor-window.c',
-  'tailor-worker.c',
-)
+app_sources = files('tailor-application.c')
 # Each NAME stands for ui/NAME.ui, whose resource is TAILOR_RESOURCE_PATH "/NAME.ui".
-templates = [
-  'tailor-about',
-  'tailor-setting-row',
-  'tailor-shortcuts',
-  'tailor-sidebar',
-  'tailor-start-page',
-  'tailor-unsaved',
-  'tailor-window',
-]
+templates = ['tailor-about']
 # Other resources, as paths from the top of the source tree. They keep that path.
 resources = ['ui/style.css']
-# Each NAME stands for tailor_NAME_page_get_type(), in the order of the view switcher.
+# Each NAME stands for tailor_NAME_page_get_type(), in the order within its group.
 pages = []
 
+subdir('model')
 subdir('widgets')
+subdir('page')
+subdir('data')
 subdir('run')
 subdir('supermatrix')
 subdir('compare')
 subdir('efficiency')
 subdir('study')
-subdir('data')
+subdir('window')
 
 resource_path = '/' + app_id.replace('.', '/')
 entries = []
@@ -47,7 +26,7 @@ foreach path : resources
   entries += '<file>@0@</file>'.format(path)
 endforeach
 icons = ['apps' / app_id]
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'study', 'data', 'help']
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'study', 'data', 'overview', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 foreach icon : icons
@@ -72,7 +51,7 @@ configure_file(output: 'tailor-pages.h', configuration: {'TAILOR_EACH_PAGE(X)': 
 toolkit_dep = declare_dependency(
   compile_args: '-DTAILOR_RESOURCE_PATH="@0@"'.format(resource_path),
   dependencies: [
-    engine_dep,
+    model_dep,
     dependency('gtk4', version: '>= ' + floors['GDK']),
     dependency('libadwaita-1', version: '>= ' + floors['ADW']),
   ],

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/tailor-window.h"
+#include "app/window/tailor-window.h"
 
 struct _TailorApplication
 {
@@ -15,10 +15,16 @@ struct _TailorApplication
 
 G_DEFINE_FINAL_TYPE (TailorApplication, tailor_application, ADW_TYPE_APPLICATION)
 
+static TailorWindow *
+new_window (TailorApplication *self)
+{
+  return tailor_window_new (GTK_APPLICATION (self), self->preferences);
+}
+
 static void
 new_window_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
-  gtk_window_present (GTK_WINDOW (tailor_window_new (user_data)));
+  gtk_window_present (GTK_WINDOW (new_window (user_data)));
 }
 
 /* Each window asks about its own unsaved work. */
@@ -65,7 +71,7 @@ tailor_application_open (GApplication *application, GFile **files, int n_files, 
       TailorWindow *window =
           i == 0 && active != NULL && tailor_window_is_fresh (TAILOR_WINDOW (active))
               ? TAILOR_WINDOW (active)
-              : tailor_window_new (TAILOR_APPLICATION (application));
+              : new_window (TAILOR_APPLICATION (application));
 
       gtk_window_present (GTK_WINDOW (window));
       tailor_window_open_file (window, files[i]);
@@ -109,17 +115,22 @@ set_accelerators (GtkApplication *application)
     { "win.play", { "<Control>space" } },
     { "win.step(-1)", { "<Alt>Left" } },
     { "win.step(1)", { "<Alt>Right" } },
-    { "win.page(0)", { "<Alt>1" } },
-    { "win.page(1)", { "<Alt>2" } },
-    { "win.page(2)", { "<Alt>3" } },
-    { "win.page(3)", { "<Alt>4" } },
-    { "win.page(4)", { "<Alt>5" } },
-    { "win.page(5)", { "<Alt>6" } },
   };
+  const GPtrArray *pages = tailor_page_list_classes ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (application, accelerators[i].action,
                                            accelerators[i].keys);
+
+  for (guint i = 0; i < pages->len; i++)
+    {
+      const TailorPageClass *page = pages->pdata[i];
+      g_autofree char *action = g_strconcat ("win.page::", page->name, NULL);
+      g_autofree char *key = g_strdup_printf ("<Alt>%d", page->number);
+
+      if (page->number > 0)
+        gtk_application_set_accels_for_action (application, action, (const char *[]){ key, NULL });
+    }
 }
 
 static void

@@ -1,11 +1,25 @@
 with_display = find_program('with-display')
 
+waiting_dep = declare_dependency(
+  link_with: static_library('waiting', 'tailor-waiting.c', dependencies: engine_dep),
+  include_directories: include_directories('.'),
+)
+
+# The model's tests need no display.
+foreach name : ['document', 'worker']
+  test('model-' + name,
+    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [model_dep, test_dep, waiting_dep]),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'app',
+  )
+endforeach
+
 app_test_dep = declare_dependency(
   link_whole: static_library('app-testing', 'tailor-app-testing.c', 'tailor-leak-check.c',
     dependencies: [toolkit_dep, test_dep],
   ),
-  include_directories: include_directories('.'),
-  dependencies: [app_dep, test_dep],
+  dependencies: [app_dep, test_dep, waiting_dep],
 )
 
 executable('screenshot', 'screenshot.c', dependencies: app_test_dep, build_by_default: false)
@@ -23,7 +37,6 @@ app_tests = [
   'supermatrix-page',
   'widgets',
   'window',
-  'worker',
 ]
 
 foreach name : app_tests

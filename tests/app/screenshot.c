@@ -1,7 +1,6 @@
 /* Drives the real window through the steps on its command line, and saves pictures of it.
  * build-aux/screenshot lists the steps. */
 
-#include "app/tailor-window-private.h"
 #include "tailor-app-testing.h"
 
 /* Figures are drawn off the main thread, and come a moment after their frame. */
@@ -54,8 +53,8 @@ set_style (TailorWindow *window, const char *style)
 static void
 set (TailorWindow *window, const char *assignments)
 {
-  tailor_test_window_set (window, adw_view_stack_get_visible_child_name (window->views),
-                          assignments);
+  tailor_test_window_set (
+      window, TAILOR_PAGE_GET_CLASS (tailor_window_get_visible_page (window))->name, assignments);
 }
 
 static void
@@ -78,13 +77,21 @@ run (TailorWindow *window, const char *assignments)
 static void
 show_round (TailorWindow *window, const char *round)
 {
-  tailor_session_set_position (window->session, g_ascii_strtod (round, NULL));
+  tailor_playback_seek (tailor_test_playback (window), g_ascii_strtod (round, NULL));
 }
 
 static void
 select_person (TailorWindow *window, const char *index)
 {
-  tailor_session_select (window->session, TAILOR_SELECTION_PERSON, strtoul (index, NULL, 10));
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_PERSON,
+                         strtoul (index, NULL, 10));
+}
+
+static void
+calibrate (TailorWindow *window, const char *assignments)
+{
+  tailor_test_window_calibrate (window, TRUE);
+  set (window, assignments);
 }
 
 static void
@@ -108,6 +115,7 @@ take_step (TailorWindow *window, const char *step)
     { "page:", tailor_window_show_page },
     { "set:", set },
     { "run:", run },
+    { "calibrate:", calibrate },
     { "action:", activate },
     { "round:", show_round },
     { "person:", select_person },

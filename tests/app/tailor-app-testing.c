@@ -2,11 +2,8 @@
 
 #include <gdk/x11/gdkx.h>
 
-#include "app/data/tailor-data-page.h"
-#include "app/tailor-window-private.h"
+#include "app/tailor-application.h"
 #include "io/tailor-writers.h"
-
-#define PATIENCE (2 * G_TIME_SPAN_MINUTE)
 
 void
 tailor_test_start_application (void)
@@ -34,24 +31,6 @@ wait_for_flag (const gboolean *flag)
     g_main_context_iteration (NULL, TRUE);
 }
 
-void
-tailor_test_pause (guint milliseconds)
-{
-  gboolean over = FALSE;
-
-  g_timeout_add_once (milliseconds, raise_flag, &over);
-  wait_for_flag (&over);
-}
-
-void
-tailor_test_keep_waiting (gint64 since, const char *awaited)
-{
-  if (g_get_monotonic_time () - since > PATIENCE)
-    g_error ("Waited in vain at %s", awaited);
-
-  tailor_test_pause (2);
-}
-
 static void
 wait_for_frame (gpointer widget)
 {
@@ -67,7 +46,10 @@ wait_for_frame (gpointer widget)
 TailorWindow *
 tailor_test_window_new (void)
 {
-  TailorWindow *window = tailor_window_new (TAILOR_APPLICATION (g_application_get_default ()));
+  GApplication *application = g_application_get_default ();
+  TailorWindow *window =
+      tailor_window_new (GTK_APPLICATION (application),
+                         tailor_application_get_preferences (TAILOR_APPLICATION (application)));
 
   gtk_window_present (GTK_WINDOW (window));
   tailor_test_window_wait (window);
@@ -78,7 +60,7 @@ tailor_test_window_new (void)
 void
 tailor_test_window_close (TailorWindow *window)
 {
-  TailorSession *session = tailor_window_get_session (window);
+  TailorSession *session = tailor_test_session (window);
 
   g_object_add_weak_pointer (G_OBJECT (session), (gpointer *) &session);
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
@@ -91,10 +73,46 @@ tailor_test_window_wait (TailorWindow *window)
 {
   do
     {
-      tailor_test_wait_until (!tailor_window_is_busy (window));
+      tailor_test_wait_until (!tailor_test_is_busy (window));
       wait_for_frame (window);
     }
-  while (tailor_window_is_busy (window));
+  while (tailor_test_is_busy (window));
+}
+
+TailorSession *
+tailor_test_session (TailorWindow *window)
+{
+  return tailor_document_get_session (tailor_window_get_document (window));
+}
+
+TailorPlayback *
+tailor_test_playback (TailorWindow *window)
+{
+  return tailor_session_get_playback (tailor_test_session (window));
+}
+
+const GPtrArray *
+tailor_test_pages (TailorWindow *window)
+{
+  return tailor_workspace_get_pages (tailor_window_get_workspace (window));
+}
+
+TailorPage *
+tailor_test_page (TailorWindow *window, const char *page)
+{
+  return tailor_workspace_find_page (tailor_window_get_workspace (window), page);
+}
+
+const TailorResult *
+tailor_test_result (TailorWindow *window, const char *page)
+{
+  return tailor_page_get_result (tailor_test_page (window, page));
+}
+
+gboolean
+tailor_test_is_busy (TailorWindow *window)
+{
+  return tailor_document_is_busy (tailor_window_get_document (window));
 }
 
 char *
@@ -128,12 +146,11 @@ tailor_test_window_open (TailorWindow *window, const char *path)
 void
 tailor_test_window_set (TailorWindow *window, const char *page, const char *assignments)
 {
-  TailorPage *working;
+  TailorAnalysis *analysis = tailor_page_get_analysis (tailor_test_page (window, page));
 
   tailor_window_show_page (window, page);
-  working = tailor_window_get_working_page (window);
-  tailor_test_set (tailor_page_get_settings (working), assignments);
-  tailor_session_settings_changed (window->session, tailor_page_get_job (working));
+  tailor_test_set (tailor_analysis_get_settings (analysis), assignments);
+  tailor_analysis_settings_changed (analysis);
 }
 
 const TailorResult *
@@ -143,25 +160,29 @@ tailor_test_window_run (TailorWindow *window, const char *page, const char *assi
   gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
   tailor_test_window_wait (window);
 
-  return tailor_page_get_result (tailor_window_get_page (window, page));
+  return tailor_test_result (window, page);
 }
 
 void
 tailor_test_window_calibrate (TailorWindow *window, gboolean calibrate)
 {
-  GObject *button =
-      gtk_widget_get_template_child (GTK_WIDGET (tailor_window_get_page (window, "data")),
-                                     TAILOR_TYPE_DATA_PAGE, calibrate ? "calibration" : "analysis");
+  GtkWidget *page = GTK_WIDGET (tailor_test_page (window, "items"));
+  GObject *button = gtk_widget_get_template_child (page, G_OBJECT_TYPE (page),
+                                                   calibrate ? "calibration" : "statistics");
 
-  tailor_window_show_page (window, "data");
+  tailor_window_show_page (window, "items");
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), TRUE);
 }
 
 const char *
 tailor_test_window_get_error (TailorWindow *window)
 {
-  return gtk_revealer_get_reveal_child (window->banner) ? gtk_label_get_text (window->banner_label)
-                                                        : NULL;
+  GtkLabel *label = tailor_test_find (window, GTK_TYPE_LABEL, "error_label");
+
+  if (tailor_document_get_error (tailor_window_get_document (window)) != NULL)
+    return tailor_document_get_error (tailor_window_get_document (window));
+
+  return label != NULL ? gtk_label_get_text (label) : NULL;
 }
 
 static gboolean
@@ -203,6 +224,17 @@ tailor_test_find_dialog (void)
     }
 
   return NULL;
+}
+
+void
+tailor_test_answer (const char *response)
+{
+  GtkWindow *dialog;
+
+  tailor_test_wait_until (ADW_IS_MESSAGE_DIALOG (dialog = tailor_test_find_dialog ()));
+  gtk_widget_hide (GTK_WIDGET (dialog));
+  adw_message_dialog_response (ADW_MESSAGE_DIALOG (dialog), response);
+  gtk_window_destroy (dialog);
 }
 
 static void

@@ -2,25 +2,12 @@
 
 #pragma once
 
-#include "app/tailor-window.h"
+#include "app/window/tailor-window.h"
 #include "tailor-testing.h"
-
-/* Turns the main loop until @condition holds. A test that hangs fails here, naming the condition.
- */
-#define tailor_test_wait_until(condition)                                                          \
-  do                                                                                               \
-    {                                                                                              \
-      const gint64 since_ = g_get_monotonic_time ();                                               \
-      while (!(condition))                                                                         \
-        tailor_test_keep_waiting (since_, G_STRLOC ": " #condition);                               \
-    }                                                                                              \
-  while (0)
-void tailor_test_keep_waiting (gint64 since, const char *awaited);
+#include "tailor-waiting.h"
 
 /* Starts the application, with animations off. Call it after g_test_init(). */
 void tailor_test_start_application (void);
-/* Turns the main loop for @milliseconds. */
-void tailor_test_pause (guint milliseconds);
 
 /* Returns: (transfer none): a window that is on screen, showing the start page. */
 TailorWindow *tailor_test_window_new (void);
@@ -28,6 +15,14 @@ TailorWindow *tailor_test_window_new (void);
 void tailor_test_window_close (TailorWindow *window);
 /* Waits until no work is left, and the window has been drawn since. */
 void tailor_test_window_wait (TailorWindow *window);
+
+/* Parts of @window, all (transfer none). @page is a page's name. */
+TailorSession *tailor_test_session (TailorWindow *window);
+TailorPlayback *tailor_test_playback (TailorWindow *window);
+const GPtrArray *tailor_test_pages (TailorWindow *window);
+TailorPage *tailor_test_page (TailorWindow *window, const char *page);
+const TailorResult *tailor_test_result (TailorWindow *window, const char *page);
+gboolean tailor_test_is_busy (TailorWindow *window);
 
 /* Returns: (transfer full): the path of @name in the test's scratch folder. */
 char *tailor_test_scratch_path (const char *name);
@@ -41,7 +36,7 @@ void tailor_test_window_set (TailorWindow *window, const char *page, const char 
 /* Does that, presses Run and waits. Returns: (transfer none) (nullable): the page's result. */
 const TailorResult *
 tailor_test_window_run (TailorWindow *window, const char *page, const char *assignments);
-/* Brings up the Data page, with its calibration or else its item analysis. */
+/* Brings up the Items page, with its calibration or else its item analysis. */
 void tailor_test_window_calibrate (TailorWindow *window, gboolean calibrate);
 /* Returns: (transfer none) (nullable): the error on show. */
 const char *tailor_test_window_get_error (TailorWindow *window);
@@ -52,6 +47,9 @@ const char *tailor_test_window_get_error (TailorWindow *window);
 gpointer tailor_test_find (gpointer root, GType type, const char *name);
 /* Returns: (transfer none) (nullable): the newest dialog on screen. */
 GtkWindow *tailor_test_find_dialog (void);
+
+/* Answers the question about saving, once it is there. */
+void tailor_test_answer (const char *response);
 
 /* Runs a shell command while the main loop turns, and asserts that it succeeds. */
 void tailor_test_shell (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -1,13 +1,12 @@
-/* The import dialog and the Data page, in the real window. */
+/* The import dialog and the pages about the data, in the real window. */
 
-#include "app/data/tailor-data-page.h"
 #include "app/data/tailor-import-dialog.h"
 #include "tailor-app-testing.h"
 
 static const TailorAnswers *
 get_answers (TailorWindow *window)
 {
-  const TailorDataset *dataset = tailor_session_get_dataset (tailor_window_get_session (window));
+  const TailorDataset *dataset = tailor_session_get_dataset (tailor_test_session (window));
 
   return dataset != NULL ? dataset->answers : NULL;
 }
@@ -87,8 +86,8 @@ test_role (void)
   press_open (dialog);
   assert_answers (window, "10 01");
   g_assert_cmpstr (
-      tailor_settings_get_text (
-          tailor_session_get_dataset (tailor_window_get_session (window))->import, "item-columns"),
+      tailor_settings_get_text (tailor_session_get_dataset (tailor_test_session (window))->import,
+                                "item-columns"),
       ==, "#3:#4");
   tailor_test_window_close (window);
 }
@@ -126,8 +125,8 @@ test_dismiss (void)
 static void
 exclude (TailorWindow *window, gsize item)
 {
-  tailor_session_select (tailor_window_get_session (window), TAILOR_SELECTION_ITEM, item);
-  gtk_widget_activate_action (GTK_WIDGET (tailor_window_get_page (window, "data")), "data.exclude",
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, item);
+  gtk_widget_activate_action (GTK_WIDGET (tailor_test_page (window, "items")), "data.exclude",
                               NULL);
   tailor_test_window_wait (window);
 }
@@ -136,14 +135,13 @@ static void
 test_page (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  TailorPage *page = tailor_window_get_page (window, "data");
+  TailorPage *page = tailor_test_page (window, "items");
   g_autofree char *path =
       tailor_test_write_responses ("clean.csv", "model=rasch persons=60 items=6");
-  g_autoptr (GVariant) state = NULL;
 
   tailor_test_window_open (window, path);
   g_assert_null (tailor_test_find_dialog ());
-  tailor_test_window_set (window, "data", "");
+  tailor_test_window_set (window, "items", "");
   tailor_test_window_wait (window);
   g_assert_cmpfloat (tailor_result_get_value (tailor_page_get_result (page), "items"), ==, 6);
 
@@ -152,11 +150,6 @@ test_page (void)
   g_assert_cmpfloat (tailor_result_get_value (tailor_page_get_result (page), "items"), ==, 4);
   g_assert_nonnull (strstr (tailor_page_get_result (page)->command, "--exclude-items I2,I3"));
 
-  /* As when a project is opened: the dataset, and then the page's state. */
-  state = g_variant_ref_sink (TAILOR_PAGE_GET_CLASS (page)->save_state (page, NULL));
-  g_signal_emit_by_name (tailor_window_get_session (window), "data-changed");
-  TAILOR_PAGE_GET_CLASS (page)->load_state (page, state, NULL);
-  tailor_test_window_wait (window);
   click (window, "Restore");
   g_assert_cmpstr (tailor_labels_get (get_answers (window)->item_labels, 1), ==, "I2");
 
@@ -183,10 +176,12 @@ test_example (void)
 {
   TailorWindow *window = tailor_test_window_new ();
 
-  gtk_widget_activate_action (GTK_WIDGET (window), "win.example", "s", "data");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.example", "s", "overview");
   tailor_test_window_wait (window);
   g_assert_cmpuint (get_answers (window)->n_persons, ==, 600);
-  g_assert_nonnull (tailor_page_get_result (tailor_window_get_page (window, "run")));
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Needs a Look") != NULL);
+  g_assert_nonnull (tailor_test_find (window, GTK_TYPE_IMAGE, "warning"));
+  g_assert_false (tailor_document_is_unsaved (tailor_window_get_document (window)));
   tailor_test_window_close (window);
 }
 
@@ -199,8 +194,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/ImportDialog/role", test_role);
   g_test_add_func ("/Tailor/ImportDialog/encoding", test_encoding);
   g_test_add_func ("/Tailor/ImportDialog/dismiss", test_dismiss);
-  g_test_add_func ("/Tailor/DataPage/exclude-and-calibrate", test_page);
-  g_test_add_func ("/Tailor/DataPage/example", test_example);
+  g_test_add_func ("/Tailor/ItemsPage/exclude-and-calibrate", test_page);
+  g_test_add_func ("/Tailor/OverviewPage/example", test_example);
 
   return g_test_run ();
 }

@@ -1,5 +1,4 @@
 #include "app/efficiency/tailor-test-chooser.h"
-#include "app/tailor-window-private.h"
 #include "io/import/tailor-import.h"
 #include "tailor-app-testing.h"
 
@@ -8,7 +7,7 @@ wait_for_result (TailorWindow *window)
 {
   tailor_test_window_wait (window);
 
-  return tailor_page_get_result (tailor_window_get_page (window, "efficiency"));
+  return tailor_page_get_result (tailor_test_page (window, "efficiency"));
 }
 
 /* The widget of @type that is labelled @text, or NULL. */
@@ -78,14 +77,14 @@ test_ticks (void)
 static void
 take_pair (TailorWindow *window, const char *y, const char *x)
 {
-  TailorPage *page = tailor_window_get_page (window, "efficiency");
   g_autoptr (GFile) file = g_file_new_for_path (x);
   g_autoptr (TailorDataset) second =
       tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, NULL);
 
   tailor_test_window_open (window, y);
   tailor_test_window_set (window, "efficiency", "bootstrap=0");
-  TAILOR_PAGE_GET_CLASS (page)->take_dataset (page, second);
+  tailor_test_pair_open (tailor_page_get_analysis (tailor_test_page (window, "efficiency")),
+                         TAILOR_X, second);
   tailor_test_wait_until (find_labelled (window, GTK_TYPE_BUTTON, "Equivalent Groups") != NULL);
 }
 
@@ -95,7 +94,6 @@ test_questions (void)
 {
   g_autofree char *y = tailor_test_write_responses ("y.csv", "model=2pl persons=300 items=20");
   g_autofree char *x = tailor_test_write_responses ("x.csv", "model=2pl persons=200 items=30");
-  g_autoptr (TailorProject) project = NULL;
   TailorWindow *window = tailor_test_window_new ();
 
   take_pair (window, y, x);
@@ -106,14 +104,41 @@ test_questions (void)
   press (window, "They Are Different Items");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "x.items"), ==, 30);
 
-  project = tailor_window_gather_project (window);
   take_pair (window, x, y);
   g_assert_null (wait_for_result (window));
 
-  /* A project brings back both files and the answers, so that work can go on. */
-  tailor_window_apply_project (window, project);
+  /* Undoing brings back both files and the answers, so that work can go on. */
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.undo", NULL);
   tailor_test_window_set (window, "efficiency", "x=odd");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "x.items"), ==, 15);
+
+  tailor_test_window_close (window);
+}
+
+/* A warning that offers a setting is answered where it is shown. */
+static void
+test_offers (void)
+{
+  g_autofree char *path =
+      tailor_test_write_responses ("offer.csv", "model=2pl persons=200 items=12");
+  TailorWindow *window = tailor_test_window_new ();
+  g_autoptr (TailorResult) asking = NULL;
+  TailorAnalysis *pair = tailor_page_get_analysis (tailor_test_page (window, "efficiency"));
+  GtkWidget *row;
+
+  tailor_test_window_open (window, path);
+  tailor_test_window_set (window, "efficiency", "bootstrap=0");
+  wait_for_result (window);
+  asking = tailor_result_new (tailor_analysis_get_job (pair), tailor_analysis_get_settings (pair));
+  tailor_offers_add (tailor_notes_add (asking->notes, TAILOR_NOTE_WARNING, "Which seed?")->offers,
+                     "seed", NULL);
+  tailor_analysis_restore (pair, asking, NULL, 0);
+
+  row = tailor_test_find (tailor_test_page (window, "efficiency"), GTK_TYPE_LIST_BOX_ROW, "seed");
+  gtk_editable_set_text (tailor_test_find (row, GTK_TYPE_ENTRY, NULL), "42");
+  press (window, "Apply");
+  g_assert_cmpint (tailor_settings_get_integer (wait_for_result (window)->settings, "seed"), ==,
+                   42);
 
   tailor_test_window_close (window);
 }
@@ -126,6 +151,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/EfficiencyPage/example", test_example);
   g_test_add_func ("/Tailor/EfficiencyPage/ticks", test_ticks);
   g_test_add_func ("/Tailor/EfficiencyPage/questions", test_questions);
+  g_test_add_func ("/Tailor/EfficiencyPage/offers", test_offers);
 
   return g_test_run ();
 }

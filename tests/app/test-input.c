@@ -33,7 +33,7 @@ static void
 test_first_minute (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  TailorSession *session = tailor_window_get_session (window);
+  TailorSession *session = tailor_test_session (window);
   g_autofree char *data =
       tailor_test_write_responses ("class.csv", "persons=24 items=12 model=2pl");
   g_autofree char *contents = NULL;
@@ -45,11 +45,14 @@ test_first_minute (void)
   tailor_test_wait_until (tailor_session_get_dataset (session) != NULL);
   tailor_test_window_wait (window);
 
-  tailor_test_click (tailor_test_find (window, GTK_TYPE_BUTTON, "run_button"), 0.5, 0.5);
-  tailor_test_wait_until (tailor_session_get_result (session, "run") != NULL);
+  g_assert_true (tailor_window_get_visible_page (window) == tailor_test_page (window, "overview"));
+  tailor_test_wait_until (tailor_test_result (window, "overview") != NULL);
   tailor_test_window_wait (window);
-  g_assert_cmpfloat (
-      tailor_result_get_value (tailor_session_get_result (session, "run"), "persons"), ==, 24);
+  click_label (window, "What would a tailored test ask each person?");
+  tailor_test_wait_until (tailor_test_result (window, "run") != NULL);
+  tailor_test_window_wait (window);
+  g_assert_cmpfloat (tailor_result_get_value (tailor_test_result (window, "run"), "persons"), ==,
+                     24);
 
   click_label (window, "Supermatrix");
   tailor_test_wait_until ((matrix = tailor_test_find (window, TAILOR_TYPE_MATRIX_VIEW, NULL))
@@ -79,7 +82,9 @@ test_export_menu (void)
 
   tailor_test_window_run (window, "run", "persons=10 items=10");
   tailor_test_click (tailor_test_find (window, GTK_TYPE_MENU_BUTTON, "export_button"), 0.5, 0.5);
-  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Log of responses"));
+  /* The titles of the sections come last, and move the items. */
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Save as a File"));
+  tailor_test_pause (200);
   g_assert_null (tailor_test_find (window, GTK_TYPE_LABEL, "Learned item bank"));
   click_label (window, "Log of responses");
   log = save_as (window, "log.csv");
@@ -125,8 +130,8 @@ test_drop (void)
   tailor_test_click (files, 0.5, 0.5);
   tailor_test_shell ("xdotool mousedown 1 sleep 0.2; for x in 150 300 450 600 610; do xdotool "
                      "mousemove $x 400 sleep 0.2; done; xdotool mouseup 1");
-  tailor_test_wait_until (tailor_session_get_dataset (tailor_window_get_session (window)) != NULL);
-  g_assert_cmpstr (tailor_session_get_dataset (tailor_window_get_session (window))->name, ==,
+  tailor_test_wait_until (tailor_session_get_dataset (tailor_test_session (window)) != NULL);
+  g_assert_cmpstr (tailor_session_get_dataset (tailor_test_session (window))->name, ==,
                    "dropped.csv");
 
   gtk_window_destroy (files);
@@ -137,7 +142,6 @@ static void
 test_keyboard (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  TailorSession *session = tailor_window_get_session (window);
   GtkWindow *dialog;
   gsize last;
 
@@ -148,14 +152,15 @@ test_keyboard (void)
                                        GTK_TYPE_ENTRY, NULL),
                      0.5, 0.5);
   tailor_test_press (window, "ctrl+a 1 3 Return");
-  tailor_test_wait_until (tailor_session_get_result (session, "run") != NULL);
+  tailor_test_wait_until (tailor_test_result (window, "run") != NULL);
   tailor_test_window_wait (window);
-  g_assert_cmpfloat (
-      tailor_result_get_value (tailor_session_get_result (session, "run"), "persons"), ==, 13);
+  g_assert_cmpfloat (tailor_result_get_value (tailor_test_result (window, "run"), "persons"), ==,
+                     13);
 
-  last = tailor_session_get_round (session);
+  last = tailor_playback_get_round (tailor_test_playback (window));
   tailor_test_press (window, "alt+Left");
-  tailor_test_wait_until (tailor_session_get_position (session) == (double) last - 1);
+  tailor_test_wait_until (tailor_playback_get_position (tailor_test_playback (window))
+                          == (double) last - 1);
 
   tailor_test_press (window, "ctrl+question");
   tailor_test_wait_until (GTK_IS_SHORTCUTS_WINDOW (dialog = tailor_test_find_dialog ()));

@@ -3,11 +3,11 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
+#include "app/model/tailor-test-pair.h"
 #include "app/supermatrix/tailor-supermatrix-page-private.h"
-#include "app/tailor-window-private.h"
 #include "app/widgets/tailor-export-dialog.h"
-#include "commands/run/tailor-run.h"
 #include "io/import/tailor-import.h"
+#include "project/tailor-project.h"
 #include "tailor-app-testing.h"
 
 static void
@@ -15,19 +15,8 @@ save (TailorWindow *window, const char *path)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  tailor_window_save_project (window, file);
+  tailor_document_save (tailor_window_get_document (window), file);
   tailor_test_window_wait (window);
-}
-
-static void
-answer (const char *response)
-{
-  GtkWindow *dialog;
-
-  tailor_test_wait_until ((dialog = tailor_test_find_dialog ()) != NULL);
-  gtk_widget_hide (GTK_WIDGET (dialog));
-  adw_message_dialog_response (ADW_MESSAGE_DIALOG (dialog), response);
-  gtk_window_destroy (dialog);
 }
 
 static void
@@ -45,59 +34,68 @@ test_round_trip (void)
   saved = tailor_result_ref (tailor_test_window_run (window, "run", "criterion=1.5"));
   tailor_test_window_set (window, "compare", "seed=77");
   tailor_test_window_set (window, "run", "criterion=2");
-  tailor_session_set_round (window->session, 2);
-  tailor_session_select (window->session, TAILOR_SELECTION_ITEM, 3);
+  tailor_playback_seek (tailor_test_playback (window), 2);
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 3);
   save (window, path);
-  g_assert_false (tailor_session_is_dirty (window->session));
+  g_assert_false (tailor_document_is_unsaved (tailor_window_get_document (window)));
   tailor_test_window_close (window);
   g_assert_cmpint (remove (data), ==, 0);
 
   window = tailor_test_window_new ();
   tailor_test_window_open (window, path);
-  opened = tailor_session_get_result (window->session, "run");
+  opened = tailor_test_result (window, "run");
   g_assert_cmpstr (opened->sentence, ==, saved->sentence);
   /* Computing it again would take another time. */
   g_assert_cmpfloat (tailor_result_get_value (opened, "cpu_seconds"), ==,
                      tailor_result_get_value (saved, "cpu_seconds"));
-  tailor_test_assert_same_answers (tailor_session_get_examinees (window->session)->answers,
-                                   tailor_result_get_run (saved)->cohort->answers);
-  g_assert_cmpstr (
-      tailor_settings_get_text (tailor_page_get_settings (tailor_window_get_page (window, "run")),
-                                "criterion"),
-      ==, "2");
+  tailor_test_assert_same_answers (
+      tailor_session_get_examinees (tailor_test_session (window))->answers,
+      tailor_result_get_run (saved)->cohort->answers);
+  g_assert_cmpstr (tailor_settings_get_text (
+                       tailor_page_get_settings (tailor_test_page (window, "run")), "criterion"),
+                   ==, "2");
+  g_assert_cmpint (tailor_settings_get_integer (
+                       tailor_page_get_settings (tailor_test_page (window, "compare")), "seed"),
+                   ==, 77);
   g_assert_cmpint (
       tailor_settings_get_integer (
-          tailor_page_get_settings (tailor_window_get_page (window, "compare")), "seed"),
-      ==, 77);
-  g_assert_cmpint (
-      tailor_settings_get_integer (
-          tailor_session_get_settings (window->session, &tailor_simulate_job), "persons"),
+          tailor_analysis_find_settings (
+              tailor_page_get_analysis (tailor_test_page (window, "run")), &tailor_simulate_job),
+          "persons"),
       ==, 55);
-  g_assert_cmpuint (tailor_session_get_round (window->session), ==, 2);
-  g_assert_cmpint (tailor_session_get_selection (window->session, &index), ==,
+  g_assert_cmpuint (tailor_playback_get_round (tailor_test_playback (window)), ==, 2);
+  g_assert_cmpint (tailor_session_get_selection (tailor_test_session (window), &index), ==,
                    TAILOR_SELECTION_ITEM);
-  g_assert_false (tailor_session_is_dirty (window->session));
+  g_assert_false (tailor_document_is_unsaved (tailor_window_get_document (window)));
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "work.tailor – Tailor");
 
   tailor_test_window_set (window, "run", "criterion=3");
-  g_assert_true (tailor_session_is_dirty (window->session));
+  g_assert_true (tailor_document_is_unsaved (tailor_window_get_document (window)));
 
   tailor_test_window_close (window);
 }
 
-/* Returns the new window in which the saved work of @window, which is closed, was opened. */
+/* Closes @window, and returns a new one in which @path was opened. */
 static TailorWindow *
-reopen (TailorWindow *window)
+reopen_from (TailorWindow *window, const char *path)
 {
-  g_autofree char *path = tailor_test_scratch_path ("again.tailor");
-
-  save (window, path);
+  tailor_test_window_wait (window);
   tailor_test_window_close (window);
   window = tailor_test_window_new ();
   tailor_test_window_open (window, path);
   g_assert_null (tailor_test_window_get_error (window));
 
   return window;
+}
+
+static TailorWindow *
+reopen (TailorWindow *window)
+{
+  g_autofree char *path = tailor_test_scratch_path ("again.tailor");
+
+  save (window, path);
+
+  return reopen_from (window, path);
 }
 
 static void
@@ -113,7 +111,7 @@ static void
 test_every_page (void)
 {
   static const char *const pages[][2] = {
-    { "data", "model=rasch" },
+    { "items", "model=rasch" },
     { "run", "method=bayes length=6 seed=5" },
     { "compare", "seed=6" },
     { "efficiency", "y=random y-items=5 x=all bootstrap=20" },
@@ -134,9 +132,9 @@ test_every_page (void)
     {
       tailor_window_show_page (window, pages[i][0]);
       tailor_test_window_wait (window);
-      assert_same_results (tailor_session_get_result (window->session, pages[i][0]), saved[i]);
+      assert_same_results (tailor_test_result (window, pages[i][0]), saved[i]);
     }
-  g_assert_false (tailor_session_is_dirty (window->session));
+  g_assert_false (tailor_document_is_unsaved (tailor_window_get_document (window)));
 
   /* The data and the settings are there too. */
   for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
@@ -156,7 +154,7 @@ static void
 test_supermatrix_view (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  GtkWidget *page = GTK_WIDGET (tailor_window_get_page (window, "supermatrix"));
+  GtkWidget *page = GTK_WIDGET (tailor_test_page (window, "supermatrix"));
   TailorSupermatrixPage *opened;
   TailorMatrixOptions options;
 
@@ -188,11 +186,11 @@ test_efficiency_unfinished (void)
   g_autoptr (GFile) file = g_file_new_for_path (x);
   g_autoptr (TailorDataset) second =
       tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, NULL);
-  TailorPage *page = tailor_window_get_page (window, "efficiency");
+  TailorPage *page = tailor_test_page (window, "efficiency");
   const TailorResult *result;
 
   tailor_test_window_open (window, y);
-  TAILOR_PAGE_GET_CLASS (page)->take_dataset (page, second);
+  tailor_test_pair_open (tailor_page_get_analysis (page), TAILOR_X, second);
   g_assert_null (tailor_test_window_run (window, "efficiency", "bootstrap=0 groups=equivalent"));
 
   window = reopen (window);
@@ -203,7 +201,7 @@ test_efficiency_unfinished (void)
   /* Saved before the curve has followed the setting. */
   tailor_test_window_set (window, "efficiency", "x=odd");
   window = reopen (window);
-  result = tailor_session_get_result (window->session, "efficiency");
+  result = tailor_test_result (window, "efficiency");
   g_assert_cmpfloat (tailor_result_get_value (result, "x.items"), ==, 9);
 
   tailor_test_window_close (window);
@@ -235,16 +233,14 @@ test_failures (void)
 
   save (window, nowhere);
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "folder.tailor"));
-  g_assert_true (tailor_session_is_dirty (window->session));
-  g_assert_null (window->project_file);
+  g_assert_true (tailor_document_is_unsaved (tailor_window_get_document (window)));
+  g_assert_null (tailor_document_get_file (tailor_window_get_document (window)));
 
   g_assert_true (g_file_set_contents (damaged, "Not a project", -1, NULL));
   tailor_test_window_open (window, damaged);
-  answer ("discard");
-  tailor_test_window_wait (window);
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "damaged.tailor"));
-  g_assert_true (tailor_session_get_result (window->session, "run") == result);
-  g_assert_true (tailor_session_is_dirty (window->session));
+  g_assert_true (tailor_test_result (window, "run") == result);
+  g_assert_true (tailor_document_is_unsaved (tailor_window_get_document (window)));
 
   tailor_test_window_close (window);
 }
@@ -268,7 +264,7 @@ test_full_disk (void)
   g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &usual));
 
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "full.tailor"));
-  g_assert_true (tailor_session_is_dirty (window->session));
+  g_assert_true (tailor_document_is_unsaved (tailor_window_get_document (window)));
   g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
   g_assert_cmpstr (contents, ==, "Yesterday’s work");
 
@@ -279,25 +275,22 @@ static void
 test_read_only_folder (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  const TailorResult *result = tailor_test_window_run (window, "run", "");
+  const TailorResult *result;
   g_autofree char *folder = tailor_test_scratch_path ("locked");
   g_autofree char *path = g_build_filename (folder, "old.tailor", NULL);
   g_autoptr (GFile) figure = g_file_new_build_filename (folder, "new.png", NULL);
-  g_autofree char *contents = NULL;
 
   g_assert_no_errno (g_mkdir (folder, 0700));
-  g_assert_true (g_file_set_contents (path, "Yesterday’s work", -1, NULL));
+  save (window, path);
+  result = tailor_test_window_run (window, "run", "seed=2");
   g_assert_no_errno (g_chmod (folder, 0500));
 
   /* Nor does the window close, as it was to after saving. */
-  window->project_file = g_file_new_for_path (path);
   gtk_window_close (GTK_WINDOW (window));
-  answer ("save");
+  tailor_test_answer ("save");
   tailor_test_window_wait (window);
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "read-only"));
-  g_assert_true (tailor_session_is_dirty (window->session));
-  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
-  g_assert_cmpstr (contents, ==, "Yesterday’s work");
+  g_assert_true (tailor_document_is_unsaved (tailor_window_get_document (window)));
 
   tailor_export_dialog_save (
       tailor_export_dialog_present (GTK_WIDGET (window), result->figures->pdata[0]), figure);
@@ -305,35 +298,6 @@ test_read_only_folder (void)
   g_assert_false (g_file_query_exists (figure, NULL));
 
   g_assert_no_errno (g_chmod (folder, 0700));
-  tailor_test_window_close (window);
-}
-
-static void
-test_excluding_can_be_undone (void)
-{
-  TailorWindow *window = tailor_test_window_new ();
-  g_autofree char *data = tailor_test_write_responses ("nine.csv", "persons=30 items=9 model=2pl");
-  g_autofree char *path = tailor_test_scratch_path ("nine.tailor");
-  const TailorResult *result;
-
-  tailor_test_window_open (window, data);
-  save (window, path);
-  result = tailor_test_window_run (window, "run", "");
-  for (int i = 0; i < 2; i++)
-    {
-      tailor_test_window_run (window, "data", "");
-      tailor_session_select (window->session, TAILOR_SELECTION_ITEM, 0);
-      gtk_widget_activate_action (GTK_WIDGET (tailor_window_get_visible_page (window)),
-                                  "data.exclude", NULL);
-    }
-  g_assert_null (tailor_session_get_result (window->session, "run"));
-  g_assert_nonnull (window->project_file);
-
-  gtk_widget_activate_action (GTK_WIDGET (window), "win.undo", NULL);
-  g_assert_true (tailor_session_get_result (window->session, "run") == result);
-  g_assert_cmpuint (tailor_session_get_dataset (window->session)->answers->n_items, ==, 9);
-  g_assert_nonnull (window->project_file);
-
   tailor_test_window_close (window);
 }
 
@@ -346,9 +310,9 @@ test_other_data_leave_project (void)
 
   tailor_test_window_run (window, "run", "");
   save (window, path);
-  g_assert_nonnull (window->project_file);
+  g_assert_nonnull (tailor_document_get_file (tailor_window_get_document (window)));
   tailor_test_window_open (window, data);
-  g_assert_null (window->project_file);
+  g_assert_null (tailor_document_get_file (tailor_window_get_document (window)));
 
   tailor_test_window_close (window);
 }
@@ -364,12 +328,12 @@ test_asks_before_closing (void)
   save (window, path);
   tailor_test_window_run (window, "run", "");
   gtk_window_close (GTK_WINDOW (window));
-  answer ("cancel");
+  tailor_test_answer ("cancel");
   g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (window)));
 
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
   gtk_window_close (GTK_WINDOW (window));
-  answer ("save");
+  tailor_test_answer ("save");
   tailor_test_wait_until (window == NULL);
 
   project = tailor_project_load (file, NULL, NULL);
@@ -387,10 +351,10 @@ test_asks_about_replaced_work (void)
   tailor_test_window_open (window, data);
   save (window, path);
   gtk_window_close (GTK_WINDOW (window));
-  answer ("cancel");
-  g_assert_cmpfloat (
-      tailor_result_get_value (tailor_session_get_result (window->session, "run"), "persons"), ==,
-      17);
+  tailor_test_answer ("cancel");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.undo", NULL);
+  g_assert_cmpfloat (tailor_result_get_value (tailor_test_result (window, "run"), "persons"), ==,
+                     17);
 
   tailor_test_window_close (window);
 }
@@ -402,28 +366,126 @@ test_asks_about_pasted_data (void)
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (window)),
                           "id\tA\tB\nP\t1\t0\nQ\t1\t1\n");
-  tailor_window_paste (window);
-  tailor_test_wait_until (tailor_session_get_dataset (window->session) != NULL);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.paste", NULL);
+  tailor_test_wait_until (tailor_session_get_dataset (tailor_test_session (window)) != NULL);
   gtk_window_close (GTK_WINDOW (window));
-  answer ("cancel");
+  tailor_test_answer ("cancel");
   g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (window)));
 
   tailor_test_window_close (window);
 }
 
 static void
-test_asks_about_work_during_saving (void)
+test_asks_before_overwriting (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  g_autofree char *path = tailor_test_scratch_path ("during.tailor");
+  g_autofree char *path = tailor_test_scratch_path ("changed.tailor");
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (TailorResult) result = tailor_test_run_job ("simulate", NULL, "");
 
-  tailor_window_save_project (window, file);
-  tailor_page_restore (tailor_window_get_page (window, "run"), result, NULL);
-  gtk_window_close (GTK_WINDOW (window));
-  answer ("cancel");
-  g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (window)));
+  tailor_test_window_run (window, "run", "");
+  save (window, path);
+  g_assert_true (g_file_set_contents (path, "Somebody else’s work", -1, NULL));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.save", NULL);
+  tailor_test_answer ("cancel");
+  g_assert_null (tailor_project_load (file, NULL, NULL));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.save", NULL);
+  tailor_test_answer ("discard");
+  window = reopen_from (window, path);
+  g_assert_nonnull (tailor_test_result (window, "run"));
+
+  tailor_test_window_close (window);
+}
+
+static void
+test_spares_open_files (void)
+{
+  TailorWindow *window = tailor_test_window_new ();
+  TailorWindow *other = tailor_test_window_new ();
+  g_autofree char *data = tailor_test_write_responses ("spared.csv", "persons=30 items=9");
+  g_autofree char *project = tailor_test_scratch_path ("spared.tailor");
+  const char *const paths[] = { data, project };
+  const TailorResult *result;
+
+  tailor_test_window_open (other, data);
+  save (other, project);
+  result = tailor_test_window_run (window, "run", "");
+  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
+      g_autoptr (GBytes) before = g_file_load_bytes (file, NULL, NULL, NULL);
+      g_autoptr (GBytes) after = NULL;
+
+      tailor_document_set_error (tailor_window_get_document (window), NULL);
+      tailor_export_dialog_save (
+          tailor_export_dialog_present (GTK_WIDGET (window), result->figures->pdata[0]), file);
+      tailor_test_wait_until (tailor_test_window_get_error (window) != NULL);
+      g_assert_nonnull (strstr (tailor_test_window_get_error (window), "is open"));
+      after = g_file_load_bytes (file, NULL, NULL, NULL);
+      g_assert_true (g_bytes_equal (before, after));
+    }
+
+  tailor_test_window_close (other);
+  tailor_test_window_close (window);
+}
+
+/* Each opens on the page of its result, and a run scrubs. */
+static void
+test_format_1_results (void)
+{
+  static const char *const projects[][2] = {
+    { "project/format-1/tailor.tailor", "run" },
+    { "project/format-1/bayes.tailor", "run" },
+    { "project/format-1/cat-bank.tailor", "run" },
+    { "project/format-1/study-real.tailor", "study" },
+    { "study/format-1.tailor", "run" },
+  };
+  TailorWindow *window = tailor_test_window_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (projects); i++)
+    {
+      g_autofree char *path = g_test_build_filename (G_TEST_DIST, projects[i][0], NULL);
+
+      tailor_test_window_open (window, path);
+      tailor_window_show_page (window, projects[i][1]);
+      tailor_playback_seek (tailor_test_playback (window), 1);
+      tailor_test_wait_until (tailor_test_find (
+          window, GTK_TYPE_LABEL, tailor_test_result (window, projects[i][1])->sentence));
+      g_assert_null (tailor_test_window_get_error (window));
+    }
+
+  /* The last has a result of every analysis. */
+  g_assert_nonnull (tailor_test_result (window, "compare"));
+  g_assert_nonnull (tailor_test_result (window, "efficiency"));
+  g_assert_nonnull (tailor_test_result (window, "study"));
+  tailor_test_window_close (window);
+}
+
+static void
+test_format_1_pages (void)
+{
+  g_autofree char *path =
+      g_test_build_filename (G_TEST_DIST, "project/format-1/window.tailor", NULL);
+  TailorWindow *window = tailor_test_window_new ();
+  TailorAnalysis *pair = tailor_page_get_analysis (tailor_test_page (window, "efficiency"));
+  TailorMatrixOptions options;
+
+  tailor_test_window_open (window, path);
+  g_assert_true (tailor_window_get_visible_page (window) == tailor_test_page (window, "items"));
+  g_assert_cmpstr (tailor_test_result (window, "items")->job->name, ==, "calibrate");
+  g_assert_cmpuint (tailor_session_get_whole (tailor_test_session (window))->answers->n_items, ==,
+                    8);
+  g_assert_true (tailor_session_is_excluded (tailor_test_session (window), 2));
+  g_assert_cmpuint (tailor_playback_get_round (tailor_test_playback (window)), ==, 2);
+
+  options = tailor_supermatrix_page_get_options (
+      TAILOR_SUPERMATRIX_PAGE (tailor_test_page (window, "supermatrix")));
+  g_assert_cmpint (options.stage, ==, 1);
+  g_assert_false (options.changes);
+  g_assert_null (tailor_analysis_get_input (pair, TAILOR_Y));
+  g_assert_nonnull (tailor_analysis_get_input (pair, TAILOR_X));
+  g_assert_false (tailor_document_is_unsaved (tailor_window_get_document (window)));
 
   tailor_test_window_close (window);
 }
@@ -454,13 +516,14 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Projects/asks-before-closing", test_asks_before_closing);
   g_test_add_func ("/Tailor/Projects/asks-about-replaced-work", test_asks_about_replaced_work);
   g_test_add_func ("/Tailor/Projects/asks-about-pasted-data", test_asks_about_pasted_data);
-  g_test_add_func ("/Tailor/Projects/asks-about-work-during-saving",
-                   test_asks_about_work_during_saving);
   g_test_add_func ("/Tailor/Projects/every-page", test_every_page);
   g_test_add_func ("/Tailor/Projects/supermatrix-view", test_supermatrix_view);
   g_test_add_func ("/Tailor/Projects/efficiency-unfinished", test_efficiency_unfinished);
   g_test_add_func ("/Tailor/Projects/read-only-folder", test_read_only_folder);
-  g_test_add_func ("/Tailor/Projects/excluding-can-be-undone", test_excluding_can_be_undone);
+  g_test_add_func ("/Tailor/Projects/asks-before-overwriting", test_asks_before_overwriting);
+  g_test_add_func ("/Tailor/Projects/spares-open-files", test_spares_open_files);
+  g_test_add_func ("/Tailor/Projects/format-1-results", test_format_1_results);
+  g_test_add_func ("/Tailor/Projects/format-1-pages", test_format_1_pages);
 
   return g_test_run ();
 }

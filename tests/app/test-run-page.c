@@ -1,4 +1,3 @@
-#include "app/tailor-window-private.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-table-view.h"
 #include "commands/run/tailor-run-figures.h"
@@ -11,40 +10,40 @@ count_rounds (const TailorResult *result)
 }
 
 static void
-note_fraction_cb (gboolean *seen, TailorSession *session)
+note_fraction_cb (gboolean *seen, GParamSpec *pspec, TailorPlayback *playback)
 {
-  *seen |= tailor_session_get_position (session) > (double) tailor_session_get_round (session);
+  *seen |= tailor_playback_get_position (playback) > (double) tailor_playback_get_round (playback);
 }
 
 static void
 test_playback (void)
 {
   TailorWindow *window = tailor_test_window_new ();
-  TailorSession *session = window->session;
   const gsize n_rounds = count_rounds (tailor_test_window_run (window, "run", "persons=9 items=9"));
   gboolean between_rounds = FALSE;
 
   /* Without animations a run is shown at its end. */
-  g_assert_cmpuint (tailor_session_get_round (session), ==, n_rounds);
+  g_assert_cmpuint (tailor_playback_get_round (tailor_test_playback (window)), ==, n_rounds);
 
-  g_signal_connect_swapped (session, "position-changed", G_CALLBACK (note_fraction_cb),
-                            &between_rounds);
+  g_signal_connect_swapped (tailor_test_playback (window), "notify::position",
+                            G_CALLBACK (note_fraction_cb), &between_rounds);
   gtk_widget_activate_action (GTK_WIDGET (window), "win.step", "i", -1);
   gtk_widget_activate_action (GTK_WIDGET (window), "win.step", "i", -1);
-  tailor_test_wait_until (tailor_session_get_position (session) == (double) n_rounds - 2);
+  tailor_test_wait_until (tailor_playback_get_position (tailor_test_playback (window))
+                          == (double) n_rounds - 2);
 
   gtk_widget_activate_action (GTK_WIDGET (window), "win.play", NULL);
-  tailor_test_wait_until (tailor_session_get_round (session) == n_rounds);
+  tailor_test_wait_until (tailor_playback_get_round (tailor_test_playback (window)) == n_rounds);
   g_assert_true (between_rounds);
 
   gtk_widget_activate_action (GTK_WIDGET (window), "win.play", NULL);
-  g_assert_cmpuint (tailor_session_get_round (session), ==, 0);
+  g_assert_cmpuint (tailor_playback_get_round (tailor_test_playback (window)), ==, 0);
 
   /* Choosing a round elsewhere pauses. */
-  tailor_session_set_round (session, 1);
+  tailor_playback_seek (tailor_test_playback (window), 1);
   tailor_test_window_wait (window);
   tailor_test_window_wait (window);
-  g_assert_cmpfloat (tailor_session_get_position (session), ==, 1);
+  g_assert_cmpfloat (tailor_playback_get_position (tailor_test_playback (window)), ==, 1);
 
   tailor_test_window_close (window);
 }
@@ -61,12 +60,12 @@ test_audit_trail (void)
 
   g_signal_emit_by_name (tailor_test_find (window, TAILOR_TYPE_FIGURE_VIEW, "order"),
                          "point-activated", TAILOR_RUN_TAG_PERSONS, 4);
-  g_assert_cmpint (tailor_session_get_selection (window->session, &index), ==,
+  g_assert_cmpint (tailor_session_get_selection (tailor_test_session (window), &index), ==,
                    TAILOR_SELECTION_PERSON);
   g_assert_cmpuint (index, ==, 4);
   tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Audit trail of P5"));
 
-  tailor_session_set_round (window->session, 1);
+  tailor_playback_seek (tailor_test_playback (window), 1);
   tailor_test_wait_until (tailor_table_get_n_rows (tailor_table_view_get_table (audit)) == 1);
 
   /* A smaller run does not have the selected person. */
@@ -91,7 +90,7 @@ test_offers_comparison (void)
                               NULL);
   tailor_test_window_wait (window);
 
-  comparison = tailor_session_get_result (window->session, "compare");
+  comparison = tailor_test_result (window, "compare");
   g_assert_cmpint (tailor_settings_get_integer (comparison->settings, "persons"), ==, 200);
   g_assert_cmpint (tailor_settings_get_integer (comparison->settings, "seed"), ==, 7);
   g_assert_nonnull (tailor_test_find (window, GTK_TYPE_LABEL, comparison->sentence));

@@ -1,4 +1,4 @@
-#include "app/tailor-settings-form.h"
+#include "app/widgets/tailor-settings-form.h"
 #include "core/tailor-setting-text.h"
 #include "tailor-app-testing.h"
 

@@ -1,6 +1,5 @@
 /* Warnings are fatal here, and the sanitizers watch for leaks. -m thorough does ten times more. */
 
-#include "app/tailor-window-private.h"
 #include "commands/run/tailor-run.h"
 #include "io/tailor-table-writer.h"
 #include "report/tailor-report.h"
@@ -17,16 +16,16 @@ start_run (TailorWindow *window, int n_persons)
 {
   g_autofree char *assignments = g_strdup_printf ("persons=%d items=20 model=2pl", n_persons);
 
-  tailor_session_set_simulated (window->session, TRUE);
+  tailor_session_set_simulated (tailor_test_session (window), TRUE);
   tailor_test_window_set (window, "run", assignments);
   gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
 }
 
 /* Whatever arrives must be of the latest request. */
 static void
-assert_latest_cb (const int *n_persons, TailorSession *session)
+assert_latest_cb (const int *n_persons, GParamSpec *pspec, TailorAnalysis *analysis)
 {
-  const TailorRun *run = tailor_result_get_run (tailor_session_get_result (session, "run"));
+  const TailorRun *run = tailor_result_get_run (tailor_analysis_get_result (analysis));
 
   g_assert_cmpuint (run->cohort->answers->n_persons, ==, *n_persons);
 }
@@ -36,10 +35,10 @@ test_restarts (void)
 {
   TailorWindow *window = tailor_test_window_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  TailorAnalysis *run = tailor_page_get_analysis (tailor_test_page (window, "run"));
   int n_persons;
 
-  g_signal_connect_swapped (window->session, "result-changed::run", G_CALLBACK (assert_latest_cb),
-                            &n_persons);
+  g_signal_connect_swapped (run, "notify::result", G_CALLBACK (assert_latest_cb), &n_persons);
   for (int i = 0; i < scaled (200); i++)
     {
       n_persons = g_rand_int_range (random, 1, g_rand_boolean (random) ? 30 : 5000);
@@ -53,8 +52,8 @@ test_restarts (void)
   n_persons = 33;
   start_run (window, n_persons);
   tailor_test_window_wait (window);
-  g_assert_false (tailor_session_get_result (window->session, "run")->partial);
-  assert_latest_cb (&n_persons, window->session);
+  g_assert_false (tailor_test_result (window, "run")->partial);
+  assert_latest_cb (&n_persons, NULL, run);
 
   tailor_test_window_close (window);
 }
@@ -64,6 +63,7 @@ do_something (TailorWindow *window, GRand *random, GFile *const *files)
 {
   static const char *const actions[] = { "win.run",  "win.run",  "win.stop",       "win.sidebar",
                                          "win.play", "win.undo", "win.start-page", "win.back" };
+  const GPtrArray *pages = tailor_test_pages (window);
   GtkWidget *widget = GTK_WIDGET (window);
 
   switch (g_rand_int_range (random, 0, 8))
@@ -73,13 +73,16 @@ do_something (TailorWindow *window, GRand *random, GFile *const *files)
       break;
     case 1:
     case 2:
-      gtk_widget_activate_action (widget, "win.page", "i", g_rand_int_range (random, 0, 6));
+      tailor_window_show_page (
+          window,
+          TAILOR_PAGE_GET_CLASS (pages->pdata[g_rand_int_range (random, 0, (int) pages->len)])
+              ->name);
       break;
     case 3:
       tailor_window_open_file (window, files[g_rand_boolean (random)]);
       break;
     case 4:
-      tailor_session_select (window->session, g_rand_int_range (random, 0, 3),
+      tailor_session_select (tailor_test_session (window), g_rand_int_range (random, 0, 3),
                              g_rand_int_range (random, 0, 100));
       gtk_widget_activate_action (widget, "win.step", "i", g_rand_int_range (random, -9, 9));
       break;
@@ -112,7 +115,7 @@ test_anything_and_close (void)
 
       start_run (window, 50000);
       tailor_window_open_file (window, large_file);
-      g_assert_true (tailor_window_is_busy (window));
+      g_assert_true (tailor_test_is_busy (window));
       tailor_test_window_close (window);
     }
 }
@@ -120,7 +123,7 @@ test_anything_and_close (void)
 /* For each kind of work, its page and the settings that make it last. */
 static const char *const long_work[][2] = {
   { "run", "method=bayes" },          { "supermatrix", "method=tailor" },  { "compare", "" },
-  { "efficiency", "bootstrap=5000" }, { "study", "replications=1000000" }, { "data", "model=3pl" },
+  { "efficiency", "bootstrap=5000" }, { "study", "replications=1000000" }, { "items", "model=3pl" },
 };
 
 /* Leaves @page at work, for a moment or not even that. */
@@ -132,26 +135,25 @@ start_long_work (TailorWindow *window, const char *path, gsize work, GRand *rand
   tailor_test_window_calibrate (window, TRUE);
   tailor_test_window_set (window, long_work[work][0], long_work[work][1]);
   gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
-  g_assert_true (tailor_window_is_busy (window));
+  g_assert_true (tailor_test_is_busy (window));
   if (g_rand_boolean (random))
     tailor_test_pause (g_rand_int_range (random, 0, 60));
 
-  return tailor_window_get_working_page (window);
+  return tailor_window_get_visible_page (window);
 }
 
 /* Only a study outlasts its data. */
 static void
 assert_of_open_file_cb (TailorWindow *window)
 {
-  for (guint i = 0; i < window->pages->len; i++)
+  for (guint i = 0; i < tailor_test_pages (window)->len; i++)
     {
-      TailorPage *page = window->pages->pdata[i];
-      const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (page);
+      TailorPage *page = tailor_test_pages (window)->pdata[i];
 
-      if (klass->follows == NULL && !(klass->flags & TAILOR_PAGE_KEEPS_RESULT)
+      if (!tailor_analysis_has_flag (tailor_page_get_analysis (page), TAILOR_ANALYSIS_OUTLASTS_DATA)
           && tailor_page_get_result (page) != NULL)
         g_assert_nonnull (strstr (tailor_page_get_result (page)->command,
-                                  tailor_session_get_dataset (window->session)->name));
+                                  tailor_session_get_dataset (tailor_test_session (window))->name));
     }
 }
 
@@ -171,15 +173,14 @@ test_interrupt_every_page (void)
       TailorWindow *window = tailor_test_window_new ();
       TailorPage *page = start_long_work (window, first, work, random);
 
-      /* After the pages, which clear their results first. */
-      g_signal_connect_data (window->session, "data-changed", G_CALLBACK (assert_of_open_file_cb),
-                             window, NULL, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+      g_signal_connect_swapped (tailor_test_session (window), "notify::dataset",
+                                G_CALLBACK (assert_of_open_file_cb), window);
       tailor_window_open_file (window, second_file);
-      tailor_test_wait_until (
-          g_str_equal (tailor_session_get_dataset (window->session)->name, "second.csv"));
+      tailor_test_wait_until (g_str_equal (
+          tailor_session_get_dataset (tailor_test_session (window))->name, "second.csv"));
       tailor_test_pause (50);
       assert_of_open_file_cb (window);
-      tailor_worker_stop (tailor_page_get_worker (page));
+      tailor_worker_stop (tailor_analysis_get_worker (tailor_page_get_analysis (page)));
       tailor_test_window_wait (window);
       assert_of_open_file_cb (window);
       g_assert_null (tailor_test_window_get_error (window));
@@ -253,10 +254,11 @@ test_degenerate_data (gconstpointer data)
   for (int i = 1; i < degenerate->n_copies; i++)
     g_string_append_printf (rows, " %s", degenerate->rows);
   dataset->answers = tailor_test_answers (rows->str);
-  tailor_session_set_dataset (window->session, dataset);
-  assert_result_or_message (window, "data", "");
+  tailor_session_set_dataset (tailor_test_session (window), dataset);
+  assert_result_or_message (window, "overview", "");
+  assert_result_or_message (window, "items", "");
   tailor_test_window_calibrate (window, TRUE);
-  assert_result_or_message (window, "data", "");
+  assert_result_or_message (window, "items", "");
   assert_result_or_message (window, "run", "method=bayes");
   assert_result_or_message (window, "supermatrix", "method=tailor");
   assert_result_or_message (window, "compare", "");

@@ -1,6 +1,3 @@
-#include "app/study/tailor-recovery.h"
-#include "app/study/tailor-study-keeper.h"
-#include "app/tailor-window-private.h"
 #include "commands/study/tailor-study.h"
 #include "tailor-app-testing.h"
 
@@ -9,7 +6,7 @@
 static TailorPage *
 get_page (TailorWindow *window)
 {
-  return tailor_window_get_page (window, "study");
+  return tailor_test_page (window, "study");
 }
 
 static const TailorStudy *
@@ -61,7 +58,7 @@ static void
 stop_past (TailorWindow *window, gsize n_units)
 {
   tailor_test_wait_until (get_study (window) != NULL && get_study (window)->n_units > n_units);
-  tailor_worker_stop (tailor_page_get_worker (get_page (window)));
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.stop", NULL);
   tailor_test_window_wait (window);
   g_assert_true (tailor_page_get_result (get_page (window))->partial);
 }
@@ -73,7 +70,7 @@ test_stop_and_continue (void)
   TailorMeasures before, after;
 
   tailor_test_window_set (window, "study", ENDLESS);
-  tailor_page_run (get_page (window));
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
   stop_past (window, 0);
   tailor_study_read_row (get_study (window), 0, &before);
 
@@ -141,89 +138,6 @@ test_merged_file (void)
   tailor_test_window_close (window);
 }
 
-/* Returns: (transfer full) (nullable): the path of a checkpoint, in use or not. */
-static char *
-find_checkpoint (void)
-{
-  g_autofree char *folder = g_build_filename (g_get_user_state_dir (), "tailor", "studies", NULL);
-  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
-  const char *name;
-
-  while (listing != NULL && (name = g_dir_read_name (listing)) != NULL)
-    if (g_str_has_suffix (name, TAILOR_PROJECT_SUFFIX))
-      return g_build_filename (folder, name, NULL);
-
-  return NULL;
-}
-
-static gboolean
-has_checkpoint (void)
-{
-  g_autofree char *path = find_checkpoint ();
-
-  return path != NULL;
-}
-
-static TailorWindow *
-new_checkpointed_window (void)
-{
-  TailorWindow *window = tailor_test_window_new ();
-  GtkWidget *keeper;
-
-  tailor_test_window_run (window, "study", "items=7,9 replications=6");
-  keeper = gtk_widget_get_first_child (adw_bin_get_child (ADW_BIN (get_page (window))));
-  tailor_study_keeper_checkpoint (TAILOR_STUDY_KEEPER (keeper));
-  tailor_test_wait_until (has_checkpoint ());
-
-  return window;
-}
-
-/* A second name for the checkpoint stays behind as the file itself would after a kill. */
-static void
-test_recover_after_kill (void)
-{
-  TailorWindow *window = new_checkpointed_window ();
-  g_autofree char *path = find_checkpoint ();
-  g_autofree char *left = g_strconcat (path, TAILOR_PROJECT_SUFFIX, NULL);
-
-  g_assert_null (tailor_recovery_find ());
-  g_assert_no_errno (link (path, left));
-  tailor_test_window_close (window);
-  tailor_test_wait_until (!g_file_test (path, G_FILE_TEST_EXISTS));
-
-  /* An offer that is passed over comes again. */
-  window = tailor_test_window_new ();
-  tailor_test_wait_until (tailor_window_get_visible_page (window) == get_page (window));
-  tailor_test_window_close (window);
-
-  window = tailor_test_window_new ();
-  press (window, "recover_button");
-  tailor_test_wait_until (get_study (window) != NULL);
-  g_assert_cmpuint (get_study (window)->n_units, ==, 12);
-  g_assert_cmpstr (get_setting (window, "items"), ==, "7,9");
-  g_assert_true (tailor_session_is_dirty (tailor_window_get_session (window)));
-
-  tailor_test_window_close (window);
-  tailor_test_wait_until (!has_checkpoint ());
-}
-
-static void
-test_recover_replaced (void)
-{
-  TailorWindow *window = new_checkpointed_window ();
-
-  tailor_test_window_run (window, "study", "items=5");
-  g_assert_cmpuint (get_study (window)->n_units, ==, 6);
-  press (window, "recover_button");
-  tailor_test_wait_until (get_study (window)->n_units == 12);
-
-  tailor_test_window_run (window, "study", "items=5");
-  press (window, "discard_button");
-  g_assert_false (has_checkpoint ());
-
-  tailor_test_window_close (window);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -235,8 +149,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/Tailor/StudyPage/more-and-open", NULL, test_more_and_open);
   g_test_add_data_func ("/Tailor/StudyPage/more-and-open-real", "", test_more_and_open);
   g_test_add_func ("/Tailor/StudyPage/merged-file", test_merged_file);
-  g_test_add_func ("/Tailor/StudyPage/recover-after-kill", test_recover_after_kill);
-  g_test_add_func ("/Tailor/StudyPage/recover-replaced", test_recover_replaced);
 
   return g_test_run ();
 }

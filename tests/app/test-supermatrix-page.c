@@ -15,8 +15,9 @@ typedef struct
 static void
 wait_for_cells (const Fixture *self)
 {
-  tailor_test_wait_until (self->page->matrix != NULL && !self->page->outdated
-                          && !tailor_worker_is_busy (self->page->worker)
+  tailor_test_wait_until (self->page->matrix != NULL
+                          && !tailor_refresher_is_outdated (self->page->maker)
+                          && !tailor_refresher_is_busy (self->page->maker)
                           && tailor_matrix_view_is_current (self->page->view));
 }
 
@@ -24,10 +25,10 @@ static void
 set_up (Fixture *self, gconstpointer assignments)
 {
   self->window = tailor_test_window_new ();
-  self->session = tailor_window_get_session (self->window);
-  self->page = TAILOR_SUPERMATRIX_PAGE (tailor_window_get_page (self->window, "supermatrix"));
+  self->session = tailor_test_session (self->window);
+  self->page = TAILOR_SUPERMATRIX_PAGE (tailor_test_page (self->window, "supermatrix"));
   g_assert_nonnull (tailor_test_window_run (self->window, "supermatrix", assignments));
-  tailor_session_set_round (self->session, 3);
+  tailor_playback_seek (tailor_test_playback (self->window), 3);
   wait_for_cells (self);
 }
 
@@ -64,7 +65,7 @@ test_follows_rounds (Fixture *self, gconstpointer assignments)
   g_assert_cmpuint (self->page->matrix->totals.observed, ==, 36);
 
   for (gsize round = 0; round < 3; round++)
-    tailor_session_set_round (self->session, round);
+    tailor_playback_seek (tailor_test_playback (self->window), round);
   wait_for_cells (self);
   g_assert_cmpuint (self->page->matrix->totals.observed, ==, 24);
   g_assert_cmpuint (self->page->matrix->before->round, ==, 1);
@@ -141,7 +142,7 @@ test_find_and_zoom (Fixture *self, gconstpointer assignments)
 static void
 test_lesson (Fixture *self, gconstpointer assignments)
 {
-  const TailorResult *result = tailor_session_get_result (self->session, "run");
+  const TailorResult *result = tailor_test_result (self->window, "run");
   GtkWidget *page = GTK_WIDGET (self->page);
 
   tailor_session_select (self->session, TAILOR_SELECTION_PERSON, 7);
@@ -158,7 +159,7 @@ test_lesson (Fixture *self, gconstpointer assignments)
 
   gtk_widget_activate_action (page, "matrix.leave-lesson", NULL);
   wait_for_cells (self);
-  g_assert_true (tailor_session_get_result (self->session, "run") == result);
+  g_assert_true (tailor_test_result (self->window, "run") == result);
   g_assert_cmpuint (tailor_supermatrix_get_size (self->page->matrix), ==, 22);
   g_assert_cmpuint (self->page->view->selection.index, ==, 7);
 }

@@ -113,8 +113,8 @@ test_figure_sharing (void)
   GtkWidget *view = new_figure_view (tailor_sample_curves (30));
   GtkWindow *window = show (view);
   GdkClipboard *clipboard = gtk_widget_get_clipboard (view);
-  g_autofree char *stem = tailor_test_scratch_path ("figure"),
-                  *svg = g_strconcat (stem, ".svg", NULL);
+  g_autofree char *stem = tailor_test_scratch_path ("figure");
+  g_autofree char *svg = NULL;
   g_autofree char *csv = tailor_test_scratch_path ("numbers.csv"), *text = NULL;
   g_autoptr (GFile) file = g_file_new_for_path (stem);
   GtkWidget *dialog;
@@ -129,7 +129,9 @@ test_figure_sharing (void)
       gtk_picture_get_paintable (tailor_test_find (dialog, GTK_TYPE_PICTURE, NULL)) != NULL);
   gtk_widget_activate_action (dialog, "export.format", "i", 1);
   tailor_export_dialog_save (TAILOR_EXPORT_DIALOG (dialog), file);
-  tailor_test_wait_until (g_file_test (svg, G_FILE_TEST_EXISTS));
+  /* The name stays exactly as it was chosen. */
+  tailor_test_wait_until (g_file_get_contents (stem, &svg, NULL, NULL));
+  g_assert_nonnull (strstr (svg, "<svg"));
 
   gtk_widget_activate_action (view, "figure.save-numbers", NULL);
   tailor_test_choose_file (csv);
@@ -177,12 +179,11 @@ first_cell_is (GtkWidget *view, const char *text)
 }
 
 static void
-sort_by (GtkColumnView *columns, guint index, GtkSortType order)
+sort_by (GtkWidget *view, const char *title)
 {
-  g_autoptr (GtkColumnViewColumn) column =
-      g_list_model_get_item (gtk_column_view_get_columns (columns), index);
-
-  gtk_column_view_sort_by_column (columns, column, order);
+  g_signal_emit_by_name (
+      gtk_widget_get_ancestor (tailor_test_find (view, GTK_TYPE_LABEL, title), GTK_TYPE_BUTTON),
+      "clicked");
 }
 
 static void
@@ -198,16 +199,16 @@ test_table (void)
   GtkWidget *widget = g_object_new (TAILOR_TYPE_TABLE_VIEW, NULL);
   TailorTableView *view = TAILOR_TABLE_VIEW (widget);
   GtkWindow *window = show (widget);
-  GtkColumnView *columns = tailor_test_find (view, GTK_TYPE_COLUMN_VIEW, NULL);
-  GtkSelectionModel *model = gtk_column_view_get_model (columns);
+  GtkListBox *list = tailor_test_find (view, GTK_TYPE_LIST_BOX, NULL);
   gssize selected = -1;
 
   g_signal_connect_swapped (view, "row-selected", G_CALLBACK (note_row_cb), &selected);
   tailor_table_view_set_table (view, rising);
   tailor_test_wait_until (first_cell_is (widget, "P1"));
-  sort_by (columns, 0, GTK_SORT_DESCENDING);
+  sort_by (widget, "Person");
+  sort_by (widget, "Person");
   tailor_test_wait_until (first_cell_is (widget, "P50000"));
-  sort_by (columns, 1, GTK_SORT_ASCENDING);
+  sort_by (widget, "Score");
   tailor_test_wait_until (first_cell_is (widget, "P2"));
 
   tailor_test_click (tailor_test_find (view, GTK_TYPE_INSCRIPTION, NULL), 0.5, 0.5);
@@ -217,15 +218,15 @@ test_table (void)
   tailor_table_view_set_table (view, falling);
   tailor_test_wait_until (first_cell_is (widget, "P40000"));
   g_assert_cmpint (tailor_table_view_get_selected (view), ==, 1);
-  g_assert_false (gtk_selection_model_is_selected (model, 0));
+  g_assert_false (gtk_list_box_row_is_selected (gtk_list_box_get_row_at_index (list, 0)));
 
   tailor_test_press (window, "End Up Up");
   wait_for (&selected, 2);
   tailor_table_view_select (view, 20000);
   g_assert_true (first_cell_is (widget, "P20001"));
-  g_assert_true (gtk_selection_model_is_selected (model, 0));
+  g_assert_true (gtk_list_box_row_is_selected (gtk_list_box_get_row_at_index (list, 0)));
   g_assert_cmpint (selected, ==, 2);
-  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (model)), <, 30);
+  g_assert_null (gtk_list_box_get_row_at_index (list, 30));
 
   tailor_test_shell ("xdotool click 5");
   tailor_test_wait_until (first_cell_is (widget, "P19998"));

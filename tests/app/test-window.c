@@ -1,4 +1,3 @@
-#include "app/tailor-window-private.h"
 #include "commands/run/tailor-run.h"
 #include "tailor-app-testing.h"
 
@@ -10,7 +9,7 @@ activate (TailorWindow *window, const char *action)
 
 /* The type of a widget that only a dialog uses is found by the name of its function. */
 static void
-instantiate (const char *path, TailorSession *session)
+instantiate (const char *path, TailorDocument *document)
 {
   g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, NULL);
   const char *start = strstr (g_bytes_get_data (bytes, NULL), "<template class=\"");
@@ -25,8 +24,9 @@ instantiate (const char *path, TailorSession *session)
       GObject *object;
 
       g_assert_cmpstr (g_type_name (type), ==, parts[1]);
-      object = g_type_is_a (type, TAILOR_TYPE_PAGE) ? g_object_new (type, "session", session, NULL)
-                                                    : g_object_new (type, NULL);
+      object = g_type_is_a (type, TAILOR_TYPE_PAGE)
+                   ? g_object_new (type, "document", document, NULL)
+                   : g_object_new (type, NULL);
       if (GTK_IS_WINDOW (object))
         gtk_window_destroy (GTK_WINDOW (object));
       else
@@ -42,7 +42,7 @@ static void
 test_templates (void)
 {
   g_auto (GStrv) names = g_resources_enumerate_children (TAILOR_RESOURCE_PATH, 0, NULL);
-  g_autoptr (TailorSession) session = tailor_session_new ();
+  g_autoptr (TailorDocument) document = tailor_document_new ();
 
   g_assert_true (g_strv_contains ((const char *const *) names, "tailor-window.ui"));
   for (gsize i = 0; names[i] != NULL; i++)
@@ -50,7 +50,7 @@ test_templates (void)
       {
         g_autofree char *path = g_strconcat (TAILOR_RESOURCE_PATH "/", names[i], NULL);
 
-        instantiate (path, session);
+        instantiate (path, document);
       }
 }
 
@@ -63,13 +63,13 @@ test_simulation (void)
   g_assert_true (tailor_window_is_fresh (window));
   activate (window, "win.simulate");
   tailor_test_window_wait (window);
-  g_assert_nonnull (tailor_session_get_result (window->session, "run"));
+  g_assert_nonnull (tailor_test_result (window, "run"));
 
   result = tailor_test_window_run (window, "run", "persons=17 items=12 seed=5");
   g_assert_cmpfloat (tailor_result_get_value (result, "persons"), ==, 17);
   g_assert_nonnull (tailor_test_find (window, GTK_TYPE_LABEL, result->sentence));
   g_assert_nonnull (tailor_test_find (window, GTK_TYPE_LABEL, result->command));
-  g_assert_true (tailor_session_is_dirty (window->session));
+  g_assert_true (tailor_document_is_unsaved (tailor_window_get_document (window)));
 
   tailor_test_window_close (window);
 }
@@ -81,11 +81,11 @@ test_stop (void)
 
   tailor_test_window_set (window, "run", "persons=60000 items=100 model=3pl");
   activate (window, "win.run");
-  tailor_test_wait_until (tailor_session_get_result (window->session, "run") != NULL);
+  tailor_test_wait_until (tailor_test_result (window, "run") != NULL);
   activate (window, "win.stop");
   tailor_test_window_wait (window);
 
-  g_assert_true (tailor_session_get_result (window->session, "run")->partial);
+  g_assert_true (tailor_test_result (window, "run")->partial);
   g_assert_null (tailor_test_window_get_error (window));
 
   tailor_test_window_close (window);
@@ -100,7 +100,7 @@ test_errors_leave_results (void)
 
   tailor_test_window_open (window, missing);
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "<b>&missing.csv"));
-  g_assert_true (tailor_session_get_result (window->session, "run") == result);
+  g_assert_true (tailor_test_result (window, "run") == result);
 
   g_assert_true (tailor_test_window_run (window, "run", "persons=1000000 items=5000") == result);
   g_assert_null (strstr (tailor_test_window_get_error (window), "missing"));
@@ -122,15 +122,15 @@ test_open_and_undo (void)
   const TailorResult *simulated = tailor_test_window_run (window, "run", "");
 
   tailor_test_window_open (window, path);
-  g_assert_null (tailor_session_get_result (window->session, "run"));
+  g_assert_null (tailor_test_result (window, "run"));
   g_assert_true (tailor_test_window_run (window, "run", "")->job == &tailor_replay_job);
 
   activate (window, "win.undo");
-  g_assert_true (tailor_session_get_result (window->session, "run") == simulated);
-  g_assert_null (tailor_session_get_dataset (window->session));
+  g_assert_true (tailor_test_result (window, "run") == simulated);
+  g_assert_null (tailor_session_get_dataset (tailor_test_session (window)));
 
   activate (window, "win.undo");
-  g_assert_true (tailor_session_get_result (window->session, "run")->job == &tailor_replay_job);
+  g_assert_true (tailor_test_result (window, "run")->job == &tailor_replay_job);
 
   activate (window, "win.start-page");
   tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "a&b.csv"));
@@ -146,8 +146,9 @@ test_paste (void)
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (window)),
                           "id\tQ1\tQ2\tQ3\nAnn\t1\t0\t0\nBo\t1\t1\t0\nCy\t0\t1\t1\nDi\t1\t1\t1\n");
   activate (window, "win.paste");
-  tailor_test_wait_until (tailor_session_get_dataset (window->session) != NULL);
-  g_assert_cmpuint (tailor_session_get_dataset (window->session)->answers->n_persons, ==, 4);
+  tailor_test_wait_until (tailor_session_get_dataset (tailor_test_session (window)) != NULL);
+  g_assert_cmpuint (tailor_session_get_dataset (tailor_test_session (window))->answers->n_persons,
+                    ==, 4);
 
   tailor_test_window_close (window);
 }
@@ -155,7 +156,7 @@ test_paste (void)
 static void
 test_examples (void)
 {
-  static const char *const pages[][2] = { { "data", "run" },
+  static const char *const pages[][2] = { { "overview", "overview" },
                                           { "study", "study" },
                                           { "efficiency", "efficiency" } };
   TailorWindow *window = tailor_test_window_new ();
@@ -163,9 +164,9 @@ test_examples (void)
   for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
     {
       gtk_widget_activate_action (GTK_WIDGET (window), "win.example", "s", pages[i][0]);
-      tailor_test_wait_until (tailor_session_get_result (window->session, pages[i][1]) != NULL);
+      tailor_test_wait_until (tailor_test_result (window, pages[i][1]) != NULL);
       g_assert_true (tailor_window_get_visible_page (window)
-                     == tailor_window_get_page (window, pages[i][1]));
+                     == tailor_test_page (window, pages[i][1]));
       activate (window, "win.stop");
     }
   g_assert_null (tailor_test_window_get_error (window));
@@ -173,24 +174,26 @@ test_examples (void)
   tailor_test_window_close (window);
 }
 
-/* Each page gives a result or an error, and never speaks of NaN. */
+/* At 1024 × 600 the settings still lie beside each page. */
 static void
 test_every_page_fits (void)
 {
   TailorWindow *window = tailor_test_window_new ();
   g_autofree char *path = tailor_test_write_responses ("fit.csv", "persons=60 items=12 model=2pl");
 
+  gtk_widget_hide (GTK_WIDGET (window));
+  gtk_window_set_default_size (GTK_WINDOW (window), 1024, 600);
+  gtk_window_present (GTK_WINDOW (window));
   tailor_test_window_open (window, path);
-  for (guint i = 0; i < window->pages->len; i++)
+  for (guint i = 0; i < tailor_test_pages (window)->len; i++)
     {
       GtkRequisition least;
-      int flap_width;
 
-      tailor_test_window_run (window, TAILOR_PAGE_GET_CLASS (window->pages->pdata[i])->name, "");
+      tailor_test_window_run (
+          window, TAILOR_PAGE_GET_CLASS (tailor_test_pages (window)->pdata[i])->name, "");
       gtk_widget_get_preferred_size (GTK_WIDGET (window), &least, NULL);
-      gtk_widget_measure (adw_flap_get_content (window->flap), GTK_ORIENTATION_HORIZONTAL, -1,
-                          &flap_width, NULL, NULL, NULL);
-      g_assert_cmpint (flap_width + gtk_widget_get_width (GTK_WIDGET (window->sidebars)), <=, 1024);
+      g_assert_false (adw_flap_get_folded (tailor_test_find (window, ADW_TYPE_FLAP, NULL)));
+      g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (window)), <=, 1024);
       g_assert_cmpint (least.height, <=, 600);
     }
 
@@ -209,7 +212,7 @@ test_remembers_state (void)
   window = tailor_test_window_new ();
   tailor_test_window_set (window, "run", "");
   tailor_test_window_wait (window);
-  g_assert_false (adw_flap_get_reveal_flap (window->flap));
+  g_assert_null (tailor_test_find (window, GTK_TYPE_LIST_BOX_ROW, "persons"));
   activate (window, "win.sidebar");
   tailor_test_window_close (window);
 }

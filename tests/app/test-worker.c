@@ -1,4 +1,5 @@
-#include "tailor-app-testing.h"
+#include "app/model/tailor-refresher.h"
+#include "tailor-waiting.h"
 
 #define N_PUBLISHED 20000
 
@@ -101,12 +102,65 @@ test_delivers_nothing_stale (void)
   g_error_free (abandoned.error);
 }
 
+typedef struct
+{
+  int state;
+  GArray *delivered; /* Of int. */
+} Counter;
+
+static gpointer
+copy_int (gpointer input, TailorContext *context, GError **error)
+{
+  return g_memdup2 (input, sizeof (int));
+}
+
+static gpointer
+prepare_count (gpointer counter)
+{
+  return g_memdup2 (&((Counter *) counter)->state, sizeof (int));
+}
+
+static void
+deliver_count (gpointer counter, gpointer output)
+{
+  g_array_append_vals (((Counter *) counter)->delivered, output, 1);
+  g_free (output);
+}
+
+static void
+test_refresher (void)
+{
+  static const TailorRefresherClass klass = { { copy_int, g_free, g_free },
+                                              prepare_count,
+                                              deliver_count };
+  static const int expected[] = { 1, 100 };
+  g_autoptr (GArray) delivered = g_array_new (FALSE, FALSE, sizeof (int));
+  Counter counter = { 0, delivered };
+  TailorRefresher *refresher = tailor_refresher_new (&klass, &counter);
+
+  tailor_refresher_request (refresher);
+  tailor_refresher_abandon (refresher);
+  while (counter.state < 100)
+    {
+      counter.state++;
+      tailor_refresher_request (refresher);
+    }
+  tailor_test_wait_until (!tailor_refresher_is_busy (refresher));
+
+  /* Nor does work that outlives the refresher deliver anything. */
+  tailor_refresher_request (refresher);
+  tailor_refresher_free (refresher);
+  tailor_test_pause (20);
+  g_assert_cmpmem (delivered->data, delivered->len * sizeof (int), expected, sizeof expected);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Tailor/Worker/merges-and-stops", test_merges_and_stops);
   g_test_add_func ("/Tailor/Worker/delivers-nothing-stale", test_delivers_nothing_stale);
+  g_test_add_func ("/Tailor/Refresher/first-and-latest", test_refresher);
 
   return g_test_run ();
 }

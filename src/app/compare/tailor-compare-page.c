@@ -1,23 +1,22 @@
-#include "app/compare/tailor-compare-page.h"
-
 #include <glib/gi18n.h>
 
-#include "app/widgets/tailor-result-view.h"
+#include "app/page/tailor-page.h"
+
+#define TAILOR_TYPE_COMPARE_PAGE (tailor_compare_page_get_type ())
+G_DECLARE_FINAL_TYPE (TailorComparePage, tailor_compare_page, TAILOR, COMPARE_PAGE, TailorPage)
 
 struct _TailorComparePage
 {
   TailorPage parent_instance;
-
-  TailorResultView *view;
 };
 
 G_DEFINE_FINAL_TYPE (TailorComparePage, tailor_compare_page, TAILOR_TYPE_PAGE)
 
-static void
-tailor_compare_page_show_result (TailorPage *page, const TailorResult *result)
-{
-  tailor_result_view_set_result (TAILOR_COMPARE_PAGE (page)->view, result);
-}
+static const TailorAnalysisSpec analysis = {
+  .name = "compare",
+  .job = "compare",
+  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES,
+};
 
 static void
 tailor_compare_page_class_init (TailorComparePageClass *klass)
@@ -38,13 +37,13 @@ tailor_compare_page_class_init (TailorComparePageClass *klass)
       "them.\n\n"
       "The conventional adaptive test and the best short form need a calibration sample first. The "
       "other methods need none.");
-  page_class->flags = TAILOR_PAGE_CHOOSES_EXAMINEES;
-  page_class->show_result = tailor_compare_page_show_result;
+  page_class->question = N_ ("How much shorter could this test be?");
+  page_class->group = TAILOR_PAGE_GROUP_TAILORING;
+  page_class->number = 3;
+  page_class->analysis = &analysis;
 }
 
 static void
 tailor_compare_page_init (TailorComparePage *self)
 {
-  self->view = TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_ALL));
-  adw_bin_set_child (ADW_BIN (self), tailor_scrolled_page_new (GTK_WIDGET (self->view)));
 }

@@ -1,11 +1,13 @@
 app_sources += files(
-  'tailor-data-page.c',
+  'tailor-data-panel.c',
   'tailor-import-cards.c',
   'tailor-import-dialog.c',
   'tailor-import-offers.c',
   'tailor-import-work.c',
   'tailor-importer.c',
+  'tailor-items-page.c',
+  'tailor-overview-page.c',
 )
-templates += ['tailor-data-page', 'tailor-import-dialog']
+templates += ['tailor-data-panel', 'tailor-import-dialog', 'tailor-items-page', 'tailor-overview-page']
 resources += 'data/examples/sat12.csv'
-pages += 'data'
+pages += ['overview', 'items']

@@ -4,8 +4,8 @@
 
 #include "app/data/tailor-import-cards.h"
 #include "app/data/tailor-import-offers.h"
-#include "app/tailor-settings-form.h"
 #include "app/widgets/tailor-files.h"
+#include "app/widgets/tailor-settings-form.h"
 
 #define COLUMNS_ON_PAGE 50
 

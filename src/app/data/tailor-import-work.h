@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/tailor-worker.h"
+#include "app/model/tailor-worker.h"
 #include "io/import/tailor-import.h"
 
 /* Owns every member. */

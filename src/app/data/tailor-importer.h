@@ -7,7 +7,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/tailor-worker.h"
+#include "app/model/tailor-worker.h"
 
 void tailor_import_file_async (GtkWidget *parent,
                                TailorWorker *worker,

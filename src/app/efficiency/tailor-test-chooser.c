@@ -3,37 +3,34 @@
 #include <glib/gi18n.h>
 
 #include "app/efficiency/tailor-tick-list.h"
-#include "app/tailor-setting-row.h"
-#include "commands/efficiency/tailor-efficiency-settings.h"
+#include "app/widgets/tailor-setting-row.h"
+#include "commands/form-pair/tailor-form-pair-settings.h"
 
 typedef struct
 {
   AdwActionRow *source;
   GtkWidget *close;
-  GtkWidget *rows[TAILOR_N_FORM_SETTINGS];
+  TailorTickList *ticks;
 } Side;
 
 struct _TailorTestChooser
 {
   GtkBox parent_instance;
 
-  TailorSettings *settings;
+  TailorAnalysis *pair;
+  TailorSettings *settings; /* The pair's. */
   Side sides[TAILOR_SIDES];
-  GtkWidget *identity;
-  GtkWidget *standard;
-  GtkWidget *simulation;
   GPtrArray *rows; /* Of GtkWidget (unowned), each named after its setting. */
-  TailorLabels *simulated_labels;
+  GPtrArray
+      *boxes; /* Of AdwPreferencesGroup (unowned): those that go when none of their rows apply. */
 };
-
-static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE (TailorTestChooser, tailor_test_chooser, GTK_TYPE_BOX)
 
 static void
 row_changed_cb (TailorTestChooser *self)
 {
-  g_signal_emit (self, changed_signal, 0);
+  tailor_analysis_settings_changed (self->pair);
 }
 
 static GtkWidget *
@@ -62,17 +59,16 @@ add_box (TailorTestChooser *self, const TailorSettingGroup *group)
   return box;
 }
 
-static GtkWidget *
+static void
 add_row (TailorTestChooser *self, AdwPreferencesGroup *box, gpointer row)
 {
   adw_preferences_group_add (box, row);
   g_ptr_array_add (self->rows, row);
   g_signal_connect_swapped (row, "changed", G_CALLBACK (row_changed_cb), self);
-
-  return row;
 }
 
-static GtkWidget *
+/* A preset is an example, which the start page offers. */
+static void
 add_group (TailorTestChooser *self, const TailorSettingGroup *group)
 {
   AdwPreferencesGroup *box = add_box (self, group);
@@ -80,8 +76,7 @@ add_group (TailorTestChooser *self, const TailorSettingGroup *group)
   for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
     if (!g_str_equal (spec->name, "preset"))
       add_row (self, box, tailor_setting_row_new (self->settings, spec));
-
-  return GTK_WIDGET (box);
+  g_ptr_array_add (self->boxes, box);
 }
 
 static AdwPreferencesGroup *
@@ -103,12 +98,12 @@ add_side (TailorTestChooser *self, TailorTestSide side)
                                y ? "chooser.open(0)" : "chooser.open(1)"));
   adw_preferences_group_add (box, GTK_WIDGET (own->source));
 
+  own->ticks = tailor_tick_list_new (self->settings, group->specs[TAILOR_FORM_LIST].name);
   for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
     if (s == TAILOR_FORM_LIST)
-      own->rows[s] =
-          add_row (self, box, tailor_tick_list_new (self->settings, group->specs[s].name));
+      add_row (self, box, own->ticks);
     else
-      own->rows[s] = add_row (self, box, tailor_setting_row_new (self->settings, &group->specs[s]));
+      add_row (self, box, tailor_setting_row_new (self->settings, &group->specs[s]));
 
   return box;
 }
@@ -119,7 +114,8 @@ tailor_test_chooser_finalize (GObject *object)
   TailorTestChooser *self = TAILOR_TEST_CHOOSER (object);
 
   g_ptr_array_unref (self->rows);
-  tailor_labels_unref (self->simulated_labels);
+  g_ptr_array_unref (self->boxes);
+  g_object_unref (self->pair);
 
   G_OBJECT_CLASS (tailor_test_chooser_parent_class)->finalize (object);
 }
@@ -128,33 +124,13 @@ static void
 tailor_test_chooser_class_init (TailorTestChooserClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tailor_test_chooser_finalize;
-  changed_signal = g_signal_new ("changed", TAILOR_TYPE_TEST_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
 tailor_test_chooser_init (TailorTestChooser *self)
 {
   self->rows = g_ptr_array_new ();
-  self->simulated_labels = tailor_labels_new ();
-}
-
-TailorTestChooser *
-tailor_test_chooser_new (TailorSettings *settings)
-{
-  TailorTestChooser *self = g_object_new (TAILOR_TYPE_TEST_CHOOSER, "orientation",
-                                          GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
-
-  self->settings = settings;
-  adw_preferences_group_set_header_suffix (
-      add_side (self, TAILOR_Y),
-      new_button ("object-flip-vertical-symbolic", _ ("Swap the Tests"), "chooser.swap"));
-  add_side (self, TAILOR_X);
-  self->identity = add_group (self, &tailor_efficiency_identity_settings);
-  self->standard = add_group (self, &tailor_efficiency_standard_settings);
-  self->simulation = add_group (self, &tailor_efficiency_simulation_settings);
-
-  return self;
+  self->boxes = g_ptr_array_new ();
 }
 
 static void
@@ -173,97 +149,70 @@ describe_source (Side *own, const TailorDataset *input, const char *absent)
   gtk_widget_set_visible (own->close, input != NULL);
 }
 
-static TailorLabels *
-get_labels (TailorTestChooser *self, const TailorDataset *source)
-{
-  const gsize n_items = tailor_settings_get_integer (self->settings, "items");
-
-  if (source != NULL)
-    return source->answers != NULL ? source->answers->item_labels : source->bank->labels;
-
-  if (tailor_labels_get_length (self->simulated_labels) != n_items)
-    {
-      tailor_labels_unref (self->simulated_labels);
-      self->simulated_labels = tailor_labels_new_numbered ("I", n_items);
-    }
-
-  return self->simulated_labels;
-}
-
-/* Returns whether the test is a standard one. */
-static gboolean
-sync_side (TailorTestChooser *self, TailorTestSide side, const TailorDataset *source)
-{
-  GtkWidget *const *rows = self->sides[side].rows;
-  const gboolean table = source != NULL && source->kind == TAILOR_DATASET_SCORES;
-  const int chosen =
-      tailor_settings_get_choice (self->settings, tailor_form_setting (side, TAILOR_FORM_KIND));
-  const TailorSubset subset = { table ? TAILOR_SUBSET_ALL : (TailorSubsetKind) chosen };
-
-  gtk_widget_set_visible (rows[TAILOR_FORM_KIND], !table);
-  gtk_widget_set_visible (rows[TAILOR_FORM_ITEMS], table || tailor_subset_takes_size (subset.kind));
-  gtk_widget_set_visible (rows[TAILOR_FORM_LIST], subset.kind == TAILOR_SUBSET_LIST);
-  gtk_widget_set_visible (rows[TAILOR_FORM_KR20], table);
-  if (table)
-    gtk_widget_hide (rows[TAILOR_FORM_DIFFICULTY]);
-  if (subset.kind == TAILOR_SUBSET_LIST)
-    tailor_tick_list_sync (TAILOR_TICK_LIST (rows[TAILOR_FORM_LIST]), get_labels (self, source));
-
-  return tailor_subset_is_standard (&subset);
-}
-
-/* So that the rows name the subsets in force, and choosing one does not change the other. */
 static void
-spell_out_kinds (TailorSettings *settings, gboolean two_files)
+update (TailorTestChooser *self)
 {
-  const TailorSubsetKind kinds[] = { tailor_efficiency_get_kind (settings, TAILOR_Y, two_files),
-                                     tailor_efficiency_get_kind (settings, TAILOR_X, two_files) };
+  describe_source (&self->sides[TAILOR_Y], tailor_analysis_get_input (self->pair, TAILOR_Y),
+                   _ ("Simulated test"));
+  describe_source (&self->sides[TAILOR_X], tailor_analysis_get_input (self->pair, TAILOR_X),
+                   _ ("Same data as Y"));
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    if (tailor_test_pair_uses (self->pair, tailor_form_setting (side, TAILOR_FORM_LIST)))
+      {
+        g_autoptr (TailorLabels) labels = tailor_test_pair_dup_labels (self->pair, side);
+
+        tailor_tick_list_sync (self->sides[side].ticks, labels);
+      }
+
+  for (guint b = 0; b < self->boxes->len; b++)
     {
-      const TailorSettingSpec *spec =
-          &tailor_efficiency_form_settings[side].specs[TAILOR_FORM_KIND];
+      gboolean in_use = FALSE;
 
-      tailor_settings_put (settings, spec->name,
-                           tailor_choices_find (spec->choices, kinds[side])->name);
+      for (guint i = 0; i < self->rows->len; i++)
+        in_use |= gtk_widget_is_ancestor (self->rows->pdata[i], self->boxes->pdata[b])
+                  && tailor_test_pair_uses (self->pair, gtk_widget_get_name (self->rows->pdata[i]));
+      gtk_widget_set_visible (self->boxes->pdata[b], in_use);
     }
-}
 
-void
-tailor_test_chooser_sync (TailorTestChooser *self, TailorDataset *const *inputs)
-{
-  const TailorDataset *y = inputs[TAILOR_Y];
-  const TailorDataset *x = inputs[TAILOR_X];
-  gboolean standard;
-
-  spell_out_kinds (self->settings, x != NULL || (y != NULL && y->kind == TAILOR_DATASET_SCORES));
-  for (guint i = 0; i < self->rows->len; i++)
-    if (TAILOR_IS_SETTING_ROW (self->rows->pdata[i]))
-      tailor_setting_row_sync (self->rows->pdata[i]);
-
-  describe_source (&self->sides[TAILOR_Y], y, _ ("Simulated test"));
-  describe_source (&self->sides[TAILOR_X], x, _ ("Same data as Y"));
-  standard = sync_side (self, TAILOR_Y, y);
-  standard |= sync_side (self, TAILOR_X, x != NULL ? x : y);
-
-  gtk_widget_set_visible (self->identity,
-                          y != NULL && x != NULL && !((y->kind | x->kind) & TAILOR_DATASET_SCORES));
-  gtk_widget_set_visible (self->standard, standard);
-  gtk_widget_set_visible (self->simulation, y == NULL);
-}
-
-void
-tailor_test_chooser_drop_hidden (TailorTestChooser *self, TailorSettings *settings)
-{
   for (guint i = 0; i < self->rows->len; i++)
     {
       GtkWidget *row = self->rows->pdata[i];
 
-      if (!gtk_widget_get_visible (row)
-          || !gtk_widget_get_visible (gtk_widget_get_ancestor (row, ADW_TYPE_PREFERENCES_GROUP)))
-        tailor_settings_put (settings, gtk_widget_get_name (row), NULL);
+      if (TAILOR_IS_SETTING_ROW (row))
+        tailor_setting_row_sync (TAILOR_SETTING_ROW (row));
+      gtk_widget_set_visible (row, tailor_test_pair_uses (self->pair, gtk_widget_get_name (row)));
     }
+}
 
-  if (!gtk_widget_get_visible (self->simulation))
-    tailor_settings_put (settings, "preset", NULL);
+TailorTestChooser *
+tailor_test_chooser_new (TailorAnalysis *pair)
+{
+  TailorTestChooser *self = g_object_new (TAILOR_TYPE_TEST_CHOOSER, "orientation",
+                                          GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
+
+  self->pair = g_object_ref (pair);
+  self->settings = tailor_analysis_get_settings (pair);
+  adw_preferences_group_set_header_suffix (
+      add_side (self, TAILOR_Y),
+      new_button ("object-flip-vertical-symbolic", _ ("Swap the Tests"), "chooser.swap"));
+  add_side (self, TAILOR_X);
+  add_group (self, &tailor_form_pair_settings);
+  add_group (self, &tailor_efficiency_standard_settings);
+  add_group (self, &tailor_efficiency_simulation_settings);
+
+  g_signal_connect_object (pair, "notify::settings", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+
+  return self;
+}
+
+gboolean
+tailor_test_chooser_has_setting (TailorTestChooser *self, const char *name)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (g_str_equal (gtk_widget_get_name (self->rows->pdata[i]), name))
+      return TRUE;
+
+  return g_str_equal (name, "preset");
 }

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "commands/efficiency/tailor-item-list.h"
+#include "commands/form-pair/tailor-item-list.h"
 
 struct _TailorTickList
 {
@@ -29,17 +29,13 @@ show_tick (TailorTickList *self, GtkListItem *row)
                                self->ticked[gtk_list_item_get_position (row)]);
 }
 
-/* Brings the setting, the boxes and the count up to date with the ticks. */
+/* Brings the boxes and the count up to date with the ticks. */
 static void
-store (TailorTickList *self)
+show_ticks (TailorTickList *self)
 {
   const gsize n = tailor_labels_get_length (self->labels);
-  g_autofree char *text = tailor_item_list_write (self->labels, self->ticked);
   g_autofree char *count = NULL;
   gsize n_ticked = 0;
-
-  /* An empty text would unset the setting. */
-  tailor_settings_put (self->settings, self->name, text[0] != '\0' ? text : ",");
 
   for (guint i = 0; i < self->bound->len; i++)
     show_tick (self, self->bound->pdata[i]);
@@ -47,6 +43,17 @@ store (TailorTickList *self)
     n_ticked += self->ticked[j];
   count = g_strdup_printf (_ ("%zu of %zu"), n_ticked, n);
   gtk_label_set_text (self->count, count);
+}
+
+static void
+store (TailorTickList *self)
+{
+  g_autofree char *text = tailor_item_list_write (self->labels, self->ticked);
+
+  /* An empty text would unset the setting. */
+  tailor_settings_put (self->settings, self->name, text[0] != '\0' ? text : ",");
+  show_ticks (self);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
@@ -60,13 +67,14 @@ toggled_cb (GtkListItem *row, GtkCheckButton *box)
 
   self->ticked[item] = !self->ticked[item];
   store (self);
-  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
 setup_cb (TailorTickList *self, GtkListItem *row)
 {
-  GtkWidget *box = gtk_check_button_new ();
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-start", 4, "ellipsize",
+                                   PANGO_ELLIPSIZE_MIDDLE, NULL);
+  GtkWidget *box = g_object_new (GTK_TYPE_CHECK_BUTTON, "child", label, NULL);
 
   gtk_list_item_set_child (row, box);
   gtk_list_item_set_activatable (row, FALSE);
@@ -80,9 +88,8 @@ bind_cb (TailorTickList *self, GtkListItem *row)
   GtkCheckButton *box = GTK_CHECK_BUTTON (gtk_list_item_get_child (row));
   const char *label = gtk_string_object_get_string (gtk_list_item_get_item (row));
 
-  gtk_check_button_set_label (box, label);
-  gtk_label_set_ellipsize (GTK_LABEL (gtk_widget_get_last_child (GTK_WIDGET (box))),
-                           PANGO_ELLIPSIZE_MIDDLE);
+  gtk_label_set_text (GTK_LABEL (gtk_check_button_get_child (box)), label);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   g_ptr_array_add (self->bound, row);
   show_tick (self, row);
 }
@@ -101,7 +108,6 @@ tick_all_cb (GtkWidget *widget, const char *action, GVariant *ticked)
   for (gsize j = 0; j < tailor_labels_get_length (self->labels); j++)
     self->ticked[j] = g_variant_get_boolean (ticked);
   store (self);
-  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
@@ -163,6 +169,19 @@ tailor_tick_list_new (TailorSettings *settings, const char *name)
   return self;
 }
 
+static gboolean
+shows_labels (TailorTickList *self, const TailorLabels *labels)
+{
+  if (tailor_labels_get_length (labels) != tailor_labels_get_length (self->labels))
+    return FALSE;
+
+  for (gsize j = 0; j < tailor_labels_get_length (labels); j++)
+    if (!g_str_equal (tailor_labels_get (labels, j), tailor_labels_get (self->labels, j)))
+      return FALSE;
+
+  return TRUE;
+}
+
 static void
 set_labels (TailorTickList *self, TailorLabels *labels)
 {
@@ -188,16 +207,16 @@ tailor_tick_list_sync (TailorTickList *self, TailorLabels *labels)
 
   g_return_if_fail (TAILOR_IS_TICK_LIST (self) && labels != NULL);
 
-  if (labels != self->labels)
+  if (!shows_labels (self, labels))
     set_labels (self, labels);
 
   text = tailor_settings_get_text (self->settings, self->name);
   if (text != NULL)
     items = tailor_item_list_parse (text, labels, self->name, NULL);
   for (gsize j = 0; j < tailor_labels_get_length (labels); j++)
-    self->ticked[j] = items == NULL;
+    self->ticked[j] = FALSE;
   for (guint i = 0; items != NULL && i < items->len; i++)
     self->ticked[g_array_index (items, guint32, i)] = TRUE;
 
-  store (self);
+  show_ticks (self);
 }

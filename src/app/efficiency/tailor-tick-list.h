@@ -15,5 +15,5 @@ G_DECLARE_FINAL_TYPE (TailorTickList, tailor_tick_list, TAILOR, TICK_LIST, AdwPr
 /* @settings must outlive the list, whose widget name is the static @name of its setting. */
 TailorTickList *tailor_tick_list_new (TailorSettings *settings, const char *name);
 
-/* Shows @labels, ticked as the setting says. An unset or invalid setting becomes all items. */
+/* Shows @labels, ticked as the setting says. */
 void tailor_tick_list_sync (TailorTickList *self, TailorLabels *labels);

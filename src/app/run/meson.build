@@ -1,3 +1,3 @@
-app_sources += files('tailor-moment.c', 'tailor-player.c', 'tailor-run-page.c')
+app_sources += files('tailor-player.c', 'tailor-run-frame.c', 'tailor-run-page.c')
 templates += ['tailor-player', 'tailor-run-page']
 pages += 'run'

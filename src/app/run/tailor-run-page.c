@@ -1,13 +1,18 @@
-#include "app/run/tailor-run-page.h"
+/* One run of one method, on simulated or real answers, as it stood at the playback's position. */
 
 #include <glib/gi18n.h>
 
-#include "app/run/tailor-moment.h"
+#include "app/model/tailor-refresher.h"
+#include "app/page/tailor-page.h"
+#include "app/run/tailor-run-frame.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-result-view.h"
 #include "app/widgets/tailor-table-view.h"
 #include "app/widgets/tailor-tiles.h"
 #include "commands/run/tailor-run-figures.h"
+
+#define TAILOR_TYPE_RUN_PAGE (tailor_run_page_get_type ())
+G_DECLARE_FINAL_TYPE (TailorRunPage, tailor_run_page, TAILOR, RUN_PAGE, TailorPage)
 
 struct _TailorRunPage
 {
@@ -24,9 +29,8 @@ struct _TailorRunPage
   GtkLabel *audit_title;
   TailorResultView *details;
 
-  TailorWorker *worker;
-  TailorCohort *cohort; /* That of the moment being made. */
-  gboolean figures_outdated;
+  TailorRefresher *frames;
+  TailorCohort *cohort; /* (nullable): tells a new run from more of the same one. */
   gboolean numbers_outdated;
   gsize audited;
 };
@@ -51,84 +55,64 @@ get_run (TailorRunPage *self)
 static gssize
 get_selected (TailorRunPage *self, TailorSelectionKind kind)
 {
-  const TailorAnswers *answers = self->cohort->answers;
-  gsize index;
-
-  return tailor_session_get_selection (get_session (self), &index) == kind
-                 && index
-                        < (kind == TAILOR_SELECTION_PERSON ? answers->n_persons : answers->n_items)
-             ? (gssize) index
-             : -1;
+  return tailor_session_get_selected (get_session (self), kind, get_run (self)->cohort->answers);
 }
 
-static void refresh (TailorRunPage *self);
-
-static void
-moment_made_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+static gpointer
+prepare_frame (gpointer owner)
 {
-  g_autoptr (TailorRunPage) self = user_data;
-  g_autoptr (TailorMoment) moment = tailor_worker_run_finish (TAILOR_WORKER (source), result, NULL);
-
-  if (moment == NULL)
-    return;
-
-  tailor_figure_view_set_figure (self->order, moment->order);
-  tailor_figure_view_set_figure (self->ranks, moment->ranks);
-  tailor_figure_view_set_figure (self->fill, moment->fill);
-  if (moment->audit != NULL)
-    {
-      tailor_table_view_set_table (self->audit, moment->audit);
-      gtk_label_set_text (self->audit_title, tailor_table_get_title (moment->audit));
-      tailor_result_view_set_result (self->headlines, moment->headlines);
-    }
-
-  refresh (self);
-}
-
-/* One moment is made at a time; the positions passed meanwhile are skipped. */
-static void
-refresh (TailorRunPage *self)
-{
-  TailorMomentQuery query;
+  TailorRunPage *self = owner;
+  TailorRunFrameQuery *query;
+  gsize n_persons;
   gssize item;
 
-  if (!self->figures_outdated || self->cohort == NULL || tailor_worker_is_busy (self->worker)
-      || !gtk_widget_get_mapped (GTK_WIDGET (self)))
-    return;
+  if (get_run (self) == NULL || !gtk_widget_get_mapped (owner))
+    return NULL;
 
+  n_persons = get_run (self)->cohort->answers->n_persons;
   item = get_selected (self, TAILOR_SELECTION_ITEM);
-  query = (TailorMomentQuery){
-    .result = tailor_page_get_result (TAILOR_PAGE (self)),
-    .position = tailor_session_get_position (get_session (self)),
-    .selected = item >= 0 ? (gssize) self->cohort->answers->n_persons + item
-                          : get_selected (self, TAILOR_SELECTION_PERSON),
-    .audited = self->audited,
+  query = g_new (TailorRunFrameQuery, 1);
+  *query = (TailorRunFrameQuery){
+    .result = tailor_result_ref (tailor_page_get_result (owner)),
+    .position = tailor_playback_get_position (tailor_session_get_playback (get_session (self))),
+    .selected =
+        item >= 0 ? (gssize) n_persons + item : get_selected (self, TAILOR_SELECTION_PERSON),
+    .audited = self->audited < n_persons ? self->audited : 0,
     .with_numbers = self->numbers_outdated,
   };
-  self->figures_outdated = self->numbers_outdated = FALSE;
-  tailor_moment_make_async (self->worker, &query, moment_made_cb, g_object_ref (self));
+  self->numbers_outdated = FALSE;
+
+  return query;
 }
 
-/* The player hears of a new result before the page does. */
-static gboolean
-is_in_step (TailorRunPage *self)
+static void
+show_frame (gpointer owner, gpointer output)
 {
-  return get_run (self) != NULL && get_run (self)->cohort == self->cohort;
+  TailorRunPage *self = owner;
+  g_autoptr (TailorRunFrame) frame = output;
+
+  tailor_figure_view_set_figure (self->order, frame->order);
+  tailor_figure_view_set_figure (self->ranks, frame->ranks);
+  tailor_figure_view_set_figure (self->fill, frame->fill);
+  if (frame->audit != NULL)
+    {
+      tailor_table_view_set_table (self->audit, frame->audit);
+      gtk_label_set_text (self->audit_title, tailor_table_get_title (frame->audit));
+      tailor_result_view_set_result (self->headlines, frame->headlines);
+    }
 }
 
 static void
 position_changed_cb (TailorRunPage *self)
 {
-  self->figures_outdated = TRUE;
-  if (is_in_step (self))
-    refresh (self);
+  tailor_refresher_request (self->frames);
 }
 
 static void
 round_changed_cb (TailorRunPage *self)
 {
   self->numbers_outdated = TRUE;
-  position_changed_cb (self);
+  tailor_refresher_request (self->frames);
 }
 
 static void
@@ -136,22 +120,26 @@ selection_changed_cb (TailorRunPage *self)
 {
   gssize person;
 
-  if (self->cohort == NULL)
+  if (get_run (self) == NULL)
     return;
 
   person = get_selected (self, TAILOR_SELECTION_PERSON);
   if (person >= 0)
-    self->audited = person;
-  tailor_result_view_select_row (self->details, person >= 0 ? "persons" : "items",
-                                 MAX (person, get_selected (self, TAILOR_SELECTION_ITEM)));
+    {
+      self->audited = person;
+      tailor_result_view_select_row (self->details, "persons", person);
+    }
+  else
+    tailor_result_view_select_row (self->details, "items",
+                                   get_selected (self, TAILOR_SELECTION_ITEM));
   round_changed_cb (self);
 }
 
 static void
 point_activated_cb (TailorRunPage *self, int tag, guint index)
 {
-  const gssize member =
-      is_in_step (self) ? tailor_run_figure_get_member (get_run (self), tag, index) : -1;
+  const TailorRun *run = get_run (self);
+  const gssize member = tailor_run_figure_get_member (run, tag, index);
 
   if (member < 0)
     tailor_session_select (get_session (self), TAILOR_SELECTION_NONE, 0);
@@ -159,7 +147,7 @@ point_activated_cb (TailorRunPage *self, int tag, guint index)
     tailor_session_select (get_session (self), TAILOR_SELECTION_PERSON, member);
   else
     tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM,
-                           member - self->cohort->answers->n_persons);
+                           member - run->cohort->answers->n_persons);
 }
 
 static void
@@ -175,7 +163,7 @@ static void
 audit_next_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TailorRunPage *self = TAILOR_RUN_PAGE (widget);
-  const gsize n = self->cohort->answers->n_persons;
+  const gsize n = get_run (self)->cohort->answers->n_persons;
 
   tailor_session_select (get_session (self), TAILOR_SELECTION_PERSON,
                          (self->audited + n + g_variant_get_int32 (parameter)) % n);
@@ -186,7 +174,7 @@ static void
 compare_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TailorPage *page = TAILOR_PAGE (widget);
-  const TailorRequest *origin = tailor_page_get_origin (page);
+  const TailorRequest *origin = tailor_analysis_get_origin (tailor_page_get_analysis (page));
   TailorRequest *request = tailor_request_new (tailor_job_find ("compare"));
   g_autoptr (GVariant) values =
       g_variant_ref_sink (tailor_settings_to_variant (tailor_page_get_result (page)->settings));
@@ -197,38 +185,28 @@ compare_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   if (origin != NULL && origin->inputs->len > 0)
     tailor_request_add_input (request, tailor_request_get_input (origin, 0));
 
-  tailor_session_show_page (tailor_page_get_session (page), "compare", request);
-}
-
-static const TailorJobClass *
-tailor_run_page_get_job (TailorPage *page)
-{
-  return tailor_session_get_examinees (tailor_page_get_session (page)) != NULL
-             ? &tailor_replay_job
-             : &tailor_simulate_job;
-}
-
-static void
-forget_run (TailorRunPage *self)
-{
-  tailor_worker_abandon (self->worker);
-  g_clear_pointer (&self->cohort, tailor_cohort_unref);
-  self->audited = 0;
+  tailor_document_run_request (tailor_page_get_document (page), request);
 }
 
 static void
 tailor_run_page_show_result (TailorPage *page, const TailorResult *result)
 {
   TailorRunPage *self = TAILOR_RUN_PAGE (page);
+  const TailorRun *run = get_run (self);
 
-  if (!is_in_step (self))
-    forget_run (self);
-  if (self->cohort == NULL && get_run (self) != NULL)
-    self->cohort = tailor_cohort_ref (get_run (self)->cohort);
+  if (run == NULL || run->cohort != self->cohort)
+    {
+      tailor_refresher_abandon (self->frames);
+      g_clear_pointer (&self->cohort, tailor_cohort_unref);
+      self->cohort = run != NULL ? tailor_cohort_ref (run->cohort) : NULL;
+      self->audited = 0;
+    }
 
   tailor_result_view_set_result (self->sentence, result);
   tailor_result_view_set_result (self->details, result);
-  gtk_widget_set_visible (self->offer, result != NULL && tailor_result_gained_nothing (result));
+  /* Unless the run is known to beat a fixed test. */
+  gtk_widget_set_visible (self->offer, result != NULL && !result->partial
+                                           && tailor_result_get_value (result, "gained") != 1);
   selection_changed_cb (self);
 }
 
@@ -245,22 +223,23 @@ tailor_run_page_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (tailor_run_page_parent_class)->map (widget);
 
-  if (is_in_step (TAILOR_RUN_PAGE (widget)))
-    refresh (TAILOR_RUN_PAGE (widget));
+  tailor_refresher_resume (TAILOR_RUN_PAGE (widget)->frames);
 }
 
 static void
 tailor_run_page_constructed (GObject *object)
 {
   TailorRunPage *self = TAILOR_RUN_PAGE (object);
+  TailorPlayback *playback;
 
   G_OBJECT_CLASS (tailor_run_page_parent_class)->constructed (object);
 
-  g_signal_connect_object (get_session (self), "position-changed", G_CALLBACK (position_changed_cb),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_session (self), "round-changed", G_CALLBACK (round_changed_cb), self,
+  playback = tailor_session_get_playback (get_session (self));
+  g_signal_connect_object (playback, "notify::position", G_CALLBACK (position_changed_cb), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_session (self), "selection-changed",
+  g_signal_connect_object (playback, "notify::round", G_CALLBACK (round_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_session (self), "notify::selection",
                            G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
@@ -269,7 +248,7 @@ tailor_run_page_dispose (GObject *object)
 {
   TailorRunPage *self = TAILOR_RUN_PAGE (object);
 
-  g_clear_object (&self->worker);
+  g_clear_pointer (&self->frames, tailor_refresher_free);
   g_clear_pointer (&self->cohort, tailor_cohort_unref);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_RUN_PAGE);
 
@@ -293,8 +272,10 @@ describe_page (TailorPageClass *klass)
       "would give.\n\n"
       "Play, step or drag through the rounds with the bar at the bottom. Click a person to follow "
       "their path and see their audit trail.");
-  klass->flags = TAILOR_PAGE_CHOOSES_EXAMINEES;
-  klass->get_job = tailor_run_page_get_job;
+  klass->question = N_ ("What would a tailored test ask each person?");
+  klass->group = TAILOR_PAGE_GROUP_TAILORING;
+  klass->number = 1;
+  klass->analysis = &tailor_run_analysis;
   klass->show_result = tailor_run_page_show_result;
   klass->dup_figure = tailor_run_page_dup_figure;
 }
@@ -335,10 +316,17 @@ tailor_run_page_class_init (TailorRunPageClass *klass)
 static void
 tailor_run_page_init (TailorRunPage *self)
 {
+  static const TailorRefresherClass frames = {
+    .work = { tailor_run_frame_make, (GDestroyNotify) tailor_run_frame_query_free,
+              (GDestroyNotify) tailor_run_frame_free },
+    .prepare = prepare_frame,
+    .deliver = show_frame,
+  };
+
   gtk_widget_init_template (GTK_WIDGET (self));
   tailor_result_view_set_parts (self->sentence, TAILOR_RESULT_SENTENCE);
   tailor_result_view_set_parts (self->headlines, TAILOR_RESULT_HEADLINES);
   tailor_result_view_set_parts (self->details, TAILOR_RESULT_NOTES | TAILOR_RESULT_TABLES);
   tailor_table_view_set_title_widget (self->audit, self->audit_header);
-  self->worker = tailor_worker_new ();
+  self->frames = tailor_refresher_new (&frames, self);
 }

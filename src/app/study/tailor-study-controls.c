@@ -30,6 +30,12 @@ get_study (TailorStudyControls *self)
   return self->page != NULL ? tailor_result_get_study (tailor_page_get_result (self->page)) : NULL;
 }
 
+static const TailorRequest *
+get_origin (TailorStudyControls *self)
+{
+  return tailor_analysis_get_origin (tailor_page_get_analysis (self->page));
+}
+
 static void
 list_cells (TailorStudyControls *self, const TailorStudyDesign *design)
 {
@@ -89,12 +95,11 @@ update (TailorStudyControls *self)
   if (study == NULL)
     return;
 
-  busy = tailor_worker_is_busy (tailor_page_get_worker (self->page));
+  busy = tailor_analysis_is_busy (tailor_page_get_analysis (self->page));
   finished = study->n_units == tailor_study_count_due (study);
   list_cells (self, study->design);
   update_status (self, study, busy, finished);
-  gtk_widget_set_sensitive (GTK_WIDGET (self),
-                            tailor_study_has_data (study, tailor_page_get_origin (self->page)));
+  gtk_widget_set_sensitive (GTK_WIDGET (self), tailor_study_has_data (study, get_origin (self)));
   gtk_widget_set_visible (self->continue_button, !busy && !finished);
   gtk_widget_set_visible (self->more_box, busy || finished);
   gtk_widget_set_sensitive (self->more_box, !busy);
@@ -111,22 +116,19 @@ static void
 run_with_more (TailorStudyControls *self, gsize n_more)
 {
   const TailorStudyDesign *design = get_study (self)->design;
-  TailorSession *session = tailor_page_get_session (self->page);
-  g_autoptr (TailorRequest) request =
-      tailor_study_new_request (design, tailor_page_get_origin (self->page));
+  TailorDocument *document = tailor_page_get_document (self->page);
+  g_autoptr (TailorRequest) request = tailor_study_new_request (design, get_origin (self));
   g_autofree char *total = g_strdup_printf ("%zu", design->n_replications + n_more);
   g_autoptr (GError) error = NULL;
 
   if (!tailor_settings_set (request->settings, "replications", total, &error))
     {
-      tailor_session_report (session, error);
+      tailor_document_report (document, error);
       return;
     }
 
   request->previous = tailor_result_ref (tailor_page_get_result (self->page));
-  tailor_session_adopt_settings (session, request->job, request->settings);
-
-  tailor_page_run_request (self->page, g_steal_pointer (&request));
+  tailor_document_run_request (document, g_steal_pointer (&request));
 }
 
 static void
@@ -194,10 +196,7 @@ tailor_study_controls_set_page (TailorStudyControls *self, TailorPage *page)
   g_return_if_fail (TAILOR_IS_STUDY_CONTROLS (self) && self->page == NULL);
 
   self->page = page;
-  g_signal_connect_object (tailor_page_get_session (page), "result-changed::study",
-                           G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tailor_page_get_worker (page), "changed", G_CALLBACK (update), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (page, "analysis-notify", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
 }
 
 void
@@ -218,9 +217,9 @@ tailor_study_controls_open (TailorStudyControls *self)
     return;
 
   gtk_spin_button_update (self->replication);
-  tailor_session_show_page (
-      tailor_page_get_session (self->page), "run",
-      tailor_study_new_run_request (self->listed, tailor_page_get_origin (self->page),
+  tailor_document_run_request (
+      tailor_page_get_document (self->page),
+      tailor_study_new_run_request (self->listed, get_origin (self),
                                     gtk_drop_down_get_selected (self->cell),
                                     gtk_spin_button_get_value_as_int (self->replication)));
 }

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "app/tailor-page.h"
+#include "app/page/tailor-page.h"
 
 #define TAILOR_TYPE_STUDY_CONTROLS (tailor_study_controls_get_type ())
 G_DECLARE_FINAL_TYPE (TailorStudyControls, tailor_study_controls, TAILOR, STUDY_CONTROLS, AdwBin)

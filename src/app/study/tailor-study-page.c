@@ -1,18 +1,19 @@
-#include "app/study/tailor-study-page.h"
+/* A Monte Carlo study, whose tables and figures fill in as it runs. */
 
 #include <glib/gi18n.h>
 
 #include "app/study/tailor-study-controls.h"
-#include "app/study/tailor-study-keeper.h"
 #include "app/widgets/tailor-result-view.h"
 #include "commands/study/tailor-study-settings.h"
 #include "commands/study/tailor-study.h"
+
+#define TAILOR_TYPE_STUDY_PAGE (tailor_study_page_get_type ())
+G_DECLARE_FINAL_TYPE (TailorStudyPage, tailor_study_page, TAILOR, STUDY_PAGE, TailorPage)
 
 struct _TailorStudyPage
 {
   TailorPage parent_instance;
 
-  TailorStudyKeeper *keeper;
   GtkStack *stack;
   GtkWidget *content;
   TailorResultView *summary;
@@ -46,14 +47,15 @@ follow_preset (TailorStudyPage *self)
       tailor_preset_apply (self->preset, settings);
       tailor_session_set_simulated (session, TRUE);
     }
-  tailor_session_settings_changed (session, &tailor_study_job);
+  tailor_analysis_settings_changed (tailor_page_get_analysis (TAILOR_PAGE (self)));
 }
 
 static void
 run_preset (TailorStudyPage *self, const char *preset)
 {
   self->preset = TAILOR_PRESET_NONE;
-  tailor_page_run_preset (TAILOR_PAGE (self), preset);
+  tailor_document_run_example (tailor_page_get_document (TAILOR_PAGE (self)),
+                               tailor_page_get_analysis (TAILOR_PAGE (self)), preset);
 }
 
 static void
@@ -91,17 +93,41 @@ row_activated_cb (TailorStudyPage *self, const char *table, guint row)
     tailor_study_controls_open (self->controls);
 }
 
+/* The window keeps a study in its project, and runs it whole. */
+static gboolean
+is_for_command_line (const char *setting)
+{
+  return g_str_equal (setting, "shard") || g_strv_contains (tailor_study_file_settings, setting);
+}
+
 /* What the study on show has finished is kept, if this one is the same with more to do. */
 static gboolean
-tailor_study_page_prepare (TailorPage *page, TailorRequest *request, GError **error)
+prepare_study (TailorAnalysis *analysis, TailorRequest *request, GError **error)
 {
-  if (tailor_page_get_result (page) != NULL)
-    request->previous = tailor_result_ref (tailor_page_get_result (page));
-  tailor_settings_put (request->settings, "shard", NULL);
-  for (gsize i = 0; tailor_study_file_settings[i] != NULL; i++)
-    tailor_settings_put (request->settings, tailor_study_file_settings[i], NULL);
+  if (tailor_analysis_get_result (analysis) != NULL)
+    request->previous = tailor_result_ref (tailor_analysis_get_result (analysis));
+  for (gsize i = 0; i < tailor_settings_get_n_specs (request->settings); i++)
+    {
+      const char *name = tailor_settings_get_spec (request->settings, i, NULL)->name;
 
-  return TAILOR_PAGE_CLASS (tailor_study_page_parent_class)->prepare (page, request, error);
+      if (is_for_command_line (name))
+        tailor_settings_put (request->settings, name, NULL);
+    }
+
+  return tailor_analysis_add_data (analysis, request, error);
+}
+
+static const TailorAnalysisSpec study_analysis = {
+  .name = "study",
+  .job = "study",
+  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES | TAILOR_ANALYSIS_OUTLASTS_DATA,
+  .prepare = prepare_study,
+};
+
+static gboolean
+tailor_study_page_shows_setting (TailorPage *page, const char *name)
+{
+  return !is_for_command_line (name);
 }
 
 static void
@@ -130,16 +156,13 @@ tailor_study_page_constructed (GObject *object)
   G_OBJECT_CLASS (tailor_study_page_parent_class)->constructed (object);
 
   tailor_study_controls_set_page (self->controls, page);
-  tailor_study_keeper_set_page (self->keeper, page);
-  g_signal_connect_object (tailor_page_get_session (page), "settings-changed::study",
-                           G_CALLBACK (follow_preset), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tailor_page_get_session (page), "source-changed",
-                           G_CALLBACK (follow_preset), self, G_CONNECT_SWAPPED);
+  g_signal_connect (self, "analysis-notify::settings", G_CALLBACK (follow_preset), NULL);
 }
 
 static void
 tailor_study_page_dispose (GObject *object)
 {
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_STUDY_PAGE);
 
   G_OBJECT_CLASS (tailor_study_page_parent_class)->dispose (object);
@@ -148,8 +171,6 @@ tailor_study_page_dispose (GObject *object)
 static void
 describe_page (TailorPageClass *klass)
 {
-  static const char *const hidden[] = { "shard", "out", "resume", "overwrite", NULL };
-
   klass->name = "study";
   klass->title = N_ ("Study");
   klass->icon_name = "tailor-study-symbolic";
@@ -161,11 +182,12 @@ describe_page (TailorPageClass *klass)
       "95% intervals. Four times the replications halve them.\n\n"
       "Stop keeps what is finished. The same seed gives the same outcomes whether or not a study "
       "was interrupted, and any replication can be opened on the Run page.");
-  klass->flags =
-      TAILOR_PAGE_CHOOSES_EXAMINEES | TAILOR_PAGE_KEEPS_RESULT | TAILOR_PAGE_OWN_EMPTY_STATE;
+  klass->group = TAILOR_PAGE_GROUP_TAILORING;
+  klass->number = 5;
+  klass->analysis = &study_analysis;
+  klass->has_own_empty_state = TRUE;
   klass->summary = N_ ("Cross settings, and repeat each combination many times.");
-  klass->hidden_settings = hidden;
-  klass->prepare = tailor_study_page_prepare;
+  klass->shows_setting = tailor_study_page_shows_setting;
   klass->show_result = tailor_study_page_show_result;
   klass->open_example = tailor_study_page_open_example;
 }
@@ -182,10 +204,8 @@ tailor_study_page_class_init (TailorStudyPageClass *klass)
 
   g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
   g_type_ensure (TAILOR_TYPE_STUDY_CONTROLS);
-  g_type_ensure (TAILOR_TYPE_STUDY_KEEPER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-study-page.ui");
-  gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, keeper);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, stack);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, content);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, summary);

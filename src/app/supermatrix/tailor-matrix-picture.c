@@ -77,10 +77,10 @@ paint_block (TailorMatrixPicture *self, TailorBlock block, TailorContext *contex
   self->blocks[block].image = surface;
 }
 
-static gpointer
-paint (gpointer input, TailorContext *context, GError **error)
+gpointer
+tailor_matrix_picture_paint (gpointer picture, TailorContext *context, GError **error)
 {
-  TailorMatrixPicture *self = input;
+  TailorMatrixPicture *self = picture;
 
   for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
     if (!tailor_supermatrix_is_null (self->layout.matrix, block)
@@ -89,9 +89,6 @@ paint (gpointer input, TailorContext *context, GError **error)
 
   return tailor_context_check (context, error) ? tailor_matrix_picture_ref (self) : NULL;
 }
-
-const TailorWork tailor_matrix_picture_work = { paint, (GDestroyNotify) tailor_matrix_picture_unref,
-                                                (GDestroyNotify) tailor_matrix_picture_unref };
 
 static TailorExtent
 move_bounds (const TailorMatrixPicture *self,

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "app/tailor-worker.h"
+#include "app/model/tailor-worker.h"
 #include "supermatrix/tailor-matrix-layout.h"
 
 /* Reference counted. */
@@ -23,8 +23,8 @@ typedef struct
   } blocks[TAILOR_N_BLOCKS];
 } TailorMatrixPicture;
 
-/* Takes a new picture, and returns it painted. */
-extern const TailorWork tailor_matrix_picture_work;
+/* The work of a thread: paints a new @picture, and returns a reference to it. */
+gpointer tailor_matrix_picture_paint (gpointer picture, TailorContext *context, GError **error);
 
 /* @scale is the widget's. For @effort, see tailor_tile_aggregate(). */
 TailorMatrixPicture *

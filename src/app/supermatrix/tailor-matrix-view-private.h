@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/model/tailor-refresher.h"
 #include "app/supermatrix/tailor-matrix-picture.h"
 #include "app/supermatrix/tailor-matrix-view.h"
 
@@ -15,11 +16,10 @@ struct _TailorMatrixView
   TailorText *text;          /* (nullable): of the layout's theme. */
   TailorMatrixLayout layout; /* Its matrix is NULL until it is made. */
 
-  TailorWorker *worker;
+  TailorRefresher *painter;
   TailorMatrixPicture *picture;  /* (nullable) */
   TailorMatrixPicture *overview; /* (nullable): the last whole view, to lie beneath. */
-  gboolean outdated;             /* The view has changed since the last picture was started. */
-  gboolean refining;
+  gboolean refining; /* The picture on screen is of the present view, and a finer one is wanted. */
   guint refine_timer;
 
   double pointer[TAILOR_N_MATRIX_AXES];

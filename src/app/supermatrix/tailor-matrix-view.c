@@ -17,25 +17,21 @@
 
 G_DEFINE_FINAL_TYPE (TailorMatrixView, tailor_matrix_view, GTK_TYPE_WIDGET)
 
-static void start_picture (TailorMatrixView *self, gboolean refining);
-
 static void
 refine_cb (gpointer user_data)
 {
   TailorMatrixView *self = user_data;
 
   self->refine_timer = 0;
-  start_picture (self, TRUE);
+  self->refining = TRUE;
+  tailor_refresher_request (self->painter);
 }
 
 static void
-picture_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+show_picture (gpointer owner, gpointer output)
 {
-  g_autoptr (TailorMatrixView) self = user_data;
-  TailorMatrixPicture *picture = tailor_worker_run_finish (TAILOR_WORKER (source), result, NULL);
-
-  if (picture == NULL)
-    return;
+  TailorMatrixView *self = owner;
+  TailorMatrixPicture *picture = output;
 
   g_clear_pointer (&self->picture, tailor_matrix_picture_unref);
   self->picture = picture;
@@ -44,31 +40,34 @@ picture_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
       g_clear_pointer (&self->overview, tailor_matrix_picture_unref);
       self->overview = tailor_matrix_picture_ref (picture);
     }
-  if (picture->sampled && !self->refining && !self->outdated)
+  if (picture->sampled && !self->refining && !tailor_refresher_is_outdated (self->painter))
     self->refine_timer = g_timeout_add_once (REST_MS, refine_cb, self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static void
-start_picture (TailorMatrixView *self, gboolean refining)
+static gpointer
+prepare_picture (gpointer owner)
 {
-  self->outdated = FALSE;
-  self->refining = refining;
-  tailor_worker_run_async (
-      self->worker, &tailor_matrix_picture_work,
-      tailor_matrix_picture_new (&self->layout, gtk_widget_get_scale_factor (GTK_WIDGET (self)),
-                                 refining ? FULL_EFFORT : QUICK_EFFORT),
-      picture_done_cb, g_object_ref (self));
+  TailorMatrixView *self = owner;
+  const TailorMatrixLayout *layout =
+      gtk_widget_get_mapped (owner) ? tailor_matrix_view_get_layout (self) : NULL;
+
+  if (layout == NULL)
+    return NULL;
+
+  return tailor_matrix_picture_new (layout, gtk_widget_get_scale_factor (owner),
+                                    self->refining ? FULL_EFFORT : QUICK_EFFORT);
 }
 
 /* A quick picture is left to finish, or a view in motion would never get one. */
 static void
 outdate (TailorMatrixView *self)
 {
-  self->outdated = TRUE;
+  tailor_refresher_outdate (self->painter);
   g_clear_handle_id (&self->refine_timer, g_source_remove);
   if (self->refining)
-    tailor_worker_abandon (self->worker);
+    tailor_refresher_abandon (self->painter);
+  self->refining = FALSE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -76,7 +75,7 @@ static void
 forget_pictures (TailorMatrixView *self)
 {
   outdate (self);
-  tailor_worker_abandon (self->worker);
+  tailor_refresher_abandon (self->painter);
   g_clear_pointer (&self->picture, tailor_matrix_picture_unref);
   g_clear_pointer (&self->overview, tailor_matrix_picture_unref);
 }
@@ -144,8 +143,7 @@ tailor_matrix_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (layout == NULL)
     return;
-  if (self->outdated && !tailor_worker_is_busy (self->worker))
-    start_picture (self, FALSE);
+  tailor_refresher_resume (self->painter);
 
   cr = gtk_snapshot_append_cairo (snapshot,
                                   &GRAPHENE_RECT_INIT (0, 0, layout->width, layout->height));
@@ -213,7 +211,7 @@ tailor_matrix_view_dispose (GObject *object)
 static void
 tailor_matrix_view_finalize (GObject *object)
 {
-  g_object_unref (TAILOR_MATRIX_VIEW (object)->worker);
+  tailor_refresher_free (TAILOR_MATRIX_VIEW (object)->painter);
 
   G_OBJECT_CLASS (tailor_matrix_view_parent_class)->finalize (object);
 }
@@ -244,7 +242,14 @@ tailor_matrix_view_class_init (TailorMatrixViewClass *klass)
 static void
 tailor_matrix_view_init (TailorMatrixView *self)
 {
-  self->worker = tailor_worker_new ();
+  static const TailorRefresherClass painter = {
+    .work = { tailor_matrix_picture_paint, (GDestroyNotify) tailor_matrix_picture_unref,
+              (GDestroyNotify) tailor_matrix_picture_unref },
+    .prepare = prepare_picture,
+    .deliver = show_picture,
+  };
+
+  self->painter = tailor_refresher_new (&painter, self);
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   tailor_widget_follow_style (GTK_WIDGET (self));
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (outdate), NULL);
@@ -362,6 +367,6 @@ tailor_matrix_view_is_current (TailorMatrixView *self)
 {
   g_return_val_if_fail (TAILOR_IS_MATRIX_VIEW (self), FALSE);
 
-  return self->picture != NULL && !self->outdated
-         && (self->refining || !tailor_worker_is_busy (self->worker));
+  return self->picture != NULL && !tailor_refresher_is_outdated (self->painter)
+         && (self->refining || !tailor_refresher_is_busy (self->painter));
 }

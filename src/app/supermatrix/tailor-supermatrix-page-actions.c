@@ -54,27 +54,31 @@ tailor_supermatrix_page_set_stage (TailorSupermatrixPage *self, TailorStage stag
   option_cb (get_action (self, "stage"), g_variant_new_int32 (stage), self);
 }
 
-GVariant *
-tailor_supermatrix_page_save_state (TailorPage *page, TailorRequest *draft)
+void
+tailor_supermatrix_page_store_view (TailorPage *page, GVariantDict *view)
 {
   TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
   const TailorMatrixOptions options = get_chosen_options (self);
 
-  return g_variant_new ("(uubi)", options.stage, options.sort, options.changes, self->step);
+  g_variant_dict_insert (view, "stage", "u", options.stage);
+  g_variant_dict_insert (view, "sort", "u", options.sort);
+  g_variant_dict_insert (view, "changes", "b", options.changes);
+  g_variant_dict_insert (view, "lesson-step", "i", self->step);
 }
 
 void
-tailor_supermatrix_page_load_state (TailorPage *page, GVariant *state, const TailorRequest *draft)
+tailor_supermatrix_page_restore_view (TailorPage *page, GVariantDict *view)
 {
   TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
-  guint32 stage, sort;
-  gboolean changes;
-  int step;
+  guint32 stage = TAILOR_STAGE_G;
+  guint32 sort = 0;
+  gboolean changes = TRUE;
+  int step = TAILOR_NO_LESSON;
 
-  if (!g_variant_is_of_type (state, G_VARIANT_TYPE ("(uubi)")))
-    return;
-
-  g_variant_get (state, "(uubi)", &stage, &sort, &changes, &step);
+  g_variant_dict_lookup (view, "stage", "u", &stage);
+  g_variant_dict_lookup (view, "sort", "u", &sort);
+  g_variant_dict_lookup (view, "changes", "b", &changes);
+  g_variant_dict_lookup (view, "lesson-step", "i", &step);
   tailor_supermatrix_page_set_step (self,
                                     CLAMP (step, TAILOR_NO_LESSON, TAILOR_N_LESSON_STEPS - 1));
   option_cb (get_action (self, "sort"), g_variant_new_int32 (MIN (sort, TAILOR_SORT_FILE)), self);

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "app/model/tailor-refresher.h"
+#include "app/page/tailor-page.h"
 #include "app/supermatrix/tailor-explanation-view.h"
 #include "app/supermatrix/tailor-matrix-view.h"
-#include "app/tailor-page.h"
 
 #define TAILOR_TYPE_SUPERMATRIX_PAGE (tailor_supermatrix_page_get_type ())
 G_DECLARE_FINAL_TYPE (TailorSupermatrixPage,
@@ -34,10 +35,9 @@ struct _TailorSupermatrixPage
   TailorExplanationView *explanation_view;
 
   GSimpleActionGroup *actions;
-  TailorWorker *worker;
+  TailorRefresher *maker; /* Of the matrix. */
   guint spinner_timer;
   TailorMatrixSource *source; /* (nullable): the run's, or the lesson's. */
-  gboolean outdated;          /* Something changed since the last matrix was asked for. */
   int step;                   /* Of the lesson, or TAILOR_NO_LESSON. */
 
   TailorSupermatrix *matrix;      /* (nullable): the one on show. */
@@ -61,6 +61,5 @@ void tailor_supermatrix_page_update_actions (TailorSupermatrixPage *self);
 TailorMatrixOptions tailor_supermatrix_page_get_options (TailorSupermatrixPage *self);
 void tailor_supermatrix_page_set_stage (TailorSupermatrixPage *self, TailorStage stage);
 /* Those choices and the step of the lesson, for a project. */
-GVariant *tailor_supermatrix_page_save_state (TailorPage *page, TailorRequest *draft);
-void
-tailor_supermatrix_page_load_state (TailorPage *page, GVariant *state, const TailorRequest *draft);
+void tailor_supermatrix_page_store_view (TailorPage *page, GVariantDict *view);
+void tailor_supermatrix_page_restore_view (TailorPage *page, GVariantDict *view);

@@ -15,24 +15,24 @@ typedef struct
   TailorMatrixSource *source;
   TailorMatrixOptions options;
   TailorSupermatrix *previous; /* (nullable) */
-} Order;
+} Query;
 
 static void
-order_free (gpointer data)
+query_free (gpointer data)
 {
-  Order *order = data;
+  Query *query = data;
 
-  tailor_matrix_source_unref (order->source);
-  g_clear_pointer (&order->previous, tailor_supermatrix_unref);
-  g_free (order);
+  tailor_matrix_source_unref (query->source);
+  g_clear_pointer (&query->previous, tailor_supermatrix_unref);
+  g_free (query);
 }
 
 static gpointer
 make_matrix (gpointer input, TailorContext *context, GError **error)
 {
-  const Order *order = input;
+  const Query *query = input;
 
-  return tailor_supermatrix_new (order->source, &order->options, order->previous, context, error);
+  return tailor_supermatrix_new (query->source, &query->options, query->previous, context, error);
 }
 
 static TailorSession *
@@ -199,42 +199,6 @@ show_matrix (TailorSupermatrixPage *self, TailorSupermatrix *matrix)
 }
 
 static void
-matrix_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (TailorSupermatrixPage) self = user_data;
-  TailorSupermatrix *matrix = tailor_worker_run_finish (TAILOR_WORKER (source), result, NULL);
-
-  if (matrix == NULL)
-    return;
-
-  show_matrix (self, matrix);
-  if (self->outdated)
-    tailor_supermatrix_page_update (self);
-}
-
-/* Work in progress is left to finish, or a run that is playing would never be shown. */
-void
-tailor_supermatrix_page_update (TailorSupermatrixPage *self)
-{
-  static const TailorWork work = { make_matrix, order_free,
-                                   (GDestroyNotify) tailor_supermatrix_unref };
-  Order *order;
-
-  self->outdated = TRUE;
-  if (self->source == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self))
-      || tailor_worker_is_busy (self->worker))
-    return;
-
-  self->outdated = FALSE;
-  order = g_new (Order, 1);
-  *order =
-      (Order){ tailor_matrix_source_ref (self->source), tailor_supermatrix_page_get_options (self),
-               self->matrix != NULL ? tailor_supermatrix_ref (self->matrix) : NULL };
-  order->options.round = tailor_session_get_round (get_session (self));
-  tailor_worker_run_async (self->worker, &work, order, matrix_done_cb, g_object_ref (self));
-}
-
-static void
 spin_cb (gpointer user_data)
 {
   TailorSupermatrixPage *self = user_data;
@@ -244,15 +208,51 @@ spin_cb (gpointer user_data)
 }
 
 static void
-worker_changed_cb (TailorSupermatrixPage *self)
+stop_spinner (TailorSupermatrixPage *self)
 {
-  if (!tailor_worker_is_busy (self->worker))
-    {
-      g_clear_handle_id (&self->spinner_timer, g_source_remove);
-      gtk_spinner_stop (self->spinner);
-    }
-  else if (self->spinner_timer == 0 && !gtk_spinner_get_spinning (self->spinner))
+  g_clear_handle_id (&self->spinner_timer, g_source_remove);
+  gtk_spinner_stop (self->spinner);
+}
+
+static gpointer
+prepare_matrix (gpointer owner)
+{
+  TailorSupermatrixPage *self = owner;
+  Query *query;
+
+  if (self->source == NULL || !gtk_widget_get_mapped (owner))
+    return NULL;
+
+  query = g_new (Query, 1);
+  query->source = tailor_matrix_source_ref (self->source);
+  query->options = tailor_supermatrix_page_get_options (self);
+  query->options.round =
+      tailor_playback_get_round (tailor_session_get_playback (get_session (self)));
+  query->previous = self->matrix != NULL ? tailor_supermatrix_ref (self->matrix) : NULL;
+  if (self->spinner_timer == 0)
     self->spinner_timer = g_timeout_add_once (SPINNER_DELAY_MS, spin_cb, self);
+
+  return query;
+}
+
+static void
+deliver_matrix (gpointer self, gpointer matrix)
+{
+  stop_spinner (self);
+  show_matrix (self, matrix);
+}
+
+static void
+abandon_matrix (TailorSupermatrixPage *self)
+{
+  tailor_refresher_abandon (self->maker);
+  stop_spinner (self);
+}
+
+void
+tailor_supermatrix_page_update (TailorSupermatrixPage *self)
+{
+  tailor_refresher_request (self->maker);
 }
 
 /* Takes over @source (nullable). */
@@ -264,7 +264,7 @@ set_source (TailorSupermatrixPage *self, TailorMatrixSource *source)
   self->source = source;
   if (old == NULL || source == NULL || old->cohort != source->cohort)
     {
-      tailor_worker_abandon (self->worker);
+      abandon_matrix (self);
       show_matrix (self, NULL);
     }
   gtk_stack_set_visible_child_name (self->stack, source != NULL ? "matrix" : "empty");
@@ -345,8 +345,7 @@ tailor_supermatrix_page_map (GtkWidget *widget)
 
   GTK_WIDGET_CLASS (tailor_supermatrix_page_parent_class)->map (widget);
 
-  if (self->outdated)
-    tailor_supermatrix_page_update (self);
+  tailor_refresher_resume (self->maker);
 }
 
 static void
@@ -354,8 +353,7 @@ tailor_supermatrix_page_unmap (GtkWidget *widget)
 {
   TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (widget);
 
-  self->outdated |= tailor_worker_is_busy (self->worker);
-  tailor_worker_abandon (self->worker);
+  abandon_matrix (self);
 
   GTK_WIDGET_CLASS (tailor_supermatrix_page_parent_class)->unmap (widget);
 }
@@ -367,9 +365,9 @@ tailor_supermatrix_page_constructed (GObject *object)
 
   G_OBJECT_CLASS (tailor_supermatrix_page_parent_class)->constructed (object);
 
-  g_signal_connect_object (get_session (self), "round-changed",
+  g_signal_connect_object (tailor_session_get_playback (get_session (self)), "notify::round",
                            G_CALLBACK (tailor_supermatrix_page_update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_session (self), "selection-changed",
+  g_signal_connect_object (get_session (self), "notify::selection",
                            G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
@@ -378,7 +376,7 @@ tailor_supermatrix_page_dispose (GObject *object)
 {
   TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (object);
 
-  tailor_worker_abandon (self->worker);
+  tailor_refresher_abandon (self->maker);
   g_clear_pointer (&self->source, tailor_matrix_source_unref);
   adw_bin_set_child (ADW_BIN (self), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SUPERMATRIX_PAGE);
@@ -393,7 +391,7 @@ tailor_supermatrix_page_finalize (GObject *object)
 
   g_clear_pointer (&self->matrix, tailor_supermatrix_unref);
   g_clear_pointer (&self->explanation, tailor_explanation_free);
-  g_object_unref (self->worker);
+  tailor_refresher_free (self->maker);
   g_object_unref (self->actions);
 
   G_OBJECT_CLASS (tailor_supermatrix_page_parent_class)->finalize (object);
@@ -453,13 +451,15 @@ tailor_supermatrix_page_class_init (TailorSupermatrixPageClass *klass)
       "what the round changed.\n\n"
       "Scroll to zoom, drag to pan, and click a cell to see why it is so. Dashed outlines then "
       "mark the cells that are its evidence.");
-  page_class->flags = TAILOR_PAGE_OWN_EMPTY_STATE;
-  page_class->follows = "run";
+  page_class->group = TAILOR_PAGE_GROUP_TAILORING;
+  page_class->number = 2;
+  page_class->analysis = &tailor_run_analysis;
+  page_class->has_own_empty_state = TRUE;
   page_class->show_result = tailor_supermatrix_page_show_result;
   page_class->open_example = tailor_supermatrix_page_open_example;
   page_class->dup_figure = tailor_supermatrix_page_dup_figure;
-  page_class->save_state = tailor_supermatrix_page_save_state;
-  page_class->load_state = tailor_supermatrix_page_load_state;
+  page_class->store_view = tailor_supermatrix_page_store_view;
+  page_class->restore_view = tailor_supermatrix_page_restore_view;
 
   bind_template (widget_class);
 }
@@ -467,10 +467,14 @@ tailor_supermatrix_page_class_init (TailorSupermatrixPageClass *klass)
 static void
 tailor_supermatrix_page_init (TailorSupermatrixPage *self)
 {
+  static const TailorRefresherClass maker = {
+    .work = { make_matrix, query_free, (GDestroyNotify) tailor_supermatrix_unref },
+    .prepare = prepare_matrix,
+    .deliver = deliver_matrix,
+  };
+
   self->step = TAILOR_NO_LESSON;
-  self->worker = tailor_worker_new ();
-  g_signal_connect_object (self->worker, "changed", G_CALLBACK (worker_changed_cb), self,
-                           G_CONNECT_SWAPPED);
+  self->maker = tailor_refresher_new (&maker, self);
   gtk_widget_init_template (GTK_WIDGET (self));
   tailor_supermatrix_page_add_actions (self);
 }

@@ -1,7 +1,8 @@
 #include "app/widgets/tailor-export-dialog.h"
 
-#include "app/tailor-settings-form.h"
+#include "app/model/tailor-refresher.h"
 #include "app/widgets/tailor-files.h"
+#include "app/widgets/tailor-settings-form.h"
 #include "app/widgets/tailor-sharing.h"
 #include "plot/tailor-export.h"
 
@@ -26,15 +27,15 @@ struct _TailorExportDialog
   TailorFigure *figure;
   TailorSettings *settings;
   TailorFormat format;
-  gboolean previewing; /* A worker is busy. */
-  gboolean outdated;   /* The choices changed meanwhile. */
+  TailorRefresher *previewer;
 };
 
 typedef struct
 {
   TailorFigure *figure;
   TailorExportOptions options;
-} Order;
+  TailorFormat format;
+} Export;
 
 enum
 {
@@ -42,8 +43,6 @@ enum
 };
 
 G_DEFINE_FINAL_TYPE (TailorExportDialog, tailor_export_dialog, ADW_TYPE_WINDOW)
-
-static void update_preview (TailorExportDialog *self);
 
 static TailorExportOptions
 get_options (TailorExportDialog *self)
@@ -53,64 +52,53 @@ get_options (TailorExportDialog *self)
   return tailor_export_options_complete (&options, self->figure);
 }
 
-static Order *
-order_new (TailorExportDialog *self)
+static Export *
+export_new (TailorExportDialog *self)
 {
-  const Order order = { tailor_figure_ref (self->figure), get_options (self) };
+  const Export export = { tailor_figure_ref (self->figure), get_options (self), self->format };
 
-  return g_memdup2 (&order, sizeof order);
+  return g_memdup2 (&export, sizeof export);
 }
 
 static void
-order_free (gpointer order)
+export_free (gpointer export)
 {
-  tailor_figure_unref (((Order *) order)->figure);
-  g_free (order);
+  tailor_figure_unref (((Export *) export)->figure);
+  g_free (export);
+}
+
+static gpointer
+preview_in_thread (gpointer input, TailorContext *context, GError **error)
+{
+  const Export *export = input;
+  cairo_surface_t *image = tailor_figure_render (export->figure, &export->options, error);
+
+  return image != NULL ? tailor_texture_new_for_surface (image) : NULL;
+}
+
+static gpointer
+prepare_preview (gpointer self)
+{
+  Export *export = export_new (self);
+
+  export->options.resolution =
+      PREVIEW_PIXELS * TAILOR_MM_PER_INCH / fmax (export->options.width, export->options.height);
+
+  return export;
 }
 
 static void
-preview_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+show_preview (gpointer self, gpointer output)
 {
-  const Order *order = data;
-  cairo_surface_t *image = tailor_figure_render (order->figure, &order->options, NULL);
+  g_autoptr (GdkPaintable) texture = output;
 
-  g_task_return_pointer (task, image != NULL ? tailor_texture_new_for_surface (image) : NULL,
-                         g_object_unref);
-}
-
-static void
-previewed_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (TailorExportDialog) self = user_data;
-  g_autoptr (GdkPaintable) texture = g_task_propagate_pointer (G_TASK (result), NULL);
-
-  self->previewing = FALSE;
-  if (!gtk_widget_get_realized (GTK_WIDGET (self)))
-    return;
-
-  gtk_picture_set_paintable (self->preview, texture);
-  if (self->outdated)
-    update_preview (self);
+  gtk_picture_set_paintable (TAILOR_EXPORT_DIALOG (self)->preview, texture);
 }
 
 static void
 update_preview (TailorExportDialog *self)
 {
-  g_autoptr (GTask) task = NULL;
-  Order *order;
-
-  self->outdated = self->previewing;
-  if (self->previewing)
-    return;
-
-  self->previewing = TRUE;
-  order = order_new (self);
-  order->options.resolution =
-      PREVIEW_PIXELS * TAILOR_MM_PER_INCH / fmax (order->options.width, order->options.height);
-  task = g_task_new (NULL, NULL, previewed_cb, g_object_ref (self));
-  g_task_set_source_tag (task, update_preview);
-  g_task_set_task_data (task, order, order_free);
-  g_task_run_in_thread (task, preview_in_thread);
+  tailor_refresher_request (self->previewer);
 }
 
 static void
@@ -135,23 +123,10 @@ update_size (TailorExportDialog *self)
 static gboolean
 export_in_thread (GFile *file, gconstpointer data, GError **error)
 {
-  const Order *order = data;
+  const Export *export = data;
 
-  return tailor_figure_export (order->figure, file, &order->options, NULL, error);
-}
-
-/* A name without a format gets the chosen one, unless that would replace a file unasked. */
-static GFile *
-complete_name (TailorExportDialog *self, GFile *file)
-{
-  g_autofree char *uri = g_file_get_uri (file);
-  g_autofree char *longer = g_strconcat (uri, ".", tailor_format_get_suffix (self->format), NULL);
-  g_autoptr (GFile) completed = g_file_new_for_uri (longer);
-
-  if (tailor_export_check_file (file, NULL, NULL) || g_file_query_exists (completed, NULL))
-    return g_object_ref (file);
-
-  return g_steal_pointer (&completed);
+  return tailor_figure_export_as (export->figure, file, export->format, &export->options, NULL,
+                                  error);
 }
 
 static void
@@ -192,10 +167,11 @@ tailor_export_dialog_set_property (GObject *object,
   update_size (self);
 }
 
-/* A preview in the making may keep the dialog alive for longer than its window. */
+/* The dialog may be kept alive for longer than its window. */
 static void
 tailor_export_dialog_unrealize (GtkWidget *widget)
 {
+  tailor_refresher_abandon (TAILOR_EXPORT_DIALOG (widget)->previewer);
   gtk_window_set_transient_for (GTK_WINDOW (widget), NULL);
 
   GTK_WIDGET_CLASS (tailor_export_dialog_parent_class)->unrealize (widget);
@@ -206,6 +182,7 @@ tailor_export_dialog_finalize (GObject *object)
 {
   TailorExportDialog *self = TAILOR_EXPORT_DIALOG (object);
 
+  tailor_refresher_free (self->previewer);
   g_clear_pointer (&self->figure, tailor_figure_unref);
   tailor_settings_free (self->settings);
 
@@ -242,6 +219,13 @@ tailor_export_dialog_class_init (TailorExportDialogClass *klass)
 static void
 tailor_export_dialog_init (TailorExportDialog *self)
 {
+  static const TailorRefresherClass previewer = {
+    .work = { preview_in_thread, export_free, g_object_unref },
+    .prepare = prepare_preview,
+    .deliver = show_preview,
+  };
+
+  self->previewer = tailor_refresher_new (&previewer, self);
   gtk_widget_init_template (GTK_WIDGET (self));
   self->settings = tailor_settings_new ();
   tailor_settings_add_group (self->settings, &tailor_export_settings);
@@ -277,11 +261,16 @@ void
 tailor_export_dialog_save (TailorExportDialog *self, GFile *file)
 {
   GtkWindow *window = gtk_window_get_transient_for (GTK_WINDOW (self));
-  g_autoptr (GFile) completed = complete_name (self, file);
+  Export *export = export_new (self);
+  TailorFormat named;
+
+  /* A suffix that the user typed decides. Without one, the name stays as it is. */
+  if (tailor_export_check_file (file, &named, NULL))
+    export->format = named;
 
   g_object_set_data_full (G_OBJECT (window), LAST_SETTINGS, tailor_settings_copy (self->settings),
                           (GDestroyNotify) tailor_settings_free);
   g_object_set_data (G_OBJECT (window), LAST_FORMAT, GINT_TO_POINTER (self->format));
-  tailor_save_file (GTK_WIDGET (window), completed, export_in_thread, order_new (self), order_free);
+  tailor_save_file (GTK_WIDGET (window), file, export_in_thread, export, export_free);
   gtk_window_destroy (GTK_WINDOW (self));
 }

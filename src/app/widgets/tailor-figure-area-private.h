@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/model/tailor-refresher.h"
 #include "app/widgets/tailor-figure-area.h"
 
 typedef struct _TailorFigurePicture TailorFigurePicture;
@@ -12,7 +13,7 @@ struct _TailorFigureArea
   TailorZoom zoom;
   TailorFigurePicture *picture; /* (nullable): what is on screen. */
   const TailorScene *scene;     /* (nullable): the picture's. */
-  gboolean drawing;             /* A worker is busy. */
+  TailorRefresher *painter;
 
   GtkWidget *readout;
   gboolean pointing; /* With the pointer, or by the keyboard. */

@@ -32,10 +32,12 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (TailorFigureArea, tailor_figure_area, GTK_TYPE_WIDGET)
 
 static void
-picture_free (TailorFigurePicture *self)
+picture_free (gpointer data)
 {
+  TailorFigurePicture *self = data;
+
   tailor_figure_unref (self->figure);
-  tailor_scene_free (self->scene);
+  g_clear_pointer (&self->scene, tailor_scene_free);
   g_clear_object (&self->texture);
   g_free (self);
 }
@@ -69,16 +71,18 @@ is_up_to_date (TailorFigureArea *self)
          && tailor_scene_options_equal (&self->picture->options, &wanted);
 }
 
-static void
-draw_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+/* The input is a picture that has yet to be drawn. */
+static gpointer
+draw_in_thread (gpointer input, TailorContext *context, GError **error)
 {
-  TailorFigurePicture *picture = data;
+  TailorFigurePicture *picture = g_memdup2 (input, sizeof *picture);
   const TailorSceneOptions *options = &picture->options;
   double scale = fmin (picture->scale, MAX_SIDE / fmax (options->width, options->height));
   cairo_surface_t *surface = cairo_image_surface_create (
       CAIRO_FORMAT_ARGB32, ceil (options->width * scale), ceil (options->height * scale));
   cairo_t *cr = cairo_create (surface);
 
+  tailor_figure_ref (picture->figure);
   cairo_scale (cr, scale, scale);
   picture->scene = tailor_scene_new (picture->figure, options);
   tailor_scene_draw (picture->scene, cr);
@@ -87,7 +91,8 @@ draw_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
     picture->texture = tailor_texture_new_for_surface (surface);
   else
     cairo_surface_destroy (surface);
-  g_task_return_boolean (task, TRUE);
+
+  return picture;
 }
 
 static gboolean
@@ -97,40 +102,35 @@ have_same_name (const TailorFigure *a, const TailorFigure *b)
          && g_str_equal (tailor_figure_get_name (a), tailor_figure_get_name (b));
 }
 
-/* The task has no source object, lest the worker be the one to let go of the widget. */
 static void
-drawn_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+show_picture (gpointer owner, gpointer picture)
 {
-  g_autoptr (TailorFigureArea) self = user_data;
-  TailorFigurePicture *picture = g_task_get_task_data (G_TASK (result));
-
-  self->drawing = FALSE;
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  if (!have_same_name (picture->figure, self->figure))
-    {
-      picture_free (picture);
-      return;
-    }
+  TailorFigureArea *self = owner;
 
   drop_picture (self);
   self->picture = picture;
-  self->scene = picture->scene;
+  self->scene = self->picture->scene;
   if (self->pointing)
     tailor_figure_area_point_at (self, self->pointer_x, self->pointer_y);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static void
-start_drawing (TailorFigureArea *self)
+static gpointer
+prepare_picture (gpointer owner)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, drawn_cb, g_object_ref (self));
-  TailorFigurePicture *picture = g_new (TailorFigurePicture, 1);
+  TailorFigureArea *self = owner;
+  TailorFigurePicture *picture;
 
-  *picture = (TailorFigurePicture){ tailor_figure_ref (self->figure), get_options (self),
-                                    gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
-  self->drawing = TRUE;
-  g_task_set_source_tag (task, start_drawing);
-  g_task_set_task_data (task, picture, NULL);
-  g_task_run_in_thread (task, draw_in_thread);
+  if (self->figure == NULL || gtk_widget_get_width (owner) == 0
+      || gtk_widget_get_height (owner) == 0 || is_up_to_date (self))
+    return NULL;
+
+  picture = g_new0 (TailorFigurePicture, 1);
+  picture->figure = tailor_figure_ref (self->figure);
+  picture->options = get_options (self);
+  picture->scale = gtk_widget_get_scale_factor (owner);
+
+  return picture;
 }
 
 static void
@@ -140,9 +140,7 @@ tailor_figure_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const graphene_rect_t bounds =
       GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
 
-  if (self->figure != NULL && !self->drawing && !is_up_to_date (self) && bounds.size.width > 0
-      && bounds.size.height > 0)
-    start_drawing (self);
+  tailor_refresher_request (self->painter);
   if (self->picture != NULL && self->picture->texture != NULL)
     gtk_snapshot_append_texture (snapshot, self->picture->texture, &bounds);
   if (self->hit.layer != NULL)
@@ -211,6 +209,7 @@ tailor_figure_area_dispose (GObject *object)
 {
   TailorFigureArea *self = TAILOR_FIGURE_AREA (object);
 
+  g_clear_pointer (&self->painter, tailor_refresher_free);
   g_clear_pointer (&self->readout, gtk_widget_unparent);
   g_clear_pointer (&self->figure, tailor_figure_unref);
   drop_picture (self);
@@ -241,6 +240,13 @@ tailor_figure_area_class_init (TailorFigureAreaClass *klass)
 static void
 tailor_figure_area_init (TailorFigureArea *self)
 {
+  static const TailorRefresherClass painter = {
+    .work = { draw_in_thread, picture_free, picture_free },
+    .prepare = prepare_picture,
+    .deliver = show_picture,
+  };
+
+  self->painter = tailor_refresher_new (&painter, self);
   self->readout = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "can-target", FALSE, "ellipsize",
                                 PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 52, NULL);
   gtk_widget_add_css_class (self->readout, "readout");
@@ -352,6 +358,7 @@ tailor_figure_area_set_figure (TailorFigureArea *self, const TailorFigure *figur
     describe (self);
   if (!have_same_name (before, figure))
     {
+      tailor_refresher_abandon (self->painter);
       drop_picture (self);
       tailor_figure_area_set_zoom (self, &(TailorZoom){ 0 });
     }

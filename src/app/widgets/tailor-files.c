@@ -2,36 +2,65 @@
 
 #include <glib/gi18n.h>
 
+#include "app/model/tailor-snapshot.h"
+#include "project/tailor-stored-work.h"
+
 /* The caller's data, on its way through a chooser or a worker. */
 typedef struct
 {
   gpointer data;
   GDestroyNotify free;
-} Parcel;
+} Closure;
 
 typedef struct
 {
   GtkFileChooserNative *chooser;
   GtkWidget *widget;
   TailorFileChosenFunc callback;
-  Parcel parcel;
+  Closure closure;
 } Choice;
 
 typedef struct
 {
   GFile *file;
   TailorSaveFunc save;
-  Parcel parcel;
+  Closure closure;
 } Saving;
 
 typedef struct
 {
   TailorWriteFunc write;
-  Parcel parcel;
+  Closure closure;
 } Writing;
 
+G_DEFINE_INTERFACE (TailorFileHolder, tailor_file_holder, GTK_TYPE_WINDOW)
+
 static void
-parcel_clear (const Parcel *self)
+tailor_file_holder_default_init (TailorFileHolderInterface *iface)
+{
+}
+
+gboolean
+tailor_check_output (GFile *file, gboolean with_projects, GError **error)
+{
+  g_autoptr (TailorFileGuard) guard = tailor_file_guard_new ();
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+  g_autofree char *name = tailor_file_dup_name (file);
+
+  for (const GList *link = windows; link != NULL; link = link->next)
+    if (TAILOR_IS_FILE_HOLDER (link->data))
+      TAILOR_FILE_HOLDER_GET_IFACE (link->data)->guard_files (link->data, guard, with_projects);
+  if (tailor_file_guard_add_output (guard, g_file_peek_path (file), NULL))
+    return TRUE;
+
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+               _ ("“%s” is open in Tailor, so it was not replaced. Choose another name."), name);
+
+  return FALSE;
+}
+
+static void
+closure_clear (const Closure *self)
 {
   if (self->free != NULL)
     self->free (self->data);
@@ -46,7 +75,7 @@ choice_free (Choice *self)
   g_signal_handlers_disconnect_by_data (chooser, self);
   gtk_native_dialog_destroy (chooser);
   g_object_unref (chooser);
-  parcel_clear (&self->parcel);
+  closure_clear (&self->closure);
   g_object_unref (self->widget);
   g_free (self);
 }
@@ -59,7 +88,7 @@ response_cb (Choice *self, int response)
   if (response == GTK_RESPONSE_ACCEPT)
     file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (self->chooser));
   g_signal_handlers_disconnect_by_data (self->widget, self);
-  self->callback (self->widget, file, self->parcel.data);
+  self->callback (self->widget, file, self->closure.data);
   choice_free (self);
 }
 
@@ -118,7 +147,8 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   const Saving *self = data;
   GError *error = NULL;
 
-  if (self->save (self->file, self->parcel.data, &error))
+  if (tailor_stored_work_check (self->file, NULL, NULL, &error)
+      && self->save (self->file, self->closure.data, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -130,14 +160,13 @@ saved_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GtkWidget) window = user_data;
   Saving *self = g_task_get_task_data (G_TASK (result));
-  g_autofree char *path = g_file_get_parse_name (self->file);
-  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *name = tailor_file_dup_name (self->file);
   g_autofree char *news = g_strdup_printf (_ ("Saved “%s”"), name);
   g_autoptr (GError) error = NULL;
 
   g_task_propagate_boolean (G_TASK (result), &error);
   tailor_widget_report (window, news, error);
-  parcel_clear (&self->parcel);
+  closure_clear (&self->closure);
   g_object_unref (self->file);
   if (g_application_get_default () != NULL)
     g_application_release (g_application_get_default ());
@@ -153,18 +182,22 @@ tailor_save_file (GtkWidget *widget,
   g_autoptr (GTask) task =
       g_task_new (NULL, NULL, saved_cb, g_object_ref (gtk_widget_get_root (widget)));
   const Saving saving = { g_object_ref (file), save, { data, free_data } };
+  GError *error = NULL;
 
   if (g_application_get_default () != NULL)
     g_application_hold (g_application_get_default ());
   g_task_set_source_tag (task, tailor_save_file);
   g_task_set_task_data (task, g_memdup2 (&saving, sizeof saving), g_free);
-  g_task_run_in_thread (task, save_in_thread);
+  if (tailor_check_output (file, TRUE, &error))
+    g_task_run_in_thread (task, save_in_thread);
+  else
+    g_task_return_error (task, error);
 }
 
 static void
 writing_clear (gpointer self)
 {
-  parcel_clear (&((Writing *) self)->parcel);
+  closure_clear (&((Writing *) self)->closure);
 }
 
 static void
@@ -178,7 +211,7 @@ write_file (GFile *file, gconstpointer data, GError **error)
 {
   const Writing *self = data;
 
-  return tailor_file_write (file, self->write, self->parcel.data, NULL, error);
+  return tailor_file_write (file, self->write, self->closure.data, NULL, error);
 }
 
 static void

@@ -1,11 +1,27 @@
 /* Asking for a file, and saving off the main thread. @widget is any widget of the window that asks;
- * news and errors go to its "win.toast" and "win.error". All text is translated already. */
+ * news and errors go to its "win.toast" and "win.error". All text is translated already.
+ *
+ * A file is written under exactly the name that the user chose. In a sandbox, the file portal
+ * grants no other, and a file with a suffix added would be lost without an error. */
 
 #pragma once
 
 #include <gtk/gtk.h>
 
+#include "io/tailor-file-guard.h"
 #include "io/tailor-file.h"
+
+/* A window that has files open, which no output may replace. */
+#define TAILOR_TYPE_FILE_HOLDER (tailor_file_holder_get_type ())
+G_DECLARE_INTERFACE (TailorFileHolder, tailor_file_holder, TAILOR, FILE_HOLDER, GtkWindow)
+
+struct _TailorFileHolderInterface
+{
+  GTypeInterface parent_interface;
+
+  /* Adds its data files, keys and banks to @guard, and perhaps its project. */
+  void (*guard_files) (TailorFileHolder *self, TailorFileGuard *guard, gboolean with_project);
+};
 
 typedef struct
 {
@@ -32,13 +48,16 @@ void tailor_choose_file (GtkWidget *widget,
                          gpointer data,
                          GDestroyNotify free_data);
 
-/* Runs @save in a worker, and says how it went. The application outlasts it. Takes over @data. */
+/* Fails if any window has @file open. Open projects count only @with_projects. */
+gboolean tailor_check_output (GFile *file, gboolean with_projects, GError **error);
+
+/* Runs @save in a worker, unless @file is open or a project, and says how it went. The
+ * application outlasts it. Takes over @data. */
 void tailor_save_file (GtkWidget *widget,
                        GFile *file,
                        TailorSaveFunc save,
                        gpointer data,
                        GDestroyNotify free_data);
-
 /* Asks for a file, and replaces it in the same way with what @write writes. Takes over @data. */
 void tailor_save_as (GtkWidget *widget,
                      const TailorFileQuestion *question,

@@ -4,13 +4,14 @@
 #include <math.h>
 
 #include "app/widgets/tailor-figure-view.h"
-#include "app/widgets/tailor-table-model.h"
+#include "app/widgets/tailor-note-list.h"
+#include "app/widgets/tailor-style.h"
+#include "app/widgets/tailor-table-order.h"
 #include "app/widgets/tailor-table-view.h"
 #include "app/widgets/tailor-tiles.h"
 #include "report/tailor-report.h"
 
-#define HEADLINE_WIDTH 102
-#define NOTE_CHARS 40
+#define HEADLINE_WIDTH 94
 #define PAGE_MARGIN 18
 
 struct _TailorResultView
@@ -20,12 +21,13 @@ struct _TailorResultView
   GtkLabel *sentence;
   GtkWidget *headlines;
   GtkWidget *figures;
-  GtkWidget *notes_card;
-  GtkWidget *notes;
+  TailorNoteList *questions;
+  TailorNoteList *notes;
   TailorTableView *table_view;
   GtkDropDown *table_chooser;
 
   TailorResultParts parts;
+  const char *const *names; /* (nullable) */
   gboolean is_waiting;
   TailorResult *waiting; /* (nullable): to be shown once it is on screen. */
   GPtrArray *tables;     /* Those that the chooser offers. */
@@ -103,7 +105,7 @@ show_value (GtkWidget *label, const TailorTable *values, gsize column)
   const gboolean worded = tailor_table_get_column (values, column)->wording != NULL;
 
   gtk_label_set_label (GTK_LABEL (label), absent && !worded ? _ ("Undefined") : text);
-  (absent ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (label, "absent");
+  tailor_widget_set_css_class (label, "absent", absent);
 }
 
 static void
@@ -141,48 +143,25 @@ make_figure (TailorResultView *self)
   return view;
 }
 
+static gboolean
+is_wanted (TailorResultView *self, const char *name)
+{
+  return self->names == NULL || g_strv_contains (self->names, name);
+}
+
 static void
 show_figures (TailorResultView *self, const TailorResult *result)
 {
-  gsize n = result != NULL ? result->figures->len : 0;
-  GtkWidget *view = resize_children (self, self->figures, n, make_figure);
+  g_autoptr (GPtrArray) figures = g_ptr_array_new ();
+  GtkWidget *view;
 
-  for (gsize i = 0; i < n; i++, view = gtk_widget_get_next_sibling (view))
-    tailor_figure_view_set_figure (TAILOR_FIGURE_VIEW (view), result->figures->pdata[i]);
-}
+  for (guint i = 0; result != NULL && i < result->figures->len; i++)
+    if (is_wanted (self, tailor_figure_get_name (result->figures->pdata[i])))
+      g_ptr_array_add (figures, result->figures->pdata[i]);
 
-static GtkWidget *
-make_note (TailorResultView *self)
-{
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8), *text = make_label ("note");
-
-  /* Measuring a paragraph at the width of one character takes tens of milliseconds. */
-  g_object_set (text, "width-chars", NOTE_CHARS, "max-width-chars", -1, NULL);
-  gtk_label_set_selectable (GTK_LABEL (text), TRUE);
-  gtk_widget_set_focusable (text, FALSE);
-  gtk_box_append (GTK_BOX (row),
-                  g_object_new (GTK_TYPE_LABEL, "label", "•", "yalign", 0.0, "accessible-role",
-                                GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
-  gtk_box_append (GTK_BOX (row), text);
-
-  return row;
-}
-
-static void
-show_notes (TailorResultView *self, const TailorResult *result)
-{
-  gsize n = result != NULL ? result->notes->len : 0;
-  /* GTK 4.8 decides for good that a box does not wrap, if it is ever asked while empty. */
-  GtkWidget *row = resize_children (self, self->notes, MAX (n, 1), make_note);
-
-  for (gsize i = 0; i < n; i++, row = gtk_widget_get_next_sibling (row))
-    {
-      g_autofree char *note =
-          tailor_message_drop_options (((const TailorNote *) result->notes->pdata[i])->text);
-
-      gtk_label_set_label (GTK_LABEL (gtk_widget_get_last_child (row)), note);
-    }
-  gtk_widget_set_visible (self->notes_card, n > 0);
+  view = resize_children (self, self->figures, figures->len, make_figure);
+  for (guint i = 0; i < figures->len; i++, view = gtk_widget_get_next_sibling (view))
+    tailor_figure_view_set_figure (TAILOR_FIGURE_VIEW (view), figures->pdata[i]);
 }
 
 static void
@@ -236,11 +215,13 @@ list_tables (TailorResultView *self)
 static void
 show_tables (TailorResultView *self, const TailorResult *result)
 {
-  TailorTable *values = result != NULL ? tailor_report_list_values (result) : NULL;
+  TailorTable *values =
+      result != NULL && self->names == NULL ? tailor_report_list_values (result) : NULL;
 
   g_ptr_array_set_size (self->tables, 0);
   for (guint i = 0; result != NULL && i < result->tables->len; i++)
-    g_ptr_array_add (self->tables, tailor_table_ref (result->tables->pdata[i]));
+    if (is_wanted (self, tailor_table_get_name (result->tables->pdata[i])))
+      g_ptr_array_add (self->tables, tailor_table_ref (result->tables->pdata[i]));
   if (values != NULL)
     g_ptr_array_add (self->tables, values);
 
@@ -283,7 +264,10 @@ show_result (TailorResultView *self, const TailorResult *result)
   gtk_widget_set_visible (GTK_WIDGET (self->sentence), speaks);
   show_headlines (self, self->parts & TAILOR_RESULT_HEADLINES ? result : NULL);
   show_figures (self, self->parts & TAILOR_RESULT_FIGURES ? result : NULL);
-  show_notes (self, self->parts & TAILOR_RESULT_NOTES ? result : NULL);
+  tailor_note_list_show (self->questions, self->parts & TAILOR_RESULT_SENTENCE ? result : NULL,
+                         TAILOR_NOTES_QUESTIONS);
+  tailor_note_list_show (self->notes, self->parts & TAILOR_RESULT_NOTES ? result : NULL,
+                         TAILOR_NOTES_WARNINGS | TAILOR_NOTES_PLAIN);
   show_tables (self, self->parts & TAILOR_RESULT_TABLES ? result : NULL);
 }
 
@@ -341,6 +325,7 @@ tailor_result_view_class_init (TailorResultViewClass *klass)
   signals[ROW_SELECTED] = add_row_signal ("row-selected");
   signals[ROW_ACTIVATED] = add_row_signal ("row-activated");
 
+  g_type_ensure (TAILOR_TYPE_NOTE_LIST);
   g_type_ensure (TAILOR_TYPE_TILES);
   g_type_ensure (TAILOR_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -348,7 +333,7 @@ tailor_result_view_class_init (TailorResultViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorResultView, sentence);
   gtk_widget_class_bind_template_child (widget_class, TailorResultView, headlines);
   gtk_widget_class_bind_template_child (widget_class, TailorResultView, figures);
-  gtk_widget_class_bind_template_child (widget_class, TailorResultView, notes_card);
+  gtk_widget_class_bind_template_child (widget_class, TailorResultView, questions);
   gtk_widget_class_bind_template_child (widget_class, TailorResultView, notes);
   gtk_widget_class_bind_template_child (widget_class, TailorResultView, table_view);
   gtk_widget_class_bind_template_child (widget_class, TailorResultView, table_chooser);
@@ -363,6 +348,7 @@ tailor_result_view_init (TailorResultView *self)
   self->parts = TAILOR_RESULT_ALL;
   self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_table_unref);
   gtk_widget_init_template (GTK_WIDGET (self));
+  tailor_note_list_set_title (self->notes, _ ("Notes"));
   show_result (self, NULL);
 }
 
@@ -382,6 +368,14 @@ tailor_result_view_set_parts (TailorResultView *self, TailorResultParts parts)
   g_return_if_fail (TAILOR_IS_RESULT_VIEW (self));
 
   self->parts = parts;
+}
+
+void
+tailor_result_view_choose (TailorResultView *self, const char *const *names)
+{
+  g_return_if_fail (TAILOR_IS_RESULT_VIEW (self));
+
+  self->names = names;
 }
 
 /* Out of sight it only takes note, or opening a project would rebuild every page at once. */

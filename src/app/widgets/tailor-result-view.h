@@ -19,7 +19,7 @@ G_DECLARE_FINAL_TYPE (TailorResultView, tailor_result_view, TAILOR, RESULT_VIEW,
 /* In the order in which they are shown. */
 typedef enum
 {
-  TAILOR_RESULT_SENTENCE = 1 << 0,
+  TAILOR_RESULT_SENTENCE = 1 << 0, /* With the warnings that ask for a setting. */
   TAILOR_RESULT_HEADLINES = 1 << 1,
   TAILOR_RESULT_FIGURES = 1 << 2,
   TAILOR_RESULT_NOTES = 1 << 3,
@@ -30,6 +30,9 @@ typedef enum
 GtkWidget *tailor_result_view_new (TailorResultParts parts);
 /* One made from a template starts with all parts. */
 void tailor_result_view_set_parts (TailorResultView *self, TailorResultParts parts);
+/* From the next result on, shows only the figures and tables with these static @names, or with NULL
+ * all. */
+void tailor_result_view_choose (TailorResultView *self, const char *const *names);
 
 /* Shows @result (nullable) in place, so that partial results do not flicker. */
 void tailor_result_view_set_result (TailorResultView *self, const TailorResult *result);

@@ -31,3 +31,12 @@ tailor_widget_follow_style (GtkWidget *widget)
   g_signal_connect_object (gtk_widget_get_settings (widget), "notify",
                            G_CALLBACK (gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
 }
+
+void
+tailor_widget_set_css_class (GtkWidget *widget, const char *name, gboolean wanted)
+{
+  if (wanted)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}

@@ -10,3 +10,5 @@
 TailorTheme tailor_widget_get_theme (GtkWidget *widget);
 /* Has @widget drawn anew whenever the style changes. */
 void tailor_widget_follow_style (GtkWidget *widget);
+/* Adds or removes the style class @name. */
+void tailor_widget_set_css_class (GtkWidget *widget, const char *name, gboolean wanted);

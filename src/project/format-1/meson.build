@@ -1,4 +1,4 @@
-engine_sources += files('tailor-format-1.c')
+engine_sources += files('tailor-format-1.c', 'tailor-format-1-window.c')
 
 engine_sources += files('tailor-format-1-answers.c')
 format_1_parts += 'answers'

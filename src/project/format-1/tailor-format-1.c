@@ -56,5 +56,7 @@ convert_value (GVariant *value, guint depth)
 GVariant *
 tailor_format_1_convert (GVariant *contents)
 {
-  return convert_value (contents, 0);
+  g_autoptr (GVariant) converted = convert_value (contents, 0);
+
+  return converted != NULL ? tailor_format_1_convert_window (converted) : NULL;
 }

@@ -9,6 +9,10 @@
  * NULL if they make no sense. */
 GVariant *tailor_format_1_convert (GVariant *contents);
 
+/* Returns: (transfer full): @contents, whose parts are converted already, with the window's state
+ * in the current format. */
+GVariant *tailor_format_1_convert_window (GVariant *contents);
+
 /* A kind of part whose type has changed. Every such part is boxed in a "v", and no two kinds have
  * the same type. */
 typedef struct

@@ -39,7 +39,7 @@ end_frame_cb (Frames *frames)
 static void
 wait_for_cells (TailorSupermatrixPage *page)
 {
-  while (page->matrix == NULL || tailor_worker_is_busy (page->worker)
+  while (page->matrix == NULL || tailor_refresher_is_busy (page->maker)
          || !tailor_matrix_view_is_current (page->view))
     g_main_context_iteration (NULL, TRUE);
 }
@@ -79,20 +79,19 @@ time_frames (TailorMatrixView *view, double *median)
 static gboolean
 measure (TailorWindow *window, const char *assignments)
 {
-  TailorSupermatrixPage *page =
-      TAILOR_SUPERMATRIX_PAGE (tailor_window_get_page (window, "supermatrix"));
-  TailorSession *session = tailor_window_get_session (window);
+  TailorSupermatrixPage *page = TAILOR_SUPERMATRIX_PAGE (tailor_test_page (window, "supermatrix"));
+  TailorPlayback *playback = tailor_test_playback (window);
   double stepping, refining, median, slow;
   gint64 start;
 
   tailor_test_window_run (window, "supermatrix", assignments);
-  tailor_session_set_round (session, 2);
+  tailor_playback_seek (playback, 2);
   wait_for_cells (page);
 
   start = g_get_monotonic_time ();
   for (gsize round = 3; round < 3 + N_ROUNDS; round++)
     {
-      tailor_session_set_round (session, round);
+      tailor_playback_seek (playback, round);
       wait_for_cells (page);
     }
   stepping = get_milliseconds (start) / N_ROUNDS;

@@ -8,7 +8,6 @@
 #include <sched.h>
 
 #include "app/data/tailor-import-dialog.h"
-#include "app/tailor-window-private.h"
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-sharing.h"
@@ -29,7 +28,9 @@
 static const char *
 get_page_name (TailorWindow *window, guint index)
 {
-  return TAILOR_PAGE_GET_CLASS (window->pages->pdata[index % window->pages->len])->name;
+  return TAILOR_PAGE_GET_CLASS (
+             tailor_test_pages (window)->pdata[index % tailor_test_pages (window)->len])
+      ->name;
 }
 
 static void
@@ -38,14 +39,20 @@ activate (TailorWindow *window, const char *action)
   gtk_widget_activate_action (GTK_WIDGET (window), action, NULL);
 }
 
+static void
+activate_with (TailorWindow *window, const char *action, const char *text)
+{
+  gtk_widget_activate_action (GTK_WIDGET (window), action, "s", text);
+}
+
 /* Figures are drawn after the work has ended. */
 static void
 report_when_drawn (TailorWindow *window, const char *what, const char *page)
 {
   const gint64 deadline = g_get_monotonic_time () + PATIENCE;
 
-  tailor_test_wait_until (!tailor_window_is_busy (window) || g_get_monotonic_time () > deadline);
-  if (tailor_window_is_busy (window) && page[0] != '\0')
+  tailor_test_wait_until (!tailor_test_is_busy (window) || g_get_monotonic_time () > deadline);
+  if (tailor_test_is_busy (window) && page[0] != '\0')
     meter_stop (window);
   tailor_test_window_wait (window);
   tailor_test_pause (250);
@@ -58,8 +65,9 @@ repaint (TailorWindow *window, const char *page)
 {
   for (int frame = 0; frame < N_REPAINTS; frame++)
     {
-      gtk_widget_set_margin_start (GTK_WIDGET (window->views), frame % 2 == 0);
-      gtk_widget_set_margin_end (GTK_WIDGET (window->views), frame % 2);
+      gtk_widget_set_margin_start (GTK_WIDGET (tailor_window_get_workspace (window)),
+                                   frame % 2 == 0);
+      gtk_widget_set_margin_end (GTK_WIDGET (tailor_window_get_workspace (window)), frame % 2);
       tailor_test_window_wait (window);
     }
   meter_report ("repaint all", page, TRUE);
@@ -68,13 +76,14 @@ repaint (TailorWindow *window, const char *page)
 static void
 measure_pages (TailorWindow *window, gboolean frames_count)
 {
-  for (guint i = 0; i < window->pages->len; i++)
+  for (guint i = 0; i < tailor_test_pages (window)->len; i++)
     {
       const char *name = get_page_name (window, i);
 
       tailor_window_show_page (window, name);
       tailor_test_pause (100);
-      if (tailor_page_get_result (window->pages->pdata[i]) == NULL || g_str_equal (name, "study"))
+      if (tailor_page_get_result (tailor_test_pages (window)->pdata[i]) == NULL
+          || g_str_equal (name, "study"))
         activate (window, "win.run");
       report_when_drawn (window, "show and run", name);
       if (frames_count)
@@ -83,7 +92,7 @@ measure_pages (TailorWindow *window, gboolean frames_count)
 
   tailor_test_window_calibrate (window, TRUE);
   tailor_test_pause (20);
-  report_when_drawn (window, "calibrate", "data");
+  report_when_drawn (window, "calibrate", "items");
   tailor_test_window_calibrate (window, FALSE);
   tailor_test_window_wait (window);
 }
@@ -91,12 +100,13 @@ measure_pages (TailorWindow *window, gboolean frames_count)
 static void
 scrub (TailorWindow *window, const char *page, gboolean frames_count)
 {
-  const TailorRun *run = tailor_result_get_run (tailor_session_get_result (window->session, "run"));
+  const TailorRun *run = tailor_result_get_run (tailor_test_result (window, "run"));
 
   tailor_window_show_page (window, page);
   for (gsize i = 0; run != NULL && i <= N_SCRUBS; i++)
     {
-      tailor_session_set_round (window->session, i * tailor_log_get_n_rounds (run->log) / N_SCRUBS);
+      tailor_playback_seek (tailor_test_playback (window),
+                            i * tailor_log_get_n_rounds (run->log) / N_SCRUBS);
       tailor_test_pause (16);
     }
   meter_report ("scrub", page, frames_count);
@@ -106,13 +116,13 @@ static void
 play (TailorWindow *window, const char *page)
 {
   tailor_window_show_page (window, page);
-  tailor_session_set_round (window->session, 0);
+  tailor_playback_seek (tailor_test_playback (window), 0);
   report_when_drawn (window, "show", page);
 
-  tailor_player_toggle (window->player);
+  activate (window, "win.play");
   tailor_test_pause (2000);
   meter_report ("play", page, TRUE);
-  tailor_session_set_round (window->session, 0);
+  tailor_playback_seek (tailor_test_playback (window), 0);
 }
 
 static void
@@ -121,20 +131,20 @@ measure_project (TailorWindow *window)
   g_autofree char *path = tailor_test_scratch_path ("benchmark.tailor");
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  tailor_window_save_project (window, file);
+  tailor_document_save (tailor_window_get_document (window), file);
   report_when_drawn (window, "save", "");
   tailor_window_open_file (window, file);
   report_when_drawn (window, "reopen", "");
 }
 
-/* Every export ends with a toast. */
+/* Every export ends with a toast or an error. */
 static void
 await_export (TailorWindow *window)
 {
-  tailor_test_wait_until (window->toast != NULL || tailor_test_window_get_error (window) != NULL);
-  if (window->toast != NULL)
-    adw_toast_dismiss (window->toast);
-  gtk_widget_activate_action (GTK_WIDGET (window), "win.error", "s", "");
+  activate_with (window, "win.toast", "Waiting");
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Waiting") == NULL
+                          || tailor_test_window_get_error (window) != NULL);
+  activate_with (window, "win.error", "");
 }
 
 static gboolean
@@ -147,15 +157,13 @@ write_report (GFile *file, gconstpointer results, GError **error)
 static void
 measure_exports (TailorWindow *window)
 {
-  const TailorResult *result = tailor_session_get_result (window->session, "run");
+  const TailorResult *result = tailor_test_result (window, "run");
   GtkWidget *widget = GTK_WIDGET (window);
   g_autofree char *path = tailor_test_scratch_path ("report.pdf");
   g_autoptr (GFile) report = g_file_new_for_path (path);
   g_autoptr (GPtrArray) results = g_ptr_array_new ();
 
   tailor_window_show_page (window, "run");
-  tailor_window_toast (window, "");
-  await_export (window);
   for (guint i = 0; i < MAX (result->figures->len, 3); i++)
     {
       static const char *const names[] = { "figure.png", "figure.svg", "figure.pdf" };
@@ -176,9 +184,12 @@ measure_exports (TailorWindow *window)
   await_export (window);
   meter_report ("copy figure and table", "run", FALSE);
 
-  for (guint i = 0; i < window->pages->len; i++)
-    if (tailor_session_get_result (window->session, get_page_name (window, i)) != NULL)
-      g_ptr_array_add (results, (gpointer) tailor_page_get_result (window->pages->pdata[i]));
+  for (guint i = 0; i < tailor_test_pages (window)->len; i++)
+    if (tailor_test_result (window, get_page_name (window, i)) != NULL
+        && !g_ptr_array_find (results, tailor_test_result (window, get_page_name (window, i)),
+                              NULL))
+      g_ptr_array_add (results,
+                       (gpointer) tailor_page_get_result (tailor_test_pages (window)->pdata[i]));
   tailor_save_file (widget, report, write_report, results, NULL);
   await_export (window);
   meter_report ("report", "", FALSE);
@@ -201,7 +212,7 @@ measure_everything (TailorWindow *window, const char *path, gboolean frames_coun
   measure_pages (window, frames_count);
   scrub (window, "run", frames_count);
   scrub (window, "supermatrix", frames_count);
-  if (tailor_session_get_result (window->session, "run") != NULL)
+  if (tailor_test_result (window, "run") != NULL)
     measure_exports (window);
   measure_project (window);
 }
@@ -246,12 +257,11 @@ measure_sizes (TailorWindow *window)
 static void
 measure_import_dialog (TailorWindow *window)
 {
-  GtkWidget *page = GTK_WIDGET (tailor_window_get_page (window, "data"));
-  const TailorDataset *before = tailor_session_get_dataset (window->session);
+  const TailorDataset *before = tailor_session_get_dataset (tailor_test_session (window));
   GtkWindow *dialog;
   GtkWidget *button;
 
-  g_signal_emit_by_name (gtk_widget_get_template_child (page, G_OBJECT_TYPE (page), "options_row"),
+  g_signal_emit_by_name (tailor_test_find (window, ADW_TYPE_ACTION_ROW, "options_row"),
                          "activated");
   tailor_test_wait_until (TAILOR_IS_IMPORT_DIALOG (dialog = tailor_test_find_dialog ()));
   tailor_test_wait_until ((button = tailor_test_find (dialog, GTK_TYPE_BUTTON, "open_button"))
@@ -263,7 +273,7 @@ measure_import_dialog (TailorWindow *window)
   tailor_test_pause (20);
   tailor_test_wait_until (gtk_widget_get_sensitive (button));
   gtk_widget_activate_action (GTK_WIDGET (dialog), "import.open", NULL);
-  tailor_test_wait_until (tailor_session_get_dataset (window->session) != before);
+  tailor_test_wait_until (tailor_session_get_dataset (tailor_test_session (window)) != before);
   report_when_drawn (window, "import again", "");
 }
 
@@ -282,14 +292,14 @@ measure_large_file (TailorWindow *window)
 
   open_file (window, path);
   measure_import_dialog (window);
-  tailor_window_show_page (window, "data");
+  tailor_window_show_page (window, "items");
   tailor_test_pause (20);
-  report_when_drawn (window, "show and run", "data");
-  tailor_session_select (window->session, TAILOR_SELECTION_ITEM, 0);
-  gtk_widget_activate_action (GTK_WIDGET (tailor_window_get_page (window, "data")), "data.exclude",
+  report_when_drawn (window, "show and run", "items");
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 0);
+  gtk_widget_activate_action (GTK_WIDGET (tailor_test_page (window, "items")), "data.exclude",
                               NULL);
   tailor_test_pause (20);
-  report_when_drawn (window, "exclude an item", "data");
+  report_when_drawn (window, "exclude an item", "items");
   measure_project (window);
 }
 
@@ -315,11 +325,11 @@ measure_stops (TailorWindow *window)
   meter_begin ("Stop, with 100 items");
   open_file (window, path);
   tailor_test_window_calibrate (window, TRUE);
-  measure_stop (window, "calibration, 100,000", "data", "model=3pl");
+  measure_stop (window, "calibration, 100,000", "items", "model=3pl");
   measure_stop (window, "band, 100,000", "efficiency", "bootstrap=5000");
   measure_stop (window, "all methods, 100,000", "compare", "");
   measure_stop (window, "tailor, 100,000", "run", "method=tailor");
-  tailor_session_set_simulated (window->session, TRUE);
+  tailor_session_set_simulated (tailor_test_session (window), TRUE);
   measure_stop (window, "bayes, 300,000", "run", "model=3pl persons=300000 items=100 method=bayes");
   measure_stop (window, "a million replications", "study", "replications=1000000");
 }
@@ -340,11 +350,11 @@ measure_memory (TailorWindow *window)
     {
       for (guint i = 0; i < N_RUNS; i++)
         {
-          if (i % window->pages->len == 0)
+          if (i % tailor_test_pages (window)->len == 0)
             tailor_test_window_open (window, path);
           tailor_window_show_page (window, get_page_name (window, i));
           activate (window, "win.run");
-          if (i / window->pages->len % 2 == 0)
+          if (i / tailor_test_pages (window)->len % 2 == 0)
             activate (window, "win.stop");
           tailor_test_window_wait (window);
         }
@@ -361,7 +371,7 @@ main (int argc, char **argv)
   static const struct
   {
     const char *name;
-    TailorWindowFunc measure;
+    void (*measure) (TailorWindow *window);
   } parts[] = {
     { "usual", measure_usual }, { "sizes", measure_sizes },   { "large-file", measure_large_file },
     { "stop", measure_stops },  { "memory", measure_memory },

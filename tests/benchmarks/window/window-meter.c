@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/tailor-statistics.h"
+#include "tailor-app-testing.h"
 
 #define STALL_LIMIT_MS 50
 #define FRAME_LIMIT_MS 16
@@ -150,7 +151,7 @@ meter_stop (TailorWindow *window)
   const Times start = read_times (CLOCK_PROCESS_CPUTIME_ID);
 
   gtk_widget_activate_action (GTK_WIDGET (window), "win.stop", NULL);
-  while (tailor_window_is_busy (window))
+  while (tailor_test_is_busy (window))
     g_main_context_iteration (NULL, TRUE);
   keep_longest (&meter.slowest_stop, start, CLOCK_PROCESS_CPUTIME_ID);
 }

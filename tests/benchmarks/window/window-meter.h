@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "app/tailor-window.h"
+#include "app/window/tailor-window.h"
 
 /* From now on, it watches the main loop and the frames of @window. */
 void meter_start (TailorWindow *window);

@@ -1,0 +1,236 @@
+/* How each item behaves, by classical statistics or by a fitted model, and excluding items. */
+
+#include <glib/gi18n.h>
+
+#include "app/data/tailor-data-panel.h"
+#include "app/page/tailor-page.h"
+#include "app/widgets/tailor-result-view.h"
+#include "commands/data/tailor-inspect.h"
+
+/* The table of `calibrate` that has a row for each item. */
+#define PARAMETER_TABLE "items"
+
+#define TAILOR_TYPE_ITEMS_PAGE (tailor_items_page_get_type ())
+G_DECLARE_FINAL_TYPE (TailorItemsPage, tailor_items_page, TAILOR, ITEMS_PAGE, TailorPage)
+
+struct _TailorItemsPage
+{
+  TailorPage parent_instance;
+
+  GtkWidget *content;
+  GtkToggleButton *statistics;
+  GtkToggleButton *calibration;
+  TailorResultView *summary;
+  TailorResultView *tables;
+  TailorResultView *figures;
+  GtkLabel *hint;
+
+  TailorAnalysis *calibrating; /* (unowned) */
+};
+
+G_DEFINE_FINAL_TYPE (TailorItemsPage, tailor_items_page, TAILOR_TYPE_PAGE)
+
+static const TailorAnalysisSpec calibration_analysis = {
+  .name = "calibrate",
+  .job = "calibrate",
+  .flags = TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_DESCRIBES_DATA,
+};
+
+static TailorSession *
+get_session (TailorItemsPage *self)
+{
+  return tailor_page_get_session (TAILOR_PAGE (self));
+}
+
+static gboolean
+shows_calibration (TailorItemsPage *self)
+{
+  return tailor_page_get_analysis (TAILOR_PAGE (self)) == self->calibrating;
+}
+
+/* The selected item's place in the session's dataset, or -1. */
+static gssize
+get_selected_item (TailorItemsPage *self)
+{
+  const TailorDataset *dataset = tailor_session_get_dataset (get_session (self));
+
+  if (dataset == NULL)
+    return -1;
+
+  return tailor_session_get_selected (get_session (self), TAILOR_SELECTION_ITEM, dataset->answers);
+}
+
+static void
+update_selection (TailorItemsPage *self)
+{
+  const TailorDataset *dataset = tailor_session_get_dataset (get_session (self));
+  const gssize item = get_selected_item (self);
+  g_autofree char *hint = NULL;
+
+  if (item >= 0)
+    hint = g_strdup_printf (_ ("“%s” is selected."),
+                            tailor_labels_get (dataset->answers->item_labels, item));
+
+  gtk_label_set_text (
+      self->hint, hint != NULL ? hint : _ ("Select an item to exclude it from every analysis."));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "data.exclude",
+                                 item >= 0 && dataset->answers->n_items > 1);
+  tailor_result_view_select_row (
+      self->tables, shows_calibration (self) ? PARAMETER_TABLE : TAILOR_INSPECT_ITEM_TABLE, item);
+}
+
+static void
+exclude_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TailorItemsPage *self = TAILOR_ITEMS_PAGE (widget);
+
+  tailor_document_exclude_item (
+      tailor_page_get_document (TAILOR_PAGE (self)),
+      tailor_session_find_in_whole (get_session (self), get_selected_item (self)), TRUE);
+}
+
+static void
+view_toggled_cb (TailorItemsPage *self)
+{
+  TailorAnalysis *inspecting =
+      tailor_session_add_analysis (get_session (self), &tailor_inspect_analysis);
+
+  tailor_page_set_analysis (TAILOR_PAGE (self), gtk_toggle_button_get_active (self->calibration)
+                                                    ? self->calibrating
+                                                    : inspecting);
+}
+
+static void
+row_selected_cb (TailorItemsPage *self, const char *table, guint row)
+{
+  if (g_str_equal (table, TAILOR_INSPECT_ITEM_TABLE) || g_str_equal (table, PARAMETER_TABLE))
+    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, row);
+}
+
+static void
+point_activated_cb (TailorItemsPage *self, const char *figure, int tag, guint index)
+{
+  if (!shows_calibration (self) && g_str_equal (figure, TAILOR_INSPECT_ITEM_FIGURE))
+    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, index);
+}
+
+/* Neither job draws anything at random that would matter. */
+static gboolean
+tailor_items_page_shows_setting (TailorPage *page, const char *name)
+{
+  return !g_str_equal (name, "seed");
+}
+
+/* What the item analysis says of the whole test is on the overview. */
+static void
+tailor_items_page_show_result (TailorPage *page, const TailorResult *result)
+{
+  static const char *const item_figure[] = { TAILOR_INSPECT_ITEM_FIGURE, NULL };
+  TailorItemsPage *self = TAILOR_ITEMS_PAGE (page);
+  const gboolean calibration = shows_calibration (self);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->summary), calibration);
+  tailor_result_view_set_parts (self->figures,
+                                TAILOR_RESULT_FIGURES | (calibration ? TAILOR_RESULT_NOTES : 0));
+  tailor_result_view_choose (self->figures, calibration ? NULL : item_figure);
+  tailor_result_view_set_result (self->summary, result);
+  tailor_result_view_set_result (self->tables, result);
+  tailor_result_view_set_result (self->figures, result);
+  update_selection (self);
+}
+
+static void
+tailor_items_page_store_view (TailorPage *page, GVariantDict *view)
+{
+  g_variant_dict_insert (view, "calibration", "b", shows_calibration (TAILOR_ITEMS_PAGE (page)));
+}
+
+/* A project from the command line has no view, but may have a calibration. */
+static void
+tailor_items_page_restore_view (TailorPage *page, GVariantDict *view)
+{
+  TailorItemsPage *self = TAILOR_ITEMS_PAGE (page);
+  gboolean calibration = tailor_analysis_get_result (self->calibrating) != NULL;
+
+  g_variant_dict_lookup (view, "calibration", "b", &calibration);
+  gtk_toggle_button_set_active (calibration ? self->calibration : self->statistics, TRUE);
+}
+
+static void
+tailor_items_page_constructed (GObject *object)
+{
+  TailorItemsPage *self = TAILOR_ITEMS_PAGE (object);
+  TailorPage *page = TAILOR_PAGE (object);
+
+  G_OBJECT_CLASS (tailor_items_page_parent_class)->constructed (object);
+
+  self->calibrating = tailor_session_add_analysis (get_session (self), &calibration_analysis);
+  tailor_page_set_sidebar_header (page, tailor_data_panel_new (tailor_page_get_document (page)));
+  g_signal_connect_object (get_session (self), "notify", G_CALLBACK (update_selection), self,
+                           G_CONNECT_SWAPPED);
+  tailor_items_page_show_result (page, NULL);
+}
+
+static void
+tailor_items_page_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_ITEMS_PAGE);
+
+  G_OBJECT_CLASS (tailor_items_page_parent_class)->dispose (object);
+}
+
+static void
+describe_page (TailorPageClass *klass)
+{
+  klass->name = "items";
+  klass->title = N_ ("Items");
+  klass->icon_name = "tailor-data-symbolic";
+  klass->summary =
+      N_ ("See how hard each item is, how well it tells persons apart, and its parameters.");
+  klass->help =
+      N_ ("An item with a negative item–rest correlation is probably miskeyed. Select it in the "
+          "table to exclude it from every analysis.\n\n"
+          "Calibration fits an item response model. Its item bank is in the export menu.");
+  klass->question = N_ ("Which items work, and which do not?");
+  klass->group = TAILOR_PAGE_GROUP_DATA;
+  klass->number = 7;
+  klass->analysis = &tailor_inspect_analysis;
+  klass->shows_setting = tailor_items_page_shows_setting;
+  klass->show_result = tailor_items_page_show_result;
+  klass->store_view = tailor_items_page_store_view;
+  klass->restore_view = tailor_items_page_restore_view;
+}
+
+static void
+tailor_items_page_class_init (TailorItemsPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->constructed = tailor_items_page_constructed;
+  G_OBJECT_CLASS (klass)->dispose = tailor_items_page_dispose;
+  describe_page (TAILOR_PAGE_CLASS (klass));
+
+  g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-items-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, content);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, statistics);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, calibration);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, summary);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, tables);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, figures);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, hint);
+  gtk_widget_class_bind_template_callback (widget_class, point_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
+  gtk_widget_class_bind_template_callback (widget_class, view_toggled_cb);
+  gtk_widget_class_install_action (widget_class, "data.exclude", NULL, exclude_cb);
+}
+
+static void
+tailor_items_page_init (TailorItemsPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  tailor_result_view_set_parts (self->summary, TAILOR_RESULT_SENTENCE | TAILOR_RESULT_HEADLINES);
+  tailor_result_view_set_parts (self->tables, TAILOR_RESULT_TABLES);
+  adw_bin_set_child (ADW_BIN (self), tailor_scrolled_page_new (self->content));
+}

@@ -1,0 +1,20 @@
+# Built without GTK, so that it is tested without a display.
+model_dep = declare_dependency(
+  link_with: static_library('model',
+    'tailor-analysis.c',
+    'tailor-autosave.c',
+    'tailor-document-changes.c',
+    'tailor-document.c',
+    'tailor-history.c',
+    'tailor-playback.c',
+    'tailor-recovery.c',
+    'tailor-refresher.c',
+    'tailor-session-store.c',
+    'tailor-session.c',
+    'tailor-snapshot.c',
+    'tailor-test-pair.c',
+    'tailor-worker.c',
+    dependencies: engine_dep,
+  ),
+  dependencies: engine_dep,
+)

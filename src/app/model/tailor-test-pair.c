@@ -1,0 +1,296 @@
+#include "app/model/tailor-test-pair.h"
+
+#include <glib/gi18n.h>
+
+#include "commands/form-pair/tailor-form-pair-settings.h"
+#include "commands/form-pair/tailor-item-list.h"
+
+G_STATIC_ASSERT (TAILOR_SIDES == TAILOR_ANALYSIS_MAX_INPUTS);
+
+static gboolean
+is_score_table (const TailorDataset *dataset)
+{
+  return dataset != NULL && dataset->kind == TAILOR_DATASET_SCORES;
+}
+
+/* Returns: (nullable): the data that the test on @side is made from. */
+static const TailorDataset *
+get_source (TailorAnalysis *pair, TailorTestSide side)
+{
+  const TailorDataset *own = tailor_analysis_get_input (pair, side);
+
+  return own != NULL ? own : tailor_analysis_get_input (pair, TAILOR_Y);
+}
+
+static TailorSubset
+get_subset (TailorAnalysis *pair, TailorTestSide side)
+{
+  const int chosen = tailor_settings_get_choice (tailor_analysis_get_settings (pair),
+                                                 tailor_form_setting (side, TAILOR_FORM_KIND));
+
+  if (is_score_table (get_source (pair, side)))
+    return (TailorSubset){ .kind = TAILOR_SUBSET_ALL };
+
+  return (TailorSubset){ .kind = (TailorSubsetKind) chosen };
+}
+
+gsize
+tailor_test_pair_count_shared_items (TailorAnalysis *pair)
+{
+  const TailorAnswers *y = tailor_analysis_get_input (pair, TAILOR_Y)->answers;
+  const TailorAnswers *x = tailor_analysis_get_input (pair, TAILOR_X)->answers;
+
+  return y != NULL && x != NULL ? tailor_labels_pair (y->item_labels, x->item_labels, NULL) : 0;
+}
+
+TailorPairQuestion
+tailor_test_pair_get_question (TailorAnalysis *pair)
+{
+  const TailorSettings *settings = tailor_analysis_get_settings (pair);
+  const TailorDataset *y = tailor_analysis_get_input (pair, TAILOR_Y);
+  const TailorDataset *x = tailor_analysis_get_input (pair, TAILOR_X);
+
+  if (y == NULL)
+    return x != NULL ? TAILOR_PAIR_ASK_Y : TAILOR_PAIR_COMPLETE;
+  if (x == NULL)
+    return is_score_table (y) ? TAILOR_PAIR_ASK_X : TAILOR_PAIR_COMPLETE;
+  if (is_score_table (y) || is_score_table (x) || (y->answers == NULL && x->answers == NULL))
+    return TAILOR_PAIR_COMPLETE;
+  if (!tailor_settings_is_given (settings, "groups"))
+    return TAILOR_PAIR_ASK_GROUPS;
+  if (!tailor_settings_is_given (settings, "common-items")
+      && !tailor_settings_is_given (settings, "common-list")
+      && tailor_test_pair_count_shared_items (pair) > 0)
+    return TAILOR_PAIR_ASK_COMMON_ITEMS;
+
+  return TAILOR_PAIR_COMPLETE;
+}
+
+static gboolean
+uses_form_setting (TailorAnalysis *pair, TailorTestSide side, TailorFormSetting setting)
+{
+  const gboolean table = is_score_table (get_source (pair, side));
+  const TailorSubsetKind kind = get_subset (pair, side).kind;
+
+  switch (setting)
+    {
+    case TAILOR_FORM_KIND:
+      return !table;
+    case TAILOR_FORM_ITEMS:
+      return table || tailor_subset_takes_size (kind);
+    case TAILOR_FORM_LIST:
+      return kind == TAILOR_SUBSET_LIST;
+    case TAILOR_FORM_KR20:
+      return table;
+    default:
+      return !table
+             && tailor_settings_applies (tailor_analysis_get_settings (pair),
+                                         tailor_form_setting (side, setting));
+    }
+}
+
+static gboolean
+is_in_group (const TailorSettingGroup *group, const char *name)
+{
+  for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
+    if (g_str_equal (spec->name, name))
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+tailor_test_pair_uses (TailorAnalysis *pair, const char *name)
+{
+  const TailorDataset *y = tailor_analysis_get_input (pair, TAILOR_Y);
+  const TailorDataset *x = tailor_analysis_get_input (pair, TAILOR_X);
+  const TailorSubset subsets[] = { get_subset (pair, TAILOR_Y), get_subset (pair, TAILOR_X) };
+  gboolean group_applies;
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    for (TailorFormSetting setting = 0; setting < TAILOR_N_FORM_SETTINGS; setting++)
+      if (g_str_equal (name, tailor_form_setting (side, setting)))
+        return uses_form_setting (pair, side, setting);
+
+  if (is_in_group (&tailor_form_pair_settings, name))
+    group_applies = y != NULL && x != NULL && !is_score_table (y) && !is_score_table (x);
+  else if (is_in_group (&tailor_efficiency_standard_settings, name))
+    group_applies =
+        tailor_subset_is_standard (&subsets[0]) || tailor_subset_is_standard (&subsets[1]);
+  else if (is_in_group (&tailor_efficiency_simulation_settings, name))
+    group_applies = y == NULL;
+  else
+    return TRUE;
+
+  return group_applies && tailor_settings_applies (tailor_analysis_get_settings (pair), name);
+}
+
+TailorLabels *
+tailor_test_pair_dup_labels (TailorAnalysis *pair, TailorTestSide side)
+{
+  const TailorDataset *source = get_source (pair, side);
+
+  if (source == NULL)
+    return tailor_labels_new_numbered (
+        "I", tailor_settings_get_integer (tailor_analysis_get_settings (pair), "items"));
+  if (is_score_table (source))
+    return NULL;
+
+  return tailor_labels_ref (source->answers != NULL ? source->answers->item_labels
+                                                    : source->bank->labels);
+}
+
+/* A list of items that is unset, or names items that the test lacks, becomes all of them. */
+static void
+complete_item_list (TailorAnalysis *pair, TailorTestSide side)
+{
+  TailorSettings *settings = tailor_analysis_get_settings (pair);
+  const char *name = tailor_form_setting (side, TAILOR_FORM_LIST);
+  const char *text = tailor_settings_get_text (settings, name);
+  g_autoptr (TailorLabels) labels = tailor_test_pair_dup_labels (pair, side);
+  g_autoptr (GArray) items =
+      text != NULL ? tailor_item_list_parse (text, labels, name, NULL) : NULL;
+  g_autofree gboolean *ticked = NULL;
+  g_autofree char *all = NULL;
+
+  if (items != NULL)
+    return;
+
+  ticked = g_new (gboolean, tailor_labels_get_length (labels));
+  for (gsize j = 0; j < tailor_labels_get_length (labels); j++)
+    ticked[j] = TRUE;
+  all = tailor_item_list_write (labels, ticked);
+  tailor_settings_put (settings, name, all);
+}
+
+/* The subsets in force are spelled out, so that choosing one does not change the other. */
+static void
+complete_settings (TailorAnalysis *pair)
+{
+  TailorSettings *settings = tailor_analysis_get_settings (pair);
+  const gboolean two_files = tailor_analysis_get_input (pair, TAILOR_X) != NULL
+                             || is_score_table (tailor_analysis_get_input (pair, TAILOR_Y));
+  const TailorSubsetKind kinds[] = { tailor_efficiency_get_kind (settings, TAILOR_Y, two_files),
+                                     tailor_efficiency_get_kind (settings, TAILOR_X, two_files) };
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const TailorSettingSpec *spec =
+          &tailor_efficiency_form_settings[side].specs[TAILOR_FORM_KIND];
+
+      tailor_settings_put (settings, spec->name,
+                           tailor_choices_find (spec->choices, kinds[side])->name);
+      if (uses_form_setting (pair, side, TAILOR_FORM_LIST))
+        complete_item_list (pair, side);
+    }
+}
+
+static void
+reset_group (TailorSettings *settings, const TailorSettingGroup *group)
+{
+  for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
+    tailor_settings_put (settings, spec->name, NULL);
+}
+
+/* What was said about one file says nothing about the next. */
+void
+tailor_test_pair_open (TailorAnalysis *pair, TailorTestSide side, const TailorDataset *dataset)
+{
+  TailorSettings *settings = tailor_analysis_get_settings (pair);
+  const gboolean had_two = tailor_analysis_get_input (pair, TAILOR_X) != NULL;
+  /* The subsets of one test do not outlast it, but a score table's KR-20 does. */
+  const gboolean other_stays =
+      had_two || (side == TAILOR_X && is_score_table (tailor_analysis_get_input (pair, TAILOR_Y)));
+
+  g_object_freeze_notify (G_OBJECT (pair));
+  tailor_analysis_set_input (pair, side, dataset);
+  reset_group (settings, &tailor_efficiency_form_settings[side]);
+  if (!other_stays)
+    reset_group (settings, &tailor_efficiency_form_settings[tailor_side_get_other (side)]);
+  reset_group (settings, &tailor_form_pair_settings);
+  tailor_settings_put (settings, "method", NULL);
+  tailor_analysis_settings_changed (pair);
+  g_object_thaw_notify (G_OBJECT (pair));
+}
+
+static void
+start_over (TailorAnalysis *pair, const TailorDataset *dataset)
+{
+  g_autoptr (TailorDataset) held = dataset != NULL ? tailor_dataset_ref (dataset) : NULL;
+
+  g_object_freeze_notify (G_OBJECT (pair));
+  tailor_analysis_set_input (pair, TAILOR_X, NULL);
+  tailor_test_pair_open (pair, TAILOR_Y, held);
+  g_object_thaw_notify (G_OBJECT (pair));
+}
+
+void
+tailor_test_pair_close (TailorAnalysis *pair, TailorTestSide side)
+{
+  start_over (pair, tailor_analysis_get_input (pair, tailor_side_get_other (side)));
+}
+
+void
+tailor_test_pair_swap (TailorAnalysis *pair)
+{
+  const gboolean two_files = tailor_analysis_get_input (pair, TAILOR_X) != NULL;
+  g_autoptr (TailorDataset) y = NULL;
+
+  g_object_freeze_notify (G_OBJECT (pair));
+  tailor_efficiency_swap (tailor_analysis_get_settings (pair), two_files);
+  if (two_files)
+    {
+      tailor_set_dataset (&y, tailor_analysis_get_input (pair, TAILOR_Y));
+      tailor_analysis_set_input (pair, TAILOR_Y, tailor_analysis_get_input (pair, TAILOR_X));
+      tailor_analysis_set_input (pair, TAILOR_X, y);
+    }
+  tailor_analysis_settings_changed (pair);
+  g_object_thaw_notify (G_OBJECT (pair));
+}
+
+/* A second table or bank joins the first; anything else starts a new comparison. */
+static void
+take_dataset (TailorAnalysis *pair, const TailorDataset *dataset)
+{
+  const TailorDataset *y = tailor_analysis_get_input (pair, TAILOR_Y);
+
+  if (y != NULL && y->kind == dataset->kind && tailor_analysis_get_input (pair, TAILOR_X) == NULL)
+    tailor_test_pair_open (pair, TAILOR_X, dataset);
+  else
+    start_over (pair, dataset);
+}
+
+static gboolean
+prepare (TailorAnalysis *pair, TailorRequest *request, GError **error)
+{
+  if (tailor_test_pair_get_question (pair) != TAILOR_PAIR_COMPLETE)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+                           _ ("Answer the question on this page first."));
+      return FALSE;
+    }
+
+  for (gsize i = 0; i < tailor_settings_get_n_specs (request->settings); i++)
+    {
+      const char *name = tailor_settings_get_spec (request->settings, i, NULL)->name;
+
+      if (!tailor_test_pair_uses (pair, name))
+        tailor_settings_put (request->settings, name, NULL);
+    }
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    if (tailor_analysis_get_input (pair, side) != NULL)
+      tailor_request_add_input (request, tailor_analysis_get_input (pair, side));
+
+  return TRUE;
+}
+
+const TailorAnalysisSpec tailor_efficiency_analysis = {
+  .name = "efficiency",
+  .job = "efficiency",
+  .flags = TAILOR_ANALYSIS_AUTOMATIC,
+  .prepare = prepare,
+  .complete_settings = complete_settings,
+  .start_over = start_over,
+  .take_dataset = take_dataset,
+};

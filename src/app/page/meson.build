@@ -1,0 +1,2 @@
+app_sources += files('tailor-page-frame.c', 'tailor-page.c', 'tailor-sidebar.c')
+templates += ['tailor-page-frame', 'tailor-sidebar']
