@@ -147,6 +147,8 @@ static const TailorReadCase banks[] = {
     THREE_PL },
   { "intercept-beside-b", "item,a,b,d\nI1,2,-0.5,1\nI2,0.5,1.25,-0.62\n", NULL, TWO_PL },
   { "interval", "item,b,lower,upper\nI1,-0.5,-0.7,-0.3\nI2,1.25,1,1.5\n", NULL, RASCH },
+  { "own-table", "name,a,se_a,b,a_normal\nI1,2,0.1,-0.5,1.18\nI2,-0.5,0.1,1.25,-0.29\n", NULL,
+    BANK_HEADER "I1,2,-0.5,0,1,1\nI2,-0.5,1.25,0,1,1\n" },
   { "slips", "item,a,b,guess,slip\nI1,2,-0.5,0.2,0.1\nI2,0.5,1.25,0.1,0\n", NULL, FOUR_PL },
   { "shares-called-b", "item,a,b\nI1,0.2,0.9\nI2,0.3,0.8\nI3,0.4,0.6\nI4,0.4,0.4\nI5,0.3,0.2\n",
     NULL, NULL, "look like shares" },

@@ -10,7 +10,7 @@ static const char harmless_words[] =
     "se std stderr err error sd ci z t p pval pvalue m mean means cov var n count infit outfit fit "
     "msq mnsq zstd chisq x rmsd rmsea df r rit rir rpb pbis ptbis biserial cor corr correlation "
     "percent pct prop proportion correct info information exposure rate time seconds minutes rt "
-    "words length cost est emp thresh";
+    "words length cost est emp thresh normal";
 static const char right_or_wrong_models[] =
     "rasch 1pl 2pl 3pl 4pl 1plm 2plm 3plm 4plm drm dich dichotomous logit logistic";
 
