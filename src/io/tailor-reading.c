@@ -1,9 +1,6 @@
 #include "io/tailor-reading.h"
 
-#include <glib/gi18n.h>
-
-#define MAX_QUOTED_CHARACTERS 40
-#define MAX_QUOTED_TEXTS 20
+#include "core/tailor-names.h"
 
 TailorReading *
 tailor_reading_new (const TailorSettings *settings, TailorContext *context)
@@ -176,28 +173,10 @@ tailor_input_error (GError **error, const char *format, ...)
   return FALSE;
 }
 
-char *
-tailor_text_abridge (const char *text, gsize n)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, strnlen (text, 4 * (n + 1)));
-
-  for (char *at = valid; *at != '\0'; at++)
-    if (g_ascii_iscntrl (*at))
-      *at = ' ';
-  if ((gsize) g_utf8_strlen (valid, -1) <= n)
-    return g_steal_pointer (&valid);
-
-  *g_utf8_offset_to_pointer (valid, n - 1) = '\0';
-
-  return g_strconcat (valid, "…", NULL);
-}
-
 const char *
 tailor_reading_quote (TailorReading *self, const char *text)
 {
-  g_autofree char *abridged = tailor_text_abridge (text, MAX_QUOTED_CHARACTERS);
-  /* Translators: quotation marks around a name or a value from the user's file. */
-  g_autofree char *quoted = g_strdup_printf (_ ("“%s”"), abridged);
+  g_autofree char *quoted = tailor_name_quote (text);
 
   return g_string_chunk_insert (self->scratch, quoted);
 }
@@ -205,13 +184,7 @@ tailor_reading_quote (TailorReading *self, const char *text)
 const char *
 tailor_reading_quote_all (TailorReading *self, const GPtrArray *texts)
 {
-  g_autoptr (GString) list = g_string_new (NULL);
+  g_autofree char *quoted = tailor_names_quote (texts);
 
-  for (guint i = 0; i < MIN (texts->len, MAX_QUOTED_TEXTS); i++)
-    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "",
-                            tailor_reading_quote (self, texts->pdata[i]));
-  if (texts->len > MAX_QUOTED_TEXTS)
-    g_string_append (list, ", …");
-
-  return g_string_chunk_insert (self->scratch, list->str);
+  return g_string_chunk_insert (self->scratch, quoted);
 }

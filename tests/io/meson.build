@@ -1,5 +1,9 @@
 engine_tests += {
   'containers': files('test-containers.c', 'tailor-io-testing.c'),
+  'column-sets': files('test-column-sets.c', 'tailor-io-testing.c'),
+  'remedies': files('test-remedies.c', 'tailor-io-testing.c'),
+  'value-labels': files('test-value-labels.c', 'tailor-io-testing.c'),
+  'variables': files('test-variables.c', 'tailor-io-testing.c'),
   'responses': files('test-responses.c', 'tailor-io-testing.c'),
   'tables': files('test-tables.c', 'tailor-io-testing.c'),
   'winsteps': files('test-winsteps.c', 'tailor-io-testing.c'),

@@ -17,6 +17,21 @@ tailor_test_dataset_to_csv (const TailorDataset *dataset)
                     g_memory_output_stream_get_data_size (memory));
 }
 
+char *
+tailor_test_answers_to_cells (const TailorAnswers *answers)
+{
+  GString *cells = g_string_new (NULL);
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      for (gsize j = 0; j < answers->n_items; j++)
+        g_string_append_c (cells, "0.1"[tailor_answers_get (answers, i, j) - TAILOR_WRONG]);
+      g_string_append_c (cells, ' ');
+    }
+
+  return g_string_free (cells, FALSE);
+}
+
 TailorSettings *
 tailor_test_import_settings (const char *options)
 {
@@ -29,38 +44,51 @@ tailor_test_import_settings (const char *options)
   return settings;
 }
 
-/* Returns: (transfer full) (nullable): the file that the key's text was moved into. */
+/* Returns: (transfer full) (nullable): the file that the text of @setting was moved into. */
 static char *
-write_key (TailorSettings *settings)
+write_side_file (TailorSettings *settings, const char *setting)
 {
-  const char *text = tailor_settings_get_text (settings, "key");
+  const char *text = tailor_settings_get_text (settings, setting);
+  g_autofree char *template = g_strconcat (setting, "-XXXXXX", NULL);
   char *path = NULL;
 
   if (text == NULL)
     return NULL;
 
-  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  g_close (g_file_open_tmp (template, &path, NULL), NULL);
   g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-  tailor_settings_put (settings, "key", path);
+  tailor_settings_put (settings, setting, path);
 
   return path;
+}
+
+TailorDataset *
+tailor_test_import (GBytes *bytes, const TailorSettings *choices, GError **error)
+{
+  g_autoptr (TailorSettings) settings = tailor_settings_copy (choices);
+  g_autofree char *key = write_side_file (settings, "key");
+  g_autofree char *info = write_side_file (settings, "item-info");
+  TailorDataset *dataset = tailor_import (&(TailorSource){ .bytes = bytes, .name = "test" },
+                                          TAILOR_ANY_KIND, settings, NULL, NULL, error);
+
+  if (key != NULL)
+    g_unlink (key);
+  if (info != NULL)
+    g_unlink (info);
+
+  return dataset;
 }
 
 void
 tailor_test_read_bytes (GBytes *bytes, const TailorReadCase *expectation)
 {
   g_autoptr (TailorSettings) settings = tailor_test_import_settings (expectation->options);
-  g_autofree char *key = write_key (settings);
   g_autoptr (GError) error = NULL;
-  g_autoptr (TailorDataset) dataset =
-      tailor_import (&(TailorSource){ .bytes = bytes, .name = "test" }, TAILOR_ANY_KIND, settings,
-                     NULL, NULL, &error);
+  g_autoptr (TailorDataset) dataset = tailor_test_import (bytes, settings, &error);
   g_autofree char *csv = dataset != NULL ? tailor_test_dataset_to_csv (dataset) : NULL;
   g_autofree char *problem = error != NULL ? tailor_error_describe (error) : NULL;
   g_autoptr (GString) said = g_string_new (problem);
 
-  if (key != NULL)
-    g_unlink (key);
   for (guint i = 0; dataset != NULL && i < dataset->notes->len; i++)
     {
       g_autofree char *note = tailor_note_describe (dataset->notes->pdata[i]);

@@ -15,10 +15,14 @@ typedef struct
   const char *message;  /* (nullable): a part of the error, or of a note. */
 } TailorReadCase;
 
+/* Reads @bytes. In @choices, "key" and "item-info" hold the texts of those files. */
+TailorDataset *tailor_test_import (GBytes *bytes, const TailorSettings *choices, GError **error);
 /* Reads @bytes as @expectation says, and asserts its outcome. Its text is not used. */
 void tailor_test_read_bytes (GBytes *bytes, const TailorReadCase *expectation);
 /* Adds a test under @prefix for each of @n @cases. */
 void tailor_test_add_read_cases (const char *prefix, const TailorReadCase *cases, gsize n);
 /* Returns: (transfer full) */
 char *tailor_test_dataset_to_csv (const TailorDataset *dataset);
+/* Returns: (transfer full): 1, 0 or "." for each answer, and a space after each person. */
+char *tailor_test_answers_to_cells (const TailorAnswers *answers);
 TailorSettings *tailor_test_import_settings (const char *options);

@@ -1,4 +1,4 @@
-/* What each value of each item means: right, wrong or missing. */
+/* What each value of each item means: how many points, out of how many. Right and wrong follow. */
 
 #pragma once
 
@@ -13,10 +13,13 @@ typedef struct
   const char *key; /* (nullable) */
   double maximum;  /* As the file states it, or NAN. */
 
-  gint8 answers[TAILOR_N_CODES]; /* (out): a TailorAnswer for each code. */
+  /* (out) */
+  double full_marks;
+  float points[TAILOR_N_CODES];  /* For each code; NAN for a missing answer. */
+  gint8 answers[TAILOR_N_CODES]; /* For each code, the TailorAnswer that its points come to. */
 } TailorCoding;
 
-/* Fills the answers of @n @items and the preview's codes. Asks where a meaning is not certain. */
+/* Fills in @n @items and the preview's codes. Asks where a meaning is not certain. */
 gboolean tailor_coding_decide (TailorCoding *items,
                                gsize n,
                                const TailorFrame *frame,

@@ -4,6 +4,9 @@
 
 #include "io/tailor-csv-writer.h"
 
+#define ROWS_COMPARED 2000
+#define MAX_PATTERN_BYTES 32
+
 gsize
 tailor_columns_find (const TailorFrame *frame, const char *list)
 {
@@ -14,8 +17,8 @@ tailor_columns_find (const TailorFrame *frame, const char *list)
   return TAILOR_NO_COLUMN;
 }
 
-static gsize
-resolve (const TailorFrame *frame, const char *reference)
+gsize
+tailor_columns_resolve (const TailorFrame *frame, const char *reference)
 {
   guint64 number = 0;
 
@@ -57,7 +60,7 @@ tailor_columns_choose (const TailorFrame *frame,
   if (reference == NULL)
     return TRUE;
 
-  *column = resolve (frame, reference);
+  *column = tailor_columns_resolve (frame, reference);
 
   return *column != TAILOR_NO_COLUMN || g_str_equal (reference, "none")
          || refuse_reference (setting, reference, reading, error);
@@ -117,14 +120,14 @@ tailor_columns_choose_all (const TailorFrame *frame,
     {
       g_auto (GStrv) ends =
           g_strsplit (references[i], strchr (references[i], ':') != NULL ? ":" : "-", 2);
-      gsize first = resolve (frame, references[i]), last = first;
+      gsize first = tailor_columns_resolve (frame, references[i]), last = first;
 
       if (first == TAILOR_NO_COLUMN && choose_by_pattern (frame, references[i], chosen))
         continue;
       if (first == TAILOR_NO_COLUMN && ends[1] != NULL)
         {
-          first = resolve (frame, ends[0]);
-          last = resolve (frame, ends[1]);
+          first = tailor_columns_resolve (frame, ends[0]);
+          last = tailor_columns_resolve (frame, ends[1]);
         }
       if (first == TAILOR_NO_COLUMN || last == TAILOR_NO_COLUMN)
         return refuse_reference (setting, references[i], reading, error);
@@ -133,6 +136,100 @@ tailor_columns_choose_all (const TailorFrame *frame,
     }
 
   return TRUE;
+}
+
+char *
+tailor_columns_dup_reference (const TailorFrame *frame, gsize column)
+{
+  const char *name = frame->columns[column].name;
+
+  if (*name != '\0' && strpbrk (name, ":,\\") == NULL && g_utf8_validate (name, -1, NULL)
+      && tailor_columns_resolve (frame, name) == column)
+    return g_strdup (name);
+
+  return g_strdup_printf ("#%zu", column + 1);
+}
+
+/* Returns: (transfer full) (nullable): a pattern that fits the @chosen columns and no others. It is
+ * the start, or the end, of the name of column @first, cut beside a mark or a number. */
+static char *
+find_pattern (const TailorFrame *frame, const guint8 *chosen, gsize first)
+{
+  const char *name = frame->columns[first].name;
+  g_autofree guint8 *fitting = g_new (guint8, frame->n_columns);
+
+  for (gsize at = 1; at < MIN (strlen (name), MAX_PATTERN_BYTES); at++)
+    for (guint at_end = 0; at_end < 2; at_end++)
+      {
+        const char *cut = at_end ? name + strlen (name) - at : name + at;
+        const gboolean is_boundary = g_ascii_isalpha (cut[-1]) != g_ascii_isalpha (*cut)
+                                     && g_ascii_isalnum (at_end ? cut[-1] : *cut);
+        g_autofree char *pattern =
+            at_end ? g_strconcat ("*", cut, NULL) : g_strdup_printf ("%.*s*", (int) at, name);
+
+        if (!is_boundary || strpbrk (pattern, ",\\") != NULL
+            || !g_utf8_validate (pattern, -1, NULL))
+          continue;
+        memset (fitting, FALSE, frame->n_columns);
+        choose_by_pattern (frame, pattern, fitting);
+        if (memcmp (fitting, chosen, frame->n_columns) == 0)
+          return g_steal_pointer (&pattern);
+      }
+
+  return NULL;
+}
+
+void
+tailor_columns_offer (const TailorFrame *frame, const guint8 *chosen, TailorOffers *offers)
+{
+  const guint8 *first = memchr (chosen, TRUE, frame->n_columns);
+  g_autofree char *pattern = first != NULL ? find_pattern (frame, chosen, first - chosen) : NULL;
+  g_autoptr (GString) list = g_string_new (pattern);
+
+  for (gsize c = 0; c < frame->n_columns && pattern == NULL; c++)
+    {
+      const gboolean starts = chosen[c] && (c == 0 || !chosen[c - 1]);
+      const gboolean ends = chosen[c] && (c + 1 == frame->n_columns || !chosen[c + 1]);
+      g_autofree char *reference = starts || ends ? tailor_columns_dup_reference (frame, c) : NULL;
+
+      if (starts)
+        g_string_append_printf (list, list->len > 0 ? ",%s" : "%s", reference);
+      else if (ends)
+        g_string_append_printf (list, ":%s", reference);
+    }
+
+  tailor_offers_add (offers, "item-columns", list->len > 0 ? list->str : NULL);
+}
+
+void
+tailor_columns_predict (const TailorFrame *frame,
+                        gsize source,
+                        gsize target,
+                        TailorPrediction *total)
+{
+  guint8 predicted[TAILOR_N_CODES] = { TAILOR_CODE_EMPTY };
+  gsize counts[TAILOR_N_CODES] = { 0 }, n = 0, commonest = 0;
+
+  for (gsize i = 0; i < MIN (frame->n_rows, ROWS_COMPARED); i++)
+    {
+      const guint8 from = tailor_frame_get_code (frame, i, source),
+                   to = tailor_frame_get_code (frame, i, target);
+
+      if (from == TAILOR_CODE_EMPTY || from == TAILOR_CODE_SPILLED || to == TAILOR_CODE_EMPTY)
+        continue;
+      if (predicted[from] == TAILOR_CODE_EMPTY)
+        {
+          predicted[from] = to;
+          continue;
+        }
+      n++;
+      counts[to]++;
+      commonest = MAX (commonest, counts[to]);
+      total->n_errors += predicted[from] != to;
+    }
+
+  total->n_cells += n;
+  total->n_errors_by_chance += n - commonest;
 }
 
 void
@@ -153,10 +250,19 @@ tailor_columns_get_role (const TailorReading *reading, gsize column)
 void
 tailor_columns_note_left_out (const TailorFrame *frame, TailorReading *reading)
 {
+  tailor_columns_note_left_out_except (frame, NULL, reading);
+}
+
+void
+tailor_columns_note_left_out_except (const TailorFrame *frame,
+                                     const guint8 *passed_over,
+                                     TailorReading *reading)
+{
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
   for (gsize c = 0; c < frame->n_columns; c++)
     if (tailor_columns_get_role (reading, c) == TAILOR_ROLE_LEFT_OUT
+        && (passed_over == NULL || !passed_over[c])
         && (frame->columns[c].n_filled > 0
             || (*frame->columns[c].name != '\0' && frame->grid->n_items == 0)))
       g_ptr_array_add (names, *frame->columns[c].name != '\0' ? g_strdup (frame->columns[c].name)

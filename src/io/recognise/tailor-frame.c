@@ -2,14 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "data/tailor-answers.h"
 #include "io/recognise/tailor-sample.h"
 
-#define MAX_COLUMNS (4 * TAILOR_MAX_ITEMS)
 /* Summaries are looked for this far from the end, and titles this far from the start. */
 #define EDGE_ROWS 16
-#define CELLS_IN_BLOCK (1 << 20)
-#define PREVIEW_CHARACTERS 40
 
 typedef struct
 {
@@ -58,8 +54,7 @@ find_header (Search *self, TailorReading *reading, GError **error)
     self->frame->header = number - 1;
   else
     return tailor_reading_ask (reading, "header-row", error,
-                               _ ("There is no row %zu to be the header (--header-row)."),
-                               (gsize) number);
+                               _ ("There is no row %zu to be the header."), (gsize) number);
 
   return TRUE;
 }
@@ -106,6 +101,14 @@ classify_inner_row (const TailorFrame *self, gsize row)
   return TAILOR_ROW_DATA;
 }
 
+static TailorRowKind
+classify_upper_row (const Search *self, gsize row)
+{
+  return tailor_sample_could_be_bare_key (&self->sample, row, self->frame->header)
+             ? TAILOR_ROW_KEY
+             : tailor_sample_classify_row (&self->sample, row, row, TRUE, TRUE);
+}
+
 static void
 collect_rows (Search *self)
 {
@@ -115,10 +118,8 @@ collect_rows (Search *self)
   for (gsize row = 0; row < frame->grid->n_rows; row++)
     if ((gssize) row != frame->header && !is_empty_row (frame->grid, row))
       {
-        const TailorRowKind kind =
-            (gssize) row < frame->header
-                ? tailor_sample_classify_row (&self->sample, row, row, TRUE, TRUE)
-                : classify_inner_row (frame, row);
+        const TailorRowKind kind = (gssize) row < frame->header ? classify_upper_row (self, row)
+                                                                : classify_inner_row (frame, row);
 
         if (kind == TAILOR_ROW_DATA && (gssize) row > frame->header)
           frame->rows[frame->n_rows++] = row;
@@ -220,7 +221,7 @@ measure_columns (TailorFrame *self, gsize typical_width, TailorReading *reading,
         return tailor_reading_ask (
             reading, "pad-rows", error,
             _ ("Row %zd ends after column %zu, but the table has %zu columns. Mend the row, or "
-               "have the cells it lacks at its end read as missing (--pad-rows)."),
+               "have the cells it lacks at its end read as missing."),
             row_number (grid, row), width, self->n_columns);
     }
 
@@ -279,6 +280,9 @@ tailor_frame_new (const TailorGrid *grid, TailorReading *reading, GError **error
                                    "%u rows were left out as titles, summaries or remarks: %s.",
                                    aside->len),
                          aside->len, tailor_reading_quote_all (reading, aside));
+  if (self->key_row >= 0 && self->key_row < self->header)
+    tailor_reading_note (reading, _ ("Row %zd, above the header, was read as the key."),
+                         row_number (grid, self->key_row));
   if (self->maximum_row >= 0)
     tailor_reading_note (reading, _ ("Row %zd was read as the items’ full marks, not as a person."),
                          row_number (grid, self->maximum_row));
@@ -318,135 +322,18 @@ tailor_frame_restore_bare_rows (TailorFrame *self)
   self->n_bare_rows = 0;
 }
 
-typedef struct
-{
-  const TailorFrame *frame;
-  guint32 **counts; /* For each worker, once it has a block. */
-} Census;
-
-static void
-count_block (gsize first, gsize end, guint worker, gpointer user_data)
-{
-  const Census *census = user_data;
-  const TailorFrame *frame = census->frame;
-  const gsize n_columns = frame->n_columns;
-  guint32 *counts;
-
-  if (census->counts[worker] == NULL)
-    census->counts[worker] = g_new0 (guint32, TAILOR_N_CODES * n_columns);
-  counts = census->counts[worker];
-
-  for (gsize i = first; i < end; i++)
-    {
-      const guint8 *codes = tailor_grid_get_codes (frame->grid, frame->rows[i]);
-      const gsize width = MIN (tailor_grid_get_width (frame->grid, frame->rows[i]), n_columns);
-
-#pragma GCC unroll 4
-      for (gsize c = 0; c < width; c++)
-        counts[codes[c] * n_columns + c]++;
-      for (gsize c = width; c < n_columns; c++)
-        counts[c]++;
-    }
-}
-
-static void
-count_codes (TailorFrame *self, TailorContext *context)
-{
-  const guint n_workers = tailor_context_get_n_threads (context);
-  g_autofree guint32 **counts = g_new0 (guint32 *, n_workers);
-
-  counts[0] = self->counts = g_new0 (guint32, TAILOR_N_CODES * self->n_columns);
-  tailor_parallel_for (context, self->n_rows, CELLS_IN_BLOCK / self->n_columns, count_block,
-                       &(Census){ self, counts });
-  for (guint worker = 1; worker < n_workers; worker++)
-    {
-      for (gsize i = 0; counts[worker] != NULL && i < TAILOR_N_CODES * self->n_columns; i++)
-        self->counts[i] += counts[worker][i];
-      g_free (counts[worker]);
-    }
-}
-
-/* Returns: (transfer none): "" where the column has no name. */
-static const char *
-get_name (const TailorFrame *self, gsize column)
+const char *
+tailor_frame_get_name (const TailorFrame *self, gsize column)
 {
   return self->header >= 0 && column >= self->name_shift
              ? tailor_grid_get_text (self->grid, self->header, column - self->name_shift)
              : "";
 }
 
-static TailorFrameColumn
-describe_column (const TailorFrame *self, gsize c)
-{
-  const guint32 n_spilled = self->counts[TAILOR_CODE_SPILLED * self->n_columns + c];
-  TailorFrameColumn column = { .name = get_name (self, c),
-                               .n_filled = n_spilled,
-                               .has_spilled = n_spilled > 0 };
-
-  column.is_empty = *column.name == '\0' && self->counts[c] == self->n_rows;
-  for (guint code = 1; code < TAILOR_CODE_SPILLED; code++)
-    {
-      const guint32 count = self->counts[code * self->n_columns + c];
-      TailorCellValue cell;
-
-      if (count == 0)
-        continue;
-      cell = tailor_cell_classify (tailor_grid_get_code_text (self->grid, c, code));
-      if (cell.kind == TAILOR_CELL_MISSING || tailor_number_is_missing_code (cell.number))
-        continue;
-      column.n_filled += count;
-      column.n_binary += tailor_cell_is_binary (cell) ? count : 0;
-      column.n_zeros += cell.number == 0 ? count : 0;
-      column.n_values++;
-      column.n_other_values += !tailor_cell_is_binary (cell);
-      column.has_text |= cell.kind >= TAILOR_CELL_LETTER;
-    }
-  column.is_binary = column.n_filled > 0 && column.n_binary == column.n_filled;
-  column.repeats = column.n_filled - n_spilled >= 2 * column.n_values;
-  if (column.has_spilled)
-    column.n_values = column.n_other_values = column.n_filled;
-
-  return column;
-}
-
-gboolean
-tailor_frame_count (TailorFrame *self, TailorReading *reading, GError **error)
-{
-  if (self->n_columns > MAX_COLUMNS)
-    {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-                   _ ("The table has %zu columns. The limit is 5,000 items, among 20,000 columns. "
-                      "If the columns are persons, say so (--layout items-in-rows)."),
-                   self->n_columns);
-      return FALSE;
-    }
-
-  count_codes (self, reading->context);
-  if (!tailor_context_check (reading->context, error))
-    return FALSE;
-
-  self->columns = g_new (TailorFrameColumn, self->n_columns);
-  g_array_set_size (reading->preview->columns, 0);
-  g_array_set_size (reading->preview->columns, self->n_columns);
-  for (gsize c = 0; c < self->n_columns; c++)
-    {
-      TailorPreviewColumn *shown =
-          &g_array_index (reading->preview->columns, TailorPreviewColumn, c);
-
-      self->columns[c] = describe_column (self, c);
-      shown->name = tailor_text_abridge (self->columns[c].name, PREVIEW_CHARACTERS);
-      for (gsize i = 0; i < MIN (self->n_rows, TAILOR_PREVIEW_ROWS); i++)
-        shown->cells[i] =
-            tailor_text_abridge (tailor_frame_get_text (self, i, c), PREVIEW_CHARACTERS);
-    }
-
-  return TRUE;
-}
-
 const char *
 tailor_frame_name_column (const TailorFrame *self, gsize column, TailorReading *reading)
 {
-  const char *name = get_name (self, column);
+  const char *name = tailor_frame_get_name (self, column);
   g_autofree char *number = g_strdup_printf ("#%zu", column + 1);
 
   return tailor_reading_quote (reading, *name != '\0' ? name : number);
@@ -462,7 +349,7 @@ tailor_frame_name_cell (const TailorFrame *self,
                down = row_number (self->grid, grid_row);
   const gssize row = self->grid->is_transposed ? across : down,
                place = self->grid->is_transposed ? down : across;
-  const char *name = get_name (self, column);
+  const char *name = tailor_frame_get_name (self, column);
   g_autofree char *text = *name != '\0'
                               ? g_strdup_printf (_ ("Row %zd, column %zd (%s)"), row, place,
                                                  tailor_reading_quote (reading, name))

@@ -21,6 +21,11 @@ typedef struct
   gboolean has_text;
   gboolean repeats; /* Its values come twice or more, on average. */
   gboolean has_spilled;
+  gboolean has_fractions;
+  double highest;              /* Of its numbers, and 0 at least. */
+  gboolean could_hold_answers; /* It has few different values. */
+  gboolean
+      holds_scores; /* Mostly 0 and 1, or none and full marks, or points out of a stated maximum. */
 } TailorFrameColumn;
 
 typedef struct
@@ -47,6 +52,9 @@ void tailor_frame_free (TailorFrame *self);
 gboolean tailor_frame_count (TailorFrame *self, TailorReading *reading, GError **error);
 /* Takes the bare rows back into the body, as persons who answered nothing. */
 void tailor_frame_restore_bare_rows (TailorFrame *self);
+
+/* Returns: (transfer none): "" where the column has no name. */
+const char *tailor_frame_get_name (const TailorFrame *self, gsize column);
 
 /* The text in a row of the body. */
 static inline const char *

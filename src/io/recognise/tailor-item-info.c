@@ -88,10 +88,29 @@ rows_agree (const TailorGrid *grid, gsize first, gsize second, gsize from_column
   return TRUE;
 }
 
+/* R's write.table() puts no heading over its row names, so every row has one cell more than the
+ * header. Returns 1 if so, and else 0. */
+static gsize
+measure_name_shift (const Info *self)
+{
+  const gsize width = tailor_grid_get_width (self->grid, self->header);
+  gboolean is_used = FALSE;
+
+  for (gsize row = self->header + 1; row < self->grid->n_rows; row++)
+    {
+      if (find_item (self, row, self->name_column) >= 0
+          && tailor_grid_get_width (self->grid, row) != width + 1)
+        return 0;
+      is_used |= tailor_grid_get_code (self->grid, row, width) != TAILOR_CODE_EMPTY;
+    }
+
+  return self->grid->is_delimited && is_used;
+}
+
 static gboolean
 find_rows (const Info *self, GError **error)
 {
-  const gsize width = tailor_grid_get_width (self->grid, self->header);
+  const gsize width = tailor_grid_get_width (self->grid, self->header) + measure_name_shift (self);
 
   for (gsize j = 0; j < tailor_labels_get_length (self->items); j++)
     self->rows[j] = NO_ROW;
@@ -109,9 +128,7 @@ find_rows (const Info *self, GError **error)
             self->file, tailor_reading_quote (self->reading, tailor_labels_get (self->items, item)),
             self->rows[item] + 1, row + 1);
       if (self->grid->is_delimited
-          && tailor_grid_get_code (self->grid, row, width) != TAILOR_CODE_EMPTY
-          && tailor_grid_get_width (self->grid, row)
-                 != tailor_grid_get_width (self->grid, self->header + 1))
+          && tailor_grid_get_code (self->grid, row, width) != TAILOR_CODE_EMPTY)
         return tailor_reading_ask (self->reading, "item-info", error,
                                    _ ("Row %zu of %s has more cells than its header. Look for a "
                                       "stray separator, or a text that needs quotation marks."),
@@ -134,16 +151,6 @@ note_lacking_items (const Info *self)
     tailor_reading_warn (self->reading,
                          _ ("%s has no row for these items, so their attributes are unknown: %s."),
                          self->file, tailor_reading_quote_all (self->reading, lacking));
-}
-
-/* R's write.table() puts no heading over its row names, so its header is a cell short. */
-static gsize
-measure_name_shift (const Info *self)
-{
-  const gsize width = tailor_grid_get_width (self->grid, self->header);
-
-  return self->grid->is_delimited
-         && tailor_grid_get_code (self->grid, self->header + 1, width) != TAILOR_CODE_EMPTY;
 }
 
 static void

@@ -3,11 +3,34 @@
 #include <glib/gi18n.h>
 
 #include "io/recognise/tailor-columns.h"
+#include "io/recognise/tailor-side-file.h"
+
+/* Whether @item holds numbers with a 0 among them, or only 1s, and so needs no key. */
+static gboolean
+is_scored_already (const TailorCoding *item, const TailorFrame *frame)
+{
+  gboolean has_zero = FALSE, has_more = FALSE;
+
+  for (guint code = 0; code < TAILOR_CODE_SPILLED; code++)
+    if (item->counts[code * item->stride] > 0)
+      {
+        const TailorCellValue cell =
+            tailor_cell_classify (tailor_grid_get_code_text (frame->grid, item->column, code));
+
+        if (cell.kind > TAILOR_CELL_NUMBER)
+          return FALSE;
+        has_zero |= cell.number == 0;
+        has_more |= cell.number > 1 && !tailor_number_is_missing_code (cell.number);
+      }
+
+  return has_zero || !has_more;
+}
 
 gboolean
 tailor_items_apply_key (TailorCoding *items,
                         gsize n,
                         const TailorKey *key,
+                        const TailorFrame *frame,
                         TailorReading *reading,
                         GError **error)
 {
@@ -15,15 +38,27 @@ tailor_items_apply_key (TailorCoding *items,
   g_autofree const char **keys = g_new0 (const char *, n);
   /* These are our own names, given to the answers of a fixed-width line. */
   const gboolean named = *items[0].name != '\0' && !g_str_equal (items[0].name, "I1");
+  gsize n_raw = 0;
 
   for (gsize j = 0; j < n; j++)
-    names[j] = items[j].name;
-  if (!tailor_key_match_names (key, names, n, keys)
-      && !tailor_key_match_order (key, named, n, keys, reading, error))
-    return FALSE;
+    {
+      names[j] = items[j].name;
+      n_raw += !is_scored_already (&items[j], frame);
+    }
 
-  for (gsize j = 0; j < n; j++)
-    items[j].key = keys[j];
+  if (tailor_key_match_names (key, names, n, keys))
+    n_raw = n;
+  /* By order, there is a key for every item, or for those that are not scored already. */
+  else if (n_raw == 0 || n_raw == n
+           || !tailor_key_match_order (key, named, n_raw, keys, reading, NULL))
+    {
+      n_raw = n;
+      if (!tailor_key_match_order (key, named, n, keys, reading, error))
+        return FALSE;
+    }
+
+  for (gsize j = 0, next = 0; j < n; j++)
+    items[j].key = n_raw == n || !is_scored_already (&items[j], frame) ? keys[next++] : NULL;
 
   return TRUE;
 }
@@ -88,11 +123,10 @@ exclude (const TailorLabels *labels, guint32 *kept, TailorReading *reading, GErr
   for (gsize i = 0; names[i] != NULL; i++)
     if (g_hash_table_contains (wanted, names[i]))
       return tailor_reading_ask (reading, "exclude-items", error,
-                                 _ ("There is no item %s to exclude (--exclude-items)."),
+                                 _ ("There is no item %s to exclude."),
                                  tailor_reading_quote (reading, names[i]));
   if (n == 0)
-    return tailor_reading_ask (reading, "exclude-items", error,
-                               _ ("Every item is excluded (--exclude-items)."));
+    return tailor_reading_ask (reading, "exclude-items", error, _ ("Every item is excluded."));
   tailor_items_note_excluded (excluded, reading);
 
   return n;
@@ -100,25 +134,56 @@ exclude (const TailorLabels *labels, guint32 *kept, TailorReading *reading, GErr
 
 static gboolean
 check_keys (const TailorCoding *items,
-            const TailorLabels *labels,
+            gsize n,
+            const TailorFrame *frame,
             TailorReading *reading,
             GError **error)
 {
+  const gboolean has_key_file = tailor_reading_get (reading, "key") != NULL;
   g_autoptr (GPtrArray) lacking = g_ptr_array_new ();
-  const gsize n = tailor_labels_get_length (labels);
+  g_autoptr (GPtrArray) scored = g_ptr_array_new ();
+  g_autoptr (GString) excluded = g_string_new (tailor_reading_get (reading, "exclude-items"));
+  const TailorOffers *offers;
+  gboolean any_key = FALSE, zero_is_choice = FALSE;
 
-  for (gsize j = 0; j < n; j++)
-    if (items[j].key == NULL)
-      g_ptr_array_add (lacking, (char *) tailor_labels_get (labels, j));
+  for (const TailorCoding *item = items; item < items + n; item++)
+    {
+      any_key |= item->key != NULL;
+      zero_is_choice |= item->key != NULL && item->counts['0' * item->stride] > 0;
+    }
+  if (!any_key && !has_key_file)
+    return TRUE;
+
+  for (const TailorCoding *item = items; item < items + n; item++)
+    if (item->key == NULL && !zero_is_choice && is_scored_already (item, frame))
+      g_ptr_array_add (scored, (char *) item->name);
+    else if (item->key == NULL)
+      {
+        g_ptr_array_add (lacking, (char *) item->name);
+        tailor_list_append (excluded, item->name);
+      }
+
   if (lacking->len == 0)
-    tailor_reading_note (reading,
-                         _ ("The answers are raw choices, and were scored against the key."));
+    {
+      tailor_reading_note (reading,
+                           _ ("The answers are raw choices, and were scored against the key."));
+      if (scored->len > 0)
+        tailor_reading_note (reading,
+                             _ ("These items have no key, and were taken as scored already: %s."),
+                             tailor_reading_quote_all (reading, scored));
+      return TRUE;
+    }
 
-  return lacking->len == 0 || (lacking->len == n && tailor_reading_get (reading, "key") == NULL)
-         || tailor_reading_ask (
-             reading, "key", error,
-             _ ("The key has no entry for %s. Complete it, or leave that out (--exclude-items)."),
-             tailor_reading_quote_all (reading, lacking));
+  offers = tailor_reading_list_offers (reading, "key", NULL, "exclude-items", excluded->str, NULL);
+  if (!has_key_file)
+    return tailor_reading_ask_among (
+        reading, offers, error,
+        _ ("The file’s own key has no entry for %s. Complete it, or leave that out."),
+        tailor_reading_quote_all (reading, lacking));
+
+  return tailor_reading_ask_among (
+      reading, offers, error, _ ("The key %s has no entry for %s. Complete it, or leave that out."),
+      tailor_side_file_quote ("key", reading), tailor_reading_quote_all (reading, lacking));
 }
 
 TailorLabels *
@@ -135,12 +200,36 @@ tailor_items_settle (TailorCoding *items,
   if (all == NULL || (*n = exclude (all, kept, reading, error)) == 0)
     return NULL;
 
-  for (gsize j = 0; j < *n; j++)
-    items[j] = items[kept[j]];
   labels = tailor_labels_select (all, kept, *n);
+  for (gsize j = 0; j < *n; j++)
+    {
+      items[j] = items[kept[j]];
+      items[j].name = tailor_labels_get (labels, j);
+    }
 
-  return check_keys (items, labels, reading, error)
+  return check_keys (items, *n, frame, reading, error)
                  && tailor_coding_decide (items, *n, frame, reading, error)
              ? g_steal_pointer (&labels)
              : NULL;
+}
+
+void
+tailor_items_apply_omissions (TailorAnswers *answers, TailorReading *reading)
+{
+  const guint64 last_word = G_MAXUINT64 >> (64 * answers->stride - answers->n_items);
+  gsize n;
+
+  if (!tailor_settings_get_flag (reading->settings, "omitted-wrong"))
+    return;
+
+  n = answers->n_persons * answers->n_items - tailor_answers_count (answers);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    for (gsize w = 0; w < answers->stride; w++)
+      tailor_answers_wrong_row (answers, i)[w] =
+          ~tailor_answers_right_row (answers, i)[w]
+          & (w + 1 < answers->stride ? G_MAXUINT64 : last_word);
+  tailor_reading_note (reading,
+                       ngettext ("%zu omitted answer was counted as wrong.",
+                                 "%zu omitted answers were counted as wrong.", n),
+                       n);
 }

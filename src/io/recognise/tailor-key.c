@@ -1,6 +1,7 @@
 #include "io/recognise/tailor-key.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "io/recognise/tailor-name-index.h"
 #include "io/recognise/tailor-side-file.h"
@@ -178,22 +179,40 @@ tailor_key_match_order (const TailorKey *self,
   const TailorGrid *grid = self->grids[n_down > n_across];
   const gsize first = n_down > n_across ? down : across;
   const gssize second = find_key_row (grid, first, MAX (n_across, n_down));
-  const gsize row = second >= 0 ? (gsize) second : first;
+  gsize row = second >= 0 ? (gsize) second : first;
+  gssize numbers = -1;
 
-  if (second >= 0 && named && self->grids[0]->n_items == 0 && !counts_to (grid, first, n))
+  /* R writes its row numbers beside the keys, and may head the keys with any word. */
+  if (second >= 0 && counts_to (grid, first, n))
+    numbers = first;
+  else if (second >= 0 && counts_to (grid, second, n))
+    {
+      numbers = second;
+      row = first;
+    }
+  if (second >= 0 && named && self->grids[0]->n_items == 0 && numbers < 0)
     return tailor_reading_ask (reading, "key", error,
-                               _ ("The key names other items than the file has. Give it the same "
-                                  "names, or none to go by order (--key)."));
+                               _ ("The key %s names other items than the file has. Give it the "
+                                  "same names, or none to go by order."),
+                               tailor_side_file_quote ("key", reading));
 
   for (gsize c = 0; grid->n_rows > 0 && c < tailor_grid_get_width (grid, row); c++)
-    if (is_heading (tailor_grid_get_text (grid, row, c)))
-      n_found = 0;
-    else if (tailor_grid_get_code (grid, row, c) != TAILOR_CODE_EMPTY && n_found++ < n)
-      keys[n_found - 1] = tailor_grid_get_text (grid, row, c);
+    {
+      const char *text = tailor_grid_get_text (grid, row, c);
+
+      if (is_heading (text)
+          || (numbers >= 0 && isnan (tailor_number_parse (tailor_grid_get_text (grid, numbers, c)))
+              && n_found < n))
+        n_found = 0;
+      else if (*text != '\0' && n_found++ < n)
+        keys[n_found - 1] = text;
+    }
 
   return n_found == n
-         || tailor_reading_ask (reading, "key", error,
-                                _ ("The number of keys (%zu) is not that of the items (%zu). Mend "
-                                   "the key, or choose the items (--item-columns)."),
-                                n_found, n);
+         || tailor_reading_ask_among (
+             reading, tailor_reading_list_offers (reading, "key", NULL, "item-columns", NULL, NULL),
+             error,
+             _ ("The number of keys in %s (%zu) is not that of the items (%zu). Mend the key, or "
+                "choose the items."),
+             tailor_side_file_quote ("key", reading), n_found, n);
 }

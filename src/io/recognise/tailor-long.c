@@ -5,6 +5,7 @@
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-variables.h"
+#include "io/recognise/tailor-versions.h"
 
 #define ROWS_BETWEEN_CHECKS (1 << 16)
 #define EXCLUDED G_MAXUINT32
@@ -95,8 +96,13 @@ find_value_column (const Table *self, gsize *rival)
   for (gsize c = 0; c < self->frame->n_columns; c++)
     {
       const TailorFrameColumn *column = &self->frame->columns[c];
-      const guint rank =
-          2 * tailor_name_is (column->name, value_names) + (column->is_binary != keyed);
+      const TailorPart part = tailor_name_get_part (column->name);
+      const gboolean names_scores = part == TAILOR_PART_SCORE && column->holds_scores
+                                    && !tailor_name_is_covariate (column->name);
+      const gboolean is_named = tailor_name_is (column->name, value_names) || names_scores;
+      const guint rank = part == TAILOR_PART_MAXIMUM || part == TAILOR_PART_KEY
+                             ? 0
+                             : 2 * is_named + ((column->is_binary || names_scores) != keyed);
 
       if (c == self->items.column || c == self->persons.column || rank == 0 || rank < best_rank)
         continue;
@@ -174,15 +180,23 @@ choose_columns (Table *self, GError **error)
   if (tailor_columns_get_role (reading, self->persons.column) != TAILOR_ROLE_ID
       || tailor_columns_get_role (reading, self->items.column) != TAILOR_ROLE_ITEM
       || self->value == TAILOR_NO_COLUMN)
-    return tailor_reading_ask (reading, "layout", error,
-                               _ ("A long file needs three columns: persons, items and answers. "
-                                  "Choose them (--id-column, --item-columns and --value-column)."));
+    return tailor_reading_ask_among (
+        reading,
+        tailor_reading_list_offers (reading, "id-column", NULL, "item-columns", NULL,
+                                    "value-column", NULL, NULL),
+        error, _ ("A long file needs three columns: persons, items and answers. Choose them."));
   if (rival != TAILOR_NO_COLUMN && tailor_reading_get (reading, "value-column") == NULL)
-    return tailor_reading_ask (
-        reading, "value-column", error,
-        _ ("Both %s and %s could hold the answers. Choose one (--value-column)."),
-        tailor_frame_name_column (frame, self->value, reading),
-        tailor_frame_name_column (frame, rival, reading));
+    {
+      g_autofree char *first = tailor_columns_dup_reference (frame, self->value);
+      g_autofree char *second = tailor_columns_dup_reference (frame, rival);
+
+      return tailor_reading_ask_among (
+          reading,
+          tailor_reading_list_offers (reading, "value-column", first, "value-column", second, NULL),
+          error, _ ("Both %s and %s could hold the answers. Choose one."),
+          tailor_frame_name_column (frame, self->value, reading),
+          tailor_frame_name_column (frame, rival, reading));
+    }
 
   return TRUE;
 }
@@ -273,10 +287,12 @@ ask_about_repeat (const Table *self, gsize row, GError **error)
   while (self->persons.indices[earlier] != person || self->items.indices[earlier] != item)
     earlier++;
 
-  return tailor_reading_ask (
-      self->reading, "repeats", error,
+  return tailor_reading_ask_among (
+      self->reading,
+      tailor_reading_list_offers (self->reading, "repeats", "first", "repeats", "last", NULL),
+      error,
       _ ("Person %s answers item %s twice, in rows %zd and %zd. Remove the repeat, or choose which "
-         "counts (--repeats first or last)."),
+         "counts."),
       tailor_reading_quote (self->reading, self->persons.texts->pdata[person]),
       tailor_reading_quote (self->reading, self->items.texts->pdata[item]),
       self->frame->rows[earlier] + shift, self->frame->rows[row] + shift);
@@ -294,10 +310,6 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
     places[j] = EXCLUDED;
   for (gsize j = 0; j < answers->n_items; j++)
     places[(items[j].counts - self->counts) / TAILOR_N_CODES] = j;
-  for (gsize i = 0; i < answers->n_persons && items->answers[TAILOR_CODE_EMPTY] == TAILOR_WRONG;
-       i++)
-    for (gsize j = 0; j < answers->n_items; j++)
-      tailor_answers_set (answers, i, j, TAILOR_WRONG);
 
   for (gsize i = 0; i < self->frame->n_rows; i++)
     {
@@ -319,6 +331,7 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
                          ngettext ("%zu repeated answer was left out.",
                                    "%zu repeated answers were left out.", n_repeats),
                          n_repeats);
+  tailor_items_apply_omissions (answers, self->reading);
 
   return TRUE;
 }
@@ -378,7 +391,7 @@ tailor_long_read (TailorFrame *frame,
   TailorLabels *labels;
   gsize n;
 
-  if (!choose_columns (&self, error)
+  if (!tailor_versions_keep_rows (frame, reading, error) || !choose_columns (&self, error)
       || !read_factor (&self, &self.persons, TAILOR_MAX_PERSONS, error)
       || !read_factor (&self, &self.items, TAILOR_MAX_ITEMS, error)
       || !tailor_answers_check_size (self.persons.texts->len, self.items.texts->len, error))
@@ -388,7 +401,7 @@ tailor_long_read (TailorFrame *frame,
   n = self.items.texts->len;
   if (tailor_reading_get (reading, "key") != NULL
       && ((key = tailor_key_load (reading, error)) == NULL
-          || !tailor_items_apply_key (items, n, key, reading, error)))
+          || !tailor_items_apply_key (items, n, key, frame, reading, error)))
     return FALSE;
 
   tailor_reading_note (

@@ -6,35 +6,16 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "io/tailor-number.h"
+#include "io/recognise/tailor-ids.h"
 
-#define MAX_ANSWER_VALUES 12
-
-/* What is no item even if it holds 0 and 1. */
-static const char covariate_words[] =
-    "total totals sex gender female male geschlecht sexe sexo passed pass failed fail bestanden "
-    "group grp treatment treated "
-    "treat condition cov covariate dif focal minority race ethnicity hispanic ell esl iep frl ses "
-    "cohort booklet "
-    "consent completed finished flag flagged excluded attempt";
-/* What is no item unless it holds 0 and 1. */
-static const char background_words[] =
-    "age alter school class teacher grade form version site country region language wave year "
-    "weight date time duration "
-    "rt started state status email name sum mean average percent pct result rank theta ability "
-    "comment comments note notes";
-static const char total_names[] =
-    "score rawscore sumscore testscore points marks mark grade result correct ncorrect "
-    "numbercorrect age school class form version wave";
-/* What learning platforms set beside each answer. */
-static const char platform_words[] =
-    "answer response key correct point points pts score scored mark marks max possible time seen";
+#define MAX_COVARIATE_LABEL_BYTES 24
 
 typedef struct
 {
   gsize n_members;
-  gsize n_scored;  /* Members that hold scores. */
-  gsize n_choices; /* Members that hold a few other values. */
+  gsize n_scored;   /* Members that hold scores. */
+  gsize n_choices;  /* Members that hold a few other values. */
+  gsize n_measures; /* Members that hold fractions or many numbers, as weights and times do. */
   gsize n_keyed;
   gsize first;
   gsize last;
@@ -46,6 +27,7 @@ typedef struct
 typedef struct
 {
   const TailorFrame *frame;
+  const TailorColumnFacts *facts;
   const char *const *keys;
   TailorReading *reading;
   gsize id;
@@ -55,110 +37,30 @@ typedef struct
   guint8 *items;
 } Roles;
 
-double
-tailor_roles_parse_maximum (const char *name)
-{
-  const char *slash = g_strrstr (name, " /");
-  const char *bracket = strrchr (name, '(');
-  g_autofree char *number = NULL;
-
-  if (slash != NULL)
-    number = g_strdup (slash + 2);
-  else if (bracket != NULL && tailor_name_has (bracket, "pt pts point points mark marks"))
-    number = g_strndup (bracket + 1, strspn (bracket + 1, "0123456789.,"));
-
-  return number != NULL && tailor_number_parse (g_strstrip (number)) > 0
-             ? tailor_number_parse (number)
-             : NAN;
-}
-
 static gboolean
 is_binary_or_blank (const TailorFrameColumn *column)
 {
   return column->n_binary == column->n_filled;
 }
 
-/* Mostly 0 and 1, or no points and full marks, or out of a stated maximum. */
 static gboolean
-holds_scores (const TailorFrameColumn *column)
+holds_choices (const TailorFrameColumn *column)
 {
-  if (column->n_filled == 0 || column->n_values > MAX_ANSWER_VALUES)
-    return FALSE;
-
-  return (2 * column->n_binary >= column->n_filled
-          && (column->n_zeros > 0 || column->has_text || is_binary_or_blank (column)))
-         || (!column->has_text && column->n_zeros > 0 && column->n_values == 2)
-         || (!column->has_text && !isnan (tailor_roles_parse_maximum (column->name)));
+  return !column->holds_scores && column->n_filled > 0 && column->could_hold_answers;
 }
 
+/* SPSS and Stata may call a column v3, and label it “Gender”. */
 static gboolean
-is_varied (const TailorFrame *frame, const TailorFrameColumn *column)
+has_covariate_label (const TailorFrame *frame, gsize column)
 {
-  return 2 * column->n_values > frame->n_rows || column->has_spilled;
-}
+  const char *label = tailor_grid_get_column_label (frame->grid, column);
 
-static gboolean
-could_be_ids (const TailorFrame *frame, gsize c)
-{
-  const TailorFrameColumn *column = &frame->columns[c];
-
-  /* The index that pandas writes is 0, 1, …, and has no name where the other columns have. */
-  if (c == 0 && frame->header >= 0 && *column->name == '\0')
-    return column->n_filled > 0;
-
-  return !is_binary_or_blank (column) && is_varied (frame, column)
-         && (column->has_text || column->n_values + 3 >= column->n_filled)
-         && !tailor_name_has (column->name, covariate_words)
-         && !tailor_name_is (column->name, total_names);
-}
-
-static gsize
-find_named_id (const TailorFrame *frame)
-{
-  gsize best = TAILOR_NO_COLUMN;
-  guint best_rank = 0;
-
-  for (gsize c = 0; c < frame->n_columns; c++)
-    {
-      const TailorFrameColumn *column = &frame->columns[c];
-      const guint rank = tailor_name_rank_as_id (column->name);
-
-      if (rank > best_rank && frame->counts[c] < frame->n_rows
-          && (rank == 3
-              || (is_varied (frame, column)
-                  && (!is_binary_or_blank (column) || (c == 0 && frame->n_rows <= 2)))))
-        {
-          best = c;
-          best_rank = rank;
-        }
-    }
-
-  return best;
-}
-
-/* With no telling name, ids come first; and they are not numbered along with the next column. */
-static gsize
-find_id (const TailorFrame *frame)
-{
-  const gsize named = find_named_id (frame);
-  gsize first = 0;
-
-  if (named != TAILOR_NO_COLUMN)
-    return named;
-
-  while (first + 1 < frame->n_columns && frame->columns[first].is_empty)
-    first++;
-  if (first + 1 < frame->n_columns && *frame->columns[first].name != '\0'
-      && frame->n_rows <= MAX_ANSWER_VALUES)
-    {
-      g_autofree char *stem = tailor_name_dup_stem (frame->columns[first].name);
-      g_autofree char *next_stem = tailor_name_dup_stem (frame->columns[first + 1].name);
-
-      if (g_str_equal (stem, next_stem) && frame->columns[first].n_values < frame->n_rows)
-        return TAILOR_NO_COLUMN;
-    }
-
-  return could_be_ids (frame, first) ? first : TAILOR_NO_COLUMN;
+  return label != NULL
+         && ((strlen (label) <= MAX_COVARIATE_LABEL_BYTES
+              && tailor_name_has (label, "sex gender geschlecht"))
+             || tailor_name_is (
+                 label,
+                 "age alter total totalscore sumscore passed treatment treatmentgroup booklet"));
 }
 
 static void
@@ -173,7 +75,10 @@ gather_series (Roles *self)
       Series *series = *stem != '\0' ? g_hash_table_lookup (leaders, stem) : NULL;
 
       self->leaders[c] = TAILOR_NO_COLUMN;
-      if (c == self->id || (column->is_empty && self->frame->header >= 0))
+      if (c == self->id || (column->is_empty && self->frame->header >= 0)
+          || has_covariate_label (self->frame, c)
+          || (self->facts[c].place != TAILOR_PLACE_UNKNOWN
+              && (self->keys == NULL || self->keys[c] == NULL)))
         {
           g_free (stem);
           continue;
@@ -183,16 +88,17 @@ gather_series (Roles *self)
           series = &self->series[c];
           *series = (Series){ .first = c,
                               .numbered = strchr (stem, '#') != NULL,
-                              .covariate = tailor_name_has (column->name, covariate_words) };
+                              .covariate = tailor_name_is_covariate (column->name) };
         }
       g_hash_table_insert (leaders, stem, series);
 
       self->leaders[c] = series->first;
       series->last = c;
       series->n_members++;
-      series->n_scored += holds_scores (column);
-      series->n_choices +=
-          !holds_scores (column) && column->n_filled > 0 && column->n_values <= MAX_ANSWER_VALUES;
+      series->n_scored += column->holds_scores;
+      series->n_choices += holds_choices (column);
+      series->n_measures += column->n_filled > 0 && !column->holds_scores && !column->has_text
+                            && (column->has_fractions || !column->could_hold_answers);
       series->n_keyed += self->keys != NULL && self->keys[c] != NULL;
     }
 }
@@ -204,13 +110,12 @@ is_background (const Roles *self, const Series *series)
 
   return series->covariate
          || (series->n_members == 1
-             && (tailor_name_is (column->name, total_names)
-                 || tailor_name_rank_as_id (column->name) == 3))
+             && (tailor_name_is_total (column->name) || tailor_name_rank_as_id (column->name) == 3))
          || (series->n_scored == 0
-             && (tailor_name_has (column->name, background_words)
+             && (tailor_name_is_background (column->name)
                  || tailor_name_rank_as_id (column->name) > 0))
          || (series->n_members == 1 && !is_binary_or_blank (column)
-             && (tailor_name_has (column->name, background_words)
+             && (tailor_name_is_background (column->name)
                  || tailor_name_has (column->name, "score")));
 }
 
@@ -223,11 +128,17 @@ is_scored_series (const Roles *self, const Series *series)
              : series->n_choices == 0 && self->frame->columns[series->first].n_filled == 0;
 }
 
+static gboolean
+holds_measures (const Series *series)
+{
+  return 2 * series->n_measures > series->n_members;
+}
+
 /* Scores are preferred, unless they are few beside what looks like raw choices. */
 static void
 take_series (Roles *self)
 {
-  gsize n_scored = 0, n_single_choices = 0, most_choices = 0;
+  gsize n_scored = 0, n_single_choices = 0, most_choices = 0, most_measures = 0;
   gboolean raw;
 
   for (const Series *series = self->series; series < self->series + self->frame->n_columns;
@@ -236,11 +147,16 @@ take_series (Roles *self)
       continue;
     else if (is_scored_series (self, series))
       n_scored += series->n_scored;
+    else if (series->n_members > 1 && holds_measures (series))
+      most_measures = MAX (most_measures, series->n_members);
     else if (series->n_members > 1)
       most_choices = MAX (most_choices, series->n_members);
     else
       n_single_choices += series->n_choices;
 
+  /* Weights and times are no rivals of scores. By themselves, fractions may be points. */
+  if (n_scored < 2 && most_choices == 0)
+    most_choices = most_measures;
   raw = 2 * n_scored < most_choices || (n_scored < 3 && 2 * n_scored < n_single_choices)
         || (tailor_reading_get (self->reading, "correct") != NULL
             && n_scored < MAX (most_choices, n_single_choices));
@@ -252,39 +168,12 @@ take_series (Roles *self)
     else if (is_background (self, series))
       series->taken = series->n_scored > MAX (n_scored, 1) && !raw;
     else if (raw && most_choices > 0)
-      series->taken = series->n_members > 1
-                          ? series->n_choices > 0
-                          : series->numbered && series->n_scored + series->n_choices > 0;
+      series->taken =
+          series->n_members > 1
+              ? series->n_choices > 0 && (!holds_measures (series) || most_choices == most_measures)
+              : series->numbered && series->n_scored + series->n_choices > 0;
     else
       series->taken = is_scored_series (self, series) || (raw && series->n_choices > 0);
-}
-
-/* Answers, keys and points that all hold 0 and 1 cannot be told apart by their contents. */
-static gboolean
-check_interleaving (const Roles *self, GError **error)
-{
-  const Series *previous = NULL;
-
-  for (const Series *series = self->series; series < self->series + self->frame->n_columns;
-       series++)
-    if (series->taken && series->n_members > 1)
-      {
-        const char *name = self->frame->columns[series->first].name;
-
-        if (previous != NULL && previous->last > series->first
-            && previous->n_members == series->n_members
-            && (tailor_name_has (name, platform_words)
-                || tailor_name_has (self->frame->columns[previous->first].name, platform_words)))
-          return tailor_reading_ask (
-              self->reading, "item-columns", error,
-              _ ("Each question has several columns, such as %s and %s, and the file does not say "
-                 "which holds its score. Choose the items (--item-columns)."),
-              tailor_frame_name_column (self->frame, previous->first, self->reading),
-              tailor_frame_name_column (self->frame, series->first, self->reading));
-        previous = series;
-      }
-
-  return TRUE;
 }
 
 static gboolean
@@ -305,6 +194,16 @@ series_of (const Roles *self, gsize column)
   return self->leaders[column] != TAILOR_NO_COLUMN ? &self->series[self->leaders[column]] : &none;
 }
 
+/* Whether two numbered names have one start, as PM00FQ01 and PM033Q01 have. */
+static gboolean
+starts_alike (const char *name, const char *other)
+{
+  const gsize length = strcspn (name, "0123456789");
+
+  return name[length] != '\0' && strncmp (name, other, length) == 0
+         && g_ascii_isdigit (other[length]);
+}
+
 /* Beside a numbered series, a plain word is no item, unless the numbering leaves room for it. */
 static void
 drop_words_beside (Roles *self, gsize first, gsize last)
@@ -319,16 +218,19 @@ drop_words_beside (Roles *self, gsize first, gsize last)
     if ((c < first || c > last)
         && (is_plain_word (self->frame->columns[c].name)
             || (series_of (self, c)->n_members == 1
-                && tailor_name_has (self->frame->columns[c].name, background_words))
+                && tailor_name_is_background (self->frame->columns[c].name))
             || *self->frame->columns[c].name == '\0'))
       self->items[c] = FALSE;
-    else if ((c < first || c > last) && self->items[c])
+    else if ((c < first || c > last) && self->items[c]
+             && !starts_alike (self->frame->columns[c].name, name))
       {
-        self->reading->preview->doubtful = TRUE;
-        tailor_reading_note (self->reading,
-                             _ ("Column %s was taken as an item, though it is not numbered with "
-                                "the others. If it is none, exclude it (--exclude-items)."),
-                             tailor_frame_name_column (self->frame, c, self->reading));
+        TailorNote *note =
+            tailor_reading_warn (self->reading,
+                                 _ ("Column %s was taken as an item, though it is not numbered "
+                                    "with the others. If it is none, exclude it."),
+                                 tailor_frame_name_column (self->frame, c, self->reading));
+
+        tailor_offers_add (note->offers, "exclude-items", NULL);
       }
 }
 
@@ -339,26 +241,46 @@ drop_columns_without_points (Roles *self, gsize n_items)
   gsize n_stated = 0;
 
   for (gsize c = 0; c < self->frame->n_columns; c++)
-    n_stated +=
-        self->items[c] && !isnan (tailor_roles_parse_maximum (self->frame->columns[c].name));
+    n_stated += self->items[c] && !isnan (self->facts[c].maximum);
   for (gsize c = 0; c < self->frame->n_columns && n_stated >= 3 && 2 * n_stated > n_items; c++)
-    self->items[c] &= !isnan (tailor_roles_parse_maximum (self->frame->columns[c].name));
+    self->items[c] &= !isnan (self->facts[c].maximum);
 }
 
-/* Among items with names of their own, whatever could be an item is one. */
+/* Whether column @c could be one more item of a test whose points reach @highest. */
+static gboolean
+continues_points (const Roles *self, gsize c, double highest)
+{
+  const TailorFrameColumn *column = &self->frame->columns[c];
+
+  return highest > 1 && series_of (self, c)->n_members == 1
+         && !is_background (self, series_of (self, c)) && holds_choices (column)
+         && !column->has_text && column->highest <= highest + (column->n_zeros > 0);
+}
+
+/* Among items with names of their own, whatever could be an item is one. Where they give points, so
+ * are the columns of like points at either end. */
 static void
 fill_gaps (Roles *self, gsize first, gsize last)
 {
-  for (gsize c = first; c < last; c++)
+  double highest = 0;
+
+  for (gsize c = first; c <= last; c++)
     {
       const Series *series = series_of (self, c);
       const TailorFrameColumn *column = &self->frame->columns[c];
 
-      if (series->n_members == 1 && column->n_values <= MAX_ANSWER_VALUES)
+      if (series->n_members == 1 && column->could_hold_answers)
         self->items[c] |=
             !is_background (self, series)
             || (is_binary_or_blank (column) && !tailor_name_has (column->name, "total sex gender"));
+      if (self->items[c])
+        highest = fmax (highest, column->highest);
     }
+
+  while (first > 0 && continues_points (self, first - 1, highest))
+    self->items[--first] = TRUE;
+  while (last + 1 < self->frame->n_columns && continues_points (self, last + 1, highest))
+    self->items[++last] = TRUE;
 }
 
 static void
@@ -386,22 +308,63 @@ choose_items (Roles *self)
     return;
   if (n_in_series >= 5 && 10 * n_in_series >= 6 * n)
     drop_words_beside (self, first_in_series, last_in_series);
-  if (2 * n_in_series <= n && self->keys == NULL)
+  if (n > 0 && 2 * n_in_series <= n && self->keys == NULL)
     fill_gaps (self, first, last);
   drop_columns_without_points (self, n);
 }
 
-/* The user should see it when a column that could be an item is left out. */
+/* Where sets of columns have given the scores, only further numbered series of scores join them. */
 static gboolean
-leaves_doubt (const Roles *self)
+take_scores_of_sets (Roles *self)
 {
-  for (gsize c = 0; c < self->frame->n_columns; c++)
-    if (!self->items[c] && c != self->id
-        && (holds_scores (&self->frame->columns[c])
-            || (series_of (self, c)->n_choices > 0 && !is_background (self, series_of (self, c)))))
-      return TRUE;
+  gboolean found = FALSE;
 
-  return FALSE;
+  for (gsize c = 0; c < self->frame->n_columns && self->keys == NULL; c++)
+    found |= self->facts[c].place == TAILOR_PLACE_ITEM;
+  for (gsize c = 0; c < self->frame->n_columns && found; c++)
+    {
+      const Series *series = series_of (self, c);
+
+      self->items[c] = self->facts[c].place == TAILOR_PLACE_ITEM
+                       || (series->n_members > 1 && series->numbered && series->n_scored > 0
+                           && is_scored_series (self, series) && !is_background (self, series));
+    }
+
+  return found;
+}
+
+/* The user should see it when a column that could be an item is left out, and be warned when it
+ * holds points and has no name that explains it. */
+static void
+note_possible_items (const Roles *self)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree guint8 *with_them = g_memdup2 (self->items, self->frame->n_columns);
+  TailorNote *note;
+
+  for (gsize c = 0; c < self->frame->n_columns; c++)
+    {
+      const TailorFrameColumn *column = &self->frame->columns[c];
+      const Series *series = series_of (self, c);
+
+      if (self->items[c] || series->n_members == 0)
+        continue;
+      self->reading->preview->doubtful |=
+          column->holds_scores || (series->n_choices > 0 && !is_background (self, series));
+      if (series->numbered && series->n_members > 1 && series->n_choices > 0 && column->n_zeros > 0
+          && !column->has_text && !is_background (self, series))
+        {
+          with_them[c] = TRUE;
+          g_ptr_array_add (names, (char *) column->name);
+        }
+    }
+  if (names->len == 0)
+    return;
+
+  note = tailor_reading_warn (self->reading,
+                              _ ("These columns were not taken as items, but may hold points: %s."),
+                              tailor_reading_quote_all (self->reading, names));
+  tailor_columns_offer (self->frame, with_them, note->offers);
 }
 
 static gboolean
@@ -419,15 +382,19 @@ find_items (Roles *self, GError **error)
     }
 
   gather_series (self);
-  take_series (self);
-  choose_items (self);
-  self->reading->preview->doubtful |= leaves_doubt (self);
+  if (!take_scores_of_sets (self))
+    {
+      take_series (self);
+      choose_items (self);
+    }
+  note_possible_items (self);
 
-  return check_interleaving (self, error);
+  return TRUE;
 }
 
 gboolean
 tailor_roles_assign (const TailorFrame *frame,
+                     const TailorColumnFacts *facts,
                      const char *const *keys,
                      TailorReading *reading,
                      GError **error)
@@ -435,7 +402,16 @@ tailor_roles_assign (const TailorFrame *frame,
   g_autofree Series *series = g_new0 (Series, frame->n_columns);
   g_autofree gsize *leaders = g_new (gsize, frame->n_columns);
   g_autofree guint8 *items = g_malloc0 (frame->n_columns);
-  Roles self = { frame, keys, reading, find_id (frame), series, leaders, items };
+  Roles self = {
+    .frame = frame,
+    .facts = facts,
+    .keys = keys,
+    .reading = reading,
+    .id = tailor_ids_find (frame, facts),
+    .series = series,
+    .leaders = leaders,
+    .items = items,
+  };
   gboolean found, any = FALSE;
 
   if (!tailor_columns_choose (frame, "id-column", &self.id, reading, error))
@@ -456,5 +432,5 @@ tailor_roles_assign (const TailorFrame *frame,
                  reading, "item-columns", error,
                  _ ("No column holds right and wrong answers. A response file has a row for each "
                     "person and a column of 1 and 0 for each item. If the items are there, name "
-                    "them (--item-columns).")));
+                    "them.")));
 }

@@ -168,6 +168,47 @@ could_be_header (const TailorSample *self, gsize row, Fit fit)
              || (fit.n_fractions == 0 && fit.n_numbers >= 3 && 2 * fit.n_numbers > fit.n_coded));
 }
 
+gboolean
+tailor_sample_could_be_bare_key (const TailorSample *self, gsize row, gsize header)
+{
+  const Fit fit = measure_fit (self, row);
+  const Fit names = measure_fit (self, header);
+  gsize n_choices = 0;
+
+  /* Choices are letters or digits from 1 up. Above points, such a row would be their maxima. */
+  for (gsize c = 0; c < self->n_columns; c++)
+    {
+      const TailorCellValue cell = tailor_cell_classify (tailor_grid_get_text (self->grid, row, c));
+      gboolean has_zero = FALSE, occurs = FALSE;
+
+      for (gsize i = 0; i < self->n_rows && cell.kind == self->kinds[c]; i++)
+        if (self->rows[i] > header)
+          {
+            const char *text = tailor_grid_get_text (self->grid, self->rows[i], c);
+
+            has_zero |= g_str_equal (text, "0");
+            occurs |= tailor_cell_equal (text, tailor_grid_get_text (self->grid, row, c));
+          }
+      n_choices += occurs && !has_zero
+                   && (cell.kind == TAILOR_CELL_LETTER || (cell.number >= 1 && cell.number <= 9));
+    }
+
+  return row < header && n_choices >= 3 && 3 * n_choices >= 2 * fit.n_filled
+         && 2 * n_choices > names.n_coded && fit.n_words == 0
+         && !(fit.counts_up && fit.n_counted > 4);
+}
+
+/* Whether a key stands in the sample's row @index, and the names in the next. */
+static gboolean
+precedes_header (const TailorSample *self, gsize index)
+{
+  const gsize next = index + 1 < self->n_rows ? self->rows[index + 1] : 0;
+  const Fit names = measure_fit (self, next);
+
+  return next > 0 && is_wordy (names) && count_different (self, next) == names.n_filled
+         && tailor_sample_could_be_bare_key (self, self->rows[index], next);
+}
+
 gssize
 tailor_sample_find_header (const TailorSample *self)
 {
@@ -182,6 +223,8 @@ tailor_sample_find_header (const TailorSample *self)
 
       if (!could_be_header (self, row, fit))
         {
+          if (best < 0 && precedes_header (self, i))
+            continue;
           /* The data have begun, unless this is a line such as "Year, 2024" above a narrow table.
            */
           if (fit.n_coded >= 3 && 2 * fit.n_filled >= MIN (self->width, self->n_columns)
@@ -266,6 +309,14 @@ tailor_row_is_person_called_key (const TailorGrid *grid, gsize row)
   return called_key && n_binary > 4 * n_choices;
 }
 
+/* A spreadsheet's #DIV/0! or #NAME? stands for a cell, and starts no comment. */
+static gboolean
+is_error_value (const char *text)
+{
+  return g_ascii_isupper (text[1]) && strchr (text, ' ') == NULL
+         && strchr ("!?", text[strlen (text) - 1]) != NULL;
+}
+
 /* Text with no answers beside it is a remark, or else a person who answered nothing. */
 static gboolean
 is_remark (const TailorSample *self, gsize row, Fit fit, gboolean set_apart)
@@ -276,7 +327,8 @@ is_remark (const TailorSample *self, gsize row, Fit fit, gboolean set_apart)
 
   if (tailor_cell_classify (label).kind != TAILOR_CELL_WORD || self->width == 1)
     return FALSE;
-  if (set_apart || *label == '#' || g_str_has_suffix (label, ":") || strstr (label, ": ") != NULL)
+  if (set_apart || (*label == '#' && !is_error_value (label)) || g_str_has_suffix (label, ":")
+      || strstr (label, ": ") != NULL)
     return fit.n_filled <= 2 || fit.n_words == fit.n_coded;
 
   return fit.n_words == fit.n_coded

@@ -30,6 +30,9 @@ typedef enum
 void tailor_sample_init (TailorSample *self, const TailorGrid *grid);
 /* The row of the grid that names the columns, or -1. */
 gssize tailor_sample_find_header (const TailorSample *self);
+/* Whether @row, which has no label, holds a choice for the items that are named in @header below
+ * it. */
+gboolean tailor_sample_could_be_bare_key (const TailorSample *self, gsize row, gsize header);
 /* What a row near the top or the bottom of the table is. @neighbour is a row further inside, and
  * @set_apart says whether an empty row lies between it and the table. */
 TailorRowKind tailor_sample_classify_row (const TailorSample *self,

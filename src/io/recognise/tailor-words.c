@@ -6,12 +6,32 @@
 #include "io/tailor-number.h"
 
 #define MAX_WORD 32
+#define OUT_OF " / "
 
 static const char missing_words[] = "na n/a n.a. nan null none nil <na> #n/a #na #nv #null! \\n "
                                     "missing omit omitted skipped blank -- – —";
 static const char right_words[] =
     "true correct right wahr vrai verdadero verdadeiro vero waar richtig";
 static const char wrong_words[] = "false incorrect wrong falsch faux falso onwaar";
+
+/* What is no item even if it holds 0 and 1. */
+static const char covariate_words[] =
+    "total totals sex gender female male geschlecht sexe sexo passed pass failed fail bestanden "
+    "group grp treatment treated "
+    "treat condition cov covariate dif focal minority race ethnicity hispanic ell esl iep frl ses "
+    "cohort booklet "
+    "wgt rwgt repwgt repwt rw jkrep jkzone fstr fsturwt "
+    "consent completed finished flag flagged excluded attempt";
+/* What is no item unless it holds 0 and 1. */
+static const char background_words[] =
+    "age alter school class teacher grade form version site country region language wave year "
+    "weight date time duration "
+    "timestamp rt started state status email name sum mean average percent pct result rank theta "
+    "ability "
+    "comment comments note notes";
+static const char total_names[] =
+    "score rawscore sumscore testscore points marks mark grade result correct ncorrect "
+    "numbercorrect age school class form version wave";
 
 static gboolean
 list_has (const char *list, const char *word, gsize length)
@@ -27,6 +47,30 @@ list_has (const char *list, const char *word, gsize length)
     }
 
   return FALSE;
+}
+
+double
+tailor_cell_parse_maximum (const char *text)
+{
+  const char *slash = strstr (text, OUT_OF);
+
+  return slash != NULL && tailor_cell_classify (text).kind == TAILOR_CELL_NUMBER
+             ? tailor_number_parse (slash + strlen (OUT_OF))
+             : NAN;
+}
+
+/* "1.00 / 2" is the number 1. A question that is not graded has "-- / 2", or is out of 0. */
+static TailorCellValue
+classify_points (const char *text, const char *slash)
+{
+  g_autofree char *points = g_strndup (text, slash - text);
+  const double maximum = tailor_number_parse (slash + strlen (OUT_OF));
+  const TailorCellValue cell = tailor_cell_classify (points);
+
+  if (!(maximum >= 0) || cell.kind > TAILOR_CELL_NUMBER)
+    return (TailorCellValue){ TAILOR_CELL_WORD, NAN };
+
+  return maximum > 0 ? cell : (TailorCellValue){ TAILOR_CELL_MISSING, NAN };
 }
 
 TailorCellValue
@@ -45,6 +89,8 @@ tailor_cell_classify (const char *text)
   number = tailor_number_parse (text);
   if (!isnan (number))
     return (TailorCellValue){ TAILOR_CELL_NUMBER, number };
+  if (strstr (text, OUT_OF) != NULL)
+    return classify_points (text, strstr (text, OUT_OF));
   /* Stata and SAS write their kinds of missing as .a to .z. */
   if (list_has (missing_words, text, length)
       || (length == 2 && text[0] == '.' && g_ascii_isalpha (text[1])))
@@ -155,4 +201,72 @@ tailor_name_is_key (const char *name)
 {
   return tailor_name_is (name, "key keys answerkey scoringkey correctanswer correctanswers "
                                "correctresponse rightanswer solution");
+}
+
+gboolean
+tailor_name_is_covariate (const char *name)
+{
+  return tailor_name_has (name, covariate_words);
+}
+
+gboolean
+tailor_name_is_background (const char *name)
+{
+  return tailor_name_has (name, background_words);
+}
+
+gboolean
+tailor_name_is_total (const char *name)
+{
+  return tailor_name_is (name, total_names);
+}
+
+gboolean
+tailor_name_is_version (const char *name)
+{
+  return tailor_name_has (name, "version form variant");
+}
+
+TailorPart
+tailor_name_get_part (const char *name)
+{
+  const gboolean names_answer =
+      tailor_name_has (name, "answer answers ans response responses resp choice option selected "
+                             "stu raw antwort réponse respuesta");
+
+  if (tailor_name_has (name, "key solution")
+      || (names_answer && tailor_name_has (name, "correct right richtige")))
+    return TAILOR_PART_KEY;
+  if (tailor_name_has (name,
+                       "time rt seconds duration latency feedback comment comments seen visits "
+                       "visited click clicks submit flag flagged confidence status type id"))
+    return TAILOR_PART_DETAIL;
+  if (tailor_name_has (name, "possible max maximum available worth"))
+    return TAILOR_PART_MAXIMUM;
+  if (tailor_name_has (name, "score scores scored point points pts mark marks credit credits "
+                             "correct corr iscorrect solved earned acc accuracy "
+                             "punkte punktzahl bewertung puntuación puntos pontuação punteggio"))
+    return TAILOR_PART_SCORE;
+  if (names_answer)
+    return TAILOR_PART_ANSWER;
+
+  return tailor_name_is (name, "question questiontext frage pregunta") ? TAILOR_PART_QUESTION
+                                                                       : TAILOR_PART_OTHER;
+}
+
+double
+tailor_name_parse_maximum (const char *name)
+{
+  const char *slash = g_strrstr (name, " /");
+  const char *bracket = strrchr (name, '(');
+  g_autofree char *number = NULL;
+
+  if (slash != NULL)
+    number = g_strdup (slash + 2);
+  else if (bracket != NULL && tailor_name_has (bracket, "pt pts point points mark marks"))
+    number = g_strndup (bracket + 1, strspn (bracket + 1, "0123456789.,"));
+
+  return number != NULL && tailor_number_parse (g_strstrip (number)) > 0
+             ? tailor_number_parse (number)
+             : NAN;
 }

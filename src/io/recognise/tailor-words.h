@@ -21,6 +21,8 @@ typedef struct
 } TailorCellValue;
 
 TailorCellValue tailor_cell_classify (const char *text);
+/* The full marks that a cell such as "1.00 / 2" states, or NAN. */
+double tailor_cell_parse_maximum (const char *text);
 /* Whether two texts spell one value: 1 and 1.0, or a and A. */
 gboolean tailor_cell_equal (const char *a, const char *b);
 /* Whether @number is one that stands for a missing answer by custom: 9, 99, -9, -999 and so on. */
@@ -45,3 +47,26 @@ guint tailor_name_rank_as_id (const char *name);
 /* Whether @name is that of a column of item names, or of a row or column of keys. */
 gboolean tailor_name_is_item (const char *name);
 gboolean tailor_name_is_key (const char *name);
+/* Whether @name is that of no item even if it holds 0 and 1, as "female" is; of no item unless it
+ * does, as "school" is; of a total or the like; or of the versions of a test. */
+gboolean tailor_name_is_covariate (const char *name);
+gboolean tailor_name_is_background (const char *name);
+gboolean tailor_name_is_total (const char *name);
+gboolean tailor_name_is_version (const char *name);
+/* The number of points that a column's name says its item is worth, or NAN. */
+double tailor_name_parse_maximum (const char *name);
+
+/* What a column holds about a question. */
+typedef enum
+{
+  TAILOR_PART_OTHER,
+  TAILOR_PART_QUESTION, /* Its text. */
+  TAILOR_PART_ANSWER,
+  TAILOR_PART_SCORE,
+  TAILOR_PART_KEY,
+  TAILOR_PART_MAXIMUM,
+  TAILOR_PART_DETAIL, /* A time, feedback and the like. */
+} TailorPart;
+
+/* What the words of @name say, as "Auto Score" and "Right answer" do. */
+TailorPart tailor_name_get_part (const char *name);

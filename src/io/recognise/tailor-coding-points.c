@@ -1,0 +1,293 @@
+/* Numbers as points. An item's points run up from 0 to its full marks; a number that lies apart
+ * from that run is some other code, and never becomes the full marks unasked. */
+
+#include <glib/gi18n.h>
+
+#include "io/recognise/tailor-coding-private.h"
+
+/* Items are commonly worth up to so many points, or else a multiple of 5. */
+#define USUAL_POINTS 6
+#define MOST_POINTS 100
+/* A value that occurs less often than this may be a slip. */
+#define ENOUGH_CELLS 3
+#define MIN_ANSWERS_TO_TELL_CHOICES 10
+
+/* What the test as a whole shows. */
+typedef struct
+{
+  gboolean has_zeros;
+  gboolean gives_points;             /* Half of its items or more have several cells from 2 to 6. */
+  gsize counts[2 * MOST_POINTS + 1]; /* Of each number of half points. */
+} Survey;
+
+gboolean
+tailor_coding_could_be_missing_code (double number)
+{
+  return number == floor (number)
+         && ((number >= 6 && number <= 9) || (number >= 66 && fmod (number, 5) != 0));
+}
+
+/* 9 is an answer on a scale that reaches it, and may be the full marks of an item that has no other
+ * points, in a test that gives points. @is_rating says that the whole file has a long scale. */
+static gboolean
+could_nine_be_answer (const Decision *item, gboolean is_rating, gboolean gives_points)
+{
+  const TailorCoding *coding = item->values->item;
+
+  if (coding->key != NULL || is_rating)
+    return is_rating;
+
+  return isnan (coding->maximum)
+         && ((count_pending (item, 2, 5) > 0 && count_pending (item, 6, 8) > 0)
+             || count_pending (item, 10, 65) > 0
+             || (gives_points && count_pending (item, G_MINDOUBLE, 8) == 0));
+}
+
+void
+tailor_coding_apply_missing_codes (const Decision *self)
+{
+  const gsize n_zeros = count_pending (self, 0, 0);
+  const gboolean is_rating = count_pending (self, 7, 7) > 0 && count_pending (self, 8, 8) > 0
+                             && count_pending (self, 2, 6) > 2 * n_zeros;
+  const gboolean gives_points = count_pending (self, 2, USUAL_POINTS) > 0 && n_zeros > 0;
+  /* -1 is a penalty, not a missing answer, unless it is rare beside 0. */
+  const gboolean rare_minus_one = 2 * count_pending (self, -1, -1) < n_zeros;
+  g_autoptr (GPtrArray) codes = g_ptr_array_new ();
+  gsize n = 0;
+
+  for (Decision item = { 0 }; next_item (self, &item);)
+    {
+      const TailorCoding *coding = item.values->item;
+      const gboolean keeps_nine = could_nine_be_answer (&item, is_rating, gives_points);
+
+      for (Value *value = item.values; value < item.end; value++)
+        {
+          const double number = value->cell.number;
+          const gboolean is_customary =
+              (tailor_number_is_missing_code (number) && !(number == 9 && keeps_nine))
+              || (number == -1 && rare_minus_one && isnan (coding->maximum));
+          const gboolean is_answer =
+              (number > 0 && number <= coding->maximum)
+              || (coding->key != NULL && tailor_cell_equal (coding->key, value->text));
+
+          if (is_pending (value) && is_customary && !is_answer)
+            {
+              value->is_missing = TRUE;
+              add_text_once (codes, value->text);
+              n += value->count;
+            }
+        }
+    }
+
+  if (codes->len > 0)
+    tailor_reading_note (self->reading,
+                         ngettext ("The code %s was read as missing (cells: %zu).",
+                                   "The codes %s were read as missing (cells: %zu).", codes->len),
+                         tailor_reading_quote_all (self->reading, codes), n);
+}
+
+/* How the pending values of some items divide. Those of an item with a stated maximum are points.
+ */
+typedef struct
+{
+  gsize n_cells;
+  gsize n_words;
+  gsize n_ones;
+  gsize n_points; /* Cells that only points would hold: 0, a fraction, or under a stated maximum. */
+  gsize n_small_numbers; /* Different whole numbers from 1 to 6. */
+} Tally;
+
+static Tally
+tally_values (const Decision *self)
+{
+  Tally tally = { 0 };
+  double previous = NAN;
+
+  for (const Value *value = self->values; value < self->end; value++)
+    if (is_pending (value))
+      {
+        const double number = value->cell.number;
+
+        tally.n_cells += value->count;
+        if (isnan (number))
+          tally.n_words += value->count;
+        else if (number == 0 || number > floor (number) || !isnan (value->item->maximum))
+          tally.n_points += value->count;
+        else if (number == 1)
+          tally.n_ones += value->count;
+        tally.n_small_numbers += number >= 1 && number <= USUAL_POINTS && number != previous;
+        previous = number;
+      }
+
+  return tally;
+}
+
+/* Whether the whole file has a coding of its own: mostly words, or whole numbers without a 0. */
+static gboolean
+is_other_coding (const Decision *self)
+{
+  const Tally tally = tally_values (self);
+
+  return tailor_reading_get (self->reading, "incorrect") == NULL
+         && (2 * tally.n_words > tally.n_cells
+             || (tally.n_points == 0 && tally.n_words == 0 && tally.n_cells > tally.n_ones));
+}
+
+/* The same for one item among scored ones, which takes more evidence. */
+static gboolean
+holds_choices (const Decision *item)
+{
+  const Tally tally = tally_values (item);
+
+  return (tally.n_words >= ENOUGH_CELLS && tally.n_words > tally.n_cells - tally.n_words
+          && tally.n_points == 0 && tailor_reading_get (item->reading, "incorrect") == NULL)
+         || (tally.n_points == 0 && tally.n_ones > 0 && tally.n_small_numbers >= 3
+             && tally.n_cells >= MIN_ANSWERS_TO_TELL_CHOICES
+             && count_pending (item, 1, USUAL_POINTS)
+                    > 4 * count_pending (item, USUAL_POINTS + 1, INFINITY));
+}
+
+static void
+doubt_all (const Decision *self, Doubt doubt)
+{
+  for (Value *value = self->values; value < self->end; value++)
+    if (is_pending (value))
+      value->doubt = doubt;
+}
+
+static void
+survey_init (Survey *self, const Decision *all)
+{
+  gsize n_items = 0, n_with_points = 0;
+
+  *self = (Survey){ .has_zeros = count_pending (all, 0, 0) > 0
+                                 || tailor_reading_get (all->reading, "incorrect") != NULL };
+  for (Decision item = { 0 }; next_item (all, &item); n_items++)
+    n_with_points += count_pending (&item, 1.5, USUAL_POINTS) > 1;
+  self->gives_points = 2 * n_with_points >= n_items;
+
+  for (const Value *value = all->values; value < all->end; value++)
+    if (is_pending (value) && value->cell.number > 0 && value->cell.number <= MOST_POINTS)
+      self->counts[lround (2 * value->cell.number)] += value->count;
+}
+
+/* Whether every pending number of @item from @first on could be a code for a missing answer. */
+static gboolean
+could_rest_be_missing (const Decision *item, const Value *first)
+{
+  for (const Value *value = first; value < item->end; value++)
+    if (is_pending (value) && !isnan (value->cell.number)
+        && !tailor_coding_could_be_missing_code (value->cell.number))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Whether @value, which is above 1, carries on the points of @item. So far these have reached
+ * @reached, which is 0 if there are none, in steps of up to @step. */
+static gboolean
+continues_points (const Decision *item,
+                  const Value *value,
+                  double reached,
+                  double step,
+                  const Survey *survey)
+{
+  const double number = value->cell.number;
+  const gsize n_above = count_pending (item, number, INFINITY),
+              n_answers = count_pending (item, 0, INFINITY);
+  const gboolean is_rare = n_above < ENOUGH_CELLS || 200 * n_above < n_answers;
+  const gboolean jumps = number - reached > fmax (step, 1) && number > 1.5 * reached;
+  gsize n_ones_to_doubt;
+
+  /* An item that is all or nothing. */
+  if (reached == 0 && n_above == count_pending (item, number, number))
+    return (number <= USUAL_POINTS || (number <= MOST_POINTS && fmod (number, 5) == 0))
+           && survey->has_zeros
+           && (survey->counts[lround (2 * number)] >= ENOUGH_CELLS
+               || (survey->gives_points && number <= USUAL_POINTS));
+
+  if (jumps && reached < USUAL_POINTS - 1 && could_rest_be_missing (item, value))
+    return FALSE;
+  if (reached == 0 || (survey->gives_points && number <= USUAL_POINTS))
+    return TRUE;
+
+  /* A rare 2 among many 0s and 1s would turn every 1 into partial credit. It takes one more 1 to
+   * doubt it once the user has said that there is partial credit. */
+  n_ones_to_doubt = n_above * n_above + (tailor_settings_get_choice (item->reading->settings, "partial-credit") != TAILOR_PARTIAL_CREDIT_ASK);
+
+  return !is_rare || !(jumps || (reached == 1 && count_pending (item, 1, 1) >= n_ones_to_doubt));
+}
+
+/* The highest of the item's points, and 1 at least. */
+static double
+find_full_marks (const Decision *item, const Survey *survey)
+{
+  double reached = 0, step = 0;
+
+  for (const Value *value = item->values; value < item->end; value++)
+    {
+      const double number = value->cell.number;
+
+      if (!is_pending (value) || !(number > reached))
+        continue;
+      if (number > 1 && !continues_points (item, value, reached, step, survey))
+        break;
+      step = fmax (step, number - reached);
+      reached = number;
+    }
+
+  return fmax (reached, 1);
+}
+
+/* Returns whether the item has points other than 0 and 1. */
+static gboolean
+give_points (const Decision *item, const Survey *survey)
+{
+  TailorCoding *coding = item->values->item;
+  const gboolean is_stated = !isnan (coding->maximum);
+
+  if (count_pending (item, -INFINITY, INFINITY) == 0)
+    return FALSE;
+
+  coding->full_marks = is_stated ? coding->maximum : find_full_marks (item, survey);
+  for (Value *value = item->values; value < item->end; value++)
+    if (!is_pending (value))
+      continue;
+    else if (value->cell.kind == TAILOR_CELL_TRUTH)
+      value->points = value->cell.number == 1 ? FULL_MARKS : 0;
+    else if (value->cell.number >= 0 && value->cell.number <= coding->full_marks)
+      value->points = value->cell.number;
+    else if (value->cell.number > 0 && !is_stated)
+      value->doubt = DOUBT_STRAY;
+
+  return coding->full_marks != 1;
+}
+
+void
+tailor_coding_apply_points (const Decision *self)
+{
+  gboolean has_points = FALSE;
+  Survey survey;
+
+  if (is_other_coding (self))
+    doubt_all (self, DOUBT_CHOICES);
+  for (Decision item = { 0 }; next_item (self, &item);)
+    if (holds_choices (&item))
+      doubt_all (&item, DOUBT_CHOICES);
+
+  survey_init (&survey, self);
+  for (Decision item = { 0 }; next_item (self, &item);)
+    if (give_points (&item, &survey))
+      {
+        has_points = TRUE;
+        self->reading->preview->doubtful |= isnan (item.values->item->maximum);
+      }
+  doubt_all (self, DOUBT_CODE);
+
+  if (has_points
+      && tailor_settings_get_choice (self->reading->settings, "partial-credit")
+             != TAILOR_PARTIAL_CREDIT_RIGHT)
+    tailor_reading_note (self->reading,
+                         _ ("The cells are points. Full marks were read as right: the item’s "
+                            "stated maximum, or else its highest value."));
+}

@@ -1,0 +1,209 @@
+#include "io/recognise/tailor-patterns.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "io/tailor-number.h"
+
+static const char sure_names[] = "freq frequency frequencies häufigkeit";
+static const char likely_names[] = "count counts n f obs observed ob cases npersons nobs anzahl";
+
+gboolean
+tailor_patterns_set_counts_aside (const TailorFrame *frame,
+                                  TailorColumnFacts *facts,
+                                  TailorReading *reading,
+                                  GError **error)
+{
+  gsize chosen = TAILOR_NO_COLUMN;
+
+  if (!tailor_columns_choose (frame, "count-column", &chosen, reading, error))
+    return FALSE;
+
+  for (gsize c = 0; c < frame->n_columns; c++)
+    {
+      const TailorFrameColumn *column = &frame->columns[c];
+      const gboolean is_named = (tailor_name_is (column->name, sure_names) && !column->is_binary)
+                                || (tailor_name_is (column->name, likely_names)
+                                    && !column->holds_scores && column->n_values > 5);
+
+      if (c == chosen || (gssize) c == frame->grid->weight_column
+          || (is_named && !column->has_text))
+        facts[c].place = TAILOR_PLACE_VARIABLE;
+    }
+
+  return TRUE;
+}
+
+/* The count in a row, or NAN if it is none. */
+static double
+get_count (const TailorFrame *frame, gsize row, gsize column)
+{
+  const double count = tailor_number_parse (tailor_frame_get_text (frame, row, column));
+
+  return count >= 0 && count == floor (count) ? count : NAN;
+}
+
+/* Whether @column holds counts, not all 1, which are not the rows' numbers of right answers. */
+static gboolean
+could_be_counts (const TailorAnswers *answers, const TailorFrame *frame, gsize column)
+{
+  gboolean has_several = FALSE, is_total = TRUE;
+
+  for (gsize i = 0; i < frame->n_rows; i++)
+    {
+      const double count = get_count (frame, i, column);
+
+      if (isnan (count))
+        return FALSE;
+      has_several |= count > 1;
+      is_total &= count == tailor_answers_count_right (answers, i);
+    }
+
+  return has_several && !is_total;
+}
+
+static gboolean
+rows_differ (const TailorAnswers *answers)
+{
+  g_autoptr (GHashTable) seen =
+      g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+  const gsize size = answers->stride * sizeof (guint64);
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      GByteArray *row = g_byte_array_sized_new (2 * size);
+
+      g_byte_array_append (row, (const guint8 *) tailor_answers_right_row (answers, i), size);
+      g_byte_array_append (row, (const guint8 *) tailor_answers_wrong_row (answers, i), size);
+      if (!g_hash_table_add (seen, g_byte_array_free_to_bytes (row)))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* Among n persons, some two give the same of 2^k patterns once n² / 2 is well above 2^k. If no two
+ * rows of such a table agree, they are no persons. */
+static gboolean
+lists_patterns (const TailorAnswers *answers)
+{
+  return 0.5 * answers->n_persons * (answers->n_persons - 1.0) >= ldexp (6, answers->n_items)
+         && rows_differ (answers);
+}
+
+/* A column that is named like counts; or else, with @takes_any, the last that could be counts. */
+static gsize
+find_counts (const TailorAnswers *answers,
+             const TailorFrame *frame,
+             gboolean takes_any,
+             const TailorReading *reading)
+{
+  gsize found = TAILOR_NO_COLUMN;
+
+  for (gsize c = 0; c < frame->n_columns; c++)
+    {
+      const char *name = frame->columns[c].name;
+      const gboolean is_named =
+          tailor_name_is (name, sure_names) || tailor_name_is (name, likely_names);
+
+      if (tailor_columns_get_role (reading, c) != TAILOR_ROLE_VARIABLE || !(is_named || takes_any)
+          || !could_be_counts (answers, frame, c))
+        continue;
+      if (is_named)
+        return c;
+      found = c;
+    }
+
+  return found;
+}
+
+static gboolean
+repeat_rows (TailorAnswers **answers,
+             const TailorFrame *frame,
+             gsize column,
+             TailorReading *reading,
+             GError **error)
+{
+  g_autofree guint32 *rows = NULL;
+  TailorAnswers *persons;
+  TailorNote *note;
+  double total = 0;
+  gsize n = 0;
+
+  for (gsize i = 0; i < frame->n_rows; i++)
+    {
+      total += get_count (frame, i, column);
+      if (isnan (total) || (total == 0 && i + 1 == frame->n_rows))
+        return tailor_reading_ask_among (
+            reading, tailor_reading_list_offers (reading, "count-column", "none", NULL), error,
+            _ ("%s: %s is no number of persons. Other weights cannot be applied: read each row as "
+               "one person."),
+            tailor_frame_name_cell (frame, frame->rows[i], column, reading),
+            tailor_reading_quote (reading, tailor_frame_get_text (frame, i, column)));
+    }
+  if (!tailor_answers_check_size (fmin (total, G_MAXUINT32), (*answers)->n_items, error))
+    return FALSE;
+
+  rows = g_new (guint32, (gsize) total);
+  for (gsize i = 0; i < frame->n_rows; i++)
+    for (gsize left = get_count (frame, i, column); left > 0; left--)
+      rows[n++] = i;
+  persons = tailor_answers_select (*answers, rows, n, NULL, 0);
+  tailor_labels_unref (persons->person_labels);
+  persons->person_labels = tailor_labels_new_numbered ("P", n);
+  tailor_answers_unref (*answers);
+  *answers = persons;
+
+  note = tailor_reading_note (
+      reading, _ ("Each row is a pattern of answers, and %s counts its persons: %zu in all."),
+      tailor_frame_name_column (frame, column, reading), n);
+  tailor_offers_add (note->offers, "count-column", "none");
+
+  return TRUE;
+}
+
+gboolean
+tailor_patterns_expand (TailorAnswers **answers,
+                        const TailorFrame *frame,
+                        gsize id,
+                        TailorReading *reading,
+                        GError **error)
+{
+  const gboolean names_persons =
+      id != TAILOR_NO_COLUMN
+      && (tailor_name_rank_as_id (frame->columns[id].name) > 0 || frame->columns[id].has_text);
+  gsize column =
+      frame->grid->weight_column >= 0 ? (gsize) frame->grid->weight_column : TAILOR_NO_COLUMN;
+  g_autofree char *reference = NULL;
+  gboolean is_list;
+
+  if (!tailor_columns_choose (frame, "count-column", &column, reading, error))
+    return FALSE;
+  if (column != TAILOR_NO_COLUMN)
+    return repeat_rows (answers, frame, column, reading, error);
+  if (tailor_reading_get (reading, "count-column") != NULL || (*answers)->person_variables == NULL)
+    return TRUE;
+
+  is_list = lists_patterns (*answers);
+  column = is_list || !names_persons
+               ? find_counts (*answers, frame, is_list && !names_persons, reading)
+               : TAILOR_NO_COLUMN;
+  if (column == TAILOR_NO_COLUMN)
+    return TRUE;
+  if (is_list && tailor_name_is (frame->columns[column].name, sure_names))
+    return repeat_rows (answers, frame, column, reading, error);
+  /* Patterns repeat within a table that also has groups, but then the counts are plainly named. */
+  if (!is_list && !tailor_name_is (frame->columns[column].name, sure_names)
+      && !rows_differ (*answers))
+    return TRUE;
+
+  reference = tailor_columns_dup_reference (frame, column);
+
+  return tailor_reading_ask_among (
+      reading,
+      tailor_reading_list_offers (reading, "count-column", reference, "count-column", "none", NULL),
+      error,
+      _ ("The rows may be patterns of answers, with %s counting the persons who gave each. Choose "
+         "that as the counts, or none if each row is one person."),
+      tailor_frame_name_column (frame, column, reading));
+}
