@@ -102,17 +102,35 @@ ensure_column (TailorGrid *self, gsize index)
   return &g_array_index (self->columns, Column, index);
 }
 
-static guint8
-spill (TailorGrid *self, const char *text, gsize length)
+static void
+append_spilled (TailorGrid *self, const char *text, gsize length)
 {
-  self->spilled = grow (self, self->spilled, &self->spilled_room, self->n_spilled + length + 1,
-                        MAX_SPILLED_BYTES, 1);
-  if (self->too_large)
-    return TAILOR_CODE_EMPTY;
-
   memcpy (self->spilled + self->n_spilled, text, length);
   self->spilled[self->n_spilled + length] = '\0';
   self->n_spilled += length + 1;
+}
+
+static guint8
+spill (TailorGrid *self, const char *text, gsize length)
+{
+  TailorGridRow *row = &self->rows[self->n_rows];
+  /* A row that has borrowed its first text needs a copy of it, before the next one. */
+  const gsize n_borrowed = self->borrows_text ? strlen (self->spilled + row->first_spilled) + 1 : 0;
+
+  self->spilled = grow (self, self->spilled, &self->spilled_room,
+                        self->n_spilled + n_borrowed + length + 1, MAX_SPILLED_BYTES, 1);
+  if (self->too_large)
+    return TAILOR_CODE_EMPTY;
+
+  if (self->borrows_text)
+    {
+      const char *borrowed = self->spilled + row->first_spilled;
+
+      row->first_spilled = self->n_spilled;
+      append_spilled (self, borrowed, n_borrowed - 1);
+      self->borrows_text = FALSE;
+    }
+  append_spilled (self, text, length);
 
   return TAILOR_CODE_SPILLED;
 }
@@ -213,12 +231,6 @@ tailor_grid_reserve (TailorGrid *self, gsize n)
 }
 
 void
-tailor_grid_commit (TailorGrid *self, const guint8 *end)
-{
-  self->n_cells = end - self->codes;
-}
-
-void
 tailor_grid_add_string (TailorGrid *self, const char *text)
 {
   tailor_grid_add (self, text, strlen (text));
@@ -250,13 +262,16 @@ share_spilled (TailorGrid *self)
 void
 tailor_grid_end_row (TailorGrid *self)
 {
-  self->rows =
-      grow (self, self->rows, &self->rows_room, self->n_rows + 2, MAX_ROWS, sizeof (TailorGridRow));
+  if (self->n_rows + 2 > self->rows_room)
+    self->rows = grow (self, self->rows, &self->rows_room, self->n_rows + 2, MAX_ROWS,
+                       sizeof (TailorGridRow));
   self->too_large |= open_width (self) > MAX_COLUMNS;
   if (self->too_large)
     return;
 
-  share_spilled (self);
+  if (!self->borrows_text)
+    share_spilled (self);
+  self->borrows_text = FALSE;
   self->n_columns = MAX (self->n_columns, open_width (self));
   self->rows[++self->n_rows] = (TailorGridRow){ self->n_cells, self->n_spilled };
 }
@@ -274,7 +289,7 @@ tailor_grid_check (const TailorGrid *self, GError **error)
         _ ("The table is too large. The limits are 1,000,000 persons, 5,000 items, "
            "200 million cells, 67 million rows and 1 GB of other text."));
 
-  return !self->binary && !self->too_large;
+  return tailor_grid_is_sound (self);
 }
 
 void

@@ -46,6 +46,8 @@ typedef struct
   GArray *columns;
   GStringChunk *words;
   gsize word_bytes;
+  gboolean
+      borrows_text; /* The row being filled has one spilled text, which is the previous row's. */
   gboolean too_large;
   gboolean binary;
   char characters[128][2];
@@ -63,7 +65,6 @@ void tailor_grid_end_row (TailorGrid *self);
 /* For writing codes directly: returns where the next goes, with room for @n, or NULL if that is
  * past the limits. Committing makes those before @end part of the row being filled. */
 guint8 *tailor_grid_reserve (TailorGrid *self, gsize n);
-void tailor_grid_commit (TailorGrid *self, const guint8 *end);
 /* Fails once the cells were binary or past the limits. Readers ask now and then, and at the end. */
 gboolean tailor_grid_check (const TailorGrid *self, GError **error);
 
@@ -96,6 +97,39 @@ tailor_grid_add (TailorGrid *self, const char *text, gsize length)
     self->codes[self->n_cells++] = text[0];
   else
     tailor_grid_add_text (self, text, length);
+}
+
+static inline void
+tailor_grid_commit (TailorGrid *self, const guint8 *end)
+{
+  self->n_cells = end - self->codes;
+}
+
+/* Where the next code goes. */
+static inline guint8 *
+tailor_grid_get_end (TailorGrid *self)
+{
+  return self->codes + self->n_cells;
+}
+
+/* tailor_grid_check() without the message. */
+static inline gboolean
+tailor_grid_is_sound (const TailorGrid *self)
+{
+  return !self->binary && !self->too_large;
+}
+
+/* Starts a row, for which there is room, with the first cell of the row before, which has one. */
+static inline void
+tailor_grid_repeat_first_cell (TailorGrid *self)
+{
+  TailorGridRow *row = &self->rows[self->n_rows];
+  const guint8 code = self->codes[row[-1].first_cell];
+
+  self->codes[self->n_cells++] = code;
+  self->borrows_text = code == TAILOR_CODE_SPILLED;
+  if (self->borrows_text)
+    row->first_spilled = row[-1].first_spilled;
 }
 
 /* The codes of @row. Reading up to eight bytes past them is safe. */

@@ -81,6 +81,36 @@ test_long (void)
                   "item,page,topic\nQ2,4,angles\nQ3,5,sums\n");
 }
 
+/* With many ids and times, rows share and copy their texts in every way. Quoted cells go through
+ * libcsv, and plain ones through the short cut; both must give the same. */
+static void
+test_large_long (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (3);
+  g_autoptr (GString) text = g_string_new ("id,item,resp,school,rt\n");
+  g_autoptr (GString) clean = g_string_new ("id,school,Q1,Q2,Q3\n");
+  g_autoptr (TailorDataset) dataset = NULL;
+
+  for (guint i = 0; i < 3000; i++)
+    {
+      const char *prefix = i % 3 == 0 ? "a-long-name-" : "P";
+
+      g_string_append_printf (clean, "%s%u,S%u", prefix, i, i / 7);
+      for (guint j = 1; j <= 3; j++)
+        {
+          const guint answer = g_rand_boolean (random);
+          const char *quote = g_rand_int_range (random, 0, 20) == 0 ? "\"" : "";
+
+          g_string_append_printf (text, "%s%s%u%s,Q%u,%u,S%u,%d%s", quote, prefix, i, quote, j,
+                                  answer, i / 7, g_rand_int_range (random, 0, 900),
+                                  g_rand_boolean (random) ? "\n" : "\r\n");
+          g_string_append_printf (clean, j < 3 ? ",%u" : ",%u\n", answer);
+        }
+    }
+  dataset = read_text (text->str, NULL);
+  assert_written (tailor_answers_write_csv_with_variables, dataset->answers, clean->str);
+}
+
 static void
 test_forms_of_item_info (void)
 {
@@ -135,6 +165,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Variables/kept", test_kept);
   g_test_add_func ("/Tailor/Variables/many-values", test_many_values);
   g_test_add_func ("/Tailor/Variables/long", test_long);
+  g_test_add_func ("/Tailor/Variables/large-long", test_large_long);
   g_test_add_func ("/Tailor/Variables/forms-of-item-info", test_forms_of_item_info);
   g_test_add_func ("/Tailor/Variables/table", test_table);
   tailor_test_add_read_cases ("/Tailor/Variables/fault", faults, G_N_ELEMENTS (faults));

@@ -1,4 +1,4 @@
-/* A short cut past libcsv for what makes up nearly all of a response file: runs of unquoted cells
+/* A short cut past libcsv for what makes up nearly all of a response file: unquoted cells, most
  * of a few characters. It changes nothing but the speed. */
 
 #pragma once
@@ -18,8 +18,9 @@ typedef struct
   TailorShortCell slots[1 << 12];
 } TailorShortCells;
 
-/* From @at, the start of a cell, adds such cells to @grid for as long as each is followed by
- * @separator. Returns the start of the first cell that it leaves, which is before @end. */
+/* From @at, the start of a cell after a separator, adds such cells and their rows to @grid. Returns
+ * the start of the first cell that it leaves, which also follows a separator, and is before @end.
+ */
 const char *tailor_short_cells_add (TailorShortCells *self,
                                     TailorGrid *grid,
                                     const char *at,

@@ -9,6 +9,7 @@
 
 #define ROWS_BETWEEN_CHECKS (1 << 16)
 #define EXCLUDED G_MAXUINT32
+#define NO_LEVEL G_MAXUINT32
 
 static const char value_names[] = "resp response responses answer correct iscorrect score scored "
                                   "itemscore value result outcome points mark accuracy acc y";
@@ -208,9 +209,6 @@ find_index (Factor *self, const char *text, guint32 previous)
   gpointer number;
 
   for (guint32 guess = previous; guess < MIN (previous + 2, self->texts->len); guess++)
-    if (text == self->texts->pdata[guess])
-      return guess;
-  for (guint32 guess = previous; guess < MIN (previous + 2, self->texts->len); guess++)
     if (strcmp (text, self->texts->pdata[guess]) == 0)
       return guess;
 
@@ -224,31 +222,57 @@ find_index (Factor *self, const char *text, guint32 previous)
   return self->texts->len - 1;
 }
 
+/* Finds the level of each row. Most rows need no text: a code is looked up once, and rows that
+ * repeat an id share its copy in the grid. */
 static gboolean
 read_factor (const Table *table, Factor *self, gsize limit, GError **error)
 {
   const TailorFrame *frame = table->frame;
-  guint32 index = 0;
+  const gsize column = self->column;
+  guint32 by_code[TAILOR_N_CODES], index = 0;
+  const char *previous = NULL;
 
+  memset (by_code, 0xff, sizeof by_code);
   self->texts = g_ptr_array_new ();
   self->numbers = g_hash_table_new (g_str_hash, g_str_equal);
   self->first_rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->indices = g_new (guint32, frame->n_rows);
-  for (gsize i = 0; i < frame->n_rows && self->texts->len <= limit; i++)
+  for (gsize i = 0; i < frame->n_rows; i++)
     {
-      const char *text = tailor_frame_get_text (frame, i, self->column);
+      const guint8 code = tailor_frame_get_code (frame, i, column);
+      const char *text;
 
+      if (i % ROWS_BETWEEN_CHECKS == 0 && !tailor_context_check (table->reading->context, error))
+        return FALSE;
+      if (by_code[code] != NO_LEVEL)
+        {
+          self->indices[i] = by_code[code];
+          continue;
+        }
+
+      text = column == 0 && code == TAILOR_CODE_SPILLED
+                 ? tailor_grid_peek_spilled (frame->grid, frame->rows[i])
+                 : tailor_frame_get_text (frame, i, column);
+      if (text == previous)
+        {
+          self->indices[i] = index;
+          continue;
+        }
       if (*text == '\0')
         return tailor_input_error (
             error,
             _ ("%s is empty, but each answer needs its person and its item. Fill it in, or remove "
                "the row."),
-            tailor_frame_name_cell (frame, frame->rows[i], self->column, table->reading));
-      if (i % ROWS_BETWEEN_CHECKS == 0 && !tailor_context_check (table->reading->context, error))
-        return FALSE;
+            tailor_frame_name_cell (frame, frame->rows[i], column, table->reading));
+
+      previous = text;
       self->indices[i] = index = find_index (self, text, index);
+      if (code != TAILOR_CODE_SPILLED)
+        by_code[code] = index;
       if (index == self->first_rows->len)
         g_array_append_val (self->first_rows, (guint32){ i });
+      if (index == limit)
+        break;
     }
 
   return TRUE;
@@ -304,6 +328,7 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
   const TailorRepeats repeats = tailor_settings_get_choice (self->reading->settings, "repeats");
   g_autofree guint32 *places = g_new (guint32, self->items.texts->len);
   g_autofree guint64 *seen = g_new0 (guint64, answers->n_persons * answers->stride);
+  const gsize n_rows = self->frame->n_rows, stride = answers->stride;
   gsize n_repeats = 0;
 
   for (gsize j = 0; j < self->items.texts->len; j++)
@@ -311,19 +336,29 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
   for (gsize j = 0; j < answers->n_items; j++)
     places[(items[j].counts - self->counts) / TAILOR_N_CODES] = j;
 
-  for (gsize i = 0; i < self->frame->n_rows; i++)
+  for (gsize i = 0; i < n_rows; i++)
     {
       const guint32 person = self->persons.indices[i], item = places[self->items.indices[i]];
-      const gboolean repeated =
-          item != EXCLUDED && tailor_bits_get (seen + person * answers->stride, item);
+      const gsize word = person * stride + item / 64;
+      const guint place = item % 64;
+      TailorAnswer answer;
 
-      if (repeated && repeats == TAILOR_REPEATS_ASK)
-        return ask_about_repeat (self, i, error);
-      n_repeats += repeated;
-      if (item == EXCLUDED || (repeated && repeats == TAILOR_REPEATS_FIRST))
+      if (item == EXCLUDED)
         continue;
-      tailor_bits_set (seen + person * answers->stride, item);
-      tailor_answers_set (answers, person, item, items[item].answers[code_at (self, i)]);
+      answer = items[item].answers[code_at (self, i)];
+      if (G_UNLIKELY ((seen[word] >> place) & 1))
+        {
+          if (repeats == TAILOR_REPEATS_ASK)
+            return ask_about_repeat (self, i, error);
+          if (repeats == TAILOR_REPEATS_LAST)
+            tailor_answers_set (answers, person, item, answer);
+          n_repeats++;
+          continue;
+        }
+      /* Right and wrong come at random, so a branch on them would often be mispredicted. */
+      seen[word] |= G_GUINT64_CONSTANT (1) << place;
+      answers->right[word] |= (guint64) (answer == TAILOR_RIGHT) << place;
+      answers->wrong[word] |= (guint64) (answer == TAILOR_WRONG) << place;
     }
 
   if (n_repeats > 0)

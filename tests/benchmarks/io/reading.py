@@ -55,9 +55,8 @@ def main(program: str) -> int:
             bare = time_process([program, "bare", path], 3)
             ours = time_process([program, "1", path], 3)
             print(f"{name}: libcsv {bare.seconds:.3f} s; Tailor {ours.seconds:.3f} s, {ours.megabytes:.0f} MB")
-            if name == "long":  # Three cells and two labels to match for each answer: shown, but held to no target.
-                continue
-            met &= report("  time over libcsv's", ours.seconds / bare.seconds, 1.5, at_least=False)
+            most = 2 if name == "long" else 1.5  # A long file has three cells, and two labels to match, for each answer.
+            met &= report("  time over libcsv's", ours.seconds / bare.seconds, most, at_least=False)
             met &= report("  memory over the file's size", ours.megabytes * 2**20 / SIZE, 2, at_least=False)
     return 0 if met else 1
 
