@@ -211,11 +211,12 @@ continues_points (const Decision *item,
   if (reached == 0 || (survey->gives_points && number <= USUAL_POINTS))
     return TRUE;
 
-  /* A rare 2 among many 0s and 1s would turn every 1 into partial credit. It takes one more 1 to
+  /* A rare 2 among many 0s and 1s would turn every 1 into partial credit. It takes two more 1s to
    * doubt it once the user has said that there is partial credit. */
   n_ones_to_doubt = n_above * n_above
-                    + (tailor_settings_get_choice (item->reading->settings, "partial-credit")
-                       != TAILOR_PARTIAL_CREDIT_ASK);
+                    + 2
+                          * (tailor_settings_get_choice (item->reading->settings, "partial-credit")
+                             != TAILOR_PARTIAL_CREDIT_ASK);
 
   return !is_rare || !(jumps || (reached == 1 && count_pending (item, 1, 1) >= n_ones_to_doubt));
 }
