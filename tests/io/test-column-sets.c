@@ -3,6 +3,7 @@
 #include "tailor-io-testing.h"
 
 #define BODY "P1,1,0,1\nP2,0,,1\nP3,1,1,0\nP4,0,0,0\n"
+#define FOUR_TIMES(rows) rows rows rows rows
 #define NAMED "id,Add,Halve,Square\n" BODY
 
 static const TailorReadCase sets[] = {
@@ -54,6 +55,14 @@ static const TailorReadCase sets[] = {
     "P3,Add,five,five,Halve,two,two,Square,True,False\nP4,Add,ten,five,Halve,one,two,Square,True,"
     "False\n",
     NULL, NAMED, "against the key" },
+  { "other-language",
+    "id,Add,Add [Note],Add [Avis],Halve,Halve [Note],Halve [Avis]\n" FOUR_TIMES (
+        "P1,five,1,,one,0,\nP2,six,0,,two,1,\nP3,five,1,,two,1,\nP4,six,0,,one,0,\n"),
+    "layout=wide", "id,Add,Halve\n" FOUR_TIMES ("P1,1,0\nP2,0,1\nP3,1,1\nP4,0,0\n") },
+  { "field-for-the-name",
+    "Timestamp,Name,Name [Score],Add,Add [Score],Halve,Halve [Score]\n9:00,Ann,-- / 0,five,1 / "
+    "1,one,0 / 1\n9:01,Bo,-- / 0,six,0 / 1,two,1 / 1\n",
+    NULL, "id,Add,Halve\nAnn,1,0\nBo,0,1\n" },
   { "binary-answers", "id,answer1,points1,answer2,points2\nP1,1,1,1,0\nP2,0,0,0,1\n", NULL,
     "id,points1,points2\nP1,1,0\nP2,0,1\n" },
   { "worth-beside-score", "id,Score 1,Points 1,Score 2,Points 2\nP1,7,7,0,1\nP2,0,7,1,1\n", NULL,

@@ -115,6 +115,10 @@ static const TailorReadCase forms[] = {
     "id,Q1,Q2,Q3,w1,w2,w3,w4,w5,w6,w7\nP1,1,0,1,.2,.3,.4,.5,.6,.7,.8\nP2,0,,1,.3,.4,.5,.6,.7,.8,."
     "9\nP3,1,1,0,.4,.5,.6,.7,.8,.9,.1\nP4,0,0,0,.5,.6,.7,.8,.9,.1,.2\n",
     NULL, CLEAN },
+  { "jackknife",
+    "id,Q1,Q2,Q3,rw1,rw2,rw3,rw4\nP1,1,0,1,0,1,1,2\nP2,0,,1,1,0,1,1\nP3,1,1,0,2,1,0,1\nP4,0,0,0,1,"
+    "1,2,0\n",
+    NULL, CLEAN },
   { "points-beside-scores",
     "id,Q1,Q2,Q3,E1,E2\nP1,1,0,1,3,0\nP2,0,,1,0,2\nP3,1,1,0,2,4\nP4,0,0,0,4,3\n", NULL, CLEAN,
     "may hold points: “E1”, “E2”. (--item-columns Q1:E2)" },

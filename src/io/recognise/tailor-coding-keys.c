@@ -88,8 +88,8 @@ score_item (const Decision *item, const guint8 *options)
       value->doubt = DOUBT_CODE;
 }
 
-/* Whether one wrong choice is over twice as common as the key, and by more than two standard
- * errors. */
+/* Whether nobody chose the key while some agree on another choice; or whether one wrong choice is
+ * over twice as common as the key, and by more than two standard errors. */
 static gboolean
 prefers_other_choice (const Decision *item)
 {
@@ -101,7 +101,8 @@ prefers_other_choice (const Decision *item)
     else if (value->points == 0)
       n_rival = fmax (n_rival, value->count);
 
-  return n_rival > 2 * n_right && n_rival - n_right > 2 * sqrt (n_rival + n_right);
+  return (n_right == 0 && n_rival >= 2)
+         || (n_rival > 2 * n_right && n_rival - n_right > 2 * sqrt (n_rival + n_right));
 }
 
 /* A hard item may have a favourite wrong choice, but half of a test has not. */

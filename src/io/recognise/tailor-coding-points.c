@@ -208,6 +208,12 @@ continues_points (const Decision *item,
 
   if (jumps && reached < USUAL_POINTS - 1 && could_rest_be_missing (item, value))
     return FALSE;
+  /* Among many 0s and 1s, a 5 is a code however common it is. So is a 3, unless the test gives
+   * points. */
+  if (jumps && reached == 1 && (number > 3 || !survey->gives_points)
+      && count_pending (item, 1, 1) > n_above
+      && count_pending (item, 2, USUAL_POINTS) <= count_pending (item, number, number))
+    return FALSE;
   if (reached == 0 || (survey->gives_points && number <= USUAL_POINTS))
     return TRUE;
 

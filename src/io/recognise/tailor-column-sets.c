@@ -55,6 +55,12 @@ is_filled (const Sets *self, gsize column)
 }
 
 static gboolean
+is_numbered (const Sets *self, gsize question)
+{
+  return g_ascii_isdigit (*(const char *) self->table->questions->pdata[question]);
+}
+
+static gboolean
 holds_points (const TailorFrameColumn *column)
 {
   return column->holds_scores || (!column->has_text && column->n_values <= MAX_POINTS_VALUES);
@@ -97,7 +103,7 @@ relate (const Sets *self, gsize a, gsize b)
       if (of_a == TAILOR_NO_COLUMN || of_b == TAILOR_NO_COLUMN)
         continue;
       n_shared++;
-      n_named += !g_ascii_isdigit (*(const char *) self->table->questions->pdata[q]);
+      n_named += !is_numbered (self, q);
       last_start = MAX (last_start, MIN (of_a, of_b));
       first_end = MIN (first_end, MAX (of_a, of_b));
       relation.overlaps |= is_filled (self, of_a) && is_filled (self, of_b);
@@ -164,6 +170,20 @@ find_maxima (const Sets *self)
           && !self->standings[a].is_constant && relate (self, a, b).is_parallel
           && relate (self, a, b).overlaps)
         self->standings[b].part = TAILOR_PART_MAXIMUM;
+}
+
+/* In any language, scores are what follows from the choices or the texts that stand beside them. */
+static void
+find_scores (const Sets *self)
+{
+  for (gsize a = 0; a < self->table->n_families; a++)
+    for (gsize b = 0; b < self->table->n_families && self->standings[a].part == TAILOR_PART_OTHER
+                      && self->standings[a].is_scored;
+         b++)
+      if (self->standings[b].part == TAILOR_PART_ANSWER && !self->standings[b].is_scored
+          && relate (self, a, b).is_parallel && relate (self, a, b).is_interleaved
+          && follows_from (self, a, b))
+        self->standings[a].part = TAILOR_PART_SCORE;
 }
 
 static void
@@ -331,10 +351,15 @@ read_question (const Sets *self, gsize question, GArray *varying)
         blank_score = column;
     }
 
-  /* A numbered question that nobody answered is an item. A form's field for the name is none. */
-  if (!has_score && blank_score != TAILOR_NO_COLUMN && !is_filled (self, blank_score)
-      && g_ascii_isdigit (*(const char *) self->table->questions->pdata[question]))
-    self->facts[blank_score].place = TAILOR_PLACE_ITEM;
+  /* A numbered question that nobody answered is an item. A form's field for the name or the class
+   * has no score either, and is about the persons. */
+  if (!has_score && blank_score != TAILOR_NO_COLUMN && !is_filled (self, blank_score))
+    {
+      if (is_numbered (self, question))
+        self->facts[blank_score].place = TAILOR_PLACE_ITEM;
+      else if (has_answer)
+        self->facts[answer].place = TAILOR_PLACE_UNKNOWN;
+    }
   if (key != NULL)
     {
       self->facts[answer].key = key;
@@ -356,6 +381,7 @@ read_families (const TailorFrame *frame,
 
   for (gsize family = 0; family < table->n_families; family++)
     standings[family] = survey_family (&self, family);
+  find_scores (&self);
   find_maxima (&self);
   find_leaders (&self);
   if (find_rivals (&self) && tailor_reading_get (reading, "item-columns") == NULL

@@ -129,22 +129,25 @@ is_shared (const Split *split)
   return split->question->n_columns > 1 && split->affix->support > 1;
 }
 
-/* The better split shares its question with other columns; then has an affix that is understood;
- * then has the commoner affix; then the question with more columns; then the longer question. */
+/* The better split shares its question with other columns. Next in turn come an affix that is
+ * understood and common, a commoner affix, one that is understood, a question with more columns,
+ * and a longer question. */
 static gboolean
 is_better (const Split *split, const Split *other)
 {
   const Split *both[] = { split, other };
-  gsize merits[2][5];
+  gsize merits[2][6];
 
   for (gsize i = 0; i < 2; i++)
     {
       merits[i][0] =
           is_shared (both[i]) ? 2 : !both[i]->affix->family.is_bare && both[i]->affix->support > 1;
-      merits[i][1] = both[i]->affix->family.part != TAILOR_PART_OTHER;
+      merits[i][1] =
+          both[i]->affix->family.part != TAILOR_PART_OTHER && both[i]->affix->support > 2;
       merits[i][2] = both[i]->affix->support;
-      merits[i][3] = both[i]->question->n_columns;
-      merits[i][4] = strlen (both[i]->question->name);
+      merits[i][3] = both[i]->affix->family.part != TAILOR_PART_OTHER;
+      merits[i][4] = both[i]->question->n_columns;
+      merits[i][5] = strlen (both[i]->question->name);
     }
   for (gsize m = 0; m < G_N_ELEMENTS (merits[0]); m++)
     if (merits[0][m] != merits[1][m])

@@ -166,7 +166,8 @@ take_series (Roles *self)
     else if (self->keys != NULL)
       series->taken = series->n_keyed > 0;
     else if (is_background (self, series))
-      series->taken = series->n_scored > MAX (n_scored, 1) && !raw;
+      series->taken = series->n_scored > MAX (n_scored, 1) && !raw
+                      && !tailor_name_is_weight (self->frame->columns[series->first].name);
     else if (raw && most_choices > 0)
       series->taken =
           series->n_members > 1

@@ -20,7 +20,7 @@ static const char covariate_words[] =
     "group grp treatment treated "
     "treat condition cov covariate dif focal minority race ethnicity hispanic ell esl iep frl ses "
     "cohort booklet "
-    "wgt rwgt repwgt repwt rw jkrep jkzone fstr fsturwt "
+
     "consent completed finished flag flagged excluded attempt";
 /* What is no item unless it holds 0 and 1. */
 static const char background_words[] =
@@ -206,7 +206,13 @@ tailor_name_is_key (const char *name)
 gboolean
 tailor_name_is_covariate (const char *name)
 {
-  return tailor_name_has (name, covariate_words);
+  return tailor_name_has (name, covariate_words) || tailor_name_is_weight (name);
+}
+
+gboolean
+tailor_name_is_weight (const char *name)
+{
+  return tailor_name_has (name, "wgt rwgt repwgt repwt rw jkrep jkzone fstr fsturwt");
 }
 
 gboolean
@@ -241,7 +247,7 @@ tailor_name_get_part (const char *name)
                        "time rt seconds duration latency feedback comment comments seen visits "
                        "visited click clicks submit flag flagged confidence status type id"))
     return TAILOR_PART_DETAIL;
-  if (tailor_name_has (name, "possible max maximum available worth"))
+  if (tailor_name_has (name, "possible max maximum available worth weight"))
     return TAILOR_PART_MAXIMUM;
   if (tailor_name_has (name, "score scores scored point points pts mark marks credit credits "
                              "correct corr iscorrect solved earned acc accuracy "

@@ -53,6 +53,8 @@ gboolean tailor_name_is_covariate (const char *name);
 gboolean tailor_name_is_background (const char *name);
 gboolean tailor_name_is_total (const char *name);
 gboolean tailor_name_is_version (const char *name);
+/* Whether @name is that of a sampling or replicate weight, which is a covariate too. */
+gboolean tailor_name_is_weight (const char *name);
 /* The number of points that a column's name says its item is worth, or NAN. */
 double tailor_name_parse_maximum (const char *name);
 
