@@ -75,7 +75,7 @@ read_score (const TailorMatrixState *self, TailorElement element)
   const TailorMatrixSource *source = self->source;
   const TailorRecordBits record = tailor_matrix_state_get_record (self, element);
   const gboolean is_person = element.side == TAILOR_SIDE_PERSONS;
-  const TailorRoundScores *standing;
+  const TailorRoundScores *round_scores;
 
   if (!source->own_order && tailor_bits_count (record.over, record.n_words) == 0
       && tailor_bits_count (record.under, record.n_words) == 0)
@@ -84,9 +84,9 @@ read_score (const TailorMatrixState *self, TailorElement element)
     return (is_person ? tailor_pass_get_person_scores (self->pass)
                       : tailor_pass_get_item_scores (self->pass))[element.index];
 
-  standing = &tailor_log_get_round (source->log, self->round)->standing;
+  round_scores = &tailor_log_get_round (source->log, self->round)->scores;
 
-  return (is_person ? standing->person_scores : standing->item_scores)[element.index];
+  return (is_person ? round_scores->person_scores : round_scores->item_scores)[element.index];
 }
 
 static double *

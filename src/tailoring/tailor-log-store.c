@@ -57,14 +57,14 @@ apply_changes (GVariant *before, GVariant *changes)
 static GVariant *
 get_state_before (const TailorLog *self, gsize round)
 {
-  return round > 0 ? tailor_log_get_round (self, round - 1)->standing.method_state : NULL;
+  return round > 0 ? tailor_log_get_round (self, round - 1)->scores.method_state : NULL;
 }
 
 static GVariant *
 round_to_variant (const TailorLog *self, gsize number)
 {
   const TailorRound *round = tailor_log_get_round (self, number);
-  const TailorRoundScores *scores = &round->standing;
+  const TailorRoundScores *scores = &round->scores;
   GVariantBuilder members;
 
   g_variant_builder_init (&members, G_VARIANT_TYPE_VARDICT);
@@ -131,7 +131,7 @@ read_round (TailorLog *self, gsize number, GVariant *members)
       round->responses[k] = responses[k];
     }
 
-  scores = &round->standing;
+  scores = &round->scores;
   if (klass->check_state != NULL)
     {
       scores->method_state = apply_changes (get_state_before (self, number), changes);

@@ -14,8 +14,8 @@ round_clear (gpointer data)
   TailorRound *round = data;
 
   g_free (round->responses);
-  g_free (round->standing.person_scores);
-  g_clear_pointer (&round->standing.method_state, g_variant_unref);
+  g_free (round->scores.person_scores);
+  g_clear_pointer (&round->scores.method_state, g_variant_unref);
 }
 
 static void
@@ -48,8 +48,8 @@ tailor_log_add_round (TailorLog *self, gsize n_responses)
   if (self->rounds->len > 0)
     round->n_responses_so_far +=
         tailor_log_get_round (self, self->rounds->len - 1)->n_responses_so_far;
-  round->standing.person_scores = g_new0 (float, self->n_persons + self->n_items);
-  round->standing.item_scores = round->standing.person_scores + self->n_persons;
+  round->scores.person_scores = g_new0 (float, self->n_persons + self->n_items);
+  round->scores.item_scores = round->scores.person_scores + self->n_persons;
   g_ptr_array_add (self->rounds, round);
 
   return round;
@@ -180,7 +180,7 @@ tailor_log_rebuild_relations (const TailorLog *self,
     return tailor_answers_ref (seen);
 
   relations = tailor_answers_new (self->n_persons, self->n_items);
-  klass->relate (self->settings, seen, &tailor_log_get_round (self, round)->standing, relations,
+  klass->relate (self->settings, seen, &tailor_log_get_round (self, round)->scores, relations,
                  context);
 
   return relations;

@@ -11,7 +11,7 @@ typedef struct
   TailorResponse *responses; /* This round's, by rising person. */
   gsize n_responses;
   guint64 n_responses_so_far; /* This round's included. */
-  TailorRoundScores standing;
+  TailorRoundScores scores;
 } TailorRound;
 
 /* Reference counted. Only the runner adds to one; others work on a snapshot. */

@@ -42,8 +42,6 @@ typedef struct
   guint64 n_filled; /* Cells observed or implied. */
 } TailorRoundScores;
 
-typedef TailorRoundScores TailorStanding;
-
 /* A run's results. The arrays belong to the engine, which afterwards sets the scores of persons and
  * items without any answer to NAN. */
 typedef struct

@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "data/tailor-booklets.h"
 #include "irt/tailor-bank-sample.h"
 #include "tailoring/tailor-engine.h"
 
@@ -204,8 +203,8 @@ log_round (TailorRunner *self, gsize n_responses, guint64 n_filled)
   TailorRound *round = tailor_log_add_round (self->log, n_responses);
 
   sort_responses (self, n_responses, round->responses);
-  tailor_engine_observe (self->engine, &round->standing);
-  round->standing.n_filled = n_filled;
+  tailor_engine_observe (self->engine, &round->scores);
+  round->scores.n_filled = n_filled;
 
   if (tailor_context_is_cancelled (self->state->context))
     tailor_log_drop_round (self->log);
@@ -228,11 +227,9 @@ close_round (TailorRunner *self, gsize n_responses)
 /* Readies a learned bank for keeping. The items of sets that nothing links are on no one scale, and
  * so make no bank. */
 static void
-certify_bank (TailorOutcome *outcome, const TailorAnswers *answers)
+finish_bank (TailorOutcome *outcome, const TailorCohort *cohort)
 {
-  g_autoptr (TailorBooklets) design = tailor_booklets_find (answers);
-
-  if (design->n_linked_sets > 1)
+  if (tailor_cohort_is_unlinked (cohort))
     outcome->estimates.bank = NULL;
   else
     tailor_bank_set_sample (outcome->estimates.bank, outcome->seen, NULL);
@@ -290,7 +287,7 @@ tailor_runner_run (TailorRunner *self,
     .precalibration = self->precalibration,
   };
   if (self->record == TAILOR_RECORD_LOG && estimates->bank != NULL)
-    certify_bank (&self->outcome, answers);
+    finish_bank (&self->outcome, cohort);
 
   return &self->outcome;
 }

@@ -178,8 +178,10 @@ test_unlinked_sets_make_no_bank (void)
     {
       g_autoptr (TailorAnswers) answers = tailor_test_answers (designs[is_linked]);
       g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (answers);
-      const TailorOutcome *outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ 1 }, NULL);
+      const TailorOutcome *outcome;
 
+      tailor_cohort_find_design (cohort);
+      outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ 1 }, NULL);
       g_assert_cmpuint (outcome->estimates.bank != NULL, ==, is_linked);
     }
 }

@@ -112,7 +112,7 @@ test_every_round_is_the_closure (void)
       g_autoptr (TailorAnswers) closure = plain_closure (seen);
 
       tailor_test_assert_same_answers (relations, closure);
-      g_assert_cmpuint (tailor_log_get_round (log, r)->standing.n_filled, ==,
+      g_assert_cmpuint (tailor_log_get_round (log, r)->scores.n_filled, ==,
                         tailor_answers_count (closure));
     }
 }

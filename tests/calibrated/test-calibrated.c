@@ -1,4 +1,6 @@
 #include "core/tailor-statistics.h"
+#include "io/import/tailor-import.h"
+#include "io/tailor-writers.h"
 #include "irt/calibration/tailor-calibration.h"
 #include "irt/tailor-ability.h"
 #include "irt/tailor-bank-sample.h"
@@ -165,7 +167,7 @@ check_selection (const char *assignments, gboolean nearest, gsize n_best)
     for (gsize round = 1; round <= 8; round++)
       {
         const double theta = tailor_log_get_round (tailor_runner_get_log (run.runner), round - 1)
-                                 ->standing.person_scores[i];
+                                 ->scores.person_scores[i];
         const TailorItem *asked = &items[item_asked (&run, i, round)];
         gsize n_better = 0;
 
@@ -450,6 +452,26 @@ test_errors_allow_for_a_small_calibration (void)
   g_assert_cmpfloat_with_epsilon (sqrt (claimed / real), 1, 0.1);
 }
 
+static void
+test_a_saved_bank_keeps_its_sample_sizes (void)
+{
+  g_autoptr (TailorCohort) cohort =
+      tailor_test_simulate ("model=2pl persons=60 items=8 missing-share=0.2", 1);
+  g_autoptr (GFile) file = g_file_new_for_path ("bank.csv");
+  g_autoptr (GFileOutputStream) stream = g_file_create (file, G_FILE_CREATE_NONE, NULL, NULL);
+  g_autoptr (TailorResult) result = NULL;
+  g_autoptr (TailorDataset) saved = NULL;
+  float sizes[8];
+
+  tailor_answers_ensure_labels (cohort->answers);
+  result = tailor_test_run_job ("calibrate", cohort->answers, "model=2pl");
+  g_assert_true (tailor_bank_write_csv (result->detail, G_OUTPUT_STREAM (stream), NULL, NULL));
+  saved = tailor_dataset_load (file, TAILOR_DATASET_BANK, NULL, NULL, NULL);
+  tailor_bank_get_sample_sizes (saved->bank, sizes);
+  for (gsize j = 0; j < 8; j++)
+    g_assert_cmpfloat (sizes[j], ==, count_exposures (cohort->answers, j));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -474,6 +496,8 @@ main (int argc, char **argv)
                         "model=2pl persons=400 items=300 discrimination=4", test_errors_are_honest);
   g_test_add_func ("/Tailor/Calibrated/errors/small-calibration",
                    test_errors_allow_for_a_small_calibration);
+  tailor_test_add_in_folder ("/Tailor/Calibrated/errors/saved-bank",
+                             test_a_saved_bank_keeps_its_sample_sizes);
   g_test_add_func ("/Tailor/Calibrated/stops", test_stops);
   g_test_add_func ("/Tailor/Calibrated/exposure-cap", test_exposure_cap);
   g_test_add_data_func ("/Tailor/Calibrated/errorless/spread", "persons=200 items=150",

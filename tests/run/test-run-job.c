@@ -90,7 +90,7 @@ test_between_rounds (void)
   g_autoptr (TailorTable) trail = tailor_run_audit_trail (run, 4, 2);
   const double before =
       tailor_table_get_number (trail, 1, tailor_table_find_column (trail, "score_after"));
-  const double after = tailor_log_get_round (run->log, 3)->standing.person_scores[4];
+  const double after = tailor_log_get_round (run->log, 3)->scores.person_scores[4];
   gsize n_layers;
   const TailorLayer *layers = tailor_figure_get_layers (figure, 0, &n_layers);
 

@@ -171,9 +171,9 @@ static void
 test_bad_usage (void)
 {
   const char *const cases[][2] = {
-    { "example=true row=P1", "both --row and --column" },
+    { "example=true row=P1", "both its row and its column" },
     { "example=true row=P1 column=I9", "“I9”" },
-    { "example=true round=1", "no option of a run" },
+    { "example=true round=1", "no setting of a run" },
     { "persons=5 items=3 round=4", "no round 4" },
   };
 

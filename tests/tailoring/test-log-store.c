@@ -19,7 +19,7 @@ digest_relations (const TailorLog *log)
       const gssize size = seen->n_persons * seen->stride * sizeof (guint64);
 
       g_assert_cmpuint (tailor_answers_count (relations), ==,
-                        tailor_log_get_round (log, r)->standing.n_filled);
+                        tailor_log_get_round (log, r)->scores.n_filled);
       g_checksum_update (checksum, (const guchar *) relations->right, size);
       g_checksum_update (checksum, (const guchar *) relations->wrong, size);
     }

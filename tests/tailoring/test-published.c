@@ -36,7 +36,7 @@ check_next_round (const TailorLog *log, gsize round, const TailorAnswers *answer
       const gboolean has_room =
           tailor_answers_count_right (seen, i) + tailor_answers_count_wrong (seen, i) < length;
 
-      g_assert_cmpfloat (tailor_log_get_round (log, round)->standing.person_scores[i], ==,
+      g_assert_cmpfloat (tailor_log_get_round (log, round)->scores.person_scores[i], ==,
                          plain->person_scores[i]);
       g_assert_cmpint (next != NULL, ==, has_room && least_distance (plain, answers, i) < G_MAXINT);
       if (next == NULL)

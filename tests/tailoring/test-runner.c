@@ -63,7 +63,7 @@ test_log (gconstpointer method)
           tailor_answers_set (seen, response->person, response->item, response->answer);
         }
       relations = tailor_log_rebuild_relations (log, r, seen, NULL);
-      g_assert_cmpuint (round->standing.n_filled, ==, tailor_answers_count (relations));
+      g_assert_cmpuint (round->scores.n_filled, ==, tailor_answers_count (relations));
     }
   tailor_test_assert_same_answers (seen, outcome->seen);
   for (gsize i = 0; i < 150; i++)

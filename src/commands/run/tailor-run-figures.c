@@ -147,9 +147,9 @@ gather_paths (const TailorRun *run, const Kind *kind, gssize member, guint32 set
     }
   for (gsize step = 0; step < n_steps + (run->final_scores == NULL); step++)
     {
-      const TailorStanding *standing = &tailor_log_get_round (run->log, step)->standing;
-      const float *scores =
-          kind->tag == TAILOR_RUN_TAG_PERSONS ? standing->person_scores : standing->item_scores;
+      const TailorRoundScores *round_scores = &tailor_log_get_round (run->log, step)->scores;
+      const float *scores = kind->tag == TAILOR_RUN_TAG_PERSONS ? round_scores->person_scores
+                                                                : round_scores->item_scores;
 
       for (gsize p = 0; p < n_paths; p++)
         paths[step * n_paths + p] =

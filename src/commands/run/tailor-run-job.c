@@ -88,7 +88,7 @@ round_cb (const TailorLog *log, gpointer user_data)
   Job *job = user_data;
   const TailorAnswers *answers = job->start->cohort->answers;
   const gsize round = tailor_log_get_n_rounds (log);
-  const double fill = (double) tailor_log_get_round (log, round)->standing.n_filled
+  const double fill = (double) tailor_log_get_round (log, round)->scores.n_filled
                       / (answers->n_persons * answers->n_items);
   TailorResult *partial;
 

@@ -271,7 +271,7 @@ tailor_run_fill_table (const TailorRun *run)
       tailor_table_set_number (table, r, 0,
                                (double) round->n_responses_so_far / answers->n_persons);
       tailor_table_set_number (
-          table, r, 1, (double) round->standing.n_filled / (answers->n_persons * answers->n_items));
+          table, r, 1, (double) round->scores.n_filled / (answers->n_persons * answers->n_items));
     }
 
   return table;
@@ -303,7 +303,7 @@ tailor_run_round_values (const TailorRun *run, gsize round)
       &(double){ (double) now->n_responses_so_far / tailor_answers_count (answers) });
   tailor_table_add_numbers (
       table, tailor_measure_column (TAILOR_MEASURE_FILL, real),
-      &(double){ (double) now->standing.n_filled / (answers->n_persons * answers->n_items) });
+      &(double){ (double) now->scores.n_filled / (answers->n_persons * answers->n_items) });
   if (!real)
     tailor_table_add_numbers (table, tailor_measure_column (TAILOR_MEASURE_TAU_B, real),
                               &(double){ tailor_tau_b (run->positions, scores, n) });
@@ -336,7 +336,7 @@ tailor_run_audit_trail (const TailorRun *run, gsize person, gsize round)
 
   for (gsize r = 1; r <= MIN (round, tailor_log_get_n_rounds (run->log)); r++)
     {
-      const TailorStanding *before = &tailor_log_get_round (run->log, r - 1)->standing;
+      const TailorRoundScores *before = &tailor_log_get_round (run->log, r - 1)->scores;
       const TailorRound *now = tailor_log_get_round (run->log, r);
       const TailorResponse *response = tailor_round_find (now, person);
       gsize row;
@@ -352,7 +352,7 @@ tailor_run_audit_trail (const TailorRun *run, gsize person, gsize round)
                                                               : C_ ("answer", "wrong"));
       tailor_table_set_number (table, row, 3, before->item_scores[response->item]);
       tailor_table_set_number (table, row, 4, before->person_scores[person]);
-      tailor_table_set_number (table, row, 5, now->standing.person_scores[person]);
+      tailor_table_set_number (table, row, 5, now->scores.person_scores[person]);
     }
 
   return table;

@@ -65,7 +65,7 @@ void
 tailor_run_get_scores (const TailorRun *self, gsize round, double *scores)
 {
   const gsize n_persons = self->cohort->answers->n_persons;
-  const TailorStanding *standing = &tailor_log_get_round (self->log, round)->standing;
+  const TailorRoundScores *round_scores = &tailor_log_get_round (self->log, round)->scores;
 
   if (self->final_scores != NULL && round == tailor_log_get_n_rounds (self->log))
     {
@@ -77,7 +77,8 @@ tailor_run_get_scores (const TailorRun *self, gsize round, double *scores)
     if (self->final_scores != NULL && isnan (self->final_scores[k]))
       scores[k] = NAN;
     else
-      scores[k] = k < n_persons ? standing->person_scores[k] : standing->item_scores[k - n_persons];
+      scores[k] =
+          k < n_persons ? round_scores->person_scores[k] : round_scores->item_scores[k - n_persons];
 }
 
 static GVariant *

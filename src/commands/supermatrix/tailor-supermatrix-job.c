@@ -99,8 +99,8 @@ find_source (const TailorRequest *request,
   if (input != NULL || asks_for_run (settings))
     {
       g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                           _ ("The worked example is a single matrix of answers: --example takes "
-                              "no file, and no option of a run."));
+                           _ ("The worked example is a single matrix of answers. It takes no file, "
+                              "and no setting of a run."));
       return NULL;
     }
 
@@ -281,7 +281,8 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   if (has_cell != tailor_settings_is_given (request->settings, "column"))
     {
       g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                           _ ("To explain a cell, give both --row and --column."));
+                           _ ("To explain a cell, give both its row and its column."));
+      tailor_error_offer (error, has_cell ? "column" : "row", NULL);
       return NULL;
     }
   if ((source = find_source (request, result, context, error)) == NULL
