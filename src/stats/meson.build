@@ -2,6 +2,11 @@ engine_sources += files(
   'tailor-item-analysis.c',
   'tailor-item-verdicts.c',
   'tailor-score-model.c',
+  'tailor-passage-search.c',
+  'tailor-passages.c',
   'tailor-regression.c',
+  'tailor-residuals.c',
+  'tailor-standings.c',
 )
 kernel_sources += files('tailor-pair-kernel.c')
+kernel_sources += files('tailor-residuals-kernel.c')
