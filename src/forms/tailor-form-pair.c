@@ -15,9 +15,21 @@ tailor_form_pair_new (void)
   return self;
 }
 
+static void
+clear_pool (TailorFormPair *self)
+{
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    g_clear_pointer (&self->forms[side].columns, g_free);
+  g_clear_pointer (&self->pool, tailor_answers_unref);
+  g_clear_pointer (&self->memberships, g_free);
+  g_clear_pointer (&self->kinds, g_free);
+  self->n_persons = 0;
+}
+
 void
 tailor_form_pair_free (TailorFormPair *self)
 {
+  clear_pool (self);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       TailorForm *form = &self->forms[side];
@@ -27,12 +39,9 @@ tailor_form_pair_free (TailorFormPair *self)
       g_clear_pointer (&form->bank, tailor_bank_unref);
       tailor_scores_free (form->table);
       g_free (form->name);
-      g_free (form->columns);
     }
   g_array_unref (self->common);
-  g_clear_pointer (&self->pool, tailor_answers_unref);
-  g_free (self->memberships);
-  g_free (self->kinds);
+
   g_free (self);
 }
 
@@ -66,12 +75,26 @@ tailor_form_get_n_persons (const TailorForm *self)
 }
 
 double
-tailor_form_get_missing_share (const TailorForm *self)
+tailor_form_get_missing_share (const TailorForm *self, const guint32 *items, gsize n_items)
 {
-  const gsize n_cells =
-      self->answers != NULL ? self->answers->n_persons * self->answers->n_items : 0;
+  const TailorAnswers *answers = self->answers;
+  g_autofree guint64 *mask = NULL;
+  gsize n_given = 0;
 
-  return n_cells > 0 ? 1 - (double) tailor_answers_count (self->answers) / n_cells : 0;
+  if (answers == NULL || answers->n_persons == 0)
+    return 0;
+  if (items == NULL)
+    return 1 - (double) tailor_answers_count (answers) / answers->n_persons / answers->n_items;
+
+  mask = g_new0 (guint64, answers->stride);
+  for (gsize j = 0; j < n_items; j++)
+    tailor_bits_set (mask, items[j]);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    n_given +=
+        tailor_bits_count_both (tailor_answers_right_row (answers, i), mask, answers->stride)
+        + tailor_bits_count_both (tailor_answers_wrong_row (answers, i), mask, answers->stride);
+
+  return 1 - (double) n_given / answers->n_persons / n_items;
 }
 
 /* Whether row @i of @y and row @j of @x, both transposed so that rows are items, are identical. */
@@ -161,7 +184,10 @@ tailor_form_pair_pool (TailorFormPair *self, GError **error)
 {
   const TailorAnswers *y = self->forms[TAILOR_Y].answers;
   const TailorAnswers *x = self->forms[TAILOR_X].answers;
-  const gsize n_columns = lay_out (self);
+  gsize n_columns;
+
+  clear_pool (self);
+  n_columns = lay_out (self);
 
   if (y != NULL && x != NULL && (n_columns > y->n_items || self->n_persons > y->n_persons))
     {

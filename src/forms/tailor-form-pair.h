@@ -9,6 +9,9 @@
 #include "forms/tailor-side.h"
 #include "irt/calibration/tailor-calibration.h"
 
+/* Fewer common items cannot fix both the origin and the unit of a scale. */
+#define TAILOR_MIN_COMMON_ITEMS 2
+
 typedef enum
 {
   TAILOR_GROUPS_SAME, /* The rows of both forms' answers are the same persons, in one order. */
@@ -57,7 +60,7 @@ void tailor_form_pair_free (TailorFormPair *self);
  * how many there were. */
 gsize tailor_form_pair_match_columns (TailorFormPair *self);
 /* Gathers the forms' answers into one matrix, for a concurrent calibration. Fails if that is too
- * large. */
+ * large. Call it again after changing the common items. */
 gboolean tailor_form_pair_pool (TailorFormPair *self, GError **error);
 /* Makes the forms' filled answers; see tailor_impute(). */
 gboolean tailor_form_pair_fill (TailorFormPair *self,
@@ -80,7 +83,8 @@ TailorLabels *tailor_form_get_labels (const TailorForm *self);
 gsize tailor_form_get_n_items (const TailorForm *self);
 /* Infinite for a form that is given by its parameters. */
 double tailor_form_get_n_persons (const TailorForm *self);
-/* The share of its answers that are missing; 0 where it has none. */
-double tailor_form_get_missing_share (const TailorForm *self);
+/* The share of missing answers to @items, or with NULL to all items; 0 for a form without answers.
+ */
+double tailor_form_get_missing_share (const TailorForm *self, const guint32 *items, gsize n_items);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorFormPair, tailor_form_pair_free)

@@ -7,6 +7,7 @@
 typedef struct
 {
   TailorAnswers *answers;
+  const TailorCalibration *calibration;
   const TailorLikelihoods *likelihoods;
   const TailorSeed *seed;
   guint32 stream;
@@ -20,7 +21,9 @@ draw_ability (const Imputation *self, gsize person, TailorRandom *random)
   double left = tailor_random_uniform (random);
   gsize point = 0;
 
-  tailor_posterior_find (self->likelihoods, NULL, self->answers, person, posterior);
+  tailor_posterior_find (self->likelihoods,
+                         tailor_calibration_get_prior (self->calibration, person)->weights,
+                         self->answers, person, posterior);
   while (point + 1 < TAILOR_QUADRATURE_POINTS && left > posterior[point])
     left -= posterior[point++];
 
@@ -79,7 +82,7 @@ tailor_impute (const TailorAnswers *answers,
                                               calibration->populations[0].weights });
   filled = tailor_answers_select (answers, NULL, 0, NULL, 0);
   tailor_parallel_for (context, answers->n_persons, PERSON_BLOCK, fill_block,
-                       &(Imputation){ filled, likelihoods, seed, stream });
+                       &(Imputation){ filled, calibration, likelihoods, seed, stream });
 
   return tailor_context_check (context, error) ? g_steal_pointer (&filled) : NULL;
 }

@@ -142,3 +142,16 @@ tailor_test_get_curve_error (const TailorResult *result, const double *truth)
 
   return tailor_curve_distance (logs, truth);
 }
+
+double
+tailor_test_get_coverage (const TailorResult *result, const double *truth)
+{
+  double lower[TAILOR_PERCENTILES], upper[TAILOR_PERCENTILES], inside[TAILOR_PERCENTILES];
+
+  tailor_test_get_logs (result, "lower", lower);
+  tailor_test_get_logs (result, "upper", upper);
+  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    inside[i] = isnan (lower[i]) ? NAN : (double) (lower[i] <= truth[i] && truth[i] <= upper[i]);
+
+  return tailor_curve_central_mean (inside);
+}

@@ -31,5 +31,7 @@ TailorResult *tailor_test_efficiency (const TailorDataset *y,
 void tailor_test_get_logs (const TailorResult *result, const char *key, double *logs);
 /* The root mean square error of ln RE from the 5th to the 95th percentile. */
 double tailor_test_get_curve_error (const TailorResult *result, const double *truth);
+/* The share of those percentiles at which the pointwise band holds the @truth. */
+double tailor_test_get_coverage (const TailorResult *result, const double *truth);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorLordDesign, tailor_lord_design_free)

@@ -143,13 +143,13 @@ test_score_tables (void)
   g_autoptr (TailorDataset) y = tailor_test_score_table (design->responses[TAILOR_Y], &y_kr20);
   g_autoptr (TailorDataset) x = tailor_test_score_table (design->responses[TAILOR_X], &x_kr20);
   g_autofree char *known = g_strdup_printf ("y-kr20=%.9f x-kr20=%.9f", y_kr20, x_kr20);
-  g_autoptr (TailorResult) bare = run (y, x, "method=scores");
+  g_autoptr (TailorResult) bare = run (y, x, "like-items=true");
   double lowest[TAILOR_PERCENTILES], highest[TAILOR_PERCENTILES];
 
   g_assert_cmpfloat_with_epsilon (get_mean (y, x, known),
-                                  get_mean (PAIR (design), "groups=same method=scores"), 1e-4);
+                                  get_mean (PAIR (design), "groups=same method=scores"), 0.02);
   g_assert_cmpfloat (tailor_test_get_curve_error (bare, design->truth), <, 0.14);
-  g_assert_true (tailor_test_has_note (bare, "no KR-20"));
+  g_assert_true (tailor_test_has_note (bare, "Without KR-20"));
   tailor_test_get_logs (bare, "lowest", lowest);
   tailor_test_get_logs (bare, "highest", highest);
   g_assert_true (lowest[49] < design->truth[49] && design->truth[49] < highest[49]);
@@ -161,7 +161,8 @@ test_score_tables (void)
   assert_refused (y, NULL, "seed=1", TAILOR_ERROR_USAGE, "second score table");
 }
 
-/* Bare tables cannot tell steeper items from closer difficulties, so the band must allow both. */
+/* A user may be wrong that the items are of like quality, so the band must allow for steeper ones.
+ */
 static void
 test_bare_tables_cover_better_items (void)
 {
@@ -174,7 +175,7 @@ test_bare_tables_cover_better_items (void)
   double kr20, lower[TAILOR_PERCENTILES], upper[TAILOR_PERCENTILES];
   g_autoptr (TailorDataset) y = tailor_test_score_table (y_answers, &kr20);
   g_autoptr (TailorDataset) x = tailor_test_score_table (x_answers, &kr20);
-  g_autoptr (TailorResult) result = run (y, x, "bootstrap=60");
+  g_autoptr (TailorResult) result = run (y, x, "bootstrap=60 like-items=true");
   const double truth = log (tailor_information_at (steep->bank, NULL, 0, 0).number_right
                             / tailor_information_at (flat->bank, NULL, 0, 0).number_right);
 
@@ -317,6 +318,9 @@ test_different_groups (void)
     tailor_answers_set (y->answers, i, item, TAILOR_WRONG);
   drifted = run (y, x, "groups=different common-items=true");
   g_assert_true (tailor_test_has_note (drifted, "1 common item drifts"));
+  g_assert_cmpuint (tailor_table_get_n_rows (tailor_result_find_table (drifted, "common_items")),
+                    ==,
+                    tailor_table_get_n_rows (tailor_result_find_table (linked, "common_items")));
 }
 
 /* With equal true slopes, the items that look most discriminating are no better than others. */

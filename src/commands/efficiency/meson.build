@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tailor-efficiency-design.c',
   'tailor-efficiency-figures.c',
   'tailor-efficiency-job.c',
   'tailor-efficiency-notes.c',
@@ -7,5 +8,6 @@ engine_sources += files(
   'tailor-efficiency-settings.c',
   'tailor-efficiency-tables.c',
   'tailor-efficiency-tests.c',
+  'tailor-efficiency-values.c',
 )
 jobs += 'efficiency'

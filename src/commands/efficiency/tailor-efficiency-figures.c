@@ -51,17 +51,18 @@ add_ratios (TailorFigure *figure, TailorLayer layer, const double *x, const doub
   tailor_figure_add_layer (figure, &layer);
 }
 
+/* Adds @layer as a band about the curve or the range, wider by @width (nullable) on each side. */
 static void
 add_band (TailorFigure *figure,
+          const TailorEfficiencyReport *self,
           TailorLayer layer,
           const double *x,
-          const double *log_re,
           const double *width)
 {
   Values lower, upper;
 
-  tailor_fill_ratios (lower, log_re, -1, width);
-  tailor_fill_ratios (upper, log_re, 1, width);
+  tailor_fill_ratios (lower, tailor_efficiency_report_get_edge (self, -1), -1, width);
+  tailor_fill_ratios (upper, tailor_efficiency_report_get_edge (self, 1), 1, width);
   layer.n = TAILOR_PERCENTILES;
   layer.x = x;
   layer.lower = lower;
@@ -90,7 +91,8 @@ fit_ratio_axis (const TailorEfficiencyReport *self)
 
   for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
     {
-      const double own = fabs (self->leading->curve.log_re[i]);
+      const double own = fmax (tailor_efficiency_report_get_edge (self, 1)[i],
+                               -tailor_efficiency_report_get_edge (self, -1)[i]);
 
       reach = fmax (reach, fmax (own, fabs (self->truth[i])));
       reach = fmax (reach, fmax (self->highest[i], -self->lowest[i]));
@@ -110,28 +112,30 @@ build_efficiency (const TailorEfficiencyReport *self)
   TailorFigure *figure =
       tailor_figure_new ("efficiency", _ ("Efficiency of test Y relative to test X"),
                          _ ("Above the line at 1, test Y measures better; below it, test X does."));
-  const double *log_re = self->leading->curve.log_re;
-  const TailorLayer range = { TAILOR_LAYER_LINE, _ ("Range for plausible k"), TAILOR_COLOUR_AMBER,
-                              TAILOR_DASH_DASH_DOT };
+  const gboolean is_range = tailor_efficiency_report_is_range (self);
+  const TailorLayer edge = { TAILOR_LAYER_LINE, _ ("Range without KR-20"),
+                             is_range ? TAILOR_COLOUR_BLUE : TAILOR_COLOUR_AMBER,
+                             TAILOR_DASH_DASH_DOT };
   Values x;
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = place_percentiles (self, x), .y = fit_ratio_axis (self) });
   if (self->band != NULL)
-    {
-      add_band (figure,
-                (TailorLayer){ TAILOR_LAYER_BAND, _ ("95% band, simultaneous"),
-                               .emphasis = TAILOR_EMPHASIS_FAINT },
-                x, log_re, self->band->simultaneous);
-      add_band (figure, (TailorLayer){ TAILOR_LAYER_BAND, _ ("95% band, pointwise") }, x, log_re,
-                self->band->pointwise);
-    }
+    add_band (figure, self,
+              (TailorLayer){ TAILOR_LAYER_BAND, _ ("95% band, simultaneous"),
+                             .emphasis = TAILOR_EMPHASIS_FAINT },
+              x, self->band->simultaneous);
+  if (is_range)
+    add_band (figure, self, (TailorLayer){ TAILOR_LAYER_BAND, edge.label }, x, NULL);
+  else if (self->band != NULL)
+    add_band (figure, self, (TailorLayer){ TAILOR_LAYER_BAND, _ ("95% band, pointwise") }, x,
+              self->band->pointwise);
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 1 });
 
   if (tailor_efficiency_estimate_lacks_k (self->leading))
     {
-      add_ratios (figure, range, x, self->lowest);
-      add_ratios (figure, range, x, self->highest);
+      add_ratios (figure, edge, x, self->lowest);
+      add_ratios (figure, edge, x, self->highest);
     }
   if (!isnan (tailor_curve_central_mean (self->truth)))
     add_ratios (figure,
@@ -140,7 +144,8 @@ build_efficiency (const TailorEfficiencyReport *self)
                 x, self->truth);
   if (self->overlaid != NULL)
     add_ratios (figure, style_method (self, self->overlaid), x, self->overlaid->curve.log_re);
-  add_ratios (figure, style_method (self, self->leading), x, log_re);
+  if (!is_range)
+    add_ratios (figure, style_method (self, self->leading), x, self->leading->curve.log_re);
 
   return figure;
 }
@@ -301,7 +306,8 @@ tailor_efficiency_report_write_figures (const TailorEfficiencyReport *self, Tail
     tailor_result_add_figure (result, build_distributions (by_scores));
   if (by_items != NULL)
     tailor_result_add_figure (result, build_information (&by_items->curve));
-  tailor_result_add_figure (result, build_errors (&self->leading->curve));
+  if (!tailor_efficiency_report_is_range (self))
+    tailor_result_add_figure (result, build_errors (&self->leading->curve));
   tailor_result_add_figure (result, build_equipercentile (&self->leading->curve));
   if (self->drift != NULL)
     tailor_result_add_figure (result, build_drift (self));

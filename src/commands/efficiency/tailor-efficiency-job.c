@@ -23,6 +23,7 @@ clear_report (TailorEfficiencyReport *self)
   tailor_efficiency_problem_free (self->problem);
   g_ptr_array_unref (self->notes);
   g_free (self->band);
+  g_clear_pointer (&self->named_common, g_array_unref);
   g_free (self->drift);
 }
 
@@ -51,10 +52,11 @@ find_objection (const TailorEfficiencyProblem *problem, TailorEfficiencyMethod m
         return _ (
             "An item bank or a standard test has no scores. Choose the method “Items”, with a bank "
             "or a response file for each real test.");
-      if (!by_items && tailor_form_get_missing_share (form) > MAX_MISSING)
+      if (!by_items && tailor_efficiency_problem_get_missing_share (problem, side) > MAX_MISSING)
         /* xgettext:no-c-format */
-        return _ ("More than 30% of the answers are missing, too many to form number-right scores. "
-                  "Choose the method “Items”, which needs none.");
+        return _ (
+            "More than 30% of a test’s answers are missing, too many to form number-right scores. "
+            "Choose the method “Items”, which needs none.");
     }
 
   return NULL;
@@ -99,6 +101,8 @@ prepare (TailorEfficiencyReport *self, TailorContext *context, GError **error)
 
   problem->model = tailor_settings_get_choice (settings, "model");
   problem->plain_k = tailor_settings_get_flag (settings, "plain-k");
+  problem->like_items = tailor_settings_get_flag (settings, "like-items");
+  self->correlation = (TailorAbilityCorrelation){ NAN, NAN };
   problem->seed = tailor_request_get_seed (self->request);
   for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
     self->lowest[i] = self->highest[i] = self->truth[i] = NAN;
@@ -113,9 +117,13 @@ prepare (TailorEfficiencyReport *self, TailorContext *context, GError **error)
       || !tailor_form_pair_pool (problem->pair, error))
     return FALSE;
 
+  problem->equivalent_booklets = problem->pair->groups == TAILOR_GROUPS_EQUIVALENT;
+  /* The method is checked again, since the chosen items may lack more answers than the rest. */
   tailor_efficiency_problem_choose_items (problem);
 
-  return TRUE;
+  return check_method (problem, choose_method (self), error)
+         && tailor_efficiency_report_check_links (self, error)
+         && tailor_efficiency_report_settle_passages (self, error);
 }
 
 static TailorEfficiencyEstimate *
@@ -131,6 +139,48 @@ estimate (TailorEfficiencyReport *self,
     return NULL;
 
   return tailor_efficiency_estimate_new (self->problem, method, context, error);
+}
+
+/* A common item that is harder for one group than its ability explains would bend the link between
+ * the groups. Such items count as two, one in each test, and the curve is found again. */
+static gboolean
+unlink_drifting_items (TailorEfficiencyReport *self, TailorContext *context, GError **error)
+{
+  TailorFormPair *pair = self->problem->pair;
+
+  g_autofree gint8 *kinds = tailor_efficiency_problem_new_kinds (self->problem, NULL);
+  const TailorCalibrationOptions options =
+      tailor_efficiency_problem_get_options (self->problem, kinds);
+
+  self->drift =
+      tailor_calibration_find_drift (self->leading->calibration, pair->pool, &options, context);
+  if (!tailor_context_check (context, error))
+    return FALSE;
+
+  self->named_common = g_array_copy (pair->common);
+  for (guint c = pair->common->len; c-- > 0;)
+    if (self->drift[g_array_index (pair->common, TailorIndexPair, c)[TAILOR_Y]].drifts)
+      g_array_remove_index (pair->common, c);
+  if (pair->common->len == self->named_common->len)
+    return TRUE;
+
+  if (pair->common->len < TAILOR_MIN_COMMON_ITEMS
+      || 2 * pair->common->len < self->named_common->len)
+    {
+      g_set_error (
+          error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+          _ ("Of the %u common items, %u behave differently in the two groups, so they cannot "
+             "put the groups on one scale. Give a list of the items that are really the same."),
+          self->named_common->len, self->named_common->len - pair->common->len);
+      tailor_error_offer (error, "common-list", NULL);
+      return FALSE;
+    }
+
+  g_clear_pointer (&self->leading, tailor_efficiency_estimate_free);
+  if (tailor_form_pair_pool (pair, error) && tailor_efficiency_report_settle_passages (self, error))
+    self->leading = estimate (self, TAILOR_EFFICIENCY_BY_ITEMS, context, error);
+
+  return self->leading != NULL;
 }
 
 /* Formula 7 with the true parameters, at the percentiles of the true abilities. */
@@ -174,26 +224,45 @@ elaborate (TailorEfficiencyReport *self, TailorContext *context)
       && find_objection (problem, other) == NULL)
     self->overlaid = estimate (self, other, context, NULL);
 
-  if (problem->pair->memberships != NULL)
-    {
-      const TailorCalibrationOptions options =
-          tailor_form_pair_get_options (problem->pair, problem->model);
-
-      self->drift = tailor_calibration_find_drift (self->leading->calibration, problem->pair->pool,
-                                                   &options, context);
-    }
+  if (tailor_efficiency_report_get_scores (self) != NULL)
+    self->correlation =
+        tailor_find_ability_correlation (tailor_efficiency_report_get_scores (self));
   if (tailor_efficiency_estimate_lacks_k (self->leading))
     tailor_efficiency_estimate_get_k_range (self->leading, self->lowest, self->highest);
   if (self->cohort != NULL)
     find_truth (self);
 }
 
+/* Returns: (transfer full): an empty result whose settings and command are those that mattered. */
+static TailorResult *
+new_result (const TailorEfficiencyReport *self)
+{
+  g_autoptr (TailorRequest) request = tailor_request_copy (self->request);
+  TailorSettings *settings = request->settings;
+
+  for (gsize s = 0; s < tailor_settings_get_n_specs (settings); s++)
+    {
+      const char *name = tailor_settings_get_spec (settings, s, NULL)->name;
+      const gboolean answers_question =
+          g_str_equal (name, "groups")
+          && (self->has_unlinked_sets || !self->problem->pair->one_source);
+
+      if (!tailor_efficiency_uses_setting (self->request, name) && !answers_question)
+        tailor_settings_mark_unused (settings, name);
+    }
+  if (tailor_efficiency_report_get_scores (self) == NULL)
+    tailor_settings_mark_unused (settings, "plain-k");
+
+  return tailor_request_new_result (request);
+}
+
 static TailorResult *
 report (const TailorEfficiencyReport *self)
 {
-  TailorResult *result = tailor_request_new_result (self->request);
+  TailorResult *result = new_result (self);
 
   tailor_efficiency_report_write_sentence (self, result);
+  tailor_efficiency_report_write_values (self, result);
   tailor_efficiency_report_write_notes (self, result);
   tailor_efficiency_report_write_tables (self, result);
   tailor_efficiency_report_write_figures (self, result);
@@ -217,6 +286,9 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
 
   self.leading = estimate (&self, choose_method (&self), context, error);
   if (self.leading == NULL)
+    return NULL;
+
+  if (self.problem->pair->memberships != NULL && !unlink_drifting_items (&self, context, error))
     return NULL;
 
   elaborate (&self, context);

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/tailor-names.h"
+
 /* The methods are said to disagree past this root mean square difference in ln RE. */
 #define MAX_DISAGREEMENT 0.15
 
@@ -71,7 +73,7 @@ note_form (const TailorEfficiencyReport *self, TailorTestSide side, TailorResult
   const TailorEfficiencyEstimate *by_scores = tailor_efficiency_report_get_scores (self);
   const TailorSubset *standard = &self->leading->standard;
   const char *name = tailor_side_get_name (side);
-  const double missing = tailor_form_get_missing_share (form);
+  const double missing = tailor_form_get_missing_share (form, NULL, 0);
 
   if (tailor_subset_is_standard (&self->problem->tests[side].subset))
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
@@ -80,17 +82,7 @@ note_form (const TailorEfficiencyReport *self, TailorTestSide side, TailorResult
                       name, standard->slope, standard->guessing, standard->difficulty,
                       standard->kind == TAILOR_SUBSET_UNIFORM ? standard->range : 0);
 
-  if (form->table != NULL && isnan (form->table->item_variance))
-    {
-      TailorNote *note = tailor_notes_add (
-          result->notes, TAILOR_NOTE_WARNING,
-          _ ("Test %s has no KR-20, so its k is guessed from the two score distributions, as %.1f. "
-             "The figure shows the range that other plausible values give; KR-20 settles it."),
-          name, by_scores->scores[side]->k);
-
-      tailor_offers_add (note->offers, tailor_form_setting (side, TAILOR_FORM_KR20), NULL);
-    }
-  else if (form->table != NULL)
+  if (form->table != NULL && !isnan (form->table->item_variance))
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
                       _ ("The k of test %s, %.1f, follows from the KR-20 that was given."), name,
                       by_scores->scores[side]->k);
@@ -102,6 +94,30 @@ note_form (const TailorEfficiencyReport *self, TailorTestSide side, TailorResult
                          "to form number-right scores, each was drawn at random with the "
                          "chance that the person’s other answers give it."),
                       100 * missing, self->sources[side]->name);
+}
+
+static void
+note_slips (const TailorEfficiencyReport *self,
+            const TailorCalibration *calibration,
+            TailorResult *result)
+{
+  double slips[TAILOR_SIDES] = { 0 };
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const TailorForm *form = &self->problem->pair->forms[side];
+      const TailorEfficiencyTest *test = &self->problem->tests[side];
+
+      for (gsize j = 0; form->answers != NULL && j < test->subset.n_items; j++)
+        slips[side] +=
+            (1 - calibration->bank->items[form->columns[test->items[j]]].d) / test->subset.n_items;
+    }
+
+  if (slips[TAILOR_Y] > 0 || slips[TAILOR_X] > 0)
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("The calibration allows for slips: even the ablest persons miss %.0f%% of "
+                         "Y’s items and %.0f%% of X’s."),
+                      100 * slips[TAILOR_Y], 100 * slips[TAILOR_X]);
 }
 
 static void
@@ -157,30 +173,75 @@ static void
 note_drift (const TailorEfficiencyReport *self, TailorResult *result)
 {
   const TailorAnswers *y = self->problem->pair->forms[TAILOR_Y].answers;
-  g_autoptr (GString) names = g_string_new (NULL);
-  guint n = 0;
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree char *list = NULL;
 
   for (gsize j = 0; j < y->n_items; j++)
     if (self->drift[j].drifts)
-      g_string_append_printf (names, n++ > 0 ? ", %s" : "%s",
-                              tailor_labels_get (y->item_labels, j));
-
-  if (n == 0)
-    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
-                      _ ("No common item drifts between the groups."));
-  else
+      g_ptr_array_add (names, (gpointer) tailor_labels_get (y->item_labels, j));
+  if (names->len == 0)
     {
-      TailorNote *note =
-          tailor_notes_add (result->notes, TAILOR_NOTE_WARNING,
-                            ngettext ("%u common item drifts between the groups: %s. To link "
-                                      "without it, give a list of the other common items.",
-                                      "%u common items drift between the groups: %s. To link "
-                                      "without them, give a list of the other common items.",
-                                      n),
-                            n, names->str);
-
-      tailor_offers_add (note->offers, "common-list", NULL);
+      tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                        _ ("No common item drifts between the groups."));
+      return;
     }
+
+  list = tailor_names_quote (names);
+  tailor_notes_add (
+      result->notes, TAILOR_NOTE_WARNING,
+      ngettext ("%u common item drifts between the groups, and is left out of the link: %s.",
+                "%u common items drift between the groups, and are left out of the link: %s.",
+                names->len),
+      names->len, list);
+}
+
+static void
+note_unknown_k (const TailorEfficiencyReport *self, TailorResult *result)
+{
+  TailorNote *note;
+
+  if (self->problem->like_items)
+    note = tailor_notes_add (
+        result->notes, TAILOR_NOTE_WARNING,
+        _ ("Without KR-20, k is inferred by taking the tests’ items to be of like quality. If one "
+           "test’s "
+           "items discriminate better, the curve understates its advantage. KR-20 settles it."));
+  else
+    note = tailor_notes_add (result->notes, TAILOR_NOTE_WARNING,
+                             _ ("Scores may spread less because the items are weaker, or because "
+                                "their difficulties differ "
+                                "more. KR-20 (Cronbach’s alpha) tells which. Without it, one curve "
+                                "can be drawn only if you "
+                                "state that the items are of like quality."));
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    if (isnan (self->leading->scores[side]->item_variance))
+      tailor_offers_add (note->offers, tailor_form_setting (side, TAILOR_FORM_KR20), NULL);
+  if (!self->problem->like_items)
+    tailor_offers_add (note->offers, "like-items", NULL);
+}
+
+static void
+note_passages (const TailorEfficiencyReport *self, TailorResult *result)
+{
+  const gsize n = self->problem->passages->n_passages;
+  const double *excess = self->leading->passage_excess;
+  g_autofree char *source = g_strdup_printf (
+      self->passages_are_named ? ngettext ("The items’ attributes name %zu passage.",
+                                           "The items’ attributes name %zu passages.", n)
+                               : ngettext ("The answers show %zu set of items that depend on each "
+                                           "other, as the questions on a passage do.",
+                                           "The answers show %zu sets of items that depend on each "
+                                           "other, as the questions on a passage do.",
+                                           n),
+      n);
+  TailorNote *note = tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                                       _ ("%s What such items share counts as error, and the curve "
+                                          "allows for it: it comes to %.1f%% of "
+                                          "the true variance in Y and %.1f%% in X."),
+                                       source, 100 * excess[TAILOR_Y], 100 * excess[TAILOR_X]);
+
+  tailor_offers_add (note->offers, "passages", "none");
 }
 
 static void
@@ -226,12 +287,18 @@ tailor_efficiency_report_write_notes (const TailorEfficiencyReport *self, Tailor
   const TailorEfficiencyEstimate *by_items = tailor_efficiency_report_get_items (self);
 
   write_subject (self, result);
+  if (tailor_efficiency_estimate_lacks_k (self->leading))
+    note_unknown_k (self, result);
+  if (self->problem->passages != NULL)
+    note_passages (self, result);
   note_curve (self, result);
   tailor_notes_extend (result->notes, self->notes);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     note_form (self, side, result);
   if (by_items != NULL)
     note_scale (self, by_items, result);
+  if (by_items != NULL && by_items->calibration != NULL)
+    note_slips (self, by_items->calibration, result);
   if (self->drift != NULL)
     note_drift (self, result);
 }

@@ -2,6 +2,11 @@
 
 #include <glib/gi18n.h>
 
+/* Without a band, a smaller ln RE than this is not worth a sentence. */
+#define NEGLIGIBLE 0.05
+/* Tests whose abilities correlate less than this, beyond doubt, do not measure the same thing. */
+#define MIN_CORRELATION 0.8
+
 const TailorEfficiencyEstimate *
 tailor_efficiency_report_get_items (const TailorEfficiencyReport *self)
 {
@@ -22,6 +27,45 @@ tailor_efficiency_report_get_label (const TailorEfficiencyReport *self,
   return _ (
       tailor_choices_find (tailor_settings_find (self->request->settings, setting)->choices, value)
           ->label);
+}
+
+gboolean
+tailor_efficiency_report_is_range (const TailorEfficiencyReport *self)
+{
+  return tailor_efficiency_estimate_lacks_k (self->leading) && !self->problem->like_items;
+}
+
+const double *
+tailor_efficiency_report_get_edge (const TailorEfficiencyReport *self, int sign)
+{
+  if (!tailor_efficiency_report_is_range (self))
+    return self->leading->curve.log_re;
+
+  return sign > 0 ? self->highest : self->lowest;
+}
+
+gboolean
+tailor_efficiency_report_lacks_errors (const TailorEfficiencyReport *self, TailorTestSide side)
+{
+  return tailor_efficiency_report_is_range (self)
+         && isnan (self->leading->scores[side]->item_variance);
+}
+
+gboolean
+tailor_efficiency_report_has_two_abilities (const TailorEfficiencyReport *self)
+{
+  return self->correlation.value + 2.5 * self->correlation.error < MIN_CORRELATION;
+}
+
+int
+tailor_efficiency_report_get_verdict (const TailorEfficiencyReport *self, gsize index)
+{
+  const double margin = self->band != NULL ? self->band->simultaneous[index] : NEGLIGIBLE;
+
+  if (tailor_efficiency_report_get_edge (self, -1)[index] > margin)
+    return 1;
+
+  return tailor_efficiency_report_get_edge (self, 1)[index] < -margin ? -1 : 0;
 }
 
 void

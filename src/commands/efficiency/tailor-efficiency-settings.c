@@ -89,6 +89,14 @@ static const TailorSettingSpec method_specs[] = {
     .choices = methods },
   { "axis", TAILOR_SETTING_CHOICE, N_ ("Axis"), N_ ("What the curve is drawn against"),
     "percentile", .choices = axes },
+  { "like-items", TAILOR_SETTING_FLAG, N_ ("Items of like quality"),
+    N_ ("For score tables without KR-20: neither test’s items discriminate better, so one curve "
+        "can be drawn"),
+    "false" },
+  { "passages", TAILOR_SETTING_TEXT, N_ ("Passages"),
+    N_ ("The item attribute that names them; auto also finds them in the answers, and none ignores "
+        "them"),
+    "auto", .advanced = TRUE },
   { "model", TAILOR_SETTING_CHOICE, N_ ("Model"),
     N_ ("How items are calibrated; automatic allows for guessing where the sample shows it"),
     "auto", .choices = tailor_fit_model_choices, .advanced = TRUE },
@@ -177,6 +185,120 @@ tailor_efficiency_get_kind (const TailorSettings *settings, TailorTestSide side,
 }
 
 void
+tailor_efficiency_spell_out_kinds (TailorSettings *settings, gboolean two_files)
+{
+  const TailorSubsetKind in_force[] = { tailor_efficiency_get_kind (settings, TAILOR_Y, two_files),
+                                        tailor_efficiency_get_kind (settings, TAILOR_X,
+                                                                    two_files) };
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    tailor_settings_put (settings, tailor_form_setting (side, TAILOR_FORM_KIND),
+                         tailor_choices_find (kinds, in_force[side])->name);
+}
+
+/* What the settings that matter depend on. */
+typedef struct
+{
+  TailorSubset subset;    /* Only its kind is set. */
+  TailorDatasetKind data; /* 0 for a standard test. */
+} TestShape;
+
+static TestShape
+get_shape (const TailorRequest *request, TailorTestSide side)
+{
+  const guint n_inputs = request->inputs->len;
+  const TailorDataset *input = tailor_request_get_input (request, n_inputs > 1 ? side : 0);
+  TestShape shape = { { tailor_efficiency_get_kind (request->settings, side, n_inputs > 1) },
+                      input != NULL ? input->kind : TAILOR_DATASET_RESPONSES };
+
+  if (shape.data == TAILOR_DATASET_SCORES)
+    shape.subset.kind = TAILOR_SUBSET_ALL;
+  if (tailor_subset_is_standard (&shape.subset))
+    shape.data = 0;
+
+  return shape;
+}
+
+static gboolean
+uses_form_setting (const TestShape *shape, TailorFormSetting setting)
+{
+  const gboolean is_table = shape->data == TAILOR_DATASET_SCORES;
+
+  switch (setting)
+    {
+    case TAILOR_FORM_KIND:
+      return !is_table;
+    case TAILOR_FORM_ITEMS:
+      return is_table || tailor_subset_takes_size (shape->subset.kind);
+    case TAILOR_FORM_DIFFICULTY:
+      return shape->subset.kind == TAILOR_SUBSET_NEAREST
+             || tailor_subset_is_standard (&shape->subset);
+    case TAILOR_FORM_LIST:
+      return shape->subset.kind == TAILOR_SUBSET_LIST;
+    default:
+      return is_table;
+    }
+}
+
+static gboolean
+lacks_kr20 (const TailorRequest *request, const TestShape *shapes, TailorTestSide side)
+{
+  return shapes[side].data == TAILOR_DATASET_SCORES
+         && !is_given (request->settings, side, TAILOR_FORM_KR20);
+}
+
+static gboolean
+is_in_group (const TailorSettingGroup *group, const char *name)
+{
+  for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
+    if (g_str_equal (spec->name, name))
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+tailor_efficiency_uses_setting (const TailorRequest *request, const char *name)
+{
+  const TestShape shapes[] = { get_shape (request, TAILOR_Y), get_shape (request, TAILOR_X) };
+  const TailorDatasetKind data = shapes[TAILOR_Y].data | shapes[TAILOR_X].data;
+  const gboolean has_answers = (data & TAILOR_DATASET_RESPONSES) != 0;
+  const gboolean has_table = (data & TAILOR_DATASET_SCORES) != 0;
+  const gboolean has_parameters =
+      (data & TAILOR_DATASET_BANK) != 0 || shapes[TAILOR_Y].data == 0 || shapes[TAILOR_X].data == 0;
+  const int method = tailor_settings_get_choice (request->settings, "method");
+  const guint n_inputs = request->inputs->len;
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
+      if (g_str_equal (name, tailor_form_setting (side, s)))
+        return uses_form_setting (&shapes[side], s);
+
+  if (g_str_equal (name, "standard-range"))
+    return shapes[TAILOR_Y].subset.kind == TAILOR_SUBSET_UNIFORM
+           || shapes[TAILOR_X].subset.kind == TAILOR_SUBSET_UNIFORM;
+  if (is_in_group (&tailor_efficiency_standard_settings, name))
+    return shapes[TAILOR_Y].data == 0 || shapes[TAILOR_X].data == 0;
+  if (is_in_group (&tailor_efficiency_simulation_settings, name))
+    return n_inputs == 0;
+  if (is_in_group (&tailor_form_pair_settings, name))
+    return n_inputs > 1 && !has_table;
+  if (g_str_equal (name, "like-items"))
+    return lacks_kr20 (request, shapes, TAILOR_Y) || lacks_kr20 (request, shapes, TAILOR_X);
+  if (g_str_equal (name, "passages") || g_str_equal (name, "complete-only"))
+    return has_answers && n_inputs > 0;
+  if (g_str_equal (name, "model"))
+    return has_answers && !has_table
+           && (method == TAILOR_CHOICE_UNSET || method == TAILOR_EFFICIENCY_BY_ITEMS);
+  if (g_str_equal (name, "plain-k"))
+    return !has_parameters;
+  if (g_str_equal (name, "bootstrap"))
+    return has_answers || has_table;
+
+  return TRUE;
+}
+
+void
 tailor_efficiency_swap (TailorSettings *settings, gboolean two_files)
 {
   g_autoptr (TailorSettings) old = tailor_settings_copy (settings);
@@ -188,8 +310,9 @@ tailor_efficiency_swap (TailorSettings *settings, gboolean two_files)
       for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
         tailor_settings_put (settings, tailor_form_setting (side, s),
                              tailor_settings_get_text (old, tailor_form_setting (other, s)));
-      tailor_settings_put (settings, tailor_form_setting (side, TAILOR_FORM_KIND),
-                           kinds[tailor_efficiency_get_kind (old, other, two_files)].name);
+      tailor_settings_put (
+          settings, tailor_form_setting (side, TAILOR_FORM_KIND),
+          tailor_choices_find (kinds, tailor_efficiency_get_kind (old, other, two_files))->name);
     }
   tailor_form_pair_settings_swap (settings);
 }

@@ -5,6 +5,7 @@
 #include "commands/form-pair/tailor-form-pair-settings.h"
 #include "forms/efficiency/tailor-subset.h"
 #include "forms/tailor-side.h"
+#include "jobs/tailor-job.h"
 
 typedef enum
 {
@@ -36,6 +37,11 @@ void tailor_efficiency_declare (TailorSettings *settings);
 TailorSubsetKind tailor_efficiency_get_kind (const TailorSettings *settings,
                                              TailorTestSide side,
                                              gboolean two_files);
+/* Gives both tests' kinds as they are in force, so that choosing one does not change the other. */
+void tailor_efficiency_spell_out_kinds (TailorSettings *settings, gboolean two_files);
+/* Whether the setting called @name can matter, given the files and other settings of @request. For
+ * one file, groups is not counted, though it answers the question about unlinked sets. */
+gboolean tailor_efficiency_uses_setting (const TailorRequest *request, const char *name);
 /* Makes what is said of Y apply to X, and the reverse. */
 void tailor_efficiency_swap (TailorSettings *settings, gboolean two_files);
 

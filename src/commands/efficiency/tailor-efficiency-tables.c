@@ -34,21 +34,21 @@ static TailorTable *
 build_curve (const TailorEfficiencyReport *self)
 {
   TailorTable *table = new_percentile_table ("curve", _ ("Relative efficiency"));
-  const double *log_re = self->leading->curve.log_re;
+  const double *low = tailor_efficiency_report_get_edge (self, -1);
+  const double *high = tailor_efficiency_report_get_edge (self, 1);
   const TailorEfficiencyBand *band = self->band;
   TailorEfficiencyCurve none;
 
   tailor_curve_clear (&none);
-  add_ratios (table, "re", N_ ("RE"), log_re, 0, NULL);
-  add_ratios (table, "lower", N_ ("Lower"), log_re, -1,
-              band != NULL ? band->pointwise : none.log_re);
-  add_ratios (table, "upper", N_ ("Upper"), log_re, 1,
-              band != NULL ? band->pointwise : none.log_re);
+  add_ratios (table, "re", N_ ("RE"), tailor_efficiency_report_is_range (self) ? none.log_re : low,
+              0, NULL);
+  add_ratios (table, "lower", N_ ("Lower"), low, -1, band != NULL ? band->pointwise : none.log_re);
+  add_ratios (table, "upper", N_ ("Upper"), high, 1, band != NULL ? band->pointwise : none.log_re);
   if (band != NULL)
     {
-      add_ratios (table, "simultaneous_lower", N_ ("Lower, simultaneous"), log_re, -1,
+      add_ratios (table, "simultaneous_lower", N_ ("Lower, simultaneous"), low, -1,
                   band->simultaneous);
-      add_ratios (table, "simultaneous_upper", N_ ("Upper, simultaneous"), log_re, 1,
+      add_ratios (table, "simultaneous_upper", N_ ("Upper, simultaneous"), high, 1,
                   band->simultaneous);
     }
   if (self->overlaid != NULL && self->overlaid->method == TAILOR_EFFICIENCY_BY_ITEMS)
@@ -81,11 +81,16 @@ build_precision (const TailorEfficiencyReport *self)
   };
   TailorTable *table = new_percentile_table ("precision", _ ("Precision of Each Test"));
   const TailorEfficiencyEstimate *by_items = tailor_efficiency_report_get_items (self);
+  TailorEfficiencyCurve none;
 
+  tailor_curve_clear (&none);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
+      const gboolean is_open = tailor_efficiency_report_lacks_errors (self, side);
+
       tailor_table_add_numbers (table, &columns[0][side], self->leading->curve.true_score[side]);
-      tailor_table_add_numbers (table, &columns[1][side], self->leading->curve.error[side]);
+      tailor_table_add_numbers (table, &columns[1][side],
+                                is_open ? none.error[side] : self->leading->curve.error[side]);
     }
   if (by_items == NULL)
     return table;
@@ -145,10 +150,10 @@ build_drift (const TailorEfficiencyReport *self)
       tailor_table_new ("common_items", _ ("Common Items"), TAILOR_JSON_OBJECTS, columns);
   const TailorEfficiencyProblem *problem = self->problem;
 
-  tailor_table_add_rows (table, problem->pair->common->len);
-  for (gsize c = 0; c < problem->pair->common->len; c++)
+  tailor_table_add_rows (table, self->named_common->len);
+  for (gsize c = 0; c < self->named_common->len; c++)
     {
-      const guint32 item = g_array_index (problem->pair->common, TailorIndexPair, c)[TAILOR_Y];
+      const guint32 item = g_array_index (self->named_common, TailorIndexPair, c)[TAILOR_Y];
       const TailorDrift *drift = &self->drift[item];
       const double values[] = { drift->difficulties[0], drift->difficulties[1], drift->z,
                                 drift->drifts };
@@ -159,6 +164,51 @@ build_drift (const TailorEfficiencyReport *self)
       for (gsize v = 0; v < G_N_ELEMENTS (values); v++)
         tailor_table_set_number (table, c, v + 1, values[v]);
     }
+
+  return table;
+}
+
+/* Adds a row for each item of @side's test that is in @passage. */
+static void
+add_passage_items (TailorTable *table,
+                   const TailorEfficiencyProblem *problem,
+                   TailorTestSide side,
+                   guint32 passage,
+                   double strength)
+{
+  const TailorForm *form = &problem->pair->forms[side];
+  const TailorEfficiencyTest *test = &problem->tests[side];
+
+  for (gsize j = 0; form->answers != NULL && j < test->subset.n_items; j++)
+    if (problem->passages->passage_of_item[form->columns[test->items[j]]] == passage)
+      {
+        const gsize row = tailor_table_add_rows (table, 1);
+
+        tailor_table_set_number (table, row, 0, passage + 1);
+        tailor_table_set_text (table, row, 1, tailor_side_get_name (side));
+        tailor_table_set_text (table, row, 2,
+                               tailor_labels_get (form->answers->item_labels, test->items[j]));
+        tailor_table_set_number (table, row, 3, strength);
+      }
+}
+
+static TailorTable *
+build_passages (const TailorEfficiencyProblem *problem)
+{
+  static const TailorColumn columns[] = {
+    { "passage", N_ ("Passage"), TAILOR_COLUMN_NUMBER },
+    { "test", N_ ("Test") },
+    { "item", N_ ("Item") },
+    { "strength", N_ ("Strength"), TAILOR_COLUMN_NUMBER, 2,
+      N_ ("The variance of the passage’s own effect, over that of ability") },
+    { NULL },
+  };
+  TailorTable *table = tailor_table_new ("passages", _ ("Passages"), TAILOR_JSON_OBJECTS, columns);
+  g_autoptr (TailorPassageEffects) effects = tailor_passage_effects_new (problem->passages, NULL);
+
+  for (guint32 p = 0; p < problem->passages->n_passages; p++)
+    for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+      add_passage_items (table, problem, side, p, effects->strengths[p]);
 
   return table;
 }
@@ -174,4 +224,6 @@ tailor_efficiency_report_write_tables (const TailorEfficiencyReport *self, Tailo
     tailor_result_add_table (result, build_drift (self));
   if (tests[TAILOR_Y].items != NULL || tests[TAILOR_X].items != NULL)
     tailor_result_add_table (result, build_items (self));
+  if (self->problem->passages != NULL)
+    tailor_result_add_table (result, build_passages (self->problem));
 }

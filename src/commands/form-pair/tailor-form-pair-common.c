@@ -7,9 +7,6 @@
 #include "commands/form-pair/tailor-item-list.h"
 #include "core/tailor-statistics.h"
 
-/* Fewer cannot fix both the origin and the unit of a scale. */
-#define MIN_LINKS 2
-
 static gsize
 pair_by_label (const TailorForm *forms, GArray *pairs)
 {
@@ -201,7 +198,7 @@ tailor_form_pair_settle_common_items (TailorFormPair *pair,
     return FALSE;
 
   n_shared = pair_by_label (forms, NULL);
-  if (pair->groups == TAILOR_GROUPS_DIFFERENT && pair->common->len < MIN_LINKS)
+  if (pair->groups == TAILOR_GROUPS_DIFFERENT && pair->common->len < TAILOR_MIN_COMMON_ITEMS)
     {
       g_set_error (
           error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,

@@ -17,13 +17,20 @@ tailor_curve_clear (TailorEfficiencyCurve *self)
 }
 
 void
-tailor_curve_average (TailorEfficiencyCurve *self, const TailorEfficiencyCurve *other, gsize n)
+tailor_curve_divide (TailorEfficiencyCurve *self)
+{
+  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    self->log_re[i] = log (self->information[TAILOR_Y][i] / self->information[TAILOR_X][i]);
+}
+
+void
+tailor_curve_blend (TailorEfficiencyCurve *self, const TailorEfficiencyCurve *other, double share)
 {
   double *means = (double *) self;
   const double *entries = (const double *) other;
 
   for (gsize i = 0; i < N_ENTRIES; i++)
-    means[i] = n == 0 ? entries[i] : means[i] + (entries[i] - means[i]) / (n + 1);
+    means[i] = share == 1 ? entries[i] : means[i] + share * (entries[i] - means[i]);
 }
 
 double

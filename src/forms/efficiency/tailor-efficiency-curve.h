@@ -13,10 +13,10 @@ typedef struct
   double log_re[TAILOR_PERCENTILES];
   double true_score[TAILOR_SIDES][TAILOR_PERCENTILES]; /* As a number right. */
   double error[TAILOR_SIDES][TAILOR_PERCENTILES];      /* Its standard error of measurement. */
-  /* From item parameters only. */
+  /* Each method has a scale of ability of its own, to which the information of formula 1 refers. */
   double ability[TAILOR_PERCENTILES];
-  double information[TAILOR_SIDES][TAILOR_PERCENTILES]; /* Formula 7. */
-  double fisher[TAILOR_SIDES][TAILOR_PERCENTILES];
+  double information[TAILOR_SIDES][TAILOR_PERCENTILES];
+  double fisher[TAILOR_SIDES][TAILOR_PERCENTILES]; /* From item parameters only. */
 } TailorEfficiencyCurve;
 
 static inline double
@@ -27,9 +27,12 @@ tailor_curve_share (gsize index)
 
 /* Makes every entry NAN. */
 void tailor_curve_clear (TailorEfficiencyCurve *self);
-/* Moves @self, the mean of @n curves, to the mean that includes @other. */
+/* Sets log_re from the two tests' information. */
+void tailor_curve_divide (TailorEfficiencyCurve *self);
+/* Moves each entry of @self a @share of the way to that of @other. With a share of 1, @self need
+ * not have been filled. */
 void
-tailor_curve_average (TailorEfficiencyCurve *self, const TailorEfficiencyCurve *other, gsize n);
+tailor_curve_blend (TailorEfficiencyCurve *self, const TailorEfficiencyCurve *other, double share);
 /* The mean of those @values, one for each percentile, from the 5th to the 95th that are not NAN. */
 double tailor_curve_central_mean (const double *values);
 /* The root mean square of @a - @b over the same percentiles. */

@@ -3,11 +3,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "core/tailor-statistics.h"
-#include "forms/efficiency/tailor-efficiency-folds.h"
 #include "forms/tailor-information.h"
-
-/* Each fold is calibrated by itself, so there are few. */
-#define N_FOLDS 2
 
 /* Puts the bank of @side on the scale of the other, by giving their common items the same mean
  * difficulty and the same geometric mean slope. */
@@ -128,21 +124,25 @@ get_curve (TailorEfficiencyEstimate *self,
           curve->information[side][i] = at.number_right;
           curve->fisher[side][i] = at.fisher;
         }
-      curve->log_re[i] = log (curve->information[TAILOR_Y][i] / curve->information[TAILOR_X][i]);
     }
+  tailor_curve_divide (curve);
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     tailor_bank_unref (tests[side]);
 }
 
+/* The tests that have @items may differ in slopes, guessing and slips, so each has priors of its
+ * own. */
 static TailorCalibration *
 calibrate (const TailorEfficiencyProblem *problem,
+           guint32 *const *items,
            const double *weights,
            const TailorCalibration *start,
            TailorContext *context,
            GError **error)
 {
-  TailorCalibrationOptions options = tailor_form_pair_get_options (problem->pair, problem->model);
+  g_autofree gint8 *kinds = tailor_efficiency_problem_new_kinds (problem, items);
+  TailorCalibrationOptions options = tailor_efficiency_problem_get_options (problem, kinds);
 
   options.weights = weights;
   options.start = start;
@@ -206,21 +206,20 @@ check_reliabilities (const TailorEfficiencyEstimate *self, GError **error)
 
 gboolean
 tailor_efficiency_estimate_by_items (TailorEfficiencyEstimate *self,
-                                     const double *weights,
+                                     const GArray *folds,
                                      const TailorEfficiencyEstimate *origin,
                                      TailorRandom *random,
                                      TailorContext *context,
                                      GError **error)
 {
   const TailorEfficiencyProblem *problem = self->problem;
-  g_autoptr (GArray) folds = tailor_efficiency_folds_new (problem, weights, N_FOLDS);
 
   if (origin == NULL)
     {
       guint32 *const items[] = { problem->tests[TAILOR_Y].items, problem->tests[TAILOR_X].items };
 
       if (problem->pair->pool != NULL)
-        self->calibration = calibrate (problem, NULL, NULL, context, error);
+        self->calibration = calibrate (problem, NULL, NULL, NULL, context, error);
       if (problem->pair->pool != NULL && self->calibration == NULL)
         return FALSE;
 
@@ -237,7 +236,7 @@ tailor_efficiency_estimate_by_items (TailorEfficiencyEstimate *self,
     {
       const TailorEfficiencyFold *fold = &g_array_index (folds, TailorEfficiencyFold, f);
       g_autoptr (TailorCalibration) calibration =
-          calibrate (problem, fold->weights, origin->calibration, context, error);
+          calibrate (problem, fold->items, fold->weights, origin->calibration, context, error);
       TailorEfficiencyCurve curve;
 
       if (calibration == NULL)
@@ -245,7 +244,7 @@ tailor_efficiency_estimate_by_items (TailorEfficiencyEstimate *self,
       if (random != NULL)
         loosen_slopes (calibration->bank, origin->calibration, random);
       get_curve (self, calibration, fold->items, FALSE, &curve);
-      tailor_curve_average (&self->curve, &curve, f);
+      tailor_curve_blend (&self->curve, &curve, 1.0 / (f + 1));
     }
 
   return TRUE;

@@ -1,14 +1,10 @@
 #include "forms/efficiency/tailor-efficiency-estimate-private.h"
 
-#include "forms/efficiency/tailor-efficiency-folds.h"
 #include "forms/efficiency/tailor-quick.h"
 #include "forms/efficiency/tailor-unknown-k.h"
 
-#define N_FOLDS 5
-/* For an unknown k: the 2k / n that a search starts from, and the top of the range that is shown.
- */
+/* For an unknown k: the 2k / n that a search starts from. */
 #define USUAL_SHARE 0.2
-#define PLAUSIBLE_SHARE 0.4
 
 /* Each person is scored on the items of their own fold, and all the scores make one distribution.
  */
@@ -48,13 +44,31 @@ gather_scores (const TailorEfficiencyEstimate *self,
 }
 
 static void
+fit (TailorEfficiencyEstimate *self, gboolean same_format)
+{
+  TailorAsymptotes asymptotes[TAILOR_SIDES];
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const TailorAnswers *answers = self->problem->pair->forms[side].filled;
+      const TailorEfficiencyTest *test = &self->problem->tests[side];
+
+      asymptotes[side] = answers != NULL
+                             ? tailor_find_asymptotes (answers, test->items, test->subset.n_items)
+                             : TAILOR_UNKNOWN_ASYMPTOTES;
+    }
+  self->fit = tailor_true_scores_fit (self->scores[TAILOR_Y], self->scores[TAILOR_X], asymptotes,
+                                      same_format);
+}
+
+static void
 refit (TailorEfficiencyEstimate *self, const TailorTrueScores *from, TailorRandom *random)
 {
-  TailorTrueScores *fit = tailor_true_scores_refit (
+  TailorTrueScores *next = tailor_true_scores_refit (
       from, self->scores[TAILOR_Y], self->scores[TAILOR_X], self->problem->overlap, random);
 
   tailor_true_scores_free (self->fit);
-  self->fit = fit;
+  self->fit = next;
 }
 
 gboolean
@@ -71,18 +85,18 @@ get_curve (const TailorEfficiencyEstimate *self, TailorEfficiencyCurve *curve)
   if (self->method == TAILOR_EFFICIENCY_QUICK)
     tailor_quick_get_curve (self->scores, curve);
   else
-    tailor_true_scores_get_curve (self->fit, curve);
+    tailor_true_scores_get_curve (self->fit, self->problem->plain_k, curve);
 }
 
 gboolean
 tailor_efficiency_estimate_by_scores (TailorEfficiencyEstimate *self,
-                                      const double *weights,
+                                      const GArray *folds,
                                       const TailorEfficiencyEstimate *origin,
                                       TailorRandom *random,
                                       GError **error)
 {
-  g_autoptr (GArray) folds = tailor_efficiency_folds_new (self->problem, weights, N_FOLDS);
-  gboolean lacks_k;
+
+  gboolean lacks_k, infers_k;
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
@@ -96,15 +110,16 @@ tailor_efficiency_estimate_by_scores (TailorEfficiencyEstimate *self,
     }
 
   lacks_k = tailor_efficiency_estimate_lacks_k (self);
-  if (origin != NULL && lacks_k)
+  infers_k = lacks_k && self->problem->like_items;
+  if (origin != NULL && infers_k)
     tailor_unknown_k_infer (self->scores, origin->fit, random);
 
   if (origin == NULL && (lacks_k || self->method == TAILOR_EFFICIENCY_BY_SCORES))
-    self->fit = tailor_true_scores_fit (self->scores[TAILOR_Y], self->scores[TAILOR_X]);
+    fit (self, infers_k);
   else if (self->method == TAILOR_EFFICIENCY_BY_SCORES)
     refit (self, origin->fit, random);
 
-  if (origin == NULL && lacks_k)
+  if (origin == NULL && infers_k)
     {
       tailor_unknown_k_infer (self->scores, self->fit, NULL);
       refit (self, self->fit, NULL);
@@ -129,7 +144,7 @@ get_extreme (const TailorEfficiencyEstimate *self, TailorTestSide favoured, doub
       TailorScores *scores = trial->scores[side] = tailor_scores_copy (self->scores[side]);
 
       if (isnan (scores->item_variance))
-        scores->k = side == favoured ? PLAUSIBLE_SHARE * scores->n_items / 2 : 0;
+        scores->k = side == favoured ? tailor_unknown_k_get_highest (scores, self->fit, side) : 0;
     }
 
   refit (trial, self->fit, NULL);

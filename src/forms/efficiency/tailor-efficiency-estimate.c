@@ -2,6 +2,13 @@
 
 #include <glib/gi18n.h>
 
+#include "forms/efficiency/tailor-efficiency-passages.h"
+
+/* Folds for items that the data choose. By items, each is calibrated by itself, so there are few.
+ */
+#define SCORED_FOLDS 5
+#define CALIBRATED_FOLDS 2
+
 #define MIN_RELIABILITY 0.2
 #define MIN_PERSONS 30
 #define MIN_SCORED_ITEMS 5
@@ -113,6 +120,30 @@ trim (TailorEfficiencyEstimate *self, GError **error)
   return FALSE;
 }
 
+/* Fills in the curve from the persons of @weights. The other arguments are as in
+ * tailor-efficiency-estimate-private.h. */
+static gboolean
+find_curve (TailorEfficiencyEstimate *self,
+            const double *weights,
+            const TailorEfficiencyEstimate *origin,
+            TailorRandom *random,
+            TailorContext *context,
+            GError **error)
+{
+  const gboolean by_items = self->method == TAILOR_EFFICIENCY_BY_ITEMS;
+  g_autoptr (GArray) folds = tailor_efficiency_folds_new (
+      self->problem, weights, by_items ? CALIBRATED_FOLDS : SCORED_FOLDS);
+  const gboolean done =
+      by_items ? tailor_efficiency_estimate_by_items (self, folds, origin, random, context, error)
+               : tailor_efficiency_estimate_by_scores (self, folds, origin, random, error);
+
+  if (done && self->problem->passages != NULL)
+    tailor_efficiency_allow_for_passages (self->problem, folds, weights, by_items, &self->curve,
+                                          self->passage_excess);
+
+  return done;
+}
+
 TailorEfficiencyEstimate *
 tailor_efficiency_estimate_new (const TailorEfficiencyProblem *problem,
                                 TailorEfficiencyMethod method,
@@ -121,16 +152,13 @@ tailor_efficiency_estimate_new (const TailorEfficiencyProblem *problem,
 {
   g_autoptr (TailorEfficiencyEstimate) self = g_new0 (TailorEfficiencyEstimate, 1);
   g_autofree double *weights = tailor_form_pair_new_weights (problem->pair);
-  gboolean done;
 
   self->problem = problem;
   self->method = method;
-  if (method == TAILOR_EFFICIENCY_BY_ITEMS)
-    done = tailor_efficiency_estimate_by_items (self, weights, NULL, NULL, context, error);
-  else
-    done = tailor_efficiency_estimate_by_scores (self, weights, NULL, NULL, error);
+  if (!find_curve (self, weights, NULL, NULL, context, error) || !trim (self, error))
+    return NULL;
 
-  return done && trim (self, error) ? g_steal_pointer (&self) : NULL;
+  return g_steal_pointer (&self);
 }
 
 void
@@ -159,10 +187,7 @@ tailor_efficiency_estimate_replicate (const TailorEfficiencyEstimate *self,
   tailor_random_init (&random, &self->problem->seed, TAILOR_PURPOSE_BOOTSTRAP, index);
   weights = tailor_form_pair_draw_weights (self->problem->pair, &random);
 
-  if (self->method == TAILOR_EFFICIENCY_BY_ITEMS)
-    done = tailor_efficiency_estimate_by_items (replicate, weights, self, &random, context, NULL);
-  else
-    done = tailor_efficiency_estimate_by_scores (replicate, weights, self, &random, NULL);
+  done = find_curve (replicate, weights, self, &random, context, NULL);
   *curve = replicate->curve;
 
   return done;

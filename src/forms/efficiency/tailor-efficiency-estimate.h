@@ -20,6 +20,9 @@ typedef struct
   /* Its log_re is NAN where too few persons lie beyond, or a test is at its floor or ceiling. */
   TailorEfficiencyCurve curve;
 
+  /* The variance that passages add to each test's score, as a share of its true variance. */
+  double passage_excess[TAILOR_SIDES];
+
   TailorScores *scores[TAILOR_SIDES]; /* Unless by items. */
   TailorTrueScores *fit;              /* By scores. */
 
@@ -45,7 +48,8 @@ gboolean tailor_efficiency_estimate_replicate (const TailorEfficiencyEstimate *s
                                                TailorContext *context,
                                                TailorEfficiencyCurve *curve);
 
-/* Whether a score table left a k to be inferred. */
+/* Whether a score table left a k open. Unless the items are of like quality, the curve is then only
+ * one of those in the range below, and serves to find their sampling error. */
 gboolean tailor_efficiency_estimate_lacks_k (const TailorEfficiencyEstimate *self);
 /* The lowest and highest ln RE that plausible values of such a k give. */
 void tailor_efficiency_estimate_get_k_range (const TailorEfficiencyEstimate *self,

@@ -15,6 +15,7 @@ tailor_efficiency_problem_free (TailorEfficiencyProblem *self)
 {
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     g_free (self->tests[side].items);
+  g_clear_pointer (&self->passages, tailor_passages_free);
   tailor_form_pair_free (self->pair);
   g_free (self);
 }
@@ -33,6 +34,14 @@ gboolean
 tailor_efficiency_problem_is_data_chosen (const TailorEfficiencyProblem *self)
 {
   return is_data_chosen (self, TAILOR_Y) || is_data_chosen (self, TAILOR_X);
+}
+
+double
+tailor_efficiency_problem_get_missing_share (const TailorEfficiencyProblem *self,
+                                             TailorTestSide side)
+{
+  return tailor_form_get_missing_share (&self->pair->forms[side], self->tests[side].items,
+                                        self->tests[side].subset.n_items);
 }
 
 guint32 *
@@ -54,6 +63,42 @@ tailor_efficiency_problem_choose (const TailorEfficiencyProblem *self,
 
   return tailor_subset_choose (&test->subset, tailor_form_get_n_items (form),
                                rated != NULL ? rated : form->bank, &self->seed);
+}
+
+gint8 *
+tailor_efficiency_problem_new_kinds (const TailorEfficiencyProblem *self, guint32 *const *items)
+{
+  gint8 *kinds = g_new0 (gint8, self->pair->pool->n_items);
+
+  if (items == NULL && tailor_efficiency_problem_is_data_chosen (self))
+    {
+      if (self->pair->kinds != NULL)
+        memcpy (kinds, self->pair->kinds, self->pair->pool->n_items);
+      return kinds;
+    }
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const TailorForm *form = &self->pair->forms[side];
+      const guint32 *own = items != NULL ? items[side] : self->tests[side].items;
+
+      for (gsize j = 0; form->answers != NULL && j < self->tests[side].subset.n_items; j++)
+        kinds[form->columns[own[j]]] += side == TAILOR_Y ? 1 : -1;
+    }
+
+  return kinds;
+}
+
+TailorCalibrationOptions
+tailor_efficiency_problem_get_options (const TailorEfficiencyProblem *self, const gint8 *kinds)
+{
+  TailorCalibrationOptions options = tailor_form_pair_get_options (self->pair, self->model);
+
+  options.kinds = kinds;
+  options.slips = self->model == TAILOR_FIT_AUTO;
+  options.equivalent_booklets = self->equivalent_booklets;
+
+  return options;
 }
 
 static double

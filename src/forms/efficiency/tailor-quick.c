@@ -1,5 +1,7 @@
 #include "forms/efficiency/tailor-quick.h"
 
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
 #include <math.h>
 
 double *
@@ -35,9 +37,10 @@ tailor_quick_smooth (const TailorScores *scores)
 void
 tailor_quick_get_curve (TailorScores *const *scores, TailorEfficiencyCurve *curve)
 {
-  double log_information[TAILOR_SIDES][TAILOR_PERCENTILES];
-
   tailor_curve_clear (curve);
+  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    curve->ability[i] = gsl_cdf_ugaussian_Pinv (tailor_curve_share (i));
+
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const gsize n = scores[side]->n_items;
@@ -49,14 +52,15 @@ tailor_quick_get_curve (TailorScores *const *scores, TailorEfficiencyCurve *curv
         {
           const double zeta = (places[i] + 0.5) / (n + 1);
           const double error = sqrt (tailor_error_variance (n, scores[side]->k, zeta));
+          /* The rise of the score for a unit of ability is the ratio of their densities. */
+          const double rise = gsl_ran_ugaussian_pdf (curve->ability[i])
+                              / tailor_curve_interpolate (shares, n + 1, places[i]);
 
           curve->true_score[side][i] = zeta * n;
           curve->error[side][i] = error;
-          log_information[side][i] =
-              -2 * log (error * tailor_curve_interpolate (shares, n + 1, places[i]));
+          curve->information[side][i] = pow (rise / error, 2);
         }
     }
 
-  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
-    curve->log_re[i] = log_information[TAILOR_Y][i] - log_information[TAILOR_X][i];
+  tailor_curve_divide (curve);
 }

@@ -3,37 +3,11 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-void
-tailor_true_scores_get_curve (const TailorTrueScores *self, TailorEfficiencyCurve *curve)
-{
-  double places[TAILOR_PERCENTILES];
+/* The error variance is at least this share of the binomial's. */
+#define MIN_VARIANCE 0.05
 
-  tailor_curve_clear (curve);
-  tailor_curve_locate (self->masses, TAILOR_NODES, places);
-  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
-    {
-      double log_information[TAILOR_SIDES];
-
-      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
-        {
-          const Test *test = &self->tests[side];
-          const double zeta = tailor_curve_interpolate (test->zeta, TAILOR_NODES, places[i]);
-          const double rise = tailor_curve_interpolate (test->log_rise, TAILOR_NODES, places[i]);
-          const double distortion =
-              tailor_curve_interpolate (test->distortion, TAILOR_NODES, places[i]);
-          const double error =
-              sqrt (tailor_error_variance (test->n_items, test->k, zeta) * exp (distortion));
-
-          curve->true_score[side][i] = zeta * test->n_items;
-          curve->error[side][i] = error;
-          log_information[side] = 2 * (rise + log (test->n_items / error));
-        }
-      curve->log_re[i] = log_information[TAILOR_Y] - log_information[TAILOR_X];
-    }
-}
-
-static double
-average (const TailorTrueScores *self, const double *values)
+double
+tailor_true_score_fit_average (const TailorTrueScoreFit *self, const double *values)
 {
   double mean = 0;
 
@@ -43,20 +17,65 @@ average (const TailorTrueScores *self, const double *values)
   return mean;
 }
 
-double
-tailor_true_scores_get_log_slope (const TailorTrueScores *self, TailorTestSide side)
+/* Formula 18 takes 2k ζ (1 - ζ) off the binomial variance. Unless @plain, the same mean amount is
+ * taken off in proportion to (ζ - floor) (ceiling - ζ) instead. */
+static void
+find_error_variances (const TailorTrueScoreFit *self,
+                      const Test *test,
+                      gboolean plain,
+                      double *variances)
 {
-  return average (self, self->tests[side].log_slope);
+  TailorNodeValues binomial, shape;
+  double scale;
+
+  for (gsize q = 0; q < TAILOR_NODES; q++)
+    {
+      const double zeta = test->zeta[q];
+
+      binomial[q] = zeta * (1 - zeta);
+      shape[q] = plain ? binomial[q] : (zeta - test->floor) * (test->ceiling - zeta);
+    }
+  scale = 2 * test->k / test->n_items * tailor_true_score_fit_average (self, binomial)
+          / tailor_true_score_fit_average (self, shape);
+
+  for (gsize q = 0; q < TAILOR_NODES; q++)
+    variances[q] = test->n_items * exp (test->distortion[q])
+                   * fmax (binomial[q] - scale * shape[q], MIN_VARIANCE * binomial[q]);
+}
+
+void
+tailor_true_score_fit_get_curve (const TailorTrueScoreFit *self,
+                                 gboolean plain,
+                                 TailorEfficiencyCurve *curve)
+{
+  double places[TAILOR_PERCENTILES];
+
+  tailor_curve_clear (curve);
+  tailor_curve_locate (self->masses, TAILOR_NODES, places);
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+    {
+      const Test *test = &self->tests[side];
+      TailorNodeValues variances;
+
+      find_error_variances (self, test, plain, variances);
+      for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+        {
+          const double rise =
+              test->n_items * tailor_curve_interpolate (test->rise, TAILOR_NODES, places[i]);
+          const double variance = tailor_curve_interpolate (variances, TAILOR_NODES, places[i]);
+
+          curve->ability[i] = places[i] * SPACING - REACH;
+          curve->true_score[side][i] =
+              test->n_items * tailor_curve_interpolate (test->zeta, TAILOR_NODES, places[i]);
+          curve->error[side][i] = sqrt (variance);
+          curve->information[side][i] = rise * rise / variance;
+        }
+    }
+  tailor_curve_divide (curve);
 }
 
 double
-tailor_true_scores_get_earned (const TailorTrueScores *self, TailorTestSide side)
-{
-  return 1 - self->tests[side].floor / average (self, self->tests[side].zeta);
-}
-
-double
-tailor_true_scores_get_fitted (const TailorTrueScores *self, TailorTestSide side, gsize score)
+tailor_true_score_fit_get_share (const TailorTrueScoreFit *self, TailorTestSide side, gsize score)
 {
   const Test *test = &self->tests[side];
   TailorNodeValues density;
@@ -67,12 +86,12 @@ tailor_true_scores_get_fitted (const TailorTrueScores *self, TailorTestSide side
   /* A long test's errors are near enough normal; they are widened to bridge the grid's gaps. */
   for (gsize q = 0; q < TAILOR_NODES; q++)
     {
-      const double gap = exp (test->log_rise[q]) * SPACING * test->n_items;
+      const double gap = test->rise[q] * SPACING * test->n_items;
       const double variance = tailor_error_variance (test->n_items, test->k, test->zeta[q]);
 
       density[q] = gsl_ran_gaussian_pdf (score - test->zeta[q] * test->n_items,
                                          fmax (sqrt (variance), 0.6 * gap));
     }
 
-  return average (self, density);
+  return tailor_true_score_fit_average (self, density);
 }

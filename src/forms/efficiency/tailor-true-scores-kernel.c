@@ -2,6 +2,10 @@
 
 #include "core/tailor-vector-math.h"
 
+typedef double Doubles
+    __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), aligned (sizeof (double))));
+#define LANES (sizeof (Doubles) / sizeof (double))
+
 /* With B binomial, the two terms are B (x) [1 - k (w (w - 1) o - 2 x w + x (x - 1) / o) / n (n -
  * 1)] for w = n - x and o = ζ / (1 - ζ). Far from the mean they dip below zero, and are cut off. */
 void
@@ -72,14 +76,30 @@ TAILOR_KERNEL (tailor_row_products) (const double *a,
                                      double *products,
                                      gsize stride)
 {
-  for (gsize i = 0; i < n_a; i++)
-    for (gsize j = 0; j < n_b; j++)
+  /* Two rows of @a meet four of @b at a time, so that their sums share loads and do not wait for
+   * each other. At an uneven end, the last row is taken again. */
+  for (gsize i = 0; i < n_a; i += 2)
+    for (gsize j = 0; j < n_b; j += 4)
       {
-        double sum = 0;
+        const gsize rows[] = { i, MIN (i + 1, n_a - 1) };
+        const gsize columns[] = { j, MIN (j + 1, n_b - 1), MIN (j + 2, n_b - 1),
+                                  MIN (j + 3, n_b - 1) };
+        Doubles sums[2][4] = { 0 };
 
-#pragma omp simd reduction(+ : sum)
-        for (gsize q = 0; q < length; q++)
-          sum += a[i * length + q] * b[j * length + q];
-        products[i * stride + j] = sum;
+        for (gsize q = 0; q < length; q += LANES)
+          for (gsize r = 0; r < 2; r++)
+            for (gsize c = 0; c < 4; c++)
+              sums[r][c] += *(const Doubles *) (a + rows[r] * length + q)
+                            * *(const Doubles *) (b + columns[c] * length + q);
+
+        for (gsize r = 0; r < 2; r++)
+          for (gsize c = 0; c < 4; c++)
+            {
+              double sum = 0;
+
+              for (gsize lane = 0; lane < LANES; lane++)
+                sum += sums[r][c][lane];
+              products[rows[r] * stride + columns[c]] = sum;
+            }
       }
 }

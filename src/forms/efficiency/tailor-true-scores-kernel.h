@@ -1,10 +1,11 @@
-/* The inner loops of tailor-true-scores.c, over its grid of abilities. */
+/* The inner loops of tailor-true-scores-fit.c, over its grid of abilities. */
 
 #pragma once
 
 #include "core/tailor-kernel.h"
 
 #define TAILOR_NODES 64
+#define TAILOR_ROW_MULTIPLE 8
 
 typedef double TailorNodeValues[TAILOR_NODES];
 
@@ -17,7 +18,8 @@ typedef void TailorCompoundKernel (gsize n_items,
                                    TailorNodeValues *slopes);
 TAILOR_KERNEL_DECLARE (TailorCompoundKernel, tailor_compound);
 
-/* Sets @products[i * @stride + j] to the inner product of rows @a[i] and @b[j], each of @length. */
+/* Sets @products[i * @stride + j] to the inner product of rows @a[i] and @b[j], each of @length,
+ * which is a multiple of TAILOR_ROW_MULTIPLE. */
 typedef void TailorRowProductsKernel (const double *a,
                                       gsize n_a,
                                       const double *b,

@@ -15,6 +15,27 @@
 #define CHANCE_OF_SLOPES 0.08
 #define CHANCE_OF_SLOPES_IN_BAND 0.7
 
+/* The most that a real test has: of 2k / n above the floor, of its items' typical slope, and of the
+ * standard deviation of their difficulties. */
+#define HIGHEST_SHARE 0.6
+#define HIGHEST_SLOPE 4.0
+#define HIGHEST_SPREAD 2.5
+
+/* With f the slope of the true score's logit and s the share, f = a (1 - s), and so
+ * (1 - s)² = 1 - (f σ / 1.7)². */
+double
+tailor_unknown_k_get_highest (const TailorScores *scores,
+                              const TailorTrueScores *fit,
+                              TailorTestSide side)
+{
+  const double slope = exp (tailor_true_scores_get_log_slope (fit, side));
+  const double by_slope = 1 - slope / HIGHEST_SLOPE;
+  const double by_spread = 1 - sqrt (fmax (1 - pow (slope * HIGHEST_SPREAD / 1.7, 2), 0));
+  const double share = CLAMP (fmin (by_slope, by_spread), 0.1, HIGHEST_SHARE);
+
+  return share * tailor_true_scores_get_earned (fit, side) * scores->n_items / 2;
+}
+
 /* The share 2k / n above the floor, at a step of its flat prior. */
 static double
 get_share (const TailorScores *scores, double earned, gsize step)

@@ -1,5 +1,6 @@
 /* The accuracy of relative efficiency, through the job that users run. The argument names a study:
- * errors, halves, coverage, claims or speed. It fails where a figure misses its target. */
+ * errors, halves, coverage, claims or speed. A second gives coverage and claims fewer resamples. It
+ * fails where a figure misses its target. */
 
 #include "core/tailor-statistics.h"
 #include "io/import/tailor-import.h"
@@ -13,6 +14,8 @@
 
 static const char *const populations[] = { "normal", "skewed", "skewed-left", "two-humped" };
 static const char *const methods[] = { "scores", "items" };
+
+static const char *n_resamples = "200";
 
 static TailorResult *run (const TailorDataset *y,
                           const TailorDataset *x,
@@ -74,7 +77,7 @@ add_errors (const TailorLordDesign *design, TailorMoments *errors, TailorContext
     run (y, x, context, "bootstrap=0 groups=same method=scores"),
     run (y, x, context, "bootstrap=0 groups=same method=items common-items=true"),
     run (y_table, x_table, context, "bootstrap=0 y-kr20=%.3f x-kr20=%.3f", y_kr20, x_kr20),
-    run (y_table, x_table, context, "bootstrap=0"),
+    run (y_table, x_table, context, "bootstrap=0 like-items=true"),
     run (y, x, context, "bootstrap=0 groups=same method=scores plain-k=true"),
     run (y, x, context, "bootstrap=0 groups=same method=quick"),
   };
@@ -156,19 +159,6 @@ study_halves (TailorContext *context)
   return !met || sqrt (gaps.mean) > 0.1;
 }
 
-static double
-find_coverage (const TailorResult *result, const double *truth)
-{
-  double lower[TAILOR_PERCENTILES], upper[TAILOR_PERCENTILES], inside[TAILOR_PERCENTILES];
-
-  tailor_test_get_logs (result, "lower", lower);
-  tailor_test_get_logs (result, "upper", upper);
-  for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
-    inside[i] = isnan (lower[i]) ? NAN : (double) (lower[i] <= truth[i] && truth[i] <= upper[i]);
-
-  return tailor_curve_central_mean (inside);
-}
-
 static int
 study_coverage (TailorContext *context)
 {
@@ -197,10 +187,11 @@ study_coverage (TailorContext *context)
               g_autoptr (TailorResult) result =
                   m < G_N_ELEMENTS (methods)
                       ? run (design->responses[TAILOR_Y], design->responses[TAILOR_X], context,
-                             "groups=same common-items=true method=%s", methods[m])
-                      : run (y, x, context, "method=scores");
+                             "groups=same common-items=true method=%s bootstrap=%s", methods[m],
+                             n_resamples)
+                      : run (y, x, context, "like-items=true bootstrap=%s", n_resamples);
 
-              tailor_moments_add (&covered[m], find_coverage (result, design->truth));
+              tailor_moments_add (&covered[m], tailor_test_get_coverage (result, design->truth));
             }
         }
 
@@ -256,8 +247,9 @@ study_claims (TailorContext *context)
           draw_twins (r, g == 0, twins);
           for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
             {
-              g_autoptr (TailorResult) result = run (twins[TAILOR_Y], twins[TAILOR_X], context,
-                                                     "groups=%s method=%s", groups[g], methods[m]);
+              g_autoptr (TailorResult) result =
+                  run (twins[TAILOR_Y], twins[TAILOR_X], context,
+                       "groups=%s method=%s bootstrap=%s", groups[g], methods[m], n_resamples);
 
               tailor_moments_add (&claims[m], tailor_result_get_value (result, "differs"));
             }
@@ -315,11 +307,13 @@ main (int argc, char **argv)
   };
   g_autoptr (TailorContext) context = tailor_context_new (0, NULL);
 
+  if (argc == 3)
+    n_resamples = argv[2];
   for (gsize s = 0; s < G_N_ELEMENTS (studies); s++)
-    if (argc == 2 && g_str_equal (argv[1], studies[s].name))
+    if (argc >= 2 && g_str_equal (argv[1], studies[s].name))
       return studies[s].run (context);
 
-  g_printerr ("Usage: %s errors|halves|coverage|claims|speed\n", argv[0]);
+  g_printerr ("Usage: %s errors|halves|coverage|claims|speed [RESAMPLES]\n", argv[0]);
 
   return 2;
 }
