@@ -62,7 +62,7 @@ typedef struct
   gsize n_words;
   guint64 *answered; /* By item, a row of bits. */
   gsize *n_answered; /* By item. */
-  float *slopes;     /* By item. */
+  float *slopes; /* By item: for a standard deviation of the standings of those who answered it. */
   /* By item and stratum: the mean residual from the line, times the root of the stratum's share. */
   float (*bends)[MAX_STRATA];
 } Regressions;
@@ -105,7 +105,7 @@ regress (Regressions *self,
   spread = all.n * all.tt - all.t * all.t;
   slope = spread > 1e-3f * all.n * all.n ? (all.n * all.xt - all.x * all.t) / spread : 0;
   intercept = all.n > 0 ? (all.x - slope * all.t) / all.n : 0;
-  self->slopes[item] = slope;
+  self->slopes[item] = slope != 0 ? slope * sqrtf (spread) / all.n : 0;
 
   for (gsize s = 0; s < self->n_strata; s++)
     {
@@ -164,9 +164,9 @@ regress_items (Regressions *self,
 }
 
 /* Fills in the pairs of item @j with those before it, from the @sums and @squares of their
- * residuals' products. The line's share of a covariance is the product of the slopes, as standings
- * have a variance of 1. The error follows from the products themselves, so that a few persons who
- * fail two easy items prove little. */
+ * residuals' products. The line's share of a covariance is the product of the slopes. The error
+ * follows from the products themselves, so that a few persons who fail two easy items prove little.
+ */
 static void
 fill_pairs (TailorResiduals *self,
             const Regressions *regressions,

@@ -61,6 +61,26 @@ test_accuracy (gconstpointer design)
   g_assert_cmpfloat (by_items.mean, <, 0.15);
 }
 
+/* The chosen half is about the steep test. A prior that all items share would pull it down. */
+static void
+test_chosen_items_keep_their_slopes (void)
+{
+  const TailorUnlikeDesign design = { { { 30, 2.2, 0, 0.7 }, { 30, 0.9, 0, 0.7 } }, 240 };
+  TailorMoments bias = { 0 };
+
+  for (guint64 seed = 0; seed < 8; seed++)
+    {
+      g_autoptr (TailorUnlikeTests) tests = tailor_unlike_tests_new (&design, seed);
+      g_autoptr (TailorResult) result =
+          run (tests->both, NULL, "y=discriminating x-list=31:60 method=items");
+
+      tailor_moments_add (&bias, log (tailor_result_get_value (result, "mean_re"))
+                                     - tailor_curve_central_mean (tests->truth));
+    }
+
+  g_assert_cmpfloat (fabs (bias.mean), <, 0.15);
+}
+
 static void
 test_passages_are_allowed_for (void)
 {
@@ -197,7 +217,7 @@ test_settings_that_matter (void)
   g_autoptr (TailorResult) result = run (
       tests->both, NULL, "method=scores x-difficulty=1 y-difficulty=2 persons=77 standard-slope=3");
 
-  g_assert_nonnull (strstr (result->command, "--x peaked --x-difficulty 1"));
+  g_assert_nonnull (strstr (result->command, "--x-difficulty 1"));
   g_assert_null (strstr (result->command, "--y-difficulty"));
   g_assert_null (strstr (result->command, "--standard-slope"));
   g_assert_false (tailor_settings_applies (result->settings, "persons"));
@@ -214,6 +234,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/Tailor/EfficiencyUnlike/slopes", &slopes, test_accuracy);
   g_test_add_data_func ("/Tailor/EfficiencyUnlike/slips", &slips, test_accuracy);
   g_test_add_data_func ("/Tailor/EfficiencyUnlike/passages", &passages, test_accuracy);
+  g_test_add_func ("/Tailor/EfficiencyUnlike/chosen-items", test_chosen_items_keep_their_slopes);
   g_test_add_func ("/Tailor/EfficiencyPassages/allowed-for", test_passages_are_allowed_for);
   g_test_add_func ("/Tailor/EfficiencyPassages/by-attribute", test_passages_by_attribute);
   g_test_add_func ("/Tailor/EfficiencyRange/without-kr20", test_range_without_kr20);

@@ -136,6 +136,32 @@ test_strengths (void)
     }
 }
 
+/* Guessing narrows the standings of one group, which must not weaken its passages. */
+static void
+test_strengths_in_separate_groups (void)
+{
+  const TailorUnlikeDesign design = { { { 24, 1.5, 0, 0.7, 0.3, 0, 4, 6, 0.8 }, { 36, 2, 0, 0.5 } },
+                                      4000 };
+  g_autoptr (TailorUnlikeTests) tests = tailor_unlike_tests_new (&design, 7);
+  g_autoptr (TailorPassages) passages = NULL;
+  g_autoptr (TailorPassageEffects) effects = NULL;
+  guint32 keys[60];
+  double mean = 0;
+
+  for (guint32 j = 0; j < 60; j++)
+    {
+      keys[j] = j < 24 ? j / 6 : TAILOR_NO_PASSAGE;
+      for (gsize i = j < 24 ? 0 : 1; i < 4000; i += 2)
+        tailor_answers_set (tests->both->answers, i, j, TAILOR_MISSING);
+    }
+  passages = tailor_passages_new (tests->both->answers, keys);
+  effects = tailor_passage_effects_new (passages, NULL);
+
+  for (gsize p = 0; p < 4; p++)
+    mean += effects->strengths[p] / 4;
+  g_assert_cmpfloat_with_epsilon (mean, 0.64, 0.15);
+}
+
 static void
 test_q3 (void)
 {
@@ -210,6 +236,8 @@ main (int argc, char **argv)
                         test_sound);
   g_test_add_func ("/Tailor/Passages/anchor-is-no-passage", test_anchor_is_no_passage);
   g_test_add_func ("/Tailor/Passages/strengths", test_strengths);
+  g_test_add_func ("/Tailor/Passages/strengths-in-separate-groups",
+                   test_strengths_in_separate_groups);
   g_test_add_func ("/Tailor/Passages/degenerate", test_degenerate);
   g_test_add_func ("/Tailor/Residuals/q3", test_q3);
   g_test_add_func ("/Tailor/Residuals/kernel", test_kernel);

@@ -131,23 +131,35 @@ get_curve (TailorEfficiencyEstimate *self,
     tailor_bank_unref (tests[side]);
 }
 
-/* The tests that have @items may differ in slopes, guessing and slips, so each has priors of its
- * own. */
 static TailorCalibration *
-calibrate (const TailorEfficiencyProblem *problem,
-           guint32 *const *items,
-           const double *weights,
-           const TailorCalibration *start,
-           TailorContext *context,
-           GError **error)
+calibrate_pool (const TailorEfficiencyProblem *problem, TailorContext *context, GError **error)
 {
-  g_autofree gint8 *kinds = tailor_efficiency_problem_new_kinds (problem, items);
+  g_autofree gint8 *kinds = tailor_efficiency_problem_new_kinds (problem, NULL);
   TailorCalibrationOptions options = tailor_efficiency_problem_get_options (problem, kinds);
 
-  options.weights = weights;
+  options.details = TRUE;
+
+  return tailor_calibrate (problem->pair->pool, &options, context, error);
+}
+
+/* Calibrates one fold under the model of the @whole pool, or from @start (nullable). Other persons
+ * chose the fold's items, so each of its tests can have priors of its own. */
+static TailorCalibration *
+calibrate_fold (const TailorEfficiencyProblem *problem,
+                const TailorEfficiencyFold *fold,
+                const TailorCalibration *whole,
+                const TailorCalibration *start,
+                TailorContext *context,
+                GError **error)
+{
+  g_autofree gint8 *kinds = tailor_efficiency_problem_new_kinds (problem, fold->items);
+  TailorCalibrationOptions options = tailor_efficiency_problem_get_options (problem, kinds);
+
+  options.model = whole->model;
+  options.form = whole->form;
+  options.weights = fold->weights;
   options.start = start;
-  options.rough = start != NULL;
-  options.details = start == NULL;
+  options.rough = TRUE;
 
   return tailor_calibrate (problem->pair->pool, &options, context, error);
 }
@@ -204,6 +216,42 @@ check_reliabilities (const TailorEfficiencyEstimate *self, GError **error)
   return TRUE;
 }
 
+/* Sets the curve to the mean of the folds' curves. */
+static gboolean
+rate_folds (TailorEfficiencyEstimate *self,
+            const GArray *folds,
+            const TailorEfficiencyEstimate *origin,
+            TailorRandom *random,
+            TailorContext *context,
+            GError **error)
+{
+  const TailorCalibration *whole = origin != NULL ? origin->calibration : self->calibration;
+
+  self->fold_calibrations =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_calibration_free);
+  for (gsize f = 0; f < folds->len; f++)
+    {
+      const TailorEfficiencyFold *fold = &g_array_index (folds, TailorEfficiencyFold, f);
+      const TailorCalibration *start = NULL;
+      TailorCalibration *calibration;
+      TailorEfficiencyCurve curve;
+
+      if (origin != NULL)
+        start = origin->fold_calibrations != NULL ? origin->fold_calibrations->pdata[f] : whole;
+      calibration = calibrate_fold (self->problem, fold, whole, start, context, error);
+      if (calibration == NULL)
+        return FALSE;
+
+      g_ptr_array_add (self->fold_calibrations, calibration);
+      if (random != NULL)
+        loosen_slopes (calibration->bank, whole, random);
+      get_curve (self, calibration, fold->items, FALSE, &curve);
+      tailor_curve_blend (&self->curve, &curve, 1.0 / (f + 1));
+    }
+
+  return TRUE;
+}
+
 gboolean
 tailor_efficiency_estimate_by_items (TailorEfficiencyEstimate *self,
                                      const GArray *folds,
@@ -213,39 +261,23 @@ tailor_efficiency_estimate_by_items (TailorEfficiencyEstimate *self,
                                      GError **error)
 {
   const TailorEfficiencyProblem *problem = self->problem;
+  guint32 *const items[] = { problem->tests[TAILOR_Y].items, problem->tests[TAILOR_X].items };
 
-  if (origin == NULL)
+  if (origin != NULL)
     {
-      guint32 *const items[] = { problem->tests[TAILOR_Y].items, problem->tests[TAILOR_X].items };
-
-      if (problem->pair->pool != NULL)
-        self->calibration = calibrate (problem, NULL, NULL, NULL, context, error);
-      if (problem->pair->pool != NULL && self->calibration == NULL)
-        return FALSE;
-
-      get_curve (self, self->calibration, items, TRUE, &self->curve);
-      if (!check_reliabilities (self, error))
-        return FALSE;
-      if (folds->len == 1)
-        return TRUE;
-      origin = self;
+      self->standard = origin->standard;
+      return rate_folds (self, folds, origin, random, context, error);
     }
 
-  self->standard = origin->standard;
-  for (gsize f = 0; f < folds->len; f++)
+  if (problem->pair->pool != NULL)
     {
-      const TailorEfficiencyFold *fold = &g_array_index (folds, TailorEfficiencyFold, f);
-      g_autoptr (TailorCalibration) calibration =
-          calibrate (problem, fold->items, fold->weights, origin->calibration, context, error);
-      TailorEfficiencyCurve curve;
-
-      if (calibration == NULL)
+      self->calibration = calibrate_pool (problem, context, error);
+      if (self->calibration == NULL)
         return FALSE;
-      if (random != NULL)
-        loosen_slopes (calibration->bank, origin->calibration, random);
-      get_curve (self, calibration, fold->items, FALSE, &curve);
-      tailor_curve_blend (&self->curve, &curve, 1.0 / (f + 1));
     }
+  get_curve (self, self->calibration, items, TRUE, &self->curve);
+  if (!check_reliabilities (self, error))
+    return FALSE;
 
-  return TRUE;
+  return folds->len == 1 || rate_folds (self, folds, NULL, NULL, context, error);
 }

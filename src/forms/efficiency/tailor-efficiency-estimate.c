@@ -138,8 +138,8 @@ find_curve (TailorEfficiencyEstimate *self,
                : tailor_efficiency_estimate_by_scores (self, folds, origin, random, error);
 
   if (done && self->problem->passages != NULL)
-    tailor_efficiency_allow_for_passages (self->problem, folds, weights, by_items, &self->curve,
-                                          self->passage_excess);
+    tailor_efficiency_allow_for_passages (self->problem, folds, weights, by_items, random,
+                                          &self->curve, self->passage_excess);
 
   return done;
 }
@@ -167,6 +167,7 @@ tailor_efficiency_estimate_free (TailorEfficiencyEstimate *self)
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     tailor_scores_free (self->scores[side]);
   tailor_true_scores_free (self->fit);
+  g_clear_pointer (&self->fold_calibrations, g_ptr_array_unref);
   g_clear_pointer (&self->calibration, tailor_calibration_free);
   g_free (self);
 }

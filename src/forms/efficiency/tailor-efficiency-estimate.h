@@ -27,7 +27,9 @@ typedef struct
   TailorTrueScores *fit;              /* By scores. */
 
   TailorCalibration *calibration; /* By items, where there are answers: of the whole pool. */
-  TailorSubset standard;          /* By items: the standard test, completed, if there is one. */
+  /* (nullable): by items, where the data choose them, a TailorCalibration for each fold. */
+  GPtrArray *fold_calibrations;
+  TailorSubset standard; /* By items: the standard test, completed, if there is one. */
 } TailorEfficiencyEstimate;
 
 /* Fails with TAILOR_ERROR_UNSUPPORTED for a handful of persons or items. Check this first. */

@@ -7,6 +7,9 @@
 
 /* A change of a test's information by less than this share is not worth allowing for. */
 #define NEGLIGIBLE 0.02
+/* The formula treats the curves as lines over the reach of a passage's effect, and so errs in e by
+ * about this share. */
+#define FORMULA_ERROR 0.1
 /* The information of one good item. */
 #define ITEM_INFORMATION 0.3
 
@@ -111,11 +114,13 @@ tailor_efficiency_allow_for_passages (const TailorEfficiencyProblem *problem,
                                       const GArray *folds,
                                       const double *weights,
                                       gboolean calibrated,
+                                      TailorRandom *random,
                                       TailorEfficiencyCurve *curve,
                                       double *excess)
 {
   g_autoptr (TailorPassageEffects) effects =
       tailor_passage_effects_new (problem->passages, weights);
+  const double scale = random != NULL ? exp (FORMULA_ERROR * tailor_random_normal (random)) : 1;
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
@@ -130,7 +135,7 @@ tailor_efficiency_allow_for_passages (const TailorEfficiencyProblem *problem,
               problem, effects, side, g_array_index (folds, TailorEfficiencyFold, f).items[side],
               calibrated);
 
-          mean.excess += own.excess / folds->len;
+          mean.excess += scale * own.excess / folds->len;
           mean.inflation += own.inflation / folds->len;
         }
       correct_test (curve, side, &mean);

@@ -12,11 +12,13 @@
 
 /* Corrects @curve, which is of the tests in @folds, for the passages of @problem. Each person
  * counts as often as @weights says. With @calibrated, the curve is from one calibration of the
- * pool; else each test's part of it is from its own scores. Fills @excess with each test's e. */
+ * pool; else each test's part of it is from its own scores. With @random, for a bootstrap
+ * replicate, it also draws the error of the formula itself. Fills @excess with each test's e. */
 void tailor_efficiency_allow_for_passages (const TailorEfficiencyProblem *problem,
                                            const GArray *folds,
                                            const double *weights,
                                            gboolean calibrated,
+                                           TailorRandom *random,
                                            TailorEfficiencyCurve *curve,
                                            double *excess);
 /* Whether the passages of @problem could change its curve by more than a few percent. */
