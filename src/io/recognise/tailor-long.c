@@ -341,7 +341,7 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
       const guint32 person = self->persons.indices[i], item = places[self->items.indices[i]];
       const gsize word = person * stride + item / 64;
       const guint place = item % 64;
-      TailorAnswer answer;
+      gint8 answer;
 
       if (item == EXCLUDED)
         continue;
