@@ -247,7 +247,9 @@ new_result (const TailorEfficiencyReport *self)
           g_str_equal (name, "groups")
           && (self->has_unlinked_sets || !self->problem->pair->one_source);
 
-      if (!tailor_efficiency_uses_setting (self->request, name) && !answers_question)
+      if (!tailor_efficiency_uses_setting (settings, tailor_request_get_input (request, TAILOR_Y),
+                                           tailor_request_get_input (request, TAILOR_X), name)
+          && !answers_question)
         tailor_settings_mark_unused (settings, name);
     }
   if (tailor_efficiency_report_get_scores (self) == NULL)

@@ -204,11 +204,13 @@ typedef struct
 } TestShape;
 
 static TestShape
-get_shape (const TailorRequest *request, TailorTestSide side)
+get_shape (const TailorSettings *settings,
+           const TailorDataset *y,
+           const TailorDataset *x,
+           TailorTestSide side)
 {
-  const guint n_inputs = request->inputs->len;
-  const TailorDataset *input = tailor_request_get_input (request, n_inputs > 1 ? side : 0);
-  TestShape shape = { { tailor_efficiency_get_kind (request->settings, side, n_inputs > 1) },
+  const TailorDataset *input = side == TAILOR_X && x != NULL ? x : y;
+  TestShape shape = { { tailor_efficiency_get_kind (settings, side, x != NULL) },
                       input != NULL ? input->kind : TAILOR_DATASET_RESPONSES };
 
   if (shape.data == TAILOR_DATASET_SCORES)
@@ -241,10 +243,9 @@ uses_form_setting (const TestShape *shape, TailorFormSetting setting)
 }
 
 static gboolean
-lacks_kr20 (const TailorRequest *request, const TestShape *shapes, TailorTestSide side)
+lacks_kr20 (const TailorSettings *settings, const TestShape *shapes, TailorTestSide side)
 {
-  return shapes[side].data == TAILOR_DATASET_SCORES
-         && !is_given (request->settings, side, TAILOR_FORM_KR20);
+  return shapes[side].data == TAILOR_DATASET_SCORES && !is_given (settings, side, TAILOR_FORM_KR20);
 }
 
 static gboolean
@@ -258,16 +259,19 @@ is_in_group (const TailorSettingGroup *group, const char *name)
 }
 
 gboolean
-tailor_efficiency_uses_setting (const TailorRequest *request, const char *name)
+tailor_efficiency_uses_setting (const TailorSettings *settings,
+                                const TailorDataset *y,
+                                const TailorDataset *x,
+                                const char *name)
 {
-  const TestShape shapes[] = { get_shape (request, TAILOR_Y), get_shape (request, TAILOR_X) };
+  const TestShape shapes[] = { get_shape (settings, y, x, TAILOR_Y),
+                               get_shape (settings, y, x, TAILOR_X) };
   const TailorDatasetKind data = shapes[TAILOR_Y].data | shapes[TAILOR_X].data;
   const gboolean has_answers = (data & TAILOR_DATASET_RESPONSES) != 0;
   const gboolean has_table = (data & TAILOR_DATASET_SCORES) != 0;
   const gboolean has_parameters =
       (data & TAILOR_DATASET_BANK) != 0 || shapes[TAILOR_Y].data == 0 || shapes[TAILOR_X].data == 0;
-  const int method = tailor_settings_get_choice (request->settings, "method");
-  const guint n_inputs = request->inputs->len;
+  const int method = tailor_settings_get_choice (settings, "method");
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
@@ -280,13 +284,13 @@ tailor_efficiency_uses_setting (const TailorRequest *request, const char *name)
   if (is_in_group (&tailor_efficiency_standard_settings, name))
     return shapes[TAILOR_Y].data == 0 || shapes[TAILOR_X].data == 0;
   if (is_in_group (&tailor_efficiency_simulation_settings, name))
-    return n_inputs == 0;
+    return y == NULL;
   if (is_in_group (&tailor_form_pair_settings, name))
-    return n_inputs > 1 && !has_table;
+    return y != NULL && x != NULL && !has_table;
   if (g_str_equal (name, "like-items"))
-    return lacks_kr20 (request, shapes, TAILOR_Y) || lacks_kr20 (request, shapes, TAILOR_X);
+    return lacks_kr20 (settings, shapes, TAILOR_Y) || lacks_kr20 (settings, shapes, TAILOR_X);
   if (g_str_equal (name, "passages") || g_str_equal (name, "complete-only"))
-    return has_answers && n_inputs > 0;
+    return has_answers && y != NULL;
   if (g_str_equal (name, "model"))
     return has_answers && !has_table
            && (method == TAILOR_CHOICE_UNSET || method == TAILOR_EFFICIENCY_BY_ITEMS);

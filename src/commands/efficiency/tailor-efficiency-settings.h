@@ -5,7 +5,7 @@
 #include "commands/form-pair/tailor-form-pair-settings.h"
 #include "forms/efficiency/tailor-subset.h"
 #include "forms/tailor-side.h"
-#include "jobs/tailor-job.h"
+#include "io/tailor-dataset.h"
 
 typedef enum
 {
@@ -27,7 +27,7 @@ typedef enum
 
 extern const TailorSettingGroup tailor_efficiency_form_settings[TAILOR_SIDES];
 extern const TailorSettingGroup tailor_efficiency_standard_settings;
-#define tailor_efficiency_identity_settings tailor_form_pair_settings
+
 extern const TailorSettingGroup tailor_efficiency_simulation_settings;
 
 void tailor_efficiency_declare (TailorSettings *settings);
@@ -39,9 +39,13 @@ TailorSubsetKind tailor_efficiency_get_kind (const TailorSettings *settings,
                                              gboolean two_files);
 /* Gives both tests' kinds as they are in force, so that choosing one does not change the other. */
 void tailor_efficiency_spell_out_kinds (TailorSettings *settings, gboolean two_files);
-/* Whether the setting called @name can matter, given the files and other settings of @request. For
- * one file, groups is not counted, though it answers the question about unlinked sets. */
-gboolean tailor_efficiency_uses_setting (const TailorRequest *request, const char *name);
+/* Whether the setting called @name can matter, given the other @settings and the files @y and @x,
+ * both (nullable). For one file, groups is not counted, though it answers the question about
+ * unlinked sets. */
+gboolean tailor_efficiency_uses_setting (const TailorSettings *settings,
+                                         const TailorDataset *y,
+                                         const TailorDataset *x,
+                                         const char *name);
 /* Makes what is said of Y apply to X, and the reverse. */
 void tailor_efficiency_swap (TailorSettings *settings, gboolean two_files);
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "commands/form-pair/tailor-item-list.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "forms/tailor-side.h"
