@@ -140,6 +140,20 @@ test_looking_is_no_work (Fixture *self, gconstpointer data)
 }
 
 static void
+test_stopped_waits_for_run (Fixture *self, gconstpointer data)
+{
+  open_data (self, "a.csv");
+  tailor_document_run (self->document, self->inspect);
+  tailor_worker_stop (tailor_analysis_get_worker (self->inspect));
+  finish (self);
+
+  /* It may have finished before it saw the request to stop. */
+  g_assert_cmpint (tailor_analysis_waits_for_run (self->inspect), ==, tailor_analysis_get_result (self->inspect) == NULL);
+  run (self, self->inspect, "");
+  g_assert_false (tailor_analysis_waits_for_run (self->inspect));
+}
+
+static void
 test_third_file_asks (Fixture *self, gconstpointer data)
 {
   g_autoptr (GFile) file = scratch_file ("a.tailor");
@@ -410,6 +424,7 @@ main (int argc, char **argv)
     void (*test) (Fixture *, gconstpointer);
   } cases[] = {
     { "/Tailor/Document/looking-is-no-work", test_looking_is_no_work },
+    { "/Tailor/Document/stopped-waits-for-run", test_stopped_waits_for_run },
     { "/Tailor/Document/third-file-asks", test_third_file_asks },
     { "/Tailor/Document/closing-asks-about-both", test_closing_asks_about_both },
     { "/Tailor/Document/failed-saving-stays", test_failed_saving_stays },

@@ -20,6 +20,7 @@ struct _TailorItemsPage
   GtkWidget *content;
   GtkToggleButton *statistics;
   GtkToggleButton *calibration;
+  GtkLabel *sentence;
   TailorResultView *summary;
   TailorResultView *tables;
   TailorResultView *figures;
@@ -121,6 +122,23 @@ tailor_items_page_shows_setting (TailorPage *page, const char *name)
   return !g_str_equal (name, "seed");
 }
 
+static void
+describe_remarks (TailorItemsPage *self, const TailorTable *items)
+{
+  const gssize remark = tailor_table_find_column (items, "remark");
+  g_autofree char *text = NULL;
+  gsize n = 0;
+
+  for (gsize j = 0; remark >= 0 && j < tailor_table_get_n_rows (items); j++)
+    if (tailor_table_get_text (items, j, remark)[0] != '\0')
+      n++;
+
+  if (n > 0)
+    text = g_strdup_printf (ngettext ("%zu item needs a look. The table says why.",
+                                      "%zu items need a look. The table says why.", n), n);
+  gtk_label_set_text (self->sentence, n > 0 ? text : _ ("These answers cast doubt on no item."));
+}
+
 /* What the item analysis says of the whole test is on the overview. */
 static void
 tailor_items_page_show_result (TailorPage *page, const TailorResult *result)
@@ -128,7 +146,12 @@ tailor_items_page_show_result (TailorPage *page, const TailorResult *result)
   static const char *const item_figure[] = { TAILOR_INSPECT_ITEM_FIGURE, NULL };
   TailorItemsPage *self = TAILOR_ITEMS_PAGE (page);
   const gboolean calibration = shows_calibration (self);
+  const TailorTable *items =
+      result != NULL && !calibration ? tailor_result_find_table (result, TAILOR_INSPECT_ITEM_TABLE) : NULL;
 
+  if (items != NULL)
+    describe_remarks (self, items);
+  gtk_widget_set_visible (GTK_WIDGET (self->sentence), items != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->summary), calibration);
   tailor_result_view_set_parts (self->figures,
                                 TAILOR_RESULT_FIGURES | (calibration ? TAILOR_RESULT_NOTES : 0));
@@ -216,6 +239,7 @@ tailor_items_page_class_init (TailorItemsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, content);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, statistics);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, calibration);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, sentence);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, summary);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, tables);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, figures);

@@ -30,6 +30,7 @@ struct _TailorAnalysis
   Outcome fallback;       /* What to go back to if it fails. */
 
   gboolean outdated;
+  gboolean stopped; /* The last run was, and nothing has changed since. */
   guint n_watchers;
   guint automatic_run;
 };
@@ -138,10 +139,11 @@ run_done_cb (GObject *source, GAsyncResult *task, gpointer user_data)
   if (self->running == NULL || tailor_worker_is_busy (self->worker))
     return;
 
+  self->stopped = result != NULL ? result->partial : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_object_freeze_notify (G_OBJECT (self));
   if (result != NULL)
     show_latest (self, result);
-  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  else if (!self->stopped)
     {
       show (self, self->fallback.result, self->fallback.origin, self->fallback.seconds);
       set_error (self, g_steal_pointer (&error));
@@ -154,6 +156,7 @@ static void
 mark_up_to_date (TailorAnalysis *self)
 {
   self->outdated = FALSE;
+  self->stopped = FALSE;
   g_clear_handle_id (&self->automatic_run, g_source_remove);
 }
 
@@ -184,6 +187,7 @@ static void
 mark_outdated (TailorAnalysis *self)
 {
   self->outdated = TRUE;
+  self->stopped = FALSE;
   queue_automatic_run (self);
 }
 
@@ -515,7 +519,13 @@ gboolean
 tailor_analysis_is_behind (TailorAnalysis *self)
 {
   return tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC)
-         && (self->outdated || self->running != NULL);
+         && (self->outdated || self->stopped || self->running != NULL);
+}
+
+gboolean
+tailor_analysis_waits_for_run (TailorAnalysis *self)
+{
+  return !tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC) || self->stopped;
 }
 
 gboolean

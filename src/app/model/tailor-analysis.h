@@ -110,6 +110,8 @@ TailorWorker *tailor_analysis_get_worker (TailorAnalysis *self);
 gboolean tailor_analysis_is_busy (TailorAnalysis *self);
 /* Whether it runs by itself, and its result has yet to catch up with its settings. */
 gboolean tailor_analysis_is_behind (TailorAnalysis *self);
+/* Whether only Run will give it a whole result: it does not run by itself, or it was stopped. */
+gboolean tailor_analysis_waits_for_run (TailorAnalysis *self);
 /* Whether it holds a result or an input that opening the session's file would not bring back. */
 gboolean tailor_analysis_holds_work (TailorAnalysis *self);
 

@@ -263,6 +263,8 @@ take_dataset (TailorAnalysis *pair, const TailorDataset *dataset)
 static gboolean
 prepare (TailorAnalysis *pair, TailorRequest *request, GError **error)
 {
+  const gboolean has_one_file = tailor_analysis_get_input (pair, TAILOR_Y) != NULL && tailor_analysis_get_input (pair, TAILOR_X) == NULL;
+
   if (tailor_test_pair_get_question (pair) != TAILOR_PAIR_COMPLETE)
     {
       g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
@@ -274,7 +276,8 @@ prepare (TailorAnalysis *pair, TailorRequest *request, GError **error)
     {
       const char *name = tailor_settings_get_spec (request->settings, i, NULL)->name;
 
-      if (!tailor_test_pair_uses (pair, name))
+      /* With one file, "groups" has no row, but answers the job's question about unlinked sets. */
+      if (!tailor_test_pair_uses (pair, name) && !(has_one_file && g_str_equal (name, "groups")))
         tailor_settings_put (request->settings, name, NULL);
     }
 

@@ -4,6 +4,8 @@ app_sources += files(
   'tailor-opening.c',
   'tailor-saving.c',
   'tailor-start-page.c',
+  'tailor-window-actions.c',
+  'tailor-window-view.c',
   'tailor-window.c',
   'tailor-workspace.c',
 )
