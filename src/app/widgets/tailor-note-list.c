@@ -94,7 +94,10 @@ new_row (const TailorNote *note, const TailorResult *result)
   gtk_widget_set_focusable (label, FALSE);
   gtk_box_append (GTK_BOX (body), label);
   if (classify (note, result) == TAILOR_NOTES_QUESTIONS)
-    gtk_box_append (GTK_BOX (body), tailor_offer_view_new (note->offers, result->settings));
+    {
+      gtk_box_append (GTK_BOX (body), tailor_offer_view_new (note->offers, result->settings));
+      gtk_widget_set_margin_bottom (row, 6);
+    }
   gtk_box_append (GTK_BOX (row), new_sign (note));
   gtk_box_append (GTK_BOX (row), body);
 

@@ -106,6 +106,22 @@ new_offer_button (const TailorSettingSpec *spec, const char *value)
   return button;
 }
 
+/* Fields may have one label, as do the KR-20 of test Y and that of test X. */
+static void
+name_group (GtkListBoxRow *row, GtkListBoxRow *before, gpointer settings)
+{
+  for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
+    {
+      const TailorSettingGroup *group;
+      const char *name = tailor_settings_get_spec (settings, i, &group)->name;
+
+      if (gtk_list_box_row_get_header (row) == NULL && g_str_equal (name, gtk_widget_get_name (GTK_WIDGET (row))))
+        gtk_list_box_row_set_header (
+            row, g_object_new (GTK_TYPE_LABEL, "label", _ (group->title), "xalign", 0.0, "margin-start", 12,
+                               "margin-top", 9, "css-classes", (const char *[]){ "caption-heading", NULL }, NULL));
+    }
+}
+
 static void
 add_fields (TailorOfferView *self, GtkBox *buttons)
 {
@@ -115,6 +131,8 @@ add_fields (TailorOfferView *self, GtkBox *buttons)
   gtk_widget_add_css_class (list, "boxed-list");
   for (guint i = 0; i < self->rows->len; i++)
     gtk_list_box_append (GTK_LIST_BOX (list), self->rows->pdata[i]);
+  if (self->rows->len > 1)
+    gtk_list_box_set_header_func (GTK_LIST_BOX (list), name_group, self->settings, NULL);
   gtk_box_prepend (GTK_BOX (self), list);
 
   gtk_widget_add_css_class (apply, "suggested-action");
