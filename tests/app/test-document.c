@@ -148,7 +148,8 @@ test_stopped_waits_for_run (Fixture *self, gconstpointer data)
   finish (self);
 
   /* It may have finished before it saw the request to stop. */
-  g_assert_cmpint (tailor_analysis_waits_for_run (self->inspect), ==, tailor_analysis_get_result (self->inspect) == NULL);
+  g_assert_cmpint (tailor_analysis_waits_for_run (self->inspect), ==,
+                   tailor_analysis_get_result (self->inspect) == NULL);
   run (self, self->inspect, "");
   g_assert_false (tailor_analysis_waits_for_run (self->inspect));
 }

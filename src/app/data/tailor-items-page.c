@@ -135,7 +135,8 @@ describe_remarks (TailorItemsPage *self, const TailorTable *items)
 
   if (n > 0)
     text = g_strdup_printf (ngettext ("%zu item needs a look. The table says why.",
-                                      "%zu items need a look. The table says why.", n), n);
+                                      "%zu items need a look. The table says why.", n),
+                            n);
   gtk_label_set_text (self->sentence, n > 0 ? text : _ ("These answers cast doubt on no item."));
 }
 
@@ -146,8 +147,9 @@ tailor_items_page_show_result (TailorPage *page, const TailorResult *result)
   static const char *const item_figure[] = { TAILOR_INSPECT_ITEM_FIGURE, NULL };
   TailorItemsPage *self = TAILOR_ITEMS_PAGE (page);
   const gboolean calibration = shows_calibration (self);
-  const TailorTable *items =
-      result != NULL && !calibration ? tailor_result_find_table (result, TAILOR_INSPECT_ITEM_TABLE) : NULL;
+  const TailorTable *items = result != NULL && !calibration
+                                 ? tailor_result_find_table (result, TAILOR_INSPECT_ITEM_TABLE)
+                                 : NULL;
 
   if (items != NULL)
     describe_remarks (self, items);

@@ -139,7 +139,8 @@ run_done_cb (GObject *source, GAsyncResult *task, gpointer user_data)
   if (self->running == NULL || tailor_worker_is_busy (self->worker))
     return;
 
-  self->stopped = result != NULL ? result->partial : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  self->stopped =
+      result != NULL ? result->partial : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_object_freeze_notify (G_OBJECT (self));
   if (result != NULL)
     show_latest (self, result);

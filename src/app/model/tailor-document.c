@@ -120,7 +120,8 @@ find_question (TailorDocument *self, const TailorChange *change)
 static void
 carry_out (TailorDocument *self, TailorChange *change)
 {
-  g_autoptr (TailorDocument) held = g_object_ref (self);
+  /* Closing may drop the last other reference. */
+  G_GNUC_UNUSED g_autoptr (TailorDocument) held = g_object_ref (self);
   const gboolean undoable = is_worth_setting_aside (self, change);
 
   g_object_freeze_notify (G_OBJECT (self));

@@ -263,7 +263,8 @@ take_dataset (TailorAnalysis *pair, const TailorDataset *dataset)
 static gboolean
 prepare (TailorAnalysis *pair, TailorRequest *request, GError **error)
 {
-  const gboolean has_one_file = tailor_analysis_get_input (pair, TAILOR_Y) != NULL && tailor_analysis_get_input (pair, TAILOR_X) == NULL;
+  const gboolean has_one_file = tailor_analysis_get_input (pair, TAILOR_Y) != NULL
+                                && tailor_analysis_get_input (pair, TAILOR_X) == NULL;
 
   if (tailor_test_pair_get_question (pair) != TAILOR_PAIR_COMPLETE)
     {

@@ -115,10 +115,12 @@ name_group (GtkListBoxRow *row, GtkListBoxRow *before, gpointer settings)
       const TailorSettingGroup *group;
       const char *name = tailor_settings_get_spec (settings, i, &group)->name;
 
-      if (gtk_list_box_row_get_header (row) == NULL && g_str_equal (name, gtk_widget_get_name (GTK_WIDGET (row))))
+      if (gtk_list_box_row_get_header (row) == NULL
+          && g_str_equal (name, gtk_widget_get_name (GTK_WIDGET (row))))
         gtk_list_box_row_set_header (
-            row, g_object_new (GTK_TYPE_LABEL, "label", _ (group->title), "xalign", 0.0, "margin-start", 12,
-                               "margin-top", 9, "css-classes", (const char *[]){ "caption-heading", NULL }, NULL));
+            row, g_object_new (GTK_TYPE_LABEL, "label", _ (group->title), "xalign", 0.0,
+                               "margin-start", 12, "margin-top", 9, "css-classes",
+                               (const char *[]){ "caption-heading", NULL }, NULL));
     }
 }
 

@@ -186,9 +186,10 @@ tailor_table_order_init (TailorTableOrder *self)
 void
 tailor_table_order_set_table (TailorTableOrder *self, const TailorTable *table)
 {
-  g_autoptr (TailorTable) before = self->wanted.table;
+  TailorTable *held = table != NULL ? tailor_table_ref (table) : NULL;
 
-  self->wanted.table = table != NULL ? tailor_table_ref (table) : NULL;
+  g_clear_pointer (&self->wanted.table, tailor_table_unref);
+  self->wanted.table = held;
   update (self);
 }
 

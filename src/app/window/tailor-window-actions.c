@@ -55,7 +55,8 @@ static void
 simulate_action (TailorWindow *self, GVariant *parameter)
 {
   tailor_session_set_simulated (get_session (self), TRUE);
-  tailor_workspace_show_analysis (self->workspace, tailor_session_add_analysis (get_session (self), &tailor_run_analysis));
+  tailor_workspace_show_analysis (
+      self->workspace, tailor_session_add_analysis (get_session (self), &tailor_run_analysis));
   tailor_window_show_workspace (self);
   run_unless_done (self);
 }

@@ -247,7 +247,8 @@ tailor_window_follow_document (TailorWindow *self)
     { "restore-view", G_CALLBACK (restore_view_cb) },
     { "closed", G_CALLBACK (gtk_window_destroy) },
   };
-  const GPtrArray *analyses = tailor_session_get_analyses (tailor_document_get_session (self->document));
+  const GPtrArray *analyses =
+      tailor_session_get_analyses (tailor_document_get_session (self->document));
 
   for (gsize i = 0; i < G_N_ELEMENTS (handlers); i++)
     g_signal_connect_swapped (self->document, handlers[i].signal, handlers[i].callback, self);

@@ -53,9 +53,7 @@ int
 main (int argc, char **argv)
 {
   g_autoptr (TailorTable) first = make_table (1), second = make_table (2);
-  g_autoptr (GtkColumnViewColumn) column = NULL;
   TailorTableView *view;
-  GtkColumnView *columns;
   gboolean quick = TRUE;
   gint64 start;
 
@@ -65,7 +63,6 @@ main (int argc, char **argv)
   gtk_window_present (g_object_new (GTK_TYPE_WINDOW, "default-width", 1000, "default-height", 440,
                                     "child", view, NULL));
   tailor_test_pause (500);
-  columns = tailor_test_find (view, GTK_TYPE_COLUMN_VIEW, NULL);
 
   start = g_get_monotonic_time ();
   tailor_table_view_set_table (view, first);
@@ -80,8 +77,9 @@ main (int argc, char **argv)
   quick &= watch ("replace", start, 0.5);
 
   start = g_get_monotonic_time ();
-  column = g_list_model_get_item (gtk_column_view_get_columns (columns), 1);
-  gtk_column_view_sort_by_column (columns, column, GTK_SORT_ASCENDING);
+  g_signal_emit_by_name (
+      gtk_widget_get_ancestor (tailor_test_find (view, GTK_TYPE_LABEL, "Score"), GTK_TYPE_BUTTON),
+      "clicked");
   quick &= watch ("sort", start, 1.5);
 
   start = g_get_monotonic_time ();
