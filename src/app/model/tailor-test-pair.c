@@ -22,18 +22,6 @@ get_source (TailorAnalysis *pair, TailorTestSide side)
   return own != NULL ? own : tailor_analysis_get_input (pair, TAILOR_Y);
 }
 
-static TailorSubset
-get_subset (TailorAnalysis *pair, TailorTestSide side)
-{
-  const int chosen = tailor_settings_get_choice (tailor_analysis_get_settings (pair),
-                                                 tailor_form_setting (side, TAILOR_FORM_KIND));
-
-  if (is_score_table (get_source (pair, side)))
-    return (TailorSubset){ .kind = TAILOR_SUBSET_ALL };
-
-  return (TailorSubset){ .kind = (TailorSubsetKind) chosen };
-}
-
 gsize
 tailor_test_pair_count_shared_items (TailorAnalysis *pair)
 {
@@ -66,63 +54,12 @@ tailor_test_pair_get_question (TailorAnalysis *pair)
   return TAILOR_PAIR_COMPLETE;
 }
 
-static gboolean
-uses_form_setting (TailorAnalysis *pair, TailorTestSide side, TailorFormSetting setting)
-{
-  const gboolean table = is_score_table (get_source (pair, side));
-  const TailorSubsetKind kind = get_subset (pair, side).kind;
-
-  switch (setting)
-    {
-    case TAILOR_FORM_KIND:
-      return !table;
-    case TAILOR_FORM_ITEMS:
-      return table || tailor_subset_takes_size (kind);
-    case TAILOR_FORM_LIST:
-      return kind == TAILOR_SUBSET_LIST;
-    case TAILOR_FORM_KR20:
-      return table;
-    default:
-      return !table
-             && tailor_settings_applies (tailor_analysis_get_settings (pair),
-                                         tailor_form_setting (side, setting));
-    }
-}
-
-static gboolean
-is_in_group (const TailorSettingGroup *group, const char *name)
-{
-  for (const TailorSettingSpec *spec = group->specs; spec->name != NULL; spec++)
-    if (g_str_equal (spec->name, name))
-      return TRUE;
-
-  return FALSE;
-}
-
 gboolean
 tailor_test_pair_uses (TailorAnalysis *pair, const char *name)
 {
-  const TailorDataset *y = tailor_analysis_get_input (pair, TAILOR_Y);
-  const TailorDataset *x = tailor_analysis_get_input (pair, TAILOR_X);
-  const TailorSubset subsets[] = { get_subset (pair, TAILOR_Y), get_subset (pair, TAILOR_X) };
-  gboolean group_applies;
-
-  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
-    for (TailorFormSetting setting = 0; setting < TAILOR_N_FORM_SETTINGS; setting++)
-      if (g_str_equal (name, tailor_form_setting (side, setting)))
-        return uses_form_setting (pair, side, setting);
-
-  if (is_in_group (&tailor_form_pair_settings, name))
-    group_applies = y != NULL && x != NULL && !is_score_table (y) && !is_score_table (x);
-  else if (is_in_group (&tailor_efficiency_standard_settings, name))
-    group_applies =
-        tailor_subset_is_standard (&subsets[0]) || tailor_subset_is_standard (&subsets[1]);
-  else if (is_in_group (&tailor_efficiency_simulation_settings, name))
-    group_applies = y == NULL;
-  else
-    return TRUE;
-
-  return group_applies && tailor_settings_applies (tailor_analysis_get_settings (pair), name);
+  return tailor_efficiency_uses_setting (tailor_analysis_get_settings (pair),
+                                         tailor_analysis_get_input (pair, TAILOR_Y),
+                                         tailor_analysis_get_input (pair, TAILOR_X), name);
 }
 
 TailorLabels *
@@ -163,26 +100,16 @@ complete_item_list (TailorAnalysis *pair, TailorTestSide side)
   tailor_settings_put (settings, name, all);
 }
 
-/* The subsets in force are spelled out, so that choosing one does not change the other. */
 static void
 complete_settings (TailorAnalysis *pair)
 {
-  TailorSettings *settings = tailor_analysis_get_settings (pair);
   const gboolean two_files = tailor_analysis_get_input (pair, TAILOR_X) != NULL
                              || is_score_table (tailor_analysis_get_input (pair, TAILOR_Y));
-  const TailorSubsetKind kinds[] = { tailor_efficiency_get_kind (settings, TAILOR_Y, two_files),
-                                     tailor_efficiency_get_kind (settings, TAILOR_X, two_files) };
 
+  tailor_efficiency_spell_out_kinds (tailor_analysis_get_settings (pair), two_files);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
-    {
-      const TailorSettingSpec *spec =
-          &tailor_efficiency_form_settings[side].specs[TAILOR_FORM_KIND];
-
-      tailor_settings_put (settings, spec->name,
-                           tailor_choices_find (spec->choices, kinds[side])->name);
-      if (uses_form_setting (pair, side, TAILOR_FORM_LIST))
-        complete_item_list (pair, side);
-    }
+    if (tailor_test_pair_uses (pair, tailor_form_setting (side, TAILOR_FORM_LIST)))
+      complete_item_list (pair, side);
 }
 
 static void
