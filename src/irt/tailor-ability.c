@@ -7,16 +7,42 @@
 #define TOLERANCE 1e-4
 #define LONGEST_STEP 1.0
 
-/* An item's share of Warm's J, which is Σ P' P'' / P over the categories. */
-static double
-sum_bend (const TailorCategory *categories, guint n_categories)
+/* Sums over a person's answers. */
+typedef struct
 {
-  double sum = 0;
+  double score;
+  double information;
+  double bend; /* Warm's J: Σ P' P'' / P over the categories of each item. */
+} Sums;
+
+static inline void
+add_answer (Sums *self, const TailorCategory *categories, guint n_categories, guint answer)
+{
+  double bend = 0;
 
   for (guint k = 0; k < n_categories; k++)
-    sum += categories[k].chance * categories[k].score * categories[k].curvature;
+    bend += categories[k].chance * categories[k].score * categories[k].curvature;
+  self->bend += bend;
+  self->score += categories[answer].score;
+}
 
-  return sum;
+static inline void
+add_item (Sums *self, const TailorItem *item, double theta, guint answer)
+{
+  if (item->model == TAILOR_ITEM_LOGISTIC)
+    {
+      TailorCategory pair[2];
+
+      self->information += tailor_item_evaluate_logistic (item, theta, pair);
+      add_answer (self, pair, 2, answer);
+    }
+  else
+    {
+      TailorCategory categories[TAILOR_MAX_CATEGORIES];
+
+      self->information += tailor_item_evaluate (item, theta, categories);
+      add_answer (self, categories, tailor_item_get_n_categories (item), answer);
+    }
 }
 
 /* Returns the left side of the estimating equation at @theta. */
@@ -26,30 +52,26 @@ evaluate (const TailorScorer *self, gsize person, double theta, double *informat
   const guint64 *right = tailor_answers_right_row (self->answers, person);
   const guint64 *wrong = tailor_answers_wrong_row (self->answers, person);
   const double precision = 1 / (self->unit * self->unit);
-  double score = 0, bend = 0;
+  Sums sums = { .information = 1e-12 };
 
-  *information = 1e-12;
   for (gsize w = 0; w < self->answers->stride; w++)
     for (guint64 word = right[w] | wrong[w]; word != 0;)
       {
         const gsize j = 64 * w + tailor_bits_pop (&word);
         const TailorItem *item = &self->items[j];
-        TailorCategory categories[TAILOR_MAX_CATEGORIES];
 
-        *information += tailor_item_evaluate (item, theta, categories);
-        score += categories[tailor_item_read_answer (item, self->answers, person, j)].score;
-        if (self->estimator == TAILOR_ABILITY_WLE)
-          bend += sum_bend (categories, tailor_item_get_n_categories (item));
+        add_item (&sums, item, theta, tailor_item_read_answer (item, self->answers, person, j));
       }
 
+  *information = sums.information;
   if (self->estimator == TAILOR_ABILITY_ML)
-    return score;
+    return sums.score;
   if (self->estimator == TAILOR_ABILITY_WLE)
-    return score + bend / (2 * *information);
+    return sums.score + sums.bend / (2 * sums.information);
 
   *information += precision;
 
-  return score - (theta - self->origin) * precision;
+  return sums.score - (theta - self->origin) * precision;
 }
 
 /* By the secant method, kept within a bracket that closes on the root. */

@@ -51,10 +51,15 @@ tailor_ints_from_bits (guint64 bits)
 static inline TailorInts
 tailor_ints_min (TailorInts x, TailorInts y)
 {
-  for (guint k = 0; k < TAILOR_LANES; k++)
-    x[k] = MIN (x[k], y[k]);
+#if defined(__AVX512F__)
+  return (TailorInts) _mm512_min_epi32 ((__m512i) x, (__m512i) y);
+#elif defined(__AVX2__)
+  return (TailorInts) _mm256_min_epi32 ((__m256i) x, (__m256i) y);
+#else
+  const TailorInts less = x < y;
 
-  return x;
+  return (x & less) | (y & ~less);
+#endif
 }
 
 /* The least of the lanes, in every lane. */

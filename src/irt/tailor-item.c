@@ -7,19 +7,10 @@ typedef struct
   void (*differentiate) (const TailorItem *self, double theta, guint category, double *gradient);
 } Model;
 
-/* An errorless item is a step function, which is flat on both sides. */
 static void
 logistic_evaluate (const TailorItem *self, double theta, TailorCategory *categories)
 {
-  const TailorLogistic curve = tailor_logistic (self->a * (theta - self->b), self->c, self->d);
-  const double a = isinf (self->a) ? 0 : self->a;
-  const double information_per_slope = a * curve.change / (curve.right * curve.wrong);
-  const double if_wrong = -information_per_slope * curve.right;
-  const double if_right = information_per_slope * curve.wrong;
-  const double bend = a * (curve.fall - curve.rise);
-
-  categories[0] = (TailorCategory){ curve.wrong, if_wrong, if_wrong * bend };
-  categories[1] = (TailorCategory){ curve.right, if_right, if_right * bend };
+  tailor_item_evaluate_logistic (self, theta, categories);
 }
 
 static void

@@ -117,6 +117,24 @@ typedef struct
 
 /* Fills one of @categories for each of the item's. Returns Fisher's information, Σ P'² / P. */
 double tailor_item_evaluate (const TailorItem *self, double theta, TailorCategory *categories);
+
+/* The same for a logistic item, inline for the sake of loops over many. An errorless item is a step
+ * function, which is flat on both sides. */
+static inline double
+tailor_item_evaluate_logistic (const TailorItem *self, double theta, TailorCategory *categories)
+{
+  const TailorLogistic curve = tailor_logistic (self->a * (theta - self->b), self->c, self->d);
+  const double a = isinf (self->a) ? 0 : self->a;
+  const double weight = a * curve.change / (curve.right * curve.wrong);
+  const double if_wrong = -weight * curve.right, if_right = weight * curve.wrong;
+  const double bend = a * (curve.fall - curve.rise);
+
+  categories[0] = (TailorCategory){ curve.wrong, if_wrong, if_wrong * bend };
+  categories[1] = (TailorCategory){ curve.right, if_right, if_right * bend };
+
+  return weight * a * curve.change;
+}
+
 double tailor_item_information (const TailorItem *self, double theta);
 
 /* The points that persons of one ability earn on an item. */

@@ -7,11 +7,9 @@
 
 #define POINTS TAILOR_PROFILE_POINTS
 #define N_FORMATS TAILOR_N_FORMATS
-/* The logarithm of the prior odds against a mixture of formats. */
-#define PRICE_OF_FORMATS 3.5
 /* The spread of guessing among items of one format. */
 #define FORMAT_SPREAD 0.025
-#define N_ROUNDS 8
+#define N_ROUNDS 4
 
 typedef double Evidence[N_FORMATS];
 
@@ -50,19 +48,20 @@ weigh (const TailorGuessProfile *profile, const double *weights)
   return sum;
 }
 
-/* The log-evidence of the best single normal prior. */
+/* The log-evidence of the best single normal prior. No item adds more than 0, so a sum is given up
+ * once it is below the best. */
 static double
 rate_single_prior (const TailorGuessProfile *profiles, gsize n_items)
 {
-  static const double spreads[] = { 0.015, 0.05, 0.1 };
+  static const double spreads[] = { 0.015, 0.04, 0.06, 0.1 };
   double best = -INFINITY;
 
-  for (int g = 0; g < POINTS - 1; g++)
+  for (int centre = 0; centre <= 55; centre += centre < 30 ? 2 : 5)
     for (gsize s = 0; s < G_N_ELEMENTS (spreads); s++)
       {
         double weights[POINTS], sum = 0;
 
-        spread_prior (g * TAILOR_PROFILE_STEP, spreads[s], weights);
+        spread_prior (centre / 100.0, spreads[s], weights);
         for (gsize j = 0; j < n_items && sum > best; j++)
           sum += log (weigh (&profiles[j], weights));
         best = fmax (best, sum);
@@ -170,6 +169,23 @@ rate_mixture (const TailorGuessProfile *profiles, gsize n_items, TailorFormatSha
   return best;
 }
 
+/* Whether at least one item is expected outside the commonest format. */
+static gboolean
+is_mixed (const TailorFormatShares *formats, gsize n_items)
+{
+  for (int f = 0; f < N_FORMATS; f++)
+    {
+      double n_others = 0;
+
+      for (gsize j = 0; j < n_items; j++)
+        n_others += 1 - formats[j].shares[f];
+      if (n_others < 1)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 /* Returns: (transfer full): the items by kind, and within a kind in their own order. */
 static guint32 *
 order_by_kind (const TailorState *state)
@@ -188,7 +204,7 @@ order_by_kind (const TailorState *state)
 TailorState *
 tailor_formats_find (const TailorState *state,
                      const TailorExpectation *expectation,
-                     double *log_odds)
+                     double *log_factor)
 {
   const gsize n_items = state->n_items;
   g_autofree guint32 *order = order_by_kind (state);
@@ -198,9 +214,11 @@ tailor_formats_find (const TailorState *state,
 
   for (gsize k = 0; k < n_items; k++)
     tailor_guess_profile_find (&profiles[k], state, expectation, order[k]);
-  *log_odds = rate_mixture (profiles, n_items, formats) - rate_single_prior (profiles, n_items)
-              - PRICE_OF_FORMATS;
-  if (!(*log_odds > 0))
+  *log_factor = rate_mixture (profiles, n_items, formats);
+  if (!is_mixed (formats, n_items))
+    return NULL;
+  *log_factor -= rate_single_prior (profiles, n_items);
+  if (!(*log_factor > 0))
     return NULL;
 
   mixed = tailor_state_copy (state);

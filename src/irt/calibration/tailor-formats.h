@@ -11,11 +11,11 @@
 
 /* @expectation was last run on @state, a 3PL with priors. Returns: (transfer full) (nullable): a
  * copy of @state in which each item has its chances of being of each format, and terms to suit
- * them; or NULL if one prior explains the items as well. @log_odds (out) gets the log odds of the
- * formats. */
+ * them; or NULL if one prior explains the items as well. With a state, @log_factor (out) gets the
+ * logarithm of the Bayes factor for the formats. */
 TailorState *tailor_formats_find (const TailorState *state,
                                   const TailorExpectation *expectation,
-                                  double *log_odds);
+                                  double *log_factor);
 
 /* The format that @item most likely has. @state has formats. */
 TailorItemFormat tailor_formats_get_likeliest (const TailorState *state, gsize item);

@@ -53,8 +53,9 @@ find_answered_shares (TailorGrouping *self, const TailorAnswers *answers)
         for (guint64 word = right[w] | wrong[w]; word != 0;)
           row[64 * w + tailor_bits_pop (&word)]++;
     }
-  for (gsize k = 0; k < self->n_populations * self->n_items; k++)
-    self->answered_shares[k] /= sizes[k / self->n_items];
+  for (gsize p = 0; p < self->n_populations; p++)
+    for (gsize j = 0; j < self->n_items; j++)
+      self->answered_shares[p * self->n_items + j] /= sizes[p];
 }
 
 /* Populations are numbered in the order of their first persons. */

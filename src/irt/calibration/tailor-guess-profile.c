@@ -6,9 +6,9 @@
 
 #define MAX_STEPS 6
 /* A step that promises less log-likelihood than this is trusted without being tried. */
-#define TRUSTED_GAIN 0.3
+#define TRUSTED_GAIN 0.8
 /* The walk ends where the log-evidence has fallen this far below its peak. */
-#define HOPELESS 10.0
+#define HOPELESS 8.0
 
 typedef struct
 {

@@ -9,10 +9,11 @@
 /* What a richer model must gain in log-likelihood, beyond one for each effective parameter. */
 #define PRICE_OF_SLIPS 5.0
 #define PRICE_OF_BOOKLETS 2.0
-/* Guessing has a price only with few answers to each item, where its estimates are little but their
- * prior. */
+#define PRICE_OF_FORMATS 6.0
+/* With fewer answers to each item, guessing is little but its prior. It then has a price too, and
+ * formats are not looked for. */
 #define PRICE_OF_GUESSING 2.0
-#define FEW_ANSWERS 100
+#define FEW_ANSWERS 120
 /* The log odds of guessing, where the 3PL rates as well as the 2PL. */
 #define BENEFIT_OF_DOUBT 1.0
 /* The number of parameters that an estimated shape counts as. */
@@ -33,6 +34,12 @@ tailor_count_population_parameters (const TailorState *state, const TailorGroupi
 {
   return 2.0 * tailor_grouping_count_free (grouping)
          + (state->form == TAILOR_POPULATION_SMOOTH ? SHAPE_PARAMETERS * state->n_populations : 0);
+}
+
+static gboolean
+has_few_answers (const TailorPatterns *patterns)
+{
+  return patterns->n_persons * patterns->mean_length < FEW_ANSWERS * (double) patterns->n_items;
 }
 
 /* Akaike's criterion, halved and with the sign turned. */
@@ -149,27 +156,29 @@ try_booklets (TailorModelSearch *self,
 /* This and the next two take over @fit, and return it or a better one.
  *
  * The expectation was last run on @fit. The formats are looked for a second time, since the first
- * fit has bent the scale and the slopes' prior to do without them. Only the first look is not
- * flattered by formats that were assumed, so it gives their @log_odds (out), or 0. */
+ * fit has bent the scale and the slopes' prior to do without them. Each look flatters the model
+ * that it starts from, so the mean of the two gives their @log_odds (out), which is 0 without
+ * formats. */
 static TailorFit *
 try_formats (TailorModelSearch *self, TailorFit *fit, double *log_odds)
 {
   g_autoptr (TailorFit) first = NULL;
-  TailorState *mixed;
-  double odds[2];
+  g_autoptr (TailorState) mixed = NULL;
+  double factors[2];
 
   *log_odds = 0;
-  if (fit->state->no_prior
-      || (mixed = tailor_formats_find (fit->state, self->expectation, &odds[0])) == NULL)
+  if (fit->state->no_prior || has_few_answers (self->patterns)
+      || (mixed = tailor_formats_find (fit->state, self->expectation, &factors[0])) == NULL)
     return fit;
-  first = fit_roughly (self, mixed);
-  if ((mixed = tailor_formats_find (first->state, self->expectation, &odds[1])) == NULL)
+  first = fit_roughly (self, g_steal_pointer (&mixed));
+  mixed = tailor_formats_find (first->state, self->expectation, &factors[1]);
+  if (mixed == NULL || (factors[0] + factors[1]) / 2 < PRICE_OF_FORMATS)
     return fit;
 
   tailor_fit_free (fit);
-  *log_odds = fmin (odds[0], odds[1]);
+  *log_odds = (factors[0] + factors[1]) / 2 - PRICE_OF_FORMATS;
 
-  return fit_roughly (self, mixed);
+  return fit_roughly (self, g_steal_pointer (&mixed));
 }
 
 static TailorFit *
@@ -253,8 +262,7 @@ choose_guessing (TailorModelSearch *self, TailorFit *plain, const TailorCalibrat
     plain = try_slips (self, plain);
 
   gain = rate (guessing, self->grouping) + format_odds - rate (plain, self->grouping);
-  if (self->patterns->n_persons * self->patterns->mean_length
-      < FEW_ANSWERS * (double) self->patterns->n_items)
+  if (has_few_answers (self->patterns))
     gain -= PRICE_OF_GUESSING;
   if (gain > 0)
     {

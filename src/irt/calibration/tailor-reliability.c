@@ -1,7 +1,8 @@
 /* Each fold of the persons is scored on items that were calibrated on the other folds. If the
  * items' slopes are real, those persons spread along the scale as widely as the calibration says.
  * If the slopes were fitted to noise, they do not spread at all. So their likelihood is found for
- * each of several spreads, and the reliabilities at those spreads are averaged by it. */
+ * each of several spreads. The reliability is that at the likeliest, lowered by the chance of none.
+ */
 
 #include "irt/calibration/tailor-reliability.h"
 
@@ -19,7 +20,9 @@
 #define N_SPREADS 31
 #define SPREAD_STEP 0.05
 /* The prior odds of no spread against some. */
-#define ODDS_OF_NOISE 8.0
+#define ODDS_OF_NOISE 2.5
+/* Each pair of persons counts twice, once with either held out, so the log-likelihood is halved. */
+#define WEIGHT 0.5
 
 /* Sums over the held-out persons, at one spread. */
 typedef struct
@@ -134,6 +137,26 @@ add_fold (Trial *trials,
     }
 }
 
+/* The reliability at the peak of the parabola through the likelihoods around the @best spread. */
+static double
+find_at_peak (const Trial *trials, int best)
+{
+  const double own = get_reliability (&trials[best].scores, trials[best].squared_errors);
+  const Trial *neighbour;
+  double below, above;
+
+  if (best == 0 || best == N_SPREADS - 1)
+    return own;
+
+  below = trials[best].log_likelihood - trials[best - 1].log_likelihood;
+  above = trials[best].log_likelihood - trials[best + 1].log_likelihood;
+  neighbour = &trials[below > above ? best + 1 : best - 1];
+
+  return own
+         + fabs (below - above) / (below + above) / 2
+               * (get_reliability (&neighbour->scores, neighbour->squared_errors) - own);
+}
+
 /* The reliability at the likeliest spread, and that at none, weighted by their posterior chances.
  */
 static double
@@ -145,13 +168,14 @@ average_trials (const Trial *trials)
   for (int s = 1; s < N_SPREADS; s++)
     best = trials[s].log_likelihood > trials[best].log_likelihood ? s : best;
   for (int s = 1; s < N_SPREADS; s++)
-    evidence += exp (trials[s].log_likelihood - trials[best].log_likelihood) / (N_SPREADS - 1);
-  chance_of_noise = ODDS_OF_NOISE * exp (trials[0].log_likelihood - trials[best].log_likelihood);
+    evidence +=
+        exp (WEIGHT * (trials[s].log_likelihood - trials[best].log_likelihood)) / (N_SPREADS - 1);
+  chance_of_noise =
+      ODDS_OF_NOISE * exp (WEIGHT * (trials[0].log_likelihood - trials[best].log_likelihood));
   chance_of_noise /= chance_of_noise + evidence;
 
   return chance_of_noise * get_reliability (&trials[0].scores, trials[0].squared_errors)
-         + (1 - chance_of_noise)
-               * get_reliability (&trials[best].scores, trials[best].squared_errors);
+         + (1 - chance_of_noise) * find_at_peak (trials, best);
 }
 
 TailorReliability

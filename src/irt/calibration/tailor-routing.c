@@ -12,9 +12,11 @@
 #define LEAST_BRIDGE 20
 /* A cut is sharp if fewer than this share of the expected persons lie on its wrong side, */
 #define SHARP_SHARE 0.5
-/* and so few have no more than this chance, or the second once routing has been found. */
+/* and so few have no more than this chance. More is allowed for the usual rule, which is the number
+ * right on all shared items, and more again once routing has been found. */
 #define SHARP_CHANCE 0.002
-#define LENIENT_CHANCE 0.2
+#define USUAL_CHANCE 0.06
+#define SUSPECT_CHANCE 0.2
 /* Weights are fitted for at most this many shared items. */
 #define MOST_WEIGHTS 64
 /* With fewer persons on a side for each weight, logistic regression would find a sharp cut where
@@ -38,7 +40,7 @@ typedef struct
   const Sample *sides[2];
   const guint32 *items; /* Those that both were offered. */
   gsize n_items;
-  double chance; /* One of those two. */
+  gboolean is_suspect; /* Other booklets were routed. */
 } Pair;
 
 static double
@@ -75,7 +77,7 @@ has_password (const Pair *self, int side)
 /* Whether a cut in the scores by @weights, which are higher on the second side, divides the sides
  * much better than it would two normal distributions with their means and spreads. */
 static gboolean
-is_cut_sharply (const Pair *self, const double *weights)
+is_cut_sharply (const Pair *self, const double *weights, double chance)
 {
   const gsize n_first = self->sides[0]->n_persons, n = n_first + self->sides[1]->n_persons;
   double scores[2 * SAMPLE_SIZE] = { 0 }, cut = NAN, expected = 0;
@@ -112,7 +114,8 @@ is_cut_sharply (const Pair *self, const double *weights)
           moments[side].n * gsl_cdf_ugaussian_Q (margin / tailor_moments_get_sd (&moments[side]));
     }
 
-  return fewest < SHARP_SHARE * expected && gsl_cdf_poisson_P (fewest, expected) < self->chance;
+  return fewest < SHARP_SHARE * expected
+         && gsl_cdf_poisson_P (fewest, expected) < (self->is_suspect ? SUSPECT_CHANCE : chance);
 }
 
 /* One step of Newton's method for the logistic regression of the side on the answers, which finds
@@ -170,7 +173,7 @@ is_cut_by_fitted_weights (const Pair *self)
     if (!improve_weights (self, weights))
       return FALSE;
 
-  return is_cut_sharply (self, weights);
+  return is_cut_sharply (self, weights, SHARP_CHANCE);
 }
 
 /* Whether the number right on the last @n of the items divides the sides. It is higher on the
@@ -186,7 +189,7 @@ is_cut_by_number_right (const Pair *self, gsize n, double sign)
   for (gsize k = 0; k < n; k++)
     weights[k] = sign;
 
-  return is_cut_sharply (&last, weights);
+  return is_cut_sharply (&last, weights, n == self->n_items ? USUAL_CHANCE : SHARP_CHANCE);
 }
 
 static gboolean
@@ -263,7 +266,7 @@ tailor_routing_find_families (const TailorAnswers *answers, const TailorBooklets
   g_autofree double *sizes = g_new (double, n);
   g_autofree guint32 *order = g_new (guint32, n);
   guint32 *families = g_new (guint32, n);
-  double chance = SHARP_CHANCE;
+  gboolean found = FALSE;
 
   for (gsize b = 0; b < n; b++)
     {
@@ -281,7 +284,7 @@ tailor_routing_find_families (const TailorAnswers *answers, const TailorBooklets
       {
         const Sample *smaller = &samples[order[r]], *larger = &samples[order[s]];
         const guint32 from = families[order[r]], to = families[order[s]];
-        Pair pair = { { smaller, larger }, items, .chance = chance };
+        Pair pair = { { smaller, larger }, items, .is_suspect = found };
 
         if (from == to)
           continue;
@@ -293,7 +296,7 @@ tailor_routing_find_families (const TailorAnswers *answers, const TailorBooklets
           families[b] = families[b] == from ? to : families[b];
         if (smaller->n_persons < LEAST_BRIDGE)
           break;
-        chance = LENIENT_CHANCE;
+        found = TRUE;
       }
 
   return families;

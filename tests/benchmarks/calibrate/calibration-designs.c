@@ -217,6 +217,7 @@ study_reliability (const Sampling *sampling)
     { "noise, 500 x 40", 500, 40, 0, "0" },
     { "weak, 30 x 40", 30, 40, 0.4, "0" },
     { "weak, 200 x 20", 200, 20, 0.4, "0" },
+    { "modest, 30 x 20", 30, 20, 0.8, "0" },
     { "sound, 30 x 40", 30, 40, 1.2, "0" },
     { "sound, 30 x 12", 30, 12, 1.2, "0" },
     { "sound, 12 x 40", 12, 40, 1.2, "0" },
@@ -271,7 +272,7 @@ main (int argc, char **argv)
     { "reliability", study_reliability },
   };
   const Sampling sampling = {
-    .seed = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 1000,
+    .seed = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 2000,
     .n_replications = argc > 3 ? MAX (g_ascii_strtoull (argv[3], NULL, 10), 1) : 40,
   };
   gboolean met = TRUE;
