@@ -82,7 +82,7 @@ test_one_population (gconstpointer data)
       tailor_calibrate (truth->answers, &defaults, NULL, NULL);
 
   g_assert_cmpuint (calibration->n_booklet_populations, ==, 0);
-  g_assert_true (tailor_calibration_check_linked (calibration, NULL));
+  g_assert_cmpuint (calibration->n_linked_sets, ==, 1);
   g_assert_cmpfloat (get_b_error (trial, truth, calibration, 0), <, 0.22);
 }
 
@@ -92,13 +92,11 @@ test_unlinked (void)
   const TailorTrial trial = { "unlinked", 300, 30, 1.3, "0", TAILOR_PLAN_CHAIN, 3, 0, 1 };
   g_autoptr (TailorCohort) truth = tailor_trial_draw (&trial, 3);
   g_autoptr (TailorCalibration) calibration = tailor_calibrate (truth->answers, NULL, NULL, NULL);
-  g_autoptr (GError) error = NULL;
+  
 
   g_assert_cmpuint (calibration->n_linked_sets, ==, 3);
   g_assert_cmpuint (calibration->n_booklet_populations, ==, 0);
-  g_assert_false (tailor_calibration_check_linked (calibration, &error));
-  g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED);
-}
+  }
 
 static void
 test_formats (gconstpointer formats)

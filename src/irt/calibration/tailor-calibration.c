@@ -390,21 +390,6 @@ tailor_calibration_free (TailorCalibration *self)
   g_free (self);
 }
 
-gboolean
-tailor_calibration_check_linked (const TailorCalibration *self, GError **error)
-{
-  if (self->n_linked_sets == 1)
-    return TRUE;
-
-  g_set_error (
-      error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-      _ ("The answers fall into %zu sets that share no person and no item, so they cannot be "
-         "put on one scale. Analyse one set at a time, by excluding the items of the others."),
-      self->n_linked_sets);
-
-  return FALSE;
-}
-
 const TailorPopulation *
 tailor_calibration_get_prior (const TailorCalibration *self, gsize person)
 {

@@ -82,7 +82,7 @@ typedef struct
   gsize n_booklet_populations;
   TailorPopulation *booklet_populations;
   /* Sets of two persons or more that no answers link to each other. With more than one, the scale
-   * rests on the assumption that they are equally able: see tailor_calibration_check_linked(). */
+   * rests on the assumption that they are equally able. */
   gsize n_linked_sets;
 
   double log_likelihood; /* Without the priors. */
@@ -147,9 +147,6 @@ TailorCalibration *tailor_calibrate (const TailorAnswers *answers,
                                      TailorContext *context,
                                      GError **error);
 void tailor_calibration_free (TailorCalibration *self);
-
-/* Fails with TAILOR_ERROR_UNSUPPORTED where @self has several linked sets. */
-gboolean tailor_calibration_check_linked (const TailorCalibration *self, GError **error);
 
 /* Returns: (transfer none): the population that is the prior of @person. */
 const TailorPopulation *tailor_calibration_get_prior (const TailorCalibration *self, gsize person);
