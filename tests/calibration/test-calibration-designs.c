@@ -92,11 +92,10 @@ test_unlinked (void)
   const TailorTrial trial = { "unlinked", 300, 30, 1.3, "0", TAILOR_PLAN_CHAIN, 3, 0, 1 };
   g_autoptr (TailorCohort) truth = tailor_trial_draw (&trial, 3);
   g_autoptr (TailorCalibration) calibration = tailor_calibrate (truth->answers, NULL, NULL, NULL);
-  
 
   g_assert_cmpuint (calibration->n_linked_sets, ==, 3);
   g_assert_cmpuint (calibration->n_booklet_populations, ==, 0);
-  }
+}
 
 static void
 test_formats (gconstpointer formats)

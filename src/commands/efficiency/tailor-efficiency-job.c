@@ -53,8 +53,8 @@ find_objection (const TailorEfficiencyProblem *problem, TailorEfficiencyMethod m
             "An item bank or a standard test has no scores. Choose the method “Items”, with a bank "
             "or a response file for each real test.");
       if (!by_items && tailor_efficiency_problem_get_missing_share (problem, side) > MAX_MISSING)
-        /* xgettext:no-c-format */
         return _ (
+            /* xgettext:no-c-format */
             "More than 30% of a test’s answers are missing, too many to form number-right scores. "
             "Choose the method “Items”, which needs none.");
     }
