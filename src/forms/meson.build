@@ -6,3 +6,4 @@ engine_sources += files(
 )
 
 subdir('efficiency')
+subdir('equating')

@@ -6,7 +6,9 @@ engine_sources += files(
   'tailor-bank.c',
   'tailor-deal.c',
   'tailor-item.c',
+  'tailor-linking.c',
   'tailor-posterior.c',
+  'tailor-score-distribution.c',
   'tailor-simulation.c',
 )
 kernel_sources += files('tailor-simulation-kernel.c')

@@ -1,0 +1,18 @@
+/* The distribution of the total score on items with known parameters, by the recursion of Lord &
+ * Wingersky (1984), for any number of categories. */
+
+#pragma once
+
+#include "irt/tailor-bank.h"
+
+/* The sum of the items' full points. */
+gsize tailor_bank_get_top_score (const TailorBank *bank);
+
+/* Returns: (transfer full): a row for each score from 0 to the top score, and in it the chance of
+ * that score at each point of @quadrature. Every item of @bank is usable. */
+double *tailor_score_distribution_new_conditional (const TailorBank *bank,
+                                                   const TailorQuadrature *quadrature);
+/* Adds to @shares the share of the quadrature's population at each score. */
+void tailor_score_distribution_add (const TailorBank *bank,
+                                    const TailorQuadrature *quadrature,
+                                    double *shares);
