@@ -50,6 +50,7 @@ engine_deps = [
   dependency('pangocairo'),
   dependency('threads'),
   cc.find_library('csv', has_headers: 'csv.h'),
+  cc.find_library('glpk', has_headers: 'glpk.h'),
   cc.find_library('readstat', has_headers: 'readstat.h'),
   cc.find_library('m'),
 ]

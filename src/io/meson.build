@@ -19,6 +19,7 @@ engine_sources += files(
   'recognise/tailor-bank-item.c',
   'recognise/tailor-bank-rows.c',
   'recognise/tailor-bank-table.c',
+  'recognise/tailor-blueprint-file.c',
   'recognise/tailor-coding-keys.c',
   'recognise/tailor-coding-labels.c',
   'recognise/tailor-coding-points.c',

@@ -181,8 +181,8 @@ tailor_json_add_integers (TailorJson *self, const gint32 *values, gsize n)
   tailor_json_close (self, ']');
 }
 
-static void
-add_text (TailorJson *self, const char *key, const char *text)
+void
+tailor_json_add_text (TailorJson *self, const char *key, const char *text)
 {
   if (text == NULL)
     {
@@ -198,14 +198,14 @@ static void
 add_cell (TailorJson *self, const char *key, const TailorTable *table, gsize row, gsize column)
 {
   if (tailor_table_get_column (table, column)->kind == TAILOR_COLUMN_TEXT)
-    add_text (self, key, tailor_table_get_text (table, row, column));
+    tailor_json_add_text (self, key, tailor_table_get_text (table, row, column));
   else
     add_number (self, key, tailor_table_get_number (table, row, column));
 }
 
 /* Neighbouring columns "a.b" and "a.c" become the members b and c of one object a. */
-static void
-add_members (TailorJson *self, const TailorTable *table, gsize row)
+void
+tailor_json_add_row (TailorJson *self, const TailorTable *table, gsize row)
 {
   const gsize n_columns = tailor_table_get_n_columns (table);
 
@@ -253,7 +253,7 @@ add_rows (TailorJson *self, const TailorTable *table, gboolean as_objects)
     {
       tailor_json_open (self, NULL, as_objects ? '{' : '[');
       if (as_objects)
-        add_members (self, table, row);
+        tailor_json_add_row (self, table, row);
       else
         for (gsize column = 0; column < tailor_table_get_n_columns (table); column++)
           add_cell (self, NULL, table, row, column);
@@ -271,7 +271,7 @@ add_settings (TailorJson *self, const TailorSettings *settings)
       const char *name = tailor_settings_get_spec (settings, i, NULL)->name;
 
       if (tailor_settings_applies (settings, name))
-        add_text (self, name, tailor_settings_get_text (settings, name));
+        tailor_json_add_text (self, name, tailor_settings_get_text (settings, name));
     }
   tailor_json_close (self, '}');
 }
@@ -279,8 +279,8 @@ add_settings (TailorJson *self, const TailorSettings *settings)
 void
 tailor_json_add_result (TailorJson *self, const TailorResult *result)
 {
-  add_text (self, "command", result->command);
-  add_text (self, "sentence", result->sentence);
+  tailor_json_add_text (self, "command", result->command);
+  tailor_json_add_text (self, "sentence", result->sentence);
   add_literal (self, "partial", result->partial ? "true" : "false");
   add_number (self, "seed", tailor_settings_get_real (result->settings, "seed"));
   add_settings (self, result->settings);
@@ -289,11 +289,11 @@ tailor_json_add_result (TailorJson *self, const TailorResult *result)
     {
       g_autofree char *note = tailor_note_describe (result->notes->pdata[i]);
 
-      add_text (self, NULL, note);
+      tailor_json_add_text (self, NULL, note);
     }
   tailor_json_close (self, ']');
 
-  add_members (self, result->values, 0);
+  tailor_json_add_row (self, result->values, 0);
   for (guint i = 0; i < result->tables->len; i++)
     {
       const TailorTable *table = result->tables->pdata[i];

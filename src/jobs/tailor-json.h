@@ -17,6 +17,10 @@ gboolean tailor_json_has_failed (const TailorJson *self);
 /* @key is NULL inside an array. @bracket is one of { [ and, to close, } ]. */
 void tailor_json_open (TailorJson *self, const char *key, char bracket);
 void tailor_json_close (TailorJson *self, char bracket);
+/* A NULL @text is null. */
+void tailor_json_add_text (TailorJson *self, const char *key, const char *text);
+/* The cells of @row, as members of the open object. */
+void tailor_json_add_row (TailorJson *self, const TailorTable *table, gsize row);
 /* An array, inside an array. */
 void tailor_json_add_integers (TailorJson *self, const gint32 *values, gsize n);
 

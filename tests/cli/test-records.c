@@ -285,7 +285,11 @@ check_each_scenario (CheckFunc check)
 
       for (guint n_files = (*job)->min_inputs; n_files <= most; n_files++)
         {
-          check (&(Scenario){ *job, n_files, FALSE }, random);
+          /* Without files, a job that takes a bank and simulates no persons has nothing to work on.
+           */
+          if (n_files > 0 || tailor_settings_find (settings, "bank") == NULL
+              || tailor_settings_find (settings, "persons") != NULL)
+            check (&(Scenario){ *job, n_files, FALSE }, random);
           if (tailor_settings_find (settings, "bank") != NULL)
             check (&(Scenario){ *job, n_files, TRUE }, random);
         }

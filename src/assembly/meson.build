@@ -1,0 +1,13 @@
+engine_sources += files(
+  'tailor-aim.c',
+  'tailor-assembly.c',
+  'tailor-blueprint-rules.c',
+  'tailor-blueprint.c',
+  'tailor-draft.c',
+  'tailor-programme.c',
+  'tailor-rules.c',
+  'tailor-score-structure.c',
+  'tailor-search-space.c',
+  'tailor-search.c',
+)
+kernel_sources += files('tailor-assembly-kernel.c')
