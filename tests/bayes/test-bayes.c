@@ -161,8 +161,13 @@ test_replays_an_adaptive_test (void)
   tailor_answers_assign (cohort->answers, adaptive.outcome->seen);
 
   g_auto (Run) run = run_on (cohort, "length=12");
+  g_auto (Run) shortest = run_on (tailor_cohort_ref (cohort), "length=1");
+  g_auto (Run) whole = run_on (tailor_cohort_ref (cohort), "length=24");
 
   g_assert_cmpfloat (run.measures.person_validity, >, adaptive.measures.person_validity - 0.08);
+  /* The items on file give away the answers that chose them, which must not reach the score. */
+  g_assert_cmpfloat (shortest.measures.person_validity, <, 0.65);
+  g_assert_cmpfloat (get_coverage (&whole), >, 0.88);
 }
 
 static void

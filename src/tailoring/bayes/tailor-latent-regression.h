@@ -1,6 +1,10 @@
 /* The prior of ability where the design tells something about it, as when older pupils get harder
  * booklets. A person at the place x on the design's axis has the prior N(slope x, 1 - slope²), and
- * the slope is learned from the items that persons at different places share. */
+ * the slope is learned from the items that persons at different places share.
+ *
+ * It serves only to put the items on one scale, and never enters a person's own score. In adaptive
+ * data the items on file were chosen by the person's answers, so their place would give away
+ * answers that were not asked, and count twice those that were. */
 
 #pragma once
 

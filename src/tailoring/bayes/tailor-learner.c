@@ -136,7 +136,8 @@ tailor_learner_study_design (TailorLearner *self, const TailorRunState *state)
   self->regression = tailor_latent_regression_new (state);
 }
 
-/* Returns the logarithms of @person's prior on the grid, which may be in @room. */
+/* Returns the logarithms of the prior under which @person's answers teach about the items. They are
+ * on the grid, and may be in @room. */
 static const float *
 get_log_prior (const TailorLearner *self, gsize person, float *room)
 {
@@ -165,9 +166,7 @@ tailor_learner_score (const TailorLearner *self,
                       gsize person,
                       TailorBayesPosterior *posterior)
 {
-  _Alignas(64) float room[TAILOR_BAYES_POINTS];
-
-  self->score (&self->tables, get_log_prior (self, person, room), seen, person, posterior, NULL);
+  self->score (&self->tables, self->tables.log_prior, seen, person, posterior, NULL);
 }
 
 double

@@ -20,7 +20,8 @@ void tailor_learner_study_design (TailorLearner *self, const TailorRunState *sta
 /* Improves the items, and with them the tables, by one pass over @seen. */
 void tailor_learner_step (TailorLearner *self, const TailorAnswers *seen, TailorContext *context);
 
-/* Finds the @posterior of @person under the present items. */
+/* Finds the @posterior of @person under the present items, and the prior that is the same for
+ * everyone. */
 void tailor_learner_score (const TailorLearner *self,
                            const TailorAnswers *seen,
                            gsize person,
