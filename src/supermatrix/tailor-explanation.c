@@ -99,6 +99,7 @@ say_order (GString *text, const TailorExplanation *self, const TailorSupermatrix
 {
   const TailorCell *cell = &self->cell;
   const double *scores = matrix->now->scores[cell->row.side];
+  const guint32 *sets = tailor_matrix_state_get_sets (matrix->now, cell->row.side);
   const double lead = scores[cell->row.index] - scores[cell->column.index];
   const int finding =
       tailor_supermatrix_shows_own_order (matrix) ? (lead > 0) - (lead < 0) : get_finding (self);
@@ -106,7 +107,11 @@ say_order (GString *text, const TailorExplanation *self, const TailorSupermatrix
   const char *second =
       tailor_supermatrix_get_label (matrix, finding < 0 ? cell->row : cell->column);
 
-  if (finding == 0)
+  if (sets != NULL && sets[cell->row.index] != sets[cell->column.index])
+    tailor_sentences_add (text,
+                          _ ("No chain of answers links %s and %s, so they cannot be compared."),
+                          first, second);
+  else if (finding == 0)
     tailor_sentences_add (text, _ ("Neither of %s and %s is placed above the other."), first,
                           second);
   else if (cell->row.side == TAILOR_SIDE_ITEMS)

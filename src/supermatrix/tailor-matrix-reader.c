@@ -98,13 +98,17 @@ read_square (TailorMatrixReader *self, const Reading *reading, guint32 index)
   const TailorRecordBits own =
       tailor_matrix_state_get_record (reading->state, (TailorElement){ side, index });
   const double *scores = reading->state->scores[side];
+  const guint32 *sets = tailor_matrix_state_get_sets (reading->state, side);
   const guint32 ordered = TAILOR_MARK_BIT (TAILOR_MARK_ORDERED);
   TailorShareKernel *share = TAILOR_KERNEL_SELECT (tailor_matrix_share, self->isa);
   TailorMarkKernel *mark = TAILOR_KERNEL_SELECT (tailor_matrix_mark, self->isa);
 
   if (tailor_supermatrix_shows_own_order (self->matrix))
     for (gsize c = 0; c < self->n; c++)
-      reading->values[c] = scores[index] > scores[self->indices[c]] ? ordered : 0;
+      reading->values[c] = scores[index] > scores[self->indices[c]]
+                                   && (sets == NULL || sets[index] == sets[self->indices[c]])
+                               ? ordered
+                               : 0;
   else if (tailor_supermatrix_has_counts (self->matrix))
     share (own.over, &reading->records.down, reading->values);
   else

@@ -69,6 +69,18 @@ tailor_matrix_state_get_record (const TailorMatrixState *self, TailorElement ele
                                              : (TailorRecordBits){ wrong, right, rows->stride };
 }
 
+const guint32 *
+tailor_matrix_state_get_sets (const TailorMatrixState *self, TailorSide side)
+{
+  const TailorLog *log = self->source->log;
+
+  if (self->design->n_linked_sets <= 1
+      || (log != NULL && tailor_method_is_on_bank (tailor_log_get_settings (log))))
+    return NULL;
+
+  return side == TAILOR_SIDE_PERSONS ? self->design->set_of_person : self->design->set_of_item;
+}
+
 static double
 read_score (const TailorMatrixState *self, TailorElement element)
 {

@@ -80,5 +80,9 @@ typedef struct
 TailorRecordBits tailor_matrix_state_get_record (const TailorMatrixState *self,
                                                  TailorElement element);
 
+/* Returns: (transfer none) (nullable): the linked set of each member of @side, within which alone
+ * their scores compare. NULL where the answers or a bank put all on one scale. */
+const guint32 *tailor_matrix_state_get_sets (const TailorMatrixState *self, TailorSide side);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixSource, tailor_matrix_source_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatrixState, tailor_matrix_state_unref)

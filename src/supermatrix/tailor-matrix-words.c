@@ -167,7 +167,7 @@ tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
   const gsize n_sets = matrix->now->design->n_linked_sets;
   g_autofree char *totals = describe_totals (matrix);
 
-  if (n_sets <= 1)
+  if (tailor_matrix_state_get_sets (matrix->now, TAILOR_SIDE_ITEMS) == NULL)
     return g_steal_pointer (&totals);
 
   /* Translators: %s is the sentence before this one. There are two sets or more. */

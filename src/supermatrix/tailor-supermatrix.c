@@ -52,7 +52,7 @@ compare_sets (gconstpointer a, gconstpointer b, gpointer user_data)
 static void
 sort_side (TailorSupermatrix *self, TailorSide side, const double *values)
 {
-  const TailorBooklets *design = self->now->design;
+  const guint32 *sets = tailor_matrix_state_get_sets (self->now, side);
   const gsize n = self->n[side];
   g_autofree double *keys = g_new (double, n);
 
@@ -61,9 +61,8 @@ sort_side (TailorSupermatrix *self, TailorSide side, const double *values)
   self->order[side] = g_new (guint32, n);
   self->places[side] = g_new (guint32, n);
   tailor_order (keys, n, self->order[side]);
-  if (values != NULL && design->n_linked_sets > 1)
-    g_qsort_with_data (self->order[side], n, sizeof (guint32), compare_sets,
-                       side == TAILOR_SIDE_PERSONS ? design->set_of_person : design->set_of_item);
+  if (values != NULL && sets != NULL)
+    g_qsort_with_data (self->order[side], n, sizeof (guint32), compare_sets, (gpointer) sets);
   for (gsize place = 0; place < n; place++)
     self->places[side][self->order[side][place]] = place;
 }

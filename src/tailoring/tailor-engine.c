@@ -17,6 +17,7 @@ struct _TailorEngine
   guint32 *n_asked;
   guint64 *unasked;  /* By person: the items that are offered and not answered. */
   guint64 *narrowed; /* (nullable): the same under the constraints, as of their latest selection. */
+  guint64 *set_items; /* (nullable): the rows of the state's unlinked sets. */
 
   guint32 *order;        /* Every person, for a round of one batch. */
   guint16 *block_counts; /* The questions that each block selected. */
@@ -85,6 +86,7 @@ tailor_engine_free (TailorEngine *self)
   g_free (self->n_asked);
   g_free (self->unasked);
   g_free (self->narrowed);
+  g_free (self->set_items);
   g_free (self->order);
   g_free (self->block_counts);
   g_free (self->estimates.person_scores);
@@ -130,6 +132,7 @@ tailor_engine_start (TailorEngine *self,
 
   state->n_persons = 0;
   state->n_responses = 0;
+  state->unlinked = (TailorUnlinkedSets){ 0 };
   state->seed = *seed;
   state->precalibration = precalibration;
   state->rules = self->rules;
@@ -143,6 +146,20 @@ tailor_engine_start (TailorEngine *self,
   if (self->constraints != NULL)
     tailor_constraints_reset (self->constraints);
   self->klass->start (self->method);
+}
+
+void
+tailor_engine_keep_sets_apart (TailorEngine *self, const TailorBooklets *design)
+{
+  TailorRunState *state = &self->state;
+
+  g_free (self->set_items);
+  self->set_items = g_new0 (guint64, design->n_linked_sets * state->stride);
+  for (gsize j = 0; j < state->n_items; j++)
+    if (design->set_of_item[j] != TAILOR_UNPLACED)
+      tailor_bits_set (self->set_items + design->set_of_item[j] * state->stride, j);
+  state->unlinked =
+      (TailorUnlinkedSets){ design->n_linked_sets, design->set_of_person, self->set_items };
 }
 
 /* The bits of word @w in a row that stand for items. */

@@ -41,6 +41,9 @@ const TailorRunState *tailor_engine_get_state (const TailorEngine *self);
 void tailor_engine_start (TailorEngine *self,
                           const TailorSeed *seed,
                           const TailorPrecalibration *precalibration);
+/* Tells a run that has just begun that its persons and items fall into the unlinked sets of
+ * @design, which must outlive it. */
+void tailor_engine_keep_sets_apart (TailorEngine *self, const TailorBooklets *design);
 /* Adds @n persons, and returns the number of the first. Each can be asked every item or, with
  * @offered (nullable), those that have an answer in the row of that number. Which answer it is, the
  * engine does not look at. */

@@ -135,6 +135,13 @@ tailor_method_get_traits (const TailorSettings *settings)
   return tailor_method_from_settings (settings)->traits;
 }
 
+gboolean
+tailor_method_is_on_bank (const TailorSettings *settings)
+{
+  return tailor_method_get_traits (settings) & TAILOR_METHOD_KNOWS_ITEMS
+         && tailor_settings_is_given (settings, "bank");
+}
+
 TailorStopRules
 tailor_method_get_stop_rules (const TailorSettings *settings, gsize n_items)
 {

@@ -166,6 +166,8 @@ const TailorMethodClass *tailor_method_find_by_traits (TailorMethodTraits traits
 /* Returns: (transfer none): the method that --method names, or its variant for @settings. */
 const TailorMethodClass *tailor_method_from_settings (const TailorSettings *settings);
 TailorMethodTraits tailor_method_get_traits (const TailorSettings *settings);
+/* Whether the method takes its items, and so its scale, from the user's --bank. */
+gboolean tailor_method_is_on_bank (const TailorSettings *settings);
 /* The rules that @settings give, or else those that are usual for the method. */
 TailorStopRules tailor_method_get_stop_rules (const TailorSettings *settings, gsize n_items);
 /* The usual length of a test that does not adapt. */

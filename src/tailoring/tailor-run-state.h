@@ -17,6 +17,14 @@ typedef struct
   gint16 answer; /* A TailorAnswer: TAILOR_MISSING until it is given. */
 } TailorResponse;
 
+/* Sets of persons and items that nothing links. No answer is implied from one set to another. */
+typedef struct
+{
+  gsize n_sets;             /* 0 where all are on one scale. */
+  const guint32 *of_person; /* TAILOR_UNPLACED for one who has no answer. */
+  const guint64 *items;     /* A row of bits for each set. */
+} TailorUnlinkedSets;
+
 typedef struct
 {
   gsize max_persons; /* The rows of everything that is kept by person. */
@@ -31,6 +39,7 @@ typedef struct
   const guint32 *n_asked;    /* Their number, by person, */
   guint64 n_responses;       /* and in all. */
 
+  TailorUnlinkedSets unlinked;
   TailorStopRules rules;
   TailorSeed seed;
   const TailorPrecalibration *precalibration; /* (nullable): what prepare() returned. */

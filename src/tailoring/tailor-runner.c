@@ -145,6 +145,14 @@ prepare (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed,
   return self->precalibration != NULL;
 }
 
+/* The user's bank puts its items on one scale, whatever the answers link. */
+static gboolean
+is_on_bank (const TailorRunner *self)
+{
+  return self->precalibration != NULL
+         && self->precalibration->source == TAILOR_PRECALIBRATED_FROM_BANK;
+}
+
 /* Fills in the answers to @n @questions, each of which is on file. */
 static void
 look_up_answers (const TailorAnswers *answers, TailorResponse *questions, gsize n)
@@ -259,6 +267,8 @@ tailor_runner_run (TailorRunner *self,
   if (self->record == TAILOR_RECORD_LOG)
     self->log = tailor_log_new (self->settings, answers->n_persons, answers->n_items);
   tailor_engine_start (self->engine, seed, self->precalibration);
+  if (tailor_cohort_is_unlinked (cohort) && !is_on_bank (self))
+    tailor_engine_keep_sets_apart (self->engine, cohort->design);
   tailor_engine_add_persons (self->engine, answers->n_persons, answers);
 
   /* The run ends with a round that asks nothing. */

@@ -32,20 +32,15 @@ get_first_label (const TailorLabels *labels, const guint32 *set_of, guint32 set)
   return tailor_labels_get (labels, first);
 }
 
-static void
-note_design (TailorExaminees *self)
+void
+tailor_examinees_note_sets (GPtrArray *notes,
+                            const TailorAnswers *answers,
+                            const TailorBooklets *design,
+                            const char *consequence)
 {
-  const TailorAnswers *answers = self->cohort->answers;
-  const TailorBooklets *design = self->cohort->design;
   g_autoptr (GString) sets = NULL;
 
-  if (self->cohort->positions != NULL)
-    tailor_notes_add (
-        self->notes, TAILOR_NOTE_INFO, "%s",
-        _ ("The persons were offered different items, so the scores are judged against a Rasch "
-           "ability, which allows for difficulty. Random items are drawn from those that each "
-           "person was offered, and are scored by the share right, which does not."));
-  if (!tailor_cohort_is_unlinked (self->cohort))
+  if (design->n_linked_sets <= 1)
     return;
 
   sets = g_string_new (NULL);
@@ -56,12 +51,27 @@ note_design (TailorExaminees *self)
                             design->set_sizes[set].n_items,
                             get_first_label (answers->person_labels, design->set_of_person, set),
                             get_first_label (answers->item_labels, design->set_of_item, set));
-  tailor_notes_add (self->notes, TAILOR_NOTE_WARNING,
-                    _ ("The answers fall into %zu sets of persons and items that nothing links. "
-                       "Validities hold within a set only, and so do scores that no item bank puts "
-                       "on one scale.%s%s"),
-                    design->n_linked_sets, sets->str,
-                    design->n_linked_sets > MAX_SETS_NAMED ? " …" : "");
+  /* Translators: the number of sets, a sentence on what follows from that, and a list of them. */
+  tailor_notes_add (
+      notes, TAILOR_NOTE_WARNING,
+      _ ("The answers fall into %zu sets of persons and items that nothing links. %s%s%s"),
+      design->n_linked_sets, consequence, sets->str,
+      design->n_linked_sets > MAX_SETS_NAMED ? " …" : "");
+}
+
+static void
+note_design (TailorExaminees *self)
+{
+  if (self->cohort->positions != NULL)
+    tailor_notes_add (
+        self->notes, TAILOR_NOTE_INFO, "%s",
+        _ ("The persons were offered different items, so the scores are judged against a Rasch "
+           "ability, which allows for difficulty. The random items that methods are held against "
+           "are drawn from those that each person was offered, and get a Rasch score too."));
+  if (self->cohort->design != NULL)
+    tailor_examinees_note_sets (self->notes, self->cohort->answers, self->cohort->design,
+                                _ ("Validities hold within a set only, and so do scores that no "
+                                   "item bank puts on one scale."));
 }
 
 static gboolean

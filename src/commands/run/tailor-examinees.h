@@ -31,4 +31,11 @@ TailorSource tailor_examinees_get_source (const TailorExaminees *self);
 TailorResult *tailor_examinees_new_result (const TailorExaminees *self,
                                            const TailorRequest *request);
 
+/* Adds a warning that names the unlinked sets of @design, if it has any. @consequence is a
+ * translated sentence on what they mean for the result. */
+void tailor_examinees_note_sets (GPtrArray *notes,
+                                 const TailorAnswers *answers,
+                                 const TailorBooklets *design,
+                                 const char *consequence);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TailorExaminees, tailor_examinees_clear)

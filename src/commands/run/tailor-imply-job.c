@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "commands/run/tailor-examinees.h"
 #include "io/tailor-writers.h"
 #include "jobs/tailor-job.h"
 #include "jobs/tailor-json.h"
@@ -93,6 +94,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   TailorPass *pass =
       tailor_pass_new (answers, tailor_rule_from_settings (request->settings), context, error);
   const gsize n_observed = tailor_answers_count (answers);
+  g_autoptr (TailorBooklets) design = tailor_booklets_find (answers);
   TailorResult *result;
   gsize n_implied, n_open;
 
@@ -104,6 +106,9 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   result = tailor_request_new_result (request);
   result->detail = implication_new (answers, pass, context);
   note_long_json (result, answers->n_persons);
+  tailor_examinees_note_sets (
+      result->notes, answers, design,
+      _ ("No answer is implied across them, and net scores hold within a set only."));
   result->sentence =
       n_implied + n_open == 0
           ? g_strdup (_ ("Every pair was answered, so there is nothing to imply."))

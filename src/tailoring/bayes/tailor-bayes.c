@@ -368,7 +368,8 @@ get_implication (Bayes *self)
                               .thetas = self->means,
                               .sds = self->sds,
                               .n_folds = 1,
-                              .limits = self->limits };
+                              .limits = self->limits,
+                              .unlinked = &state->unlinked };
 }
 
 static guint64

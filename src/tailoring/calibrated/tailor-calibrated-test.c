@@ -82,6 +82,7 @@ tailor_calibrated_test_start (TailorMethod *method)
     .n_folds = state->precalibration->n_folds,
     .folds = state->precalibration->fold_of_person,
     .limits = self->tables.limits,
+    .unlinked = &state->unlinked,
   };
   g_clear_pointer (&self->saved_items, g_variant_unref);
 }

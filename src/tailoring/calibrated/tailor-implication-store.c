@@ -16,6 +16,36 @@ typedef struct
   double wrong;
 } Limits;
 
+static void
+save_sets (const TailorUnlinkedSets *sets, const TailorAnswers *seen, GVariantDict *members)
+{
+  g_variant_dict_insert_value (members, "person-sets",
+                               g_variant_new_fixed_array (G_VARIANT_TYPE_UINT32, sets->of_person,
+                                                          seen->n_persons, sizeof (guint32)));
+  g_variant_dict_insert_value (members, "set-items",
+                               g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, sets->items,
+                                                          sets->n_sets * seen->stride,
+                                                          sizeof (guint64)));
+}
+
+/* The sets point into @persons and @items, both (nullable). There are none unless both fit @seen.
+ */
+static TailorUnlinkedSets
+read_sets (GVariant *persons, GVariant *items, const TailorAnswers *seen)
+{
+  TailorUnlinkedSets sets = { 0 };
+  gsize n_persons, n_words;
+
+  if (persons == NULL || items == NULL)
+    return sets;
+
+  sets.of_person = g_variant_get_fixed_array (persons, &n_persons, sizeof (guint32));
+  sets.items = g_variant_get_fixed_array (items, &n_words, sizeof (guint64));
+  sets.n_sets = n_persons == seen->n_persons ? n_words / seen->stride : 0;
+
+  return sets;
+}
+
 GVariant *
 tailor_implication_save_items (const TailorImplication *self)
 {
@@ -41,6 +71,8 @@ tailor_implication_save_items (const TailorImplication *self)
   if (self->folds != NULL)
     g_variant_dict_insert_value (&members, "person-folds",
                                  tailor_variant_new_bytes (self->folds, seen->n_persons));
+  if (self->unlinked->n_sets > 0)
+    save_sets (self->unlinked, seen, &members);
 
   return g_variant_ref_sink (g_variant_dict_end (&members));
 }
@@ -122,7 +154,14 @@ tailor_implication_relate (const TailorSettings *settings,
   GVariant *state = scores->method_state;
   g_autofree float *sds = g_new (float, seen->n_persons);
   g_autofree guint8 *folds = g_new (guint8, seen->n_persons);
-  TailorImplication implication = { .seen = seen, .thetas = scores->person_scores, .sds = sds };
+  g_autoptr (GVariant) person_sets =
+      g_variant_lookup_value (state, "person-sets", G_VARIANT_TYPE ("au"));
+  g_autoptr (GVariant) set_items =
+      g_variant_lookup_value (state, "set-items", G_VARIANT_TYPE ("at"));
+  const TailorUnlinkedSets unlinked = read_sets (person_sets, set_items, seen);
+  TailorImplication implication = {
+    .seen = seen, .thetas = scores->person_scores, .sds = sds, .unlinked = &unlinked
+  };
   TailorLimitWord *limits = read_limits (state, seen->n_items, &implication.n_folds);
 
   implication.limits = limits;

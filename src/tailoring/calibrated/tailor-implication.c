@@ -57,7 +57,9 @@ tailor_implication_find_row (const TailorImplication *self,
 {
   const TailorAnswers *seen = self->seen;
   const gsize fold = self->folds != NULL ? self->folds[person] : 0;
+  const guint64 *linked;
   guint64 any = 0;
+  gsize n_filled;
 
   for (gsize w = 0; w < seen->stride; w++)
     {
@@ -68,8 +70,20 @@ tailor_implication_find_row (const TailorImplication *self,
   if (any == 0)
     return 0;
 
-  return imply (self->limits + fold * seen->stride, seen->n_items, self->thetas[person],
-                self->sds[person], right, wrong);
+  n_filled = imply (self->limits + fold * seen->stride, seen->n_items, self->thetas[person],
+                    self->sds[person], right, wrong);
+  if (self->unlinked->n_sets == 0 || self->unlinked->of_person[person] >= self->unlinked->n_sets)
+    return n_filled;
+
+  linked = self->unlinked->items + self->unlinked->of_person[person] * seen->stride;
+  for (gsize w = 0; w < seen->stride; w++)
+    {
+      n_filled -= tailor_bits_count_word ((right[w] | wrong[w]) & ~linked[w]);
+      right[w] &= linked[w];
+      wrong[w] &= linked[w];
+    }
+
+  return n_filled;
 }
 
 typedef struct

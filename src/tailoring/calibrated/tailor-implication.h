@@ -13,6 +13,7 @@ typedef struct
   gsize n_folds;
   const guint8 *folds;           /* (nullable) with one fold. */
   const TailorLimitWord *limits; /* For each fold, a word for each word of answers. */
+  const TailorUnlinkedSets *unlinked;
 } TailorImplication;
 
 /* Fills a word of @limits for each 64 of the @n_items @items. For an errorless item, a person is
@@ -23,7 +24,7 @@ void tailor_limits_fill (TailorLimitWord *limits,
                          double confidence);
 
 /* Fills the rows @right and @wrong with @person's observed and implied answers, and returns their
- * number. Nothing is implied for a person who has not answered. */
+ * number. Nothing is implied for a person who has not answered, or across unlinked sets. */
 gsize tailor_implication_find_row (const TailorImplication *self,
                                    TailorImplyKernel *imply,
                                    gsize person,
