@@ -295,6 +295,28 @@ test_definitions_are_not_mixed (void)
   g_assert_true (tailor_test_has_note (continued, "left out of the means: Bias, RMSE."));
 }
 
+/* Tests that stop at a precision were shorter. Their rows count for as long as they are alone. */
+static void
+test_stop_rules_are_not_mixed (void)
+{
+  const char *design = "model=2pl items=30 method=bayes precision=0.5";
+  g_autoptr (TailorRequest) request = tailor_test_request ("study", NULL, design);
+  g_autoptr (TailorResult) finished = NULL;
+  g_autoptr (TailorResult) continued = NULL;
+  TailorMeasures last;
+
+  request->previous = make_earlier (run_study (NULL, "%s replications=2", design));
+  tailor_test_set (request->settings, "replications=2");
+  finished = tailor_test_run_on_threads (request, 1);
+  assert_same_mean (finished, request->previous, "responses_per_person.mean");
+
+  tailor_test_set (request->settings, "replications=3");
+  continued = tailor_test_run_on_threads (request, 1);
+  tailor_study_read_row (tailor_result_get_study (continued), 2, &last);
+  g_assert_cmpfloat (tailor_test_get_number (continued, "cells", 0, "responses_per_person.mean"),
+                     ==, last.responses_per_person);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -309,6 +331,7 @@ main (int argc, char **argv)
 
   tailor_test_add_in_folder ("/Tailor/Shards/format-1-merges", test_format_1_merges);
   tailor_test_add_in_folder ("/Tailor/Shards/format-1-continues", test_format_1_continues);
+  g_test_add_func ("/Tailor/Shards/stop-rules-are-not-mixed", test_stop_rules_are_not_mixed);
   g_test_add_func ("/Tailor/Shards/measures-go-by-name", test_measures_go_by_name);
   g_test_add_func ("/Tailor/Shards/definitions-are-not-mixed", test_definitions_are_not_mixed);
 

@@ -155,6 +155,30 @@ tailor_study_design_get_redefined (const TailorStudyDesign *self, gsize cell)
   return redefined & self->measures;
 }
 
+/* The standard errors that --precision looks at took estimated items for exact ones. */
+gboolean
+tailor_study_design_stopped_otherwise (const TailorStudyDesign *self, gsize cell)
+{
+  const TailorSettings *settings = self->cells[cell].settings;
+  const TailorMethodTraits traits = self->cells[cell].traits;
+  const gsize n_items = self->conditions[cell / self->n_arms].simulation.n_items;
+  const gboolean is_given_items =
+      tailor_method_is_on_bank (settings)
+      || (traits & TAILOR_METHOD_TAKES_TRUE_ITEMS && !tailor_study_design_is_real (self));
+
+  return !is_given_items && !isnan (tailor_method_get_stop_rules (settings, n_items).precision);
+}
+
+gboolean
+tailor_study_design_draws_items (const TailorStudyDesign *self)
+{
+  for (gsize c = 0; c < self->n_conditions; c++)
+    if (self->conditions[c].simulation.n_items != self->data.n_items)
+      return TRUE;
+
+  return FALSE;
+}
+
 gssize
 tailor_study_design_find_factor (const TailorStudyDesign *self, const char *name)
 {

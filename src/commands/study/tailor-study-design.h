@@ -132,6 +132,11 @@ char *tailor_study_design_describe_arm (const TailorStudyDesign *self, gsize cel
 TailorMeasure tailor_study_design_get_validity (const TailorStudyDesign *self);
 /* The measures of @cell that definition 1 gave another meaning: see TAILOR_STUDY_DEFINITION. */
 TailorMeasureSet tailor_study_design_get_redefined (const TailorStudyDesign *self, gsize cell);
+/* Whether the tests of @cell ended by another rule under definition 1. Its rows are sound by
+ * themselves, but cannot be pooled with later ones. */
+gboolean tailor_study_design_stopped_otherwise (const TailorStudyDesign *self, gsize cell);
+/* Whether any condition has other items from one replication to the next, but for a fixed bank. */
+gboolean tailor_study_design_draws_items (const TailorStudyDesign *self);
 /* Returns -1 where @name is no factor. */
 gssize tailor_study_design_find_factor (const TailorStudyDesign *self, const char *name);
 

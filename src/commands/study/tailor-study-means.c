@@ -44,9 +44,25 @@ leave_out (TailorStudyMeans *self, TailorMeasureSet redefined, TailorMeasures *m
     tailor_measures_set (measures, tailor_bits_pop (&redefined), NAN);
 }
 
+/* Whether @study has, or is going to get, rows of the present definition. */
+static gboolean
+has_later_rows (const TailorStudy *study)
+{
+  gboolean found = study->n_units < tailor_study_count_due (study);
+
+  for (gsize unit = 0; unit < study->n_units && !found; unit++)
+    found = tailor_study_get_definition (study, unit) == TAILOR_STUDY_DEFINITION;
+
+  return found;
+}
+
 /* @arms is room for the measures of each arm. */
 static void
-take_unit (TailorStudyMeans *self, const TailorStudy *study, gsize unit, TailorMeasures *arms)
+take_unit (TailorStudyMeans *self,
+           const TailorStudy *study,
+           gsize unit,
+           gboolean is_mixed,
+           TailorMeasures *arms)
 {
   const TailorStudyDesign *design = study->design;
   const gsize condition = unit % design->n_conditions;
@@ -59,7 +75,9 @@ take_unit (TailorStudyMeans *self, const TailorStudy *study, gsize unit, TailorM
       const gsize cell = condition * design->n_arms + arm, row = unit * design->n_arms + arm;
       const char *failure = tailor_study_read_row (study, row, &arms[arm]);
 
-      if (is_earlier)
+      if (is_earlier && is_mixed && tailor_study_design_stopped_otherwise (design, cell))
+        leave_out (self, design->measures, &arms[arm]);
+      else if (is_earlier)
         leave_out (self, tailor_study_design_get_redefined (design, cell), &arms[arm]);
       if (failure == NULL)
         tailor_totals_add (&self->cells[cell], design->measures, &arms[arm], NULL);
@@ -76,9 +94,10 @@ void
 tailor_study_means_update (TailorStudyMeans *self, const TailorStudy *study)
 {
   g_autofree TailorMeasures *arms = g_new (TailorMeasures, study->design->n_arms);
+  const gboolean is_mixed = has_later_rows (study);
 
   for (; self->n_units < study->n_units; self->n_units++)
-    take_unit (self, study, self->n_units, arms);
+    take_unit (self, study, self->n_units, is_mixed, arms);
 }
 
 double

@@ -328,6 +328,8 @@ tailor_study_report (const TailorStudy *study,
   result->partial = study->n_units < tailor_study_count_due (study);
 
   tailor_settings_mark_unused (result->settings, "overwrite");
+  if (!tailor_study_design_draws_items (study->design))
+    tailor_settings_mark_unused (result->settings, "fixed-bank");
 
   add_values (result, study, means);
   if (preset != NULL)
