@@ -1,25 +1,29 @@
 #include "simulation/tailor-baseline.h"
 
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-full-score.h"
 
 struct _TailorBaseline
 {
   const TailorAnswers *answers;
   const TailorCriterion *criterion;
-  TailorAnswers *by_item; /* (nullable): where some answers are missing. */
-  gsize longest;          /* The most that a judged person can be asked. */
-  double *responses;      /* Per judged person, under each limit up to that. */
+  TailorAnswers *by_item;  /* (nullable): where some answers are missing. */
+  TailorRaschScale *scale; /* (nullable): where the share right would not do. */
+  gsize longest;           /* The most that a judged person can be asked. */
+  double *responses;       /* Per judged person, under each limit up to that. */
 };
 
 TailorBaseline *
-tailor_baseline_new (const TailorAnswers *answers, const TailorCriterion *criterion)
+tailor_baseline_new (const TailorCohort *cohort, const TailorCriterion *criterion)
 {
+  const TailorAnswers *answers = cohort->answers;
   TailorBaseline *self = g_new0 (TailorBaseline, 1);
   g_autofree gsize *n_with = g_new0 (gsize, answers->n_items + 1);
   gsize n_with_more = criterion->n_judged, total = 0;
 
   self->answers = answers;
   self->criterion = criterion;
+  self->scale = tailor_rasch_scale_new_for_cohort (cohort);
   for (gsize i = 0; i < answers->n_persons; i++)
     if (tailor_criterion_judges (criterion, i))
       n_with[tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i)]++;
@@ -41,6 +45,7 @@ void
 tailor_baseline_free (TailorBaseline *self)
 {
   g_clear_pointer (&self->by_item, tailor_answers_unref);
+  g_clear_pointer (&self->scale, tailor_rasch_scale_free);
   g_free (self->responses);
   g_free (self);
 }
@@ -101,17 +106,17 @@ validate_one_form (const TailorBaseline *self, const guint32 *order, gsize lengt
   return tailor_criterion_validate_ranked (self->criterion, scores);
 }
 
-/* Puts the items in their @order to everyone who has an answer and has not reached the @limit. */
-static TailorValidity
-validate_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
+/* Returns: (transfer full): the answers that come of putting the items in their @order to everyone
+ * who has an answer and has not reached the @limit. */
+static TailorAnswers *
+ask_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit)
 {
-  const TailorAnswers *by_item = self->by_item;
-  const gsize n_persons = self->answers->n_persons;
+  const TailorAnswers *all = self->answers, *by_item = self->by_item;
+  TailorAnswers *forms = tailor_answers_new (all->n_persons, all->n_items);
   g_autofree guint64 *finished = g_new0 (guint64, by_item->stride);
-  g_autofree guint32 *n_asked = g_new0 (guint32, n_persons);
+  g_autofree guint32 *n_asked = g_new0 (guint32, all->n_persons);
 
-  memset (scores, 0, n_persons * sizeof *scores);
-  for (gsize k = 0; k < self->answers->n_items; k++)
+  for (gsize k = 0; k < all->n_items; k++)
     {
       const guint64 *right = tailor_answers_right_row (by_item, order[k]);
       const guint64 *wrong = tailor_answers_wrong_row (by_item, order[k]);
@@ -121,13 +126,31 @@ validate_own_forms (const TailorBaseline *self, const guint32 *order, gsize limi
           {
             const gsize person = 64 * w + tailor_bits_pop (&asked);
 
-            scores[person] += tailor_bits_get (right, person);
+            tailor_bits_set (tailor_answers_right_row (forms, person), order[k]);
             if (++n_asked[person] == limit)
               tailor_bits_set (finished, person);
           }
     }
-  for (gsize i = 0; i < n_persons; i++)
-    scores[i] = tailor_ratio (scores[i], n_asked[i]);
+
+  /* So far every item that was asked is marked as right. */
+  for (gsize w = 0; w < all->n_persons * all->stride; w++)
+    {
+      forms->wrong[w] = forms->right[w] & all->wrong[w];
+      forms->right[w] &= all->right[w];
+    }
+
+  return forms;
+}
+
+static TailorValidity
+validate_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
+{
+  g_autoptr (TailorAnswers) forms = ask_own_forms (self, order, limit);
+
+  if (self->scale != NULL)
+    tailor_rasch_scale_score (self->scale, forms, scores, NULL);
+  else
+    tailor_answers_get_shares (forms, TAILOR_RIGHT, scores);
 
   return tailor_criterion_validate (self->criterion, scores);
 }
@@ -211,7 +234,8 @@ tailor_fixed_validity (const TailorAnswers *answers,
 {
   g_autoptr (TailorCriterion) criterion =
       tailor_criterion_new (positions, answers->n_persons, (TailorSets){ 0 });
-  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (answers, criterion);
+  g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (answers);
+  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (cohort, criterion);
 
   return tailor_baseline_validate (baseline, limit, n_draws, seed, context).value;
 }

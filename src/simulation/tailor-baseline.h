@@ -1,6 +1,9 @@
-/* What every method is held against: the share right on random items, drawn from those that the
- * person could be asked. A draw shuffles the items, and gives each person the first ones that they
- * have an answer to, up to a limit. Persons who were offered the same items get the same form. */
+/* What every method is held against: random items, drawn from those that the person could be asked.
+ * A draw shuffles the items, and gives each person the first ones that they have an answer to, up
+ * to a limit. Persons who were offered the same items get the same form.
+ *
+ * They are scored as the full score is: by the share right or, on an incomplete design, on its
+ * Rasch scale. So no method gains by merely allowing for difficulty. */
 
 #pragma once
 
@@ -8,9 +11,8 @@
 
 typedef struct _TailorBaseline TailorBaseline;
 
-/* @answers and @criterion must outlive it. */
-TailorBaseline *tailor_baseline_new (const TailorAnswers *answers,
-                                     const TailorCriterion *criterion);
+/* @cohort and @criterion must outlive it. */
+TailorBaseline *tailor_baseline_new (const TailorCohort *cohort, const TailorCriterion *criterion);
 void tailor_baseline_free (TailorBaseline *self);
 
 /* The responses per judged person under a @limit. */
@@ -25,7 +27,7 @@ TailorValidity tailor_baseline_validate (const TailorBaseline *self,
                                          const TailorSeed *seed,
                                          TailorContext *context);
 
-/* All three steps, against the @positions of the persons of one linked set. */
+/* All three steps, by the share right, against the @positions of the persons of one linked set. */
 double tailor_fixed_validity (const TailorAnswers *answers,
                               const double *positions,
                               double limit,

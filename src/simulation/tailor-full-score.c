@@ -7,58 +7,134 @@
 /* Posteriors are summed over this many abilities, out to this many standard deviations. */
 #define N_POINTS 41
 #define REACH 4.0
-#define PERSON_BLOCK 512
+#define PERSON_BLOCK 4096
+/* For Fibonacci hashing into 2 to the power SLOT_BITS slots. */
+#define GOLDEN_RATIO G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
+#define SLOT_BITS 10
 
-typedef struct
+struct _TailorRaschScale
 {
-  const TailorQuadrature *quadrature;
-  const TailorLikelihoods *likelihoods;
-  const TailorAnswers *answers;
-  double *scores;
-} Scoring;
+  double abilities[N_POINTS];
+  double weights[N_POINTS];
+  TailorQuadrature quadrature;
+  TailorLikelihoods *likelihoods;
+};
 
-static void
-score_block (gsize first, gsize end, guint worker, gpointer user_data)
+static TailorRaschScale *
+rasch_scale_new (const double *difficulties, gsize n_items, const TailorDistribution *population)
 {
-  const Scoring *self = user_data;
-  double posterior[N_POINTS];
-
-  for (gsize i = first; i < end; i++)
-    if (!isnan (self->scores[i]))
-      {
-        tailor_posterior_find (self->likelihoods, NULL, self->answers, i, posterior);
-        self->scores[i] = tailor_posterior_measure (self->quadrature, posterior).mean;
-      }
-}
-
-/* Fills @scores with each person's posterior mean, given Rasch items of these @difficulties. */
-static void
-score_persons (const TailorAnswers *answers,
-               const double *difficulties,
-               const TailorDistribution *population,
-               double *scores,
-               TailorContext *context)
-{
-  g_autoptr (TailorBank) bank = tailor_bank_new (answers->n_items);
-  double abilities[N_POINTS], weights[N_POINTS];
-  const TailorQuadrature quadrature = { N_POINTS, 1, abilities, weights };
-  g_autoptr (TailorLikelihoods) likelihoods = NULL;
+  TailorRaschScale *self = g_new (TailorRaschScale, 1);
+  g_autoptr (TailorBank) bank = tailor_bank_new (n_items);
 
   for (gsize q = 0; q < N_POINTS; q++)
     {
       const double z = REACH * (2.0 * q / (N_POINTS - 1) - 1);
 
-      abilities[q] = population->mean + population->sd * z;
-      weights[q] = exp (-z * z / 2);
+      self->abilities[q] = population->mean + population->sd * z;
+      self->weights[q] = exp (-z * z / 2);
     }
-  for (gsize j = 0; j < answers->n_items; j++)
+  for (gsize j = 0; j < n_items; j++)
     bank->items[j].b = difficulties[j];
-  likelihoods = tailor_likelihoods_new (bank, &quadrature);
+  self->quadrature = (TailorQuadrature){ N_POINTS, 1, self->abilities, self->weights };
+  self->likelihoods = tailor_likelihoods_new (bank, &self->quadrature);
 
-  /* This marks the persons without an answer. */
-  tailor_answers_get_shares (answers, TAILOR_RIGHT, scores);
+  return self;
+}
+
+TailorRaschScale *
+tailor_rasch_scale_new_for_cohort (const TailorCohort *cohort)
+{
+  if (cohort->population.sd == 0)
+    return NULL;
+
+  return rasch_scale_new (cohort->positions + cohort->answers->n_persons, cohort->answers->n_items,
+                          &cohort->population);
+}
+
+void
+tailor_rasch_scale_free (TailorRaschScale *self)
+{
+  tailor_likelihoods_free (self->likelihoods);
+  g_free (self);
+}
+
+typedef struct
+{
+  const TailorRaschScale *scale;
+  const TailorAnswers *answers;
+  double *scores;
+} Scoring;
+
+static guint64
+get_answered (const TailorAnswers *answers, gsize person, gsize word)
+{
+  return tailor_answers_right_row (answers, person)[word]
+         | tailor_answers_wrong_row (answers, person)[word];
+}
+
+/* Whether two persons answered the same items, with as many right: all that a score depends on. */
+static gboolean
+score_alike (const TailorAnswers *answers, gsize a, gsize b)
+{
+  for (gsize w = 0; w < answers->stride; w++)
+    if (get_answered (answers, a, w) != get_answered (answers, b, w))
+      return FALSE;
+
+  return tailor_answers_count_right (answers, a) == tailor_answers_count_right (answers, b);
+}
+
+/* A hash, which is the same for persons who score alike. */
+static gsize
+find_slot (const TailorAnswers *answers, gsize person)
+{
+  guint64 hash = tailor_answers_count_right (answers, person) * GOLDEN_RATIO;
+
+  for (gsize w = 0; w < answers->stride; w++)
+    hash = (hash ^ get_answered (answers, person, w)) * GOLDEN_RATIO;
+
+  return hash >> (64 - SLOT_BITS);
+}
+
+static double
+score_person (const TailorRaschScale *self, const TailorAnswers *answers, gsize person)
+{
+  double posterior[N_POINTS];
+
+  if (tailor_answers_count_right (answers, person) + tailor_answers_count_wrong (answers, person)
+      == 0)
+    return NAN;
+
+  tailor_posterior_find (self->likelihoods, NULL, answers, person, posterior);
+
+  return tailor_posterior_measure (&self->quadrature, posterior).mean;
+}
+
+/* In booklets most persons can take the score of an earlier one. */
+static void
+score_block (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const Scoring *self = user_data;
+  guint16 latest[1 << SLOT_BITS] = { 0 }; /* The latest person in each slot, counted from @first. */
+
+  for (gsize i = first; i < end; i++)
+    {
+      const gsize slot = find_slot (self->answers, i), earlier = first + latest[slot];
+
+      self->scores[i] = earlier < i && score_alike (self->answers, earlier, i)
+                            ? self->scores[earlier]
+                            : score_person (self->scale, self->answers, i);
+      latest[slot] = i - first;
+    }
+}
+
+void
+tailor_rasch_scale_score (const TailorRaschScale *self,
+                          const TailorAnswers *answers,
+                          double *scores,
+                          TailorContext *context)
+{
   tailor_parallel_for (context, answers->n_persons, PERSON_BLOCK, score_block,
-                       &(Scoring){ &quadrature, likelihoods, answers, scores });
+                       &(Scoring){ self, answers, scores });
 }
 
 TailorCohort *
@@ -68,21 +144,22 @@ tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *conte
                                              .form = TAILOR_POPULATION_NORMAL };
   TailorCohort *cohort = tailor_cohort_new_real (answers);
   g_autoptr (TailorCalibration) calibration = NULL;
-  double *difficulties;
+  g_autoptr (TailorRaschScale) scale = NULL;
 
   /* Answers that cannot be calibrated hardly vary, and their shares will do. */
   tailor_cohort_find_design (cohort);
   if (cohort->design == NULL
-      || (calibration = tailor_calibrate (answers, &options, context, NULL)) == NULL)
+      || (calibration = tailor_calibrate (answers, &options, context, NULL)) == NULL
+      || !(calibration->populations[0].sd > 0))
     return cohort;
 
   cohort->population = (TailorDistribution){ TAILOR_SHAPE_NORMAL, calibration->populations[0].mean,
                                              calibration->populations[0].sd };
-  cohort->positions = g_new (double, answers->n_persons + answers->n_items);
-  difficulties = cohort->positions + answers->n_persons;
+  cohort->positions = g_new0 (double, answers->n_persons + answers->n_items);
   for (gsize j = 0; j < answers->n_items; j++)
-    difficulties[j] = calibration->bank->items[j].b;
-  score_persons (answers, difficulties, &cohort->population, cohort->positions, context);
+    cohort->positions[answers->n_persons + j] = calibration->bank->items[j].b;
+  scale = tailor_rasch_scale_new_for_cohort (cohort);
+  tailor_rasch_scale_score (scale, answers, cohort->positions, context);
 
   return cohort;
 }
@@ -100,10 +177,12 @@ score_held_out (const TailorCohort *whole,
   g_autoptr (TailorAnswers) held_out =
       tailor_answers_select (whole->answers, persons, n_persons, items, n_items);
   g_autofree double *difficulties = g_new (double, n_items);
+  g_autoptr (TailorRaschScale) scale = NULL;
 
   for (gsize j = 0; j < n_items; j++)
     difficulties[j] = whole->positions[whole->answers->n_persons + items[j]];
-  score_persons (held_out, difficulties, &whole->population, scores, context);
+  scale = rasch_scale_new (difficulties, n_items, &whole->population);
+  tailor_rasch_scale_score (scale, held_out, scores, context);
 }
 
 double *

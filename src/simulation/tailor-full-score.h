@@ -10,6 +10,19 @@
 
 #include "irt/tailor-simulation.h"
 
+/* Scores answers to Rasch items by the posterior mean. Immutable. */
+typedef struct _TailorRaschScale TailorRaschScale;
+
+/* Returns: (transfer full) (nullable): that of the items of @cohort, or NULL where its full score
+ * is the share right. */
+TailorRaschScale *tailor_rasch_scale_new_for_cohort (const TailorCohort *cohort);
+void tailor_rasch_scale_free (TailorRaschScale *self);
+/* Fills @scores, with NAN for a person who has no answer. */
+void tailor_rasch_scale_score (const TailorRaschScale *self,
+                               const TailorAnswers *answers,
+                               double *scores,
+                               TailorContext *context);
+
 /* Returns: (transfer full): a cohort of real @answers, with its design and its positions. */
 TailorCohort *tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *context);
 
@@ -21,3 +34,5 @@ double *tailor_full_score_hold_out (const TailorCohort *whole,
                                     const guint32 *persons,
                                     const guint32 *items,
                                     TailorContext *context);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorRaschScale, tailor_rasch_scale_free)

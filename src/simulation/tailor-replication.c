@@ -104,6 +104,7 @@ draw_real (TailorReplication *self,
     {
       self->cohort = tailor_cohort_new_real (sample);
       self->cohort->positions = select_positions (source->real, items, n_items);
+      self->cohort->population = source->real->population;
       if (source->real->design != NULL)
         tailor_cohort_find_design (self->cohort);
     }

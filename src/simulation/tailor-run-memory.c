@@ -11,6 +11,13 @@
 #define N_ANSWER_COPIES 2
 /* Freed memory is not all reused at once. */
 #define HEADROOM 1.25
+/* For each person and item: a name, and a row in the tables of a result. */
+#define TABLE_BYTES 128
+/* What a log's round holds of an item whose parameters are being learned. */
+#define LEARNED_ITEM_BYTES 40
+/* A method that goes on until every pair is settled takes up to about this many rounds for each
+ * doubling of the items. */
+#define SETTLING_ROUNDS 8
 
 guint64
 tailor_run_memory_estimate (const TailorSettings *settings, gsize n_persons, gsize n_items)
@@ -20,6 +27,26 @@ tailor_run_memory_estimate (const TailorSettings *settings, gsize n_persons, gsi
   return HEADROOM
          * (tailor_runner_estimate_bytes (settings, n_persons, n_items, 1)
             + N_ANSWER_COPIES * answers + MEASURING_BYTES * (n_persons + n_items));
+}
+
+guint64
+tailor_run_memory_estimate_logged (const TailorSettings *settings, gsize n_persons, gsize n_items)
+{
+  const TailorMethodTraits traits = tailor_method_get_traits (settings);
+  const gboolean settles =
+      traits & TAILOR_METHOD_ADAPTS && !(traits & TAILOR_METHOD_STOPS_AT_PRECISION);
+  const guint64 longest = tailor_method_get_stop_rules (settings, n_items).max_length;
+  const guint64 n_rounds =
+      settles ? MIN (longest, SETTLING_ROUNDS * g_bit_storage (n_items)) : longest;
+  /* A response and a score, and the posterior's deviation where that is needed to imply answers. */
+  const gsize person_bytes =
+      sizeof (TailorResponse) + sizeof (float) * (traits & TAILOR_METHOD_PREDICTS_ANSWERS ? 2 : 1);
+  const gsize item_bytes =
+      sizeof (float) + (traits & TAILOR_METHOD_LEARNS_BANK ? LEARNED_ITEM_BYTES : 0);
+
+  return tailor_run_memory_estimate (settings, n_persons, n_items)
+         + TABLE_BYTES * (n_persons + n_items)
+         + (n_rounds + 1) * (n_persons * person_bytes + n_items * item_bytes);
 }
 
 gboolean
@@ -38,7 +65,7 @@ tailor_run_memory_fit (guint64 run_bytes, TailorContext *context, GError **error
   needed = g_format_size (run_bytes);
   left = g_format_size (available);
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-               _ ("Even one run at a time would need about %s of memory, and %s is available. "
+               _ ("A single run of this size would need about %s of memory, and %s is available. "
                   "Choose fewer persons or items."),
                needed, left);
 

@@ -12,9 +12,9 @@ test_honest_about_gain (void)
   g_autoptr (TailorResult) noisy =
       tailor_test_run_job ("simulate", NULL, "model=3pl persons=600 items=80");
 
-  g_assert_false (tailor_result_gained_nothing (errorless));
+  g_assert_cmpfloat (tailor_result_get_value (errorless, "gained"), !=, 0);
   g_assert_cmpfloat (tailor_result_get_value (errorless, "implied_right"), ==, 1);
-  g_assert_true (tailor_result_gained_nothing (noisy));
+  g_assert_cmpfloat (tailor_result_get_value (noisy, "gained"), ==, 0);
   g_assert_nonnull (strstr (noisy->sentence, "Nothing was gained"));
 }
 

@@ -1,9 +1,11 @@
 /* The verdicts of runs, comparisons and studies, on designs whose truth is known. */
 
+#include "commands/run/tailor-run-tables.h"
 #include "core/tailor-memory.h"
 #include "core/tailor-statistics.h"
 #include "simulation/tailor-baseline.h"
 #include "simulation/tailor-full-score.h"
+#include "simulation/tailor-replication.h"
 #include "simulation/tailor-run-memory.h"
 #include "tailor-testing.h"
 
@@ -67,10 +69,13 @@ test_booklets (void)
       "study", truth->answers, "method=bayes,fixed length=8 items=24 replications=4");
 
   g_assert_cmpfloat (get_column (result, "methods", "validity")[0], >,
-                     get_column (result, "methods", "fixed_validity")[0] + 0.05);
+                     get_column (result, "methods", "validity")[1] + 0.05);
+  /* Random items allow for difficulty, as the fixed test's number right does not. */
+  g_assert_cmpfloat (get_column (result, "methods", "fixed_validity")[1], >,
+                     get_column (result, "methods", "validity")[1] + 0.05);
   g_assert_cmpfloat_with_epsilon (get_column (result, "common", "responses_per_person")[1], 8,
                                   1e-9);
-  assert_says (result, "Bayesian: *");
+  assert_says (result, "*Bayesian: 8.0 responses*number right ignores difficulty*");
   assert_says (study, "*“Bayesian” ordered the persons best*");
 }
 
@@ -119,6 +124,7 @@ test_adaptive_data (void)
   g_test_message ("%.3f %.3f %.3f", validities[0], validities[1], validities[2]);
   g_assert_cmpfloat (validities[0], >, validities[2] + 0.1);
   g_assert_cmpfloat (validities[1], >, validities[2] + 0.1);
+  g_assert_cmpfloat_with_epsilon (validities[0], validities[1], 0.05);
 }
 
 /* Against a plain loop over persons and their shuffled items. */
@@ -151,6 +157,52 @@ test_baseline_asks_what_was_offered (void)
       tailor_spearman (scores, cohort->abilities, 70), 1e-12);
 }
 
+/* All of a person's items, scored as random ones are, give the full score. */
+static void
+test_baseline_is_scored_as_the_criterion (void)
+{
+  g_autoptr (TailorCohort) truth = new_booklets (200, 20);
+  g_autoptr (TailorResult) run =
+      tailor_test_run_job ("replay", truth->answers, "method=fixed length=20");
+
+  g_assert_cmpfloat_with_epsilon (tailor_result_get_value (run, "fixed_agreement"), 1, 1e-9);
+  g_assert_cmpfloat (tailor_result_get_value (run, "person_agreement"), <, 0.9);
+}
+
+/* Reversing a person's held-out answers changes the others' calibrations, and not their own score.
+ */
+static void
+test_held_out_answers_do_not_leak (void)
+{
+  g_autoptr (TailorCohort) truth =
+      tailor_test_simulate ("model=2pl persons=150 items=60 missing-share=0.7", 3);
+  g_autoptr (TailorCohort) real = tailor_full_score_new_cohort (truth->answers, NULL);
+  g_autoptr (TailorSettings) settings = tailor_test_method ("method=cat length=6");
+  g_autoptr (TailorRunner) runner =
+      tailor_runner_new (settings, 150, 40, TAILOR_RECORD_OUTCOME, NULL, NULL);
+  const TailorSource source = { TAILOR_SAMPLING_HOLD_OUT,
+                                { .n_persons = 150, .n_items = 40 },
+                                .real = real };
+  const TailorSeed seed = { 1 };
+  g_auto (TailorReplication) drawn = { 0 };
+  g_autofree double *before = NULL;
+  const double *after;
+  TailorAnswers *all;
+
+  tailor_replication_draw (&drawn, &source, &seed, &seed, NULL);
+  all = drawn.cohort->with_held_out;
+  g_assert_nonnull (all);
+  before =
+      g_memdup2 (tailor_runner_run (runner, drawn.cohort, &seed, NULL)->estimates.person_scores,
+                 150 * sizeof (double));
+  for (gsize j = 40; j < 60; j++)
+    tailor_answers_set (all, 0, j, -tailor_answers_get (all, 0, j));
+  after = tailor_runner_run (runner, drawn.cohort, &seed, NULL)->estimates.person_scores;
+
+  g_assert_cmpfloat (after[0], ==, before[0]);
+  g_assert_cmpfloat (tailor_spearman (after, before, 150), <, 1);
+}
+
 static void
 test_form_not_offered (void)
 {
@@ -161,11 +213,14 @@ test_form_not_offered (void)
       tailor_test_run_job ("replay", truth->answers, "method=short length=16");
   g_autoptr (TailorResult) study =
       tailor_test_run_job ("study", truth->answers, "method=short length=16 replications=2");
+  g_autoptr (TailorTable) tiles = tailor_run_round_values (tailor_result_get_run (run), 3);
 
   assert_says (comparison, "*“Best short form” cannot be judged*");
   g_assert_true (isnan (get_column (comparison, "methods", "validity")[0]));
   assert_says (run, "*Most persons were not offered*");
   g_assert_true (isnan (tailor_result_get_value (run, "person_agreement")));
+  g_assert_true (isnan (
+      tailor_table_get_numbers (tiles, tailor_table_find_column (tiles, "person_agreement"))[0]));
   g_assert_cmpfloat (tailor_result_get_value (study, "failed"), ==, 2);
 }
 
@@ -191,6 +246,33 @@ test_unlinked_sets (void)
   g_assert_cmpuint (tailor_figure_get_n_panels (tailor_result_find_figure (run, "order")), ==, 2);
   g_assert_true (
       tailor_test_has_note (run, "Set 2: 50 × 18, beginning with person “P2” and item “I19”"));
+}
+
+static void
+test_nothing_is_implied_across_sets (void)
+{
+  static const char *const methods[] = { "method=tailor", "method=bayes errorless",
+                                         "method=bayes length=6", "method=cat length=6" };
+  g_autoptr (TailorCohort) truth = new_booklets (100, N_ITEMS / 2);
+  g_autoptr (TailorResult) implied = tailor_test_run_job ("imply", truth->answers, "");
+
+  g_assert_true (tailor_test_has_note (implied, "Set 2: 50 × 18"));
+  for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
+    {
+      g_autoptr (TailorResult) run = tailor_test_run_job ("replay", truth->answers, methods[m]);
+      const TailorLog *log = tailor_result_get_run (run)->log;
+      const gsize last = tailor_log_get_n_rounds (log);
+      g_autoptr (TailorAnswers) seen = tailor_log_rebuild_seen (log, last);
+      g_autoptr (TailorAnswers) relations = tailor_log_rebuild_relations (log, last, seen, NULL);
+
+      g_assert_cmpuint (tailor_answers_count (relations), >, tailor_answers_count (seen));
+      g_assert_cmpuint (tailor_answers_count (relations), ==,
+                        tailor_log_get_round (log, last)->scores.n_filled);
+      for (gsize i = 0; i < 100; i++)
+        for (gsize j = 0; j < N_ITEMS; j++)
+          if (tailor_answers_get (truth->answers, i, j) == TAILOR_MISSING)
+            g_assert_cmpint (tailor_answers_get (relations, i, j), ==, TAILOR_MISSING);
+    }
 }
 
 static void
@@ -268,6 +350,43 @@ test_leader_is_ahead (void)
           g_assert_false (get_column (result, "common", "equivalent_upper")[m] <= worth);
         }
     }
+}
+
+/* With so few replications some intervals include the method's own length, and some do not. */
+static void
+test_gain_agrees_with_interval (void)
+{
+  guint n_gains = 0;
+
+  for (guint seed = 0; seed < 12; seed++)
+    {
+      g_autofree char *settings = g_strdup_printf (
+          "model=2pl persons=60 items=30 method=cat length=6 longest=6 replications=3 seed=%u",
+          seed);
+      g_autoptr (TailorResult) result = tailor_test_run_job ("compare", NULL, settings);
+      const gboolean gained = get_column (result, "common", "gained")[0] == 1;
+
+      g_assert_false (gained && get_column (result, "common", "equivalent_lower")[0] <= 6);
+      assert_says (result, gained ? "Calibrated adaptive: 6.0 responses*"
+                                  : "No method *Calibrated adaptive: 6.0 responses*");
+      n_gains += gained;
+    }
+
+  g_assert_cmpuint (n_gains, >, 0);
+  g_assert_cmpuint (n_gains, <, 12);
+}
+
+static void
+test_fixed_bank_is_shown_where_it_matters (void)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=20 items=12", 2);
+  g_autoptr (TailorResult) whole =
+      tailor_test_run_job ("study", cohort->answers, "fixed-bank replications=2");
+  g_autoptr (TailorResult) sampled =
+      tailor_test_run_job ("study", cohort->answers, "fixed-bank replications=2 items=8");
+
+  g_assert_null (strstr (whole->command, "--fixed-bank"));
+  g_assert_nonnull (strstr (sampled->command, "--fixed-bank"));
 }
 
 static void
@@ -354,6 +473,18 @@ test_memory (void)
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT);
 }
 
+/* A run's log is most of its memory. */
+static void
+test_memory_counts_the_log (void)
+{
+  g_autoptr (TailorSettings) settings = tailor_test_method ("method=fixed length=200");
+  const guint64 log =
+      G_GUINT64_CONSTANT (1000000) * 200 * (sizeof (TailorResponse) + sizeof (float));
+
+  g_assert_cmpuint (tailor_run_memory_estimate_logged (settings, 1000000, 200), >, log);
+  g_assert_cmpuint (tailor_run_memory_estimate_logged (settings, 1000000, 200), <, 1.5 * log);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -377,6 +508,16 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Verdicts/bias-compares-like-with-like",
                    test_bias_compares_like_with_like);
   g_test_add_func ("/Tailor/Verdicts/memory", test_memory);
+  g_test_add_func ("/Tailor/Verdicts/memory-counts-the-log", test_memory_counts_the_log);
+  g_test_add_func ("/Tailor/Verdicts/baseline-is-scored-as-the-criterion",
+                   test_baseline_is_scored_as_the_criterion);
+  g_test_add_func ("/Tailor/Verdicts/held-out-answers-do-not-leak",
+                   test_held_out_answers_do_not_leak);
+  g_test_add_func ("/Tailor/Verdicts/nothing-is-implied-across-sets",
+                   test_nothing_is_implied_across_sets);
+  g_test_add_func ("/Tailor/Verdicts/gain-agrees-with-interval", test_gain_agrees_with_interval);
+  g_test_add_func ("/Tailor/Verdicts/fixed-bank-is-shown-where-it-matters",
+                   test_fixed_bank_is_shown_where_it_matters);
 
   return g_test_run ();
 }

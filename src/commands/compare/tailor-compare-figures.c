@@ -32,22 +32,31 @@ describe_whole_test (const TailorComparisonPlan *plan)
   if (plan->n_held_out == 0)
     return g_strdup (_ ("Whole test, number right"));
   if (plan->is_incomplete)
-    return g_strdup (_ ("All of a person’s items that are not held out, share right"));
+    return g_strdup (_ ("All of a person’s items that are not held out, Rasch score"));
 
   return g_strdup_printf (_ ("The %zu of %zu items that are not held out, number right"),
                           plan->n_items, plan->n_items + plan->n_held_out);
 }
 
+static TailorLayer
+get_random_style (const TailorComparisonPlan *plan)
+{
+  if (plan->is_incomplete)
+    return (TailorLayer){ TAILOR_LAYER_LINE, _ ("Random items, Rasch score"), TAILOR_COLOUR_INK };
+
+  return tailor_method_style (tailor_method_find_by_traits (TAILOR_METHOD_IS_BASELINE)->name,
+                              TAILOR_LAYER_LINE);
+}
+
 /* The points from a little below @shortest to a little above @longest. */
 static void
 add_curve (TailorFigure *figure,
-           const char *method,
+           TailorLayer layer,
            const TailorValidityCurve *curve,
            gsize shortest,
            gsize longest)
 {
   double x[TAILOR_MAX_CURVE_POINTS + 1], y[TAILOR_MAX_CURVE_POINTS + 1];
-  TailorLayer layer = tailor_method_style (method, TAILOR_LAYER_LINE);
 
   for (gsize k = 0; k < curve->n_points; k++)
     if (4 * curve->lengths[k] >= 3 * shortest && 4 * curve->lengths[k] <= 5 * longest)
@@ -83,10 +92,10 @@ new_validity_figure (const TailorMethodComparison *comparison)
       {
         shortest = summary->curve.lengths[0];
         longest = summary->curve.lengths[summary->curve.n_points - 1];
-        add_curve (figure, summary->name, &summary->curve, shortest, longest);
+        add_curve (figure, tailor_method_style (summary->name, TAILOR_LAYER_LINE), &summary->curve,
+                   shortest, longest);
       }
-  add_curve (figure, tailor_method_find_by_traits (TAILOR_METHOD_IS_BASELINE)->name,
-             &comparison->fixed, shortest, longest);
+  add_curve (figure, get_random_style (&comparison->plan), &comparison->fixed, shortest, longest);
   tailor_figure_add_layer (
       figure, &(TailorLayer){ TAILOR_LAYER_RULE_X, _ ("Common length"), .dash = TAILOR_DASH_DOTTED,
                               .value = tailor_validity_curve_get_at (&comparison->fixed,

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "commands/compare/tailor-compare-verdict.h"
 #include "commands/compare/tailor-compare-views.h"
 #include "commands/run/tailor-examinees.h"
 #include "irt/calibration/tailor-calibration.h"
@@ -12,6 +13,9 @@
 /* Replications are run this many at a time, or fewer where that would be more persons than this. */
 #define BATCH_REPLICATIONS 8
 #define BATCH_PERSONS 4000
+/* Unless the user sets their number, there are at least this many replications. A large cohort
+ * begins with two, and gets the rest only while its verdict is open. */
+#define LEAST_REPLICATIONS 6
 
 static const TailorSettingSpec specs[] = {
   { "target-validity", TAILOR_SETTING_REAL, N_ ("Target validity"),
@@ -171,8 +175,8 @@ make_plan (Job *job, GError **error)
   plan->longest =
       CLAMP (get_or (settings, "longest", 2 * plan->length), plan->length, plan->n_askable);
 
-  job->n_replications =
-      get_or (settings, "replications", CLAMP (12000 / size, size <= 10000 ? 6 : 2, 40));
+  job->n_replications = get_or (settings, "replications",
+                                CLAMP (12000 / size, size <= 10000 ? LEAST_REPLICATIONS : 2, 40));
   job->comparison = tailor_method_comparison_new (settings, plan);
   tailor_context_expect (job->context, job->n_replications * estimate_seconds (job));
 
@@ -205,18 +209,25 @@ build_result (const Job *job)
 }
 
 static gboolean
+needs_more (const Job *job)
+{
+  return !tailor_settings_is_given (job->request->settings, "replications")
+         && job->n_replications < LEAST_REPLICATIONS && tailor_verdict_is_open (job->comparison);
+}
+
+static gboolean
 run_replications (Job *job, const TailorSource *source, TailorCompareAims aims, GError **error)
 {
   const gsize batch =
       CLAMP (BATCH_PERSONS / job->examinees.cohort->answers->n_persons, 2, BATCH_REPLICATIONS);
   const gint64 started = g_get_monotonic_time ();
 
-  for (gsize first = 0; first < job->n_replications; first += batch)
+  for (gsize first = 0, n; first < job->n_replications; first += n)
     {
-      const gsize n = MIN (batch, job->n_replications - first);
       TailorReplication replications[BATCH_REPLICATIONS] = { 0 };
       gboolean added;
 
+      n = MIN (batch, job->n_replications - first);
       for (gsize h = 0; h < n; h++)
         {
           const TailorSeed seed = { tailor_request_get_seed (job->request).seed,
@@ -231,6 +242,8 @@ run_replications (Job *job, const TailorSource *source, TailorCompareAims aims, 
       if (!added)
         return FALSE;
 
+      if (aims & TAILOR_COMPARE_VALIDITY && first + n == job->n_replications && needs_more (job))
+        job->n_replications += 2;
       tailor_context_expect_rest (job->context, started, first + n, job->n_replications);
       tailor_context_report (job->context, (double) (first + n) / job->n_replications, NULL);
       if (job->request->publish != NULL)

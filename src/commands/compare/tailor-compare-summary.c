@@ -180,8 +180,11 @@ new_common_table (const TailorMethodComparison *comparison)
       set_worth (table, m, tailor_verdict_get_worth (comparison, test));
       set_cell (table, m,
                 &(TailorColumn){ "gained", N_ ("Beats the fixed test"), TAILOR_COLUMN_FLAG, 0,
-                                 N_ ("By enough to matter, and by two standard errors") },
-                test->validity.n > 0 ? (double) tailor_verdict_has_gain (comparison, test) : NAN);
+                                 N_ ("By enough to matter, and with all of the worth’s interval "
+                                     "above its own length") },
+                test->validity.n > 0
+                    ? (double) (tailor_verdict_get_gain (comparison, test) == TAILOR_GAIN_CLEAR)
+                    : NAN);
     }
 
   return table;
@@ -295,7 +298,7 @@ tailor_compare_summarise (TailorResult *result,
       result,
       &(TailorColumn){ "full_validity", N_ ("Validity of all that could be asked"),
                        TAILOR_COLUMN_NUMBER, 3,
-                       N_ ("Of number right on every item that could be asked") },
+                       N_ ("Of the full score on every item that could be asked") },
       full);
   tailor_result_add_value (
       result, &(TailorColumn){ "replications", N_ ("Replications"), TAILOR_COLUMN_NUMBER },

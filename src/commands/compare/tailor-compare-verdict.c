@@ -8,6 +8,8 @@
 #define NEGLIGIBLE 0.002
 /* No margin is narrower, so that rounding cannot make a test better than its equal. */
 #define ROUNDING 1e-9
+/* A worth is given to this many items, and is no gain or loss unless it shows there. */
+#define LEAST_ITEMS 0.1
 
 const TailorTestRecord *
 tailor_verdict_get_test (const TailorMethodComparison *comparison,
@@ -53,18 +55,22 @@ tailor_verdict_get_worth (const TailorMethodComparison *comparison, const Tailor
                            count_random_items (comparison, validity + margin) };
 }
 
-gboolean
-tailor_verdict_has_gain (const TailorMethodComparison *comparison, const TailorTestRecord *test)
+TailorGain
+tailor_verdict_get_gain (const TailorMethodComparison *comparison, const TailorTestRecord *test)
 {
   const TailorTestRecord *whole = tailor_validity_curve_get_nearest (&comparison->fixed, NAN);
   const double responses = fmin (test->responses.mean, whole->responses.mean);
   const double baseline = tailor_validity_curve_find_validity (&comparison->fixed, responses);
-  const double se =
-      contrast (comparison, test, tailor_validity_curve_get_nearest (&comparison->fixed, responses))
-          .se;
+  const TailorInterval worth = tailor_verdict_get_worth (comparison, test);
 
-  return get_validity (test) > tailor_validity_get_hurdle (baseline)
-         && get_validity (test) - baseline >= 2 * se;
+  if (worth.upper <= responses - LEAST_ITEMS)
+    return TAILOR_GAIN_LOSS;
+  /* A lower end of NAN lies beyond the whole test. */
+  if (!(get_validity (test) > baseline) || worth.lower < responses + LEAST_ITEMS)
+    return TAILOR_GAIN_UNCLEAR;
+
+  return get_validity (test) > tailor_validity_get_hurdle (baseline) ? TAILOR_GAIN_CLEAR
+                                                                     : TAILOR_GAIN_SMALL;
 }
 
 /* A method may stop by itself before the common length. If two end alike, the one that took a whole
@@ -103,11 +109,24 @@ find_best (const TailorMethodComparison *comparison, gboolean uncalibrated)
   return best;
 }
 
+static TailorGain
+get_gain (const TailorMethodComparison *comparison, const TailorMethodSummary *summary)
+{
+  return tailor_verdict_get_gain (comparison, tailor_verdict_get_test (comparison, summary));
+}
+
 static gboolean
 gains (const TailorMethodComparison *comparison, const TailorMethodSummary *summary)
 {
-  return is_candidate (comparison, summary)
-         && tailor_verdict_has_gain (comparison, tailor_verdict_get_test (comparison, summary));
+  return is_candidate (comparison, summary) && get_gain (comparison, summary) == TAILOR_GAIN_CLEAR;
+}
+
+gboolean
+tailor_verdict_is_open (const TailorMethodComparison *comparison)
+{
+  const TailorMethodSummary *leader = find_best (comparison, FALSE);
+
+  return leader != NULL && get_gain (comparison, leader) == TAILOR_GAIN_UNCLEAR;
 }
 
 /* Whether @summary is another method that gains, and is within two standard errors of @leader with
@@ -125,32 +144,72 @@ keeps_up (const TailorMethodComparison *comparison,
          && get_validity (lead) - get_validity (test) < 2 * contrast (comparison, lead, test).se;
 }
 
-/* Returns: (transfer full): a clause on what @summary's responses are worth. */
+/* Returns: (transfer full): the longest test of random items, in words. */
+static char *
+describe_whole_test (const TailorMethodComparison *comparison)
+{
+  return g_strdup_printf (
+      comparison->plan.is_incomplete
+          ? _ ("a Rasch score on all %.0f items that a person could be asked")
+          : _ ("number right on all %.0f items that a person could be asked"),
+      tailor_validity_curve_get_nearest (&comparison->fixed, NAN)->responses.mean);
+}
+
+/* Returns: (transfer full): a clause on what @summary's responses are worth. Its interval is
+ * rounded outward, to whole items unless that could take in the method's own length. */
 static char *
 describe_worth (const TailorMethodComparison *comparison, const TailorMethodSummary *summary)
 {
   const TailorTestRecord *test = tailor_verdict_get_test (comparison, summary);
   const TailorInterval worth = tailor_verdict_get_worth (comparison, test);
   const double responses = test->responses.mean;
-  const double whole = tailor_validity_curve_get_nearest (&comparison->fixed, NAN)->responses.mean;
+  const int digits = fabs (worth.lower - responses) < 1.1 || fabs (worth.upper - responses) < 1.1;
+  const double steps = pow (10, digits);
+  const double lower = floor (steps * worth.lower) / steps;
+  const double upper = ceil (steps * worth.upper) / steps;
+  g_autofree char *whole = describe_whole_test (comparison);
 
-  if (isnan (worth.lower))
-    return g_strdup_printf (_ ("%.1f responses per person measure better than number right on all "
-                               "%.0f items that a person could be asked"),
-                            responses, whole);
+  if (isnan (lower))
+    /* Translators: %s is “number right on all 40 items…” or “a Rasch score on all 40 items…”. */
+    return g_strdup_printf (_ ("%.1f responses per person measure better than %s"), responses,
+                            whole);
   if (isnan (worth.estimate))
+    /* Translators: %s is “number right on all 40 items…” or “a Rasch score on all 40 items…”. */
     return g_strdup_printf (
-        _ ("%.1f responses per person measure as well as number right on all %.0f items that a "
-           "person could be asked (95%% interval: %.0f or more)"),
-        responses, whole, worth.lower);
-  if (isnan (worth.upper))
-    return g_strdup_printf (_ ("%.1f responses per person measure as well as %.0f random items "
-                               "(95%% interval: %.0f or more)"),
-                            responses, worth.estimate, worth.lower);
+        _ ("%.1f responses per person measure as well as %s (95%% interval: %.*f or more)"),
+        responses, whole, digits, lower);
+  if (isnan (upper))
+    return g_strdup_printf (_ ("%.1f responses per person measure as well as %.*f random items "
+                               "(95%% interval: %.*f or more)"),
+                            responses, digits, worth.estimate, digits, lower);
 
-  return g_strdup_printf (_ ("%.1f responses per person measure as well as %.0f random items (95%% "
-                             "interval: %.0f to %.0f)"),
-                          responses, worth.estimate, floor (worth.lower), ceil (worth.upper));
+  return g_strdup_printf (_ ("%.1f responses per person measure as well as %.*f random items (95%% "
+                             "interval: %.*f to %.*f)"),
+                          responses, digits, worth.estimate, digits, lower, digits, upper);
+}
+
+/* A few words on a method that does not lead, or that leads without a clear gain. */
+static void
+describe_standing (GString *text,
+                   const TailorMethodComparison *comparison,
+                   const TailorMethodSummary *summary)
+{
+  const char *label = tailor_method_get_label (summary->name);
+
+  switch (get_gain (comparison, summary))
+    {
+    case TAILOR_GAIN_LOSS:
+      tailor_sentences_add (text, _ ("%s: no gain, since random items measure better."), label);
+      break;
+    case TAILOR_GAIN_UNCLEAR:
+      tailor_sentences_add (text, _ ("%s: no clear gain over random items."), label);
+      break;
+    case TAILOR_GAIN_SMALL:
+      tailor_sentences_add (text, _ ("%s: a gain too small to matter."), label);
+      break;
+    default:
+      tailor_sentences_add (text, _ ("%s: a smaller gain."), label);
+    }
 }
 
 static void
@@ -163,6 +222,8 @@ describe_leader (GString *text,
   /* Translators: a method, and what its responses are worth. */
   tailor_sentences_add (text, C_ ("verdict", "%s: %s."), tailor_method_get_label (leader->name),
                         worth);
+  if (!gains (comparison, leader))
+    describe_standing (text, comparison, leader);
   if (leader->precalibration == NULL)
     tailor_sentences_add (text, "%s", _ ("It needs no calibration sample."));
   else if (leader->precalibration->source == TAILOR_PRECALIBRATED_FROM_TRUTH)
@@ -179,17 +240,19 @@ describe_leader (GString *text,
                             tailor_method_get_label (summary->name));
 }
 
-/* What a user without a calibration sample can have, and who gains nothing. */
+/* What a user without a calibration sample can have, and how each of the rest stands. */
 static void
 describe_others (GString *text,
                  const TailorMethodComparison *comparison,
                  const TailorMethodSummary *leader)
 {
   const TailorMethodSummary *uncalibrated = find_best (comparison, TRUE);
+  const gboolean names_uncalibrated = leader->precalibration != NULL && uncalibrated != NULL
+                                      && gains (comparison, uncalibrated)
+                                      && !keeps_up (comparison, uncalibrated, leader);
   gboolean any_adapts = FALSE;
 
-  if (leader->precalibration != NULL && uncalibrated != NULL && gains (comparison, uncalibrated)
-      && !keeps_up (comparison, uncalibrated, leader))
+  if (names_uncalibrated)
     {
       g_autofree char *worth = describe_worth (comparison, uncalibrated);
 
@@ -199,17 +262,52 @@ describe_others (GString *text,
     }
 
   TAILOR_FOR_EACH_SUMMARY (summary, comparison)
-    if (summary != leader && summary->traits & TAILOR_METHOD_ADAPTS)
+    if (summary != leader && is_candidate (comparison, summary))
       {
-        any_adapts = TRUE;
-        if (!gains (comparison, summary))
-          tailor_sentences_add (text, _ ("%s: no clear gain over random items."),
-                                tailor_method_get_label (summary->name));
+        any_adapts |= (summary->traits & TAILOR_METHOD_ADAPTS) != 0;
+        if (!keeps_up (comparison, summary, leader)
+            && !(names_uncalibrated && summary == uncalibrated))
+          describe_standing (text, comparison, summary);
       }
   if (any_adapts && leader->traits & TAILOR_METHOD_IS_BEST_FORM)
     tailor_sentences_add (
         text, "%s",
         _ ("Tailoring does not beat the best short form, which needs a calibration sample."));
+}
+
+/* Where no method gains, the best of them is still given its worth. */
+static void
+describe_no_gain (GString *text,
+                  const TailorMethodComparison *comparison,
+                  const TailorMethodSummary *leader)
+{
+  g_autofree char *worth = describe_worth (comparison, leader);
+
+  tailor_sentences_add (
+      text,
+      get_gain (comparison, leader) == TAILOR_GAIN_SMALL
+          ? _ ("No method gains enough to matter here over random items, at a length of %zu.")
+          : _ ("No method measures clearly better here than random items, at a length of %zu."),
+      comparison->plan.length);
+  tailor_sentences_add (text, C_ ("verdict", "%s: %s."), tailor_method_get_label (leader->name),
+                        worth);
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    if (summary != leader && is_candidate (comparison, summary)
+        && get_gain (comparison, summary) != TAILOR_GAIN_UNCLEAR)
+      describe_standing (text, comparison, summary);
+}
+
+/* On an incomplete design the fixed test is not the random items that the worth is counted in. */
+static void
+describe_number_right (GString *text, const TailorMethodComparison *comparison)
+{
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    if (summary->traits & TAILOR_METHOD_IS_BASELINE && comparison->plan.is_incomplete
+        && get_gain (comparison, summary) == TAILOR_GAIN_LOSS)
+      tailor_sentences_add (
+          text,
+          _ ("The fixed test’s number right ignores difficulty, and has a validity of only %.2f."),
+          get_validity (tailor_verdict_get_test (comparison, summary)));
 }
 
 char *
@@ -231,9 +329,8 @@ tailor_verdict_describe (const TailorMethodComparison *comparison)
       describe_others (text, comparison, leader);
     }
   else if (leader != NULL)
-    tailor_sentences_add (
-        text, _ ("No method measures clearly better here than random items, at a length of %zu."),
-        comparison->plan.length);
+    describe_no_gain (text, comparison, leader);
+  describe_number_right (text, comparison);
 
   for (gsize m = 0; m < comparison->n_methods; m++)
     if (comparison->methods[m].failure != NULL)

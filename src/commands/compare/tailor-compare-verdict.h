@@ -4,6 +4,15 @@
 
 #include "commands/compare/tailor-method-comparison.h"
 
+/* How a test stands against as many random items, by the interval of its worth. */
+typedef enum
+{
+  TAILOR_GAIN_LOSS,    /* The interval is below the test's own length, */
+  TAILOR_GAIN_UNCLEAR, /* includes it, */
+  TAILOR_GAIN_SMALL,   /* is above it, but the validity is not higher by enough to matter, */
+  TAILOR_GAIN_CLEAR,   /* or is above it, and the gain matters. */
+} TailorGain;
+
 /* Returns: (transfer none): the point of @summary's curve at the common length. */
 const TailorTestRecord *tailor_verdict_get_test (const TailorMethodComparison *comparison,
                                                  const TailorMethodSummary *summary);
@@ -12,9 +21,10 @@ const TailorTestRecord *tailor_verdict_get_test (const TailorMethodComparison *c
  * where even all the items that can be asked fall short. */
 TailorInterval tailor_verdict_get_worth (const TailorMethodComparison *comparison,
                                          const TailorTestRecord *test);
-/* Whether @test beats as many random items by enough to matter, and by two standard errors. */
-gboolean tailor_verdict_has_gain (const TailorMethodComparison *comparison,
-                                  const TailorTestRecord *test);
+TailorGain tailor_verdict_get_gain (const TailorMethodComparison *comparison,
+                                    const TailorTestRecord *test);
+/* Whether there is a leading method, and more replications might yet show that it gains. */
+gboolean tailor_verdict_is_open (const TailorMethodComparison *comparison);
 
 /* Returns: (transfer full): the leading sentence. */
 char *tailor_verdict_describe (const TailorMethodComparison *comparison);

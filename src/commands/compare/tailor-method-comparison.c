@@ -15,7 +15,7 @@ summary_init (TailorMethodSummary *self,
   self->exposure = g_new0 (TailorMoments, plan->n_items);
   self->length_counts = g_new0 (double, plan->n_items + 1);
   self->regressions = g_new0 (TailorRegression, 2);
-  if (!(self->traits & TAILOR_METHOD_IS_BASELINE))
+  if (!(self->traits & TAILOR_METHOD_IS_BASELINE) || plan->is_incomplete)
     tailor_validity_curve_init (&self->curve, plan->length, plan->longest, 4);
   if (!(self->traits & TAILOR_METHOD_ADAPTS))
     tailor_settings_put_number (self->settings, "length", plan->length);
@@ -69,7 +69,7 @@ const TailorValidityCurve *
 tailor_method_comparison_get_curve (const TailorMethodComparison *self,
                                     const TailorMethodSummary *summary)
 {
-  return summary->traits & TAILOR_METHOD_IS_BASELINE ? &self->fixed : &summary->curve;
+  return summary->curve.n_points > 0 ? &summary->curve : &self->fixed;
 }
 
 double

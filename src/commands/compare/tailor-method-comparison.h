@@ -74,9 +74,10 @@ gboolean tailor_method_comparison_add (TailorMethodComparison *self,
                                        TailorContext *context,
                                        GError **error);
 
-/* The validity of number right on every item that may be asked. */
+/* The validity of the full score on every item that may be asked. */
 double tailor_method_comparison_get_full_validity (const TailorMethodComparison *self);
-/* Its curve; that of the baseline is the one averaged over draws. */
+/* Its curve. That of the fixed test is the one of random items, averaged over draws, except on an
+ * incomplete design: there its number right does not allow for difficulty, and theirs does. */
 const TailorValidityCurve *tailor_method_comparison_get_curve (const TailorMethodComparison *self,
                                                                const TailorMethodSummary *summary);
 

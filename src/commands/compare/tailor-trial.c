@@ -167,7 +167,7 @@ tailor_trial_run (TailorTrial *self, TailorContext *context)
 {
   const TailorCohort *cohort = self->replication->cohort;
   g_autoptr (TailorCriterion) criterion = tailor_criterion_new_for_cohort (cohort);
-  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (cohort->answers, criterion);
+  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (cohort, criterion);
   const Work work = { self, cohort, criterion, baseline, context };
 
   if (self->method != NULL)

@@ -6,6 +6,8 @@
 #include "commands/run/tailor-run-figures.h"
 #include "commands/run/tailor-run-outputs.h"
 #include "commands/run/tailor-run-summary.h"
+#include "simulation/tailor-measures.h"
+#include "simulation/tailor-run-memory.h"
 #include "supermatrix/tailor-matrix-figure.h"
 
 #define PUBLISH_INTERVAL (G_USEC_PER_SEC / 10)
@@ -126,6 +128,8 @@ new_finished_result (const Job *job,
   TailorResult *result = new_result (job, log);
   TailorRun *run = result->detail;
 
+  run->is_unjudged =
+      !tailor_outcome_check_offered (outcome, tailor_run_get_method (run)->traits, 0, NULL);
   run->final_scores = g_new (double, answers->n_persons + answers->n_items);
   memcpy (run->final_scores, outcome->estimates.person_scores,
           answers->n_persons * sizeof (double));
@@ -150,6 +154,30 @@ new_finished_result (const Job *job,
   return result;
 }
 
+/* Fails, before any examinee is drawn, if the run and its log cannot fit in memory. */
+static gboolean
+check_memory (const TailorRequest *request, const TailorSettings *method, GError **error)
+{
+  gsize n_persons, n_items;
+
+  if (request->inputs->len > 0)
+    {
+      n_persons = tailor_request_get_input (request, 0)->answers->n_persons;
+      n_items = tailor_request_get_input (request, 0)->answers->n_items;
+    }
+  else
+    {
+      n_persons = tailor_settings_get_integer (request->settings, "persons");
+      n_items = request->bank != NULL
+                    ? request->bank->bank->n_items
+                    : (gsize) tailor_settings_get_integer (request->settings, "items");
+    }
+
+  return tailor_answers_check_size (n_persons, n_items, error)
+         && tailor_run_memory_fit (tailor_run_memory_estimate_logged (method, n_persons, n_items),
+                                   NULL, error);
+}
+
 static TailorResult *
 run_job (const TailorRequest *request, TailorContext *context, GError **error)
 {
@@ -171,7 +199,8 @@ run_job (const TailorRequest *request, TailorContext *context, GError **error)
   const TailorCohort *cohort;
   const TailorLog *log;
 
-  if (!tailor_examinees_init (&job.examinees, request, &seed, &item_seed, context, error))
+  if (!check_memory (request, method, error)
+      || !tailor_examinees_init (&job.examinees, request, &seed, &item_seed, context, error))
     return NULL;
   cohort = job.examinees.cohort;
   if ((runner = tailor_runner_new (method, cohort->answers->n_persons, cohort->answers->n_items,

@@ -66,7 +66,7 @@ judge (Verdict *verdict,
 {
   const TailorAnswers *answers = run->cohort->answers;
   g_autoptr (TailorCriterion) criterion = tailor_criterion_new_for_cohort (run->cohort);
-  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (answers, criterion);
+  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (run->cohort, criterion);
   const TailorValidity random = tailor_baseline_validate (
       baseline, tailor_baseline_find_limit (baseline, verdict->measures.responses_per_person),
       count_fixed_draws (answers->n_persons), seed, context);

@@ -21,11 +21,8 @@ tailor_run_get_score_title (const TailorRun *run)
 gboolean
 tailor_run_is_split (const TailorRun *run)
 {
-  const gboolean is_on_bank =
-      get_traits (run) & TAILOR_METHOD_KNOWS_ITEMS
-      && tailor_settings_is_given (tailor_log_get_settings (run->log), "bank");
-
-  return tailor_cohort_is_unlinked (run->cohort) && !is_on_bank;
+  return tailor_cohort_is_unlinked (run->cohort)
+         && !tailor_method_is_on_bank (tailor_log_get_settings (run->log));
 }
 
 static guint
@@ -309,8 +306,9 @@ tailor_run_round_values (const TailorRun *run, gsize round)
                               &(double){ tailor_tau_b (run->positions, scores, n) });
   tailor_table_add_numbers (
       table, tailor_measure_column (TAILOR_MEASURE_PERSON_VALIDITY, real),
-      &(double){ tailor_sets_correlate (tailor_sets_of_persons (run->cohort), judged, scores,
-                                        answers->n_persons) });
+      &(double){ run->is_unjudged ? NAN
+                                  : tailor_sets_correlate (tailor_sets_of_persons (run->cohort),
+                                                           judged, scores, answers->n_persons) });
 
   return table;
 }

@@ -14,12 +14,6 @@ tailor_result_get_run (const TailorResult *result)
   return result != NULL && result->job->detail == &tailor_run_detail ? result->detail : NULL;
 }
 
-gboolean
-tailor_result_gained_nothing (const TailorResult *result)
-{
-  return tailor_result_get_run (result) != NULL && tailor_result_get_value (result, "gained") == 0;
-}
-
 TailorRun *
 tailor_run_new (const TailorCohort *cohort)
 {
@@ -97,6 +91,8 @@ run_to_variant (gconstpointer detail)
   if (self->learned_bank != NULL)
     g_variant_dict_insert_value (&members, "learned-bank",
                                  tailor_bank_to_variant (self->learned_bank));
+  if (self->is_unjudged)
+    g_variant_dict_insert (&members, "unjudged", "b", TRUE);
 
   return g_variant_dict_end (&members);
 }
@@ -127,6 +123,7 @@ run_from_variant (GVariant *variant, GError **error)
 
   tailor_answers_ensure_labels (cohort->answers);
   self = tailor_run_new (cohort);
+  g_variant_lookup (variant, "unjudged", "b", &self->is_unjudged);
   self->final_scores = g_new (double, count_members (self));
   if (!tailor_variant_read_member (variant, "final-scores", self->final_scores,
                                    count_members (self), sizeof (double)))

@@ -16,6 +16,7 @@ typedef struct
   double *positions; /* See tailor_cohort_get_positions(). */
 
   TailorBank *learned_bank; /* (nullable) */
+  gboolean is_unjudged;     /* Most persons were not offered its form, so it has no validity. */
 } TailorRun;
 
 extern const TailorJobClass tailor_simulate_job;
@@ -24,8 +25,6 @@ extern const TailorDetailClass tailor_run_detail;
 
 /* Returns: (transfer none): NULL unless @result is of a run. */
 const TailorRun *tailor_result_get_run (const TailorResult *result);
-/* Whether a finished tailored run measured no better than a fixed test of its length. */
-gboolean tailor_result_gained_nothing (const TailorResult *result);
 
 /* A run of @cohort that has no log yet. */
 TailorRun *tailor_run_new (const TailorCohort *cohort);
