@@ -38,10 +38,12 @@ tabulate_conversion (const TailorEquateFindings *self)
     SCORE_COLUMN,
     EQUIVALENT_COLUMN,
     { "se", N_ ("SE"), TAILOR_COLUMN_NUMBER, 2, N_ ("By the bootstrap over persons") },
-    /* xgettext:no-c-format */
-    { "lower", N_ ("Lower"), TAILOR_COLUMN_NUMBER, 2, N_ ("Of the 95% interval") },
-    /* xgettext:no-c-format */
-    { "upper", N_ ("Upper"), TAILOR_COLUMN_NUMBER, 2, N_ ("Of the 95% interval") },
+    { "lower", N_ ("Lower"), TAILOR_COLUMN_NUMBER, 2,
+      /* xgettext:no-c-format */
+      N_ ("Of the 95% interval") },
+    { "upper", N_ ("Upper"), TAILOR_COLUMN_NUMBER, 2,
+      /* xgettext:no-c-format */
+      N_ ("Of the 95% interval") },
     { "rounded", N_ ("Rounded"), TAILOR_COLUMN_NUMBER, 0, N_ ("The nearest score that Y has") },
     { "share", N_ ("Persons"), TAILOR_COLUMN_PERCENT, 1, N_ ("Of X’s group, with this score") },
     { NULL },
