@@ -4,6 +4,7 @@ engine_sources += files(
   'tailor-information.c',
   'tailor-scores.c',
 )
+kernel_sources += files('tailor-information-kernel.c')
 
 subdir('efficiency')
 subdir('equating')

@@ -16,3 +16,10 @@ typedef struct
  * parameters are passed over. Where no answer is in doubt, both kinds of information are 0. */
 TailorInformation
 tailor_information_at (const TailorBank *bank, const guint32 *items, gsize n_items, double theta);
+/* The same at each of @n @thetas, into @information. */
+void tailor_information_along (const TailorBank *bank,
+                               const guint32 *items,
+                               gsize n_items,
+                               const double *thetas,
+                               gsize n,
+                               TailorInformation *information);

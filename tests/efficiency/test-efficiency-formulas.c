@@ -3,6 +3,7 @@
 #include "commands/form-pair/tailor-item-list.h"
 #include "forms/efficiency/tailor-subset.h"
 #include "forms/efficiency/tailor-true-scores-kernel.h"
+#include "forms/tailor-information-kernel.h"
 #include "forms/tailor-information.h"
 #include "forms/tailor-scores.h"
 #include "tailor-testing.h"
@@ -39,6 +40,33 @@ test_information (void)
   at = tailor_information_at (bank, (guint32[]){ 1 }, 1, 0.7);
   g_assert_cmpfloat_with_epsilon (at.number_right, tailor_item_information (&bank->items[1], 0.7),
                                   1e-12);
+}
+
+/* The kernel agrees with the item model, on every instruction set. */
+static void
+test_information_kernel (void)
+{
+  const TailorItem item = { 1.7, 0.4, 0.2, 0.9 };
+  double thetas[21];
+
+  for (gsize i = 0; i < 21; i++)
+    thetas[i] = i - 10.0;
+
+  for (TailorIsa isa = 0; isa <= tailor_isa_get (); isa++)
+    {
+      double sums[4][21] = { 0 };
+
+      TAILOR_KERNEL_SELECT (tailor_add_information, isa) (&item, thetas, 21, (double *) sums);
+      for (gsize i = 0; i < 21; i++)
+        {
+          const TailorItemPoints points = tailor_item_expect_points (&item, thetas[i]);
+
+          g_assert_cmpfloat_with_epsilon (sums[0][i], points.mean, 1e-12);
+          g_assert_cmpfloat_with_epsilon (sums[1][i], points.variance, 1e-12);
+          g_assert_cmpfloat_with_epsilon (sums[2][i], points.slope, 1e-12);
+          g_assert_cmpfloat_with_epsilon (sums[3][i], points.information, 1e-12);
+        }
+    }
 }
 
 /* The scores are 3, 2, 1 and 1, and the proportions right ¾, ¾ and ¼. */
@@ -193,6 +221,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Tailor/EfficiencyFormulas/information", test_information);
+  g_test_add_func ("/Tailor/EfficiencyFormulas/information-kernel", test_information_kernel);
   g_test_add_func ("/Tailor/EfficiencyFormulas/k", test_k);
   g_test_add_func ("/Tailor/EfficiencyFormulas/corrected-k", test_corrected_k);
   g_test_add_func ("/Tailor/EfficiencyFormulas/compound-binomial", test_compound_binomial);

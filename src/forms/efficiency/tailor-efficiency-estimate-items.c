@@ -108,21 +108,22 @@ get_curve (TailorEfficiencyEstimate *self,
 
   gather_tests (self, calibration, items, settle, tests);
   for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
+    curve->ability[i] =
+        calibration != NULL
+            ? tailor_calibration_get_quantile (calibration, 0, tailor_curve_share (i))
+            : gsl_cdf_ugaussian_Pinv (tailor_curve_share (i));
+
+  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
-      const double share = tailor_curve_share (i);
+      TailorInformation at[TAILOR_PERCENTILES];
 
-      curve->ability[i] = calibration != NULL
-                              ? tailor_calibration_get_quantile (calibration, 0, share)
-                              : gsl_cdf_ugaussian_Pinv (share);
-      for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
+      tailor_information_along (tests[side], NULL, 0, curve->ability, TAILOR_PERCENTILES, at);
+      for (gsize i = 0; i < TAILOR_PERCENTILES; i++)
         {
-          const TailorInformation at =
-              tailor_information_at (tests[side], NULL, 0, curve->ability[i]);
-
-          curve->true_score[side][i] = at.true_score;
-          curve->error[side][i] = sqrt (at.variance);
-          curve->information[side][i] = at.number_right;
-          curve->fisher[side][i] = at.fisher;
+          curve->true_score[side][i] = at[i].true_score;
+          curve->error[side][i] = sqrt (at[i].variance);
+          curve->information[side][i] = at[i].number_right;
+          curve->fisher[side][i] = at[i].fisher;
         }
     }
   tailor_curve_divide (curve);

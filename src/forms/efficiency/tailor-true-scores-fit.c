@@ -3,6 +3,8 @@
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 
+#include "irt/tailor-item.h"
+
 #define EDGE 0.002    /* True scores stay this far from 0 and 1. */
 #define STRAYS 0.0005 /* The share of persons whose score may be anything. */
 /* The error model is not exact, least so for a short test. However many persons there are, they
@@ -55,12 +57,6 @@ node (gsize q)
   return q * SPACING - REACH;
 }
 
-static double
-logistic (double x)
-{
-  return 1 / (1 + exp (-x));
-}
-
 /* Bells whose sum, with standard normal weights, is a smooth random function of deviation @size. */
 static void
 fill_bells (TailorNodeValues *bells, gsize n, double gap, double size)
@@ -99,7 +95,6 @@ init_prior (Prior *self, const Format *format, const TailorScores *scores)
   fill_bells (self->terms + BELL, N_SLOPE_BELLS, 1, 0.07 * freedom);
   for (gsize q = 0; q < TAILOR_NODES; q++)
     {
-
       self->terms[SLOPE][q] = format->slope_sd;
       self->terms[TILT][q] = self->tilt_sd * node (q);
       self->terms[BEND][q] = 0.1 * freedom * (hypot (node (q), 1.5) - 1.8);
@@ -164,7 +159,9 @@ static double
 place_asymptote (const AsymptotePrior *asymptote, double own, double shared, double *change)
 {
   const double share =
-      logistic (asymptote->centre + asymptote->own_sd * own + asymptote->shared_sd * shared);
+      tailor_logistic (asymptote->centre + asymptote->own_sd * own + asymptote->shared_sd * shared,
+                       0, 1)
+          .rise;
 
   *change = asymptote->most * share * (1 - share);
 
@@ -197,17 +194,17 @@ update_test (TailorTrueScoreFit *self, Search *search, TailorTestSide side)
 
   for (gsize q = 0; q < TAILOR_NODES; q++)
     {
-      const double above = logistic (logit[q] + prior->level + format->level_sd * own[LEVEL]);
-      const double rise = (test->ceiling - test->floor) * above * (1 - above);
+      const TailorLogistic curve = tailor_logistic (
+          logit[q] + prior->level + format->level_sd * own[LEVEL], test->floor, test->ceiling);
 
-      test->zeta[q] = test->floor + (test->ceiling - test->floor) * above;
-      test->rise[q] = rise * slope[q];
-      by_logit[q] = self->masses[q] * rise;
+      test->zeta[q] = curve.right;
+      test->rise[q] = curve.change * slope[q];
+      by_logit[q] = self->masses[q] * curve.change;
       search->zeta_changes[LEVEL][q] = by_logit[q] * format->level_sd;
       search->zeta_changes[FLOOR][q] =
-          self->masses[q] * (1 - above) * search->floor_change * format->floor.own_sd;
+          self->masses[q] * curve.fall * search->floor_change * format->floor.own_sd;
       search->zeta_changes[CEILING][q] =
-          -self->masses[q] * above * search->ceiling_change * format->ceiling.own_sd;
+          -self->masses[q] * curve.rise * search->ceiling_change * format->ceiling.own_sd;
     }
 
   for (gsize j = SLOPE; j < N_OWN; j++)
@@ -391,7 +388,6 @@ search_mode (TailorTrueScoreFit *self,
              const double *centre,
              double tolerance)
 {
-
   const TailorIsa isa = tailor_isa_get ();
   Search *search = g_new0 (Search, 1);
   double log_evidence, step[N_PARAMETERS];
@@ -498,7 +494,6 @@ tailor_true_score_fit_update (TailorTrueScoreFit *self,
                               double overlap,
                               TailorRandom *random)
 {
-
   double centre[N_PARAMETERS] = { 0 };
 
   if (random != NULL)

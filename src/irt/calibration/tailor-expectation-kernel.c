@@ -283,3 +283,31 @@ TAILOR_KERNEL (tailor_weigh_item) (const double *item,
 
   return sum;
 }
+
+/* As score_trace(), where s stands for the slip. */
+void
+TAILOR_KERNEL (tailor_score_slip) (const double *item,
+                                   double ceiling,
+                                   const TailorItemCounts *counts,
+                                   TailorSlipScore *score)
+{
+  double s = 0, ss = 0, sa = 0, sd = 0, sg = 0;
+  Trace trace;
+
+  trace_item (item, ceiling, &trace);
+#pragma omp simd reduction(+ : s, ss, sa, sd, sg)
+  for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
+    {
+      const double n = counts->right[q] + counts->wrong[q];
+      const double by_s = trace.fall[q] - 1;
+      const double weight = by_s / (trace.right[q] * trace.wrong[q]);
+
+      s += weight * (counts->right[q] * trace.wrong[q] - counts->wrong[q] * trace.right[q]);
+      ss += n * weight * by_s;
+      sa += n * weight * trace.change[q] * tailor_quadrature_point (q);
+      sd += n * weight * trace.change[q];
+      sg += n * weight * trace.fall[q];
+    }
+
+  *score = (TailorSlipScore){ s, ss, { sa, sd, sg } };
+}

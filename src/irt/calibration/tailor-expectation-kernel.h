@@ -56,3 +56,17 @@ typedef double TailorWeighKernel (const double *item,
                                   const TailorItemCounts *counts,
                                   TailorItemScore *score);
 TAILOR_KERNEL_DECLARE (TailorWeighKernel, tailor_weigh_item);
+
+/* The gradient of an item's log-likelihood by its slip, and Fisher's information. */
+typedef struct
+{
+  double gradient;
+  double information;
+  double cross[TAILOR_N_TERMS]; /* Between the slip and each term. */
+} TailorSlipScore;
+
+typedef void TailorSlipKernel (const double *item,
+                               double ceiling,
+                               const TailorItemCounts *counts,
+                               TailorSlipScore *score);
+TAILOR_KERNEL_DECLARE (TailorSlipKernel, tailor_score_slip);

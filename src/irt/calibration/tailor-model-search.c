@@ -16,6 +16,10 @@
 #define FEW_ANSWERS 120
 /* The log odds of guessing, where the 3PL rates as well as the 2PL. */
 #define BENEFIT_OF_DOUBT 1.0
+/* Guessing of this size, which remains beside a shape and slips and rates this much better than the
+ * 2PL, is beyond doubt. */
+#define PLAIN_GUESSING 0.1
+#define PLAIN_LEAD 100.0
 /* The number of parameters that an estimated shape counts as. */
 #define SHAPE_PARAMETERS 6.0
 /* With fewer persons, or fewer answers from each, a population's shape cannot be seen. */
@@ -247,6 +251,22 @@ refine (TailorModelSearch *self,
   return options->slips ? try_slips (self, fit) : fit;
 }
 
+/* Whether slips could not bring the @two_parameters near to the fit with @guessing. */
+static gboolean
+is_guessing_plain (const TailorModelSearch *self,
+                   const TailorFit *guessing,
+                   const TailorFit *two_parameters)
+{
+  const TailorState *state = guessing->state;
+  double mean = 0;
+
+  for (gsize j = 0; j < state->n_items; j++)
+    mean += state->items[j][TAILOR_GUESS] / state->n_items;
+
+  return mean > PLAIN_GUESSING
+         && rate (guessing, self->grouping) > rate (two_parameters, self->grouping) + PLAIN_LEAD;
+}
+
 /* Takes over @plain, a 2PL, and sets it against the 3PL. Slips are looked for in the 3PL first,
  * since that holds the 2PL. Formats count beyond their likelihood: they also explain why a
  * section's slopes and difficulties would be unlike the others'. */
@@ -258,7 +278,7 @@ choose_guessing (TailorModelSearch *self, TailorFit *plain, const TailorCalibrat
       refine (self, fit_afresh (self, TAILOR_FIT_3PL, options), options, &format_odds);
 
   plain = try_shape (self, plain, options->form);
-  if (guessing->state->has_slips)
+  if (guessing->state->has_slips && !is_guessing_plain (self, guessing, plain))
     plain = try_slips (self, plain);
 
   gain = rate (guessing, self->grouping) + format_odds - rate (plain, self->grouping);

@@ -14,6 +14,8 @@
 
 #define POINTS TAILOR_QUADRATURE_POINTS
 #define N_FOLDS 8
+/* Once this many persons have been held out, further folds would change little. */
+#define ENOUGH_PERSONS 2000
 /* No cross-validation is needed where the apparent reliability is expected within this. */
 #define NEGLIGIBLE 0.008
 /* The spreads, as shares of the calibration's own: 0, 0.05, … 1.5. */
@@ -204,7 +206,7 @@ tailor_reliability_find (const TailorCalibration *calibration,
   refit.no_prior = FALSE;
   refit.details = FALSE;
   refit.rough = TRUE;
-  for (gsize fold = 0; fold < n_folds; fold++)
+  for (gsize fold = 0; fold < n_folds && trials[0].scores.n < ENOUGH_PERSONS; fold++)
     {
       g_autoptr (TailorCalibration) fitted = NULL;
 

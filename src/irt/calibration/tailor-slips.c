@@ -4,46 +4,11 @@
 
 #define LONGEST_STEP 0.03
 
-/* The gradient of an item's log-likelihood by its slip, and Fisher's information. */
-typedef struct
-{
-  double gradient;
-  double information;
-  double cross[TAILOR_N_TERMS]; /* Between the slip and each term. */
-} SlipScore;
-
-static SlipScore
-score_slip (const double *item, double ceiling, const TailorItemCounts *counts)
-{
-  SlipScore score = { 0 };
-
-  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-    {
-      const double theta = tailor_quadrature_point (q);
-      const double n = counts->right[q] + counts->wrong[q];
-      TailorLogistic curve;
-      double weight;
-
-      if (n < 1e-6)
-        continue;
-
-      /* The chance of a right answer falls with the slip at the rate of curve.rise. */
-      curve = tailor_item_terms_respond (item, ceiling, theta);
-      weight = -curve.rise / (curve.right * curve.wrong);
-      score.gradient += weight * (counts->right[q] - n * curve.right);
-      score.information -= n * weight * curve.rise;
-      score.cross[TAILOR_SLOPE] += n * weight * curve.change * theta;
-      score.cross[TAILOR_INTERCEPT] += n * weight * curve.change;
-      score.cross[TAILOR_GUESS] += n * weight * curve.fall;
-    }
-
-  return score;
-}
-
 void
 tailor_slips_step (TailorState *state, TailorExpectation *expectation)
 {
-  g_autofree SlipScore *scores = g_new (SlipScore, state->n_items);
+  TailorSlipKernel *score_slip = TAILOR_KERNEL_SELECT (tailor_score_slip, expectation->isa);
+  g_autofree TailorSlipScore *scores = g_new (TailorSlipScore, state->n_items);
   double pulls[TAILOR_N_KINDS] = { 0 }, stiffnesses[TAILOR_N_KINDS] = { 0 }, moves[TAILOR_N_KINDS];
 
   for (gsize j = 0; j < state->n_items; j++)
@@ -51,8 +16,8 @@ tailor_slips_step (TailorState *state, TailorExpectation *expectation)
       const TailorItemStep step = tailor_item_solve (state, j, &expectation->scores[j]);
       const int kind = state->kinds[j] + 1;
 
-      scores[j] = score_slip (state->items[j], tailor_state_get_ceiling (state, j),
-                              &expectation->counts[j]);
+      score_slip (state->items[j], tailor_state_get_ceiling (state, j), &expectation->counts[j],
+                  &scores[j]);
       pulls[kind] += scores[j].gradient;
       stiffnesses[kind] += scores[j].information;
       for (int k = 0; k < TAILOR_N_TERMS; k++)
