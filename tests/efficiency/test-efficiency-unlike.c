@@ -120,6 +120,48 @@ test_passages_by_attribute (void)
   assert_asks (PAIR (tests), "groups=same passages=chapter", "passages");
 }
 
+/* Half of each of four sets is half as good as the whole if they are content areas, and nearly as
+ * good if they are passages. */
+static void
+test_content_areas (void)
+{
+  const TailorUnlikeDesign design = { { { 48, 1.4, 0, 1, 0, 0, 4, 12, 0.8 }, { PLAIN } }, 1000 };
+  g_autoptr (TailorUnlikeTests) tests = tailor_unlike_tests_new (&design, 13);
+  const TailorDataset *y = tests->responses[TAILOR_Y];
+  g_autoptr (TailorResult) areas = run (y, NULL, "y=odd method=scores passages=none");
+  g_autoptr (TailorResult) texts = run (y, NULL, "y=odd method=scores passages=found");
+  g_autoptr (TailorResult) halves = run (y, NULL, "y=odd x=even method=scores");
+  g_autoptr (TailorResult) apart = run (PAIR (tests), "groups=same method=scores");
+
+  assert_asks (y, NULL, "y=odd method=scores", "passages");
+  g_assert_cmpfloat_with_epsilon (tailor_result_get_value (areas, "mean_re"), 0.5, 0.07);
+  g_assert_cmpfloat (tailor_result_get_value (texts, "mean_re"), >, 0.65);
+  g_assert_true (tailor_test_has_note (halves, "4 sets of items"));
+  g_assert_true (tailor_test_has_note (apart, "4 sets of items"));
+}
+
+/* Scores cannot tell Y's floor from the population's skew, so the items must take the lead. */
+static void
+test_choice_in_skewed_population (void)
+{
+  const TailorUnlikeDesign design = { { { 30, 1.7, 0.3, 0.8, 0.2 }, { 50, 1.1, -0.2, 1.2 } },
+                                      1000,
+                                      0.25 };
+  TailorMoments by_default = { 0 }, by_scores = { 0 };
+
+  for (guint64 seed = 0; seed < 8; seed++)
+    {
+      g_autoptr (TailorUnlikeTests) tests = tailor_unlike_tests_new (&design, seed);
+      g_autoptr (TailorResult) leading = run (PAIR (tests), "groups=same");
+      g_autoptr (TailorResult) scores = run (PAIR (tests), "groups=same method=scores");
+
+      tailor_moments_add (&by_default, tailor_test_get_curve_error (leading, tests->truth));
+      tailor_moments_add (&by_scores, tailor_test_get_curve_error (scores, tests->truth));
+    }
+
+  g_assert_cmpfloat (by_default.mean, <, fmin (0.13, by_scores.mean - 0.02));
+}
+
 static void
 test_range_without_kr20 (void)
 {
@@ -237,6 +279,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/EfficiencyUnlike/chosen-items", test_chosen_items_keep_their_slopes);
   g_test_add_func ("/Tailor/EfficiencyPassages/allowed-for", test_passages_are_allowed_for);
   g_test_add_func ("/Tailor/EfficiencyPassages/by-attribute", test_passages_by_attribute);
+  g_test_add_func ("/Tailor/EfficiencyPassages/content-areas", test_content_areas);
+  g_test_add_func ("/Tailor/EfficiencyUnlike/skewed-choice", test_choice_in_skewed_population);
   g_test_add_func ("/Tailor/EfficiencyRange/without-kr20", test_range_without_kr20);
   g_test_add_func ("/Tailor/EfficiencyRange/can-decide", test_range_can_decide);
   g_test_add_func ("/Tailor/EfficiencyDesign/unlinked", test_unlinked);

@@ -261,6 +261,7 @@ test_banks (void)
   g_assert_cmpfloat_with_epsilon (get_mean (equivalent, NULL, "x=standard-equivalent x-items=40"),
                                   0.25, 1e-9);
   g_assert_cmpfloat (get_mean (equivalent, NULL, "x=standard-uniform"), >, 1.1);
+  assert_refused (rescaled, single, "seed=1", TAILOR_ERROR_AMBIGUOUS, "--groups different");
   assert_refused (triple, single, "method=scores", TAILOR_ERROR_UNSUPPORTED, "--method items");
   assert_refused (triple, single, "x=standard-uniform", TAILOR_ERROR_USAGE, "one file");
 }

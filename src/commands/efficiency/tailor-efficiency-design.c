@@ -10,6 +10,11 @@
 /* Attributes whose names begin so, in any case, name the items' passages unasked. */
 static const char *const passage_words[] = { "passage", "testlet", "stimulus" };
 
+/* A test is seldom divided into more content areas than this, or into so few passages. */
+#define MAX_AREAS 4
+/* A larger change of the mean ln RE is worth a question. */
+#define MAX_UNASKED_SHIFT 0.1
+
 /* Marks in @used the linked sets that hold an item of one test. Returns how many are new. */
 static gsize
 mark_sets (const TailorEfficiencyProblem *problem,
@@ -171,13 +176,19 @@ combine_passages (const TailorFormPair *pair, const TailorLabels *const *values)
   return tailor_passages_new (pair->pool, keys);
 }
 
+static gboolean
+is_automatic (const char *setting)
+{
+  return g_str_equal (setting, "auto") || setting[0] == '\0';
+}
+
 gboolean
 tailor_efficiency_report_settle_passages (TailorEfficiencyReport *self, GError **error)
 {
   TailorEfficiencyProblem *problem = self->problem;
   const TailorForm *forms = problem->pair->forms;
   const char *setting = tailor_settings_get_text (self->request->settings, "passages");
-  const char *name = g_str_equal (setting, "auto") || setting[0] == '\0' ? NULL : setting;
+  const char *name = is_automatic (setting) || g_str_equal (setting, "found") ? NULL : setting;
   const TailorLabels *const values[] = { find_attribute (forms[TAILOR_Y].answers, name),
                                          find_attribute (forms[TAILOR_X].answers, name) };
 
@@ -205,4 +216,55 @@ tailor_efficiency_report_settle_passages (TailorEfficiencyReport *self, GError *
     g_clear_pointer (&problem->passages, tailor_passages_free);
 
   return TRUE;
+}
+
+/* Returns a bit for each of the few passages that one test draws on, or 0 if most of its items
+ * stand alone. */
+static guint
+get_covering_passages (const TailorEfficiencyProblem *problem, TailorTestSide side)
+{
+  const TailorForm *form = &problem->pair->forms[side];
+  const TailorEfficiencyTest *test = &problem->tests[side];
+  gsize n_within = 0;
+  guint bits = 0;
+
+  for (gsize j = 0; form->answers != NULL && j < test->subset.n_items; j++)
+    {
+      const guint32 passage = problem->passages->passage_of_item[form->columns[test->items[j]]];
+
+      if (passage != TAILOR_NO_PASSAGE)
+        {
+          bits |= 1u << passage;
+          n_within++;
+        }
+    }
+
+  return 2 * n_within > test->subset.n_items ? bits : 0;
+}
+
+/* Every form has the same content areas, so sets that only one test has are passages. */
+gboolean
+tailor_efficiency_report_check_passages (const TailorEfficiencyReport *self, GError **error)
+{
+  const TailorEfficiencyProblem *problem = self->problem;
+
+  if (problem->passages == NULL || self->passages_are_named
+      || !is_automatic (tailor_settings_get_text (self->request->settings, "passages"))
+      || problem->passages->n_passages > MAX_AREAS
+      || !(fabs (self->leading->passage_shift) > MAX_UNASKED_SHIFT)
+      || (get_covering_passages (problem, TAILOR_Y) & get_covering_passages (problem, TAILOR_X))
+             == 0)
+    return TRUE;
+
+  g_set_error_literal (
+      error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+      _ ("Both tests draw on a few sets of items that go together, and the result depends on what "
+         "those are. If they are content areas, which every form would have, choose no passages. "
+         "If "
+         "they are passages, which another form would replace, choose the passages that were "
+         "found."));
+  tailor_error_offer (error, "passages", "none");
+  tailor_error_offer (error, "passages", "found");
+
+  return FALSE;
 }

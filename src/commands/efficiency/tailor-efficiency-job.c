@@ -11,6 +11,10 @@
 #define MAX_MISSING 0.3
 /* With fewer items, formula 16 is too rough to be the main curve where formula 7 can be had. */
 #define SHORT_TEST 15
+/* Formula 16 can hardly tell a floor from a skewed population, and takes imputed answers for real
+ * ones. Past this root mean square difference in ln RE, it is nearly always the method that errs.
+ */
+#define MAX_LEADING_DISTANCE 0.1
 
 static void
 clear_report (TailorEfficiencyReport *self)
@@ -209,6 +213,16 @@ find_truth (TailorEfficiencyReport *self)
     }
 }
 
+/* An item model that the user imposed may not fit, so it never takes the lead. */
+static gboolean
+should_items_lead (const TailorEfficiencyReport *self)
+{
+  return self->overlaid != NULL && self->overlaid->method == TAILOR_EFFICIENCY_BY_ITEMS
+         && self->problem->model == TAILOR_FIT_AUTO
+         && tailor_curve_distance (self->leading->curve.log_re, self->overlaid->curve.log_re)
+                > MAX_LEADING_DISTANCE;
+}
+
 /* Everything that goes beside the main curve, but for its band. What the data cannot support is
  * left out. Asking for a method by scores asks for no calibration. */
 static void
@@ -223,6 +237,13 @@ elaborate (TailorEfficiencyReport *self, TailorContext *context)
        || tailor_settings_get_choice (self->request->settings, "method") == TAILOR_CHOICE_UNSET)
       && find_objection (problem, other) == NULL)
     self->overlaid = estimate (self, other, context, NULL);
+  if (should_items_lead (self))
+    {
+      TailorEfficiencyEstimate *by_scores = self->leading;
+
+      self->leading = self->overlaid;
+      self->overlaid = by_scores;
+    }
 
   if (tailor_efficiency_report_get_scores (self) != NULL)
     self->correlation =
@@ -287,7 +308,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
     return NULL;
 
   self.leading = estimate (&self, choose_method (&self), context, error);
-  if (self.leading == NULL)
+  if (self.leading == NULL || !tailor_efficiency_report_check_passages (&self, error))
     return NULL;
 
   if (self.problem->pair->memberships != NULL && !unlink_drifting_items (&self, context, error))

@@ -79,7 +79,8 @@ note_form (const TailorEfficiencyReport *self, TailorTestSide side, TailorResult
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
                       _ ("The standard test %s has items with a = %.2f and c = %.2f. Their "
                          "difficulties are centred on %.2f and span %.2f."),
-                      name, standard->slope, standard->guessing, standard->difficulty,
+                      name, standard->slope, standard->guessing,
+                      fabs (standard->difficulty) < 0.005 ? 0 : standard->difficulty,
                       standard->kind == TAILOR_SUBSET_UNIFORM ? standard->range : 0);
 
   if (form->table != NULL && !isnan (form->table->item_variance))
@@ -148,14 +149,8 @@ note_scale (const TailorEfficiencyReport *self,
                                 "%zu common items put the two groups on one scale.", n_common),
                       n_common);
   else if (n_banks > 0 && !problem->pair->one_source)
-    {
-      TailorNote *note = tailor_notes_add (
-          result->notes, TAILOR_NOTE_WARNING,
-          _ ("Both tests’ parameters are taken to be on one scale. If they are "
-             "not, say that the groups are different and name the common items."));
-
-      tailor_offers_add (note->offers, "groups", "different");
-    }
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("Both tests’ parameters are taken to be on one scale."));
 
   if (problem->pair->memberships != NULL)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
@@ -201,18 +196,16 @@ note_unknown_k (const TailorEfficiencyReport *self, TailorResult *result)
   TailorNote *note;
 
   if (self->problem->like_items)
+    note = tailor_notes_add (result->notes, TAILOR_NOTE_WARNING,
+                             _ ("Without KR-20, k is inferred by taking the tests’ items to be of "
+                                "like quality. If one test’s items discriminate better, the curve "
+                                "understates its advantage. KR-20 settles it."));
+  else
     note = tailor_notes_add (
         result->notes, TAILOR_NOTE_WARNING,
-        _ ("Without KR-20, k is inferred by taking the tests’ items to be of like quality. If one "
-           "test’s "
-           "items discriminate better, the curve understates its advantage. KR-20 settles it."));
-  else
-    note = tailor_notes_add (result->notes, TAILOR_NOTE_WARNING,
-                             _ ("Scores may spread less because the items are weaker, or because "
-                                "their difficulties differ "
-                                "more. KR-20 (Cronbach’s alpha) tells which. Without it, one curve "
-                                "can be drawn only if you "
-                                "state that the items are of like quality."));
+        _ ("Scores may spread less because the items are weaker, or because their difficulties "
+           "differ more. KR-20 (Cronbach’s alpha) tells which. Without it, one curve can be drawn "
+           "only if you state that the items are of like quality."));
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (isnan (self->leading->scores[side]->item_variance))

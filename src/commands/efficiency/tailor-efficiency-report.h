@@ -72,6 +72,10 @@ gboolean tailor_efficiency_report_settle_tests (TailorEfficiencyReport *self, GE
 gboolean tailor_efficiency_report_check_links (TailorEfficiencyReport *self, GError **error);
 /* Sets the passages of the pool. */
 gboolean tailor_efficiency_report_settle_passages (TailorEfficiencyReport *self, GError **error);
+/* Fails with TAILOR_ERROR_AMBIGUOUS where the sets that the answers show may as well be content
+ * areas, and the leading curve depends on which they are. */
+gboolean tailor_efficiency_report_check_passages (const TailorEfficiencyReport *self,
+                                                  GError **error);
 
 /* Each adds its part to @result. */
 void tailor_efficiency_report_write_sentence (const TailorEfficiencyReport *self,

@@ -94,8 +94,8 @@ static const TailorSettingSpec method_specs[] = {
         "can be drawn"),
     "false" },
   { "passages", TAILOR_SETTING_TEXT, N_ ("Passages"),
-    N_ ("The item attribute that names them; auto also finds them in the answers, and none ignores "
-        "them"),
+    N_ ("The item attribute that names them; auto also finds them in the answers, found does so "
+        "without a question, and none ignores them"),
     "auto", .advanced = TRUE },
   { "model", TAILOR_SETTING_CHOICE, N_ ("Model"),
     N_ ("How items are calibrated; automatic allows for guessing where the sample shows it"),

@@ -6,6 +6,9 @@
 
 #include "core/tailor-statistics.h"
 
+/* Parameters that were written with two decimals may differ by this much. */
+#define ROUNDING 0.0051
+
 /* Replaces *@answers by the given @persons and @items of it; NULL stands for all. */
 static void
 keep (TailorAnswers **answers, const GArray *persons, const GArray *items)
@@ -36,6 +39,16 @@ ask_about_groups (const TailorFormPair *pair, GError **error)
   const TailorForm *forms = pair->forms;
   gsize n_shared;
 
+  if (forms[TAILOR_Y].answers == NULL && forms[TAILOR_X].answers == NULL)
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+                   _ ("Are “%s” and “%s” on one scale? If they were calibrated together or on like "
+                      "groups, say that the groups are equivalent. Otherwise say that they are "
+                      "different, and name the common items."),
+                   forms[TAILOR_Y].name, forms[TAILOR_X].name);
+      offer_separate_groups (error);
+      return FALSE;
+    }
   if (forms[TAILOR_Y].answers == NULL || forms[TAILOR_X].answers == NULL)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
@@ -143,6 +156,29 @@ check_pairing (const TailorFormPair *pair, GError **error)
   return FALSE;
 }
 
+/* Whether two banks, both (nullable), are parts of one: some labels are in both, and each has the
+ * same parameters in both. */
+static gboolean
+share_parameters (const TailorBank *y, const TailorBank *x)
+{
+  g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (TailorIndexPair));
+
+  if (y == NULL || x == NULL || y->labels == NULL || x->labels == NULL)
+    return FALSE;
+
+  tailor_labels_pair (y->labels, x->labels, pairs);
+  for (guint c = 0; c < pairs->len; c++)
+    {
+      const guint32 *items = g_array_index (pairs, TailorIndexPair, c);
+      const TailorItem *in_y = &y->items[items[TAILOR_Y]], *in_x = &x->items[items[TAILOR_X]];
+
+      if (fabs (in_y->a - in_x->a) > ROUNDING || fabs (in_y->b - in_x->b) > ROUNDING)
+        return FALSE;
+    }
+
+  return pairs->len >= TAILOR_MIN_COMMON_ITEMS;
+}
+
 static gboolean
 settle_groups (TailorFormPair *pair,
                const TailorSettings *settings,
@@ -156,7 +192,7 @@ settle_groups (TailorFormPair *pair,
 
   if (pair->one_source)
     return TRUE;
-  if (given == TAILOR_CHOICE_UNSET && !has_table && (y->answers != NULL || x->answers != NULL))
+  if (given == TAILOR_CHOICE_UNSET && !has_table && !share_parameters (y->bank, x->bank))
     return ask_about_groups (pair, error);
 
   pair->groups = given == TAILOR_CHOICE_UNSET ? TAILOR_GROUPS_EQUIVALENT : (TailorGroups) given;
@@ -194,7 +230,6 @@ drop_persons (TailorFormPair *pair,
               gboolean complete_only,
               GPtrArray *notes)
 {
-
   TailorForm *forms = pair->forms;
   g_autoptr (GArray) rows = new_indices ();
   gsize n_dropped;

@@ -138,8 +138,13 @@ find_curve (TailorEfficiencyEstimate *self,
                : tailor_efficiency_estimate_by_scores (self, folds, origin, random, error);
 
   if (done && self->problem->passages != NULL)
-    tailor_efficiency_allow_for_passages (self->problem, folds, weights, by_items, random,
-                                          &self->curve, self->passage_excess);
+    {
+      const double before = tailor_curve_central_mean (self->curve.log_re);
+
+      tailor_efficiency_allow_for_passages (self->problem, folds, weights, by_items, random,
+                                            &self->curve, self->passage_excess);
+      self->passage_shift = tailor_curve_central_mean (self->curve.log_re) - before;
+    }
 
   return done;
 }

@@ -22,6 +22,7 @@ typedef struct
 
   /* The variance that passages add to each test's score, as a share of its true variance. */
   double passage_excess[TAILOR_SIDES];
+  double passage_shift; /* What allowing for them adds to the mean ln RE. */
 
   TailorScores *scores[TAILOR_SIDES]; /* Unless by items. */
   TailorTrueScores *fit;              /* By scores. */

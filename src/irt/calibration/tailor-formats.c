@@ -10,6 +10,9 @@
 /* The spread of guessing among items of one format. */
 #define FORMAT_SPREAD 0.025
 #define N_ROUNDS 4
+/* The log odds that each of two tests has one format throughout. They are high because an easy item
+ * fits any format, and a chain would give some of them the other test's. */
+#define ODDS_OF_WHOLE_KINDS 4.0
 
 typedef double Evidence[N_FORMATS];
 
@@ -134,15 +137,65 @@ fit_chain (double stay, Evidence *evidence, gsize n_items, TailorFormatShares *f
   return run_chain (&chain, evidence, n_items, formats);
 }
 
-/* Fills @formats by the best of a few chains, from no sections to long ones. Returns its
- * log-evidence. */
+static TailorItemFormat
+find_likeliest (const TailorFormatShares *formats)
+{
+  TailorItemFormat best = 0;
+
+  for (TailorItemFormat f = 1; f < N_FORMATS; f++)
+    best = formats->shares[f] > formats->shares[best] ? f : best;
+
+  return best;
+}
+
+/* Gives all the items of a kind the same format. The items are in @order. Otherwise as run_chain(),
+ * but it returns minus infinity unless the kinds' likeliest formats differ. */
 static double
-rate_mixture (const TailorGuessProfile *profiles, gsize n_items, TailorFormatShares *formats)
+fit_whole_kinds (const TailorState *state,
+                 const guint32 *order,
+                 Evidence *evidence,
+                 TailorFormatShares *formats)
+{
+  const Chain chain = { 1, { 1.0 / N_FORMATS, 1.0 / N_FORMATS, 1.0 / N_FORMATS } };
+  double log_evidence = ODDS_OF_WHOLE_KINDS;
+  gboolean differ = FALSE;
+
+  for (gsize first = 0, end = 0; first < state->n_items; first = end)
+    {
+      Evidence logs = { 0 };
+      Evidence together;
+      double peak = -INFINITY;
+
+      for (; end < state->n_items && state->kinds[order[end]] == state->kinds[order[first]]; end++)
+        for (int f = 0; f < N_FORMATS; f++)
+          logs[f] += log (evidence[end][f]);
+      for (int f = 0; f < N_FORMATS; f++)
+        peak = fmax (peak, logs[f]);
+      for (int f = 0; f < N_FORMATS; f++)
+        together[f] = exp (logs[f] - peak);
+
+      log_evidence += peak + run_chain (&chain, &together, 1, &formats[first]);
+      for (gsize k = first + 1; k < end; k++)
+        formats[k] = formats[first];
+      differ |= find_likeliest (&formats[first]) != find_likeliest (&formats[0]);
+    }
+
+  return differ ? log_evidence : -INFINITY;
+}
+
+/* Fills @formats by the best of one format for each kind and a few chains, from no sections to long
+ * ones. Returns its log-evidence. The items are in @order. */
+static double
+rate_mixture (const TailorState *state,
+              const guint32 *order,
+              const TailorGuessProfile *profiles,
+              TailorFormatShares *formats)
 {
   static const double stays[] = { 0, 0.8, 0.95 };
+  const gsize n_items = state->n_items;
   g_autofree Evidence *evidence = g_new (Evidence, n_items);
   g_autofree TailorFormatShares *tried = g_new (TailorFormatShares, n_items);
-  double best = -INFINITY;
+  double best;
 
   for (int f = 0; f < N_FORMATS; f++)
     {
@@ -155,6 +208,7 @@ rate_mixture (const TailorGuessProfile *profiles, gsize n_items, TailorFormatSha
         evidence[j][f] = weigh (&profiles[j], weights);
     }
 
+  best = fit_whole_kinds (state, order, evidence, formats);
   for (gsize s = 0; s < G_N_ELEMENTS (stays); s++)
     {
       const double log_evidence = fit_chain (stays[s], evidence, n_items, tried);
@@ -214,7 +268,7 @@ tailor_formats_find (const TailorState *state,
 
   for (gsize k = 0; k < n_items; k++)
     tailor_guess_profile_find (&profiles[k], state, expectation, order[k]);
-  *log_factor = rate_mixture (profiles, n_items, formats);
+  *log_factor = rate_mixture (state, order, profiles, formats);
   if (!is_mixed (formats, n_items))
     return NULL;
   *log_factor -= rate_single_prior (profiles, n_items);
@@ -244,11 +298,5 @@ tailor_formats_find (const TailorState *state,
 TailorItemFormat
 tailor_formats_get_likeliest (const TailorState *state, gsize item)
 {
-  const double *shares = state->formats[item].shares;
-  TailorItemFormat best = 0;
-
-  for (TailorItemFormat f = 1; f < N_FORMATS; f++)
-    best = shares[f] > shares[best] ? f : best;
-
-  return best;
+  return find_likeliest (&state->formats[item]);
 }

@@ -116,7 +116,7 @@ study (gsize index, const char *method, TailorContext *context)
 int
 main (int argc, char **argv)
 {
-  static const char *const methods[] = { "scores", "items" };
+  static const char *const methods[] = { "auto", "scores", "items" };
   g_autoptr (GOptionContext) options = g_option_context_new ("[DESIGN...]");
   g_autoptr (TailorContext) context = tailor_context_new (0, NULL);
   g_autoptr (GError) error = NULL;
