@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "../tailoring/tailor-plain-algebra.h"
+#include "commands/run/tailor-run.h"
 #include "supermatrix/tailor-explanation.h"
 #include "supermatrix/tailor-lesson.h"
 #include "supermatrix/tailor-matrix-kernel.h"
@@ -501,6 +502,27 @@ test_unlinked_sets_are_sorted_apart (void)
   g_assert_nonnull (strstr (result->sentence, "the 2 sets"));
 }
 
+/* The first and third person form one set, and the others another. */
+static void
+test_scores_order_nothing_across_sets (void)
+{
+  g_autoptr (TailorAnswers) answers = tailor_test_answers ("00.. ..11 11.. ..00");
+  g_autoptr (TailorResult) result =
+      tailor_test_run_job ("replay", answers, "method=fixed length=2");
+  const TailorRun *run = tailor_result_get_run (result);
+  g_autoptr (TailorMatrixSource) source = tailor_matrix_source_new_for_run (run->cohort, run->log);
+  const TailorMatrixOptions options = { 2, TAILOR_STAGE_G, TAILOR_SORT_FILE };
+  g_autoptr (TailorSupermatrix) matrix =
+      tailor_supermatrix_new (source, &options, NULL, NULL, NULL);
+  g_autofree TailorMatrixValue *cells = read_block (matrix, TAILOR_BLOCK_X);
+  const TailorCell across = get_cell (matrix, TAILOR_BLOCK_X, 1);
+  g_autoptr (TailorExplanation) explanation = tailor_explanation_new (matrix, &across);
+
+  for (gsize i = 0; i < 16; i++)
+    g_assert_cmpuint (cells[i].value, ==, i == 2 * 4 + 0 || i == 1 * 4 + 3);
+  g_assert_nonnull (strstr (explanation->verdict, "cannot be compared"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -518,6 +540,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Supermatrix/kernels", test_kernels);
   g_test_add_func ("/Tailor/Supermatrix/find", test_find);
   g_test_add_func ("/Tailor/Supermatrix/unlinked-sets", test_unlinked_sets_are_sorted_apart);
+  g_test_add_func ("/Tailor/Supermatrix/no-order-across-sets",
+                   test_scores_order_nothing_across_sets);
 
   return g_test_run ();
 }

@@ -12,10 +12,13 @@ typedef struct
   TailorContext *context;
 } Work;
 
+/* In a scattered design a single draw gives the persons many different forms, so fewer draws do. */
 static TailorValidity
 validate_random_items (const Work *work, double limit, guint effort)
 {
-  const guint n_draws = effort * CLAMP (16000 / work->cohort->answers->n_persons, 8, 32);
+  const TailorBooklets *design = work->cohort->design;
+  const guint thinning = design != NULL && design->kind == TAILOR_DESIGN_SCATTERED ? 4 : 1;
+  const guint n_draws = effort * CLAMP (16000 / work->cohort->answers->n_persons, 8, 32) / thinning;
 
   return tailor_baseline_validate (work->baseline, limit, n_draws, &work->trial->replication->seed,
                                    work->context);
