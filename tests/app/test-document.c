@@ -62,9 +62,11 @@ finish (Fixture *self)
 static GFile *
 scratch_file (const char *name)
 {
-  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
+  g_autofree char *folder = g_build_filename (g_get_user_state_dir (), g_test_get_path (), NULL);
 
-  return g_file_new_build_filename (g_get_user_data_dir (), name, NULL);
+  g_mkdir_with_parents (folder, 0700);
+
+  return g_file_new_build_filename (folder, name, NULL);
 }
 
 static TailorDataset *
@@ -74,7 +76,7 @@ new_dataset (const char *name)
   TailorDataset *dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, name);
 
   dataset->answers = tailor_answers_ref (cohort->answers);
-  dataset->path = g_build_filename (g_get_user_data_dir (), name, NULL);
+  dataset->path = g_build_filename (g_get_user_state_dir (), g_test_get_path (), name, NULL);
 
   return dataset;
 }
@@ -382,12 +384,10 @@ work_and_be_killed (void)
 static void
 test_survives_kill (void)
 {
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   g_autoptr (GSubprocess) victim = NULL;
   Fixture self;
 
-  g_subprocess_launcher_setenv (launcher, "XDG_STATE_HOME", g_get_user_state_dir (), TRUE);
-  victim = g_subprocess_launcher_spawn (launcher, NULL, "/proc/self/exe", "--be-killed", NULL);
+  victim = g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, "/proc/self/exe", "--be-killed", NULL);
   g_assert_true (g_subprocess_wait (victim, NULL, NULL));
   g_assert_cmpint (g_subprocess_get_term_sig (victim), ==, SIGKILL);
 
@@ -436,14 +436,23 @@ main (int argc, char **argv)
     { "/Tailor/Document/notifies-when-complete", test_notifies_when_complete },
     { "/Tailor/Document/unused-settings", test_unused_settings },
   };
+  g_autofree char *scratch = NULL;
+  int status;
 
   if (argc == 2 && g_str_equal (argv[1], "--be-killed"))
     return work_and_be_killed ();
 
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  /* Not G_TEST_OPTION_ISOLATE_DIRS, whose paths LeakSanitizer reports. */
+  scratch = g_dir_make_tmp ("tailor-test-XXXXXX", NULL);
+  g_setenv ("XDG_STATE_HOME", scratch, TRUE);
+  g_test_init (&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add (cases[i].path, Fixture, NULL, set_up, cases[i].test, tear_down);
   g_test_add_func ("/Tailor/Document/survives-kill", test_survives_kill);
 
-  return g_test_run ();
+  status = g_test_run ();
+  g_assert_true (g_spawn_sync (NULL, (char *[]){ "rm", "-r", scratch, NULL }, NULL,
+                               G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
+
+  return status;
 }
