@@ -6,6 +6,7 @@
 
 #include "cli/tailor-targets.h"
 #include "core/tailor-names.h"
+#include "io/tailor-file.h"
 #include "io/tailor-table-writer.h"
 #include "jobs/tailor-print.h"
 #include "plot/tailor-export.h"

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/tailor-file.h"
 #include "jobs/tailor-request-files.h"
 #include "project/tailor-stored-work.h"
 

@@ -51,11 +51,3 @@ tailor_error_describe (const GError *error)
 {
   return tailor_offers_describe (tailor_error_get_offers (error), error->message);
 }
-
-char *
-tailor_message_drop_options (const char *message)
-{
-  g_auto (GStrv) parts = g_regex_split_simple (" \\(--[^)]*\\)", message, 0, 0);
-
-  return g_strjoinv (NULL, parts);
-}

@@ -29,7 +29,3 @@ void tailor_error_add_offers (GError **error, const TailorOffers *offers);
 const TailorOffers *tailor_error_get_offers (const GError *error);
 /* Returns: (transfer full): the message and then the offers as options, for the command line. */
 char *tailor_error_describe (const GError *error);
-
-/* A message names a control in words, and its option in brackets: “Choose a sheet (--sheet).”
- * Returns: (transfer full): @message without those brackets, for the window and for reports. */
-char *tailor_message_drop_options (const char *message);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -58,6 +59,19 @@ tailor_path_follow_links (const char *path)
     }
 
   return target;
+}
+
+GInputStream *
+tailor_file_open (GFile *file, GCancellable *cancellable, GError **error)
+{
+  if (g_strcmp0 (g_file_peek_path (file), TAILOR_STANDARD_INPUT) != 0)
+    return (GInputStream *) g_file_read (file, cancellable, error);
+
+  /* A socket, or a file that another user opened, cannot be opened again by its path. A key is read
+   * once for each sheet of a workbook, so the input is rewound where that is possible. */
+  lseek (STDIN_FILENO, 0, SEEK_SET);
+
+  return g_unix_input_stream_new (STDIN_FILENO, FALSE);
 }
 
 /* The group and then the owner are kept where the user may set them. */

@@ -173,12 +173,6 @@ tailor_input_error (GError **error, const char *format, ...)
   return FALSE;
 }
 
-char *
-tailor_text_abridge (const char *text, gsize n)
-{
-  return tailor_name_abridge (text, n);
-}
-
 const char *
 tailor_reading_quote (TailorReading *self, const char *text)
 {

@@ -54,8 +54,6 @@ gboolean tailor_input_error (GError **error, const char *format, ...) G_GNUC_PRI
 const char *tailor_reading_quote (TailorReading *self, const char *text);
 const char *tailor_reading_quote_all (TailorReading *self, const GPtrArray *texts);
 
-/* The same as tailor_name_abridge(). */
-char *tailor_text_abridge (const char *text, gsize n);
 /* Adds @entry to a comma list, with a backslash before each comma or backslash in it. */
 void tailor_list_append (GString *list, const char *entry);
 

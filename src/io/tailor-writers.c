@@ -66,19 +66,42 @@ tailor_answers_write_csv_with_variables (const TailorAnswers *answers,
   return write_answers (answers, answers->person_variables, stream, cancellable, error);
 }
 
+static gboolean
+write_item_info (const TailorLabels *labels,
+                 const TailorAttributes *attributes,
+                 GOutputStream *stream,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
+
+  add_headings (writer, "item", attributes);
+  for (gsize j = 0; tailor_csv_writer_end_row (writer) && j < tailor_labels_get_length (labels);
+       j++)
+    add_labels (writer, labels, attributes, j);
+
+  return tailor_csv_writer_finish (writer, error);
+}
+
 gboolean
 tailor_answers_write_item_info (const TailorAnswers *answers,
                                 GOutputStream *stream,
                                 GCancellable *cancellable,
                                 GError **error)
 {
-  g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
+  return write_item_info (answers->item_labels, answers->item_attributes, stream, cancellable,
+                          error);
+}
 
-  add_headings (writer, "item", answers->item_attributes);
-  for (gsize j = 0; tailor_csv_writer_end_row (writer) && j < answers->n_items; j++)
-    add_labels (writer, answers->item_labels, answers->item_attributes, j);
+gboolean
+tailor_bank_write_item_info (const TailorBank *bank,
+                             GOutputStream *stream,
+                             GCancellable *cancellable,
+                             GError **error)
+{
+  g_return_val_if_fail (bank->labels != NULL, FALSE);
 
-  return tailor_csv_writer_finish (writer, error);
+  return write_item_info (bank->labels, bank->attributes, stream, cancellable, error);
 }
 
 gboolean

@@ -21,6 +21,11 @@ gboolean tailor_answers_write_item_info (const TailorAnswers *answers,
                                          GOutputStream *stream,
                                          GCancellable *cancellable,
                                          GError **error);
+/* The same for a @bank whose items have names. */
+gboolean tailor_bank_write_item_info (const TailorBank *bank,
+                                      GOutputStream *stream,
+                                      GCancellable *cancellable,
+                                      GError **error);
 
 /* The columns item, a, b, c, d and scaling, which is the constant D and always 1. */
 gboolean tailor_bank_write_csv (const TailorBank *bank,

@@ -9,6 +9,7 @@
 
 #include "core/tailor-names.h"
 #include "io/import/tailor-import.h"
+#include "io/tailor-file.h"
 #include "irt/tailor-simulation.h"
 #include "tailor-registry.h"
 

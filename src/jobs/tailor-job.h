@@ -6,10 +6,6 @@
 #include "io/tailor-dataset.h"
 #include "jobs/tailor-result.h"
 
-/* The paths that “-” stands for on the command line. */
-#define TAILOR_STANDARD_INPUT "/dev/stdin"
-#define TAILOR_STANDARD_OUTPUT "/dev/stdout"
-
 typedef struct _TailorRequest TailorRequest;
 
 /* A file that can be written from a result, beside its tables and figures: an option of the

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "core/tailor-error.h"
+#include "io/tailor-file.h"
 #include "project/format-1/tailor-format-1.h"
 
 /* Arrays are stored as they lie in memory. */
@@ -139,7 +140,7 @@ read_header (GFile *file,
 GVariant *
 tailor_project_file_read (GFile *file, const char *type, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GInputStream) stream = (GInputStream *) g_file_read (file, cancellable, error);
+  g_autoptr (GInputStream) stream = tailor_file_open (file, cancellable, error);
   g_autofree guint8 *data = NULL;
   g_autoptr (GBytes) bytes = NULL;
   g_autoptr (GVariant) contents = NULL;

@@ -130,12 +130,8 @@ add_findings (TailorTypesetter *document, const TailorResult *result)
   if (result->notes->len > 0)
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("Notes"));
   for (guint i = 0; i < result->notes->len; i++)
-    {
-      g_autofree char *note =
-          tailor_message_drop_options (((const TailorNote *) result->notes->pdata[i])->text);
-
-      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ITEM, note);
-    }
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ITEM,
+                                ((const TailorNote *) result->notes->pdata[i])->text);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include <json-glib/json-glib.h>
 #include <signal.h>
+#include <sys/socket.h>
 
 #include "tailor-testing.h"
 
@@ -285,6 +286,36 @@ test_dashes (void)
   g_assert_false (g_file_test ("-", G_FILE_TEST_EXISTS));
 }
 
+static void
+test_bank_attributes (void)
+{
+  g_assert_true (g_file_set_contents ("bank.csv", "item,b,topic\nQ1,0.5,sums\n", -1, NULL));
+  g_auto (Exit) written = call ("inspect bank.csv --out-item-info -");
+
+  g_assert_cmpstr (written.output, ==, "item,topic\nQ1,sums\n");
+}
+
+/* Node.js, for one, connects its children through sockets. */
+static void
+test_socket_as_input (void)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GSubprocess) process = NULL;
+  g_autofree char *output = NULL;
+  int ends[2];
+
+  g_assert_no_errno (socketpair (AF_UNIX, SOCK_STREAM, 0, ends));
+  g_assert_no_errno (write (ends[0], WORKED_EXAMPLE, strlen (WORKED_EXAMPLE)));
+  close (ends[0]);
+  g_subprocess_launcher_take_stdin_fd (launcher, ends[1]);
+  process =
+      g_subprocess_launcher_spawn (launcher, NULL, g_getenv ("TAILOR_CLI"), "convert", "-", NULL);
+
+  g_assert_true (g_subprocess_communicate_utf8 (process, NULL, NULL, &output, NULL, NULL));
+  g_assert_cmpstr (output, ==, WORKED_EXAMPLE);
+}
+
 /* Sends Ctrl+C to a run of many seconds soon after it has begun, and returns its exit status. */
 static int
 interrupt (const char *arguments)
@@ -359,6 +390,8 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Cli/refusals", test_refusals);
   tailor_test_add_in_folder ("/Tailor/Cli/stored-work-is-kept", test_stored_work_is_kept);
   tailor_test_add_in_folder ("/Tailor/Cli/dashes", test_dashes);
+  tailor_test_add_in_folder ("/Tailor/Cli/bank-attributes", test_bank_attributes);
+  tailor_test_add_in_folder ("/Tailor/Cli/socket-as-input", test_socket_as_input);
   tailor_test_add_in_folder ("/Tailor/Cli/interruption-replaces-nothing",
                              test_interruption_replaces_nothing);
   tailor_test_add_in_folder ("/Tailor/Cli/options-are-distinct", test_options_are_distinct);

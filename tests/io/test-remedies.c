@@ -129,6 +129,19 @@ static const Case cases[] = {
     "patterns",
     { { "count-column=n", NULL, "00 00 10 11 11 11 " },
       { "count-column=none", NULL, "00 10 11 " } } },
+  { "counted-strings",
+    "pattern,count\n000,2\n100,1\n110,3\n",
+    NULL,
+    "patterns",
+    { { "count-column=count", NULL, "000 000 100 110 110 110 " },
+      { "count-column=none", NULL, "000 100 110 " } } },
+  { "everyone-passes",
+    "Q1,Q2\n" FOUR_TIMES (FOUR_TIMES ("1,2\n0,1\n")),
+    "partial-credit=right",
+    "everyone passes “Q2”",
+    { { "partial-credit=wrong", NULL, FOUR_TIMES (FOUR_TIMES ("11 00 ")) },
+      { "key", "Q2\n1", FOUR_TIMES (FOUR_TIMES ("10 01 ")) },
+      { "accept-reading", "true", FOUR_TIMES (FOUR_TIMES ("11 01 ")) } } },
   { "repeats",
     "id,item,resp\nP1,Q1,1\nP1,Q1,0\n",
     NULL,
@@ -216,9 +229,9 @@ test_offers (gconstpointer data)
 
 static const char *const words[] = { "dog", "cat", "house", "tree", "apple", "car", "sun", "boat" };
 
-/* A test of eight named items, each worth @points. The first is a coin toss if it @is_variable. */
+/* A test of eight named items, each worth @points. The first @n_variables are coin tosses. */
 static char *
-draw_test (GRand *random, guint n_persons, guint points, gboolean is_variable)
+draw_test (GRand *random, guint n_persons, guint points, guint n_variables)
 {
   GString *text = g_string_new ("id");
 
@@ -231,8 +244,7 @@ draw_test (GRand *random, guint n_persons, guint points, gboolean is_variable)
       g_string_append_printf (text, "\nP%u", i + 1);
       for (gsize j = 0; j < G_N_ELEMENTS (words); j++)
         {
-          const double chance =
-              j == 0 && is_variable ? 0.5 : 1 / (1 + exp (0.2 * j - 0.7 - ability));
+          const double chance = j < n_variables ? 0.5 : 1 / (1 + exp (0.2 * j - 0.7 - ability));
           guint earned = 0;
 
           for (guint point = 0; point < points; point++)
@@ -245,22 +257,70 @@ draw_test (GRand *random, guint n_persons, guint points, gboolean is_variable)
 }
 
 static void
-test_unnamed_variable (void)
+test_unnamed_variable (gconstpointer data)
 {
+  const guint n_variables = GPOINTER_TO_UINT (data);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  g_autofree char *text = draw_test (random, 400, 1, TRUE);
+  g_autofree char *text = draw_test (random, 400, 1, n_variables);
   g_autoptr (TailorSettings) settings = tailor_test_import_settings (NULL);
   g_autoptr (GError) error = NULL;
   g_autoptr (TailorDataset) dataset = read_text (text, settings, &error);
   const TailorOffer *offer;
 
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS);
-  g_assert_nonnull (strstr (error->message, "“dog” may be no item"));
+  g_assert_nonnull (strstr (error->message, n_variables == 1 ? "“dog” may be no item"
+                                                             : "“dog”, “cat” may be no items"));
   offer = tailor_offers_get (tailor_error_get_offers (error), 0);
   tailor_settings_put (settings, offer->setting, offer->value);
   dataset = read_text (text, settings, NULL);
-  g_assert_cmpuint (dataset->answers->n_items, ==, 7);
+  g_assert_cmpuint (dataset->answers->n_items, ==, G_N_ELEMENTS (words) - n_variables);
   g_assert_nonnull (tailor_attributes_find (dataset->answers->person_variables, "dog"));
+}
+
+/* Coin tosses are read as they stand, but not once a key has made them, in either layout. */
+static void
+test_unreliable_scoring (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (3);
+  g_autofree char *wide = draw_test (random, 300, 1, G_N_ELEMENTS (words));
+  g_autoptr (GString) in_rows = g_string_new ("id,item,resp\n");
+  g_autoptr (TailorSettings) plain = tailor_test_import_settings (NULL);
+  g_autoptr (TailorSettings) keyed = tailor_test_import_settings ("key=1,0,1,0,1,0,1,0");
+
+  for (guint i = 0; i < 300; i++)
+    for (gsize j = 0; j < G_N_ELEMENTS (words); j++)
+      g_string_append_printf (in_rows, "P%u,%s,%d\n", i, words[j], g_rand_boolean (random));
+
+  for (guint layout = 0; layout < 2; layout++)
+    {
+      const char *text = layout == 0 ? wide : in_rows->str;
+      g_autoptr (GError) error = NULL;
+      g_autoptr (TailorDataset) as_it_stands = read_text (text, plain, &error);
+      g_autoptr (TailorDataset) accepted = NULL;
+
+      g_assert_no_error (error);
+      tailor_settings_put (keyed, "accept-reading", "true");
+      accepted = read_text (text, keyed, &error);
+      g_assert_no_error (error);
+
+      tailor_settings_put (keyed, "accept-reading", "false");
+      g_assert_null (read_text (text, keyed, &error));
+      g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS);
+      g_assert_nonnull (strstr (error->message, "Scored by the key “key-"));
+    }
+}
+
+static void
+test_counts_in_first_column (void)
+{
+  g_autoptr (GString) text = g_string_new ("wt,Q1,Q2,Q3,Q4\n");
+  g_autoptr (GBytes) bytes = NULL;
+
+  for (guint pattern = 0; pattern < 16; pattern++)
+    g_string_append_printf (text, "%u,%u,%u,%u,%u\n", 3 + pattern * 7 % 16, pattern >> 3,
+                            pattern >> 2 & 1, pattern >> 1 & 1, pattern & 1);
+  bytes = g_bytes_new (text->str, text->len);
+  tailor_test_read_bytes (bytes, &(TailorReadCase){ .message = "“wt” counting the persons" });
 }
 
 static void
@@ -300,7 +360,7 @@ test_sound_files (void)
   for (guint run = 0; run < 300; run++)
     {
       const guint points = 1 + run % 3;
-      g_autofree char *text = draw_test (random, g_rand_int_range (random, 20, 200), points, FALSE);
+      g_autofree char *text = draw_test (random, g_rand_int_range (random, 20, 200), points, 0);
       g_autoptr (TailorSettings) settings =
           tailor_test_import_settings (points > 1 ? "partial-credit=wrong" : NULL);
       g_autoptr (GError) error = NULL;
@@ -321,7 +381,12 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &cases[i], test_offers);
     }
-  g_test_add_func ("/Tailor/Remedies/unnamed-variable", test_unnamed_variable);
+  g_test_add_data_func ("/Tailor/Remedies/unnamed-variable", GUINT_TO_POINTER (1),
+                        test_unnamed_variable);
+  g_test_add_data_func ("/Tailor/Remedies/unnamed-variables", GUINT_TO_POINTER (2),
+                        test_unnamed_variable);
+  g_test_add_func ("/Tailor/Remedies/unreliable-scoring", test_unreliable_scoring);
+  g_test_add_func ("/Tailor/Remedies/counts-in-first-column", test_counts_in_first_column);
   g_test_add_func ("/Tailor/Remedies/lone-item", test_lone_item);
   g_test_add_func ("/Tailor/Remedies/counted-patterns", test_counted_patterns);
   g_test_add_func ("/Tailor/Remedies/sound-files", test_sound_files);

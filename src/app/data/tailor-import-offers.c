@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "io/tailor-reading.h"
+#include "core/tailor-names.h"
 
 #define MAX_VALUE_CHARACTERS 32
 
@@ -93,7 +93,7 @@ add_offer (GtkFlowBox *box, const TailorSettingSpec *spec, const char *value)
   else if (!add_usual_values (box, spec->name) && value != NULL
            && g_utf8_validate (value, -1, NULL))
     {
-      abridged = tailor_text_abridge (value, MAX_VALUE_CHARACTERS);
+      abridged = tailor_name_abridge (value, MAX_VALUE_CHARACTERS);
       /* Translators: a setting and its value, as in “Missing codes: 7,8”. */
       label = g_strdup_printf (C_ ("offer", "%s: %s"), _ (spec->label), abridged);
       add_value (box, label, spec->name, value);

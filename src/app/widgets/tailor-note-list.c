@@ -84,10 +84,9 @@ new_sign (const TailorNote *note)
 static GtkWidget *
 new_row (const TailorNote *note, const TailorResult *result)
 {
-  g_autofree char *text = tailor_message_drop_options (note->text);
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
   GtkWidget *body = gtk_box_new (GTK_ORIENTATION_VERTICAL, 9);
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", note->text, "xalign", 0.0, "wrap", TRUE,
                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
                                    LEAST_CHARACTERS, "hexpand", TRUE, "selectable", TRUE, NULL);
 

@@ -150,11 +150,7 @@ error_changed_cb (TailorWindow *self)
   const char *error = tailor_document_get_error (self->document);
 
   if (error != NULL)
-    {
-      g_autofree char *message = tailor_message_drop_options (error);
-
-      gtk_label_set_text (self->banner_label, message);
-    }
+    gtk_label_set_text (self->banner_label, error);
   gtk_revealer_set_reveal_child (self->banner, error != NULL);
 }
 

@@ -47,19 +47,33 @@ write_with_variables (GOutputStream *stream,
 }
 
 static gboolean
+has_named_items (const TailorResult *result)
+{
+  const TailorDataset *dataset = result->detail;
+
+  return has_answers (result)
+         || (dataset != NULL && dataset->bank != NULL && dataset->bank->labels != NULL);
+}
+
+static gboolean
 write_item_info (GOutputStream *stream,
                  gconstpointer data,
                  GCancellable *cancellable,
                  GError **error)
 {
-  return tailor_answers_write_item_info (get_answers (data), stream, cancellable, error);
+  const TailorDataset *dataset = ((const TailorResult *) data)->detail;
+
+  return dataset->answers != NULL
+             ? tailor_answers_write_item_info (dataset->answers, stream, cancellable, error)
+             : tailor_bank_write_item_info (dataset->bank, stream, cancellable, error);
 }
 
 static const TailorOutput outputs[] = {
   { "out", N_ ("Clean Data as CSV"), "data.csv", has_dataset, write_clean },
   { "out-with-variables", N_ ("Clean Data with Persons’ Variables as CSV"),
     "data-with-variables.csv", has_answers, write_with_variables },
-  { "out-item-info", N_ ("Items’ Attributes as CSV"), "items.csv", has_answers, write_item_info },
+  { "out-item-info", N_ ("Items’ Attributes as CSV"), "items.csv", has_named_items,
+    write_item_info },
   { NULL },
 };
 

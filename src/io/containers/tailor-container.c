@@ -6,6 +6,7 @@
 #include "io/containers/tailor-fixed-width.h"
 #include "io/containers/tailor-statistical.h"
 #include "io/containers/tailor-workbook.h"
+#include "io/tailor-file.h"
 
 #define HEAD_SIZE (1 << 18)
 /* For the kinds that are read from memory: all but delimited text. */
@@ -273,7 +274,7 @@ tailor_container_open_file (GFile *file, TailorReading *reading, GError **error)
 {
   GCancellable *cancellable = tailor_context_get_cancellable (reading->context);
   g_autoptr (GError) failure = NULL;
-  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, &failure);
+  g_autoptr (GInputStream) stream = tailor_file_open (file, cancellable, &failure);
   g_autoptr (GFileInfo) info = NULL;
 
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
@@ -286,10 +287,11 @@ tailor_container_open_file (GFile *file, TailorReading *reading, GError **error)
   if (stream == NULL)
     return NULL;
 
-  info = g_file_input_stream_query_info (stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
+  info = g_file_query_info (file, G_FILE_ATTRIBUTE_STANDARD_SIZE, G_FILE_QUERY_INFO_NONE,
+                            cancellable, NULL);
 
   return tailor_container_open (
-      G_INPUT_STREAM (stream),
+      stream,
       info != NULL ? g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE) : 0,
       reading, error);
 }

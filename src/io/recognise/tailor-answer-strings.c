@@ -3,6 +3,7 @@
 #include "data/tailor-answers.h"
 
 #define MIN_LENGTH 5
+#define MIN_PATTERN_LENGTH 3
 #define MAX_OTHER_COLUMNS 16
 #define MARKS ".*-_ 9"
 
@@ -15,8 +16,8 @@ string_length (const TailorFrame *frame, gsize column)
   const gboolean named = tailor_name_has (name, "responses answers response answer pattern string");
   const gsize length = strlen (tailor_frame_get_text (frame, 0, column));
 
-  if (length < MIN_LENGTH || length > TAILOR_MAX_ITEMS || tailor_name_rank_as_id (name) > 0
-      || (column == 0 && !named))
+  if (length < (tailor_name_has (name, "pattern") ? MIN_PATTERN_LENGTH : MIN_LENGTH)
+      || length > TAILOR_MAX_ITEMS || tailor_name_rank_as_id (name) > 0 || (column == 0 && !named))
     return 0;
 
   for (gsize i = 0; i < frame->n_rows; i++)

@@ -166,7 +166,7 @@ check_unknown (const TailorBankColumns *self,
   if (tailor_bank_name_is_parameter (name))
     return check_rival (self, frame, column, reading, error);
 
-  return tailor_name_has (name, harmless_words) || tailor_name_is (name, "f1")
+  return tailor_name_has (name, harmless_words) || tailor_name_is (name, "f1 se")
          || !could_be_parameter (self, name, range)
          || tailor_reading_ask_among (
              reading, offer_to_ignore (frame, column, TAILOR_NO_COLUMN, reading), error,

@@ -17,14 +17,17 @@ static const struct
 } spellings[] = {
   { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN, "a a1 apar aparam para irta" },
   { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN, "alpha slope discrimination dscrmn z1 bcat1dim1" },
-  { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN, "discrim discr disc" },
+  { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN,
+    "discrim discr disc discriminationindex itemdiscrimination" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "b b1 bpar bparam parb irtb" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "measure itemdiff dffclt beta location threshold" },
-  { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "difficulty diff" },
+  { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "difficulty diff difficultyindex itemdifficulty" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_INTERCEPT, "d d1 intercept easiness" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_NEGATED_INTERCEPT, "axsicat1" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_NEGATED_INTERCEPT, "xsi xsiitem" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "estimate" },
+  { TAILOR_BANK_LOCATION, TAILOR_BANK_SHARE,
+    "pvalue facility facilityindex pcorrect propcorrect proportioncorrect" },
   { TAILOR_BANK_GUESSING, TAILOR_BANK_PLAIN, "c g cpar cparam parc irtc" },
   { TAILOR_BANK_GUESSING, TAILOR_BANK_PLAIN,
     "guess guessing gussng pseudoguessing lower asymptote lowerasymptote" },
@@ -242,6 +245,26 @@ find_by_number (TailorBankColumns *self, const TailorFrame *frame)
     }
 }
 
+/* The coefficients within ltm's fitted models: beta.i and beta from rasch(), or c.i, beta.1i and
+ * beta.2i from tpm(). Returns whether the table has them. */
+static gboolean
+find_ltm_coefficients (TailorBankColumns *self, const TailorFrame *frame)
+{
+  const gsize intercept = tailor_columns_find (frame, "betai beta1i"),
+              slope = tailor_columns_find (frame, "beta beta2i");
+
+  if (intercept == TAILOR_NO_COLUMN || slope == TAILOR_NO_COLUMN)
+    return FALSE;
+
+  self->columns[TAILOR_BANK_SLOPE] = slope;
+  self->columns[TAILOR_BANK_LOCATION] = intercept;
+  self->forms[TAILOR_BANK_LOCATION] = TAILOR_BANK_INTERCEPT;
+  self->columns[TAILOR_BANK_GUESSING] = tailor_columns_find (frame, "ci");
+  self->forms[TAILOR_BANK_GUESSING] = TAILOR_BANK_LOGIT;
+
+  return TRUE;
+}
+
 static gboolean
 holds_labels (const TailorFrame *frame, gsize column)
 {
@@ -328,7 +351,7 @@ tailor_bank_columns_find (TailorBankColumns *self,
   if (tailor_columns_find (frame, "par1") != TAILOR_NO_COLUMN
       && tailor_columns_find (frame, "model") != TAILOR_NO_COLUMN)
     find_by_number (self, frame);
-  else
+  else if (!find_ltm_coefficients (self, frame))
     find_by_name (self, frame, ignored);
 
   for (gsize c = 0; c < frame->n_columns && self->columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN;

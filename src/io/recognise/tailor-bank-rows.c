@@ -103,8 +103,30 @@ pivot_to_grid (const Pivot *self)
   return has_parameter ? g_steal_pointer (&grid) : NULL;
 }
 
+/* Whether each row is named after a parameter, so that the columns are items. Persons called a, b
+ * and c have no negative fractions. */
+static gboolean
+is_transposed (const TailorFrame *frame, gsize labels)
+{
+  TailorBankColumns found;
+
+  for (gsize i = 0; i < frame->n_rows; i++)
+    if (!tailor_bank_name_is_parameter (tailor_frame_get_text (frame, i, labels)))
+      return FALSE;
+  /* The rows are items called a, b and c if the columns hold difficulties. */
+  tailor_bank_columns_find (&found, frame, NULL);
+  if (found.columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN && !found.is_unnamed)
+    return FALSE;
+
+  for (gsize c = 0; c < frame->n_columns; c++)
+    if (frame->columns[c].has_fractions && tailor_bank_survey (frame, c).least < 0)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* A row for each parameter, with the item and the parameter in two columns or in the row's label;
- * or one row, with a column for each. */
+ * one row, with a column for each; or a column for each item. */
 static TailorGrid *
 gather_parameters (const TailorFrame *frame, gsize labels)
 {
@@ -131,6 +153,11 @@ gather_parameters (const TailorFrame *frame, gsize labels)
       fits =
           c == labels
           || pivot_set_joined (&pivot, frame->columns[c].name, tailor_frame_get_text (frame, 0, c));
+  else if (is_transposed (frame, labels))
+    for (gsize c = 0; c < frame->n_columns; c++)
+      for (gsize i = 0; i < frame->n_rows && c != labels && fits; i++)
+        fits = pivot_set (&pivot, frame->columns[c].name, tailor_frame_get_text (frame, i, labels),
+                          tailor_frame_get_text (frame, i, c));
 
   return fits ? pivot_to_grid (&pivot) : NULL;
 }

@@ -24,19 +24,33 @@ name_column (const TailorBankSource *self, TailorBankParameter parameter)
 }
 
 /* Its choices are called A, B and so on, and must not pass for the parameters a and b. */
-static gboolean
-is_question_sheet (const TailorFrame *frame)
+gboolean
+tailor_question_sheet_matches (const TailorFrame *frame)
 {
-  const gsize first_choice = tailor_columns_find (frame, "a");
+  const gsize first_choice = tailor_columns_find (frame, "a optiona option1 choicea choice1");
+  const gsize question = tailor_columns_find (frame, "question questiontext text stem prompt");
   gboolean has_key = FALSE;
 
   for (gsize c = 0; c < frame->n_columns; c++)
     has_key |= tailor_name_is_key (frame->columns[c].name)
                || tailor_name_is (frame->columns[c].name, "answer correct");
 
-  return has_key && tailor_columns_find (frame, "question text stem") != TAILOR_NO_COLUMN
+  return has_key && question != TAILOR_NO_COLUMN && !frame->columns[question].repeats
          && first_choice != TAILOR_NO_COLUMN
-         && (*frame->columns[first_choice].name == 'A' || frame->columns[first_choice].has_text);
+         && (!g_str_equal (frame->columns[first_choice].name, "a")
+             || frame->columns[first_choice].has_text);
+}
+
+/* mirt puts each group's name before its parameters, as in Girls.items.a1. */
+static gboolean
+has_groups (const TailorFrame *frame)
+{
+  for (gsize c = 0; c < frame->n_columns; c++)
+    if (g_str_has_suffix (frame->columns[c].name, ".items.a1")
+        || g_str_has_suffix (frame->columns[c].name, ".items.a"))
+      return TRUE;
+
+  return FALSE;
 }
 
 gboolean
@@ -45,35 +59,47 @@ tailor_bank_table_matches (const TailorFrame *frame)
   g_autoptr (TailorGrid) gathered = tailor_bank_rows_gather (frame);
   TailorBankColumns found;
   const TailorFrameColumn *location;
-  gboolean has_fractions;
+  TailorNumberRange locations, slopes;
+  gboolean has_fractions, names_items;
   gsize n_scored = 0;
 
-  if (gathered != NULL || is_question_sheet (frame))
+  if (gathered != NULL || has_groups (frame) || tailor_question_sheet_matches (frame))
     return TRUE;
 
   tailor_bank_columns_find (&found, frame, NULL);
+  if (found.is_numbered)
+    return TRUE;
   for (gsize c = 0; c < frame->n_columns; c++)
     n_scored += frame->columns[c].is_binary && frame->columns[c].n_values == 2;
   /* Beside so many answers, a column called measure is about the persons. */
   if (2 * n_scored > frame->n_columns && !tailor_name_is_item (frame->columns[0].name))
     return FALSE;
+
   /* Slopes without difficulties belong to some other model, which the reading will name. */
+  slopes = tailor_bank_survey (frame, found.columns[TAILOR_BANK_SLOPE]);
   if (found.columns[TAILOR_BANK_LOCATION] == TAILOR_NO_COLUMN)
-    return n_scored == 0
-           && tailor_bank_survey (frame, found.columns[TAILOR_BANK_SLOPE]).has_fractions
+    return n_scored == 0 && slopes.has_fractions
            && !frame->columns[found.columns[TAILOR_BANK_SLOPE]].repeats;
 
   location = &frame->columns[found.columns[TAILOR_BANK_LOCATION]];
-  has_fractions = tailor_bank_survey (frame, found.columns[TAILOR_BANK_LOCATION]).has_fractions;
+  locations = tailor_bank_survey (frame, found.columns[TAILOR_BANK_LOCATION]);
   if (found.is_unnamed)
-    return has_fractions && !location->repeats && location->n_binary < frame->n_rows / 2 + 1;
+    return locations.has_fractions && !location->repeats
+           && location->n_binary < frame->n_rows / 2 + 1;
 
-  /* Responses to items called a, b and c are no bank. */
-  has_fractions |= tailor_bank_survey (frame, found.columns[TAILOR_BANK_SLOPE]).has_fractions;
+  /* A share right may as well be a person's. */
+  names_items =
+      found.label != TAILOR_NO_COLUMN && tailor_name_is_item (frame->columns[found.label].name);
+  if (names_items || found.forms[TAILOR_BANK_LOCATION] == TAILOR_BANK_SHARE)
+    return names_items && (!location->has_text || locations.has_fractions || slopes.has_fractions);
 
-  return (location->n_binary * 2 <= location->n_filled && has_fractions)
-         || (found.label != TAILOR_NO_COLUMN
-             && tailor_name_is_item (frame->columns[found.label].name) && !location->has_text);
+  /* Responses to items called a, b and c are no bank. Difficulties of −1, 0 and 1 pass for answers
+   * unless they stand beside slopes, of which none is 0. */
+  has_fractions = locations.has_fractions || slopes.has_fractions;
+
+  return has_fractions
+         && (location->n_binary * 2 <= location->n_filled
+             || (locations.least < 0 && slopes.n_zeros == 0));
 }
 
 static gboolean
@@ -106,9 +132,10 @@ correlate_with_shares (const TailorBankSource *self)
 }
 
 /* Shares right are from 0 to 1. Under a name that only item response theory uses, there must also
- * be enough of them, beside slopes that could be correlations, and no guessing. */
+ * be enough of them, beside slopes that could be correlations, and no guessing. @is_share says that
+ * the name is that of a share. */
 static gboolean
-looks_classical (const TailorBankSource *self, const char *name)
+looks_classical (const TailorBankSource *self, const char *name, gboolean is_share)
 {
   const TailorNumberRange range =
       tailor_bank_survey (self->frame, self->found.columns[TAILOR_BANK_LOCATION]);
@@ -116,7 +143,7 @@ looks_classical (const TailorBankSource *self, const char *name)
       tailor_bank_survey (self->frame, self->found.columns[TAILOR_BANK_SLOPE]);
 
   return range.least >= 0 && range.most <= 1 && range.has_fractions
-         && (tailor_name_is (name, "difficulty diff")
+         && (tailor_name_is (name, "difficulty diff difficultyindex itemdifficulty") || is_share
              || (range.n >= MIN_ITEMS_FOR_PATTERN && slopes.most < 1
                  && !tailor_bank_source_has (self, TAILOR_BANK_GUESSING)));
 }
@@ -128,7 +155,11 @@ settle_location (TailorBankSource *self, GError **error)
   const gsize column = self->found.columns[TAILOR_BANK_LOCATION];
   const char *name = self->frame->columns[column].name;
   TailorBankForm *form = &self->found.forms[TAILOR_BANK_LOCATION];
+  const gboolean is_share = *form == TAILOR_BANK_SHARE;
 
+  /* Parameters are approximated from shares only at the user's word. */
+  if (is_share)
+    *form = TAILOR_BANK_PLAIN;
   if (*form != TAILOR_BANK_PLAIN || self->stated == TAILOR_BANK_DIFFICULTY_LOGIT)
     return TRUE;
 
@@ -136,7 +167,7 @@ settle_location (TailorBankSource *self, GError **error)
     *form = TAILOR_BANK_SHARE;
   else if (self->stated == TAILOR_BANK_DIFFICULTY_EASINESS || labels_mark_easiness (self))
     *form = TAILOR_BANK_INTERCEPT;
-  else if (looks_classical (self, name))
+  else if (looks_classical (self, name, is_share))
     return tailor_reading_ask_among (
         self->reading,
         tailor_reading_list_offers (self->reading, "bank-difficulty", "share", "bank-difficulty",
@@ -432,12 +463,16 @@ tailor_bank_table_read (TailorFrame *frame,
   g_autoptr (TailorGrid) grid = tailor_bank_rows_gather (frame);
   g_autoptr (TailorFrame) gathered = NULL;
 
-  if (is_question_sheet (frame)
+  if (tailor_question_sheet_matches (frame)
       && tailor_settings_get_choice (reading->settings, "layout") != TAILOR_LAYOUT_BANK)
     return tailor_input_error (error,
                                _ ("This is a question sheet, with the questions, choices and "
                                   "keys for a live test. It holds neither persons’ answers "
                                   "nor items’ parameters."));
+  if (has_groups (frame))
+    return tailor_input_error (error,
+                               _ ("The table has parameters for several groups, and a bank has one "
+                                  "set. Write one group’s table to a file of its own."));
 
   if (grid != NULL)
     {

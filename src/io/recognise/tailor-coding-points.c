@@ -183,6 +183,39 @@ could_rest_be_missing (const Decision *item, const Value *first)
   return TRUE;
 }
 
+/* Whether an item that has only 0 and @number could be worth that much, all or nothing. */
+static gboolean
+could_be_worth (double number, const Survey *survey)
+{
+  const gboolean is_usual = number <= USUAL_POINTS;
+
+  return (is_usual || (number <= MOST_POINTS && fmod (number, 5) == 0)) && survey->has_zeros
+         && (survey->counts[lround (2 * number)] >= ENOUGH_CELLS
+             || (survey->gives_points && is_usual));
+}
+
+/* Among many 0s and 1s, a 5 is a code however common it is. So is a 3, unless the test gives
+ * points. */
+static gboolean
+is_code_among_ones (const Decision *item, double number, const Survey *survey)
+{
+  return (number > 3 || !survey->gives_points)
+         && count_pending (item, 1, 1) > count_pending (item, number, INFINITY)
+         && count_pending (item, 2, USUAL_POINTS) <= count_pending (item, number, number);
+}
+
+/* Whether @n_above cells would turn so many more 1s into partial credit that they may be slips. It
+ * takes two more 1s once the user has said that there is partial credit. */
+static gboolean
+is_outnumbered_by_ones (const Decision *item, gsize n_above)
+{
+  const gboolean expects_points =
+      tailor_settings_get_choice (item->reading->settings, "partial-credit")
+      != TAILOR_PARTIAL_CREDIT_ASK;
+
+  return count_pending (item, 1, 1) >= n_above * n_above + (expects_points ? 2 : 0);
+}
+
 /* Whether @value, which is above 1, carries on the points of @item. So far these have reached
  * @reached, which is 0 if there are none, in steps of up to @step. */
 static gboolean
@@ -197,34 +230,17 @@ continues_points (const Decision *item,
               n_answers = count_pending (item, 0, INFINITY);
   const gboolean is_rare = n_above < ENOUGH_CELLS || 200 * n_above < n_answers;
   const gboolean jumps = number - reached > fmax (step, 1) && number > 1.5 * reached;
-  gsize n_ones_to_doubt;
 
-  /* An item that is all or nothing. */
   if (reached == 0 && n_above == count_pending (item, number, number))
-    return (number <= USUAL_POINTS || (number <= MOST_POINTS && fmod (number, 5) == 0))
-           && survey->has_zeros
-           && (survey->counts[lround (2 * number)] >= ENOUGH_CELLS
-               || (survey->gives_points && number <= USUAL_POINTS));
-
+    return could_be_worth (number, survey);
   if (jumps && reached < USUAL_POINTS - 1 && could_rest_be_missing (item, value))
     return FALSE;
-  /* Among many 0s and 1s, a 5 is a code however common it is. So is a 3, unless the test gives
-   * points. */
-  if (jumps && reached == 1 && (number > 3 || !survey->gives_points)
-      && count_pending (item, 1, 1) > n_above
-      && count_pending (item, 2, USUAL_POINTS) <= count_pending (item, number, number))
+  if (jumps && reached == 1 && is_code_among_ones (item, number, survey))
     return FALSE;
-  if (reached == 0 || (survey->gives_points && number <= USUAL_POINTS))
+  if (!is_rare || reached == 0 || (survey->gives_points && number <= USUAL_POINTS))
     return TRUE;
 
-  /* A rare 2 among many 0s and 1s would turn every 1 into partial credit. It takes two more 1s to
-   * doubt it once the user has said that there is partial credit. */
-  n_ones_to_doubt = n_above * n_above
-                    + 2
-                          * (tailor_settings_get_choice (item->reading->settings, "partial-credit")
-                             != TAILOR_PARTIAL_CREDIT_ASK);
-
-  return !is_rare || !(jumps || (reached == 1 && count_pending (item, 1, 1) >= n_ones_to_doubt));
+  return !jumps && !(reached == 1 && is_outnumbered_by_ones (item, n_above));
 }
 
 /* The highest of the item's points, and 1 at least. */

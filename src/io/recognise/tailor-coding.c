@@ -5,6 +5,8 @@
 #include "data/tailor-answers.h"
 #include "io/tailor-number.h"
 
+#define MIN_ANSWERS_TO_DOUBT_PASSING 20
+
 /* The rest of a list's @entry if it is about @item: all of it, or what follows "NAME=". Else NULL.
  */
 static const char *
@@ -244,28 +246,36 @@ judge (const Decision *self)
     }
 }
 
-static void
-note_partial_credit (const Decision *self)
+/* An item that nobody fails once partial credit is right may hold choices or codes, and no points.
+ * That is asked unless its full marks are stated, or it has few answers. */
+static gboolean
+report_partial_credit (const Decision *self, GError **error)
 {
   g_autoptr (GPtrArray) partial_items = g_ptr_array_new ();
   g_autoptr (GPtrArray) passed_by_all = g_ptr_array_new ();
+  g_autofree char *text = NULL;
+  gboolean asks = FALSE;
   gsize n = 0;
 
   for (Decision item = { 0 }; next_item (self, &item);)
     {
       const TailorCoding *coding = item.values->item;
-      gsize n_partial = 0, n_wrong = 0;
+      gsize n_partial = 0, n_wrong = 0, n_right = 0;
 
       for (const Value *value = item.values; value < item.end; value++)
         {
           n_partial += value->points > 0 && value->points < coding->full_marks ? value->count : 0;
           n_wrong += value->meaning == TAILOR_MEANING_WRONG ? value->count : 0;
+          n_right += value->meaning == TAILOR_MEANING_RIGHT ? value->count : 0;
         }
       n += n_partial;
       if (n_partial > 0)
         g_ptr_array_add (partial_items, (char *) coding->name);
       if (n_partial > 0 && n_wrong == 0)
-        g_ptr_array_add (passed_by_all, (char *) coding->name);
+        {
+          g_ptr_array_add (passed_by_all, (char *) coding->name);
+          asks |= n_right >= MIN_ANSWERS_TO_DOUBT_PASSING && isnan (coding->maximum);
+        }
     }
 
   if (n > 0)
@@ -278,11 +288,23 @@ note_partial_credit (const Decision *self)
             : ngettext ("%zu answer with partial credit was counted as wrong, in %s.",
                         "%zu answers with partial credit were counted as wrong, in %s.", n),
         n, tailor_reading_quote_all (self->reading, partial_items));
-  if (passed_by_all->len > 0)
-    tailor_reading_warn (self->reading,
-                         _ ("With partial credit as right, everyone passes %s. Check that the "
-                            "values there are points."),
-                         tailor_reading_quote_all (self->reading, passed_by_all));
+  if (passed_by_all->len == 0
+      || tailor_settings_get_flag (self->reading->settings, "accept-reading"))
+    return TRUE;
+
+  text = g_strdup_printf (_ ("With partial credit as right, everyone passes %s. Check that the "
+                             "values there are points."),
+                          tailor_reading_quote_all (self->reading, passed_by_all));
+  if (asks)
+    return tailor_reading_ask_among (self->reading,
+                                     tailor_reading_list_offers (self->reading, "partial-credit",
+                                                                 "wrong", "key", NULL,
+                                                                 "accept-reading", NULL, NULL),
+                                     error, "%s", text);
+
+  tailor_reading_warn (self->reading, "%s", text);
+
+  return TRUE;
 }
 
 /* A sheet of ticks leaves the wrong answers blank. */
@@ -352,8 +374,7 @@ tailor_coding_decide (TailorCoding *items,
   if (!found || !tailor_coding_check_settled (&self, error))
     return FALSE;
 
-  note_partial_credit (&self);
   note_no_wrong_answers (&self);
 
-  return TRUE;
+  return report_partial_credit (&self, error);
 }

@@ -6,7 +6,7 @@
 #include "data/tailor-answers.h"
 #include "io/recognise/tailor-coding.h"
 
-/* Asks or warns about the @answers that were read from the wide table @frame, as its @items. The
+/* Asks or warns about the @answers that were read from @frame, as its @items. The
  * setting "accept-reading" turns every question here off. */
 gboolean tailor_doubts_check (const TailorAnswers *answers,
                               const TailorCoding *items,

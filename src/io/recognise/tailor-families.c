@@ -3,6 +3,7 @@
 #define MAX_AFFIX_BYTES 24
 /* More than these are the parts of a test, not the columns of a question. */
 #define MAX_FAMILIES 64
+#define N_MERITS 7
 #define NONE G_MAXSIZE
 
 typedef struct
@@ -129,29 +130,37 @@ is_shared (const Split *split)
   return split->question->n_columns > 1 && split->affix->support > 1;
 }
 
-/* The better split shares its question with other columns. Next in turn come an affix that is
- * understood and common, a commoner affix, one that is understood, a question with more columns,
- * and a longer question. */
+/* What speaks for a split. Each value counts only where all before it are tied. */
+typedef struct
+{
+  gsize values[N_MERITS];
+} Merits;
+
+static Merits
+weigh (const Split *split)
+{
+  const Affix *affix = split->affix;
+  const gboolean is_understood = affix->family.part != TAILOR_PART_OTHER;
+
+  return (Merits){ {
+      is_shared (split), /* Other columns have its question. */
+      is_shared (split) || (!affix->family.is_bare && affix->support > 1), /* Or else its affix. */
+      is_understood && affix->support > 2, /* The affix is known and common. */
+      affix->support,
+      is_understood,
+      split->question->n_columns,
+      strlen (split->question->name),
+  } };
+}
+
 static gboolean
 is_better (const Split *split, const Split *other)
 {
-  const Split *both[] = { split, other };
-  gsize merits[2][6];
+  const Merits first = weigh (split), second = weigh (other);
 
-  for (gsize i = 0; i < 2; i++)
-    {
-      merits[i][0] =
-          is_shared (both[i]) ? 2 : !both[i]->affix->family.is_bare && both[i]->affix->support > 1;
-      merits[i][1] =
-          both[i]->affix->family.part != TAILOR_PART_OTHER && both[i]->affix->support > 2;
-      merits[i][2] = both[i]->affix->support;
-      merits[i][3] = both[i]->affix->family.part != TAILOR_PART_OTHER;
-      merits[i][4] = both[i]->question->n_columns;
-      merits[i][5] = strlen (both[i]->question->name);
-    }
-  for (gsize m = 0; m < G_N_ELEMENTS (merits[0]); m++)
-    if (merits[0][m] != merits[1][m])
-      return merits[0][m] > merits[1][m];
+  for (gsize m = 0; m < N_MERITS; m++)
+    if (first.values[m] != second.values[m])
+      return first.values[m] > second.values[m];
 
   return FALSE;
 }

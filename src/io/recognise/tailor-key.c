@@ -137,16 +137,23 @@ tailor_key_match_names (const TailorKey *self, const char *const *names, gsize n
   return best > 0 && match_row (best_grid, best_row, places, best_key_row, keys) > 0;
 }
 
-/* Whether @row ends by counting up to @n: item numbers, which stand for no other names. */
+/* Whether @row ends in @n numbers that count up from @first. */
 static gboolean
-counts_to (const TailorGrid *grid, gsize row, gsize n)
+counts_from (const TailorGrid *grid, gsize row, gsize first, gsize n)
 {
   for (gsize c = tailor_grid_get_width (grid, row); c-- > 0 && n > 0;)
     if (tailor_grid_get_code (grid, row, c) != TAILOR_CODE_EMPTY
-        && tailor_number_parse (tailor_grid_get_text (grid, row, c)) != (double) n--)
+        && tailor_number_parse (tailor_grid_get_text (grid, row, c)) != (double) (first + --n))
       return FALSE;
 
   return n == 0;
+}
+
+/* Row numbers stand for no other names. R starts them at 1, and pandas at 0. */
+static gboolean
+holds_row_numbers (const TailorGrid *grid, gsize row, gsize n)
+{
+  return counts_from (grid, row, 1, n) || counts_from (grid, row, 0, n);
 }
 
 static gsize
@@ -183,9 +190,9 @@ tailor_key_match_order (const TailorKey *self,
   gssize numbers = -1;
 
   /* R writes its row numbers beside the keys, and may head the keys with any word. */
-  if (second >= 0 && counts_to (grid, first, n))
+  if (second >= 0 && holds_row_numbers (grid, first, n))
     numbers = first;
-  else if (second >= 0 && counts_to (grid, second, n))
+  else if (second >= 0 && holds_row_numbers (grid, second, n))
     {
       numbers = second;
       row = first;

@@ -23,6 +23,9 @@ gboolean tailor_score_table_read (TailorFrame *frame,
                                   TailorReading *reading,
                                   GError **error);
 
+/* The questions, choices and keys of a live test, which the reader of banks refuses by name. */
+gboolean tailor_question_sheet_matches (const TailorFrame *frame);
+
 gboolean tailor_bank_table_matches (const TailorFrame *frame);
 gboolean tailor_bank_table_read (TailorFrame *frame,
                                  TailorDataset *dataset,

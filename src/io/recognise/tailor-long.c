@@ -2,10 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "io/recognise/tailor-doubts.h"
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-variables.h"
 #include "io/recognise/tailor-versions.h"
+#include "io/tailor-number.h"
 
 #define ROWS_BETWEEN_CHECKS (1 << 16)
 #define EXCLUDED G_MAXUINT32
@@ -77,12 +79,28 @@ tailor_long_matches (const TailorFrame *frame)
       n_binary += frame->columns[c].is_binary;
       n_filled += !frame->columns[c].is_empty;
     }
-  if (item == TAILOR_NO_COLUMN || n_filled < 3)
+  if (item == TAILOR_NO_COLUMN || n_filled < 3 || tailor_question_sheet_matches (frame))
     return FALSE;
 
   return tailor_columns_find (frame, value_names) != TAILOR_NO_COLUMN
              ? n_binary <= 4 || frame->columns[item].n_binary < frame->n_rows
              : n_binary == 1 && !frame->columns[item].is_binary && frame->columns[item].repeats;
+}
+
+/* Under the name “correct”, several letters or words are the right choices, and no verdicts. */
+static gboolean
+holds_keys (const TailorFrameColumn *column)
+{
+  return tailor_name_get_part (column->name) == TAILOR_PART_KEY
+         || (tailor_name_is (column->name, "correct") && column->has_text && column->n_binary == 0
+             && column->n_values > 3);
+}
+
+static gboolean
+holds_maxima (const TailorFrameColumn *column)
+{
+  return tailor_name_get_part (column->name) == TAILOR_PART_MAXIMUM
+         && tailor_name_has (column->name, "score point points pts mark marks");
 }
 
 /* Scores are preferred to raw choices, unless there is a key for those. @rival gets a second column
@@ -101,7 +119,7 @@ find_value_column (const Table *self, gsize *rival)
       const gboolean names_scores = part == TAILOR_PART_SCORE && column->holds_scores
                                     && !tailor_name_is_covariate (column->name);
       const gboolean is_named = tailor_name_is (column->name, value_names) || names_scores;
-      const guint rank = part == TAILOR_PART_MAXIMUM || part == TAILOR_PART_KEY
+      const guint rank = part == TAILOR_PART_MAXIMUM || holds_keys (column)
                              ? 0
                              : 2 * is_named + ((column->is_binary || names_scores) != keyed);
 
@@ -284,6 +302,50 @@ code_at (const Table *self, gsize row)
   return tailor_grid_get_code (self->frame->grid, self->frame->rows[row], self->value);
 }
 
+/* Whether @column has one value for all the rows of each level of @factor. */
+static gboolean
+is_constant_within (const Table *self, const Factor *factor, gsize column)
+{
+  const guint32 *first_rows = (const guint32 *) factor->first_rows->data;
+
+  for (gsize i = 0; i < self->frame->n_rows; i++)
+    if (!tailor_frame_cells_equal (self->frame, i, first_rows[factor->indices[i]], column))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Follows the columns that give each item's key, where the answers are raw choices, or its full
+ * marks, where they are points. */
+static void
+read_item_facts (const Table *self, TailorCoding *items)
+{
+  const TailorFrameColumn *values = &self->frame->columns[self->value];
+  const gboolean are_choices =
+      !values->holds_scores && tailor_name_get_part (values->name) != TAILOR_PART_SCORE;
+
+  for (gsize c = 0; c < self->frame->n_columns; c++)
+    {
+      const TailorFrameColumn *column = &self->frame->columns[c];
+      const gboolean is_wanted =
+          are_choices ? holds_keys (column) && tailor_reading_get (self->reading, "key") == NULL
+                      : holds_maxima (column) && !values->is_binary;
+
+      if (c == self->value || !is_wanted || !is_constant_within (self, &self->items, c))
+        continue;
+      for (gsize j = 0; j < self->items.texts->len; j++)
+        {
+          const char *text = tailor_frame_get_text (
+              self->frame, g_array_index (self->items.first_rows, guint32, j), c);
+
+          if (are_choices && tailor_cell_classify (text).kind != TAILOR_CELL_MISSING)
+            items[j].key = text;
+          else if (tailor_number_parse (text) > 0)
+            items[j].maximum = tailor_number_parse (text);
+        }
+    }
+}
+
 /* Returns: (transfer full) */
 static TailorCoding *
 list_items (Table *self)
@@ -297,6 +359,7 @@ list_items (Table *self)
     items[j] = (TailorCoding){
       self->items.texts->pdata[j], self->value, self->counts + j * TAILOR_N_CODES, 1, NULL, NAN
     };
+  read_item_facts (self, items);
 
   return items;
 }
@@ -371,20 +434,6 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
   return TRUE;
 }
 
-/* Whether @column has one value for all the rows of each level of @factor. */
-static gboolean
-is_constant_within (const Table *self,
-                    const Factor *factor,
-                    const guint32 *first_rows,
-                    gsize column)
-{
-  for (gsize i = 0; i < self->frame->n_rows; i++)
-    if (!tailor_frame_cells_equal (self->frame, i, first_rows[factor->indices[i]], column))
-      return FALSE;
-
-  return TRUE;
-}
-
 /* Returns: (transfer full) (nullable): the unused columns that depend on @factor alone. */
 static TailorAttributes *
 read_variables (const Table *self, const Factor *factor, TailorRole role)
@@ -394,7 +443,7 @@ read_variables (const Table *self, const Factor *factor, TailorRole role)
 
   tailor_variables_find (self->frame, self->reading, wanted);
   for (gsize c = 0; c < self->frame->n_columns; c++)
-    wanted[c] = wanted[c] && is_constant_within (self, factor, first_rows, c);
+    wanted[c] = wanted[c] && is_constant_within (self, factor, c);
 
   return tailor_variables_read (self->frame, wanted, first_rows, factor->texts->len, role,
                                 self->reading);
@@ -459,5 +508,6 @@ tailor_long_read (TailorFrame *frame,
 
   keep_other_columns (&self, items, dataset->answers);
 
-  return fill_answers (&self, items, dataset->answers, error);
+  return fill_answers (&self, items, dataset->answers, error)
+         && tailor_doubts_check (dataset->answers, items, frame, reading, error);
 }

@@ -91,7 +91,18 @@ lists_patterns (const TailorAnswers *answers)
          && rows_differ (answers);
 }
 
-/* A column that is named like counts; or else, with @takes_any, the last that could be counts. */
+static gboolean
+ascends (const TailorFrame *frame, gsize column)
+{
+  for (gsize i = 1; i < frame->n_rows; i++)
+    if (!(get_count (frame, i, column) > get_count (frame, i - 1, column)))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* A column that is named like counts; or else, with @takes_any, the last that could be counts. That
+ * may be the one taken for the id, unless it numbers the rows. */
 static gsize
 find_counts (const TailorAnswers *answers,
              const TailorFrame *frame,
@@ -103,11 +114,13 @@ find_counts (const TailorAnswers *answers,
   for (gsize c = 0; c < frame->n_columns; c++)
     {
       const char *name = frame->columns[c].name;
+      const TailorRole role = tailor_columns_get_role (reading, c);
       const gboolean is_named =
           tailor_name_is (name, sure_names) || tailor_name_is (name, likely_names);
+      const gboolean is_free = role == TAILOR_ROLE_VARIABLE
+                               || (role == TAILOR_ROLE_ID && takes_any && !ascends (frame, c));
 
-      if (tailor_columns_get_role (reading, c) != TAILOR_ROLE_VARIABLE || !(is_named || takes_any)
-          || !could_be_counts (answers, frame, c))
+      if (!is_free || !(is_named || takes_any) || !could_be_counts (answers, frame, c))
         continue;
       if (is_named)
         return c;
@@ -181,7 +194,8 @@ tailor_patterns_expand (TailorAnswers **answers,
     return FALSE;
   if (column != TAILOR_NO_COLUMN)
     return repeat_rows (answers, frame, column, reading, error);
-  if (tailor_reading_get (reading, "count-column") != NULL || (*answers)->person_variables == NULL)
+  if (tailor_reading_get (reading, "count-column") != NULL
+      || ((*answers)->person_variables == NULL && (names_persons || id == TAILOR_NO_COLUMN)))
     return TRUE;
 
   is_list = lists_patterns (*answers);

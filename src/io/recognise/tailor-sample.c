@@ -338,6 +338,17 @@ is_remark (const TailorSample *self, gsize row, Fit fit, gboolean set_apart)
              || (fit.n_words > 0 && fit.n_filled == 1));
 }
 
+static gsize
+count_letters (const TailorGrid *grid, gsize row)
+{
+  gsize n = 0;
+
+  for (gsize c = 0; c < tailor_grid_get_width (grid, row); c++)
+    n += g_ascii_isalpha (tailor_grid_get_code (grid, row, c)) != 0;
+
+  return n;
+}
+
 TailorRowKind
 tailor_sample_classify_row (const TailorSample *self,
                             gsize row,
@@ -355,6 +366,10 @@ tailor_sample_classify_row (const TailorSample *self,
   /* In a long file, "key" may be the name of an item. */
   if (is_labelled (self, row, "key answerkey") && !(in_series && fit.n_coded <= 3)
       && !tailor_row_is_person_called_key (self->grid, row))
+    return TAILOR_ROW_KEY;
+  /* With numbers in place of letters, a row called “Correct answers” may count them. */
+  if (tailor_name_is_key (tailor_row_get_label (self->grid, row)) && !in_series
+      && count_letters (self->grid, row) >= 3)
     return TAILOR_ROW_KEY;
   if ((fit.n_zeros == 0 && !in_series && is_labelled (self, row, maximum_labels))
       || ((2 * fit.n_numbers > fit.n_coded

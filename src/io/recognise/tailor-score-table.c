@@ -79,6 +79,8 @@ tailor_score_table_matches (const TailorFrame *frame)
       n_counts += c != score && names_counts (column->name);
     }
 
+  if (tailor_columns_find (frame, "pattern patterns responsepattern") != TAILOR_NO_COLUMN)
+    return FALSE;
   /* Winsteps lists each item's count of answers and its score beside its difficulty. */
   if (tailor_columns_find (frame, "entry name item") != TAILOR_NO_COLUMN
       && tailor_bank_table_matches (frame))

@@ -17,18 +17,14 @@ static const char wrong_words[] = "false incorrect wrong falsch faux falso onwaa
 /* What is no item even if it holds 0 and 1. */
 static const char covariate_words[] =
     "total totals sex gender female male geschlecht sexe sexo passed pass failed fail bestanden "
-    "group grp treatment treated "
-    "treat condition cov covariate dif focal minority race ethnicity hispanic ell esl iep frl ses "
-    "cohort booklet "
-
-    "consent completed finished flag flagged excluded attempt";
+    "group grp treatment treated treat condition cov covariate dif focal minority race ethnicity "
+    "hispanic ell esl iep frl ses cohort booklet consent completed finished flag flagged excluded "
+    "attempt";
 /* What is no item unless it holds 0 and 1. */
 static const char background_words[] =
     "age alter school class teacher grade form version site country region language wave year "
-    "weight date time duration "
-    "timestamp rt started state status email name sum mean average percent pct result rank theta "
-    "ability "
-    "comment comments note notes";
+    "weight date time duration timestamp rt started state status email name sum mean average "
+    "percent pct result rank theta ability comment comments note notes";
 static const char total_names[] =
     "score rawscore sumscore testscore points marks mark grade result correct ncorrect "
     "numbercorrect age school class form version wave";
@@ -212,7 +208,8 @@ tailor_name_is_covariate (const char *name)
 gboolean
 tailor_name_is_weight (const char *name)
 {
-  return tailor_name_has (name, "wgt rwgt repwgt repwt rw jkrep jkzone fstr fsturwt");
+  return tailor_name_has (
+      name, "wgt rwgt repwgt repwt repweight replicate rw brr jkrep jkzone fstr fsturwt");
 }
 
 gboolean
@@ -230,7 +227,7 @@ tailor_name_is_total (const char *name)
 gboolean
 tailor_name_is_version (const char *name)
 {
-  return tailor_name_has (name, "version form variant");
+  return tailor_name_has (name, "version form variant booklet");
 }
 
 TailorPart
