@@ -160,7 +160,9 @@ calibrate_fold (const TailorEfficiencyProblem *problem,
   options.form = whole->form;
   options.weights = fold->weights;
   options.start = start;
-  options.rough = TRUE;
+  /* Separate groups' scales approach each other in small steps. A rough fit would stop near its
+   * start, and leave the band too narrow. */
+  options.rough = problem->pair->groups == TAILOR_GROUPS_SAME;
 
   return tailor_calibrate (problem->pair->pool, &options, context, error);
 }
