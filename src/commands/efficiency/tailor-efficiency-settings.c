@@ -15,6 +15,7 @@ static const TailorChoice kinds[] = {
   { "other", N_ ("The other half"), TAILOR_SUBSET_OTHER },
   { "peaked", N_ ("Peaked"), TAILOR_SUBSET_NEAREST },
   { "discriminating", N_ ("Most discriminating"), TAILOR_SUBSET_DISCRIMINATING },
+  { "best", N_ ("Best short form"), TAILOR_SUBSET_BEST },
   { "list", N_ ("Ticked items"), TAILOR_SUBSET_LIST },
   { "standard-equivalent", N_ ("Standard, equivalent"), TAILOR_SUBSET_EQUIVALENT },
   { "standard-uniform", N_ ("Standard, uniform"), TAILOR_SUBSET_UNIFORM },

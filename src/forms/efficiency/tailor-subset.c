@@ -3,6 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
+#include "assembly/tailor-assembly.h"
 #include "core/tailor-statistics.h"
 
 gsize
@@ -36,14 +37,11 @@ tailor_subset_complete (TailorSubset *self, const TailorBank *bank)
     self->guessing = tailor_moments_get_mean (&guessing);
 }
 
-/* Gives each item a cost; the cheapest are chosen. */
-static void
-fill_costs (const TailorSubset *self,
-            gsize n,
-            const TailorBank *bank,
-            const TailorSeed *seed,
-            double *costs)
+/* For every kind but the best short form, an item has a merit of its own. */
+static TailorAim *
+rate_merits (const TailorSubset *self, gsize n, const TailorBank *bank, const TailorSeed *seed)
 {
+  g_autofree double *merits = g_new (double, n);
   TailorSubset complete = *self;
   TailorRandom random;
 
@@ -56,21 +54,23 @@ fill_costs (const TailorSubset *self,
       {
       case TAILOR_SUBSET_ODD:
       case TAILOR_SUBSET_EVEN:
-        costs[j] = j % 2 == (self->kind == TAILOR_SUBSET_ODD);
+        merits[j] = j % 2 != (self->kind == TAILOR_SUBSET_ODD);
         break;
       case TAILOR_SUBSET_RANDOM:
       case TAILOR_SUBSET_OTHER:
-        costs[j] = tailor_random_uniform (&random) * (self->kind == TAILOR_SUBSET_OTHER ? -1 : 1);
+        merits[j] = tailor_random_uniform (&random) * (self->kind == TAILOR_SUBSET_OTHER ? 1 : -1);
         break;
       case TAILOR_SUBSET_NEAREST:
-        costs[j] = fabs (bank->items[j].b - complete.difficulty);
+        merits[j] = -fabs (bank->items[j].b - complete.difficulty);
         break;
       case TAILOR_SUBSET_DISCRIMINATING:
-        costs[j] = -bank->items[j].a;
+        merits[j] = bank->items[j].a;
         break;
       default:
-        costs[j] = 0;
+        merits[j] = 0;
       }
+
+  return tailor_aim_new_merit (merits, n);
 }
 
 guint32 *
@@ -79,13 +79,12 @@ tailor_subset_choose (const TailorSubset *self,
                       const TailorBank *bank,
                       const TailorSeed *seed)
 {
-  g_autofree double *costs = g_new (double, n_source);
+  g_autoptr (TailorAim) aim = self->kind == TAILOR_SUBSET_BEST ? tailor_aim_new_precision (bank, 0, 1, NULL) : rate_merits (self, n_source, bank, seed);
   g_autofree gboolean *chosen = g_new0 (gboolean, n_source);
   guint32 *items = g_new (guint32, n_source);
   gsize n = 0;
 
-  fill_costs (self, n_source, bank, seed, costs);
-  tailor_order (costs, n_source, items);
+  tailor_assemble_nested (aim, self->n_items, items, NULL);
   for (gsize j = 0; j < self->n_items; j++)
     chosen[items[j]] = TRUE;
   for (gsize j = 0; j < n_source; j++)

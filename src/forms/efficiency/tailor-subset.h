@@ -15,6 +15,7 @@ typedef enum
   TAILOR_SUBSET_OTHER,   /* Drawn from the far end of the same shuffle as TAILOR_SUBSET_RANDOM. */
   TAILOR_SUBSET_NEAREST, /* To a difficulty: Lord's “peaked” test. */
   TAILOR_SUBSET_DISCRIMINATING,
+  TAILOR_SUBSET_BEST, /* The least error over a standard normal population, as `short` has it. */
   TAILOR_SUBSET_LIST,
   TAILOR_SUBSET_EQUIVALENT, /* Standard: copies of one item. */
   TAILOR_SUBSET_UNIFORM,    /* Standard: evenly spread difficulties. */
@@ -40,7 +41,7 @@ tailor_subset_is_standard (const TailorSubset *self)
 static inline gboolean
 tailor_subset_needs_parameters (const TailorSubset *self)
 {
-  return self->kind == TAILOR_SUBSET_NEAREST || self->kind == TAILOR_SUBSET_DISCRIMINATING;
+  return self->kind >= TAILOR_SUBSET_NEAREST && self->kind <= TAILOR_SUBSET_BEST;
 }
 
 /* Whether the user may say how many items a subset of @kind has. */

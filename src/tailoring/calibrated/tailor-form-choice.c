@@ -1,50 +1,34 @@
 #include "tailoring/calibrated/tailor-form-choice.h"
 
+#include "assembly/tailor-assembly.h"
 #include "irt/tailor-bank-sample.h"
 
-/* A form is judged at these abilities, from -3 to 3 deviations. */
-#define FORM_POINTS 32
+/* An item that nobody answered still comes before one that has no parameters. */
+#define LEAST_SHARE 1e-6
 
-static double
-form_point (int index)
+/* Returns: (transfer full) (nullable): by item, the share of @sample (nullable) who answered it,
+ * among those with @weights (nullable). */
+static double *
+find_shares (const TailorAnswers *sample, const double *weights)
 {
-  return (index - (FORM_POINTS - 1) / 2.0) * 6 / FORM_POINTS;
-}
-
-/* Returns: (transfer full): each item's information at each point, times the share of @sample
- * (nullable) who answered it, among those with @weights (nullable). */
-static float *
-tabulate_information (const TailorPrecalibration *precalibration,
-                      const TailorBank *bank,
-                      const TailorAnswers *sample,
-                      const double *weights)
-{
-  float *table = g_new (float, FORM_POINTS * bank->n_items);
-  g_autofree guint32 *n_answers = g_new0 (guint32, bank->n_items);
+  g_autofree guint32 *n_answers = NULL;
   gsize n_persons = 0;
+  double *shares;
 
-  if (sample != NULL)
-    tailor_sample_count_answers (sample, weights, n_answers);
   for (gsize i = 0; sample != NULL && i < sample->n_persons; i++)
     n_persons += weights == NULL || weights[i] > 0;
+  if (n_persons == 0)
+    return NULL;
 
-  for (gsize j = 0; j < bank->n_items; j++)
-    {
-      const double share = n_persons > 0 ? (double) n_answers[j] / n_persons : 1;
-      TailorItem item = bank->items[j];
+  n_answers = g_new0 (guint32, sample->n_items);
+  shares = g_new (double, sample->n_items);
+  tailor_sample_count_answers (sample, weights, n_answers);
+  for (gsize j = 0; j < sample->n_items; j++)
+    shares[j] = MAX ((double) n_answers[j] / n_persons, LEAST_SHARE);
 
-      /* An errorless item has all its information at one point, which the points would miss. */
-      item.a = CLAMP (item.a * precalibration->unit, -12, 12);
-      item.b = (item.b - precalibration->origin) / precalibration->unit;
-      for (int q = 0; q < FORM_POINTS; q++)
-        table[j * FORM_POINTS + q] = share * tailor_item_information (&item, form_point (q));
-    }
-
-  return table;
+  return shares;
 }
 
-/* Adds one item at a time: that which most lowers the mean over a normal population of the error
- * variance 1 / (1 + information). So every beginning of the form is a short form too. */
 void
 tailor_short_form_choose (TailorPrecalibration *precalibration,
                           gsize fold,
@@ -52,40 +36,10 @@ tailor_short_form_choose (TailorPrecalibration *precalibration,
                           const double *weights,
                           TailorContext *context)
 {
-  const TailorBank *bank = precalibration->banks[fold];
-  guint32 *form = precalibration->forms + fold * precalibration->form_length;
-  g_autofree float *table = tabulate_information (precalibration, bank, sample, weights);
-  g_autofree guint8 *chosen = g_new0 (guint8, bank->n_items);
-  float densities[FORM_POINTS], precisions[FORM_POINTS];
+  const gsize length = precalibration->form_length;
+  g_autofree double *shares = find_shares (sample, weights);
+  g_autoptr (TailorAim) aim = tailor_aim_new_precision (
+      precalibration->banks[fold], precalibration->origin, precalibration->unit, shares);
 
-  for (int q = 0; q < FORM_POINTS; q++)
-    {
-      densities[q] = exp (-form_point (q) * form_point (q) / 2);
-      precisions[q] = 1;
-    }
-
-  for (gsize k = 0; k < precalibration->form_length && !tailor_context_is_cancelled (context); k++)
-    {
-      float best = -2;
-
-      for (gsize j = 0; j < bank->n_items; j++)
-        {
-          const float *row = table + j * FORM_POINTS;
-          float gain = 0;
-
-#pragma omp simd reduction(+ : gain)
-          for (int q = 0; q < FORM_POINTS; q++)
-            gain += densities[q] * row[q] / (precisions[q] * (precisions[q] + row[q]));
-          gain = tailor_item_is_usable (&bank->items[j]) ? gain : -1;
-          if (!chosen[j] && gain > best)
-            {
-              best = gain;
-              form[k] = j;
-            }
-        }
-
-      chosen[form[k]] = TRUE;
-      for (int q = 0; q < FORM_POINTS; q++)
-        precisions[q] += table[form[k] * FORM_POINTS + q];
-    }
+  tailor_assemble_nested (aim, length, precalibration->forms + fold * length, context);
 }
