@@ -14,6 +14,7 @@ subdir('run')
 subdir('supermatrix')
 subdir('compare')
 subdir('efficiency')
+subdir('assemble')
 subdir('study')
 subdir('window')
 
@@ -26,7 +27,7 @@ foreach path : resources
   entries += '<file>@0@</file>'.format(path)
 endforeach
 icons = ['apps' / app_id]
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'study', 'data', 'overview', 'help']
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'study', 'data', 'overview', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 foreach icon : icons

@@ -233,8 +233,17 @@ apply_attribute (Application *self, const TailorBlueprintRow *row, GError **erro
   if (column < 0)
     return FALSE;
 
+  if (*row->value == '\0')
+    {
+      g_autofree char *name = tailor_name_quote (row->attribute);
+
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                   _ ("A rule for %s has no value. Name the one to count, or write “sum”."), name);
+      return FALSE;
+    }
+
   items = list_items_with (self, column, row->value);
-  if (items->len == 0 && (*row->value == '\0' || names_agree (row->value, TAILOR_BLUEPRINT_SUM)))
+  if (items->len == 0 && names_agree (row->value, TAILOR_BLUEPRINT_SUM))
     return apply_sum (self, row, column, error);
 
   if (row->least != floor (row->least) || row->most != floor (row->most))

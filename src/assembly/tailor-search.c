@@ -5,8 +5,8 @@
 
 /* The steps at an effort of 1. One form of a fixed length with one level has nothing to
  * balance, and takes a share. */
-#define BASE_STEPS 25000
-#define STEPS_PER_MEMBER 250
+#define FEWEST_STEPS 60000
+#define STEPS_PER_MEMBER 400
 #define SHARE_FOR_ONE_LEVEL 0.25
 /* Of the steps, those that look in another form rather than in the pool. */
 #define EXCHANGE_SHARE 0.6
@@ -340,7 +340,7 @@ improve (Search *self, const TailorContext *context)
 
   for (gsize f = 0; f < draft->n_forms; f++)
     n_members += MAX (draft->forms[f].n_members, 1);
-  n_epochs = task->effort * (BASE_STEPS + STEPS_PER_MEMBER * n_members) / EPOCH;
+  n_epochs = task->effort * MAX (FEWEST_STEPS, STEPS_PER_MEMBER * n_members) / EPOCH;
   n_epochs = MAX (n_epochs * (is_easy ? SHARE_FOR_ONE_LEVEL : 1), FEWEST_EPOCHS);
   n_coolings = MAX (n_epochs / (MAX (task->effort, 1) * (4 + n_members * n_members / 4)), 1);
 

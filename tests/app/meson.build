@@ -26,6 +26,7 @@ executable('screenshot', 'screenshot.c', dependencies: app_test_dep, build_by_de
 
 # Each NAME stands for test-NAME.c.
 app_tests = [
+  'assemble-page',
   'data-page',
   'efficiency-page',
   'input',

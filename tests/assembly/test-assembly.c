@@ -133,7 +133,7 @@ test_best_form (void)
       g_autoptr (TailorAim) aim = make_aim (trial % 4, bank);
       g_autoptr (TailorRules) rules = draw_rules (random);
       g_autoptr (GError) error = NULL;
-      const TailorAssemblyTask task = { rules, aim, 1, .effort = 1 };
+      const TailorAssemblyTask task = { rules, aim, 1, .effort = 0.5 };
       g_autoptr (TailorAssembly) assembly = tailor_assemble (&task, NULL, &error);
       double best = -INFINITY;
 

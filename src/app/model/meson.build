@@ -2,6 +2,7 @@
 model_dep = declare_dependency(
   link_with: static_library('model',
     'tailor-analysis.c',
+    'tailor-assemble-analysis.c',
     'tailor-autosave.c',
     'tailor-document-changes.c',
     'tailor-document.c',

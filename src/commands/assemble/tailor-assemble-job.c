@@ -30,7 +30,7 @@ judge (TailorAssembleFindings *self, TailorContext *context, GError **error)
 
   self->random = tailor_form_judge_random (plan, round (length / n_forms));
 
-  return tailor_form_validate (plan, &self->validation, context, error);
+  return tailor_form_validate (plan, self->assembly, &self->validation, context, error);
 }
 
 /* The detail is an "a{sv}" of the blueprint's text, so that a project needs none of its files. */

@@ -104,6 +104,7 @@ static void
 tell_information (GString *text, const char *forms, const TailorAssembleFindings *self)
 {
   const double level = self->assembly->level, gap = find_gap (self->assembly);
+  const double error = ceil (100 / sqrt (level)) / 100;
   g_autofree char *share = format_share (ceil (gap * 1000 - 1e-6) / 1000);
 
   if (level < 0.01)
@@ -113,14 +114,14 @@ tell_information (GString *text, const char *forms, const TailorAssembleFindings
     tailor_sentences_add (text,
                           _ ("%s measures with a standard error of at most %.2f at the chosen "
                              "abilities."),
-                          forms, 1 / sqrt (level));
+                          forms, error);
   else
     tailor_sentences_add (text,
                           _ ("%s measures with a standard error of at most %.2f at the chosen "
                              "abilities, and its information is within %s of the best possible."),
-                          forms, 1 / sqrt (level), share);
+                          forms, error, share);
 
-  if (level >= 0.01 && self->validation.level > 0)
+  if (level >= 0.01 && 1 / sqrt (self->validation.level) > error + 0.005)
     tailor_sentences_add (text,
                           _ ("For persons who had no part in choosing it, that error is %.2f."),
                           1 / sqrt (self->validation.level));

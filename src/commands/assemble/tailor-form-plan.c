@@ -49,17 +49,14 @@ find_bank (const TailorRequest *request)
 }
 
 TailorItemPool
-tailor_form_plan_find_pool (const TailorRequest *request)
+tailor_form_plan_get_pool_of (const TailorDataset *dataset)
 {
-  const TailorAnswers *answers = find_answers (request);
-  const TailorDataset *bank = find_bank (request);
+  if (dataset == NULL)
+    return (TailorItemPool){ NULL };
+  if (dataset->answers != NULL)
+    return (TailorItemPool){ dataset->answers->item_labels, dataset->answers->item_attributes };
 
-  if (answers != NULL)
-    return (TailorItemPool){ answers->item_labels, answers->item_attributes };
-  if (bank != NULL)
-    return (TailorItemPool){ bank->bank->labels, bank->bank->attributes };
-
-  return (TailorItemPool){ NULL };
+  return (TailorItemPool){ dataset->bank->labels, dataset->bank->attributes };
 }
 
 static gboolean
@@ -301,7 +298,7 @@ tailor_form_plan_new (const TailorRequest *request, TailorContext *context, GErr
   const TailorSettings *settings = request->settings;
 
   self->notes = tailor_notes_new ();
-  self->pool = tailor_form_plan_find_pool (request);
+  self->pool = tailor_form_plan_get_pool_of (request->inputs->len > 0 ? tailor_request_get_input (request, 0) : request->bank);
   self->aim = tailor_assemble_get_aim (settings, find_answers (request) != NULL);
   if (self->pool.labels == NULL)
     {

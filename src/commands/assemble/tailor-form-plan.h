@@ -46,9 +46,8 @@ TailorFormPlan *
 tailor_form_plan_new (const TailorRequest *request, TailorContext *context, GError **error);
 void tailor_form_plan_free (TailorFormPlan *self);
 
-/* The items of the answers or else of the bank, with the attributes of the first that has any. Its
- * labels are NULL if @request has neither. */
-TailorItemPool tailor_form_plan_find_pool (const TailorRequest *request);
+/* The items of answers or a bank. Without a @dataset, the labels are NULL. */
+TailorItemPool tailor_form_plan_get_pool_of (const TailorDataset *dataset);
 /* Fills in the blueprint, rules and task. For tailor_form_plan_new(). */
 gboolean
 tailor_form_plan_read_rules (TailorFormPlan *self, const TailorRequest *request, GError **error);

@@ -20,6 +20,7 @@ typedef struct
 typedef struct
 {
   const TailorFormPlan *plan;
+  const TailorAssembly *assembly; /* From all persons. */
   const guint8 *fold_of_person;
   TailorContext *context;
   Fold folds[N_FOLDS];
@@ -89,6 +90,24 @@ measure_forms (const TailorFormPlan *plan,
   return sum / assembly->n_forms;
 }
 
+/* The judges are few, so the priors of their calibration flatten every item, and its information
+ * spreads too wide. That bias cancels between two sets of forms. The forms from all persons owe some
+ * luck to these judges and the fold's @forms owe none, so their ratio is what remains without luck.
+ */
+static double
+discount_luck (const Validation *self,
+               const TailorAssembly *forms,
+               const TailorBank *judges_bank,
+               double theta,
+               gboolean relative)
+{
+  const TailorFormPlan *plan = self->plan;
+
+  return measure_forms (plan, self->assembly, plan->bank, theta, relative)
+         * measure_forms (plan, forms, judges_bank, theta, relative)
+         / measure_forms (plan, self->assembly, judges_bank, theta, relative);
+}
+
 static void
 run_fold (const Validation *self, gsize index, Fold *fold)
 {
@@ -124,9 +143,9 @@ run_fold (const Validation *self, gsize index, Fold *fold)
     judges_bank = calibrate_persons (self, index, TRUE, context, NULL);
   for (gsize q = 0; q < TAILOR_FORM_CURVE_POINTS; q++)
     fold->log_efficiency[q] =
-        log (measure_forms (plan, assembly, judges_bank, tailor_form_curve_point (q), TRUE));
+        log (discount_luck (self, assembly, judges_bank, tailor_form_curve_point (q), TRUE));
   for (gsize k = 0; k < plan->n_abilities; k++)
-    fold->levels[k] = measure_forms (plan, assembly, judges_bank, plan->abilities[k],
+    fold->levels[k] = discount_luck (self, assembly, judges_bank, plan->abilities[k],
                                      plan->aim == TAILOR_FORM_AIM_EFFICIENCY);
 }
 
@@ -140,14 +159,14 @@ run_folds (gsize first, gsize end, guint worker, gpointer user_data)
 }
 
 gboolean
-tailor_form_validate (const TailorFormPlan *plan,
+tailor_form_validate (const TailorFormPlan *plan, const TailorAssembly *assembly,
                       TailorFormValidation *validation,
                       TailorContext *context,
                       GError **error)
 {
   g_autofree guint8 *folds =
       tailor_deal_folds (&plan->task.seed, plan->answers->n_persons, N_FOLDS);
-  Validation self = { plan, folds, context };
+  Validation self = { plan, assembly, folds, context };
   double levels[TAILOR_MAX_LEVELS] = { 0 };
   gboolean succeeded;
 

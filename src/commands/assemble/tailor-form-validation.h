@@ -16,8 +16,8 @@ typedef struct
   double level;
 } TailorFormValidation;
 
-/* @plan has answers. */
-gboolean tailor_form_validate (const TailorFormPlan *plan,
+/* @plan has answers, and @assembly came from all of them. */
+gboolean tailor_form_validate (const TailorFormPlan *plan, const TailorAssembly *assembly,
                                TailorFormValidation *validation,
                                TailorContext *context,
                                GError **error);

@@ -150,6 +150,7 @@ static gboolean
 read_rules (const Layout *self, TailorBlueprint *blueprint, GError **error)
 {
   g_autofree char *attribute = g_strdup ("");
+  const guint n_before = blueprint->rows->len;
 
   for (gsize row = self->first_row; row < self->grid->n_rows; row++)
     {
@@ -177,7 +178,8 @@ read_rules (const Layout *self, TailorBlueprint *blueprint, GError **error)
                                   least, most);
     }
 
-  return TRUE;
+  return blueprint->rows->len > n_before
+         || tailor_input_error (error, _ ("None of its rows sets a limit."));
 }
 
 gboolean
@@ -222,7 +224,7 @@ read_sets (const TailorGrid *grid,
           first_row = MIN (first_row, row);
           n_columns++;
         }
-  if (n_columns < 2 && grid->n_rows > 1)
+  if (grid->n_columns < 2 || (n_columns < 2 && grid->n_rows > 1))
     return tailor_input_error (error, _ ("It needs two columns with the names of items."));
 
   for (gsize row = first_row; row < grid->n_rows; row++)
@@ -255,4 +257,27 @@ tailor_blueprint_read_enemies (TailorBlueprint *blueprint,
 
   return (grid != NULL && read_sets (grid, index, blueprint, error))
          || blame_file (_ ("Could not read enemies from %s: "), path, error);
+}
+
+gboolean
+tailor_blueprint_write_csv (const TailorBlueprint *blueprint,
+                            GOutputStream *stream,
+                            GCancellable *cancellable,
+                            GError **error)
+{
+  g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
+
+  tailor_csv_writer_add_header (writer, "attribute", "value", "min", "max", NULL);
+  for (gsize i = 0; i < blueprint->rows->len; i++)
+    {
+      const TailorBlueprintRow *row = &g_array_index (blueprint->rows, TailorBlueprintRow, i);
+
+      tailor_csv_writer_add_label (writer, row->attribute);
+      tailor_csv_writer_add_label (writer, row->value);
+      tailor_csv_writer_add_number (writer, row->least);
+      tailor_csv_writer_add_number (writer, row->most);
+      tailor_csv_writer_end_row (writer);
+    }
+
+  return tailor_csv_writer_finish (writer, error);
 }

@@ -19,3 +19,9 @@ gboolean tailor_blueprint_read_enemies (TailorBlueprint *blueprint,
                                         const TailorLabels *items,
                                         const TailorSettings *import,
                                         GError **error);
+
+/* Writes the rows of @blueprint as they are read. */
+gboolean tailor_blueprint_write_csv (const TailorBlueprint *blueprint,
+                                     GOutputStream *stream,
+                                     GCancellable *cancellable,
+                                     GError **error);

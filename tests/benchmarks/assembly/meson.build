@@ -1,0 +1,9 @@
+if python.found()
+  foreach name : ['search', 'decisions']
+    benchmark('assembly-' + name, python,
+      args: [files(name + '.py'), tailor_cli],
+      env: benchmark_environment,
+      timeout: 600,
+    )
+  endforeach
+endif
