@@ -160,8 +160,7 @@ explain_conflict (const TailorAssemblyTask *task, const TailorContext *context, 
                  _ ("No form can meet these rules: %s.%s"), rules, proviso);
   else
     g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                 _ ("One form is possible, but %zu forms with an overlap of at most %zu cannot all "
-                    "meet these rules: %s.%s"),
+                 _ ("%zu forms with an overlap of at most %zu cannot all meet these rules: %s.%s"),
                  task->n_forms, task->overlap, rules, proviso);
 
   if (task->n_forms > 1)
@@ -171,6 +170,23 @@ explain_conflict (const TailorAssemblyTask *task, const TailorContext *context, 
     }
   if (has_passages)
     tailor_error_offer (error, "split-passages", NULL);
+}
+
+/* Passages are blamed only if the task could be met with them split. */
+static void
+explain_impossibility (const TailorAssemblyTask *task, const TailorContext *context, GError **error)
+{
+  g_autoptr (TailorRules) split = tailor_rules_new (task->rules->n_items);
+  g_autofree gboolean *used = g_new (gboolean, split->n_units);
+  TailorAssemblyTask without = *task;
+
+  g_ptr_array_unref (split->list);
+  split->list = g_ptr_array_ref (task->rules->list);
+  without.rules = split;
+  if (task->rules->n_units < split->n_units
+      && tailor_programme_find_any (&without, used, context) == TAILOR_PROGRAMME_IMPOSSIBLE)
+    task = &without;
+  explain_conflict (task, context, error);
 }
 
 static void
@@ -214,7 +230,7 @@ search_again (const TailorAssemblyTask *task, TailorContext *context, GError **e
     return assembly;
 
   if (impossible != NULL)
-    explain_conflict (impossible, context, error);
+    explain_impossibility (impossible, context, error);
   else
     explain_failure (hardest, error);
 

@@ -33,7 +33,8 @@ press (TailorWindow *window, const char *text)
 static void
 test_pins (void)
 {
-  g_autofree char *path = tailor_test_write_responses ("pins.csv", "model=2pl persons=200 items=12");
+  g_autofree char *path =
+      tailor_test_write_responses ("pins.csv", "model=2pl persons=200 items=12");
   TailorWindow *window = tailor_test_window_new ();
   GtkWidget *pool;
 
@@ -81,7 +82,8 @@ test_blueprint (void)
       "bank.csv", "item,a,b,topic\nQ1,2,0,x\nQ2,2,1,x\nQ3,2,-1,x\nQ4,0.5,0,y\nQ5,0.4,1,y\n");
   g_autofree char *path = write_file ("blueprint.csv", "attribute,value,min,max\ntopic,y,1,\n");
   g_autoptr (GFile) file = g_file_new_for_path (bank_path);
-  g_autoptr (TailorDataset) bank = tailor_dataset_load (file, TAILOR_DATASET_BANK, NULL, NULL, NULL);
+  g_autoptr (TailorDataset) bank =
+      tailor_dataset_load (file, TAILOR_DATASET_BANK, NULL, NULL, NULL);
   g_autofree char *assignments = g_strconcat ("length=3 abilities=0 blueprint=", path, NULL);
   TailorWindow *window = tailor_test_window_new ();
   TailorAnalysis *analysis = tailor_page_get_analysis (tailor_test_page (window, "assemble"));

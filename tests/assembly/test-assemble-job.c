@@ -95,6 +95,7 @@ test_conflicts (void)
   assert_refused (BANK "rules=level,1,1,2", "They have “topic”");
   assert_refused (BANK "rules=topic,a,0.2,0.4", "whole numbers");
   assert_refused (BANK "rules=seconds,,,90", "has no value");
+  assert_refused (BANK "passages=text rules=topic,z,1,", "topic = z: at least 1 (the pool has 0).");
   assert_refused (BANK "cut=25", "from 1 to 24");
 }
 

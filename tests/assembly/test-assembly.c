@@ -214,7 +214,7 @@ test_parallel_forms (void)
 
   task.overlap = 2;
   g_assert_null (tailor_assemble (&task, NULL, &error));
-  g_assert_nonnull (strstr (error->message, "One form is possible, but 5 forms"));
+  g_assert_nonnull (strstr (error->message, "5 forms with an overlap of at most 2"));
 }
 
 /* No scan may overstate a loss, on any instruction set, or the choice would depend on it. */

@@ -111,7 +111,9 @@ open_bank_cb (TailorAssemblePage *self)
 static void
 close_bank_cb (TailorAssemblePage *self)
 {
-  tailor_assemble_analysis_open (get_analysis (self), tailor_session_get_dataset (tailor_page_get_session (TAILOR_PAGE (self))));
+  tailor_assemble_analysis_open (
+      get_analysis (self),
+      tailor_session_get_dataset (tailor_page_get_session (TAILOR_PAGE (self))));
 }
 
 /* Returns: (transfer full): by item, whether it is in the form that is chosen. */
@@ -139,7 +141,8 @@ open_in_efficiency_cb (TailorAssemblePage *self)
 {
   TailorPage *page = TAILOR_PAGE (self);
   TailorRequest *request = request_on_source (self, "efficiency");
-  TailorAnalysis *pair = tailor_session_find_analysis (tailor_page_get_session (page), request->job);
+  TailorAnalysis *pair =
+      tailor_session_find_analysis (tailor_page_get_session (page), request->job);
   const char *old_form = tailor_settings_get_text (tailor_page_get_settings (page), "old-form");
   g_autofree gboolean *given = mark_chosen_form (self);
   g_autofree char *form = tailor_item_list_write (

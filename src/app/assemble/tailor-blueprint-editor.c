@@ -82,8 +82,9 @@ static void
 add_row (TailorBlueprintEditor *self)
 {
   const guint row = self->n_rows++;
-  GtkWidget *remove = g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "hexpand", TRUE, "halign", GTK_ALIGN_END,
-                                    "tooltip-text", _ ("Remove Rule"), "has-frame", FALSE, NULL);
+  GtkWidget *remove =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "hexpand", TRUE, "halign",
+                    GTK_ALIGN_END, "tooltip-text", _ ("Remove Rule"), "has-frame", FALSE, NULL);
 
   gtk_grid_attach (self->grid,
                    g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
@@ -92,8 +93,8 @@ add_row (TailorBlueprintEditor *self)
   for (Column column = LEAST; column <= MOST; column++)
     {
       GtkWidget *entry =
-          g_object_new (GTK_TYPE_ENTRY, "name", column == LEAST ? "least" : "most", "width-chars", 5,
-                        "max-width-chars", 5, "xalign", 1.0, "placeholder-text", "–", NULL);
+          g_object_new (GTK_TYPE_ENTRY, "name", column == LEAST ? "least" : "most", "width-chars",
+                        5, "max-width-chars", 5, "xalign", 1.0, "placeholder-text", "–", NULL);
 
       gtk_grid_attach (self->grid, entry, column, row + 1, 1, 1);
       g_signal_connect_swapped (entry, "changed", G_CALLBACK (limit_changed_cb), self);
@@ -123,8 +124,8 @@ show_limit (TailorBlueprintEditor *self, guint row, Column column, double limit,
     gtk_editable_set_text (entry, text);
 }
 
-/* Returns: (transfer full): the total of @rule in the @forms, which are marks by item, as one number
- * or a range. */
+/* Returns: (transfer full): the total of @rule in the @forms, which are marks by item, as one
+ * number or a range. */
 static char *
 describe_totals (const TailorRule *rule, const GPtrArray *forms)
 {
@@ -179,17 +180,18 @@ show_row (TailorBlueprintEditor *self,
 static void
 show_hint (TailorBlueprintEditor *self, const TailorBlueprint *blueprint, gboolean has_attributes)
 {
-  g_autofree char *enemies = g_strdup_printf (
-      ngettext ("%u set of enemies is kept apart.", "%u sets of enemies are kept apart.",
-                blueprint->enemies->len),
-      blueprint->enemies->len);
-  const char *hint = has_attributes
-                         ? _ ("Add rules to set how many items of each kind a form must have.")
-                         : _ ("Rules go by the items’ attributes, such as a topic. These items have "
-                              "none: open the answers with a file of attributes.");
+  g_autofree char *enemies =
+      g_strdup_printf (ngettext ("%u set of enemies is kept apart.",
+                                 "%u sets of enemies are kept apart.", blueprint->enemies->len),
+                       blueprint->enemies->len);
+  const char *hint =
+      has_attributes ? _ ("Add rules to set how many items of each kind a form must have.")
+                     : _ ("Rules go by the items’ attributes, such as a topic. These items have "
+                          "none: open the answers with a file of attributes.");
 
   gtk_label_set_text (self->hint, blueprint->enemies->len > 0 ? enemies : hint);
-  gtk_widget_set_visible (GTK_WIDGET (self->hint), blueprint->enemies->len > 0 || self->n_rows == 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->hint),
+                          blueprint->enemies->len > 0 || self->n_rows == 0);
 }
 
 static void
@@ -341,7 +343,10 @@ open_cb (GtkWidget *widget, const char *action, GVariant *kind)
 }
 
 static gboolean
-write_rows (GOutputStream *stream, gconstpointer blueprint, GCancellable *cancellable, GError **error)
+write_rows (GOutputStream *stream,
+            gconstpointer blueprint,
+            GCancellable *cancellable,
+            GError **error)
 {
   return tailor_blueprint_write_csv (blueprint, stream, cancellable, error);
 }

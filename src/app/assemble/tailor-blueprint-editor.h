@@ -1,8 +1,8 @@
 /* The blueprint on a card, as a table whose limits can be typed over, with what the pool and the
  * forms have beside each rule.
  *
- * Actions: blueprint.add (an attribute's name), blueprint.remove (a row), blueprint.open ("blueprint"
- * or "enemies") and blueprint.save. */
+ * Actions: blueprint.add (an attribute's name), blueprint.remove (a row), blueprint.open
+ * ("blueprint" or "enemies") and blueprint.save. */
 
 #pragma once
 

@@ -58,7 +58,8 @@ get_part (GtkListItem *row, Part part)
 static char *
 describe_attributes (TailorPoolView *self, gsize item)
 {
-  const TailorAttributes *attributes = tailor_assemble_analysis_get_pool (self->analysis).attributes;
+  const TailorAttributes *attributes =
+      tailor_assemble_analysis_get_pool (self->analysis).attributes;
   GString *text = g_string_new (NULL);
 
   for (gsize c = 0; c < MIN (tailor_attributes_get_n_columns (attributes), MAX_ATTRIBUTES); c++)
@@ -130,8 +131,9 @@ setup_cb (TailorPoolView *self, GtkListItem *row)
   add_button (row, "bar", "action-unavailable-symbolic", _ ("Bar: no form has it"));
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 10, "ellipsize",
                                      PANGO_ELLIPSIZE_MIDDLE, "margin-start", 6, NULL));
-  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 12, "css-classes",
-                                     (const char *[]){ "accent", "caption-heading", NULL }, NULL));
+  gtk_box_append (box,
+                  g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 12, "css-classes",
+                                (const char *[]){ "accent", "caption-heading", NULL }, NULL));
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
                                      PANGO_ELLIPSIZE_END, "max-width-chars", 1, "css-classes",
                                      (const char *[]){ "dim-label", "caption", NULL }, NULL));

@@ -1,4 +1,5 @@
-/* The items of the pool on a card, each with the forms that have it and buttons to pin and bar it. */
+/* The items of the pool on a card, each with the forms that have it and buttons to pin and bar it.
+ */
 
 #pragma once
 

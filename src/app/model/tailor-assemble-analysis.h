@@ -18,7 +18,8 @@ void tailor_assemble_analysis_open (TailorAnalysis *self, const TailorDataset *s
 
 /* Returns: (transfer full): the blueprint as it is set, as far as it can be read. */
 TailorBlueprint *tailor_assemble_analysis_dup_blueprint (TailorAnalysis *self);
-void tailor_assemble_analysis_set_blueprint (TailorAnalysis *self, const TailorBlueprint *blueprint);
+void tailor_assemble_analysis_set_blueprint (TailorAnalysis *self,
+                                             const TailorBlueprint *blueprint);
 
 /* Returns: (transfer full): by item of the pool, whether the @setting "pin" or "bar" lists it. */
 gboolean *tailor_assemble_analysis_mark_listed (TailorAnalysis *self, const char *setting);

@@ -135,7 +135,10 @@ tell_efficiency (GString *text, const char *forms, const TailorAssembleFindings 
   g_autofree char *reference = g_strdup_printf (
       plan->old_form != NULL ? _ ("the old form of %u") : _ ("the whole test of %u"), n);
 
-  if (self->assembly->level >= 1 - 1e-6)
+  if (self->assembly->level >= 1 - 1e-6 && plan->abilities_are_given)
+    tailor_sentences_add (text, _ ("%s measures at least as well as %s at the chosen abilities."),
+                          forms, reference);
+  else if (self->assembly->level >= 1 - 1e-6)
     tailor_sentences_add (
         text, _ ("%s measures at least as well as %s at abilities from %.1f to %.1f."), forms,
         reference, plan->abilities[0], plan->abilities[plan->n_abilities - 1]);
@@ -282,6 +285,7 @@ add_notes (TailorResult *result, const TailorAssembleFindings *self)
   const gboolean by_parameters = tailor_form_plan_aims_by_parameters (plan);
 
   if (plan->answers != NULL && !by_parameters
+      && measure_lengths (self->assembly).shortest < plan->whole->len
       && self->validation.quality.correlation <= self->random.correlation
       && !(self->validation.quality.agreement > self->random.agreement))
     tailor_notes_add (result->notes, TAILOR_NOTE_WARNING,

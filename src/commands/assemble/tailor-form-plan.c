@@ -260,6 +260,7 @@ read_abilities (TailorFormPlan *self, const TailorSettings *settings, GError **e
       return FALSE;
     }
 
+  self->abilities_are_given = n_given > 0;
   self->n_abilities = n_given > 0 ? n_given : n_usual;
   for (gsize k = 0; k < self->n_abilities; k++)
     self->abilities[k] =
@@ -298,7 +299,8 @@ tailor_form_plan_new (const TailorRequest *request, TailorContext *context, GErr
   const TailorSettings *settings = request->settings;
 
   self->notes = tailor_notes_new ();
-  self->pool = tailor_form_plan_get_pool_of (request->inputs->len > 0 ? tailor_request_get_input (request, 0) : request->bank);
+  self->pool = tailor_form_plan_get_pool_of (
+      request->inputs->len > 0 ? tailor_request_get_input (request, 0) : request->bank);
   self->aim = tailor_assemble_get_aim (settings, find_answers (request) != NULL);
   if (self->pool.labels == NULL)
     {

@@ -32,6 +32,7 @@ typedef struct
   double cut; /* On the whole test, or NAN. */
   double abilities[TAILOR_MAX_LEVELS];
   gsize n_abilities;
+  gboolean abilities_are_given;
   GArray *whole;    /* Of guint32: all items, but for those that lack parameters in a lone bank. */
   GArray *old_form; /* (nullable): of guint32. */
 

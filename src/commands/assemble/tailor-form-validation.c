@@ -91,8 +91,9 @@ measure_forms (const TailorFormPlan *plan,
 }
 
 /* The judges are few, so the priors of their calibration flatten every item, and its information
- * spreads too wide. That bias cancels between two sets of forms. The forms from all persons owe some
- * luck to these judges and the fold's @forms owe none, so their ratio is what remains without luck.
+ * spreads too wide. That bias cancels between two sets of forms. The forms from all persons owe
+ * some luck to these judges and the fold's @forms owe none, so their ratio is what remains without
+ * luck.
  */
 static double
 discount_luck (const Validation *self,
@@ -159,7 +160,8 @@ run_folds (gsize first, gsize end, guint worker, gpointer user_data)
 }
 
 gboolean
-tailor_form_validate (const TailorFormPlan *plan, const TailorAssembly *assembly,
+tailor_form_validate (const TailorFormPlan *plan,
+                      const TailorAssembly *assembly,
                       TailorFormValidation *validation,
                       TailorContext *context,
                       GError **error)

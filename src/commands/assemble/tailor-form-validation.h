@@ -17,7 +17,8 @@ typedef struct
 } TailorFormValidation;
 
 /* @plan has answers, and @assembly came from all of them. */
-gboolean tailor_form_validate (const TailorFormPlan *plan, const TailorAssembly *assembly,
+gboolean tailor_form_validate (const TailorFormPlan *plan,
+                               const TailorAssembly *assembly,
                                TailorFormValidation *validation,
                                TailorContext *context,
                                GError **error);

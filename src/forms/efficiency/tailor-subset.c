@@ -79,7 +79,9 @@ tailor_subset_choose (const TailorSubset *self,
                       const TailorBank *bank,
                       const TailorSeed *seed)
 {
-  g_autoptr (TailorAim) aim = self->kind == TAILOR_SUBSET_BEST ? tailor_aim_new_precision (bank, 0, 1, NULL) : rate_merits (self, n_source, bank, seed);
+  g_autoptr (TailorAim) aim = self->kind == TAILOR_SUBSET_BEST
+                                  ? tailor_aim_new_precision (bank, 0, 1, NULL)
+                                  : rate_merits (self, n_source, bank, seed);
   g_autofree gboolean *chosen = g_new0 (gboolean, n_source);
   guint32 *items = g_new (guint32, n_source);
   gsize n = 0;
