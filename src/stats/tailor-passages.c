@@ -13,7 +13,7 @@ get_block_length (gsize n_items)
 {
   const gsize n_blocks = (n_items + MAX_BLOCK - 1) / MAX_BLOCK;
 
-  return (n_items + n_blocks - 1) / n_blocks;
+  return n_blocks > 0 ? (n_items + n_blocks - 1) / n_blocks : 0;
 }
 
 /* Takes over @standings. Each key that from 2 to @longest items have becomes a passage. */
@@ -52,6 +52,10 @@ tailor_passages_find (const TailorAnswers *answers)
   const gsize n = answers->n_items, block = get_block_length (n);
   TailorStandings *standings = tailor_standings_new (answers);
   g_autofree guint32 *keys = g_new0 (guint32, n);
+
+  /* Without persons there are no residuals, and so no passages. */
+  if (standings->n_persons == 0)
+    return number_passages (standings, keys, n, 0);
 
   for (gsize first = 0; first < n; first += block)
     {
@@ -118,9 +122,9 @@ tailor_passage_effects_new (const TailorPassages *passages, const double *weight
   TailorPassageEffects *self = g_new (TailorPassageEffects, 1);
   g_autofree double *expected = g_new0 (double, passages->n_passages + 1);
 
-  *self = (TailorPassageEffects){ passages, g_new (double, n),
+  *self = (TailorPassageEffects){ passages, g_new0 (double, n),
                                   g_new0 (double, passages->n_passages + 1) };
-  for (gsize first = 0; first < n; first += block)
+  for (gsize first = 0; first < n && passages->standings->n_persons > 0; first += block)
     measure_block (self, first, MIN (block, n - first), weights, expected);
   for (gsize p = 0; p < passages->n_passages; p++)
     self->strengths[p] = fabs (expected[p]) > 1e-9 ? self->strengths[p] / expected[p] : 0;

@@ -219,6 +219,19 @@ test_kernel (void)
     }
 }
 
+static void
+test_no_persons (void)
+{
+  g_autoptr (TailorAnswers) answers = tailor_answers_new (0, 9);
+  g_autoptr (TailorPassages) found = tailor_passages_find (answers);
+  g_autoptr (TailorPassages) named = tailor_passages_new (answers, (guint32[9]){ 1, 1, 1 });
+  g_autoptr (TailorPassageEffects) effects = tailor_passage_effects_new (named, NULL);
+
+  g_assert_cmpuint (found->n_passages, ==, 0);
+  g_assert_cmpuint (named->n_passages, ==, 2);
+  g_assert_cmpfloat (effects->strengths[0], ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -239,6 +252,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Passages/strengths-in-separate-groups",
                    test_strengths_in_separate_groups);
   g_test_add_func ("/Tailor/Passages/degenerate", test_degenerate);
+  g_test_add_func ("/Tailor/Passages/no-persons", test_no_persons);
   g_test_add_func ("/Tailor/Residuals/q3", test_q3);
   g_test_add_func ("/Tailor/Residuals/kernel", test_kernel);
 
