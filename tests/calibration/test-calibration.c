@@ -248,6 +248,34 @@ test_linking (void)
     }
 }
 
+/* The second group all passed item 0, or all failed it. Everybody did the same on item 1. */
+static void
+test_drift_to_an_extreme (gconstpointer data)
+{
+  const TailorAnswer answer = GPOINTER_TO_INT (data);
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=600 items=12", 5);
+  g_autoptr (TailorCalibration) calibration = NULL;
+  g_autofree TailorDrift *drifts = NULL;
+  guint8 groups[600];
+  const TailorCalibrationOptions options = { .groups = groups, .n_groups = 2 };
+
+  for (gsize i = 0; i < 600; i++)
+    {
+      groups[i] = i % 2;
+      if (groups[i] == 1)
+        tailor_answers_set (cohort->answers, i, 0, answer);
+      tailor_answers_set (cohort->answers, i, 1, answer);
+    }
+  calibration = calibrate (cohort->answers, options);
+  drifts = tailor_calibration_find_drift (calibration, cohort->answers, &options, NULL);
+
+  g_assert_true (drifts[0].drifts);
+  g_assert_cmpint (drifts[0].z < 0, ==, answer == TAILOR_RIGHT);
+  g_assert_true (isnan (drifts[1].z));
+  for (gsize j = 2; j < 12; j++)
+    g_assert_cmpfloat (fabs (drifts[j].z), <, fabs (drifts[0].z) / 2);
+}
+
 static void
 test_odd_items_and_persons (void)
 {
@@ -339,6 +367,10 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Calibration/rasch-scale", test_rasch_scale);
   g_test_add_func ("/Tailor/Calibration/weights-repeat-persons", test_weights_repeat_persons);
   g_test_add_func ("/Tailor/Calibration/linking", test_linking);
+  g_test_add_data_func ("/Tailor/Calibration/drift/all-right", GINT_TO_POINTER (TAILOR_RIGHT),
+                        test_drift_to_an_extreme);
+  g_test_add_data_func ("/Tailor/Calibration/drift/all-wrong", GINT_TO_POINTER (TAILOR_WRONG),
+                        test_drift_to_an_extreme);
   g_test_add_func ("/Tailor/Calibration/odd-items-and-persons", test_odd_items_and_persons);
   g_test_add_func ("/Tailor/Calibration/too-little", test_too_little);
   g_test_add_func ("/Tailor/Calibration/threads-and-cancelling", test_threads_and_cancelling);

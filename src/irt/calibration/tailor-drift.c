@@ -9,40 +9,58 @@
 /* In the first group's standard deviations. */
 #define LEAST_DRIFT 0.2
 #define SCORING_STEPS 8
+/* Over less than this, the information does not change. */
+#define SLIGHT_SHIFT 0.01
 
 typedef struct
 {
   double shift; /* Of the intercept. */
   double variance;
+  int extreme; /* 1 if the whole group passed the item, -1 if it failed it, and else 0. */
 } Shift;
 
-/* Refits the intercept of @item to one group's @counts. The variance is NAN unless the group has
- * both passed and failed it. */
+/* Refits the intercept of @item to one group's @counts. The shift is NAN if the group did not answer
+ * it. A group that all passed or all failed is given half an answer of the other kind, which keeps
+ * the shift finite.
+ *
+ * The variance is the inverse of the mean information along the shift, as in Terrell's gradient
+ * statistic. The information at its end alone would not do: it vanishes for an item that has become
+ * very easy or very hard, so the grossest drift would seem the least certain. */
 static Shift
 refit (const double *item, double ceiling, const TailorItemCounts *counts)
 {
   TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
   double moved[TAILOR_N_TERMS] = { item[0], item[1], item[2] };
-  double right = 0, wrong = 0, information = 0;
+  double right = 0, wrong = 0, information = 0, first_gradient = 0, shift;
+  int extreme;
 
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     {
       right += counts->right[q];
       wrong += counts->wrong[q];
     }
-  if (right == 0 || wrong == 0)
+  if (right == 0 && wrong == 0)
     return (Shift){ NAN, NAN };
 
+  extreme = (wrong == 0) - (right == 0);
   for (int n = 0; n < SCORING_STEPS; n++)
     {
       TailorItemScore score;
+      double gradient;
 
       score_item (moved, ceiling, counts, &score);
+      gradient = score.gradient[TAILOR_INTERCEPT] - extreme / 2.0;
+      if (n == 0)
+        first_gradient = gradient;
       information = score.information.at[TAILOR_INTERCEPT][TAILOR_INTERCEPT] + 1e-9;
-      moved[TAILOR_INTERCEPT] += CLAMP (score.gradient[TAILOR_INTERCEPT] / information, -1, 1);
+      moved[TAILOR_INTERCEPT] += CLAMP (gradient / information, -1, 1);
     }
 
-  return (Shift){ moved[TAILOR_INTERCEPT] - item[TAILOR_INTERCEPT], 1 / information };
+  shift = moved[TAILOR_INTERCEPT] - item[TAILOR_INTERCEPT];
+  if (fabs (shift) > SLIGHT_SHIFT && first_gradient / shift > 0)
+    information = first_gradient / shift;
+
+  return (Shift){ shift, 1 / information, extreme };
 }
 
 TailorDrift *
@@ -86,7 +104,8 @@ tailor_calibration_find_drift (const TailorCalibration *self,
       const double z = (pair[0].shift - pair[1].shift) / sqrt (pair[0].variance + pair[1].variance);
 
       drifts[j] = (TailorDrift){ { NAN, NAN }, NAN, FALSE };
-      if (isnan (z))
+      /* An item that everybody passed, or everybody failed, has no difficulty to compare. */
+      if (isnan (z) || pair[0].extreme * pair[1].extreme > 0)
         continue;
       drifts[j].difficulties[0] = item->b - pair[0].shift / item->a;
       drifts[j].difficulties[1] = item->b - pair[1].shift / item->a;
