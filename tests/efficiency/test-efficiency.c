@@ -302,6 +302,7 @@ test_different_groups (void)
   const char *label =
       tailor_table_get_text (tailor_result_find_table (linked, "common_items"), 0, 0);
   g_autoptr (TailorResult) drifted = NULL;
+  g_autoptr (TailorResult) failed = NULL;
   gsize item = 0;
 
   g_assert_cmpfloat (tailor_test_get_curve_error (linked, low->truth), <, 0.07);
@@ -322,6 +323,12 @@ test_different_groups (void)
   g_assert_cmpuint (tailor_table_get_n_rows (tailor_result_find_table (drifted, "common_items")),
                     ==,
                     tailor_table_get_n_rows (tailor_result_find_table (linked, "common_items")));
+
+  /* An item that the whole group fails takes no sound item with it. */
+  for (gsize i = 1; i < y->answers->n_persons; i += 2)
+    tailor_answers_set (y->answers, i, item, TAILOR_WRONG);
+  failed = run (y, x, "groups=different common-items=true");
+  g_assert_true (tailor_test_has_note (failed, "1 common item drifts"));
 }
 
 /* With equal true slopes, the items that look most discriminating are no better than others. */

@@ -5,6 +5,7 @@
 #include "commands/efficiency/tailor-efficiency-report.h"
 #include "commands/form-pair/tailor-form-pair-request.h"
 #include "core/tailor-statistics.h"
+#include "forms/equating/tailor-anchor.h"
 #include "forms/tailor-information.h"
 
 /* Past this share of missing answers, a number-right score would owe too much to a model. */
@@ -145,46 +146,83 @@ estimate (TailorEfficiencyReport *self,
   return tailor_efficiency_estimate_new (self->problem, method, context, error);
 }
 
+/* Measures the items that still link the groups, for @anchor and for the report. */
+static gboolean
+measure_drift (TailorEfficiencyReport *self,
+               TailorAnchor *anchor,
+               TailorContext *context,
+               GError **error)
+{
+  const TailorAnswers *pool = self->problem->pair->pool;
+  g_autofree gint8 *kinds = tailor_efficiency_problem_new_kinds (self->problem, NULL);
+  const TailorCalibrationOptions options =
+      tailor_efficiency_problem_get_options (self->problem, kinds);
+  g_autofree TailorDrift *drifts =
+      tailor_calibration_find_drift (self->leading->calibration, pool, &options, context);
+
+  if (!tailor_context_check (context, error))
+    return FALSE;
+
+  if (self->drift == NULL)
+    self->drift = g_memdup2 (drifts, pool->n_items * sizeof (TailorDrift));
+  for (guint c = 0; c < anchor->items->len; c++)
+    {
+      TailorAnchorItem *item = &g_array_index (anchor->items, TailorAnchorItem, c);
+      const guint32 j = item->items[TAILOR_Y];
+
+      if (!item->linking)
+        continue;
+
+      self->drift[j] = drifts[j];
+      item->z = drifts[j].z;
+      item->drifts = drifts[j].drifts;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+check_enough_link (const TailorEfficiencyReport *self, GError **error)
+{
+  const guint n_named = self->named_common->len, n_linking = self->problem->pair->common->len;
+
+  if (n_linking >= TAILOR_MIN_COMMON_ITEMS && 2 * n_linking >= n_named)
+    return TRUE;
+
+  g_set_error (
+      error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+      _ ("Of the %u common items, %u behave differently in the two groups, so they cannot "
+         "put the groups on one scale. Give a list of the items that are really the same."),
+      n_named, n_named - n_linking);
+  tailor_error_offer (error, "common-list", NULL);
+
+  return FALSE;
+}
+
 /* A common item that is harder for one group than its ability explains would bend the link between
- * the groups. Such items count as two, one in each test, and the curve is found again. */
+ * the groups. Such items count as two, one in each test, and the curve is found again. The worst go
+ * first, since they make sound items seem to drift the other way. */
 static gboolean
 unlink_drifting_items (TailorEfficiencyReport *self, TailorContext *context, GError **error)
 {
   TailorFormPair *pair = self->problem->pair;
-
-  g_autofree gint8 *kinds = tailor_efficiency_problem_new_kinds (self->problem, NULL);
-  const TailorCalibrationOptions options =
-      tailor_efficiency_problem_get_options (self->problem, kinds);
-
-  self->drift =
-      tailor_calibration_find_drift (self->leading->calibration, pair->pool, &options, context);
-  if (!tailor_context_check (context, error))
-    return FALSE;
+  g_autoptr (TailorAnchor) anchor = tailor_anchor_new (pair);
 
   self->named_common = g_array_copy (pair->common);
-  for (guint c = pair->common->len; c-- > 0;)
-    if (self->drift[g_array_index (pair->common, TailorIndexPair, c)[TAILOR_Y]].drifts)
-      g_array_remove_index (pair->common, c);
-  if (pair->common->len == self->named_common->len)
-    return TRUE;
-
-  if (pair->common->len < TAILOR_MIN_COMMON_ITEMS
-      || 2 * pair->common->len < self->named_common->len)
+  while (measure_drift (self, anchor, context, error))
     {
-      g_set_error (
-          error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
-          _ ("Of the %u common items, %u behave differently in the two groups, so they cannot "
-             "put the groups on one scale. Give a list of the items that are really the same."),
-          self->named_common->len, self->named_common->len - pair->common->len);
-      tailor_error_offer (error, "common-list", NULL);
-      return FALSE;
+      if (!tailor_anchor_unlink_drifting (anchor, pair))
+        return TRUE;
+
+      g_clear_pointer (&self->leading, tailor_efficiency_estimate_free);
+      if (check_enough_link (self, error) && tailor_form_pair_pool (pair, error)
+          && tailor_efficiency_report_settle_passages (self, error))
+        self->leading = estimate (self, TAILOR_EFFICIENCY_BY_ITEMS, context, error);
+      if (self->leading == NULL)
+        break;
     }
 
-  g_clear_pointer (&self->leading, tailor_efficiency_estimate_free);
-  if (tailor_form_pair_pool (pair, error) && tailor_efficiency_report_settle_passages (self, error))
-    self->leading = estimate (self, TAILOR_EFFICIENCY_BY_ITEMS, context, error);
-
-  return self->leading != NULL;
+  return FALSE;
 }
 
 /* Formula 7 with the true parameters, at the percentiles of the true abilities. */

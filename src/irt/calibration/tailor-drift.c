@@ -19,9 +19,9 @@ typedef struct
   int extreme; /* 1 if the whole group passed the item, -1 if it failed it, and else 0. */
 } Shift;
 
-/* Refits the intercept of @item to one group's @counts. The shift is NAN if the group did not answer
- * it. A group that all passed or all failed is given half an answer of the other kind, which keeps
- * the shift finite.
+/* Refits the intercept of @item to one group's @counts. The shift is NAN if the group did not
+ * answer it. A group that all passed or all failed is given half an answer of the other kind, which
+ * keeps the shift finite.
  *
  * The variance is the inverse of the mean information along the shift, as in Terrell's gradient
  * statistic. The information at its end alone would not do: it vanishes for an item that has become
