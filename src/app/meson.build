@@ -13,8 +13,10 @@ subdir('data')
 subdir('run')
 subdir('supermatrix')
 subdir('compare')
+subdir('form-pair')
 subdir('efficiency')
 subdir('assemble')
+subdir('equate')
 subdir('study')
 subdir('window')
 
@@ -27,7 +29,7 @@ foreach path : resources
   entries += '<file>@0@</file>'.format(path)
 endforeach
 icons = ['apps' / app_id]
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'study', 'data', 'overview', 'help']
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 foreach icon : icons

@@ -29,6 +29,7 @@ app_tests = [
   'assemble-page',
   'data-page',
   'efficiency-page',
+  'equate-page',
   'input',
   'projects',
   'run-page',

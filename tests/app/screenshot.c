@@ -101,6 +101,12 @@ shell (TailorWindow *window, const char *command)
   tailor_test_shell ("%s", command);
 }
 
+static void
+choose_file (TailorWindow *window, const char *path)
+{
+  tailor_test_choose_file (path);
+}
+
 static gboolean
 take_step (TailorWindow *window, const char *step)
 {
@@ -119,6 +125,8 @@ take_step (TailorWindow *window, const char *step)
     { "action:", activate },
     { "round:", show_round },
     { "person:", select_person },
+    { "press:", tailor_test_press_button },
+    { "choose:", choose_file },
     { "sh:", shell },
     { "shot:", save_picture },
   };

@@ -323,3 +323,18 @@ tailor_test_click (gpointer widget, double x, double y)
   tailor_test_wait_until (point_at (widget, x, y) && point_at (widget, x, y));
   tailor_test_shell ("xdotool click 1");
 }
+
+gpointer
+tailor_test_find_labelled (TailorWindow *window, GType type, const char *text)
+{
+  GtkWidget *label = tailor_test_find (window, GTK_TYPE_LABEL, text);
+
+  return label != NULL ? gtk_widget_get_ancestor (label, type) : NULL;
+}
+
+void
+tailor_test_press_button (TailorWindow *window, const char *label)
+{
+  tailor_test_wait_until (tailor_test_find_labelled (window, GTK_TYPE_BUTTON, label) != NULL);
+  g_signal_emit_by_name (tailor_test_find_labelled (window, GTK_TYPE_BUTTON, label), "clicked");
+}

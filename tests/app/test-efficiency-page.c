@@ -10,24 +10,6 @@ wait_for_result (TailorWindow *window)
   return tailor_page_get_result (tailor_test_page (window, "efficiency"));
 }
 
-/* The widget of @type that is labelled @text, or NULL. */
-static gpointer
-find_labelled (TailorWindow *window, GType type, const char *text)
-{
-  GtkWidget *label = tailor_test_find (window, GTK_TYPE_LABEL, text);
-
-  return label != NULL ? gtk_widget_get_ancestor (label, type) : NULL;
-}
-
-static void
-press (TailorWindow *window, const char *label)
-{
-  GtkWidget *button = find_labelled (window, GTK_TYPE_BUTTON, label);
-
-  g_assert_nonnull (button);
-  g_signal_emit_by_name (button, "clicked");
-}
-
 static void
 test_example (void)
 {
@@ -58,15 +40,16 @@ test_ticks (void)
   tailor_test_window_set (window, "efficiency", "bootstrap=0 y=list x=all");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 20);
 
-  tailor_test_wait_until (find_labelled (window, GTK_TYPE_CHECK_BUTTON, "I2") != NULL);
-  gtk_check_button_set_active (find_labelled (window, GTK_TYPE_CHECK_BUTTON, "I2"), FALSE);
+  tailor_test_wait_until (tailor_test_find_labelled (window, GTK_TYPE_CHECK_BUTTON, "I2") != NULL);
+  gtk_check_button_set_active (tailor_test_find_labelled (window, GTK_TYPE_CHECK_BUTTON, "I2"),
+                               FALSE);
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 19);
   g_assert_nonnull (strstr (wait_for_result (window)->command, "I1,I3:I20"));
 
-  press (window, "None");
+  tailor_test_press_button (window, "None");
   wait_for_result (window);
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "no items"));
-  press (window, "All");
+  tailor_test_press_button (window, "All");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "y.items"), ==, 20);
   g_assert_null (tailor_test_window_get_error (window));
 
@@ -85,7 +68,8 @@ take_pair (TailorWindow *window, const char *y, const char *x)
   tailor_test_window_set (window, "efficiency", "bootstrap=0");
   tailor_test_pair_open (tailor_page_get_analysis (tailor_test_page (window, "efficiency")),
                          TAILOR_X, second);
-  tailor_test_wait_until (find_labelled (window, GTK_TYPE_BUTTON, "Equivalent Groups") != NULL);
+  tailor_test_wait_until (tailor_test_find_labelled (window, GTK_TYPE_BUTTON, "Equivalent Groups")
+                          != NULL);
 }
 
 /* Both files use P1 and I1. What was said of one pair of files is not assumed of the next. */
@@ -99,9 +83,9 @@ test_questions (void)
   take_pair (window, y, x);
   g_assert_null (wait_for_result (window));
 
-  press (window, "Equivalent Groups");
+  tailor_test_press_button (window, "Equivalent Groups");
   g_assert_null (wait_for_result (window));
-  press (window, "They Are Different Items");
+  tailor_test_press_button (window, "They Are Different Items");
   g_assert_cmpfloat (tailor_result_get_value (wait_for_result (window), "x.items"), ==, 30);
 
   take_pair (window, x, y);
@@ -136,7 +120,7 @@ test_offers (void)
 
   row = tailor_test_find (tailor_test_page (window, "efficiency"), GTK_TYPE_LIST_BOX_ROW, "seed");
   gtk_editable_set_text (tailor_test_find (row, GTK_TYPE_ENTRY, NULL), "42");
-  press (window, "Apply");
+  tailor_test_press_button (window, "Apply");
   g_assert_cmpint (tailor_settings_get_integer (wait_for_result (window)->settings, "seed"), ==,
                    42);
 

@@ -105,6 +105,7 @@ test_different_groups (void)
   g_assert_cmpfloat_with_epsilon (tailor_result_get_value (result, "mean_se"), 0.17, 0.08);
   g_assert_true (g_str_has_prefix (result->sentence, "Form X is harder than form Y."));
   g_assert_null (strstr (result->sentence, "warnings"));
+  g_assert_false (tailor_test_has_note (result, "passage"));
   g_assert_true (tailor_test_has_note (tucker, "takes part of such a gap"));
 
   g_assert_cmpuint (bank->n_items, ==, 68);
@@ -141,6 +142,16 @@ test_drift (void)
 }
 
 static void
+test_passages (void)
+{
+  g_autoptr (TailorEquatingSample) sample =
+      draw ((TailorEquatingDesign){ "", LINKED, .passages = 1 });
+  g_autoptr (TailorResult) result = run (new_request (sample, ""));
+
+  g_assert_true (tailor_test_has_note (result, "passage"));
+}
+
+static void
 test_bad_links (void)
 {
   g_autoptr (TailorEquatingSample) sample =
@@ -150,6 +161,8 @@ test_bad_links (void)
 
   assert_refused (new_request (sample, "common-items=false"), "two or more common items");
   assert_refused (new_request (sample, "leave-out=C2:C12"), "Nothing links");
+  assert_refused (new_request (sample, "leave-out=X13"), "not a common item");
+  assert_refused (new_request (sample, "link=none"), "not on one scale");
   assert_refused (new_request (sample, strangers), "too badly linked");
   assert_refused (new_bank_request (sample, strangers), "too badly linked");
   assert_refused (new_bank_request (sample, "method=tucker"), "no observed scores");
@@ -268,6 +281,7 @@ main (int argc, char **argv)
   tailor_init ();
   g_test_add_func ("/Tailor/Equate/different-groups", test_different_groups);
   g_test_add_func ("/Tailor/Equate/drift", test_drift);
+  g_test_add_func ("/Tailor/Equate/passages", test_passages);
   g_test_add_func ("/Tailor/Equate/bad-links", test_bad_links);
   g_test_add_func ("/Tailor/Equate/threads", test_threads);
   g_test_add_func ("/Tailor/Equate/external-anchor", test_external_anchor);

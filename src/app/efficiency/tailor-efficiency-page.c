@@ -2,10 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/data/tailor-importer.h"
 #include "app/efficiency/tailor-test-chooser.h"
-#include "app/page/tailor-page.h"
-#include "app/widgets/tailor-files.h"
+#include "app/form-pair/tailor-pair-files.h"
+#include "app/form-pair/tailor-pair-questions.h"
 #include "app/widgets/tailor-result-view.h"
 
 #define TAILOR_TYPE_EFFICIENCY_PAGE (tailor_efficiency_page_get_type ())
@@ -21,26 +20,12 @@ struct _TailorEfficiencyPage
 
   GtkStack *stack;
   AdwBin *result_bin;
-  AdwStatusPage *common_question;
 
   TailorResultView *view;
   TailorTestChooser *chooser; /* The base class keeps it alive. */
-  TailorTestSide opening;     /* The test for which a file is being opened. */
 };
 
 G_DEFINE_FINAL_TYPE (TailorEfficiencyPage, tailor_efficiency_page, TAILOR_TYPE_PAGE)
-
-static void
-describe_common_items (TailorEfficiencyPage *self, gsize n)
-{
-  g_autofree char *text = g_strdup_printf (
-      ngettext (
-          "%zu item label is in both files. Two files may use one label for different items.",
-          "%zu item labels are in both files. Two files may use one label for different items.", n),
-      n);
-
-  adw_status_page_set_description (self->common_question, text);
-}
 
 static void
 update (TailorEfficiencyPage *self)
@@ -50,8 +35,8 @@ update (TailorEfficiencyPage *self)
     [TAILOR_PAIR_COMPLETE] = "result",
     [TAILOR_PAIR_ASK_Y] = "first",
     [TAILOR_PAIR_ASK_X] = "second",
-    [TAILOR_PAIR_ASK_GROUPS] = "groups",
-    [TAILOR_PAIR_ASK_COMMON_ITEMS] = "common",
+    [TAILOR_PAIR_ASK_GROUPS] = "questions",
+    [TAILOR_PAIR_ASK_COMMON_ITEMS] = "questions",
   };
   TailorAnalysis *pair = tailor_page_get_analysis (TAILOR_PAGE (self));
   const TailorPairQuestion question = tailor_test_pair_get_question (pair);
@@ -59,75 +44,7 @@ update (TailorEfficiencyPage *self)
                            && tailor_analysis_get_result (pair) == NULL
                            && !tailor_analysis_is_busy (pair);
 
-  if (question == TAILOR_PAIR_ASK_COMMON_ITEMS)
-    describe_common_items (self, tailor_test_pair_count_shared_items (pair));
   gtk_stack_set_visible_child_name (self->stack, waiting ? "waiting" : children[question]);
-}
-
-static void
-imported_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (TailorEfficiencyPage) self = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (TailorDataset) dataset = tailor_import_finish (result, &error);
-
-  if (dataset != NULL)
-    tailor_test_pair_open (tailor_page_get_analysis (TAILOR_PAGE (self)), self->opening, dataset);
-  else
-    tailor_document_report (tailor_page_get_document (TAILOR_PAGE (self)), error);
-}
-
-static void
-file_chosen_cb (GtkWidget *widget, GFile *file, gpointer side)
-{
-  TailorPage *page = TAILOR_PAGE (widget);
-
-  if (file == NULL)
-    return;
-
-  TAILOR_EFFICIENCY_PAGE (page)->opening = GPOINTER_TO_INT (side);
-  tailor_import_file_async (widget, tailor_document_get_reader (tailor_page_get_document (page)),
-                            file,
-                            tailor_analysis_get_job (tailor_page_get_analysis (page))->input_kinds,
-                            imported_cb, g_object_ref (page));
-}
-
-static TailorTestSide
-get_side (GVariant *target)
-{
-  return g_variant_get_int32 (target) == TAILOR_Y ? TAILOR_Y : TAILOR_X;
-}
-
-static void
-open_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
-{
-  const TailorTestSide side = get_side (target);
-  const TailorFileQuestion question = { side == TAILOR_Y ? _ ("Open a File for Test Y")
-                                                         : _ ("Open a File for Test X") };
-
-  tailor_choose_file (user_data, &question, file_chosen_cb, GINT_TO_POINTER (side), NULL);
-}
-
-static void
-close_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
-{
-  tailor_test_pair_close (tailor_page_get_analysis (user_data), get_side (target));
-}
-
-static void
-swap_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
-{
-  tailor_test_pair_swap (tailor_page_get_analysis (user_data));
-}
-
-/* The target is a setting and its value, such as "groups=same". */
-static void
-answer_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
-{
-  g_auto (GStrv) words = g_strsplit (g_variant_get_string (target, NULL), "=", 2);
-
-  tailor_settings_put (tailor_page_get_settings (user_data), words[0], words[1]);
-  tailor_analysis_settings_changed (tailor_page_get_analysis (user_data));
 }
 
 static gboolean
@@ -153,24 +70,16 @@ tailor_efficiency_page_open_example (TailorPage *page)
 static void
 tailor_efficiency_page_constructed (GObject *object)
 {
-  static const GActionEntry entries[] = {
-    { "open", open_cb, "i" },
-    { "close", close_cb, "i" },
-    { "swap", swap_cb },
-    { "answer", answer_cb, "s" },
-  };
   TailorEfficiencyPage *self = TAILOR_EFFICIENCY_PAGE (object);
   TailorPage *page = TAILOR_PAGE (object);
-  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
   G_OBJECT_CLASS (tailor_efficiency_page_parent_class)->constructed (object);
 
   self->chooser = tailor_test_chooser_new (tailor_page_get_analysis (page));
   tailor_page_set_sidebar_header (page, GTK_WIDGET (self->chooser));
-
-  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "chooser", G_ACTION_GROUP (actions));
-  gtk_widget_insert_action_group (GTK_WIDGET (self->chooser), "chooser", G_ACTION_GROUP (actions));
+  tailor_pair_files_add_actions (page);
+  gtk_stack_add_named (self->stack, tailor_pair_questions_new (tailor_page_get_analysis (page)),
+                       "questions");
 
   g_signal_connect (self, "analysis-notify", G_CALLBACK (update), NULL);
 }
@@ -220,7 +129,6 @@ tailor_efficiency_page_class_init (TailorEfficiencyPageClass *klass)
                                                TAILOR_RESOURCE_PATH "/tailor-efficiency-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorEfficiencyPage, stack);
   gtk_widget_class_bind_template_child (widget_class, TailorEfficiencyPage, result_bin);
-  gtk_widget_class_bind_template_child (widget_class, TailorEfficiencyPage, common_question);
 }
 
 static void

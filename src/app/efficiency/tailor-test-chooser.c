@@ -3,15 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "app/efficiency/tailor-tick-list.h"
+#include "app/form-pair/tailor-pair-files.h"
 #include "app/widgets/tailor-setting-row.h"
 #include "commands/form-pair/tailor-form-pair-settings.h"
-
-typedef struct
-{
-  AdwActionRow *source;
-  GtkWidget *close;
-  TailorTickList *ticks;
-} Side;
 
 struct _TailorTestChooser
 {
@@ -19,7 +13,7 @@ struct _TailorTestChooser
 
   TailorAnalysis *pair;
   TailorSettings *settings; /* The pair's. */
-  Side sides[TAILOR_SIDES];
+  TailorTickList *ticks[TAILOR_SIDES];
   GPtrArray *rows; /* Of GtkWidget (unowned), each named after its setting. */
   GPtrArray
       *boxes; /* Of AdwPreferencesGroup (unowned): those that go when none of their rows apply. */
@@ -31,21 +25,6 @@ static void
 row_changed_cb (TailorTestChooser *self)
 {
   tailor_analysis_settings_changed (self->pair);
-}
-
-static GtkWidget *
-new_button (const char *icon_name, const char *tooltip, const char *action)
-{
-  GtkWidget *button = gtk_button_new_from_icon_name (icon_name);
-
-  gtk_widget_add_css_class (button, "flat");
-  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
-  gtk_widget_set_tooltip_text (button, tooltip);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, tooltip,
-                                  -1);
-  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
-
-  return button;
 }
 
 static AdwPreferencesGroup *
@@ -84,24 +63,13 @@ add_side (TailorTestChooser *self, TailorTestSide side)
 {
   const TailorSettingGroup *group = &tailor_efficiency_form_settings[side];
   AdwPreferencesGroup *box = add_box (self, group);
-  Side *own = &self->sides[side];
-  const gboolean y = side == TAILOR_Y;
+  const char *absent = side == TAILOR_Y ? _ ("Simulated test") : _ ("Same data as Y");
 
-  own->source = g_object_new (ADW_TYPE_ACTION_ROW, "title-lines", 1, "focusable", FALSE, NULL);
-  own->close = new_button ("window-close-symbolic",
-                           y ? _ ("Close the File of Test Y") : _ ("Close the File of Test X"),
-                           y ? "chooser.close(0)" : "chooser.close(1)");
-  adw_action_row_add_suffix (own->source, own->close);
-  adw_action_row_add_suffix (
-      own->source, new_button ("document-open-symbolic",
-                               y ? _ ("Open a File for Test Y") : _ ("Open a File for Test X"),
-                               y ? "chooser.open(0)" : "chooser.open(1)"));
-  adw_preferences_group_add (box, GTK_WIDGET (own->source));
-
-  own->ticks = tailor_tick_list_new (self->settings, group->specs[TAILOR_FORM_LIST].name);
+  adw_preferences_group_add (box, tailor_pair_files_new_row (self->pair, side, absent));
+  self->ticks[side] = tailor_tick_list_new (self->settings, group->specs[TAILOR_FORM_LIST].name);
   for (TailorFormSetting s = 0; s < TAILOR_N_FORM_SETTINGS; s++)
     if (s == TAILOR_FORM_LIST)
-      add_row (self, box, own->ticks);
+      add_row (self, box, self->ticks[side]);
     else
       add_row (self, box, tailor_setting_row_new (self->settings, &group->specs[s]));
 
@@ -134,35 +102,14 @@ tailor_test_chooser_init (TailorTestChooser *self)
 }
 
 static void
-describe_source (Side *own, const TailorDataset *input, const char *absent)
-{
-  g_autofree char *title = g_markup_escape_text (input != NULL ? input->name : absent, -1);
-  const char *kind = "";
-
-  if (input != NULL && input->kind == TAILOR_DATASET_RESPONSES)
-    kind = _ ("Responses");
-  else if (input != NULL)
-    kind = input->kind == TAILOR_DATASET_SCORES ? _ ("Score table") : _ ("Item bank");
-
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (own->source), title);
-  adw_action_row_set_subtitle (own->source, kind);
-  gtk_widget_set_visible (own->close, input != NULL);
-}
-
-static void
 update (TailorTestChooser *self)
 {
-  describe_source (&self->sides[TAILOR_Y], tailor_analysis_get_input (self->pair, TAILOR_Y),
-                   _ ("Simulated test"));
-  describe_source (&self->sides[TAILOR_X], tailor_analysis_get_input (self->pair, TAILOR_X),
-                   _ ("Same data as Y"));
-
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (tailor_test_pair_uses (self->pair, tailor_form_setting (side, TAILOR_FORM_LIST)))
       {
         g_autoptr (TailorLabels) labels = tailor_test_pair_dup_labels (self->pair, side);
 
-        tailor_tick_list_sync (self->sides[side].ticks, labels);
+        tailor_tick_list_sync (self->ticks[side], labels);
       }
 
   for (guint b = 0; b < self->boxes->len; b++)
@@ -193,9 +140,8 @@ tailor_test_chooser_new (TailorAnalysis *pair)
 
   self->pair = g_object_ref (pair);
   self->settings = tailor_analysis_get_settings (pair);
-  adw_preferences_group_set_header_suffix (
-      add_side (self, TAILOR_Y),
-      new_button ("object-flip-vertical-symbolic", _ ("Swap the Tests"), "chooser.swap"));
+  adw_preferences_group_set_header_suffix (add_side (self, TAILOR_Y),
+                                           tailor_pair_files_new_swap_button ());
   add_side (self, TAILOR_X);
   add_group (self, &tailor_form_pair_settings);
   add_group (self, &tailor_efficiency_standard_settings);

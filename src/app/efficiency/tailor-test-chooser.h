@@ -1,8 +1,7 @@
 /* The top of the Efficiency page's sidebar: the two tests, and the settings that their data call
  * for.
  *
- * Its buttons activate the actions chooser.open and chooser.close, whose target is a
- * TailorTestSide, and chooser.swap: the owner inserts those. */
+ * Its buttons need the actions of tailor_pair_files_add_actions(). */
 
 #pragma once
 

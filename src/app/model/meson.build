@@ -6,6 +6,7 @@ model_dep = declare_dependency(
     'tailor-autosave.c',
     'tailor-document-changes.c',
     'tailor-document.c',
+    'tailor-equate-analysis.c',
     'tailor-history.c',
     'tailor-playback.c',
     'tailor-recovery.c',

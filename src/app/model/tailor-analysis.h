@@ -32,7 +32,9 @@ typedef enum
 } TailorAnalysisFlags;
 
 /* Static data. */
-typedef struct
+typedef struct _TailorAnalysisSpec TailorAnalysisSpec;
+
+struct _TailorAnalysisSpec
 {
   const char *name;          /* Its key in projects. */
   const char *job;           /* The name of its job. */
@@ -49,7 +51,11 @@ typedef struct
   void (*start_over) (TailorAnalysis *self, const TailorDataset *dataset);
   /* Takes a score table or a bank that the user opened. */
   void (*take_dataset) (TailorAnalysis *self, const TailorDataset *dataset);
-} TailorAnalysisSpec;
+  /* For an analysis that has inputs and settings in common with a @partner. After either is edited,
+   * the session has them brought from the one to the other. */
+  const TailorAnalysisSpec *partner;
+  void (*share) (TailorAnalysis *from, TailorAnalysis *to);
+};
 
 /* Those that several pages show. */
 extern const TailorAnalysisSpec tailor_run_analysis;

@@ -226,8 +226,11 @@ tailor_session_load_project (TailorSession *self, const TailorProject *project)
 
   tailor_session_freeze (self);
   load_data (self, project, state);
-  for (guint i = 0; i < analyses->len; i++)
-    load_analysis (self, analyses->pdata[i], project, settings);
+  /* Stored analyses come last, so that what they share with a blank partner is theirs. */
+  for (gboolean stored = FALSE; stored <= TRUE; stored++)
+    for (guint i = 0; i < analyses->len; i++)
+      if ((find_stored_page (project, analyses->pdata[i]) != NULL) == stored)
+        load_analysis (self, analyses->pdata[i], project, settings);
   tailor_playback_seek (tailor_session_get_playback (self), round);
   tailor_session_select (
       self, selection <= TAILOR_SELECTION_ITEM ? selection : TAILOR_SELECTION_NONE, selected);

@@ -12,6 +12,7 @@ struct _TailorSession
   gboolean simulated;
 
   GPtrArray *analyses;
+  gboolean sharing; /* An analysis is passing an edit on to its partner. */
   TailorPlayback *playback;
   TailorSelectionKind selection;
   gsize selected;
@@ -122,8 +123,31 @@ work_changed_cb (TailorSession *self, TailorAnalysis *analysis)
 }
 
 static void
-settings_edited_cb (TailorSession *self)
+share_with_partners (TailorSession *self, TailorAnalysis *edited)
 {
+  const TailorAnalysisSpec *spec = tailor_analysis_get_spec (edited);
+
+  if (self->sharing)
+    return;
+
+  self->sharing = TRUE;
+  for (guint i = 0; i < self->analyses->len; i++)
+    {
+      TailorAnalysis *other = self->analyses->pdata[i];
+      const TailorAnalysisSpec *other_spec = tailor_analysis_get_spec (other);
+
+      if (spec->partner == other_spec)
+        spec->share (edited, other);
+      else if (other_spec->partner == spec)
+        other_spec->share (edited, other);
+    }
+  self->sharing = FALSE;
+}
+
+static void
+settings_edited_cb (TailorSession *self, TailorAnalysis *analysis)
+{
+  share_with_partners (self, analysis);
   g_signal_emit (self, settings_edited_signal, 0);
 }
 

@@ -22,22 +22,27 @@ get_source (TailorAnalysis *pair, TailorTestSide side)
   return own != NULL ? own : tailor_analysis_get_input (pair, TAILOR_Y);
 }
 
+static gsize
+count_shared_items (const TailorDataset *y, const TailorDataset *x)
+{
+  if (y->answers == NULL || x->answers == NULL)
+    return 0;
+
+  return tailor_labels_pair (y->answers->item_labels, x->answers->item_labels, NULL);
+}
+
 gsize
 tailor_test_pair_count_shared_items (TailorAnalysis *pair)
 {
-  const TailorAnswers *y = tailor_analysis_get_input (pair, TAILOR_Y)->answers;
-  const TailorAnswers *x = tailor_analysis_get_input (pair, TAILOR_X)->answers;
-
-  return y != NULL && x != NULL ? tailor_labels_pair (y->item_labels, x->item_labels, NULL) : 0;
+  return count_shared_items (tailor_analysis_get_input (pair, TAILOR_Y),
+                             tailor_analysis_get_input (pair, TAILOR_X));
 }
 
 TailorPairQuestion
-tailor_test_pair_get_question (TailorAnalysis *pair)
+tailor_pair_find_question (const TailorSettings *settings,
+                           const TailorDataset *y,
+                           const TailorDataset *x)
 {
-  const TailorSettings *settings = tailor_analysis_get_settings (pair);
-  const TailorDataset *y = tailor_analysis_get_input (pair, TAILOR_Y);
-  const TailorDataset *x = tailor_analysis_get_input (pair, TAILOR_X);
-
   if (y == NULL)
     return x != NULL ? TAILOR_PAIR_ASK_Y : TAILOR_PAIR_COMPLETE;
   if (x == NULL)
@@ -47,11 +52,18 @@ tailor_test_pair_get_question (TailorAnalysis *pair)
   if (!tailor_settings_is_given (settings, "groups"))
     return TAILOR_PAIR_ASK_GROUPS;
   if (!tailor_settings_is_given (settings, "common-items")
-      && !tailor_settings_is_given (settings, "common-list")
-      && tailor_test_pair_count_shared_items (pair) > 0)
+      && !tailor_settings_is_given (settings, "common-list") && count_shared_items (y, x) > 0)
     return TAILOR_PAIR_ASK_COMMON_ITEMS;
 
   return TAILOR_PAIR_COMPLETE;
+}
+
+TailorPairQuestion
+tailor_test_pair_get_question (TailorAnalysis *pair)
+{
+  return tailor_pair_find_question (tailor_analysis_get_settings (pair),
+                                    tailor_analysis_get_input (pair, TAILOR_Y),
+                                    tailor_analysis_get_input (pair, TAILOR_X));
 }
 
 gboolean

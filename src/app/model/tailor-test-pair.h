@@ -19,6 +19,10 @@ typedef enum
   TAILOR_PAIR_ASK_COMMON_ITEMS,
 } TailorPairQuestion;
 
+/* For the files @y and @x, both (nullable), and @settings that have tailor_form_pair_settings. */
+TailorPairQuestion tailor_pair_find_question (const TailorSettings *settings,
+                                              const TailorDataset *y,
+                                              const TailorDataset *x);
 TailorPairQuestion tailor_test_pair_get_question (TailorAnalysis *pair);
 /* The item labels that the responses to both tests have. */
 gsize tailor_test_pair_count_shared_items (TailorAnalysis *pair);

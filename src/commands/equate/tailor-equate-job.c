@@ -28,6 +28,19 @@ clear_findings (TailorEquateFindings *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TailorEquateFindings, clear_findings)
 
+static const TailorDataset *
+get_input (const TailorRequest *request, TailorTestSide side)
+{
+  return tailor_request_get_input (request, tailor_equate_get_slot (side));
+}
+
+static gboolean
+uses_setting (const TailorRequest *request, const char *name)
+{
+  return tailor_equate_uses_setting (get_input (request, TAILOR_X), get_input (request, TAILOR_Y),
+                                     name);
+}
+
 /* Two banks say nothing of their scales, and a score table nothing of its group's ability. */
 static gboolean
 check_groups (const TailorFormPair *pair, TailorSettings *settings, GError **error)
@@ -78,7 +91,7 @@ load_pair (TailorEquateFindings *self, GError **error)
   gboolean complete_only;
 
   for (TailorTestSide side = TAILOR_SIDES; side-- > 0;)
-    if (!tailor_form_load (&forms[side], tailor_equate_get_input (self->request, side), settings,
+    if (!tailor_form_load (&forms[side], get_input (self->request, side), settings,
                            tailor_equate_length_setting (side), self->notes, error))
       return FALSE;
 
@@ -195,7 +208,7 @@ report (const TailorEquateFindings *self)
     {
       const char *name = tailor_settings_get_spec (request->settings, s, NULL)->name;
 
-      if (!tailor_equate_uses_setting (self->request, name))
+      if (!uses_setting (self->request, name))
         tailor_settings_mark_unused (request->settings, name);
     }
 
@@ -230,7 +243,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
       || !tailor_context_check (context, error))
     return NULL;
 
-  if (n_resamples > 0 && tailor_equate_uses_setting (request, "bootstrap"))
+  if (n_resamples > 0 && uses_setting (request, "bootstrap"))
     {
       if (request->publish != NULL)
         tailor_request_publish (request, report (&self));

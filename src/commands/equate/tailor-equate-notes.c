@@ -5,6 +5,7 @@
 #include "commands/equate/tailor-equate.h"
 #include "core/tailor-names.h"
 #include "core/tailor-statistics.h"
+#include "stats/tailor-passages.h"
 
 #define FEW_PERSONS 100
 /* An anchor should have a fifth of a form's items, or twenty. */
@@ -107,6 +108,15 @@ measure_gap (const TailorEquating *equating)
          / sqrt ((moments[TAILOR_X].variance + moments[TAILOR_Y].variance) / 2);
 }
 
+static gboolean
+has_passages (const TailorForm *form)
+{
+  g_autoptr (TailorPassages) passages =
+      form->answers != NULL ? tailor_passages_find (form->answers) : NULL;
+
+  return passages != NULL && passages->n_passages > 0;
+}
+
 static void
 note_different_groups (GPtrArray *notes, const TailorEquateFindings *self)
 {
@@ -120,6 +130,12 @@ note_different_groups (GPtrArray *notes, const TailorEquateFindings *self)
                       _ ("The groups are %.1f standard deviations apart. So wide a gap leaves the "
                          "table resting on the method’s assumptions more than on the data."),
                       gap);
+  if (tailor_equating_method_is_irt (self->method)
+      && (has_passages (&self->pair->forms[TAILOR_X])
+          || has_passages (&self->pair->forms[TAILOR_Y])))
+    tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                      _ ("Some items go together as those of a passage do. The item model ignores "
+                         "that, so the intervals are somewhat too narrow."));
   if (regresses && gap > NOTABLE_GAP)
     tailor_offers_add (
         tailor_notes_add (notes, TAILOR_NOTE_WARNING,

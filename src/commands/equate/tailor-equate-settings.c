@@ -89,33 +89,32 @@ static const TailorSettingSpec score_specs[] = {
   { NULL },
 };
 
-const TailorSettingGroup tailor_equate_method_settings = { N_ ("Equating"), method_specs };
-const TailorSettingGroup tailor_equate_link_settings = { N_ ("Link"), link_specs };
-const TailorSettingGroup tailor_equate_score_settings = { N_ ("Scores"), score_specs };
+static const TailorSettingGroup method_settings = { N_ ("Equating"), method_specs };
+static const TailorSettingGroup link_settings = { N_ ("Link"), link_specs };
+static const TailorSettingGroup score_settings = { N_ ("Scores"), score_specs };
 
 void
 tailor_equate_declare (TailorSettings *settings)
 {
   tailor_settings_add_group (settings, &tailor_form_pair_settings);
-  tailor_settings_add_group (settings, &tailor_equate_method_settings);
-  tailor_settings_add_group (settings, &tailor_equate_link_settings);
-  tailor_settings_add_group (settings, &tailor_equate_score_settings);
+  tailor_settings_add_group (settings, &method_settings);
+  tailor_settings_add_group (settings, &link_settings);
+  tailor_settings_add_group (settings, &score_settings);
 }
 
 gboolean
-tailor_equate_uses_setting (const TailorRequest *request, const char *name)
+tailor_equate_uses_setting (const TailorDataset *x, const TailorDataset *y, const char *name)
 {
   static const char *const of_items[] = { "common-items",  "common-list", "external-anchor",
                                           "keep-drifting", "leave-out",   "link",
                                           "quadrature",    "weight",      NULL };
-  const TailorDatasetKind data = tailor_equate_get_input (request, TAILOR_X)->kind
-                                 | tailor_equate_get_input (request, TAILOR_Y)->kind;
+  const TailorDatasetKind data = x->kind | y->kind;
   const gboolean has_answers = (data & TAILOR_DATASET_RESPONSES) != 0;
   const gboolean has_table = (data & TAILOR_DATASET_SCORES) != 0;
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (g_str_equal (name, tailor_equate_length_setting (side)))
-      return tailor_equate_get_input (request, side)->kind == TAILOR_DATASET_SCORES;
+      return (side == TAILOR_X ? x : y)->kind == TAILOR_DATASET_SCORES;
 
   if (g_strv_contains (of_items, name))
     return !has_table;

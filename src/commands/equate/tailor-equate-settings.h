@@ -8,19 +8,16 @@
 extern const TailorChoice tailor_equating_method_choices[];
 extern const TailorChoice tailor_linking_choices[];
 
-extern const TailorSettingGroup tailor_equate_method_settings;
-extern const TailorSettingGroup tailor_equate_link_settings;
-extern const TailorSettingGroup tailor_equate_score_settings;
-
 void tailor_equate_declare (TailorSettings *settings);
-/* Whether the setting called @name can matter, given the two files of @request. */
-gboolean tailor_equate_uses_setting (const TailorRequest *request, const char *name);
+/* Whether the setting called @name can matter, given the files of the forms @x and @y. */
+gboolean
+tailor_equate_uses_setting (const TailorDataset *x, const TailorDataset *y, const char *name);
 
-/* Returns: (transfer none) */
-static inline const TailorDataset *
-tailor_equate_get_input (const TailorRequest *request, TailorTestSide side)
+/* The place of a form among the job's files. */
+static inline gsize
+tailor_equate_get_slot (TailorTestSide side)
 {
-  return tailor_request_get_input (request, side == TAILOR_X ? 0 : 1);
+  return side == TAILOR_X ? 0 : 1;
 }
 
 /* The name of the setting that gives a score table's number of items. */

@@ -18,7 +18,7 @@ static const TailorSettingSpec specs[] = {
   { "common-items", TAILOR_SETTING_FLAG, N_ ("Common items"),
     N_ ("Items with the same label are the same items") },
   { "common-list", TAILOR_SETTING_TEXT, N_ ("List of common items"),
-    N_ ("Such as Q3,Q6:Q9, or Q3=R7 for Y’s Q3 and X’s R7") },
+    N_ ("Such as Q3,Q6:Q9, or Q3=R7 for the first test’s Q3 and the second’s R7") },
   { NULL },
 };
 

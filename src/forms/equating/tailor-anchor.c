@@ -12,6 +12,8 @@
 #define DEVIATION_PER_MAD 1.4826
 /* With fewer items, nothing tells which of them are the outliers. */
 #define FEWEST_TO_JUDGE 4
+/* In root mean square shifts of the linking items. */
+#define FAR_FROM_REST 4.5
 /* Items that scatter by this much are hardly more alike than unrelated ones. */
 #define MAX_SCATTER 0.5
 
@@ -30,7 +32,7 @@ get_shift (const TailorAnchorItem *item)
 TailorAnchor *
 tailor_anchor_new (const TailorFormPair *pair)
 {
-  TailorAnchor *self = g_new (TailorAnchor, 1);
+  TailorAnchor *self = g_new0 (TailorAnchor, 1);
 
   self->items = g_array_new (FALSE, FALSE, sizeof (TailorAnchorItem));
   self->scatter = NAN;
@@ -62,7 +64,55 @@ tailor_anchor_unlink (TailorAnchor *self, TailorFormPair *pair, guint index)
       g_array_append_vals (pair->common, get_item (self, c)->items, 1);
 }
 
-/* The scatter is the between-items deviation of DerSimonian & Laird (1986). */
+/* Sums over items, each weighted by the inverse of the sampling variance of its shift. */
+typedef struct
+{
+  double n;
+  double chi_square;
+  double weights;
+  double squared_weights;
+} Heterogeneity;
+
+/* Of the linking items, and those that drift by less than @limit. */
+static Heterogeneity
+sum_items (const TailorAnchor *self, double limit)
+{
+  Heterogeneity sums = { 0 };
+
+  for (guint c = 0; c < self->items->len; c++)
+    {
+      const TailorAnchorItem *item = get_item (self, c);
+      const double weight = pow (item->z / get_shift (item), 2);
+
+      if (!isfinite (weight) || (!item->linking && fabs (get_shift (item)) >= limit))
+        continue;
+
+      sums.n++;
+      sums.chi_square += item->z * item->z;
+      sums.weights += weight;
+      sums.squared_weights += weight * weight;
+    }
+
+  return sums;
+}
+
+/* The scatter is the between-items deviation of DerSimonian & Laird (1986). Where all items shift a
+ * little, those that were unlinked are only the tails of that scatter, and it would be understated
+ * without them. So they count unless they stand far from the rest. */
+static void
+find_scatter (TailorAnchor *self, double unit)
+{
+  const Heterogeneity linking = sum_items (self, 0);
+  const Heterogeneity all =
+      sum_items (self, FAR_FROM_REST * sqrt (linking.chi_square / linking.weights));
+  const double excess = all.chi_square - (all.n - 1);
+
+  self->scatter =
+      sqrt (fmax (excess / (all.weights - all.squared_weights / all.weights), 0)) / unit;
+  self->n_effective =
+      linking.n > 0 ? linking.weights * linking.weights / linking.squared_weights : 1;
+}
+
 static void
 measure_by_answers (TailorAnchor *self,
                     const TailorFormPair *pair,
@@ -73,7 +123,6 @@ measure_by_answers (TailorAnchor *self,
   const TailorLink rescaling = tailor_linked_forms_get_rescaling (linked);
   g_autofree TailorDrift *drifts =
       tailor_calibration_find_drift (linked->concurrent, pair->pool, &options, context);
-  double chi_square = 0, n = 0, weights = 0, squared_weights = 0;
 
   if (drifts == NULL)
     return;
@@ -82,7 +131,6 @@ measure_by_answers (TailorAnchor *self,
     {
       TailorAnchorItem *item = get_item (self, c);
       const TailorDrift *drift = &drifts[pair->forms[TAILOR_Y].columns[item->items[TAILOR_Y]]];
-      double weight;
 
       if (!item->linking)
         continue;
@@ -91,17 +139,8 @@ measure_by_answers (TailorAnchor *self,
       item->difficulties[TAILOR_Y] = tailor_link_convert (rescaling, drift->difficulties[1]);
       item->z = drift->z;
       item->drifts = drift->drifts;
-      weight = pow (item->z / get_shift (item), 2);
-      if (!isfinite (weight))
-        continue;
-
-      chi_square += item->z * item->z;
-      n++;
-      weights += weight;
-      squared_weights += weight * weight;
     }
-  self->scatter = sqrt (fmax ((chi_square - (n - 1)) / (weights - squared_weights / weights), 0))
-                  / linked->populations[TAILOR_Y].sd;
+  find_scatter (self, linked->populations[TAILOR_Y].sd);
 }
 
 static void
@@ -129,6 +168,7 @@ measure_by_parameters (TailorAnchor *self, const TailorLinkedForms *linked)
   for (gsize i = 0; i < moments.n; i++)
     shifts[i] = fabs (shifts[i] - centre);
   spread = fmax (DEVIATION_PER_MAD * tailor_median (shifts, moments.n), 0.01);
+  self->n_effective = moments.n;
   self->scatter = tailor_moments_get_sd (&moments) / linked->populations[TAILOR_Y].sd;
 
   for (guint c = 0; c < self->items->len; c++)

@@ -21,6 +21,7 @@ typedef struct
   /* The standard deviation of the linking items' shifts in difficulty, in those of Y's group. With
    * answers to both forms, what chance explains is taken off. NAN where it was not measured. */
   double scatter;
+  double n_effective; /* The linking items, counted as so many of equal weight. */
 } TailorAnchor;
 
 /* Starts with all of the pair's common items. */

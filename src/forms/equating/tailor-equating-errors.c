@@ -75,5 +75,5 @@ tailor_equating_get_link_error (const TailorEquating *equating, TailorEquatingMe
     return 0;
 
   return equating->anchor->scatter
-         * sqrt (tailor_scores_get_moments (scores).variance / equating->pair->common->len);
+         * sqrt (tailor_scores_get_moments (scores).variance / equating->anchor->n_effective);
 }

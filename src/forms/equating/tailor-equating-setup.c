@@ -117,16 +117,25 @@ check_common_items (const TailorEquating *self, GError **error)
   return FALSE;
 }
 
-static void
-leave_out (TailorEquating *self)
+/* Unlinks the common item that is @item in X. */
+static gboolean
+leave_out (TailorEquating *self, guint32 item, GError **error)
 {
-  const GArray *left_out = self->options.left_out;
+  g_autofree char *label = NULL;
 
-  for (guint c = 0; left_out != NULL && c < self->anchor->items->len; c++)
-    for (guint i = 0; i < left_out->len; i++)
-      if (g_array_index (self->anchor->items, TailorAnchorItem, c).items[TAILOR_X]
-          == g_array_index (left_out, guint32, i))
+  for (guint c = 0; c < self->anchor->items->len; c++)
+    if (g_array_index (self->anchor->items, TailorAnchorItem, c).items[TAILOR_X] == item)
+      {
         tailor_anchor_unlink (self->anchor, self->pair, c);
+        return TRUE;
+      }
+
+  label = quote_item (&self->pair->forms[TAILOR_X], item);
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+               _ ("%s is not a common item, so it cannot be left out of the link."), label);
+  tailor_error_offer (error, "leave-out", NULL);
+
+  return FALSE;
 }
 
 static gboolean
@@ -144,28 +153,36 @@ choose_linking (const TailorFormPair *pair)
   return pair->groups == TAILOR_GROUPS_DIFFERENT ? TAILOR_LINK_STOCKING_LORD : TAILOR_LINKING_NONE;
 }
 
+/* Sets an unsupported @error with @message, and offers @setting and @value. Returns FALSE. */
+static gboolean
+refuse (GError **error, const char *message, const char *setting, const char *value)
+{
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED, message);
+  tailor_error_offer (error, setting, value);
+
+  return FALSE;
+}
+
 static gboolean
 check_linking (const TailorFormPair *pair, TailorLinking linking, GError **error)
 {
   const gboolean different = pair->groups == TAILOR_GROUPS_DIFFERENT;
-  const char *objection = NULL;
 
   if (linking == TAILOR_LINKING_CONCURRENT && !has_all_answers (pair))
-    objection = _ ("A concurrent calibration needs the answers to both forms. Choose another "
-                   "method of linking.");
-  else if ((different || linking < TAILOR_N_LINK_METHODS)
-           && pair->common->len < TAILOR_MIN_COMMON_ITEMS)
-    objection = _ ("Nothing links the two forms: that takes two or more common items.");
-  if (objection == NULL)
-    return TRUE;
+    return refuse (error,
+                   _ ("A concurrent calibration needs the answers to both forms. Choose another "
+                      "method of linking."),
+                   "link", "auto");
+  if (linking == TAILOR_LINKING_NONE && different && pair->pool != NULL)
+    return refuse (error,
+                   _ ("Answers are calibrated on their own group’s scale, so different groups are "
+                      "not on one scale already. Choose another method of linking."),
+                   "link", "auto");
+  if ((different || linking < TAILOR_N_LINK_METHODS) && pair->common->len < TAILOR_MIN_COMMON_ITEMS)
+    return refuse (error, _ ("Nothing links the two forms: that takes two or more common items."),
+                   "common-list", NULL);
 
-  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED, objection);
-  if (linking == TAILOR_LINKING_CONCURRENT && !has_all_answers (pair))
-    tailor_error_offer (error, "link", "auto");
-  else
-    tailor_error_offer (error, "common-list", NULL);
-
-  return FALSE;
+  return TRUE;
 }
 
 /* Sets the linked forms, or else the reason why there are none. */
@@ -332,7 +349,9 @@ tailor_equating_new (TailorFormPair *pair,
         return NULL;
     }
 
-  leave_out (self);
+  for (guint i = 0; options->left_out != NULL && i < options->left_out->len; i++)
+    if (!leave_out (self, g_array_index (options->left_out, guint32, i), error))
+      return NULL;
   if (!check_common_items (self, error) || !tailor_form_pair_pool (pair, error))
     return NULL;
 

@@ -9,7 +9,8 @@
 #include "core/tailor-statistics.h"
 #include "equating/tailor-equating-design.h"
 
-/* The default's targets, which hold in the first N_TARGET_DESIGNS designs. */
+/* The default's targets, which hold in the first N_TARGET_DESIGNS designs. Those get four times the
+ * replications. */
 #define MOST_ERROR 0.3
 #define LEAST_COVERAGE 0.9
 #define N_TARGET_DESIGNS 2
@@ -128,7 +129,7 @@ study (const TailorEquatingDesign *design, guint n_replications, const char *ass
 int
 main (int argc, char **argv)
 {
-  const guint n_replications = argc > 1 ? strtoul (argv[1], NULL, 10) : 40;
+  const guint n_replications = argc > 1 ? strtoul (argv[1], NULL, 10) : 30;
   gboolean met = TRUE;
 
   tailor_init ();
@@ -139,8 +140,8 @@ main (int argc, char **argv)
   for (gsize d = 0; d < G_N_ELEMENTS (designs); d++)
     if (argc <= 2 || strstr (designs[d].name, argv[2]) != NULL)
       {
-        const Tally tally =
-            study (&designs[d], n_replications, argc > 3 ? argv[3] : "bootstrap=50");
+        const Tally tally = study (&designs[d], n_replications * (d < N_TARGET_DESIGNS ? 4 : 1),
+                                   argc > 3 ? argv[3] : "bootstrap=40");
         const double error = sqrt (tailor_moments_get_mean (&tally.own_squares));
         const double coverage = tailor_moments_get_mean (&tally.coverage);
 
@@ -151,6 +152,7 @@ main (int argc, char **argv)
                 tailor_moments_get_mean (&tally.se_coverage), tally.n_refused);
         for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
           printf (" %5.2f", sqrt (tailor_moments_get_mean (&tally.squares[m])));
+        fflush (stdout);
         if (d < N_TARGET_DESIGNS && (!(error <= MOST_ERROR) || coverage < LEAST_COVERAGE))
           met = FALSE;
       }

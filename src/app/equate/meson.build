@@ -1,0 +1,3 @@
+app_sources += files('tailor-equate-page.c')
+templates += 'tailor-equate-page'
+pages += 'equate'
