@@ -162,6 +162,8 @@ test_bad_links (void)
   assert_refused (new_request (sample, "common-items=false"), "two or more common items");
   assert_refused (new_request (sample, "leave-out=C2:C12"), "Nothing links");
   assert_refused (new_request (sample, "leave-out=X13"), "not a common item");
+  assert_refused (new_request (sample, "common-list=1:40 external-anchor=true"), "none to score");
+  assert_refused (new_request (sample, "common-list=C1"), "just one");
   assert_refused (new_request (sample, "link=none"), "not on one scale");
   assert_refused (new_request (sample, strangers), "too badly linked");
   assert_refused (new_bank_request (sample, strangers), "too badly linked");

@@ -197,6 +197,15 @@ tailor_form_pair_settle_common_items (TailorFormPair *pair,
   if (!read_pairs (pair, settings, error))
     return FALSE;
 
+  if (pair->groups == TAILOR_GROUPS_DIFFERENT && pair->common->len == 1)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
+                           _ ("Different groups can be compared only through two or more common "
+                              "items, and there is just one. Give a longer list of common items."));
+      tailor_error_offer (error, "common-list", NULL);
+      return FALSE;
+    }
+
   n_shared = pair_by_label (forms, NULL);
   if (pair->groups == TAILOR_GROUPS_DIFFERENT && pair->common->len < TAILOR_MIN_COMMON_ITEMS)
     {

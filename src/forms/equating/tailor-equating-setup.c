@@ -11,6 +11,16 @@
 /* An anchor that correlates less than this with the rest of a form says nothing of it. */
 #define LEAST_CORRELATION 0.15
 
+/* Sets an unsupported @error with @message, and offers @setting and @value. Returns FALSE. */
+static gboolean
+refuse (GError **error, const char *message, const char *setting, const char *value)
+{
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED, message);
+  tailor_error_offer (error, setting, value);
+
+  return FALSE;
+}
+
 static guint
 get_full_points (const TailorForm *form, gsize item)
 {
@@ -51,6 +61,11 @@ check_form (const TailorEquating *self, TailorTestSide side, GError **error)
   const TailorForm *form = &self->pair->forms[side];
   const gsize top = self->forms[side].top;
 
+  if (top == 0 && self->options.external)
+    return refuse (error,
+                   _ ("All of a form’s items are common, so an external anchor leaves none to "
+                      "score."),
+                   "external-anchor", "false");
   if (top == 0 || top > TAILOR_MAX_EQUATED_SCORE)
     {
       g_set_error (error, TAILOR_ERROR, top == 0 ? TAILOR_ERROR_UNSUPPORTED : TAILOR_ERROR_LIMIT,
@@ -151,16 +166,6 @@ choose_linking (const TailorFormPair *pair)
     return TAILOR_LINKING_CONCURRENT;
 
   return pair->groups == TAILOR_GROUPS_DIFFERENT ? TAILOR_LINK_STOCKING_LORD : TAILOR_LINKING_NONE;
-}
-
-/* Sets an unsupported @error with @message, and offers @setting and @value. Returns FALSE. */
-static gboolean
-refuse (GError **error, const char *message, const char *setting, const char *value)
-{
-  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED, message);
-  tailor_error_offer (error, setting, value);
-
-  return FALSE;
 }
 
 static gboolean
