@@ -201,6 +201,20 @@ explain_failure (const TailorRule *hardest, GError **error)
   tailor_error_offer (error, "effort", "10");
 }
 
+/* Copies of a form that meets the rules break only the limit on overlap, so that is to blame. */
+static void
+explain_too_many_forms (const TailorAssemblyTask *task, GError **error)
+{
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+               _ ("One form can meet every rule, but the search found no %zu forms with an overlap "
+                  "of at most %zu, though it could not prove that there are none. Allow more "
+                  "overlap, ask for fewer forms, or search longer."),
+               task->n_forms, task->overlap);
+  tailor_error_offer (error, "overlap", NULL);
+  tailor_error_offer (error, "forms", NULL);
+  tailor_error_offer (error, "effort", "10");
+}
+
 /* For when the first search finds nothing: proves that it could not, or else searches all units
  * from a form that the solver has found. */
 static TailorAssembly *
@@ -231,6 +245,8 @@ search_again (const TailorAssemblyTask *task, TailorContext *context, GError **e
 
   if (impossible != NULL)
     explain_impossibility (impossible, context, error);
+  else if (task->n_forms > 1 && status == TAILOR_PROGRAMME_SOLVED)
+    explain_too_many_forms (task, error);
   else
     explain_failure (hardest, error);
 
@@ -313,7 +329,7 @@ tailor_assemble_shortest (const TailorAssemblyTask *task, TailorContext *context
         }
       *(level >= ONE ? &succeeded : &failed) = trial.most;
       trial.most = succeeded <= longest ? (failed + succeeded) / 2
-                                        : MIN (ceil (failed / MAX (level, 0.7)), longest);
+                                        : MIN ((gsize) ceil (failed / MAX (level, 0.7)), longest);
     }
   while (failed + 1 < succeeded);
 

@@ -389,8 +389,9 @@ relax (Programme *self)
 TailorOptimum
 tailor_programme_relax (const TailorAssemblyTask *task, TailorGoal goal, double *costs)
 {
-  Programme self = { .task = task, .goal = goal, .costs = costs };
+  Programme self = { .task = task, .goal = goal };
 
+  self.costs = costs;
   g_free (solve (&self, relax));
 
   return self.optimum;
@@ -409,8 +410,9 @@ tailor_programme_find_any (const TailorAssemblyTask *task,
                            gboolean *used,
                            const TailorContext *context)
 {
-  Programme self = { .task = task, .context = context, .used = used };
+  Programme self = { .task = task, .context = context };
 
+  self.used = used;
   g_free (solve (&self, find_any));
 
   return self.optimum.status;

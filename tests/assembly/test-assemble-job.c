@@ -49,6 +49,15 @@ assert_refused (const char *assignments, const char *words)
     g_test_fail_printf ("“%s” lacks “%s”", error->message, words);
 }
 
+/* Only one pair of items takes 30 seconds, though four others take 60 together. */
+static void
+test_too_many_forms (void)
+{
+  put_file ("bank.csv", "item,a,b,seconds\nA,1,0,10\nB,1,0,20\nC,1,0,5\nD,1,0,12\nE,1,0,17\n"
+                        "F,1,0,26\n");
+  assert_refused (BANK "length=2 forms=2 rules=seconds,sum,30,30", "One form can meet every rule");
+}
+
 static void
 test_rules (void)
 {
@@ -223,6 +232,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
   tailor_test_add_in_folder ("/Tailor/Assemble/rules", test_rules);
+  tailor_test_add_in_folder ("/Tailor/Assemble/too-many-forms", test_too_many_forms);
   tailor_test_add_in_folder ("/Tailor/Assemble/conflicts", test_conflicts);
   tailor_test_add_in_folder ("/Tailor/Assemble/files", test_files);
   tailor_test_add_in_folder ("/Tailor/Assemble/json", test_json);
