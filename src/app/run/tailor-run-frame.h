@@ -26,7 +26,7 @@ typedef struct
 } TailorRunFrame;
 
 /* The parts of a TailorWork that makes a frame from a query. */
-gpointer tailor_run_frame_make (gpointer query, TailorContext *context, GError **error);
+gpointer tailor_run_frame_make (gpointer input, TailorContext *context, GError **error);
 void tailor_run_frame_query_free (TailorRunFrameQuery *query);
 void tailor_run_frame_free (TailorRunFrame *self);
 

@@ -60,7 +60,7 @@ build_efficiency (const TailorAssembleFindings *self)
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = get_ability_axis (),
-                              .y = { _ ("Relative efficiency"), TAILOR_AXIS_LINEAR, 0, NAN } });
+                              .y = { _ ("Relative efficiency"), TAILOR_AXIS_LOG, NAN, NAN } });
   for (gsize q = 0; q < TAILOR_FORM_CURVE_POINTS; q++)
     base[q] = tailor_form_get_information (plan->bank, reference, tailor_form_curve_point (q))
                   .number_right;
