@@ -90,16 +90,24 @@ cancel_on_signals (void)
   return cancellable;
 }
 
-/* Notes that are also among @said_later (nullable) are passed over. */
+/* Prints what was noted of the inputs and then of the result, each once. */
 static void
-print_notes (const GPtrArray *notes, const GPtrArray *said_later)
+print_notes (const TailorRequest *request, const TailorResult *result)
 {
+  g_autoptr (GPtrArray) notes = tailor_notes_new ();
+
+  for (guint i = 0; i < request->inputs->len; i++)
+    tailor_notes_extend (notes, tailor_request_get_input (request, i)->notes);
+  if (request->bank != NULL)
+    tailor_notes_extend (notes, request->bank->notes);
+  tailor_notes_extend (notes, result->notes);
+
   for (guint i = 0; i < notes->len; i++)
     {
       const TailorNote *note = notes->pdata[i];
       g_autofree char *text = tailor_note_describe (note);
 
-      if (said_later == NULL || tailor_notes_find (said_later, note->text) == NULL)
+      if (tailor_notes_find (notes, note->text) == note)
         fprintf (stderr,
                  note->severity == TAILOR_NOTE_WARNING ? _ ("Warning: %s\n") : _ ("Note: %s\n"),
                  text);
@@ -124,11 +132,7 @@ run (TailorInvocation *invocation, GError **error)
   if (result == NULL)
     return FALSE;
 
-  for (guint i = 0; i < request->inputs->len; i++)
-    print_notes (tailor_request_get_input (request, i)->notes, result->notes);
-  if (request->bank != NULL)
-    print_notes (request->bank->notes, result->notes);
-  print_notes (result->notes, NULL);
+  print_notes (request, result);
 
   /* What was finished before an interruption is written in full. */
   if (!tailor_context_is_cancelled (context))

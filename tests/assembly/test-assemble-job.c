@@ -1,6 +1,7 @@
 #include <json-glib/json-glib.h>
 
 #include "commands/assemble/tailor-assemble.h"
+#include "io/import/tailor-import.h"
 #include "io/recognise/tailor-blueprint-file.h"
 #include "irt/tailor-simulation.h"
 #include "tailor-testing.h"
@@ -59,6 +60,21 @@ test_too_many_forms (void)
 }
 
 static void
+test_two_banks (void)
+{
+  g_autoptr (TailorRequest) request = tailor_test_request ("assemble", NULL, BANK);
+  g_autoptr (GFile) file = g_file_new_for_path ("bank.csv");
+  g_autoptr (TailorDataset) second = NULL;
+  g_autoptr (GError) error = NULL;
+
+  put_bank ();
+  second = tailor_dataset_load (file, TAILOR_DATASET_BANK, NULL, NULL, NULL);
+  tailor_request_add_input (request, second);
+  g_assert_null (tailor_request_run (request, NULL, &error));
+  g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE);
+}
+
+static void
 test_rules (void)
 {
   g_autoptr (TailorResult) result = NULL;
@@ -114,8 +130,8 @@ test_files (void)
   static const char *const spellings[] = {
     "attribute,value,min,max\nlength,,8,8\ntopic,\"a;b\",1,\ntopic,c,,2.5\n",
     "length,,8,8\ntopic,\"a;b\",1,Inf\ntopic,c,NA,2.5\n",
-    "Blueprint of the spring form\n\nMax\tMin\tAttribute\tValue\tNote\n8\t8\tlength\tNA\t\n"
-    "\t1\ttopic\ta;b\tnew\n2,5\t\t\tc\t\n",
+    ("Blueprint of the spring form\n\nMax\tMin\tAttribute\tValue\tNote\n8\t8\tlength\tNA\t\n"
+     "\t1\ttopic\ta;b\tnew\n2,5\t\t\tc\t\n"),
   };
   g_autoptr (TailorBlueprint) parsed = tailor_blueprint_new ();
 
@@ -233,6 +249,7 @@ main (int argc, char **argv)
   tailor_init ();
   tailor_test_add_in_folder ("/Tailor/Assemble/rules", test_rules);
   tailor_test_add_in_folder ("/Tailor/Assemble/too-many-forms", test_too_many_forms);
+  tailor_test_add_in_folder ("/Tailor/Assemble/two-banks", test_two_banks);
   tailor_test_add_in_folder ("/Tailor/Assemble/conflicts", test_conflicts);
   tailor_test_add_in_folder ("/Tailor/Assemble/files", test_files);
   tailor_test_add_in_folder ("/Tailor/Assemble/json", test_json);

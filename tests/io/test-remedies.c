@@ -299,6 +299,7 @@ test_unreliable_scoring (void)
       g_autoptr (TailorDataset) accepted = NULL;
 
       g_assert_no_error (error);
+      g_assert_nonnull (as_it_stands);
       tailor_settings_put (keyed, "accept-reading", "true");
       accepted = read_text (text, keyed, &error);
       g_assert_no_error (error);

@@ -116,8 +116,8 @@ test_forms_of_item_info (void)
 {
   static const char *const forms[] = {
     "item-info=Blueprint\n\nitem;topic\nQ9;maps\nQ3;sums\nQ2;angles\nQ1;sums\n",
-    "item-info=\"\",\"item\",\"topic\"\n\"1\",\"q1\",\"sums\"\n\"2\",\"q2\",\"angles\"\n\"3\","
-    "\"q3\",\"sums\"\n",
+    ("item-info=\"\",\"item\",\"topic\"\n\"1\",\"q1\",\"sums\"\n\"2\",\"q2\",\"angles\"\n\"3\","
+     "\"q3\",\"sums\"\n"),
     "item-info=topic\nQ1\tsums\nQ2\tangles\nQ3\tsums\n",
   };
 

@@ -309,6 +309,13 @@ tailor_form_plan_new (const TailorRequest *request, TailorContext *context, GErr
               "bank");
       return NULL;
     }
+  if (request->bank != NULL && find_bank (request) != request->bank)
+    {
+      refuse (error, TAILOR_ERROR_USAGE,
+              _ ("Two item banks are given, and forms are assembled from one. Leave one out."),
+              "bank");
+      return NULL;
+    }
   if (!gather_evidence (self, request, context, error))
     return NULL;
 

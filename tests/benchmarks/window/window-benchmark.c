@@ -105,8 +105,9 @@ scrub (TailorWindow *window, const char *page, gboolean frames_count)
   tailor_window_show_page (window, page);
   for (gsize i = 0; run != NULL && i <= N_SCRUBS; i++)
     {
-      tailor_playback_seek (tailor_test_playback (window),
-                            i * tailor_log_get_n_rounds (run->log) / N_SCRUBS);
+      const gsize round = i * tailor_log_get_n_rounds (run->log) / N_SCRUBS;
+
+      tailor_playback_seek (tailor_test_playback (window), round);
       tailor_test_pause (16);
     }
   meter_report ("scrub", page, frames_count);
