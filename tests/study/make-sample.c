@@ -1,7 +1,7 @@
 /* Writes a project with a result of every job that has one, from simulated answers.
  *
  *   ninja -C build tests/study/make-sample
- *   build/tests/study/make-sample tests/study/format-1.tailor
+ *   build/tests/study/make-sample tests/study/format-2.tailor
  *
  * The sample of a format that has been released is never made again: test-sample.c is there to show
  * that it still opens. For a new format, write another file. */
@@ -25,6 +25,8 @@ static const struct
   { "subsamples", "study", TRUE, "persons=1,30 items=6 method=tailor,cat replications=2" },
   { "data", "inspect", TRUE, "" },
   { "calibrate", "calibrate", TRUE, "model=2pl" },
+  { "cat", "replay", TRUE, "method=cat length=3" },
+  { "assemble", "assemble", TRUE, "length=5" },
 };
 
 static TailorDataset *
@@ -34,8 +36,6 @@ new_answers (void)
   TailorDataset *dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "answers.csv");
 
   dataset->answers = tailor_answers_ref (cohort->answers);
-  dataset->import = tailor_settings_new ();
-  tailor_settings_add_group (dataset->import, &tailor_import_settings);
   tailor_settings_put (dataset->import, "missing-codes", "9");
 
   return dataset;

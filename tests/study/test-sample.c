@@ -1,13 +1,15 @@
-/* format-1.tailor, written by make-sample.c, must open in every later version. */
+/* The sample of each format, written by make-sample.c, must open in every later version. Each
+ * test is given the name of the file. */
 
+#include "commands/assemble/tailor-assemble.h"
 #include "commands/run/tailor-run.h"
 #include "tailor-study-testing.h"
 
 static TailorProject *
-open_sample (void)
+open_sample (const char *name)
 {
   g_autoptr (GFile) file =
-      g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "study", "format-1.tailor", NULL));
+      g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "study", name, NULL));
   g_autoptr (GError) error = NULL;
   TailorProject *project = tailor_project_load (file, NULL, &error);
 
@@ -17,9 +19,9 @@ open_sample (void)
 }
 
 static void
-test_datasets (void)
+test_datasets (gconstpointer name)
 {
-  g_autoptr (TailorProject) project = open_sample ();
+  g_autoptr (TailorProject) project = open_sample (name);
   const TailorDataset *answers = project->datasets->pdata[0];
   const TailorDataset *bank = project->datasets->pdata[1];
   const TailorDataset *scores = project->datasets->pdata[2];
@@ -34,7 +36,7 @@ test_datasets (void)
 }
 
 static void
-test_values (void)
+test_values (gconstpointer name)
 {
   static const struct
   {
@@ -54,7 +56,7 @@ test_values (void)
     { "data", "kr20", 0.7513501 },
     { "calibrate", "n_items", 12 },
   };
-  g_autoptr (TailorProject) project = open_sample ();
+  g_autoptr (TailorProject) project = open_sample (name);
 
   for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
     {
@@ -78,9 +80,9 @@ test_values (void)
 }
 
 static void
-test_run (void)
+test_run (gconstpointer name)
 {
-  g_autoptr (TailorProject) project = open_sample ();
+  g_autoptr (TailorProject) project = open_sample (name);
   const TailorResult *result = tailor_project_find_page (project, "run")->result;
   const TailorRun *run = tailor_result_get_run (result);
   g_autoptr (TailorAnswers) seen =
@@ -91,9 +93,9 @@ test_run (void)
 }
 
 static void
-test_study (void)
+test_study (gconstpointer name)
 {
-  g_autoptr (TailorProject) project = open_sample ();
+  g_autoptr (TailorProject) project = open_sample (name);
   const TailorProjectPage *page = tailor_project_find_page (project, "study");
   const TailorStudy *study = tailor_result_get_study (page->result);
   g_autoptr (TailorRequest) request = tailor_study_new_request (study->design, page->origin);
@@ -112,16 +114,31 @@ test_study (void)
   g_assert_cmpmem (&stored, sizeof stored, &kept, sizeof kept);
 }
 
+static void
+test_assembled_form (gconstpointer name)
+{
+  g_autoptr (TailorProject) project = open_sample (name);
+  g_autoptr (GPtrArray) items =
+      tailor_assemble_result_list_items (tailor_project_find_page (project, "assemble")->result, 0);
+
+  g_assert_cmpuint (items->len, ==, 5);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
 
-  g_test_add_func ("/Tailor/Sample/datasets", test_datasets);
-  g_test_add_func ("/Tailor/Sample/values", test_values);
-  g_test_add_func ("/Tailor/Sample/run", test_run);
-  g_test_add_func ("/Tailor/Sample/study", test_study);
+  g_test_add_data_func ("/Tailor/Sample/format-1/datasets", "format-1.tailor", test_datasets);
+  g_test_add_data_func ("/Tailor/Sample/format-2/datasets", "format-2.tailor", test_datasets);
+  g_test_add_data_func ("/Tailor/Sample/format-1/values", "format-1.tailor", test_values);
+  g_test_add_data_func ("/Tailor/Sample/format-2/values", "format-2.tailor", test_values);
+  g_test_add_data_func ("/Tailor/Sample/format-1/run", "format-1.tailor", test_run);
+  g_test_add_data_func ("/Tailor/Sample/format-2/run", "format-2.tailor", test_run);
+  g_test_add_data_func ("/Tailor/Sample/format-1/study", "format-1.tailor", test_study);
+  g_test_add_data_func ("/Tailor/Sample/format-2/study", "format-2.tailor", test_study);
+  g_test_add_data_func ("/Tailor/Sample/format-2/form", "format-2.tailor", test_assembled_form);
 
   return g_test_run ();
 }
