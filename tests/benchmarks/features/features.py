@@ -66,6 +66,8 @@ FEATURES = {
         for method in ("scores", "items", "quick")
     },
     "efficiency, chosen items": "efficiency answers.csv --y discriminating --json",
+    "assemble": "assemble answers.csv --json",
+    "equate": "equate answers.csv answers.csv --groups equivalent --json",
     "compare": "compare answers.csv --json",
     "compare, simulated": "compare {simulation} --json",
     "study, 10 runs of bayes": "study {simulation} --method bayes --replications 10 --json",
