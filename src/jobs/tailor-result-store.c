@@ -181,3 +181,18 @@ tailor_job_load_result (GVariant *variant, GError **error)
 
   return g_steal_pointer (&self);
 }
+
+static GVariant *
+store_bank (gconstpointer bank)
+{
+  return tailor_bank_to_variant (bank);
+}
+
+static gpointer
+load_bank (GVariant *variant, GError **error)
+{
+  return tailor_bank_new_from_variant (variant, error);
+}
+
+const TailorDetailClass tailor_bank_detail = { (GDestroyNotify) tailor_bank_unref, store_bank,
+                                               load_bank };

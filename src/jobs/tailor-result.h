@@ -23,6 +23,9 @@ typedef struct
   gboolean (*includes) (gconstpointer detail, gconstpointer other);
 } TailorDetailClass;
 
+/* For a job whose detail is a TailorBank. */
+extern const TailorDetailClass tailor_bank_detail;
+
 typedef struct
 {
   const TailorJobClass *job;

@@ -157,25 +157,10 @@ write_bank (GOutputStream *stream, gconstpointer data, GCancellable *cancellable
   return tailor_bank_write_csv (((const TailorResult *) data)->detail, stream, cancellable, error);
 }
 
-static GVariant *
-store_bank (gconstpointer bank)
-{
-  return tailor_bank_to_variant (bank);
-}
-
-static gpointer
-load_bank (GVariant *variant, GError **error)
-{
-  return tailor_bank_new_from_variant (variant, error);
-}
-
 static const TailorOutput outputs[] = {
   { "out", N_ ("Item bank"), "bank.csv", NULL, write_bank },
   { NULL },
 };
-
-static const TailorDetailClass detail = { (GDestroyNotify) tailor_bank_unref, store_bank,
-                                          load_bank };
 
 const TailorJobClass tailor_calibrate_job = {
   .name = "calibrate",
@@ -188,5 +173,5 @@ const TailorJobClass tailor_calibrate_job = {
   .declare = declare,
   .run = run,
   .outputs = outputs,
-  .detail = &detail,
+  .detail = &tailor_bank_detail,
 };

@@ -288,21 +288,6 @@ static const TailorOutput outputs[] = {
   { NULL },
 };
 
-static GVariant *
-store_bank (gconstpointer bank)
-{
-  return tailor_bank_to_variant (bank);
-}
-
-static gpointer
-load_bank (GVariant *variant, GError **error)
-{
-  return tailor_bank_new_from_variant (variant, error);
-}
-
-static const TailorDetailClass detail = { (GDestroyNotify) tailor_bank_unref, store_bank,
-                                          load_bank };
-
 const TailorJobClass tailor_equate_job = {
   .name = "equate",
   .title = N_ ("Equating"),
@@ -314,5 +299,5 @@ const TailorJobClass tailor_equate_job = {
   .declare = tailor_equate_declare,
   .run = run,
   .outputs = outputs,
-  .detail = &detail,
+  .detail = &tailor_bank_detail,
 };
