@@ -13,12 +13,19 @@ N_ITEMS = 100
 NAMES = [f"Q{item + 1}" for item in range(N_ITEMS)]
 
 
+def choose(draw: random.Random, cells: list[str], keys: list[str]) -> list[str]:
+    """One person's choices. They know some of the keys, since Tailor asks about a key that the answers do not bear out."""
+    known = draw.random()
+    return [key if draw.random() < known else draw.choice(cells) for key in keys]
+
+
 def wide(cells: list[str], key: bool = False) -> Iterator[str]:
     draw = random.Random(1)
-    patterns = [",".join(draw.choices(cells, k=N_ITEMS)) for _ in range(5000)]
+    keys = draw.choices(cells, k=N_ITEMS)
+    patterns = [",".join(choose(draw, cells, keys) if key else draw.choices(cells, k=N_ITEMS)) for _ in range(5000)]
     yield f"id,{','.join(NAMES)}\n"
     if key:
-        yield f"KEY,{patterns[0]}\n"
+        yield f"KEY,{','.join(keys)}\n"
     for person in range(1, SIZE):
         yield f"P{person},{draw.choice(patterns)}\n"
 
