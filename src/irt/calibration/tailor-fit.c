@@ -11,6 +11,10 @@
 #define MAX_ITERATIONS 500
 /* The most plain steps after an extrapolation that lost ground. */
 #define LONGEST_REST 6
+/* With this many answers to each item, the priors hardly count beside the likelihood. */
+#define AMPLE_ANSWERS 10000.0
+/* The log-likelihood that an extrapolation may then lose: the next plain step wins it back. */
+#define AMPLE_SLACK 5.0
 
 /* Each item starts at the usual slope and guessing, with the intercept that gives its share right
  * among persons as able as the last run found those who answered it.
@@ -168,12 +172,21 @@ confine_state (TailorState *state)
  * quantity that must rise, so a shrinking step counts too: @growth is its squared ratio to the
  * last. */
 static gboolean
-has_gained (const TailorFit *self, double log_likelihood, double growth)
+has_gained (const TailorFit *self,
+            const TailorPatterns *patterns,
+            double log_likelihood,
+            double growth)
 {
   const double gain = log_likelihood - self->log_likelihood;
 
   if (self->state->no_prior)
     return gain > 0 || (growth < 0.9 && gain > -0.002 + 1e-7 * log_likelihood);
+
+  /* A long leap along a flat direction unsettles the steep ones, so the next step is large although
+   * the state is better. */
+  if (patterns->n_persons * patterns->mean_length >= AMPLE_ANSWERS * patterns->n_items
+      && gain > -AMPLE_SLACK)
+    return TRUE;
 
   return (growth < 1 && gain > -10 - self->n_effective) || (growth < 25 && gain > -0.1);
 }
@@ -203,7 +216,9 @@ tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double toleranc
       step = measure_step (self, expectation, image, weights);
 
       /* An extrapolation that lost ground is given up for some plain steps. */
-      if (extrapolated && !has_gained (self, expectation->log_likelihood, step / last_step))
+      if (extrapolated
+          && !has_gained (self, expectation->patterns, expectation->log_likelihood,
+                          step / last_step))
         {
           tailor_state_assign (state, fallback);
           tailor_accelerator_forget (accelerator);
