@@ -46,6 +46,7 @@ engine_deps = [
   dependency('gio-2.0', version: '>= ' + floors['GLIB']),
   dependency('gio-unix-2.0'),
   dependency('gsl'),
+  dependency('libcmark'),
   dependency('libgsf-1'),
   dependency('pangocairo'),
   dependency('threads'),

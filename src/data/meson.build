@@ -4,4 +4,6 @@ engine_sources += files(
   'tailor-attributes.c',
   'tailor-booklet-search.c',
   'tailor-booklets.c',
+  'tailor-markdown.c',
+  'tailor-questions.c',
 )
