@@ -63,7 +63,8 @@ restore_marks (cmark_node *node, gsize skipped)
   g_autoptr (GString) text = g_string_new (NULL);
   const char *literal = cmark_node_get_literal (node);
 
-  for (const char *at = literal + MIN (skipped, strlen (literal)); *at != '\0'; at = g_utf8_next_char (at))
+  for (const char *at = literal + MIN (skipped, strlen (literal)); *at != '\0';
+       at = g_utf8_next_char (at))
     {
       const gunichar c = g_utf8_get_char (at);
       const gboolean stands_in = c >= FIRST_STAND_IN && c < FIRST_STAND_IN + strlen (MARKS);
@@ -106,7 +107,8 @@ tailor_markdown_parse (const char *text, const TailorQuestions *questions)
       else if (event == CMARK_EVENT_EXIT
                && (type == CMARK_NODE_LINK
                    || (type == CMARK_NODE_IMAGE
-                       && tailor_questions_find_image (questions, cmark_node_get_url (node)) == NULL)))
+                       && tailor_questions_find_image (questions, cmark_node_get_url (node))
+                              == NULL)))
         {
           replace_by_children (node);
         }
@@ -135,7 +137,8 @@ tailor_markdown_to_html (const char *text, const TailorQuestions *questions)
   cmark_event_type event;
 
   while ((event = cmark_iter_next (iter)) != CMARK_EVENT_DONE)
-    if (event == CMARK_EVENT_ENTER && cmark_node_get_type (cmark_iter_get_node (iter)) == CMARK_NODE_IMAGE)
+    if (event == CMARK_EVENT_ENTER
+        && cmark_node_get_type (cmark_iter_get_node (iter)) == CMARK_NODE_IMAGE)
       embed_image (cmark_iter_get_node (iter), questions);
 
   /* The tree has no HTML and no foreign address. The safe mode would only drop images in SVG, which
@@ -154,7 +157,8 @@ tailor_markdown_to_line (const char *text, const TailorQuestions *questions)
     {
       cmark_node *node = cmark_iter_get_node (iter);
       const cmark_node_type type = cmark_node_get_type (node);
-      const gboolean parts_words = type <= CMARK_NODE_LAST_BLOCK || type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK;
+      const gboolean parts_words = type <= CMARK_NODE_LAST_BLOCK || type == CMARK_NODE_SOFTBREAK
+                                   || type == CMARK_NODE_LINEBREAK;
 
       if (parts_words && line->len > 0 && line->str[line->len - 1] != ' ')
         g_string_append_c (line, ' ');
@@ -174,7 +178,8 @@ tailor_markdown_escape (const char *text)
     {
       const gboolean starts_line = at > text && at[-1] == '\n';
 
-      if (strchr ("\\*_`", *at) != NULL || g_str_has_prefix (at, "![") || (starts_line && strchr ("#>+-", *at) != NULL))
+      if (strchr ("\\*_`", *at) != NULL || g_str_has_prefix (at, "![")
+          || (starts_line && strchr ("#>+-", *at) != NULL))
         g_string_append_c (escaped, '\\');
       g_string_append_c (escaped, *at);
     }

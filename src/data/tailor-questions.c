@@ -132,8 +132,9 @@ tailor_questions_to_variant (const TailorQuestions *self)
     {
       const TailorImage *image = &g_array_index (self->images, TailorImage, k);
 
-      g_variant_builder_add (&images, "(s@ay)", image->media_type,
-                             g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, image->bytes, TRUE));
+      g_variant_builder_add (
+          &images, "(s@ay)", image->media_type,
+          g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, image->bytes, TRUE));
     }
 
   g_variant_dict_init (&members, NULL);
@@ -141,7 +142,8 @@ tailor_questions_to_variant (const TailorQuestions *self)
   g_variant_dict_insert_value (&members, "questions", g_variant_builder_end (&questions));
   g_variant_dict_insert_value (&members, "images", g_variant_builder_end (&images));
   if (self->attributes != NULL)
-    g_variant_dict_insert_value (&members, "attributes", tailor_attributes_to_variant (self->attributes));
+    g_variant_dict_insert_value (&members, "attributes",
+                                 tailor_attributes_to_variant (self->attributes));
 
   return g_variant_dict_end (&members);
 }
@@ -154,7 +156,8 @@ read_question (TailorQuestions *self, GVariant *members)
   const char *name, *text;
   guint n_choices;
 
-  if (!g_variant_lookup (members, "name", "&s", &name) || !g_variant_lookup (members, "text", "&s", &text)
+  if (!g_variant_lookup (members, "name", "&s", &name)
+      || !g_variant_lookup (members, "text", "&s", &text)
       || !g_variant_lookup (members, "choices", "^as", &choices)
       || !g_variant_lookup (members, "key", "i", &question.key))
     return FALSE;
@@ -202,7 +205,8 @@ tailor_questions_new_from_variant (GVariant *variant, GError **error)
   if (!g_variant_lookup (variant, "title", "&s", &title)
       || !g_variant_lookup (variant, "questions", "@aa{sv}", &questions)
       || !g_variant_lookup (variant, "images", "@a(say)", &images)
-      || g_variant_n_children (questions) == 0 || g_variant_n_children (questions) > TAILOR_MAX_ITEMS)
+      || g_variant_n_children (questions) == 0
+      || g_variant_n_children (questions) > TAILOR_MAX_ITEMS)
     return tailor_variant_damaged (error);
 
   self = tailor_questions_new (title);

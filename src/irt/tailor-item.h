@@ -37,8 +37,10 @@ typedef struct
   double c; /* With thresholds, c is 0 and d is 1. */
   double d;
   TailorItemModel model;
-  guint n_thresholds;       /* 0 for a logistic item, else its full points. */
-  const double *thresholds; /* Borrowed, usually from the item's bank. */
+  guint n_thresholds;           /* 0 for a logistic item, else its full points. */
+  const double *thresholds;     /* Borrowed, usually from the item's bank. */
+  guint n_further;              /* The abilities after the first that it has a slope on. */
+  const double *further_slopes; /* Borrowed too. */
 } TailorItem;
 
 /* An item of a @model with thresholds, which it borrows. */
@@ -61,11 +63,17 @@ tailor_item_get_n_categories (const TailorItem *self)
   return MAX (self->n_thresholds, 1) + 1;
 }
 
-/* The θ of a person with @abilities. Every item measures the first of them. */
+/* The θ of a person with @abilities, which are independent. The first is the general one, and each
+ * further one adds its product with the item's further slope to the logit a (θ - b). */
 static inline double
 tailor_item_project (const TailorItem *self, const double *abilities)
 {
-  return abilities[0];
+  double shift = 0;
+
+  for (guint k = 0; k < self->n_further; k++)
+    shift += self->further_slopes[k] * abilities[k + 1];
+
+  return shift != 0 ? abilities[0] + shift / self->a : abilities[0];
 }
 
 /* The logistic response function at one logit. Each chance is accurate even where it is tiny. */

@@ -5,6 +5,14 @@
 
 #define RESPONSE_TYPE "(uqn)"
 
+/* A response, laid out as RESPONSE_TYPE is. */
+typedef struct
+{
+  guint32 person;
+  guint16 item;
+  gint16 answer;
+} StoredResponse;
+
 static gboolean
 has_same_bytes (GVariant *a, GVariant *b)
 {
@@ -65,13 +73,17 @@ round_to_variant (const TailorLog *self, gsize number)
 {
   const TailorRound *round = tailor_log_get_round (self, number);
   const TailorRoundScores *scores = &round->scores;
+  g_autofree StoredResponse *responses = g_new (StoredResponse, round->n_responses);
   GVariantBuilder members;
+
+  for (gsize k = 0; k < round->n_responses; k++)
+    responses[k] = (StoredResponse){ round->responses[k].person, round->responses[k].item,
+                                     round->responses[k].answer };
 
   g_variant_builder_init (&members, G_VARIANT_TYPE_VARDICT);
   g_variant_builder_add (&members, "{sv}", "responses",
-                         g_variant_new_fixed_array (G_VARIANT_TYPE (RESPONSE_TYPE),
-                                                    round->responses, round->n_responses,
-                                                    sizeof (TailorResponse)));
+                         g_variant_new_fixed_array (G_VARIANT_TYPE (RESPONSE_TYPE), responses,
+                                                    round->n_responses, sizeof (StoredResponse)));
   g_variant_builder_add (&members, "{sv}", "filled", g_variant_new_uint64 (scores->n_filled));
   g_variant_builder_add (
       &members, "{sv}", "person-scores",
@@ -113,7 +125,7 @@ read_round (TailorLog *self, gsize number, GVariant *members)
   g_autoptr (GVariant) stored =
       g_variant_lookup_value (members, "responses", G_VARIANT_TYPE ("a" RESPONSE_TYPE));
   g_autoptr (GVariant) changes = g_variant_lookup_value (members, "state", G_VARIANT_TYPE_VARDICT);
-  const TailorResponse *responses;
+  const StoredResponse *responses;
   TailorRoundScores *scores;
   TailorRound *round;
   gsize n;
@@ -121,14 +133,16 @@ read_round (TailorLog *self, gsize number, GVariant *members)
   if (stored == NULL)
     return FALSE;
 
-  responses = g_variant_get_fixed_array (stored, &n, sizeof (TailorResponse));
+  responses = g_variant_get_fixed_array (stored, &n, sizeof (StoredResponse));
   round = tailor_log_add_round (self, n);
   for (gsize k = 0; k < n; k++)
     {
       if (responses[k].person >= n_persons || responses[k].item >= n_items
           || ABS (responses[k].answer) != 1)
         return FALSE;
-      round->responses[k] = responses[k];
+      round->responses[k] =
+          (TailorResponse){ responses[k].person, responses[k].item, responses[k].answer,
+                            responses[k].answer == TAILOR_RIGHT };
     }
 
   scores = &round->scores;

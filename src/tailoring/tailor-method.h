@@ -36,6 +36,7 @@ typedef struct
 {
   float *person_scores; /* On one scale with the items; higher is abler. */
   float *item_scores;   /* Higher is harder. */
+  float *person_errors; /* (nullable): standard errors, from a method that has them. */
   /* (nullable): whatever else relate() needs, as an "a{sv}" that docs/project-format.md describes.
    */
   GVariant *method_state;
@@ -49,6 +50,10 @@ typedef struct
   double *person_scores;
   double *item_scores;
   double *person_errors; /* Standard errors; NAN unless the method sets them. */
+  double *whole_scores; /* The points expected on all the items; NAN unless the method sets them. */
+  double *whole_errors; /* Their standard errors. */
+  double *pass_chances; /* With a cut: the chance of reaching it; NAN unless the method sets it. */
+  guint8 *passes;       /* With a cut: 1 for a pass. The engine decides. */
   /* A TailorStop for each person. It is preset to say whether any item is left, and a stop rule
    * that holds has the last word. */
   guint8 *stops;

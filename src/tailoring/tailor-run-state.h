@@ -14,7 +14,8 @@ typedef struct
 {
   guint32 person;
   guint16 item;
-  gint16 answer; /* A TailorAnswer: TAILOR_MISSING until it is given. */
+  gint8 answer;  /* A TailorAnswer: TAILOR_MISSING until it is given. */
+  guint8 points; /* Those that it earned. An answer is right if it has the item's full points. */
 } TailorResponse;
 
 /* Sets of persons and items that nothing links. No answer is implied from one set to another. */
@@ -43,6 +44,8 @@ typedef struct
   TailorStopRules rules;
   TailorSeed seed;
   const TailorPrecalibration *precalibration; /* (nullable): what prepare() returned. */
+  const TailorAttributes *item_attributes;    /* (nullable): such as content areas. */
+  const TailorBank *prior_bank;               /* (nullable): what is believed of the items. */
   TailorContext *context;                     /* (nullable) */
 } TailorRunState;
 

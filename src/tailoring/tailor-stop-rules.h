@@ -12,8 +12,17 @@ typedef enum
   TAILOR_STOP_LENGTH,
   TAILOR_STOP_PRECISION,
   TAILOR_STOP_NO_ITEMS, /* Nothing was left to ask. */
+  TAILOR_STOP_DECIDED,  /* Pass or fail was sure enough. */
   TAILOR_STOP_NONE,     /* No rule ends the test. */
 } TailorStop;
+
+/* How the evidence for a pass is weighed. */
+typedef enum
+{
+  TAILOR_DECIDE_BY_CHANCE,   /* The chance that the whole test would give a pass. */
+  TAILOR_DECIDE_BY_SPRT,     /* Wald's ratio of the likelihoods just above and below the cut. */
+  TAILOR_DECIDE_BY_INTERVAL, /* Whether the score's confidence interval excludes the cut. */
+} TailorDecisionRule;
 
 typedef struct
 {
@@ -22,6 +31,9 @@ typedef struct
   gsize max_length;  /* At most n_items. */
   double precision;  /* The standard error that is enough; NAN for none. */
   gboolean is_usual; /* The precision and the length are defaults. */
+  double cut;        /* The lowest passing raw score on all the items; NAN for none. */
+  double certainty;  /* How sure a decision must be to end a test. */
+  TailorDecisionRule decision_rule;
 } TailorStopRules;
 
 /* How far a person's test has come. */
@@ -29,13 +41,16 @@ typedef struct
 {
   gsize n_answers;
   double error; /* The standard error of their score; NAN where there is none. */
+  /* The evidence for a pass against a fail, under the decision rule; 0 where there is none. */
+  double pass_log_odds;
 } TailorProgress;
 
 /* Rules that end no test before its items run out. */
 static inline TailorStopRules
 tailor_stop_rules_none (gsize n_items)
 {
-  return (TailorStopRules){ .n_items = n_items, .max_length = n_items, .precision = NAN };
+  return (
+      TailorStopRules){ .n_items = n_items, .max_length = n_items, .precision = NAN, .cut = NAN };
 }
 
 /* Returns the first rule that ends the test, or TAILOR_STOP_NONE. A stop for precision is not
