@@ -6,4 +6,5 @@ engine_sources += files(
   'tailor-booklets.c',
   'tailor-markdown.c',
   'tailor-questions.c',
+  'tailor-raw-choices.c',
 )

@@ -40,6 +40,12 @@ tailor_answers_to_variant (const TailorAnswers *self)
           &members, "points",
           tailor_variant_new_bytes (self->points, self->n_persons * self->n_items));
     }
+  if (self->reversed != NULL)
+    g_variant_dict_insert_value (&members, "reversed",
+                                 tailor_variant_new_bytes (self->reversed, self->n_items));
+  if (self->choices != NULL)
+    g_variant_dict_insert_value (&members, "choices",
+                                 tailor_raw_choices_to_variant (self->choices));
 
   return g_variant_dict_end (&members);
 }
@@ -95,6 +101,30 @@ read_points (TailorAnswers *self, GVariant *members)
 }
 
 static gboolean
+read_reversed (TailorAnswers *self, GVariant *members)
+{
+  g_autoptr (GVariant) stored = g_variant_lookup_value (members, "reversed", NULL);
+
+  if (stored == NULL)
+    return TRUE;
+
+  self->reversed = g_new (guint8, self->n_items);
+
+  return tailor_variant_read_member (members, "reversed", self->reversed, self->n_items, 1);
+}
+
+static gboolean
+read_choices (TailorAnswers *self, GVariant *members)
+{
+  g_autoptr (GVariant) stored = g_variant_lookup_value (members, "choices", NULL);
+
+  if (stored != NULL)
+    self->choices = tailor_raw_choices_new_from_variant (stored, self->n_persons, self->n_items);
+
+  return stored == NULL || self->choices != NULL;
+}
+
+static gboolean
 read_labels (TailorLabels **labels, GVariant *members, const char *key, gsize n)
 {
   g_autoptr (GVariant) stored = g_variant_lookup_value (members, key, G_VARIANT_TYPE_BYTESTRING);
@@ -130,6 +160,7 @@ tailor_answers_new_from_variant (GVariant *variant, GError **error)
       || !tailor_variant_read_member (variant, "wrong", self->wrong, count_words (self),
                                       sizeof (guint64))
       || !bits_are_consistent (self) || !read_points (self, variant)
+      || !read_reversed (self, variant) || !read_choices (self, variant)
       || !read_labels (&self->person_labels, variant, "person-labels", n_persons)
       || !read_labels (&self->item_labels, variant, "item-labels", n_items)
       || !read_attributes (&self->person_variables, variant, "person-variables", n_persons)

@@ -59,6 +59,8 @@ answers_clear (gpointer data)
   g_clear_pointer (&self->item_attributes, tailor_attributes_unref);
   g_free (self->full_points);
   g_free (self->points);
+  g_free (self->reversed);
+  g_clear_pointer (&self->choices, tailor_raw_choices_free);
 }
 
 void
@@ -73,11 +75,12 @@ tailor_answers_set_full_points (TailorAnswers *self, const guint8 *full_points)
   g_return_if_fail (self->points == NULL);
 
   self->full_points = g_memdup2 (full_points, self->n_items);
-  self->points = g_new (guint8, self->n_persons * self->n_items);
+  self->points = g_new0 (guint8, self->n_persons * self->n_items);
   for (gsize i = 0; i < self->n_persons; i++)
-    for (gsize j = 0; j < self->n_items; j++)
-      self->points[i * self->n_items + j] =
-          tailor_answers_get (self, i, j) == TAILOR_RIGHT ? full_points[j] : 0;
+    if (tailor_answers_count_right (self, i) > 0)
+      for (gsize j = 0; j < self->n_items; j++)
+        self->points[i * self->n_items + j] =
+            tailor_answers_get (self, i, j) == TAILOR_RIGHT ? full_points[j] : 0;
 }
 
 void
@@ -141,16 +144,26 @@ select_bits (guint64 *restrict to, const guint64 *from, const Stretch *stretches
                             << stretch->to % 64;
 }
 
+/* Returns: (transfer full) (nullable): those of @values (nullable) that belong to @items. */
+static guint8 *
+select_bytes (const guint8 *values, const guint32 *items, gsize n_items)
+{
+  guint8 *copy = values != NULL ? g_new (guint8, n_items) : NULL;
+
+  for (gsize j = 0; j < n_items && values != NULL; j++)
+    copy[j] = values[items != NULL ? items[j] : j];
+
+  return copy;
+}
+
 static void
 select_points (TailorAnswers *copy,
                const TailorAnswers *self,
                const guint32 *persons,
                const guint32 *items)
 {
-  copy->full_points = g_new (guint8, copy->n_items);
+  copy->full_points = select_bytes (self->full_points, items, copy->n_items);
   copy->points = g_new (guint8, copy->n_persons * copy->n_items);
-  for (gsize j = 0; j < copy->n_items; j++)
-    copy->full_points[j] = self->full_points[items != NULL ? items[j] : j];
   for (gsize i = 0; i < copy->n_persons; i++)
     for (gsize j = 0; j < copy->n_items; j++)
       copy->points[i * copy->n_items + j] = tailor_answers_get_points (
@@ -182,6 +195,8 @@ tailor_answers_select (const TailorAnswers *self,
   copy->item_labels = tailor_labels_select (self->item_labels, items, n_items);
   copy->person_variables = tailor_attributes_select (self->person_variables, persons, n_persons);
   copy->item_attributes = tailor_attributes_select (self->item_attributes, items, n_items);
+  copy->reversed = select_bytes (self->reversed, items, copy->n_items);
+  copy->choices = tailor_raw_choices_select (self->choices, persons, n_persons, items, n_items);
   if (self->points != NULL)
     select_points (copy, self, persons, items);
 

@@ -5,6 +5,7 @@
 
 #include "core/tailor-bits.h"
 #include "data/tailor-attributes.h"
+#include "data/tailor-raw-choices.h"
 
 #define TAILOR_MAX_PERSONS 1000000
 #define TAILOR_MAX_ITEMS 5000
@@ -35,6 +36,9 @@ typedef struct
    * item's full points. */
   guint8 *full_points; /* By item. */
   guint8 *points;      /* n_persons rows of n_items; 0 for a missing answer. */
+  /* (owned) (nullable): by item, whether the file has its points the other way round. */
+  guint8 *reversed;
+  TailorRawChoices *choices; /* (owned) (nullable): what was chosen, where a key was applied. */
 } TailorAnswers;
 
 /* Fails with TAILOR_ERROR_LIMIT past the limits above. */
@@ -119,6 +123,20 @@ tailor_answers_get_points (const TailorAnswers *self, gsize person, gsize item)
 {
   return self->points != NULL ? self->points[person * self->n_items + item]
                               : tailor_bits_get (tailor_answers_right_row (self, person), item);
+}
+
+/* A person's total score. */
+static inline gsize
+tailor_answers_sum_points (const TailorAnswers *self, gsize person)
+{
+  gsize sum = 0;
+
+  if (self->points == NULL)
+    return tailor_answers_count_right (self, person);
+  for (gsize j = 0; j < self->n_items; j++)
+    sum += self->points[person * self->n_items + j];
+
+  return sum;
 }
 
 /* For answers without partial credit. Threads may set cells of different persons at once. */

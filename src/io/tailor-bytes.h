@@ -32,3 +32,14 @@ tailor_bytes_gather (guint64 highest_bits)
 {
   return ((highest_bits >> 7) * 0x0102040810204080) >> 56;
 }
+
+/* The lower half of each byte, packed in order into four bytes. */
+static inline guint32
+tailor_bytes_pack_halves (guint64 word)
+{
+  word &= TAILOR_EACH_BYTE (0x0f);
+  word = (word | word >> 4) & 0x00ff00ff00ff00ff;
+  word = (word | word >> 8) & 0x0000ffff0000ffff;
+
+  return (guint32) (word | word >> 16);
+}

@@ -26,6 +26,7 @@ static const TailorChoice separators[] = {
 
 static const TailorChoice partial_credit[] = {
   { "ask", N_ ("Ask"), TAILOR_PARTIAL_CREDIT_ASK },
+  { "keep", N_ ("Keep the points"), TAILOR_PARTIAL_CREDIT_KEEP },
   { "wrong", N_ ("Counts as wrong"), TAILOR_PARTIAL_CREDIT_WRONG },
   { "right", N_ ("Counts as right"), TAILOR_PARTIAL_CREDIT_RIGHT },
   { NULL },
@@ -60,9 +61,13 @@ static const TailorSettingSpec specs[] = {
   { "omitted-wrong", TAILOR_SETTING_FLAG, N_ ("Omitted is wrong"),
     N_ ("Count every missing answer as a wrong one"), "false" },
   { "partial-credit", TAILOR_SETTING_CHOICE, N_ ("Partial credit"),
-    N_ ("How to score points between none and full marks"), "ask", .choices = partial_credit },
+    N_ ("How to score ratings, and points between none and full marks"), "ask",
+    .choices = partial_credit },
   { "full-marks", TAILOR_SETTING_TEXT, N_ ("Full marks"),
     N_ ("The points that every item is worth, or single items, such as Q4=3,Q5=2"),
+    .advanced = TRUE },
+  { "reverse-items", TAILOR_SETTING_TEXT, N_ ("Reversed items"),
+    N_ ("The items whose lowest rating earns the most points, or “none”; found if unset"),
     .advanced = TRUE },
   { "layout", TAILOR_SETTING_CHOICE, N_ ("Layout"), N_ ("What a row of the table holds"), "auto",
     .choices = layouts },

@@ -32,6 +32,7 @@ typedef enum
   TAILOR_MEANING_RIGHT,
   TAILOR_MEANING_WRONG,
   TAILOR_MEANING_MISSING,
+  TAILOR_MEANING_POINTS,  /* Of an item that keeps several. */
   TAILOR_MEANING_BY_ITEM, /* It depends on the item's key or maximum. */
 } TailorMeaning;
 

@@ -31,7 +31,6 @@ write_answers (const TailorAnswers *answers,
                GCancellable *cancellable,
                GError **error)
 {
-  static const double cells[] = { 0, NAN, 1 };
   g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
 
   add_headings (writer, "id", variables);
@@ -42,7 +41,9 @@ write_answers (const TailorAnswers *answers,
       add_labels (writer, answers->person_labels, variables, i);
       for (gsize j = 0; j < answers->n_items; j++)
         tailor_csv_writer_add_number (writer,
-                                      cells[tailor_answers_get (answers, i, j) - TAILOR_WRONG]);
+                                      tailor_answers_get (answers, i, j) == TAILOR_MISSING
+                                          ? NAN
+                                          : (double) tailor_answers_get_points (answers, i, j));
     }
 
   return tailor_csv_writer_finish (writer, error);

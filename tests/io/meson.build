@@ -1,6 +1,7 @@
 engine_tests += {
   'containers': files('test-containers.c', 'tailor-io-testing.c'),
   'column-sets': files('test-column-sets.c', 'tailor-io-testing.c'),
+  'points': files('test-points.c', 'tailor-io-testing.c'),
   'remedies': files('test-remedies.c', 'tailor-io-testing.c'),
   'value-labels': files('test-value-labels.c', 'tailor-io-testing.c'),
   'variables': files('test-variables.c', 'tailor-io-testing.c'),

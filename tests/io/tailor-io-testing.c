@@ -25,7 +25,9 @@ tailor_test_answers_to_cells (const TailorAnswers *answers)
   for (gsize i = 0; i < answers->n_persons; i++)
     {
       for (gsize j = 0; j < answers->n_items; j++)
-        g_string_append_c (cells, "0.1"[tailor_answers_get (answers, i, j) - TAILOR_WRONG]);
+        g_string_append_c (cells, tailor_answers_get (answers, i, j) == TAILOR_MISSING
+                                      ? '.'
+                                      : '0' + tailor_answers_get_points (answers, i, j));
       g_string_append_c (cells, ' ');
     }
 

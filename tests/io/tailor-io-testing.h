@@ -23,6 +23,6 @@ void tailor_test_read_bytes (GBytes *bytes, const TailorReadCase *expectation);
 void tailor_test_add_read_cases (const char *prefix, const TailorReadCase *cases, gsize n);
 /* Returns: (transfer full) */
 char *tailor_test_dataset_to_csv (const TailorDataset *dataset);
-/* Returns: (transfer full): 1, 0 or "." for each answer, and a space after each person. */
+/* Returns: (transfer full): the points or "." for each answer, and a space after each person. */
 char *tailor_test_answers_to_cells (const TailorAnswers *answers);
 TailorSettings *tailor_test_import_settings (const char *options);

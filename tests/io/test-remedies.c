@@ -5,7 +5,7 @@
 
 #include "tailor-io-testing.h"
 
-#define MAX_OUTCOMES 4
+#define MAX_OUTCOMES 5
 #define HEADER "id,Q1,Q2\n"
 #define TWICE(rows) rows rows
 #define FOUR_TIMES(rows) TWICE (TWICE (rows))
@@ -64,7 +64,8 @@ static const Case cases[] = {
     "Q1,Q2\n2,1\n1,0\n0,1\n2,0\n",
     NULL,
     "“1” is partial credit, as the item’s full marks are 2",
-    { { "partial-credit=wrong", NULL, "11 00 01 10 " },
+    { { "partial-credit=keep", NULL, "21 10 01 20 " },
+      { "partial-credit=wrong", NULL, "11 00 01 10 " },
       { "partial-credit=right", NULL, "11 10 01 10 " } } },
   { "two-codes",
     "Q1,Q2\n2,1\n1,1\n2,2\n",
@@ -91,6 +92,7 @@ static const Case cases[] = {
     NULL,
     "need a key",
     { { "key", "2,3,4,3,4,2,2", "1110001 0001110 " },
+      { "partial-credit=keep", NULL, "1231231 2312313 " },
       { "correct", "4", "0010010 0100101 " },
       { "full-marks", "4", NULL },
       { "item-columns=A*", NULL, "101 010 " } } },

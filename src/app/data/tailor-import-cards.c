@@ -156,6 +156,22 @@ tailor_import_cards_show_columns (GtkBox *box, const TailorPreview *preview, gsi
     }
 }
 
+static const char *
+describe_meaning (TailorMeaning meaning)
+{
+  switch (meaning)
+    {
+    case TAILOR_MEANING_UNKNOWN:
+      return _ ("Choose…");
+    case TAILOR_MEANING_POINTS:
+      return _ ("Points");
+    case TAILOR_MEANING_BY_ITEM:
+      return _ ("By Item");
+    default:
+      return _ (meanings.labels[meaning]);
+    }
+}
+
 static void
 show_code (GtkWidget *box, const TailorPreviewCode *code, guint index)
 {
@@ -164,10 +180,7 @@ show_code (GtkWidget *box, const TailorPreviewCode *code, guint index)
   const Card *card =
       card_show (box, &meanings, index, *code->text != '\0' ? code->text : _ ("Empty"), count);
 
-  gtk_menu_button_set_label (card->button, code->meaning == TAILOR_MEANING_UNKNOWN ? _ ("Choose…")
-                                           : code->meaning == TAILOR_MEANING_BY_ITEM
-                                               ? _ ("By Item")
-                                               : _ (meanings.labels[code->meaning]));
+  gtk_menu_button_set_label (card->button, describe_meaning (code->meaning));
   gtk_widget_set_sensitive (GTK_WIDGET (card->button), *code->text != '\0');
   set_style (box, "unknown", code->meaning == TAILOR_MEANING_UNKNOWN);
 }

@@ -109,6 +109,7 @@ follow_senses (const Decision *item, const Sense *senses)
 
   for (const Value *value = item->values; value < item->end; value++)
     has_star |= senses[value - item->values] == SENSE_STARRED;
+  item->values->item->has_starred_choice = has_star;
 
   for (Value *value = item->values; value < item->end; value++)
     {

@@ -16,7 +16,9 @@
 typedef struct
 {
   gboolean has_zeros;
-  gboolean gives_points;             /* Half of its items or more have several cells from 2 to 6. */
+  double lowest;         /* The number that earns no points: 0, or the lowest of a rating scale. */
+  double top_rating;     /* Of such a scale: the end of its unbroken run of numbers. */
+  gboolean gives_points; /* Half of its items or more have several cells from 2 to 6. */
   gsize counts[2 * MOST_POINTS + 1]; /* Of each number of half points. */
 } Survey;
 
@@ -43,6 +45,16 @@ could_nine_be_answer (const Decision *item, gboolean is_rating, gboolean gives_p
              || (gives_points && count_pending (item, G_MINDOUBLE, 8) == 0));
 }
 
+/* Whether the ratings run through 0, as from −2 to 2. Negative codes for missing answers mirror no
+ * points. */
+static gboolean
+is_bipolar (const Decision *self)
+{
+  return keeps_points (self) && count_pending (self, -2, -2) > 0 && count_pending (self, -1, -1) > 0
+         && count_pending (self, 2, 2) > 0
+         && (count_pending (self, 3, 3) > 0) == (count_pending (self, -3, -3) > 0);
+}
+
 void
 tailor_coding_apply_missing_codes (const Decision *self)
 {
@@ -51,7 +63,7 @@ tailor_coding_apply_missing_codes (const Decision *self)
                              && count_pending (self, 2, 6) > 2 * n_zeros;
   const gboolean gives_points = count_pending (self, 2, USUAL_POINTS) > 0 && n_zeros > 0;
   /* -1 is a penalty, not a missing answer, unless it is rare beside 0. */
-  const gboolean rare_minus_one = 2 * count_pending (self, -1, -1) < n_zeros;
+  const gboolean rare_minus_one = 2 * count_pending (self, -1, -1) < n_zeros && !is_bipolar (self);
   g_autoptr (GPtrArray) codes = g_ptr_array_new ();
   gsize n = 0;
 
@@ -155,13 +167,37 @@ doubt_all (const Decision *self, Doubt doubt)
       value->doubt = doubt;
 }
 
+/* Where points are kept and the whole file is on a scale such as 1 to 5 or −3 to 3, its lowest
+ * rating; else 0. Two values make no scale: 1 may be yes and 2 no. */
+static double
+find_lowest_rating (const Decision *self)
+{
+  const Tally tally = tally_values (self);
+  double lowest = -1;
+
+  if (is_bipolar (self))
+    {
+      while (count_pending (self, lowest - 1, lowest - 1) > 0
+             && count_pending (self, 1 - lowest, 1 - lowest) > 0)
+        lowest--;
+      return lowest;
+    }
+
+  return keeps_points (self) && count_pending (self, -INFINITY, 0.99) == 0
+                 && count_pending (self, 1, 2) > 0 && count_pending (self, 3, MOST_POINTS) > 0
+                 && tally.n_points < tally.n_cells && 2 * tally.n_words < tally.n_cells
+             ? 1
+             : 0;
+}
+
 static void
 survey_init (Survey *self, const Decision *all)
 {
   gsize n_items = 0, n_with_points = 0;
 
-  *self = (Survey){ .has_zeros = count_pending (all, 0, 0) > 0
-                                 || tailor_reading_get (all->reading, "incorrect") != NULL };
+  *self = (Survey){ .lowest = find_lowest_rating (all) };
+  self->has_zeros = count_pending (all, 0, 0) > 0 || self->lowest != 0
+                    || tailor_reading_get (all->reading, "incorrect") != NULL;
   for (Decision item = { 0 }; next_item (all, &item); n_items++)
     n_with_points += count_pending (&item, 1.5, USUAL_POINTS) > 1;
   self->gives_points = 2 * n_with_points >= n_items;
@@ -169,6 +205,10 @@ survey_init (Survey *self, const Decision *all)
   for (const Value *value = all->values; value < all->end; value++)
     if (is_pending (value) && value->cell.number > 0 && value->cell.number <= MOST_POINTS)
       self->counts[lround (2 * value->cell.number)] += value->count;
+  self->top_rating = 1;
+  while (self->top_rating < MOST_POINTS
+         && self->counts[lround (2 * self->top_rating) + 2] >= ENOUGH_CELLS)
+    self->top_rating++;
 }
 
 /* Whether every pending number of @item from @first on could be a code for a missing answer. */
@@ -231,6 +271,8 @@ continues_points (const Decision *item,
   const gboolean is_rare = n_above < ENOUGH_CELLS || 200 * n_above < n_answers;
   const gboolean jumps = number - reached > fmax (step, 1) && number > 1.5 * reached;
 
+  if (survey->lowest != 0 && number <= survey->top_rating)
+    return TRUE;
   if (reached == 0 && n_above == count_pending (item, number, number))
     return could_be_worth (number, survey);
   if (jumps && reached < USUAL_POINTS - 1 && could_rest_be_missing (item, value))
@@ -270,18 +312,20 @@ give_points (const Decision *item, const Survey *survey)
 {
   TailorCoding *coding = item->values->item;
   const gboolean is_stated = !isnan (coding->maximum);
+  double highest;
 
   if (count_pending (item, -INFINITY, INFINITY) == 0)
     return FALSE;
 
-  coding->full_marks = is_stated ? coding->maximum : find_full_marks (item, survey);
+  highest = is_stated ? coding->maximum : find_full_marks (item, survey);
+  coding->full_marks = highest > survey->lowest ? highest - survey->lowest : 1;
   for (Value *value = item->values; value < item->end; value++)
     if (!is_pending (value))
       continue;
     else if (value->cell.kind == TAILOR_CELL_TRUTH)
       value->points = value->cell.number == 1 ? FULL_MARKS : 0;
-    else if (value->cell.number >= 0 && value->cell.number <= coding->full_marks)
-      value->points = value->cell.number;
+    else if (value->cell.number >= survey->lowest && value->cell.number <= highest)
+      value->points = value->cell.number - survey->lowest;
     else if (value->cell.number > 0 && !is_stated)
       value->doubt = DOUBT_STRAY;
 
@@ -294,10 +338,13 @@ tailor_coding_apply_points (const Decision *self)
   gboolean has_points = FALSE;
   Survey survey;
 
-  if (is_other_coding (self))
+  survey_init (&survey, self);
+  if (survey.lowest == 0 && is_other_coding (self))
     doubt_all (self, DOUBT_CHOICES);
+  /* Among items with points, one without a 0 is merely easy. */
   for (Decision item = { 0 }; next_item (self, &item);)
-    if (holds_choices (&item))
+    if (holds_choices (&item)
+        && !(keeps_points (self) && survey.gives_points && tally_values (&item).n_words == 0))
       doubt_all (&item, DOUBT_CHOICES);
 
   survey_init (&survey, self);
@@ -309,9 +356,14 @@ tailor_coding_apply_points (const Decision *self)
       }
   doubt_all (self, DOUBT_CODE);
 
-  if (has_points
-      && tailor_settings_get_choice (self->reading->settings, "partial-credit")
-             != TAILOR_PARTIAL_CREDIT_RIGHT)
+  if (survey.lowest != 0)
+    tailor_reading_note (self->reading,
+                         _ ("The cells are ratings. The lowest, %g, earns no points, and each step "
+                            "above it earns one."),
+                         survey.lowest);
+  else if (has_points && !keeps_points (self)
+           && tailor_settings_get_choice (self->reading->settings, "partial-credit")
+                  != TAILOR_PARTIAL_CREDIT_RIGHT)
     tailor_reading_note (self->reading,
                          _ ("The cells are points. Full marks were read as right: the item’s "
                             "stated maximum, or else its highest value."));

@@ -85,6 +85,13 @@ count_pending (const Decision *self, double low, double high)
   return n;
 }
 
+static inline gboolean
+keeps_points (const Decision *self)
+{
+  return tailor_settings_get_choice (self->reading->settings, "partial-credit")
+         == TAILOR_PARTIAL_CREDIT_KEEP;
+}
+
 static inline void
 add_text_once (GPtrArray *texts, const char *text)
 {
@@ -107,6 +114,9 @@ void tailor_coding_apply_points (const Decision *self);
 /* Whether @number is among those that code books give to kinds of missing answer: 6 to 9, 77, 98.
  */
 gboolean tailor_coding_could_be_missing_code (double number);
+
+/* tailor-coding-categories.c: turns the settled points into whole ones, and tells of them. */
+void tailor_coding_keep_points (const Decision *self);
 
 /* tailor-coding-questions.c: fills the preview's codes. */
 void tailor_coding_show_codes (const Decision *self);

@@ -188,6 +188,8 @@ ask_about_choices (const Question *self, GError **error)
 {
   TailorReading *reading = self->reading;
   const char *codes = tailor_reading_quote_all (reading, self->texts);
+  const gboolean could_be_ratings =
+      self->first->cell.kind == TAILOR_CELL_NUMBER && !keeps_points (self->all);
 
   if (self->texts->len == 2)
     offer_either_as_right (self);
@@ -210,10 +212,19 @@ ask_about_choices (const Question *self, GError **error)
           tailor_reading_quote_all (reading, self->items), codes);
     }
 
+  if (could_be_ratings)
+    tailor_offers_add (self->offers, "partial-credit", "keep");
   if (self->first->cell.kind != TAILOR_CELL_LETTER)
     tailor_offers_add (self->offers, "correct", NULL);
   if (self->first->cell.kind == TAILOR_CELL_NUMBER)
     tailor_offers_add (self->offers, "full-marks", NULL);
+  if (could_be_ratings)
+    return tailor_reading_ask_among (
+        reading, self->offers, error,
+        _ ("The answers (%s) are ratings or raw choices. For ratings, keep the points. Raw choices "
+           "need a key: give a key file, or add a row whose id is KEY. If they are codes, say "
+           "which are right; if they are points, state the full marks."),
+        codes);
 
   return tailor_reading_ask_among (
       reading, self->offers, error,
@@ -302,6 +313,7 @@ ask_about_partial_credit (const Question *self, GError **error)
       self->n_cells, tailor_reading_quote_all (reading, self->items));
   g_autofree char *problem = NULL;
 
+  tailor_offers_add (self->offers, "partial-credit", "keep");
   tailor_offers_add (self->offers, "partial-credit", "wrong");
   tailor_offers_add (self->offers, "partial-credit", "right");
   if (value->label != NULL)

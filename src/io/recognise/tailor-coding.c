@@ -214,6 +214,9 @@ apply_remainder (const Decision *self, GError **error)
 static TailorMeaning
 judge_points (double points, double full_marks, TailorPartialCredit partial)
 {
+  if (partial == TAILOR_PARTIAL_CREDIT_KEEP && !isnan (points)
+      && (full_marks != 1 || (points > 0 && points < 1)))
+    return TAILOR_MEANING_POINTS;
   if (points == 0)
     return TAILOR_MEANING_WRONG;
   if (points == full_marks)
@@ -239,7 +242,7 @@ judge (const Decision *self)
         value->points = item->full_marks;
       value->meaning = value->is_missing ? TAILOR_MEANING_MISSING
                                          : judge_points (value->points, item->full_marks, partial);
-      item->points[value->code] = value->points;
+      item->points[value->code] = value->meaning == TAILOR_MEANING_RIGHT;
       if (!value->is_missing)
         item->answers[value->code] =
             value->meaning == TAILOR_MEANING_RIGHT ? TAILOR_RIGHT : TAILOR_WRONG;
@@ -316,8 +319,8 @@ note_no_wrong_answers (const Decision *self)
 
   for (const Value *value = self->values; value < self->end; value++)
     counts[value->meaning]++;
-  if (counts[TAILOR_MEANING_WRONG] > 0 || counts[TAILOR_MEANING_RIGHT] == 0
-      || counts[TAILOR_MEANING_MISSING] == 0
+  if (counts[TAILOR_MEANING_WRONG] > 0 || counts[TAILOR_MEANING_POINTS] > 0
+      || counts[TAILOR_MEANING_RIGHT] == 0 || counts[TAILOR_MEANING_MISSING] == 0
       || tailor_settings_get_flag (self->reading->settings, "omitted-wrong"))
     return;
 
@@ -360,10 +363,9 @@ tailor_coding_decide (TailorCoding *items,
             _ ("Column %s has too many different values to hold answers. Choose the items."),
             tailor_frame_name_column (frame, item->column, reading));
       add_values (values, item, frame->grid);
-      item->full_marks = 1;
+      item->full_marks = item->full_points = 1;
       memset (item->answers, TAILOR_MISSING, sizeof item->answers);
-      for (gsize code = 0; code < TAILOR_N_CODES; code++)
-        item->points[code] = NAN;
+      memset (item->points, 0, sizeof item->points);
     }
   self.values = (Value *) values->data;
   self.end = self.values + values->len;
@@ -375,6 +377,10 @@ tailor_coding_decide (TailorCoding *items,
     return FALSE;
 
   note_no_wrong_answers (&self);
+  if (!keeps_points (&self))
+    return report_partial_credit (&self, error);
 
-  return report_partial_credit (&self, error);
+  tailor_coding_keep_points (&self);
+
+  return TRUE;
 }

@@ -15,8 +15,14 @@ typedef struct
 
   /* (out) */
   double full_marks;
-  float points[TAILOR_N_CODES];  /* For each code; NAN for a missing answer. */
+  guint8 full_points;            /* 1 unless the points are kept. */
+  guint8 points[TAILOR_N_CODES]; /* For each code, out of those. */
   gint8 answers[TAILOR_N_CODES]; /* For each code, the TailorAnswer that its points come to. */
+  gboolean has_starred_choice;   /* Its value labels give the key. */
+
+  /* From tailor_options_plan(). */
+  guint8 slots[TAILOR_N_CODES]; /* For each code, its slot among the raw choices. */
+  gboolean slots_are_codes;     /* Each is the lower half of its code. */
 } TailorCoding;
 
 /* Fills in @n @items and the preview's codes. Asks where a meaning is not certain. */

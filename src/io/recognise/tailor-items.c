@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "io/recognise/tailor-columns.h"
+#include "io/recognise/tailor-options.h"
+#include "io/recognise/tailor-reversal.h"
 #include "io/recognise/tailor-side-file.h"
 
 /* Whether @item holds numbers with a 0 among them, or only 1s, and so needs no key. */
@@ -213,8 +215,30 @@ tailor_items_settle (TailorCoding *items,
              : NULL;
 }
 
-void
-tailor_items_apply_omissions (TailorAnswers *answers, TailorReading *reading)
+TailorAnswers *
+tailor_items_new_answers (TailorCoding *items,
+                          gsize n_items,
+                          gsize n_persons,
+                          const TailorFrame *frame)
+{
+  TailorAnswers *answers = tailor_answers_new (n_persons, n_items);
+  g_autofree guint8 *full_points = g_new (guint8, n_items);
+  gboolean has_points = FALSE;
+
+  for (gsize j = 0; j < n_items; j++)
+    {
+      full_points[j] = items[j].full_points;
+      has_points |= full_points[j] > 1;
+    }
+  if (has_points)
+    tailor_answers_set_full_points (answers, full_points);
+  answers->choices = tailor_options_plan (items, n_items, n_persons, frame->grid);
+
+  return answers;
+}
+
+static void
+apply_omissions (TailorAnswers *answers, TailorReading *reading)
 {
   const guint64 last_word = G_MAXUINT64 >> (64 * answers->stride - answers->n_items);
   gsize n;
@@ -232,4 +256,15 @@ tailor_items_apply_omissions (TailorAnswers *answers, TailorReading *reading)
                        ngettext ("%zu omitted answer was counted as wrong.",
                                  "%zu omitted answers were counted as wrong.", n),
                        n);
+}
+
+gboolean
+tailor_items_finish (TailorAnswers *answers, TailorReading *reading, GError **error)
+{
+  if (!tailor_reversal_apply (answers, reading, error))
+    return FALSE;
+
+  apply_omissions (answers, reading);
+
+  return TRUE;
 }

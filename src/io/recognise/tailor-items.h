@@ -23,8 +23,16 @@ TailorLabels *tailor_items_settle (TailorCoding *items,
                                    TailorReading *reading,
                                    GError **error);
 
-/* Makes every missing answer wrong, if the user has chosen so. */
-void tailor_items_apply_omissions (TailorAnswers *answers, TailorReading *reading);
+/* Returns: (transfer full): answers to the @n_items settled @items that are all missing, with room
+ * for the points and raw choices that these keep. */
+TailorAnswers *tailor_items_new_answers (TailorCoding *items,
+                                         gsize n_items,
+                                         gsize n_persons,
+                                         const TailorFrame *frame);
+
+/* Once the cells are filled: reverses items, and makes every missing answer wrong if the user has
+ * chosen so. */
+gboolean tailor_items_finish (TailorAnswers *answers, TailorReading *reading, GError **error);
 
 /* Names the @excluded items, if there are any, in a note. */
 void tailor_items_note_excluded (const GPtrArray *excluded, TailorReading *reading);

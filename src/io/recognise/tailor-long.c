@@ -385,6 +385,20 @@ ask_about_repeat (const Table *self, gsize row, GError **error)
       self->frame->rows[earlier] + shift, self->frame->rows[row] + shift);
 }
 
+/* What the answers keep of a @code beside right and wrong. */
+static inline void
+keep_details (TailorAnswers *answers,
+              gsize person,
+              gsize item,
+              const TailorCoding *coding,
+              guint8 code)
+{
+  if (answers->points != NULL)
+    answers->points[person * answers->n_items + item] = coding->points[code];
+  if (answers->choices != NULL)
+    tailor_raw_choices_set_slot (answers->choices, person, item, coding->slots[code]);
+}
+
 static gboolean
 fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answers, GError **error)
 {
@@ -392,6 +406,7 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
   g_autofree guint32 *places = g_new (guint32, self->items.texts->len);
   g_autofree guint64 *seen = g_new0 (guint64, answers->n_persons * answers->stride);
   const gsize n_rows = self->frame->n_rows, stride = answers->stride;
+  const gboolean keeps_more = answers->points != NULL || answers->choices != NULL;
   gsize n_repeats = 0;
 
   for (gsize j = 0; j < self->items.texts->len; j++)
@@ -409,6 +424,8 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
       if (item == EXCLUDED)
         continue;
       answer = items[item].answers[code_at (self, i)];
+      if (keeps_more && (repeats == TAILOR_REPEATS_LAST || !((seen[word] >> place) & 1)))
+        keep_details (answers, person, item, &items[item], code_at (self, i));
       if (G_UNLIKELY ((seen[word] >> place) & 1))
         {
           if (repeats == TAILOR_REPEATS_ASK)
@@ -429,9 +446,8 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
                          ngettext ("%zu repeated answer was left out.",
                                    "%zu repeated answers were left out.", n_repeats),
                          n_repeats);
-  tailor_items_apply_omissions (answers, self->reading);
 
-  return TRUE;
+  return tailor_items_finish (answers, self->reading, error);
 }
 
 /* Returns: (transfer full) (nullable): the unused columns that depend on @factor alone. */
@@ -498,7 +514,7 @@ tailor_long_read (TailorFrame *frame,
   if (labels == NULL)
     return FALSE;
 
-  dataset->answers = tailor_answers_new (self.persons.texts->len, n);
+  dataset->answers = tailor_items_new_answers (items, n, self.persons.texts->len, frame);
   dataset->answers->item_labels = labels;
   dataset->answers->person_labels = tailor_labels_new ();
   for (gsize i = 0; i < self.persons.texts->len; i++)

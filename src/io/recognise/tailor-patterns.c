@@ -43,7 +43,7 @@ get_count (const TailorFrame *frame, gsize row, gsize column)
   return count >= 0 && count == floor (count) ? count : NAN;
 }
 
-/* Whether @column holds counts, not all 1, which are not the rows' numbers of right answers. */
+/* Whether @column holds counts, not all 1, which are not the rows' total scores. */
 static gboolean
 could_be_counts (const TailorAnswers *answers, const TailorFrame *frame, gsize column)
 {
@@ -56,7 +56,7 @@ could_be_counts (const TailorAnswers *answers, const TailorFrame *frame, gsize c
       if (isnan (count))
         return FALSE;
       has_several |= count > 1;
-      is_total &= count == tailor_answers_count_right (answers, i);
+      is_total &= count == tailor_answers_sum_points (answers, i);
     }
 
   return has_several && !is_total;
@@ -75,6 +75,8 @@ rows_differ (const TailorAnswers *answers)
 
       g_byte_array_append (row, (const guint8 *) tailor_answers_right_row (answers, i), size);
       g_byte_array_append (row, (const guint8 *) tailor_answers_wrong_row (answers, i), size);
+      if (answers->points != NULL)
+        g_byte_array_append (row, answers->points + i * answers->n_items, answers->n_items);
       if (!g_hash_table_add (seen, g_byte_array_free_to_bytes (row)))
         return FALSE;
     }
@@ -82,12 +84,17 @@ rows_differ (const TailorAnswers *answers)
   return TRUE;
 }
 
-/* Among n persons, some two give the same of 2^k patterns once n² / 2 is well above 2^k. If no two
+/* Among n persons, some two give the same of m patterns once n² / 2 is well above m. If no two
  * rows of such a table agree, they are no persons. */
 static gboolean
 lists_patterns (const TailorAnswers *answers)
 {
-  return 0.5 * answers->n_persons * (answers->n_persons - 1.0) >= ldexp (6, answers->n_items)
+  double n_patterns = 1;
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    n_patterns *= tailor_answers_get_full_points (answers, j) + 1;
+
+  return 0.5 * answers->n_persons * (answers->n_persons - 1.0) >= 6 * n_patterns
          && rows_differ (answers);
 }
 

@@ -334,6 +334,27 @@ take_scores_of_sets (Roles *self)
   return found;
 }
 
+static gboolean
+could_hold_points (const Roles *self, gsize c)
+{
+  const TailorFrameColumn *column = &self->frame->columns[c];
+  const Series *series = series_of (self, c);
+
+  return series->numbered && series->n_members > 1 && series->n_choices > 0 && column->n_zeros > 0
+         && !column->has_text && !is_background (self, series);
+}
+
+/* Where points are kept, a numbered series of them is as good as one of 0 and 1. */
+static void
+take_series_of_points (Roles *self)
+{
+  for (gsize c = 0; c < self->frame->n_columns && self->keys == NULL; c++)
+    {
+      if (could_hold_points (self, c) && !holds_measures (series_of (self, c)))
+        self->series[self->leaders[c]].taken = TRUE;
+    }
+}
+
 /* The user should see it when a column that could be an item is left out, and be warned when it
  * holds points and has no name that explains it. */
 static void
@@ -352,8 +373,7 @@ note_possible_items (const Roles *self)
         continue;
       self->reading->preview->doubtful |=
           column->holds_scores || (series->n_choices > 0 && !is_background (self, series));
-      if (series->numbered && series->n_members > 1 && series->n_choices > 0 && column->n_zeros > 0
-          && !column->has_text && !is_background (self, series))
+      if (could_hold_points (self, c))
         {
           with_them[c] = TRUE;
           g_ptr_array_add (names, (char *) column->name);
@@ -386,6 +406,9 @@ find_items (Roles *self, GError **error)
   if (!take_scores_of_sets (self))
     {
       take_series (self);
+      if (tailor_settings_get_choice (self->reading->settings, "partial-credit")
+          == TAILOR_PARTIAL_CREDIT_KEEP)
+        take_series_of_points (self);
       choose_items (self);
     }
   note_possible_items (self);

@@ -11,7 +11,8 @@ typedef struct
   gboolean at_once;
   guint64 right_codes;
   guint64 other_codes;
-  guint64 by_missing; /* A bit for each item whose other code is that for missing. */
+  guint64 by_missing;     /* A bit for each item whose other code is that for missing. */
+  gboolean packs_at_once; /* Their raw choices are the lower halves of adjacent codes. */
 } Octet;
 
 typedef struct
@@ -38,7 +39,7 @@ sole_code (const TailorCoding *item, TailorAnswer answer)
 static Octet
 plan_octet (const TailorCoding *items, gsize n)
 {
-  Octet octet = { TRUE, G_MAXUINT64, G_MAXUINT64 };
+  Octet octet = { TRUE, G_MAXUINT64, G_MAXUINT64, .packs_at_once = TRUE };
 
   for (gsize j = 0; j < n; j++)
     {
@@ -48,6 +49,7 @@ plan_octet (const TailorCoding *items, gsize n)
       const int other = by_missing ? sole_code (&items[j], TAILOR_MISSING) : wrong;
 
       octet.at_once &= right >= 0 && other >= 0 && items[j].column == items[0].column + j;
+      octet.packs_at_once &= items[j].slots_are_codes && items[j].column == items[0].column + j;
       octet.right_codes ^= (guint64) (guint8) ~right << (8 * j);
       octet.other_codes ^= (guint64) (guint8) ~other << (8 * j);
       octet.by_missing |= (guint64) by_missing << j;
@@ -95,6 +97,36 @@ fill_row (const Filling *self, const guint8 *codes, gsize person)
 }
 
 static void
+fill_points (const Filling *self, const guint8 *codes, gsize person)
+{
+  const gsize n_items = self->answers->n_items;
+  guint8 *points = self->answers->points + person * n_items;
+
+  for (gsize j = 0; j < n_items; j++)
+    points[j] = self->items[j].points[codes[self->items[j].column]];
+}
+
+static void
+fill_choices (const Filling *self, const guint8 *codes, gsize person)
+{
+  const gsize n_items = self->answers->n_items;
+  guint8 *row = tailor_raw_choices_get_row (self->answers->choices, person);
+
+  for (gsize first = 0; first < n_items; first += 8)
+    {
+      guint32 slots = 0;
+
+      if (self->octets[first / 8].packs_at_once)
+        slots = tailor_bytes_pack_halves (tailor_bytes_load (codes + self->items[first].column));
+      else
+        for (gsize j = first; j < MIN (first + 8, n_items); j++)
+          slots |= (guint32) self->items[j].slots[codes[self->items[j].column]] << 4 * (j % 8);
+      slots = GUINT32_TO_LE (slots);
+      memcpy (row + first / 2, &slots, sizeof slots);
+    }
+}
+
+static void
 fill_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Filling *self = user_data;
@@ -112,6 +144,10 @@ fill_block (gsize first, gsize end, guint worker, gpointer user_data)
           codes = memcpy (padded, codes, width);
         }
       fill_row (self, codes, i);
+      if (self->answers->points != NULL)
+        fill_points (self, codes, i);
+      if (self->answers->choices != NULL)
+        fill_choices (self, codes, i);
     }
 }
 

@@ -149,7 +149,7 @@ note_unused_columns (const TailorFrame *frame,
 static gboolean
 read_persons (TailorFrame *frame,
               const TailorColumnFacts *facts,
-              const TailorCoding *items,
+              TailorCoding *items,
               TailorLabels *item_labels,
               TailorDataset *dataset,
               TailorReading *reading,
@@ -175,7 +175,7 @@ read_persons (TailorFrame *frame,
   if (!tailor_answers_check_size (frame->n_rows, n_items, error))
     return FALSE;
 
-  dataset->answers = tailor_answers_new (frame->n_rows, n_items);
+  dataset->answers = tailor_items_new_answers (items, n_items, frame->n_rows, frame);
   dataset->answers->item_labels = tailor_labels_ref (item_labels);
   dataset->answers->person_labels = tailor_columns_read_labels (frame, id, "P", reading, error);
   if (dataset->answers->person_labels == NULL)
@@ -193,9 +193,9 @@ read_persons (TailorFrame *frame,
     return FALSE;
 
   tailor_ids_note_repeats (dataset->answers->person_labels, reading);
-  tailor_items_apply_omissions (dataset->answers, reading);
 
-  return tailor_doubts_check (dataset->answers, items, frame, reading, error);
+  return tailor_items_finish (dataset->answers, reading, error)
+         && tailor_doubts_check (dataset->answers, items, frame, reading, error);
 }
 
 /* Where many columns of choices, such as a questionnaire's, outnumber a series of scores, the
