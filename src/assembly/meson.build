@@ -5,9 +5,11 @@ engine_sources += files(
   'tailor-blueprint.c',
   'tailor-draft.c',
   'tailor-programme.c',
+  'tailor-rule-index.c',
   'tailor-rules.c',
   'tailor-score-structure.c',
   'tailor-search-space.c',
   'tailor-search.c',
+  'tailor-shadow.c',
 )
 kernel_sources += files('tailor-assembly-kernel.c')

@@ -8,8 +8,6 @@
 
 /* Searches with random numbers of their own, of which the best is kept. */
 #define N_CHAINS 2
-/* A message spells out so many rules. */
-#define MAX_NAMED_RULES 12
 /* A level this close to 1 counts as 1, as that of the old form itself must. */
 #define ONE (1 - 1e-9)
 
@@ -123,32 +121,11 @@ choose_core (const TailorAssemblyTask *task, const double *costs)
   return wanted;
 }
 
-/* Returns: (transfer full): the @rules as one list, with what the pool has for each count. */
-static char *
-describe_rules (const GPtrArray *rules)
-{
-  GString *text = g_string_new (NULL);
-
-  for (gsize r = 0; r < MIN (rules->len, MAX_NAMED_RULES); r++)
-    {
-      const TailorRule *rule = rules->pdata[r];
-      g_autofree char *phrase = tailor_rule_describe (rule);
-
-      g_string_append_printf (text, "%s%s", r > 0 ? "; " : "", phrase);
-      if (rule->kind <= TAILOR_RULE_SUM && rule->least > 0)
-        g_string_append_printf (text, _ (" (the pool has %g)"), tailor_rule_total (rule, NULL));
-    }
-  if (rules->len > MAX_NAMED_RULES)
-    g_string_append_printf (text, _ ("; and %u more"), rules->len - MAX_NAMED_RULES);
-
-  return g_string_free (text, FALSE);
-}
-
 static void
 explain_conflict (const TailorAssemblyTask *task, const TailorContext *context, GError **error)
 {
   g_autoptr (GPtrArray) conflict = tailor_programme_find_conflict (task, context);
-  g_autofree char *rules = describe_rules (conflict);
+  g_autofree char *rules = tailor_rules_describe (conflict);
   const gboolean has_passages = task->rules->n_units < task->rules->n_items;
   const char *proviso = has_passages ? _ (" Passages are kept whole.") : "";
 

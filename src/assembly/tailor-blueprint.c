@@ -4,6 +4,20 @@
 
 #include "core/tailor-names.h"
 
+static const TailorSettingSpec specs[] = {
+  { "blueprint", TAILOR_SETTING_FILE, N_ ("Blueprint"),
+    N_ ("A table of attribute, value, min and max that every test must meet") },
+  { "enemies", TAILOR_SETTING_FILE, N_ ("Enemies"),
+    N_ ("A table of pairs of items that may not be in one test") },
+  { "rules", TAILOR_SETTING_TEXT, N_ ("Rules"),
+    N_ ("Rows of a blueprint, such as topic,algebra,5,8;seconds,sum,,1800") },
+  { "enemy-sets", TAILOR_SETTING_TEXT, N_ ("Sets of enemies"),
+    N_ ("Rows of enemies, such as Q1,Q7;Q2,Q9") },
+  { NULL },
+};
+
+const TailorSettingGroup tailor_blueprint_settings = { N_ ("Blueprint"), specs };
+
 static void
 clear_row (gpointer data)
 {

@@ -5,6 +5,7 @@
 
 #include "assembly/tailor-rules.h"
 #include "core/tailor-note.h"
+#include "core/tailor-settings.h"
 #include "data/tailor-attributes.h"
 
 /* Words with a meaning of their own, unless the items have an attribute or value of that name. */
@@ -34,6 +35,9 @@ typedef struct
   const TailorLabels *labels;
   const TailorAttributes *attributes; /* (nullable) */
 } TailorItemPool;
+
+/* --blueprint and --enemies, which name files, and --rules and --enemy-sets, which hold text. */
+extern const TailorSettingGroup tailor_blueprint_settings;
 
 TailorBlueprint *tailor_blueprint_new (void);
 void tailor_blueprint_free (TailorBlueprint *self);

@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+/* A message spells out so many rules. */
+#define MAX_NAMED_RULES 12
+
 static void
 free_rule (gpointer data)
 {
@@ -23,6 +26,32 @@ tailor_rules_new (gsize n_items)
     self->unit_of_item[j] = j;
 
   return self;
+}
+
+TailorRules *
+tailor_rules_select (const TailorRules *self, const guint32 *items, gsize n)
+{
+  TailorRules *selected = tailor_rules_new (items != NULL ? n : self->n_items);
+  g_autofree guint32 *numbers = g_new0 (guint32, self->n_items); /* Each new place plus one. */
+
+  for (gsize k = 0; k < selected->n_items; k++)
+    numbers[items != NULL ? items[k] : k] = k + 1;
+  for (gsize r = 0; r < self->list->len; r++)
+    {
+      const TailorRule *rule = tailor_rules_get (self, r);
+      TailorRule *copy =
+          tailor_rules_add (selected, rule->kind, rule->subject, rule->least, rule->most);
+
+      for (gsize t = 0; t < rule->terms->len; t++)
+        {
+          const TailorTerm *term = &g_array_index (rule->terms, TailorTerm, t);
+
+          if (numbers[term->index] > 0)
+            tailor_rule_add_term (copy, numbers[term->index] - 1, term->weight);
+        }
+    }
+
+  return selected;
 }
 
 void
@@ -159,4 +188,24 @@ tailor_rule_describe (const TailorRule *self)
     return g_strdup_printf (_ ("%s: at most %g"), self->subject, self->most);
 
   return g_strdup_printf (_ ("%s: %g to %g"), self->subject, self->least, self->most);
+}
+
+char *
+tailor_rules_describe (const GPtrArray *rules)
+{
+  GString *text = g_string_new (NULL);
+
+  for (gsize r = 0; r < MIN (rules->len, MAX_NAMED_RULES); r++)
+    {
+      const TailorRule *rule = rules->pdata[r];
+      g_autofree char *phrase = tailor_rule_describe (rule);
+
+      g_string_append_printf (text, "%s%s", r > 0 ? "; " : "", phrase);
+      if (rule->kind <= TAILOR_RULE_SUM && rule->least > 0)
+        g_string_append_printf (text, _ (" (the pool has %g)"), tailor_rule_total (rule, NULL));
+    }
+  if (rules->len > MAX_NAMED_RULES)
+    g_string_append_printf (text, _ ("; and %u more"), rules->len - MAX_NAMED_RULES);
+
+  return g_string_free (text, FALSE);
 }

@@ -45,6 +45,9 @@ typedef struct
 
 /* There are no rules yet, and each item is a unit. */
 TailorRules *tailor_rules_new (gsize n_items);
+/* The same rules for the @n different @items alone, or for all where @items is NULL. Each item is a
+ * unit. */
+TailorRules *tailor_rules_select (const TailorRules *self, const guint32 *items, gsize n);
 void tailor_rules_free (TailorRules *self);
 
 /* Returns: (transfer none): a new rule without terms. */
@@ -75,5 +78,7 @@ GArray *tailor_rules_sum_by_unit (const TailorRules *self, const TailorRule *rul
 double tailor_rule_total (const TailorRule *self, const gboolean *given);
 /* Returns: (transfer full): the rule as a phrase, such as “content = 1: 9 to 11”. */
 char *tailor_rule_describe (const TailorRule *self);
+/* Returns: (transfer full): the @rules as one list, with what the pool has for each minimum. */
+char *tailor_rules_describe (const GPtrArray *rules);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorRules, tailor_rules_free)

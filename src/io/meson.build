@@ -13,6 +13,7 @@ engine_sources += files(
   'containers/tailor-workbook.c',
   'containers/tailor-worksheet.c',
   'import/tailor-import.c',
+  'import/tailor-test-plan-file.c',
   'recognise/tailor-answer-strings.c',
   'recognise/tailor-bank-checks.c',
   'recognise/tailor-bank-columns.c',

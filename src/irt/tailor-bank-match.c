@@ -118,18 +118,33 @@ allow_order (const TailorLabels *bank, const TailorLabels *items)
   return TRUE;
 }
 
-TailorBank *
-tailor_bank_match (const TailorBank *bank,
-                   const char *bank_name,
-                   const TailorLabels *items,
-                   GPtrArray *notes,
-                   GError **error)
+/* The items of @bank in @order, with no parameters for those that are unmatched. */
+static TailorBank *
+select_matched (const TailorBank *bank, const guint32 *order, gsize n)
+{
+  TailorBank *selected = tailor_bank_new (n);
+
+  for (gsize j = 0; j < n; j++)
+    tailor_bank_set_item (selected, j,
+                          order[j] != UNMATCHED ? &bank->items[order[j]]
+                                                : &(TailorItem){ NAN, NAN, 0, 1 });
+
+  return selected;
+}
+
+static TailorBank *
+match (const TailorBank *bank,
+       const char *bank_name,
+       const TailorLabels *items,
+       gboolean needs_all,
+       GPtrArray *notes,
+       GError **error)
 {
   const gsize n = tailor_labels_get_length (items);
   g_autoptr (TailorLabels) simple_bank = simplify_all (bank->labels);
   g_autoptr (TailorLabels) simple_items = simplify_all (items);
   g_autofree guint32 *order = g_new (guint32, n);
-  gsize n_exact, n_respelt;
+  gsize n_exact, n_respelt, n_lacking = 0;
 
   for (gsize j = 0; j < n; j++)
     order[j] = UNMATCHED;
@@ -147,6 +162,8 @@ tailor_bank_match (const TailorBank *bank,
     }
 
   for (gsize j = 0; j < n; j++)
+    n_lacking += order[j] == UNMATCHED;
+  for (gsize j = 0; j < n && (needs_all || n_lacking == n); j++)
     if (order[j] == UNMATCHED)
       {
         g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
@@ -166,5 +183,34 @@ tailor_bank_match (const TailorBank *bank,
                   n_respelt),
         n_respelt, bank_name);
 
-  return tailor_bank_select (bank, order, n);
+  if (n_lacking == 0)
+    return tailor_bank_select (bank, order, n);
+
+  tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                    ngettext ("The bank “%s” lacks %zu item, of which nothing is assumed.",
+                              "The bank “%s” lacks %zu items, of which nothing is assumed.",
+                              n_lacking),
+                    bank_name, n_lacking);
+
+  return select_matched (bank, order, n);
+}
+
+TailorBank *
+tailor_bank_match (const TailorBank *bank,
+                   const char *bank_name,
+                   const TailorLabels *items,
+                   GPtrArray *notes,
+                   GError **error)
+{
+  return match (bank, bank_name, items, TRUE, notes, error);
+}
+
+TailorBank *
+tailor_bank_match_some (const TailorBank *bank,
+                        const char *bank_name,
+                        const TailorLabels *items,
+                        GPtrArray *notes,
+                        GError **error)
+{
+  return match (bank, bank_name, items, FALSE, notes, error);
 }

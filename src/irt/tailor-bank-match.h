@@ -15,3 +15,9 @@ TailorBank *tailor_bank_match (const TailorBank *bank,
                                const TailorLabels *items,
                                GPtrArray *notes,
                                GError **error);
+/* The same, but it is enough that one item is found. The others get no parameters. */
+TailorBank *tailor_bank_match_some (const TailorBank *bank,
+                                    const char *bank_name,
+                                    const TailorLabels *items,
+                                    GPtrArray *notes,
+                                    GError **error);

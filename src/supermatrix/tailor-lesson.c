@@ -65,5 +65,5 @@ tailor_lesson_new_source (void)
   tailor_answers_ensure_labels (answers);
 
   return tailor_matrix_source_new_for_answers (answers,
-                                               (TailorRule){ 1, TAILOR_ROUTE_SUPERMATRIX });
+                                               (TailorPassRule){ 1, TAILOR_ROUTE_SUPERMATRIX });
 }

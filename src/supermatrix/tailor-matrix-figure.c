@@ -127,7 +127,7 @@ tailor_matrix_figure_new_for_run (const TailorCohort *cohort, const TailorLog *l
 }
 
 TailorFigure *
-tailor_matrix_figure_new_for_answers (const TailorAnswers *answers, TailorRule rule)
+tailor_matrix_figure_new_for_answers (const TailorAnswers *answers, TailorPassRule rule)
 {
   return figure_new_for_source (tailor_matrix_source_new_for_answers (answers, rule));
 }

@@ -21,7 +21,7 @@ tailor_matrix_source_new_for_run (const TailorCohort *cohort, const TailorLog *l
 }
 
 TailorMatrixSource *
-tailor_matrix_source_new_for_answers (const TailorAnswers *answers, TailorRule rule)
+tailor_matrix_source_new_for_answers (const TailorAnswers *answers, TailorPassRule rule)
 {
   TailorMatrixSource *self = g_atomic_rc_box_new0 (TailorMatrixSource);
 

@@ -26,7 +26,7 @@ typedef struct
 {
   TailorCohort *cohort; /* With labels. */
   TailorLog *log;       /* (nullable) */
-  TailorRule rule;
+  TailorPassRule rule;
   gboolean own_order; /* The run's method is not TAILOR: G shows its relations and its order. */
 } TailorMatrixSource;
 
@@ -34,7 +34,7 @@ typedef struct
 TailorMatrixSource *tailor_matrix_source_new_for_run (const TailorCohort *cohort,
                                                       const TailorLog *log);
 TailorMatrixSource *tailor_matrix_source_new_for_answers (const TailorAnswers *answers,
-                                                          TailorRule rule);
+                                                          TailorPassRule rule);
 TailorMatrixSource *tailor_matrix_source_ref (const TailorMatrixSource *self);
 void tailor_matrix_source_unref (TailorMatrixSource *self);
 

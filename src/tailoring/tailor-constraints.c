@@ -1,52 +1,72 @@
 #include "tailoring/tailor-constraints.h"
 
-#include <glib/gi18n.h>
+#include "assembly/tailor-shadow.h"
+#include "tailoring/tailor-exposure.h"
 
-#include "tailoring/tailor-method.h"
+/* The search for a person's first shadow test has so many moves, and two for each of its items. */
+#define MOVES_TO_START 100
 
-/* Keeps a product such as 0.29 × 100 from falling just short of a whole number. */
-#define ROUNDING 1e-9
+typedef enum
+{
+  STAGE_ABSENT,
+  STAGE_UNPLANNED, /* They need a shadow test. */
+  STAGE_PLANNED,
+  STAGE_SHORT, /* Their items cannot make a whole one, so they get as much of one as can be. */
+} Stage;
 
 struct _TailorConstraints
 {
-  gsize n_items;
-  gsize max_exposures; /* The persons who may see one item. */
-  guint32 *exposures;  /* By item. */
-  guint64 *withdrawn;  /* A row of bits. */
+  const TailorMethodClass *klass;
+  TailorMethod *method;
+  const TailorRunState *state;
+  TailorTestFrame *frame;   /* (nullable) */
+  TailorExposure *exposure; /* (nullable) */
+  guint64 *pinned;          /* The row of items that must be given, whatever the cap. */
+
+  gsize n_begun;
+  /* By person. */
+  guint8 *stages;
+  guint8 *unfinished;
+  guint64 *held; /* A row: their shadow test, or without a blueprint the items put to them. */
+
+  GPtrArray *shadows; /* One for each worker, under a blueprint. */
+  guint64 *row;       /* Workspace, for work that one thread does. */
 };
 
-gboolean
-tailor_constraints_are_set (const TailorSettings *settings)
-{
-  return (tailor_method_get_traits (settings) & TAILOR_METHOD_CAPS_EXPOSURE)
-         && tailor_settings_get_real (settings, "max-exposure") < 1;
-}
-
 TailorConstraints *
-tailor_constraints_new (const TailorSettings *settings,
-                        gsize max_persons,
-                        gsize n_items,
-                        GError **error)
+tailor_constraints_new (TailorTestFrame *frame,
+                        double max_exposure,
+                        const TailorMethodClass *klass,
+                        TailorMethod *method)
 {
-  const double share = tailor_settings_get_real (settings, "max-exposure");
-  const gsize given_length = tailor_settings_get_integer (settings, "length");
-  const gsize length = CLAMP (given_length, 1, n_items);
-  TailorConstraints *self;
+  TailorConstraints *self = g_new0 (TailorConstraints, 1);
+  const TailorRunState *state = method->state;
 
-  if (share * n_items + ROUNDING < length)
+  self->klass = klass;
+  self->method = method;
+  self->state = state;
+  self->frame = frame;
+  if (max_exposure < 1)
+    self->exposure = tailor_exposure_new (max_exposure, state->max_persons, state->n_items);
+  self->pinned = g_new0 (guint64, state->stride);
+  self->stages = g_new0 (guint8, state->max_persons);
+  self->unfinished = g_new0 (guint8, state->max_persons);
+  self->held = g_new0 (guint64, state->max_persons * state->stride);
+  self->shadows = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_shadow_free);
+  self->row = g_new (guint64, state->stride);
+  if (frame == NULL)
+    return self;
+
+  for (gsize l = 0; l < frame->index->n_limits; l++)
+    for (gsize w = 0; frame->index->limits[l].kind == TAILOR_RULE_PINNED && w < state->stride; w++)
+      self->pinned[w] |= tailor_rule_index_get_members (frame->index, l)[w];
+  for (guint t = 0; t < tailor_context_get_n_threads (state->context); t++)
     {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                   _ ("Under this exposure cap the items run out before the tests end. Raise the "
-                      "cap to at least %.3f, or shorten the tests."),
-                   ceil (1000.0 * length / n_items) / 1000);
-      return NULL;
-    }
+      TailorShadow *shadow = tailor_shadow_new (frame->index);
 
-  self = g_new (TailorConstraints, 1);
-  self->n_items = n_items;
-  self->max_exposures = MAX ((gsize) (share * max_persons + ROUNDING), 1);
-  self->exposures = g_new0 (guint32, n_items);
-  self->withdrawn = g_new0 (guint64, tailor_bits_words (n_items));
+      shadow->loads = self->exposure != NULL ? self->exposure->loads : NULL;
+      g_ptr_array_add (self->shadows, shadow);
+    }
 
   return self;
 }
@@ -54,31 +74,298 @@ tailor_constraints_new (const TailorSettings *settings,
 void
 tailor_constraints_free (TailorConstraints *self)
 {
-  g_free (self->exposures);
-  g_free (self->withdrawn);
+  g_ptr_array_unref (self->shadows);
+  g_clear_pointer (&self->frame, tailor_test_frame_free);
+  g_clear_pointer (&self->exposure, tailor_exposure_free);
+  g_free (self->pinned);
+  g_free (self->stages);
+  g_free (self->unfinished);
+  g_free (self->held);
+  g_free (self->row);
   g_free (self);
 }
 
 void
 tailor_constraints_reset (TailorConstraints *self)
 {
-  memset (self->exposures, 0, self->n_items * sizeof (guint32));
-  memset (self->withdrawn, 0, tailor_bits_words (self->n_items) * sizeof (guint64));
+  const TailorRunState *state = self->state;
+
+  self->n_begun = 0;
+  memset (self->stages, STAGE_ABSENT, state->max_persons);
+  memset (self->unfinished, self->frame != NULL, state->max_persons);
+  memset (self->held, 0, state->max_persons * state->stride * sizeof (guint64));
+  if (self->exposure != NULL)
+    tailor_exposure_reset (self->exposure);
+}
+
+const guint8 *
+tailor_constraints_get_unfinished (const TailorConstraints *self)
+{
+  return self->unfinished;
 }
 
 void
-tailor_constraints_narrow (const TailorConstraints *self,
-                           const TailorRunState *state,
-                           gsize person,
-                           guint64 *items)
+tailor_constraints_admit (TailorConstraints *self, gsize person)
 {
-  for (gsize w = 0; w < state->stride; w++)
-    items[w] &= ~self->withdrawn[w];
+  if (self->stages[person] != STAGE_ABSENT)
+    return;
+
+  self->stages[person] = STAGE_UNPLANNED;
+  if (self->exposure != NULL)
+    tailor_exposure_set_n_begun (self->exposure, ++self->n_begun);
+}
+
+static guint64 *
+get_held (const TailorConstraints *self, gsize person)
+{
+  return self->held + person * self->state->stride;
+}
+
+static void
+copy_row (const TailorConstraints *self, guint64 *to, const guint64 *from)
+{
+  memcpy (to, from, self->state->stride * sizeof (guint64));
+}
+
+static void
+hold (TailorConstraints *self, gsize person, const guint64 *items)
+{
+  if (self->exposure != NULL)
+    tailor_exposure_move (self->exposure, get_held (self, person), items);
+  copy_row (self, get_held (self, person), items);
+}
+
+static void
+hold_item (TailorConstraints *self, gsize person, gsize item)
+{
+  copy_row (self, self->row, get_held (self, person));
+  tailor_bits_set (self->row, item);
+  hold (self, person, self->row);
+}
+
+/* Fills @allowed with the unasked items that are not @closed (nullable) to the person. Returns
+ * whether there are any. */
+static gboolean
+find_allowed (const TailorConstraints *self,
+              const TailorTurn *turn,
+              const guint64 *closed,
+              guint64 *allowed)
+{
+  const guint64 *held = get_held (self, turn->person);
+  guint64 any = 0;
+
+  for (gsize w = 0; w < self->state->stride; w++)
+    any |= allowed[w] =
+        turn->unasked[w] & ~(closed != NULL ? closed[w] & ~held[w] & ~self->pinned[w] : 0);
+
+  return any != 0;
+}
+
+static void
+find_given (const TailorConstraints *self, gsize person, guint64 *given)
+{
+  const TailorAnswers *seen = self->state->seen;
+
+  for (gsize w = 0; w < seen->stride; w++)
+    given[w] =
+        tailor_answers_right_row (seen, person)[w] | tailor_answers_wrong_row (seen, person)[w];
+}
+
+/* Puts into @shadow what the search starts from: the method's own form, or else a test that is
+ * known to meet the rules. Under a cap it starts from nothing, so that it takes little used items.
+ */
+static void
+sketch (const TailorConstraints *self, gsize person, TailorShadow *shadow)
+{
+  gsize length = 0;
+  const guint32 *form =
+      self->klass->get_form != NULL ? self->klass->get_form (self->method, person, &length) : NULL;
+
+  for (gsize w = 0; w < self->state->stride; w++)
+    shadow->items[w] = form == NULL && self->exposure == NULL ? self->frame->example[w] : 0;
+  for (gsize k = 0; k < MIN (length, self->frame->max_length); k++)
+    tailor_bits_set (shadow->items, form[k]);
+  for (gsize w = 0; w < self->state->stride; w++)
+    shadow->items[w] &= shadow->allowed[w];
+  tailor_shadow_begin (shadow);
+}
+
+/* Whether the allowed items are too few for a minimum, which spares the search and the solver. */
+static gboolean
+is_plainly_short (const TailorConstraints *self, const TailorShadow *shadow)
+{
+  const TailorRuleIndex *index = self->frame->index;
+
+  for (gsize l = 0; l < index->n_limits; l++)
+    {
+      const double least = l == TAILOR_LENGTH_LIMIT ? self->frame->least_length : shadow->least[l];
+      const gsize n_left = tailor_bits_count_both (tailor_rule_index_get_members (index, l),
+                                                   shadow->allowed, index->stride);
+
+      if (index->limits[l].kind != TAILOR_RULE_SUM && shadow->given_totals[l] + n_left < least)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* Looks for a shadow test among the allowed items. One that the solver finds meets the blueprint,
+ * but may be shorter than the others' tests. */
+static gboolean
+find_shadow (const TailorConstraints *self, gsize person, TailorShadow *shadow)
+{
+  sketch (self, person, shadow);
+  if (is_plainly_short (self, shadow))
+    return FALSE;
+  if (tailor_shadow_mend (shadow, MOVES_TO_START + 2 * self->frame->max_length))
+    return TRUE;
+  if (!tailor_test_frame_solve (self->frame, shadow->given, shadow->allowed, shadow->items))
+    return FALSE;
+
+  tailor_shadow_begin (shadow);
+
+  return TRUE;
+}
+
+/* The blueprint comes before the cap: closed items are used if nothing else will do. */
+static void
+plan (TailorConstraints *self, const TailorTurn *turn, TailorShadow *shadow)
+{
+  const TailorExposure *exposure = self->exposure;
+  const guint64 *closed[] = { exposure != NULL ? exposure->closed : NULL,
+                              exposure != NULL ? exposure->spent : NULL, NULL };
+  gboolean is_found = FALSE;
+
+  for (gsize k = exposure != NULL ? 0 : 2; k < G_N_ELEMENTS (closed) && !is_found; k++)
+    {
+      find_allowed (self, turn, closed[k], shadow->allowed);
+      is_found = find_shadow (self, turn->person, shadow);
+    }
+  if (!is_found)
+    {
+      memset (shadow->items, 0, self->state->stride * sizeof (guint64));
+      tailor_shadow_begin (shadow);
+    }
+  find_allowed (self, turn, closed[0], shadow->allowed);
+  tailor_shadow_fill (shadow);
+  tailor_shadow_trim (shadow);
+
+  self->stages[turn->person] =
+      tailor_shadow_meets (shadow, shadow->totals) ? STAGE_PLANNED : STAGE_SHORT;
+  hold (self, turn->person, shadow->items);
+}
+
+static void
+narrow_by_blueprint (TailorConstraints *self, const TailorTurn *turn)
+{
+  TailorShadow *shadow = self->shadows->pdata[turn->worker];
+  const TailorLimit *length = &self->frame->index->limits[TAILOR_LENGTH_LIMIT];
+  const gsize stride = self->state->stride;
+
+  find_given (self, turn->person, shadow->given);
+  if (self->stages[turn->person] == STAGE_UNPLANNED)
+    plan (self, turn, shadow);
+
+  find_allowed (self, turn, self->exposure != NULL ? self->exposure->closed : NULL,
+                shadow->allowed);
+  copy_row (self, shadow->items, get_held (self, turn->person));
+  tailor_shadow_begin (shadow);
+  if (self->stages[turn->person] == STAGE_SHORT)
+    tailor_shadow_settle (shadow);
+
+  copy_row (self, turn->eligible, shadow->allowed);
+  tailor_shadow_narrow (shadow, turn->eligible);
+  self->unfinished[turn->person] =
+      tailor_bits_count_both (turn->eligible, shadow->items, stride) > 0
+      && !tailor_shadow_meets (shadow, shadow->given_totals);
+
+  /* A test that may end at any time is shortest if what the blueprint needs comes first. */
+  if (self->unfinished[turn->person] && length->least < length->most
+      && self->klass->traits & TAILOR_METHOD_ADAPTS)
+    tailor_shadow_narrow_to_needed (shadow, turn->eligible);
 }
 
 void
-tailor_constraints_count (TailorConstraints *self, const TailorResponse *question)
+tailor_constraints_narrow (TailorConstraints *self, const TailorTurn *turn)
 {
-  if (++self->exposures[question->item] == self->max_exposures)
-    tailor_bits_set (self->withdrawn, question->item);
+  if (self->frame != NULL)
+    narrow_by_blueprint (self, turn);
+  else if (!find_allowed (self, turn, self->exposure->closed, turn->eligible))
+    find_allowed (self, turn, self->exposure->spent, turn->eligible);
+}
+
+gboolean
+tailor_constraints_accept (TailorConstraints *self, const TailorTurn *turn, gsize item)
+{
+  TailorShadow *shadow;
+
+  if (self->frame == NULL)
+    {
+      hold_item (self, turn->person, item);
+      return TRUE;
+    }
+
+  shadow = self->shadows->pdata[turn->worker];
+  if (!tailor_shadow_take (shadow, item))
+    {
+      tailor_shadow_drop_alike (shadow, item, turn->eligible);
+      return FALSE;
+    }
+
+  if (self->exposure != NULL)
+    tailor_shadow_trim (shadow);
+  hold (self, turn->person, shadow->items);
+
+  return TRUE;
+}
+
+void
+tailor_constraints_pass (TailorConstraints *self, const TailorTurn *turn)
+{
+  if (self->frame != NULL)
+    hold (self, turn->person, ((TailorShadow *) self->shadows->pdata[turn->worker])->given);
+}
+
+void
+tailor_constraints_impose (TailorConstraints *self, const TailorResponse *question)
+{
+  tailor_constraints_admit (self, question->person);
+  if (tailor_bits_get (get_held (self, question->person), question->item))
+    return;
+
+  hold_item (self, question->person, question->item);
+  self->stages[question->person] = STAGE_UNPLANNED;
+  self->unfinished[question->person] = self->frame != NULL;
+}
+
+gsize
+tailor_constraints_count_unmet (TailorConstraints *self)
+{
+  gsize n_unmet = 0;
+
+  for (gsize i = 0; self->frame != NULL && i < self->state->n_persons; i++)
+    if (self->stages[i] != STAGE_ABSENT)
+      {
+        TailorShadow *shadow = self->shadows->pdata[0];
+
+        find_given (self, i, shadow->given);
+        copy_row (self, shadow->items, shadow->given);
+        tailor_shadow_begin (shadow);
+        shadow->least[TAILOR_LENGTH_LIMIT] = self->frame->least_length;
+        n_unmet += !tailor_shadow_meets (shadow, shadow->totals);
+      }
+
+  return n_unmet;
+}
+
+gsize
+tailor_constraints_count_over_cap (const TailorConstraints *self)
+{
+  gsize n_over = 0;
+
+  for (gsize j = 0; self->exposure != NULL && j < self->state->n_items; j++)
+    n_over += self->exposure->loads[j] > self->exposure->final_limit
+              && !tailor_bits_get (self->pinned, j);
+
+  return n_over;
 }

@@ -1,32 +1,54 @@
-/* Constraints on the items that are eligible. They stand outside the methods: the engine narrows a
- * person's items just before the method selects one, and then reports the choice.
+/* Constraints on the items that are eligible: a blueprint, and a cap on exposure. They stand
+ * outside the methods. The engine narrows a person's items just before the method selects one, and
+ * the constraints then accept or refuse that choice.
  *
- * The one constraint is exposure control: an item is withdrawn once it has been put to a given
- * share of the persons. */
+ * Under a blueprint each person has a shadow test, and under a cap its items are kept for them. So
+ * nothing that others are asked can leave them unable to finish. */
 
 #pragma once
 
-#include "core/tailor-settings.h"
-#include "tailoring/tailor-run-state.h"
+#include "tailoring/tailor-method.h"
+#include "tailoring/tailor-test-frame.h"
 
 typedef struct _TailorConstraints TailorConstraints;
 
-/* Whether @settings constrain anything. Only then is a TailorConstraints needed. */
-gboolean tailor_constraints_are_set (const TailorSettings *settings);
+/* One person's turn to be given an item. */
+typedef struct
+{
+  guint32 person;
+  guint worker;           /* Threads may have turns at once, unless exposure is capped. */
+  const guint64 *unasked; /* The row of items that they are offered and have not answered. */
+  guint64 *eligible;
+} TailorTurn;
 
-/* Fails with TAILOR_ERROR_USAGE if they cannot be met. */
-TailorConstraints *tailor_constraints_new (const TailorSettings *settings,
-                                           gsize max_persons,
-                                           gsize n_items,
-                                           GError **error);
+/* It takes over the @frame (nullable). @max_exposure is 1 for no cap. @method is asked for its
+ * forms and its gains, and with its run state must outlive the constraints. */
+TailorConstraints *tailor_constraints_new (TailorTestFrame *frame,
+                                           double max_exposure,
+                                           const TailorMethodClass *klass,
+                                           TailorMethod *method);
 void tailor_constraints_free (TailorConstraints *self);
 
-/* Forgets every question. */
+/* Forgets every person. */
 void tailor_constraints_reset (TailorConstraints *self);
-/* Takes from the row @items those that may not be put to @person next. */
-void tailor_constraints_narrow (const TailorConstraints *self,
-                                const TailorRunState *state,
-                                gsize person,
-                                guint64 *items);
-/* Takes note that a @question was put, whether or not it is ever answered. */
-void tailor_constraints_count (TailorConstraints *self, const TailorResponse *question);
+/* Returns: (transfer none): by person, whether their answers may still fall short of the blueprint,
+ * and a further item could change that. It stays at its address. */
+const guint8 *tailor_constraints_get_unfinished (const TailorConstraints *self);
+
+/* Takes note that @person has begun their test, if they had not. */
+void tailor_constraints_admit (TailorConstraints *self, gsize person);
+/* Begins the turn of a person who is admitted, and fills their eligible items. */
+void tailor_constraints_narrow (TailorConstraints *self, const TailorTurn *turn);
+/* Ends the turn with an eligible @item. Or returns FALSE, because no test that has it was found to
+ * meet the blueprint; then it is no longer eligible, and the turn goes on. While the person is
+ * unfinished, there is an eligible item that is accepted. */
+gboolean tailor_constraints_accept (TailorConstraints *self, const TailorTurn *turn, gsize item);
+/* Ends the turn without an item, and frees those that were kept for the person. */
+void tailor_constraints_pass (TailorConstraints *self, const TailorTurn *turn);
+/* Takes note of a @question that was put outside any turn, whatever the constraints say of it. */
+void tailor_constraints_impose (TailorConstraints *self, const TailorResponse *question);
+
+/* The persons who have begun, and whose answers so far do not meet the blueprint. */
+gsize tailor_constraints_count_unmet (TailorConstraints *self);
+/* The items that more persons hold than the cap allows, but for those that must be given. */
+gsize tailor_constraints_count_over_cap (const TailorConstraints *self);

@@ -1,6 +1,8 @@
 #include "tailoring/tailor-engine.h"
 
 #include "tailoring/tailor-constraints.h"
+#include "tailoring/tailor-estimates.h"
+#include "tailoring/tailor-exposure.h"
 
 /* A method that treats persons apart is handed them in blocks of this many. */
 #define PERSON_BLOCK 256
@@ -9,8 +11,13 @@ struct _TailorEngine
 {
   const TailorMethodClass *klass;
   TailorMethod *method;
-  TailorStopRules rules;
+  TailorStopRules set_rules; /* As the settings have them, */
+  TailorStopRules rules;     /* and under the plan. */
+  gboolean has_given_length;
+  double max_exposure;
+  TailorTestPlan *plan;           /* (nullable) */
   TailorConstraints *constraints; /* (nullable) */
+  gsize swept_round;              /* One more than the latest round that ended with a sweep. */
 
   TailorRunState state;
   TailorAnswers *seen;
@@ -24,6 +31,33 @@ struct _TailorEngine
   TailorEstimates estimates;
 };
 
+static double
+get_max_exposure (const TailorSettings *settings)
+{
+  return tailor_method_get_traits (settings) & TAILOR_METHOD_CAPS_EXPOSURE
+             ? tailor_settings_get_real (settings, "max-exposure")
+             : 1;
+}
+
+/* Replaces the constraints by the cap and the @frame (nullable) (transfer full). */
+static void
+constrain (TailorEngine *self, TailorTestFrame *frame)
+{
+  TailorRunState *state = &self->state;
+
+  g_clear_pointer (&self->constraints, tailor_constraints_free);
+  state->eligible = self->unasked;
+  state->unfinished = NULL;
+  if (frame == NULL && self->max_exposure == 1)
+    return;
+
+  self->constraints = tailor_constraints_new (frame, self->max_exposure, self->klass, self->method);
+  if (self->narrowed == NULL)
+    self->narrowed = g_new0 (guint64, state->max_persons * state->stride);
+  state->eligible = self->narrowed;
+  state->unfinished = tailor_constraints_get_unfinished (self->constraints);
+}
+
 TailorEngine *
 tailor_engine_new (const TailorSettings *settings,
                    gsize max_persons,
@@ -36,14 +70,12 @@ tailor_engine_new (const TailorSettings *settings,
   const gsize stride = tailor_bits_words (n_items);
 
   self->klass = klass;
-  self->rules = tailor_method_get_stop_rules (settings, n_items);
-  if (tailor_constraints_are_set (settings))
-    {
-      self->constraints = tailor_constraints_new (settings, max_persons, n_items, error);
-      if (self->constraints == NULL)
-        return NULL;
-      self->narrowed = g_new0 (guint64, max_persons * stride);
-    }
+  self->rules = self->set_rules = tailor_method_get_stop_rules (settings, n_items);
+  self->has_given_length = tailor_settings_get_integer (settings, "length") > 0;
+  self->max_exposure = get_max_exposure (settings);
+  if (!tailor_exposure_check (self->max_exposure, n_items,
+                              self->has_given_length ? self->rules.max_length : 1, error))
+    return NULL;
 
   self->seen = tailor_answers_new (max_persons, n_items);
   self->n_asked = g_new0 (guint32, max_persons);
@@ -56,23 +88,16 @@ tailor_engine_new (const TailorSettings *settings,
     .max_persons = max_persons,
     .n_items = n_items,
     .stride = stride,
-    .eligible = self->narrowed != NULL ? self->narrowed : self->unasked,
+    .eligible = self->unasked,
     .seen = self->seen,
     .n_asked = self->n_asked,
     .rules = self->rules,
     .context = context,
   };
-  self->estimates = (TailorEstimates){
-    .person_scores = g_new (double, max_persons),
-    .item_scores = g_new (double, n_items),
-    .person_errors = g_new (double, max_persons),
-    .stops = g_new (guint8, max_persons),
-    .extreme = g_new (guint8, max_persons),
-    .bank = klass->traits & TAILOR_METHOD_LEARNS_BANK ? tailor_bank_new (n_items) : NULL,
-    .relations = tailor_answers_new (max_persons, n_items),
-  };
+  tailor_estimates_init (&self->estimates, klass->traits, max_persons, n_items);
   self->method = klass->create (settings, &self->state);
   self->method->state = &self->state;
+  constrain (self, NULL);
 
   return g_steal_pointer (&self);
 }
@@ -89,13 +114,8 @@ tailor_engine_free (TailorEngine *self)
   g_free (self->set_items);
   g_free (self->order);
   g_free (self->block_counts);
-  g_free (self->estimates.person_scores);
-  g_free (self->estimates.item_scores);
-  g_free (self->estimates.person_errors);
-  g_free (self->estimates.stops);
-  g_free (self->estimates.extreme);
-  g_clear_pointer (&self->estimates.bank, tailor_bank_unref);
-  g_clear_pointer (&self->estimates.relations, tailor_answers_unref);
+  tailor_estimates_clear (&self->estimates);
+  g_clear_pointer (&self->plan, tailor_test_plan_unref);
   g_free (self);
 }
 
@@ -105,10 +125,10 @@ tailor_engine_estimate_bytes (const TailorSettings *settings,
                               gsize n_items,
                               guint n_threads)
 {
-  /* Two each for the answers and the relations, and those of the eligible items. */
-  const gsize n_rows = 5 + tailor_constraints_are_set (settings);
-  const gsize per_person = n_rows * tailor_bits_words (n_items) * sizeof (guint64)
-                           + 2 * (sizeof (guint32) + sizeof (double) + sizeof (guint8));
+  /* Two each for the answers and the relations, one for the unasked items, and two for constraints.
+   */
+  const gsize per_person = 7 * tailor_bits_words (n_items) * sizeof (guint64) + 2 * sizeof (guint32)
+                           + 5 * (sizeof (double) + sizeof (guint8));
   const TailorMethodClass *klass = tailor_method_from_settings (settings);
 
   return max_persons * per_person + n_items * (sizeof (double) + sizeof (TailorItem))
@@ -119,6 +139,77 @@ const TailorRunState *
 tailor_engine_get_state (const TailorEngine *self)
 {
   return &self->state;
+}
+
+/* Only a method that adapts ends a test sooner than it must. One without errors does so once no
+ * pair is open. */
+static gboolean
+may_end_early (const TailorEngine *self)
+{
+  const TailorMethodTraits traits = self->klass->traits;
+
+  return traits & TAILOR_METHOD_ADAPTS
+         && (!(traits & TAILOR_METHOD_STOPS_AT_PRECISION) || !isnan (self->set_rules.precision)
+             || self->set_rules.certainty < 1);
+}
+
+static gboolean
+follow_blueprint (TailorEngine *self, const TailorRules *blueprint, GError **error)
+{
+  const TailorTestLength length = { self->set_rules.max_length, self->has_given_length,
+                                    may_end_early (self) };
+  TailorTestFrame *frame = NULL;
+
+  if (blueprint != NULL
+      && (frame = tailor_test_frame_new (blueprint, length, self->state.context, error)) == NULL)
+    return FALSE;
+
+  if (frame != NULL)
+    self->rules.max_length = frame->max_length;
+  constrain (self, frame);
+
+  return frame == NULL || tailor_test_frame_check_exposure (frame, self->max_exposure, error);
+}
+
+/* Gives the seen answers room for @full_points (nullable), or takes it away. */
+static void
+set_full_points (TailorEngine *self, const guint8 *full_points)
+{
+  TailorAnswers *seen = self->seen;
+
+  g_clear_pointer (&seen->full_points, g_free);
+  g_clear_pointer (&seen->points, g_free);
+  if (full_points != NULL)
+    tailor_answers_set_full_points (seen, full_points);
+}
+
+gboolean
+tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError **error)
+{
+  g_autoptr (TailorTestPlan) old = self->plan;
+  TailorRunState *state = &self->state;
+
+  g_assert (plan->n_items == state->n_items);
+
+  self->plan = tailor_test_plan_ref (plan);
+  self->rules = self->set_rules;
+  self->rules.cut = plan->cut;
+  state->blueprint = plan->rules;
+  state->item_attributes = plan->item_attributes;
+  state->prior_bank = plan->prior_bank;
+  set_full_points (self, plan->full_points);
+  if (!follow_blueprint (self, plan->rules, error))
+    return FALSE;
+
+  state->rules = self->rules;
+
+  return TRUE;
+}
+
+void
+tailor_engine_set_cut (TailorEngine *self, double cut)
+{
+  self->state.rules.cut = self->rules.cut = cut;
 }
 
 void
@@ -137,10 +228,14 @@ tailor_engine_start (TailorEngine *self,
   state->precalibration = precalibration;
   state->rules = self->rules;
   /* On errorless items every answer can be settled, so by default nothing less is enough. */
-  if (self->rules.is_usual && self->klass->prepare != NULL
+  if (self->rules.is_usual && state->blueprint == NULL && self->klass->prepare != NULL
       && tailor_precalibration_is_errorless (precalibration))
-    state->rules = tailor_stop_rules_none (state->n_items);
+    {
+      state->rules = tailor_stop_rules_none (state->n_items);
+      state->rules.cut = self->rules.cut;
+    }
 
+  self->swept_round = 0;
   tailor_answers_reset (self->seen);
   memset (self->n_asked, 0, state->max_persons * sizeof (guint32));
   if (self->constraints != NULL)
@@ -162,13 +257,6 @@ tailor_engine_keep_sets_apart (TailorEngine *self, const TailorBooklets *design)
       (TailorUnlinkedSets){ design->n_linked_sets, design->set_of_person, self->set_items };
 }
 
-/* The bits of word @w in a row that stand for items. */
-static guint64
-get_item_bits (const TailorRunState *state, gsize w)
-{
-  return G_MAXUINT64 >> (64 - MIN (64, state->n_items - 64 * w));
-}
-
 guint32
 tailor_engine_add_persons (TailorEngine *self, gsize n, const TailorAnswers *offered)
 {
@@ -179,9 +267,9 @@ tailor_engine_add_persons (TailorEngine *self, gsize n, const TailorAnswers *off
   g_assert (offered == NULL || (end <= offered->n_persons && offered->n_items == state->n_items));
 
   for (gsize w = first * stride; w < end * stride; w++)
-    self->unasked[w] =
-        offered != NULL ? offered->right[w] | offered->wrong[w] : get_item_bits (state, w % stride);
-  if (self->narrowed != NULL)
+    self->unasked[w] = offered != NULL ? offered->right[w] | offered->wrong[w]
+                                       : tailor_run_state_get_item_bits (state, w % stride);
+  if (self->constraints != NULL)
     memcpy (self->narrowed + first * stride, self->unasked + first * stride,
             n * stride * sizeof (guint64));
 
@@ -192,18 +280,40 @@ tailor_engine_add_persons (TailorEngine *self, gsize n, const TailorAnswers *off
   return first;
 }
 
+/* A method that has nothing left to ask may plan no batch for those whose tests fall short of the
+ * blueprint. Then the round ends with a sweep of them. */
+static gboolean
+plan_sweep (TailorEngine *self, const TailorRoundProgress *round, TailorBatch *batch)
+{
+  const TailorRunState *state = &self->state;
+  gsize n = 0;
+
+  if (state->blueprint == NULL || round->n_responses > 0)
+    return FALSE;
+
+  for (gsize i = 0; i < state->n_persons; i++)
+    if (state->unfinished[i])
+      self->order[n++] = i;
+  self->swept_round = round->number + 1;
+  *batch = (TailorBatch){ self->order, n };
+
+  return n > 0;
+}
+
 gboolean
 tailor_engine_plan_batch (TailorEngine *self, const TailorRoundProgress *round, TailorBatch *batch)
 {
   const TailorRunState *state = &self->state;
 
   if (self->klass->plan_batch != NULL)
-    return self->klass->plan_batch (self->method, round, batch);
+    return self->swept_round != round->number + 1
+           && (self->klass->plan_batch (self->method, round, batch)
+               || plan_sweep (self, round, batch));
   if (round->n_batches > 0)
     return FALSE;
 
-  /* Under constraints those who come first have the most to choose from, so the order is drawn. */
-  if (self->constraints != NULL)
+  /* Under a cap those who come first have the most to choose from, so the order is drawn. */
+  if (self->max_exposure < 1)
     {
       TailorRandom random;
 
@@ -215,28 +325,63 @@ tailor_engine_plan_batch (TailorEngine *self, const TailorRoundProgress *round, 
   return TRUE;
 }
 
-/* What one person is asked bears on what the next may be, so they take turns on one thread. */
-static gsize
-select_under_constraints (TailorEngine *self,
-                          const guint32 *persons,
-                          gsize n,
-                          TailorResponse *questions)
+/* For a person whom the method passes over too soon: one of their eligible items at random. */
+static TailorResponse
+draw_question (const TailorRunState *state, const TailorTurn *turn)
+{
+  const gsize n_eligible = tailor_bits_count (turn->eligible, state->stride);
+  TailorRandom random;
+
+  tailor_random_init (&random, &state->seed, TAILOR_PURPOSE_EXPOSURE,
+                      (guint64) (state->n_asked[turn->person] + 1) << 32 | turn->person);
+
+  return (TailorResponse){
+    turn->person, tailor_bits_find (turn->eligible, tailor_random_below (&random, n_eligible))
+  };
+}
+
+/* The method chooses until the constraints accept. Returns FALSE if the test of @person ends. */
+static gboolean
+take_turn (TailorEngine *self, guint32 person, guint worker, TailorResponse *question)
 {
   const TailorRunState *state = &self->state;
+  const gsize row = person * state->stride;
+  const TailorTurn turn = { person, worker, self->unasked + row, self->narrowed + row };
+
+  tailor_constraints_narrow (self->constraints, &turn);
+  do
+    {
+      if (self->klass->select (self->method, &person, 1, question) > 0)
+        continue;
+      if (!state->unfinished[person])
+        {
+          tailor_constraints_pass (self->constraints, &turn);
+          return FALSE;
+        }
+      *question = draw_question (state, &turn);
+    }
+  while (!tailor_constraints_accept (self->constraints, &turn, question->item));
+
+  return TRUE;
+}
+
+static gsize
+select_on_one_thread (TailorEngine *self,
+                      const guint32 *persons,
+                      gsize n,
+                      guint worker,
+                      TailorResponse *questions)
+{
   gsize n_questions = 0;
+
+  if (self->constraints == NULL)
+    return self->klass->select (self->method, persons, n, questions);
 
   for (gsize k = 0; k < n; k++)
     {
-      const gsize row = persons[k] * state->stride;
-
-      if (k % PERSON_BLOCK == 0 && tailor_context_is_cancelled (state->context))
+      if (k % PERSON_BLOCK == 0 && tailor_context_is_cancelled (self->state.context))
         return 0;
-
-      for (gsize w = row; w < row + state->stride; w++)
-        self->narrowed[w] = self->unasked[w];
-      tailor_constraints_narrow (self->constraints, state, persons[k], self->narrowed + row);
-      if (self->klass->select (self->method, &persons[k], 1, &questions[n_questions]) > 0)
-        tailor_constraints_count (self->constraints, &questions[n_questions++]);
+      n_questions += take_turn (self, persons[k], worker, &questions[n_questions]);
     }
 
   return n_questions;
@@ -255,8 +400,8 @@ select_block (gsize first, gsize end, guint worker, gpointer user_data)
   const Selection *selection = user_data;
   TailorEngine *self = selection->engine;
 
-  self->block_counts[first / PERSON_BLOCK] = self->klass->select (
-      self->method, selection->persons + first, end - first, selection->questions + first);
+  self->block_counts[first / PERSON_BLOCK] = select_on_one_thread (
+      self, selection->persons + first, end - first, worker, selection->questions + first);
 }
 
 gsize
@@ -267,10 +412,12 @@ tailor_engine_select (TailorEngine *self,
 {
   gsize n_questions = 0;
 
-  if (self->constraints != NULL)
-    return select_under_constraints (self, persons, n, questions);
-  if (!self->klass->treats_persons_apart)
-    return self->klass->select (self->method, persons, n, questions);
+  for (gsize k = 0; self->constraints != NULL && k < n; k++)
+    tailor_constraints_admit (self->constraints, persons[k]);
+
+  /* Under a cap, what one person is asked bears on what the next may be. */
+  if (!self->klass->treats_persons_apart || self->max_exposure < 1)
+    return select_on_one_thread (self, persons, n, 0, questions);
 
   tailor_parallel_for (self->state.context, n, PERSON_BLOCK, select_block,
                        &(Selection){ self, persons, questions });
@@ -289,11 +436,27 @@ tailor_engine_select (TailorEngine *self,
   return n_questions;
 }
 
+void
+tailor_engine_put (TailorEngine *self, const TailorResponse *questions, gsize n)
+{
+  for (gsize k = 0; self->constraints != NULL && k < n; k++)
+    tailor_constraints_impose (self->constraints, &questions[k]);
+}
+
 typedef struct
 {
   TailorEngine *engine;
   const TailorResponse *responses;
 } Recording;
+
+static void
+record_points (TailorAnswers *seen, const TailorResponse *response)
+{
+  const guint full = seen->full_points[response->item];
+
+  seen->points[response->person * seen->n_items + response->item] =
+      response->answer == TAILOR_RIGHT ? full : MIN (response->points, full - 1);
+}
 
 static void
 record_block (gsize first, gsize end, guint worker, gpointer user_data)
@@ -314,13 +477,18 @@ record_block (gsize first, gsize end, guint worker, gpointer user_data)
       /* No branch depends on the answer, which a good test makes unpredictable. */
       const guint64 passed = (guint64) (response.answer == TAILOR_RIGHT) << (response.item % 64);
 
-      g_assert (unasked[word] & bit);
+      g_assert (!((right[word] | wrong[word]) & bit));
       right[word] |= passed;
       wrong[word] |= passed ^ bit;
-      unasked[word] ^= bit;
+      unasked[word] &= ~bit;
       if (++n_asked[response.person] == max_length)
         memset (unasked + response.person * stride, 0, stride * sizeof (guint64));
     }
+  for (gsize k = first; self->seen->points != NULL && k < end; k++)
+    record_points (self->seen, &recording->responses[k]);
+  for (gsize k = first; self->constraints != NULL && k < end; k++)
+    memcpy (self->narrowed + recording->responses[k].person * stride,
+            unasked + recording->responses[k].person * stride, stride * sizeof (guint64));
   self->klass->record (self->method, recording->responses + first, end - first);
 }
 
@@ -329,6 +497,7 @@ tailor_engine_record (TailorEngine *self, const TailorResponse *responses, gsize
 {
   Recording recording = { self, responses };
 
+  tailor_engine_put (self, responses, n);
   self->state.n_responses += n;
   if (self->klass->treats_persons_apart)
     tailor_parallel_for (self->state.context, n, PERSON_BLOCK, record_block, &recording);
@@ -352,67 +521,36 @@ tailor_engine_count_filled (TailorEngine *self)
 void
 tailor_engine_observe (TailorEngine *self, TailorRoundScores *scores)
 {
+  for (gsize i = 0; scores->person_errors != NULL && i < self->state.max_persons; i++)
+    scores->person_errors[i] = NAN;
   self->klass->observe (self->method, scores);
 }
 
-static void
-preset_estimates (TailorEngine *self)
+TailorStanding
+tailor_engine_observe_person (TailorEngine *self, gsize person)
 {
-  const TailorRunState *state = &self->state;
-  TailorEstimates *estimates = &self->estimates;
-
-  for (gsize i = 0; i < state->max_persons; i++)
-    {
-      const gboolean has_items = i < state->n_persons && tailor_run_state_has_eligible (state, i);
-
-      estimates->stops[i] = has_items ? TAILOR_STOP_SETTLED : TAILOR_STOP_NO_ITEMS;
-      estimates->person_errors[i] = NAN;
-      estimates->extreme[i] = 0;
-    }
+  return self->klass->observe_person != NULL ? self->klass->observe_person (self->method, person)
+                                             : (TailorStanding){ NAN, NAN };
 }
 
-/* A score that rests on no answer would put its owner in the middle of the order. */
-static void
-complete_persons (TailorEngine *self)
+gsize
+tailor_engine_count_unmet (TailorEngine *self)
 {
-  TailorEstimates *estimates = &self->estimates;
-
-  for (gsize i = 0; i < self->state.max_persons; i++)
-    {
-      const TailorProgress progress = { self->n_asked[i], estimates->person_errors[i] };
-      const TailorStop stop = tailor_stop_rules_judge (&self->state.rules, progress);
-
-      if (stop != TAILOR_STOP_NONE)
-        estimates->stops[i] = stop;
-      if (self->n_asked[i] == 0)
-        estimates->person_scores[i] = estimates->person_errors[i] = NAN;
-    }
+  return self->constraints != NULL ? tailor_constraints_count_unmet (self->constraints) : 0;
 }
 
-static void
-unrank_unasked_items (TailorEngine *self)
+gsize
+tailor_engine_count_over_cap (const TailorEngine *self)
 {
-  const TailorAnswers *seen = self->seen;
-
-  for (gsize w = 0; w < seen->stride; w++)
-    {
-      guint64 unasked = get_item_bits (&self->state, w);
-
-      for (gsize i = 0; i < self->state.n_persons && unasked != 0; i++)
-        unasked &= ~(tailor_answers_right_row (seen, i)[w] | tailor_answers_wrong_row (seen, i)[w]);
-      while (unasked != 0)
-        self->estimates.item_scores[64 * w + tailor_bits_pop (&unasked)] = NAN;
-    }
+  return self->constraints != NULL ? tailor_constraints_count_over_cap (self->constraints) : 0;
 }
 
 const TailorEstimates *
 tailor_engine_estimate (TailorEngine *self)
 {
-  preset_estimates (self);
+  tailor_estimates_preset (&self->estimates, &self->state);
   self->klass->estimate (self->method, &self->estimates);
-  complete_persons (self);
-  if (!(self->klass->traits & TAILOR_METHOD_KNOWS_ITEMS))
-    unrank_unasked_items (self);
+  tailor_estimates_complete (&self->estimates, &self->state, self->klass->traits);
 
   return &self->estimates;
 }

@@ -16,6 +16,7 @@
 #pragma once
 
 #include "tailoring/tailor-method.h"
+#include "tailoring/tailor-test-plan.h"
 
 typedef struct _TailorEngine TailorEngine;
 
@@ -35,6 +36,14 @@ gsize tailor_engine_estimate_bytes (const TailorSettings *settings,
 
 /* Returns: (transfer none): it stays at its address, and follows the run. */
 const TailorRunState *tailor_engine_get_state (const TailorEngine *self);
+
+/* Has the following runs keep to @plan, which it keeps a reference to. Fails with
+ * TAILOR_ERROR_USAGE, and names the rules that conflict, if no test can meet its blueprint; the
+ * engine then needs another plan before it starts. Without any plan, each item is worth one point
+ * and no blueprint holds. */
+gboolean tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError **error);
+/* Gives the following runs this lowest passing raw score, in place of the plan's. */
+void tailor_engine_set_cut (TailorEngine *self, double cut);
 
 /* Begins a run with no persons. A method that has prepare() needs a @precalibration, which must
  * outlive the run. */
@@ -61,7 +70,12 @@ gsize tailor_engine_select (TailorEngine *self,
                             const guint32 *persons,
                             gsize n,
                             TailorResponse *questions);
-/* Takes in the answers to @n questions, in any order and at any time after their selection. */
+/* Takes note that these @n @questions were put, though this engine did not select them: as when a
+ * sitting is rebuilt from its file. */
+void tailor_engine_put (TailorEngine *self, const TailorResponse *questions, gsize n);
+/* Takes in the answers to @n questions of different persons, in any order and at any time after
+ * they were selected or put. Nobody answers an item twice. An answer's points count only where it
+ * is wrong, on an item that is worth several. */
 void tailor_engine_record (TailorEngine *self, const TailorResponse *responses, gsize n);
 /* Lets the method learn from what was recorded, if it finds that due. Cheap when it does not. */
 void tailor_engine_learn (TailorEngine *self);
@@ -70,6 +84,12 @@ void tailor_engine_learn (TailorEngine *self);
 guint64 tailor_engine_count_filled (TailorEngine *self);
 /* Fills @scores with where everyone stands. It changes no result. */
 void tailor_engine_observe (TailorEngine *self, TailorRoundScores *scores);
+/* The same for one person, if the method can say. */
+TailorStanding tailor_engine_observe_person (TailorEngine *self, gsize person);
+/* The persons who have begun and whose answers so far do not meet the blueprint. */
+gsize tailor_engine_count_unmet (TailorEngine *self);
+/* The items that went to more persons than the cap allows, because the blueprint needed them. */
+gsize tailor_engine_count_over_cap (const TailorEngine *self);
 /* Makes the most of the answers so far. The run may go on afterwards. A person's stop is that of a
  * test that has ended, so it means nothing while select still gives them items.
  * Returns: (transfer none): it lasts until the next such call. */

@@ -1,9 +1,10 @@
-/* The method `fixed`: randomly drawn items, the same for everyone, scored by number right.
+/* The method `fixed`: randomly drawn items, the same for everyone, scored by their points.
  *
  * All the items are shuffled once, and each person is given the first that they can be asked. So in
- * an incomplete design everyone has as many items, drawn at random from their own. The score of a
- * person who has fewer is their share right, scaled to the test's length. An item's score is its
- * share of wrong answers on the same scale. */
+ * an incomplete design everyone has as many items, drawn at random from their own, and under a
+ * blueprint the items that it refuses are passed over. A person's score is their share of the
+ * points that they could earn, scaled to the test's length. An item's score is the share of its
+ * points that were lost, on the same scale. */
 
 #include <glib/gi18n.h>
 
@@ -11,11 +12,19 @@
 
 typedef struct
 {
+  guint32 earned;
+  guint32 possible;
+} Tally;
+
+typedef struct
+{
   TailorMethod parent;
   guint32 *order;      /* Of all the items. */
   guint32 *n_answered; /* By item. */
-  guint32 *n_wrong;
-  guint16 *places; /* By person: where in the order their next item is sought. */
+  guint32 *lost;       /* The points. */
+  Tally *tallies;      /* By person. */
+  double top_score;    /* On a test of the greatest length. */
+  guint16 *places;     /* By person: where in the order their next item is sought. */
 } Fixed;
 
 static TailorMethod *
@@ -25,7 +34,8 @@ fixed_create (const TailorSettings *settings, const TailorRunState *state)
 
   self->order = g_new (guint32, state->n_items);
   self->n_answered = g_new (guint32, state->n_items);
-  self->n_wrong = g_new (guint32, state->n_items);
+  self->lost = g_new (guint32, state->n_items);
+  self->tallies = g_new (Tally, state->max_persons);
   self->places = g_new (guint16, state->max_persons);
 
   return &self->parent;
@@ -38,7 +48,8 @@ fixed_destroy (TailorMethod *method)
 
   g_free (self->order);
   g_free (self->n_answered);
-  g_free (self->n_wrong);
+  g_free (self->lost);
+  g_free (self->tallies);
   g_free (self->places);
   g_free (self);
 }
@@ -49,7 +60,7 @@ fixed_estimate_bytes (const TailorSettings *settings,
                       gsize n_items,
                       guint n_threads)
 {
-  return 3 * n_items * sizeof (guint32) + n_persons * sizeof (guint16);
+  return 3 * n_items * sizeof (guint32) + n_persons * (sizeof (Tally) + sizeof (guint16));
 }
 
 static void
@@ -60,10 +71,15 @@ fixed_start (TailorMethod *method)
   TailorRandom random;
 
   memset (self->n_answered, 0, state->n_items * sizeof (guint32));
-  memset (self->n_wrong, 0, state->n_items * sizeof (guint32));
+  memset (self->lost, 0, state->n_items * sizeof (guint32));
+  memset (self->tallies, 0, state->max_persons * sizeof (Tally));
   memset (self->places, 0, state->max_persons * sizeof (guint16));
   tailor_random_init (&random, &state->seed, TAILOR_PURPOSE_FIXED_TEST, 0);
   tailor_random_sample (&random, self->order, state->n_items, state->n_items);
+
+  self->top_score = 0;
+  for (gsize k = 0; k < state->rules.max_length; k++)
+    self->top_score += tailor_answers_get_full_points (state->seen, self->order[k]);
 }
 
 static gsize
@@ -89,11 +105,17 @@ static void
 fixed_record (TailorMethod *method, const TailorResponse *responses, gsize n)
 {
   Fixed *self = (Fixed *) method;
+  const TailorAnswers *seen = method->state->seen;
 
-  for (gsize k = 0; k < n; k++)
+  for (const TailorResponse *response = responses; response < responses + n; response++)
     {
-      self->n_answered[responses[k].item]++;
-      self->n_wrong[responses[k].item] += responses[k].answer == TAILOR_WRONG;
+      const guint full = tailor_answers_get_full_points (seen, response->item);
+      const guint points = tailor_answers_get_points (seen, response->person, response->item);
+
+      self->n_answered[response->item]++;
+      self->lost[response->item] += full - points;
+      self->tallies[response->person].earned += points;
+      self->tallies[response->person].possible += full;
     }
 }
 
@@ -104,42 +126,49 @@ fixed_count_filled (TailorMethod *method)
 }
 
 static double
-scale_share (const TailorRunState *state, gsize count, gsize total)
+scale_share (const Fixed *self, double count, double total)
 {
-  const gsize length = state->rules.max_length;
-
-  return total > 0 ? (double) (count * length) / total : length / 2.0;
+  return total > 0 ? count * self->top_score / total : self->top_score / 2;
 }
 
 static double
-score_person (const TailorRunState *state, gsize person)
+score_person (const Fixed *self, gsize person)
 {
-  return scale_share (state, tailor_answers_count_right (state->seen, person),
-                      state->n_asked[person]);
+  return scale_share (self, self->tallies[person].earned, self->tallies[person].possible);
+}
+
+static double
+score_item (const Fixed *self, gsize item)
+{
+  const double full = tailor_answers_get_full_points (self->parent.state->seen, item);
+
+  return scale_share (self, self->lost[item], full * self->n_answered[item]);
 }
 
 static void
 fixed_observe (TailorMethod *method, TailorRoundScores *scores)
 {
-  const Fixed *self = (Fixed *) method;
-  const TailorRunState *state = method->state;
+  for (gsize i = 0; i < method->state->n_persons; i++)
+    scores->person_scores[i] = score_person ((Fixed *) method, i);
+  for (gsize j = 0; j < method->state->n_items; j++)
+    scores->item_scores[j] = score_item ((Fixed *) method, j);
+}
 
-  for (gsize i = 0; i < state->n_persons; i++)
-    scores->person_scores[i] = score_person (state, i);
-  for (gsize j = 0; j < state->n_items; j++)
-    scores->item_scores[j] = scale_share (state, self->n_wrong[j], self->n_answered[j]);
+static TailorStanding
+fixed_observe_person (TailorMethod *method, gsize person)
+{
+  return (TailorStanding){ score_person ((Fixed *) method, person), NAN };
 }
 
 static void
 fixed_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
-  const Fixed *self = (Fixed *) method;
   const TailorRunState *state = method->state;
 
   for (gsize i = 0; i < state->n_persons; i++)
-    estimates->person_scores[i] = score_person (state, i);
+    estimates->person_scores[i] = score_person ((Fixed *) method, i);
   for (gsize j = 0; j < state->n_items; j++)
-    estimates->item_scores[j] = scale_share (state, self->n_wrong[j], self->n_answered[j]);
+    estimates->item_scores[j] = score_item ((Fixed *) method, j);
   tailor_answers_assign (estimates->relations, state->seen);
 }
 
@@ -158,5 +187,6 @@ const TailorMethodClass tailor_fixed_method = {
   .record = fixed_record,
   .count_filled = fixed_count_filled,
   .observe = fixed_observe,
+  .observe_person = fixed_observe_person,
   .estimate = fixed_estimate,
 };

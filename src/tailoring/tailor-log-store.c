@@ -68,6 +68,18 @@ get_state_before (const TailorLog *self, gsize round)
   return round > 0 ? tailor_log_get_round (self, round - 1)->scores.method_state : NULL;
 }
 
+/* Returns a floating "ay". */
+static GVariant *
+list_points (const TailorRound *round)
+{
+  g_autofree guint8 *points = g_new (guint8, round->n_responses);
+
+  for (gsize k = 0; k < round->n_responses; k++)
+    points[k] = round->responses[k].points;
+
+  return tailor_variant_new_bytes (points, round->n_responses);
+}
+
 static GVariant *
 round_to_variant (const TailorLog *self, gsize number)
 {
@@ -92,6 +104,17 @@ round_to_variant (const TailorLog *self, gsize number)
   g_variant_builder_add (&members, "{sv}", "item-scores",
                          tailor_variant_new_bytes (scores->item_scores,
                                                    tailor_log_get_n_items (self) * sizeof (float)));
+  if (scores->person_errors != NULL)
+    g_variant_builder_add (
+        &members, "{sv}", "person-errors",
+        tailor_variant_new_bytes (scores->person_errors,
+                                  tailor_log_get_n_persons (self) * sizeof (float)));
+  if (round->standings != NULL)
+    g_variant_builder_add (
+        &members, "{sv}", "standings",
+        tailor_variant_new_bytes (round->standings, round->n_responses * sizeof (TailorStanding)));
+  if (tailor_log_get_full_points (self) != NULL)
+    g_variant_builder_add (&members, "{sv}", "points", list_points (round));
   if (scores->method_state != NULL)
     g_variant_builder_add (&members, "{sv}", "state",
                            find_changes (scores->method_state, get_state_before (self, number)));
@@ -113,8 +136,34 @@ tailor_log_to_variant (const TailorLog *self)
   g_variant_dict_insert_value (&members, "settings",
                                tailor_settings_to_variant (tailor_log_get_settings (self)));
   g_variant_dict_insert_value (&members, "rounds", g_variant_builder_end (&rounds));
+  if (tailor_log_get_full_points (self) != NULL)
+    g_variant_dict_insert_value (&members, "full-points",
+                                 tailor_variant_new_bytes (tailor_log_get_full_points (self),
+                                                           tailor_log_get_n_items (self)));
 
   return g_variant_dict_end (&members);
+}
+
+static gboolean
+read_points (const guint8 *full_points, GVariant *members, TailorRound *round)
+{
+  g_autofree guint8 *points = g_new (guint8, round->n_responses);
+
+  if (round->n_responses > 0
+      && !tailor_variant_read_member (members, "points", points, round->n_responses, 1))
+    return FALSE;
+
+  for (gsize k = 0; k < round->n_responses; k++)
+    {
+      TailorResponse *response = &round->responses[k];
+      const guint full = full_points[response->item];
+
+      if (points[k] > full || (points[k] == full) != (response->answer == TAILOR_RIGHT))
+        return FALSE;
+      response->points = points[k];
+    }
+
+  return TRUE;
 }
 
 static gboolean
@@ -145,7 +194,19 @@ read_round (TailorLog *self, gsize number, GVariant *members)
                             responses[k].answer == TAILOR_RIGHT };
     }
 
+  if (tailor_log_get_full_points (self) != NULL
+      && !read_points (tailor_log_get_full_points (self), members, round))
+    return FALSE;
+  if (round->standings != NULL
+      && !tailor_variant_read_member (members, "standings", round->standings, n,
+                                      sizeof (TailorStanding)))
+    return FALSE;
+
   scores = &round->scores;
+  if (scores->person_errors != NULL
+      && !tailor_variant_read_member (members, "person-errors", scores->person_errors, n_persons,
+                                      sizeof (float)))
+    g_clear_pointer (&scores->person_errors, g_free);
   if (klass->check_state != NULL)
     {
       scores->method_state = apply_changes (get_state_before (self, number), changes);
@@ -167,6 +228,7 @@ tailor_log_new_from_variant (GVariant *variant, gsize n_persons, gsize n_items, 
   g_autoptr (TailorLog) self = NULL;
   g_autoptr (GVariant) values = NULL;
   g_autoptr (GVariant) rounds = NULL;
+  g_autofree guint8 *full_points = g_new (guint8, n_items);
 
   if (!tailor_variant_check (variant, "a{sv}", error))
     return NULL;
@@ -181,6 +243,12 @@ tailor_log_new_from_variant (GVariant *variant, gsize n_persons, gsize n_items, 
     return NULL;
 
   self = tailor_log_new (settings, n_persons, n_items);
+  if (tailor_variant_read_member (variant, "full-points", full_points, n_items, 1))
+    {
+      if (memchr (full_points, 0, n_items) != NULL)
+        return tailor_variant_damaged (error);
+      tailor_log_set_full_points (self, full_points);
+    }
   for (gsize r = 0; r < g_variant_n_children (rounds); r++)
     {
       g_autoptr (GVariant) round = g_variant_get_child_value (rounds, r);

@@ -1,5 +1,6 @@
 /* A run is its log: who was asked what in each round, and where everyone then stood. Round 0 is the
- * start. Relations are not stored; they are rebuilt for the round that is looked at. */
+ * start. Where persons come one by one, a round is the whole tests of a group of them.
+ * Relations are not stored; they are rebuilt for the round that is looked at. */
 
 #pragma once
 
@@ -8,7 +9,9 @@
 /* Reference counted and immutable once in a log. */
 typedef struct
 {
-  TailorResponse *responses; /* This round's, by rising person. */
+  TailorResponse *responses; /* This round's, by rising person and then as they came. */
+  /* (nullable), where persons come one by one: where each stood after each of the responses. */
+  TailorStanding *standings;
   gsize n_responses;
   guint64 n_responses_so_far; /* This round's included. */
   TailorRoundScores scores;
@@ -18,6 +21,10 @@ typedef struct
 typedef struct _TailorLog TailorLog;
 
 TailorLog *tailor_log_new (const TailorSettings *settings, gsize n_persons, gsize n_items);
+/* Says that the items are worth @full_points (nullable), which are copied. */
+void tailor_log_set_full_points (TailorLog *self, const guint8 *full_points);
+/* Returns: (transfer none) (nullable): by item; NULL where each is worth one point. */
+const guint8 *tailor_log_get_full_points (const TailorLog *self);
 /* Appends a round with room for @n_responses and its scores, for the caller to fill. */
 TailorRound *tailor_log_add_round (TailorLog *self, gsize n_responses);
 /* Takes back the round just added, which was cancelled half filled. */
@@ -36,8 +43,10 @@ gboolean tailor_log_is_empty (const TailorLog *self);
 /* The number of the last round. */
 gsize tailor_log_get_n_rounds (const TailorLog *self);
 const TailorRound *tailor_log_get_round (const TailorLog *self, gsize round);
-/* Returns: (nullable): what @person was asked in the round. O(log n). */
+/* Returns: (nullable): the last that @person was asked in the round. O(log n). */
 const TailorResponse *tailor_round_find (const TailorRound *self, gsize person);
+/* Where the person who gave the round's response at @index then stood. */
+TailorStanding tailor_round_get_standing (const TailorRound *self, gsize index);
 
 /* Returns: (transfer full): the answers given up to and including @round, with no labels. */
 TailorAnswers *tailor_log_rebuild_seen (const TailorLog *self, gsize round);

@@ -126,10 +126,20 @@ struct _TailorMethodClass
   /* (nullable): the persons from @first to before @end have joined. */
   void (*add_persons) (TailorMethod *self, gsize first, gsize end);
   /* Chooses an eligible item for each of @persons, unless a stop rule ends their test or nothing is
-   * worth asking. Fills @questions, in the order of @persons, and returns their number. */
+   * worth asking. Fills @questions, in the order of @persons, and returns their number. If the
+   * blueprint refuses the item, it is called again. If it passes over someone whose test does not
+   * meet the blueprint yet, the engine chooses. */
   gsize (*select) (TailorMethod *self, const guint32 *persons, gsize n, TailorResponse *questions);
+  /* (nullable): fills @gains with what each item would tell of @person now, in units that add up
+   * over a test, or returns FALSE if it does not select by that. There is room for 64 · stride of
+   * them, aligned to 64 bytes. Threads call it as they call select(). */
+  gboolean (*weigh) (TailorMethod *self, gsize person, float *gains);
+  /* (nullable): returns (transfer none) the @length (out) items that @person is meant to get. The
+   * engine keeps to them if they meet the blueprint. */
+  const guint32 *(*get_form) (TailorMethod *self, gsize person, gsize *length);
   /* Takes in answers of different persons, which the run state has already. Others may have
-   * answered since they were selected. */
+   * answered since they were selected, and they may not have been selected by this method at all.
+   */
   void (*record) (TailorMethod *self, const TailorResponse *responses, gsize n);
   /* Whether threads may call select(), or record(), for different persons at once. */
   gboolean treats_persons_apart;
@@ -143,6 +153,8 @@ struct _TailorMethodClass
   guint64 (*count_filled) (TailorMethod *self);
   /* Fills all of @scores but n_filled. */
   void (*observe) (TailorMethod *self, TailorRoundScores *scores);
+  /* (nullable): the same for one person. */
+  TailorStanding (*observe_person) (TailorMethod *self, gsize person);
   /* Makes the most of the answers so far. More may follow. */
   void (*estimate) (TailorMethod *self, TailorEstimates *estimates);
 
@@ -157,8 +169,8 @@ struct _TailorMethodClass
                   TailorContext *context);
 };
 
-/* Declares --method, the stop rules, the constraints, --bank, --confidence, and every method's own.
- */
+/* Declares --method, the stop rules, the cut, the constraints, the banks, --confidence, --arrival,
+ * and every method's own. */
 void tailor_method_declare_settings (TailorSettings *settings);
 /* Returns: (transfer none): every method, in the order of --method's choices, and then NULL. */
 const TailorMethodClass *const *tailor_method_list (void);
@@ -173,7 +185,10 @@ const TailorMethodClass *tailor_method_from_settings (const TailorSettings *sett
 TailorMethodTraits tailor_method_get_traits (const TailorSettings *settings);
 /* Whether the method takes its items, and so its scale, from the user's --bank. */
 gboolean tailor_method_is_on_bank (const TailorSettings *settings);
-/* The rules that @settings give, or else those that are usual for the method. */
+/* Whether a replay takes the persons one by one, and not together in rounds. */
+gboolean tailor_method_is_one_by_one (const TailorSettings *settings);
+/* The rules that @settings give, or else those that are usual for the method. A blueprint may
+ * change the length. The cut is NAN unless it is given as a score. */
 TailorStopRules tailor_method_get_stop_rules (const TailorSettings *settings, gsize n_items);
 /* The usual length of a test that does not adapt. */
 gsize tailor_method_get_usual_form_length (gsize n_items);

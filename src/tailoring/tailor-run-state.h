@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "assembly/tailor-rules.h"
 #include "core/tailor-context.h"
 #include "core/tailor-random.h"
 #include "data/tailor-answers.h"
@@ -17,6 +18,13 @@ typedef struct
   gint8 answer;  /* A TailorAnswer: TAILOR_MISSING until it is given. */
   guint8 points; /* Those that it earned. An answer is right if it has the item's full points. */
 } TailorResponse;
+
+/* Where one person stands. Either is NAN where the method has none. */
+typedef struct
+{
+  float score;
+  float error;
+} TailorStanding;
 
 /* Sets of persons and items that nothing links. No answer is implied from one set to another. */
 typedef struct
@@ -34,13 +42,19 @@ typedef struct
   gsize stride; /* Words in a row of bits. */
 
   /* By person, the items that may be put to them next: offered, not answered yet, and allowed by
-   * the constraints. The row is empty once their test has its greatest length. */
+   * the constraints. The row is empty once their test has its greatest length. The
+   * constraints are applied to it only as the person's item is about to be selected. */
   const guint64 *eligible;
   const TailorAnswers *seen; /* The answers given so far. */
   const guint32 *n_asked;    /* Their number, by person, */
   guint64 n_responses;       /* and in all. */
 
+  /* (nullable), by person: whether their test must go on, for the blueprint's sake. */
+  const guint8 *unfinished;
+
+  /* These, and the points in `seen`, may differ from run to run. They are known from start() on. */
   TailorUnlinkedSets unlinked;
+  const TailorRules *blueprint; /* (nullable) */
   TailorStopRules rules;
   TailorSeed seed;
   const TailorPrecalibration *precalibration; /* (nullable): what prepare() returned. */
@@ -65,13 +79,32 @@ tailor_run_state_has_eligible (const TailorRunState *self, gsize person)
   return FALSE;
 }
 
-/* Whether a stop rule ends the test of @person, whose score has this standard @error. */
+/* The bits of word @w in a row that stand for items. */
+static inline guint64
+tailor_run_state_get_item_bits (const TailorRunState *self, gsize w)
+{
+  return G_MAXUINT64 >> (64 - MIN (64, self->n_items - 64 * w));
+}
+
+/* Whether a stop rule ends the test of @person, whose score has this standard @error and who has
+ * this evidence for a pass. None does before their test meets the blueprint. */
+static inline gboolean
+tailor_run_state_stops_with (const TailorRunState *self,
+                             gsize person,
+                             double error,
+                             double pass_log_odds)
+{
+  const TailorProgress progress = { self->n_asked[person], error, pass_log_odds };
+
+  return tailor_stop_rules_judge (&self->rules, progress) != TAILOR_STOP_NONE
+         && (self->unfinished == NULL || !self->unfinished[person]);
+}
+
+/* The same where there is no evidence for a pass or a fail. */
 static inline gboolean
 tailor_run_state_stops (const TailorRunState *self, gsize person, double error)
 {
-  const TailorProgress progress = { .n_answers = self->n_asked[person], .error = error };
-
-  return tailor_stop_rules_judge (&self->rules, progress) != TAILOR_STOP_NONE;
+  return tailor_run_state_stops_with (self, person, error, 0);
 }
 
 /* Returns the first item that is eligible for @person among the @length of @form, from *@place on,
@@ -85,7 +118,7 @@ tailor_run_state_next_of_form (const TailorRunState *self,
 {
   const guint64 *eligible = tailor_run_state_get_eligible (self, person);
 
-  if (self->n_asked[person] == self->rules.max_length)
+  if (self->n_asked[person] >= self->rules.max_length)
     return -1;
 
   for (gsize k = *place; k < length; k++)

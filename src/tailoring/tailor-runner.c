@@ -3,7 +3,27 @@
 #include <time.h>
 
 #include "irt/tailor-bank-sample.h"
+#include "tailoring/tailor-cut.h"
 #include "tailoring/tailor-engine.h"
+
+/* Persons who come one by one are logged in so many groups at most. */
+#define MAX_GROUPS 50
+
+typedef struct
+{
+  const gsize *lengths;
+  gsize n;
+  gsize n_passed;
+  TailorCheckpointFunc func;
+  gpointer user_data;
+} Checkpoints;
+
+/* A response of someone who came alone, for the log. */
+typedef struct
+{
+  TailorResponse response;
+  TailorStanding standing;
+} Step;
 
 struct _TailorRunner
 {
@@ -12,14 +32,21 @@ struct _TailorRunner
   TailorEngine *engine;
   const TailorRunState *state;
   TailorRecord record;
+  gboolean is_one_by_one;
+  gboolean has_cut;
+  TailorTestPlan *plan; /* (nullable) */
   TailorBank *bank;
   TailorPrecalibration *precalibration;
   gboolean precalibration_is_fixed;
   TailorRoundFunc round_func;
   gpointer round_data;
+  Checkpoints checkpoints;
+  double started; /* The CPU time at which the run began. */
 
   TailorResponse *responses; /* Those of the present round. */
   TailorResponse *by_person; /* (nullable): room to sort them in, for the log. */
+  guint32 *queue;            /* (nullable): the persons in the order in which they come alone. */
+  GArray *steps;             /* (nullable): of Step, the present round's for the log. */
   GArray *totals;
   TailorLog *log;
   TailorOutcome outcome;
@@ -46,9 +73,16 @@ tailor_runner_new (const TailorSettings *settings,
   self->state = tailor_engine_get_state (engine);
   self->record = record;
   self->responses = g_new (TailorResponse, n_persons);
-  if (record == TAILOR_RECORD_LOG)
+  self->has_cut = tailor_cut_is_given (settings);
+  self->is_one_by_one = tailor_method_is_one_by_one (settings);
+  if (self->is_one_by_one)
+    self->queue = g_new (guint32, n_persons);
+  if (record == TAILOR_RECORD_LOG && self->is_one_by_one)
+    self->steps = g_array_new (FALSE, FALSE, sizeof (Step));
+  else if (record == TAILOR_RECORD_LOG)
     self->by_person = g_new0 (TailorResponse, n_persons);
-  self->totals = g_array_sized_new (FALSE, FALSE, sizeof (TailorRoundTotals), 2 * n_items + 2);
+  self->totals = g_array_sized_new (FALSE, FALSE, sizeof (TailorRoundTotals),
+                                    MAX (2 * n_items, MAX_GROUPS) + 2);
 
   return self;
 }
@@ -62,6 +96,9 @@ tailor_runner_free (TailorRunner *self)
   g_clear_pointer (&self->log, tailor_log_unref);
   g_free (self->responses);
   g_free (self->by_person);
+  g_free (self->queue);
+  g_clear_pointer (&self->steps, g_array_unref);
+  g_clear_pointer (&self->plan, tailor_test_plan_unref);
   g_array_unref (self->totals);
   tailor_settings_free (self->settings);
   g_free (self);
@@ -75,6 +112,16 @@ tailor_runner_estimate_bytes (const TailorSettings *settings,
 {
   return tailor_engine_estimate_bytes (settings, n_persons, n_items, n_threads)
          + n_persons * sizeof (TailorResponse);
+}
+
+gboolean
+tailor_runner_set_plan (TailorRunner *self, const TailorTestPlan *plan, GError **error)
+{
+  g_autoptr (TailorTestPlan) old = self->plan;
+
+  self->plan = tailor_test_plan_ref (plan);
+
+  return tailor_engine_set_plan (self->engine, plan, error);
 }
 
 void
@@ -102,21 +149,22 @@ tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer
   self->round_data = user_data;
 }
 
+void
+tailor_runner_set_checkpoints (TailorRunner *self,
+                               const gsize *lengths,
+                               gsize n,
+                               TailorCheckpointFunc func,
+                               gpointer user_data)
+{
+  g_return_if_fail (!self->is_one_by_one);
+
+  self->checkpoints = (Checkpoints){ lengths, n, 0, func, user_data };
+}
+
 const TailorLog *
 tailor_runner_get_log (const TailorRunner *self)
 {
   return self->log;
-}
-
-void
-tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares)
-{
-  g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (outcome->seen);
-
-  for (gsize j = 0; j < outcome->seen->n_items; j++)
-    shares[j] =
-        (double) (tailor_answers_count_right (by_item, j) + tailor_answers_count_wrong (by_item, j))
-        / outcome->seen->n_persons;
 }
 
 /* With one thread, other runs may be going on beside this one. */
@@ -130,6 +178,62 @@ cpu_seconds (const TailorContext *context)
                  &now);
 
   return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+static gboolean
+have_same_points (const TailorAnswers *a, const TailorAnswers *b)
+{
+  if (a->full_points == NULL || b->full_points == NULL)
+    return a->full_points == b->full_points;
+
+  return memcmp (a->full_points, b->full_points, a->n_items) == 0;
+}
+
+/* A simulation draws its items anew for each run, so what they are worth and their attributes may
+ * not be the plan's. Then the engine gets a plan that has them. */
+static gboolean
+adopt_items (TailorRunner *self, const TailorAnswers *answers, GError **error)
+{
+  const gboolean lacks_attributes = (self->plan == NULL || self->plan->item_attributes == NULL)
+                                    && self->state->item_attributes != answers->item_attributes;
+  g_autoptr (TailorTestPlan) plan = NULL;
+
+  if (!lacks_attributes && have_same_points (answers, self->state->seen))
+    return TRUE;
+
+  plan = self->plan != NULL ? tailor_test_plan_select (self->plan, NULL, answers->n_items)
+                            : tailor_test_plan_new (answers->n_items);
+  g_free (plan->full_points);
+  plan->full_points = g_memdup2 (answers->full_points, answers->n_items);
+  if (plan->item_attributes == NULL && answers->item_attributes != NULL)
+    plan->item_attributes = tailor_attributes_ref (answers->item_attributes);
+
+  return tailor_engine_set_plan (self->engine, plan, error);
+}
+
+static gboolean
+place_cut (TailorRunner *self, const TailorCohort *cohort, GError **error)
+{
+  const TailorAnswers *answers = cohort->answers;
+  const TailorCutEvidence evidence = {
+    tailor_count_full_points (answers->full_points, answers->n_items),
+    answers,
+    self->bank != NULL ? self->bank : cohort->bank,
+  };
+  double cut;
+
+  if (!self->has_cut)
+    cut = NAN;
+  else if (self->plan != NULL && !isnan (self->plan->cut))
+    cut = self->plan->cut;
+  else if (self->plan != NULL && !isnan (self->plan->pass_rate))
+    cut = tailor_cut_find_for_rate (answers, self->plan->pass_rate);
+  else if (isnan (cut = tailor_cut_find (self->settings, &evidence, self->state->context, error)))
+    return FALSE;
+
+  tailor_engine_set_cut (self->engine, cut);
+
+  return TRUE;
 }
 
 static gboolean
@@ -161,13 +265,55 @@ look_up_answers (const TailorAnswers *answers, TailorResponse *questions, gsize 
   const gsize stride = answers->stride;
 
   for (gsize k = 0; k < n; k++)
-    questions[k].answer = tailor_bits_get (right + questions[k].person * stride, questions[k].item)
-                              ? TAILOR_RIGHT
-                              : TAILOR_WRONG;
+    {
+      const gboolean is_right =
+          tailor_bits_get (right + questions[k].person * stride, questions[k].item);
+
+      questions[k].answer = is_right ? TAILOR_RIGHT : TAILOR_WRONG;
+      questions[k].points = is_right;
+    }
+  for (gsize k = 0; answers->points != NULL && k < n; k++)
+    questions[k].points =
+        tailor_answers_get_points (answers, questions[k].person, questions[k].item);
 }
 
-/* Returns the number of responses in the round. */
-static gsize
+static void
+give_whole_test (TailorRunner *self, const TailorAnswers *answers, guint32 person)
+{
+  Step step;
+
+  while (!tailor_context_is_cancelled (self->state->context)
+         && tailor_engine_select (self->engine, &person, 1, &step.response) == 1)
+    {
+      look_up_answers (answers, &step.response, 1);
+      tailor_engine_record (self->engine, &step.response, 1);
+      tailor_engine_learn (self->engine);
+      if (self->steps != NULL && !tailor_context_is_cancelled (self->state->context))
+        {
+          step.standing = tailor_engine_observe_person (self->engine, person);
+          g_array_append_val (self->steps, step);
+        }
+    }
+}
+
+/* Gives their tests to the persons of the group that has this @number. Returns FALSE if there is no
+ * such group. */
+static gboolean
+play_group (TailorRunner *self, const TailorAnswers *answers, gsize number)
+{
+  const gsize n_persons = answers->n_persons, n_groups = MIN (n_persons, MAX_GROUPS);
+
+  if (number == n_groups)
+    return FALSE;
+
+  for (gsize k = number * n_persons / n_groups; k < (number + 1) * n_persons / n_groups; k++)
+    give_whole_test (self, answers, self->queue[k]);
+
+  return TRUE;
+}
+
+/* Returns FALSE if nobody was asked, which ends the run. */
+static gboolean
 play_round (TailorRunner *self, const TailorAnswers *answers, gsize number)
 {
   TailorRoundProgress round = { .number = number };
@@ -188,7 +334,7 @@ play_round (TailorRunner *self, const TailorAnswers *answers, gsize number)
         break;
     }
 
-  return round.n_responses;
+  return round.n_responses > 0;
 }
 
 /* Copies the round's @n responses to @sorted, by rising person. */
@@ -205,12 +351,34 @@ sort_responses (TailorRunner *self, gsize n, TailorResponse *sorted)
       }
 }
 
+static int
+compare_steps (gconstpointer a, gconstpointer b)
+{
+  return (int) ((const Step *) a)->response.person - (int) ((const Step *) b)->response.person;
+}
+
+/* GLib's sort is stable, so each person's steps keep their order. */
+static void
+move_steps (TailorRunner *self, TailorRound *round)
+{
+  g_array_sort (self->steps, compare_steps);
+  for (gsize k = 0; k < round->n_responses; k++)
+    {
+      round->responses[k] = g_array_index (self->steps, Step, k).response;
+      round->standings[k] = g_array_index (self->steps, Step, k).standing;
+    }
+  g_array_set_size (self->steps, 0);
+}
+
 static void
 log_round (TailorRunner *self, gsize n_responses, guint64 n_filled)
 {
   TailorRound *round = tailor_log_add_round (self->log, n_responses);
 
-  sort_responses (self, n_responses, round->responses);
+  if (self->is_one_by_one)
+    move_steps (self, round);
+  else
+    sort_responses (self, n_responses, round->responses);
   tailor_engine_observe (self->engine, &round->scores);
   round->scores.n_filled = n_filled;
 
@@ -221,14 +389,17 @@ log_round (TailorRunner *self, gsize n_responses, guint64 n_filled)
 }
 
 static void
-close_round (TailorRunner *self, gsize n_responses)
+close_round (TailorRunner *self)
 {
+  const guint n_before = self->totals->len;
+  const guint64 before =
+      n_before > 0 ? g_array_index (self->totals, TailorRoundTotals, n_before - 1).n_responses : 0;
   TailorRoundTotals totals = { self->state->n_responses };
 
   if (self->record >= TAILOR_RECORD_FILL)
     totals.n_filled = tailor_engine_count_filled (self->engine);
   if (self->record == TAILOR_RECORD_LOG)
-    log_round (self, n_responses, totals.n_filled);
+    log_round (self, totals.n_responses - before, totals.n_filled);
   g_array_append_val (self->totals, totals);
 }
 
@@ -243,6 +414,64 @@ finish_bank (TailorOutcome *outcome, const TailorCohort *cohort)
     tailor_bank_set_sample (outcome->estimates.bank, outcome->seen, NULL);
 }
 
+static void
+begin (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed)
+{
+  const TailorAnswers *answers = cohort->answers;
+
+  self->started = cpu_seconds (self->state->context);
+  self->checkpoints.n_passed = 0;
+  g_array_set_size (self->totals, 0);
+  if (self->record == TAILOR_RECORD_LOG)
+    {
+      self->log = tailor_log_new (self->settings, answers->n_persons, answers->n_items);
+      tailor_log_set_full_points (self->log, answers->full_points);
+    }
+  if (self->steps != NULL)
+    g_array_set_size (self->steps, 0);
+
+  /* A file may be sorted by score, so those who come alone do so in a random order. */
+  if (self->is_one_by_one)
+    {
+      TailorRandom random;
+
+      tailor_random_init (&random, seed, TAILOR_PURPOSE_ORDER, G_MAXUINT64);
+      tailor_random_sample (&random, self->queue, answers->n_persons, answers->n_persons);
+    }
+
+  tailor_engine_start (self->engine, seed, self->precalibration);
+  if (tailor_cohort_is_unlinked (cohort) && !is_on_bank (self))
+    tailor_engine_keep_sets_apart (self->engine, cohort->design);
+  tailor_engine_add_persons (self->engine, answers->n_persons, answers);
+}
+
+/* Fills the outcome by the answers so far, and hands it to the checkpoints up to @length. */
+static void
+take_stock (TailorRunner *self, gsize length)
+{
+  const TailorRunState *state = self->state;
+  const TailorEstimates *estimates = tailor_engine_estimate (self->engine);
+  Checkpoints *points = &self->checkpoints;
+
+  self->outcome = (TailorOutcome){
+    .seen = state->seen,
+    .n_asked = state->n_asked,
+    .estimates = *estimates,
+    .n_rounds = self->totals->len - 1,
+    .totals = (const TailorRoundTotals *) self->totals->data,
+    .cpu_seconds = cpu_seconds (state->context) - self->started,
+    .precalibration = self->precalibration,
+    .rules = state->rules,
+    .blueprint = state->blueprint,
+    .n_unmet = tailor_engine_count_unmet (self->engine),
+    .n_over_cap = tailor_engine_count_over_cap (self->engine),
+  };
+  for (; points->n_passed < points->n && points->lengths[points->n_passed] <= length
+         && !tailor_context_is_cancelled (state->context);
+       points->n_passed++)
+    points->func (&self->outcome, points->n_passed, points->user_data);
+}
+
 const TailorOutcome *
 tailor_runner_run (TailorRunner *self,
                    const TailorCohort *cohort,
@@ -251,52 +480,35 @@ tailor_runner_run (TailorRunner *self,
 {
   const TailorRunState *state = self->state;
   const TailorAnswers *answers = cohort->answers;
-  const TailorEstimates *estimates;
-  gsize n_responses = 0;
-  double started;
+  const Checkpoints *points = &self->checkpoints;
+  gboolean goes_on = TRUE;
 
   g_return_val_if_fail (
       answers->n_persons == state->max_persons && answers->n_items == state->n_items, NULL);
 
   g_clear_pointer (&self->log, tailor_log_unref);
-  if (!prepare (self, cohort, seed, error))
+  if (!adopt_items (self, answers, error) || !place_cut (self, cohort, error)
+      || !prepare (self, cohort, seed, error))
     return NULL;
 
-  started = cpu_seconds (state->context);
-  g_array_set_size (self->totals, 0);
-  if (self->record == TAILOR_RECORD_LOG)
-    self->log = tailor_log_new (self->settings, answers->n_persons, answers->n_items);
-  tailor_engine_start (self->engine, seed, self->precalibration);
-  if (tailor_cohort_is_unlinked (cohort) && !is_on_bank (self))
-    tailor_engine_keep_sets_apart (self->engine, cohort->design);
-  tailor_engine_add_persons (self->engine, answers->n_persons, answers);
-
-  /* The run ends with a round that asks nothing. */
-  do
+  begin (self, cohort, seed);
+  for (gsize round = 0; goes_on && !tailor_context_is_cancelled (state->context); round++)
     {
-      if (!tailor_context_check (state->context, error))
-        return NULL;
-      close_round (self, n_responses);
-      n_responses = play_round (self, answers, self->totals->len - 1);
+      close_round (self);
+      if (points->n_passed < points->n && points->lengths[points->n_passed] <= round
+          && !tailor_context_is_cancelled (state->context))
+        take_stock (self, round);
+      goes_on = self->is_one_by_one ? play_group (self, answers, round)
+                                    : play_round (self, answers, round);
     }
-  while (n_responses > 0);
 
   if (!tailor_context_check (state->context, error))
     return NULL;
-  estimates = tailor_engine_estimate (self->engine);
+  take_stock (self, G_MAXSIZE);
   if (!tailor_context_check (state->context, error))
     return NULL;
 
-  self->outcome = (TailorOutcome){
-    .seen = state->seen,
-    .n_asked = state->n_asked,
-    .estimates = *estimates,
-    .n_rounds = self->totals->len - 1,
-    .totals = (const TailorRoundTotals *) self->totals->data,
-    .cpu_seconds = cpu_seconds (state->context) - started,
-    .precalibration = self->precalibration,
-  };
-  if (self->record == TAILOR_RECORD_LOG && estimates->bank != NULL)
+  if (self->record == TAILOR_RECORD_LOG && self->outcome.estimates.bank != NULL)
     finish_bank (&self->outcome, cohort);
 
   return &self->outcome;

@@ -1,19 +1,14 @@
-/* The driver that replays answers on file in rounds, in each of which a person answers at most
- * once. It holds the answers, and gives the engine only those that it asks for. A runner serves one
- * size of cohort, and can run again and again without allocating. */
+/* The driver that replays answers on file: in rounds, in each of which a person answers at most
+ * once, or one person after another. It holds the answers, and gives the engine only those that it
+ * asks for. A runner serves one size of cohort, and can run again and again without allocating. */
 
 #pragma once
 
 #include "tailoring/tailor-log.h"
+#include "tailoring/tailor-outcome.h"
+#include "tailoring/tailor-test-plan.h"
 
 typedef struct _TailorRunner TailorRunner;
-
-/* The state after a round, in totals over all persons. */
-typedef struct
-{
-  guint64 n_responses;
-  guint64 n_filled; /* Only with TAILOR_RECORD_FILL. */
-} TailorRoundTotals;
 
 typedef enum
 {
@@ -22,21 +17,12 @@ typedef enum
   TAILOR_RECORD_LOG,     /* And the whole log, which allocates as it grows. */
 } TailorRecord;
 
-/* What a run came to. It belongs to the runner and lasts until its next run. */
-typedef struct
-{
-  const TailorAnswers *seen;
-  const guint32 *n_asked; /* By person. */
-  /* With a log, a learned bank has its sample sizes, and is NULL if the design is unlinked. */
-  TailorEstimates estimates;
-  gsize n_rounds;
-  const TailorRoundTotals *totals;            /* n_rounds + 1 of them; the first is the start. */
-  double cpu_seconds;                         /* Of the rounds, on all threads. */
-  const TailorPrecalibration *precalibration; /* (nullable) */
-} TailorOutcome;
-
 /* Called on the running thread after each round. The log goes on growing afterwards. */
 typedef void (*TailorRoundFunc) (const TailorLog *log, gpointer user_data);
+/* Called on the running thread with the @outcome so far, at the length numbered @index. */
+typedef void (*TailorCheckpointFunc) (const TailorOutcome *outcome,
+                                      gsize index,
+                                      gpointer user_data);
 
 /* @settings are those of tailor_method_declare_settings(), and are copied. @context (nullable) must
  * outlive the runner. */
@@ -53,15 +39,23 @@ gsize tailor_runner_estimate_bytes (const TailorSettings *settings,
                                     gsize n_items,
                                     guint n_threads);
 
+/* As tailor_engine_set_plan(). Without one, the items' points and attributes are the cohort's, the
+ * cut follows from the settings, and there is no blueprint. */
+gboolean tailor_runner_set_plan (TailorRunner *self, const TailorTestPlan *plan, GError **error);
 /* The user's --bank (nullable), with its items in the order of the cohort's. */
 void tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank);
 /* Holds what was learned beforehand fixed, in place of the method's prepare(). */
 void tailor_runner_set_precalibration (TailorRunner *self,
                                        const TailorPrecalibration *precalibration);
 void tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer user_data);
-
-/* Fills @shares with the share of persons who were asked each item. */
-void tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares);
+/* Has @func called after as many rounds as each of the @n rising @lengths, which must outlive the
+ * runs. Lengths that a run does not reach get its final outcome. The persons must come together. A
+ * method may learn as it estimates, so the run need not go on exactly as it would have. */
+void tailor_runner_set_checkpoints (TailorRunner *self,
+                                    const gsize *lengths,
+                                    gsize n,
+                                    TailorCheckpointFunc func,
+                                    gpointer user_data);
 
 /* Returns: (transfer none): NULL if cancelled, or if the method could not be prepared. */
 const TailorOutcome *tailor_runner_run (TailorRunner *self,

@@ -32,8 +32,9 @@ typedef struct
   double precision;  /* The standard error that is enough; NAN for none. */
   gboolean is_usual; /* The precision and the length are defaults. */
   double cut;        /* The lowest passing raw score on all the items; NAN for none. */
-  double certainty;  /* How sure a decision must be to end a test. */
+  double certainty;  /* How sure a decision must be to end a test; 1 if none does. */
   TailorDecisionRule decision_rule;
+  double indifference; /* For Wald's ratio: how far from the cut, in standard deviations. */
 } TailorStopRules;
 
 /* How far a person's test has come. */
@@ -49,15 +50,19 @@ typedef struct
 static inline TailorStopRules
 tailor_stop_rules_none (gsize n_items)
 {
-  return (
-      TailorStopRules){ .n_items = n_items, .max_length = n_items, .precision = NAN, .cut = NAN };
+  return (TailorStopRules){
+    .n_items = n_items, .max_length = n_items, .precision = NAN, .cut = NAN, .certainty = 1
+  };
 }
 
-/* Returns the first rule that ends the test, or TAILOR_STOP_NONE. A stop for precision is not
- * final: where the items are still being learned, an error can grow again. */
+/* Returns the first rule that ends the test, or TAILOR_STOP_NONE. A stop for precision or for
+ * a decision is not final: where the items are still being learned, an error can grow again. */
 static inline TailorStop
 tailor_stop_rules_judge (const TailorStopRules *self, TailorProgress progress)
 {
+  if (progress.n_answers >= self->min_length && self->certainty < 1 && progress.pass_log_odds != 0
+      && fabs (progress.pass_log_odds) >= log (self->certainty / (1 - self->certainty)))
+    return TAILOR_STOP_DECIDED;
   if (progress.n_answers >= self->min_length && progress.error <= self->precision)
     return TAILOR_STOP_PRECISION;
   if (progress.n_answers >= self->max_length && self->max_length < self->n_items)

@@ -61,7 +61,7 @@ dichotomise (const int *counts, gsize n, double criterion, int *scores)
 }
 
 TailorPlainPass *
-tailor_plain_pass_new (const TailorAnswers *answers, TailorRule rule)
+tailor_plain_pass_new (const TailorAnswers *answers, TailorPassRule rule)
 {
   const gsize p = answers->n_persons, n = answers->n_items;
   TailorPlainPass *self = g_new (TailorPlainPass, 1);

@@ -16,7 +16,7 @@ typedef struct
   TailorAnswers *relations;
 } TailorPlainPass;
 
-TailorPlainPass *tailor_plain_pass_new (const TailorAnswers *answers, TailorRule rule);
+TailorPlainPass *tailor_plain_pass_new (const TailorAnswers *answers, TailorPassRule rule);
 void tailor_plain_pass_free (TailorPlainPass *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorPlainPass, tailor_plain_pass_free)

@@ -35,7 +35,7 @@ assert_algebra (const TailorAlgebra *algebra, const TailorPlainPass *plain)
 }
 
 static void
-assert_counts (const TailorAnswers *answers, TailorRule rule, const TailorPlainPass *plain)
+assert_counts (const TailorAnswers *answers, TailorPassRule rule, const TailorPlainPass *plain)
 {
   const gsize p = answers->n_persons, n = answers->n_items;
   g_autoptr (TailorPass) pass = tailor_pass_new (answers, rule, NULL, NULL);
@@ -63,7 +63,7 @@ test_one_pass (void)
 {
   for (gsize c = 0; c < 2 * G_N_ELEMENTS (sizes); c++)
     {
-      const TailorRule rule = { criteria[c % G_N_ELEMENTS (criteria)], c % 2 };
+      const TailorPassRule rule = { criteria[c % G_N_ELEMENTS (criteria)], c % 2 };
       g_autoptr (TailorCohort) cohort =
           simulate (sizes[c / 2][0], sizes[c / 2][1], c % 3 == 1 ? 0.1 : 0.7, c);
       g_autoptr (TailorPlainPass) plain = tailor_plain_pass_new (cohort->answers, rule);
@@ -83,7 +83,7 @@ test_one_pass (void)
 
 /* Ever fewer persons answer, so that later rounds leave most blocks untouched. */
 static void
-check_rounds (gsize n_persons, gsize n_items, TailorRule rule, guint n_rounds)
+check_rounds (gsize n_persons, gsize n_items, TailorPassRule rule, guint n_rounds)
 {
   g_autoptr (TailorContext) context = tailor_context_new (3, NULL);
   g_autoptr (TailorCohort) cohort = simulate (n_persons, n_items, 0, n_persons);
@@ -128,12 +128,13 @@ test_round_by_round (void)
 {
   for (gsize c = 0; c < G_N_ELEMENTS (sizes) - 2; c++)
     check_rounds (sizes[c][0], sizes[c][1],
-                  (TailorRule){ criteria[c % G_N_ELEMENTS (criteria)], c % 3 == 2 && c < 10 }, 10);
-  check_rounds (40, 121, (TailorRule){ 1 }, 40);
-  check_rounds (260, 140, (TailorRule){ 1 }, 12);
-  check_rounds (20, 530, (TailorRule){ 1 }, 8);
-  check_rounds (1300, 2, (TailorRule){ 1 }, 3);
-  check_rounds (300, 12, (TailorRule){ 0 }, 16);
+                  (TailorPassRule){ criteria[c % G_N_ELEMENTS (criteria)], c % 3 == 2 && c < 10 },
+                  10);
+  check_rounds (40, 121, (TailorPassRule){ 1 }, 40);
+  check_rounds (260, 140, (TailorPassRule){ 1 }, 12);
+  check_rounds (20, 530, (TailorPassRule){ 1 }, 8);
+  check_rounds (1300, 2, (TailorPassRule){ 1 }, 3);
+  check_rounds (300, 12, (TailorPassRule){ 0 }, 16);
 }
 
 /* Figures 2 to 4 of the paper. */
@@ -155,9 +156,9 @@ test_worked_example (void)
   g_autoptr (TailorAnswers) answers = tailor_test_answers ("111. 01.1 0011 0001 ..00");
   g_autoptr (TailorAnswers) staircase = tailor_test_answers ("1111 0111 0011 0001 0000");
   g_autoptr (TailorPass) pass =
-      tailor_pass_new (answers, (TailorRule){ 1, TAILOR_ROUTE_SUPERMATRIX }, NULL, NULL);
+      tailor_pass_new (answers, (TailorPassRule){ 1, TAILOR_ROUTE_SUPERMATRIX }, NULL, NULL);
   g_autoptr (TailorPass) by_items =
-      tailor_pass_new (answers, (TailorRule){ 1, TAILOR_ROUTE_ITEMS }, NULL, NULL);
+      tailor_pass_new (answers, (TailorPassRule){ 1, TAILOR_ROUTE_ITEMS }, NULL, NULL);
   guint32 row[5], other[5];
 
   for (gsize j = 0; j < 4; j++)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "assembly/tailor-blueprint.h"
 #include "assembly/tailor-task.h"
 
 static const TailorChoice aims[] = {
@@ -52,15 +53,7 @@ static const TailorSettingSpec aim_specs[] = {
   { NULL },
 };
 
-static const TailorSettingSpec blueprint_specs[] = {
-  { "blueprint", TAILOR_SETTING_FILE, N_ ("Blueprint"),
-    N_ ("A table of attribute, value, min and max that every form must meet") },
-  { "enemies", TAILOR_SETTING_FILE, N_ ("Enemies"),
-    N_ ("A table of pairs of items that may not be in one form") },
-  { "rules", TAILOR_SETTING_TEXT, N_ ("Rules"),
-    N_ ("Rows of a blueprint, such as topic,algebra,5,8;seconds,sum,,1800") },
-  { "enemy-sets", TAILOR_SETTING_TEXT, N_ ("Sets of enemies"),
-    N_ ("Rows of enemies, such as Q1,Q7;Q2,Q9") },
+static const TailorSettingSpec item_specs[] = {
   { "pin", TAILOR_SETTING_TEXT, N_ ("Pinned items"), N_ ("Items that every form must have") },
   { "bar", TAILOR_SETTING_TEXT, N_ ("Barred items"), N_ ("Items that no form may have") },
   { "passages", TAILOR_SETTING_TEXT, N_ ("Passages"),
@@ -74,14 +67,17 @@ static const TailorSettingSpec blueprint_specs[] = {
 static const TailorSettingGroup groups[] = {
   { N_ ("Forms"), form_specs },
   { N_ ("Aim"), aim_specs },
-  { N_ ("Blueprint"), blueprint_specs },
 };
+
+static const TailorSettingGroup item_group = { N_ ("Blueprint"), item_specs };
 
 void
 tailor_assemble_declare (TailorSettings *settings)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
     tailor_settings_add_group (settings, &groups[i]);
+  tailor_settings_add_group (settings, &tailor_blueprint_settings);
+  tailor_settings_add_group (settings, &item_group);
   tailor_settings_allow_list (settings, "abilities");
 }
 

@@ -5,7 +5,7 @@
 #include "commands/assemble/tailor-form-plan.h"
 #include "commands/form-pair/tailor-item-list.h"
 #include "core/tailor-names.h"
-#include "io/recognise/tailor-blueprint-file.h"
+#include "io/import/tailor-test-plan-file.h"
 
 #define LONGEST_USUAL_FORM 60
 
@@ -29,19 +29,9 @@ read_blueprint (TailorFormPlan *self, const TailorRequest *request, GError **err
   const TailorSettings *settings = request->settings;
   const TailorDataset *input = tailor_request_get_input (request, 0);
   const TailorSettings *import = (input != NULL ? input : request->bank)->import;
-  const char *rows = tailor_settings_get_text (settings, "blueprint");
-  const char *enemies = tailor_settings_get_text (settings, "enemies");
-  TailorBlueprint *blueprint = self->blueprint;
 
-  return (rows == NULL || tailor_blueprint_read_rows (blueprint, rows, import, error))
-         && (enemies == NULL
-             || tailor_blueprint_read_enemies (blueprint, enemies, self->pool.labels, import,
-                                               error))
-         && tailor_blueprint_parse_rows (blueprint, tailor_settings_get_text (settings, "rules"),
-                                         error)
-         && tailor_blueprint_parse_enemies (
-             blueprint, tailor_settings_get_text (settings, "enemy-sets"), error)
-         && tailor_blueprint_apply (blueprint, &self->pool, self->rules, self->notes, error);
+  return tailor_blueprint_read (self->blueprint, settings, self->pool.labels, import, error)
+         && tailor_blueprint_apply (self->blueprint, &self->pool, self->rules, self->notes, error);
 }
 
 static gboolean

@@ -6,6 +6,7 @@
 #include "commands/run/tailor-run-figures.h"
 #include "commands/run/tailor-run-outputs.h"
 #include "commands/run/tailor-run-summary.h"
+#include "io/import/tailor-test-plan-file.h"
 #include "simulation/tailor-measures.h"
 #include "simulation/tailor-run-memory.h"
 #include "supermatrix/tailor-matrix-figure.h"
@@ -146,6 +147,7 @@ new_finished_result (const Job *job,
       tailor_bank_assign (run->learned_bank, bank);
     }
 
+  tailor_outcome_add_notes (outcome, result->notes);
   tailor_run_summarise (result, outcome, seed, job->context);
   tailor_result_add_table (result, tailor_run_persons_table (run, outcome));
   tailor_result_add_table (result, tailor_run_items_table (run, outcome));
@@ -178,6 +180,18 @@ check_memory (const TailorRequest *request, const TailorSettings *method, GError
                                    NULL, error);
 }
 
+static gboolean
+lay_down_plan (const Job *job, const TailorSettings *method, TailorRunner *runner, GError **error)
+{
+  const TailorDataset *input = tailor_request_get_input (job->request, 0);
+  const TailorPlanSource source = tailor_plan_source_of_cohort (
+      job->examinees.cohort, job->examinees.bank, input != NULL ? input->import : NULL);
+  g_autoptr (TailorTestPlan) plan =
+      tailor_test_plan_load (method, &source, job->examinees.notes, job->context, error);
+
+  return plan != NULL && tailor_runner_set_plan (runner, plan, error);
+}
+
 static TailorResult *
 run_job (const TailorRequest *request, TailorContext *context, GError **error)
 {
@@ -205,7 +219,8 @@ run_job (const TailorRequest *request, TailorContext *context, GError **error)
   cohort = job.examinees.cohort;
   if ((runner = tailor_runner_new (method, cohort->answers->n_persons, cohort->answers->n_items,
                                    TAILOR_RECORD_LOG, context, error))
-      == NULL)
+          == NULL
+      || !lay_down_plan (&job, method, runner, error))
     return NULL;
 
   job.start = tailor_run_new (cohort);

@@ -82,6 +82,7 @@ add_stops (TailorTable *table, const TailorOutcome *outcome)
     { "length", N_ ("Length"), TAILOR_STOP_LENGTH },
     { "precision", N_ ("Precision"), TAILOR_STOP_PRECISION },
     { "no-items", N_ ("No items left"), TAILOR_STOP_NO_ITEMS },
+    { "decided", N_ ("Decision"), TAILOR_STOP_DECIDED },
     { NULL },
   };
   g_autoptr (TailorLabels) stops = tailor_labels_new ();

@@ -88,7 +88,7 @@ find_source (const TailorRequest *request,
 {
   const TailorSettings *settings = request->settings;
   const TailorDataset *input = tailor_request_get_input (request, 0);
-  TailorRule rule = tailor_rule_from_settings (settings);
+  TailorPassRule rule = tailor_rule_from_settings (settings);
   g_autoptr (TailorMatrixSource) example = NULL;
 
   if (!tailor_settings_get_flag (settings, "example"))

@@ -39,7 +39,11 @@ keeps_item_counts (gsize n_persons, gsize n_items)
 }
 
 TailorAlgebra *
-tailor_algebra_new (gsize n_persons, gsize n_items, TailorRule rule, TailorIsa isa, guint n_threads)
+tailor_algebra_new (gsize n_persons,
+                    gsize n_items,
+                    TailorPassRule rule,
+                    TailorIsa isa,
+                    guint n_threads)
 {
   TailorAlgebra *self = g_new0 (TailorAlgebra, 1);
 
@@ -112,7 +116,7 @@ gsize
 tailor_algebra_estimate_bytes (gsize n_persons,
                                gsize n_items,
                                gsize n_answers,
-                               TailorRule rule,
+                               TailorPassRule rule,
                                guint n_threads)
 {
   const gsize n_chunks = tailor_count_chunks (n_items);

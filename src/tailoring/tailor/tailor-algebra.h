@@ -48,7 +48,7 @@ typedef struct
 
 TailorAlgebra *tailor_algebra_new (gsize n_persons,
                                    gsize n_items,
-                                   TailorRule rule,
+                                   TailorPassRule rule,
                                    TailorIsa isa,
                                    guint n_threads);
 void tailor_algebra_free (TailorAlgebra *self);
@@ -56,7 +56,7 @@ void tailor_algebra_free (TailorAlgebra *self);
 gsize tailor_algebra_estimate_bytes (gsize n_persons,
                                      gsize n_items,
                                      gsize n_answers,
-                                     TailorRule rule,
+                                     TailorPassRule rule,
                                      guint n_threads);
 
 /* Starts again with no answers, up to date. */

@@ -29,16 +29,16 @@ static const TailorSettingSpec specs[] = {
 
 const TailorSettingGroup tailor_rule_settings = { N_ ("Method"), specs };
 
-TailorRule
+TailorPassRule
 tailor_rule_from_settings (const TailorSettings *settings)
 {
-  return (TailorRule){ tailor_settings_get_real (settings, "criterion"),
-                       tailor_settings_get_choice (settings, "route") };
+  return (TailorPassRule){ tailor_settings_get_real (settings, "criterion"),
+                           tailor_settings_get_choice (settings, "route") };
 }
 
 static TailorPass *
 pass_new (const TailorAnswers *answers,
-          TailorRule rule,
+          TailorPassRule rule,
           gboolean scores,
           TailorContext *context,
           GError **error)
@@ -58,7 +58,7 @@ pass_new (const TailorAnswers *answers,
 
 TailorPass *
 tailor_pass_new (const TailorAnswers *answers,
-                 TailorRule rule,
+                 TailorPassRule rule,
                  TailorContext *context,
                  GError **error)
 {
@@ -67,7 +67,7 @@ tailor_pass_new (const TailorAnswers *answers,
 
 TailorPass *
 tailor_pass_new_unscored (const TailorAnswers *answers,
-                          TailorRule rule,
+                          TailorPassRule rule,
                           TailorContext *context,
                           GError **error)
 {

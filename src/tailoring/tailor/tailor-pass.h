@@ -18,11 +18,11 @@ typedef struct
 {
   double criterion;
   TailorRoute route;
-} TailorRule;
+} TailorPassRule;
 
 /* --criterion and --route. */
 extern const TailorSettingGroup tailor_rule_settings;
-TailorRule tailor_rule_from_settings (const TailorSettings *settings);
+TailorPassRule tailor_rule_from_settings (const TailorSettings *settings);
 
 /* Equations 1 and 2: whether McNemar's z for @wins against @losses reaches @criterion. */
 static inline gboolean
@@ -38,12 +38,12 @@ typedef struct _TailorPass TailorPass;
 
 /* Costs O(persons² + persons · items²) bit operations. Returns NULL if cancelled. */
 TailorPass *tailor_pass_new (const TailorAnswers *answers,
-                             TailorRule rule,
+                             TailorPassRule rule,
                              TailorContext *context,
                              GError **error);
 /* The same without the persons' scores, which on the route by items is linear in persons. */
 TailorPass *tailor_pass_new_unscored (const TailorAnswers *answers,
-                                      TailorRule rule,
+                                      TailorPassRule rule,
                                       TailorContext *context,
                                       GError **error);
 void tailor_pass_free (TailorPass *self);

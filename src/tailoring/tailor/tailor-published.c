@@ -14,7 +14,7 @@ typedef enum
 {
   ALGEBRA_CURRENT,
   ALGEBRA_BEHIND, /* It has them all, and needs an update. */
-  ALGEBRA_SPENT,  /* It holds the filled matrix of the final pass instead. */
+  ALGEBRA_SPENT,  /* It must be loaded again: it lacks answers, or holds the final pass. */
 } AlgebraState;
 
 typedef struct
@@ -22,6 +22,7 @@ typedef struct
   TailorMethod parent;
   TailorAlgebra *algebra;
   AlgebraState algebra_state;
+  guint64 *added; /* A bit for each person who has answered since its update. */
   TailorRandom random;
 
   /* The workspace of a selection. */
@@ -41,6 +42,7 @@ published_create (const TailorSettings *settings, const TailorRunState *state)
                           tailor_isa_get (), tailor_context_get_n_threads (state->context));
   tailor_bit_columns_init (&self->eligible, state->max_persons, state->n_items);
   tailor_bit_columns_init (&self->nearest, state->max_persons, state->n_items);
+  self->added = g_new0 (guint64, tailor_bits_words (state->max_persons));
   self->open = g_new0 (guint16, tailor_count_blocks (state->max_persons));
 
   return &self->parent;
@@ -54,6 +56,7 @@ published_destroy (TailorMethod *method)
   tailor_algebra_free (self->algebra);
   tailor_bit_columns_clear (&self->eligible);
   tailor_bit_columns_clear (&self->nearest);
+  g_free (self->added);
   g_free (self->open);
   g_free (self);
 }
@@ -151,18 +154,30 @@ published_select (TailorMethod *method, const guint32 *persons, gsize n, TailorR
   return n_questions;
 }
 
-/* The algebra takes one answer a person between updates, and every selection updates it. */
+/* The algebra takes one answer a person between updates. Every selection updates it, so only
+ * answers that were not selected can be too many. */
 static void
 published_record (TailorMethod *method, const TailorResponse *responses, gsize n)
 {
   Published *self = (Published *) method;
 
-  if (self->algebra_state == ALGEBRA_SPENT)
-    return;
+  if (self->algebra_state == ALGEBRA_CURRENT)
+    {
+      memset (self->added, 0, tailor_bits_words (method->state->max_persons) * sizeof (guint64));
+      self->algebra_state = ALGEBRA_BEHIND;
+    }
 
-  for (gsize k = 0; k < n; k++)
-    tailor_algebra_add (self->algebra, responses[k].person, responses[k].item, responses[k].answer);
-  self->algebra_state = ALGEBRA_BEHIND;
+  for (gsize k = 0; k < n && self->algebra_state == ALGEBRA_BEHIND; k++)
+    if (tailor_bits_get (self->added, responses[k].person))
+      {
+        self->algebra_state = ALGEBRA_SPENT;
+      }
+    else
+      {
+        tailor_bits_set (self->added, responses[k].person);
+        tailor_algebra_add (self->algebra, responses[k].person, responses[k].item,
+                            responses[k].answer);
+      }
 }
 
 static guint64
@@ -180,6 +195,12 @@ published_observe (TailorMethod *method, TailorRoundScores *scores)
     scores->person_scores[i] = algebra->person_scores[i];
   for (gsize j = 0; j < algebra->n_items; j++)
     scores->item_scores[j] = algebra->item_scores[j];
+}
+
+static TailorStanding
+published_observe_person (TailorMethod *method, gsize person)
+{
+  return (TailorStanding){ get_current_algebra (method)->person_scores[person], NAN };
 }
 
 static void
@@ -247,6 +268,7 @@ const TailorMethodClass tailor_tailor_method = {
   .record = published_record,
   .count_filled = published_count_filled,
   .observe = published_observe,
+  .observe_person = published_observe_person,
   .estimate = published_estimate,
   .relate = published_relate,
 };

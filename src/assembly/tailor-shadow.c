@@ -1,0 +1,391 @@
+#include "assembly/tailor-shadow.h"
+
+#include <string.h>
+
+/* Sums of decimals such as 0.1 may miss a limit by this much. */
+#define ROUNDING 1e-7
+/* The moves in which one item must be fitted in. */
+#define MOVES_TO_TAKE 24
+/* An item that was moved stays where it is for so many moves, so that the search does not circle.
+ */
+#define REST 5
+/* What bulk and load weigh in the choice of a move, where a broken count weighs 1. */
+#define BULK_WEIGHT 1e-3
+#define LOAD_WEIGHT 0.1
+
+TailorShadow *
+tailor_shadow_new (const TailorRuleIndex *index)
+{
+  TailorShadow *self = g_new0 (TailorShadow, 1);
+  const gsize n = index->n_limits, stride = index->stride;
+
+  self->index = index;
+  self->items = g_new0 (guint64, 5 * stride);
+  self->given = self->items + stride;
+  self->allowed = self->items + 2 * stride;
+  self->saved_items = self->items + 3 * stride;
+  self->recent = self->items + 4 * stride;
+  self->least = g_new0 (double, 6 * n);
+  self->totals = self->least + n;
+  self->given_totals = self->least + 2 * n;
+  self->fines = self->least + 3 * n;
+  self->saved_totals = self->least + 4 * n;
+  self->lacks = self->least + 5 * n;
+
+  return self;
+}
+
+void
+tailor_shadow_free (TailorShadow *self)
+{
+  g_free (self->items);
+  g_free (self->least);
+  g_free (self);
+}
+
+void
+tailor_shadow_begin (TailorShadow *self)
+{
+  const TailorRuleIndex *index = self->index;
+
+  for (gsize w = 0; w < index->stride; w++)
+    self->items[w] |= self->given[w];
+  for (gsize l = 0; l < index->n_limits; l++)
+    self->least[l] = index->limits[l].least;
+  tailor_rule_index_sum (index, self->items, self->totals);
+  tailor_rule_index_sum (index, self->given, self->given_totals);
+}
+
+/* How far @total lies outside limit @l; 0 or less if it lies within. */
+static inline double
+find_excess (const TailorShadow *self, gsize l, double total)
+{
+  return MAX (self->least[l] - total, total - self->index->limits[l].most) - ROUNDING;
+}
+
+/* Returns the first limit that @totals break, going round from @first, or -1. */
+static gssize
+find_broken (const TailorShadow *self, const double *totals, gsize first)
+{
+  const gsize n = self->index->n_limits;
+
+  for (gsize k = 0, l = first % n; k < n; k++, l = l + 1 < n ? l + 1 : 0)
+    if (find_excess (self, l, totals[l]) > 0)
+      return l;
+
+  return -1;
+}
+
+gboolean
+tailor_shadow_meets (const TailorShadow *self, const double *totals)
+{
+  return find_broken (self, totals, 0) < 0;
+}
+
+static void
+flip (TailorShadow *self, gsize item)
+{
+  tailor_rule_index_add (self->index, item, tailor_bits_get (self->items, item) ? -1 : 1,
+                         self->totals);
+  self->items[item / 64] ^= G_GUINT64_CONSTANT (1) << (item % 64);
+}
+
+/* What it would add to the fines to take in @item (@sign 1) or to drop it (@sign -1). Between equal
+ * moves it prefers to hold small items and little used ones, which leaves the most room. */
+static double
+price_move (const TailorShadow *self, gsize item, double sign)
+{
+  const TailorRuleIndex *index = self->index;
+  double price = sign * BULK_WEIGHT * index->bulks[item];
+
+  if (self->loads != NULL)
+    price -= sign * LOAD_WEIGHT / (1 + log1pf (self->loads[item]));
+  for (gsize t = index->first_term[item]; t < index->first_term[item + 1]; t++)
+    {
+      const gsize l = index->terms[t].index;
+      const double before = find_excess (self, l, self->totals[l]);
+      const double after = find_excess (self, l, self->totals[l] + sign * index->terms[t].weight);
+
+      price += self->fines[l] * (MAX (after, 0) - MAX (before, 0));
+    }
+
+  return price;
+}
+
+/* Returns the cheapest item whose move may help limit @l, or -1. */
+static gssize
+choose_move (const TailorShadow *self, gsize l)
+{
+  const TailorRuleIndex *index = self->index;
+  const guint64 *members = tailor_rule_index_get_members (index, l);
+  const gboolean is_short = self->totals[l] < self->least[l];
+  const gboolean adds = is_short || !index->limits[l].only_grows;
+  const gboolean drops = !is_short || !index->limits[l].only_grows;
+  double lowest = INFINITY;
+  gssize best = -1;
+
+  for (gsize w = 0; w < index->stride; w++)
+    {
+      guint64 movable = (adds ? self->allowed[w] & ~self->items[w] : 0)
+                        | (drops ? self->items[w] & ~self->given[w] : 0);
+
+      for (movable &= members[w] & ~self->recent[w]; movable != 0;)
+        {
+          const gsize item = 64 * w + tailor_bits_pop (&movable);
+          const double price =
+              price_move (self, item, tailor_bits_get (self->items, item) ? -1 : 1);
+
+          if (price < lowest)
+            {
+              lowest = price;
+              best = item;
+            }
+        }
+    }
+
+  return best;
+}
+
+/* Each move helps one broken limit at the least cost to the others. A limit's fine rises whenever
+ * it is that one, so that the search leaves a dead end (Morris's breakout method). */
+static gboolean
+search (TailorShadow *self, gsize n_moves)
+{
+  const TailorRuleIndex *index = self->index;
+  gssize broken = find_broken (self, self->totals, 1);
+  gsize resting[REST] = { 0 };
+
+  if (broken < 0)
+    return TRUE;
+
+  memset (self->recent, 0, index->stride * sizeof (guint64));
+  for (gsize l = 0; l < index->n_limits; l++)
+    self->fines[l] = 1 / index->limits[l].unit;
+
+  for (gsize move = 0; move < n_moves && broken >= 0; move++)
+    {
+      const gssize item = choose_move (self, broken);
+
+      if (move >= REST)
+        tailor_bits_clear (self->recent, resting[move % REST]);
+      self->fines[broken] += 0.5 / index->limits[broken].unit;
+      if (item >= 0)
+        {
+          flip (self, item);
+          tailor_bits_set (self->recent, item);
+          resting[move % REST] = item;
+        }
+      broken = find_broken (self, self->totals, broken + 1);
+    }
+
+  return broken < 0;
+}
+
+static void
+save (TailorShadow *self)
+{
+  memcpy (self->saved_items, self->items, self->index->stride * sizeof (guint64));
+  memcpy (self->saved_totals, self->totals, self->index->n_limits * sizeof (double));
+}
+
+static void
+restore (TailorShadow *self)
+{
+  memcpy (self->items, self->saved_items, self->index->stride * sizeof (guint64));
+  memcpy (self->totals, self->saved_totals, self->index->n_limits * sizeof (double));
+}
+
+gboolean
+tailor_shadow_mend (TailorShadow *self, gsize n_moves)
+{
+  save (self);
+  if (search (self, n_moves))
+    return TRUE;
+
+  restore (self);
+
+  return FALSE;
+}
+
+gboolean
+tailor_shadow_take (TailorShadow *self, gsize item)
+{
+  tailor_bits_set (self->given, item);
+  if (!tailor_bits_get (self->items, item))
+    {
+      save (self);
+      flip (self, item);
+      if (!search (self, MOVES_TO_TAKE))
+        {
+          restore (self);
+          tailor_bits_clear (self->given, item);
+          return FALSE;
+        }
+    }
+  tailor_rule_index_add (self->index, item, 1, self->given_totals);
+
+  return TRUE;
+}
+
+/* Whether the move of @item, as for price_move(), takes no limit further from being met. */
+static gboolean
+is_harmless (const TailorShadow *self, const double *totals, gsize item, double sign)
+{
+  const TailorRuleIndex *index = self->index;
+
+  for (gsize t = index->first_term[item]; t < index->first_term[item + 1]; t++)
+    {
+      const gsize l = index->terms[t].index;
+      const double change = sign * index->terms[t].weight;
+
+      if (change > 0 ? totals[l] + change > index->limits[l].most + ROUNDING
+                     : change < 0 && totals[l] + change < self->least[l] - ROUNDING)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+void
+tailor_shadow_trim (TailorShadow *self)
+{
+  for (gsize w = 0; w < self->index->stride; w++)
+    for (guint64 word = self->items[w] & ~self->given[w]; word != 0;)
+      {
+        const gsize item = 64 * w + tailor_bits_pop (&word);
+
+        if (is_harmless (self, self->totals, item, -1))
+          flip (self, item);
+      }
+}
+
+void
+tailor_shadow_fill (TailorShadow *self)
+{
+  const TailorRuleIndex *index = self->index;
+  gssize best;
+
+  for (gsize l = 0; l < index->n_limits; l++)
+    self->fines[l] = 1 / index->limits[l].unit;
+  do
+    {
+      double lowest = -2 * LOAD_WEIGHT;
+
+      best = -1;
+      for (gsize w = 0; w < index->stride; w++)
+        for (guint64 word = self->allowed[w] & ~self->items[w]; word != 0;)
+          {
+            const gsize item = 64 * w + tailor_bits_pop (&word);
+            const double price = price_move (self, item, 1);
+
+            if (price < lowest && is_harmless (self, self->totals, item, 1))
+              {
+                lowest = price;
+                best = item;
+              }
+          }
+      if (best >= 0)
+        flip (self, best);
+    }
+  while (best >= 0);
+}
+
+void
+tailor_shadow_settle (TailorShadow *self)
+{
+  for (gsize l = 0; l < self->index->n_limits; l++)
+    self->least[l] = MIN (self->least[l], self->totals[l]);
+}
+
+static double
+find_lack (const TailorShadow *self, gsize l)
+{
+  return MAX (self->least[l] - self->given_totals[l], 0);
+}
+
+/* Fills the row @needed with the items that count towards a minimum that the given items miss: in
+ * one @family, or in any for TAILOR_NO_FAMILY. */
+static void
+find_needed (const TailorShadow *self, guint32 family, guint64 *needed)
+{
+  const TailorRuleIndex *index = self->index;
+
+  memset (needed, 0, index->stride * sizeof (guint64));
+  for (gsize l = 1; l < index->n_limits; l++)
+    if (index->limits[l].family != TAILOR_NO_FAMILY && find_lack (self, l) > 0
+        && (family == TAILOR_NO_FAMILY || family == index->limits[l].family))
+      for (gsize w = 0; w < index->stride; w++)
+        needed[w] |= tailor_rule_index_get_members (index, l)[w];
+}
+
+void
+tailor_shadow_narrow (TailorShadow *self, guint64 *items)
+{
+  const TailorRuleIndex *index = self->index;
+  const double n_places =
+      index->limits[TAILOR_LENGTH_LIMIT].most - self->given_totals[TAILOR_LENGTH_LIMIT];
+
+  memset (self->lacks, 0, index->n_families * sizeof (double));
+  for (gsize l = 0; l < index->n_limits; l++)
+    {
+      const TailorLimit *limit = &index->limits[l];
+
+      if (limit->kind != TAILOR_RULE_SUM && self->given_totals[l] + 1 > limit->most)
+        for (gsize w = 0; w < index->stride; w++)
+          items[w] &= ~tailor_rule_index_get_members (index, l)[w];
+      if (limit->family != TAILOR_NO_FAMILY)
+        self->lacks[limit->family] += find_lack (self, l);
+    }
+
+  for (gsize family = 0; family < index->n_families; family++)
+    if (self->lacks[family] >= n_places)
+      {
+        find_needed (self, family, self->saved_items);
+        for (gsize w = 0; w < index->stride; w++)
+          items[w] &= self->saved_items[w];
+      }
+}
+
+void
+tailor_shadow_narrow_to_needed (TailorShadow *self, guint64 *items)
+{
+  guint64 *needed = self->saved_items;
+  gboolean holds_any = FALSE;
+
+  find_needed (self, TAILOR_NO_FAMILY, needed);
+  /* An item that the shadow test holds cannot be refused, so one of those must remain. */
+  for (gsize w = 0; w < self->index->stride; w++)
+    holds_any |= (needed[w] & items[w] & self->items[w]) != 0;
+  for (gsize w = 0; holds_any && w < self->index->stride; w++)
+    items[w] &= needed[w];
+}
+
+static gboolean
+has_enemies (const TailorRuleIndex *index, gsize item)
+{
+  for (gsize t = index->first_term[item]; t < index->first_term[item + 1]; t++)
+    if (index->limits[index->terms[t].index].kind == TAILOR_RULE_ENEMIES)
+      return TRUE;
+
+  return FALSE;
+}
+
+void
+tailor_shadow_drop_alike (const TailorShadow *self, gsize refused, guint64 *items)
+{
+  const TailorRuleIndex *index = self->index;
+
+  tailor_bits_clear (items, refused);
+  if (has_enemies (index, refused))
+    return;
+
+  for (gsize w = 0; w < index->stride; w++)
+    for (guint64 word = items[w] & ~self->items[w]; word != 0;)
+      {
+        const gsize item = 64 * w + tailor_bits_pop (&word);
+
+        if (index->cells[item] == index->cells[refused]
+            && index->bulks[item] >= index->bulks[refused])
+          tailor_bits_clear (items, item);
+      }
+}

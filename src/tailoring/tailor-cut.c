@@ -1,0 +1,176 @@
+#include "tailoring/tailor-cut.h"
+
+#include <glib/gi18n.h>
+#include <gsl/gsl_cdf.h>
+
+#include "irt/calibration/tailor-calibration.h"
+#include "tailoring/tailor-test-plan.h"
+
+static const TailorSettingSpec specs[] = {
+  { "cut", TAILOR_SETTING_REAL, N_ ("Cut score"),
+    N_ ("The lowest passing raw score on the whole test"), NULL, 0, 1e6 },
+  { "pass-rate", TAILOR_SETTING_REAL, N_ ("Pass rate"),
+    N_ ("In place of a cut score: the share who pass the whole test"), NULL, 0.001, 0.999,
+    .advanced = TRUE },
+  { "cut-ability", TAILOR_SETTING_REAL, N_ ("Cut ability"),
+    N_ ("In place of a cut score: the lowest passing ability"), NULL, -6, 6, .advanced = TRUE },
+  { NULL },
+};
+
+const TailorSettingGroup tailor_cut_settings = { N_ ("Pass or Fail"), specs };
+
+static guint
+count_given (const TailorSettings *settings)
+{
+  guint n = 0;
+
+  for (const TailorSettingSpec *spec = specs; spec->name != NULL; spec++)
+    n += !isnan (tailor_settings_get_real (settings, spec->name));
+
+  return n;
+}
+
+gboolean
+tailor_cut_is_given (const TailorSettings *settings)
+{
+  return count_given (settings) > 0;
+}
+
+void
+tailor_cut_clear (TailorSettings *settings)
+{
+  for (const TailorSettingSpec *spec = specs; spec->name != NULL; spec++)
+    tailor_settings_put (settings, spec->name, NULL);
+}
+
+static double
+refuse (GError **error, const char *message)
+{
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, message);
+  tailor_error_offer (error, "cut", NULL);
+
+  return NAN;
+}
+
+gboolean
+tailor_cut_check (const TailorSettings *settings, GError **error)
+{
+  if (count_given (settings) <= 1)
+    return TRUE;
+
+  refuse (error, _ ("Give only one of a cut score, a pass rate and a cut ability."));
+
+  return FALSE;
+}
+
+/* Returns: (transfer full): the share of the persons at each score from 0 to @top. */
+static double *
+count_scores (const TailorAnswers *answers, gsize top)
+{
+  double *shares = g_new0 (double, top + 1);
+  gsize n_persons = 0;
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      gsize earned = tailor_answers_count_right (answers, i);
+      gsize possible = earned + tailor_answers_count_wrong (answers, i);
+
+      for (gsize j = 0; answers->points != NULL && j < answers->n_items; j++)
+        {
+          const TailorAnswer answer = tailor_answers_get (answers, i, j);
+
+          earned += tailor_answers_get_points (answers, i, j) - (answer == TAILOR_RIGHT);
+          possible += answer != TAILOR_MISSING ? answers->full_points[j] - 1 : 0;
+        }
+      if (possible > 0)
+        shares[lround ((double) earned * top / possible)]++;
+      n_persons += possible > 0;
+    }
+  for (gsize score = 0; score <= top; score++)
+    shares[score] /= MAX (n_persons, 1);
+
+  return shares;
+}
+
+double
+tailor_cut_find_for_rate (const TailorAnswers *answers, double rate)
+{
+  const gsize top = tailor_count_full_points (answers->full_points, answers->n_items);
+  g_autofree double *shares = count_scores (answers, top);
+  double to_fail = 1 - rate;
+  gsize cut = 0;
+
+  while (cut < top && to_fail > shares[cut] / 2)
+    to_fail -= shares[cut++];
+
+  return MAX (cut, 1);
+}
+
+double
+tailor_cut_find_pass_rate (const TailorAnswers *answers, double cut)
+{
+  const gsize top = tailor_count_full_points (answers->full_points, answers->n_items);
+  g_autofree double *shares = count_scores (answers, top);
+  double rate = 0;
+
+  for (gsize score = ceil (cut); score <= top; score++)
+    rate += shares[score];
+
+  return rate;
+}
+
+/* The lowest score that is at least what a person of @ability can expect. Items without parameters
+ * count like the others. */
+static double
+find_for_ability (const TailorBank *bank, double ability, gsize top)
+{
+  double expected = 0, possible = 0;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    if (tailor_item_is_usable (&bank->items[j]))
+      {
+        expected += tailor_item_expect_points (&bank->items[j], ability).mean;
+        possible += tailor_item_get_n_categories (&bank->items[j]) - 1;
+      }
+
+  return CLAMP (ceil (expected * (top / MAX (possible, 1))), 1, top);
+}
+
+double
+tailor_cut_find (const TailorSettings *settings,
+                 const TailorCutEvidence *evidence,
+                 TailorContext *context,
+                 GError **error)
+{
+  const double score = ceil (tailor_settings_get_real (settings, "cut"));
+  const double rate = tailor_settings_get_real (settings, "pass-rate");
+  const double ability = isnan (rate) ? tailor_settings_get_real (settings, "cut-ability")
+                                      : gsl_cdf_ugaussian_Qinv (rate);
+  g_autoptr (TailorCalibration) calibration = NULL;
+
+  if (!tailor_cut_check (settings, error))
+    return NAN;
+  if (score < 1 || score > evidence->top_score)
+    {
+      g_autofree char *message = g_strdup_printf (
+          _ ("The cut score is a raw score on the whole test, from 1 to %zu, and not %g."),
+          evidence->top_score, score);
+
+      return refuse (error, message);
+    }
+
+  if (!isnan (score))
+    return score;
+  if (!isnan (rate) && evidence->answers != NULL)
+    return tailor_cut_find_for_rate (evidence->answers, rate);
+  if (evidence->bank != NULL)
+    return find_for_ability (evidence->bank, ability, evidence->top_score);
+  if (evidence->answers == NULL)
+    return refuse (error, _ ("Without answers or an item bank, a pass rate or an ability cannot be "
+                             "turned into a score. Give a cut score."));
+
+  calibration = tailor_calibrate (evidence->answers, NULL, context, error);
+
+  return calibration != NULL ? find_for_ability (calibration->bank, ability, evidence->top_score)
+                             : NAN;
+}

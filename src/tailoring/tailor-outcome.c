@@ -1,0 +1,41 @@
+#include "tailoring/tailor-outcome.h"
+
+#include <glib/gi18n.h>
+
+void
+tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares)
+{
+  g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (outcome->seen);
+
+  for (gsize j = 0; j < outcome->seen->n_items; j++)
+    shares[j] =
+        (double) (tailor_answers_count_right (by_item, j) + tailor_answers_count_wrong (by_item, j))
+        / outcome->seen->n_persons;
+}
+
+void
+tailor_outcome_add_notes (const TailorOutcome *outcome, GPtrArray *notes)
+{
+  if (outcome->n_unmet > 0)
+    tailor_notes_add (
+        notes, TAILOR_NOTE_WARNING,
+        ngettext ("%zu person lacks answers that the blueprint needs. Their test keeps to every "
+                  "maximum, and comes as near to the minima as their answers allow.",
+                  "%zu persons lack answers that the blueprint needs. Their tests keep to every "
+                  "maximum, and come as near to the minima as their answers allow.",
+                  outcome->n_unmet),
+        outcome->n_unmet);
+  if (outcome->n_over_cap > 0)
+    {
+      TailorNote *note = tailor_notes_add (
+          notes, TAILOR_NOTE_WARNING,
+          ngettext ("%zu item went over the exposure cap, because some persons’ tests could not "
+                    "meet the blueprint without it.",
+                    "%zu items went over the exposure cap, because some persons’ tests could not "
+                    "meet the blueprint without them.",
+                    outcome->n_over_cap),
+          outcome->n_over_cap);
+
+      tailor_offers_add (note->offers, "max-exposure", NULL);
+    }
+}
