@@ -28,6 +28,7 @@ engine_tests = {}
 foreach folder : [
   'core', 'data', 'irt', 'calibration', 'assembly', 'tailoring', 'bayes', 'calibrated', 'efficiency', 'equating', 'io', 'inspect', 'plot',
   'run', 'compare', 'study', 'supermatrix', 'cli', 'regression',
+  'questions',
 ]
   subdir(folder)
 endforeach

@@ -9,10 +9,16 @@
 /* Put before a single line, so that its first characters start no block. */
 #define LEAD "x "
 
+/* Whether the star at @at is one of those in a*b or (a+b)**2. */
 static gboolean
-is_operand (char c)
+is_operator (const char *text, const char *at)
 {
-  return g_ascii_isalnum (c) || (guchar) c >= 0x80;
+  const char *first = at > text && at[-1] == '*' ? at - 1 : at;
+  const char *after = first[1] == '*' ? first + 2 : first + 1;
+  const gunichar left = first > text ? g_utf8_get_char (g_utf8_prev_char (first)) : ' ';
+  const gunichar right = g_utf8_get_char (after);
+
+  return (g_unichar_isalnum (left) || left == ')') && (g_unichar_isalnum (right) || right == '(');
 }
 
 /* Whether the mark at @at in @text is meant as itself. */
@@ -27,10 +33,9 @@ is_literal (const char *text, const char *at)
     case '&':
       return TRUE;
     case '[':
-      return before != '!';
+      return before != '!' || (at - text >= 2 && at[-2] == '\\');
     case '*':
-      return (g_ascii_isalnum (before) || before == ')') && (is_operand (at[1]) || at[1] == '(')
-             && !g_unichar_ispunct (at[1] == '(' ? 'x' : g_utf8_get_char (at + 1));
+      return is_operator (text, at);
     case '_':
       return g_str_has_prefix (at, "___") || (before == '_' && at[1] == '_')
              || (at - text >= 2 && g_str_has_prefix (at - 2, "___"));

@@ -90,6 +90,17 @@ tailor_questions_find_image (const TailorQuestions *self, const char *address)
   return &g_array_index (self->images, TailorImage, number - 1);
 }
 
+gint
+tailor_question_find_repeated_choice (const TailorQuestion *self)
+{
+  for (guint k = 1; k < self->n_choices; k++)
+    for (guint earlier = 0; earlier < k; earlier++)
+      if (g_str_equal (self->choices[k], self->choices[earlier]))
+        return (gint) k;
+
+  return -1;
+}
+
 TailorLabels *
 tailor_questions_dup_names (const TailorQuestions *self)
 {

@@ -47,6 +47,9 @@ char *tailor_questions_add_image (TailorQuestions *self, const char *media_type,
 /* Returns: (transfer none) (nullable): the image at @address. */
 const TailorImage *tailor_questions_find_image (const TailorQuestions *self, const char *address);
 
+/* Returns the place of a choice that reads the same as an earlier one, or -1. */
+gint tailor_question_find_repeated_choice (const TailorQuestion *self);
+
 /* Returns: (transfer full): the questions' names. */
 TailorLabels *tailor_questions_dup_names (const TailorQuestions *self);
 

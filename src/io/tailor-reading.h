@@ -11,10 +11,11 @@ typedef struct
 {
   const TailorSettings *settings;
   TailorContext *context;
-  GPtrArray *notes;       /* Owned: of TailorNote. */
-  TailorPreview *preview; /* Owned. */
-  GStringChunk *scratch;  /* Owned: the parts of messages. */
-  GPtrArray *offer_lists; /* Owned: of TailorOffers, from tailor_reading_list_offers(). */
+  GPtrArray *notes;         /* Owned: of TailorNote. */
+  TailorPreview *preview;   /* Owned. */
+  GStringChunk *scratch;    /* Owned: the parts of messages. */
+  GPtrArray *offer_lists;   /* Owned: of TailorOffers, from tailor_reading_list_offers(). */
+  gboolean formats_numbers; /* A workbook's numbers are wanted as its sheets show them. */
 } TailorReading;
 
 TailorReading *tailor_reading_new (const TailorSettings *settings, TailorContext *context);

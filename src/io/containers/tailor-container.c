@@ -150,6 +150,16 @@ decode (GBufferedInputStream *stream, TailorReading *reading, GError **error)
   return buffer_head (converted, reading->context, error);
 }
 
+GBytes *
+tailor_container_decode (GBytes *bytes, TailorReading *reading, GError **error)
+{
+  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
+  g_autoptr (GBufferedInputStream) raw = buffer_head (stream, reading->context, error);
+  g_autoptr (GBufferedInputStream) text = raw != NULL ? decode (raw, reading, error) : NULL;
+
+  return text != NULL ? load_all (text, g_bytes_get_size (bytes), reading->context, error) : NULL;
+}
+
 static gboolean
 is_binary (const char *head, gsize size)
 {

@@ -21,4 +21,8 @@ TailorGrid *tailor_container_take_grid (TailorContainer *self,
                                         TailorReading *reading,
                                         GError **error);
 
+/* Returns: (transfer full): @bytes past any byte-order mark, and converted to UTF-8 if the mark or
+ * the setting "encoding" names another encoding. */
+GBytes *tailor_container_decode (GBytes *bytes, TailorReading *reading, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorContainer, tailor_container_free)

@@ -2,11 +2,13 @@
 
 #include <glib/gi18n.h>
 
+#include "io/containers/tailor-number-format.h"
 #include "io/containers/tailor-worksheet.h"
 
 #define MAX_SHARED_BYTES (1 << 28)
 #define MAX_SHEETS 1000
 #define MAX_STYLES (1 << 16)
+#define MAX_CODE_LENGTH 255
 
 struct _TailorWorkbook
 {
@@ -24,8 +26,8 @@ typedef struct
   char *index_path; /* (nullable), as are the next two. */
   char *strings_path;
   char *styles_path;
-  GHashTable *sheet_paths; /* A relationship's id → the path of a worksheet. */
-  GHashTable *id_formats;  /* A number format's id → its tailor_worksheet_dup_id_format(). */
+  GHashTable *sheet_paths;  /* A relationship's id → the path of a worksheet. */
+  GHashTable *format_codes; /* A number format's id → its code. */
   gboolean in_cell_styles;
   gsize shared_bytes;
 } Opening;
@@ -38,7 +40,7 @@ opening_clear (Opening *self)
   g_free (self->strings_path);
   g_free (self->styles_path);
   g_hash_table_unref (self->sheet_paths);
-  g_hash_table_unref (self->id_formats);
+  g_hash_table_unref (self->format_codes);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Opening, opening_clear)
@@ -107,17 +109,23 @@ static gboolean
 start_in_styles (TailorPart *part, const char *element, const TailorXmlAttributes *attributes)
 {
   Opening *self = part->user_data;
-  GPtrArray *by_style = self->workbook->commons.id_formats;
+  const TailorWorksheetCommons *commons = &self->workbook->commons;
   const char *id = tailor_xml_get (attributes, "numFmtId");
 
   if (part->depth == 2)
     self->in_cell_styles = g_str_equal (element, "cellXfs");
-  else if (g_str_equal (element, "numFmt") && g_hash_table_size (self->id_formats) < MAX_STYLES)
-    g_hash_table_insert (
-        self->id_formats, g_strdup (id),
-        tailor_worksheet_dup_id_format (tailor_xml_get (attributes, "formatCode")));
-  else if (g_str_equal (element, "xf") && self->in_cell_styles && by_style->len < MAX_STYLES)
-    g_ptr_array_add (by_style, g_strdup (g_hash_table_lookup (self->id_formats, id)));
+  else if (g_str_equal (element, "numFmt") && g_hash_table_size (self->format_codes) < MAX_STYLES)
+    g_hash_table_insert (self->format_codes, g_strdup (id),
+                         g_strndup (tailor_xml_get (attributes, "formatCode"), MAX_CODE_LENGTH));
+  else if (g_str_equal (element, "xf") && self->in_cell_styles
+           && commons->id_formats->len < MAX_STYLES)
+    {
+      const char *declared = g_hash_table_lookup (self->format_codes, id);
+      const char *code = declared != NULL ? declared : tailor_number_format_get_builtin (id);
+
+      g_ptr_array_add (commons->id_formats, tailor_worksheet_dup_id_format (code));
+      g_ptr_array_add (commons->format_codes, g_strdup (code));
+    }
 
   return TRUE;
 }
@@ -177,13 +185,14 @@ tailor_workbook_open (GBytes *bytes, TailorContext *context, GError **error)
   g_auto (Opening) opening = {
     .workbook = self,
     .sheet_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
-    .id_formats = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+    .format_codes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
   };
 
   self->names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->paths = g_ptr_array_new_with_free_func (g_free);
   self->commons.strings = tailor_labels_new ();
   self->commons.id_formats = g_ptr_array_new_with_free_func (g_free);
+  self->commons.format_codes = g_ptr_array_new_with_free_func (g_free);
   self->package = tailor_package_open (bytes, context, error);
   if (self->package == NULL || !find_parts (&opening, error)
       || !read_part (&opening, opening.index_path, (TailorPart){ .start = start_in_index }, FALSE,
@@ -206,6 +215,7 @@ tailor_workbook_free (TailorWorkbook *self)
   g_ptr_array_unref (self->paths);
   tailor_labels_unref (self->commons.strings);
   g_ptr_array_unref (self->commons.id_formats);
+  g_ptr_array_unref (self->commons.format_codes);
   g_free (self);
 }
 

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "io/containers/tailor-number-format.h"
+
 #define MAX_ROWS (1 << 20)
 #define MAX_COLUMNS (1 << 14)
 #define MAX_FORMAT_LENGTH 64
@@ -21,6 +23,7 @@ typedef struct
 typedef struct
 {
   const TailorWorksheetCommons *commons;
+  gboolean formats_numbers;
   TailorGrid *grid;
   Column *columns; /* MAX_COLUMNS of them. */
   gsize n_hidden_rows;
@@ -33,6 +36,7 @@ typedef struct
   gsize next_column;
   char type; /* s for a shared string, b for a truth, n for a number, and t for any other text. */
   const char *id_format; /* (nullable) */
+  const char *format_code;
   gboolean has_formula;
 } Sheet;
 
@@ -164,6 +168,7 @@ start_cell (Sheet *self, const TailorXmlAttributes *attributes)
   self->column = number > 0 ? number - 1 : self->next_column;
   self->type = type[0] == '\0' ? 'n' : type[1] == '\0' ? type[0] : 't';
   self->id_format = style < formats->len ? formats->pdata[style] : NULL;
+  self->format_code = style < formats->len ? self->commons->format_codes->pdata[style] : "";
   self->has_formula = FALSE;
 
   return self->column >= self->next_column && self->column < MAX_COLUMNS;
@@ -209,6 +214,13 @@ show_cell (const Sheet *self, GString *value)
     tailor_xml_unescape (value);
   else if (self->id_format != NULL && strspn (value->str, "0123456789") == value->len)
     apply_id_format (value, self->id_format);
+  else if (self->formats_numbers)
+    {
+      g_autofree char *shown =
+          tailor_number_format_apply (self->format_code, g_ascii_strtod (value->str, NULL));
+
+      g_string_assign (value, shown);
+    }
 
   return value->str;
 }
@@ -349,7 +361,10 @@ tailor_worksheet_read (const TailorPackage *package,
 {
   g_autoptr (TailorGrid) grid = tailor_grid_new ();
   g_autofree Column *columns = g_new0 (Column, MAX_COLUMNS);
-  Sheet self = { .commons = commons, .grid = grid, .columns = columns };
+  Sheet self = { .commons = commons,
+                 .formats_numbers = reading->formats_numbers,
+                 .grid = grid,
+                 .columns = columns };
   TailorPart part = { .start = start_cb, .end = end_cb, .user_data = &self, .grid = grid };
 
   if (!tailor_package_read_part (package, path, &part, error) || !check_formulas (&self, error))

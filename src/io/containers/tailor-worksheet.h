@@ -10,7 +10,8 @@
 typedef struct
 {
   TailorLabels *strings;
-  GPtrArray *id_formats; /* For each cell style, its tailor_worksheet_dup_id_format(), or NULL. */
+  GPtrArray *id_formats;   /* For each cell style, its tailor_worksheet_dup_id_format(), or NULL. */
+  GPtrArray *format_codes; /* For each cell style, the code of its number format. */
   gboolean awaits_calculation; /* The program that wrote it left the formulas to a spreadsheet. */
 } TailorWorksheetCommons;
 

@@ -1,0 +1,1 @@
+engine_tests += {'questions': files('test-questions.c')}
