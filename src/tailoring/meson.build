@@ -17,6 +17,7 @@ engine_sources += files(
 )
 
 subdir('tailor')
+subdir('whole-score')
 subdir('bayes')
 subdir('calibrated')
 methods += 'fixed'

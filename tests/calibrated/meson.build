@@ -1,1 +1,4 @@
-engine_tests += {'calibrated': files('test-calibrated.c')}
+engine_tests += {
+  'calibrated': files('test-calibrated.c'),
+  'whole-score': files('test-whole-score.c'),
+}

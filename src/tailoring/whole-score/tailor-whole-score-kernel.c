@@ -1,0 +1,437 @@
+/* Under a normal belief each item's logit is normal, which gives the mean and the variance of its
+ * points, and their mean slope by the logit. By Stein's lemma, the covariance of those points with
+ * anything that is linear in the abilities is that slope times the covariance with the logit.
+ *
+ * The sum of the points is linear in the abilities only near one place. For the chance of passing,
+ * the place that matters is the likeliest one at which the sum meets the cut. So the sum is
+ * linearised again there, as in the first-order reliability method of engineering. */
+
+#include "tailoring/whole-score/tailor-whole-score-kernel.h"
+
+#include "data/tailor-answers.h"
+#include "irt/tailor-item-vector.h"
+
+#define BLOCK_VECTORS (TAILOR_BLOCK_ITEMS / TAILOR_LANES)
+/* The search for the cut takes at most so many steps, each of at most this many deviations. It ends
+ * at a step shorter than the last. */
+#define SEARCH_STEPS 3
+#define LONGEST_STEP 2.0f
+#define SHORTEST_STEP 0.25f
+/* Keeps a variance above zero. */
+#define TINY 1e-6f
+
+/* The points on a vector of items. */
+typedef struct
+{
+  TailorFloats mean;
+  TailorFloats slope; /* Of the mean, by the logit. */
+  TailorFloats variance;
+} Points;
+
+/* What is known of a vector of items for one person. */
+typedef struct
+{
+  TailorFloats logit; /* Its mean and variance under the belief. */
+  TailorFloats blur;
+  TailorFloats lead;            /* How far the logit moves with one deviation along the line. */
+  Points points;                /* At the latest place on the line. */
+  TailorFloats belief_variance; /* That of the points under the whole belief. */
+} Lanes;
+
+/* The work on one person. The line runs through their mean abilities, in the direction in which
+ * those go together with a sum of points. */
+typedef struct
+{
+  const TailorWholeTest *test;
+  const TailorCandidate *candidate;
+  gsize n_vectors;
+  float line[TAILOR_MAX_ABILITIES]; /* How the abilities move with one deviation of that sum. */
+  Lanes lanes[TAILOR_MAX_ITEMS / TAILOR_LANES + 1];
+} Work;
+
+/* A sum of points, as a linear function of the abilities with noise. */
+typedef struct
+{
+  float mean;
+  float noise; /* The variance that the abilities leave. */
+  float gradient[TAILOR_MAX_ABILITIES];
+} Sum;
+
+static inline const TailorItemBlock *
+get_block (const Work *work, gsize vector)
+{
+  return &work->test->blocks[vector / BLOCK_VECTORS];
+}
+
+static inline TailorFloats
+load (const TailorBlockRow row, gsize vector)
+{
+  return tailor_floats_load (row, vector % BLOCK_VECTORS);
+}
+
+/* @values in the lanes of @vector whose bit is set in @items (nullable: all), and 0 elsewhere. */
+static inline TailorFloats
+keep (TailorFloats values, const guint64 *items, gsize vector)
+{
+  const gsize first = vector * TAILOR_LANES;
+
+  if (items == NULL)
+    return values;
+
+  return (TailorFloats) ((TailorInts) values
+                         & tailor_ints_from_bits (items[first / 64] >> first % 64));
+}
+
+static inline TailorFloats
+square_root (TailorFloats x)
+{
+  for (int lane = 0; lane < TAILOR_LANES; lane++)
+    x[lane] = __builtin_sqrtf (x[lane]);
+
+  return x;
+}
+
+static inline TailorFloats
+positive_part (TailorFloats x)
+{
+  return (TailorFloats) ((TailorInts) x & (x > 0));
+}
+
+/* Right-or-wrong and graded items. With F the chance of k points or more, the mean is Σ F, and the
+ * mean square Σ (2k - 1) F. */
+static inline Points
+expect_steps (const TailorItemBlock *block, gsize vector, TailorFloats logit, TailorFloats blur)
+{
+  const TailorFloats shrink = 1 / square_root (1 + (float) G_PI / 8 * blur);
+  const TailorFloats floor = load (block->fixed[TAILOR_BLOCK_FLOOR], vector);
+  const TailorFloats span = load (block->fixed[TAILOR_BLOCK_SPAN], vector);
+  TailorFloats steps = { 0 }, slope = { 0 }, squares = { 0 }, mean;
+
+  for (guint k = 0; k < block->n_steps; k++)
+    {
+      const TailorFloatsLogistic curve =
+          tailor_floats_logistic ((logit + load (block->steps[k], vector)) * shrink, 0, 1);
+
+      steps += curve.right;
+      slope += curve.change;
+      squares += (float) (2 * k + 1) * curve.right;
+    }
+  mean = floor + span * steps;
+
+  return (Points){ mean, span * slope * shrink,
+                   positive_part (floor + span * squares - mean * mean) };
+}
+
+/* Partial credit items have no closed form, so five points of Gauss and Hermite average them. The
+ * slope of their mean is their variance at one logit. Other items get zeros. */
+static Points
+expect_credits (const TailorItemBlock *block, gsize vector, TailorFloats logit, TailorFloats blur)
+{
+  static const float nodes[] = { -2.856970f, -1.355626f, 0, 1.355626f, 2.856970f };
+  static const float weights[] = { 0.01125741f, 0.2220759f, 0.5333333f, 0.2220759f, 0.01125741f };
+  const TailorFloats sd = square_root (blur);
+  Points points = { 0 };
+
+  for (gsize q = 0; q < G_N_ELEMENTS (nodes); q++)
+    {
+      const TailorFloats z = logit + nodes[q] * sd;
+      TailorFloats peak = { 0 }, first = { 0 }, second = { 0 }, total;
+
+      for (guint k = 1; k <= block->n_credits; k++)
+        peak += positive_part ((float) k * z + load (block->credits[k - 1], vector) - peak);
+      total = tailor_floats_odds_against (peak);
+      for (guint k = 1; k <= block->n_credits; k++)
+        {
+          const TailorFloats odds = tailor_floats_odds_against (
+              peak - (float) k * z - load (block->credits[k - 1], vector));
+
+          total += odds;
+          first += (float) k * odds;
+          second += (float) (k * k) * odds;
+        }
+      total = 1 / total;
+      first *= total;
+      second *= total;
+      points.mean += weights[q] * first;
+      points.slope += weights[q] * positive_part (second - first * first);
+      points.variance += weights[q] * second;
+    }
+  points.variance = positive_part (points.variance - points.mean * points.mean);
+
+  return points;
+}
+
+static inline void
+project_belief (Work *work)
+{
+  const TailorBelief *belief = &work->candidate->belief;
+  const float widening = 1 + work->candidate->doubt;
+
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
+      const TailorItemBlock *block = get_block (work, v);
+      TailorFloats logit = { 0 }, blur = { 0 };
+
+      for (guint k = 0; k < block->n_abilities; k++)
+        {
+          const float *row = belief->covariance + block->abilities[k] * belief->n_abilities;
+          const TailorFloats slope = load (block->slopes[k], v);
+          TailorFloats before = { 0 };
+
+          for (guint l = 0; l < k; l++)
+            before += row[block->abilities[l]] * load (block->slopes[l], v);
+          logit += belief->mean[block->abilities[k]] * slope;
+          blur += (before + before + row[block->abilities[k]] * slope) * slope;
+        }
+      work->lanes[v].logit = logit;
+      work->lanes[v].blur = positive_part (widening * blur);
+      work->lanes[v].lead = (TailorFloats){ 0 };
+    }
+}
+
+/* The logit's variance for a person whose place on the line is known. */
+static inline TailorFloats
+get_blur_off_line (const Lanes *lanes)
+{
+  return positive_part (lanes->blur - lanes->lead * lanes->lead);
+}
+
+/* Finds each item's points for a person at @place on the line. Until a line is drawn, it finds them
+ * under the whole belief. */
+static inline void
+expect_points (Work *work, float place)
+{
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
+      const TailorItemBlock *block = get_block (work, v);
+      Lanes *lanes = &work->lanes[v];
+      const TailorFloats logit = lanes->logit + place * lanes->lead;
+      const TailorFloats blur = get_blur_off_line (lanes);
+
+      lanes->points = expect_steps (block, v, logit, blur);
+      if (block->n_credits > 0)
+        {
+          const Points credits = expect_credits (block, v, logit, blur);
+
+          lanes->points.mean += credits.mean;
+          lanes->points.slope += credits.slope;
+          lanes->points.variance += credits.variance;
+        }
+    }
+}
+
+/* The variance of the points that the abilities do not explain. */
+static inline TailorFloats
+get_noise (const Lanes *lanes)
+{
+  return positive_part (lanes->points.variance
+                        - lanes->points.slope * lanes->points.slope * get_blur_off_line (lanes));
+}
+
+/* Fills @sum for the bits of @items (nullable: all). */
+static inline void
+add_up (const Work *work, const guint64 *items, Sum *sum)
+{
+  const gsize n_abilities = work->test->n_abilities;
+  TailorFloats mean = { 0 }, noise = { 0 }, gradient[TAILOR_MAX_ABILITIES];
+
+  for (gsize k = 0; k < n_abilities; k++)
+    gradient[k] = mean;
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
+      const TailorItemBlock *block = get_block (work, v);
+      const Lanes *lanes = &work->lanes[v];
+      const TailorFloats slope = keep (lanes->points.slope, items, v);
+
+      mean += keep (lanes->points.mean, items, v);
+      noise += keep (get_noise (lanes), items, v);
+      for (guint k = 0; k < block->n_abilities; k++)
+        gradient[block->abilities[k]] += slope * load (block->slopes[k], v);
+    }
+
+  sum->mean = tailor_floats_sum (mean);
+  sum->noise = tailor_floats_sum (noise);
+  for (gsize k = 0; k < n_abilities; k++)
+    sum->gradient[k] = tailor_floats_sum (gradient[k]);
+}
+
+static inline float
+dot (const float *x, const float *y, gsize n)
+{
+  float sum = 0;
+
+  for (gsize k = 0; k < n; k++)
+    sum += x[k] * y[k];
+
+  return sum;
+}
+
+/* Returns the variance of the abilities' product with @gradient, and fills @covariances with the
+ * covariance of each ability with that. */
+static inline float
+covary (const Work *work, const float *gradient, float *covariances)
+{
+  const TailorBelief *belief = &work->candidate->belief;
+  const gsize n = belief->n_abilities;
+  float variance;
+
+  for (gsize k = 0; k < n; k++)
+    covariances[k] = (1 + work->candidate->doubt) * dot (belief->covariance + k * n, gradient, n);
+  variance = dot (covariances, gradient, n);
+
+  return MAX (variance, 0);
+}
+
+static inline float
+get_variance (const Work *work, const Sum *sum)
+{
+  float covariances[TAILOR_MAX_ABILITIES];
+
+  return covary (work, sum->gradient, covariances) + sum->noise + work->candidate->points_variance;
+}
+
+/* Draws the line for the sum that has @gradient. */
+static inline void
+draw_line (Work *work, const float *gradient)
+{
+  const float scale = 1 / __builtin_sqrtf (covary (work, gradient, work->line) + TINY * TINY);
+
+  for (gsize k = 0; k < work->test->n_abilities; k++)
+    work->line[k] *= scale;
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
+      const TailorItemBlock *block = get_block (work, v);
+      TailorFloats lead = { 0 };
+
+      for (guint k = 0; k < block->n_abilities; k++)
+        lead += work->line[block->abilities[k]] * load (block->slopes[k], v);
+      work->lanes[v].lead = lead;
+    }
+}
+
+/* The share of the variance along the line that each answer would remove, by its regression. */
+static inline void
+weigh_along_line (const Work *work, float *gains)
+{
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
+      const Lanes *lanes = &work->lanes[v];
+      const TailorFloats covariance = lanes->points.slope * lanes->lead;
+
+      ((TailorFloats *) gains)[v] = covariance * covariance / (lanes->points.variance + TINY);
+    }
+}
+
+static void
+weigh_for_standing (Work *work, float *gains)
+{
+  Sum all;
+
+  add_up (work, NULL, &all);
+  draw_line (work, all.gradient);
+  weigh_along_line (work, gains);
+}
+
+static void
+weigh_at_cut (Work *work, float *gains)
+{
+  const TailorWholeTest *test = work->test;
+  const float standing = dot (test->composite, work->candidate->belief.mean, test->n_abilities);
+
+  draw_line (work, test->composite);
+  expect_points (work, (test->cut_standing - standing)
+                           / (dot (test->composite, work->line, test->n_abilities) + TINY));
+  weigh_along_line (work, gains);
+}
+
+/* An answer tells of the whole score through the abilities, and is itself a part of it. Its
+ * covariance with the decision is in proportion to that with the score of a person at the cut. The
+ * @rise is that of the score with one deviation along the line. */
+static void
+weigh_for_decision (const Work *work, float rise, float *gains)
+{
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
+      const Lanes *lanes = &work->lanes[v];
+      const TailorFloats covariance = lanes->points.slope * lanes->lead * rise + get_noise (lanes);
+
+      ((TailorFloats *) gains)[v] = covariance * covariance / (lanes->belief_variance + TINY);
+    }
+}
+
+static float
+count_full_points (const Work *work, const guint64 *items)
+{
+  TailorFloats total = { 0 };
+
+  for (gsize v = 0; v < work->n_vectors; v++)
+    total += keep (load (get_block (work, v)->fixed[TAILOR_BLOCK_FULL_POINTS], v), items, v);
+
+  return tailor_floats_sum (total);
+}
+
+/* Returns the margin of TailorTally. @rest begins as the sum of the remaining points under the
+ * whole belief, and ends as that near the cut. */
+static float
+seek_cut (Work *work, Sum *rest)
+{
+  const float needed = work->test->boundary - work->candidate->points;
+  float place = 0, margin;
+
+  for (gsize v = 0; v < work->n_vectors; v++)
+    work->lanes[v].belief_variance = work->lanes[v].points.variance;
+  draw_line (work, rest->gradient);
+  if (needed < 0 || needed > count_full_points (work, work->candidate->remaining))
+    return needed < 0 ? INFINITY : -INFINITY;
+
+  for (int n_steps = 0;; n_steps++)
+    {
+      const float rise = dot (rest->gradient, work->line, work->test->n_abilities);
+      const float sd = __builtin_sqrtf (get_variance (work, rest) + TINY);
+      float step;
+
+      margin = (rest->mean - place * rise - needed) / sd;
+      step = -margin * rise / sd - place;
+      if (n_steps == SEARCH_STEPS || (n_steps > 0 && __builtin_fabsf (step) < SHORTEST_STEP))
+        return margin;
+
+      place += CLAMP (step, -LONGEST_STEP, LONGEST_STEP);
+      expect_points (work, place);
+      add_up (work, work->candidate->remaining, rest);
+    }
+}
+
+TailorTally
+TAILOR_KERNEL (tailor_tally_items) (const TailorWholeTest *test,
+                                    const TailorCandidate *candidate,
+                                    float *gains,
+                                    float *gradient)
+{
+  TailorTally tally = { .margin = NAN };
+  Work work;
+  Sum rest;
+
+  work.test = test;
+  work.candidate = candidate;
+  work.n_vectors = (test->n_items + TAILOR_LANES - 1) / TAILOR_LANES;
+  project_belief (&work);
+  expect_points (&work, 0);
+  add_up (&work, candidate->remaining, &rest);
+  tally.points = rest.mean;
+  tally.variance = get_variance (&work, &rest);
+  if (gradient != NULL)
+    memcpy (gradient, rest.gradient, test->n_abilities * sizeof (float));
+
+  if (gains != NULL && test->gain_kind == TAILOR_GAIN_STANDING)
+    weigh_for_standing (&work, gains);
+  if (isnan (test->boundary))
+    return tally;
+
+  tally.margin = seek_cut (&work, &rest);
+  if (gains != NULL && test->gain_kind == TAILOR_GAIN_DECISION)
+    weigh_for_decision (&work, dot (rest.gradient, work.line, test->n_abilities), gains);
+  if (gains != NULL && test->gain_kind == TAILOR_GAIN_AT_CUT)
+    weigh_at_cut (&work, gains);
+
+  return tally;
+}
