@@ -2,6 +2,7 @@ engine_sources += files(
   'tailor-item-analysis.c',
   'tailor-item-verdicts.c',
   'tailor-score-model.c',
+  'tailor-levels.c',
   'tailor-passage-search.c',
   'tailor-passages.c',
   'tailor-regression.c',
@@ -10,3 +11,5 @@ engine_sources += files(
 )
 kernel_sources += files('tailor-pair-kernel.c')
 kernel_sources += files('tailor-residuals-kernel.c')
+
+subdir('structure')

@@ -158,7 +158,10 @@ regress_items (Regressions *self,
             }
         }
 
-      unpack (right, self->n_words, residuals->rows + j * length);
+      if (standings->points == NULL)
+        unpack (right, self->n_words, residuals->rows + j * length);
+      for (gsize i = 0; standings->points != NULL && i < standings->n_persons; i++)
+        residuals->rows[j * length + i] = standings->points[(first + j) * standings->n_persons + i];
       regress (self, j, standings->scores, roots, squares, residuals->rows + j * length);
     }
 }
@@ -192,6 +195,7 @@ fill_pairs (TailorResiduals *self,
 #pragma omp simd reduction(+ : curve)
       for (gsize s = 0; s < MAX_STRATA; s++)
         curve += regressions->bends[j][s] * regressions->bends[k][s];
+      self->counts[below] = self->counts[above] = n;
       self->curves[below] = self->curves[above] = known ? curve : 0;
       self->covariances[below] = self->covariances[above] =
           known ? sums[k] / n + regressions->slopes[j] * regressions->slopes[k] : 0;
@@ -228,6 +232,8 @@ tailor_residuals_new (const TailorStandings *standings,
     .covariances = g_new0 (float, n_items *n_items),
     .errors = g_new (float, n_items *n_items),
     .variances = g_new (double, n_items),
+    .counts = g_new0 (float, n_items *n_items),
+    .max_loadings = g_new (double, n_items),
     .curves = g_new0 (float, n_items *n_items),
     .loadings = g_new0 (double, n_items),
     .rows = tailor_vector_new0 (float, n_items *length),
@@ -240,6 +246,7 @@ tailor_residuals_new (const TailorStandings *standings,
       multiply (self->rows + j * length, self->rows, j + 1, length, sums, squares);
       fill_pairs (self, &regressions, standings->n_persons, j, sums, squares);
       self->loadings[j] = slopes[j];
+      self->max_loadings[j] = standings->points != NULL ? standings->full_points[first + j] / 2.0 : 0.5;
     }
 
   return self;
@@ -251,6 +258,8 @@ tailor_residuals_free (TailorResiduals *self)
   g_free (self->covariances);
   g_free (self->errors);
   g_free (self->variances);
+  g_free (self->counts);
+  g_free (self->max_loadings);
   g_free (self->curves);
   g_free (self->loadings);
   g_aligned_free (self->rows);
@@ -274,9 +283,8 @@ fit_loading (TailorResiduals *self, const float *weights, gsize j)
           weighted * (self->covariances[j * n + k] - self->curvature * self->curves[j * n + k]);
       squares += weighted * self->loadings[k];
     }
-  /* A right-or-wrong answer has a standard deviation of at most 1/2. */
   if (squares > 0)
-    self->loadings[j] = CLAMP (products / squares, -0.5, 0.5);
+    self->loadings[j] = CLAMP (products / squares, -self->max_loadings[j], self->max_loadings[j]);
 
   return fabs (self->loadings[j] - before);
 }
@@ -302,19 +310,27 @@ fit_curvature (TailorResiduals *self, const float *weights)
   self->curvature = products / squares;
 }
 
+void
+tailor_residuals_get_weights (const TailorResiduals *self, const guint32 *units, float *weights)
+{
+  const gsize n = self->n_items;
+
+  for (gsize j = 0; j < n; j++)
+    for (gsize k = 0; k < n; k++)
+      weights[j * n + k] = units == NULL || units[j] != units[k]
+                               ? 1 / (self->errors[j * n + k] * self->errors[j * n + k])
+                               : 0;
+}
+
 /* Weighted least squares, one value at a time, from the slopes on the standing. */
 void
 tailor_residuals_fit (TailorResiduals *self, const guint32 *units)
 {
   const gsize n = self->n_items;
-  g_autofree float *weights = g_new0 (float, n *n);
+  g_autofree float *weights = g_new (float, n *n);
   double change = INFINITY;
 
-  for (gsize j = 0; j < n; j++)
-    for (gsize k = 0; k < n; k++)
-      if (units == NULL || units[j] != units[k])
-        weights[j * n + k] = 1 / (self->errors[j * n + k] * self->errors[j * n + k]);
-
+  tailor_residuals_get_weights (self, units, weights);
   for (guint round = 0; round < MAX_ROUNDS && change > 2e-4; round++)
     {
       change = 0;
@@ -322,6 +338,13 @@ tailor_residuals_fit (TailorResiduals *self, const guint32 *units)
         change = fmax (change, fit_loading (self, weights, j));
       fit_curvature (self, weights);
     }
+}
+
+void
+tailor_residuals_get_linear (const TailorResiduals *self, float *covariances)
+{
+  for (gsize pair = 0; pair < self->n_items * self->n_items; pair++)
+    covariances[pair] = self->covariances[pair] - self->curvature * self->curves[pair];
 }
 
 double

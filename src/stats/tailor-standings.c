@@ -1,65 +1,51 @@
 #include "stats/tailor-standings.h"
 
 #include "core/tailor-statistics.h"
+#include "stats/tailor-levels.h"
 
 /* Enough persons are kept for an item to have about this many answers, but no more than the next.
  */
 #define ANSWERS_PER_ITEM 4096
 #define MAX_PERSONS 16384
-#define MAX_ROUNDS 50
 
-/* Fills @means with each row's mean of its answers (1 or 0) less the @effects of their columns.
- * Returns the largest change. */
-static double
-average_rows (const TailorAnswers *answers, const double *effects, double *means)
+static void
+score_persons (const TailorAnswers *answers, gboolean is_complete, double *scores)
 {
-  double change = 0;
+  g_autofree double *easiness = g_new (double, answers->n_items);
 
-  for (gsize i = 0; i < answers->n_persons; i++)
-    {
-      const gsize n_right = tailor_answers_count_right (answers, i);
-      const gsize n = n_right + tailor_answers_count_wrong (answers, i);
-      double sum = n_right;
-
-      for (gsize w = 0; w < answers->stride; w++)
-        {
-          guint64 answered =
-              tailor_answers_right_row (answers, i)[w] | tailor_answers_wrong_row (answers, i)[w];
-
-          while (answered != 0)
-            sum -= effects[64 * w + tailor_bits_pop (&answered)];
-        }
-      change = fmax (change, fabs (sum / MAX (n, 1) - means[i]));
-      means[i] = sum / MAX (n, 1);
-    }
-
-  return change;
+  if (is_complete && answers->points == NULL)
+    tailor_answers_get_shares (answers, TAILOR_RIGHT, scores);
+  else
+    tailor_levels_fit (answers, NULL, scores, easiness);
 }
 
-/* Fits each answer as a person's effect plus an item's, by alternating least squares. */
 static void
-adjust_for_difficulty (const TailorAnswers *answers, double *scores)
+copy_points (TailorStandings *self, const TailorAnswers *sorted)
 {
-  g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (answers);
-  g_autofree double *easiness = g_new0 (double, answers->n_items);
-
-  for (guint round = 0; round < MAX_ROUNDS; round++)
-    {
-      average_rows (by_item, scores, easiness);
-      if (average_rows (answers, easiness, scores) < 0.002)
-        return;
-    }
+  self->full_points = g_memdup2 (sorted->full_points, sorted->n_items);
+  self->points = g_new (guint8, sorted->n_items * sorted->n_persons);
+  for (gsize j = 0; j < sorted->n_items; j++)
+    for (gsize i = 0; i < sorted->n_persons; i++)
+      self->points[j * sorted->n_persons + i] = tailor_answers_get_points (sorted, i, j);
 }
 
 TailorStandings *
 tailor_standings_new (const TailorAnswers *answers)
 {
+  return tailor_standings_new_sampled (answers, NULL, ANSWERS_PER_ITEM);
+}
+
+TailorStandings *
+tailor_standings_new_sampled (const TailorAnswers *answers,
+                              const double *abilities,
+                              gsize answers_per_item)
+{
   const double answered =
       (double) tailor_answers_count (answers) / answers->n_persons / answers->n_items;
-  const gsize n = fmin (answers->n_persons, fmin (ANSWERS_PER_ITEM / answered, MAX_PERSONS));
+  const gsize n = fmin (answers->n_persons, fmin (answers_per_item / answered, MAX_PERSONS));
   /* The answers without their labels, which would be slow to copy. */
-  const TailorAnswers bits = { answers->n_persons, answers->n_items, answers->stride,
-                               answers->right, answers->wrong };
+  const TailorAnswers cells = { answers->n_persons, answers->n_items, answers->stride,
+                               answers->right, answers->wrong, .full_points = answers->full_points, .points = answers->points };
   TailorStandings *self = g_new (TailorStandings, 1);
   g_autofree guint32 *kept = g_new (guint32, n);
   g_autofree guint32 *order = g_new (guint32, n);
@@ -71,11 +57,11 @@ tailor_standings_new (const TailorAnswers *answers)
 
   for (gsize i = 0; i < n; i++)
     kept[i] = (guint64) i * answers->n_persons / n;
-  sample = tailor_answers_select (&bits, kept, n, NULL, 0);
-  if (answered < 1)
-    adjust_for_difficulty (sample, scores);
-  else
-    tailor_answers_get_shares (sample, TAILOR_RIGHT, scores);
+  sample = tailor_answers_select (&cells, kept, n, NULL, 0);
+  if (abilities == NULL)
+    score_persons (sample, answered == 1, scores);
+  for (gsize i = 0; abilities != NULL && i < n; i++)
+    scores[i] = abilities[kept[i]];
 
   for (gsize i = 0; i < n; i++)
     tailor_moments_add (&moments, scores[i]);
@@ -90,6 +76,8 @@ tailor_standings_new (const TailorAnswers *answers)
     }
   sorted = tailor_answers_select (sample, order, n, NULL, 0);
   self->by_item = tailor_answers_transpose (sorted);
+  if (sorted->points != NULL)
+    copy_points (self, sorted);
 
   return self;
 }
@@ -99,6 +87,22 @@ tailor_standings_free (TailorStandings *self)
 {
   g_free (self->persons);
   g_free (self->scores);
+  g_free (self->full_points);
+  g_free (self->points);
   tailor_answers_unref (self->by_item);
   g_free (self);
+}
+
+void
+tailor_standings_keep_items (TailorStandings *self, const guint32 *items, gsize n_items)
+{
+  g_autoptr (TailorAnswers) all = self->by_item;
+
+  self->by_item = tailor_answers_select (all, items, n_items, NULL, 0);
+  for (gsize j = 0; self->points != NULL && j < n_items; j++)
+    {
+      self->full_points[j] = self->full_points[items[j]];
+      memmove (self->points + j * self->n_persons, self->points + items[j] * self->n_persons,
+               self->n_persons);
+    }
 }

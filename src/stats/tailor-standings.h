@@ -4,18 +4,29 @@
 
 #include "data/tailor-answers.h"
 
-/* Immutable. It owns every member. */
+/* It owns every member. */
 typedef struct
 {
   gsize n_persons;
   guint32 *persons;       /* Their rows in the answers, from the weakest to the ablest. */
   float *scores;          /* Their standings, with a mean of 0 and a deviation of 1. */
   TailorAnswers *by_item; /* Their answers, transposed. */
+  /* Both NULL where every item is worth one point. */
+  guint8 *full_points; /* By item. */
+  guint8 *points;      /* By item, a row of n_persons. */
 } TailorStandings;
 
-/* A standing is the share of right answers, adjusted for the difficulty of the items that the
+/* A standing is the share of the points earned, adjusted for the difficulty of the items that the
  * person answered. Of very many persons, it keeps an evenly spaced few thousand. */
 TailorStandings *tailor_standings_new (const TailorAnswers *answers);
+/* The same for enough persons to give an item about @answers_per_item answers. The standings follow
+ * @abilities (nullable), by person, where those are given. */
+TailorStandings *tailor_standings_new_sampled (const TailorAnswers *answers,
+                                               const double *abilities,
+                                               gsize answers_per_item);
 void tailor_standings_free (TailorStandings *self);
+
+/* Drops the answers to all but these @items, which rise. The standings stay. */
+void tailor_standings_keep_items (TailorStandings *self, const guint32 *items, gsize n_items);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorStandings, tailor_standings_free)
