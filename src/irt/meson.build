@@ -14,3 +14,4 @@ engine_sources += files(
 kernel_sources += files('tailor-simulation-kernel.c')
 
 subdir('calibration')
+subdir('checks')

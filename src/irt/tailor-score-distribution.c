@@ -11,18 +11,19 @@ tailor_bank_get_top_score (const TailorBank *bank)
   return top;
 }
 
-/* Takes @rows, which reach to the score @top, one item further. A new row needs only the old rows
- * at or below it, so they are replaced from the top down. */
-static void
-add_item (double *rows, gsize top, const double *chances, guint n_categories, gsize n_points)
+/* A new row needs only the old rows at or below it, so they are replaced from the top down. */
+void
+tailor_score_distribution_add_item (double *rows, gsize top, const double *chances, guint n_categories, gsize n_points)
 {
   for (gsize score = top + n_categories; score-- > 0;)
     {
       double *row = rows + score * n_points;
 
+#pragma omp simd
       for (gsize q = 0; q < n_points; q++)
         row[q] *= chances[q];
       for (gsize k = 1; k < n_categories && k <= score; k++)
+#pragma omp simd
         for (gsize q = 0; q < n_points; q++)
           row[q] += rows[(score - k) * n_points + q] * chances[k * n_points + q];
     }
@@ -45,7 +46,7 @@ tailor_score_distribution_new_conditional (const TailorBank *bank,
       g_autofree double *chances = g_new (double, n_points *n_categories);
 
       tailor_item_tabulate (&bank->items[j], quadrature, chances);
-      add_item (rows, top, chances, n_categories, n_points);
+      tailor_score_distribution_add_item (rows, top, chances, n_categories, n_points);
       top += n_categories - 1;
     }
 

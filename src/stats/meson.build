@@ -2,6 +2,7 @@ engine_sources += files(
   'tailor-item-analysis.c',
   'tailor-item-verdicts.c',
   'tailor-score-model.c',
+  'tailor-discoveries.c',
   'tailor-levels.c',
   'tailor-passage-search.c',
   'tailor-passages.c',
