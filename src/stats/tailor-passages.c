@@ -87,6 +87,21 @@ tailor_passages_free (TailorPassages *self)
   g_free (self);
 }
 
+const TailorLabels *
+tailor_passages_find_names (const TailorAttributes *attributes)
+{
+  static const char *const beginnings[] = { "passage", "testlet", "stimulus" };
+
+  for (gsize c = 0; c < tailor_attributes_get_n_columns (attributes); c++)
+    for (gsize w = 0; w < G_N_ELEMENTS (beginnings); w++)
+      if (g_ascii_strncasecmp (tailor_attributes_get_name (attributes, c), beginnings[w],
+                               strlen (beginnings[w]))
+          == 0)
+        return tailor_attributes_get_values (attributes, c);
+
+  return NULL;
+}
+
 /* Fills in the loadings of one block. For each pair within a passage, adds its residual covariance
  * to the passage's strength and the product of its loadings to @expected. */
 static void

@@ -31,6 +31,10 @@ TailorPassages *tailor_passages_find (const TailorAnswers *answers);
 TailorPassages *tailor_passages_new (const TailorAnswers *answers, const guint32 *keys);
 void tailor_passages_free (TailorPassages *self);
 
+/* Returns: (transfer none) (nullable): the values of the first of the items' @attributes (nullable)
+ * whose name says that it holds their passages. */
+const TailorLabels *tailor_passages_find_names (const TailorAttributes *attributes);
+
 /* It owns every member but the first. */
 typedef struct
 {

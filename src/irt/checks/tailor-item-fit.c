@@ -11,9 +11,6 @@
 #define MIN_VARIANCE 4
 /* The chance that any item of a sound test is beyond chance. */
 #define FALSE_ALARMS 0.02
-/* The least distance that matters, for an item worth one point. It grows with the root of the full
- * points, as the spread of the points does. */
-#define MIN_DISTANCE 0.05
 /* Total scores serve for an item if they cover this share of those who answered it, and as many of
  * those who were offered it. */
 #define MIN_COVERED 0.9
@@ -232,7 +229,7 @@ tailor_item_fit_find (const TailorScoredSample *sample,
       form_groups (fit, binning.bins[j]);
       test_groups (fit, *is_own_sample);
       fit->misfits = fit->groups_p < FALSE_ALARMS / bank->n_items
-                     && fit->distance >= MIN_DISTANCE * sqrt (full_points);
+                     && fit->distance >= TAILOR_MIN_MISFIT * sqrt (full_points);
     }
 
   return fits;
