@@ -26,7 +26,7 @@ german_environment = {'TAILOR_LOCALEDIR': meson.project_build_root() / 'po'}
 engine_tests = {}
 
 foreach folder : [
-  'core', 'data', 'irt', 'calibration', 'assembly', 'tailoring', 'bayes', 'calibrated', 'efficiency', 'equating', 'io', 'inspect', 'plot',
+  'core', 'data', 'irt', 'calibration', 'checks', 'assembly', 'tailoring', 'bayes', 'calibrated', 'efficiency', 'equating', 'io', 'inspect', 'plot',
   'run', 'compare', 'study', 'supermatrix', 'cli', 'regression',
   'questions',
 ]

@@ -11,7 +11,7 @@
 #define TAILOR_MAX_FIT_GROUPS 10
 /* The least distance that matters, for an item worth one point. It grows with the root of the full
  * points, as the spread of the points does. */
-#define TAILOR_MIN_MISFIT 0.05
+#define TAILOR_MIN_MISFIT 0.04
 
 /* A value that cannot be given is NAN. */
 typedef struct

@@ -10,7 +10,7 @@
 #define SUSPECT_LZ (-2.5)
 #define NEWTON_STEPS 12
 /* The false discovery rate. It is also the chance that anyone is flagged if everybody fits. */
-#define FALSE_ALARMS 0.02
+#define FALSE_ALARMS 0.01
 /* In a long test, a misfit with a lower infit than this is beyond chance but slight. */
 #define MIN_INFIT 1.2
 

@@ -6,7 +6,7 @@
 #include "stats/structure/tailor-eigen.h"
 #include "stats/structure/tailor-structure-kernel.h"
 
-#define FALSE_ALARMS 0.025
+#define FALSE_ALARMS 0.015
 /* There are as many parallel sets as this many products allow, within the next two bounds. The
  * eigenvalue of a large matrix varies little, so a few sets are enough for it. */
 #define BUDGET 1e8

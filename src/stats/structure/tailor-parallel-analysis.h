@@ -10,7 +10,7 @@
 #include "core/tailor-random.h"
 #include "stats/tailor-residuals.h"
 
-/* The limit that the largest eigenvalue exceeds in about one test in 40 that measures one ability.
+/* The limit that the largest eigenvalue exceeds in about one test in 70 that measures one ability.
  */
 double tailor_parallel_analysis_find_limit (const TailorResiduals *residuals,
                                             const TailorSeed *seed,

@@ -13,6 +13,7 @@
 /* Of too many items, runs of this many neighbours are kept, so that passages stay together. */
 #define RUN 8
 #define MAX_ROUNDS 4
+#define DIGITS "0123456789"
 
 /* An ability has this many items, or in a short test the next number and more than a quarter. */
 #define ABILITY_ITEMS 8
@@ -20,10 +21,12 @@
 /* A set matters if it raises the error variance of its items' sum by this share, which is its mean
  * Q3 times the number of an item's partners. */
 #define MIN_INFLATION 0.15
-/* A set as large as an ability, which is not one, matters only with this mean Q3. */
-#define MIN_LARGE_Q3 0.1
-/* The chance that any named passage of independent items is called dependent. */
-#define NAMED_FALSE_ALARMS 0.01
+/* A set also needs this mean Q3 if it is as large as an ability, or if there are several abilities:
+ * those leave slight traces among their easy and their hard items. */
+#define MIN_PLAIN_Q3 0.1
+/* The chance that any named passage of independent items is called dependent, if their z
+ * were normal. Its tail is somewhat longer. */
+#define NAMED_FALSE_ALARMS 0.004
 
 /* A unit is a set of items whose pairs say nothing about the abilities. As in the passage search,
  * each item holds the place of its unit's first. */
@@ -31,7 +34,7 @@ typedef struct
 {
   TailorStructure *structure;
   float *covariances; /* The residuals' own, before the abilities were taken out. */
-  guint32 *named;     /* The units that the user named. */
+  guint32 *named;     /* The units that the user, or the items' names, gave. */
   guint32 *found;     /* Those of the latest search. */
   guint32 *units;     /* Those that the next fit leaves out. */
 } Search;
@@ -79,29 +82,63 @@ count_units (const guint32 *units, gsize n)
   return sizes;
 }
 
-/* A name that most items have, such as “none”, marks those that stand alone. */
-static guint32 *
-name_units (const TailorStructure *self, const TailorLabels *passages)
+/* Returns: (transfer full): each of @names up to the end of its first number, if more follows, and else
+ * nothing. The items of a passage are often named so, as in R12Q1 and R12Q2, or 7a and 7b. */
+static TailorLabels *
+take_stems (const TailorLabels *names)
 {
+  TailorLabels *stems = tailor_labels_new ();
+
+  for (gsize j = 0; j < tailor_labels_get_length (names); j++)
+    {
+      const char *name = tailor_labels_get (names, j);
+      gsize length = strcspn (name, DIGITS);
+
+      length += strspn (name + length, DIGITS);
+      tailor_labels_append (stems, name, name[length] != '\0' ? (gssize) length : 0);
+    }
+
+  return stems;
+}
+
+/* A name that most items have, such as “none”, marks those that stand alone. A stem that many have
+ * may name an ability, which must not be left out of the search. */
+static guint32 *
+name_units (const TailorStructure *self, const TailorLabels *passages, const TailorLabels *names)
+{
+  g_autoptr (TailorLabels) stems = passages == NULL && names != NULL ? take_stems (names) : NULL;
+  const TailorLabels *keys = passages != NULL ? passages : stems;
   g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
   guint32 *units = g_new (guint32, self->n_items);
   g_autofree gsize *sizes = NULL;
 
   for (guint32 j = 0; j < self->n_items; j++)
     {
-      const char *name = passages != NULL ? tailor_labels_get (passages, self->items[j]) : "";
-      const guint32 *first = g_hash_table_lookup (firsts, name);
+      const char *key = keys != NULL ? tailor_labels_get (keys, self->items[j]) : "";
+      const guint32 *first = g_hash_table_lookup (firsts, key);
 
       units[j] = first != NULL ? *first : j;
-      if (first == NULL && name[0] != '\0')
-        g_hash_table_insert (firsts, (gpointer) name, &units[j]);
+      if (first == NULL && key[0] != '\0')
+        g_hash_table_insert (firsts, (gpointer) key, &units[j]);
     }
   sizes = count_units (units, self->n_items);
   for (guint32 j = 0; j < self->n_items; j++)
-    if (2 * sizes[units[j]] > self->n_items)
+    if (2 * sizes[units[j]] > self->n_items
+        || (stems != NULL && is_ability_size (sizes[units[j]], self->n_items)))
       units[j] = j;
 
   return units;
+}
+
+/* The highest correlation between the areas of @split, which @eigenvalue called for. Areas are cut
+ * where chance has helped to part them, so it is raised for that. Noise that ends at the limit L lifts
+ * a true eigenvalue t to t + L² / 4t (Féral & Péché 2007), and only t is counted. */
+static double
+estimate_closest (const TailorAreas *split, double eigenvalue, double limit)
+{
+  const double true_share = (1 + sqrt (1 - pow (limit / eigenvalue, 2))) / 2;
+
+  return 1 - true_share * (1 - tailor_areas_get_closest (split));
 }
 
 /* Adds areas while parallel analysis allows for more, and each is distinct from the others. */
@@ -113,12 +150,13 @@ add_areas (TailorStructure *self, const TailorPairs *pairs)
          && self->eigenvalues[self->areas->n_areas - 1] > self->limit)
     {
       g_autoptr (TailorAreas) split = tailor_areas_split (self->areas, pairs);
+      const double closest = estimate_closest (split, self->eigenvalues[self->areas->n_areas - 1], self->limit);
 
       if (tailor_areas_get_size (split, split->n_areas - 1) == 0)
         return;
-      if (tailor_areas_get_closest (split) > TAILOR_STRUCTURE_MAX_CORRELATION)
+      if (closest > TAILOR_STRUCTURE_MAX_CORRELATION)
         {
-          self->close_correlation = tailor_areas_get_closest (split);
+          self->close_correlation = closest;
           return;
         }
       tailor_areas_free (self->areas);
@@ -293,10 +331,9 @@ list_found_sets (const Search *search)
     if (sizes[unit] > 1 && !is_listed (search, unit))
       {
         TailorDependentSet set = measure_set (self->residuals, search->found, unit);
+        const gboolean may_be_trace = is_ability_size (sizes[unit], self->n_items) || self->areas->n_areas > 1;
 
-        set.matters = is_ability_size (sizes[unit], self->n_items)
-                          ? set.q3 >= MIN_LARGE_Q3
-                          : get_inflation (&set) >= MIN_INFLATION;
+        set.matters = get_inflation (&set) >= MIN_INFLATION && (set.q3 >= MIN_PLAIN_Q3 || !may_be_trace);
         g_array_append_val (self->sets, set);
       }
 }
@@ -316,11 +353,11 @@ compare_sets (gconstpointer a, gconstpointer b)
 /* Passages can pass for abilities, and abilities for passages. So each is looked for with the other
  * allowed for, in turn, until neither changes. */
 static void
-search_in_turns (TailorStructure *self, const TailorStructureOptions *options, TailorContext *context)
+search_in_turns (TailorStructure *self, const TailorLabels *names, const TailorStructureOptions *options, TailorContext *context)
 {
   const gsize n = self->n_items;
   g_autofree float *covariances = g_memdup2 (self->residuals->covariances, n * n * sizeof (float));
-  g_autofree guint32 *named = name_units (self, options->passages);
+  g_autofree guint32 *named = name_units (self, options->passages, names);
   g_autofree guint32 *found = g_new (guint32, n);
   g_autofree guint32 *units = g_memdup2 (named, n * sizeof *named);
   const Search search = { self, covariances, named, found, units };
@@ -333,9 +370,8 @@ search_in_turns (TailorStructure *self, const TailorStructureOptions *options, T
       tailor_search_passages (self->residuals, found);
       changed = update_units (&search) && !tailor_context_is_cancelled (context);
     }
-  if (options->passages != NULL)
-    tailor_residuals_fit (self->residuals, units);
 
+  tailor_residuals_fit (self->residuals, units);
   list_named_sets (&search);
   list_found_sets (&search);
   g_array_sort (self->sets, compare_sets);
@@ -356,7 +392,7 @@ tailor_structure_find (const TailorAnswers *answers,
   self->contrast = g_new (float, self->n_items);
   self->sets = g_array_new (FALSE, FALSE, sizeof (TailorDependentSet));
   g_array_set_clear_func (self->sets, clear_set);
-  search_in_turns (self, options, context);
+  search_in_turns (self, answers->item_labels, options, context);
 
   return self;
 }

@@ -13,7 +13,7 @@
 /* Abilities that correlate above this count as one. */
 #define TAILOR_STRUCTURE_MAX_CORRELATION 0.85
 
-/* Items that were found to depend on each other, or that the user named as a passage. */
+/* Items that were found to depend on each other, or that are named as a passage. */
 typedef struct
 {
   GArray *places; /* Of guint32: its items' places in the structure. */
@@ -49,7 +49,8 @@ typedef struct
   /* (nullable): by person, a draw from the posterior of their ability. Where persons answered
    * different items, these compare them better than any score. */
   const double *abilities;
-  const TailorLabels *passages; /* (nullable): by item, the name of its passage, or none. */
+  /* (nullable): by item, the name of its passage, or none. Without these, the items' own names serve. */
+  const TailorLabels *passages;
   TailorSeed seed;
   /* Takes a few milliseconds for any file: it looks at a sample, and draws no parallel sets. */
   gboolean quick;

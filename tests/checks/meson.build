@@ -1,0 +1,1 @@
+planted_test = files('tailor-planted-test.c')
