@@ -365,21 +365,30 @@ tailor_residuals_get_design_effect (const TailorResiduals *self,
 {
   double together = 0, apart = 0;
 
-  for (gsize i = 0; i < self->row_length; i++)
+  for (gsize first = 0; first < self->row_length; first += 64)
     {
-      double sum = 0, squares = 0, fourths = 0, products;
+      float sums[64] = { 0 }, squares[64] = { 0 }, fourths[64] = { 0 };
 
       for (gsize j = 0; j < n_items; j++)
         {
-          const double residual = self->rows[items[j] * self->row_length + i];
+          const float *row = self->rows + items[j] * self->row_length + first;
 
-          sum += residual;
-          squares += residual * residual;
-          fourths += residual * residual * residual * residual;
+#pragma omp simd
+          for (gsize i = 0; i < 64; i++)
+            {
+              sums[i] += row[i];
+              squares[i] += row[i] * row[i];
+              fourths[i] += row[i] * row[i] * (row[i] * row[i]);
+            }
         }
-      products = (sum * sum - squares) / 2;
-      together += products * products;
-      apart += (squares * squares - fourths) / 2;
+#pragma omp simd reduction(+ : together, apart)
+      for (gsize i = 0; i < 64; i++)
+        {
+          const float products = (sums[i] * sums[i] - squares[i]) / 2;
+
+          together += products * products;
+          apart += (squares[i] * squares[i] - fourths[i]) / 2;
+        }
     }
 
   return apart > 0 ? together / apart : 1;

@@ -1,1 +1,2 @@
 planted_test = files('tailor-planted-test.c')
+engine_tests += {'check': [files('test-check.c'), planted_test]}

@@ -189,3 +189,16 @@ tailor_planted_has_finding (const TailorResult *result, const char *kind)
 
   return FALSE;
 }
+
+GStrv
+tailor_planted_read_shared_lines (const char *relative_path)
+{
+  g_autofree char *path = tailor_test_shared_path (relative_path);
+  g_autofree char *text = NULL;
+
+  if (path == NULL)
+    return NULL;
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+
+  return g_strsplit (g_strchomp (text), "\n", -1);
+}

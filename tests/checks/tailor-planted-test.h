@@ -60,3 +60,5 @@ double tailor_planted_get_number (const TailorResult *result, const char *table,
 const char *tailor_planted_get_text (const TailorResult *result, const char *table, gsize row, const char *key);
 /* Whether a result of `check` has a finding of this @kind. */
 gboolean tailor_planted_has_finding (const TailorResult *result, const char *kind);
+/* Returns: (transfer full): the lines of a shared file. Where it is absent, as tailor_test_shared_path(). */
+GStrv tailor_planted_read_shared_lines (const char *relative_path);

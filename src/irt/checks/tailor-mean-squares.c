@@ -7,6 +7,8 @@
 #define BLOCK 512
 #define ITEMS_PER_TASK 64
 #define PAIRS_PER_TASK 2048
+/* An answer's variance counts as at least this, as in mirt, so that one fluke cannot swamp the outfit. */
+#define MIN_VARIANCE 0.0031622777
 
 /* Of one item's residuals. */
 typedef struct
@@ -87,6 +89,7 @@ find_residuals (gsize first, gsize end, guint worker, gpointer user_data)
           if (tailor_answers_get (sample->answers, i, j) == TAILOR_MISSING)
             continue;
           model = expect_points (&sample->bank->items[j], sample->abilities[i]);
+          model.variance = MAX (model.variance, MIN_VARIANCE);
           residual = tailor_scored_sample_get_category (sample, i, j) - model.mean;
           residuals[place] = residual;
           answered[place] = 1;
