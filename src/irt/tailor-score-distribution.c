@@ -13,7 +13,11 @@ tailor_bank_get_top_score (const TailorBank *bank)
 
 /* A new row needs only the old rows at or below it, so they are replaced from the top down. */
 void
-tailor_score_distribution_add_item (double *rows, gsize top, const double *chances, guint n_categories, gsize n_points)
+tailor_score_distribution_add_item (double *rows,
+                                    gsize top,
+                                    const double *chances,
+                                    guint n_categories,
+                                    gsize n_points)
 {
   for (gsize score = top + n_categories; score-- > 0;)
     {

@@ -12,9 +12,13 @@ gsize tailor_bank_get_top_score (const TailorBank *bank);
  * that score at each point of @quadrature. Every item of @bank is usable. */
 double *tailor_score_distribution_new_conditional (const TailorBank *bank,
                                                    const TailorQuadrature *quadrature);
-/* One step of the recursion: takes such @rows, which reach to the score @top and are 0 above it, one
- * item further. @chances has a row for each of the item's categories. */
-void tailor_score_distribution_add_item (double *rows, gsize top, const double *chances, guint n_categories, gsize n_points);
+/* One step of the recursion: takes such @rows, which reach to the score @top and are 0 above it,
+ * one item further. @chances has a row for each of the item's categories. */
+void tailor_score_distribution_add_item (double *rows,
+                                         gsize top,
+                                         const double *chances,
+                                         guint n_categories,
+                                         gsize n_points);
 /* Adds to @shares the share of the quadrature's population at each score. */
 void tailor_score_distribution_add (const TailorBank *bank,
                                     const TailorQuadrature *quadrature,

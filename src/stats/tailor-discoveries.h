@@ -6,6 +6,6 @@
 
 #include <glib.h>
 
-/* The largest of the @n p-values that is significant at this false discovery @rate, or -1 if none is.
- * NAN stands for no test. */
+/* The largest of the @n p-values that is significant at this false discovery @rate, or -1 if none
+ * is. NAN stands for no test. */
 double tailor_discoveries_find_bound (const double *p, gsize n, double rate);

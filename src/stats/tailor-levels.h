@@ -5,8 +5,9 @@
 
 #include "data/tailor-answers.h"
 
-/* Fits the account by alternating least squares, from the items in @mask (nullable: all), which is a
- * row of bits. Fills @levels by person and @easiness by item, with 0 where there are no answers. */
+/* Fits the account by alternating least squares, from the items in @mask (nullable: all), which is
+ * a row of bits. Fills @levels by person and @easiness by item, with 0 where there are no answers.
+ */
 void tailor_levels_fit (const TailorAnswers *answers,
                         const guint64 *mask,
                         double *levels,

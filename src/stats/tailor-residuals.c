@@ -246,7 +246,8 @@ tailor_residuals_new (const TailorStandings *standings,
       multiply (self->rows + j * length, self->rows, j + 1, length, sums, squares);
       fill_pairs (self, &regressions, standings->n_persons, j, sums, squares);
       self->loadings[j] = slopes[j];
-      self->max_loadings[j] = standings->points != NULL ? standings->full_points[first + j] / 2.0 : 0.5;
+      self->max_loadings[j] =
+          standings->points != NULL ? standings->full_points[first + j] / 2.0 : 0.5;
     }
 
   return self;

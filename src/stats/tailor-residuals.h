@@ -4,8 +4,8 @@
  * Each item is regressed on the persons' standing on the whole test, and the curved part of that
  * regression is taken out of its answers. The covariances of items that depend on one ability alone
  * are then products of loadings, whatever their difficulties or guessing. What a pair has beyond
- * that product is its residual covariance. An answer counts as its points, and a missing one is left
- * out pair by pair. */
+ * that product is its residual covariance. An answer counts as its points, and a missing one is
+ * left out pair by pair. */
 
 #pragma once
 
@@ -16,11 +16,11 @@ typedef struct
 {
   gsize n_items;
   float *covariances;
-  float *errors;     /* Their standard errors; infinite where too few persons answered both. */
-  double *variances; /* By item: of its answers at a given standing. */
-  float *counts; /* The persons who answered both. */
+  float *errors;        /* Their standard errors; infinite where too few persons answered both. */
+  double *variances;    /* By item: of its answers at a given standing. */
+  float *counts;        /* The persons who answered both. */
   double *max_loadings; /* By item: half its full points, which no standard deviation exceeds. */
-  float *curves;     /* The covariances of the curved parts that were taken out. */
+  float *curves;        /* The covariances of the curved parts that were taken out. */
 
   /* Set by tailor_residuals_fit(). Standings have errors, so not all that is curved in ability
    * shows in them: the rest is this multiple of @curves. */
@@ -60,9 +60,10 @@ tailor_residuals_get_z (const TailorResiduals *self, gsize j, gsize k)
   return tailor_residuals_get_covariance (self, j, k) / self->errors[j * self->n_items + k];
 }
 
-/* Fills @weights, by pair, with one over the squared standard error, and 0 within each of the @units
- * (nullable). */
-void tailor_residuals_get_weights (const TailorResiduals *self, const guint32 *units, float *weights);
+/* Fills @weights, by pair, with one over the squared standard error, and 0 within each of the
+ * @units (nullable). */
+void
+tailor_residuals_get_weights (const TailorResiduals *self, const guint32 *units, float *weights);
 /* Fills @covariances, by pair, with what is linear in ability: all but the curved parts. */
 void tailor_residuals_get_linear (const TailorResiduals *self, float *covariances);
 

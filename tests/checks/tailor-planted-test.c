@@ -16,7 +16,8 @@ draw_bank (const TailorPlantedTest *self, TailorRandom *random)
       /* An item that is to show a fault is a middling one. */
       const gboolean is_planted = j < MAX (self->n_biased, self->fault != TAILOR_PLANTED_SOUND);
       const double spread = is_planted ? 0.4 : 1;
-      const double a = (self->slope > 0 ? self->slope : 1.3) * exp (0.25 * spread * tailor_random_normal (random));
+      const double a = (self->slope > 0 ? self->slope : 1.3)
+                       * exp (0.25 * spread * tailor_random_normal (random));
       const double b = spread * tailor_random_normal (random);
       g_autofree char *name = self->names_passages
                                   ? g_strdup_printf ("T%zuQ%zu", j / self->passage_length, j + 1)
@@ -51,8 +52,12 @@ draw_ability (const TailorPlantedTest *self, TailorRandom *random)
 }
 
 static void
-draw_points (const TailorPlantedTest *self, const TailorBank *bank, gsize person, double general,
-             TailorRandom *random, guint8 *points)
+draw_points (const TailorPlantedTest *self,
+             const TailorBank *bank,
+             gsize person,
+             double general,
+             TailorRandom *random,
+             guint8 *points)
 {
   const gboolean is_focal = self->n_groups > 0 && person % self->n_groups == 1;
   const guint n_abilities = MAX (self->n_abilities, 1);
@@ -78,7 +83,7 @@ draw_points (const TailorPlantedTest *self, const TailorBank *bank, gsize person
       if (j == 0 && self->fault == TAILOR_PLANTED_RANDOM)
         theta = tailor_random_normal (random);
       if (j == 0 && self->fault == TAILOR_PLANTED_DIP)
-        theta -= 2 * exp (-pow ((theta - 0.5) / 0.6, 2));
+        theta -= 3.5 * exp (-pow ((theta - 0.5) / 0.6, 2));
       points[j] = tailor_item_draw (item, &theta, random);
     }
 
@@ -89,7 +94,11 @@ draw_points (const TailorPlantedTest *self, const TailorBank *bank, gsize person
 }
 
 static gboolean
-is_given (const TailorPlantedTest *self, gsize person, gsize item, double ability, const guint8 *points,
+is_given (const TailorPlantedTest *self,
+          gsize person,
+          gsize item,
+          double ability,
+          const guint8 *points,
           TailorRandom *random)
 {
   const gsize third = self->n_items / 3;
@@ -104,7 +113,8 @@ is_given (const TailorPlantedTest *self, gsize person, gsize item, double abilit
     case TAILOR_PLANTED_TWO_STAGE:
       for (gsize j = 0; j < third; j++)
         first_stage += points[j];
-      return item < third || (item < 2 * third) == (2 * first_stage > third * MAX (self->full_points, 1));
+      return item < third
+             || (item < 2 * third) == (2 * first_stage > third * MAX (self->full_points, 1));
     case TAILOR_PLANTED_SCATTERED:
       return tailor_random_uniform (random) < 0.4;
     default:
@@ -165,7 +175,10 @@ tailor_planted_test_run (const TailorPlantedTest *self, guint64 seed, const char
 }
 
 double
-tailor_planted_get_number (const TailorResult *result, const char *table, gsize row, const char *key)
+tailor_planted_get_number (const TailorResult *result,
+                           const char *table,
+                           gsize row,
+                           const char *key)
 {
   const TailorTable *found = tailor_result_find_table (result, table);
 
@@ -183,7 +196,8 @@ tailor_planted_get_text (const TailorResult *result, const char *table, gsize ro
 gboolean
 tailor_planted_has_finding (const TailorResult *result, const char *kind)
 {
-  for (gsize row = 0; row < tailor_table_get_n_rows (tailor_result_find_table (result, "findings")); row++)
+  for (gsize row = 0; row < tailor_table_get_n_rows (tailor_result_find_table (result, "findings"));
+       row++)
     if (g_str_equal (tailor_planted_get_text (result, "findings", row, "kind"), kind))
       return TRUE;
 

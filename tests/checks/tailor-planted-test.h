@@ -1,4 +1,5 @@
-/* Simulated tests with faults planted in them, for the tests and benchmarks of `check` and `dif`. */
+/* Simulated tests with faults planted in them, for the tests and benchmarks of `check` and `dif`.
+ */
 
 #pragma once
 
@@ -42,7 +43,8 @@ typedef struct
   TailorPlantedFault fault;
   gsize n_erratic; /* So many of the first persons answer as if the items' order were reversed. */
 
-  /* The variable “group” deals the persons into “a”, “b”, …, in turn. All that follows is of “b”. */
+  /* The variable “group” deals the persons into “a”, “b”, …, in turn. All that follows is of “b”.
+   */
   guint n_groups;
   double impact;     /* How much lower its mean ability is. */
   gsize n_biased;    /* So many of the first items are, for it, */
@@ -51,14 +53,22 @@ typedef struct
 } TailorPlantedTest;
 
 /* Returns: (transfer full): labelled answers. @bank (out) (optional) gets the sound items. */
-TailorAnswers *tailor_planted_test_draw (const TailorPlantedTest *self, guint64 seed, TailorBank **bank);
-/* Returns: (transfer full): the result of the job called @name on such answers, by default settings. */
-TailorResult *tailor_planted_test_run (const TailorPlantedTest *self, guint64 seed, const char *name);
+TailorAnswers *
+tailor_planted_test_draw (const TailorPlantedTest *self, guint64 seed, TailorBank **bank);
+/* Returns: (transfer full): the result of the job called @name on such answers, by default
+ * settings. */
+TailorResult *
+tailor_planted_test_run (const TailorPlantedTest *self, guint64 seed, const char *name);
 
 /* A cell of one of the result's tables. The text is (transfer none). */
-double tailor_planted_get_number (const TailorResult *result, const char *table, gsize row, const char *key);
-const char *tailor_planted_get_text (const TailorResult *result, const char *table, gsize row, const char *key);
+double tailor_planted_get_number (const TailorResult *result,
+                                  const char *table,
+                                  gsize row,
+                                  const char *key);
+const char *
+tailor_planted_get_text (const TailorResult *result, const char *table, gsize row, const char *key);
 /* Whether a result of `check` has a finding of this @kind. */
 gboolean tailor_planted_has_finding (const TailorResult *result, const char *kind);
-/* Returns: (transfer full): the lines of a shared file. Where it is absent, as tailor_test_shared_path(). */
+/* Returns: (transfer full): the lines of a shared file. Where it is absent, as
+ * tailor_test_shared_path(). */
 GStrv tailor_planted_read_shared_lines (const char *relative_path);

@@ -18,8 +18,8 @@ typedef struct
   int tag;
 } Points;
 
-/* Adds those of @points that are in @layer, if any, in this @style. The others stay in it as NAN, so
- * that a point's index is its item's or person's. */
+/* Adds those of @points that are in @layer, if any, in this @style. The others stay in it as NAN,
+ * so that a point's index is its item's or person's. */
 static void
 add_points (TailorFigure *figure, const Points *points, guint layer, TailorLayer style)
 {
@@ -47,7 +47,8 @@ add_flagged_points (TailorFigure *figure, const Points *points)
 {
   add_points (figure, points, 0, (TailorLayer){ 0 });
   add_points (figure, points, 1,
-              (TailorLayer){ .label = _ ("Needs a look"), .colour = TAILOR_COLOUR_VERMILION,
+              (TailorLayer){ .label = _ ("Needs a look"),
+                             .colour = TAILOR_COLOUR_VERMILION,
                              .marker = TAILOR_MARKER_DIAMOND });
 }
 
@@ -66,8 +67,9 @@ start_series (const TailorCheck *check)
   const gsize n = check->answers->n_items;
   ItemSeries self = { g_new (double, n), g_new (double, n), g_new0 (guint8, n) };
 
-  self.points = (Points){ n, self.places, self.values, self.layers, check->answers->item_labels,
-                          TAILOR_CHECK_ITEM_TAG };
+  self.points = (Points){
+    n, self.places, self.values, self.layers, check->answers->item_labels, TAILOR_CHECK_ITEM_TAG
+  };
   for (gsize j = 0; j < n; j++)
     {
       self.places[j] = j + 1.0;
@@ -90,10 +92,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ItemSeries, clear_series)
 static TailorFigure *
 plot_eigenvalues (const TailorStructure *structure)
 {
-  TailorFigure *figure = tailor_figure_new (
-      "abilities", _ ("Patterns beyond one ability"),
-      _ ("The eigenvalues of what one ability leaves of the items’ covariances, against the most that "
-         "chance gives."));
+  TailorFigure *figure = tailor_figure_new ("abilities", _ ("Patterns beyond one ability"),
+                                            _ ("The eigenvalues of what one ability leaves of the "
+                                               "items’ covariances, against the most that "
+                                               "chance gives."));
   const gsize n = MIN (TAILOR_MAX_AREAS, structure->n_items / 2);
   double numbers[TAILOR_MAX_AREAS], ratios[TAILOR_MAX_AREAS];
 
@@ -102,12 +104,15 @@ plot_eigenvalues (const TailorStructure *structure)
       numbers[k] = k + 1.0;
       ratios[k] = tailor_ratio (structure->eigenvalues[k], structure->limit);
     }
-  tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Pattern"), TAILOR_AXIS_WHOLE },
-                                                   .y = { _ ("Strength (eigenvalue over its limit)"),
-                                                          TAILOR_AXIS_LINEAR, 0, NAN } });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Limit of chance"), .value = 1 });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, .marker = TAILOR_MARKER_CIRCLE,
-                                                   .n = n, .x = numbers, .y = ratios });
+  tailor_figure_add_panel (figure,
+                           &(TailorPanel){ .x = { _ ("Pattern"), TAILOR_AXIS_WHOLE },
+                                           .y = { _ ("Strength (eigenvalue over its limit)"),
+                                                  TAILOR_AXIS_LINEAR, 0, NAN } });
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Limit of chance"), .value = 1 });
+  tailor_figure_add_layer (figure,
+                           &(TailorLayer){ TAILOR_LAYER_LINE, .marker = TAILOR_MARKER_CIRCLE,
+                                           .n = n, .x = numbers, .y = ratios });
   if (!(structure->limit > 0))
     tailor_figure_set_empty_reason (figure, _ ("Too few persons answered the same items."));
 
@@ -136,7 +141,8 @@ plot_contrast (const TailorCheck *check)
       g_autofree char *label = g_strdup_printf (_ ("Ability %u"), a + 1);
 
       add_points (figure, &series.points, a,
-                  (TailorLayer){ .label = label, .colour = a % TAILOR_N_SERIES_COLOURS,
+                  (TailorLayer){ .label = label,
+                                 .colour = a % TAILOR_N_SERIES_COLOURS,
                                  .marker = TAILOR_MARKER_CIRCLE + a % (TAILOR_N_MARKERS - 1) });
     }
 
@@ -147,16 +153,17 @@ static TailorFigure *
 plot_dependence (const TailorCheck *check)
 {
   const TailorStructure *structure = check->structure;
-  TailorFigure *figure =
-      tailor_figure_new ("dependence", _ ("Dependence between items"),
-                         _ ("Each item’s highest correlation with another, beyond what ability explains."));
+  TailorFigure *figure = tailor_figure_new (
+      "dependence", _ ("Dependence between items"),
+      _ ("Each item’s highest correlation with another, beyond what ability explains."));
   g_auto (ItemSeries) series = start_series (check);
 
   for (gsize j = 0; j < structure->n_items; j++)
     for (gsize k = 0; k < structure->n_items; k++)
       if (isfinite (structure->residuals->errors[j * structure->n_items + k]))
-        series.values[structure->items[j]] = fmax (
-            series.values[structure->items[j]], tailor_residuals_get_q3 (structure->residuals, j, k));
+        series.values[structure->items[j]] =
+            fmax (series.values[structure->items[j]],
+                  tailor_residuals_get_q3 (structure->residuals, j, k));
   for (guint s = 0; s < structure->sets->len; s++)
     {
       const TailorDependentSet *set = &g_array_index (structure->sets, TailorDependentSet, s);
@@ -165,9 +172,9 @@ plot_dependence (const TailorCheck *check)
         series.layers[structure->items[g_array_index (set->places, guint32, p)]] |= set->matters;
     }
 
-  tailor_figure_add_panel (figure,
-                           &(TailorPanel){ .x = { _ ("Item"), TAILOR_AXIS_WHOLE },
-                                           .y = { _ ("Closest tie (adjusted Q3)"), TAILOR_AXIS_LINEAR, 0, NAN } });
+  tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Item"), TAILOR_AXIS_WHOLE },
+                                                   .y = { _ ("Closest tie (adjusted Q3)"),
+                                                          TAILOR_AXIS_LINEAR, 0, NAN } });
   add_flagged_points (figure, &series.points);
   if (!(structure->limit > 0))
     tailor_figure_set_empty_reason (figure, _ ("Too few persons answered the same items."));
@@ -189,14 +196,15 @@ plot_item_fit (const TailorCheck *check)
       series.layers[j] = tailor_check_is_flagged (check, j);
       has_any |= !isnan (series.values[j]);
     }
-  tailor_figure_add_panel (
-      figure, &(TailorPanel){ .x = { _ ("Item"), TAILOR_AXIS_WHOLE },
-                              .y = { _ ("Distance from the curve, in points"), TAILOR_AXIS_LINEAR, 0, NAN } });
+  tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Item"), TAILOR_AXIS_WHOLE },
+                                                   .y = { _ ("Distance from the curve, in points"),
+                                                          TAILOR_AXIS_LINEAR, 0, NAN } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Too slight to matter"),
                                                    .value = TAILOR_MIN_MISFIT });
   add_flagged_points (figure, &series.points);
   if (!has_any)
-    tailor_figure_set_empty_reason (figure, _ ("There are too few answers to compare with a curve."));
+    tailor_figure_set_empty_reason (figure,
+                                    _ ("There are too few answers to compare with a curve."));
 
   return figure;
 }
@@ -222,14 +230,17 @@ add_curve (TailorFigure *figure, const TailorCheck *check, gsize item)
       lower[g] = MAX (expected[g] - margin, 0);
       upper[g] = MIN (expected[g] + margin, 1);
     }
-  tailor_figure_add_panel (figure, &(TailorPanel){ title, .x = { _ ("Ability"), .shared = TRUE },
-                                                   .y = { _ ("Points earned"), TAILOR_AXIS_PERCENT, 0, 1 } });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_BAND, _ ("Expected"), .n = fit->n_groups,
-                                                   .x = x, .lower = lower, .upper = upper });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Expected"), .n = fit->n_groups,
-                                                   .x = x, .y = expected });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_POINTS, _ ("Observed"), TAILOR_COLOUR_VERMILION,
-                                                   .n = fit->n_groups, .x = x, .y = observed });
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ title, .x = { _ ("Ability"), .shared = TRUE },
+                              .y = { _ ("Points earned"), TAILOR_AXIS_PERCENT, 0, 1 } });
+  tailor_figure_add_layer (figure,
+                           &(TailorLayer){ TAILOR_LAYER_BAND, _ ("Expected"), .n = fit->n_groups,
+                                           .x = x, .lower = lower, .upper = upper });
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Expected"),
+                                                   .n = fit->n_groups, .x = x, .y = expected });
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_POINTS, _ ("Observed"),
+                                                   TAILOR_COLOUR_VERMILION, .n = fit->n_groups,
+                                                   .x = x, .y = observed });
 }
 
 /* Returns NULL where no item is flagged. */
@@ -249,9 +260,10 @@ plot_curves (const TailorCheck *check)
   if ((n_flagged = tailor_order (keys, n, order)) == 0)
     return NULL;
 
-  figure = tailor_figure_new ("curves", _ ("The items that most need a look"),
-                              _ ("The share of the points that groups of rising ability earned, and "
-                                 "the range that the model expects."));
+  figure =
+      tailor_figure_new ("curves", _ ("The items that most need a look"),
+                         _ ("The share of the points that groups of rising ability earned, and "
+                            "the range that the model expects."));
   for (gsize place = 0; place < MIN (n_flagged, MAX_CURVES); place++)
     add_curve (figure, check, order[place]);
 
@@ -275,12 +287,14 @@ plot_persons (const TailorCheck *check)
       layers[i] = check->persons[i].misfits;
       has_any |= !isnan (fits[i]);
     }
-  tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Ability") }, .y = { _ ("Fit (lz*)") } });
+  tailor_figure_add_panel (figure,
+                           &(TailorPanel){ .x = { _ ("Ability") }, .y = { _ ("Fit (lz*)") } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 0 });
   add_flagged_points (figure, &(Points){ n, check->sample->abilities, fits, layers,
                                          check->answers->person_labels, TAILOR_CHECK_PERSON_TAG });
   if (!has_any)
-    tailor_figure_set_empty_reason (figure, _ ("Nobody gave enough answers for their fit to be judged."));
+    tailor_figure_set_empty_reason (figure,
+                                    _ ("Nobody gave enough answers for their fit to be judged."));
 
   return figure;
 }

@@ -100,16 +100,19 @@ static char *
 describe_items (Kind kind, guint n, const char *names)
 {
   if (kind == REVERSED)
-    return g_strdup_printf (ngettext ("Abler persons do worse on %u item, which is probably miskeyed: %s.",
-                                      "Abler persons do worse on %u items, which are probably miskeyed: %s.", n),
-                            n, names);
+    return g_strdup_printf (
+        ngettext ("Abler persons do worse on %u item, which is probably miskeyed: %s.",
+                  "Abler persons do worse on %u items, which are probably miskeyed: %s.", n),
+        n, names);
   if (kind == FLAT)
-    return g_strdup_printf (ngettext ("Abler persons do hardly better on %u item, so it adds only noise: %s.",
-                                      "Abler persons do hardly better on %u items, so they add only noise: %s.", n),
-                            n, names);
+    return g_strdup_printf (
+        ngettext ("Abler persons do hardly better on %u item, so it adds only noise: %s.",
+                  "Abler persons do hardly better on %u items, so they add only noise: %s.", n),
+        n, names);
 
   return g_strdup_printf (ngettext ("The answers to %u item stray from the model’s curve: %s.",
-                                    "The answers to %u items stray from the model’s curves: %s.", n),
+                                    "The answers to %u items stray from the model’s curves: %s.",
+                                    n),
                           n, names);
 }
 
@@ -171,7 +174,8 @@ explain_abilities (const TailorCheck *check, GString *text)
 
       name = tailor_name_quote (tailor_attributes_get_name (attributes, c));
       values = tailor_names_quote (usual);
-      tailor_sentences_add (text, _ ("They largely follow the items’ attribute %s: %s."), name, values);
+      tailor_sentences_add (text, _ ("They largely follow the items’ attribute %s: %s."), name,
+                            values);
       return;
     }
 }
@@ -190,9 +194,9 @@ find_abilities (const List *self)
     tailor_sentences_add (text, _ ("The test measures two abilities, which correlate %.2f."),
                           tailor_areas_get_closest (areas));
   else
-    tailor_sentences_add (text, _ ("The test measures %zu abilities, which correlate from %.2f to %.2f."),
-                          areas->n_areas, tailor_areas_get_furthest (areas),
-                          tailor_areas_get_closest (areas));
+    tailor_sentences_add (
+        text, _ ("The test measures %zu abilities, which correlate from %.2f to %.2f."),
+        areas->n_areas, tailor_areas_get_furthest (areas), tailor_areas_get_closest (areas));
   for (guint a = 0; a < areas->n_areas; a++)
     {
       g_autofree char *names = tailor_check_name_ability (self->check, a);
@@ -204,8 +208,8 @@ find_abilities (const List *self)
   add_finding (self, ABILITIES, areas->n_areas, all_names->str, text->str);
 }
 
-/* Appends to @names the first few of the sets that matter, or of the named ones that do not. Returns
- * the number of such sets. */
+/* Appends to @names the first few of the sets that matter, or of the named ones that do not.
+ * Returns the number of such sets. */
 static gsize
 name_sets (const TailorCheck *check, gboolean matter, GString *names)
 {
@@ -213,7 +217,8 @@ name_sets (const TailorCheck *check, gboolean matter, GString *names)
 
   for (guint s = 0; s < check->structure->sets->len; s++)
     {
-      const TailorDependentSet *set = &g_array_index (check->structure->sets, TailorDependentSet, s);
+      const TailorDependentSet *set =
+          &g_array_index (check->structure->sets, TailorDependentSet, s);
       g_autofree char *own = NULL;
 
       if (set->matters != matter || !(matter || set->is_named) || n++ > MAX_SETS_NAMED)
@@ -231,11 +236,12 @@ find_dependence (const List *self)
   g_autoptr (GString) names = g_string_new (NULL);
   const gsize n = name_sets (self->check, TRUE, names);
   g_autofree char *text = g_strdup_printf (
-      ngettext ("In %zu set, items go together beyond what ability explains, as the questions on one "
-                "passage do, so scores seem more precise than they are: %s.",
-                "In %zu sets, items go together beyond what ability explains, as the questions on one "
-                "passage do, so scores seem more precise than they are: %s.",
-                n),
+      ngettext (
+          "In %zu set, items go together beyond what ability explains, as the questions on one "
+          "passage do, so scores seem more precise than they are: %s.",
+          "In %zu sets, items go together beyond what ability explains, as the questions on one "
+          "passage do, so scores seem more precise than they are: %s.",
+          n),
       n, names->str);
 
   if (n > 0)
@@ -261,11 +267,12 @@ find_persons (const List *self)
 
   plain = tailor_names_join (names);
   text = g_strdup_printf (
-      ngettext ("%u person gives answers that no one level of ability explains, as happens with haste, "
-                "copying, or uneven preparation: %s.",
-                "%u persons give answers that no one level of ability explains, as happens with haste, "
-                "copying, or uneven preparation: %s.",
-                names->len),
+      ngettext (
+          "%u person gives answers that no one level of ability explains, as happens with haste, "
+          "copying, or uneven preparation: %s.",
+          "%u persons give answers that no one level of ability explains, as happens with haste, "
+          "copying, or uneven preparation: %s.",
+          names->len),
       names->len, plain);
   add_finding (self, PERSONS, names->len, plain, text);
 
@@ -285,12 +292,13 @@ note_model (GPtrArray *notes, const TailorCheck *check)
       return;
     }
 
-  tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                    check->is_own_sample
-                        ? _ ("The bank fits these answers so closely that it was taken to come from "
-                             "them: S-X² loses a degree of freedom for each parameter.")
-                        : _ ("The bank was taken to come from other persons: S-X² keeps all its "
-                             "degrees of freedom."));
+  tailor_notes_add (
+      notes, TAILOR_NOTE_INFO, "%s",
+      check->is_own_sample
+          ? _ ("The bank fits these answers so closely that it was taken to come from "
+               "them: S-X² loses a degree of freedom for each parameter.")
+          : _ ("The bank was taken to come from other persons: S-X² keeps all its "
+               "degrees of freedom."));
   if (sample->population.mean != 0 || sample->population.sd != 1)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
                       _ ("On the bank’s scale these persons have a mean ability of %.2f and a "
@@ -308,10 +316,11 @@ note_items (GPtrArray *notes, const TailorCheck *check)
   gboolean has_s_x2 = FALSE;
 
   if (guessed->len > 0)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      _ ("Nearly everybody seems to guess on these items, so the answers cannot show "
-                         "whether they are very hard or miskeyed: %s."),
-                      guessed_names);
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        _ ("Nearly everybody seems to guess on these items, so the answers cannot show "
+           "whether they are very hard or miskeyed: %s."),
+        guessed_names);
   if (unchecked->len > 0)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
                       _ ("These items could not be checked, for lack of parameters or of answers "
@@ -321,9 +330,10 @@ note_items (GPtrArray *notes, const TailorCheck *check)
   for (gsize j = 0; j < check->answers->n_items; j++)
     has_s_x2 |= !isnan (check->fits[j].s_x2);
   if (!has_s_x2)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("S-X² takes enough persons who were all given the same items, whatever they "
-                         "answered. There are none here, so fit is judged by groups of ability alone."));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO, "%s",
+        _ ("S-X² takes enough persons who were all given the same items, whatever they "
+           "answered. There are none here, so fit is judged by groups of ability alone."));
 }
 
 /* The middle number of persons among the pairs that enough answered; NAN without such pairs. */
@@ -348,26 +358,29 @@ note_structure (GPtrArray *notes, const TailorCheck *check, double n_paired)
   g_autoptr (GString) names = g_string_new (NULL);
 
   if (!isnan (structure->close_correlation))
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      _ ("The answers show traces of a further ability, but it correlates %.2f with "
-                         "another, which is too close to count."),
-                      structure->close_correlation);
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        _ ("The answers show traces of a further ability, but it correlates %.2f with "
+           "another, which is too close to count."),
+        structure->close_correlation);
   if (name_sets (check, FALSE, names) > 0)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
                       _ ("In these passages the dependence is slight, or no more than chance could "
                          "give with this many persons: %s."),
                       names->str);
   if (n_paired > 0 && VISIBLE_Z / sqrt (n_paired) > 0.15)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      _ ("With about %.0f persons to a pair of items, two items show as dependent only "
-                         "from a Q3 of about %.2f. Weaker passages may go unseen, and so may those "
-                         "whose items nearly everybody passes or fails."),
-                      n_paired, MIN (VISIBLE_Z / sqrt (n_paired), 1));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        _ ("With about %.0f persons to a pair of items, two items show as dependent only "
+           "from a Q3 of about %.2f. Weaker passages may go unseen, and so may those "
+           "whose items nearly everybody passes or fails."),
+        n_paired, MIN (VISIBLE_Z / sqrt (n_paired), 1));
   if (structure->n_items < check->answers->n_items)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      _ ("Abilities and dependence were looked for among %zu of the items, from all "
-                         "parts of the test."),
-                      structure->n_items);
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        _ ("Abilities and dependence were looked for among %zu of the items, from all "
+           "parts of the test."),
+        structure->n_items);
 }
 
 static char *
@@ -378,19 +391,24 @@ write_sentence (const List *self, double n_paired)
   GString *text = g_string_new (NULL);
 
   if (isnan (n_paired))
-    tailor_sentences_add (text, "%s", _ ("Too few persons answered the same items to show what the test measures."));
+    tailor_sentences_add (
+        text, "%s", _ ("Too few persons answered the same items to show what the test measures."));
   else if (n_abilities == 1 && n_paired < FEW_PERSONS)
-    tailor_sentences_add (text, "%s", _ ("The answers show one ability, though so few persons can reveal only gross faults."));
+    tailor_sentences_add (
+        text, "%s",
+        _ ("The answers show one ability, though so few persons can reveal only gross faults."));
   else
     tailor_sentences_add (text,
-                          ngettext ("The test measures %zu ability.", "The test measures %zu abilities.", n_abilities),
+                          ngettext ("The test measures %zu ability.",
+                                    "The test measures %zu abilities.", n_abilities),
                           n_abilities);
 
   if (n_findings == 0)
     tailor_sentences_add (text, "%s", _ ("Nothing was found that needs a look."));
   else
-    tailor_sentences_add (text, ngettext ("%zu finding needs a look.", "%zu findings need a look.", n_findings),
-                          n_findings);
+    tailor_sentences_add (
+        text, ngettext ("%zu finding needs a look.", "%zu findings need a look.", n_findings),
+        n_findings);
 
   return g_string_free (text, FALSE);
 }
@@ -404,23 +422,26 @@ add_values (const List *self, gsize n_sets, gsize n_persons)
   for (gsize j = 0; j < self->check->answers->n_items; j++)
     n_items += tailor_check_is_flagged (self->check, j);
 
-  tailor_result_add_headline (result,
-                              &(TailorColumn){ "dimensions", N_ ("Abilities"), TAILOR_COLUMN_NUMBER, 0,
-                                               N_ ("How many distinct abilities the test measures") },
-                              self->check->structure->areas->n_areas);
   tailor_result_add_headline (
       result,
-      &(TailorColumn){ "n_dependent_sets", N_ ("Dependent sets"), TAILOR_COLUMN_NUMBER, 0,
-                       N_ ("Pairs and passages of items that go together beyond what ability explains") },
+      &(TailorColumn){ "dimensions", N_ ("Abilities"), TAILOR_COLUMN_NUMBER, 0,
+                       N_ ("How many distinct abilities the test measures") },
+      self->check->structure->areas->n_areas);
+  tailor_result_add_headline (
+      result,
+      &(TailorColumn){
+          "n_dependent_sets", N_ ("Dependent sets"), TAILOR_COLUMN_NUMBER, 0,
+          N_ ("Pairs and passages of items that go together beyond what ability explains") },
       n_sets);
   tailor_result_add_headline (
-      result, &(TailorColumn){ "n_flagged_items", N_ ("Flagged items"), TAILOR_COLUMN_NUMBER }, n_items);
+      result, &(TailorColumn){ "n_flagged_items", N_ ("Flagged items"), TAILOR_COLUMN_NUMBER },
+      n_items);
   tailor_result_add_headline (
       result, &(TailorColumn){ "n_flagged_persons", N_ ("Flagged persons"), TAILOR_COLUMN_NUMBER },
       n_persons);
-  tailor_result_add_value (result,
-                           &(TailorColumn){ TAILOR_CHECK_FINDINGS, N_ ("Findings"), TAILOR_COLUMN_NUMBER },
-                           tailor_table_get_n_rows (self->table));
+  tailor_result_add_value (
+      result, &(TailorColumn){ TAILOR_CHECK_FINDINGS, N_ ("Findings"), TAILOR_COLUMN_NUMBER },
+      tailor_table_get_n_rows (self->table));
 }
 
 void

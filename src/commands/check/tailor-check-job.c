@@ -8,7 +8,8 @@
 
 static const TailorSettingSpec specs[] = {
   { "model", TAILOR_SETTING_CHOICE, N_ ("Model"),
-    N_ ("What the items are held to; unless chosen, it allows for guessing where the answers show it"),
+    N_ ("What the items are held to; unless chosen, it allows for guessing where the answers show "
+        "it"),
     "auto", .choices = tailor_fit_model_choices },
   { "bank", TAILOR_SETTING_FILE, N_ ("Item bank"),
     N_ ("Known item parameters to check the answers against, in place of a calibration") },
@@ -34,7 +35,10 @@ calibrate (const TailorRequest *request, TailorContext *context, GError **error)
 }
 
 static TailorScoredSample *
-score_on_bank (const TailorRequest *request, GPtrArray *notes, TailorContext *context, GError **error)
+score_on_bank (const TailorRequest *request,
+               GPtrArray *notes,
+               TailorContext *context,
+               GError **error)
 {
   const TailorAnswers *answers = tailor_request_get_input (request, 0)->answers;
   const TailorSeed seed = tailor_request_get_seed (request);

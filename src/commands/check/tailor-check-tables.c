@@ -5,7 +5,9 @@
 /* Within a set that matters, a pair is listed as dependent from this z on. */
 #define MIN_PAIR_Z 1.0
 
-static const TailorChoice yes_or_no[] = { { "true", N_ ("Yes") }, { "false", N_ ("No") }, { NULL } };
+static const TailorChoice yes_or_no[] = { { "true", N_ ("Yes") },
+                                          { "false", N_ ("No") },
+                                          { NULL } };
 
 static const TailorChoice concerns[] = {
   [TAILOR_CONCERN_NONE] = { "none", "–" },
@@ -25,12 +27,15 @@ static const TailorColumn item_columns[] = {
     N_ ("How far the mean points lie from the item’s curve, beyond what chance gives") },
   { "s_x2", N_ ("S-X²"), TAILOR_COLUMN_NUMBER, 1, N_ ("The misfit at each total score") },
   { "s_x2_df", N_ ("df"), TAILOR_COLUMN_NUMBER, 0, N_ ("The degrees of freedom of S-X²") },
-  { "s_x2_p", N_ ("p"), TAILOR_COLUMN_NUMBER, 3, N_ ("The chance of so large an S-X² if the item fits") },
+  { "s_x2_p", N_ ("p"), TAILOR_COLUMN_NUMBER, 3,
+    N_ ("The chance of so large an S-X² if the item fits") },
   { "infit", N_ ("Infit"), TAILOR_COLUMN_NUMBER, 2,
-    N_ ("Above 1, the answers of persons near the item’s level are less predictable than expected") },
+    N_ ("Above 1, the answers of persons near the item’s level are less predictable than "
+        "expected") },
   { "outfit", N_ ("Outfit"), TAILOR_COLUMN_NUMBER, 2,
     N_ ("Above 1, there are more very unlikely answers than expected") },
-  { "dimension", N_ ("Ability"), TAILOR_COLUMN_NUMBER, 0, N_ ("The ability that the item measures most") },
+  { "dimension", N_ ("Ability"), TAILOR_COLUMN_NUMBER, 0,
+    N_ ("The ability that the item measures most") },
   { "set", N_ ("Set"), TAILOR_COLUMN_NUMBER, 0, N_ ("The dependent set that the item belongs to") },
   { NULL },
 };
@@ -55,8 +60,13 @@ tabulate_items (const TailorCheck *check)
   for (gsize j = 0; j < check->answers->n_items; j++)
     {
       const TailorItemFit *fit = &check->fits[j];
-      const double values[] = { tailor_check_is_flagged (check, j), fit->distance, fit->s_x2, fit->df,
-                                fit->p, check->mean_squares[j].infit, check->mean_squares[j].outfit };
+      const double values[] = { tailor_check_is_flagged (check, j),
+                                fit->distance,
+                                fit->s_x2,
+                                fit->df,
+                                fit->p,
+                                check->mean_squares[j].infit,
+                                check->mean_squares[j].outfit };
 
       tailor_table_set_text (table, j, 1, concerns[check->concerns[j]].name);
       for (gsize k = 0; k < G_N_ELEMENTS (values); k++)
@@ -89,7 +99,8 @@ tabulate_abilities (const TailorCheck *check)
     { NULL },
   };
   const TailorAreas *areas = check->structure->areas;
-  TailorTable *table = tailor_table_new ("abilities", _ ("Abilities"), TAILOR_JSON_OBJECTS, columns);
+  TailorTable *table =
+      tailor_table_new ("abilities", _ ("Abilities"), TAILOR_JSON_OBJECTS, columns);
   gsize names_column;
 
   tailor_table_add_rows (table, areas->n_areas);
@@ -129,7 +140,8 @@ tabulate_sets (const TailorCheck *check)
     { NULL },
   };
   const GArray *sets = check->structure->sets;
-  TailorTable *table = tailor_table_new ("sets", _ ("Dependent sets"), TAILOR_JSON_OBJECTS, columns);
+  TailorTable *table =
+      tailor_table_new ("sets", _ ("Dependent sets"), TAILOR_JSON_OBJECTS, columns);
 
   tailor_table_add_rows (table, sets->len);
   for (guint s = 0; s < sets->len; s++)
@@ -146,7 +158,8 @@ tabulate_sets (const TailorCheck *check)
   return table;
 }
 
-/* Returns: (transfer full): a bit for each cell of the residuals whose items share a set that matters.
+/* Returns: (transfer full): a bit for each cell of the residuals whose items share a set that
+ * matters.
  */
 static guint64 *
 mark_dependent_cells (const TailorStructure *structure)
@@ -187,7 +200,8 @@ add_pairs (TailorResult *result, const TailorCheck *check)
   };
   const TailorResiduals *residuals = check->structure->residuals;
   g_autofree guint64 *dependent = mark_dependent_cells (check->structure);
-  TailorTable *all = tailor_table_new ("pairs", _ ("Pairs of items"), TAILOR_JSON_OBJECTS, name_columns);
+  TailorTable *all =
+      tailor_table_new ("pairs", _ ("Pairs of items"), TAILOR_JSON_OBJECTS, name_columns);
   TailorTable *flagged =
       tailor_table_new ("dependent_pairs", _ ("Dependent pairs"), TAILOR_JSON_ARRAYS, name_columns);
 
@@ -228,7 +242,8 @@ tabulate_persons (const TailorCheck *check)
       N_ ("Far below 0, the person fails easy items and passes hard ones"), "person_fits" },
     { "infit", N_ ("Infit"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("Above 1, the answers are less predictable than expected") },
-    { "flagged", N_ ("Flagged"), TAILOR_COLUMN_FLAG, .list_key = "person_flags", .wording = yes_or_no },
+    { "flagged", N_ ("Flagged"), TAILOR_COLUMN_FLAG, .list_key = "person_flags",
+      .wording = yes_or_no },
     { NULL },
   };
   TailorTable *table =

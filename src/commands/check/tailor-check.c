@@ -45,8 +45,9 @@ choose_pairs (TailorCheck *self)
 
   for (gsize j = 0; j < n; j++)
     for (gsize k = 0; k < n; k++)
-      keys[j * n + k] =
-          j < k && residuals->counts[j * n + k] > 1 ? -tailor_residuals_get_z (residuals, j, k) : NAN;
+      keys[j * n + k] = j < k && residuals->counts[j * n + k] > 1
+                            ? -tailor_residuals_get_z (residuals, j, k)
+                            : NAN;
   self->n_pairs = tailor_order (keys, n * n, order);
   self->n_pairs = MIN (self->n_pairs, MAX_PAIRS);
 

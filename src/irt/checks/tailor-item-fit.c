@@ -14,8 +14,8 @@
 /* Total scores serve for an item if they cover this share of those who answered it, and as many of
  * those who were offered it. */
 #define MIN_COVERED 0.9
-/* The items' squared z for their mean points average about 1 in a fresh sample, and less than this in
- * the one that they were fitted to. */
+/* The items' squared z for their mean points average about 1 in a fresh sample, and less than this
+ * in the one that they were fitted to. */
 #define OWN_SAMPLE_SQUARES 0.15
 
 typedef struct
@@ -66,8 +66,8 @@ sum_bins (const TailorFitSums *bins)
   return total;
 }
 
-/* Returns: (transfer full): the items that total scores do not serve, as a row of bits. Who omits an
- * item, or is spared it, may depend on their other answers, which biases its table by totals. */
+/* Returns: (transfer full): the items that total scores do not serve, as a row of bits. Who omits
+ * an item, or is spared it, may depend on their other answers, which biases its table by totals. */
 static guint64 *
 find_uncovered (const Binning *self, const TailorSX2 *tests)
 {
@@ -164,7 +164,8 @@ form_groups (TailorItemFit *self, const TailorFitSums *bins)
   for (gsize b = 0; b < N_BINS; b++)
     {
       tailor_fit_sums_add (&group, &bins[b]);
-      if (group.n >= size && group.variance >= MIN_VARIANCE && self->n_groups < TAILOR_MAX_FIT_GROUPS)
+      if (group.n >= size && group.variance >= MIN_VARIANCE
+          && self->n_groups < TAILOR_MAX_FIT_GROUPS)
         {
           self->groups[self->n_groups++] = group;
           group = (TailorFitSums){ 0 };

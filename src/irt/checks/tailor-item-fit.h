@@ -1,8 +1,8 @@
 /* Whether each item's answers follow its curve.
  *
  * S-X² has many small cells, so its tail is too long to trust for the worst of many items, and in a
- * large sample it finds misfit that does not matter. The verdict therefore rests on a few wide groups
- * of ability, and on how far the answers lie from the curve in them. */
+ * large sample it finds misfit that does not matter. The verdict therefore rests on a few wide
+ * groups of ability, and on how far the answers lie from the curve in them. */
 
 #pragma once
 
@@ -28,8 +28,8 @@ typedef struct
   gboolean misfits;
 } TailorItemFit;
 
-/* Returns: (transfer full): one for each item. @is_own_sample (out) tells whether the parameters were
- * estimated from these answers, which costs degrees of freedom. */
+/* Returns: (transfer full): one for each item. @is_own_sample (out) tells whether the parameters
+ * were estimated from these answers, which costs degrees of freedom. */
 TailorItemFit *tailor_item_fit_find (const TailorScoredSample *sample,
                                      gboolean *is_own_sample,
                                      TailorContext *context);

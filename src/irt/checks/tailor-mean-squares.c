@@ -7,7 +7,8 @@
 #define BLOCK 512
 #define ITEMS_PER_TASK 64
 #define PAIRS_PER_TASK 2048
-/* An answer's variance counts as at least this, as in mirt, so that one fluke cannot swamp the outfit. */
+/* An answer's variance counts as at least this, as in mirt, so that one fluke cannot swamp the
+ * outfit. */
 #define MIN_VARIANCE 0.0031622777
 
 /* Of one item's residuals. */
@@ -108,7 +109,8 @@ multiply (const float *a, const float *b)
 {
   float sum, squares;
 
-  TAILOR_KERNEL_SELECT (tailor_multiply_residuals, tailor_isa_get ()) (a, b, 1, BLOCK, &sum, &squares);
+  TAILOR_KERNEL_SELECT (tailor_multiply_residuals, tailor_isa_get ())
+  (a, b, 1, BLOCK, &sum, &squares);
 
   return (Sums){ 0, sum, squares };
 }
@@ -177,8 +179,9 @@ tailor_mean_squares_find (const TailorScoredSample *sample,
   g_aligned_free (rows);
 
   for (gsize j = 0; j < n_items; j++)
-    results[j] = (TailorMeanSquares){ tailor_ratio (item_sums[j].all.squares, item_sums[j].variances),
-                                      tailor_ratio (item_sums[j].ratios, item_sums[j].all.n) };
+    results[j] =
+        (TailorMeanSquares){ tailor_ratio (item_sums[j].all.squares, item_sums[j].variances),
+                             tailor_ratio (item_sums[j].ratios, item_sums[j].all.n) };
   for (gsize p = 0; p < n_pairs; p++)
     pairs[p].q3 = correlate (&pair_sums[p]);
 

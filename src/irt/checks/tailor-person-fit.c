@@ -85,7 +85,8 @@ find_cumulants (const Work *self, gsize person, const Terms *row, double overlap
   Cumulants sum = { 0 };
 
   for (gsize w = 0; w < sample->answers->stride; w++)
-    for (guint64 word = tailor_answered_word (sample->answers, person, w, sample->usable); word != 0;)
+    for (guint64 word = tailor_answered_word (sample->answers, person, w, sample->usable);
+         word != 0;)
       {
         const gsize j = 64 * w + tailor_bits_pop (&word);
         double total = 0, mean = 0, square = 0;
@@ -137,7 +138,8 @@ get_row (const Work *self, double ability)
   const double *grid = self->sample->grid;
   const long point = lround ((ability - grid[0]) / (grid[1] - grid[0]));
 
-  return self->terms + CLAMP (point, 0, N_POINTS - 1) * self->first_terms[self->sample->bank->n_items];
+  return self->terms
+         + CLAMP (point, 0, N_POINTS - 1) * self->first_terms[self->sample->bank->n_items];
 }
 
 static void
@@ -153,7 +155,8 @@ fit_person (const Work *self, gsize i)
     for (guint64 word = tailor_answered_word (sample->answers, i, w, sample->usable); word != 0;)
       {
         const gsize j = 64 * w + tailor_bits_pop (&word);
-        const Terms *own = &row[self->first_terms[j] + tailor_scored_sample_get_category (sample, i, j)];
+        const Terms *own =
+            &row[self->first_terms[j] + tailor_scored_sample_get_category (sample, i, j)];
 
         sum.surprise += own->surprise;
         sum.score += own->score;
@@ -171,7 +174,8 @@ fit_person (const Work *self, gsize i)
   if (n_answers < MIN_ANSWERS || !(variance > 1e-4))
     return;
 
-  self->fits[i] = (TailorPersonFit){ statistic / sqrt (variance), sum.square / sum.points_variance };
+  self->fits[i] =
+      (TailorPersonFit){ statistic / sqrt (variance), sum.square / sum.points_variance };
   self->chances[i] =
       self->fits[i].lz < SUSPECT_LZ ? find_chance (self, i, row, overlap, statistic) : 1;
 }

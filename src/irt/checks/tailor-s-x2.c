@@ -102,7 +102,8 @@ add_table (Row *rows, gsize n_rows, guint n_categories, TailorSX2 *result)
 }
 
 /* Fills @row for the item at @place and this @total. @others has the joint chances of ability and
- * of each score on the other items. Returns FALSE if nobody is there, or the model allows nobody. */
+ * of each score on the other items. Returns FALSE if nobody is there, or the model allows nobody.
+ */
 static gboolean
 fill_row (const Work *self, gsize place, gsize total, const double *others, Row *row)
 {
@@ -194,8 +195,8 @@ add_items (const Work *self, gsize first, gsize end, double *rows, gsize top)
 }
 
 /* Tests the items at places @first to @end. @others, which it uses up, has the distribution of the
- * score on all the rest, up to @top. Each half of the range gets the other half added to that, so an
- * item is added about log₂ n times in all, and not once for each of the n others. */
+ * score on all the rest, up to @top. Each half of the range gets the other half added to that, so
+ * an item is added about log₂ n times in all, and not once for each of the n others. */
 static void
 test_items (const Work *self, gsize first, gsize end, double *others, gsize top)
 {
@@ -225,7 +226,8 @@ count_person (Work *self, gsize person, guint8 *categories, guint32 *n_at_total)
   gsize total = 0;
 
   /* The streams at the persons' own positions drew their abilities. */
-  tailor_random_init (&random, &sample->seed, TAILOR_PURPOSE_IMPUTATION, TAILOR_MAX_PERSONS + person);
+  tailor_random_init (&random, &sample->seed, TAILOR_PURPOSE_IMPUTATION,
+                      TAILOR_MAX_PERSONS + person);
   for (gsize place = 0; place < self->n_items; place++)
     {
       const gsize j = self->items[place];
@@ -241,7 +243,8 @@ count_person (Work *self, gsize person, guint8 *categories, guint32 *n_at_total)
   for (gsize place = 0; place < self->n_items; place++)
     counts[self->first_cells[place] + categories[place]] +=
         tailor_answers_get (sample->answers, person, self->items[place]) != TAILOR_MISSING;
-  self->abilities[total] += (sample->abilities[person] - self->abilities[total]) / ++n_at_total[total];
+  self->abilities[total] +=
+      (sample->abilities[person] - self->abilities[total]) / ++n_at_total[total];
 }
 
 static void
@@ -305,8 +308,13 @@ tailor_s_x2_find (const TailorScoredSample *sample,
       design->n_booklets > 1 ? tailor_routing_find_families (sample->answers, design) : NULL;
   g_autofree guint32 *items = g_new (guint32, n_items);
   g_autofree gsize *first_cells = g_new0 (gsize, n_items + 1);
-  Work work = { sample,         func, user_data, context, g_new0 (TailorSX2, n_items),
-                .items = items, .first_cells = first_cells };
+  Work work = { sample,
+                func,
+                user_data,
+                context,
+                g_new0 (TailorSX2, n_items),
+                .items = items,
+                .first_cells = first_cells };
 
   for (guint32 booklet = 0; booklet < design->n_booklets; booklet++)
     {

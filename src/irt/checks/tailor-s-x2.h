@@ -39,8 +39,8 @@ typedef struct
   double n_offered;    /* The persons whose booklets it covers, and that hold the item. */
 } TailorSX2;
 
-/* Returns: (transfer full): one for each item. It covers no booklet to which the persons' own answers
- * routed them, and a scattered design has none. */
+/* Returns: (transfer full): one for each item. It covers no booklet to which the persons' own
+ * answers routed them, and a scattered design has none. */
 TailorSX2 *tailor_s_x2_find (const TailorScoredSample *sample,
                              TailorScoreGroupFunc func,
                              gpointer user_data,

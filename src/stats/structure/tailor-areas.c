@@ -20,8 +20,11 @@ tailor_areas_new (gsize n_items, const double *loadings)
 {
   TailorAreas *self = g_new (TailorAreas, 1);
 
-  *self = (TailorAreas){ n_items, 1, g_new0 (guint8, n_items),
-                         g_memdup2 (loadings, n_items * sizeof *loadings), { { 1 } } };
+  *self = (TailorAreas){ n_items,
+                         1,
+                         g_new0 (guint8, n_items),
+                         g_memdup2 (loadings, n_items * sizeof *loadings),
+                         { { 1 } } };
 
   return self;
 }
@@ -45,7 +48,8 @@ tailor_areas_get_misfit (const TailorAreas *self, const TailorPairs *pairs, floa
         const double expected = self->loadings[j] * self->loadings[k]
                                 * self->correlations[self->area_of_item[j]][self->area_of_item[k]];
 
-        z[j * n + k] = (pairs->covariances[j * n + k] - expected) * sqrtf (pairs->weights[j * n + k]);
+        z[j * n + k] =
+            (pairs->covariances[j * n + k] - expected) * sqrtf (pairs->weights[j * n + k]);
       }
 }
 
@@ -93,8 +97,9 @@ fit_correlations (TailorAreas *self, const TailorPairs *pairs)
     for (gsize b = 0; b < self->n_areas; b++)
       {
         const Sums *sums = &between[a][b];
-        const double correlation =
-            a != b && sums->squares > 0 ? sums->products / sums->squares / scales[a] / scales[b] : 1;
+        const double correlation = a != b && sums->squares > 0
+                                       ? sums->products / sums->squares / scales[a] / scales[b]
+                                       : 1;
 
         self->correlations[a][b] = CLAMP (correlation, -1, 1);
       }

@@ -32,8 +32,8 @@ void tailor_areas_free (TailorAreas *self);
 /* Fills @z with what each pair's covariance has beyond the areas' account, in standard errors. */
 void tailor_areas_get_misfit (const TailorAreas *self, const TailorPairs *pairs, float *z);
 
-/* Returns: (transfer full): one more area, where the misfit most calls for it, with every item moved
- * to the area that suits it best. An area may turn out empty. */
+/* Returns: (transfer full): one more area, where the misfit most calls for it, with every item
+ * moved to the area that suits it best. An area may turn out empty. */
 TailorAreas *tailor_areas_split (const TailorAreas *self, const TailorPairs *pairs);
 /* Hands the items of @area to the others. */
 void tailor_areas_dissolve (TailorAreas *self, const TailorPairs *pairs, guint area);

@@ -63,9 +63,14 @@ build_basis (const float *matrix, gsize n, float *basis, gsl_matrix *reduced)
   return reduced->size1;
 }
 
-/* Fills @roots with the eigenvalues of @reduced, and @vector with the eigenvector of the largest. */
+/* Fills @roots with the eigenvalues of @reduced, and @vector with the eigenvector of the largest.
+ */
 static void
-solve_with_vector (gsl_matrix *reduced, const float *basis, gsize n, gsl_vector *roots, float *vector)
+solve_with_vector (gsl_matrix *reduced,
+                   const float *basis,
+                   gsize n,
+                   gsl_vector *roots,
+                   float *vector)
 {
   gsl_eigen_symmv_workspace *workspace = gsl_eigen_symmv_alloc (roots->size);
   gsl_matrix *vectors = gsl_matrix_alloc (roots->size, roots->size);

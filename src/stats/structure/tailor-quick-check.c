@@ -45,10 +45,11 @@ note_dependence (const TailorStructure *structure, GPtrArray *notes)
   for (guint s = 0; s < structure->sets->len; s++)
     if (g_array_index (structure->sets, TailorDependentSet, s).matters)
       {
-        tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                          _ ("Some items depend on each other, as the questions on one passage do. "
-                             "A second answer from such a set tells less than it seems to, so "
-                             "scores are less precise than their errors say. Checks lists the sets."));
+        tailor_notes_add (
+            notes, TAILOR_NOTE_INFO, "%s",
+            _ ("Some items depend on each other, as the questions on one passage do. "
+               "A second answer from such a set tells less than it seems to, so "
+               "scores are less precise than their errors say. Checks lists the sets."));
         return TRUE;
       }
 
@@ -68,10 +69,11 @@ note_reversed (const TailorStructure *structure, const TailorLabels *labels, GPt
     return FALSE;
 
   list = tailor_names_quote (names);
-  tailor_notes_add (notes, TAILOR_NOTE_WARNING,
-                    _ ("Abler persons do worse on these items, which may be miskeyed and weaken this "
-                       "result: %s. Checks says more."),
-                    list);
+  tailor_notes_add (
+      notes, TAILOR_NOTE_WARNING,
+      _ ("Abler persons do worse on these items, which may be miskeyed and weaken this "
+         "result: %s. Checks says more."),
+      list);
 
   return TRUE;
 }

@@ -4,7 +4,8 @@
 
 #include "core/tailor-kernel.h"
 
-/* Copies @n values, a multiple of 32, to @flipped, and changes the sign of those whose bit is set in
+/* Copies @n values, a multiple of 32, to @flipped, and changes the sign of those whose bit is set
+ * in
  * @signs. */
 typedef void TailorFlipKernel (const float *values, const guint32 *signs, gsize n, float *flipped);
 TAILOR_KERNEL_DECLARE (TailorFlipKernel, tailor_flip_signs);

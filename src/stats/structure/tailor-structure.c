@@ -27,6 +27,9 @@
 /* The chance that any named passage of independent items is called dependent, if their z
  * were normal. Its tail is somewhat longer. */
 #define NAMED_FALSE_ALARMS 0.004
+/* The same for a pair outside the sets, which also needs this Q3. */
+#define PAIR_FALSE_ALARMS 0.001
+#define MIN_PAIR_Q3 0.2
 
 /* A unit is a set of items whose pairs say nothing about the abilities. As in the passage search,
  * each item holds the place of its unit's first. */
@@ -82,8 +85,8 @@ count_units (const guint32 *units, gsize n)
   return sizes;
 }
 
-/* Returns: (transfer full): each of @names up to the end of its first number, if more follows, and else
- * nothing. The items of a passage are often named so, as in R12Q1 and R12Q2, or 7a and 7b. */
+/* Returns: (transfer full): each of @names up to the end of its first number, if more follows, and
+ * else nothing. The items of a passage are often named so, as in R12Q1 and R12Q2, or 7a and 7b. */
 static TailorLabels *
 take_stems (const TailorLabels *names)
 {
@@ -131,8 +134,8 @@ name_units (const TailorStructure *self, const TailorLabels *passages, const Tai
 }
 
 /* The highest correlation between the areas of @split, which @eigenvalue called for. Areas are cut
- * where chance has helped to part them, so it is raised for that. Noise that ends at the limit L lifts
- * a true eigenvalue t to t + L² / 4t (Féral & Péché 2007), and only t is counted. */
+ * where chance has helped to part them, so it is raised for that. Noise that ends at the limit L
+ * lifts a true eigenvalue t to t + L² / 4t (Féral & Péché 2007), and only t is counted. */
 static double
 estimate_closest (const TailorAreas *split, double eigenvalue, double limit)
 {
@@ -150,7 +153,8 @@ add_areas (TailorStructure *self, const TailorPairs *pairs)
          && self->eigenvalues[self->areas->n_areas - 1] > self->limit)
     {
       g_autoptr (TailorAreas) split = tailor_areas_split (self->areas, pairs);
-      const double closest = estimate_closest (split, self->eigenvalues[self->areas->n_areas - 1], self->limit);
+      const double closest =
+          estimate_closest (split, self->eigenvalues[self->areas->n_areas - 1], self->limit);
 
       if (tailor_areas_get_size (split, split->n_areas - 1) == 0)
         return;
@@ -331,10 +335,48 @@ list_found_sets (const Search *search)
     if (sizes[unit] > 1 && !is_listed (search, unit))
       {
         TailorDependentSet set = measure_set (self->residuals, search->found, unit);
-        const gboolean may_be_trace = is_ability_size (sizes[unit], self->n_items) || self->areas->n_areas > 1;
+        const gboolean may_be_trace =
+            is_ability_size (sizes[unit], self->n_items) || self->areas->n_areas > 1;
 
-        set.matters = get_inflation (&set) >= MIN_INFLATION && (set.q3 >= MIN_PLAIN_Q3 || !may_be_trace);
-        g_array_append_val (self->sets, set);
+        set.matters =
+            get_inflation (&set) >= MIN_INFLATION && (set.q3 >= MIN_PLAIN_Q3 || !may_be_trace);
+        if (set.matters)
+          g_array_append_val (self->sets, set);
+        else
+          g_array_unref (set.places);
+      }
+}
+
+/* A strong pair can be lost in a larger set that does not matter as a whole. */
+static void
+list_strong_pairs (TailorStructure *self)
+{
+  const gsize n = self->n_items;
+  const double min_z = gsl_cdf_ugaussian_Qinv (PAIR_FALSE_ALARMS / (n * n / 2.0));
+  g_autofree gboolean *is_in_set = g_new0 (gboolean, n);
+
+  for (guint s = 0; s < self->sets->len; s++)
+    {
+      const TailorDependentSet *set = &g_array_index (self->sets, TailorDependentSet, s);
+
+      for (guint p = 0; p < set->places->len && set->matters; p++)
+        is_in_set[g_array_index (set->places, guint32, p)] = TRUE;
+    }
+
+  for (guint32 j = 0; j < n; j++)
+    for (guint32 k = j + 1; k < n; k++)
+      {
+        TailorDependentSet pair = { NULL, tailor_residuals_get_q3 (self->residuals, j, k),
+                                    tailor_residuals_get_z (self->residuals, j, k),
+                                    .matters = TRUE };
+
+        if (pair.z < min_z || pair.q3 < MIN_PAIR_Q3 || (is_in_set[j] && is_in_set[k]))
+          continue;
+        pair.places = g_array_new (FALSE, FALSE, sizeof (guint32));
+        g_array_append_val (pair.places, j);
+        g_array_append_val (pair.places, k);
+        g_array_append_val (self->sets, pair);
+        is_in_set[j] = is_in_set[k] = TRUE;
       }
 }
 
@@ -353,7 +395,10 @@ compare_sets (gconstpointer a, gconstpointer b)
 /* Passages can pass for abilities, and abilities for passages. So each is looked for with the other
  * allowed for, in turn, until neither changes. */
 static void
-search_in_turns (TailorStructure *self, const TailorLabels *names, const TailorStructureOptions *options, TailorContext *context)
+search_in_turns (TailorStructure *self,
+                 const TailorLabels *names,
+                 const TailorStructureOptions *options,
+                 TailorContext *context)
 {
   const gsize n = self->n_items;
   g_autofree float *covariances = g_memdup2 (self->residuals->covariances, n * n * sizeof (float));
@@ -374,6 +419,7 @@ search_in_turns (TailorStructure *self, const TailorLabels *names, const TailorS
   tailor_residuals_fit (self->residuals, units);
   list_named_sets (&search);
   list_found_sets (&search);
+  list_strong_pairs (self);
   g_array_sort (self->sets, compare_sets);
 }
 
@@ -386,9 +432,9 @@ tailor_structure_find (const TailorAnswers *answers,
 
   choose_items (self, answers->n_items, options->quick ? QUICK_ITEMS : TAILOR_STRUCTURE_MAX_ITEMS);
   self->residuals = find_residuals (self, answers, options);
-  self->limit = options->quick
-                    ? tailor_parallel_analysis_bound_limit (self->residuals)
-                    : tailor_parallel_analysis_find_limit (self->residuals, &options->seed, context);
+  self->limit = options->quick ? tailor_parallel_analysis_bound_limit (self->residuals)
+                               : tailor_parallel_analysis_find_limit (self->residuals,
+                                                                      &options->seed, context);
   self->contrast = g_new (float, self->n_items);
   self->sets = g_array_new (FALSE, FALSE, sizeof (TailorDependentSet));
   g_array_set_clear_func (self->sets, clear_set);

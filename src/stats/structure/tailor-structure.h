@@ -49,14 +49,16 @@ typedef struct
   /* (nullable): by person, a draw from the posterior of their ability. Where persons answered
    * different items, these compare them better than any score. */
   const double *abilities;
-  /* (nullable): by item, the name of its passage, or none. Without these, the items' own names serve. */
+  /* (nullable): by item, the name of its passage, or none. Without these, the items' own names
+   * serve. */
   const TailorLabels *passages;
   TailorSeed seed;
   /* Takes a few milliseconds for any file: it looks at a sample, and draws no parallel sets. */
   gboolean quick;
 } TailorStructureOptions;
 
-/* @answers have a person and an item at least. If @context is cancelled, the result means nothing. */
+/* @answers have a person and an item at least. If @context is cancelled, the result means nothing.
+ */
 TailorStructure *tailor_structure_find (const TailorAnswers *answers,
                                         const TailorStructureOptions *options,
                                         TailorContext *context);

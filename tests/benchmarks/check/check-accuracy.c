@@ -1,5 +1,6 @@
-/* How often `check` raises each kind of finding: on sound tests, where the target is at most 5%, and on
- * tests with a planted fault. Arguments: the tests of each design, and a regular expression for their names. */
+/* How often `check` raises each kind of finding: on sound tests, where the target is at most 5%,
+ * and on tests with a planted fault. Arguments: the tests of each design, and a regular expression
+ * for their names. */
 
 #include "checks/tailor-planted-test.h"
 
@@ -10,10 +11,11 @@ typedef struct
   const char *name;
   TailorPlantedTest test;
   const char *fault; /* (nullable): the finding that is due, */
-  double least;      /* and in what share of the tests. For abilities, their number must be right. */
+  double least; /* and in what share of the tests. For abilities, their number must be right. */
 } Design;
 
-static const char *const kinds[] = { "abilities", "dependence", "reversed", "flat", "misfit", "persons" };
+static const char *const kinds[] = { "abilities", "dependence", "reversed",
+                                     "flat",      "misfit",     "persons" };
 
 static const Design designs[] = {
   { "sound 40 x 20", { 40, 20 } },
@@ -34,18 +36,43 @@ static const Design designs[] = {
   { "sound 2000 x 40, scattered", { 2000, 40, .design = TAILOR_PLANTED_SCATTERED } },
   { "sound 150 x 12, points", { 150, 12, .full_points = 4 } },
   { "sound 2000 x 20, points, skewed", { 2000, 20, 2, .full_points = 3, .skewed = TRUE } },
-  { "sound 1500 x 30, points, booklets", { 1500, 30, .full_points = 2, .design = TAILOR_PLANTED_BOOKLETS } },
+  { "sound 1500 x 30, points, booklets",
+    { 1500, 30, .full_points = 2, .design = TAILOR_PLANTED_BOOKLETS } },
 
   { "two at .6, 500 x 20", { 500, 20, .n_abilities = 2, .correlation = 0.6 }, "abilities", 0.95 },
-  { "two at .6, 500 x 30, flat", { 500, 30, 1, .n_abilities = 2, .correlation = 0.6 }, "abilities", 0.95 },
-  { "two at .6, 500 x 30, guessing", { 500, 30, 1.7, 0.2, .n_abilities = 2, .correlation = 0.6 }, "abilities", 0.95 },
-  { "two at .6, 500 x 20, guessing", { 500, 20, 1.3, 0.2, .n_abilities = 2, .correlation = 0.6 }, "abilities", 0 },
-  { "two at .6, 500 x 12, points", { 500, 12, .full_points = 3, .n_abilities = 2, .correlation = 0.6 }, "abilities", 0.95 },
-  { "two at .2, 5000 x 40, guessing", { 5000, 40, 2, 0.2, .n_abilities = 2, .correlation = 0.2 }, "abilities", 0.9 },
-  { "two at .6, 2500 x 50, booklets", { 2500, 50, .design = TAILOR_PLANTED_BOOKLETS, .n_abilities = 2, .correlation = 0.6 }, "abilities", 0.95 },
+  { "two at .6, 500 x 30, flat",
+    { 500, 30, 1, .n_abilities = 2, .correlation = 0.6 },
+    "abilities",
+    0.95 },
+  { "two at .6, 500 x 30, guessing",
+    { 500, 30, 1.7, 0.2, .n_abilities = 2, .correlation = 0.6 },
+    "abilities",
+    0.95 },
+  { "two at .6, 500 x 20, guessing",
+    { 500, 20, 1.3, 0.2, .n_abilities = 2, .correlation = 0.6 },
+    "abilities",
+    0 },
+  { "two at .6, 500 x 12, points",
+    { 500, 12, .full_points = 3, .n_abilities = 2, .correlation = 0.6 },
+    "abilities",
+    0.95 },
+  { "two at .2, 5000 x 40, guessing",
+    { 5000, 40, 2, 0.2, .n_abilities = 2, .correlation = 0.2 },
+    "abilities",
+    0.9 },
+  { "two at .6, 2500 x 50, booklets",
+    { 2500, 50, .design = TAILOR_PLANTED_BOOKLETS, .n_abilities = 2, .correlation = 0.6 },
+    "abilities",
+    0.95 },
   { "four at .5, 1000 x 40", { 1000, 40, .n_abilities = 4, .correlation = 0.5 }, "abilities", 0.9 },
-  { "passages, 1000 x 30", { 1000, 30, .passage_length = 5, .passage_sd = 0.7 }, "dependence", 0.95 },
-  { "two at .6 and passages, 2000 x 40", { 2000, 40, .n_abilities = 2, .correlation = 0.6, .passage_length = 4, .passage_sd = 0.7 }, "abilities", 0.9 },
+  { "passages, 1000 x 30",
+    { 1000, 30, .passage_length = 5, .passage_sd = 0.7 },
+    "dependence",
+    0.95 },
+  { "two at .6 and passages, 2000 x 40",
+    { 2000, 40, .n_abilities = 2, .correlation = 0.6, .passage_length = 4, .passage_sd = 0.7 },
+    "abilities",
+    0.9 },
   { "copied item, 500 x 30", { 500, 30, .fault = TAILOR_PLANTED_COPY }, "dependence", 0.8 },
   { "reversed item, 300 x 30", { 300, 30, .fault = TAILOR_PLANTED_REVERSED }, "reversed", 0.95 },
   { "random item, 1000 x 30", { 1000, 30, .fault = TAILOR_PLANTED_RANDOM }, "flat", 0.8 },
@@ -72,8 +99,9 @@ measure (const Design *design, guint n_tests)
 
       for (gsize k = 0; k < G_N_ELEMENTS (kinds); k++)
         counts[k] += tailor_planted_has_finding (result, kinds[k]);
-      n_found += design->fault != NULL && tailor_planted_has_finding (result, design->fault)
-                 && tailor_result_get_value (result, "dimensions") == MAX (design->test.n_abilities, 1);
+      n_found +=
+          design->fault != NULL && tailor_planted_has_finding (result, design->fault)
+          && tailor_result_get_value (result, "dimensions") == MAX (design->test.n_abilities, 1);
     }
 
   g_print ("%-36s", design->name);
