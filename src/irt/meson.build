@@ -1,9 +1,12 @@
 engine_sources += files(
   'tailor-ability.c',
+  'tailor-axes.c',
   'tailor-bank-sample.c',
   'tailor-bank-store.c',
   'tailor-bank-match.c',
   'tailor-bank.c',
+  'tailor-cohort-draw.c',
+  'tailor-cohort.c',
   'tailor-deal.c',
   'tailor-item.c',
   'tailor-linking.c',
@@ -15,3 +18,4 @@ kernel_sources += files('tailor-simulation-kernel.c')
 
 subdir('calibration')
 subdir('checks')
+subdir('abilities')

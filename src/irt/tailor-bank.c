@@ -24,9 +24,9 @@ bank_clear (gpointer data)
 {
   TailorBank *self = data;
 
-  for (gsize j = 0; self->thresholds != NULL && j < self->n_items; j++)
-    g_free (self->thresholds[j]);
-  g_free (self->thresholds);
+  for (gsize j = 0; self->copies != NULL && j < self->n_items; j++)
+    g_free (self->copies[j]);
+  g_free (self->copies);
   g_free (self->items);
   g_clear_pointer (&self->attributes, tailor_attributes_unref);
   g_clear_pointer (&self->labels, tailor_labels_unref);
@@ -54,18 +54,34 @@ tailor_bank_select (const TailorBank *self, const guint32 *items, gsize n_items)
 void
 tailor_bank_set_item (TailorBank *self, gsize index, const TailorItem *item)
 {
-  double *thresholds;
+  double *copy;
 
   self->items[index] = *item;
-  if (item->n_thresholds == 0)
+  if (item->n_thresholds + item->n_further == 0)
     return;
 
-  if (self->thresholds == NULL)
-    self->thresholds = g_new0 (double *, self->n_items);
-  thresholds = g_memdup2 (item->thresholds, item->n_thresholds * sizeof (double));
-  g_free (self->thresholds[index]);
-  self->thresholds[index] = thresholds;
-  self->items[index].thresholds = thresholds;
+  copy = g_new (double, item->n_thresholds + item->n_further);
+  for (guint k = 0; k < item->n_thresholds; k++)
+    copy[k] = item->thresholds[k];
+  for (guint k = 0; k < item->n_further; k++)
+    copy[item->n_thresholds + k] = item->further_slopes[k];
+  if (self->copies == NULL)
+    self->copies = g_new0 (double *, self->n_items);
+  g_free (self->copies[index]);
+  self->copies[index] = copy;
+  self->items[index].thresholds = item->n_thresholds > 0 ? copy : NULL;
+  self->items[index].further_slopes = item->n_further > 0 ? copy + item->n_thresholds : NULL;
+}
+
+gsize
+tailor_bank_get_n_abilities (const TailorBank *self)
+{
+  gsize n_further = 0;
+
+  for (gsize j = 0; j < self->n_items; j++)
+    n_further = MAX (n_further, self->items[j].n_further);
+
+  return 1 + n_further;
 }
 
 void
@@ -85,6 +101,9 @@ tailor_bank_digest (const TailorBank *self, GChecksum *checksum)
       const guchar shape[] = { item->model, item->n_thresholds };
 
       g_checksum_update (checksum, (const guchar *) parameters, sizeof parameters);
+      if (item->n_further > 0)
+        g_checksum_update (checksum, (const guchar *) item->further_slopes,
+                           item->n_further * sizeof (double));
       if (item->n_thresholds == 0)
         continue;
       g_checksum_update (checksum, shape, sizeof shape);

@@ -98,6 +98,30 @@ tailor_floats_abs (TailorFloats x)
   return (TailorFloats) ((TailorInts) x & G_MAXINT32);
 }
 
+/* @yes in the lanes where @mask is all ones, and @no where it is 0. */
+static inline TailorFloats
+tailor_floats_choose (TailorInts mask, TailorFloats yes, TailorFloats no)
+{
+  return (TailorFloats) (((TailorInts) yes & mask) | ((TailorInts) no & ~mask));
+}
+
+static inline TailorFloats
+tailor_floats_sqrt (TailorFloats x)
+{
+#if defined(__AVX512F__)
+  return _mm512_sqrt_ps (x);
+#elif defined(__AVX2__)
+  return _mm256_sqrt_ps (x);
+#elif defined(__SSE2__)
+  return _mm_sqrt_ps (x);
+#else
+  for (int lane = 0; lane < TAILOR_LANES; lane++)
+    x[lane] = __builtin_sqrtf (x[lane]);
+
+  return x;
+#endif
+}
+
 /* A bit for each lane in which @x is less than @y. */
 static inline guint64
 tailor_floats_less (TailorFloats x, TailorFloats y)

@@ -175,6 +175,12 @@ tailor_item_with_thresholds (TailorItemModel model,
 gboolean
 tailor_item_is_valid (const TailorItem *self)
 {
+  if (self->n_further >= TAILOR_MAX_ABILITIES || (self->n_further > 0 && self->a == 0))
+    return FALSE;
+  for (guint k = 0; k < self->n_further; k++)
+    if (!isfinite (self->further_slopes[k]))
+      return FALSE;
+
   if (self->model == TAILOR_ITEM_LOGISTIC)
     return self->n_thresholds == 0;
   if ((gsize) self->model >= G_N_ELEMENTS (models) || self->n_thresholds == 0
@@ -234,12 +240,14 @@ void
 tailor_item_tabulate (const TailorItem *self, const TailorQuadrature *quadrature, double *chances)
 {
   TailorCategory categories[TAILOR_MAX_CATEGORIES];
+  TailorItem seen = *self;
 
+  seen.n_further = MIN (self->n_further, quadrature->n_abilities - 1);
   for (gsize q = 0; q < quadrature->n_points; q++)
     {
       const double *abilities = tailor_quadrature_get_abilities (quadrature, q);
 
-      models[self->model].evaluate (self, tailor_item_project (self, abilities), categories);
+      models[self->model].evaluate (self, tailor_item_project (&seen, abilities), categories);
       for (guint k = 0; k < tailor_item_get_n_categories (self); k++)
         chances[k * quadrature->n_points + q] = categories[k].chance;
     }

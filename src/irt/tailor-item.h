@@ -15,6 +15,11 @@
 #define TAILOR_MAX_CATEGORIES 256
 /* Logits are cut off here, so that no chance is 0 and every answer has a logarithm. */
 #define TAILOR_MAX_LOGIT 30
+/* Averaged over normal noise of variance v, a logistic curve is close to that of the logit over
+ * sqrt (1 + v times this) (MacKay 1992). */
+#define TAILOR_LOGIT_BLUR (G_PI / 8)
+/* The general ability and the further ones together. */
+#define TAILOR_MAX_ABILITIES 128
 
 typedef enum
 {
@@ -48,7 +53,8 @@ TailorItem tailor_item_with_thresholds (TailorItemModel model,
                                         double a,
                                         const double *thresholds,
                                         guint n_thresholds);
-/* Whether the model is known, and the thresholds suit it in number and order. */
+/* Whether the model is known, the thresholds suit it in number and order, and further slopes are
+ * finite. */
 gboolean tailor_item_is_valid (const TailorItem *self);
 
 static inline gboolean
@@ -61,6 +67,16 @@ static inline guint
 tailor_item_get_n_categories (const TailorItem *self)
 {
   return MAX (self->n_thresholds, 1) + 1;
+}
+
+/* The slope on any @ability, of which 0 is the general one. */
+static inline double
+tailor_item_get_slope (const TailorItem *self, gsize ability)
+{
+  if (ability == 0)
+    return self->a;
+
+  return ability <= self->n_further ? self->further_slopes[ability - 1] : 0;
 }
 
 /* The θ of a person with @abilities, which are independent. The first is the general one, and each
@@ -156,7 +172,8 @@ typedef struct
 
 TailorItemPoints tailor_item_expect_points (const TailorItem *self, double theta);
 
-/* Fills @chances with a row for each category, and in it a value for each point of @quadrature. */
+/* Fills @chances with a row for each category, and in it a value for each point of @quadrature.
+ * Abilities that the quadrature lacks are 0. */
 void
 tailor_item_tabulate (const TailorItem *self, const TailorQuadrature *quadrature, double *chances);
 

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "core/tailor-variant.h"
-#include "irt/tailor-simulation-kernel.h"
-
-/* Persons who share a stream of abilities, and one of answers. */
-#define PERSON_BLOCK 256
+/* The models in which items have slopes, and those in which the slopes differ. */
+#define WITH_SLOPES "model=rasch|2pl|3pl|4pl|pcm|gpcm|grm"
+#define WITH_OWN_SLOPES "model=2pl|3pl|4pl|gpcm|grm"
+#define WITH_POINTS "model=pcm|gpcm|grm"
+#define FROM_2_TO_12 "2|3|4|5|6|7|8|9|10|11|12"
 
 static const TailorChoice models[] = {
   { "guttman", N_ ("Errorless (Guttman)"), TAILOR_MODEL_GUTTMAN },
@@ -14,6 +14,9 @@ static const TailorChoice models[] = {
   { "2pl", N_ ("2PL"), TAILOR_MODEL_2PL },
   { "3pl", N_ ("3PL (Birnbaum)"), TAILOR_MODEL_3PL },
   { "4pl", N_ ("4PL"), TAILOR_MODEL_4PL },
+  { "pcm", N_ ("Partial credit"), TAILOR_MODEL_PCM },
+  { "gpcm", N_ ("Generalised partial credit"), TAILOR_MODEL_GPCM },
+  { "grm", N_ ("Graded response"), TAILOR_MODEL_GRM },
   { NULL },
 };
 
@@ -46,11 +49,10 @@ static const TailorSettingSpec specs[] = {
   { "difficulty-sd", TAILOR_SETTING_REAL, N_ ("Spread of difficulty"),
     N_ ("Its standard deviation"), "1", 0, 10, .advanced = TRUE },
   { "discrimination", TAILOR_SETTING_REAL, N_ ("Discrimination"),
-    N_ ("The median slope a, with D = 1; unless set, 1 for Rasch and else 1.7"), NULL, 0.05, 20,
-    .when = "model=rasch|2pl|3pl|4pl", .advanced = TRUE },
+    N_ ("The median slope a, with D = 1; unless set, 1 for Rasch and partial credit, and else 1.7"),
+    NULL, 0.05, 20, .when = WITH_SLOPES, .advanced = TRUE },
   { "discrimination-spread", TAILOR_SETTING_REAL, N_ ("Spread of discrimination"),
-    N_ ("The standard deviation of ln a"), "0.3", 0, 1, .when = "model=2pl|3pl|4pl",
-    .advanced = TRUE },
+    N_ ("The standard deviation of ln a"), "0.3", 0, 1, .when = WITH_OWN_SLOPES, .advanced = TRUE },
   { "guessing", TAILOR_SETTING_REAL, N_ ("Guessing"), N_ ("The chance c that the least able pass"),
     "0.2", 0, 0.9, .when = "model=3pl|4pl" },
   { "guessing-spread", TAILOR_SETTING_REAL, N_ ("Spread of guessing"),
@@ -58,6 +60,29 @@ static const TailorSettingSpec specs[] = {
     .advanced = TRUE },
   { "ceiling", TAILOR_SETTING_REAL, N_ ("Ceiling"), N_ ("The chance d that the ablest pass"),
     "0.95", 0.1, 1, .when = "model=4pl" },
+  { "categories", TAILOR_SETTING_INTEGER, N_ ("Categories"),
+    N_ ("Of an item with partial credit: its full points plus one"), "4", 3, 12,
+    .when = WITH_POINTS },
+  { "partial-share", TAILOR_SETTING_REAL, N_ ("Share with partial credit"),
+    N_ ("The other items are right or wrong"), "1", 0, 1, .when = WITH_POINTS },
+  { "areas", TAILOR_SETTING_INTEGER, N_ ("Content areas"),
+    N_ ("Equal parts of the test, each with an ability of its own"), "1", 1, 12,
+    .when = WITH_SLOPES },
+  { "area-correlation", TAILOR_SETTING_REAL, N_ ("Correlation of areas"),
+    N_ ("Between the abilities of any two"), "0.6", 0, 1, .when = "areas=" FROM_2_TO_12 },
+  { "tell-areas", TAILOR_SETTING_FLAG, N_ ("Tell the methods the areas"),
+    N_ ("Give the items the attribute “area”"), "false", .when = "areas=" FROM_2_TO_12 },
+  { "passage-length", TAILOR_SETTING_INTEGER, N_ ("Items per passage"),
+    N_ ("Neighbouring items that share a text; 1 for none"), "1", 1, 12, .when = WITH_SLOPES,
+    .advanced = TRUE },
+  { "passage-effect", TAILOR_SETTING_REAL, N_ ("Passage effect"),
+    N_ ("The standard deviation of a person’s luck with a passage, in units of ability"), "0.7", 0,
+    3, .when = "passage-length=" FROM_2_TO_12, .advanced = TRUE },
+  { "tell-passages", TAILOR_SETTING_FLAG, N_ ("Tell the methods the passages"),
+    N_ ("Give the items the attribute “passage”"), "false", .when = "passage-length=" FROM_2_TO_12, .advanced = TRUE },
+  { "slips", TAILOR_SETTING_REAL, N_ ("Careless slips"),
+    N_ ("The chance that an answer earns nothing, whatever the person knows"), "0", 0, 0.5,
+    .advanced = TRUE },
   { "missing-share", TAILOR_SETTING_REAL, N_ ("Missing share"),
     N_ ("Cells that cannot be asked, drawn at random"), "0", 0, 0.99, .advanced = TRUE },
   { NULL },
@@ -65,12 +90,41 @@ static const TailorSettingSpec specs[] = {
 
 const TailorSettingGroup tailor_simulation_settings = { N_ ("Simulation"), specs };
 
+/* Reads the content areas and the passages. */
+static gboolean
+read_parts (TailorSimulation *self, const TailorSettings *settings, GError **error)
+{
+  self->n_areas = tailor_settings_get_integer (settings, "areas");
+  self->area_correlation = tailor_settings_get_real (settings, "area-correlation");
+  self->passage_length = tailor_settings_get_integer (settings, "passage-length");
+  self->passage_effect = tailor_settings_get_real (settings, "passage-effect");
+  self->tells_areas = self->n_areas > 1 && tailor_settings_get_flag (settings, "tell-areas");
+  self->tells_passages = self->passage_length > 1 && tailor_settings_get_flag (settings, "tell-passages");
+
+  if (self->n_areas > self->n_items)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                           _ ("There are more content areas than items."));
+      return FALSE;
+    }
+  if (self->passage_length > 1 && self->n_items > TAILOR_MAX_PASSAGES * self->passage_length)
+    {
+      g_set_error (
+          error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
+          _ ("A simulated test has at most %d passages. Make them longer, or the test shorter."),
+          TAILOR_MAX_PASSAGES);
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
 gboolean
 tailor_simulation_init (TailorSimulation *self, const TailorSettings *settings, GError **error)
 {
   const TailorModel model = tailor_settings_get_choice (settings, "model");
   const double slope = tailor_settings_get_real (settings, "discrimination");
-  const double usual_slope = model == TAILOR_MODEL_RASCH ? 1 : 1.7;
+  const double usual_slope = model == TAILOR_MODEL_RASCH || model == TAILOR_MODEL_PCM ? 1 : 1.7;
 
   *self = (TailorSimulation){
     .model = model,
@@ -88,9 +142,14 @@ tailor_simulation_init (TailorSimulation *self, const TailorSettings *settings, 
     .guessing_spread = tailor_settings_get_real (settings, "guessing-spread"),
     .ceiling = tailor_settings_get_real (settings, "ceiling"),
     .missing = tailor_settings_get_real (settings, "missing-share"),
+    .slips = tailor_settings_get_real (settings, "slips"),
+    .n_categories = tailor_settings_get_integer (settings, "categories"),
+    .partial_share = tailor_settings_get_real (settings, "partial-share"),
   };
+  if (model != TAILOR_MODEL_GUTTMAN && !read_parts (self, settings, error))
+    return FALSE;
 
-  if (model >= TAILOR_MODEL_3PL
+  if ((model == TAILOR_MODEL_3PL || model == TAILOR_MODEL_4PL)
       && (self->guessing_spread > self->guessing
           || self->guessing + self->guessing_spread
                  >= (model == TAILOR_MODEL_4PL ? self->ceiling : 1)))
@@ -108,7 +167,8 @@ gboolean
 tailor_simulation_setting_is_replaced (const TailorSettings *settings, gsize index, gboolean real)
 {
   static const char *const of_persons[] = { "persons",    "ability",       "ability-mean",
-                                            "ability-sd", "missing-share", NULL };
+                                            "ability-sd", "missing-share", "slips",
+                                            NULL };
   const TailorSettingGroup *group;
   const TailorSettingSpec *spec = tailor_settings_get_spec (settings, index, &group);
 
@@ -143,256 +203,4 @@ double
 tailor_distribution_draw (const TailorDistribution *self, TailorRandom *random)
 {
   return self->mean + self->sd * draw_standard (self->shape, random);
-}
-
-TailorCohort *
-tailor_cohort_new_real (const TailorAnswers *answers)
-{
-  TailorCohort *self = g_atomic_rc_box_new0 (TailorCohort);
-
-  self->answers = tailor_answers_ref (answers);
-
-  return self;
-}
-
-TailorCohort *
-tailor_cohort_new_simulated (const TailorSimulation *simulation)
-{
-  TailorCohort *self = g_atomic_rc_box_new0 (TailorCohort);
-
-  self->simulation = *simulation;
-  self->answers = tailor_answers_new (simulation->n_persons, simulation->n_items);
-  self->abilities = g_new0 (double, simulation->n_persons);
-  self->bank = tailor_bank_new (simulation->n_items);
-
-  return self;
-}
-
-/* Each parameter has a stream of its own, so models that share a parameter share its values. */
-void
-tailor_cohort_draw_items (TailorCohort *self, const TailorSeed *seed)
-{
-  const TailorSimulation *simulation = &self->simulation;
-  TailorRandom difficulties, slopes, guesses;
-
-  tailor_random_init (&difficulties, seed, TAILOR_PURPOSE_ITEMS, 0);
-  tailor_random_init (&slopes, seed, TAILOR_PURPOSE_ITEMS, 1);
-  tailor_random_init (&guesses, seed, TAILOR_PURPOSE_ITEMS, 2);
-  for (gsize j = 0; j < simulation->n_items; j++)
-    {
-      TailorItem *item = &self->bank->items[j];
-
-      item->b = tailor_distribution_draw (&simulation->difficulty, &difficulties);
-      item->a = simulation->model == TAILOR_MODEL_GUTTMAN ? INFINITY : simulation->slope;
-      item->c = 0;
-      item->d = simulation->model == TAILOR_MODEL_4PL ? simulation->ceiling : 1;
-      if (simulation->model >= TAILOR_MODEL_2PL)
-        item->a *= exp (simulation->slope_spread * tailor_random_normal (&slopes));
-      if (simulation->model >= TAILOR_MODEL_3PL)
-        item->c = simulation->guessing
-                  + simulation->guessing_spread * (2 * tailor_random_uniform (&guesses) - 1);
-    }
-}
-
-typedef struct
-{
-  TailorCohort *cohort;
-  const TailorSeed *seed;
-} Draw;
-
-static guint64
-draw_present (gsize n_items, double missing, TailorRandom *random)
-{
-  guint64 present = G_MAXUINT64 >> (64 - n_items);
-
-  for (gsize j = 0; missing > 0 && j < n_items; j++)
-    present ^= (guint64) (tailor_random_uniform (random) < missing) << j;
-
-  return present;
-}
-
-static void
-draw_block (gsize first, gsize end, guint worker, gpointer user_data)
-{
-  const Draw *draw = user_data;
-  const TailorCohort *self = draw->cohort;
-  const TailorSimulation *simulation = &self->simulation;
-  TailorRespondKernel *respond = TAILOR_KERNEL_SELECT (tailor_respond, tailor_isa_get ());
-  TailorRandom abilities, answers, gaps;
-
-  tailor_random_init (&abilities, draw->seed, TAILOR_PURPOSE_ABILITY, first);
-  tailor_random_init (&answers, draw->seed, TAILOR_PURPOSE_ANSWERS, first);
-  tailor_random_init (&gaps, draw->seed, TAILOR_PURPOSE_ANSWERS, first + 1);
-  for (gsize i = first; i < end; i++)
-    {
-      self->abilities[i] = tailor_distribution_draw (&simulation->ability, &abilities);
-      for (gsize w = 0; w < self->answers->stride; w++)
-        {
-          const gsize n = MIN (64, simulation->n_items - 64 * w);
-          const guint64 passed =
-              respond (self->bank->items + 64 * w, n, self->abilities[i],
-                       simulation->model == TAILOR_MODEL_GUTTMAN ? NULL : &answers);
-          const guint64 present = draw_present (n, simulation->missing, &gaps);
-
-          tailor_answers_right_row (self->answers, i)[w] = present & passed;
-          tailor_answers_wrong_row (self->answers, i)[w] = present & ~passed;
-        }
-    }
-}
-
-void
-tailor_cohort_draw_persons (TailorCohort *self, const TailorSeed *seed, TailorContext *context)
-{
-  tailor_parallel_for (context, self->simulation.n_persons, PERSON_BLOCK, draw_block,
-                       &(Draw){ self, seed });
-}
-
-TailorCohort *
-tailor_cohort_simulate (const TailorSimulation *simulation,
-                        const TailorSeed *seed,
-                        TailorContext *context)
-{
-  TailorCohort *self = tailor_cohort_new_simulated (simulation);
-
-  tailor_cohort_draw_items (self, seed);
-  tailor_cohort_draw_persons (self, seed, context);
-  tailor_answers_ensure_labels (self->answers);
-  self->bank->labels = tailor_labels_ref (self->answers->item_labels);
-
-  return self;
-}
-
-void
-tailor_cohort_find_design (TailorCohort *self)
-{
-  if (tailor_answers_count (self->answers) == self->answers->n_persons * self->answers->n_items)
-    return;
-
-  self->design = tailor_booklets_find (self->answers);
-  if (self->design->kind == TAILOR_DESIGN_COMPLETE && self->design->n_linked_sets <= 1)
-    g_clear_pointer (&self->design, tailor_booklets_free);
-}
-
-gboolean
-tailor_cohort_is_unlinked (const TailorCohort *self)
-{
-  return self->design != NULL && self->design->n_linked_sets > 1;
-}
-
-void
-tailor_cohort_get_positions (const TailorCohort *self, double *positions)
-{
-  const TailorAnswers *answers = self->answers;
-
-  if (self->positions != NULL)
-    memcpy (positions, self->positions, (answers->n_persons + answers->n_items) * sizeof (double));
-  else if (self->abilities != NULL)
-    {
-      memcpy (positions, self->abilities, answers->n_persons * sizeof (double));
-      for (gsize j = 0; j < answers->n_items; j++)
-        positions[answers->n_persons + j] = tailor_item_position (&self->bank->items[j]);
-    }
-  else
-    {
-      g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (answers);
-
-      tailor_answers_get_shares (answers, TAILOR_RIGHT, positions);
-      tailor_answers_get_shares (by_item, TAILOR_WRONG, positions + answers->n_persons);
-    }
-}
-
-TailorCohort *
-tailor_cohort_ref (const TailorCohort *self)
-{
-  return g_atomic_rc_box_acquire ((TailorCohort *) self);
-}
-
-static void
-cohort_clear (gpointer data)
-{
-  TailorCohort *self = data;
-
-  g_clear_pointer (&self->answers, tailor_answers_unref);
-  g_clear_pointer (&self->bank, tailor_bank_unref);
-  g_free (self->abilities);
-  g_clear_pointer (&self->design, tailor_booklets_free);
-  g_free (self->positions);
-  g_free (self->held_out);
-  g_clear_pointer (&self->with_held_out, tailor_answers_unref);
-}
-
-void
-tailor_cohort_unref (TailorCohort *self)
-{
-  g_atomic_rc_box_release_full (self, cohort_clear);
-}
-
-GVariant *
-tailor_cohort_to_variant (const TailorCohort *self)
-{
-  const gsize n_persons = self->answers->n_persons, n_items = self->answers->n_items;
-  GVariantDict members;
-
-  g_variant_dict_init (&members, NULL);
-  g_variant_dict_insert_value (&members, "answers", tailor_answers_to_variant (self->answers));
-  if (self->positions != NULL)
-    g_variant_dict_insert_value (
-        &members, "positions",
-        tailor_variant_new_bytes (self->positions, (n_persons + n_items) * sizeof (double)));
-  if (self->bank != NULL)
-    {
-      g_variant_dict_insert_value (&members, "true-items", tailor_bank_to_variant (self->bank));
-      g_variant_dict_insert_value (
-          &members, "abilities",
-          tailor_variant_new_bytes (self->abilities, n_persons * sizeof (double)));
-      g_variant_dict_insert (&members, "model", "u", (guint32) self->simulation.model);
-    }
-
-  return g_variant_dict_end (&members);
-}
-
-/* Returns: (transfer full): the member @key, or NULL unless it is there and has @n numbers. */
-static double *
-read_numbers (GVariant *members, const char *key, gsize n)
-{
-  g_autofree double *numbers = g_new (double, n);
-
-  return tailor_variant_read_member (members, key, numbers, n, sizeof (double))
-             ? g_steal_pointer (&numbers)
-             : NULL;
-}
-
-TailorCohort *
-tailor_cohort_new_from_variant (GVariant *variant, GError **error)
-{
-  g_autoptr (TailorCohort) self = g_atomic_rc_box_new0 (TailorCohort);
-  g_autoptr (GVariant) answers = NULL;
-  g_autoptr (GVariant) bank = NULL;
-  gsize n_persons, n_items;
-  guint32 model;
-
-  if (!g_variant_is_of_type (variant, G_VARIANT_TYPE_VARDICT)
-      || (answers = g_variant_lookup_value (variant, "answers", NULL)) == NULL)
-    return tailor_variant_damaged (error);
-  if ((self->answers = tailor_answers_new_from_variant (answers, error)) == NULL)
-    return NULL;
-
-  n_persons = self->answers->n_persons;
-  n_items = self->answers->n_items;
-  self->positions = read_numbers (variant, "positions", n_persons + n_items);
-  if ((bank = g_variant_lookup_value (variant, "true-items", NULL)) == NULL)
-    {
-      tailor_cohort_find_design (self);
-      return g_steal_pointer (&self);
-    }
-  if ((self->bank = tailor_bank_new_from_variant (bank, error)) == NULL)
-    return NULL;
-
-  self->abilities = read_numbers (variant, "abilities", n_persons);
-  if (self->abilities == NULL || self->bank->n_items != n_items
-      || !g_variant_lookup (variant, "model", "u", &model) || model > TAILOR_MODEL_4PL)
-    return tailor_variant_damaged (error);
-  self->simulation = (TailorSimulation){ model, n_persons, n_items };
-
-  return g_steal_pointer (&self);
 }

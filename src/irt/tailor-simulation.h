@@ -8,6 +8,9 @@
 #include "data/tailor-booklets.h"
 #include "irt/tailor-bank.h"
 
+#define TAILOR_MAX_PASSAGES 100
+
+/* The values are stored in projects: add new ones at the end. */
 typedef enum
 {
   TAILOR_MODEL_GUTTMAN,
@@ -15,6 +18,9 @@ typedef enum
   TAILOR_MODEL_2PL,
   TAILOR_MODEL_3PL,
   TAILOR_MODEL_4PL,
+  TAILOR_MODEL_PCM,  /* Beside Rasch items. */
+  TAILOR_MODEL_GPCM, /* These two beside 2PL items. */
+  TAILOR_MODEL_GRM,
 } TailorModel;
 
 typedef enum
@@ -46,21 +52,41 @@ typedef struct
   double guessing_spread; /* c is uniform within this of its mean. */
   double ceiling;         /* d. */
   double missing;         /* The share of cells left out at random. */
+  double slips;           /* The chance that an answer earns nothing. The bank does not show it. */
+  guint n_categories;     /* Of an item with partial credit. */
+  double partial_share;   /* The share of such items. */
+  gsize n_areas;          /* Runs of items with an ability each; 0 counts as 1. */
+  double area_correlation;
+  gsize passage_length;  /* Below 2 there are no passages. */
+  double passage_effect; /* Its standard deviation, in those of ability. */
+  gboolean tells_areas; /* The answers get the item attribute "area". */
+  gboolean tells_passages; /* Likewise "passage". */
 } TailorSimulation;
+
+static inline gboolean
+tailor_simulation_is_errorless (const TailorSimulation *self)
+{
+  return self->model == TAILOR_MODEL_GUTTMAN && self->slips == 0;
+}
 
 /* Examinees and their answers. Reference counted; fill it while you hold the only reference. */
 typedef struct
 {
   TailorAnswers *answers;
-  /* The truth, which real answers lack: both are NULL for those. */
+  /* The truth, which real answers lack: both are NULL for those. Where the bank has several
+   * abilities, a person's is their standing on the whole test: the ability at which the bank,
+   * reduced to one, expects the score that all their abilities make them expect. */
   double *abilities;
   TailorBank *bank;
+  double *true_scores;         /* Private: those expected scores, before slips. */
   TailorSimulation simulation; /* What the truth was drawn from. */
+  TailorSeed person_seed;      /* Private: what the persons were drawn from. */
 
   /* Of real answers only. The pointers are (owned) (nullable). */
   TailorBooklets *design; /* Where not everyone was offered the same items. */
   double *positions; /* Where they are not the plain shares; see tailor_cohort_get_positions(). */
   TailorDistribution population; /* With a design: of ability, on the scale of the positions. */
+  TailorBank *rasch_bank;        /* The items behind those positions. It is not stored. */
   double *held_out;              /* By person: the score on answers that no method may ask. */
   /* Where items are held out of a scattered design: the same persons' answers to the cohort's items
    * and then to the held-out ones. Held-out answers may have decided which items a person got, so a
@@ -83,8 +109,7 @@ double tailor_distribution_draw (const TailorDistribution *self, TailorRandom *r
 
 /* Real answers, which it keeps a reference to. */
 TailorCohort *tailor_cohort_new_real (const TailorAnswers *answers);
-/* Room for @simulation, with no labels. Draw its items and then its persons, as often as needed:
- * neither allocates. */
+/* Room for @simulation, with no labels. Draw its items and then its persons, as often as needed. */
 TailorCohort *tailor_cohort_new_simulated (const TailorSimulation *simulation);
 void tailor_cohort_draw_items (TailorCohort *self, const TailorSeed *seed);
 /* Draws abilities, and their answers to the cohort's bank. */
@@ -95,6 +120,12 @@ TailorCohort *tailor_cohort_simulate (const TailorSimulation *simulation,
                                       const TailorSeed *seed,
                                       TailorContext *context);
 
+/* The same persons and items with fresh answers. @self was drawn in this process, not read. */
+TailorCohort *
+tailor_cohort_new_retest (const TailorCohort *self, const TailorSeed *seed, TailorContext *context);
+/* Fills @scores with each simulated person's expected points on all the items, after slips. */
+void tailor_cohort_get_true_scores (const TailorCohort *self, double *scores);
+
 /* Sets the design of a real cohort, unless everyone was offered the same items. */
 void tailor_cohort_find_design (TailorCohort *self);
 /* Whether it falls into sets of persons and items that nothing links. */
@@ -102,7 +133,7 @@ gboolean tailor_cohort_is_unlinked (const TailorCohort *self);
 
 /* Fills @positions with what persons, and then items, are judged against: the true abilities and
  * the abilities at which the items are passed half the time. On real answers they are the cohort's
- * own positions or, without those, the shares right and the shares wrong. */
+ * own positions or, without those, the shares of the points earned and of those lost. */
 void tailor_cohort_get_positions (const TailorCohort *self, double *positions);
 
 TailorCohort *tailor_cohort_ref (const TailorCohort *self);
