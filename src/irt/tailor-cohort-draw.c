@@ -160,7 +160,8 @@ tailor_cohort_draw_items (TailorCohort *self, const TailorSeed *seed)
         spread_over_abilities (simulation, j, &item, thresholds, further);
       tailor_bank_set_item (self->bank, j, &item);
     }
-  if ((simulation->tells_areas || simulation->tells_passages) && self->answers->item_attributes == NULL)
+  if ((simulation->tells_areas || simulation->tells_passages)
+      && self->answers->item_attributes == NULL)
     tell_parts (self);
 }
 

@@ -79,7 +79,8 @@ static const TailorSettingSpec specs[] = {
     N_ ("The standard deviation of a person’s luck with a passage, in units of ability"), "0.7", 0,
     3, .when = "passage-length=" FROM_2_TO_12, .advanced = TRUE },
   { "tell-passages", TAILOR_SETTING_FLAG, N_ ("Tell the methods the passages"),
-    N_ ("Give the items the attribute “passage”"), "false", .when = "passage-length=" FROM_2_TO_12, .advanced = TRUE },
+    N_ ("Give the items the attribute “passage”"), "false", .when = "passage-length=" FROM_2_TO_12,
+    .advanced = TRUE },
   { "slips", TAILOR_SETTING_REAL, N_ ("Careless slips"),
     N_ ("The chance that an answer earns nothing, whatever the person knows"), "0", 0, 0.5,
     .advanced = TRUE },
@@ -99,7 +100,8 @@ read_parts (TailorSimulation *self, const TailorSettings *settings, GError **err
   self->passage_length = tailor_settings_get_integer (settings, "passage-length");
   self->passage_effect = tailor_settings_get_real (settings, "passage-effect");
   self->tells_areas = self->n_areas > 1 && tailor_settings_get_flag (settings, "tell-areas");
-  self->tells_passages = self->passage_length > 1 && tailor_settings_get_flag (settings, "tell-passages");
+  self->tells_passages =
+      self->passage_length > 1 && tailor_settings_get_flag (settings, "tell-passages");
 
   if (self->n_areas > self->n_items)
     {

@@ -57,9 +57,9 @@ typedef struct
   double partial_share;   /* The share of such items. */
   gsize n_areas;          /* Runs of items with an ability each; 0 counts as 1. */
   double area_correlation;
-  gsize passage_length;  /* Below 2 there are no passages. */
-  double passage_effect; /* Its standard deviation, in those of ability. */
-  gboolean tells_areas; /* The answers get the item attribute "area". */
+  gsize passage_length;    /* Below 2 there are no passages. */
+  double passage_effect;   /* Its standard deviation, in those of ability. */
+  gboolean tells_areas;    /* The answers get the item attribute "area". */
   gboolean tells_passages; /* Likewise "passage". */
 } TailorSimulation;
 

@@ -133,7 +133,8 @@ load_design (GVariant *members)
   guint64 n_persons, n_items, digest;
 
   if (stored == NULL || !tailor_settings_load_variant (settings, stored, NULL)
-      || !g_variant_lookup (members, "data", "(ttt)", &n_persons, &n_items, &digest))
+      || !g_variant_lookup (members, "data", "(ttt)", &n_persons, &n_items, &digest)
+      || n_persons > TAILOR_MAX_PERSONS || n_items > TAILOR_MAX_ITEMS)
     return NULL;
 
   return tailor_study_design_new (settings, &(TailorStudyData){ n_persons, n_items, digest }, NULL);
