@@ -139,7 +139,7 @@ test_update (Fixture *self, gconstpointer isa)
 static TailorState *
 make_state (const Fixture *self)
 {
-  TailorState *state = tailor_state_new (N_ITEMS, 1, NULL);
+  TailorState *state = tailor_state_new (N_ITEMS, 1, NULL, NULL);
 
   for (int q = 0; q < POINTS; q++)
     state->log_densities[0][q] = log (self->weights[q]);
@@ -196,7 +196,7 @@ test_expectation (Fixture *self, gconstpointer isa)
   const TailorAnswers *answers = self->cohort->answers;
   g_autoptr (TailorGrouping) grouping =
       tailor_grouping_new (N_PERSONS, &(TailorCalibrationOptions){ 0 });
-  g_autoptr (TailorPatterns) patterns = tailor_patterns_new (answers, grouping, NULL, TRUE, NULL);
+  g_autoptr (TailorPatterns) patterns = tailor_patterns_new (answers, grouping, NULL, NULL, TRUE, NULL);
   g_autoptr (TailorExpectation) expectation = tailor_expectation_new (patterns, NULL);
   g_autoptr (TailorState) state = make_state (self);
   g_autofree TailorItemCounts *counts = g_new0 (TailorItemCounts, N_ITEMS);

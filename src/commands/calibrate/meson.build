@@ -1,5 +1,6 @@
 engine_sources += files(
   'tailor-calibrate-figures.c',
+  'tailor-calibrate-groups.c',
   'tailor-calibrate-job.c',
   'tailor-calibrate-notes.c',
   'tailor-calibrate-summary.c',

@@ -11,6 +11,9 @@
 typedef struct
 {
   const TailorCalibration *calibration;
+  const TailorLabels *group_names; /* (nullable) */
+  gboolean has_points;
+  double origin; /* The middle of the abilities that are shown, and their standard deviation. */
   double unit;
   double thetas[N_POINTS];
   TailorAxis ability;
@@ -49,7 +52,7 @@ add_curves (TailorFigure *figure, const Canvas *canvas, gboolean sound)
 
   for (gsize q = 0; q < N_POINTS; q++)
     for (gsize k = 0; k < n; k++)
-      paths[q * n + k] = tailor_item_probability (&bank->items[items[k]], canvas->thetas[q], NULL);
+      paths[q * n + k] = tailor_item_expect_share (&bank->items[items[k]], canvas->thetas[q]);
   tailor_figure_add_layer (
       figure,
       &(TailorLayer){ TAILOR_LAYER_PATHS, sound ? _ ("Items") : _ ("Flagged items"),
@@ -61,11 +64,11 @@ static TailorFigure *
 draw_curves (const Canvas *canvas)
 {
   TailorFigure *figure = tailor_figure_new (
-      "curves", _ ("Item curves"), _ ("Each item’s chance of a right answer, by ability."));
+      "curves", _ ("Item curves"), canvas->has_points ? _ ("The share of each item’s points that persons earn, by ability.") : _ ("Each item’s chance of a right answer, by ability."));
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = canvas->ability,
-                              .y = { _ ("Chance of a right answer"), TAILOR_AXIS_PERCENT, 0, 1 } });
+                              .y = { canvas->has_points ? _ ("Share of the points") : _ ("Chance of a right answer"), TAILOR_AXIS_PERCENT, 0, 1 } });
   add_curves (figure, canvas, TRUE);
   add_curves (figure, canvas, FALSE);
 
@@ -77,6 +80,7 @@ draw_information (const Canvas *canvas)
 {
   TailorFigure *figure =
       tailor_figure_new ("information", _ ("Test information"),
+canvas->has_points ? _ ("How much the items that persons answered tell about ability, weighted at their best and by total score.") :
                          _ ("How much the items that persons answered tell about ability, weighted "
                             "at their best and by number right."));
   double fisher[N_POINTS], number_right[N_POINTS];
@@ -91,7 +95,7 @@ draw_information (const Canvas *canvas)
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Fisher"), .n = N_POINTS,
                                                    .x = canvas->thetas, .y = fisher });
   tailor_figure_add_layer (figure,
-                           &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Number right"),
+                           &(TailorLayer){ TAILOR_LAYER_LINE, canvas->has_points ? _ ("Total score") : _ ("Number right"),
                                            TAILOR_COLOUR_VERMILION, TAILOR_DASH_DASHED,
                                            .n = N_POINTS, .x = canvas->thetas, .y = number_right });
 
@@ -119,7 +123,7 @@ add_item_points (TailorFigure *figure, const Canvas *canvas, gboolean sound)
                        ? canvas->calibration->misfits[items[k]]
                        : item->a;
       items[n] = items[k];
-      n += fabs (item->b) <= 3 * REACH * fmax (canvas->unit, 1);
+      n += fabs (item->b - canvas->origin) <= 3 * REACH * fmax (canvas->unit, 1);
     }
   if (n == 0)
     return;
@@ -142,10 +146,10 @@ draw_map (const Canvas *canvas, gsize n_persons)
   double centres[N_BARS], counts[N_BARS] = { 0 };
 
   for (int k = 0; k < N_BARS; k++)
-    centres[k] = canvas->unit * (k * BAR - REACH);
+    centres[k] = canvas->origin + canvas->unit * (k * BAR - REACH);
   for (gsize i = 0; i < n_persons; i++)
     {
-      const double place = (canvas->calibration->abilities[i] / canvas->unit + REACH) / BAR + 0.5;
+      const double place = ((canvas->calibration->abilities[i] - canvas->origin) / canvas->unit + REACH) / BAR + 0.5;
 
       if (!isnan (place))
         counts[(int) CLAMP (place, 0, N_BARS - 1)]++;
@@ -166,20 +170,57 @@ draw_map (const Canvas *canvas, gsize n_persons)
   return figure;
 }
 
-/* Each booklet's population is drawn in proportion to its persons, so that they add up to all. */
+/* A row for each item, and in it a mark for each threshold. Those that lie off the abilities shown,
+ * as the ones beside an empty category do, are left out. */
+static TailorFigure *
+draw_thresholds (const Canvas *canvas)
+{
+  const TailorBank *bank = canvas->calibration->bank;
+  TailorFigure *figure = tailor_figure_new ("thresholds", _ ("Thresholds"), _ ("The ability at which each of an item’s points comes within reach."));
+  g_autofree double *thresholds = g_new (double, bank->n_items);
+  g_autofree double *rows = g_new (double, bank->n_items);
+  guint most = 1;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    most = MAX (most, bank->items[j].n_thresholds);
+  tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Ability") }, .y = { .scale = TAILOR_AXIS_CATEGORIES, .categories = bank->labels } });
+  for (guint k = 0; k < most; k++)
+    {
+      const gboolean is_named = most < TAILOR_COLOUR_INK;
+      g_autofree char *name = g_strdup_printf (_ ("Threshold %u"), k + 1);
+      gsize n = 0;
+
+      for (gsize j = 0; j < bank->n_items; j++)
+        {
+          const TailorItem *item = &bank->items[j];
+
+          thresholds[n] = k < item->n_thresholds ? item->thresholds[k] : k == 0 ? item->b : NAN;
+          rows[n] = j;
+          n += fabs (thresholds[n] - canvas->origin) <= 1.5 * REACH * fmax (canvas->unit, 1);
+        }
+      tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_POINTS, is_named ? name : NULL, is_named ? (TailorColour) k : TAILOR_COLOUR_BLUE,
+                                                       .marker = is_named ? 1 + k % (TAILOR_N_MARKERS - 1) : TAILOR_MARKER_CIRCLE, .n = n, .x = thresholds, .y = rows });
+    }
+
+  return figure;
+}
+
+/* Each group's population, or else each booklet's, is drawn in proportion to its persons, so that
+ * they add up to all. */
 static void
-add_booklet_populations (TailorFigure *figure, const Canvas *canvas)
+add_populations (TailorFigure *figure, const Canvas *canvas)
 {
   const TailorCalibration *calibration = canvas->calibration;
-  const gsize n = calibration->n_booklet_populations;
-  const TailorPopulation *all = &calibration->populations[0];
+  const TailorLabels *names = canvas->group_names;
+  const gsize n = names != NULL ? calibration->n_groups : calibration->n_booklet_populations;
+  const TailorPopulation *all = &calibration->populations[TAILOR_ALL_GROUPS];
   double total[N_POINTS] = { 0 };
 
   for (gsize p = 0; p < n; p++)
     {
-      const TailorPopulation *population = &calibration->booklet_populations[p];
+      const TailorPopulation *population = names != NULL ? &calibration->populations[p] : &calibration->booklet_populations[p];
       const gboolean is_named = n < TAILOR_COLOUR_INK;
-      g_autofree char *name = is_named ? g_strdup_printf (_ ("Population %zu"), p + 1) : NULL;
+      g_autofree char *name = names != NULL ? g_strdup (tailor_labels_get (names, p)) : g_strdup_printf (_ ("Population %zu"), p + 1);
       double densities[N_POINTS];
 
       for (gsize q = 0; q < N_POINTS; q++)
@@ -190,7 +231,7 @@ add_booklet_populations (TailorFigure *figure, const Canvas *canvas)
         }
       tailor_figure_add_layer (
           figure,
-          &(TailorLayer){ TAILOR_LAYER_LINE, name, is_named ? (TailorColour) p : TAILOR_COLOUR_SKY,
+          &(TailorLayer){ TAILOR_LAYER_LINE, is_named ? name : NULL, is_named ? (TailorColour) p : TAILOR_COLOUR_SKY,
                           .n = N_POINTS, .x = canvas->thetas, .y = densities });
     }
   tailor_figure_add_layer (
@@ -213,14 +254,14 @@ draw_population (const Canvas *canvas)
                                                    canvas->thetas[q]);
   for (int q = 0; q < N_POINTS; q++)
     normal[q] =
-        exp (-pow (canvas->thetas[q] / canvas->unit, 2) / 2) / (canvas->unit * sqrt (2 * G_PI));
+        exp (-pow ((canvas->thetas[q] - canvas->origin) / canvas->unit, 2) / 2) / (canvas->unit * sqrt (2 * G_PI));
 
   tailor_figure_add_panel (
       figure,
       &(TailorPanel){ .x = canvas->ability, .y = { _ ("Density"), TAILOR_AXIS_LINEAR, 0, NAN } });
-  if (calibration->n_booklet_populations > 0)
+  if (calibration->n_booklet_populations > 0 || canvas->group_names != NULL)
     {
-      add_booklet_populations (figure, canvas);
+      add_populations (figure, canvas);
       return figure;
     }
 
@@ -239,19 +280,27 @@ draw_population (const Canvas *canvas)
 }
 
 void
-tailor_calibrate_add_figures (TailorResult *result,
-                              const TailorCalibration *calibration,
-                              gsize n_persons)
+tailor_calibrate_add_figures (TailorResult *result, const TailorCalibrateFindings *findings)
 {
-  const double unit = calibration->grid[TAILOR_QUADRATURE_POINTS - 1] / TAILOR_QUADRATURE_LIMIT;
-  Canvas canvas = { calibration, unit,
-                    .ability = { _ ("Ability"), TAILOR_AXIS_LINEAR, -REACH * unit, REACH * unit } };
+  const TailorCalibration *calibration = findings->calibration;
+  const double unit = (calibration->grid[1] - calibration->grid[0]) / TAILOR_QUADRATURE_STEP;
+  const double origin = calibration->grid[TAILOR_QUADRATURE_POINTS / 2];
+  Canvas canvas = {
+    .calibration = calibration,
+    .group_names = findings->group_names,
+    .has_points = calibration->points_model != TAILOR_ITEM_LOGISTIC,
+    .origin = origin,
+    .unit = unit,
+    .ability = { _ ("Ability"), TAILOR_AXIS_LINEAR, origin - REACH * unit, origin + REACH * unit },
+  };
 
   for (int q = 0; q < N_POINTS; q++)
-    canvas.thetas[q] = unit * REACH * (2.0 * q / (N_POINTS - 1) - 1);
+    canvas.thetas[q] = origin + unit * REACH * (2.0 * q / (N_POINTS - 1) - 1);
 
   tailor_result_add_figure (result, draw_curves (&canvas));
   tailor_result_add_figure (result, draw_information (&canvas));
-  tailor_result_add_figure (result, draw_map (&canvas, n_persons));
+  tailor_result_add_figure (result, draw_map (&canvas, findings->answers->n_persons));
+  if (canvas.has_points)
+    tailor_result_add_figure (result, draw_thresholds (&canvas));
   tailor_result_add_figure (result, draw_population (&canvas));
 }

@@ -1,7 +1,10 @@
 #include <glib/gi18n.h>
 
+#include "commands/calibrate/tailor-calibrate-groups.h"
 #include "commands/calibrate/tailor-calibrate.h"
+#include "io/import/tailor-import.h"
 #include "io/tailor-writers.h"
+#include "irt/tailor-bank-match.h"
 #include "irt/tailor-bank-sample.h"
 
 static const TailorChoice forms[] = {
@@ -15,6 +18,13 @@ static const TailorSettingSpec specs[] = {
   { "model", TAILOR_SETTING_CHOICE, N_ ("Model"),
     N_ ("Unless chosen, guessing and slips are allowed for where the answers show them"), "auto",
     .choices = tailor_fit_model_choices },
+  { "guessing", TAILOR_SETTING_FLAG, N_ ("Guessing"),
+    N_ ("Fit the 3PL to the right-or-wrong items beside those with points"), "false",
+    .when = "model=gpcm|grm" },
+  { "group-column", TAILOR_SETTING_TEXT, N_ ("Groups"),
+    N_ ("A variable of the persons whose groups each get a population of their own"), .advanced = TRUE },
+  { "anchor", TAILOR_SETTING_FILE, N_ ("Anchor items"),
+    N_ ("A bank whose items are held fixed, which puts the others on its scale"), .advanced = TRUE },
   { "population", TAILOR_SETTING_CHOICE, N_ ("Population"),
     N_ ("The shape of the distribution of ability"), "auto", .choices = forms, .advanced = TRUE },
   { "no-prior", TAILOR_SETTING_FLAG, N_ ("No priors"),
@@ -75,18 +85,16 @@ choose_set (const TailorSettings *settings,
 static TailorAnswers *
 keep_set (const TailorAnswers *answers, const TailorBooklets *design, guint32 set)
 {
-  TailorAnswers *kept = tailor_answers_new (answers->n_persons, answers->n_items);
+  TailorAnswers *kept = tailor_answers_select (answers, NULL, 0, NULL, 0);
   const gsize row_size = answers->stride * sizeof (guint64);
 
-  kept->item_labels = tailor_labels_ref (answers->item_labels);
-  kept->item_attributes = tailor_attributes_select (answers->item_attributes, NULL, 0);
   for (gsize i = 0; i < answers->n_persons; i++)
-    if (design->set_of_person[i] == set)
+    if (design->set_of_person[i] != set)
       {
-        memcpy (tailor_answers_right_row (kept, i), tailor_answers_right_row (answers, i),
-                row_size);
-        memcpy (tailor_answers_wrong_row (kept, i), tailor_answers_wrong_row (answers, i),
-                row_size);
+        memset (tailor_answers_right_row (kept, i), 0, row_size);
+        memset (tailor_answers_wrong_row (kept, i), 0, row_size);
+        if (kept->points != NULL)
+          memset (kept->points + i * kept->n_items, 0, kept->n_items);
       }
 
   return kept;
@@ -104,23 +112,66 @@ read_options (const TailorSettings *settings)
   };
 
   options.slips = options.model == TAILOR_FIT_AUTO && !options.no_prior;
+  if ((options.model == TAILOR_FIT_GPCM || options.model == TAILOR_FIT_GRM)
+      && tailor_settings_get_flag (settings, "guessing"))
+    {
+      options.points_model = options.model == TAILOR_FIT_GRM ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
+      options.model = TAILOR_FIT_3PL;
+    }
 
   return options;
+}
+
+/* Returns: (transfer full) (nullable): the items of the bank at @path, in the order of @input's. */
+static TailorBank *
+load_anchors (const char *path, const TailorDataset *input, GPtrArray *notes, TailorContext *context, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (TailorDataset) dataset = tailor_dataset_load (file, TAILOR_DATASET_BANK, input->import, context, error);
+
+  if (dataset == NULL)
+    return NULL;
+
+  tailor_notes_extend (notes, dataset->notes);
+
+  return tailor_bank_match_some (dataset->bank, dataset->name, input->answers->item_labels, notes, error);
+}
+
+/* Whether every set has one of the @anchors (nullable), so that the bank links them all. */
+static gboolean
+is_linked_by_anchors (const TailorBooklets *design, const TailorBank *anchors)
+{
+  g_autofree guint8 *is_anchored = g_malloc0 (design->n_linked_sets);
+
+  for (gsize j = 0; anchors != NULL && j < anchors->n_items; j++)
+    if (tailor_item_is_usable (&anchors->items[j]) && design->set_of_item[j] != TAILOR_UNPLACED)
+      is_anchored[design->set_of_item[j]] = TRUE;
+
+  return memchr (is_anchored, FALSE, design->n_linked_sets) == NULL;
 }
 
 static TailorResult *
 run (const TailorRequest *request, TailorContext *context, GError **error)
 {
   const TailorAnswers *answers = tailor_request_get_input (request, 0)->answers;
-  const TailorCalibrationOptions options = read_options (request->settings);
+  const char *anchor_path = tailor_settings_get_text (request->settings, "anchor");
+  const char *group_column = tailor_settings_get_text (request->settings, "group-column");
+  TailorCalibrationOptions options = read_options (request->settings);
   const TailorSeed seed = tailor_request_get_seed (request);
   TailorCalibrateFindings findings = { answers };
   g_autoptr (TailorBooklets) design = NULL;
   g_autoptr (TailorAnswers) linked = NULL;
   g_autoptr (TailorCalibration) calibration = NULL;
+  g_autoptr (GPtrArray) notes = tailor_notes_new ();
+  g_autoptr (TailorBank) anchors = NULL;
+  g_autoptr (TailorCalibrateGroups) groups = NULL;
   TailorResult *result;
 
   tailor_context_report (context, -1, NULL);
+  if (anchor_path != NULL
+      && (anchors = load_anchors (anchor_path, tailor_request_get_input (request, 0), notes, context, error)) == NULL)
+    return NULL;
+  findings.anchors = options.anchors = anchors;
   if (!options.equivalent_booklets)
     {
       if (tailor_answers_count (answers) < answers->n_persons * answers->n_items)
@@ -128,10 +179,18 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
       if (!choose_set (request->settings, design, &findings.set, error))
         return NULL;
     }
-  if (design != NULL && design->n_linked_sets > 1)
+  if (design != NULL && design->n_linked_sets > 1 && !is_linked_by_anchors (design, anchors))
     findings.unlinked = design;
   linked = findings.unlinked != NULL ? keep_set (answers, design, findings.set)
                                      : tailor_answers_ref (answers);
+  if (group_column != NULL && *group_column != '\0')
+    {
+      if ((groups = tailor_calibrate_groups_new (linked, group_column, error)) == NULL)
+        return NULL;
+      options.groups = groups->of_person;
+      options.n_groups = tailor_labels_get_length (groups->names);
+      findings.group_names = groups->names;
+    }
 
   if ((calibration = tailor_calibrate (linked, &options, context, error)) == NULL)
     return NULL;
@@ -144,9 +203,10 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   tailor_bank_set_sample (calibration->bank, linked, NULL);
   result->detail = tailor_bank_ref (calibration->bank);
   tailor_calibrate_summarise (result, &findings);
+  tailor_notes_extend (result->notes, notes);
   tailor_calibrate_add_notes (result, &findings);
   tailor_calibrate_add_tables (result, &findings);
-  tailor_calibrate_add_figures (result, calibration, answers->n_persons);
+  tailor_calibrate_add_figures (result, &findings);
 
   return result;
 }

@@ -2,11 +2,18 @@
 
 #include "commands/calibrate/tailor-calibrate.h"
 #include "core/tailor-names.h"
+#include "irt/tailor-bank-sample.h"
 
 /* With fewer persons, the items say less than their priors do. */
 #define FEW_PERSONS 100
 /* The table of sets has them all. */
 #define MOST_SETS_NAMED 4
+/* Fewer give an unsteady link. */
+#define FEW_ANCHORS 3
+/* An anchor's misfit matters from the first. Chance seldom gives more than the second over the root
+ * of its number of answers. */
+#define ANCHOR_MISFIT 0.07
+#define CHANCE_MISFIT 1.6
 
 char *
 tailor_calibrate_name_set (const TailorCalibrateFindings *self, guint32 set)
@@ -58,7 +65,7 @@ note_design (GPtrArray *notes, const TailorCalibrateFindings *findings)
 
   if (findings->unlinked != NULL)
     note_sets (notes, findings);
-  if (calibration->n_linked_sets > 1)
+  if (calibration->n_linked_sets > 1 && findings->anchors == NULL)
     tailor_notes_add (notes, TAILOR_NOTE_WARNING,
                       _ ("The answers fall into %zu sets that nothing links. They share a scale "
                          "only because their "
@@ -111,18 +118,132 @@ note_formats (GPtrArray *notes, const TailorCalibrateFindings *findings)
     }
 }
 
+/* The slip that the items share, apart from anchors and items with points. */
+static double
+find_slip (const TailorCalibrateFindings *findings)
+{
+  const TailorBank *bank = findings->calibration->bank;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    if (bank->items[j].n_thresholds == 0 && !tailor_calibrate_is_anchor (findings, j))
+      return 1 - bank->items[j].d;
+
+  return 0;
+}
+
+static gboolean
+has_free_logistic_items (const TailorCalibrateFindings *findings)
+{
+  for (gsize j = 0; j < findings->answers->n_items; j++)
+    if (tailor_answers_get_full_points (findings->answers, j) == 1 && !tailor_calibrate_is_anchor (findings, j))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+note_choice (GPtrArray *notes, const TailorCalibrateFindings *findings, TailorFitModel asked)
+{
+  const TailorCalibration *calibration = findings->calibration;
+
+  if (asked == TAILOR_FIT_AUTO && calibration->model == TAILOR_FIT_RASCH)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s", _ ("The anchors all have one slope, so the other items were given it too."));
+  else if (asked == TAILOR_FIT_AUTO && has_free_logistic_items (findings))
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO, "%s",
+        calibration->model == TAILOR_FIT_3PL
+            ? _ ("The answers show guessing, so the 3PL was fitted.")
+            : _ ("The answers show too little guessing to estimate, so the 2PL was fitted."));
+
+  if (calibration->points_model != TAILOR_ITEM_LOGISTIC)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
+                      calibration->points_model == TAILOR_ITEM_GRADED
+                          ? _ ("Items with points have the graded response model. At its threshold k, a person has even odds of k points or more.")
+                          : _ ("Items with points have a partial credit model. At its threshold k, k points are as likely as one fewer."));
+  else if (asked >= TAILOR_FIT_PCM)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s", _ ("Every item is right or wrong, and then that model is the Rasch model or the 2PL."));
+}
+
+static void
+note_empty_categories (GPtrArray *notes, const TailorCalibrateFindings *findings)
+{
+  const TailorCalibration *calibration = findings->calibration;
+  g_autoptr (GPtrArray) labels = g_ptr_array_new ();
+  g_autofree char *names = NULL;
+
+  for (gsize j = 0; j < calibration->bank->n_items; j++)
+    if (tailor_calibration_has_empty_category (calibration, j) && calibration->statuses[j] == TAILOR_ITEM_SOUND)
+      g_ptr_array_add (labels, (gpointer) tailor_labels_get (calibration->bank->labels, j));
+  if (labels->len == 0)
+    return;
+
+  names = tailor_names_quote (labels);
+  tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                    _ ("The thresholds of empty categories cannot be estimated, and were set so that hardly anybody falls there: %s."), names);
+}
+
+static void
+note_scale (GPtrArray *notes, const TailorCalibrateFindings *findings)
+{
+  const TailorCalibration *calibration = findings->calibration;
+  const TailorPopulation *all = &calibration->populations[TAILOR_ALL_GROUPS];
+  const gboolean is_rasch = calibration->model == TAILOR_FIT_RASCH;
+  gsize n_anchors = 0;
+
+  for (gsize j = 0; j < calibration->bank->n_items; j++)
+    n_anchors += tailor_calibrate_is_anchor (findings, j);
+
+  if (n_anchors > 0)
+    tailor_notes_add (notes, n_anchors < FEW_ANCHORS ? TAILOR_NOTE_WARNING : TAILOR_NOTE_INFO,
+                      ngettext ("The scale is the bank’s, in the logistic metric (D = 1), and rests on %zu anchor. On it, abilities have a mean of %.2f and a standard deviation of %.2f.",
+                                "The scale is the bank’s, in the logistic metric (D = 1), and rests on %zu anchors. On it, abilities have a mean of %.2f and a standard deviation of %.2f.", n_anchors),
+                      n_anchors, all->mean, all->sd);
+  else if (findings->group_names != NULL)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                      is_rasch ? _ ("Parameters are in the logistic metric (D = 1). Every slope is 1, and the mean ability of the group “%s” is 0.")
+                               : _ ("Parameters are in the logistic metric (D = 1). In the group “%s”, abilities have a mean of 0 and a standard deviation of 1."),
+                      tailor_labels_get (findings->group_names, 0));
+  else
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
+                      is_rasch ? _ ("Parameters are in the logistic metric (D = 1). Every slope is 1, and "
+                             "the mean ability is 0.")
+                        : _ ("Parameters are in the logistic metric (D = 1). Abilities have a mean "
+                             "of 0 and a standard deviation of 1."));
+  if (findings->group_names != NULL)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("Each group has its own population, and a person’s score leans towards its mean. So equal answers can get unequal scores: do not grade persons by these."));
+}
+
+/* An anchor that has changed since the bank was made bends the scale. */
+static void
+note_misfitting_anchors (GPtrArray *notes, const TailorCalibrateFindings *findings)
+{
+  const TailorCalibration *calibration = findings->calibration;
+  g_autoptr (GPtrArray) labels = g_ptr_array_new ();
+  g_autofree guint32 *counts = g_new0 (guint32, calibration->bank->n_items);
+  g_autofree char *names = NULL;
+
+  tailor_sample_count_answers (findings->answers, NULL, counts);
+  for (gsize j = 0; j < calibration->bank->n_items; j++)
+    if (tailor_calibrate_is_anchor (findings, j) && calibration->misfits[j] > hypot (ANCHOR_MISFIT, CHANCE_MISFIT / sqrt (counts[j])))
+      g_ptr_array_add (labels, (gpointer) tailor_labels_get (calibration->bank->labels, j));
+  if (labels->len == 0)
+    return;
+
+  names = tailor_names_quote (labels);
+  tailor_notes_add (notes, TAILOR_NOTE_WARNING,
+                    ngettext ("%u anchor does not behave as the bank says, and may bend the scale: %s. Consider leaving it out of the bank.",
+                              "%u anchors do not behave as the bank says, and may bend the scale: %s. Consider leaving them out of the bank.", labels->len),
+                    labels->len, names);
+}
+
 static void
 note_model (TailorResult *result, const TailorCalibrateFindings *findings)
 {
   const TailorCalibration *calibration = findings->calibration;
-  const double slip = 1 - calibration->bank->items[0].d;
+  const double slip = find_slip (findings);
 
-  if (tailor_settings_get_choice (result->settings, "model") == TAILOR_FIT_AUTO)
-    tailor_notes_add (
-        result->notes, TAILOR_NOTE_INFO, "%s",
-        calibration->model == TAILOR_FIT_3PL
-            ? _ ("The answers show guessing, so the 3PL was fitted.")
-            : _ ("The answers show too little guessing to estimate, so the 2PL was fitted."));
+  note_choice (result->notes, findings, tailor_settings_get_choice (result->settings, "model"));
   if (calibration->formats != NULL)
     note_formats (result->notes, findings);
   if (slip > 0)
@@ -133,12 +254,9 @@ note_model (TailorResult *result, const TailorCalibrateFindings *findings)
   if (calibration->form == TAILOR_POPULATION_SMOOTH)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
                       _ ("The population’s shape was estimated, not taken to be normal."));
-  tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
-                    calibration->model == TAILOR_FIT_RASCH
-                        ? _ ("Parameters are in the logistic metric (D = 1). Every slope is 1, and "
-                             "the mean ability is 0.")
-                        : _ ("Parameters are in the logistic metric (D = 1). Abilities have a mean "
-                             "of 0 and a standard deviation of 1."));
+  note_scale (result->notes, findings);
+  if (findings->anchors != NULL)
+    note_misfitting_anchors (result->notes, findings);
 }
 
 /* Returns a format that takes the number of items and their names. */
@@ -195,6 +313,7 @@ note_items (GPtrArray *notes, const TailorCalibrateFindings *findings, gboolean 
   gsize n_constant;
 
   note_status (notes, findings, TAILOR_ITEM_UNANSWERED);
+  note_empty_categories (notes, findings);
   n_constant = note_status (notes, findings, TAILOR_ITEM_ALL_RIGHT);
   n_constant += note_status (notes, findings, TAILOR_ITEM_ALL_WRONG);
   if (n_constant > 0)
@@ -222,6 +341,7 @@ note_sample (GPtrArray *notes, const TailorCalibrateFindings *findings, gboolean
 {
   const TailorCalibration *calibration = findings->calibration;
   gsize n_empty = 0;
+  double n_patterns = 1;
 
   for (gsize i = 0; i < findings->answers->n_persons; i++)
     n_empty += tailor_answers_count_right (findings->answers, i)
@@ -245,7 +365,9 @@ note_sample (GPtrArray *notes, const TailorCalibrateFindings *findings, gboolean
                          "that the items were fitted to, it would seem to be %.2f."),
                       findings->reliability.apparent);
 
-  if (calibration->n_parameters > exp2 (calibration->bank->n_items) - 1)
+  for (gsize j = 0; j < findings->answers->n_items; j++)
+    n_patterns *= tailor_answers_get_full_points (findings->answers, j) + 1;
+  if (calibration->n_parameters > calibration->n_groups * (n_patterns - 1))
     {
       TailorNote *note =
           tailor_notes_add (notes, TAILOR_NOTE_WARNING, "%s",

@@ -14,7 +14,7 @@ find_best_percentile (const TailorCalibration *calibration)
 
   for (int percentile = 5; percentile <= 95; percentile += 5)
     {
-      const double theta = tailor_calibration_get_quantile (calibration, 0, percentile / 100.0);
+      const double theta = tailor_calibration_get_quantile (calibration, TAILOR_ALL_GROUPS, percentile / 100.0);
       const double information = tailor_calibration_get_information (calibration, theta, NULL);
 
       if (information > most)
@@ -74,8 +74,9 @@ write_sentence (const TailorCalibrateFindings *findings)
 }
 
 static void
-add_values (TailorResult *result, const TailorCalibration *calibration, double reliability)
+add_values (TailorResult *result, const TailorCalibrateFindings *findings)
 {
+  const TailorCalibration *calibration = findings->calibration;
   const double deviance = -2 * calibration->log_likelihood;
   const TailorChoice *populations = tailor_settings_find (result->settings, "population")->choices;
   const struct
@@ -85,7 +86,7 @@ add_values (TailorResult *result, const TailorCalibration *calibration, double r
   } values[] = {
     { { "reliability", N_ ("Reliability"), TAILOR_COLUMN_NUMBER, 3,
         N_ ("The share of the variance of ability that the scores account for") },
-      reliability },
+      findings->reliability.validated },
     { { "log_likelihood", N_ ("Log-likelihood"), TAILOR_COLUMN_NUMBER, 3,
         N_ ("Marginal, and without the priors") },
       calibration->log_likelihood },
@@ -97,7 +98,7 @@ add_values (TailorResult *result, const TailorCalibration *calibration, double r
       deviance + log (calibration->n_persons) * calibration->n_parameters },
     { { "ability_sd", N_ ("Spread of ability"), TAILOR_COLUMN_NUMBER, 3,
         N_ ("The population’s standard deviation") },
-      calibration->populations[0].sd },
+      calibration->populations[TAILOR_ALL_GROUPS].sd },
     { { "scaling", N_ ("Scaling constant D"), TAILOR_COLUMN_NUMBER }, 1 },
     { { "iterations", N_ ("Iterations"), TAILOR_COLUMN_NUMBER }, calibration->n_iterations },
   };
@@ -107,9 +108,12 @@ add_values (TailorResult *result, const TailorCalibration *calibration, double r
       tailor_result_add_headline (result, &values[k].column, values[k].value);
     else
       tailor_result_add_value (result, &values[k].column, values[k].value);
+  if (findings->anchors != NULL || findings->group_names != NULL)
+    tailor_result_add_value (result, &(TailorColumn){ "ability_mean", N_ ("Mean ability"), TAILOR_COLUMN_NUMBER, 3 },
+                             calibration->populations[TAILOR_ALL_GROUPS].mean);
   tailor_result_add_text (
       result, &(TailorColumn){ "model", N_ ("Model"), .wording = tailor_fit_model_choices },
-      tailor_choices_find (tailor_fit_model_choices, calibration->model)->name);
+      tailor_choices_find (tailor_fit_model_choices, tailor_calibration_get_named_model (calibration))->name);
   tailor_result_add_text (
       result, &(TailorColumn){ "population", N_ ("Population"), .wording = populations },
       tailor_choices_find (populations, calibration->form)->name);
@@ -119,5 +123,5 @@ void
 tailor_calibrate_summarise (TailorResult *result, const TailorCalibrateFindings *findings)
 {
   result->sentence = write_sentence (findings);
-  add_values (result, findings->calibration, findings->reliability.validated);
+  add_values (result, findings);
 }

@@ -15,6 +15,8 @@ typedef struct
   /* (nullable): the design, where it has sets that nothing links and only one was calibrated. */
   const TailorBooklets *unlinked;
   guint32 set;
+  const TailorBank *anchors;       /* (nullable): as in the calibration's options. */
+  const TailorLabels *group_names; /* (nullable): where groups have their own populations. */
 } TailorCalibrateFindings;
 
 /* Whether the item belongs to a set that was not calibrated. */
@@ -23,6 +25,12 @@ tailor_calibrate_is_unlinked (const TailorCalibrateFindings *self, gsize item)
 {
   return self->unlinked != NULL && self->unlinked->set_of_item[item] != self->set
          && self->unlinked->set_of_item[item] != TAILOR_UNPLACED;
+}
+
+static inline gboolean
+tailor_calibrate_is_anchor (const TailorCalibrateFindings *self, gsize item)
+{
+  return self->anchors != NULL && tailor_item_is_usable (&self->anchors->items[item]);
 }
 
 /* Whether the items were fitted to so few persons that the posteriors are too sure. */
@@ -43,9 +51,7 @@ tailor_calibrate_is_noise (const TailorCalibrateFindings *self)
 void tailor_calibrate_summarise (TailorResult *result, const TailorCalibrateFindings *findings);
 void tailor_calibrate_add_notes (TailorResult *result, const TailorCalibrateFindings *findings);
 void tailor_calibrate_add_tables (TailorResult *result, const TailorCalibrateFindings *findings);
-void tailor_calibrate_add_figures (TailorResult *result,
-                                   const TailorCalibration *calibration,
-                                   gsize n_persons);
+void tailor_calibrate_add_figures (TailorResult *result, const TailorCalibrateFindings *findings);
 
 /* Returns: (transfer full): the first few labels of the items of linked @set. */
 char *tailor_calibrate_name_set (const TailorCalibrateFindings *self, guint32 set);

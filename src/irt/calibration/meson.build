@@ -1,14 +1,18 @@
 engine_sources += files(
   'tailor-accelerator.c',
+  'tailor-anchors.c',
   'tailor-calibration.c',
+  'tailor-categories.c',
   'tailor-drift.c',
   'tailor-expectation.c',
   'tailor-fit.c',
   'tailor-formats.c',
+  'tailor-gaps.c',
   'tailor-grouping.c',
   'tailor-guess-profile.c',
   'tailor-item-errors.c',
   'tailor-item-step.c',
+  'tailor-item-report.c',
   'tailor-link-errors.c',
   'tailor-model-search.c',
   'tailor-patterns.c',
@@ -18,5 +22,6 @@ engine_sources += files(
   'tailor-routing.c',
   'tailor-slips.c',
   'tailor-state.c',
+  'tailor-steps.c',
 )
-kernel_sources += files('tailor-expectation-kernel.c')
+kernel_sources += files('tailor-expectation-kernel.c', 'tailor-steps-kernel.c')

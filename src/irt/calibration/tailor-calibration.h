@@ -2,7 +2,10 @@
  *
  * Booklets that unequal groups took get populations of their own. The scale gives the first group,
  * which is everybody unless groups are given, a mean of 0 and a standard deviation of 1. Under the
- * Rasch model every slope is 1 instead, and the standard deviation is estimated. */
+ * Rasch model every slope is 1 instead, and the standard deviation is estimated. Anchors, which are
+ * items with known parameters, set the scale where there are any.
+ *
+ * Items with partial credit all get one model, and mix freely with right-or-wrong ones. */
 
 #pragma once
 
@@ -12,19 +15,24 @@
 #include "irt/tailor-bank.h"
 #include "irt/tailor-item-terms.h"
 
-#define TAILOR_MAX_GROUPS 8
+#define TAILOR_MAX_GROUPS 100
 /* In place of a group: all persons together. */
 #define TAILOR_ALL_GROUPS TAILOR_MAX_GROUPS
 
 typedef struct _TailorGrouping TailorGrouping;
 typedef struct _TailorState TailorState;
 
+/* The first four are models for right-or-wrong items. Beside the Rasch model, items with points get
+ * the partial credit model; beside the others, the one that the option `points_model` gives. */
 typedef enum
 {
   TAILOR_FIT_AUTO, /* The 3PL where the sample gives evidence of guessing, else the 2PL. */
   TAILOR_FIT_RASCH,
   TAILOR_FIT_2PL,
   TAILOR_FIT_3PL,
+  TAILOR_FIT_PCM,  /* The same as the Rasch model. */
+  TAILOR_FIT_GPCM, /* The 2PL, with generalised partial credit. */
+  TAILOR_FIT_GRM,  /* The 2PL, with graded responses. */
 } TailorFitModel;
 
 /* For a setting. */
@@ -68,7 +76,8 @@ typedef struct
 
 typedef struct
 {
-  TailorFitModel model;      /* Never TAILOR_FIT_AUTO. */
+  TailorFitModel model;      /* Of the right-or-wrong items: Rasch, 2PL or 3PL. */
+  TailorItemModel points_model; /* Of the others, and TAILOR_ITEM_LOGISTIC if there are none. */
   TailorPopulationForm form; /* Never TAILOR_POPULATION_AUTO. */
   TailorBank *bank;          /* With the answers' item labels, if they have any. */
   TailorItemStatus *statuses;
@@ -92,7 +101,7 @@ typedef struct
   gboolean converged;
 
   /* Only with the option `details`. NAN where a value cannot be given or was not estimated. */
-  TailorItem *errors; /* The standard errors of each item's parameters. */
+  TailorItem *errors; /* The standard errors of each item's parameters, thresholds included. */
   /* By item: the covariance of its slope a, intercept -a b and guessing c. It is 0 for a term that
    * the model holds fixed, and near the prior's for an item that the answers say little about. */
   TailorItemMatrix *covariances;
@@ -103,7 +112,8 @@ typedef struct
   /* By item and point of the grid: the share of the persons there who answered it. */
   double (*exposures)[TAILOR_QUADRATURE_POINTS];
 
-  /* Private: what a warm start resumes from. */
+  /* Private: what holds the errors, and what a warm start resumes from. */
+  TailorBank *error_bank;
   TailorState *state;
   TailorGrouping *grouping;
 } TailorCalibration;
@@ -130,6 +140,10 @@ typedef struct
   /* (nullable): a calibration of the same answers and groups to start from. Its model, priors and
    * populations are kept, whatever is asked above. */
   const TailorCalibration *start;
+  /* For items with points. TAILOR_ITEM_LOGISTIC stands for whichever model fits better. */
+  TailorItemModel points_model;
+  /* (nullable): an item for each of the answers'. The usable ones are held as they are. */
+  const TailorBank *anchors;
 } TailorCalibrationOptions;
 
 /* How a common item differs between the first two groups. NAN for an item that is not common. */
@@ -147,6 +161,12 @@ TailorCalibration *tailor_calibrate (const TailorAnswers *answers,
                                      TailorContext *context,
                                      GError **error);
 void tailor_calibration_free (TailorCalibration *self);
+
+/* The model as users name it: PCM, GPCM or GRM where items have points. */
+TailorFitModel tailor_calibration_get_named_model (const TailorCalibration *self);
+
+/* Whether nobody has some of the points of @item, so that their thresholds are not estimated. */
+gboolean tailor_calibration_has_empty_category (const TailorCalibration *self, gsize item);
 
 /* Returns: (transfer none): the population that is the prior of @person. */
 const TailorPopulation *tailor_calibration_get_prior (const TailorCalibration *self, gsize person);
@@ -167,9 +187,17 @@ double tailor_calibration_get_density (const TailorCalibration *self,
                                        double theta);
 
 /* Fisher's information in the items that persons at @theta answered, on average. @number_right
- * (out) (optional) gets that in their number right (Lord's formula 7). @self has its details. */
+ * (out) (optional) gets that in their total score (Lord's formula 7). @self has its details. */
 double tailor_calibration_get_information (const TailorCalibration *self,
                                            double theta,
                                            double *number_right);
+
+/* The expected points as a share of the full ones: for a logistic item, the chance of passing. */
+static inline double
+tailor_item_expect_share (const TailorItem *item, double theta)
+{
+  return item->n_thresholds > 0 ? tailor_item_expect_points (item, theta).mean / item->n_thresholds
+                                : tailor_item_probability (item, theta, NULL);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorCalibration, tailor_calibration_free)

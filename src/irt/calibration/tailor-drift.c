@@ -19,7 +19,7 @@ typedef struct
   int extreme; /* 1 if the whole group passed the item, -1 if it failed it, and else 0. */
 } Shift;
 
-/* Refits the intercept of @item to one group's @counts. The shift is NAN if the group did not
+/* Refits the intercept of item @index to one group's @expectation. The shift is NAN if the group did not
  * answer it. A group that all passed or all failed is given half an answer of the other kind, which
  * keeps the shift finite.
  *
@@ -27,9 +27,10 @@ typedef struct
  * statistic. The information at its end alone would not do: it vanishes for an item that has become
  * very easy or very hard, so the grossest drift would seem the least certain. */
 static Shift
-refit (const double *item, double ceiling, const TailorItemCounts *counts)
+refit (const TailorState *state, const TailorExpectation *expectation, gsize index)
 {
-  TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
+  const TailorItemCounts *counts = &expectation->counts[index];
+  const double *item = state->items[index];
   double moved[TAILOR_N_TERMS] = { item[0], item[1], item[2] };
   double right = 0, wrong = 0, information = 0, first_gradient = 0, shift;
   int extreme;
@@ -48,7 +49,7 @@ refit (const double *item, double ceiling, const TailorItemCounts *counts)
       TailorItemScore score;
       double gradient;
 
-      score_item (moved, ceiling, counts, &score);
+      tailor_item_score (state, index, moved, tailor_expectation_get_rows (expectation, index), &score);
       gradient = score.gradient[TAILOR_INTERCEPT] - extreme / 2.0;
       if (n == 0)
         first_gradient = gradient;
@@ -87,13 +88,13 @@ tailor_calibration_find_drift (const TailorCalibration *self,
       for (gsize i = 0; i < answers->n_persons; i++)
         weights[i] =
             (options->groups[i] == g) * (options->weights != NULL ? options->weights[i] : 1);
-      patterns = tailor_patterns_new (answers, self->grouping, weights, TRUE, context);
+      patterns = tailor_patterns_new (answers, self->grouping, state->categories, weights, TRUE, context);
       expectation = tailor_expectation_new (patterns, context);
       if (!tailor_expectation_run (expectation, state))
         return NULL;
       for (gsize j = 0; j < n_items; j++)
         shifts[2 * j + g] =
-            refit (state->items[j], tailor_state_get_ceiling (state, j), &expectation->counts[j]);
+            refit (state, expectation, j);
     }
 
   drifts = g_new (TailorDrift, n_items);

@@ -1,6 +1,7 @@
 #include "irt/calibration/tailor-expectation-kernel.h"
 
 #include "core/tailor-vector-math.h"
+#include "irt/calibration/tailor-steps-kernel.h"
 #include "irt/tailor-posterior-vector.h"
 
 #define ROW TAILOR_ROW_VECTORS
@@ -11,37 +12,54 @@
 #define NEGLIGIBLE 17.0f
 #define BATCH 16
 
+/* Fills @logs with a row for each category of @item, and returns their number. */
+static inline guint
+tabulate_item (const TailorState *state, gsize item, float *logs)
+{
+  const double *terms = state->items[item];
+  const double ceiling = tailor_state_get_ceiling (state, item);
+
+  if (tailor_state_has_points (state, item))
+    {
+      TailorSteps steps;
+
+      tailor_steps_init (&steps, state, item, terms);
+      TAILOR_KERNEL (tailor_steps_tabulate) (&steps, logs);
+      return steps.n_steps + 1;
+    }
+
+#pragma omp simd
+  for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
+    {
+      const TailorLogistic curve =
+          tailor_item_terms_respond (terms, ceiling, tailor_quadrature_point (q));
+
+      logs[q] = logf ((float) curve.wrong);
+      logs[TAILOR_QUADRATURE_ROW + q] = logf ((float) curve.right);
+    }
+
+  return 2;
+}
+
+/* Each item multiplies the rows so far: a copy for each of its categories, and one for missing. */
 void
 TAILOR_KERNEL (tailor_tabulate) (const TailorBundle *bundle, const TailorState *state, float *table)
 {
   TailorFloats *rows = (TailorFloats *) table + (gsize) bundle->first_row * ROW;
+  TailorFloats logs[TAILOR_MAX_CATEGORIES * ROW];
   gsize size = ROW;
 
   memset (rows, 0, ROW * sizeof *rows);
   for (guint k = 0; k < bundle->n_items; k++)
     {
-      const double *item = state->items[bundle->items[k]];
-      const double ceiling = tailor_state_get_ceiling (state, bundle->items[k]);
-      _Alignas(64) float log_wrong[TAILOR_QUADRATURE_ROW], log_right[TAILOR_QUADRATURE_ROW];
+      const guint n_categories = tabulate_item (state, bundle->items[k], (float *) logs);
 
-#pragma omp simd
-      for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
-        {
-          const TailorLogistic curve =
-              tailor_item_terms_respond (item, ceiling, tailor_quadrature_point (q));
-
-          log_wrong[q] = logf ((float) curve.wrong);
-          log_right[q] = logf ((float) curve.right);
-        }
-
-      if (bundle->radices[k] == 3)
-        memcpy (rows + 2 * size, rows, size * sizeof *rows);
-      for (gsize r = 0; r < size; r += ROW)
-        for (int v = 0; v < ROW; v++)
-          {
-            rows[size + r + v] = rows[r + v] + ((const TailorFloats *) log_right)[v];
-            rows[r + v] += ((const TailorFloats *) log_wrong)[v];
-          }
+      if (bundle->radices[k] > n_categories)
+        memcpy (rows + n_categories * size, rows, size * sizeof *rows);
+      for (gsize category = n_categories; category-- > 0;)
+        for (gsize r = 0; r < size; r += ROW)
+          for (int v = 0; v < ROW; v++)
+            rows[category * size + r + v] = rows[r + v] + logs[category * ROW + v];
       size *= bundle->radices[k];
     }
 }
@@ -166,28 +184,35 @@ TAILOR_KERNEL (tailor_add_posteriors) (const TailorPosteriorJob *job, gsize firs
   return log_likelihood;
 }
 
+/* Undoes the tabulation from the last item to the first: each copy of the rows is summed for its
+ * category, and added to the first copy. */
 void
-TAILOR_KERNEL (tailor_fold) (const TailorBundle *bundle, float *sums, float *counts)
+TAILOR_KERNEL (tailor_fold) (const TailorPatterns *patterns, const TailorBundle *bundle, float *sums, float *counts)
 {
   TailorFloats *rows = (TailorFloats *) sums + (gsize) bundle->first_row * ROW;
   gsize size = (gsize) bundle->n_rows * ROW;
 
   for (guint k = bundle->n_items; k-- > 0;)
     {
-      TailorFloats *item = (TailorFloats *) counts + (gsize) bundle->items[k] * 2 * ROW;
-      TailorFloats totals[2 * ROW] = { 0 };
+      const gsize item = bundle->items[k];
+      const guint n_categories = MAX (tailor_categories_count (patterns->categories, item), 2);
+      TailorFloats *own = (TailorFloats *) counts + tailor_patterns_get_first_count (patterns, item) * ROW;
 
       size /= bundle->radices[k];
-      for (gsize r = 0; r < size; r += ROW)
-        for (int v = 0; v < ROW; v++)
-          {
-            totals[v] += rows[r + v];
-            totals[ROW + v] += rows[size + r + v];
-            rows[r + v] += rows[size + r + v];
-          }
-      for (gsize r = 0; bundle->radices[k] == 3 && r < size; r++)
-        rows[r] += rows[2 * size + r];
-      memcpy (item, totals, sizeof totals);
+      for (gsize digit = 0; digit < bundle->radices[k]; digit++)
+        {
+          TailorFloats totals[ROW] = { 0 };
+
+          for (gsize r = 0; r < size; r += ROW)
+            for (int v = 0; v < ROW; v++)
+              {
+                totals[v] += rows[digit * size + r + v];
+                if (digit > 0)
+                  rows[r + v] += rows[digit * size + r + v];
+              }
+          if (digit < n_categories)
+            memcpy (own + digit * ROW, totals, sizeof totals);
+        }
     }
 
   memset (rows, 0, (gsize) bundle->n_rows * ROW * sizeof *rows);

@@ -7,7 +7,8 @@
 #include "irt/calibration/tailor-state.h"
 #include "irt/tailor-posterior.h"
 
-/* The expected numbers of persons at each point of the grid who failed and who passed an item. */
+/* The expected numbers of persons at each point of the grid who failed and who passed an item. An
+ * answer with partial credit counts for both, by its share of the full points. */
 typedef struct
 {
   double wrong[TAILOR_QUADRATURE_ROW];
@@ -38,9 +39,9 @@ TAILOR_KERNEL_DECLARE (TailorTabulateKernel, tailor_tabulate);
 typedef double TailorPosteriorKernel (const TailorPosteriorJob *job, gsize first, gsize end);
 TAILOR_KERNEL_DECLARE (TailorPosteriorKernel, tailor_add_posteriors);
 
-/* Turns @bundle's rows of @sums into its items' @counts, two rows for each item of the test.
+/* Turns @bundle's rows of @sums into its items' rows of @counts, which has those of the whole test.
  * It leaves those sums zero. */
-typedef void TailorFoldKernel (const TailorBundle *bundle, float *sums, float *counts);
+typedef void TailorFoldKernel (const TailorPatterns *patterns, const TailorBundle *bundle, float *sums, float *counts);
 TAILOR_KERNEL_DECLARE (TailorFoldKernel, tailor_fold);
 
 /* Scores the terms @item, with the upper asymptote @ceiling. */

@@ -21,7 +21,7 @@ typedef struct
 static gsize
 chunk_size (const TailorPatterns *patterns)
 {
-  return (2 * patterns->n_items + patterns->grouping->n_populations) * TAILOR_QUADRATURE_ROW;
+  return (tailor_patterns_get_n_counts (patterns) + patterns->grouping->n_populations) * TAILOR_QUADRATURE_ROW;
 }
 
 static gsize
@@ -34,6 +34,7 @@ TailorExpectation *
 tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
 {
   TailorExpectation *self = g_new0 (TailorExpectation, 1);
+  const gsize n_categories = tailor_categories_count_all (patterns->categories);
 
   tailor_context_expect (context, SECONDS_PER_ANSWER * tailor_isa_get_slowness ()
                                       * patterns->n_patterns * patterns->mean_length);
@@ -43,6 +44,8 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
   self->counts = tailor_vector_new0 (TailorItemCounts, patterns->n_items);
   self->scores = g_new0 (TailorItemScore, patterns->n_items);
   self->persons = g_malloc0_n (patterns->grouping->n_populations, sizeof *self->persons);
+  self->category_counts = g_new0 (double, n_categories * TAILOR_QUADRATURE_ROW);
+  self->gap_steps = g_new0 (TailorGapStep, n_categories);
   self->table = tailor_vector_new0 (float, patterns->n_rows *TAILOR_QUADRATURE_ROW);
   self->sums = g_new0 (float *, tailor_context_get_n_threads (context));
   self->chunk_counts = tailor_vector_new0 (float, chunk_size (patterns) * count_chunks (patterns));
@@ -60,6 +63,8 @@ tailor_expectation_free (TailorExpectation *self)
   g_aligned_free (self->counts);
   g_free (self->scores);
   g_free (self->persons);
+  g_free (self->category_counts);
+  g_free (self->gap_steps);
   g_aligned_free (self->table);
   g_aligned_free (self->chunk_counts);
   g_free (self->chunk_likelihoods);
@@ -110,9 +115,43 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
        i += SLICE)
     self->chunk_likelihoods[index] += add_posteriors (&job, i, MIN (i + SLICE, last));
   for (gsize b = 0; b < patterns->n_bundles; b++)
-    fold (&patterns->bundles[b], job.sums, counts);
-  memcpy (counts + 2 * patterns->n_items * TAILOR_QUADRATURE_ROW, job.sums, persons_size);
+    fold (patterns, &patterns->bundles[b], job.sums, counts);
+  memcpy (counts + tailor_patterns_get_n_counts (patterns) * TAILOR_QUADRATURE_ROW, job.sums, persons_size);
   memset (job.sums, 0, persons_size);
+}
+
+static void
+score_points (TailorExpectation *self, const TailorState *state, gsize item)
+{
+  const TailorPatterns *patterns = self->patterns;
+  const TailorCategories *categories = patterns->categories;
+  const gsize first = categories->first[item], n = tailor_categories_count (categories, item);
+  double *rows = self->category_counts + first * TAILOR_QUADRATURE_ROW;
+
+  memset (rows, 0, n * TAILOR_QUADRATURE_ROW * sizeof *rows);
+  for (gsize index = 0; index < count_chunks (patterns); index++)
+    {
+      const float *own = self->chunk_counts + index * chunk_size (patterns)
+                         + tailor_patterns_get_first_count (patterns, item) * TAILOR_QUADRATURE_ROW;
+
+#pragma omp simd
+      for (gsize i = 0; i < n * TAILOR_QUADRATURE_ROW; i++)
+        rows[i] += own[i];
+    }
+
+  for (gsize k = 0; k < n; k++)
+    {
+      const double share = (double) categories->points[first + k] / categories->full_points[item];
+
+#pragma omp simd
+      for (int q = 0; q < TAILOR_QUADRATURE_ROW; q++)
+        {
+          self->counts[item].right[q] += share * rows[k * TAILOR_QUADRATURE_ROW + q];
+          self->counts[item].wrong[q] += (1 - share) * rows[k * TAILOR_QUADRATURE_ROW + q];
+        }
+    }
+  tailor_gaps_eliminate (state, item, state->items[item], rows,
+                         &(TailorGapsDetails){ .steps = self->gap_steps + first }, &self->scores[item]);
 }
 
 static void
@@ -138,6 +177,9 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
       }
 
   for (gsize j = first; j < end; j++)
+    if (tailor_state_has_points (run->state, j))
+      score_points (self, run->state, j);
+    else
     score_item (run->state->items[j], tailor_state_get_ceiling (run->state, j), &self->counts[j],
                 &self->scores[j]);
 }
@@ -159,7 +201,7 @@ tailor_expectation_run (TailorExpectation *self, const TailorState *state)
   for (gsize index = 0; index < count_chunks (patterns); index++)
     {
       const float *rows = self->chunk_counts + index * chunk_size (patterns)
-                          + 2 * patterns->n_items * TAILOR_QUADRATURE_ROW;
+                          + tailor_patterns_get_n_counts (patterns) * TAILOR_QUADRATURE_ROW;
 
       self->log_likelihood += self->chunk_likelihoods[index];
       for (gsize p = 0; p < state->n_populations; p++)
@@ -168,4 +210,26 @@ tailor_expectation_run (TailorExpectation *self, const TailorState *state)
     }
 
   return !tailor_context_is_cancelled (self->context);
+}
+
+const double *
+tailor_expectation_get_rows (const TailorExpectation *self, gsize item)
+{
+  const TailorCategories *categories = self->patterns->categories;
+
+  if (tailor_categories_count (categories, item) == 0)
+    return (const double *) &self->counts[item];
+
+  return self->category_counts + (gsize) categories->first[item] * TAILOR_QUADRATURE_ROW;
+}
+
+void
+tailor_item_score (const TailorState *state, gsize item, const double *terms, const double *rows, TailorItemScore *score)
+{
+  TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
+
+  if (tailor_state_has_points (state, item))
+    tailor_gaps_eliminate (state, item, terms, rows, &(TailorGapsDetails){ 0 }, score);
+  else
+    score_item (terms, tailor_state_get_ceiling (state, item), (const TailorItemCounts *) rows, score);
 }

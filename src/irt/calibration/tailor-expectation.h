@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "irt/calibration/tailor-expectation-kernel.h"
+#include "irt/calibration/tailor-gaps.h"
 
 typedef struct
 {
@@ -15,6 +15,9 @@ typedef struct
   TailorItemCounts *counts;
   TailorItemScore *scores;
   double (*persons)[TAILOR_QUADRATURE_POINTS]; /* By population. */
+  /* By category, for the items with points: a row of expected persons, and the step of its gap. */
+  double *category_counts;
+  TailorGapStep *gap_steps;
 
   /* (nullable): while set, a run stores each pattern's posterior moments here. */
   TailorPosteriorMoments *moments;
@@ -22,7 +25,7 @@ typedef struct
   /* Workspace. */
   float *table;
   float **sums;        /* By worker, made on first use. */
-  float *chunk_counts; /* For each chunk, two rows for each item and one for each population. */
+  float *chunk_counts; /* For each chunk, the rows of counts and one for each population. */
   double *chunk_likelihoods;
 } TailorExpectation;
 
@@ -32,5 +35,11 @@ void tailor_expectation_free (TailorExpectation *self);
 
 /* Returns FALSE if cancelled. */
 gboolean tailor_expectation_run (TailorExpectation *self, const TailorState *state);
+
+/* Returns: (transfer none): a row of expected persons for each category of @item. */
+const double *tailor_expectation_get_rows (const TailorExpectation *self, gsize item);
+
+/* Scores any @item of @state as if it had these @terms, and these @rows of expected persons. */
+void tailor_item_score (const TailorState *state, gsize item, const double *terms, const double *rows, TailorItemScore *score);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorExpectation, tailor_expectation_free)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "irt/calibration/tailor-accelerator.h"
+#include "irt/calibration/tailor-anchors.h"
 #include "irt/calibration/tailor-item-step.h"
 #include "irt/calibration/tailor-population-step.h"
 #include "irt/calibration/tailor-population.h"
@@ -16,19 +17,77 @@
 /* The log-likelihood that an extrapolation may then lose: the next plain step wins it back. */
 #define AMPLE_SLACK 5.0
 
-/* Each item starts at the usual slope and guessing, with the intercept that gives its share right
- * among persons as able as the last run found those who answered it.
- */
+/* An item starts at the usual slope and guessing, with the intercept that gives its share right
+ * among persons as able as the last run found those who answered it. */
+static void
+start_item (TailorState *state, const TailorExpectation *expectation, gsize item)
+{
+  const TailorItemCounts *counts = &expectation->counts[item];
+  double *terms = state->items[item];
+  double right = 0.5, wrong = 0.5, abilities = 0, share;
+
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    {
+      right += counts->right[q];
+      wrong += counts->wrong[q];
+      abilities += tailor_quadrature_point (q) * (counts->right[q] + counts->wrong[q]);
+    }
+  if (tailor_state_has_points (state, item))
+    {
+      tailor_gaps_start (state, item, tailor_expectation_get_rows (expectation, item), abilities / (right + wrong));
+      return;
+    }
+
+  share = right / (right + wrong);
+  terms[TAILOR_SLOPE] = state->shared->slope_centre;
+  terms[TAILOR_GUESS] = fmin (state->shared->guess_centres[0], share / 2);
+  terms[TAILOR_INTERCEPT] = 1.25 * log ((share - terms[TAILOR_GUESS]) / (1 - share))
+                            - state->shared->slope_centre * abilities / (right + wrong);
+}
+
+/* The common slope of the partial credit model counts for each point, so it starts lower. */
+static double
+get_mean_full_points (const TailorCategories *categories)
+{
+  double sum = 0;
+
+  for (gsize j = 0; j < categories->n_items; j++)
+    sum += categories->full_points[j];
+
+  return sum / categories->n_items;
+}
+
+/* The grid's 0 starts where the anchors' first difficulties agree with their known ones. */
+static void
+start_anchors (TailorState *state, const TailorBank *anchors, const TailorItemStatus *statuses)
+{
+  double sum = 0, n = 0;
+
+  state->anchors = tailor_bank_ref (anchors);
+  state->shared->unit = fmin (state->shared->slope_centre / fabs (tailor_anchors_get_mean_slope (anchors)), 1e3);
+  for (gsize j = 0; j < state->n_items; j++)
+    if (tailor_state_is_anchor (state, j) && statuses[j] == TAILOR_ITEM_SOUND)
+      {
+        const double weight = pow (anchors->items[j].a, 2);
+
+        sum += weight * (anchors->items[j].b + state->shared->unit * state->items[j][TAILOR_INTERCEPT] / state->items[j][TAILOR_SLOPE]);
+        n += weight;
+      }
+  state->shared->origin = n > 0 ? sum / n : 0;
+  tailor_anchors_place (state);
+}
+
 TailorState *
 tailor_fit_guess_state (TailorExpectation *expectation,
                         TailorFitModel model,
                         const TailorCalibrationOptions *options)
 {
   const TailorPatterns *patterns = expectation->patterns;
-  TailorState *state =
-      tailor_state_new (patterns->n_items, patterns->grouping->n_populations, options->kinds);
+  TailorState *state = tailor_state_new (patterns->n_items, patterns->grouping->n_populations,
+                                         options->kinds, patterns->categories);
 
   state->model = model;
+  state->points_model = model != TAILOR_FIT_RASCH && options->points_model == TAILOR_ITEM_GRADED ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
   state->form = TAILOR_POPULATION_NORMAL;
   state->no_prior = options->no_prior;
   for (gsize p = 0; p < state->n_populations; p++)
@@ -40,30 +99,18 @@ tailor_fit_guess_state (TailorExpectation *expectation,
       tailor_population_set_normal (state->log_densities[p], mean, sd);
     }
   tailor_item_prior_start (state);
+  if (model == TAILOR_FIT_RASCH && state->categories != NULL)
+    state->shared->slope_centre /= sqrt (get_mean_full_points (state->categories));
 
   /* Any run leaves counts whose sums are the items' totals. */
+  tailor_gaps_confine (state);
   if (expectation->log_likelihood == 0)
     tailor_expectation_run (expectation, state);
 
   for (gsize j = 0; j < patterns->n_items; j++)
-    {
-      const double guess = state->shared->guess_centres[0];
-      double right = 0.5, wrong = 0.5, abilities = 0, share;
-
-      for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-        {
-          right += expectation->counts[j].right[q];
-          wrong += expectation->counts[j].wrong[q];
-          abilities += tailor_quadrature_point (q)
-                       * (expectation->counts[j].right[q] + expectation->counts[j].wrong[q]);
-        }
-      share = right / (right + wrong);
-      state->items[j][TAILOR_SLOPE] = state->shared->slope_centre;
-      state->items[j][TAILOR_GUESS] = fmin (guess, share / 2);
-      state->items[j][TAILOR_INTERCEPT] =
-          1.25 * log ((share - state->items[j][TAILOR_GUESS]) / (1 - share))
-          - state->shared->slope_centre * abilities / (right + wrong);
-    }
+    start_item (state, expectation, j);
+  if (options->anchors != NULL)
+    start_anchors (state, options->anchors, patterns->statuses);
 
   return state;
 }
@@ -97,13 +144,15 @@ adjust_guessing (const TailorState *state, TailorExpectation *expectation)
       TailorItemScore *score = &expectation->scores[j];
       const double information = score->information.at[TAILOR_INTERCEPT][TAILOR_INTERCEPT];
 
+      if (!tailor_state_has_free_asymptotes (state, j))
+        continue;
       /* An item with hardly any answers is held by its prior, whatever its guessing. */
       score->gradient[TAILOR_GUESS] +=
           information / (information + 1) / (1 - state->items[j][TAILOR_GUESS]);
     }
 }
 
-/* The M-step. */
+/* The M-step, which moves @state from the fit's own. */
 static void
 maximise (TailorFit *self, TailorExpectation *expectation, TailorState *state)
 {
@@ -111,9 +160,12 @@ maximise (TailorFit *self, TailorExpectation *expectation, TailorState *state)
     adjust_guessing (state, expectation);
   if (state->has_slips)
     tailor_slips_step (state, expectation);
-  self->n_effective =
-      tailor_item_step (state, expectation->scores) + tailor_state_count_slips (state);
+  if (state->anchors != NULL)
+    tailor_anchors_step (state, expectation->scores);
+  self->n_effective = tailor_item_step (state, expectation->scores) + tailor_state_count_slips (state) + tailor_gaps_count (state);
+  tailor_gaps_move (state, self->state, expectation->gap_steps, 1);
   tailor_population_step (state, expectation);
+  tailor_anchors_place (state);
 }
 
 /* Gives each value of the state a weight near its inverse squared standard error, and returns the
@@ -141,13 +193,15 @@ measure_step (const TailorFit *self,
     }
   for (int kind = 0; kind < TAILOR_N_KINDS; kind++)
     weights->shared->slips[kind] = patterns->n_persons * patterns->mean_length;
+  for (gsize c = 0; c < tailor_categories_count_all (image->categories); c++)
+    weights->gaps[c] = expectation->gap_steps[c].information;
   memcpy (weights->log_densities, expectation->persons,
           image->n_populations * sizeof *expectation->persons);
 
   for (gsize i = 0; i < image->n_values; i++)
     sum += weights->values[i] * (to[i] - from[i]) * (to[i] - from[i]);
 
-  return sum / (2 * patterns->n_items);
+  return sum / (2 * patterns->n_items + tailor_gaps_count (image));
 }
 
 /* Makes an extrapolated state a valid one. */
@@ -166,6 +220,9 @@ confine_state (TailorState *state)
     tailor_population_normalise (state->log_densities[p]);
   for (gsize j = 0; j < state->n_items; j++)
     tailor_item_confine (state->items[j]);
+  tailor_gaps_confine (state);
+  shared->unit = fabs (shared->unit);
+  tailor_anchors_place (state);
 }
 
 /* Whether a state is better than the fit's last. Priors that are being learned leave no one
@@ -198,7 +255,7 @@ tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double toleranc
   g_autoptr (TailorAccelerator) accelerator = tailor_accelerator_new (state->n_values);
   g_autoptr (TailorState) image = tailor_state_copy (state);
   g_autoptr (TailorState) fallback = tailor_state_copy (state);
-  g_autoptr (TailorState) weights = tailor_state_new (state->n_items, state->n_populations, NULL);
+  g_autoptr (TailorState) weights = tailor_state_new (state->n_items, state->n_populations, NULL, state->categories);
   gboolean extrapolated = FALSE;
   double last_step = INFINITY;
   guint n_setbacks = 0;

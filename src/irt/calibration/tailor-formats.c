@@ -153,6 +153,7 @@ find_likeliest (const TailorFormatShares *formats)
 static double
 fit_whole_kinds (const TailorState *state,
                  const guint32 *order,
+ gsize n_items,
                  Evidence *evidence,
                  TailorFormatShares *formats)
 {
@@ -160,13 +161,13 @@ fit_whole_kinds (const TailorState *state,
   double log_evidence = ODDS_OF_WHOLE_KINDS;
   gboolean differ = FALSE;
 
-  for (gsize first = 0, end = 0; first < state->n_items; first = end)
+  for (gsize first = 0, end = 0; first < n_items; first = end)
     {
       Evidence logs = { 0 };
       Evidence together;
       double peak = -INFINITY;
 
-      for (; end < state->n_items && state->kinds[order[end]] == state->kinds[order[first]]; end++)
+      for (; end < n_items && state->kinds[order[end]] == state->kinds[order[first]]; end++)
         for (int f = 0; f < N_FORMATS; f++)
           logs[f] += log (evidence[end][f]);
       for (int f = 0; f < N_FORMATS; f++)
@@ -188,11 +189,11 @@ fit_whole_kinds (const TailorState *state,
 static double
 rate_mixture (const TailorState *state,
               const guint32 *order,
+ gsize n_items,
               const TailorGuessProfile *profiles,
               TailorFormatShares *formats)
 {
   static const double stays[] = { 0, 0.8, 0.95 };
-  const gsize n_items = state->n_items;
   g_autofree Evidence *evidence = g_new (Evidence, n_items);
   g_autofree TailorFormatShares *tried = g_new (TailorFormatShares, n_items);
   double best;
@@ -208,7 +209,7 @@ rate_mixture (const TailorState *state,
         evidence[j][f] = weigh (&profiles[j], weights);
     }
 
-  best = fit_whole_kinds (state, order, evidence, formats);
+  best = fit_whole_kinds (state, order, n_items, evidence, formats);
   for (gsize s = 0; s < G_N_ELEMENTS (stays); s++)
     {
       const double log_evidence = fit_chain (stays[s], evidence, n_items, tried);
@@ -240,19 +241,19 @@ is_mixed (const TailorFormatShares *formats, gsize n_items)
   return TRUE;
 }
 
-/* Returns: (transfer full): the items by kind, and within a kind in their own order. */
-static guint32 *
-order_by_kind (const TailorState *state)
+/* Fills @order with the items whose guessing is estimated: by kind, and within a kind in their own
+ * order. Returns their number. */
+static gsize
+order_by_kind (const TailorState *state, guint32 *order)
 {
-  guint32 *order = g_new0 (guint32, state->n_items);
   gsize n = 0;
 
   for (int kind = 1; kind >= -1; kind--)
     for (gsize j = 0; j < state->n_items; j++)
-      if (state->kinds[j] == kind)
+      if (state->kinds[j] == kind && tailor_state_has_free_asymptotes (state, j))
         order[n++] = j;
 
-  return order;
+  return n;
 }
 
 TailorState *
@@ -260,15 +261,18 @@ tailor_formats_find (const TailorState *state,
                      const TailorExpectation *expectation,
                      double *log_factor)
 {
-  const gsize n_items = state->n_items;
-  g_autofree guint32 *order = order_by_kind (state);
+  g_autofree guint32 *order = g_new0 (guint32, state->n_items);
+  const gsize n_items = order_by_kind (state, order);
   g_autofree TailorGuessProfile *profiles = g_new (TailorGuessProfile, n_items);
   g_autofree TailorFormatShares *formats = g_new (TailorFormatShares, n_items);
   TailorState *mixed;
 
+  if (n_items < 2)
+    return NULL;
+
   for (gsize k = 0; k < n_items; k++)
     tailor_guess_profile_find (&profiles[k], state, expectation, order[k]);
-  *log_factor = rate_mixture (state, order, profiles, formats);
+  *log_factor = rate_mixture (state, order, n_items, profiles, formats);
   if (!is_mixed (formats, n_items))
     return NULL;
   *log_factor -= rate_single_prior (profiles, n_items);
@@ -277,7 +281,7 @@ tailor_formats_find (const TailorState *state,
 
   mixed = tailor_state_copy (state);
   g_free (mixed->formats);
-  mixed->formats = g_new (TailorFormatShares, n_items);
+  mixed->formats = g_new0 (TailorFormatShares, state->n_items);
   mixed->shared->contrasts[TAILOR_GUESS] = 0;
   mixed->shared->log_spreads[TAILOR_GUESS] = log (FORMAT_SPREAD);
   for (int f = 0; f < N_FORMATS; f++)

@@ -27,6 +27,7 @@ tailor_grouping_new (gsize n_persons, const TailorCalibrationOptions *options)
   const gsize n_groups = options->groups != NULL ? options->n_groups : 1;
   TailorGrouping *self = grouping_new (n_persons, n_groups, n_groups);
 
+  self->is_anchored = options->anchors != NULL;
   for (gsize g = 0; g < n_groups; g++)
     self->group_of_population[g] = g;
   for (gsize i = 0; options->groups != NULL && i < n_persons; i++)
@@ -69,6 +70,7 @@ tailor_grouping_new_by_booklet (const TailorGrouping *groups,
   g_autofree guint16 *numbers = g_new0 (guint16, n_cells); /* From 1, by family and group. */
   g_autoptr (TailorGrouping) self = grouping_new (answers->n_persons, groups->n_groups, n_cells);
 
+  self->is_anchored = groups->is_anchored;
   self->n_populations = 0;
   for (gsize i = 0; i < answers->n_persons; i++)
     {
@@ -82,7 +84,7 @@ tailor_grouping_new_by_booklet (const TailorGrouping *groups,
       number = &numbers[families[booklet] * groups->n_groups + group];
       if (*number == 0)
         {
-          const guint32 set = groups->n_groups == 1 ? booklets->set_of_person[i] : 0;
+          const guint32 set = groups->n_groups == 1 && !groups->is_anchored ? booklets->set_of_person[i] : 0;
 
           self->group_of_population[self->n_populations] = group;
           self->set_of_population[self->n_populations] = set;

@@ -18,7 +18,9 @@ struct _TailorGrouping
   guint8 *group_of_population;
 
   /* Populations that no answers link cannot be compared, so each set of linked ones is taken to
-   * have the same mean and spread as the others. The caller's groups are all of one set. */
+   * have the same mean and spread as the others. The caller's groups are all of one set,
+   * and so is everybody where anchors link them. */
+  gboolean is_anchored;
   gsize n_sets;
   guint16 *set_of_population;
 

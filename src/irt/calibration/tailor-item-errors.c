@@ -15,6 +15,7 @@
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
+#include "irt/calibration/tailor-anchors.h"
 #include "irt/calibration/tailor-item-step.h"
 #include "irt/calibration/tailor-link-errors.h"
 
@@ -24,6 +25,8 @@
 #define MAX_EXACT_PATTERNS 8192
 #define N_WARPS 5
 #define MAX_LOSS 0.75
+/* The share of a warp by which persons are moved to find its force. */
+#define NUDGE 0.01
 /* The priors' spreads are themselves estimated, and real items have longer tails than a normal. So
  * the errors trust a learned prior with only this share of its precision. */
 #define TRUST 0.6
@@ -41,6 +44,8 @@ typedef struct
   gsize n_items;
   TailorItemPrior *priors;
   TailorItemMatrix *blocks; /* D⁻¹. */
+  TailorGapStep *gap_steps; /* By category: how the gaps follow their items. */
+  TailorStepError *step_errors;
   gsl_matrix *directions;
   gsize n_directions;
 } Errors;
@@ -50,6 +55,9 @@ static gboolean
 is_held (const Errors *self, gsize item, int term)
 {
   const double value = self->state->items[item][term];
+
+  if (tailor_state_is_anchor (self->state, item))
+    return TRUE;
 
   return term == TAILOR_GUESS ? value < reaches[TAILOR_GUESS] || value > 0.99 * TAILOR_MAX_GUESS
                               : term == TAILOR_SLOPE && fabs (value) > 0.99 * TAILOR_MAX_SLOPE;
@@ -93,6 +101,17 @@ find_variances (const Errors *self, double *variances)
       const TailorItemCounts *counts = &self->expectation->counts[j];
       Point points[TAILOR_QUADRATURE_POINTS];
 
+      if (tailor_state_has_points (self->state, j))
+        {
+          double shifts[TAILOR_QUADRATURE_ROW];
+
+          tailor_gaps_eliminate (self->state, j, item, tailor_expectation_get_rows (self->expectation, j),
+                                 &(TailorGapsDetails){ .shifts = shifts }, &(TailorItemScore){ 0 });
+          for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+            informations[q] += pow (item[TAILOR_SLOPE], 2) * shifts[q];
+          continue;
+        }
+
       trace_item (self->state, j, points);
       for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         informations[q] -= (counts->wrong[q] + counts->right[q]) * pow (item[TAILOR_SLOPE], 2)
@@ -108,6 +127,13 @@ find_variances (const Errors *self, double *variances)
         persons += self->expectation->persons[g][q];
       variances[q] = persons / (persons + informations[q]);
     }
+}
+
+static void
+find_precisions (const Errors *self, gsize item, double *precisions)
+{
+  for (int k = 0; k < N_TERMS; k++)
+    precisions[k] = is_held (self, item, k) ? 1e30 : self->priors[item].precisions[k];
 }
 
 /* An item's block is Fisher's information less the posterior variance of its gradient (Louis 1982),
@@ -134,8 +160,7 @@ invert_block (Errors *self, gsize item, const double *variances)
             loss.at[k][l] += weight * (above[k] - below[k]) * (above[l] - below[l]);
       }
 
-  for (int k = 0; k < N_TERMS; k++)
-    precisions[k] = is_held (self, item, k) ? 1e30 : self->priors[item].precisions[k];
+  find_precisions (self, item, precisions);
   self->blocks[item] = tailor_item_matrix_invert (&score.information, precisions);
 
   /* A gradient far from linear could seem to lose more than there is. */
@@ -145,6 +170,20 @@ invert_block (Errors *self, gsize item, const double *variances)
   for (int k = 0; k < N_TERMS; k++)
     for (int l = 0; l < N_TERMS; l++)
       score.information.at[k][l] -= fmin (1, MAX_LOSS / lost) * loss.at[k][l];
+  self->blocks[item] = tailor_item_matrix_invert (&score.information, precisions);
+}
+
+/* The same for an item with points. */
+static void
+invert_points_block (Errors *self, gsize item, const double *variances)
+{
+  const gsize first = self->state->categories->first[item];
+  const TailorGapsDetails details = { variances, self->gap_steps + first, self->step_errors != NULL ? self->step_errors + first : NULL };
+  double precisions[N_TERMS];
+  TailorItemScore score;
+
+  tailor_gaps_eliminate (self->state, item, self->state->items[item], tailor_expectation_get_rows (self->expectation, item), &details, &score);
+  find_precisions (self, item, precisions);
   self->blocks[item] = tailor_item_matrix_invert (&score.information, precisions);
 }
 
@@ -169,7 +208,6 @@ apply_blocks (const Errors *self, double *vector)
 static void
 find_warp_force (const Errors *self, int warp, double *force)
 {
-  TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
   double moves[TAILOR_QUADRATURE_POINTS];
 
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
@@ -178,19 +216,18 @@ find_warp_force (const Errors *self, int warp, double *force)
 
   for (gsize j = 0; j < self->n_items; j++)
     {
-      const TailorItemCounts *counts = &self->expectation->counts[j];
-      TailorItemCounts change = { 0 };
+      const gsize size = MAX (tailor_categories_count (self->state->categories, j), 2) * TAILOR_QUADRATURE_ROW;
+      const double *rows = tailor_expectation_get_rows (self->expectation, j);
+      g_autofree double *moved = g_memdup2 (rows, size * sizeof *rows);
       TailorItemScore score;
 
-      for (int q = 1; q < TAILOR_QUADRATURE_POINTS - 1; q++)
-        for (int side = -1; side <= 1; side += 2)
-          {
-            change.right[q + side] += side * moves[q] * counts->right[q];
-            change.wrong[q + side] += side * moves[q] * counts->wrong[q];
-          }
-      score_item (self->state->items[j], tailor_state_get_ceiling (self->state, j), &change,
-                  &score);
-      memcpy (force + j * N_TERMS, score.gradient, sizeof score.gradient);
+      for (gsize row = 0; row < size; row += TAILOR_QUADRATURE_ROW)
+        for (int q = 1; q < TAILOR_QUADRATURE_POINTS - 1; q++)
+          for (int side = -1; side <= 1; side += 2)
+            moved[row + q + side] += NUDGE * side * moves[q] * rows[row + q];
+      tailor_item_score (self->state, j, self->state->items[j], moved, &score);
+      for (int k = 0; k < N_TERMS; k++)
+        force[j * N_TERMS + k] = (score.gradient[k] - self->expectation->scores[j].gradient[k]) / NUDGE;
     }
 }
 
@@ -272,6 +309,7 @@ add_product (const Errors *self, const double *direction, double *product)
       for (gsize p = 0; p < n_values; p++)
         state->items[p / N_TERMS][p % N_TERMS] =
             self->state->items[p / N_TERMS][p % N_TERMS] + side * direction[p] / length;
+      tailor_gaps_move (state, self->state, self->gap_steps, 0);
       tailor_expectation_run (self->expectation, state);
       for (gsize p = 0; p < n_values; p++)
         product[p] -=
@@ -325,16 +363,17 @@ correct_blocks (Errors *self)
 gboolean
 tailor_item_errors_find (const TailorState *state,
                          TailorExpectation *expectation,
-                         TailorItemMatrix *covariances)
+                         TailorItemMatrix *covariances, TailorStepError *step_errors)
 {
+  g_autofree TailorGapStep *gap_steps = g_new0 (TailorGapStep, tailor_categories_count_all (state->categories));
   const gsize n_items = state->n_items;
   g_autofree TailorItemPrior *priors = g_new (TailorItemPrior, n_items);
   Errors work = { .state = state,
                   .expectation = expectation,
                   .n_items = n_items,
                   .priors = priors,
-                  .blocks = covariances };
-  double variances[TAILOR_QUADRATURE_POINTS];
+                  .blocks = covariances, .gap_steps = gap_steps, .step_errors = step_errors };
+  double variances[TAILOR_QUADRATURE_ROW] = { 0 };
   gboolean known;
 
   find_variances (&work, variances);
@@ -343,22 +382,31 @@ tailor_item_errors_find (const TailorState *state,
       priors[j] = tailor_item_prior_get (state, j);
       for (int k = 0; k < N_TERMS; k++)
         priors[j].precisions[k] = fmin (priors[j].precisions[k], 1e8);
+      /* A term that is not estimated is no member of a learned centre. */
+      for (int centre = 0; centre < TAILOR_N_CENTRES; centre++)
+        if (centre == 0 ? tailor_state_is_anchor (state, j) : !tailor_state_has_free_asymptotes (state, j))
+          priors[j].loadings[centre] = 0;
       if (state->model != TAILOR_FIT_RASCH)
         {
           priors[j].precisions[TAILOR_SLOPE] *= TRUST;
           priors[j].precisions[TAILOR_GUESS] *= TRUST;
         }
-      invert_block (&work, j, variances);
+      if (tailor_state_has_points (state, j))
+ invert_points_block (&work, j, variances);
+ else
+ invert_block (&work, j, variances);
     }
   choose_directions (&work);
   /* A long test's information is singular only where the grid is too coarse for it, and then the
    * blocks stand as they are. */
-  known = correct_blocks (&work) || n_items > MAX_EXACT_ITEMS;
+  known = work.n_directions == 0 || correct_blocks (&work) || n_items > MAX_EXACT_ITEMS;
   gsl_matrix_free (work.directions);
 
   if (tailor_grouping_is_by_booklet (expectation->patterns->grouping)
       && tailor_expectation_run (expectation, state))
     tailor_link_errors_add (state, expectation, covariances);
+  if (state->anchors != NULL && tailor_expectation_run (expectation, state))
+    tailor_anchors_add_errors (state, expectation, covariances);
 
   return known;
 }

@@ -79,6 +79,16 @@ count_terms (const TailorState *state)
   return state->model == TAILOR_FIT_3PL ? 3 : 2;
 }
 
+/* Those of @item's terms that are its own to move. */
+static int
+count_free_terms (const TailorState *state, gsize item)
+{
+  if (tailor_state_is_anchor (state, item))
+    return 0;
+
+  return tailor_state_has_points (state, item) ? 2 : count_terms (state);
+}
+
 void
 tailor_item_prior_start (TailorState *state)
 {
@@ -145,6 +155,10 @@ get_prior (const TailorState *state, const Precisions *precisions, gsize item)
     }
   for (int k = 0; k < TAILOR_N_TERMS; k++)
     prior.centres[k] += state->kinds[item] * shared->contrasts[k];
+  if (!tailor_state_has_free_asymptotes (state, item))
+    prior.precisions[TAILOR_GUESS] = INFINITY;
+  if (tailor_state_is_anchor (state, item))
+    prior.precisions[TAILOR_SLOPE] = prior.precisions[TAILOR_INTERCEPT] = TAILOR_PINNED;
 
   return prior;
 }
@@ -219,14 +233,15 @@ tailor_item_solve (const TailorState *state, gsize item, const TailorItemScore *
 {
   const TailorItemPrior prior = tailor_item_prior_get (state, item);
 
-  return solve_within_limits (state->items[item], score, &prior, count_terms (state));
+  return solve_within_limits (state->items[item], score, &prior, count_free_terms (state, item));
 }
 
-/* Scoring trusts a quadratic, so a long step is shortened. */
-void
-tailor_item_move (double *item, const double *change)
+/* Scoring trusts a quadratic, so a long step is shortened. The item's logits are about @leverage
+ * times its terms. */
+static void
+move_with_leverage (double *item, const double *change, double leverage)
 {
-  const double reach = MAX (1, fabs (item[TAILOR_SLOPE]) / 2);
+  const double reach = MAX (1 / leverage, fabs (item[TAILOR_SLOPE]) / 2);
   const double longest[TAILOR_N_TERMS] = { 0.7 * reach, 1.5 * reach, 0.15 };
   double length = 1;
 
@@ -235,6 +250,25 @@ tailor_item_move (double *item, const double *change)
   for (int k = 0; k < TAILOR_N_TERMS; k++)
     item[k] += change[k] / length;
   tailor_item_confine (item);
+}
+
+void
+tailor_item_move (double *item, const double *change)
+{
+  move_with_leverage (item, change, 1);
+}
+
+/* Under partial credit the terms count once for each point between two categories. */
+static double
+get_leverage (const TailorState *state, gsize item)
+{
+  const guint n = tailor_categories_count (state->categories, item);
+  const guint8 *points = n > 0 ? state->categories->points + state->categories->first[item] : NULL;
+
+  if (n == 0 || state->points_model == TAILOR_ITEM_GRADED)
+    return 1;
+
+  return (points[n - 1] - points[0]) / sqrt (n - 1);
 }
 
 /* As move_centres(). A contrast is shrunk by the share of it that chance could explain. */
@@ -253,8 +287,8 @@ move_contrasts (TailorState *state, const Precisions *precisions, const TailorIt
         continue;
 
       prior = get_prior (state, precisions, j);
-      step = solve_within_limits (state->items[j], &scores[j], &prior, n_terms);
-      for (int k = 0; k < n_terms; k++)
+      step = solve_within_limits (state->items[j], &scores[j], &prior, count_free_terms (state, j));
+      for (int k = 0; k < count_free_terms (state, j); k++)
         {
           const double precision = prior.precisions[k];
 
@@ -300,10 +334,10 @@ move_centres (TailorState *state, const Precisions *precisions, const TailorItem
   for (gsize j = 0; j < state->n_items; j++)
     {
       const TailorItemPrior prior = get_prior (state, precisions, j);
-      const TailorItemStep step =
-          solve_within_limits (state->items[j], &scores[j], &prior, count_terms (state));
+      const int n_terms = count_free_terms (state, j);
+      const TailorItemStep step = solve_within_limits (state->items[j], &scores[j], &prior, n_terms);
 
-      for (int c = 0; c < n; c++)
+      for (int c = 0; c < n && tailor_centre_get_term (c) < n_terms; c++)
         {
           const int k = tailor_centre_get_term (c);
           const double weight = prior.loadings[c] * prior.precisions[k];
@@ -356,7 +390,7 @@ tailor_item_step (TailorState *state, const TailorItemScore *scores)
 
   if (learns_spreads)
     move_contrasts (state, &precisions, scores);
-  if (!state->no_prior || state->model == TAILOR_FIT_RASCH)
+  if (state->model == TAILOR_FIT_RASCH ? state->anchors == NULL : !state->no_prior)
     move_centres (state, &precisions, scores);
 
   for (gsize j = 0; j < state->n_items; j++)
@@ -364,10 +398,13 @@ tailor_item_step (TailorState *state, const TailorItemScore *scores)
       const TailorItemPrior prior = get_prior (state, &precisions, j);
       const TailorItemMatrix inverse =
           tailor_item_matrix_invert (&scores[j].information, prior.precisions);
+      const int n_free = count_free_terms (state, j);
       double *item = state->items[j];
 
-      tailor_item_move (item, solve_within_limits (item, &scores[j], &prior, n_terms).change);
-      for (int k = 0; k < n_terms; k++)
+      if (n_free == 0)
+        continue;
+      move_with_leverage (item, solve_within_limits (item, &scores[j], &prior, n_free).change, get_leverage (state, j));
+      for (int k = 0; k < n_free; k++)
         {
           const double determined = MAX (1 - prior.precisions[k] * inverse.at[k][k], 0);
           const double weight = prior.precisions[k] / precisions.of[k];

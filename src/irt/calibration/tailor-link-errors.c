@@ -62,18 +62,18 @@ get_share (const Links *self, gsize population, gsize item)
   return grouping->answered_shares[population * grouping->n_items + item];
 }
 
-/* The information that @population gives on @item. */
+/* The information that @population gives on @item. It does not depend on what they answered. */
 static TailorItemMatrix
 get_information (const Links *self, gsize population, gsize item)
 {
   const double share = get_share (self, population, item);
-  TailorItemCounts counts = { 0 };
+  const gsize n_categories = MAX (tailor_categories_count (self->state->categories, item), 2);
+  g_autofree double *rows = g_new0 (double, n_categories * TAILOR_QUADRATURE_ROW);
   TailorItemScore score;
 
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-    counts.right[q] = share * self->expectation->persons[population][q];
-  TAILOR_KERNEL_SELECT (tailor_score_item, self->expectation->isa)
-  (self->state->items[item], tailor_state_get_ceiling (self->state, item), &counts, &score);
+    rows[q] = share * self->expectation->persons[population][q];
+  tailor_item_score (self->state, item, self->state->items[item], rows, &score);
 
   return score.information;
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "irt/calibration/tailor-anchors.h"
 #include "irt/calibration/tailor-formats.h"
 #include "irt/calibration/tailor-population.h"
 
@@ -25,6 +26,7 @@
 /* With fewer persons, or fewer answers from each, a population's shape cannot be seen. */
 #define SHAPE_PERSONS 100
 #define SHAPE_LENGTH 8
+#define SHAPE_GROUP 30
 /* A booklet's population differs enough to matter if its mean lies this many standard deviations
  * from its group's, or its standard deviation differs by this share. */
 #define LEAST_DIFFERENCE 0.1
@@ -36,7 +38,7 @@
 double
 tailor_count_population_parameters (const TailorState *state, const TailorGrouping *grouping)
 {
-  return 2.0 * tailor_grouping_count_free (grouping)
+  return 2.0 * (tailor_grouping_count_free (grouping) + (state->anchors != NULL))
          + (state->form == TAILOR_POPULATION_SMOOTH ? SHAPE_PARAMETERS * state->n_populations : 0);
 }
 
@@ -137,7 +139,10 @@ try_booklets (TailorModelSearch *self,
   if (grouping == NULL)
     return pooled;
 
-  patterns = tailor_patterns_new (answers, grouping, weights, !pooled->state->no_prior, context);
+  patterns = tailor_patterns_new (answers, grouping, pooled->state->categories, weights, !pooled->state->no_prior, context);
+  if (patterns->n_rows > TAILOR_MAX_ROWS)
+    return pooled;
+
   expectation = tailor_expectation_new (patterns, context);
   start = tailor_state_copy_items (pooled->state, grouping->n_populations);
   for (gsize p = 0; p < grouping->n_populations; p++)
@@ -211,10 +216,10 @@ try_shape (TailorModelSearch *self, TailorFit *fit, TailorPopulationForm asked)
   TailorState *start;
   TailorFit *smooth;
 
-  /* A booklet's population is known only through its own persons. */
-  for (gsize p = 0;
-       tailor_grouping_is_by_booklet (self->grouping) && p < self->grouping->n_populations; p++)
-    shows &= self->patterns->population_sizes[p] >= SHAPE_PERSONS;
+  /* A booklet's population is known only through its own persons, and a shape would also undo the
+   * shrinking of a tiny group. */
+  for (gsize p = 0; p < self->grouping->n_populations; p++)
+    shows &= self->patterns->population_sizes[p] >= (tailor_grouping_is_by_booklet (self->grouping) ? SHAPE_PERSONS : SHAPE_GROUP);
   if (asked == TAILOR_POPULATION_NORMAL || (asked == TAILOR_POPULATION_AUTO && !shows))
     return fit;
 
@@ -235,6 +240,17 @@ fit_afresh (TailorModelSearch *self, TailorFitModel model, const TailorCalibrati
   return fit_roughly (self, tailor_fit_guess_state (self->expectation, model, options));
 }
 
+/* Whether guessing and slips could be estimated for any item that has right and wrong answers. */
+static gboolean
+has_free_asymptotes (const TailorModelSearch *self, const TailorState *state)
+{
+  for (gsize j = 0; j < state->n_items; j++)
+    if (self->patterns->statuses[j] == TAILOR_ITEM_SOUND && tailor_state_has_free_asymptotes (state, j))
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Takes over @fit, on which the expectation was last run, and returns it with the formats, the
  * shape and the slips that the answers show. The shape comes before the slips, which would
  * otherwise stand in for a skewed population. */
@@ -248,7 +264,7 @@ refine (TailorModelSearch *self,
     fit = try_formats (self, fit, format_odds);
   fit = try_shape (self, fit, options->form);
 
-  return options->slips ? try_slips (self, fit) : fit;
+  return options->slips && has_free_asymptotes (self, fit->state) ? try_slips (self, fit) : fit;
 }
 
 /* Whether slips could not bring the @two_parameters near to the fit with @guessing. */
@@ -308,10 +324,55 @@ count_linked_sets (const TailorBooklets *booklets)
   return MAX (n, 1);
 }
 
+/* Takes over @fit, which has partial credit, and sets it against graded responses. The two have as
+ * many parameters, and are one model for items with two categories. Settles that in @options. */
+static TailorFit *
+choose_points_model (TailorModelSearch *self, TailorFit *fit, TailorCalibrationOptions *options)
+{
+  if (options->points_model != TAILOR_ITEM_LOGISTIC || fit->state->model == TAILOR_FIT_RASCH
+      || tailor_gaps_count (fit->state) == 0)
+    return fit;
+
+  options->points_model = TAILOR_ITEM_GRADED;
+  fit = keep_better (self, fit, fit_afresh (self, fit->state->model, options));
+  options->points_model = fit->state->points_model;
+  tailor_expectation_run (self->expectation, fit->state);
+
+  return fit;
+}
+
+/* Returns @asked with a model for right-or-wrong items as its `model`. What is left to choose
+ * follows the anchors. */
+static TailorCalibrationOptions
+spell_out (const TailorCalibrationOptions *asked)
+{
+  TailorCalibrationOptions options = *asked;
+
+  if (asked->model == TAILOR_FIT_PCM)
+    options.model = TAILOR_FIT_RASCH;
+  if (asked->model == TAILOR_FIT_GPCM || asked->model == TAILOR_FIT_GRM)
+    {
+      options.model = TAILOR_FIT_2PL;
+      options.points_model = asked->model == TAILOR_FIT_GRM ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
+    }
+  if (asked->anchors == NULL)
+    return options;
+
+  if (options.points_model == TAILOR_ITEM_LOGISTIC)
+    options.points_model = tailor_anchors_get_points_model (asked->anchors);
+  if (options.model == TAILOR_FIT_AUTO && !isnan (tailor_anchors_get_common_slope (asked->anchors)))
+    {
+      options.model = TAILOR_FIT_RASCH;
+      options.slips = FALSE;
+    }
+
+  return options;
+}
+
 static void
 choose_model (TailorModelSearch *self,
               const TailorAnswers *answers,
-              const TailorCalibrationOptions *options)
+              TailorCalibrationOptions *options)
 {
   const gboolean is_auto = options->model == TAILOR_FIT_AUTO;
   const TailorFitModel model = is_auto ? TAILOR_FIT_2PL : options->model;
@@ -332,8 +393,9 @@ choose_model (TailorModelSearch *self,
   fit = fit_afresh (self, model, options);
   if (design == TAILOR_DESIGN_BOOKLETS && !options->equivalent_booklets)
     fit = try_booklets (self, fit, answers, booklets, options->weights);
+  fit = choose_points_model (self, fit, options);
 
-  if (is_auto && self->patterns->n_sound >= GUESSING_ITEMS)
+  if (is_auto && self->patterns->n_sound >= GUESSING_ITEMS && has_free_asymptotes (self, fit->state))
     choose_guessing (self, fit, options);
   else
     self->best = refine (self, fit, options, &format_odds);
@@ -348,12 +410,23 @@ tailor_model_search_run (const TailorAnswers *answers,
   g_autoptr (TailorModelSearch) self = g_new0 (TailorModelSearch, 1);
   const TailorCalibration *start = options->start;
   const gboolean no_prior = start != NULL ? start->state->no_prior : options->no_prior;
+  g_autoptr (TailorCategories) categories = start != NULL ? tailor_categories_ref (start->state->categories) : tailor_categories_find (answers, options->anchors);
+  TailorCalibrationOptions spelt_out = spell_out (options);
 
   self->grouping = start != NULL ? tailor_grouping_copy (start->grouping)
                                  : tailor_grouping_new (answers->n_persons, options);
   self->patterns =
-      tailor_patterns_new (answers, self->grouping, options->weights, !no_prior, context);
+      tailor_patterns_new (answers, self->grouping, categories, options->weights, !no_prior, context);
   if (!tailor_context_check (context, error))
+    return NULL;
+  if (self->patterns->n_rows > TAILOR_MAX_ROWS)
+    {
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
+                   _ ("The items have too many categories to be calibrated together: %zu. Leave some items out."),
+                   tailor_categories_count_all (categories));
+      return NULL;
+    }
+  if (start == NULL && options->anchors != NULL && !tailor_anchors_check (options->anchors, answers, self->patterns->statuses, error))
     return NULL;
   if (self->patterns->n_sound < 2)
     {
@@ -370,7 +443,7 @@ tailor_model_search_run (const TailorAnswers *answers,
       self->best = fit_roughly (self, tailor_state_copy (start->state));
     }
   else
-    choose_model (self, answers, options);
+    choose_model (self, answers, &spelt_out);
 
   return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;
 }

@@ -6,17 +6,20 @@
 
 #pragma once
 
+#include "irt/calibration/tailor-categories.h"
 #include "irt/calibration/tailor-grouping.h"
 
 #define TAILOR_NO_PATTERN G_MAXUINT32
+#define TAILOR_MAX_ROWS G_MAXUINT16
 
-/* A code's digits are 0 for wrong, 1 for right and 2 for missing; the first item's is the lowest.
- */
+/* A code's digits are the items' categories, such as 0 for wrong and 1 for right, and then one more
+ * for missing. The first item's is the lowest. */
 typedef struct
 {
   guint n_items;
   guint16 items[8];
-  guint8 radices[8]; /* 3 for an item that someone left out, else 2. */
+  guint16 radices[8]; /* An item's categories, and one more if someone left it out. */
+  gboolean can_be_empty; /* Each of its items was left out by someone. */
   guint first_row;   /* In the table of all bundles. */
   guint n_rows;
 } TailorBundle;
@@ -25,6 +28,7 @@ typedef struct
 {
   gsize n_items;
   const TailorGrouping *grouping;
+  TailorCategories *categories; /* (owned) (nullable) */
   gsize *population_sizes;
   gsize n_persons;    /* Those with an answer and a weight. */
   double mean_length; /* Their mean number of answers. */
@@ -46,13 +50,29 @@ typedef struct
   guint32 *pattern_of; /* By person. */
 } TailorPatterns;
 
-/* Borrows @grouping. @weights (nullable) is by person. Items that everyone answered alike are left
- * out unless @with_constants. Incomplete if @context is cancelled. */
+/* Borrows @grouping. @categories is (nullable), and so is @weights, which is by person. Items that everyone answered alike are left
+ * out unless @with_constants. Incomplete if @context is cancelled, or if it has
+ * more than TAILOR_MAX_ROWS. */
 TailorPatterns *tailor_patterns_new (const TailorAnswers *answers,
                                      const TailorGrouping *grouping,
-                                     const double *weights,
+                                     const TailorCategories *categories,
+ const double *weights,
                                      gboolean with_constants,
                                      TailorContext *context);
 void tailor_patterns_free (TailorPatterns *self);
+
+/* Expected counts are kept as rows: two for each item, and then one for each category. These give
+ * the first row of an @item's answers, and the number of all rows. */
+static inline gsize
+tailor_patterns_get_first_count (const TailorPatterns *self, gsize item)
+{
+  return tailor_categories_count (self->categories, item) > 0 ? 2 * self->n_items + self->categories->first[item] : 2 * item;
+}
+
+static inline gsize
+tailor_patterns_get_n_counts (const TailorPatterns *self)
+{
+  return 2 * self->n_items + tailor_categories_count_all (self->categories);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorPatterns, tailor_patterns_free)

@@ -3,6 +3,10 @@
 #include "irt/calibration/tailor-item-step.h"
 #include "irt/calibration/tailor-population.h"
 
+/* The spread of a smaller group could fall to nothing by chance, so it is drawn towards that of all
+ * groups: the more, the smaller it is. */
+#define SMALL_GROUP 50.0
+
 /* Sums over the persons of one population or of several. */
 typedef struct
 {
@@ -35,15 +39,17 @@ sums_get_variance (const Sums *self)
   return self->second / self->n - sums_get_mean (self) * sums_get_mean (self);
 }
 
+/* Draws @own towards @group, with this share of the usual @weight. */
 static void
-shrink (Sums *own, const Sums *group)
+shrink (Sums *own, const Sums *group, double weight)
 {
+  const double for_mean = weight * TAILOR_MEAN_PERSONS, for_variance = weight * TAILOR_VARIANCE_PERSONS;
   const double n = own->n;
   const double mean =
-      (own->first + TAILOR_MEAN_PERSONS * sums_get_mean (group)) / (n + TAILOR_MEAN_PERSONS);
+      (own->first + for_mean * sums_get_mean (group)) / (n + for_mean);
   const double squares = own->within + n * pow (sums_get_mean (own) - mean, 2);
-  const double variance = (squares + TAILOR_VARIANCE_PERSONS * group->within / group->n)
-                          / (n + TAILOR_VARIANCE_PERSONS);
+  const double variance = (squares + for_variance * group->within / group->n)
+                          / (n + for_variance);
 
   *own = (Sums){ 0 };
   sums_add (own, n, mean, variance);
@@ -56,7 +62,7 @@ measure_populations (const TailorState *state,
                      Sums *populations)
 {
   const TailorGrouping *grouping = expectation->patterns->grouping;
-  Sums groups[TAILOR_MAX_GROUPS] = { 0 };
+  Sums groups[TAILOR_MAX_GROUPS] = { 0 }, all = { 0 };
 
   for (gsize p = 0; p < grouping->n_populations; p++)
     {
@@ -65,15 +71,18 @@ measure_populations (const TailorState *state,
 
       sums_add (&populations[p], n, mean, sd * sd);
       sums_add (&groups[grouping->group_of_population[p]], n, mean, sd * sd);
+      sums_add (&all, n, mean, sd * sd);
     }
 
-  if (tailor_grouping_is_by_booklet (grouping) && state->form == TAILOR_POPULATION_NORMAL)
-    for (gsize p = 0; p < grouping->n_populations; p++)
-      shrink (&populations[p], &groups[grouping->group_of_population[p]]);
+  for (gsize p = 0; p < grouping->n_populations && state->form == TAILOR_POPULATION_NORMAL; p++)
+    if (tailor_grouping_is_by_booklet (grouping))
+      shrink (&populations[p], &groups[grouping->group_of_population[p]], 1);
+    else if (grouping->n_groups > 1 && !state->no_prior && populations[p].n < SMALL_GROUP)
+      shrink (&populations[p], &all, 1 - populations[p].n / SMALL_GROUP);
 }
 
 /* The likelihood is the same with the scale turned round. Returns -1 where it has to be turned for
- * higher to be abler, and else 1. */
+ * higher to be abler, and else 1. Anchors settle that themselves. */
 static double
 find_direction (const TailorState *state, const TailorPatterns *patterns)
 {
@@ -82,7 +91,7 @@ find_direction (const TailorState *state, const TailorPatterns *patterns)
   for (gsize j = 0; j < state->n_items; j++)
     slopes += patterns->statuses[j] == TAILOR_ITEM_SOUND ? state->items[j][TAILOR_SLOPE] : 0;
 
-  return copysign (1, slopes);
+  return state->anchors != NULL ? 1 : copysign (1, slopes);
 }
 
 /* Each item's difficulty is expected near the mean of the persons who were given it. One centre for
@@ -103,6 +112,8 @@ find_targets (TailorState *state, const TailorExpectation *expectation)
 static void
 rescale_items (TailorState *state, double origin, double unit)
 {
+  state->shared->origin += state->shared->unit * origin;
+  state->shared->unit *= unit;
   state->shared->slope_centre *= unit;
   state->shared->contrasts[TAILOR_SLOPE] *= unit;
   for (gsize j = 0; j < state->n_items; j++)

@@ -73,10 +73,11 @@ spread_population (const TailorCalibration *calibration,
                    double (*priors)[POINTS])
 {
   const double unit = (calibration->grid[1] - calibration->grid[0]) / TAILOR_QUADRATURE_STEP;
+  const double origin = calibration->grid[POINTS / 2];
 
   for (int s = 0; s < N_SPREADS; s++)
     {
-      tailor_population_set_normal (priors[s], population->mean / unit,
+      tailor_population_set_normal (priors[s], (population->mean - origin) / unit,
                                     fmax (s * SPREAD_STEP * population->sd / unit, 0.01));
       for (int q = 0; q < POINTS; q++)
         priors[s][q] = exp (fmax (priors[s][q], -200));
@@ -201,6 +202,7 @@ tailor_reliability_find (const TailorCalibration *calibration,
   folds = tailor_deal_folds (seed, answers->n_persons, n_folds);
   refit.weights = weights = g_new (double, answers->n_persons);
   refit.model = calibration->model;
+  refit.points_model = calibration->points_model;
   refit.form = TAILOR_POPULATION_NORMAL;
   refit.equivalent_booklets = calibration->n_booklet_populations == 0;
   refit.no_prior = FALSE;

@@ -32,6 +32,7 @@ typedef struct
   const guint64 *items;
   gsize n_persons;
   const guint64 *rows[SAMPLE_SIZE]; /* Of right answers. */
+  const guint8 *points[SAMPLE_SIZE]; /* Their rows of points, or NULL without partial credit. */
   guint16 *n_right;                 /* By item. */
 } Sample;
 
@@ -89,9 +90,10 @@ is_cut_sharply (const Pair *self, const double *weights, double chance)
     {
       const int side = i >= n_first;
       const guint64 *row = self->sides[side]->rows[i - side * n_first];
+      const guint8 *points = self->sides[side]->points[i - side * n_first];
 
       for (gsize k = 0; k < self->n_items; k++)
-        scores[i] += weights[k] * tailor_bits_get (row, self->items[k]);
+        scores[i] += weights[k] * (points != NULL ? points[self->items[k]] : tailor_bits_get (row, self->items[k]));
       tailor_moments_add (&moments[side], scores[i]);
     }
 
@@ -236,6 +238,8 @@ draw_samples (Sample *samples, const TailorAnswers *answers, const TailorBooklet
                  < samples[b].n_persons * booklets->booklet_sizes[b].n_persons)
         continue;
 
+      if (answers->points != NULL)
+        samples[b].points[samples[b].n_persons] = answers->points + i * answers->n_items;
       samples[b].rows[samples[b].n_persons++] = row;
       for (gsize w = 0; w < answers->stride; w++)
         for (guint64 word = row[w]; word != 0;)

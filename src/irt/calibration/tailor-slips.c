@@ -8,7 +8,7 @@ void
 tailor_slips_step (TailorState *state, TailorExpectation *expectation)
 {
   TailorSlipKernel *score_slip = TAILOR_KERNEL_SELECT (tailor_score_slip, expectation->isa);
-  g_autofree TailorSlipScore *scores = g_new (TailorSlipScore, state->n_items);
+  g_autofree TailorSlipScore *scores = g_new0 (TailorSlipScore, state->n_items);
   double pulls[TAILOR_N_KINDS] = { 0 }, stiffnesses[TAILOR_N_KINDS] = { 0 }, moves[TAILOR_N_KINDS];
 
   for (gsize j = 0; j < state->n_items; j++)
@@ -16,6 +16,8 @@ tailor_slips_step (TailorState *state, TailorExpectation *expectation)
       const TailorItemStep step = tailor_item_solve (state, j, &expectation->scores[j]);
       const int kind = state->kinds[j] + 1;
 
+      if (!tailor_state_has_free_asymptotes (state, j))
+        continue;
       score_slip (state->items[j], tailor_state_get_ceiling (state, j), &expectation->counts[j],
                   &scores[j]);
       pulls[kind] += scores[j].gradient;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "irt/calibration/tailor-calibration.h"
+#include "irt/calibration/tailor-categories.h"
 
 /* On the grid's steps a steeper item cannot be told from a step function. */
 #define TAILOR_MAX_SLOPE 12.0
@@ -27,12 +28,16 @@ typedef struct
   double log_spreads[TAILOR_N_TERMS];
   double contrasts[TAILOR_N_TERMS]; /* Added to a centre, times the item's kind. */
   double slips[TAILOR_N_KINDS];     /* 1 - d. */
+  /* With anchors: on their scale, the grid's 0 and the length of its unit. */
+  double origin;
+  double unit;
 } TailorSharedTerms;
 
 /* Owns every member. */
 struct _TailorState
 {
   TailorFitModel model;
+  TailorItemModel points_model;
   TailorPopulationForm form;
   gboolean no_prior;
   gboolean has_slips;
@@ -40,6 +45,8 @@ struct _TailorState
   gsize n_populations;
   gint8 *kinds;                /* By item. */
   TailorFormatShares *formats; /* (nullable): by item. */
+  TailorCategories *categories; /* (nullable) */
+  TailorBank *anchors; /* (nullable): as in the options. */
 
   /* Everything that an iteration changes, as one vector, and its parts. */
   gsize n_values;
@@ -49,10 +56,12 @@ struct _TailorState
   /* By item: the ability at which the prior of its difficulty is centred. */
   double *targets;
   double (*log_densities)[TAILOR_QUADRATURE_POINTS];
+  /* By category: see tailor-steps.h. An item's first and last category have no gap. */
+  double *gaps;
 };
 
-/* Every value is 0. @kinds is (nullable). */
-TailorState *tailor_state_new (gsize n_items, gsize n_populations, const gint8 *kinds);
+/* Every value is 0. @kinds and @categories are (nullable). */
+TailorState *tailor_state_new (gsize n_items, gsize n_populations, const gint8 *kinds, const TailorCategories *categories);
 TailorState *tailor_state_copy (const TailorState *self);
 /* A copy with other populations, whose log-densities are left at 0. */
 TailorState *tailor_state_copy_items (const TailorState *self, gsize n_populations);
@@ -61,14 +70,55 @@ void tailor_state_free (TailorState *self);
 /* Copies the values of @other, which has as many. */
 void tailor_state_assign (TailorState *self, const TailorState *other);
 
+/* An ability that is reported is the origin plus the unit times that on the grid. */
+typedef struct
+{
+  double origin;
+  double unit;
+} TailorScale;
+
+TailorScale tailor_state_get_scale (const TailorState *self);
+
 /* The number of kinds of item whose slip is above 0. */
 guint tailor_state_count_slips (const TailorState *self);
 
-/* The upper asymptote d. */
+static inline gboolean
+tailor_state_has_points (const TailorState *self, gsize item)
+{
+  return tailor_categories_count (self->categories, item) > 0;
+}
+
+static inline gboolean
+tailor_state_is_anchor (const TailorState *self, gsize item)
+{
+  return self->anchors != NULL && tailor_item_is_usable (&self->anchors->items[item]);
+}
+
+/* Whether guessing and slips could be estimated for @item. */
+static inline gboolean
+tailor_state_has_free_asymptotes (const TailorState *self, gsize item)
+{
+  return !tailor_state_has_points (self, item) && !tailor_state_is_anchor (self, item);
+}
+
+/* Both are for an item with points. */
+static inline TailorItemModel
+tailor_state_get_item_model (const TailorState *self, gsize item)
+{
+  return tailor_state_is_anchor (self, item) ? self->anchors->items[item].model : self->points_model;
+}
+
+static inline double *
+tailor_state_get_gaps (const TailorState *self, gsize item)
+{
+  return self->gaps + self->categories->first[item];
+}
+
+/* The upper asymptote d of a right-or-wrong item. */
 static inline double
 tailor_state_get_ceiling (const TailorState *self, gsize item)
 {
-  return 1 - self->shared->slips[self->kinds[item] + 1];
+  return tailor_state_is_anchor (self, item) ? self->anchors->items[item].d : 1 - self->shared->slips[self->kinds[item] + 1];
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorState, tailor_state_free)
