@@ -2,5 +2,6 @@ calibration_trials = files('tailor-trial.c')
 engine_tests += {
   'calibration': files('test-calibration.c'),
   'calibration-designs': files('test-calibration-designs.c') + calibration_trials,
+  'calibration-points': files('test-calibration-points.c'),
   'calibrate-job': files('test-calibrate-job.c') + calibration_trials,
 }

@@ -196,7 +196,8 @@ test_expectation (Fixture *self, gconstpointer isa)
   const TailorAnswers *answers = self->cohort->answers;
   g_autoptr (TailorGrouping) grouping =
       tailor_grouping_new (N_PERSONS, &(TailorCalibrationOptions){ 0 });
-  g_autoptr (TailorPatterns) patterns = tailor_patterns_new (answers, grouping, NULL, NULL, TRUE, NULL);
+  g_autoptr (TailorPatterns) patterns =
+      tailor_patterns_new (answers, grouping, NULL, NULL, TRUE, NULL);
   g_autoptr (TailorExpectation) expectation = tailor_expectation_new (patterns, NULL);
   g_autoptr (TailorState) state = make_state (self);
   g_autofree TailorItemCounts *counts = g_new0 (TailorItemCounts, N_ITEMS);

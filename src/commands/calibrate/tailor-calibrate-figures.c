@@ -64,11 +64,15 @@ static TailorFigure *
 draw_curves (const Canvas *canvas)
 {
   TailorFigure *figure = tailor_figure_new (
-      "curves", _ ("Item curves"), canvas->has_points ? _ ("The share of each item’s points that persons earn, by ability.") : _ ("Each item’s chance of a right answer, by ability."));
+      "curves", _ ("Item curves"),
+      canvas->has_points ? _ ("The share of each item’s points that persons earn, by ability.")
+                         : _ ("Each item’s chance of a right answer, by ability."));
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = canvas->ability,
-                              .y = { canvas->has_points ? _ ("Share of the points") : _ ("Chance of a right answer"), TAILOR_AXIS_PERCENT, 0, 1 } });
+                              .y = { canvas->has_points ? _ ("Share of the points")
+                                                        : _ ("Chance of a right answer"),
+                                     TAILOR_AXIS_PERCENT, 0, 1 } });
   add_curves (figure, canvas, TRUE);
   add_curves (figure, canvas, FALSE);
 
@@ -78,11 +82,13 @@ draw_curves (const Canvas *canvas)
 static TailorFigure *
 draw_information (const Canvas *canvas)
 {
-  TailorFigure *figure =
-      tailor_figure_new ("information", _ ("Test information"),
-canvas->has_points ? _ ("How much the items that persons answered tell about ability, weighted at their best and by total score.") :
-                         _ ("How much the items that persons answered tell about ability, weighted "
-                            "at their best and by number right."));
+  TailorFigure *figure = tailor_figure_new (
+      "information", _ ("Test information"),
+      canvas->has_points
+          ? _ ("How much the items that persons answered tell about ability, weighted at their "
+               "best and by total score.")
+          : _ ("How much the items that persons answered tell about ability, weighted "
+               "at their best and by number right."));
   double fisher[N_POINTS], number_right[N_POINTS];
 
   for (gsize q = 0; q < N_POINTS; q++)
@@ -94,10 +100,11 @@ canvas->has_points ? _ ("How much the items that persons answered tell about abi
                               .y = { _ ("Information"), TAILOR_AXIS_LINEAR, 0, NAN } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Fisher"), .n = N_POINTS,
                                                    .x = canvas->thetas, .y = fisher });
-  tailor_figure_add_layer (figure,
-                           &(TailorLayer){ TAILOR_LAYER_LINE, canvas->has_points ? _ ("Total score") : _ ("Number right"),
-                                           TAILOR_COLOUR_VERMILION, TAILOR_DASH_DASHED,
-                                           .n = N_POINTS, .x = canvas->thetas, .y = number_right });
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_LINE,
+                              canvas->has_points ? _ ("Total score") : _ ("Number right"),
+                              TAILOR_COLOUR_VERMILION, TAILOR_DASH_DASHED, .n = N_POINTS,
+                              .x = canvas->thetas, .y = number_right });
 
   return figure;
 }
@@ -149,7 +156,8 @@ draw_map (const Canvas *canvas, gsize n_persons)
     centres[k] = canvas->origin + canvas->unit * (k * BAR - REACH);
   for (gsize i = 0; i < n_persons; i++)
     {
-      const double place = ((canvas->calibration->abilities[i] - canvas->origin) / canvas->unit + REACH) / BAR + 0.5;
+      const double place =
+          ((canvas->calibration->abilities[i] - canvas->origin) / canvas->unit + REACH) / BAR + 0.5;
 
       if (!isnan (place))
         counts[(int) CLAMP (place, 0, N_BARS - 1)]++;
@@ -176,14 +184,18 @@ static TailorFigure *
 draw_thresholds (const Canvas *canvas)
 {
   const TailorBank *bank = canvas->calibration->bank;
-  TailorFigure *figure = tailor_figure_new ("thresholds", _ ("Thresholds"), _ ("The ability at which each of an item’s points comes within reach."));
+  TailorFigure *figure =
+      tailor_figure_new ("thresholds", _ ("Thresholds"),
+                         _ ("The ability at which each of an item’s points comes within reach."));
   g_autofree double *thresholds = g_new (double, bank->n_items);
   g_autofree double *rows = g_new (double, bank->n_items);
   guint most = 1;
 
   for (gsize j = 0; j < bank->n_items; j++)
     most = MAX (most, bank->items[j].n_thresholds);
-  tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Ability") }, .y = { .scale = TAILOR_AXIS_CATEGORIES, .categories = bank->labels } });
+  tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Ability") },
+                                                   .y = { .scale = TAILOR_AXIS_CATEGORIES,
+                                                          .categories = bank->labels } });
   for (guint k = 0; k < most; k++)
     {
       const gboolean is_named = most < TAILOR_COLOUR_INK;
@@ -198,8 +210,12 @@ draw_thresholds (const Canvas *canvas)
           rows[n] = j;
           n += fabs (thresholds[n] - canvas->origin) <= 1.5 * REACH * fmax (canvas->unit, 1);
         }
-      tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_POINTS, is_named ? name : NULL, is_named ? (TailorColour) k : TAILOR_COLOUR_BLUE,
-                                                       .marker = is_named ? 1 + k % (TAILOR_N_MARKERS - 1) : TAILOR_MARKER_CIRCLE, .n = n, .x = thresholds, .y = rows });
+      tailor_figure_add_layer (figure,
+                               &(TailorLayer){ TAILOR_LAYER_POINTS, is_named ? name : NULL,
+                                               is_named ? (TailorColour) k : TAILOR_COLOUR_BLUE,
+                                               .marker = is_named ? 1 + k % (TAILOR_N_MARKERS - 1)
+                                                                  : TAILOR_MARKER_CIRCLE,
+                                               .n = n, .x = thresholds, .y = rows });
     }
 
   return figure;
@@ -218,9 +234,11 @@ add_populations (TailorFigure *figure, const Canvas *canvas)
 
   for (gsize p = 0; p < n; p++)
     {
-      const TailorPopulation *population = names != NULL ? &calibration->populations[p] : &calibration->booklet_populations[p];
+      const TailorPopulation *population =
+          names != NULL ? &calibration->populations[p] : &calibration->booklet_populations[p];
       const gboolean is_named = n < TAILOR_COLOUR_INK;
-      g_autofree char *name = names != NULL ? g_strdup (tailor_labels_get (names, p)) : g_strdup_printf (_ ("Population %zu"), p + 1);
+      g_autofree char *name = names != NULL ? g_strdup (tailor_labels_get (names, p))
+                                            : g_strdup_printf (_ ("Population %zu"), p + 1);
       double densities[N_POINTS];
 
       for (gsize q = 0; q < N_POINTS; q++)
@@ -230,9 +248,9 @@ add_populations (TailorFigure *figure, const Canvas *canvas)
           total[q] += densities[q];
         }
       tailor_figure_add_layer (
-          figure,
-          &(TailorLayer){ TAILOR_LAYER_LINE, is_named ? name : NULL, is_named ? (TailorColour) p : TAILOR_COLOUR_SKY,
-                          .n = N_POINTS, .x = canvas->thetas, .y = densities });
+          figure, &(TailorLayer){ TAILOR_LAYER_LINE, is_named ? name : NULL,
+                                  is_named ? (TailorColour) p : TAILOR_COLOUR_SKY, .n = N_POINTS,
+                                  .x = canvas->thetas, .y = densities });
     }
   tailor_figure_add_layer (
       figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("All persons"), TAILOR_COLOUR_MUTED,
@@ -253,8 +271,8 @@ draw_population (const Canvas *canvas)
     estimated[q] = tailor_calibration_get_density (calibration, &calibration->populations[0],
                                                    canvas->thetas[q]);
   for (int q = 0; q < N_POINTS; q++)
-    normal[q] =
-        exp (-pow ((canvas->thetas[q] - canvas->origin) / canvas->unit, 2) / 2) / (canvas->unit * sqrt (2 * G_PI));
+    normal[q] = exp (-pow ((canvas->thetas[q] - canvas->origin) / canvas->unit, 2) / 2)
+                / (canvas->unit * sqrt (2 * G_PI));
 
   tailor_figure_add_panel (
       figure,

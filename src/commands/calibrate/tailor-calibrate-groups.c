@@ -68,8 +68,10 @@ put_reference_first (GArray *groups)
   guint largest = 0;
   Group reference;
 
-  for (guint g = 1; g < groups->len && g_array_index (groups, Group, 0).n_persons < LEAST_REFERENCE; g++)
-    if (g_array_index (groups, Group, g).n_persons > g_array_index (groups, Group, largest).n_persons)
+  for (guint g = 1; g < groups->len && g_array_index (groups, Group, 0).n_persons < LEAST_REFERENCE;
+       g++)
+    if (g_array_index (groups, Group, g).n_persons
+        > g_array_index (groups, Group, largest).n_persons)
       largest = g;
   reference = g_array_index (groups, Group, largest);
   g_array_remove_index (groups, largest);
@@ -100,16 +102,18 @@ tailor_calibrate_groups_new (const TailorAnswers *answers, const char *name, GEr
   groups = list_groups (answers, values);
   if (groups->len < 2 || groups->len > TAILOR_MAX_GROUPS)
     {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                   _ ("The variable “%s” makes no groups: that takes from 2 to %d different values."),
-                   name, TAILOR_MAX_GROUPS);
+      g_set_error (
+          error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+          _ ("The variable “%s” makes no groups: that takes from 2 to %d different values."), name,
+          TAILOR_MAX_GROUPS);
       return NULL;
     }
   put_reference_first (groups);
 
   self = g_new (TailorCalibrateGroups, 1);
   self->names = tailor_labels_new ();
-  for (const Group *group = (Group *) groups->data; group < (Group *) groups->data + groups->len; group++)
+  for (const Group *group = (Group *) groups->data; group < (Group *) groups->data + groups->len;
+       group++)
     tailor_labels_append (self->names, *group->value != '\0' ? group->value : _ ("Unknown"), -1);
   self->of_person = g_new (guint8, answers->n_persons);
   for (gsize i = 0; i < answers->n_persons; i++)

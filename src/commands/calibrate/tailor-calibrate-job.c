@@ -22,9 +22,11 @@ static const TailorSettingSpec specs[] = {
     N_ ("Fit the 3PL to the right-or-wrong items beside those with points"), "false",
     .when = "model=gpcm|grm" },
   { "group-column", TAILOR_SETTING_TEXT, N_ ("Groups"),
-    N_ ("A variable of the persons whose groups each get a population of their own"), .advanced = TRUE },
+    N_ ("A variable of the persons whose groups each get a population of their own"),
+    .advanced = TRUE },
   { "anchor", TAILOR_SETTING_FILE, N_ ("Anchor items"),
-    N_ ("A bank whose items are held fixed, which puts the others on its scale"), .advanced = TRUE },
+    N_ ("A bank whose items are held fixed, which puts the others on its scale"),
+    .advanced = TRUE },
   { "population", TAILOR_SETTING_CHOICE, N_ ("Population"),
     N_ ("The shape of the distribution of ability"), "auto", .choices = forms, .advanced = TRUE },
   { "no-prior", TAILOR_SETTING_FLAG, N_ ("No priors"),
@@ -115,7 +117,8 @@ read_options (const TailorSettings *settings)
   if ((options.model == TAILOR_FIT_GPCM || options.model == TAILOR_FIT_GRM)
       && tailor_settings_get_flag (settings, "guessing"))
     {
-      options.points_model = options.model == TAILOR_FIT_GRM ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
+      options.points_model =
+          options.model == TAILOR_FIT_GRM ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
       options.model = TAILOR_FIT_3PL;
     }
 
@@ -124,17 +127,23 @@ read_options (const TailorSettings *settings)
 
 /* Returns: (transfer full) (nullable): the items of the bank at @path, in the order of @input's. */
 static TailorBank *
-load_anchors (const char *path, const TailorDataset *input, GPtrArray *notes, TailorContext *context, GError **error)
+load_anchors (const char *path,
+              const TailorDataset *input,
+              GPtrArray *notes,
+              TailorContext *context,
+              GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (TailorDataset) dataset = tailor_dataset_load (file, TAILOR_DATASET_BANK, input->import, context, error);
+  g_autoptr (TailorDataset) dataset =
+      tailor_dataset_load (file, TAILOR_DATASET_BANK, input->import, context, error);
 
   if (dataset == NULL)
     return NULL;
 
   tailor_notes_extend (notes, dataset->notes);
 
-  return tailor_bank_match_some (dataset->bank, dataset->name, input->answers->item_labels, notes, error);
+  return tailor_bank_match_some (dataset->bank, dataset->name, input->answers->item_labels, notes,
+                                 error);
 }
 
 /* Whether every set has one of the @anchors (nullable), so that the bank links them all. */
@@ -169,7 +178,9 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
 
   tailor_context_report (context, -1, NULL);
   if (anchor_path != NULL
-      && (anchors = load_anchors (anchor_path, tailor_request_get_input (request, 0), notes, context, error)) == NULL)
+      && (anchors = load_anchors (anchor_path, tailor_request_get_input (request, 0), notes,
+                                  context, error))
+             == NULL)
     return NULL;
   findings.anchors = options.anchors = anchors;
   if (!options.equivalent_booklets)

@@ -135,7 +135,8 @@ static gboolean
 has_free_logistic_items (const TailorCalibrateFindings *findings)
 {
   for (gsize j = 0; j < findings->answers->n_items; j++)
-    if (tailor_answers_get_full_points (findings->answers, j) == 1 && !tailor_calibrate_is_anchor (findings, j))
+    if (tailor_answers_get_full_points (findings->answers, j) == 1
+        && !tailor_calibrate_is_anchor (findings, j))
       return TRUE;
 
   return FALSE;
@@ -147,7 +148,8 @@ note_choice (GPtrArray *notes, const TailorCalibrateFindings *findings, TailorFi
   const TailorCalibration *calibration = findings->calibration;
 
   if (asked == TAILOR_FIT_AUTO && calibration->model == TAILOR_FIT_RASCH)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s", _ ("The anchors all have one slope, so the other items were given it too."));
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("The anchors all have one slope, so the other items were given it too."));
   else if (asked == TAILOR_FIT_AUTO && has_free_logistic_items (findings))
     tailor_notes_add (
         notes, TAILOR_NOTE_INFO, "%s",
@@ -158,10 +160,14 @@ note_choice (GPtrArray *notes, const TailorCalibrateFindings *findings, TailorFi
   if (calibration->points_model != TAILOR_ITEM_LOGISTIC)
     tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
                       calibration->points_model == TAILOR_ITEM_GRADED
-                          ? _ ("Items with points have the graded response model. At its threshold k, a person has even odds of k points or more.")
-                          : _ ("Items with points have a partial credit model. At its threshold k, k points are as likely as one fewer."));
+                          ? _ ("Items with points have the graded response model. At its threshold "
+                               "k, a person has even odds of k points or more.")
+                          : _ ("Items with points have a partial credit model. At its threshold k, "
+                               "k points are as likely as one fewer."));
   else if (asked >= TAILOR_FIT_PCM)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s", _ ("Every item is right or wrong, and then that model is the Rasch model or the 2PL."));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO, "%s",
+        _ ("Every item is right or wrong, and then that model is the Rasch model or the 2PL."));
 }
 
 static void
@@ -172,14 +178,17 @@ note_empty_categories (GPtrArray *notes, const TailorCalibrateFindings *findings
   g_autofree char *names = NULL;
 
   for (gsize j = 0; j < calibration->bank->n_items; j++)
-    if (tailor_calibration_has_empty_category (calibration, j) && calibration->statuses[j] == TAILOR_ITEM_SOUND)
+    if (tailor_calibration_has_empty_category (calibration, j)
+        && calibration->statuses[j] == TAILOR_ITEM_SOUND)
       g_ptr_array_add (labels, (gpointer) tailor_labels_get (calibration->bank->labels, j));
   if (labels->len == 0)
     return;
 
   names = tailor_names_quote (labels);
   tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                    _ ("The thresholds of empty categories cannot be estimated, and were set so that hardly anybody falls there: %s."), names);
+                    _ ("The thresholds of empty categories cannot be estimated, and were set so "
+                       "that hardly anybody falls there: %s."),
+                    names);
 }
 
 static void
@@ -194,24 +203,34 @@ note_scale (GPtrArray *notes, const TailorCalibrateFindings *findings)
     n_anchors += tailor_calibrate_is_anchor (findings, j);
 
   if (n_anchors > 0)
-    tailor_notes_add (notes, n_anchors < FEW_ANCHORS ? TAILOR_NOTE_WARNING : TAILOR_NOTE_INFO,
-                      ngettext ("The scale is the bank’s, in the logistic metric (D = 1), and rests on %zu anchor. On it, abilities have a mean of %.2f and a standard deviation of %.2f.",
-                                "The scale is the bank’s, in the logistic metric (D = 1), and rests on %zu anchors. On it, abilities have a mean of %.2f and a standard deviation of %.2f.", n_anchors),
-                      n_anchors, all->mean, all->sd);
+    tailor_notes_add (
+        notes, n_anchors < FEW_ANCHORS ? TAILOR_NOTE_WARNING : TAILOR_NOTE_INFO,
+        ngettext ("The scale is the bank’s, in the logistic metric (D = 1), and rests on %zu "
+                  "anchor. On it, abilities have a mean of %.2f and a standard deviation of %.2f.",
+                  "The scale is the bank’s, in the logistic metric (D = 1), and rests on %zu "
+                  "anchors. On it, abilities have a mean of %.2f and a standard deviation of %.2f.",
+                  n_anchors),
+        n_anchors, all->mean, all->sd);
   else if (findings->group_names != NULL)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      is_rasch ? _ ("Parameters are in the logistic metric (D = 1). Every slope is 1, and the mean ability of the group “%s” is 0.")
-                               : _ ("Parameters are in the logistic metric (D = 1). In the group “%s”, abilities have a mean of 0 and a standard deviation of 1."),
+                      is_rasch
+                          ? _ ("Parameters are in the logistic metric (D = 1). Every slope is 1, "
+                               "and the mean ability of the group “%s” is 0.")
+                          : _ ("Parameters are in the logistic metric (D = 1). In the group “%s”, "
+                               "abilities have a mean of 0 and a standard deviation of 1."),
                       tailor_labels_get (findings->group_names, 0));
   else
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      is_rasch ? _ ("Parameters are in the logistic metric (D = 1). Every slope is 1, and "
-                             "the mean ability is 0.")
-                        : _ ("Parameters are in the logistic metric (D = 1). Abilities have a mean "
-                             "of 0 and a standard deviation of 1."));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO, "%s",
+        is_rasch ? _ ("Parameters are in the logistic metric (D = 1). Every slope is 1, and "
+                      "the mean ability is 0.")
+                 : _ ("Parameters are in the logistic metric (D = 1). Abilities have a mean "
+                      "of 0 and a standard deviation of 1."));
   if (findings->group_names != NULL)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("Each group has its own population, and a person’s score leans towards its mean. So equal answers can get unequal scores: do not grade persons by these."));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO, "%s",
+        _ ("Each group has its own population, and a person’s score leans towards its mean. So "
+           "equal answers can get unequal scores: do not grade persons by these."));
 }
 
 /* An anchor that has changed since the bank was made bends the scale. */
@@ -225,15 +244,19 @@ note_misfitting_anchors (GPtrArray *notes, const TailorCalibrateFindings *findin
 
   tailor_sample_count_answers (findings->answers, NULL, counts);
   for (gsize j = 0; j < calibration->bank->n_items; j++)
-    if (tailor_calibrate_is_anchor (findings, j) && calibration->misfits[j] > hypot (ANCHOR_MISFIT, CHANCE_MISFIT / sqrt (counts[j])))
+    if (tailor_calibrate_is_anchor (findings, j)
+        && calibration->misfits[j] > hypot (ANCHOR_MISFIT, CHANCE_MISFIT / sqrt (counts[j])))
       g_ptr_array_add (labels, (gpointer) tailor_labels_get (calibration->bank->labels, j));
   if (labels->len == 0)
     return;
 
   names = tailor_names_quote (labels);
   tailor_notes_add (notes, TAILOR_NOTE_WARNING,
-                    ngettext ("%u anchor does not behave as the bank says, and may bend the scale: %s. Consider leaving it out of the bank.",
-                              "%u anchors do not behave as the bank says, and may bend the scale: %s. Consider leaving them out of the bank.", labels->len),
+                    ngettext ("%u anchor does not behave as the bank says, and may bend the scale: "
+                              "%s. Consider leaving it out of the bank.",
+                              "%u anchors do not behave as the bank says, and may bend the scale: "
+                              "%s. Consider leaving them out of the bank.",
+                              labels->len),
                     labels->len, names);
 }
 

@@ -14,7 +14,8 @@ find_best_percentile (const TailorCalibration *calibration)
 
   for (int percentile = 5; percentile <= 95; percentile += 5)
     {
-      const double theta = tailor_calibration_get_quantile (calibration, TAILOR_ALL_GROUPS, percentile / 100.0);
+      const double theta =
+          tailor_calibration_get_quantile (calibration, TAILOR_ALL_GROUPS, percentile / 100.0);
       const double information = tailor_calibration_get_information (calibration, theta, NULL);
 
       if (information > most)
@@ -109,11 +110,14 @@ add_values (TailorResult *result, const TailorCalibrateFindings *findings)
     else
       tailor_result_add_value (result, &values[k].column, values[k].value);
   if (findings->anchors != NULL || findings->group_names != NULL)
-    tailor_result_add_value (result, &(TailorColumn){ "ability_mean", N_ ("Mean ability"), TAILOR_COLUMN_NUMBER, 3 },
-                             calibration->populations[TAILOR_ALL_GROUPS].mean);
+    tailor_result_add_value (
+        result, &(TailorColumn){ "ability_mean", N_ ("Mean ability"), TAILOR_COLUMN_NUMBER, 3 },
+        calibration->populations[TAILOR_ALL_GROUPS].mean);
   tailor_result_add_text (
       result, &(TailorColumn){ "model", N_ ("Model"), .wording = tailor_fit_model_choices },
-      tailor_choices_find (tailor_fit_model_choices, tailor_calibration_get_named_model (calibration))->name);
+      tailor_choices_find (tailor_fit_model_choices,
+                           tailor_calibration_get_named_model (calibration))
+          ->name);
   tailor_result_add_text (
       result, &(TailorColumn){ "population", N_ ("Population"), .wording = populations },
       tailor_choices_find (populations, calibration->form)->name);

@@ -9,7 +9,8 @@ static const TailorColumn item_columns[] = {
   { "name", N_ ("Item"), TAILOR_COLUMN_TEXT },
   { "a", N_ ("a (D = 1)"), TAILOR_COLUMN_NUMBER, 3, N_ ("The slope, in the logistic metric") },
   { "se_a", N_ ("SE of a"), TAILOR_COLUMN_NUMBER, 3 },
-  { "b", N_ ("b"), TAILOR_COLUMN_NUMBER, 3, N_ ("The difficulty; for an item with points, the mean of its thresholds") },
+  { "b", N_ ("b"), TAILOR_COLUMN_NUMBER, 3,
+    N_ ("The difficulty; for an item with points, the mean of its thresholds") },
   { "se_b", N_ ("SE of b"), TAILOR_COLUMN_NUMBER, 3 },
   { "c", N_ ("c"), TAILOR_COLUMN_NUMBER, 3, N_ ("The chance that the least able pass") },
   { "se_c", N_ ("SE of c"), TAILOR_COLUMN_NUMBER, 3 },
@@ -57,11 +58,14 @@ add_thresholds (TailorTable *table, const TailorItem *items, const char *key, gb
         if (first + k == tailor_table_get_n_columns (table))
           {
             g_autofree char *numbered = g_strdup_printf ("%s.%u", key, k + 1);
-            g_autofree char *title = g_strdup_printf (are_errors ? _ ("SE of threshold %u") : _ ("Threshold %u"), k + 1);
+            g_autofree char *title =
+                g_strdup_printf (are_errors ? _ ("SE of threshold %u") : _ ("Threshold %u"), k + 1);
 
-            tailor_table_add_column (table, &(TailorColumn){ numbered, title, TAILOR_COLUMN_NUMBER, 3 });
+            tailor_table_add_column (table,
+                                     &(TailorColumn){ numbered, title, TAILOR_COLUMN_NUMBER, 3 });
           }
-        tailor_table_set_number (table, j, first + k, items[j].n_thresholds > 0 ? items[j].thresholds[k] : items[j].b);
+        tailor_table_set_number (table, j, first + k,
+                                 items[j].n_thresholds > 0 ? items[j].thresholds[k] : items[j].b);
       }
 }
 
@@ -69,7 +73,8 @@ static void
 add_anchor_marks (TailorTable *table, const TailorCalibrateFindings *findings)
 {
   const gsize column = tailor_table_add_column (
-      table, &(TailorColumn){ "anchor", N_ ("Anchor"), TAILOR_COLUMN_FLAG, 0, N_ ("Whether the item was held at the bank’s values") });
+      table, &(TailorColumn){ "anchor", N_ ("Anchor"), TAILOR_COLUMN_FLAG, 0,
+                              N_ ("Whether the item was held at the bank’s values") });
 
   for (gsize j = 0; j < tailor_table_get_n_rows (table); j++)
     tailor_table_set_number (table, j, column, tailor_calibrate_is_anchor (findings, j));
@@ -79,16 +84,19 @@ static void
 add_points_columns (TailorTable *table, const TailorCalibration *calibration)
 {
   const TailorBank *bank = calibration->bank;
-  const gsize column = tailor_table_add_column (table, &(TailorColumn){ "model", N_ ("Model"), .wording = tailor_fit_model_choices });
+  const gsize column = tailor_table_add_column (
+      table, &(TailorColumn){ "model", N_ ("Model"), .wording = tailor_fit_model_choices });
 
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const TailorItem *item = &bank->items[j];
-      const TailorFitModel model = item->model == TAILOR_ITEM_LOGISTIC ? calibration->model
-                                   : item->model == TAILOR_ITEM_GRADED ? TAILOR_FIT_GRM
-                                   : calibration->model == TAILOR_FIT_RASCH ? TAILOR_FIT_PCM : TAILOR_FIT_GPCM;
+      const TailorFitModel model = item->model == TAILOR_ITEM_LOGISTIC      ? calibration->model
+                                   : item->model == TAILOR_ITEM_GRADED      ? TAILOR_FIT_GRM
+                                   : calibration->model == TAILOR_FIT_RASCH ? TAILOR_FIT_PCM
+                                                                            : TAILOR_FIT_GPCM;
 
-      tailor_table_set_text (table, j, column, tailor_choices_find (tailor_fit_model_choices, model)->name);
+      tailor_table_set_text (table, j, column,
+                             tailor_choices_find (tailor_fit_model_choices, model)->name);
     }
   add_thresholds (table, bank->items, "thresholds", FALSE);
   add_thresholds (table, calibration->errors, "se_thresholds", TRUE);

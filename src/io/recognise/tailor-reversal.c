@@ -4,9 +4,10 @@
 #include <math.h>
 
 /* A sample of this size decides. */
-#define MAX_PERSONS 2000
+#define MAX_PERSONS 1000
 #define MIN_ITEMS 3
-#define N_ITERATIONS 20
+#define N_ITERATIONS 30
+#define SETTLED 1e-5
 /* A reversed item correlates with the rest below this, and so many standard errors below 0. */
 #define MAX_CORRELATION (-0.1)
 #define MIN_STANDARD_ERRORS 2.5
@@ -16,6 +17,7 @@ typedef struct
 {
   gsize n_persons;
   gsize n_items;
+  guint32 *persons;
   float *scores;   /* A row for each item: centred and of length 1, and 0 for a missing answer. */
   float *loadings; /* Of each item on the first principal component. */
   float *totals;   /* Each person's scores, weighted by the loadings. */
@@ -24,6 +26,7 @@ typedef struct
 static void
 sample_clear (Sample *self)
 {
+  g_free (self->persons);
   g_free (self->scores);
   g_free (self->loadings);
   g_free (self->totals);
@@ -31,17 +34,12 @@ sample_clear (Sample *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sample, sample_clear)
 
-static gsize
-get_person (const Sample *self, const TailorAnswers *answers, gsize index)
-{
-  return index * answers->n_persons / self->n_persons;
-}
-
 static float
 multiply (const float *a, const float *b, gsize n)
 {
   float sum = 0;
 
+#pragma omp simd reduction(+ : sum)
   for (gsize i = 0; i < n; i++)
     sum += a[i] * b[i];
 
@@ -65,13 +63,13 @@ read_item (Sample *self, const TailorAnswers *answers, gsize item)
 
   for (gsize i = 0; i < self->n_persons; i++)
     {
-      const gsize person = get_person (self, answers, i);
+      const gsize person = self->persons[i];
 
       n += tailor_answers_get (answers, person, item) != TAILOR_MISSING;
       sum += scores[i] = tailor_answers_get_points (answers, person, item);
     }
   for (gsize i = 0; i < self->n_persons; i++)
-    if (tailor_answers_get (answers, get_person (self, answers, i), item) != TAILOR_MISSING)
+    if (tailor_answers_get (answers, self->persons[i], item) != TAILOR_MISSING)
       scores[i] -= sum / n;
   normalise (scores, self->n_persons);
 }
@@ -81,6 +79,7 @@ add_up_totals (Sample *self)
 {
   memset (self->totals, 0, self->n_persons * sizeof (float));
   for (gsize j = 0; j < self->n_items; j++)
+#pragma omp simd
     for (gsize i = 0; i < self->n_persons; i++)
       self->totals[i] += self->loadings[j] * self->scores[j * self->n_persons + i];
 }
@@ -91,17 +90,20 @@ add_up_totals (Sample *self)
 static void
 find_component (Sample *self)
 {
-  double votes;
+  double votes, change = 1;
 
   for (gsize j = 0; j < self->n_items; j++)
     self->loadings[j] = 1 + 1.0f / (j + 1);
-  for (guint iteration = 0; iteration < N_ITERATIONS; iteration++)
+  for (guint iteration = 0; iteration < N_ITERATIONS && change > SETTLED; iteration++)
     {
+      g_autofree float *before = g_memdup2 (self->loadings, self->n_items * sizeof (float));
+
       add_up_totals (self);
       for (gsize j = 0; j < self->n_items; j++)
         self->loadings[j] =
             multiply (self->scores + j * self->n_persons, self->totals, self->n_persons);
       normalise (self->loadings, self->n_items);
+      change = fabsf (1 - multiply (before, self->loadings, self->n_items));
     }
 
   votes = copysign (0.5, self->loadings[0]);
@@ -120,7 +122,7 @@ runs_against_rest (const Sample *self, const TailorAnswers *answers, gsize item)
   double n = 0, products = 0, squares = 0, correlation;
 
   for (gsize i = 0; i < self->n_persons; i++)
-    if (tailor_answers_get (answers, get_person (self, answers, i), item) != TAILOR_MISSING)
+    if (tailor_answers_get (answers, self->persons[i], item) != TAILOR_MISSING)
       {
         const double rest = self->totals[i] - self->loadings[item] * scores[i];
 
@@ -145,14 +147,17 @@ find_reversed (const TailorAnswers *answers, guint8 *reversed)
     return;
 
   sample.scores = g_new (float, sample.n_items *sample.n_persons);
+  sample.persons = g_new (guint32, sample.n_persons);
+  for (gsize i = 0; i < sample.n_persons; i++)
+    sample.persons[i] = i * answers->n_persons / sample.n_persons;
   sample.loadings = g_new (float, sample.n_items);
   sample.totals = g_new (float, sample.n_persons);
   for (gsize j = 0; j < answers->n_items; j++)
     read_item (&sample, answers, j);
   find_component (&sample);
   for (gsize j = 0; j < answers->n_items; j++)
-    reversed[j] =
-        tailor_answers_get_full_points (answers, j) > 1 && runs_against_rest (&sample, answers, j);
+    reversed[j] = sample.loadings[j] < 0 && tailor_answers_get_full_points (answers, j) > 1
+                  && runs_against_rest (&sample, answers, j);
 }
 
 static gboolean

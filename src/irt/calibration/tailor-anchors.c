@@ -13,20 +13,23 @@
 static gboolean
 check_item (const TailorItem *item, const TailorAnswers *answers, gsize index, GError **error)
 {
-  const char *name = answers->item_labels != NULL ? tailor_labels_get (answers->item_labels, index) : "";
+  const char *name =
+      answers->item_labels != NULL ? tailor_labels_get (answers->item_labels, index) : "";
   const guint known = tailor_item_get_n_categories (item) - 1;
   const guint given = tailor_answers_get_full_points (answers, index);
 
   if (isinf (item->a))
-    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                 _ ("The anchor “%s” is errorless, so it cannot set a scale. Leave it out of the bank."),
-                 name);
+    g_set_error (
+        error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+        _ ("The anchor “%s” is errorless, so it cannot set a scale. Leave it out of the bank."),
+        name);
   else if (given > known || (known > 1 && answers->points == NULL))
     {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                   _ ("The full points of the anchor “%s” are %u in the bank, but %u in the answers. "
-                      "Read the answers as the bank’s were scored."),
-                   name, known, given);
+      g_set_error (
+          error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+          _ ("The full points of the anchor “%s” are %u in the bank, but %u in the answers. "
+             "Read the answers as the bank’s were scored."),
+          name, known, given);
       tailor_error_offer (error, "partial-credit", given > known ? "wrong" : "keep");
     }
   else
@@ -163,9 +166,11 @@ tailor_anchors_step (TailorState *state, const TailorItemScore *scores)
   const TailorItemScore moves = score_moves (state, scores);
   const TailorItemMatrix inverse = tailor_item_matrix_invert (
       &moves.information, (const double[]){ PRECISION, PRECISION, INFINITY });
-  const double stretch = inverse.at[0][0] * moves.gradient[0] + inverse.at[0][1] * moves.gradient[1];
+  const double stretch =
+      inverse.at[0][0] * moves.gradient[0] + inverse.at[0][1] * moves.gradient[1];
   const double shift = inverse.at[1][0] * moves.gradient[0] + inverse.at[1][1] * moves.gradient[1];
-  const double length = fmax (fmax (fabs (stretch) / LONGEST_STRETCH, fabs (shift) / LONGEST_SHIFT), 1);
+  const double length =
+      fmax (fmax (fabs (stretch) / LONGEST_STRETCH, fabs (shift) / LONGEST_SHIFT), 1);
 
   state->shared->origin += state->shared->unit * shift / length;
   state->shared->unit *= 1 + stretch / length;

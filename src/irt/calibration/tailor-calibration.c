@@ -106,7 +106,8 @@ describe_persons (TailorCalibration *self,
     {
       const gsize pattern = pattern_of[i];
 
-      self->abilities[i] = pattern != TAILOR_NO_PATTERN ? scale.origin + scale.unit * moments[pattern].mean : NAN;
+      self->abilities[i] =
+          pattern != TAILOR_NO_PATTERN ? scale.origin + scale.unit * moments[pattern].mean : NAN;
       self->ability_errors[i] =
           pattern != TAILOR_NO_PATTERN ? scale.unit * sqrtf (moments[pattern].variance) : NAN;
     }
@@ -216,7 +217,8 @@ tailor_calibration_has_empty_category (const TailorCalibration *self, gsize item
 {
   const TailorCategories *categories = self->state->categories;
 
-  return tailor_state_has_points (self->state, item) && tailor_categories_count (categories, item) <= categories->full_points[item];
+  return tailor_state_has_points (self->state, item)
+         && tailor_categories_count (categories, item) <= categories->full_points[item];
 }
 
 const TailorPopulation *
@@ -252,7 +254,9 @@ tailor_calibration_get_density (const TailorCalibration *self,
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     log_density[q] = log (population->weights[q] + DBL_MIN);
 
-  return exp (tailor_population_interpolate (log_density, (theta - self->grid[TAILOR_QUADRATURE_POINTS / 2]) / step * TAILOR_QUADRATURE_STEP))
+  return exp (tailor_population_interpolate (log_density,
+                                             (theta - self->grid[TAILOR_QUADRATURE_POINTS / 2])
+                                                 / step * TAILOR_QUADRATURE_STEP))
          / step;
 }
 

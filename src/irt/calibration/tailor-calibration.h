@@ -76,10 +76,10 @@ typedef struct
 
 typedef struct
 {
-  TailorFitModel model;      /* Of the right-or-wrong items: Rasch, 2PL or 3PL. */
+  TailorFitModel model;         /* Of the right-or-wrong items: Rasch, 2PL or 3PL. */
   TailorItemModel points_model; /* Of the others, and TAILOR_ITEM_LOGISTIC if there are none. */
-  TailorPopulationForm form; /* Never TAILOR_POPULATION_AUTO. */
-  TailorBank *bank;          /* With the answers' item labels, if they have any. */
+  TailorPopulationForm form;    /* Never TAILOR_POPULATION_AUTO. */
+  TailorBank *bank;             /* With the answers' item labels, if they have any. */
   TailorItemStatus *statuses;
   TailorItemFormat *formats; /* (nullable): by item, where the answers show several. */
 

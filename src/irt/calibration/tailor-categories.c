@@ -9,7 +9,8 @@ find_taken (const TailorAnswers *answers)
   for (gsize i = 0; i < answers->n_persons; i++)
     for (gsize j = 0; j < answers->n_items; j++)
       {
-        guint8 *cell = &taken[j * TAILOR_MAX_CATEGORIES + tailor_answers_get_points (answers, i, j)];
+        guint8 *cell =
+            &taken[j * TAILOR_MAX_CATEGORIES + tailor_answers_get_points (answers, i, j)];
 
         if (!*cell)
           *cell = tailor_answers_get (answers, i, j) != TAILOR_MISSING;

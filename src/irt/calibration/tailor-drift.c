@@ -19,9 +19,9 @@ typedef struct
   int extreme; /* 1 if the whole group passed the item, -1 if it failed it, and else 0. */
 } Shift;
 
-/* Refits the intercept of item @index to one group's @expectation. The shift is NAN if the group did not
- * answer it. A group that all passed or all failed is given half an answer of the other kind, which
- * keeps the shift finite.
+/* Refits the intercept of item @index to one group's @expectation. The shift is NAN if the group
+ * did not answer it. A group that all passed or all failed is given half an answer of the other
+ * kind, which keeps the shift finite.
  *
  * The variance is the inverse of the mean information along the shift, as in Terrell's gradient
  * statistic. The information at its end alone would not do: it vanishes for an item that has become
@@ -49,7 +49,8 @@ refit (const TailorState *state, const TailorExpectation *expectation, gsize ind
       TailorItemScore score;
       double gradient;
 
-      tailor_item_score (state, index, moved, tailor_expectation_get_rows (expectation, index), &score);
+      tailor_item_score (state, index, moved, tailor_expectation_get_rows (expectation, index),
+                         &score);
       gradient = score.gradient[TAILOR_INTERCEPT] - extreme / 2.0;
       if (n == 0)
         first_gradient = gradient;
@@ -88,13 +89,13 @@ tailor_calibration_find_drift (const TailorCalibration *self,
       for (gsize i = 0; i < answers->n_persons; i++)
         weights[i] =
             (options->groups[i] == g) * (options->weights != NULL ? options->weights[i] : 1);
-      patterns = tailor_patterns_new (answers, self->grouping, state->categories, weights, TRUE, context);
+      patterns =
+          tailor_patterns_new (answers, self->grouping, state->categories, weights, TRUE, context);
       expectation = tailor_expectation_new (patterns, context);
       if (!tailor_expectation_run (expectation, state))
         return NULL;
       for (gsize j = 0; j < n_items; j++)
-        shifts[2 * j + g] =
-            refit (state, expectation, j);
+        shifts[2 * j + g] = refit (state, expectation, j);
     }
 
   drifts = g_new (TailorDrift, n_items);

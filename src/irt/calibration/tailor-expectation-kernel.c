@@ -11,6 +11,9 @@
 /* A part this far below the peak of a log-posterior adds nothing that a float could hold. */
 #define NEGLIGIBLE 17.0f
 #define BATCH 16
+/* A narrow posterior is worked on in a window of this many vectors: 24 points or more. */
+#define WINDOW ((24 + TAILOR_LANES - 1) / TAILOR_LANES)
+#define WINDOW_POINTS (WINDOW * TAILOR_LANES)
 
 /* Fills @logs with a row for each category of @item, and returns their number. */
 static inline guint
@@ -74,7 +77,7 @@ sum_log_posterior (const TailorPosteriorJob *job, gsize pattern, TailorFloats *l
                           TAILOR_QUADRATURE_ROW, rows + 1, starts[1] - starts[0] - 1, ROW, logs);
 }
 
-/* Adds @scale times the @n vectors of @posterior from @first on to each row of @pattern. */
+/* Adds @scale times the @n vectors of @posterior to each row of @pattern, from vector @first on. */
 static inline void
 scatter (const TailorPosteriorJob *job,
          gsize pattern,
@@ -89,7 +92,7 @@ scatter (const TailorPosteriorJob *job,
   TailorFloats share[ROW];
 
   for (int v = 0; v < n; v++)
-    share[v] = posterior[first + v] * scale;
+    share[v] = posterior[v] * scale;
   for (gsize r = start; r < end; r++)
     {
       TailorFloats *row = sums + (gsize) rows[r] * ROW;
@@ -155,11 +158,11 @@ add_batch (const TailorPosteriorJob *job, gsize first, int n)
       const float scale = weights[i] / totals[i];
 
       if (posteriors[i].high)
-        scatter (job, first + i, values, scale, ROW - PART, PART);
+        scatter (job, first + i, values + ROW - PART, scale, ROW - PART, PART);
       if (posteriors[i].low)
         scatter (job, first + i, values, scale, 0, 3 * PART);
       else
-        scatter (job, first + i, values, scale, PART, 2 * PART);
+        scatter (job, first + i, values + PART, scale, PART, 2 * PART);
       if (job->moments != NULL)
         tailor_floats_measure_standard (values, &job->moments[first + i]);
     }
@@ -173,13 +176,89 @@ add_batch (const TailorPosteriorJob *job, gsize first, int n)
   return log_likelihood;
 }
 
+/* Whether a log-posterior with one @peak is negligible outside the window that starts at vector
+ * @start, and has these @logs. */
+static inline gboolean
+fits_window (const float *logs, int start, float peak)
+{
+  return (start == 0 || logs[0] < peak - NEGLIGIBLE) && logs[WINDOW_POINTS - 1] < peak - NEGLIGIBLE;
+}
+
+/* Returns the first vector of a window that holds the posterior of @pattern, or -1. */
+static inline int
+find_window (const TailorPosteriorJob *job, gsize pattern)
+{
+  TailorFloats row[ROW];
+  const float *logs = (const float *) row;
+  int top = 0, start;
+  float peak;
+
+  sum_log_posterior (job, pattern, row);
+  peak = tailor_floats_peak (row, ROW);
+  while (top < TAILOR_QUADRATURE_POINTS - 1 && logs[top] < peak)
+    top++;
+  start = CLAMP ((top - (WINDOW_POINTS - TAILOR_LANES) / 2) / TAILOR_LANES, 0, ROW - WINDOW);
+
+  return fits_window (logs + (gsize) start * TAILOR_LANES, start, peak) ? start : -1;
+}
+
+/* As add_batch(), within the window from vector @start. Neighbouring patterns have like scores, so
+ * one window serves nearly all; one that it does not hold is added on the whole grid. */
+static double
+add_narrow_batch (const TailorPosteriorJob *job, gsize first, int n, int start)
+{
+  const TailorPatterns *patterns = job->patterns;
+  const float *table = job->table + (gsize) start * TAILOR_LANES;
+  TailorFloats values[BATCH][WINDOW];
+  float peaks[BATCH], totals[BATCH];
+  gboolean fits[BATCH];
+  double log_likelihood = 0;
+
+  for (int i = 0; i < n; i++)
+    {
+      const guint32 *starts = patterns->starts + first + i;
+      const guint16 *rows = patterns->rows + starts[0];
+
+      tailor_floats_sum_rows (table + (gsize) rows[0] * TAILOR_QUADRATURE_ROW, table,
+                              TAILOR_QUADRATURE_ROW, rows + 1, starts[1] - starts[0] - 1, WINDOW,
+                              values[i]);
+    }
+  for (int i = 0; i < BATCH; i++)
+    totals[i] = 1;
+  for (int i = 0; i < n; i++)
+    {
+      peaks[i] = tailor_floats_peak (values[i], WINDOW);
+      fits[i] = fits_window ((const float *) values[i], start, peaks[i]);
+      totals[i] = tailor_floats_sum (tailor_floats_weigh (values[i], peaks[i], WINDOW, values[i]));
+    }
+  for (int i = 0; i < n; i++)
+    if (fits[i])
+      scatter (job, first + i, values[i], patterns->weights[first + i] / totals[i], start, WINDOW);
+
+#pragma omp simd
+  for (int i = 0; i < BATCH; i++)
+    totals[i] = logf (totals[i]);
+  for (int i = 0; i < n; i++)
+    log_likelihood += fits[i] ? patterns->weights[first + i] * ((double) peaks[i] + totals[i])
+                              : add_batch (job, first + i, 1);
+
+  return log_likelihood;
+}
+
 double
 TAILOR_KERNEL (tailor_add_posteriors) (const TailorPosteriorJob *job, gsize first, gsize end)
 {
   double log_likelihood = 0;
 
   for (; first < end; first += BATCH)
-    log_likelihood += add_batch (job, first, MIN (BATCH, end - first));
+    {
+      const int n = MIN (BATCH, end - first);
+      const int start =
+          job->may_be_narrow && job->moments == NULL ? find_window (job, first + n / 2) : -1;
+
+      log_likelihood +=
+          start >= 0 ? add_narrow_batch (job, first, n, start) : add_batch (job, first, n);
+    }
 
   return log_likelihood;
 }
@@ -187,7 +266,10 @@ TAILOR_KERNEL (tailor_add_posteriors) (const TailorPosteriorJob *job, gsize firs
 /* Undoes the tabulation from the last item to the first: each copy of the rows is summed for its
  * category, and added to the first copy. */
 void
-TAILOR_KERNEL (tailor_fold) (const TailorPatterns *patterns, const TailorBundle *bundle, float *sums, float *counts)
+TAILOR_KERNEL (tailor_fold) (const TailorPatterns *patterns,
+                             const TailorBundle *bundle,
+                             float *sums,
+                             float *counts)
 {
   TailorFloats *rows = (TailorFloats *) sums + (gsize) bundle->first_row * ROW;
   gsize size = (gsize) bundle->n_rows * ROW;
@@ -196,7 +278,8 @@ TAILOR_KERNEL (tailor_fold) (const TailorPatterns *patterns, const TailorBundle 
     {
       const gsize item = bundle->items[k];
       const guint n_categories = MAX (tailor_categories_count (patterns->categories, item), 2);
-      TailorFloats *own = (TailorFloats *) counts + tailor_patterns_get_first_count (patterns, item) * ROW;
+      TailorFloats *own =
+          (TailorFloats *) counts + tailor_patterns_get_first_count (patterns, item) * ROW;
 
       size /= bundle->radices[k];
       for (gsize digit = 0; digit < bundle->radices[k]; digit++)

@@ -28,6 +28,7 @@ typedef struct
   const float *table;              /* Rows of negative log-densities, and of log-likelihoods. */
   float *sums;                     /* Rows like the table's, to which the posteriors are added. */
   TailorPosteriorMoments *moments; /* (nullable): gets each pattern's. */
+  gboolean may_be_narrow;          /* The test is long, and no posterior has a second peak. */
 } TailorPosteriorJob;
 
 /* Fills @bundle's rows of @table. */
@@ -41,7 +42,10 @@ TAILOR_KERNEL_DECLARE (TailorPosteriorKernel, tailor_add_posteriors);
 
 /* Turns @bundle's rows of @sums into its items' rows of @counts, which has those of the whole test.
  * It leaves those sums zero. */
-typedef void TailorFoldKernel (const TailorPatterns *patterns, const TailorBundle *bundle, float *sums, float *counts);
+typedef void TailorFoldKernel (const TailorPatterns *patterns,
+                               const TailorBundle *bundle,
+                               float *sums,
+                               float *counts);
 TAILOR_KERNEL_DECLARE (TailorFoldKernel, tailor_fold);
 
 /* Scores the terms @item, with the upper asymptote @ceiling. */

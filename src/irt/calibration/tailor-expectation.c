@@ -9,6 +9,8 @@
 /* Patterns between two looks at the cancellable. */
 #define SLICE 256
 #define ITEM_BLOCK 256
+/* With fewer steps answered, posteriors are seldom narrow. */
+#define NARROW_STEPS 70
 /* Roughly, for all the steps of a 3PL fit on one thread. */
 #define SECONDS_PER_ANSWER 1e-7
 
@@ -21,7 +23,8 @@ typedef struct
 static gsize
 chunk_size (const TailorPatterns *patterns)
 {
-  return (tailor_patterns_get_n_counts (patterns) + patterns->grouping->n_populations) * TAILOR_QUADRATURE_ROW;
+  return (tailor_patterns_get_n_counts (patterns) + patterns->grouping->n_populations)
+         * TAILOR_QUADRATURE_ROW;
 }
 
 static gsize
@@ -44,7 +47,7 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
   self->counts = tailor_vector_new0 (TailorItemCounts, patterns->n_items);
   self->scores = g_new0 (TailorItemScore, patterns->n_items);
   self->persons = g_malloc0_n (patterns->grouping->n_populations, sizeof *self->persons);
-  self->category_counts = g_new0 (double, n_categories * TAILOR_QUADRATURE_ROW);
+  self->category_counts = g_new0 (double, n_categories *TAILOR_QUADRATURE_ROW);
   self->gap_steps = g_new0 (TailorGapStep, n_categories);
   self->table = tailor_vector_new0 (float, patterns->n_rows *TAILOR_QUADRATURE_ROW);
   self->sums = g_new0 (float *, tailor_context_get_n_threads (context));
@@ -91,6 +94,21 @@ tabulate_block (gsize first, gsize end, guint worker, gpointer user_data)
     tabulate (&run->self->patterns->bundles[b], run->state, run->self->table);
 }
 
+/* Without guessing and slips, each answer's log-likelihood is concave in ability. */
+static gboolean
+may_be_narrow (const TailorPatterns *patterns, const TailorState *state)
+{
+  const double steps_per_item =
+      1 + (double) tailor_categories_count_all (patterns->categories) / patterns->n_items;
+
+  for (gsize j = 0; j < state->n_items; j++)
+    if (state->items[j][TAILOR_GUESS] > 0
+        || (!tailor_state_has_points (state, j) && tailor_state_get_ceiling (state, j) < 1))
+      return FALSE;
+
+  return patterns->mean_length * steps_per_item >= NARROW_STEPS;
+}
+
 static void
 sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
 {
@@ -108,7 +126,8 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
 
   if (self->sums[worker] == NULL)
     self->sums[worker] = tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW * patterns->n_rows);
-  job = (TailorPosteriorJob){ patterns, self->table, self->sums[worker], self->moments };
+  job = (TailorPosteriorJob){ patterns, self->table, self->sums[worker], self->moments,
+                              may_be_narrow (patterns, run->state) };
 
   self->chunk_likelihoods[index] = 0;
   for (gsize i = index * CHUNK_SIZE; i < last && !tailor_context_is_cancelled (self->context);
@@ -116,7 +135,8 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
     self->chunk_likelihoods[index] += add_posteriors (&job, i, MIN (i + SLICE, last));
   for (gsize b = 0; b < patterns->n_bundles; b++)
     fold (patterns, &patterns->bundles[b], job.sums, counts);
-  memcpy (counts + tailor_patterns_get_n_counts (patterns) * TAILOR_QUADRATURE_ROW, job.sums, persons_size);
+  memcpy (counts + tailor_patterns_get_n_counts (patterns) * TAILOR_QUADRATURE_ROW, job.sums,
+          persons_size);
   memset (job.sums, 0, persons_size);
 }
 
@@ -151,7 +171,8 @@ score_points (TailorExpectation *self, const TailorState *state, gsize item)
         }
     }
   tailor_gaps_eliminate (state, item, state->items[item], rows,
-                         &(TailorGapsDetails){ .steps = self->gap_steps + first }, &self->scores[item]);
+                         &(TailorGapsDetails){ .steps = self->gap_steps + first },
+                         &self->scores[item]);
 }
 
 static void
@@ -180,8 +201,8 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
     if (tailor_state_has_points (run->state, j))
       score_points (self, run->state, j);
     else
-    score_item (run->state->items[j], tailor_state_get_ceiling (run->state, j), &self->counts[j],
-                &self->scores[j]);
+      score_item (run->state->items[j], tailor_state_get_ceiling (run->state, j), &self->counts[j],
+                  &self->scores[j]);
 }
 
 gboolean
@@ -224,12 +245,17 @@ tailor_expectation_get_rows (const TailorExpectation *self, gsize item)
 }
 
 void
-tailor_item_score (const TailorState *state, gsize item, const double *terms, const double *rows, TailorItemScore *score)
+tailor_item_score (const TailorState *state,
+                   gsize item,
+                   const double *terms,
+                   const double *rows,
+                   TailorItemScore *score)
 {
   TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, tailor_isa_get ());
 
   if (tailor_state_has_points (state, item))
     tailor_gaps_eliminate (state, item, terms, rows, &(TailorGapsDetails){ 0 }, score);
   else
-    score_item (terms, tailor_state_get_ceiling (state, item), (const TailorItemCounts *) rows, score);
+    score_item (terms, tailor_state_get_ceiling (state, item), (const TailorItemCounts *) rows,
+                score);
 }

@@ -40,6 +40,10 @@ gboolean tailor_expectation_run (TailorExpectation *self, const TailorState *sta
 const double *tailor_expectation_get_rows (const TailorExpectation *self, gsize item);
 
 /* Scores any @item of @state as if it had these @terms, and these @rows of expected persons. */
-void tailor_item_score (const TailorState *state, gsize item, const double *terms, const double *rows, TailorItemScore *score);
+void tailor_item_score (const TailorState *state,
+                        gsize item,
+                        const double *terms,
+                        const double *rows,
+                        TailorItemScore *score);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorExpectation, tailor_expectation_free)

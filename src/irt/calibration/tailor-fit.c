@@ -34,7 +34,8 @@ start_item (TailorState *state, const TailorExpectation *expectation, gsize item
     }
   if (tailor_state_has_points (state, item))
     {
-      tailor_gaps_start (state, item, tailor_expectation_get_rows (expectation, item), abilities / (right + wrong));
+      tailor_gaps_start (state, item, tailor_expectation_get_rows (expectation, item),
+                         abilities / (right + wrong));
       return;
     }
 
@@ -64,13 +65,17 @@ start_anchors (TailorState *state, const TailorBank *anchors, const TailorItemSt
   double sum = 0, n = 0;
 
   state->anchors = tailor_bank_ref (anchors);
-  state->shared->unit = fmin (state->shared->slope_centre / fabs (tailor_anchors_get_mean_slope (anchors)), 1e3);
+  state->shared->unit =
+      fmin (state->shared->slope_centre / fabs (tailor_anchors_get_mean_slope (anchors)), 1e3);
   for (gsize j = 0; j < state->n_items; j++)
     if (tailor_state_is_anchor (state, j) && statuses[j] == TAILOR_ITEM_SOUND)
       {
         const double weight = pow (anchors->items[j].a, 2);
 
-        sum += weight * (anchors->items[j].b + state->shared->unit * state->items[j][TAILOR_INTERCEPT] / state->items[j][TAILOR_SLOPE]);
+        sum += weight
+               * (anchors->items[j].b
+                  + state->shared->unit * state->items[j][TAILOR_INTERCEPT]
+                        / state->items[j][TAILOR_SLOPE]);
         n += weight;
       }
   state->shared->origin = n > 0 ? sum / n : 0;
@@ -87,7 +92,9 @@ tailor_fit_guess_state (TailorExpectation *expectation,
                                          options->kinds, patterns->categories);
 
   state->model = model;
-  state->points_model = model != TAILOR_FIT_RASCH && options->points_model == TAILOR_ITEM_GRADED ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
+  state->points_model = model != TAILOR_FIT_RASCH && options->points_model == TAILOR_ITEM_GRADED
+                            ? TAILOR_ITEM_GRADED
+                            : TAILOR_ITEM_PARTIAL_CREDIT;
   state->form = TAILOR_POPULATION_NORMAL;
   state->no_prior = options->no_prior;
   for (gsize p = 0; p < state->n_populations; p++)
@@ -162,7 +169,8 @@ maximise (TailorFit *self, TailorExpectation *expectation, TailorState *state)
     tailor_slips_step (state, expectation);
   if (state->anchors != NULL)
     tailor_anchors_step (state, expectation->scores);
-  self->n_effective = tailor_item_step (state, expectation->scores) + tailor_state_count_slips (state) + tailor_gaps_count (state);
+  self->n_effective = tailor_item_step (state, expectation->scores)
+                      + tailor_state_count_slips (state) + tailor_gaps_count (state);
   tailor_gaps_move (state, self->state, expectation->gap_steps, 1);
   tailor_population_step (state, expectation);
   tailor_anchors_place (state);
@@ -255,7 +263,8 @@ tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double toleranc
   g_autoptr (TailorAccelerator) accelerator = tailor_accelerator_new (state->n_values);
   g_autoptr (TailorState) image = tailor_state_copy (state);
   g_autoptr (TailorState) fallback = tailor_state_copy (state);
-  g_autoptr (TailorState) weights = tailor_state_new (state->n_items, state->n_populations, NULL, state->categories);
+  g_autoptr (TailorState) weights =
+      tailor_state_new (state->n_items, state->n_populations, NULL, state->categories);
   gboolean extrapolated = FALSE;
   double last_step = INFINITY;
   guint n_setbacks = 0;

@@ -153,7 +153,7 @@ find_likeliest (const TailorFormatShares *formats)
 static double
 fit_whole_kinds (const TailorState *state,
                  const guint32 *order,
- gsize n_items,
+                 gsize n_items,
                  Evidence *evidence,
                  TailorFormatShares *formats)
 {
@@ -189,7 +189,7 @@ fit_whole_kinds (const TailorState *state,
 static double
 rate_mixture (const TailorState *state,
               const guint32 *order,
- gsize n_items,
+              gsize n_items,
               const TailorGuessProfile *profiles,
               TailorFormatShares *formats)
 {

@@ -100,8 +100,9 @@ find_errors (const System *self, const TailorSteps *steps, TailorStepError *erro
         gaps[k] = -*at (self, k + 1, term);
       tailor_steps_spread (steps, term == TAILOR_INTERCEPT, gaps, intercepts);
       for (guint k = 1; k <= steps->n_steps; k++)
-        errors[k] = (TailorStepError){ { term == TAILOR_SLOPE ? intercepts[k] : errors[k].follows[0],
-                                         intercepts[k] } };
+        errors[k] =
+            (TailorStepError){ { term == TAILOR_SLOPE ? intercepts[k] : errors[k].follows[0],
+                                 intercepts[k] } };
     }
 
   for (guint gap = 1; gap < steps->n_steps; gap++)
@@ -155,7 +156,8 @@ tailor_gaps_eliminate (const TailorState *state,
     change_to_gaps (&steps, at (&system, 0, column), n + 1);
   if (!tailor_state_is_anchor (state, item))
     {
-      add_priors (&system, &steps, tailor_state_get_gaps (state, item), state->no_prior ? TRACE : 1);
+      add_priors (&system, &steps, tailor_state_get_gaps (state, item),
+                  state->no_prior ? TRACE : 1);
       solve_for_gaps (&system, &steps, details);
     }
 
@@ -234,9 +236,10 @@ tailor_gaps_start (TailorState *state, gsize item, const double *counts, double 
         steps.intercepts[k] += 1.25 * log ((n - below) / below);
       else
         /* Those who take a high step are abler than the mean. */
-        steps.intercepts[k] += log (totals[k] / totals[k - 1]) / tailor_steps_get_worth (&steps, k)
-                               - (middle - sum / n) * pow (steps.slope, 2)
-                                     / (1 + pow (steps.slope, 2) * (squares / n - sum * sum / (n * n)) / 2);
+        steps.intercepts[k] +=
+            log (totals[k] / totals[k - 1]) / tailor_steps_get_worth (&steps, k)
+            - (middle - sum / n) * pow (steps.slope, 2)
+                  / (1 + pow (steps.slope, 2) * (squares / n - sum * sum / (n * n)) / 2);
     }
   tailor_steps_store (&steps, state, item);
 }

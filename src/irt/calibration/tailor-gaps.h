@@ -8,7 +8,8 @@
 
 #include "irt/calibration/tailor-expectation-kernel.h"
 
-/* The step of one gap: @change, and @follows for each unit that the slope and the intercept move. */
+/* The step of one gap: @change, and @follows for each unit that the slope and the intercept move.
+ */
 typedef struct
 {
   double change;

@@ -84,7 +84,8 @@ tailor_grouping_new_by_booklet (const TailorGrouping *groups,
       number = &numbers[families[booklet] * groups->n_groups + group];
       if (*number == 0)
         {
-          const guint32 set = groups->n_groups == 1 && !groups->is_anchored ? booklets->set_of_person[i] : 0;
+          const guint32 set =
+              groups->n_groups == 1 && !groups->is_anchored ? booklets->set_of_person[i] : 0;
 
           self->group_of_population[self->n_populations] = group;
           self->set_of_population[self->n_populations] = set;

@@ -20,9 +20,11 @@
 #include "irt/calibration/tailor-link-errors.h"
 
 #define N_TERMS TAILOR_N_TERMS
-/* Each direction costs two E-steps. */
+/* Each direction costs one or two E-steps. */
 #define MAX_EXACT_ITEMS 24
 #define MAX_EXACT_PATTERNS 8192
+#define ONE_SIDED_PATTERNS 2000
+#define ONE_SIDED_REACH 0.25
 #define N_WARPS 5
 #define MAX_LOSS 0.75
 /* The share of a warp by which persons are moved to find its force. */
@@ -43,6 +45,7 @@ typedef struct
   TailorExpectation *expectation;
   gsize n_items;
   TailorItemPrior *priors;
+  double *gradient;         /* At the state. */
   TailorItemMatrix *blocks; /* D⁻¹. */
   TailorGapStep *gap_steps; /* By category: how the gaps follow their items. */
   TailorStepError *step_errors;
@@ -105,7 +108,8 @@ find_variances (const Errors *self, double *variances)
         {
           double shifts[TAILOR_QUADRATURE_ROW];
 
-          tailor_gaps_eliminate (self->state, j, item, tailor_expectation_get_rows (self->expectation, j),
+          tailor_gaps_eliminate (self->state, j, item,
+                                 tailor_expectation_get_rows (self->expectation, j),
                                  &(TailorGapsDetails){ .shifts = shifts }, &(TailorItemScore){ 0 });
           for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
             informations[q] += pow (item[TAILOR_SLOPE], 2) * shifts[q];
@@ -178,11 +182,14 @@ static void
 invert_points_block (Errors *self, gsize item, const double *variances)
 {
   const gsize first = self->state->categories->first[item];
-  const TailorGapsDetails details = { variances, self->gap_steps + first, self->step_errors != NULL ? self->step_errors + first : NULL };
+  const TailorGapsDetails details = { variances, self->gap_steps + first,
+                                      self->step_errors != NULL ? self->step_errors + first
+                                                                : NULL };
   double precisions[N_TERMS];
   TailorItemScore score;
 
-  tailor_gaps_eliminate (self->state, item, self->state->items[item], tailor_expectation_get_rows (self->expectation, item), &details, &score);
+  tailor_gaps_eliminate (self->state, item, self->state->items[item],
+                         tailor_expectation_get_rows (self->expectation, item), &details, &score);
   find_precisions (self, item, precisions);
   self->blocks[item] = tailor_item_matrix_invert (&score.information, precisions);
 }
@@ -216,7 +223,8 @@ find_warp_force (const Errors *self, int warp, double *force)
 
   for (gsize j = 0; j < self->n_items; j++)
     {
-      const gsize size = MAX (tailor_categories_count (self->state->categories, j), 2) * TAILOR_QUADRATURE_ROW;
+      const gsize size =
+          MAX (tailor_categories_count (self->state->categories, j), 2) * TAILOR_QUADRATURE_ROW;
       const double *rows = tailor_expectation_get_rows (self->expectation, j);
       g_autofree double *moved = g_memdup2 (rows, size * sizeof *rows);
       TailorItemScore score;
@@ -227,7 +235,8 @@ find_warp_force (const Errors *self, int warp, double *force)
             moved[row + q + side] += NUDGE * side * moves[q] * rows[row + q];
       tailor_item_score (self->state, j, self->state->items[j], moved, &score);
       for (int k = 0; k < N_TERMS; k++)
-        force[j * N_TERMS + k] = (score.gradient[k] - self->expectation->scores[j].gradient[k]) / NUDGE;
+        force[j * N_TERMS + k] =
+            (score.gradient[k] - self->expectation->scores[j].gradient[k]) / NUDGE;
     }
 }
 
@@ -293,28 +302,49 @@ add_prior_product (const Errors *self, const double *direction, double *product)
     }
 }
 
-/* Adds the observed information times @direction to @product. */
+static void
+read_gradient (const Errors *self, double *gradient)
+{
+  for (gsize j = 0; j < self->n_items; j++)
+    memcpy (gradient + j * N_TERMS, self->expectation->scores[j].gradient,
+            N_TERMS * sizeof *gradient);
+}
+
+/* Fills @gradient with that at the state moved by @share of @direction. */
+static void
+find_gradient (const Errors *self, const double *direction, double share, double *gradient)
+{
+  const gsize n_values = self->n_items * N_TERMS;
+  g_autoptr (TailorState) state = tailor_state_copy (self->state);
+
+  for (gsize p = 0; p < n_values; p++)
+    state->items[p / N_TERMS][p % N_TERMS] += share * direction[p];
+  tailor_gaps_move (state, self->state, self->gap_steps, 0);
+  tailor_expectation_run (self->expectation, state);
+  read_gradient (self, gradient);
+}
+
+/* Adds the observed information times @direction to @product. A large sample's gradient is smooth
+ * enough for a short step to one side, which takes one E-step instead of two. */
 static void
 add_product (const Errors *self, const double *direction, double *product)
 {
   const gsize n_values = self->n_items * N_TERMS;
-  g_autoptr (TailorState) state = tailor_state_copy (self->state);
-  double length = 1e-300;
+  const gboolean is_large = self->expectation->patterns->n_patterns >= ONE_SIDED_PATTERNS
+                            && self->n_directions <= N_WARPS + TAILOR_N_CENTRES;
+  g_autofree double *above = g_new (double, n_values);
+  g_autofree double *below = g_memdup2 (self->gradient, n_values * sizeof (double));
+  double length = 1e-300, share;
 
   for (gsize p = 0; p < n_values; p++)
     length = fmax (length, fabs (direction[p]) / reaches[p % N_TERMS]);
+  share = (is_large ? ONE_SIDED_REACH : 1) / length;
 
-  for (int side = -1; side <= 1; side += 2)
-    {
-      for (gsize p = 0; p < n_values; p++)
-        state->items[p / N_TERMS][p % N_TERMS] =
-            self->state->items[p / N_TERMS][p % N_TERMS] + side * direction[p] / length;
-      tailor_gaps_move (state, self->state, self->gap_steps, 0);
-      tailor_expectation_run (self->expectation, state);
-      for (gsize p = 0; p < n_values; p++)
-        product[p] -=
-            side * self->expectation->scores[p / N_TERMS].gradient[p % N_TERMS] * length / 2;
-    }
+  find_gradient (self, direction, share, above);
+  if (!is_large)
+    find_gradient (self, direction, -share, below);
+  for (gsize p = 0; p < n_values; p++)
+    product[p] += (below[p] - above[p]) / (is_large ? share : 2 * share);
   add_prior_product (self, direction, product);
 }
 
@@ -363,19 +393,26 @@ correct_blocks (Errors *self)
 gboolean
 tailor_item_errors_find (const TailorState *state,
                          TailorExpectation *expectation,
-                         TailorItemMatrix *covariances, TailorStepError *step_errors)
+                         TailorItemMatrix *covariances,
+                         TailorStepError *step_errors)
 {
-  g_autofree TailorGapStep *gap_steps = g_new0 (TailorGapStep, tailor_categories_count_all (state->categories));
+  g_autofree TailorGapStep *gap_steps =
+      g_new0 (TailorGapStep, tailor_categories_count_all (state->categories));
   const gsize n_items = state->n_items;
   g_autofree TailorItemPrior *priors = g_new (TailorItemPrior, n_items);
+  g_autofree double *gradient = g_new (double, n_items *N_TERMS);
   Errors work = { .state = state,
                   .expectation = expectation,
                   .n_items = n_items,
                   .priors = priors,
-                  .blocks = covariances, .gap_steps = gap_steps, .step_errors = step_errors };
+                  .gradient = gradient,
+                  .blocks = covariances,
+                  .gap_steps = gap_steps,
+                  .step_errors = step_errors };
   double variances[TAILOR_QUADRATURE_ROW] = { 0 };
   gboolean known;
 
+  read_gradient (&work, gradient);
   find_variances (&work, variances);
   for (gsize j = 0; j < n_items; j++)
     {
@@ -384,7 +421,8 @@ tailor_item_errors_find (const TailorState *state,
         priors[j].precisions[k] = fmin (priors[j].precisions[k], 1e8);
       /* A term that is not estimated is no member of a learned centre. */
       for (int centre = 0; centre < TAILOR_N_CENTRES; centre++)
-        if (centre == 0 ? tailor_state_is_anchor (state, j) : !tailor_state_has_free_asymptotes (state, j))
+        if (centre == 0 ? tailor_state_is_anchor (state, j)
+                        : !tailor_state_has_free_asymptotes (state, j))
           priors[j].loadings[centre] = 0;
       if (state->model != TAILOR_FIT_RASCH)
         {
@@ -392,9 +430,9 @@ tailor_item_errors_find (const TailorState *state,
           priors[j].precisions[TAILOR_GUESS] *= TRUST;
         }
       if (tailor_state_has_points (state, j))
- invert_points_block (&work, j, variances);
- else
- invert_block (&work, j, variances);
+        invert_points_block (&work, j, variances);
+      else
+        invert_block (&work, j, variances);
     }
   choose_directions (&work);
   /* A long test's information is singular only where the grid is too coarse for it, and then the

@@ -23,7 +23,8 @@ diagnose (TailorState *state, gsize index, TailorItemStatus status)
   const double slope = item[TAILOR_SLOPE];
   const double least = fmax (fabs (item[TAILOR_INTERCEPT]) / FAR, 1e-6);
   const gboolean flat = fabs (slope) < least;
-  const gboolean is_by_point = tailor_state_has_points (state, index) && state->points_model == TAILOR_ITEM_PARTIAL_CREDIT;
+  const gboolean is_by_point =
+      tailor_state_has_points (state, index) && state->points_model == TAILOR_ITEM_PARTIAL_CREDIT;
 
   if (state->model == TAILOR_FIT_RASCH || tailor_state_is_anchor (state, index))
     return status;
@@ -37,7 +38,9 @@ diagnose (TailorState *state, gsize index, TailorItemStatus status)
   if (slope > 0.99 * TAILOR_MAX_SLOPE)
     return TAILOR_ITEM_STEEP;
 
-  return flat || slope * (is_by_point ? state->categories->full_points[index] : 1) < FLAT_SLOPE ? TAILOR_ITEM_FLAT : TAILOR_ITEM_SOUND;
+  return flat || slope * (is_by_point ? state->categories->full_points[index] : 1) < FLAT_SLOPE
+             ? TAILOR_ITEM_FLAT
+             : TAILOR_ITEM_SOUND;
 }
 
 static gboolean
@@ -85,7 +88,8 @@ report_points (TailorCalibration *self, const TailorItemCounts *counts, gsize in
     n += persons[q] = counts->right[q] + counts->wrong[q];
   tailor_steps_init (&steps, state, index, state->items[index]);
   tailor_steps_find_thresholds (&steps, full_points, persons,
-                                (state->no_prior ? EMPTY_PERSONS_WITHOUT_PRIOR : EMPTY_PERSONS) / n, thresholds);
+                                (state->no_prior ? EMPTY_PERSONS_WITHOUT_PRIOR : EMPTY_PERSONS) / n,
+                                thresholds);
   for (guint x = 0; x < full_points; x++)
     thresholds[x] = origin + thresholds[x] * steps.slope / slope;
 
@@ -100,10 +104,12 @@ tailor_report_items (TailorCalibration *self, const TailorExpectation *expectati
   TailorState *state = self->state;
 
   self->statuses = g_new (TailorItemStatus, state->n_items);
-  self->n_parameters = (state->model == TAILOR_FIT_RASCH && state->anchors == NULL) + tailor_state_count_slips (state);
+  self->n_parameters = (state->model == TAILOR_FIT_RASCH && state->anchors == NULL)
+                       + tailor_state_count_slips (state);
   for (gsize j = 0; j < state->n_items; j++)
     {
-      const TailorItemStatus status = self->statuses[j] = diagnose (state, j, expectation->patterns->statuses[j]);
+      const TailorItemStatus status = self->statuses[j] =
+          diagnose (state, j, expectation->patterns->statuses[j]);
 
       if (tailor_state_is_anchor (state, j))
         tailor_bank_set_item (self->bank, j, &state->anchors->items[j]);
@@ -209,21 +215,31 @@ allow_for_rival (TailorCalibration *self, const TailorModelSearch *search)
  * mean intercept move that intercept as @step says. Here and below, an error far wider than the
  * range of the parameter says only that nothing is known. */
 static double
-find_threshold_error (const TailorState *state, gsize item, const TailorItemMatrix *covariance, double intercept, const TailorStepError *step)
+find_threshold_error (const TailorState *state,
+                      gsize item,
+                      const TailorItemMatrix *covariance,
+                      double intercept,
+                      const TailorStepError *step)
 {
   const double (*at)[TAILOR_N_TERMS] = covariance->at;
   const double slope = state->items[item][TAILOR_SLOPE];
   /* The Rasch model's slopes are known on the scale that is reported. */
-  const double by_slope = step->follows[TAILOR_SLOPE] - (state->model == TAILOR_FIT_RASCH ? 0 : intercept / slope);
+  const double by_slope =
+      step->follows[TAILOR_SLOPE] - (state->model == TAILOR_FIT_RASCH ? 0 : intercept / slope);
   const double by_mean = step->follows[TAILOR_INTERCEPT];
-  const double error = sqrt (by_slope * by_slope * at[0][0] + 2 * by_slope * by_mean * at[0][1] + by_mean * by_mean * at[1][1] + step->variance) / fabs (get_slope (state, item));
+  const double error = sqrt (by_slope * by_slope * at[0][0] + 2 * by_slope * by_mean * at[0][1]
+                             + by_mean * by_mean * at[1][1] + step->variance)
+                       / fabs (get_slope (state, item));
 
   return error < FAR ? error : NAN;
 }
 
 /* Fills @errors with one for each threshold. Those beside an empty category are not estimated. */
 static void
-find_step_errors (const TailorCalibration *self, gsize item, const TailorStepError *step_errors, double *errors)
+find_step_errors (const TailorCalibration *self,
+                  gsize item,
+                  const TailorStepError *step_errors,
+                  double *errors)
 {
   const TailorState *state = self->state;
   TailorSteps steps;
@@ -231,11 +247,16 @@ find_step_errors (const TailorCalibration *self, gsize item, const TailorStepErr
   tailor_steps_init (&steps, state, item, state->items[item]);
   for (guint k = 1; k <= steps.n_steps; k++)
     if (tailor_steps_get_worth (&steps, k) == 1 || steps.model == TAILOR_ITEM_GRADED)
-      errors[steps.points[k] - 1] = find_threshold_error (state, item, &self->covariances[item], steps.intercepts[k], &step_errors[state->categories->first[item] + k]);
+      errors[steps.points[k] - 1] =
+          find_threshold_error (state, item, &self->covariances[item], steps.intercepts[k],
+                                &step_errors[state->categories->first[item] + k]);
 }
 
 static void
-report_item_errors (TailorCalibration *self, gsize index, const TailorStepError *step_errors, gboolean known)
+report_item_errors (TailorCalibration *self,
+                    gsize index,
+                    const TailorStepError *step_errors,
+                    gboolean known)
 {
   const TailorState *state = self->state;
   const TailorItemStatus status = self->statuses[index];
@@ -247,11 +268,14 @@ report_item_errors (TailorCalibration *self, gsize index, const TailorStepError 
 
   for (guint x = 0; x < item->n_thresholds; x++)
     thresholds[x] = NAN;
-  if (known && status != TAILOR_ITEM_UNANSWERED && status != TAILOR_ITEM_STEEP && !is_constant (status) && !tailor_state_is_anchor (state, index))
+  if (known && status != TAILOR_ITEM_UNANSWERED && status != TAILOR_ITEM_STEEP
+      && !is_constant (status) && !tailor_state_is_anchor (state, index))
     {
       if (self->model != TAILOR_FIT_RASCH && a > 0 && a < TAILOR_MAX_SLOPE)
         errors.a = a / tailor_state_get_scale (state).unit;
-      errors.b = find_threshold_error (state, index, covariance, state->items[index][TAILOR_INTERCEPT], &(TailorStepError){ .follows[TAILOR_INTERCEPT] = 1 });
+      errors.b =
+          find_threshold_error (state, index, covariance, state->items[index][TAILOR_INTERCEPT],
+                                &(TailorStepError){ .follows[TAILOR_INTERCEPT] = 1 });
       errors.c = item->c > 0.002 && c > 1e-6 && c < 1 ? c : NAN;
       if (item->n_thresholds > 0)
         find_step_errors (self, index, step_errors, thresholds);
@@ -259,8 +283,8 @@ report_item_errors (TailorCalibration *self, gsize index, const TailorStepError 
   tailor_bank_set_item (self->error_bank, index, &errors);
 }
 
-/* On the scale that is reported, the slope is divided by the unit, and the intercept is less by that
- * slope times the origin. */
+/* On the scale that is reported, the slope is divided by the unit, and the intercept is less by
+ * that slope times the origin. */
 static TailorItemMatrix
 rescale_covariance (const TailorItemMatrix *covariance, const TailorState *state)
 {
@@ -278,13 +302,15 @@ rescale_covariance (const TailorItemMatrix *covariance, const TailorState *state
 void
 tailor_report_errors (TailorCalibration *self, const TailorModelSearch *search)
 {
-  g_autofree TailorStepError *step_errors = g_new0 (TailorStepError, tailor_categories_count_all (self->state->categories));
+  g_autofree TailorStepError *step_errors =
+      g_new0 (TailorStepError, tailor_categories_count_all (self->state->categories));
   gboolean known;
 
   self->error_bank = tailor_bank_new (self->bank->n_items);
   self->errors = self->error_bank->items;
   self->covariances = g_new (TailorItemMatrix, self->bank->n_items);
-  known = tailor_item_errors_find (self->state, search->expectation, self->covariances, step_errors);
+  known =
+      tailor_item_errors_find (self->state, search->expectation, self->covariances, step_errors);
   if (search->rival != NULL && search->rival_chance > 0.02)
     allow_for_rival (self, search);
   for (gsize j = 0; j < self->bank->n_items; j++)

@@ -5,7 +5,8 @@
 #include "irt/calibration/tailor-model-search.h"
 
 /* Fills in the bank, the statuses and the formats, and counts the items' parameters. The slopes of
- * flat items are raised in the calibration's state too. @expectation was last run near that state. */
+ * flat items are raised in the calibration's state too. @expectation was last run near that state.
+ */
 void tailor_report_items (TailorCalibration *self, const TailorExpectation *expectation);
 
 /* For these two, the expectation was last run on the calibration's state. */

@@ -335,7 +335,8 @@ move_centres (TailorState *state, const Precisions *precisions, const TailorItem
     {
       const TailorItemPrior prior = get_prior (state, precisions, j);
       const int n_terms = count_free_terms (state, j);
-      const TailorItemStep step = solve_within_limits (state->items[j], &scores[j], &prior, n_terms);
+      const TailorItemStep step =
+          solve_within_limits (state->items[j], &scores[j], &prior, n_terms);
 
       for (int c = 0; c < n && tailor_centre_get_term (c) < n_terms; c++)
         {
@@ -403,7 +404,8 @@ tailor_item_step (TailorState *state, const TailorItemScore *scores)
 
       if (n_free == 0)
         continue;
-      move_with_leverage (item, solve_within_limits (item, &scores[j], &prior, n_free).change, get_leverage (state, j));
+      move_with_leverage (item, solve_within_limits (item, &scores[j], &prior, n_free).change,
+                          get_leverage (state, j));
       for (int k = 0; k < n_free; k++)
         {
           const double determined = MAX (1 - prior.precisions[k] * inverse.at[k][k], 0);

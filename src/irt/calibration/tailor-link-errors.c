@@ -68,7 +68,7 @@ get_information (const Links *self, gsize population, gsize item)
 {
   const double share = get_share (self, population, item);
   const gsize n_categories = MAX (tailor_categories_count (self->state->categories, item), 2);
-  g_autofree double *rows = g_new0 (double, n_categories * TAILOR_QUADRATURE_ROW);
+  g_autofree double *rows = g_new0 (double, n_categories *TAILOR_QUADRATURE_ROW);
   TailorItemScore score;
 
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)

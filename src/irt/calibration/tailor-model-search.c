@@ -139,7 +139,8 @@ try_booklets (TailorModelSearch *self,
   if (grouping == NULL)
     return pooled;
 
-  patterns = tailor_patterns_new (answers, grouping, pooled->state->categories, weights, !pooled->state->no_prior, context);
+  patterns = tailor_patterns_new (answers, grouping, pooled->state->categories, weights,
+                                  !pooled->state->no_prior, context);
   if (patterns->n_rows > TAILOR_MAX_ROWS)
     return pooled;
 
@@ -219,7 +220,8 @@ try_shape (TailorModelSearch *self, TailorFit *fit, TailorPopulationForm asked)
   /* A booklet's population is known only through its own persons, and a shape would also undo the
    * shrinking of a tiny group. */
   for (gsize p = 0; p < self->grouping->n_populations; p++)
-    shows &= self->patterns->population_sizes[p] >= (tailor_grouping_is_by_booklet (self->grouping) ? SHAPE_PERSONS : SHAPE_GROUP);
+    shows &= self->patterns->population_sizes[p]
+             >= (tailor_grouping_is_by_booklet (self->grouping) ? SHAPE_PERSONS : SHAPE_GROUP);
   if (asked == TAILOR_POPULATION_NORMAL || (asked == TAILOR_POPULATION_AUTO && !shows))
     return fit;
 
@@ -245,7 +247,8 @@ static gboolean
 has_free_asymptotes (const TailorModelSearch *self, const TailorState *state)
 {
   for (gsize j = 0; j < state->n_items; j++)
-    if (self->patterns->statuses[j] == TAILOR_ITEM_SOUND && tailor_state_has_free_asymptotes (state, j))
+    if (self->patterns->statuses[j] == TAILOR_ITEM_SOUND
+        && tailor_state_has_free_asymptotes (state, j))
       return TRUE;
 
   return FALSE;
@@ -353,7 +356,8 @@ spell_out (const TailorCalibrationOptions *asked)
   if (asked->model == TAILOR_FIT_GPCM || asked->model == TAILOR_FIT_GRM)
     {
       options.model = TAILOR_FIT_2PL;
-      options.points_model = asked->model == TAILOR_FIT_GRM ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
+      options.points_model =
+          asked->model == TAILOR_FIT_GRM ? TAILOR_ITEM_GRADED : TAILOR_ITEM_PARTIAL_CREDIT;
     }
   if (asked->anchors == NULL)
     return options;
@@ -395,7 +399,8 @@ choose_model (TailorModelSearch *self,
     fit = try_booklets (self, fit, answers, booklets, options->weights);
   fit = choose_points_model (self, fit, options);
 
-  if (is_auto && self->patterns->n_sound >= GUESSING_ITEMS && has_free_asymptotes (self, fit->state))
+  if (is_auto && self->patterns->n_sound >= GUESSING_ITEMS
+      && has_free_asymptotes (self, fit->state))
     choose_guessing (self, fit, options);
   else
     self->best = refine (self, fit, options, &format_odds);
@@ -410,23 +415,27 @@ tailor_model_search_run (const TailorAnswers *answers,
   g_autoptr (TailorModelSearch) self = g_new0 (TailorModelSearch, 1);
   const TailorCalibration *start = options->start;
   const gboolean no_prior = start != NULL ? start->state->no_prior : options->no_prior;
-  g_autoptr (TailorCategories) categories = start != NULL ? tailor_categories_ref (start->state->categories) : tailor_categories_find (answers, options->anchors);
+  g_autoptr (TailorCategories) categories =
+      start != NULL ? tailor_categories_ref (start->state->categories)
+                    : tailor_categories_find (answers, options->anchors);
   TailorCalibrationOptions spelt_out = spell_out (options);
 
   self->grouping = start != NULL ? tailor_grouping_copy (start->grouping)
                                  : tailor_grouping_new (answers->n_persons, options);
-  self->patterns =
-      tailor_patterns_new (answers, self->grouping, categories, options->weights, !no_prior, context);
+  self->patterns = tailor_patterns_new (answers, self->grouping, categories, options->weights,
+                                        !no_prior, context);
   if (!tailor_context_check (context, error))
     return NULL;
   if (self->patterns->n_rows > TAILOR_MAX_ROWS)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-                   _ ("The items have too many categories to be calibrated together: %zu. Leave some items out."),
+                   _ ("The items have too many categories to be calibrated together: %zu. Leave "
+                      "some items out."),
                    tailor_categories_count_all (categories));
       return NULL;
     }
-  if (start == NULL && options->anchors != NULL && !tailor_anchors_check (options->anchors, answers, self->patterns->statuses, error))
+  if (start == NULL && options->anchors != NULL
+      && !tailor_anchors_check (options->anchors, answers, self->patterns->statuses, error))
     return NULL;
   if (self->patterns->n_sound < 2)
     {

@@ -37,8 +37,11 @@ sort_persons (TailorPatterns *self, const TailorAnswers *answers, const double *
       if (length == 0 || (weights != NULL && !(weights[i] > 0)))
         continue;
 
-      keys[i] = answers->points == NULL ? right * (N_LEVELS - 1) / length
-          : MIN (tailor_answers_sum_points (answers, i) * answers->n_items * (N_LEVELS - 1) / (top_score * length), N_LEVELS - 1);
+      keys[i] = answers->points == NULL
+                    ? right * (N_LEVELS - 1) / length
+                    : MIN (tailor_answers_sum_points (answers, i) * answers->n_items
+                               * (N_LEVELS - 1) / (top_score * length),
+                           N_LEVELS - 1);
       keys[i] += self->grouping->population_of_person[i] * N_LEVELS;
       self->population_sizes[self->grouping->population_of_person[i]]++;
       starts[keys[i] + 1]++;
@@ -83,7 +86,9 @@ choose_bundle_rows (const TailorPatterns *self)
   double all_bits = 0;
 
   for (gsize j = 0; j < self->n_items; j++)
-    all_bits += tailor_categories_count (self->categories, j) > 2 ? log2 (tailor_categories_count (self->categories, j)) : 1;
+    all_bits += tailor_categories_count (self->categories, j) > 2
+                    ? log2 (tailor_categories_count (self->categories, j))
+                    : 1;
   while (bits > 2 && (1u << bits) * 12 > self->n_persons)
     bits--;
   while (bits > 4 && ((gsize) all_bits << bits) / bits > CACHED_ROWS)
@@ -99,7 +104,8 @@ add_to_bundle (TailorPatterns *self, gsize item, gboolean is_left_out, guint max
   TailorBundle *bundle;
 
   if (self->n_bundles == 0 || self->bundles[self->n_bundles - 1].n_rows * radix > max_rows)
-    self->bundles[self->n_bundles++] = (TailorBundle){ .first_row = self->n_rows, .n_rows = 1, .can_be_empty = TRUE };
+    self->bundles[self->n_bundles++] =
+        (TailorBundle){ .first_row = self->n_rows, .n_rows = 1, .can_be_empty = TRUE };
 
   bundle = &self->bundles[self->n_bundles - 1];
   bundle->items[bundle->n_items] = item;
@@ -116,7 +122,8 @@ judge_points (const TailorPatterns *self, const TailorAnswers *answers, gsize it
   int first = -1;
 
   for (gsize i = 0; i < answers->n_persons; i++)
-    if (self->pattern_of[i] != TAILOR_NO_PATTERN && tailor_answers_get (answers, i, item) != TAILOR_MISSING)
+    if (self->pattern_of[i] != TAILOR_NO_PATTERN
+        && tailor_answers_get (answers, i, item) != TAILOR_MISSING)
       {
         const int points = tailor_answers_get_points (answers, i, item);
 
@@ -144,7 +151,8 @@ bundle_items (TailorPatterns *self, const TailorAnswers *answers, gboolean with_
         self->statuses[j] = wrong ? TAILOR_ITEM_SOUND : TAILOR_ITEM_ALL_RIGHT;
       else
         self->statuses[j] = wrong ? TAILOR_ITEM_ALL_WRONG : TAILOR_ITEM_UNANSWERED;
-      if (self->statuses[j] == TAILOR_ITEM_ALL_WRONG && tailor_categories_count (self->categories, j) > 0)
+      if (self->statuses[j] == TAILOR_ITEM_ALL_WRONG
+          && tailor_categories_count (self->categories, j) > 0)
         self->statuses[j] = judge_points (self, answers, j);
       self->n_sound += self->statuses[j] == TAILOR_ITEM_SOUND;
 
@@ -176,7 +184,8 @@ encode (const TailorBundle *bundle, const guint64 *right, const guint64 *wrong)
 static guint8 *
 list_digits (const TailorCategories *categories)
 {
-  guint8 *digits = categories != NULL ? g_new0 (guint8, categories->n_items * TAILOR_MAX_CATEGORIES) : NULL;
+  guint8 *digits =
+      categories != NULL ? g_new0 (guint8, categories->n_items * TAILOR_MAX_CATEGORIES) : NULL;
 
   for (gsize j = 0; digits != NULL && j < categories->n_items; j++)
     {
@@ -191,7 +200,10 @@ list_digits (const TailorCategories *categories)
 }
 
 static guint
-encode_points (const TailorBundle *bundle, const TailorAnswers *answers, gsize person, const guint8 *digits)
+encode_points (const TailorBundle *bundle,
+               const TailorAnswers *answers,
+               gsize person,
+               const guint8 *digits)
 {
   const guint8 *points = answers->points + person * answers->n_items;
   guint code = 0;
@@ -220,7 +232,8 @@ list_rows (TailorPatterns *self, const TailorAnswers *answers, gsize person, con
   for (gsize b = 0; b < self->n_bundles; b++)
     {
       const TailorBundle *bundle = &self->bundles[b];
-      const guint code = digits != NULL ? encode_points (bundle, answers, person, digits) : encode (bundle, right, wrong);
+      const guint code = digits != NULL ? encode_points (bundle, answers, person, digits)
+                                        : encode (bundle, right, wrong);
 
       self->rows[end] = bundle->first_row + code;
       end += !bundle->can_be_empty || code != bundle->n_rows - 1;
@@ -251,7 +264,7 @@ find_twin (const TailorPatterns *self, GHashTable *known)
 TailorPatterns *
 tailor_patterns_new (const TailorAnswers *answers,
                      const TailorGrouping *grouping,
-const TailorCategories *categories,
+                     const TailorCategories *categories,
                      const double *weights,
                      gboolean with_constants,
                      TailorContext *context)

@@ -18,9 +18,9 @@ typedef struct
 {
   guint n_items;
   guint16 items[8];
-  guint16 radices[8]; /* An item's categories, and one more if someone left it out. */
+  guint16 radices[8];    /* An item's categories, and one more if someone left it out. */
   gboolean can_be_empty; /* Each of its items was left out by someone. */
-  guint first_row;   /* In the table of all bundles. */
+  guint first_row;       /* In the table of all bundles. */
   guint n_rows;
 } TailorBundle;
 
@@ -50,13 +50,13 @@ typedef struct
   guint32 *pattern_of; /* By person. */
 } TailorPatterns;
 
-/* Borrows @grouping. @categories is (nullable), and so is @weights, which is by person. Items that everyone answered alike are left
- * out unless @with_constants. Incomplete if @context is cancelled, or if it has
- * more than TAILOR_MAX_ROWS. */
+/* Borrows @grouping. @categories is (nullable), and so is @weights, which is by person. Items that
+ * everyone answered alike are left out unless @with_constants. Incomplete if @context is cancelled,
+ * or if it has more than TAILOR_MAX_ROWS. */
 TailorPatterns *tailor_patterns_new (const TailorAnswers *answers,
                                      const TailorGrouping *grouping,
                                      const TailorCategories *categories,
- const double *weights,
+                                     const double *weights,
                                      gboolean with_constants,
                                      TailorContext *context);
 void tailor_patterns_free (TailorPatterns *self);
@@ -66,7 +66,9 @@ void tailor_patterns_free (TailorPatterns *self);
 static inline gsize
 tailor_patterns_get_first_count (const TailorPatterns *self, gsize item)
 {
-  return tailor_categories_count (self->categories, item) > 0 ? 2 * self->n_items + self->categories->first[item] : 2 * item;
+  return tailor_categories_count (self->categories, item) > 0
+             ? 2 * self->n_items + self->categories->first[item]
+             : 2 * item;
 }
 
 static inline gsize

@@ -43,13 +43,12 @@ sums_get_variance (const Sums *self)
 static void
 shrink (Sums *own, const Sums *group, double weight)
 {
-  const double for_mean = weight * TAILOR_MEAN_PERSONS, for_variance = weight * TAILOR_VARIANCE_PERSONS;
+  const double for_mean = weight * TAILOR_MEAN_PERSONS,
+               for_variance = weight * TAILOR_VARIANCE_PERSONS;
   const double n = own->n;
-  const double mean =
-      (own->first + for_mean * sums_get_mean (group)) / (n + for_mean);
+  const double mean = (own->first + for_mean * sums_get_mean (group)) / (n + for_mean);
   const double squares = own->within + n * pow (sums_get_mean (own) - mean, 2);
-  const double variance = (squares + for_variance * group->within / group->n)
-                          / (n + for_variance);
+  const double variance = (squares + for_variance * group->within / group->n) / (n + for_variance);
 
   *own = (Sums){ 0 };
   sums_add (own, n, mean, variance);

@@ -31,9 +31,9 @@ typedef struct
 {
   const guint64 *items;
   gsize n_persons;
-  const guint64 *rows[SAMPLE_SIZE]; /* Of right answers. */
+  const guint64 *rows[SAMPLE_SIZE];  /* Of right answers. */
   const guint8 *points[SAMPLE_SIZE]; /* Their rows of points, or NULL without partial credit. */
-  guint16 *n_right;                 /* By item. */
+  guint16 *n_right;                  /* By item. */
 } Sample;
 
 typedef struct
@@ -93,7 +93,9 @@ is_cut_sharply (const Pair *self, const double *weights, double chance)
       const guint8 *points = self->sides[side]->points[i - side * n_first];
 
       for (gsize k = 0; k < self->n_items; k++)
-        scores[i] += weights[k] * (points != NULL ? points[self->items[k]] : tailor_bits_get (row, self->items[k]));
+        scores[i] +=
+            weights[k]
+            * (points != NULL ? points[self->items[k]] : tailor_bits_get (row, self->items[k]));
       tailor_moments_add (&moments[side], scores[i]);
     }
 

@@ -5,7 +5,10 @@
 #define N_SHARED (sizeof (TailorSharedTerms) / sizeof (double))
 
 TailorState *
-tailor_state_new (gsize n_items, gsize n_populations, const gint8 *kinds, const TailorCategories *categories)
+tailor_state_new (gsize n_items,
+                  gsize n_populations,
+                  const gint8 *kinds,
+                  const TailorCategories *categories)
 {
   TailorState *self = g_new0 (TailorState, 1);
 
@@ -13,8 +16,9 @@ tailor_state_new (gsize n_items, gsize n_populations, const gint8 *kinds, const 
   self->n_populations = n_populations;
   self->kinds = kinds != NULL ? g_memdup2 (kinds, n_items) : g_new0 (gint8, n_items);
   self->categories = tailor_categories_ref (categories);
-  self->n_values =
-      N_SHARED + n_items * (TAILOR_N_TERMS + 1) + n_populations * TAILOR_QUADRATURE_POINTS + tailor_categories_count_all (categories);
+  self->n_values = N_SHARED + n_items * (TAILOR_N_TERMS + 1)
+                   + n_populations * TAILOR_QUADRATURE_POINTS
+                   + tailor_categories_count_all (categories);
   self->values = g_new0 (double, self->n_values);
   self->shared = (gpointer) self->values;
   self->items = (gpointer) (self->values + N_SHARED);
@@ -28,7 +32,8 @@ tailor_state_new (gsize n_items, gsize n_populations, const gint8 *kinds, const 
 TailorState *
 tailor_state_copy_items (const TailorState *self, gsize n_populations)
 {
-  TailorState *copy = tailor_state_new (self->n_items, n_populations, self->kinds, self->categories);
+  TailorState *copy =
+      tailor_state_new (self->n_items, n_populations, self->kinds, self->categories);
 
   copy->model = self->model;
   copy->points_model = self->points_model;
@@ -40,7 +45,8 @@ tailor_state_copy_items (const TailorState *self, gsize n_populations)
   *copy->shared = *self->shared;
   memcpy (copy->items, self->items, self->n_items * sizeof *self->items);
   memcpy (copy->targets, self->targets, self->n_items * sizeof *self->targets);
-  memcpy (copy->gaps, self->gaps, tailor_categories_count_all (self->categories) * sizeof *self->gaps);
+  memcpy (copy->gaps, self->gaps,
+          tailor_categories_count_all (self->categories) * sizeof *self->gaps);
 
   return copy;
 }
@@ -89,5 +95,7 @@ tailor_state_get_scale (const TailorState *self)
   if (self->anchors != NULL)
     return (TailorScale){ self->shared->origin, self->shared->unit };
 
-  return (TailorScale){ 0, self->model == TAILOR_FIT_RASCH ? fmax (fabs (self->shared->slope_centre), 0.01) : 1 };
+  return (TailorScale){ 0, self->model == TAILOR_FIT_RASCH
+                               ? fmax (fabs (self->shared->slope_centre), 0.01)
+                               : 1 };
 }

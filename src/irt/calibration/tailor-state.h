@@ -43,10 +43,10 @@ struct _TailorState
   gboolean has_slips;
   gsize n_items;
   gsize n_populations;
-  gint8 *kinds;                /* By item. */
-  TailorFormatShares *formats; /* (nullable): by item. */
+  gint8 *kinds;                 /* By item. */
+  TailorFormatShares *formats;  /* (nullable): by item. */
   TailorCategories *categories; /* (nullable) */
-  TailorBank *anchors; /* (nullable): as in the options. */
+  TailorBank *anchors;          /* (nullable): as in the options. */
 
   /* Everything that an iteration changes, as one vector, and its parts. */
   gsize n_values;
@@ -61,7 +61,10 @@ struct _TailorState
 };
 
 /* Every value is 0. @kinds and @categories are (nullable). */
-TailorState *tailor_state_new (gsize n_items, gsize n_populations, const gint8 *kinds, const TailorCategories *categories);
+TailorState *tailor_state_new (gsize n_items,
+                               gsize n_populations,
+                               const gint8 *kinds,
+                               const TailorCategories *categories);
 TailorState *tailor_state_copy (const TailorState *self);
 /* A copy with other populations, whose log-densities are left at 0. */
 TailorState *tailor_state_copy_items (const TailorState *self, gsize n_populations);
@@ -105,7 +108,8 @@ tailor_state_has_free_asymptotes (const TailorState *self, gsize item)
 static inline TailorItemModel
 tailor_state_get_item_model (const TailorState *self, gsize item)
 {
-  return tailor_state_is_anchor (self, item) ? self->anchors->items[item].model : self->points_model;
+  return tailor_state_is_anchor (self, item) ? self->anchors->items[item].model
+                                             : self->points_model;
 }
 
 static inline double *
@@ -118,7 +122,8 @@ tailor_state_get_gaps (const TailorState *self, gsize item)
 static inline double
 tailor_state_get_ceiling (const TailorState *self, gsize item)
 {
-  return tailor_state_is_anchor (self, item) ? self->anchors->items[item].d : 1 - self->shared->slips[self->kinds[item] + 1];
+  return tailor_state_is_anchor (self, item) ? self->anchors->items[item].d
+                                             : 1 - self->shared->slips[self->kinds[item] + 1];
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorState, tailor_state_free)

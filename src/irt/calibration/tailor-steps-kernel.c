@@ -28,8 +28,8 @@ trace_graded (const TailorSteps *steps, Curve *curves)
 #pragma omp simd
     for (int q = 0; q < ROW; q++)
       {
-        const TailorLogistic boundary =
-            tailor_logistic (steps->slope * tailor_quadrature_point (q) + steps->intercepts[k], 0, 1);
+        const TailorLogistic boundary = tailor_logistic (
+            steps->slope * tailor_quadrature_point (q) + steps->intercepts[k], 0, 1);
 
         curves[k].rise[q] = boundary.rise;
         curves[k].fall[q] = boundary.fall;

@@ -1,4 +1,5 @@
-/* The loops over the grid for an item with partial credit. A row has TAILOR_QUADRATURE_ROW values. */
+/* The loops over the grid for an item with partial credit. A row has TAILOR_QUADRATURE_ROW values.
+ */
 
 #pragma once
 

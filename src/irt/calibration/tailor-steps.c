@@ -40,7 +40,8 @@ tailor_steps_store (const TailorSteps *self, TailorState *state, gsize item)
   terms[TAILOR_INTERCEPT] = terms[TAILOR_GUESS] = 0;
   for (guint k = 1; k <= self->n_steps; k++)
     terms[TAILOR_INTERCEPT] +=
-        self->intercepts[k] * (tailor_steps_get_share (self, k) - tailor_steps_get_share (self, k - 1));
+        self->intercepts[k]
+        * (tailor_steps_get_share (self, k) - tailor_steps_get_share (self, k - 1));
   for (guint k = 1; k < self->n_steps; k++)
     gaps[k] = self->intercepts[k] - self->intercepts[k + 1];
 }
@@ -124,8 +125,9 @@ fill_graded (const TailorSteps *self,
     intercepts[x] = fmax (intercepts[x + 1] + width,
                           average_logs (persons, -self->slope, NULL) - log (x * share));
   for (guint x = highest + 1; x <= full_points; x++)
-    intercepts[x] = fmin (intercepts[x - 1] - width, log ((full_points + 1 - x) * share)
-                                                         - average_logs (persons, self->slope, NULL));
+    intercepts[x] =
+        fmin (intercepts[x - 1] - width,
+              log ((full_points + 1 - x) * share) - average_logs (persons, self->slope, NULL));
 }
 
 void

@@ -21,7 +21,8 @@ typedef struct
 } TailorSteps;
 
 /* The steps of @item in @state, but with the slope and mean intercept of @terms. */
-void tailor_steps_init (TailorSteps *self, const TailorState *state, gsize item, const double *terms);
+void
+tailor_steps_init (TailorSteps *self, const TailorState *state, gsize item, const double *terms);
 
 /* The points that step @k is worth: more than 1 where it passes over an empty category. The mean
  * of the intercepts is weighted by these. */
@@ -40,7 +41,8 @@ tailor_steps_get_share (const TailorSteps *self, guint k)
 }
 
 /* Fills @intercepts from their @mean and @gaps, where gap k is intercept k less the next. */
-void tailor_steps_spread (const TailorSteps *self, double mean, const double *gaps, double *intercepts);
+void
+tailor_steps_spread (const TailorSteps *self, double mean, const double *gaps, double *intercepts);
 
 /* Gives @item of @state the slope and the intercepts of @self. */
 void tailor_steps_store (const TailorSteps *self, TailorState *state, gsize item);
