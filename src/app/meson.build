@@ -8,6 +8,7 @@ pages = []
 
 subdir('model')
 subdir('widgets')
+subdir('blueprint')
 subdir('page')
 subdir('data')
 subdir('run')

@@ -4,6 +4,7 @@ engine_sources += files(
   'tailor-blueprint-rules.c',
   'tailor-blueprint.c',
   'tailor-draft.c',
+  'tailor-pacing.c',
   'tailor-programme.c',
   'tailor-rule-index.c',
   'tailor-rules.c',

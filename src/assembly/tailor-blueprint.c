@@ -39,6 +39,23 @@ tailor_blueprint_new (void)
   return self;
 }
 
+TailorBlueprint *
+tailor_blueprint_copy (const TailorBlueprint *self)
+{
+  TailorBlueprint *copy = tailor_blueprint_new ();
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const TailorBlueprintRow *row = &g_array_index (self->rows, TailorBlueprintRow, i);
+
+      tailor_blueprint_add_row (copy, row->attribute, row->value, row->least, row->most);
+    }
+  for (guint i = 0; i < self->enemies->len; i++)
+    g_ptr_array_add (copy->enemies, g_strdupv (self->enemies->pdata[i]));
+
+  return copy;
+}
+
 void
 tailor_blueprint_free (TailorBlueprint *self)
 {
@@ -196,4 +213,22 @@ tailor_blueprint_write_enemies (const TailorBlueprint *self)
     append_row (text, self->enemies->pdata[i]);
 
   return g_string_free (text, FALSE);
+}
+
+gboolean
+tailor_blueprint_parse (TailorBlueprint *self, const TailorSettings *settings, GError **error)
+{
+  return tailor_blueprint_parse_rows (self, tailor_settings_get_text (settings, "rules"), error)
+         && tailor_blueprint_parse_enemies (self, tailor_settings_get_text (settings, "enemy-sets"),
+                                            error);
+}
+
+void
+tailor_blueprint_put (const TailorBlueprint *self, TailorSettings *settings)
+{
+  g_autofree char *rows = tailor_blueprint_write_rows (self);
+  g_autofree char *enemies = tailor_blueprint_write_enemies (self);
+
+  tailor_settings_put (settings, "rules", self->rows->len > 0 ? rows : NULL);
+  tailor_settings_put (settings, "enemy-sets", self->enemies->len > 0 ? enemies : NULL);
 }

@@ -40,6 +40,7 @@ typedef struct
 extern const TailorSettingGroup tailor_blueprint_settings;
 
 TailorBlueprint *tailor_blueprint_new (void);
+TailorBlueprint *tailor_blueprint_copy (const TailorBlueprint *self);
 void tailor_blueprint_free (TailorBlueprint *self);
 
 void tailor_blueprint_add_row (TailorBlueprint *self,
@@ -55,6 +56,10 @@ gboolean tailor_blueprint_parse_rows (TailorBlueprint *self, const char *text, G
 gboolean tailor_blueprint_parse_enemies (TailorBlueprint *self, const char *text, GError **error);
 char *tailor_blueprint_write_rows (const TailorBlueprint *self);
 char *tailor_blueprint_write_enemies (const TailorBlueprint *self);
+/* Both at once, from and to the two tailor_blueprint_settings that hold text. */
+gboolean
+tailor_blueprint_parse (TailorBlueprint *self, const TailorSettings *settings, GError **error);
+void tailor_blueprint_put (const TailorBlueprint *self, TailorSettings *settings);
 
 /* Adds the rules of @self to @rules, which are for @pool. Names match without regard to case and
  * punctuation. What names nothing in the pool is an error if it asks for items, and else a warning

@@ -42,7 +42,7 @@ list_terms (TailorRuleIndex *self, const TailorRule *const *sources)
         const TailorTerm *term = &g_array_index (sources[l]->terms, TailorTerm, t);
 
         self->terms[ends[term->index]++] = (TailorTerm){ l, term->weight };
-        if (sources[l]->kind == TAILOR_RULE_SUM && isfinite (sources[l]->most))
+        if (tailor_limit_is_budget (&self->limits[l]))
           self->bulks[term->index] += term->weight / self->limits[l].unit;
       }
 }
@@ -75,8 +75,7 @@ find_families (TailorRuleIndex *self)
 static void
 find_cells (TailorRuleIndex *self)
 {
-  guint32 n_cells = 1;
-
+  self->n_cells = 1;
   for (gsize l = 1; l < self->n_limits; l++)
     {
       const guint64 *members = tailor_rule_index_get_members (self, l);
@@ -85,12 +84,12 @@ find_cells (TailorRuleIndex *self)
       if (self->limits[l].kind == TAILOR_RULE_ENEMIES || self->limits[l].kind == TAILOR_RULE_SUM)
         continue;
 
-      split = g_new0 (guint32, n_cells);
+      split = g_new0 (guint32, self->n_cells);
       for (gsize j = 0; j < self->n_items; j++)
         if (tailor_bits_get (members, j))
           {
             if (split[self->cells[j]] == 0)
-              split[self->cells[j]] = n_cells++;
+              split[self->cells[j]] = self->n_cells++;
             self->cells[j] = split[self->cells[j]];
           }
     }

@@ -21,6 +21,12 @@ typedef struct
   guint32 family;
 } TailorLimit;
 
+static inline gboolean
+tailor_limit_is_budget (const TailorLimit *self)
+{
+  return self->kind == TAILOR_RULE_SUM && self->most < INFINITY;
+}
+
 /* Owns its arrays. */
 typedef struct
 {
@@ -38,6 +44,7 @@ typedef struct
 
   /* By item. Items of one cell count towards the same limits, enemies aside. */
   guint32 *cells;
+  gsize n_cells;
   float *bulks; /* What it takes of the sums that have a maximum, in typical items. */
 } TailorRuleIndex;
 

@@ -5,13 +5,24 @@
 /* Sums of decimals such as 0.1 may miss a limit by this much. */
 #define ROUNDING 1e-7
 /* The moves in which one item must be fitted in. */
-#define MOVES_TO_TAKE 24
+#define MOVES_TO_TAKE 10
 /* An item that was moved stays where it is for so many moves, so that the search does not circle.
  */
 #define REST 5
 /* What bulk and load weigh in the choice of a move, where a broken count weighs 1. */
 #define BULK_WEIGHT 1e-3
 #define LOAD_WEIGHT 0.1
+
+#define NO_ITEM (-1)
+#define NOT_SOUGHT (-2)
+
+/* A bit for each TailorRuleKind. */
+typedef enum
+{
+  KINDS_ALL = 0xff,
+  KINDS_BUT_SUMS = KINDS_ALL & ~(1 << TAILOR_RULE_SUM),
+  KINDS_OF_CELL = KINDS_BUT_SUMS & ~(1 << TAILOR_RULE_ENEMIES),
+} Kinds;
 
 TailorShadow *
 tailor_shadow_new (const TailorRuleIndex *index)
@@ -31,6 +42,7 @@ tailor_shadow_new (const TailorRuleIndex *index)
   self->fines = self->least + 3 * n;
   self->saved_totals = self->least + 4 * n;
   self->lacks = self->least + 5 * n;
+  self->partners = g_new (gint32, index->n_cells);
 
   return self;
 }
@@ -40,6 +52,7 @@ tailor_shadow_free (TailorShadow *self)
 {
   g_free (self->items);
   g_free (self->least);
+  g_free (self->partners);
   g_free (self);
 }
 
@@ -207,24 +220,136 @@ tailor_shadow_mend (TailorShadow *self, gsize n_moves)
   return FALSE;
 }
 
+/* Whether the limits of these @kinds that count @item hold. */
+static inline gboolean
+keeps_limits_of (const TailorShadow *self, gsize item, Kinds kinds)
+{
+  const TailorRuleIndex *index = self->index;
+
+  for (gsize t = index->first_term[item]; t < index->first_term[item + 1]; t++)
+    {
+      const gsize l = index->terms[t].index;
+
+      if (find_excess (self, l, self->totals[l]) > 0 && (kinds >> index->limits[l].kind & 1))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* Whether it would still meet the limits with item @in for item @out. */
+static gboolean
+allows_swap (TailorShadow *self, gsize in, gsize out, Kinds kinds)
+{
+  gboolean allows;
+
+  tailor_rule_index_add (self->index, in, 1, self->totals);
+  tailor_rule_index_add (self->index, out, -1, self->totals);
+  allows = keeps_limits_of (self, in, kinds) && keeps_limits_of (self, out, kinds);
+  tailor_rule_index_add (self->index, out, 1, self->totals);
+  tailor_rule_index_add (self->index, in, -1, self->totals);
+
+  return allows;
+}
+
+gboolean
+tailor_shadow_swap (TailorShadow *self, gsize in, gsize out, gboolean with_sums)
+{
+  const Kinds kinds = with_sums ? KINDS_ALL : KINDS_BUT_SUMS;
+
+  flip (self, in);
+  flip (self, out);
+  if (keeps_limits_of (self, in, kinds) && keeps_limits_of (self, out, kinds))
+    return TRUE;
+
+  flip (self, out);
+  flip (self, in);
+
+  return FALSE;
+}
+
+/* Returns the item that it would best give up for item @in: the bulkiest, or under a cap the most
+ * used. Returns NO_ITEM if no swap is allowed. */
+static gssize
+find_partner (TailorShadow *self, gsize in, Kinds kinds)
+{
+  gssize best = NO_ITEM;
+  float highest = -INFINITY;
+
+  for (gsize w = 0; w < self->index->stride; w++)
+    for (guint64 word = self->items[w] & ~self->given[w]; word != 0;)
+      {
+        const gsize out = 64 * w + tailor_bits_pop (&word);
+        const float burden = self->index->bulks[out]
+                             + (self->loads != NULL && kinds == KINDS_ALL ? self->loads[out] : 0);
+
+        if (burden > highest && allows_swap (self, in, out, kinds))
+          {
+            highest = burden;
+            best = out;
+          }
+      }
+
+  return best;
+}
+
+/* Takes in @item by itself, by one swap, or else by a search. */
+static gboolean
+fit_in (TailorShadow *self, gsize item)
+{
+  gssize partner;
+
+  flip (self, item);
+  if (keeps_limits_of (self, item, KINDS_ALL))
+    return TRUE;
+
+  flip (self, item);
+  partner = find_partner (self, item, KINDS_ALL);
+  if (partner != NO_ITEM)
+    return tailor_shadow_swap (self, item, partner, TRUE);
+
+  save (self);
+  flip (self, item);
+  if (search (self, MOVES_TO_TAKE))
+    return TRUE;
+
+  restore (self);
+
+  return FALSE;
+}
+
 gboolean
 tailor_shadow_take (TailorShadow *self, gsize item)
 {
   tailor_bits_set (self->given, item);
-  if (!tailor_bits_get (self->items, item))
+  if (!tailor_bits_get (self->items, item) && !fit_in (self, item))
     {
-      save (self);
-      flip (self, item);
-      if (!search (self, MOVES_TO_TAKE))
-        {
-          restore (self);
-          tailor_bits_clear (self->given, item);
-          return FALSE;
-        }
+      tailor_bits_clear (self->given, item);
+      return FALSE;
     }
   tailor_rule_index_add (self->index, item, 1, self->given_totals);
 
   return TRUE;
+}
+
+void
+tailor_shadow_lighten (TailorShadow *self)
+{
+  const TailorRuleIndex *index = self->index;
+
+  for (gboolean has_moved = TRUE; has_moved;)
+    {
+      has_moved = FALSE;
+      for (gsize in = 0; in < index->n_items; in++)
+        {
+          const gboolean is_free =
+              tailor_bits_get (self->allowed, in) && !tailor_bits_get (self->items, in);
+          const gssize out = is_free ? find_partner (self, in, KINDS_ALL) : NO_ITEM;
+
+          if (out != NO_ITEM && index->bulks[out] > index->bulks[in])
+            has_moved |= tailor_shadow_swap (self, in, out, TRUE);
+        }
+    }
 }
 
 /* Whether the move of @item, as for price_move(), takes no limit further from being met. */
@@ -360,32 +485,31 @@ tailor_shadow_narrow_to_needed (TailorShadow *self, guint64 *items)
     items[w] &= needed[w];
 }
 
+/* Items of one cell have the same best partner, as far as the counts go. */
 static gboolean
-has_enemies (const TailorRuleIndex *index, gsize item)
+is_sure (TailorShadow *self, gsize item)
 {
-  for (gsize t = index->first_term[item]; t < index->first_term[item + 1]; t++)
-    if (index->limits[index->terms[t].index].kind == TAILOR_RULE_ENEMIES)
-      return TRUE;
+  gint32 *partner = &self->partners[self->index->cells[item]];
 
-  return FALSE;
+  if (is_harmless (self, self->totals, item, 1))
+    return TRUE;
+  if (*partner == NOT_SOUGHT)
+    *partner = find_partner (self, item, KINDS_OF_CELL);
+
+  return *partner != NO_ITEM && allows_swap (self, item, *partner, KINDS_ALL);
 }
 
 void
-tailor_shadow_drop_alike (const TailorShadow *self, gsize refused, guint64 *items)
+tailor_shadow_narrow_to_sure (TailorShadow *self, guint64 *items)
 {
-  const TailorRuleIndex *index = self->index;
-
-  tailor_bits_clear (items, refused);
-  if (has_enemies (index, refused))
-    return;
-
-  for (gsize w = 0; w < index->stride; w++)
+  for (gsize cell = 0; cell < self->index->n_cells; cell++)
+    self->partners[cell] = NOT_SOUGHT;
+  for (gsize w = 0; w < self->index->stride; w++)
     for (guint64 word = items[w] & ~self->items[w]; word != 0;)
       {
         const gsize item = 64 * w + tailor_bits_pop (&word);
 
-        if (index->cells[item] == index->cells[refused]
-            && index->bulks[item] >= index->bulks[refused])
+        if (!is_sure (self, item))
           tailor_bits_clear (items, item);
       }
 }

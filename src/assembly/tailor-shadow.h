@@ -32,6 +32,7 @@ typedef struct
   double *lacks; /* By family. */
   guint64 *saved_items;
   guint64 *recent;
+  gint32 *partners; /* By cell. */
 } TailorShadow;
 
 /* @index must outlive it. */
@@ -47,6 +48,11 @@ gboolean tailor_shadow_meets (const TailorShadow *self, const double *totals);
 gboolean tailor_shadow_mend (TailorShadow *self, gsize n_moves);
 /* Mends it so that it holds @item, which then counts as given, or returns FALSE. */
 gboolean tailor_shadow_take (TailorShadow *self, gsize item);
+/* Takes item @in for item @out, if the limits that count them hold then. Sums are among those only
+ * @with_sums. */
+gboolean tailor_shadow_swap (TailorShadow *self, gsize in, gsize out, gboolean with_sums);
+/* Swaps its items for less bulky ones, which leaves the most room for others. */
+void tailor_shadow_lighten (TailorShadow *self);
 /* Drops the items that no minimum needs. */
 void tailor_shadow_trim (TailorShadow *self);
 /* Adds items for as long as that brings a minimum nearer and breaks no maximum. */
@@ -60,7 +66,8 @@ void tailor_shadow_narrow (TailorShadow *self, guint64 *items);
 /* Narrows @items to those that count towards a minimum, other than the length, that the given items
  * miss. If that would leave none, it leaves all. */
 void tailor_shadow_narrow_to_needed (TailorShadow *self, guint64 *items);
-/* Takes from @items the one that was @refused, and those that would be for the same reason. */
-void tailor_shadow_drop_alike (const TailorShadow *self, gsize refused, guint64 *items);
+/* Narrows @items to those that tailor_shadow_take() is sure to take: its own, and those that fit in
+ * by one swap. */
+void tailor_shadow_narrow_to_sure (TailorShadow *self, guint64 *items);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorShadow, tailor_shadow_free)

@@ -4,6 +4,7 @@ engine_sources += files(
   'tailor-attributes.c',
   'tailor-booklet-search.c',
   'tailor-booklets.c',
+  'tailor-steps.c',
   'tailor-markdown.c',
   'tailor-questions.c',
   'tailor-raw-choices.c',

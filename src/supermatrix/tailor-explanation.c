@@ -131,8 +131,7 @@ say_relation (GString *text, const TailorExplanation *self, const TailorSupermat
   const char *what = tailor_supermatrix_get_label (matrix, item);
   const gboolean own = tailor_supermatrix_shows_own_order (matrix);
   const TailorAnswer seen = tailor_answers_get (now->seen, person.index, item.index);
-  const TailorAnswer known =
-      tailor_answers_get (now->source->cohort->answers, person.index, item.index);
+  const TailorAnswer known = tailor_answers_get (now->answers, person.index, item.index);
   const TailorAnswer expected =
       tailor_answers_get (own ? now->expected : now->verdicts, person.index, item.index);
   const TailorAnswer implied =

@@ -168,7 +168,7 @@ read_word (const TailorMatrixState *now,
   const guint64 ones = get_bits (get_shown (now, stage), block, FALSE, word);
   const guint64 observed = get_observed (now, stage, block, word);
   const guint64 doubted = stage == TAILOR_STAGE_G ? get_bits (now->expected, block, TRUE, word) : 0;
-  const guint64 untrue = get_bits (now->source->cohort->answers, block, TRUE, word);
+  const guint64 untrue = get_bits (now->answers, block, TRUE, word);
 
   planes[TAILOR_MARK_OBSERVED] = observed & ~doubted;
   planes[TAILOR_MARK_CONTRADICTED] = observed & doubted;

@@ -6,6 +6,20 @@
 
 #define PERSONS_PER_BLOCK 64
 
+/* Where the steps are too many, an item is right if it has its full points. */
+static TailorSteps *
+find_steps (const TailorAnswers *answers)
+{
+  return tailor_steps_check_size (answers, NULL) ? tailor_steps_new (answers) : NULL;
+}
+
+static TailorAnswers *
+split (const TailorMatrixSource *source, const TailorAnswers *answers)
+{
+  return source->steps != NULL ? tailor_answers_split_steps (answers)
+                               : tailor_answers_ref (answers);
+}
+
 TailorMatrixSource *
 tailor_matrix_source_new_for_run (const TailorCohort *cohort, const TailorLog *log)
 {
@@ -15,7 +29,9 @@ tailor_matrix_source_new_for_run (const TailorCohort *cohort, const TailorLog *l
   self->cohort = tailor_cohort_ref (cohort);
   self->log = tailor_log_ref (log);
   self->rule = tailor_rule_from_settings (settings);
-  self->own_order = !(tailor_method_get_traits (settings) & TAILOR_METHOD_USES_NET_SCORES);
+  self->steps = find_steps (cohort->answers);
+  self->own_order =
+      self->steps == NULL && !(tailor_method_get_traits (settings) & TAILOR_METHOD_USES_NET_SCORES);
 
   return self;
 }
@@ -27,6 +43,7 @@ tailor_matrix_source_new_for_answers (const TailorAnswers *answers, TailorPassRu
 
   self->cohort = tailor_cohort_new_real (answers);
   self->rule = rule;
+  self->steps = find_steps (answers);
 
   return self;
 }
@@ -44,6 +61,7 @@ source_clear (gpointer data)
 
   tailor_cohort_unref (self->cohort);
   g_clear_pointer (&self->log, tailor_log_unref);
+  g_clear_pointer (&self->steps, tailor_steps_free);
 }
 
 void
@@ -81,6 +99,13 @@ tailor_matrix_state_get_sets (const TailorMatrixState *self, TailorSide side)
   return side == TAILOR_SIDE_PERSONS ? self->design->set_of_person : self->design->set_of_item;
 }
 
+/* A log has no scores for steps. */
+static gboolean
+has_logged_scores (const TailorMatrixSource *source)
+{
+  return source->log != NULL && source->steps == NULL;
+}
+
 static double
 read_score (const TailorMatrixState *self, TailorElement element)
 {
@@ -92,7 +117,7 @@ read_score (const TailorMatrixState *self, TailorElement element)
   if (!source->own_order && tailor_bits_count (record.over, record.n_words) == 0
       && tailor_bits_count (record.under, record.n_words) == 0)
     return NAN;
-  if (source->log == NULL)
+  if (!has_logged_scores (source))
     return (is_person ? tailor_pass_get_person_scores (self->pass)
                       : tailor_pass_get_item_scores (self->pass))[element.index];
 
@@ -142,16 +167,19 @@ tailor_matrix_state_new (const TailorMatrixSource *source,
                          TailorContext *context,
                          GError **error)
 {
-  const TailorAnswers *answers = source->cohort->answers;
   g_autoptr (TailorMatrixState) self = g_atomic_rc_box_new0 (TailorMatrixState);
+  g_autoptr (TailorAnswers) asked = NULL;
+  const TailorAnswers *answers;
 
   self->source = tailor_matrix_source_ref (source);
   self->round = round;
+  answers = self->answers = split (source, source->cohort->answers);
   self->design = tailor_booklets_find (answers);
-  self->seen = source->log != NULL ? tailor_log_rebuild_seen (source->log, round)
-                                   : tailor_answers_ref (answers);
+  asked = source->log != NULL ? tailor_log_rebuild_seen (source->log, round)
+                              : tailor_answers_ref (answers);
+  self->seen = split (source, asked);
   self->seen_by_item = tailor_answers_transpose (self->seen);
-  self->pass = source->log != NULL
+  self->pass = has_logged_scores (source)
                    ? tailor_pass_new_unscored (self->seen, source->rule, context, error)
                    : tailor_pass_new (self->seen, source->rule, context, error);
   if (self->pass == NULL)
@@ -191,6 +219,7 @@ state_clear (gpointer data)
   g_clear_pointer (&self->expected, tailor_answers_unref);
   g_clear_pointer (&self->relations, tailor_answers_unref);
   tailor_booklets_free (self->design);
+  tailor_answers_unref (self->answers);
   tailor_answers_unref (self->seen);
   tailor_answers_unref (self->seen_by_item);
   tailor_matrix_source_unref (self->source);

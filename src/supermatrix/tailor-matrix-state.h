@@ -3,6 +3,7 @@
 #pragma once
 
 #include "data/tailor-booklets.h"
+#include "data/tailor-steps.h"
 #include "tailoring/tailor-log.h"
 #include "tailoring/tailor/tailor-pass.h"
 
@@ -27,7 +28,11 @@ typedef struct
   TailorCohort *cohort; /* With labels. */
   TailorLog *log;       /* (nullable) */
   TailorPassRule rule;
-  gboolean own_order; /* The run's method is not TAILOR: G shows its relations and its order. */
+  /* (nullable): with partial credit, the steps that stand in the place of the items. */
+  TailorSteps *steps;
+  /* The run's method is not TAILOR, and G shows its relations and its order. Steps have no place in
+   * another method's order, so with them G shows what TAILOR makes of the answers. */
+  gboolean own_order;
 } TailorMatrixSource;
 
 /* Both keep references, and compute nothing. */
@@ -46,7 +51,8 @@ typedef struct
 {
   TailorMatrixSource *source;
   gsize round;
-  TailorBooklets *design; /* Of all the answers on file. */
+  TailorAnswers *answers; /* All that are on file, with labels. */
+  TailorBooklets *design; /* Of those. */
   TailorAnswers *seen;
   TailorAnswers *seen_by_item; /* Its transpose. */
   TailorPass *pass;

@@ -165,7 +165,12 @@ char *
 tailor_matrix_make_sentence (const TailorSupermatrix *matrix)
 {
   const gsize n_sets = matrix->now->design->n_linked_sets;
-  g_autofree char *totals = describe_totals (matrix);
+  g_autofree char *of_pairs = describe_totals (matrix);
+  /* Translators: %s is the sentence before this one. */
+  g_autofree char *totals =
+      matrix->now->source->steps != NULL ? g_strdup_printf (
+          _ ("%s Each step of an item, such as “2 points or more”, counts as one item."), of_pairs)
+                                         : g_strdup (of_pairs);
 
   if (tailor_matrix_state_get_sets (matrix->now, TAILOR_SIDE_ITEMS) == NULL)
     return g_steal_pointer (&totals);

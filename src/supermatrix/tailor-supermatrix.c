@@ -67,6 +67,15 @@ sort_side (TailorSupermatrix *self, TailorSide side, const double *values)
     self->places[side][self->order[side][place]] = place;
 }
 
+/* A step lies by the share of the persons who fail it. */
+static void
+place_steps (const TailorMatrixState *state, double *positions)
+{
+  g_autoptr (TailorAnswers) by_step = tailor_answers_transpose (state->answers);
+
+  tailor_answers_get_shares (by_step, TAILOR_WRONG, positions);
+}
+
 static void
 sort (TailorSupermatrix *self)
 {
@@ -77,6 +86,8 @@ sort (TailorSupermatrix *self)
     {
       positions = g_new (double, tailor_supermatrix_get_size (self));
       tailor_cohort_get_positions (self->now->source->cohort, positions);
+      if (self->now->source->steps != NULL)
+        place_steps (self->now, positions + self->n[TAILOR_SIDE_PERSONS]);
       values[TAILOR_SIDE_PERSONS] = positions;
       values[TAILOR_SIDE_ITEMS] = positions + self->n[TAILOR_SIDE_PERSONS];
     }
@@ -119,7 +130,8 @@ tailor_supermatrix_new (const TailorMatrixSource *source,
 
   self->options = *options;
   self->options.round = round;
-  self->n[TAILOR_SIDE_ITEMS] = source->cohort->answers->n_items;
+  self->n[TAILOR_SIDE_ITEMS] =
+      source->steps != NULL ? source->steps->n_steps : source->cohort->answers->n_items;
   self->n[TAILOR_SIDE_PERSONS] = source->cohort->answers->n_persons;
   if ((self->now = find_state (source, round, previous, context, error)) == NULL)
     return NULL;
@@ -166,7 +178,7 @@ tailor_supermatrix_unref (TailorSupermatrix *self)
 const char *
 tailor_supermatrix_get_label (const TailorSupermatrix *self, TailorElement element)
 {
-  const TailorAnswers *answers = self->now->source->cohort->answers;
+  const TailorAnswers *answers = self->now->answers;
 
   return tailor_labels_get (element.side == TAILOR_SIDE_PERSONS ? answers->person_labels
                                                                 : answers->item_labels,

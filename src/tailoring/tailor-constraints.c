@@ -1,6 +1,6 @@
 #include "tailoring/tailor-constraints.h"
 
-#include "assembly/tailor-shadow.h"
+#include "assembly/tailor-pacing.h"
 #include "tailoring/tailor-exposure.h"
 
 /* The search for a person's first shadow test has so many moves, and two for each of its items. */
@@ -27,9 +27,11 @@ struct _TailorConstraints
   /* By person. */
   guint8 *stages;
   guint8 *unfinished;
+  float *prices; /* Of the budget, where tests are paced. */
   guint64 *held; /* A row: their shadow test, or without a blueprint the items put to them. */
 
   GPtrArray *shadows; /* One for each worker, under a blueprint. */
+  GPtrArray *pacings; /* The same, where the method's tests are paced. */
   guint64 *row;       /* Workspace, for work that one thread does. */
 };
 
@@ -51,8 +53,10 @@ tailor_constraints_new (TailorTestFrame *frame,
   self->pinned = g_new0 (guint64, state->stride);
   self->stages = g_new0 (guint8, state->max_persons);
   self->unfinished = g_new0 (guint8, state->max_persons);
+  self->prices = g_new0 (float, state->max_persons);
   self->held = g_new0 (guint64, state->max_persons * state->stride);
   self->shadows = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_shadow_free);
+  self->pacings = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_pacing_free);
   self->row = g_new (guint64, state->stride);
   if (frame == NULL)
     return self;
@@ -66,6 +70,8 @@ tailor_constraints_new (TailorTestFrame *frame,
 
       shadow->loads = self->exposure != NULL ? self->exposure->loads : NULL;
       g_ptr_array_add (self->shadows, shadow);
+      if (klass->weigh != NULL && tailor_pacing_applies (frame->index))
+        g_ptr_array_add (self->pacings, tailor_pacing_new (shadow));
     }
 
   return self;
@@ -75,11 +81,13 @@ void
 tailor_constraints_free (TailorConstraints *self)
 {
   g_ptr_array_unref (self->shadows);
+  g_ptr_array_unref (self->pacings);
   g_clear_pointer (&self->frame, tailor_test_frame_free);
   g_clear_pointer (&self->exposure, tailor_exposure_free);
   g_free (self->pinned);
   g_free (self->stages);
   g_free (self->unfinished);
+  g_free (self->prices);
   g_free (self->held);
   g_free (self->row);
   g_free (self);
@@ -93,6 +101,7 @@ tailor_constraints_reset (TailorConstraints *self)
   self->n_begun = 0;
   memset (self->stages, STAGE_ABSENT, state->max_persons);
   memset (self->unfinished, self->frame != NULL, state->max_persons);
+  memset (self->prices, 0, state->max_persons * sizeof (float));
   memset (self->held, 0, state->max_persons * state->stride * sizeof (guint64));
   if (self->exposure != NULL)
     tailor_exposure_reset (self->exposure);
@@ -255,12 +264,48 @@ plan (TailorConstraints *self, const TailorTurn *turn, TailorShadow *shadow)
   hold (self, turn->person, shadow->items);
 }
 
+/* A test that may end at any time is shortest if what the blueprint needs comes first. */
+static void
+narrow_to_possible (TailorConstraints *self, const TailorTurn *turn)
+{
+  TailorShadow *shadow = self->shadows->pdata[turn->worker];
+  const TailorLimit *length = &self->frame->index->limits[TAILOR_LENGTH_LIMIT];
+
+  copy_row (self, turn->eligible, shadow->allowed);
+  tailor_shadow_narrow (shadow, turn->eligible);
+  self->unfinished[turn->person] =
+      tailor_bits_count_both (turn->eligible, shadow->items, self->state->stride) > 0
+      && !tailor_shadow_meets (shadow, shadow->given_totals);
+  if (self->unfinished[turn->person] && length->least < length->most
+      && self->klass->traits & TAILOR_METHOD_ADAPTS)
+    tailor_shadow_narrow_to_needed (shadow, turn->eligible);
+}
+
+/* Narrows the eligible items to those of the best shadow test. Under a cap that test is advice
+ * only: to keep all its items for one person would keep the best from the others. */
+static void
+pace (TailorConstraints *self, const TailorTurn *turn)
+{
+  TailorShadow *shadow = self->shadows->pdata[turn->worker];
+  TailorPacing *pacing = self->pacings->pdata[turn->worker];
+
+  if (!self->klass->weigh (self->method, turn->person, tailor_pacing_get_gains (pacing)))
+    return;
+
+  tailor_pacing_improve (pacing, turn->eligible, &self->prices[turn->person]);
+  for (gsize w = 0; w < self->state->stride; w++)
+    turn->eligible[w] &= shadow->items[w];
+  if (self->exposure != NULL)
+    {
+      copy_row (self, shadow->items, get_held (self, turn->person));
+      tailor_rule_index_sum (shadow->index, shadow->items, shadow->totals);
+    }
+}
+
 static void
 narrow_by_blueprint (TailorConstraints *self, const TailorTurn *turn)
 {
   TailorShadow *shadow = self->shadows->pdata[turn->worker];
-  const TailorLimit *length = &self->frame->index->limits[TAILOR_LENGTH_LIMIT];
-  const gsize stride = self->state->stride;
 
   find_given (self, turn->person, shadow->given);
   if (self->stages[turn->person] == STAGE_UNPLANNED)
@@ -273,16 +318,9 @@ narrow_by_blueprint (TailorConstraints *self, const TailorTurn *turn)
   if (self->stages[turn->person] == STAGE_SHORT)
     tailor_shadow_settle (shadow);
 
-  copy_row (self, turn->eligible, shadow->allowed);
-  tailor_shadow_narrow (shadow, turn->eligible);
-  self->unfinished[turn->person] =
-      tailor_bits_count_both (turn->eligible, shadow->items, stride) > 0
-      && !tailor_shadow_meets (shadow, shadow->given_totals);
-
-  /* A test that may end at any time is shortest if what the blueprint needs comes first. */
-  if (self->unfinished[turn->person] && length->least < length->most
-      && self->klass->traits & TAILOR_METHOD_ADAPTS)
-    tailor_shadow_narrow_to_needed (shadow, turn->eligible);
+  narrow_to_possible (self, turn);
+  if (self->pacings->len > 0 && self->unfinished[turn->person])
+    pace (self, turn);
 }
 
 void
@@ -295,7 +333,7 @@ tailor_constraints_narrow (TailorConstraints *self, const TailorTurn *turn)
 }
 
 gboolean
-tailor_constraints_accept (TailorConstraints *self, const TailorTurn *turn, gsize item)
+tailor_constraints_accept (TailorConstraints *self, TailorTurn *turn, gsize item)
 {
   TailorShadow *shadow;
 
@@ -308,7 +346,13 @@ tailor_constraints_accept (TailorConstraints *self, const TailorTurn *turn, gsiz
   shadow = self->shadows->pdata[turn->worker];
   if (!tailor_shadow_take (shadow, item))
     {
-      tailor_shadow_drop_alike (shadow, item, turn->eligible);
+      if (!turn->has_refusal)
+        {
+          narrow_to_possible (self, turn);
+          tailor_shadow_narrow_to_sure (shadow, turn->eligible);
+        }
+      turn->has_refusal = TRUE;
+      tailor_bits_clear (turn->eligible, item);
       return FALSE;
     }
 

@@ -19,6 +19,7 @@ typedef struct
   guint worker;           /* Threads may have turns at once, unless exposure is capped. */
   const guint64 *unasked; /* The row of items that they are offered and have not answered. */
   guint64 *eligible;
+  gboolean has_refusal; /* Starts as FALSE. */
 } TailorTurn;
 
 /* It takes over the @frame (nullable). @max_exposure is 1 for no cap. @method is asked for its
@@ -40,9 +41,9 @@ void tailor_constraints_admit (TailorConstraints *self, gsize person);
 /* Begins the turn of a person who is admitted, and fills their eligible items. */
 void tailor_constraints_narrow (TailorConstraints *self, const TailorTurn *turn);
 /* Ends the turn with an eligible @item. Or returns FALSE, because no test that has it was found to
- * meet the blueprint; then it is no longer eligible, and the turn goes on. While the person is
- * unfinished, there is an eligible item that is accepted. */
-gboolean tailor_constraints_accept (TailorConstraints *self, const TailorTurn *turn, gsize item);
+ * meet the blueprint; then the turn goes on, with only such items eligible as will be accepted.
+ * While the person is unfinished, there is an eligible item that is accepted. */
+gboolean tailor_constraints_accept (TailorConstraints *self, TailorTurn *turn, gsize item);
 /* Ends the turn without an item, and frees those that were kept for the person. */
 void tailor_constraints_pass (TailorConstraints *self, const TailorTurn *turn);
 /* Takes note of a @question that was put outside any turn, whatever the constraints say of it. */

@@ -1,5 +1,6 @@
 #include "tailoring/tailor-engine.h"
 
+#include "data/tailor-steps.h"
 #include "tailoring/tailor-constraints.h"
 #include "tailoring/tailor-estimates.h"
 #include "tailoring/tailor-exposure.h"
@@ -198,7 +199,9 @@ tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError *
   state->item_attributes = plan->item_attributes;
   state->prior_bank = plan->prior_bank;
   set_full_points (self, plan->full_points);
-  if (!follow_blueprint (self, plan->rules, error))
+  if ((self->klass->traits & TAILOR_METHOD_USES_NET_SCORES
+       && !tailor_steps_check_size (self->seen, error))
+      || !follow_blueprint (self, plan->rules, error))
     return FALSE;
 
   state->rules = self->rules;
@@ -346,7 +349,7 @@ take_turn (TailorEngine *self, guint32 person, guint worker, TailorResponse *que
 {
   const TailorRunState *state = &self->state;
   const gsize row = person * state->stride;
-  const TailorTurn turn = { person, worker, self->unasked + row, self->narrowed + row };
+  TailorTurn turn = { person, worker, self->unasked + row, self->narrowed + row };
 
   tailor_constraints_narrow (self->constraints, &turn);
   do

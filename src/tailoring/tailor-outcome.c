@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "data/tailor-steps.h"
+
 void
 tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares)
 {
@@ -16,6 +18,8 @@ tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares)
 void
 tailor_outcome_add_notes (const TailorOutcome *outcome, GPtrArray *notes)
 {
+  if (outcome->traits & TAILOR_METHOD_USES_NET_SCORES)
+    tailor_steps_add_note (outcome->seen, notes);
   if (outcome->n_unmet > 0)
     tailor_notes_add (
         notes, TAILOR_NOTE_WARNING,

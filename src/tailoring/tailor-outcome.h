@@ -24,6 +24,7 @@ typedef struct
   double cpu_seconds;                         /* Of the rounds, on all threads. */
   const TailorPrecalibration *precalibration; /* (nullable) */
 
+  TailorMethodTraits traits;
   TailorStopRules rules;        /* Those that were in force, with the cut as a raw score. */
   const TailorRules *blueprint; /* (nullable) */
   gsize n_unmet;                /* The persons whose answers on file could not meet it. */
@@ -33,5 +34,6 @@ typedef struct
 /* Fills @shares with the share of persons who were asked each item. */
 void tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares);
 
-/* Warns in @notes of whatever kept the blueprint or the cap from holding. */
+/* Says in @notes whether steps were taken as items, and what kept the blueprint or the cap from
+ * holding. */
 void tailor_outcome_add_notes (const TailorOutcome *outcome, GPtrArray *notes);

@@ -461,6 +461,7 @@ take_stock (TailorRunner *self, gsize length)
     .totals = (const TailorRoundTotals *) self->totals->data,
     .cpu_seconds = cpu_seconds (state->context) - self->started,
     .precalibration = self->precalibration,
+    .traits = self->klass->traits,
     .rules = state->rules,
     .blueprint = state->blueprint,
     .n_unmet = tailor_engine_count_unmet (self->engine),

@@ -4,6 +4,7 @@
 
 #include "assembly/tailor-assembly.h"
 #include "assembly/tailor-programme.h"
+#include "assembly/tailor-shadow.h"
 
 /* Looks for a test of @least to @most items (0 for any), and if there is one fills @items. */
 static TailorProgrammeStatus
@@ -71,6 +72,19 @@ stretch_length (TailorTestFrame *self, gsize usual, const TailorContext *context
   return length;
 }
 
+static void
+lighten_example (TailorTestFrame *self)
+{
+  g_autoptr (TailorShadow) shadow = tailor_shadow_new (self->index);
+  const gsize size = self->index->stride * sizeof (guint64);
+
+  memcpy (shadow->items, self->example, size);
+  memcpy (shadow->allowed, tailor_rule_index_get_members (self->index, TAILOR_LENGTH_LIMIT), size);
+  tailor_shadow_begin (shadow);
+  tailor_shadow_lighten (shadow);
+  memcpy (self->example, shadow->items, size);
+}
+
 TailorTestFrame *
 tailor_test_frame_new (const TailorRules *blueprint,
                        TailorTestLength length,
@@ -106,6 +120,7 @@ tailor_test_frame_new (const TailorRules *blueprint,
                     == TAILOR_PROGRAMME_SOLVED;
   self->index =
       tailor_rule_index_new (self->rules, is_exact ? self->max_length : 0, self->max_length);
+  lighten_example (self);
 
   return self;
 }

@@ -22,7 +22,7 @@ typedef struct
   double least_length; /* The blueprint's own. */
   /* The same rules. Where tests have one length and the blueprint allows it, they ask for that. */
   TailorRuleIndex *index;
-  guint64 *example; /* A row of items that meets them. */
+  guint64 *example; /* A row of items that meets them, with as little bulk as was found. */
 } TailorTestFrame;
 
 /* Fails with TAILOR_ERROR_USAGE, and names the rules that conflict, if no test can meet them. */

@@ -1,5 +1,5 @@
-#include "app/assemble/tailor-blueprint-editor.h"
 #include "app/assemble/tailor-pool-view.h"
+#include "app/blueprint/tailor-blueprint-editor.h"
 #include "commands/assemble/tailor-assemble.h"
 #include "io/import/tailor-import.h"
 #include "tailor-app-testing.h"

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "app/assemble/tailor-blueprint-editor.h"
 #include "app/assemble/tailor-pool-view.h"
+#include "app/blueprint/tailor-blueprint-editor.h"
 #include "app/data/tailor-importer.h"
 #include "app/page/tailor-page.h"
 #include "app/widgets/tailor-files.h"
@@ -63,6 +63,28 @@ list_forms (TailorAssemblePage *self, guint n_forms)
 }
 
 static void
+show_blueprint (TailorAssemblePage *self, const TailorDataset *source)
+{
+  TailorAnalysis *analysis = get_analysis (self);
+  g_autoptr (GPtrArray) forms = g_ptr_array_new_with_free_func (g_free);
+
+  for (gsize f = 0; f < tailor_assemble_analysis_count_forms (analysis); f++)
+    g_ptr_array_add (forms, tailor_assemble_analysis_mark_form (analysis, f));
+  tailor_blueprint_editor_set_pool (self->editor, tailor_assemble_analysis_get_pool (analysis),
+                                    source != NULL ? source->import : NULL);
+  tailor_blueprint_editor_set_forms (self->editor, forms);
+  tailor_blueprint_editor_set_blueprint (self->editor,
+                                         tailor_assemble_analysis_dup_blueprint (analysis));
+}
+
+static void
+blueprint_edited_cb (TailorAssemblePage *self)
+{
+  tailor_assemble_analysis_set_blueprint (get_analysis (self),
+                                          tailor_blueprint_editor_get_blueprint (self->editor));
+}
+
+static void
 update (TailorAssemblePage *self)
 {
   TailorAnalysis *analysis = get_analysis (self);
@@ -74,7 +96,7 @@ update (TailorAssemblePage *self)
                           tailor_analysis_get_input (analysis, 0) != NULL && !has_answers (self));
   gtk_widget_set_visible (self->compare_button, has_answers (self));
   list_forms (self, tailor_assemble_analysis_count_forms (analysis));
-  tailor_blueprint_editor_sync (self->editor, analysis);
+  show_blueprint (self, source);
   tailor_pool_view_sync (self->pool, analysis);
 }
 
@@ -174,7 +196,7 @@ open_in_compare_cb (TailorAssemblePage *self)
 static gboolean
 tailor_assemble_page_shows_setting (TailorPage *page, const char *name)
 {
-  static const char *const on_the_page[] = { "rules", "pin", "bar", NULL };
+  static const char *const on_the_page[] = { "rules", "enemy-sets", "pin", "bar", NULL };
 
   /* The page reads these files into the blueprint, so only a project can have set them. */
   if (g_str_equal (name, "blueprint") || g_str_equal (name, "enemies"))
@@ -207,6 +229,7 @@ tailor_assemble_page_constructed (GObject *object)
   tailor_page_set_sidebar_header (TAILOR_PAGE (self), self->sidebar_header);
   g_signal_connect (self, "analysis-notify::settings", G_CALLBACK (update), NULL);
   g_signal_connect (self, "analysis-notify::result", G_CALLBACK (update), NULL);
+  g_signal_connect_swapped (self->editor, "edited", G_CALLBACK (blueprint_edited_cb), self);
   update (self);
 }
 

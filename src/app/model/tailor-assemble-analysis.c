@@ -94,8 +94,7 @@ void
 tailor_assemble_analysis_set_blueprint (TailorAnalysis *self, const TailorBlueprint *blueprint)
 {
   absorb_files (self);
-  put_text (self, "rules", tailor_blueprint_write_rows (blueprint));
-  put_text (self, "enemy-sets", tailor_blueprint_write_enemies (blueprint));
+  tailor_blueprint_put (blueprint, tailor_analysis_get_settings (self));
   tailor_analysis_settings_changed (self);
 }
 

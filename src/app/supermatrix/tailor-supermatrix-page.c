@@ -47,6 +47,12 @@ has_element (const TailorSupermatrixPage *self, TailorElement element)
   return self->matrix != NULL && element.index < self->matrix->n[element.side];
 }
 
+static const TailorSteps *
+get_steps (TailorSupermatrixPage *self)
+{
+  return self->source != NULL ? self->source->steps : NULL;
+}
+
 /* Returns whether the session's selection is in the matrix. */
 static gboolean
 get_selection (TailorSupermatrixPage *self, TailorElement *element)
@@ -54,6 +60,8 @@ get_selection (TailorSupermatrixPage *self, TailorElement *element)
   gsize index = 0;
   const TailorSelectionKind kind = tailor_session_get_selection (get_session (self), &index);
 
+  if (kind == TAILOR_SELECTION_ITEM && get_steps (self) != NULL)
+    index = get_steps (self)->first[MIN (index, get_steps (self)->n_items)];
   *element =
       (TailorElement){ kind == TAILOR_SELECTION_PERSON ? TAILOR_SIDE_PERSONS : TAILOR_SIDE_ITEMS,
                        index };
@@ -73,11 +81,13 @@ share_selection (TailorSupermatrixPage *self, const TailorElement *element)
   self->choosing = TRUE;
   if (element == NULL)
     tailor_session_select (get_session (self), TAILOR_SELECTION_NONE, 0);
-  else
-    tailor_session_select (get_session (self),
-                           element->side == TAILOR_SIDE_PERSONS ? TAILOR_SELECTION_PERSON
-                                                                : TAILOR_SELECTION_ITEM,
-                           element->index);
+  else if (element->side == TAILOR_SIDE_PERSONS)
+    tailor_session_select (get_session (self), TAILOR_SELECTION_PERSON, element->index);
+  else if (get_steps (self) == NULL)
+    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, element->index);
+  else if (element->index < get_steps (self)->n_steps)
+    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM,
+                           get_steps (self)->item_of_step[element->index]);
   self->choosing = FALSE;
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "commands/run/tailor-examinees.h"
+#include "data/tailor-steps.h"
 #include "io/tailor-writers.h"
 #include "jobs/tailor-job.h"
 #include "jobs/tailor-json.h"
@@ -90,21 +91,28 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
                                         { "score", N_ ("Net score"), TAILOR_COLUMN_NUMBER,
                                           .list_key = "item_scores" },
                                         { NULL } };
-  const TailorAnswers *answers = tailor_request_get_input (request, 0)->answers;
-  TailorPass *pass =
-      tailor_pass_new (answers, tailor_rule_from_settings (request->settings), context, error);
-  const gsize n_observed = tailor_answers_count (answers);
-  g_autoptr (TailorBooklets) design = tailor_booklets_find (answers);
+  const TailorAnswers *on_file = tailor_request_get_input (request, 0)->answers;
+  g_autoptr (TailorAnswers) answers = NULL;
+  g_autoptr (TailorBooklets) design = NULL;
+  TailorPass *pass;
   TailorResult *result;
-  gsize n_implied, n_open;
+  gsize n_observed, n_implied, n_open;
 
+  if (!tailor_steps_check_size (on_file, error))
+    return NULL;
+
+  answers = tailor_answers_split_steps (on_file);
+  pass = tailor_pass_new (answers, tailor_rule_from_settings (request->settings), context, error);
   if (pass == NULL)
     return NULL;
 
+  design = tailor_booklets_find (answers);
+  n_observed = tailor_answers_count (answers);
   n_implied = tailor_answers_count (tailor_pass_get_relations (pass)) - n_observed;
   n_open = answers->n_persons * answers->n_items - n_observed - n_implied;
   result = tailor_request_new_result (request);
   result->detail = implication_new (answers, pass, context);
+  tailor_steps_add_note (on_file, result->notes);
   note_long_json (result, answers->n_persons);
   tailor_examinees_note_sets (
       result->notes, answers, design,

@@ -20,9 +20,7 @@ tailor_blueprint_read (TailorBlueprint *self,
 
   return (rows == NULL || tailor_blueprint_read_rows (self, rows, import, error))
          && (enemies == NULL || tailor_blueprint_read_enemies (self, enemies, items, import, error))
-         && tailor_blueprint_parse_rows (self, tailor_settings_get_text (settings, "rules"), error)
-         && tailor_blueprint_parse_enemies (self, tailor_settings_get_text (settings, "enemy-sets"),
-                                            error);
+         && tailor_blueprint_parse (self, settings, error);
 }
 
 TailorPlanSource
@@ -43,6 +41,19 @@ tailor_plan_source_of_cohort (const TailorCohort *cohort,
     .is_simulated = is_simulated,
     .import = import,
   };
+}
+
+TailorItemPool
+tailor_plan_source_get_pool (const TailorPlanSource *self)
+{
+  TailorItemPool pool = { self->labels, self->attributes };
+
+  if (self->bank != NULL && pool.labels == NULL)
+    pool.labels = self->bank->labels;
+  if (self->bank != NULL && tailor_attributes_get_n_columns (pool.attributes) == 0)
+    pool.attributes = self->bank->attributes;
+
+  return pool;
 }
 
 static gboolean
@@ -129,14 +140,13 @@ tailor_test_plan_load (const TailorSettings *settings,
   const char *prior = tailor_settings_applies (settings, "prior-bank")
                           ? tailor_settings_get_text (settings, "prior-bank")
                           : NULL;
+  const TailorItemPool pool = tailor_plan_source_get_pool (source);
   TailorPlanSource named = *source;
 
-  if (named.labels == NULL && named.bank != NULL)
-    named.labels = named.bank->labels;
+  named.labels = pool.labels;
+  named.attributes = pool.attributes;
   if (named.labels == NULL)
     named.labels = numbers = tailor_labels_new_numbered ("I", source->n_items);
-  if (tailor_attributes_get_n_columns (named.attributes) == 0 && named.bank != NULL)
-    named.attributes = named.bank->attributes;
 
   if (named.full_points != NULL)
     self->full_points = g_memdup2 (named.full_points, self->n_items);
@@ -156,14 +166,7 @@ void
 tailor_test_plan_settle (const TailorTestPlan *self, TailorSettings *settings)
 {
   if (self->blueprint != NULL)
-    {
-      g_autofree char *rows = tailor_blueprint_write_rows (self->blueprint);
-      g_autofree char *enemies = tailor_blueprint_write_enemies (self->blueprint);
-
-      tailor_settings_put (settings, "rules", self->blueprint->rows->len > 0 ? rows : NULL);
-      tailor_settings_put (settings, "enemy-sets",
-                           self->blueprint->enemies->len > 0 ? enemies : NULL);
-    }
+    tailor_blueprint_put (self->blueprint, settings);
   tailor_settings_put (settings, "blueprint", NULL);
   tailor_settings_put (settings, "enemies", NULL);
 

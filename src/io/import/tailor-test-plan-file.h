@@ -32,6 +32,8 @@ typedef struct
 TailorPlanSource tailor_plan_source_of_cohort (const TailorCohort *cohort,
                                                const TailorBank *bank,
                                                const TailorSettings *import);
+/* Its labels and attributes, or else its bank's. */
+TailorItemPool tailor_plan_source_get_pool (const TailorPlanSource *self);
 
 /* Reads and checks the blueprint, the enemies, the prior bank and the cut that @settings give,
  * which has those of tailor_method_declare_settings(). What was assumed is added to @notes.

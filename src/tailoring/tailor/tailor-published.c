@@ -2,10 +2,14 @@
  * pair gets the open item whose net score is nearest to theirs, and ties fall at random.
  *
  * Each round starts again from the observed answers, so an implication can be withdrawn. The final
- * order comes from one more pass over the filled matrix. */
+ * order comes from one more pass over the filled matrix.
+ *
+ * With partial credit, the algebra's items are the steps. A person gets the item of their nearest
+ * open step, and answers all its steps at once. An item's score is the mean of theirs. */
 
 #include <glib/gi18n.h>
 
+#include "data/tailor-steps.h"
 #include "tailoring/tailor-method.h"
 #include "tailoring/tailor/tailor-algebra.h"
 
@@ -17,9 +21,20 @@ typedef enum
   ALGEBRA_SPENT,  /* It must be loaded again: it lacks answers, or holds the final pass. */
 } AlgebraState;
 
+/* The run as the algebra sees it, where items have partial credit. */
+typedef struct
+{
+  TailorSteps *steps;
+  TailorAnswers *seen;
+  TailorAnswers *relations;
+  guint64 *eligible;
+} Stepwise;
+
 typedef struct
 {
   TailorMethod parent;
+  TailorPassRule rule;
+  Stepwise stepwise; /* All NULL without partial credit. */
   TailorAlgebra *algebra;
   AlgebraState algebra_state;
   guint64 *added; /* A bit for each person who has answered since its update. */
@@ -32,16 +47,30 @@ typedef struct
   gsize first_block;
 } Published;
 
+static void
+free_algebra (Published *self)
+{
+  tailor_algebra_free (self->algebra);
+  tailor_bit_columns_clear (&self->eligible);
+  tailor_bit_columns_clear (&self->nearest);
+}
+
+static void
+make_algebra (Published *self, const TailorRunState *state, gsize n_columns)
+{
+  self->algebra = tailor_algebra_new (state->max_persons, n_columns, self->rule, tailor_isa_get (),
+                                      tailor_context_get_n_threads (state->context));
+  tailor_bit_columns_init (&self->eligible, state->max_persons, n_columns);
+  tailor_bit_columns_init (&self->nearest, state->max_persons, n_columns);
+}
+
 static TailorMethod *
 published_create (const TailorSettings *settings, const TailorRunState *state)
 {
   Published *self = g_new0 (Published, 1);
 
-  self->algebra =
-      tailor_algebra_new (state->max_persons, state->n_items, tailor_rule_from_settings (settings),
-                          tailor_isa_get (), tailor_context_get_n_threads (state->context));
-  tailor_bit_columns_init (&self->eligible, state->max_persons, state->n_items);
-  tailor_bit_columns_init (&self->nearest, state->max_persons, state->n_items);
+  self->rule = tailor_rule_from_settings (settings);
+  make_algebra (self, state, state->n_items);
   self->added = g_new0 (guint64, tailor_bits_words (state->max_persons));
   self->open = g_new0 (guint16, tailor_count_blocks (state->max_persons));
 
@@ -49,13 +78,46 @@ published_create (const TailorSettings *settings, const TailorRunState *state)
 }
 
 static void
+stepwise_clear (Stepwise *self)
+{
+  g_clear_pointer (&self->steps, tailor_steps_free);
+  g_clear_pointer (&self->seen, tailor_answers_unref);
+  g_clear_pointer (&self->relations, tailor_answers_unref);
+  g_clear_pointer (&self->eligible, g_free);
+}
+
+static void
+stepwise_start (Stepwise *self, const TailorRunState *state)
+{
+  stepwise_clear (self);
+  self->steps = tailor_steps_new (state->seen);
+  if (self->steps == NULL)
+    return;
+
+  self->seen = tailor_answers_new (state->max_persons, self->steps->n_steps);
+  self->relations = tailor_answers_new (state->max_persons, self->steps->n_steps);
+  self->eligible = g_new0 (guint64, state->max_persons * self->seen->stride);
+}
+
+static void
+stepwise_find_eligible (Stepwise *self, const TailorRunState *state, gsize person)
+{
+  const guint64 *items = tailor_run_state_get_eligible (state, person);
+  guint64 *steps = self->eligible + person * self->seen->stride;
+
+  memset (steps, 0, self->seen->stride * sizeof (guint64));
+  for (gsize step = 0; step < self->steps->n_steps; step++)
+    if (tailor_bits_get (items, self->steps->item_of_step[step]))
+      tailor_bits_set (steps, step);
+}
+
+static void
 published_destroy (TailorMethod *method)
 {
   Published *self = (Published *) method;
 
-  tailor_algebra_free (self->algebra);
-  tailor_bit_columns_clear (&self->eligible);
-  tailor_bit_columns_clear (&self->nearest);
+  free_algebra (self);
+  stepwise_clear (&self->stepwise);
   g_free (self->added);
   g_free (self->open);
   g_free (self);
@@ -78,7 +140,16 @@ static void
 published_start (TailorMethod *method)
 {
   Published *self = (Published *) method;
+  const TailorRunState *state = method->state;
+  gsize n_columns;
 
+  stepwise_start (&self->stepwise, state);
+  n_columns = self->stepwise.steps != NULL ? self->stepwise.steps->n_steps : state->n_items;
+  if (n_columns != self->algebra->n_items)
+    {
+      free_algebra (self);
+      make_algebra (self, state, n_columns);
+    }
   tailor_algebra_reset (self->algebra);
   self->algebra_state = ALGEBRA_CURRENT;
   tailor_random_init (&self->random, &method->state->seed, TAILOR_PURPOSE_SELECTION, 0);
@@ -91,7 +162,8 @@ get_current_algebra (TailorMethod *method)
   Published *self = (Published *) method;
 
   if (self->algebra_state == ALGEBRA_SPENT)
-    tailor_algebra_load (self->algebra, method->state->seen);
+    tailor_algebra_load (self->algebra,
+                         self->stepwise.steps != NULL ? self->stepwise.seen : method->state->seen);
   if (self->algebra_state != ALGEBRA_CURRENT)
     tailor_algebra_update (self->algebra, TRUE, method->state->context);
   self->algebra_state = ALGEBRA_CURRENT;
@@ -107,9 +179,10 @@ find_nearest (gsize first, gsize end, guint worker, gpointer user_data)
 
   first += self->first_block;
   end += self->first_block;
-  tailor_bit_columns_load_members (&self->eligible, self->parent.state->eligible,
-                                   first * TAILOR_BLOCK,
-                                   MIN (end * TAILOR_BLOCK, algebra->n_persons));
+  tailor_bit_columns_load_members (
+      &self->eligible,
+      self->stepwise.steps != NULL ? self->stepwise.eligible : self->parent.state->eligible,
+      first * TAILOR_BLOCK, MIN (end * TAILOR_BLOCK, algebra->n_persons));
   for (gsize block = first; block < end; block++)
     self->open[block] = algebra->kernels->nearest (
         &self->eligible, &algebra->relations, block * TAILOR_BLOCK, algebra->person_scores,
@@ -124,6 +197,7 @@ published_select (TailorMethod *method, const guint32 *persons, gsize n, TailorR
   Published *self = (Published *) method;
   const TailorRunState *state = method->state;
   const TailorAlgebraKernels *kernels = get_current_algebra (method)->kernels;
+  const TailorSteps *steps = self->stepwise.steps;
   guint32 lowest = G_MAXUINT32, highest = 0;
   gsize n_questions = 0;
 
@@ -135,6 +209,8 @@ published_select (TailorMethod *method, const guint32 *persons, gsize n, TailorR
       lowest = MIN (lowest, persons[k]);
       highest = MAX (highest, persons[k]);
     }
+  for (gsize k = 0; steps != NULL && k < n; k++)
+    stepwise_find_eligible (&self->stepwise, state, persons[k]);
   self->first_block = lowest / TAILOR_BLOCK;
   tailor_parallel_for (state->context, highest / TAILOR_BLOCK + 1 - self->first_block,
                        tailor_blocks_per_task (state->n_items, 0), find_nearest, self);
@@ -150,16 +226,28 @@ published_select (TailorMethod *method, const guint32 *persons, gsize n, TailorR
   for (gsize k = 0; k < n_questions; k++)
     questions[k].item =
         kernels->pick (&self->nearest, questions[k].person, tailor_random_bits (&self->random));
+  for (gsize k = 0; steps != NULL && k < n_questions; k++)
+    questions[k].item = steps->item_of_step[questions[k].item];
 
   return n_questions;
 }
 
-/* The algebra takes one answer a person between updates. Every selection updates it, so only
- * answers that were not selected can be too many. */
+/* The algebra takes one answer a person between updates. Every selection updates it, so only steps,
+ * and answers that were not selected, can be too many. */
 static void
 published_record (TailorMethod *method, const TailorResponse *responses, gsize n)
 {
   Published *self = (Published *) method;
+
+  for (gsize k = 0; self->stepwise.steps != NULL && k < n; k++)
+    {
+      const TailorResponse *response = &responses[k];
+
+      tailor_steps_set_points (
+          self->stepwise.steps, self->stepwise.seen, response->person, response->item,
+          tailor_answers_get_points (method->state->seen, response->person, response->item));
+      self->algebra_state = ALGEBRA_SPENT;
+    }
 
   if (self->algebra_state == ALGEBRA_CURRENT)
     {
@@ -183,7 +271,33 @@ published_record (TailorMethod *method, const TailorResponse *responses, gsize n
 static guint64
 published_count_filled (TailorMethod *method)
 {
-  return get_current_algebra (method)->n_filled;
+  const Stepwise *stepwise = &((Published *) method)->stepwise;
+  const TailorAlgebra *algebra = get_current_algebra (method);
+  g_autoptr (TailorAnswers) by_item = NULL;
+
+  if (stepwise->steps == NULL)
+    return algebra->n_filled;
+
+  by_item = tailor_answers_new (algebra->n_persons, method->state->n_items);
+  tailor_algebra_store_relations (algebra, stepwise->relations);
+  tailor_steps_join (stepwise->steps, stepwise->relations, by_item);
+
+  return tailor_answers_count (by_item);
+}
+
+static double
+score_item (const Published *self, gsize item)
+{
+  const TailorSteps *steps = self->stepwise.steps;
+  double sum = 0;
+
+  if (steps == NULL)
+    return self->algebra->item_scores[item];
+
+  for (gsize step = steps->first[item]; step < steps->first[item + 1]; step++)
+    sum += self->algebra->item_scores[step];
+
+  return sum / (steps->first[item + 1] - steps->first[item]);
 }
 
 static void
@@ -193,8 +307,8 @@ published_observe (TailorMethod *method, TailorRoundScores *scores)
 
   for (gsize i = 0; i < algebra->n_persons; i++)
     scores->person_scores[i] = algebra->person_scores[i];
-  for (gsize j = 0; j < algebra->n_items; j++)
-    scores->item_scores[j] = algebra->item_scores[j];
+  for (gsize j = 0; j < method->state->n_items; j++)
+    scores->item_scores[j] = score_item ((Published *) method, j);
 }
 
 static TailorStanding
@@ -208,15 +322,19 @@ published_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
   Published *self = (Published *) method;
   TailorAlgebra *algebra = get_current_algebra (method);
+  const TailorSteps *steps = self->stepwise.steps;
+  TailorAnswers *relations = steps != NULL ? self->stepwise.relations : estimates->relations;
 
-  tailor_algebra_store_relations (algebra, estimates->relations);
-  tailor_algebra_load (algebra, estimates->relations);
+  tailor_algebra_store_relations (algebra, relations);
+  if (steps != NULL)
+    tailor_steps_join (steps, relations, estimates->relations);
+  tailor_algebra_load (algebra, relations);
   tailor_algebra_update (algebra, TRUE, method->state->context);
   self->algebra_state = ALGEBRA_SPENT;
   for (gsize i = 0; i < algebra->n_persons; i++)
     estimates->person_scores[i] = algebra->person_scores[i];
-  for (gsize j = 0; j < algebra->n_items; j++)
-    estimates->item_scores[j] = algebra->item_scores[j];
+  for (gsize j = 0; j < method->state->n_items; j++)
+    estimates->item_scores[j] = score_item (self, j);
 }
 
 /* Fitted to runs on noisy answers. A short test has few distinct patterns to compare. */
@@ -245,13 +363,17 @@ published_relate (const TailorSettings *settings,
                   TailorAnswers *relations,
                   TailorContext *context)
 {
+  g_autoptr (TailorSteps) steps = tailor_steps_new (seen);
+  g_autoptr (TailorAnswers) by_step = tailor_answers_split_steps (seen);
   g_autoptr (TailorAlgebra) algebra =
-      tailor_algebra_new (seen->n_persons, seen->n_items, tailor_rule_from_settings (settings),
+      tailor_algebra_new (seen->n_persons, by_step->n_items, tailor_rule_from_settings (settings),
                           tailor_isa_get (), tailor_context_get_n_threads (context));
 
-  tailor_algebra_load (algebra, seen);
+  tailor_algebra_load (algebra, by_step);
   tailor_algebra_update (algebra, FALSE, context);
-  tailor_algebra_store_relations (algebra, relations);
+  tailor_algebra_store_relations (algebra, steps != NULL ? by_step : relations);
+  if (steps != NULL)
+    tailor_steps_join (steps, by_step, relations);
 }
 
 const TailorMethodClass tailor_tailor_method = {

@@ -7,3 +7,8 @@ if python.found()
     )
   endforeach
 endif
+
+benchmark('shadow-tests', executable('shadow-tests', 'shadow-tests.c', dependencies: test_dep),
+  env: benchmark_environment,
+  timeout: 1200,
+)

@@ -1,0 +1,131 @@
+#include "data/tailor-steps.h"
+
+#include <glib/gi18n.h>
+
+#include "core/tailor-error.h"
+#include "core/tailor-note.h"
+
+TailorSteps *
+tailor_steps_new (const TailorAnswers *answers)
+{
+  TailorSteps *self;
+
+  if (answers->full_points == NULL)
+    return NULL;
+
+  self = g_new (TailorSteps, 1);
+  self->n_items = answers->n_items;
+  self->first = g_new0 (guint32, self->n_items + 1);
+  for (gsize j = 0; j < self->n_items; j++)
+    self->first[j + 1] = self->first[j] + answers->full_points[j];
+  self->n_steps = self->first[self->n_items];
+  self->item_of_step = g_new (guint32, self->n_steps);
+  for (gsize j = 0; j < self->n_items; j++)
+    for (gsize step = self->first[j]; step < self->first[j + 1]; step++)
+      self->item_of_step[step] = j;
+
+  return self;
+}
+
+void
+tailor_steps_free (TailorSteps *self)
+{
+  g_free (self->first);
+  g_free (self->item_of_step);
+  g_free (self);
+}
+
+gboolean
+tailor_steps_check_size (const TailorAnswers *answers, GError **error)
+{
+  g_autoptr (TailorSteps) steps = tailor_steps_new (answers);
+
+  if (steps == NULL || tailor_answers_check_size (answers->n_persons, steps->n_steps, error))
+    return TRUE;
+
+  g_prefix_error (error, "%s ", _ ("TAILOR takes each point of an item as one item."));
+
+  return FALSE;
+}
+
+void
+tailor_steps_set_points (const TailorSteps *self,
+                         TailorAnswers *by_step,
+                         gsize person,
+                         gsize item,
+                         guint points)
+{
+  for (gsize step = self->first[item]; step < self->first[item + 1]; step++)
+    tailor_answers_set (by_step, person, step,
+                        step - self->first[item] < points ? TAILOR_RIGHT : TAILOR_WRONG);
+}
+
+static TailorLabels *
+label_steps (const TailorSteps *self, const TailorLabels *items)
+{
+  TailorLabels *labels = tailor_labels_new ();
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  for (gsize step = 0; step < self->n_steps; step++)
+    {
+      const gsize item = self->item_of_step[step];
+
+      g_string_assign (label, tailor_labels_get (items, item));
+      if (self->first[item + 1] - self->first[item] > 1)
+        g_string_append_printf (label, " ≥ %zu", step - self->first[item] + 1);
+      tailor_labels_append (labels, label->str, -1);
+    }
+
+  return labels;
+}
+
+TailorAnswers *
+tailor_answers_split_steps (const TailorAnswers *answers)
+{
+  g_autoptr (TailorSteps) steps = tailor_steps_new (answers);
+  TailorAnswers *by_step;
+
+  if (steps == NULL)
+    return tailor_answers_ref (answers);
+
+  by_step = tailor_answers_new (answers->n_persons, steps->n_steps);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    for (gsize j = 0; j < answers->n_items; j++)
+      if (tailor_answers_get (answers, i, j) != TAILOR_MISSING)
+        tailor_steps_set_points (steps, by_step, i, j, tailor_answers_get_points (answers, i, j));
+  if (answers->item_labels != NULL)
+    by_step->item_labels = label_steps (steps, answers->item_labels);
+  if (answers->person_labels != NULL)
+    by_step->person_labels = tailor_labels_ref (answers->person_labels);
+
+  return by_step;
+}
+
+void
+tailor_steps_join (const TailorSteps *self, const TailorAnswers *by_step, TailorAnswers *by_item)
+{
+  for (gsize i = 0; i < by_step->n_persons; i++)
+    for (gsize j = 0; j < self->n_items; j++)
+      {
+        TailorAnswer answer = TAILOR_RIGHT;
+
+        for (gsize step = self->first[j]; step < self->first[j + 1] && answer != TAILOR_MISSING;
+             step++)
+          if (tailor_answers_get (by_step, i, step) != TAILOR_RIGHT)
+            answer = tailor_answers_get (by_step, i, step);
+        tailor_answers_set (by_item, i, j, answer);
+      }
+}
+
+void
+tailor_steps_add_note (const TailorAnswers *answers, GPtrArray *notes)
+{
+  g_autoptr (TailorSteps) steps = tailor_steps_new (answers);
+
+  if (steps != NULL)
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        _ ("TAILOR knows only right and wrong, so it takes each step of an item, such "
+           "as “2 points or more”, as one item: %zu steps in all."),
+        steps->n_steps);
+}
