@@ -5,6 +5,7 @@
 #include "assembly/tailor-assembly-kernel.h"
 #include "core/tailor-random.h"
 #include "core/tailor-statistics.h"
+#include "irt/tailor-axes.h"
 
 #define N_ITERATIONS 12
 /* No item's variance is taken to be common beyond this share. */
@@ -357,26 +358,50 @@ expand_item (const TailorItem *item, double *loadings)
   return MAX (squares - mean * mean, 0);
 }
 
+/* Fills in what the general ability does to the @item at @index. Returns the mean slope of its points
+ * by that ability. */
+static double
+imply_general (TailorScoreStructure *self, gsize index, const TailorItem *item, double ability)
+{
+  const TailorItem averaged = tailor_item_average_further (item);
+
+  if (isnan (ability))
+    self->uniquenesses[index] = expand_item (&averaged, self->loadings[index]);
+  else
+    {
+      const TailorItemPoints points = tailor_item_expect_points (&averaged, ability);
+
+      self->loadings[index][0] = points.slope;
+      self->uniquenesses[index] = points.variance;
+    }
+
+  return self->loadings[index][0];
+}
+
+/* Each further ability is one more factor, with loadings in the proportion of the slopes. */
 TailorScoreStructure *
 tailor_score_structure_imply (const TailorBank *bank, double ability)
 {
-  TailorScoreStructure *self = structure_new (bank->n_items, isnan (ability) ? DEGREE : 1);
+  const gsize n_general = isnan (ability) ? DEGREE : 1;
+  g_autoptr (TailorBank) turned = tailor_bank_reduce (bank, TAILOR_MAX_FACTORS - n_general + 1);
+  TailorScoreStructure *self =
+      structure_new (bank->n_items, n_general + tailor_bank_get_n_abilities (turned) - 1);
 
   for (gsize j = 0; j < bank->n_items; j++)
     {
-      const TailorItem *item = &bank->items[j];
+      const TailorItem *item = &turned->items[j];
+      double slope;
 
       if (!tailor_item_is_usable (item))
         continue;
 
-      if (isnan (ability))
-        self->uniquenesses[j] = expand_item (item, self->loadings[j]);
-      else
+      slope = imply_general (self, j, item, ability);
+      for (guint k = 0; k < item->n_further; k++)
         {
-          const TailorItemPoints points = tailor_item_expect_points (item, ability);
+          const double loading = slope * item->further_slopes[k] / item->a;
 
-          self->loadings[j][0] = points.slope;
-          self->uniquenesses[j] = points.variance;
+          self->loadings[j][n_general + k] = loading;
+          self->uniquenesses[j] = MAX (self->uniquenesses[j] - loading * loading, 0);
         }
     }
 

@@ -4,6 +4,7 @@
 
 #include "assembly/tailor-blueprint.h"
 #include "core/tailor-kernel.h"
+#include "irt/abilities/tailor-dimensions.h"
 #include "tailor-registry.h"
 #include "tailoring/tailor-cut.h"
 
@@ -28,6 +29,8 @@ static char when_precise[32 * G_N_ELEMENTS (classes)];
 static char when_predicting[32 * G_N_ELEMENTS (classes)];
 static char when_capped[32 * G_N_ELEMENTS (classes)];
 static char when_learning[32 * G_N_ELEMENTS (classes)];
+static TailorSettingSpec dimensions_specs[2];
+static TailorSettingGroup dimensions_group;
 
 static const TailorChoice arrivals[] = {
   { "together", N_ ("Together, in rounds"), FALSE },
@@ -110,6 +113,11 @@ describe_classes (gpointer unused)
   write_condition (when_predicting, sizeof when_predicting, TAILOR_METHOD_PREDICTS_ANSWERS);
   write_condition (when_capped, sizeof when_capped, TAILOR_METHOD_CAPS_EXPOSURE);
   write_condition (when_learning, sizeof when_learning, TAILOR_METHOD_LEARNS_BANK);
+  /* The methods that predict answers are those that have an item model. */
+  dimensions_specs[0] = tailor_dimensions_settings.specs[0];
+  dimensions_specs[0].when = when_predicting;
+  dimensions_group = tailor_dimensions_settings;
+  dimensions_group.specs = dimensions_specs;
 
   return NULL;
 }
@@ -124,6 +132,7 @@ tailor_method_declare_settings (TailorSettings *settings)
   for (gsize i = 0; classes[i] != NULL; i++)
     if (classes[i]->settings != NULL)
       tailor_settings_add_group (settings, classes[i]->settings);
+  tailor_settings_add_group (settings, &dimensions_group);
   tailor_settings_add_group (settings, &tailor_cut_settings);
   tailor_settings_add_group (settings, &decision_group);
   tailor_settings_add_group (settings, &tailor_blueprint_settings);

@@ -98,8 +98,10 @@ struct _TailorMethodClass
   const TailorMethodClass *(*get_variant) (const TailorSettings *settings);
 
   /* (nullable): the separate step before the run. It may see all of @cohort, but what it returns
-   * for a person rests on other persons only. @bank (nullable) is the user's --bank. */
+   * for a person rests on other persons only. @bank (nullable) is the user's --bank. @state
+   * has the run's stop rules and blueprint. */
   TailorPrecalibration *(*prepare) (const TailorSettings *settings,
+const TailorRunState *state,
                                     const TailorCohort *cohort,
                                     const TailorBank *bank,
                                     const TailorSeed *seed,

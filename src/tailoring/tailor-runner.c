@@ -244,7 +244,7 @@ prepare (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed,
 
   g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
   self->precalibration =
-      self->klass->prepare (self->settings, cohort, self->bank, seed, self->state->context, error);
+      self->klass->prepare (self->settings, self->state, cohort, self->bank, seed, self->state->context, error);
 
   return self->precalibration != NULL;
 }

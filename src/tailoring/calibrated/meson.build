@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tailor-ability-range.c',
   'tailor-calibrated-test.c',
   'tailor-cat.c',
   'tailor-fold-tables.c',
@@ -9,5 +10,5 @@ engine_sources += files(
   'tailor-short-form.c',
   'tailor-shortlist.c',
 )
-kernel_sources += files('tailor-calibrated-kernel.c')
+kernel_sources += files('tailor-calibrated-kernel.c', 'tailor-sites-kernel.c')
 methods += ['cat', 'short']

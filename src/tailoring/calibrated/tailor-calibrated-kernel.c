@@ -46,18 +46,21 @@ judge_nearness (const TailorItemWord *items, gsize n, float theta, TailorFloats 
 
 typedef gint32 Rank __attribute__ ((may_alias));
 
+static inline gsize
+count_vectors (gsize n_items)
+{
+  return (n_items + TAILOR_LANES - 1) / TAILOR_LANES;
+}
+
 /* An item that is not open gets the rank -1. */
 static inline gssize
-choose (const TailorItemWord *items, gsize n_items, const guint64 *open, float theta, Judge *judge)
+find_greatest (TailorFloats *merits, gsize n, const guint64 *open)
 {
-  const gsize n = (n_items + TAILOR_LANES - 1) / TAILOR_LANES;
   const guint32 end = n * TAILOR_LANES;
-  TailorFloats merits[TAILOR_MAX_ITEMS / TAILOR_LANES + 1];
   const Rank *ranks = (const Rank *) merits;
   gint32 top = -1;
   guint32 place = G_MAXUINT32;
 
-  judge (items, n, theta, merits);
   for (gsize v = 0; v < n; v++)
     ((TailorInts *) merits)[v] |=
         ~tailor_ints_from_bits (open[v / WORD_VECTORS] >> v % WORD_VECTORS * TAILOR_LANES);
@@ -72,6 +75,16 @@ choose (const TailorItemWord *items, gsize n_items, const guint64 *open, float t
     }
 
   return top >= 0 ? (gssize) place : -1;
+}
+
+static inline gssize
+choose (const TailorItemWord *items, gsize n_items, const guint64 *open, float theta, Judge *judge)
+{
+  TailorFloats merits[TAILOR_MAX_ITEMS / TAILOR_LANES + 1];
+
+  judge (items, count_vectors (n_items), theta, merits);
+
+  return find_greatest (merits, count_vectors (n_items), open);
 }
 
 gssize
@@ -90,6 +103,45 @@ TAILOR_KERNEL (tailor_choose_nearest) (const TailorItemWord *items,
                                        float theta)
 {
   return choose (items, n_items, open, theta, judge_nearness);
+}
+
+gssize
+TAILOR_KERNEL (tailor_choose_greatest) (float *gains, gsize n_items, const guint64 *open)
+{
+  return find_greatest ((TailorFloats *) gains, count_vectors (n_items), open);
+}
+
+void
+TAILOR_KERNEL (tailor_find_informations) (const TailorItemWord *items,
+                                          gsize n_items,
+                                          float theta,
+                                          float *gains)
+{
+  judge_information (items, count_vectors (n_items), theta, (TailorFloats *) gains);
+}
+
+/* By Lagrange's cubic through the four nearest points. */
+void
+TAILOR_KERNEL (tailor_interpolate_informations) (const float *logs,
+                                                 gsize n_items,
+                                                 float z,
+                                                 float *gains)
+{
+  const gsize row = 64 * tailor_bits_words (n_items);
+  const float place = (z + TAILOR_QUADRATURE_LIMIT) / TAILOR_QUADRATURE_STEP;
+  const int second = CLAMP ((int) place, 1, TAILOR_QUADRATURE_POINTS - 3);
+  const float t = CLAMP (place - second, -1, 2);
+  const float weights[] = { -t * (t - 1) * (t - 2) / 6, (t + 1) * (t - 1) * (t - 2) / 2,
+                            -(t + 1) * t * (t - 2) / 2, (t + 1) * t * (t - 1) / 6 };
+
+  for (gsize v = 0; v < count_vectors (n_items); v++)
+    {
+      TailorFloats sum = { 0 };
+
+      for (int k = 0; k < 4; k++)
+        sum += weights[k] * tailor_floats_load (logs + (second - 1 + k) * row, v);
+      ((TailorFloats *) gains)[v] = tailor_floats_exp (sum);
+    }
 }
 
 void

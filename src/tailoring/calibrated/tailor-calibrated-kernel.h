@@ -41,6 +41,20 @@ TailorChooseKernel (const TailorItemWord *items, gsize n_items, const guint64 *o
 TAILOR_KERNEL_DECLARE (TailorChooseKernel, tailor_choose_informative);
 TAILOR_KERNEL_DECLARE (TailorChooseKernel, tailor_choose_nearest);
 
+/* The same for the item with the greatest of @gains, none of which is negative. It changes them. */
+typedef gssize TailorChooseGreatestKernel (float *gains, gsize n_items, const guint64 *open);
+TAILOR_KERNEL_DECLARE (TailorChooseGreatestKernel, tailor_choose_greatest);
+
+/* Fills the aligned row @gains with each item's Fisher information at @theta. */
+typedef void
+TailorInformKernel (const TailorItemWord *items, gsize n_items, float theta, float *gains);
+TAILOR_KERNEL_DECLARE (TailorInformKernel, tailor_find_informations);
+
+/* The same from a table of its @logs, with a row of whole words of items for each point of the
+ * grid. @z is on the grid's scale. */
+typedef void TailorInterpolateKernel (const float *logs, gsize n_items, float z, float *gains);
+TAILOR_KERNEL_DECLARE (TailorInterpolateKernel, tailor_interpolate_informations);
+
 /* Fills two rows on the grid with the chances of a wrong and of a right answer, where the logit is
  * @slope times the grid's point plus @intercept. */
 typedef void TailorTraceKernel (float slope, float intercept, float c, float d, float *rows);

@@ -1,9 +1,27 @@
 #include "tailoring/calibrated/tailor-calibrated-test.h"
 
+#include "irt/abilities/tailor-dimensions.h"
 #include "tailoring/tailor-score-error.h"
 
 /* The time of a response, as a share of that under `bayes`. */
 #define RESPONSE_COST 0.4
+#define PERSON_BLOCK 256
+/* All of a person's sites are fitted anew after this many further answers. */
+#define REFIT_EVERY 4
+
+/* Room for a belief over any number of abilities. */
+typedef struct
+{
+  float mean[TAILOR_MAX_ABILITIES];
+  float covariance[TAILOR_MAX_ABILITIES * TAILOR_MAX_ABILITIES];
+} BeliefRoom;
+
+gsize
+tailor_calibrated_test_read_dimensions (const TailorSettings *settings,
+                                        TailorAbilityEstimator estimator)
+{
+  return estimator == TAILOR_ABILITY_EAP ? tailor_dimensions_read (settings) : 1;
+}
 
 void
 tailor_calibrated_test_init (TailorCalibratedTest *self,
@@ -12,18 +30,24 @@ tailor_calibrated_test_init (TailorCalibratedTest *self,
                              TailorAbilityEstimator estimator)
 {
   const gsize n_persons = state->max_persons;
+  const gsize dimensions = tailor_calibrated_test_read_dimensions (settings, estimator);
 
   *self = (TailorCalibratedTest){
     .estimator = estimator,
+    .max_abilities = dimensions == TAILOR_DIMENSIONS_AUTO ? TAILOR_MAX_ABILITIES : dimensions,
     .confidence = tailor_settings_get_real (settings, "confidence"),
     .prior = tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW),
     .folds = g_new0 (guint8, n_persons),
     .posteriors = g_aligned_alloc (n_persons, sizeof (float) * TAILOR_QUADRATURE_ROW, 64),
+    .n_counted = g_new (guint16, n_persons),
     .ranges = g_new (TailorAbilityRange, n_persons),
+    .points = g_new (guint32, n_persons),
+    .means = g_new (float, n_persons),
     .thetas = g_new0 (float, n_persons),
     .sds = g_new0 (float, n_persons),
     .errors = g_new (float, n_persons),
     .doubts = g_new (float, n_persons),
+    .log_ratios = g_new (float, n_persons),
     .bounded = g_new (guint8, n_persons),
   };
   tailor_fold_tables_init (&self->tables, state->n_items);
@@ -39,11 +63,16 @@ tailor_calibrated_test_clear (TailorCalibratedTest *self)
   g_clear_pointer (&self->saved_items, g_variant_unref);
   g_free (self->folds);
   g_aligned_free (self->posteriors);
+  g_free (self->sites);
+  g_free (self->n_counted);
   g_free (self->ranges);
+  g_free (self->points);
+  g_free (self->means);
   g_free (self->thetas);
   g_free (self->sds);
   g_free (self->errors);
   g_free (self->doubts);
+  g_free (self->log_ratios);
   g_free (self->bounded);
 }
 
@@ -63,9 +92,20 @@ tailor_calibrated_test_estimate_bytes (const TailorSettings *settings,
                                        guint n_threads)
 {
   const gsize per_person =
-      (TAILOR_QUADRATURE_ROW + 5) * sizeof (float) + sizeof (TailorAbilityRange);
+      (TAILOR_QUADRATURE_ROW + 9) * sizeof (float) + sizeof (TailorAbilityRange);
 
   return n_persons * per_person + tailor_fold_tables_estimate_bytes (n_items);
+}
+
+/* The memory of answers that are never given is never touched. */
+static void
+make_room_for_sites (TailorCalibratedTest *self)
+{
+  const TailorRunState *state = self->parent.state;
+
+  for (gsize fold = 0; fold < state->precalibration->n_folds; fold++)
+    if (self->tables.folds[fold].n_abilities > 1 && self->sites == NULL)
+      self->sites = g_new (TailorSite, state->n_items * state->max_persons);
 }
 
 void
@@ -74,7 +114,9 @@ tailor_calibrated_test_start (TailorMethod *method)
   TailorCalibratedTest *self = (TailorCalibratedTest *) method;
   const TailorRunState *state = method->state;
 
-  tailor_fold_tables_load (&self->tables, state->precalibration, self->confidence);
+  tailor_fold_tables_load (&self->tables, state->precalibration, &state->rules,
+                           self->max_abilities, self->confidence);
+  make_room_for_sites (self);
   self->implication = (TailorImplication){
     .seen = state->seen,
     .thetas = self->thetas,
@@ -87,28 +129,12 @@ tailor_calibrated_test_start (TailorMethod *method)
   g_clear_pointer (&self->saved_items, g_variant_unref);
 }
 
-/* An errorless test begins with a range that reaches a unit past all the items. */
-static TailorAbilityRange
-get_widest_range (const TailorCalibratedTest *self)
-{
-  const TailorPrecalibration *precalibration = self->parent.state->precalibration;
-  float low = precalibration->origin, high = precalibration->origin;
-
-  for (gsize j = 0; self->tables.errorless && j < self->tables.n_items; j++)
-    {
-      low = fminf (low, self->tables.positions[j]);
-      high = fmaxf (high, self->tables.positions[j]);
-    }
-
-  return (TailorAbilityRange){ low - precalibration->unit, high + precalibration->unit };
-}
-
 void
 tailor_calibrated_test_add_persons (TailorMethod *method, gsize first, gsize end)
 {
   TailorCalibratedTest *self = (TailorCalibratedTest *) method;
   const TailorPrecalibration *precalibration = method->state->precalibration;
-  const TailorAbilityRange widest = get_widest_range (self);
+  const TailorAbilityRange widest = self->tables.errorless ? tailor_ability_range_get_widest (precalibration, self->tables.positions, self->tables.n_items) : (TailorAbilityRange){ 0 };
 
   for (gsize i = first; i < end; i++)
     {
@@ -116,30 +142,23 @@ tailor_calibrated_test_add_persons (TailorMethod *method, gsize first, gsize end
           precalibration->fold_of_person != NULL ? precalibration->fold_of_person[i] : 0;
       self->thetas[i] = precalibration->origin;
       self->sds[i] = self->errors[i] = precalibration->unit;
-      self->doubts[i] = 0;
+      self->means[i] = self->doubts[i] = self->log_ratios[i] = 0;
+      self->n_counted[i] = self->points[i] = 0;
       self->bounded[i] = FALSE;
       if (self->tables.errorless)
         self->ranges[i] = widest;
     }
 }
 
-/* The person is taken to be uniform over their range. For what that implies, the range is narrowed
- * by a hair, so that items of just the same difficulty fall outside it. */
 static void
 narrow_range (TailorCalibratedTest *self, const TailorResponse *response)
 {
   const gsize person = response->person;
-  TailorAbilityRange *range = &self->ranges[person];
-  const float b = self->tables.positions[response->item];
-  const double hair = 1e-6 * (1 + fabsf (b));
+  const TailorStanding standing = tailor_ability_range_narrow (
+      &self->ranges[person], self->tables.positions[response->item], response->answer == TAILOR_RIGHT);
 
-  if (response->answer == TAILOR_RIGHT)
-    range->low = fmaxf (range->low, b);
-  else
-    range->high = fminf (range->high, b);
-  self->thetas[person] = (range->low + range->high) / 2;
-  self->sds[person] = fmax ((range->high - range->low) / 2 - hair, 0) / sqrt (3);
-  self->errors[person] = self->sds[person];
+  self->thetas[person] = standing.score;
+  self->sds[person] = self->errors[person] = standing.error;
 }
 
 static TailorAbility
@@ -149,7 +168,7 @@ solve (const TailorCalibratedTest *self, gsize person)
   const TailorPrecalibration *precalibration = state->precalibration;
   const TailorScorer scorer = {
     .estimator = self->estimator,
-    .items = precalibration->banks[self->folds[person]]->items,
+    .items = tailor_calibrated_test_get_fold (self, person)->reduced->items,
     .answers = state->seen,
     .origin = precalibration->origin,
     .unit = precalibration->unit,
@@ -178,50 +197,185 @@ allow_for_calibration (TailorCalibratedTest *self, const TailorResponse *respons
 {
   const TailorRunState *state = self->parent.state;
   const float origin = state->precalibration->origin, unit = state->precalibration->unit;
-  const gsize person = response->person, fold = self->folds[person];
+  const gsize person = response->person;
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
 
-  self->doubts[person] += self->tables.doubts[fold * state->n_items + response->item];
+  self->doubts[person] += fold->doubts[response->item];
   if (self->doubts[person] == 0)
     return;
 
   self->errors[person] =
       unit
       * tailor_score_error ((self->thetas[person] - origin) / unit, self->errors[person] / unit,
-                            self->doubts[person] / state->n_asked[person],
-                            self->tables.n_persons[fold]);
+                            self->doubts[person] / self->n_counted[person], fold->n_persons);
+}
+
+/* A logistic item sees only whether the answer has full points. */
+static guint
+get_category (const TailorFold *fold, const TailorResponse *response)
+{
+  const guint n_thresholds = fold->has_thresholds ? fold->bank->items[response->item].n_thresholds : 0;
+
+  return n_thresholds > 0 ? MIN (response->points, n_thresholds) : response->answer == TAILOR_RIGHT;
+}
+
+static TailorStanding
+update_posterior (TailorCalibratedTest *self, const TailorResponse *response, TailorUpdateKernel *update)
+{
+  const gsize person = response->person;
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
+  float *posterior = self->posteriors + person * TAILOR_QUADRATURE_ROW;
+  TailorStanding standing;
+
+  update (self->n_counted[person] == 1 ? self->prior : posterior,
+          tailor_fold_get_chances (fold, response->item, get_category (fold, response)), posterior,
+          &standing.score, &standing.error);
+
+  return standing;
+}
+
+/* Returns @person's belief, which lies in @room, after fitting their last @n_fitted sites. */
+static TailorBelief
+infer (const TailorCalibratedTest *self, gsize person, gsize n_fitted, BeliefRoom *room)
+{
+  const TailorRunState *state = self->parent.state;
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
+  const TailorSites sites = {
+    .items = fold->bank->items,
+    .origin = state->precalibration->origin,
+    .unit = state->precalibration->unit,
+    .sites = self->sites + person,
+    .n_sites = self->n_counted[person],
+    .stride = state->max_persons,
+  };
+  TailorBelief belief = { fold->n_abilities, room->mean, room->covariance };
+
+  TAILOR_KERNEL_SELECT (tailor_infer_belief, tailor_isa_get ()) (&sites, n_fitted, &belief);
+
+  return belief;
+}
+
+/* The first sites were fitted to a vague belief, and so need fitting again most often. */
+G_GNUC_NO_INLINE static TailorStanding
+update_belief (TailorCalibratedTest *self, const TailorResponse *response)
+{
+  const gsize person = response->person, n = self->n_counted[person];
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
+  TailorBelief belief;
+  BeliefRoom room;
+
+  self->sites[(n - 1) * self->parent.state->max_persons + person] =
+      (TailorSite){ response->item, get_category (fold, response) };
+  belief = infer (self, person, n % (1 + n / REFIT_EVERY) == 0 ? n : 1, &room);
+
+  return tailor_whole_score_find_standing (fold->whole, &belief);
+}
+
+/* Adds to Wald's ratio the answer's chance just above the cut, against that just below. */
+G_GNUC_NO_INLINE static void
+update_log_ratio (TailorCalibratedTest *self, const TailorResponse *response)
+{
+  const TailorRunState *state = self->parent.state;
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, response->person);
+  const double cut = tailor_whole_score_get_cut_standing (fold->whole);
+  TailorCategory categories[TAILOR_MAX_CATEGORIES];
+
+  for (int side = -1; side <= 1; side += 2)
+    {
+      const double z = cut + side * state->rules.indifference;
+
+      tailor_item_evaluate (&fold->bank->items[response->item],
+                            state->precalibration->origin + state->precalibration->unit * z,
+                            categories);
+      self->log_ratios[response->person] +=
+          side * log (categories[get_category (fold, response)].chance);
+    }
+}
+
+/* With several abilities, the ratio follows from the belief. */
+static gboolean
+keeps_log_ratio (const TailorCalibratedTest *self, const TailorFold *fold)
+{
+  const TailorStopRules *rules = &self->parent.state->rules;
+
+  return rules->decision_rule == TAILOR_DECIDE_BY_SPRT && !isnan (rules->cut)
+         && fold->n_abilities == 1;
 }
 
 static void
-update_posterior (TailorCalibratedTest *self,
-                  TailorUpdateKernel *update,
-                  const TailorResponse *response)
+update_score (TailorCalibratedTest *self, const TailorResponse *response, TailorUpdateKernel *update)
 {
-  const TailorRunState *state = self->parent.state;
+  const TailorPrecalibration *precalibration = self->parent.state->precalibration;
   const gsize person = response->person;
-  const float *chances = tailor_fold_tables_get_chances (
-      &self->tables, self->folds[person], response->item, response->answer == TAILOR_RIGHT);
-  float *posterior = self->posteriors + person * TAILOR_QUADRATURE_ROW;
-  float mean, sd;
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
+  TailorStanding standing;
 
-  update (state->n_asked[person] == 1 ? self->prior : posterior, chances, posterior, &mean, &sd);
-  self->thetas[person] = state->precalibration->origin + state->precalibration->unit * mean;
-  self->sds[person] = self->errors[person] = state->precalibration->unit * sd;
+  self->n_counted[person]++;
+  standing = fold->n_abilities > 1 ? update_belief (self, response)
+                                   : update_posterior (self, response, update);
+  self->means[person] = standing.score;
+  self->thetas[person] = precalibration->origin + precalibration->unit * standing.score;
+  self->sds[person] = self->errors[person] = precalibration->unit * standing.error;
   if (self->estimator != TAILOR_ABILITY_EAP)
     apply_estimator (self, person);
   allow_for_calibration (self, response);
+  if (keeps_log_ratio (self, fold))
+    update_log_ratio (self, response);
 }
 
+/* A blueprint may ask for an item without parameters. The answer to it earns points, and no more. */
 void
 tailor_calibrated_test_record (TailorMethod *method, const TailorResponse *responses, gsize n)
 {
   TailorCalibratedTest *self = (TailorCalibratedTest *) method;
   TailorUpdateKernel *update = TAILOR_KERNEL_SELECT (tailor_update_posterior, tailor_isa_get ());
 
-  for (gsize k = 0; k < n; k++)
-    if (self->tables.errorless)
-      narrow_range (self, &responses[k]);
-    else
-      update_posterior (self, update, &responses[k]);
+  for (const TailorResponse *response = responses; response < responses + n; response++)
+    {
+      const TailorFold *fold = tailor_calibrated_test_get_fold (self, response->person);
+
+      self->points[response->person] += method->state->seen->full_points != NULL ? response->points : response->answer == TAILOR_RIGHT;
+      if (!tailor_bits_get (fold->usable, response->item))
+        continue;
+      if (self->tables.errorless)
+        narrow_range (self, response);
+      else
+        update_score (self, response, update);
+    }
+}
+
+TailorForecast
+tailor_calibrated_test_forecast (const TailorCalibratedTest *self, gsize person, float *gains)
+{
+  const TailorRunState *state = self->parent.state;
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
+  const float sd = self->sds[person] / state->precalibration->unit;
+  guint64 remaining[TAILOR_MAX_ITEMS / 64 + 1];
+  BeliefRoom room;
+  TailorCandidate candidate = {
+    .belief = { 1, room.mean, room.covariance },
+    .remaining = remaining,
+    .points = self->points[person],
+    .doubt = self->doubts[person] / MAX (self->n_counted[person], 1),
+  };
+  TailorForecast forecast;
+
+  for (gsize w = 0; w < state->stride; w++)
+    remaining[w] = ~(tailor_answers_right_row (state->seen, person)[w]
+                     | tailor_answers_wrong_row (state->seen, person)[w]);
+  if (self->tables.errorless)
+    return tailor_ability_range_forecast (self->ranges[person], self->tables.positions,
+                                          state->n_items, &candidate, state->rules.cut);
+
+  room.mean[0] = self->means[person];
+  room.covariance[0] = sd * sd;
+  if (fold->n_abilities > 1)
+    candidate.belief = infer (self, person, 0, &room);
+  forecast = tailor_whole_score_forecast (fold->whole, &candidate, gains);
+  if (keeps_log_ratio (self, fold) && isfinite (forecast.pass_log_odds))
+    forecast.pass_log_odds = self->log_ratios[person];
+
+  return forecast;
 }
 
 guint64
@@ -241,6 +395,8 @@ tailor_calibrated_test_observe (TailorMethod *method, TailorRoundScores *scores)
   const float *positions = self->tables.positions;
 
   memcpy (scores->person_scores, self->thetas, state->n_persons * sizeof (float));
+  if (scores->person_errors != NULL)
+    memcpy (scores->person_errors, self->errors, state->n_persons * sizeof (float));
   for (gsize j = 0; j < state->n_items; j++)
     scores->item_scores[j] = isnan (positions[j]) ? state->precalibration->origin : positions[j];
 
@@ -249,27 +405,62 @@ tailor_calibrated_test_observe (TailorMethod *method, TailorRoundScores *scores)
   scores->method_state = tailor_implication_save (&self->implication, self->saved_items);
 }
 
-static gboolean
-is_all_alike (const TailorAnswers *seen, gsize person)
+TailorStanding
+tailor_calibrated_test_observe_person (TailorMethod *method, gsize person)
 {
-  return (tailor_answers_count_right (seen, person) == 0)
-         != (tailor_answers_count_wrong (seen, person) == 0);
+  const TailorCalibratedTest *self = (TailorCalibratedTest *) method;
+
+  return (TailorStanding){ self->thetas[person], self->errors[person] };
 }
 
+/* Whether @person earned every point that they could, or none. */
+static gboolean
+is_all_alike (const TailorCalibratedTest *self, gsize person)
+{
+  const TailorRunState *state = self->parent.state;
+
+  return state->n_asked[person] > 0
+         && (self->points[person] == 0 || tailor_answers_count_wrong (state->seen, person) == 0);
+}
+
+typedef struct
+{
+  const TailorCalibratedTest *test;
+  TailorEstimates *estimates;
+} Estimation;
+
 /* Items may be left that the test cannot use, such as those without parameters. */
+static void
+estimate_persons (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const TailorCalibratedTest *self = ((Estimation *) user_data)->test;
+  TailorEstimates *estimates = ((Estimation *) user_data)->estimates;
+
+  for (gsize i = first; i < end; i++)
+    {
+      const TailorForecast forecast = tailor_calibrated_test_forecast (self, i, NULL);
+      const gboolean is_decided =
+          tailor_run_state_stops_with (self->parent.state, i, NAN, forecast.pass_log_odds)
+          && !tailor_run_state_stops (self->parent.state, i, NAN);
+
+      estimates->person_scores[i] = self->bounded[i] ? solve (self, i).theta : self->thetas[i];
+      estimates->person_errors[i] = self->errors[i];
+      estimates->whole_scores[i] = forecast.points;
+      estimates->whole_errors[i] = forecast.error;
+      estimates->pass_chances[i] = forecast.pass_chance;
+      estimates->stops[i] = is_decided ? TAILOR_STOP_DECIDED : TAILOR_STOP_NO_ITEMS;
+      estimates->extreme[i] = self->bounded[i] || is_all_alike (self, i);
+    }
+}
+
 void
 tailor_calibrated_test_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
   const TailorCalibratedTest *self = (TailorCalibratedTest *) method;
   const TailorRunState *state = method->state;
 
-  for (gsize i = 0; i < state->n_persons; i++)
-    {
-      estimates->person_scores[i] = self->bounded[i] ? solve (self, i).theta : self->thetas[i];
-      estimates->person_errors[i] = self->errors[i];
-      estimates->stops[i] = TAILOR_STOP_NO_ITEMS;
-      estimates->extreme[i] = self->bounded[i] || is_all_alike (state->seen, i);
-    }
+  tailor_parallel_for (state->context, state->n_persons, PERSON_BLOCK, estimate_persons,
+                       &(Estimation){ self, estimates });
   for (gsize j = 0; j < state->n_items; j++)
     estimates->item_scores[j] = self->tables.positions[j];
   tailor_implication_find (&self->implication, estimates->relations, state->context);

@@ -1,4 +1,5 @@
-/* The method `cat`: the conventional computerised adaptive test, on calibrated items. */
+/* The method `cat`: the computerised adaptive test on calibrated items. With one ability and no cut
+ * it is the conventional one. Otherwise it chooses items for the whole test's score or decision. */
 
 #include <glib/gi18n.h>
 
@@ -19,6 +20,15 @@ typedef enum
   SELECT_RANDOM,
 } Selection;
 
+/* How the best item is found for the persons of a fold. */
+typedef enum
+{
+  BY_KERNEL,      /* By `choose`, at the person's ability. */
+  BY_SHORTLIST,   /* The same, but sooner. */
+  BY_TABLE,       /* By Fisher's information, where items have thresholds. */
+  BY_WHOLE_SCORE, /* By the gains of the forecast. */
+} Criterion;
+
 typedef struct
 {
   TailorCalibratedTest test;
@@ -27,8 +37,9 @@ typedef struct
 
   /* For the present run. */
   TailorChooseKernel *choose;
+  TailorChooseGreatestKernel *choose_greatest;
   TailorImplyKernel *imply;
-  gboolean has_shortlists;
+  Criterion criteria[TAILOR_MAX_FOLDS];
   TailorShortlist *shortlists[TAILOR_MAX_FOLDS]; /* Each made when it is first needed. */
 } Cat;
 
@@ -68,13 +79,20 @@ cat_get_usual_length (gsize n_items)
 
 static TailorPrecalibration *
 cat_prepare (const TailorSettings *settings,
-             const TailorCohort *cohort,
+             const TailorRunState *state,
+const TailorCohort *cohort,
              const TailorBank *bank,
              const TailorSeed *seed,
              TailorContext *context,
              GError **error)
 {
-  const TailorPreparation preparation = { .cohort = cohort, .bank = bank, .seed = seed };
+  const TailorPreparation preparation = {
+    .cohort = cohort,
+    .bank = bank,
+    .seed = seed,
+    .n_abilities = tailor_calibrated_test_read_dimensions (
+        settings, tailor_settings_get_choice (settings, "estimator")),
+  };
 
   return tailor_preparation_run (&preparation, context, error);
 }
@@ -103,22 +121,42 @@ cat_destroy (TailorMethod *method)
   g_free (self);
 }
 
+/* Under the interval rule the items are those for the score, so one ability needs no forecast. */
+static Criterion
+choose_criterion (const Cat *self, const TailorFold *fold)
+{
+  const TailorRunState *state = self->test.parent.state;
+  const gsize length = MIN (state->rules.max_length, state->n_items / 2);
+  const gsize n_choices = state->max_persons * length / state->precalibration->n_folds;
+
+  if (self->selection != SELECT_INFORMATION || self->test.tables.errorless)
+    return BY_KERNEL;
+  if (fold->n_abilities > 1
+      || (!isnan (state->rules.cut) && state->rules.decision_rule != TAILOR_DECIDE_BY_INTERVAL))
+    return BY_WHOLE_SCORE;
+  if (fold->has_thresholds)
+    return BY_TABLE;
+
+  return tailor_shortlist_pays (state->n_items, n_choices) ? BY_SHORTLIST : BY_KERNEL;
+}
+
 static void
-fill_shortlists (Cat *self)
+choose_criteria (Cat *self)
 {
   const TailorRunState *state = self->test.parent.state;
   const TailorPrecalibration *precalibration = state->precalibration;
-  const gsize length = MIN (state->rules.max_length, state->n_items / 2);
-  const gsize n_choices = state->max_persons * length / precalibration->n_folds;
 
-  self->has_shortlists = self->selection == SELECT_INFORMATION && !self->test.tables.errorless
-                         && tailor_shortlist_pays (state->n_items, n_choices);
-  for (gsize fold = 0; self->has_shortlists && fold < precalibration->n_folds; fold++)
+  for (gsize f = 0; f < precalibration->n_folds; f++)
     {
-      if (self->shortlists[fold] == NULL)
-        self->shortlists[fold] = tailor_shortlist_new ();
-      tailor_shortlist_fill (self->shortlists[fold], precalibration->banks[fold],
-                             precalibration->origin, precalibration->unit, state->context);
+      const TailorFold *fold = &self->test.tables.folds[f];
+
+      self->criteria[f] = choose_criterion (self, fold);
+      if (self->criteria[f] != BY_SHORTLIST)
+        continue;
+      if (self->shortlists[f] == NULL)
+        self->shortlists[f] = tailor_shortlist_new ();
+      tailor_shortlist_fill (self->shortlists[f], fold->reduced, precalibration->origin,
+                             precalibration->unit, state->context);
     }
 }
 
@@ -134,44 +172,87 @@ cat_start (TailorMethod *method)
   else
     self->choose = TAILOR_KERNEL_SELECT (tailor_choose_informative, isa);
   self->imply = TAILOR_KERNEL_SELECT (tailor_imply_answers, isa);
-  fill_shortlists (self);
+  self->choose_greatest = TAILOR_KERNEL_SELECT (tailor_choose_greatest, isa);
+  choose_criteria (self);
 }
 
-/* The ability that halves the chances within an errorless person's @range. The prior is Student's t
- * with 2 degrees of freedom, which is bell-shaped and has a distribution function that is easy to
- * invert: F(z) = ½ + z / 2 √(2 + z²). */
+/* With errorless items, the ability that a question should be aimed at. One answer at the cut
+ * settles the decision. */
 static float
-bisect (const TailorPrecalibration *precalibration, TailorAbilityRange range)
+aim_in_range (const Cat *self, gsize person)
 {
-  const double low = (range.low - precalibration->origin) / precalibration->unit;
-  const double high = (range.high - precalibration->origin) / precalibration->unit;
-  /* 2 F - 1, halfway between its values at the two ends. */
-  const double middle = low / sqrt (2 + low * low) / 2 + high / sqrt (2 + high * high) / 2;
+  const TailorCalibratedTest *test = &self->test;
+  const TailorPrecalibration *precalibration = test->parent.state->precalibration;
+  const float cut = precalibration->origin
+                    + precalibration->unit
+                          * tailor_whole_score_get_cut_standing (
+                              tailor_calibrated_test_get_fold (test, person)->whole);
 
-  return precalibration->origin + precalibration->unit * middle * sqrt (2 / (1 - middle * middle));
+  return test->parent.state->n_asked[person] == 0 && !isnan (cut)
+             ? cut
+             : tailor_ability_range_bisect (test->ranges[person], precalibration);
 }
 
+/* Fills @gains with each item's Fisher information at @person's score. */
+static void
+find_informations (const Cat *self, gsize person, float *gains)
+{
+  const TailorRunState *state = self->test.parent.state;
+  const TailorFold *fold = tailor_calibrated_test_get_fold (&self->test, person);
+  const float theta = self->test.thetas[person];
+  const float z = (theta - state->precalibration->origin) / state->precalibration->unit;
+  TailorInterpolateKernel *interpolate =
+      TAILOR_KERNEL_SELECT (tailor_interpolate_informations, tailor_isa_get ());
+  TailorInformKernel *inform = TAILOR_KERNEL_SELECT (tailor_find_informations, tailor_isa_get ());
+
+  if (fold->has_thresholds)
+    interpolate (fold->log_informations, state->n_items, z, gains);
+  else
+    inform (fold->items, state->n_items, theta, gains);
+}
+
+static gboolean
+cat_weigh (TailorMethod *method, gsize person, float *gains)
+{
+  const Cat *self = (Cat *) method;
+  const guint64 *usable = tailor_calibrated_test_get_fold (&self->test, person)->usable;
+
+  if (self->selection != SELECT_INFORMATION || self->test.tables.errorless)
+    return FALSE;
+
+  if (self->criteria[self->test.folds[person]] == BY_WHOLE_SCORE)
+    tailor_calibrated_test_forecast (&self->test, person, gains);
+  else
+    find_informations (self, person, gains);
+  for (gsize w = 0; w < method->state->stride; w++)
+    for (guint64 word = ~usable[w]; word != 0;)
+      gains[64 * w + tailor_bits_pop (&word)] = 0;
+
+  return TRUE;
+}
+
+/* @gains are filled if the criterion needs them. */
 static gssize
-find_best (const Cat *self, gsize person, const guint64 *open)
+find_best (const Cat *self, gsize person, const guint64 *open, float *gains)
 {
   const TailorCalibratedTest *test = &self->test;
   const gsize fold = test->folds[person];
-  const float theta = test->tables.errorless
-                          ? bisect (test->parent.state->precalibration, test->ranges[person])
-                          : test->thetas[person];
-  const gssize listed =
-      self->has_shortlists ? tailor_shortlist_choose (self->shortlists[fold], open, theta) : -1;
+  const float theta = test->tables.errorless ? aim_in_range (self, person) : test->thetas[person];
+  gssize listed = -1;
 
+  if (self->criteria[fold] == BY_TABLE || self->criteria[fold] == BY_WHOLE_SCORE)
+    return self->choose_greatest (gains, test->tables.n_items, open);
+  if (self->criteria[fold] == BY_SHORTLIST)
+    listed = tailor_shortlist_choose (self->shortlists[fold], open, theta);
   if (listed >= 0)
     return listed;
 
-  return self->choose (tailor_fold_tables_get_items (&test->tables, fold), test->tables.n_items,
-                       open, theta);
+  return self->choose (test->tables.folds[fold].items, test->tables.n_items, open, theta);
 }
 
 /* Returns -1 where no item is @open, which it may change. */
 static gssize
-choose_item (const Cat *self, gsize person, guint64 *open)
+choose_item (const Cat *self, gsize person, guint64 *open, float *gains)
 {
   const TailorRunState *state = self->test.parent.state;
   TailorRandom random;
@@ -179,7 +260,7 @@ choose_item (const Cat *self, gsize person, guint64 *open)
   gsize n_open;
 
   if (self->selection != SELECT_RANDOM && self->n_candidates == 1)
-    return find_best (self, person, open);
+    return find_best (self, person, open, gains);
 
   n_open = tailor_bits_count (open, state->stride);
   if (n_open == 0)
@@ -193,9 +274,9 @@ choose_item (const Cat *self, gsize person, guint64 *open)
   /* Randomesque choice: pass over a random number of the best items. */
   n_better = tailor_random_below (&random, MIN (n_open, self->n_candidates));
   for (guint32 k = 0; k < n_better; k++)
-    tailor_bits_clear (open, find_best (self, person, open));
+    tailor_bits_clear (open, find_best (self, person, open, gains));
 
-  return find_best (self, person, open);
+  return find_best (self, person, open, gains);
 }
 
 /* Fills the row @open with the eligible items that can tell something about @person: those that
@@ -206,7 +287,7 @@ find_open (const Cat *self, gsize person, guint64 *open)
   const TailorCalibratedTest *test = &self->test;
   const gsize stride = test->tables.stride;
   const guint64 *eligible = tailor_run_state_get_eligible (test->parent.state, person);
-  const guint64 *usable = tailor_fold_tables_get_usable (&test->tables, test->folds[person]);
+  const guint64 *usable = tailor_calibrated_test_get_fold (test, person)->usable;
   guint64 right[MAX_WORDS], wrong[MAX_WORDS];
 
   for (gsize w = 0; w < stride; w++)
@@ -219,26 +300,45 @@ find_open (const Cat *self, gsize person, guint64 *open)
     open[w] &= ~(right[w] | wrong[w]);
 }
 
+/* Returns -1 where the test of @person ends. */
+static gssize
+select_item (const Cat *self, gsize person, float *gains)
+{
+  const TailorRunState *state = self->test.parent.state;
+  const Criterion criterion = self->criteria[self->test.folds[person]];
+  const float error = self->test.errors[person];
+  guint64 open[MAX_WORDS];
+
+  if (tailor_run_state_stops (state, person, error) || !tailor_run_state_has_eligible (state, person))
+    return -1;
+
+  if (criterion == BY_WHOLE_SCORE || !isnan (state->rules.cut))
+    {
+      const TailorForecast forecast = tailor_calibrated_test_forecast (
+          &self->test, person, criterion == BY_WHOLE_SCORE ? gains : NULL);
+
+      if (tailor_run_state_stops_with (state, person, error, forecast.pass_log_odds))
+        return -1;
+    }
+  if (criterion == BY_TABLE)
+    find_informations (self, person, gains);
+  find_open (self, person, open);
+
+  return choose_item (self, person, open, gains);
+}
+
 static gsize
 cat_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
 {
-  const Cat *self = (Cat *) method;
+  _Alignas(64) float gains[64 * MAX_WORDS];
   gsize n_questions = 0;
 
   for (gsize k = 0; k < n; k++)
     {
-      const guint32 person = persons[k];
-      guint64 open[MAX_WORDS];
-      gssize item;
+      const gssize item = select_item ((Cat *) method, persons[k], gains);
 
-      if (tailor_run_state_stops (method->state, person, self->test.errors[person])
-          || !tailor_run_state_has_eligible (method->state, person))
-        continue;
-
-      find_open (self, person, open);
-      item = choose_item (self, person, open);
       if (item >= 0)
-        questions[n_questions++] = (TailorResponse){ person, item };
+        questions[n_questions++] = (TailorResponse){ persons[k], item };
     }
 
   return n_questions;
@@ -276,10 +376,12 @@ const TailorMethodClass tailor_cat_method = {
   .start = cat_start,
   .add_persons = tailor_calibrated_test_add_persons,
   .select = cat_select,
+  .weigh = cat_weigh,
   .record = tailor_calibrated_test_record,
   .treats_persons_apart = TRUE,
   .count_filled = tailor_calibrated_test_count_filled,
   .observe = tailor_calibrated_test_observe,
+  .observe_person = tailor_calibrated_test_observe_person,
   .estimate = cat_estimate,
   .check_state = tailor_implication_check_state,
   .relate = tailor_implication_relate,

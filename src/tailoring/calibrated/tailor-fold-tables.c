@@ -1,5 +1,6 @@
 #include "tailoring/calibrated/tailor-fold-tables.h"
 
+#include "irt/tailor-axes.h"
 #include "irt/tailor-bank-sample.h"
 #include "tailoring/calibrated/tailor-implication.h"
 #include "tailoring/tailor-score-error.h"
@@ -8,8 +9,9 @@
 #define FLATTEST 0.3
 /* Keeps a finite slope's information within a float. */
 #define STEEPEST 1e4
+/* The least chance and the least information in a table. */
+#define LEAST_ENTRY 1e-13
 
-/* The memory of folds that are never used is never touched. */
 void
 tailor_fold_tables_init (TailorFoldTables *self, gsize n_items)
 {
@@ -18,24 +20,45 @@ tailor_fold_tables_init (TailorFoldTables *self, gsize n_items)
   *self = (TailorFoldTables){
     .n_items = n_items,
     .stride = stride,
-    .items = g_aligned_alloc (TAILOR_MAX_FOLDS * stride, sizeof (TailorItemWord), 64),
     .limits = g_aligned_alloc (TAILOR_MAX_FOLDS * stride, sizeof (TailorLimitWord), 64),
-    .usable = g_new (guint64, TAILOR_MAX_FOLDS * stride),
-    .chances = g_aligned_alloc (TAILOR_MAX_FOLDS * n_items,
-                                2 * sizeof (float) * TAILOR_QUADRATURE_ROW, 64),
-    .doubts = g_new (float, TAILOR_MAX_FOLDS *n_items),
     .positions = g_new (float, n_items),
   };
+}
+
+static void
+fold_init (TailorFold *self, gsize n_items)
+{
+  const gsize stride = tailor_bits_words (n_items);
+
+  *self = (TailorFold){
+    .whole = tailor_whole_score_new (n_items),
+    .usable = g_new (guint64, stride),
+    .doubts = g_new (float, n_items),
+    .items = tailor_vector_new0 (TailorItemWord, stride),
+    .first_rows = g_new (guint32, n_items),
+  };
+}
+
+static void
+fold_clear (TailorFold *self)
+{
+  g_clear_pointer (&self->bank, tailor_bank_unref);
+  g_clear_pointer (&self->whole, tailor_whole_score_free);
+  g_free (self->usable);
+  g_free (self->doubts);
+  g_clear_pointer (&self->reduced, tailor_bank_unref);
+  g_aligned_free (self->items);
+  g_free (self->first_rows);
+  g_aligned_free (self->chances);
+  g_aligned_free (self->log_informations);
 }
 
 void
 tailor_fold_tables_clear (TailorFoldTables *self)
 {
-  g_aligned_free (self->items);
+  for (gsize fold = 0; fold < TAILOR_MAX_FOLDS; fold++)
+    fold_clear (&self->folds[fold]);
   g_aligned_free (self->limits);
-  g_free (self->usable);
-  g_aligned_free (self->chances);
-  g_free (self->doubts);
   g_free (self->positions);
 }
 
@@ -48,18 +71,71 @@ tailor_fold_tables_estimate_bytes (gsize n_items)
 }
 
 static void
-load_fold (TailorFoldTables *self,
-           const TailorPrecalibration *precalibration,
-           gsize fold,
-           double confidence)
+set_banks (TailorFold *self, const TailorBank *bank, gsize max_abilities)
 {
-  const TailorBank *bank = precalibration->banks[fold];
-  TailorTraceKernel *trace = TAILOR_KERNEL_SELECT (tailor_trace_item, tailor_isa_get ());
-  TailorItemWord *words = tailor_fold_tables_get_items (self, fold);
-  guint64 *usable = tailor_fold_tables_get_usable (self, fold);
+  g_clear_pointer (&self->bank, tailor_bank_unref);
+  g_clear_pointer (&self->reduced, tailor_bank_unref);
+  self->bank = tailor_bank_get_n_abilities (bank) > max_abilities
+                   ? tailor_bank_reduce (bank, max_abilities)
+                   : tailor_bank_ref (bank);
+  self->reduced = tailor_bank_reduce (self->bank, 1);
+  self->n_abilities = tailor_bank_get_n_abilities (self->bank);
+}
 
-  memset (words, 0, self->stride * sizeof *words);
-  memset (usable, 0, self->stride * sizeof *usable);
+static void
+make_room (TailorFold *self)
+{
+  const TailorBank *bank = self->reduced;
+  gsize n_rows = 0;
+
+  self->has_thresholds = FALSE;
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      self->first_rows[j] = n_rows;
+      n_rows += tailor_item_get_n_categories (&bank->items[j]);
+      self->has_thresholds |= bank->items[j].n_thresholds > 0;
+    }
+
+  if (n_rows > self->max_rows)
+    {
+      g_aligned_free (self->chances);
+      self->chances = tailor_vector_new0 (float, n_rows *TAILOR_QUADRATURE_ROW);
+      self->max_rows = n_rows;
+    }
+  if (self->has_thresholds && self->log_informations == NULL)
+    self->log_informations = tailor_vector_new0 (float, TAILOR_QUADRATURE_POINTS * 64
+                                                            * tailor_bits_words (bank->n_items));
+}
+
+/* For any item, by the item model itself. */
+static void
+tabulate_item (TailorFold *self, gsize index, double origin, double unit)
+{
+  const TailorItem *item = &self->reduced->items[index];
+  const gsize row = 64 * tailor_bits_words (self->reduced->n_items);
+
+  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    {
+      TailorCategory categories[TAILOR_MAX_CATEGORIES];
+      const double information =
+          tailor_item_evaluate (item, origin + unit * tailor_quadrature_point (q), categories);
+
+      self->log_informations[q * row + index] = log (information + LEAST_ENTRY);
+      for (guint k = 0; k < tailor_item_get_n_categories (item); k++)
+        tailor_fold_get_chances (self, index, k)[q] = categories[k].chance + LEAST_ENTRY;
+    }
+}
+
+static void
+load_items (TailorFold *self, double origin, double unit)
+{
+  const TailorBank *bank = self->reduced;
+  const gsize stride = tailor_bits_words (bank->n_items);
+  TailorTraceKernel *trace = TAILOR_KERNEL_SELECT (tailor_trace_item, tailor_isa_get ());
+
+  make_room (self);
+  memset (self->items, 0, stride * sizeof *self->items);
+  memset (self->usable, 0, stride * sizeof *self->usable);
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const TailorItem *item = &bank->items[j];
@@ -67,32 +143,34 @@ load_fold (TailorFoldTables *self,
 
       if (!tailor_item_is_usable (item))
         continue;
-      tailor_bits_set (usable, j);
-      tailor_item_words_set (words, j, &(TailorItem){ a, item->b, item->c, item->d });
-      trace (a * precalibration->unit, a * (precalibration->origin - item->b), item->c, item->d,
-             tailor_fold_tables_get_chances (self, fold, j, FALSE));
+      tailor_bits_set (self->usable, j);
+      tailor_item_words_set (self->items, j, &(TailorItem){ a, item->b, item->c, item->d });
+      if (self->has_thresholds)
+        tabulate_item (self, j, origin, unit);
+      else
+        trace (a * unit, a * (origin - item->b), item->c, item->d,
+               tailor_fold_get_chances (self, j, 0));
     }
-  tailor_limits_fill (self->limits + fold * self->stride, bank->items, bank->n_items, confidence);
 }
 
 static void
-load_doubts (TailorFoldTables *self, const TailorBank *bank, gsize fold)
+load_doubts (TailorFold *self)
 {
-  float *doubts = self->doubts + fold * self->n_items;
-  float sizes[TAILOR_MAX_ITEMS], most = 0;
+  const TailorBank *bank = self->bank;
+  float sizes[TAILOR_MAX_ITEMS];
 
+  self->n_persons = 0;
   tailor_bank_get_sample_sizes (bank, sizes);
-  for (gsize j = 0; j < self->n_items; j++)
+  for (gsize j = 0; j < bank->n_items; j++)
     {
-      doubts[j] = tailor_item_doubt (sizes[j]);
+      self->doubts[j] = tailor_item_doubt (sizes[j]);
       if (tailor_item_is_usable (&bank->items[j]))
-        most = MAX (most, sizes[j]);
+        self->n_persons = MAX (self->n_persons, sizes[j]);
     }
-  self->n_persons[fold] = most;
 }
 
 static double
-place_item (const TailorPrecalibration *precalibration, gsize index)
+place_item (const TailorFoldTables *self, const TailorPrecalibration *precalibration, gsize index)
 {
   const double origin = precalibration->origin, unit = precalibration->unit;
   double sum = 0;
@@ -100,7 +178,7 @@ place_item (const TailorPrecalibration *precalibration, gsize index)
 
   for (gsize fold = 0; fold < precalibration->n_folds; fold++)
     {
-      TailorItem item = precalibration->banks[fold]->items[index];
+      TailorItem item = self->folds[fold].reduced->items[index];
       double position;
 
       if (!tailor_item_is_usable (&item))
@@ -121,16 +199,28 @@ place_item (const TailorPrecalibration *precalibration, gsize index)
 void
 tailor_fold_tables_load (TailorFoldTables *self,
                          const TailorPrecalibration *precalibration,
+                         const TailorStopRules *rules,
+                         gsize max_abilities,
                          double confidence)
 {
+  const double origin = precalibration->origin, unit = precalibration->unit;
+
   g_assert (precalibration->n_folds <= TAILOR_MAX_FOLDS);
 
   self->errorless = tailor_precalibration_is_errorless (precalibration);
-  for (gsize fold = 0; fold < precalibration->n_folds; fold++)
+  for (gsize f = 0; f < precalibration->n_folds; f++)
     {
-      load_fold (self, precalibration, fold, confidence);
-      load_doubts (self, precalibration->banks[fold], fold);
+      TailorFold *fold = &self->folds[f];
+
+      if (fold->whole == NULL)
+        fold_init (fold, self->n_items);
+      set_banks (fold, precalibration->banks[f], max_abilities);
+      load_items (fold, origin, unit);
+      load_doubts (fold);
+      tailor_whole_score_load (fold->whole, fold->bank->items, origin, unit, rules);
+      tailor_limits_fill (self->limits + f * self->stride, fold->reduced->items, self->n_items,
+                          confidence);
     }
   for (gsize j = 0; j < self->n_items; j++)
-    self->positions[j] = place_item (precalibration, j);
+    self->positions[j] = place_item (self, precalibration, j);
 }

@@ -2,9 +2,13 @@
 
 #include "assembly/tailor-assembly.h"
 #include "irt/tailor-bank-sample.h"
+#include "irt/tailor-linking.h"
+#include "tailoring/whole-score/tailor-whole-score.h"
 
 /* An item that nobody answered still comes before one that has no parameters. */
 #define LEAST_SHARE 1e-6
+/* The length of the search under a blueprint, as a share of that of `assemble`. */
+#define EFFORT 0.1
 
 /* Returns: (transfer full) (nullable): by item, the share of @sample (nullable) who answered it,
  * among those with @weights (nullable). */
@@ -29,17 +33,79 @@ find_shares (const TailorAnswers *sample, const double *weights)
   return shares;
 }
 
-void
-tailor_short_form_choose (TailorPrecalibration *precalibration,
-                          gsize fold,
-                          const TailorAnswers *sample,
-                          const double *weights,
-                          TailorContext *context)
+/* The form's points should go with those of the whole test: for everyone or, with a cut, for the
+ * persons near it. */
+static TailorAim *
+aim_at_whole_score (const TailorBank *bank, const TailorStopRules *rules, const double *shares)
+{
+  g_autoptr (TailorWholeScore) whole = tailor_whole_score_new (bank->n_items);
+  g_autoptr (TailorScoreStructure) structure = NULL;
+  TailorAim *aim;
+
+  tailor_whole_score_load (whole, bank->items, 0, 1, rules);
+  structure = tailor_score_structure_imply (bank, tailor_whole_score_get_cut_standing (whole));
+  aim = tailor_aim_new_correlation (structure);
+  for (gsize k = 0; shares != NULL && k < aim->n_items * aim->n_features; k++)
+    aim->features[k] *= shares[k / aim->n_features];
+
+  return aim;
+}
+
+static TailorAim *
+make_aim (const TailorFormChoice *self, const TailorPrecalibration *precalibration, gsize fold)
+{
+  const TailorBank *bank = precalibration->banks[fold];
+  const double origin = precalibration->origin, unit = precalibration->unit;
+  g_autofree double *shares = find_shares (self->sample, self->weights);
+  g_autoptr (TailorBank) standard = NULL;
+
+  if (isnan (self->state->rules.cut) && tailor_bank_get_n_abilities (bank) == 1)
+    return tailor_aim_new_precision (bank, origin, unit, shares);
+
+  standard = tailor_link_convert_bank ((TailorLink){ 1 / unit, -origin / unit }, bank);
+
+  return aim_at_whole_score (standard, &self->state->rules, shares);
+}
+
+/* The form has the full @length if the blueprint allows it, as whole passages may not. */
+static gboolean
+assemble (const TailorFormChoice *self,
+          const TailorAim *aim,
+          gsize length,
+          guint32 *form,
+          TailorContext *context,
+          GError **error)
+{
+  TailorAssemblyTask task = { self->state->blueprint, aim, .n_forms = 1, .least = length,
+                              .most = length, .effort = EFFORT, .seed = *self->seed };
+  g_autoptr (TailorAssembly) assembly = tailor_assemble (&task, context, NULL);
+
+  task.least = 0;
+  if (assembly == NULL && (assembly = tailor_assemble (&task, context, error)) == NULL)
+    return FALSE;
+
+  for (gsize k = 0; k < length; k++)
+    form[k] = k < assembly->forms[0]->len ? g_array_index (assembly->forms[0], guint32, k)
+                                          : TAILOR_NO_ITEM;
+
+  return TRUE;
+}
+
+gboolean
+tailor_form_choice_run (const TailorFormChoice *self,
+                        TailorPrecalibration *precalibration,
+                        gsize fold,
+                        TailorContext *context,
+                        GError **error)
 {
   const gsize length = precalibration->form_length;
-  g_autofree double *shares = find_shares (sample, weights);
-  g_autoptr (TailorAim) aim = tailor_aim_new_precision (
-      precalibration->banks[fold], precalibration->origin, precalibration->unit, shares);
+  guint32 *form = precalibration->forms + fold * length;
+  g_autoptr (TailorAim) aim = make_aim (self, precalibration, fold);
 
-  tailor_assemble_nested (aim, length, precalibration->forms + fold * length, context);
+  if (self->state->blueprint != NULL)
+    return assemble (self, aim, length, form, context, error);
+
+  tailor_assemble_nested (aim, length, form, context);
+
+  return tailor_context_check (context, error);
 }

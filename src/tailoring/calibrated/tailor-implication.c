@@ -4,13 +4,41 @@
 #include <string.h>
 
 #define PERSON_BLOCK 1024
-/* Averaged over a normal posterior of variance v, a logit z shrinks to about
- * z / sqrt (1 + SHRINK a² v) (MacKay 1992b). */
-#define SHRINK (G_PI / 8)
+/* Halvings in the search for the logit at which an item's full points have some chance. */
+#define N_HALVINGS 14
+
+/* The logit a (θ - b) at which a partial credit item's full points have @chance. */
+static double
+find_full_credit (const TailorItem *item, double chance)
+{
+  double logit = 0;
+
+  for (int k = 1; k <= N_HALVINGS; k++)
+    {
+      double odds = 1, total = 1;
+
+      /* The odds of each lower category against the top one. */
+      for (guint step = item->n_thresholds; step-- > 0;)
+        total += odds *= exp (item->a * (item->thresholds[step] - item->b) - logit);
+      logit += ldexp (total * chance > 1 ? TAILOR_MAX_LOGIT : -TAILOR_MAX_LOGIT, -k);
+    }
+
+  return logit;
+}
+
+/* The middle of the curve of a right answer, which is one with full points. */
+static double
+find_middle (const TailorItem *item)
+{
+  if (item->model == TAILOR_ITEM_PARTIAL_CREDIT && item->a != 0)
+    return item->b + find_full_credit (item, 0.5) / item->a;
+
+  return item->model == TAILOR_ITEM_GRADED ? item->thresholds[item->n_thresholds - 1] : item->b;
+}
 
 /* The bound on t |t| / s, as in TailorLimitWord, at which @item is passed with @chance. */
 static float
-limit_for (const TailorItem *item, double chance)
+limit_for (const TailorItem *item, double middle, double chance)
 {
   double logit;
 
@@ -20,9 +48,12 @@ limit_for (const TailorItem *item, double chance)
   if (chance <= item->c || chance >= item->d)
     return chance <= item->c ? -INFINITY : INFINITY;
 
-  logit = log ((chance - item->c) / (item->d - chance));
+  if (item->model == TAILOR_ITEM_PARTIAL_CREDIT)
+    logit = find_full_credit (item, chance) - item->a * (middle - item->b);
+  else
+    logit = log ((chance - item->c) / (item->d - chance));
 
-  return SHRINK * logit * fabs (logit);
+  return TAILOR_LOGIT_BLUR * logit * fabs (logit);
 }
 
 void
@@ -37,14 +68,16 @@ tailor_limits_fill (TailorLimitWord *limits,
     {
       const TailorItem *item = &items[j];
       TailorLimitWord *word = &limits[j / 64];
+      double middle;
 
       if (!tailor_item_is_usable (item))
         continue;
+      middle = find_middle (item);
       word->sign[j % 64] = item->a < 0 ? -1 : 1;
-      word->b[j % 64] = item->b;
-      word->blur[j % 64] = 1 / (SHRINK * item->a * item->a + 1e-20);
-      word->right[j % 64] = limit_for (item, confidence + 1e-9);
-      word->wrong[j % 64] = limit_for (item, 1 - confidence - 1e-9);
+      word->b[j % 64] = middle;
+      word->blur[j % 64] = 1 / (TAILOR_LOGIT_BLUR * item->a * item->a + 1e-20);
+      word->right[j % 64] = limit_for (item, middle, confidence + 1e-9);
+      word->wrong[j % 64] = limit_for (item, middle, 1 - confidence - 1e-9);
     }
 }
 

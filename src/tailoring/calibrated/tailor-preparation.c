@@ -2,10 +2,16 @@
 
 #include <glib/gi18n.h>
 
+#include "irt/abilities/tailor-dimensions.h"
 #include "irt/calibration/tailor-calibration.h"
+#include "irt/tailor-axes.h"
 #include "irt/tailor-bank-sample.h"
 #include "irt/tailor-deal.h"
+#include "irt/tailor-linking.h"
 #include "tailoring/calibrated/tailor-form-choice.h"
+
+/* With slips, an errorless item is given this slope, per unit. */
+#define STEEPEST 12
 
 /* Returns: (transfer full): the first @n items of @bank. */
 static TailorBank *
@@ -19,44 +25,75 @@ select_first (const TailorBank *bank, gsize n)
   return tailor_bank_select (bank, items, n);
 }
 
-/* Calibrates a fold's bank on the persons of @cohort who have @weights (nullable), and chooses its
- * form. Leaves the bank NULL where that fails. */
-static void
-learn (TailorPrecalibration *precalibration,
-       gsize fold,
-       const TailorCohort *cohort,
-       const double *weights,
-       TailorContext *context)
+/* Returns: (transfer full): the bank of the persons of @cohort who have @weights (nullable), on the
+ * standard scale, or NULL. */
+static TailorBank *
+calibrate (const TailorPreparation *self,
+           const TailorCohort *cohort,
+           const double *weights,
+           TailorContext *context)
 {
-  const TailorAnswers *sample = cohort->answers;
+  const TailorAnswers *answers =
+      cohort->with_held_out != NULL ? cohort->with_held_out : cohort->answers;
   const TailorCalibrationOptions options = { .form = TAILOR_POPULATION_NORMAL,
                                              .rough = TRUE,
                                              .weights = weights };
-  g_autoptr (TailorCalibration) calibration = tailor_calibrate (
-      cohort->with_held_out != NULL ? cohort->with_held_out : sample, &options, context, NULL);
+  g_autoptr (TailorCalibration) one = tailor_calibrate (answers, &options, context, NULL);
 
-  if (calibration == NULL)
-    return;
+  return one != NULL ? select_first (one->bank, cohort->answers->n_items) : NULL;
+}
 
-  for (gsize j = 0; j < sample->n_items; j++)
+/* @sample and @weights are as in TailorFormChoice. */
+static gboolean
+choose_form (const TailorPreparation *self,
+             TailorPrecalibration *precalibration,
+             gsize fold,
+             const TailorAnswers *sample,
+             const double *weights,
+             TailorContext *context,
+             GError **error)
+{
+  const TailorFormChoice choice = { self->form_for, self->seed, sample, weights };
+
+  return self->form_for == NULL
+         || tailor_form_choice_run (&choice, precalibration, fold, context, error);
+}
+
+/* Calibrates a fold's bank on the persons of @cohort who have @weights (nullable), and chooses its
+ * form. */
+static gboolean
+learn (const TailorPreparation *self,
+       TailorPrecalibration *precalibration,
+       gsize fold,
+       const TailorCohort *cohort,
+       const double *weights,
+       TailorContext *context,
+       GError **error)
+{
+  g_autoptr (TailorBank) bank = calibrate (self, cohort, weights, context);
+
+  if (!tailor_context_check (context, error))
+    return FALSE;
+  if (bank == NULL)
     {
-      TailorItem *item = &calibration->bank->items[j];
-
-      item->a /= precalibration->unit;
-      item->b = precalibration->origin + precalibration->unit * item->b;
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+                           _ ("This method calibrates the items on other persons, and their answers "
+                              "vary on fewer than two items. Give an item bank, or choose a method "
+                              "that needs no calibration."));
+      return FALSE;
     }
-  precalibration->banks[fold] = select_first (calibration->bank, sample->n_items);
-  tailor_bank_set_sample (precalibration->banks[fold], sample, weights);
-  if (precalibration->form_length > 0)
-    tailor_short_form_choose (precalibration, fold, sample, weights, context);
+
+  precalibration->banks[fold] =
+      tailor_link_convert_bank ((TailorLink){ precalibration->unit, precalibration->origin }, bank);
+  tailor_bank_set_sample (precalibration->banks[fold], cohort->answers, weights);
+
+  return choose_form (self, precalibration, fold, cohort->answers, weights, context, error);
 }
 
 /* Deals the persons into folds at random, and calibrates each fold's bank on all the other folds.
  * No fit starts from another, which would have seen the fold's own persons. */
-static void
-learn_from_others (TailorPrecalibration *precalibration,
-                   const TailorPreparation *self,
-                   TailorContext *context)
+static gboolean
+learn_from_others (const TailorPreparation *self, TailorPrecalibration *precalibration, TailorContext *context, GError **error)
 {
   const TailorAnswers *answers =
       self->cohort->with_held_out != NULL ? self->cohort->with_held_out : self->cohort->answers;
@@ -75,20 +112,20 @@ learn_from_others (TailorPrecalibration *precalibration,
       precalibration->n_sample_responses += fold != 0 ? n_answers : 0;
     }
 
-  for (gsize fold = 0; fold < precalibration->n_folds && !tailor_context_is_cancelled (context);
-       fold++)
+  for (gsize fold = 0; fold < precalibration->n_folds; fold++)
     {
       for (gsize i = 0; i < n_persons; i++)
         weights[i] = precalibration->fold_of_person[i] != fold;
-      learn (precalibration, fold, self->cohort, weights, context);
+      if (!learn (self, precalibration, fold, self->cohort, weights, context, error))
+        return FALSE;
     }
+
+  return TRUE;
 }
 
 /* Other persons from the cohort's population answer its items. */
-static void
-learn_from_sample (TailorPrecalibration *precalibration,
-                   const TailorPreparation *self,
-                   TailorContext *context)
+static gboolean
+learn_from_sample (const TailorPreparation *self, TailorPrecalibration *precalibration, TailorContext *context, GError **error)
 {
   TailorSimulation simulation = self->cohort->simulation;
   g_autoptr (TailorCohort) sample = NULL;
@@ -101,12 +138,47 @@ learn_from_sample (TailorPrecalibration *precalibration,
 
   simulation.n_persons = MIN (self->n_sample_persons, TAILOR_MAX_CELLS / simulation.n_items);
   sample = tailor_cohort_new_simulated (&simulation);
-  memcpy (sample->bank->items, self->cohort->bank->items, simulation.n_items * sizeof (TailorItem));
+  tailor_bank_assign (sample->bank, self->cohort->bank);
   tailor_cohort_draw_persons (sample, &seed, context);
 
   precalibration->n_sample_persons = simulation.n_persons;
   precalibration->n_sample_responses = tailor_answers_count (sample->answers);
-  learn (precalibration, 0, sample, NULL, context);
+
+  return learn (self, precalibration, 0, sample, NULL, context, error);
+}
+
+/* Returns: (transfer full): the simulated @cohort's bank. Careless slips lower both asymptotes of a
+ * right-or-wrong item. */
+static TailorBank *
+get_true_bank (const TailorCohort *cohort, double unit)
+{
+  TailorBank *bank;
+
+  if (cohort->simulation.slips == 0)
+    return tailor_bank_ref (cohort->bank);
+
+  bank = select_first (cohort->bank, cohort->bank->n_items);
+  for (TailorItem *item = bank->items; item < bank->items + bank->n_items; item++)
+    if (item->model == TAILOR_ITEM_LOGISTIC)
+      {
+        item->a = isinf (item->a) ? STEEPEST / unit : item->a;
+        item->c *= 1 - cohort->simulation.slips;
+        item->d *= 1 - cohort->simulation.slips;
+      }
+
+  return bank;
+}
+
+static gboolean
+take_known_bank (const TailorPreparation *self, TailorPrecalibration *precalibration, TailorContext *context, GError **error)
+{
+  g_autoptr (TailorBank) bank = self->bank != NULL ? tailor_bank_ref (self->bank)
+                                                   : get_true_bank (self->cohort, precalibration->unit);
+  const gboolean is_limited = self->n_abilities != TAILOR_DIMENSIONS_AUTO && self->n_abilities < tailor_bank_get_n_abilities (bank);
+
+  precalibration->banks[0] = is_limited ? tailor_bank_reduce (bank, self->n_abilities) : tailor_bank_ref (bank);
+
+  return choose_form (self, precalibration, 0, NULL, NULL, context, error);
 }
 
 static TailorPrecalibrationSource
@@ -130,9 +202,10 @@ tailor_preparation_run (const TailorPreparation *self, TailorContext *context, G
                             ? CLAMP (self->cohort->answers->n_persons, 1, TAILOR_MAX_FOLDS)
                             : 1;
   g_autoptr (TailorPrecalibration) precalibration = tailor_precalibration_new (source, n_folds);
+  gboolean is_done;
 
-  precalibration->form_length = self->form_length;
-  precalibration->forms = g_new0 (guint32, n_folds * self->form_length);
+  precalibration->form_length = self->form_for != NULL ? self->form_for->rules.max_length : 0;
+  precalibration->forms = g_new0 (guint32, n_folds * precalibration->form_length);
   if (source != TAILOR_PRECALIBRATED_FROM_BANK && population->sd > 0)
     {
       precalibration->origin = population->mean;
@@ -140,29 +213,11 @@ tailor_preparation_run (const TailorPreparation *self, TailorContext *context, G
     }
 
   if (source == TAILOR_PRECALIBRATED_FROM_OTHERS)
-    learn_from_others (precalibration, self, context);
+    is_done = learn_from_others (self, precalibration, context, error);
   else if (source == TAILOR_PRECALIBRATED_FROM_SAMPLE)
-    learn_from_sample (precalibration, self, context);
+    is_done = learn_from_sample (self, precalibration, context, error);
   else
-    {
-      precalibration->banks[0] =
-          tailor_bank_ref (self->bank != NULL ? self->bank : self->cohort->bank);
-      if (self->form_length > 0)
-        tailor_short_form_choose (precalibration, 0, NULL, NULL, context);
-    }
-  if (!tailor_context_check (context, error))
-    return NULL;
+    is_done = take_known_bank (self, precalibration, context, error);
 
-  for (gsize fold = 0; fold < n_folds; fold++)
-    if (precalibration->banks[fold] == NULL)
-      {
-        g_set_error_literal (
-            error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-            _ ("This method calibrates the items on other persons, and their answers "
-               "vary on fewer than two items. Give an item bank, or choose a method "
-               "that needs no calibration."));
-        return NULL;
-      }
-
-  return g_steal_pointer (&precalibration);
+  return is_done ? g_steal_pointer (&precalibration) : NULL;
 }

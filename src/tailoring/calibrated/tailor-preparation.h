@@ -12,7 +12,9 @@ typedef struct
   /* Persons to simulate and calibrate on where the cohort is simulated; 0 for the true parameters.
    */
   gsize n_sample_persons;
-  gsize form_length; /* Of the short form to choose for each fold; 0 for none. */
+  gsize n_abilities; /* Those to calibrate, or TAILOR_DIMENSIONS_AUTO. */
+  /* (nullable): the run for whose length, cut and blueprint each fold gets a short form. */
+  const TailorRunState *form_for;
 } TailorPreparation;
 
 /* Returns: (transfer full): NULL if cancelled, or with TAILOR_ERROR_UNSUPPORTED where the other

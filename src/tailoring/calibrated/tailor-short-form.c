@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "tailoring/calibrated/tailor-calibrated-test.h"
+#include "tailoring/calibrated/tailor-form-choice.h"
 #include "tailoring/calibrated/tailor-preparation.h"
 
 /* A simulated calibration sample is as large as the cohort, within these. */
@@ -27,7 +28,8 @@ static const TailorSettingGroup group = { N_ ("Short Form"), specs };
 
 static TailorPrecalibration *
 short_prepare (const TailorSettings *settings,
-               const TailorCohort *cohort,
+               const TailorRunState *state,
+const TailorCohort *cohort,
                const TailorBank *bank,
                const TailorSeed *seed,
                TailorContext *context,
@@ -41,7 +43,8 @@ short_prepare (const TailorSettings *settings,
     .seed = seed,
     .n_sample_persons =
         n_given > 0 ? n_given : CLAMP (answers->n_persons, SMALLEST_SAMPLE, LARGEST_SAMPLE),
-    .form_length = tailor_method_get_stop_rules (settings, answers->n_items).max_length,
+    .n_abilities = tailor_calibrated_test_read_dimensions (settings, TAILOR_ABILITY_EAP),
+    .form_for = state,
   };
 
   return tailor_preparation_run (&preparation, context, error);
@@ -77,27 +80,51 @@ short_start (TailorMethod *method)
   memset (self->places, 0, method->state->max_persons * sizeof (guint16));
 }
 
-/* Items without parameters come last in a form, and are not given. */
+static const guint32 *
+short_get_form (TailorMethod *method, gsize person, gsize *length)
+{
+  const ShortForm *self = (ShortForm *) method;
+  const TailorPrecalibration *precalibration = method->state->precalibration;
+  const guint32 *form = precalibration->forms + self->test.folds[person] * precalibration->form_length;
+
+  *length = MIN (precalibration->form_length, method->state->rules.max_length);
+  while (*length > 0 && form[*length - 1] == TAILOR_NO_ITEM)
+    --*length;
+
+  return form;
+}
+
+/* An item without parameters is given only where a blueprint put it in the form. */
+static gssize
+select_item (ShortForm *self, gsize person)
+{
+  const TailorRunState *state = self->test.parent.state;
+  const guint64 *usable = tailor_calibrated_test_get_fold (&self->test, person)->usable;
+  gsize length;
+  const guint32 *form = short_get_form (&self->test.parent, person, &length);
+  gssize item;
+
+  /* A blueprint may hold an item back for a while, as it does to keep a passage together. */
+  if (state->blueprint != NULL)
+    self->places[person] = 0;
+  do
+    item = tailor_run_state_next_of_form (state, person, form, length, &self->places[person]);
+  while (item >= 0 && state->blueprint == NULL && !tailor_bits_get (usable, item));
+
+  return item;
+}
+
 static gsize
 short_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
 {
-  ShortForm *self = (ShortForm *) method;
-  const TailorRunState *state = method->state;
-  const TailorPrecalibration *precalibration = state->precalibration;
-  const gsize length = MIN (precalibration->form_length, state->rules.max_length);
   gsize n_questions = 0;
 
   for (gsize k = 0; k < n; k++)
     {
-      const guint32 person = persons[k];
-      const gsize fold = self->test.folds[person];
-      const guint32 *form = precalibration->forms + fold * precalibration->form_length;
-      const gssize item =
-          tailor_run_state_next_of_form (state, person, form, length, &self->places[person]);
+      const gssize item = select_item ((ShortForm *) method, persons[k]);
 
-      if (item >= 0
-          && tailor_bits_get (tailor_fold_tables_get_usable (&self->test.tables, fold), item))
-        questions[n_questions++] = (TailorResponse){ person, item };
+      if (item >= 0)
+        questions[n_questions++] = (TailorResponse){ persons[k], item };
     }
 
   return n_questions;
@@ -121,10 +148,12 @@ const TailorMethodClass tailor_short_method = {
   .start = short_start,
   .add_persons = tailor_calibrated_test_add_persons,
   .select = short_select,
+  .get_form = short_get_form,
   .record = tailor_calibrated_test_record,
   .treats_persons_apart = TRUE,
   .count_filled = tailor_calibrated_test_count_filled,
   .observe = tailor_calibrated_test_observe,
+  .observe_person = tailor_calibrated_test_observe_person,
   .estimate = tailor_calibrated_test_estimate,
   .check_state = tailor_implication_check_state,
   .relate = tailor_implication_relate,

@@ -5,8 +5,6 @@
 
 #include <glib.h>
 
-#define TAILOR_MAX_ABILITIES 128
-
 /* It borrows its arrays. */
 typedef struct
 {

@@ -9,7 +9,7 @@
 #include "tailoring/whole-score/tailor-whole-score-kernel.h"
 
 #include "data/tailor-answers.h"
-#include "irt/tailor-item-vector.h"
+#include "irt/abilities/tailor-evidence-vector.h"
 
 #define BLOCK_VECTORS (TAILOR_BLOCK_ITEMS / TAILOR_LANES)
 /* The search for the cut takes at most so many steps, each of at most this many deviations. It ends
@@ -83,15 +83,6 @@ keep (TailorFloats values, const guint64 *items, gsize vector)
 }
 
 static inline TailorFloats
-square_root (TailorFloats x)
-{
-  for (int lane = 0; lane < TAILOR_LANES; lane++)
-    x[lane] = __builtin_sqrtf (x[lane]);
-
-  return x;
-}
-
-static inline TailorFloats
 positive_part (TailorFloats x)
 {
   return (TailorFloats) ((TailorInts) x & (x > 0));
@@ -102,7 +93,7 @@ positive_part (TailorFloats x)
 static inline Points
 expect_steps (const TailorItemBlock *block, gsize vector, TailorFloats logit, TailorFloats blur)
 {
-  const TailorFloats shrink = 1 / square_root (1 + (float) G_PI / 8 * blur);
+  const TailorFloats shrink = tailor_floats_blur (blur);
   const TailorFloats floor = load (block->fixed[TAILOR_BLOCK_FLOOR], vector);
   const TailorFloats span = load (block->fixed[TAILOR_BLOCK_SPAN], vector);
   TailorFloats steps = { 0 }, slope = { 0 }, squares = { 0 }, mean;
@@ -129,7 +120,7 @@ expect_credits (const TailorItemBlock *block, gsize vector, TailorFloats logit, 
 {
   static const float nodes[] = { -2.856970f, -1.355626f, 0, 1.355626f, 2.856970f };
   static const float weights[] = { 0.01125741f, 0.2220759f, 0.5333333f, 0.2220759f, 0.01125741f };
-  const TailorFloats sd = square_root (blur);
+  const TailorFloats sd = tailor_floats_sqrt (blur);
   Points points = { 0 };
 
   for (gsize q = 0; q < G_N_ELEMENTS (nodes); q++)

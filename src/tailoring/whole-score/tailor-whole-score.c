@@ -115,8 +115,7 @@ set_item (TailorItemBlock *block, gsize lane, const TailorItem *item, double ori
     }
 
   for (guint k = 0; is_usable && k < block->n_abilities; k++)
-    if (block->abilities[k] <= item->n_further)
-      block->slopes[k][lane] = k == 0 ? a * unit : item->further_slopes[block->abilities[k] - 1];
+    block->slopes[k][lane] = k == 0 ? a * unit : tailor_item_get_slope (item, block->abilities[k]);
 }
 
 static void
