@@ -20,6 +20,16 @@
 /* Keeps a variance above zero. */
 #define TINY 1e-6f
 
+/* Calls a function whose last argument, @dense, is the number of abilities where that is small, and
+ * else 0. As a constant it lets the compiler unroll the loops over them. */
+#define CALL_UNROLLED(function, work, ...) \
+  ((work)->test->n_abilities == 1   ? function (__VA_ARGS__, 1) \
+   : (work)->test->n_abilities == 2 ? function (__VA_ARGS__, 2) \
+   : (work)->test->n_abilities == 3 ? function (__VA_ARGS__, 3) \
+   : (work)->test->n_abilities == 4 ? function (__VA_ARGS__, 4) \
+                                    : function (__VA_ARGS__, 0))
+G_STATIC_ASSERT (TAILOR_DENSE_ABILITIES == 4);
+
 /* The points on a vector of items. */
 typedef struct
 {
@@ -31,10 +41,12 @@ typedef struct
 /* What is known of a vector of items for one person. */
 typedef struct
 {
-  TailorFloats logit; /* Its mean and variance under the belief. */
-  TailorFloats blur;
-  TailorFloats lead;            /* How far the logit moves with one deviation along the line. */
-  Points points;                /* At the latest place on the line. */
+  TailorFloats logit; /* Its mean under the belief. */
+  TailorFloats lead;  /* How far it moves with one deviation along the line. */
+  TailorFloats blur;  /* Its variance, less that along the line. */
+  TailorFloats shrink; /* What that does to the logit of a step. */
+  TailorFloats odds;   /* Against the first step, at the latest place on the line. */
+  Points points;       /* There too. */
   TailorFloats belief_variance; /* That of the points under the whole belief. */
 } Lanes;
 
@@ -61,6 +73,19 @@ static inline const TailorItemBlock *
 get_block (const Work *work, gsize vector)
 {
   return &work->test->blocks[vector / BLOCK_VECTORS];
+}
+
+static inline guint
+count_rows (const TailorItemBlock *block, guint dense)
+{
+  return dense > 0 ? dense : block->n_abilities;
+}
+
+/* The ability whose slopes are in row @k. */
+static inline guint
+get_ability (const TailorItemBlock *block, guint k, guint dense)
+{
+  return dense > 0 ? k : block->abilities[k];
 }
 
 static inline TailorFloats
@@ -91,17 +116,17 @@ positive_part (TailorFloats x)
 /* Right-or-wrong and graded items. With F the chance of k points or more, the mean is Σ F, and the
  * mean square Σ (2k - 1) F. */
 static inline Points
-expect_steps (const TailorItemBlock *block, gsize vector, TailorFloats logit, TailorFloats blur)
+expect_steps (const TailorItemBlock *block, gsize vector, const Lanes *lanes, TailorFloats logit)
 {
-  const TailorFloats shrink = tailor_floats_blur (blur);
   const TailorFloats floor = load (block->fixed[TAILOR_BLOCK_FLOOR], vector);
   const TailorFloats span = load (block->fixed[TAILOR_BLOCK_SPAN], vector);
-  TailorFloats steps = { 0 }, slope = { 0 }, squares = { 0 }, mean;
+  TailorFloats steps = 1 / (1 + lanes->odds), slope = lanes->odds * steps * steps, squares = steps;
+  TailorFloats mean;
 
-  for (guint k = 0; k < block->n_steps; k++)
+  for (guint k = 1; k < block->n_steps; k++)
     {
       const TailorFloatsLogistic curve =
-          tailor_floats_logistic ((logit + load (block->steps[k], vector)) * shrink, 0, 1);
+          tailor_floats_logistic ((logit + load (block->steps[k], vector)) * lanes->shrink, 0, 1);
 
       steps += curve.right;
       slope += curve.change;
@@ -109,7 +134,7 @@ expect_steps (const TailorItemBlock *block, gsize vector, TailorFloats logit, Ta
     }
   mean = floor + span * steps;
 
-  return (Points){ mean, span * slope * shrink,
+  return (Points){ mean, span * slope * lanes->shrink,
                    positive_part (floor + span * squares - mean * mean) };
 }
 
@@ -152,8 +177,8 @@ expect_credits (const TailorItemBlock *block, gsize vector, TailorFloats logit, 
   return points;
 }
 
-static inline void
-project_belief (Work *work)
+G_ALWAYS_INLINE static inline void
+project_belief (Work *work, guint dense)
 {
   const TailorBelief *belief = &work->candidate->belief;
   const float widening = 1 + work->candidate->doubt;
@@ -163,16 +188,16 @@ project_belief (Work *work)
       const TailorItemBlock *block = get_block (work, v);
       TailorFloats logit = { 0 }, blur = { 0 };
 
-      for (guint k = 0; k < block->n_abilities; k++)
+      for (guint k = 0; k < count_rows (block, dense); k++)
         {
-          const float *row = belief->covariance + block->abilities[k] * belief->n_abilities;
+          const float *row = belief->covariance + get_ability (block, k, dense) * belief->n_abilities;
           const TailorFloats slope = load (block->slopes[k], v);
           TailorFloats before = { 0 };
 
           for (guint l = 0; l < k; l++)
-            before += row[block->abilities[l]] * load (block->slopes[l], v);
-          logit += belief->mean[block->abilities[k]] * slope;
-          blur += (before + before + row[block->abilities[k]] * slope) * slope;
+            before += row[get_ability (block, l, dense)] * load (block->slopes[l], v);
+          logit += belief->mean[get_ability (block, k, dense)] * slope;
+          blur += (before + before + row[get_ability (block, k, dense)] * slope) * slope;
         }
       work->lanes[v].logit = logit;
       work->lanes[v].blur = positive_part (widening * blur);
@@ -180,11 +205,12 @@ project_belief (Work *work)
     }
 }
 
-/* The logit's variance for a person whose place on the line is known. */
-static inline TailorFloats
-get_blur_off_line (const Lanes *lanes)
+/* This and the next steps are loops of their own, which run faster than one long chain. */
+static inline void
+find_shrinks (Work *work)
 {
-  return positive_part (lanes->blur - lanes->lead * lanes->lead);
+  for (gsize v = 0; v < work->n_vectors; v++)
+    work->lanes[v].shrink = tailor_floats_blur (work->lanes[v].blur);
 }
 
 /* Finds each item's points for a person at @place on the line. Until a line is drawn, it finds them
@@ -194,15 +220,22 @@ expect_points (Work *work, float place)
 {
   for (gsize v = 0; v < work->n_vectors; v++)
     {
+      Lanes *lanes = &work->lanes[v];
+      const TailorFloats intercept = load (get_block (work, v)->steps[0], v);
+
+      lanes->odds = tailor_floats_odds_against ((lanes->logit + place * lanes->lead + intercept) * lanes->shrink);
+    }
+
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
       const TailorItemBlock *block = get_block (work, v);
       Lanes *lanes = &work->lanes[v];
       const TailorFloats logit = lanes->logit + place * lanes->lead;
-      const TailorFloats blur = get_blur_off_line (lanes);
 
-      lanes->points = expect_steps (block, v, logit, blur);
+      lanes->points = expect_steps (block, v, lanes, logit);
       if (block->n_credits > 0)
         {
-          const Points credits = expect_credits (block, v, logit, blur);
+          const Points credits = expect_credits (block, v, logit, lanes->blur);
 
           lanes->points.mean += credits.mean;
           lanes->points.slope += credits.slope;
@@ -216,14 +249,13 @@ static inline TailorFloats
 get_noise (const Lanes *lanes)
 {
   return positive_part (lanes->points.variance
-                        - lanes->points.slope * lanes->points.slope * get_blur_off_line (lanes));
+                        - lanes->points.slope * lanes->points.slope * lanes->blur);
 }
 
-/* Fills @sum for the bits of @items (nullable: all). */
-static inline void
-add_up (const Work *work, const guint64 *items, Sum *sum)
+G_ALWAYS_INLINE static inline void
+add_up_rows (const Work *work, const guint64 *items, Sum *sum, guint dense)
 {
-  const gsize n_abilities = work->test->n_abilities;
+  const gsize n_abilities = dense > 0 ? dense : work->test->n_abilities;
   TailorFloats mean = { 0 }, noise = { 0 }, gradient[TAILOR_MAX_ABILITIES];
 
   for (gsize k = 0; k < n_abilities; k++)
@@ -236,14 +268,21 @@ add_up (const Work *work, const guint64 *items, Sum *sum)
 
       mean += keep (lanes->points.mean, items, v);
       noise += keep (get_noise (lanes), items, v);
-      for (guint k = 0; k < block->n_abilities; k++)
-        gradient[block->abilities[k]] += slope * load (block->slopes[k], v);
+      for (guint k = 0; k < count_rows (block, dense); k++)
+        gradient[get_ability (block, k, dense)] += slope * load (block->slopes[k], v);
     }
 
   sum->mean = tailor_floats_sum (mean);
   sum->noise = tailor_floats_sum (noise);
   for (gsize k = 0; k < n_abilities; k++)
     sum->gradient[k] = tailor_floats_sum (gradient[k]);
+}
+
+/* Fills @sum for the bits of @items (nullable: all). */
+static void
+add_up (const Work *work, const guint64 *items, Sum *sum)
+{
+  CALL_UNROLLED (add_up_rows, work, work, items, sum);
 }
 
 static inline float
@@ -281,23 +320,32 @@ get_variance (const Work *work, const Sum *sum)
   return covary (work, sum->gradient, covariances) + sum->noise + work->candidate->points_variance;
 }
 
+G_ALWAYS_INLINE static inline void
+project_line (Work *work, guint dense)
+{
+  for (gsize v = 0; v < work->n_vectors; v++)
+    {
+      const TailorItemBlock *block = get_block (work, v);
+      Lanes *lanes = &work->lanes[v];
+      TailorFloats lead = { 0 };
+
+      for (guint k = 0; k < count_rows (block, dense); k++)
+        lead += work->line[get_ability (block, k, dense)] * load (block->slopes[k], v);
+      /* An earlier line gives its share of the variance back. */
+      lanes->blur = positive_part (lanes->blur + lanes->lead * lanes->lead - lead * lead);
+      lanes->lead = lead;
+    }
+}
+
 /* Draws the line for the sum that has @gradient. */
-static inline void
+static void
 draw_line (Work *work, const float *gradient)
 {
   const float scale = 1 / __builtin_sqrtf (covary (work, gradient, work->line) + TINY * TINY);
 
   for (gsize k = 0; k < work->test->n_abilities; k++)
     work->line[k] *= scale;
-  for (gsize v = 0; v < work->n_vectors; v++)
-    {
-      const TailorItemBlock *block = get_block (work, v);
-      TailorFloats lead = { 0 };
-
-      for (guint k = 0; k < block->n_abilities; k++)
-        lead += work->line[block->abilities[k]] * load (block->slopes[k], v);
-      work->lanes[v].lead = lead;
-    }
+  CALL_UNROLLED (project_line, work, work);
 }
 
 /* The share of the variance along the line that each answer would remove, by its regression. */
@@ -330,6 +378,7 @@ weigh_at_cut (Work *work, float *gains)
   const float standing = dot (test->composite, work->candidate->belief.mean, test->n_abilities);
 
   draw_line (work, test->composite);
+  find_shrinks (work);
   expect_points (work, (test->cut_standing - standing)
                            / (dot (test->composite, work->line, test->n_abilities) + TINY));
   weigh_along_line (work, gains);
@@ -375,6 +424,7 @@ seek_cut (Work *work, Sum *rest)
   if (needed < 0 || needed > count_full_points (work, work->candidate->remaining))
     return needed < 0 ? INFINITY : -INFINITY;
 
+  find_shrinks (work);
   for (int n_steps = 0;; n_steps++)
     {
       const float rise = dot (rest->gradient, work->line, work->test->n_abilities);
@@ -405,7 +455,8 @@ TAILOR_KERNEL (tailor_tally_items) (const TailorWholeTest *test,
   work.test = test;
   work.candidate = candidate;
   work.n_vectors = (test->n_items + TAILOR_LANES - 1) / TAILOR_LANES;
-  project_belief (&work);
+  CALL_UNROLLED (project_belief, &work, &work);
+  find_shrinks (&work);
   expect_points (&work, 0);
   add_up (&work, candidate->remaining, &rest);
   tally.points = rest.mean;

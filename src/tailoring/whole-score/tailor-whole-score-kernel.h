@@ -7,6 +7,8 @@
 #include "tailoring/whole-score/tailor-whole-score.h"
 
 #define TAILOR_BLOCK_ITEMS 16
+/* With up to so many abilities, every block has a row of slopes for each. */
+#define TAILOR_DENSE_ABILITIES 4
 /* The intercept of a step or a category that an item does not have. */
 #define TAILOR_NO_STEP (-1e20f)
 
@@ -33,7 +35,7 @@ typedef struct
   guint8 abilities[TAILOR_MAX_ABILITIES];
   /* For right-or-wrong and graded items: the intercept of the logit of k + 1 points or more. */
   TailorBlockRow *steps;
-  guint n_steps;
+  guint n_steps; /* At least 1. */
   /* For partial credit items: the intercept of the log odds of k + 1 points against none. */
   TailorBlockRow *credits;
   guint n_credits;

@@ -48,24 +48,23 @@ tailor_whole_score_free (TailorWholeScore *self)
 
 /* Finds which rows the block of these @n @items needs, and returns their number. */
 static gsize
-plan_block (TailorItemBlock *block, const TailorItem *items, gsize n)
+plan_block (TailorItemBlock *block, const TailorItem *items, gsize n, gsize n_abilities)
 {
   gboolean is_measured[TAILOR_MAX_ABILITIES] = { TRUE };
-  guint n_further = 0;
 
-  block->n_abilities = block->n_steps = block->n_credits = 0;
+  block->n_abilities = block->n_credits = 0;
+  block->n_steps = 1;
   for (const TailorItem *item = items; item < items + n; item++)
     {
       guint *n_rows =
           item->model == TAILOR_ITEM_PARTIAL_CREDIT ? &block->n_credits : &block->n_steps;
 
       *n_rows = MAX (*n_rows, tailor_item_get_n_categories (item) - 1);
-      n_further = MAX (n_further, item->n_further);
       for (guint k = 0; k < item->n_further; k++)
         is_measured[k + 1] |= item->further_slopes[k] != 0;
     }
-  for (guint k = 0; k <= n_further; k++)
-    if (is_measured[k])
+  for (guint k = 0; k < n_abilities; k++)
+    if (is_measured[k] || n_abilities <= TAILOR_DENSE_ABILITIES)
       block->abilities[block->n_abilities++] = k;
 
   return TAILOR_BLOCK_FIXED_ROWS + block->n_abilities + block->n_steps + block->n_credits;
@@ -125,9 +124,12 @@ lay_out (TailorWholeScore *self, const TailorItem *items, double origin, double 
   TailorBlockRow *rows;
   gsize n_rows = 0;
 
+  self->test.n_abilities = 1;
+  for (gsize j = 0; j < n_items; j++)
+    self->test.n_abilities = MAX (self->test.n_abilities, items[j].n_further + 1);
   for (gsize j = 0; j < n_items; j += TAILOR_BLOCK_ITEMS)
     n_rows += plan_block (&self->blocks[j / TAILOR_BLOCK_ITEMS], items + j,
-                          MIN (TAILOR_BLOCK_ITEMS, n_items - j));
+                          MIN (TAILOR_BLOCK_ITEMS, n_items - j), self->test.n_abilities);
   if (n_rows > self->n_rows)
     {
       g_aligned_free (self->rows);
@@ -136,7 +138,6 @@ lay_out (TailorWholeScore *self, const TailorItem *items, double origin, double 
     }
 
   rows = self->rows;
-  self->test.n_abilities = 1;
   for (gsize j = 0; j < n_items; j++)
     {
       TailorItemBlock *block = &self->blocks[j / TAILOR_BLOCK_ITEMS];
@@ -144,7 +145,6 @@ lay_out (TailorWholeScore *self, const TailorItem *items, double origin, double 
       if (j % TAILOR_BLOCK_ITEMS == 0)
         rows = place_block (block, rows);
       set_item (block, j % TAILOR_BLOCK_ITEMS, &items[j], origin, unit);
-      self->test.n_abilities = MAX (self->test.n_abilities, items[j].n_further + 1);
     }
 }
 
