@@ -358,8 +358,8 @@ expand_item (const TailorItem *item, double *loadings)
   return MAX (squares - mean * mean, 0);
 }
 
-/* Fills in what the general ability does to the @item at @index. Returns the mean slope of its points
- * by that ability. */
+/* Fills in what the general ability does to the @item at @index. Returns the mean slope of its
+ * points by that ability. */
 static double
 imply_general (TailorScoreStructure *self, gsize index, const TailorItem *item, double ability)
 {

@@ -3,6 +3,8 @@
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_eigen.h>
 
+#include "irt/tailor-linking.h"
+
 /* A normal variable is summed over this many steps to either side of its mean. */
 #define REACH 8
 #define STEP 0.5
@@ -233,4 +235,19 @@ tailor_bank_reduce (const TailorBank *bank, gsize n_abilities)
   gsl_matrix_free (axes);
 
   return reduced;
+}
+
+TailorBank *
+tailor_bank_reduce_on_scale (const TailorBank *bank, gsize n_abilities, double mean, double sd)
+{
+  g_autoptr (TailorBank) standard = NULL;
+  g_autoptr (TailorBank) reduced = NULL;
+
+  if (tailor_bank_get_n_abilities (bank) == 1 || (mean == 0 && sd == 1) || !(sd > 0))
+    return tailor_bank_reduce (bank, n_abilities);
+
+  standard = tailor_link_convert_bank ((TailorLink){ 1 / sd, -mean / sd }, bank);
+  reduced = tailor_bank_reduce (standard, n_abilities);
+
+  return tailor_link_convert_bank ((TailorLink){ sd, mean }, reduced);
 }

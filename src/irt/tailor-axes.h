@@ -16,6 +16,9 @@ void tailor_bank_find_composite (const TailorBank *bank, double *composite);
  * the others, which flattens it. With 1 this is the bank for whatever knows of one ability only.
  * Returns: (transfer full): @bank itself if it has one ability. */
 TailorBank *tailor_bank_reduce (const TailorBank *bank, gsize n_abilities);
+/* The same for a bank on whose scale the general ability has that @mean and @sd. */
+TailorBank *
+tailor_bank_reduce_on_scale (const TailorBank *bank, gsize n_abilities, double mean, double sd);
 
 /* @item averaged over the further abilities, on the axes as they are. It borrows the thresholds. */
 TailorItem tailor_item_average_further (const TailorItem *item);

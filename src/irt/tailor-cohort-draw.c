@@ -202,7 +202,9 @@ get_curve_ability (const TailorSimulation *simulation, double point)
 static void
 tabulate_curve (Draw *draw)
 {
-  g_autoptr (TailorBank) reduced = tailor_bank_reduce (draw->cohort->bank, 1);
+  const TailorDistribution *ability = &draw->cohort->simulation.ability;
+  g_autoptr (TailorBank) reduced =
+      tailor_bank_reduce_on_scale (draw->cohort->bank, 1, ability->mean, ability->sd);
 
   for (gsize q = 0; q < CURVE_POINTS; q++)
     {

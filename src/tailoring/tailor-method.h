@@ -101,7 +101,7 @@ struct _TailorMethodClass
    * for a person rests on other persons only. @bank (nullable) is the user's --bank. @state
    * has the run's stop rules and blueprint. */
   TailorPrecalibration *(*prepare) (const TailorSettings *settings,
-const TailorRunState *state,
+                                    const TailorRunState *state,
                                     const TailorCohort *cohort,
                                     const TailorBank *bank,
                                     const TailorSeed *seed,

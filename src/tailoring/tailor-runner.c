@@ -243,8 +243,8 @@ prepare (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed,
     return TRUE;
 
   g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
-  self->precalibration =
-      self->klass->prepare (self->settings, self->state, cohort, self->bank, seed, self->state->context, error);
+  self->precalibration = self->klass->prepare (self->settings, self->state, cohort, self->bank,
+                                               seed, self->state->context, error);
 
   return self->precalibration != NULL;
 }

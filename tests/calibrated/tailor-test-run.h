@@ -22,10 +22,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
 
 static inline Run
 run_with_plan (TailorContext *context,
-        const char *assignments,
-        const TailorCohort *cohort,
-        const TailorBank *bank,
-        const TailorTestPlan *plan)
+               const char *assignments,
+               const TailorCohort *cohort,
+               const TailorBank *bank,
+               const TailorTestPlan *plan)
 {
   g_autoptr (TailorSettings) settings = tailor_test_method (assignments);
   g_autoptr (GError) error = NULL;
@@ -43,7 +43,10 @@ run_with_plan (TailorContext *context,
 }
 
 static inline Run
-run_in (TailorContext *context, const char *assignments, const TailorCohort *cohort, const TailorBank *bank)
+run_in (TailorContext *context,
+        const char *assignments,
+        const TailorCohort *cohort,
+        const TailorBank *bank)
 {
   return run_with_plan (context, assignments, cohort, bank, NULL);
 }

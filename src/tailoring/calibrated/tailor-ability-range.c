@@ -48,7 +48,8 @@ tailor_ability_range_bisect (TailorAbilityRange self, const TailorPrecalibration
 }
 
 /* The items below the range are passed. With n items inside it, the person passes from 0 to n of
- * those, and each number counts as equally likely. So a decision is sure only once it is settled. */
+ * those, and each number counts as equally likely. So a decision is sure only once it is settled.
+ */
 TailorForecast
 tailor_ability_range_forecast (TailorAbilityRange self,
                                const float *positions,

@@ -17,7 +17,8 @@ TailorAbilityRange tailor_ability_range_get_widest (const TailorPrecalibration *
                                                     const float *positions,
                                                     gsize n_items);
 /* Takes in an answer to the item at @position. Returns the mean and deviation of the range. */
-TailorStanding tailor_ability_range_narrow (TailorAbilityRange *self, float position, gboolean right);
+TailorStanding
+tailor_ability_range_narrow (TailorAbilityRange *self, float position, gboolean right);
 /* The ability that halves the person's chances within the range. */
 float tailor_ability_range_bisect (TailorAbilityRange self,
                                    const TailorPrecalibration *precalibration);

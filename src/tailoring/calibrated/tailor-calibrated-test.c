@@ -114,8 +114,8 @@ tailor_calibrated_test_start (TailorMethod *method)
   TailorCalibratedTest *self = (TailorCalibratedTest *) method;
   const TailorRunState *state = method->state;
 
-  tailor_fold_tables_load (&self->tables, state->precalibration, &state->rules,
-                           self->max_abilities, self->confidence);
+  tailor_fold_tables_load (&self->tables, state->precalibration, &state->rules, self->max_abilities,
+                           self->confidence);
   make_room_for_sites (self);
   self->implication = (TailorImplication){
     .seen = state->seen,
@@ -134,7 +134,10 @@ tailor_calibrated_test_add_persons (TailorMethod *method, gsize first, gsize end
 {
   TailorCalibratedTest *self = (TailorCalibratedTest *) method;
   const TailorPrecalibration *precalibration = method->state->precalibration;
-  const TailorAbilityRange widest = self->tables.errorless ? tailor_ability_range_get_widest (precalibration, self->tables.positions, self->tables.n_items) : (TailorAbilityRange){ 0 };
+  const TailorAbilityRange widest =
+      self->tables.errorless ? tailor_ability_range_get_widest (
+          precalibration, self->tables.positions, self->tables.n_items)
+                             : (TailorAbilityRange){ 0 };
 
   for (gsize i = first; i < end; i++)
     {
@@ -154,8 +157,9 @@ static void
 narrow_range (TailorCalibratedTest *self, const TailorResponse *response)
 {
   const gsize person = response->person;
-  const TailorStanding standing = tailor_ability_range_narrow (
-      &self->ranges[person], self->tables.positions[response->item], response->answer == TAILOR_RIGHT);
+  const TailorStanding standing =
+      tailor_ability_range_narrow (&self->ranges[person], self->tables.positions[response->item],
+                                   response->answer == TAILOR_RIGHT);
 
   self->thetas[person] = standing.score;
   self->sds[person] = self->errors[person] = standing.error;
@@ -214,13 +218,16 @@ allow_for_calibration (TailorCalibratedTest *self, const TailorResponse *respons
 static guint
 get_category (const TailorFold *fold, const TailorResponse *response)
 {
-  const guint n_thresholds = fold->has_thresholds ? fold->bank->items[response->item].n_thresholds : 0;
+  const guint n_thresholds =
+      fold->has_thresholds ? fold->bank->items[response->item].n_thresholds : 0;
 
   return n_thresholds > 0 ? MIN (response->points, n_thresholds) : response->answer == TAILOR_RIGHT;
 }
 
 static TailorStanding
-update_posterior (TailorCalibratedTest *self, const TailorResponse *response, TailorUpdateKernel *update)
+update_posterior (TailorCalibratedTest *self,
+                  const TailorResponse *response,
+                  TailorUpdateKernel *update)
 {
   const gsize person = response->person;
   const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
@@ -303,7 +310,9 @@ keeps_log_ratio (const TailorCalibratedTest *self, const TailorFold *fold)
 }
 
 static void
-update_score (TailorCalibratedTest *self, const TailorResponse *response, TailorUpdateKernel *update)
+update_score (TailorCalibratedTest *self,
+              const TailorResponse *response,
+              TailorUpdateKernel *update)
 {
   const TailorPrecalibration *precalibration = self->parent.state->precalibration;
   const gsize person = response->person;
@@ -323,7 +332,8 @@ update_score (TailorCalibratedTest *self, const TailorResponse *response, Tailor
     update_log_ratio (self, response);
 }
 
-/* A blueprint may ask for an item without parameters. The answer to it earns points, and no more. */
+/* A blueprint may ask for an item without parameters. The answer to it earns points, and no more.
+ */
 void
 tailor_calibrated_test_record (TailorMethod *method, const TailorResponse *responses, gsize n)
 {
@@ -334,7 +344,9 @@ tailor_calibrated_test_record (TailorMethod *method, const TailorResponse *respo
     {
       const TailorFold *fold = tailor_calibrated_test_get_fold (self, response->person);
 
-      self->points[response->person] += method->state->seen->full_points != NULL ? response->points : response->answer == TAILOR_RIGHT;
+      self->points[response->person] += method->state->seen->full_points != NULL
+                                            ? response->points
+                                            : response->answer == TAILOR_RIGHT;
       if (!tailor_bits_get (fold->usable, response->item))
         continue;
       if (self->tables.errorless)

@@ -28,18 +28,19 @@ typedef struct
 
   /* By person. */
   guint8 *folds;
-  float *posteriors; /* A row on the grid. */
-  TailorSite *sites; /* Everyone's first, then everyone's second, and so on. */
+  float *posteriors;  /* A row on the grid. */
+  TailorSite *sites;  /* Everyone's first, then everyone's second, and so on. */
   guint16 *n_counted; /* Their answers to items that have parameters. */
   TailorAbilityRange *ranges;
-  guint32 *points; /* Those earned. */
-  float *means; /* The posterior mean on the standard scale; with several abilities, of the standing. */
-  float *thetas; /* The estimator's score, on the banks' scale. */
-  float *sds;      /* Of the posterior. */
-  float *errors;   /* The estimator's, with the doubt in the items and their scale. */
-  float *doubts;   /* The sum of the doubts in the items asked. */
+  guint32 *points;   /* Those earned. */
+  float *means;      /* The posterior mean on the standard scale; with several abilities, of the
+                        standing. */
+  float *thetas;     /* The estimator's score, on the banks' scale. */
+  float *sds;        /* Of the posterior. */
+  float *errors;     /* The estimator's, with the doubt in the items and their scale. */
+  float *doubts;     /* The sum of the doubts in the items asked. */
   float *log_ratios; /* For Wald's test on one ability. */
-  guint8 *bounded; /* The estimator has no finite value for their answers. */
+  guint8 *bounded;   /* The estimator has no finite value for their answers. */
 } TailorCalibratedTest;
 
 /* The most abilities that @settings allow the method, or TAILOR_DIMENSIONS_AUTO. Only the posterior

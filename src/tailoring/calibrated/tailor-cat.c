@@ -80,7 +80,7 @@ cat_get_usual_length (gsize n_items)
 static TailorPrecalibration *
 cat_prepare (const TailorSettings *settings,
              const TailorRunState *state,
-const TailorCohort *cohort,
+             const TailorCohort *cohort,
              const TailorBank *bank,
              const TailorSeed *seed,
              TailorContext *context,
@@ -309,7 +309,8 @@ select_item (const Cat *self, gsize person, float *gains)
   const float error = self->test.errors[person];
   guint64 open[MAX_WORDS];
 
-  if (tailor_run_state_stops (state, person, error) || !tailor_run_state_has_eligible (state, person))
+  if (tailor_run_state_stops (state, person, error)
+      || !tailor_run_state_has_eligible (state, person))
     return -1;
 
   if (criterion == BY_WHOLE_SCORE || !isnan (state->rules.cut))

@@ -71,14 +71,18 @@ tailor_fold_tables_estimate_bytes (gsize n_items)
 }
 
 static void
-set_banks (TailorFold *self, const TailorBank *bank, gsize max_abilities)
+set_banks (TailorFold *self,
+           const TailorBank *bank,
+           gsize max_abilities,
+           double origin,
+           double unit)
 {
   g_clear_pointer (&self->bank, tailor_bank_unref);
   g_clear_pointer (&self->reduced, tailor_bank_unref);
   self->bank = tailor_bank_get_n_abilities (bank) > max_abilities
-                   ? tailor_bank_reduce (bank, max_abilities)
+                   ? tailor_bank_reduce_on_scale (bank, max_abilities, origin, unit)
                    : tailor_bank_ref (bank);
-  self->reduced = tailor_bank_reduce (self->bank, 1);
+  self->reduced = tailor_bank_reduce_on_scale (self->bank, 1, origin, unit);
   self->n_abilities = tailor_bank_get_n_abilities (self->bank);
 }
 
@@ -214,7 +218,7 @@ tailor_fold_tables_load (TailorFoldTables *self,
 
       if (fold->whole == NULL)
         fold_init (fold, self->n_items);
-      set_banks (fold, precalibration->banks[f], max_abilities);
+      set_banks (fold, precalibration->banks[f], max_abilities, origin, unit);
       load_items (fold, origin, unit);
       load_doubts (fold);
       tailor_whole_score_load (fold->whole, fold->bank->items, origin, unit, rules);

@@ -76,8 +76,10 @@ assemble (const TailorFormChoice *self,
           TailorContext *context,
           GError **error)
 {
-  TailorAssemblyTask task = { self->state->blueprint, aim, .n_forms = 1, .least = length,
-                              .most = length, .effort = EFFORT, .seed = *self->seed };
+  TailorAssemblyTask task = { self->state->blueprint, aim,
+                              .n_forms = 1,           .least = length,
+                              .most = length,         .effort = EFFORT,
+                              .seed = *self->seed };
   g_autoptr (TailorAssembly) assembly = tailor_assemble (&task, context, NULL);
 
   task.least = 0;

@@ -76,10 +76,11 @@ learn (const TailorPreparation *self,
     return FALSE;
   if (bank == NULL)
     {
-      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                           _ ("This method calibrates the items on other persons, and their answers "
-                              "vary on fewer than two items. Give an item bank, or choose a method "
-                              "that needs no calibration."));
+      g_set_error_literal (
+          error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+          _ ("This method calibrates the items on other persons, and their answers "
+             "vary on fewer than two items. Give an item bank, or choose a method "
+             "that needs no calibration."));
       return FALSE;
     }
 
@@ -93,7 +94,10 @@ learn (const TailorPreparation *self,
 /* Deals the persons into folds at random, and calibrates each fold's bank on all the other folds.
  * No fit starts from another, which would have seen the fold's own persons. */
 static gboolean
-learn_from_others (const TailorPreparation *self, TailorPrecalibration *precalibration, TailorContext *context, GError **error)
+learn_from_others (const TailorPreparation *self,
+                   TailorPrecalibration *precalibration,
+                   TailorContext *context,
+                   GError **error)
 {
   const TailorAnswers *answers =
       self->cohort->with_held_out != NULL ? self->cohort->with_held_out : self->cohort->answers;
@@ -125,7 +129,10 @@ learn_from_others (const TailorPreparation *self, TailorPrecalibration *precalib
 
 /* Other persons from the cohort's population answer its items. */
 static gboolean
-learn_from_sample (const TailorPreparation *self, TailorPrecalibration *precalibration, TailorContext *context, GError **error)
+learn_from_sample (const TailorPreparation *self,
+                   TailorPrecalibration *precalibration,
+                   TailorContext *context,
+                   GError **error)
 {
   TailorSimulation simulation = self->cohort->simulation;
   g_autoptr (TailorCohort) sample = NULL;
@@ -170,13 +177,21 @@ get_true_bank (const TailorCohort *cohort, double unit)
 }
 
 static gboolean
-take_known_bank (const TailorPreparation *self, TailorPrecalibration *precalibration, TailorContext *context, GError **error)
+take_known_bank (const TailorPreparation *self,
+                 TailorPrecalibration *precalibration,
+                 TailorContext *context,
+                 GError **error)
 {
-  g_autoptr (TailorBank) bank = self->bank != NULL ? tailor_bank_ref (self->bank)
-                                                   : get_true_bank (self->cohort, precalibration->unit);
-  const gboolean is_limited = self->n_abilities != TAILOR_DIMENSIONS_AUTO && self->n_abilities < tailor_bank_get_n_abilities (bank);
+  g_autoptr (TailorBank) bank = self->bank != NULL
+                                    ? tailor_bank_ref (self->bank)
+                                    : get_true_bank (self->cohort, precalibration->unit);
+  const gboolean is_limited = self->n_abilities != TAILOR_DIMENSIONS_AUTO
+                              && self->n_abilities < tailor_bank_get_n_abilities (bank);
 
-  precalibration->banks[0] = is_limited ? tailor_bank_reduce (bank, self->n_abilities) : tailor_bank_ref (bank);
+  precalibration->banks[0] =
+      is_limited ? tailor_bank_reduce_on_scale (bank, self->n_abilities, precalibration->origin,
+                                                precalibration->unit)
+                 : tailor_bank_ref (bank);
 
   return choose_form (self, precalibration, 0, NULL, NULL, context, error);
 }

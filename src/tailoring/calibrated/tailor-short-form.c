@@ -29,7 +29,7 @@ static const TailorSettingGroup group = { N_ ("Short Form"), specs };
 static TailorPrecalibration *
 short_prepare (const TailorSettings *settings,
                const TailorRunState *state,
-const TailorCohort *cohort,
+               const TailorCohort *cohort,
                const TailorBank *bank,
                const TailorSeed *seed,
                TailorContext *context,
@@ -85,7 +85,8 @@ short_get_form (TailorMethod *method, gsize person, gsize *length)
 {
   const ShortForm *self = (ShortForm *) method;
   const TailorPrecalibration *precalibration = method->state->precalibration;
-  const guint32 *form = precalibration->forms + self->test.folds[person] * precalibration->form_length;
+  const guint32 *form =
+      precalibration->forms + self->test.folds[person] * precalibration->form_length;
 
   *length = MIN (precalibration->form_length, method->state->rules.max_length);
   while (*length > 0 && form[*length - 1] == TAILOR_NO_ITEM)

@@ -47,7 +47,8 @@ find_logit (const TailorSites *sites,
     logit->variance += (float) item->further_slopes[k - 1] * logit->covariances[k];
 }
 
-/* Multiplies @belief by a factor in @logit. Abilities that no answer has touched are passed over. */
+/* Multiplies @belief by a factor in @logit. Abilities that no answer has touched are passed over.
+ */
 static inline void
 multiply (TailorBelief *belief, const Logit *logit, float precision, float shift)
 {

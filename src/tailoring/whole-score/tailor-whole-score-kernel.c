@@ -22,11 +22,11 @@
 
 /* Calls a function whose last argument, @dense, is the number of abilities where that is small, and
  * else 0. As a constant it lets the compiler unroll the loops over them. */
-#define CALL_UNROLLED(function, work, ...) \
-  ((work)->test->n_abilities == 1   ? function (__VA_ARGS__, 1) \
-   : (work)->test->n_abilities == 2 ? function (__VA_ARGS__, 2) \
-   : (work)->test->n_abilities == 3 ? function (__VA_ARGS__, 3) \
-   : (work)->test->n_abilities == 4 ? function (__VA_ARGS__, 4) \
+#define CALL_UNROLLED(function, work, ...)                                                         \
+  ((work)->test->n_abilities == 1   ? function (__VA_ARGS__, 1)                                    \
+   : (work)->test->n_abilities == 2 ? function (__VA_ARGS__, 2)                                    \
+   : (work)->test->n_abilities == 3 ? function (__VA_ARGS__, 3)                                    \
+   : (work)->test->n_abilities == 4 ? function (__VA_ARGS__, 4)                                    \
                                     : function (__VA_ARGS__, 0))
 G_STATIC_ASSERT (TAILOR_DENSE_ABILITIES == 4);
 
@@ -41,12 +41,12 @@ typedef struct
 /* What is known of a vector of items for one person. */
 typedef struct
 {
-  TailorFloats logit; /* Its mean under the belief. */
-  TailorFloats lead;  /* How far it moves with one deviation along the line. */
-  TailorFloats blur;  /* Its variance, less that along the line. */
-  TailorFloats shrink; /* What that does to the logit of a step. */
-  TailorFloats odds;   /* Against the first step, at the latest place on the line. */
-  Points points;       /* There too. */
+  TailorFloats logit;           /* Its mean under the belief. */
+  TailorFloats lead;            /* How far it moves with one deviation along the line. */
+  TailorFloats blur;            /* Its variance, less that along the line. */
+  TailorFloats shrink;          /* What that does to the logit of a step. */
+  TailorFloats odds;            /* Against the first step, at the latest place on the line. */
+  Points points;                /* There too. */
   TailorFloats belief_variance; /* That of the points under the whole belief. */
 } Lanes;
 
@@ -190,7 +190,8 @@ project_belief (Work *work, guint dense)
 
       for (guint k = 0; k < count_rows (block, dense); k++)
         {
-          const float *row = belief->covariance + get_ability (block, k, dense) * belief->n_abilities;
+          const float *row =
+              belief->covariance + get_ability (block, k, dense) * belief->n_abilities;
           const TailorFloats slope = load (block->slopes[k], v);
           TailorFloats before = { 0 };
 
@@ -223,7 +224,8 @@ expect_points (Work *work, float place)
       Lanes *lanes = &work->lanes[v];
       const TailorFloats intercept = load (get_block (work, v)->steps[0], v);
 
-      lanes->odds = tailor_floats_odds_against ((lanes->logit + place * lanes->lead + intercept) * lanes->shrink);
+      lanes->odds = tailor_floats_odds_against ((lanes->logit + place * lanes->lead + intercept)
+                                                * lanes->shrink);
     }
 
   for (gsize v = 0; v < work->n_vectors; v++)

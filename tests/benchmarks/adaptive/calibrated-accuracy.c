@@ -1,4 +1,5 @@
-/* How well the calibrated methods measure and decide, against their targets. Prints Markdown tables.
+/* How well the calibrated methods measure and decide, against their targets. Prints Markdown
+ * tables.
  *
  * Usage: calibrated-accuracy scores|decisions|rules|simulated [SEED [TEST…]] */
 
@@ -210,15 +211,19 @@ study_cut (const RealTest *test, double cut)
     {
       g_auto (Trial) trial = { cohort, replicate (test->seed, r) };
 
-      decisions_add (&form, trial_run (&trial, FALSE, "method=short cut=%g length=%zu", cut, length), answers);
+      decisions_add (
+          &form, trial_run (&trial, FALSE, "method=short cut=%g length=%zu", cut, length), answers);
       decisions_add (&usual, trial_run (&trial, TRUE, "method=cat cut=%g", cut), answers);
-      decisions_add (&one, trial_run (&trial, FALSE, "method=cat cut=%g dimensions=1", cut), answers);
+      decisions_add (&one, trial_run (&trial, FALSE, "method=cat cut=%g dimensions=1", cut),
+                     answers);
     }
   for (guint r = 0; r < FIXED_DRAWS; r++)
     {
       g_auto (Trial) trial = { cohort, replicate (test->seed, r) };
 
-      decisions_add (&fixed, trial_run (&trial, FALSE, "method=fixed cut=%g length=%zu", cut, length), answers);
+      decisions_add (&fixed,
+                     trial_run (&trial, FALSE, "method=fixed cut=%g length=%zu", cut, length),
+                     answers);
     }
 
   g_print ("| %s | %g of %zu |", test->name, cut, answers->n_items);
@@ -323,10 +328,12 @@ study_design (const char *design, guint64 seed)
                                                                truth->abilities, n_persons));
         }
       for (gsize i = 0; i < n_persons; i++)
-        tailor_moments_add (&covered, fabs (outcome->estimates.person_scores[i] - truth->abilities[i])
-                                          <= 1.96 * outcome->estimates.person_errors[i]);
+        tailor_moments_add (&covered,
+                            fabs (outcome->estimates.person_scores[i] - truth->abilities[i])
+                                <= 1.96 * outcome->estimates.person_errors[i]);
       decisions_add (&scored, outcome, truth->answers);
-      decisions_add (&decided, trial_run (&trial, TRUE, "method=cat pass-rate=0.6"), truth->answers);
+      decisions_add (&decided, trial_run (&trial, TRUE, "method=cat pass-rate=0.6"),
+                     truth->answers);
       tailor_moments_add (&fixed, tailor_fixed_validity (truth->answers, truth->abilities, 40,
                                                          FIXED_DRAWS, &trial.seed, NULL));
     }
@@ -376,13 +383,14 @@ main (int argc, char **argv)
 
   tailor_init ();
   if (g_str_equal (study, "scores"))
-    return study_real (study_scores,
-                       "| test | asked | random | short, one ability | cat, one ability | short | cat |",
-                       seed, names);
+    return study_real (
+        study_scores,
+        "| test | asked | random | short, one ability | cat, one ability | short | cat |", seed,
+        names);
   if (g_str_equal (study, "decisions"))
     return study_real (study_decisions,
-                       "| test | cut | cat | cat, one ability | short | as many random items |", seed,
-                       names);
+                       "| test | cut | cat | cat, one ability | short | as many random items |",
+                       seed, names);
   if (g_str_equal (study, "rules"))
     return study_real (study_rules, "| test | 95% sure | 90% sure | 99% sure | SPRT | interval |",
                        seed, names);

@@ -9,4 +9,9 @@ if python.found()
     env: benchmark_environment,
     timeout: 600,
   )
+  benchmark('adaptive-abilities', python,
+    args: [files('abilities.py'), tailor_cli],
+    env: benchmark_environment,
+    timeout: 600,
+  )
 endif
