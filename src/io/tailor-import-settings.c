@@ -47,6 +47,13 @@ static const TailorChoice difficulties[] = {
   { NULL },
 };
 
+static const TailorChoice bank_models[] = {
+  { "auto", N_ ("Automatic"), TAILOR_BANK_MODEL_AUTO },
+  { "gpcm", N_ ("Generalised partial credit"), TAILOR_BANK_MODEL_PARTIAL_CREDIT },
+  { "grm", N_ ("Graded response"), TAILOR_BANK_MODEL_GRADED },
+  { NULL },
+};
+
 static const TailorSettingSpec specs[] = {
   { "key", TAILOR_SETTING_FILE, N_ ("Key"),
     N_ ("A file with each item’s right choice, for scoring raw choices") },
@@ -108,6 +115,9 @@ static const TailorSettingSpec specs[] = {
   { "bank-difficulty", TAILOR_SETTING_CHOICE, N_ ("Bank’s difficulties"),
     N_ ("What a bank’s column of difficulties holds"), "auto", .choices = difficulties,
     .advanced = TRUE },
+  { "bank-model", TAILOR_SETTING_CHOICE, N_ ("Bank’s thresholds"),
+    N_ ("The model of a bank’s items with several thresholds, where it names none"), "auto",
+    .choices = bank_models, .advanced = TRUE },
   { "ignore", TAILOR_SETTING_TEXT, N_ ("Ignored"),
     N_ ("Keywords of a control file, or columns of a bank, that have no bearing on the reading"),
     .advanced = TRUE },

@@ -40,5 +40,13 @@ typedef enum
   TAILOR_BANK_DIFFICULTY_SHARE,
 } TailorBankDifficulty;
 
+/* The model of a bank's items with several thresholds. */
+typedef enum
+{
+  TAILOR_BANK_MODEL_AUTO,
+  TAILOR_BANK_MODEL_PARTIAL_CREDIT,
+  TAILOR_BANK_MODEL_GRADED,
+} TailorBankModel;
+
 /* Every choice of the import dialog. */
 extern const TailorSettingGroup tailor_import_settings;

@@ -105,6 +105,38 @@ tailor_bank_write_item_info (const TailorBank *bank,
   return write_item_info (bank->labels, bank->attributes, stream, cancellable, error);
 }
 
+static void
+add_bank_header (TailorCsvWriter *writer, guint n_thresholds, gboolean has_sample_sizes)
+{
+  static const char *const names[] = { "item", "a", "b", "c", "d", "scaling" };
+
+  for (gsize c = 0; c < G_N_ELEMENTS (names); c++)
+    tailor_csv_writer_add_label (writer, names[c]);
+  if (n_thresholds > 0)
+    tailor_csv_writer_add_label (writer, "model");
+  for (guint k = 1; k <= n_thresholds; k++)
+    {
+      g_autofree char *name = g_strdup_printf ("b%u", k);
+
+      tailor_csv_writer_add_label (writer, name);
+    }
+  if (has_sample_sizes)
+    tailor_csv_writer_add_label (writer, TAILOR_SAMPLE_ATTRIBUTE);
+  tailor_csv_writer_end_row (writer);
+}
+
+static void
+add_thresholds (TailorCsvWriter *writer, const TailorItem *item, guint n_columns)
+{
+  static const char *const models[] = { [TAILOR_ITEM_LOGISTIC] = "logistic",
+                                        [TAILOR_ITEM_PARTIAL_CREDIT] = "gpcm",
+                                        [TAILOR_ITEM_GRADED] = "grm" };
+
+  tailor_csv_writer_add_label (writer, models[item->model]);
+  for (guint k = 0; k < n_columns; k++)
+    tailor_csv_writer_add_number (writer, k < item->n_thresholds ? item->thresholds[k] : NAN);
+}
+
 gboolean
 tailor_bank_write_csv (const TailorBank *bank,
                        GOutputStream *stream,
@@ -117,9 +149,11 @@ tailor_bank_write_csv (const TailorBank *bank,
                                         : tailor_labels_new_numbered ("I", bank->n_items);
   const TailorLabels *sample_sizes =
       tailor_attributes_find (bank->attributes, TAILOR_SAMPLE_ATTRIBUTE);
+  guint n_thresholds = 0;
 
-  tailor_csv_writer_add_header (writer, "item", "a", "b", "c", "d", "scaling",
-                                sample_sizes != NULL ? TAILOR_SAMPLE_ATTRIBUTE : NULL, NULL);
+  for (gsize j = 0; j < bank->n_items; j++)
+    n_thresholds = MAX (n_thresholds, bank->items[j].n_thresholds);
+  add_bank_header (writer, n_thresholds, sample_sizes != NULL);
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const TailorItem *item = &bank->items[j];
@@ -133,6 +167,8 @@ tailor_bank_write_csv (const TailorBank *bank,
       tailor_csv_writer_add_number (writer, item->c);
       tailor_csv_writer_add_number (writer, item->d);
       tailor_csv_writer_add_number (writer, 1);
+      if (n_thresholds > 0)
+        add_thresholds (writer, item, n_thresholds);
       if (sample_sizes != NULL)
         tailor_csv_writer_add_label (writer, tailor_labels_get (sample_sizes, j));
       tailor_csv_writer_end_row (writer);

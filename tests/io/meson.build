@@ -1,4 +1,5 @@
 engine_tests += {
+  'bank-steps': files('test-bank-steps.c', 'tailor-io-testing.c'),
   'containers': files('test-containers.c', 'tailor-io-testing.c'),
   'column-sets': files('test-column-sets.c', 'tailor-io-testing.c'),
   'points': files('test-points.c', 'tailor-io-testing.c'),

@@ -19,8 +19,10 @@ refuse_categories (const char *place, GError **error)
 {
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
                /* Translators: %s names a column or a cell. */
-               _ ("%s shows that there are items with several categories. Tailor reads banks of "
-                  "right-or-wrong items: take the other items out."),
+               _ ("%s shows that there are items with several categories, in a form that Tailor "
+                  "does not read. "
+                  "Give their thresholds in columns b1, b2 and so on, and gpcm or grm in a column "
+                  "called model."),
                place);
 
   return FALSE;
@@ -83,7 +85,11 @@ offer_to_ignore (const TailorFrame *frame, gsize column, gsize rival, TailorRead
 
 /* A column that states each item's model, or its number of categories. */
 static gboolean
-check_model (const TailorFrame *frame, gsize column, TailorReading *reading, GError **error)
+check_model (const TailorBankColumns *self,
+             const TailorFrame *frame,
+             gsize column,
+             TailorReading *reading,
+             GError **error)
 {
   const char *name = frame->columns[column].name;
   const gboolean counts_categories =
@@ -95,10 +101,13 @@ check_model (const TailorFrame *frame, gsize column, TailorReading *reading, GEr
   for (gsize i = 0; i < frame->n_rows; i++)
     {
       const char *text = tailor_frame_get_text (frame, i, column);
+      const gboolean has_points =
+          counts_categories ? tailor_number_parse (text) > 2
+                            : tailor_bank_parse_points_model (text) != TAILOR_ITEM_LOGISTIC;
 
-      if (counts_categories
-              ? tailor_number_parse (text) > 2
-              : tailor_name_is (text, "pc pcm gpc gpcm gpcm2 gr grm graded rsm nrm nominal"))
+      if (has_points && self->steps.n_columns > 0)
+        continue;
+      if (has_points || tailor_name_is (text, "nrm nominal"))
         return refuse_categories (tailor_frame_name_cell (frame, frame->rows[i], column, reading),
                                   error);
       if (!counts_categories && *text != '\0' && !tailor_name_is (text, right_or_wrong_models))
@@ -185,12 +194,13 @@ tailor_bank_check_columns (const TailorBankColumns *self,
   g_auto (GStrv) ignored = tailor_reading_get_list (reading, "ignore");
 
   for (gsize c = 0; c < frame->n_columns && !self->is_unnamed; c++)
-    if (!tailor_bank_columns_uses (self, c)
+    if (!tailor_bank_columns_uses (self, frame, c)
         && !g_strv_contains ((const char *const *) ignored, frame->columns[c].name)
-        && (!check_model (frame, c, reading, error) || !check_series (frame, c, reading, error)))
+        && (!check_model (self, frame, c, reading, error)
+            || !check_series (frame, c, reading, error)))
       return FALSE;
   for (gsize c = 0; c < frame->n_columns && !self->is_unnamed; c++)
-    if (!tailor_bank_columns_uses (self, c)
+    if (!tailor_bank_columns_uses (self, frame, c)
         && self->columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN
         && !g_strv_contains ((const char *const *) ignored, frame->columns[c].name)
         && !check_unknown (self, frame, c, reading, error))
@@ -199,7 +209,7 @@ tailor_bank_check_columns (const TailorBankColumns *self,
   return TRUE;
 }
 
-/* eRm and TAM give each step of an item a row, labelled as Q1.c1, Q1.c2 or Q1_Cat1, Q1_Cat2. */
+/* eRm and TAM give each step of an item a row, labelled as Q1.c1, Q1.c2 or Q1_step1, Q1_step2. */
 static gboolean
 is_second_step (const char *label, const char *previous)
 {

@@ -16,11 +16,12 @@ static const struct
   const char *names;
 } spellings[] = {
   { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN, "a a1 apar aparam para irta" },
-  { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN, "alpha slope discrimination dscrmn z1 bcat1dim1" },
+  { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN, "alpha alphaj slope discrimination dscrmn z1 bcat1dim1" },
   { TAILOR_BANK_SLOPE, TAILOR_BANK_PLAIN,
     "discrim discr disc discriminationindex itemdiscrimination" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "b b1 bpar bparam parb irtb" },
-  { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "measure itemdiff dffclt beta location threshold" },
+  { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN,
+    "measure itemdiff dffclt beta bj lambdaj location threshold" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_PLAIN, "difficulty diff difficultyindex itemdifficulty" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_INTERCEPT, "d d1 intercept easiness" },
   { TAILOR_BANK_LOCATION, TAILOR_BANK_NEGATED_INTERCEPT, "axsicat1" },
@@ -89,13 +90,13 @@ tailor_bank_name_is_parameter (const char *name)
 }
 
 gboolean
-tailor_bank_columns_uses (const TailorBankColumns *self, gsize column)
+tailor_bank_columns_uses (const TailorBankColumns *self, const TailorFrame *frame, gsize column)
 {
   for (TailorBankParameter p = 0; p < TAILOR_N_BANK_PARAMETERS; p++)
     if (self->columns[p] == column)
       return TRUE;
 
-  return self->label == column;
+  return self->label == column || tailor_bank_steps_uses (&self->steps, frame, column);
 }
 
 static gboolean
@@ -208,8 +209,10 @@ find_by_name (TailorBankColumns *self, const TailorFrame *frame, const char *con
   g_autofree gssize *found = g_new (gssize, frame->n_columns);
 
   for (gsize c = 0; c < frame->n_columns; c++)
-    found[c] =
-        is_ignored (frame->columns[c].name, ignored) ? -1 : find_spelling (frame->columns[c].name);
+    found[c] = is_ignored (frame->columns[c].name, ignored)
+                       || tailor_bank_steps_uses (&self->steps, frame, c)
+                   ? -1
+                   : find_spelling (frame->columns[c].name);
 
   /* In the order of the spellings, a and b are known before the asymptotes are looked at. */
   for (gssize s = 0; s < (gssize) G_N_ELEMENTS (spellings); s++)
@@ -226,6 +229,8 @@ find_by_name (TailorBankColumns *self, const TailorFrame *frame, const char *con
 
   if (self->columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN)
     settle_d (self, frame, ignored);
+  else if (self->steps.n_columns > 0)
+    self->columns[TAILOR_BANK_LOCATION] = self->steps.columns[0];
   set_statistics_aside (self, frame);
 }
 
@@ -348,6 +353,7 @@ tailor_bank_columns_find (TailorBankColumns *self,
       return;
     }
 
+  tailor_bank_steps_find (&self->steps, frame, ignored);
   if (tailor_columns_find (frame, "par1") != TAILOR_NO_COLUMN
       && tailor_columns_find (frame, "model") != TAILOR_NO_COLUMN)
     find_by_number (self, frame);
@@ -356,7 +362,7 @@ tailor_bank_columns_find (TailorBankColumns *self,
 
   for (gsize c = 0; c < frame->n_columns && self->columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN;
        c++)
-    if (!tailor_bank_columns_uses (self, c) && rank_as_label (frame, c) > best_rank)
+    if (!tailor_bank_columns_uses (self, frame, c) && rank_as_label (frame, c) > best_rank)
       {
         best_rank = rank_as_label (frame, c);
         self->label = c;

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "io/recognise/tailor-columns.h"
+#include "io/recognise/tailor-bank-steps.h"
 
 /* With these the logit of an item is a (θ − b), or a θ + d. */
 typedef enum
@@ -32,6 +32,7 @@ typedef struct
   gsize label;
   gsize columns[TAILOR_N_BANK_PARAMETERS];
   TailorBankForm forms[TAILOR_N_BANK_PARAMETERS];
+  TailorBankSteps steps;
   gboolean is_unnamed;  /* The columns were taken by their order. */
   gboolean is_numbered; /* They are PAR1, PAR2, …, and each row has as many as its model needs. */
   gboolean is_rasch;    /* A Rasch program's table, whose other figures are statistics of fit. */
@@ -42,7 +43,8 @@ void tailor_bank_columns_find (TailorBankColumns *self,
                                const TailorFrame *frame,
                                const char *const *ignored);
 /* Whether @column is the labels or a parameter. */
-gboolean tailor_bank_columns_uses (const TailorBankColumns *self, gsize column);
+gboolean
+tailor_bank_columns_uses (const TailorBankColumns *self, const TailorFrame *frame, gsize column);
 /* The column in use for the parameter that the unused @column is named after, if @column has as
  * good a claim; otherwise TAILOR_NO_COLUMN. */
 gsize tailor_bank_columns_find_rival (const TailorBankColumns *self,

@@ -4,6 +4,8 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
+#include "io/recognise/tailor-bank-thresholds.h"
+
 /* Past this, a · b is a misread number: the item would be passed by one in 10^86. */
 #define MAX_LOGIT 200
 #define NORMAL_SCALING 1.702
@@ -110,6 +112,7 @@ gboolean
 tailor_bank_source_read_item (const TailorBankSource *self,
                               gsize row,
                               TailorItem *item,
+                              double *thresholds,
                               GError **error)
 {
   double values[TAILOR_N_BANK_PARAMETERS] = {
@@ -117,12 +120,11 @@ tailor_bank_source_read_item (const TailorBankSource *self,
   };
   const TailorBankForm form = self->found.forms[TAILOR_BANK_LOCATION];
 
-  if (!read_values (self, row, values, error) || !check_values (self, row, values, error))
+  if (!read_values (self, row, values, error))
     return FALSE;
 
   *item = (TailorItem){
-    .a = values[TAILOR_BANK_SLOPE]
-         * (isnan (self->scaling) ? values[TAILOR_BANK_SCALING] : self->scaling),
+    .a = values[TAILOR_BANK_SLOPE],
     .b = values[TAILOR_BANK_LOCATION],
     .c = values[TAILOR_BANK_GUESSING],
     .d = values[TAILOR_BANK_CEILING],
@@ -132,9 +134,19 @@ tailor_bank_source_read_item (const TailorBankSource *self,
   else if (form != TAILOR_BANK_PLAIN)
     item->b /=
         form == TAILOR_BANK_INTERCEPT ? -values[TAILOR_BANK_SLOPE] : values[TAILOR_BANK_SLOPE];
+  if (self->found.steps.n_columns > 0
+      && !tailor_bank_source_read_steps (self, row, item, thresholds, error))
+    return FALSE;
+  /* Among numbered parameters, those in the asymptotes' places may have been thresholds. */
+  values[TAILOR_BANK_GUESSING] = item->c;
+  values[TAILOR_BANK_CEILING] = item->d;
+  if (!check_values (self, row, values, error))
+    return FALSE;
 
+  if (form != TAILOR_BANK_SHARE)
+    item->a *= isnan (self->scaling) ? values[TAILOR_BANK_SCALING] : self->scaling;
   if (!isfinite (item->b) || isnan (item->a))
-    item->a = item->b = NAN;
+    *item = (TailorItem){ NAN, NAN, item->c, item->d };
   if (isfinite (item->a) && fabs (item->a) * MAX (fabs (item->b), 1) > MAX_LOGIT)
     return refuse_cell (self, row,
                         fabs (item->a) > MAX_LOGIT ? TAILOR_BANK_SLOPE : TAILOR_BANK_LOCATION,

@@ -23,8 +23,10 @@ tailor_bank_source_has (const TailorBankSource *self, TailorBankParameter parame
   return self->found.columns[parameter] != TAILOR_NO_COLUMN;
 }
 
-/* Fails, and names the cell, where a value is no number or is out of its range. */
+/* Fails, and names the cell, where a value is no number or is out of its range. @item may borrow
+ * @thresholds, which has room for TAILOR_MAX_CATEGORIES. */
 gboolean tailor_bank_source_read_item (const TailorBankSource *self,
                                        gsize row,
                                        TailorItem *item,
+                                       double *thresholds,
                                        GError **error);

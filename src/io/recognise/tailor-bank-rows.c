@@ -76,6 +76,18 @@ pivot_set_joined (Pivot *self, const char *label, const char *value)
   return pivot_set (self, copy, last + 1, value);
 }
 
+/* TAM labels the steps of partial credit items Q1_Cat1, Q1_Cat2 and so on. */
+static gboolean
+pivot_set_step (Pivot *self, const char *label, const char *value)
+{
+  const char *mark = g_strrstr (label, "_Cat");
+  g_autofree char *item = mark != NULL ? g_strndup (label, mark - label) : NULL;
+  g_autofree char *step =
+      mark != NULL ? g_strconcat ("deltaj", mark + strlen ("_Cat"), NULL) : NULL;
+
+  return mark != NULL && pivot_set (self, item, step, value);
+}
+
 /* Returns: (transfer full) (nullable): NULL unless at least one column is a known parameter. */
 static TailorGrid *
 pivot_to_grid (const Pivot *self)
@@ -87,7 +99,8 @@ pivot_to_grid (const Pivot *self)
   tailor_grid_add_string (grid, "item");
   for (guint c = 0; c < self->parameters->len; c++)
     {
-      has_parameter |= tailor_bank_name_is_parameter (self->parameters->pdata[c]);
+      has_parameter |= tailor_bank_name_is_parameter (self->parameters->pdata[c])
+                       || g_str_equal (self->parameters->pdata[c], "deltaj1");
       tailor_grid_add_string (grid, self->parameters->pdata[c]);
     }
   tailor_grid_end_row (grid);
@@ -133,13 +146,18 @@ gather_parameters (const TailorFrame *frame, gsize labels)
   const gsize item = tailor_columns_find (frame, "item");
   const gsize parameter = tailor_columns_find (frame, "name parameter param");
   const gsize value = tailor_columns_find (frame, "value par est estimate x");
+  const gsize steps = tailor_columns_find (frame, "xsi");
   const gboolean has_both = item != TAILOR_NO_COLUMN && parameter != TAILOR_NO_COLUMN;
   g_auto (Pivot) pivot = { g_string_chunk_new (4096), g_ptr_array_new (),
                            g_ptr_array_new_with_free_func (g_free),
                            g_hash_table_new (g_str_hash, g_str_equal) };
   gboolean fits = TRUE;
 
-  if (value != TAILOR_NO_COLUMN)
+  if (steps != TAILOR_NO_COLUMN)
+    for (gsize i = 0; i < frame->n_rows && fits; i++)
+      fits = pivot_set_step (&pivot, tailor_frame_get_text (frame, i, labels),
+                             tailor_frame_get_text (frame, i, steps));
+  else if (value != TAILOR_NO_COLUMN)
     for (gsize i = 0; i < frame->n_rows && fits; i++)
       {
         const char *text = tailor_frame_get_text (frame, i, value);

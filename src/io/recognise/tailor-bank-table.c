@@ -4,8 +4,8 @@
 
 #include "core/tailor-statistics.h"
 #include "io/recognise/tailor-bank-checks.h"
-#include "io/recognise/tailor-bank-item.h"
 #include "io/recognise/tailor-bank-rows.h"
+#include "io/recognise/tailor-bank-thresholds.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-variables.h"
 #include "irt/tailor-bank-sample.h"
@@ -53,6 +53,17 @@ has_groups (const TailorFrame *frame)
   return FALSE;
 }
 
+static gboolean
+has_negative_fractions (const TailorFrame *frame, const TailorBankSteps *steps)
+{
+  for (guint k = 0; k < steps->n_columns; k++)
+    if (frame->columns[steps->columns[k]].has_fractions
+        && tailor_bank_survey (frame, steps->columns[k]).least < 0)
+      return TRUE;
+
+  return FALSE;
+}
+
 gboolean
 tailor_bank_table_matches (const TailorFrame *frame)
 {
@@ -67,7 +78,8 @@ tailor_bank_table_matches (const TailorFrame *frame)
     return TRUE;
 
   tailor_bank_columns_find (&found, frame, NULL);
-  if (found.is_numbered)
+  /* Answers to items called b1 and b2 have no negative fractions. */
+  if (found.is_numbered || has_negative_fractions (frame, &found.steps))
     return TRUE;
   for (gsize c = 0; c < frame->n_columns; c++)
     n_scored += frame->columns[c].is_binary && frame->columns[c].n_values == 2;
@@ -92,6 +104,10 @@ tailor_bank_table_matches (const TailorFrame *frame)
       found.label != TAILOR_NO_COLUMN && tailor_name_is_item (frame->columns[found.label].name);
   if (names_items || found.forms[TAILOR_BANK_LOCATION] == TAILOR_BANK_SHARE)
     return names_items && (!location->has_text || locations.has_fractions || slopes.has_fractions);
+
+  /* Half marks on items called b1 and b2 repeat, as thresholds do not. */
+  if (found.steps.n_columns > 0 && location->repeats && !slopes.has_fractions)
+    return FALSE;
 
   /* Responses to items called a, b and c are no bank. Difficulties of −1, 0 and 1 pass for answers
    * unless they stand beside slopes, of which none is 0. */
@@ -156,6 +172,9 @@ settle_location (TailorBankSource *self, GError **error)
   const char *name = self->frame->columns[column].name;
   TailorBankForm *form = &self->found.forms[TAILOR_BANK_LOCATION];
   const gboolean is_share = *form == TAILOR_BANK_SHARE;
+
+  if (self->found.steps.n_columns > 0 && self->found.steps.form != TAILOR_STEPS_NUMBERED)
+    return TRUE;
 
   /* Parameters are approximated from shares only at the user's word. */
   if (is_share)
@@ -418,7 +437,7 @@ note_unusable (const TailorBank *bank, TailorReading *reading)
 
 /* Returns: (transfer full) (nullable) */
 static TailorBank *
-read_rows (const TailorFrame *frame, TailorReading *reading, GError **error)
+read_rows (const TailorFrame *frame, const char *file_name, TailorReading *reading, GError **error)
 {
   g_auto (GStrv) ignored = tailor_reading_get_list (reading, "ignore");
   g_autoptr (TailorBank) bank = NULL;
@@ -432,15 +451,25 @@ read_rows (const TailorFrame *frame, TailorReading *reading, GError **error)
   tailor_bank_columns_find (&self.found, frame, (const char *const *) ignored);
   self.status = self.found.is_rasch ? tailor_columns_find (frame, "st status") : TAILOR_NO_COLUMN;
   tailor_columns_set_role (reading, self.found.label, TAILOR_ROLE_ID);
-  for (TailorBankParameter p = 0; p < TAILOR_N_BANK_PARAMETERS; p++)
-    tailor_columns_set_role (reading, self.found.columns[p], TAILOR_ROLE_VALUE);
-  if (!check_columns (&self, error))
+  for (gsize c = 0; c < frame->n_columns; c++)
+    if (c != self.found.label && tailor_bank_columns_uses (&self.found, frame, c))
+      tailor_columns_set_role (reading, c, TAILOR_ROLE_VALUE);
+  if (self.found.steps.n_columns > 0 && self.found.steps.form != TAILOR_STEPS_NUMBERED)
+    tailor_columns_set_role (reading, tailor_columns_find (frame, "model irtmodel"),
+                             TAILOR_ROLE_VALUE);
+  if (!check_columns (&self, error) || !tailor_bank_source_settle_model (&self, file_name, error))
     return NULL;
 
   bank = tailor_bank_new (frame->n_rows);
   for (gsize j = 0; j < frame->n_rows; j++)
-    if (!tailor_bank_source_read_item (&self, j, &bank->items[j], error))
-      return NULL;
+    {
+      double thresholds[TAILOR_MAX_CATEGORIES];
+      TailorItem item;
+
+      if (!tailor_bank_source_read_item (&self, j, &item, thresholds, error))
+        return NULL;
+      tailor_bank_set_item (bank, j, &item);
+    }
   if (!check_items (&self, bank, error) || (bank->labels = read_labels (&self, error)) == NULL)
     return NULL;
 
@@ -483,7 +512,7 @@ tailor_bank_table_read (TailorFrame *frame,
       tailor_reading_note (reading, _ ("Each item’s estimates were gathered into one row, without "
                                        "any standard errors or intervals."));
     }
-  dataset->bank = read_rows (gathered != NULL ? gathered : frame, reading, error);
+  dataset->bank = read_rows (gathered != NULL ? gathered : frame, dataset->name, reading, error);
 
   return dataset->bank != NULL;
 }
