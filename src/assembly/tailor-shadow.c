@@ -112,7 +112,7 @@ price_move (const TailorShadow *self, gsize item, double sign)
   double price = sign * BULK_WEIGHT * index->bulks[item];
 
   if (self->loads != NULL)
-    price -= sign * LOAD_WEIGHT / (1 + log1pf (self->loads[item]));
+    price -= sign * LOAD_WEIGHT * (1 - MIN (self->loads[item] * self->load_share, 1));
   for (gsize t = index->first_term[item]; t < index->first_term[item + 1]; t++)
     {
       const gsize l = index->terms[t].index;

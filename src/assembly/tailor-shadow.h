@@ -20,6 +20,7 @@ typedef struct
   guint64 *allowed; /* Those that it may take in. */
   /* (nullable), by item: among items that serve equally, it takes that of the least load. */
   const guint32 *loads;
+  double load_share; /* One over the greatest load that is allowed. */
 
   /* By limit. */
   double *least; /* The index's, unless it was lowered for this person. */

@@ -3,9 +3,6 @@
 #include "assembly/tailor-pacing.h"
 #include "tailoring/tailor-exposure.h"
 
-/* The search for a person's first shadow test has so many moves, and two for each of its items. */
-#define MOVES_TO_START 100
-
 typedef enum
 {
   STAGE_ABSENT,
@@ -68,7 +65,11 @@ tailor_constraints_new (TailorTestFrame *frame,
     {
       TailorShadow *shadow = tailor_shadow_new (frame->index);
 
-      shadow->loads = self->exposure != NULL ? self->exposure->loads : NULL;
+      if (self->exposure != NULL)
+        {
+          shadow->loads = self->exposure->loads;
+          shadow->load_share = 1.0 / self->exposure->final_limit;
+        }
       g_ptr_array_add (self->shadows, shadow);
       if (klass->weigh != NULL && tailor_pacing_applies (frame->index))
         g_ptr_array_add (self->pacings, tailor_pacing_new (shadow));
@@ -199,43 +200,6 @@ sketch (const TailorConstraints *self, gsize person, TailorShadow *shadow)
   tailor_shadow_begin (shadow);
 }
 
-/* Whether the allowed items are too few for a minimum, which spares the search and the solver. */
-static gboolean
-is_plainly_short (const TailorConstraints *self, const TailorShadow *shadow)
-{
-  const TailorRuleIndex *index = self->frame->index;
-
-  for (gsize l = 0; l < index->n_limits; l++)
-    {
-      const double least = l == TAILOR_LENGTH_LIMIT ? self->frame->least_length : shadow->least[l];
-      const gsize n_left = tailor_bits_count_both (tailor_rule_index_get_members (index, l),
-                                                   shadow->allowed, index->stride);
-
-      if (index->limits[l].kind != TAILOR_RULE_SUM && shadow->given_totals[l] + n_left < least)
-        return TRUE;
-    }
-
-  return FALSE;
-}
-
-/* Looks for a shadow test among the allowed items. One that the solver finds meets the blueprint,
- * but may be shorter than the others' tests. */
-static gboolean
-find_shadow (const TailorConstraints *self, gsize person, TailorShadow *shadow)
-{
-  sketch (self, person, shadow);
-  if (is_plainly_short (self, shadow))
-    return FALSE;
-  if (tailor_shadow_mend (shadow, MOVES_TO_START + 2 * self->frame->max_length))
-    return TRUE;
-  if (!tailor_test_frame_solve (self->frame, shadow->given, shadow->allowed, shadow->items))
-    return FALSE;
-
-  tailor_shadow_begin (shadow);
-
-  return TRUE;
-}
-
 /* The blueprint comes before the cap: closed items are used if nothing else will do. */
 static void
 plan (TailorConstraints *self, const TailorTurn *turn, TailorShadow *shadow)
@@ -248,7 +212,8 @@ plan (TailorConstraints *self, const TailorTurn *turn, TailorShadow *shadow)
   for (gsize k = exposure != NULL ? 0 : 2; k < G_N_ELEMENTS (closed) && !is_found; k++)
     {
       find_allowed (self, turn, closed[k], shadow->allowed);
-      is_found = find_shadow (self, turn->person, shadow);
+      sketch (self, turn->person, shadow);
+      is_found = tailor_test_frame_complete (self->frame, shadow);
     }
   if (!is_found)
     {
@@ -323,37 +288,50 @@ narrow_by_blueprint (TailorConstraints *self, const TailorTurn *turn)
     pace (self, turn);
 }
 
-void
-tailor_constraints_narrow (TailorConstraints *self, const TailorTurn *turn)
+/* For a person whom the method passes over too soon: one of their eligible items at random. */
+static TailorResponse
+draw_question (const TailorRunState *state, const TailorTurn *turn)
 {
-  if (self->frame != NULL)
-    narrow_by_blueprint (self, turn);
-  else if (!find_allowed (self, turn, self->exposure->closed, turn->eligible))
-    find_allowed (self, turn, self->exposure->spent, turn->eligible);
+  const gsize n_eligible = tailor_bits_count (turn->eligible, state->stride);
+  TailorRandom random;
+
+  tailor_random_init (&random, &state->seed, TAILOR_PURPOSE_EXPOSURE,
+                      (guint64) (state->n_asked[turn->person] + 1) << 32 | turn->person);
+
+  return (TailorResponse){
+    turn->person, tailor_bits_find (turn->eligible, tailor_random_below (&random, n_eligible))
+  };
 }
 
-gboolean
-tailor_constraints_accept (TailorConstraints *self, TailorTurn *turn, gsize item)
+/* Returns FALSE if the test ends. While it is unfinished, the shadow test has an eligible item,
+ * which is never refused. */
+static gboolean
+select_by_blueprint (TailorConstraints *self, const TailorTurn *turn, TailorResponse *question)
 {
-  TailorShadow *shadow;
+  TailorShadow *shadow = self->shadows->pdata[turn->worker];
 
-  if (self->frame == NULL)
+  narrow_by_blueprint (self, turn);
+  for (guint n_refused = 0;; n_refused++)
     {
-      hold_item (self, turn->person, item);
-      return TRUE;
-    }
+      const gboolean has_chosen =
+          self->klass->select (self->method, &turn->person, 1, question) > 0;
 
-  shadow = self->shadows->pdata[turn->worker];
-  if (!tailor_shadow_take (shadow, item))
-    {
-      if (!turn->has_refusal)
+      if (!has_chosen && !self->unfinished[turn->person])
+        {
+          hold (self, turn->person, shadow->given);
+          return FALSE;
+        }
+      if (!has_chosen)
+        *question = draw_question (self->state, turn);
+      if (tailor_shadow_take (shadow, question->item))
+        break;
+
+      if (n_refused == 0)
         {
           narrow_to_possible (self, turn);
           tailor_shadow_narrow_to_sure (shadow, turn->eligible);
         }
-      turn->has_refusal = TRUE;
-      tailor_bits_clear (turn->eligible, item);
-      return FALSE;
+      tailor_bits_clear (turn->eligible, question->item);
     }
 
   if (self->exposure != NULL)
@@ -363,11 +341,20 @@ tailor_constraints_accept (TailorConstraints *self, TailorTurn *turn, gsize item
   return TRUE;
 }
 
-void
-tailor_constraints_pass (TailorConstraints *self, const TailorTurn *turn)
+gboolean
+tailor_constraints_select (TailorConstraints *self, TailorTurn turn, TailorResponse *question)
 {
   if (self->frame != NULL)
-    hold (self, turn->person, ((TailorShadow *) self->shadows->pdata[turn->worker])->given);
+    return select_by_blueprint (self, &turn, question);
+
+  if (!find_allowed (self, &turn, self->exposure->closed, turn.eligible))
+    find_allowed (self, &turn, self->exposure->spent, turn.eligible);
+  if (self->klass->select (self->method, &turn.person, 1, question) == 0)
+    return FALSE;
+
+  hold_item (self, turn.person, question->item);
+
+  return TRUE;
 }
 
 void

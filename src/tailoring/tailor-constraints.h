@@ -1,6 +1,6 @@
 /* Constraints on the items that are eligible: a blueprint, and a cap on exposure. They stand
- * outside the methods. The engine narrows a person's items just before the method selects one, and
- * the constraints then accept or refuse that choice.
+ * outside the methods. A person's items are narrowed just before the method selects one, and that
+ * choice is then accepted or refused.
  *
  * Under a blueprint each person has a shadow test, and under a cap its items are kept for them. So
  * nothing that others are asked can leave them unable to finish. */
@@ -19,7 +19,6 @@ typedef struct
   guint worker;           /* Threads may have turns at once, unless exposure is capped. */
   const guint64 *unasked; /* The row of items that they are offered and have not answered. */
   guint64 *eligible;
-  gboolean has_refusal; /* Starts as FALSE. */
 } TailorTurn;
 
 /* It takes over the @frame (nullable). @max_exposure is 1 for no cap. @method is asked for its
@@ -38,14 +37,10 @@ const guint8 *tailor_constraints_get_unfinished (const TailorConstraints *self);
 
 /* Takes note that @person has begun their test, if they had not. */
 void tailor_constraints_admit (TailorConstraints *self, gsize person);
-/* Begins the turn of a person who is admitted, and fills their eligible items. */
-void tailor_constraints_narrow (TailorConstraints *self, const TailorTurn *turn);
-/* Ends the turn with an eligible @item. Or returns FALSE, because no test that has it was found to
- * meet the blueprint; then the turn goes on, with only such items eligible as will be accepted.
- * While the person is unfinished, there is an eligible item that is accepted. */
-gboolean tailor_constraints_accept (TailorConstraints *self, TailorTurn *turn, gsize item);
-/* Ends the turn without an item, and frees those that were kept for the person. */
-void tailor_constraints_pass (TailorConstraints *self, const TailorTurn *turn);
+/* Has the method choose for a person who is admitted, until the constraints accept, and fills their
+ * eligible items on the way. Returns FALSE if their test ends, and else fills @question. */
+gboolean
+tailor_constraints_select (TailorConstraints *self, TailorTurn turn, TailorResponse *question);
 /* Takes note of a @question that was put outside any turn, whatever the constraints say of it. */
 void tailor_constraints_impose (TailorConstraints *self, const TailorResponse *question);
 

@@ -4,6 +4,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "irt/calibration/tailor-calibration.h"
+#include "irt/tailor-axes.h"
 #include "tailoring/tailor-test-plan.h"
 
 static const TailorSettingSpec specs[] = {
@@ -122,8 +123,9 @@ tailor_cut_find_pass_rate (const TailorAnswers *answers, double cut)
 /* The lowest score that is at least what a person of @ability can expect. Items without parameters
  * count like the others. */
 static double
-find_for_ability (const TailorBank *bank, double ability, gsize top)
+find_for_ability (const TailorBank *whole, double ability, gsize top)
 {
+  g_autoptr (TailorBank) bank = tailor_bank_reduce (whole, 1);
   double expected = 0, possible = 0;
 
   for (gsize j = 0; j < bank->n_items; j++)

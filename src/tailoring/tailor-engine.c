@@ -187,12 +187,13 @@ set_full_points (TailorEngine *self, const guint8 *full_points)
 gboolean
 tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError **error)
 {
-  g_autoptr (TailorTestPlan) old = self->plan;
+  TailorTestPlan *kept = tailor_test_plan_ref (plan);
   TailorRunState *state = &self->state;
 
   g_assert (plan->n_items == state->n_items);
 
-  self->plan = tailor_test_plan_ref (plan);
+  g_clear_pointer (&self->plan, tailor_test_plan_unref);
+  self->plan = kept;
   self->rules = self->set_rules;
   self->rules.cut = plan->cut;
   state->blueprint = plan->rules;
@@ -328,46 +329,6 @@ tailor_engine_plan_batch (TailorEngine *self, const TailorRoundProgress *round, 
   return TRUE;
 }
 
-/* For a person whom the method passes over too soon: one of their eligible items at random. */
-static TailorResponse
-draw_question (const TailorRunState *state, const TailorTurn *turn)
-{
-  const gsize n_eligible = tailor_bits_count (turn->eligible, state->stride);
-  TailorRandom random;
-
-  tailor_random_init (&random, &state->seed, TAILOR_PURPOSE_EXPOSURE,
-                      (guint64) (state->n_asked[turn->person] + 1) << 32 | turn->person);
-
-  return (TailorResponse){
-    turn->person, tailor_bits_find (turn->eligible, tailor_random_below (&random, n_eligible))
-  };
-}
-
-/* The method chooses until the constraints accept. Returns FALSE if the test of @person ends. */
-static gboolean
-take_turn (TailorEngine *self, guint32 person, guint worker, TailorResponse *question)
-{
-  const TailorRunState *state = &self->state;
-  const gsize row = person * state->stride;
-  TailorTurn turn = { person, worker, self->unasked + row, self->narrowed + row };
-
-  tailor_constraints_narrow (self->constraints, &turn);
-  do
-    {
-      if (self->klass->select (self->method, &person, 1, question) > 0)
-        continue;
-      if (!state->unfinished[person])
-        {
-          tailor_constraints_pass (self->constraints, &turn);
-          return FALSE;
-        }
-      *question = draw_question (state, &turn);
-    }
-  while (!tailor_constraints_accept (self->constraints, &turn, question->item));
-
-  return TRUE;
-}
-
 static gsize
 select_on_one_thread (TailorEngine *self,
                       const guint32 *persons,
@@ -382,9 +343,14 @@ select_on_one_thread (TailorEngine *self,
 
   for (gsize k = 0; k < n; k++)
     {
+      const gsize row = persons[k] * self->state.stride;
+
       if (k % PERSON_BLOCK == 0 && tailor_context_is_cancelled (self->state.context))
         return 0;
-      n_questions += take_turn (self, persons[k], worker, &questions[n_questions]);
+      n_questions += tailor_constraints_select (
+          self->constraints,
+          (TailorTurn){ persons[k], worker, self->unasked + row, self->narrowed + row },
+          &questions[n_questions]);
     }
 
   return n_questions;

@@ -117,9 +117,10 @@ tailor_runner_estimate_bytes (const TailorSettings *settings,
 gboolean
 tailor_runner_set_plan (TailorRunner *self, const TailorTestPlan *plan, GError **error)
 {
-  g_autoptr (TailorTestPlan) old = self->plan;
+  TailorTestPlan *kept = tailor_test_plan_ref (plan);
 
-  self->plan = tailor_test_plan_ref (plan);
+  g_clear_pointer (&self->plan, tailor_test_plan_unref);
+  self->plan = kept;
 
   return tailor_engine_set_plan (self->engine, plan, error);
 }

@@ -4,7 +4,9 @@
 
 #include "assembly/tailor-assembly.h"
 #include "assembly/tailor-programme.h"
-#include "assembly/tailor-shadow.h"
+
+/* The search for a person's first shadow test has so many moves, and two for each of its items. */
+#define MOVES_TO_START 100
 
 /* Looks for a test of @least to @most items (0 for any), and if there is one fills @items. */
 static TailorProgrammeStatus
@@ -164,11 +166,28 @@ tailor_test_frame_check_exposure (const TailorTestFrame *self, double share, GEr
   return TRUE;
 }
 
-gboolean
-tailor_test_frame_solve (const TailorTestFrame *self,
-                         const guint64 *given,
-                         const guint64 *allowed,
-                         guint64 *items)
+/* Whether the allowed items are too few for a minimum, which spares the search and the solver. */
+static gboolean
+is_plainly_short (const TailorTestFrame *self, const TailorShadow *shadow)
+{
+  const TailorRuleIndex *index = self->index;
+
+  for (gsize l = 0; l < index->n_limits; l++)
+    {
+      const double least = l == TAILOR_LENGTH_LIMIT ? self->least_length : shadow->least[l];
+      const gsize n_left = tailor_bits_count_both (tailor_rule_index_get_members (index, l),
+                                                   shadow->allowed, index->stride);
+
+      if (index->limits[l].kind != TAILOR_RULE_SUM && shadow->given_totals[l] + n_left < least)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* Has the solver look for a test of the items @given and of @allowed ones, and fill @items. */
+static gboolean
+solve (const TailorTestFrame *self, const guint64 *given, const guint64 *allowed, guint64 *items)
 {
   g_autoptr (TailorRules) rules = tailor_rules_select (self->rules, NULL, 0);
   TailorRule *others = tailor_rules_add (rules, TAILOR_RULE_BARRED, "", -INFINITY, 0);
@@ -180,4 +199,19 @@ tailor_test_frame_solve (const TailorTestFrame *self,
       tailor_rule_add_term (others, j, 1);
 
   return find_test (rules, 0, 0, items, NULL) == TAILOR_PROGRAMME_SOLVED;
+}
+
+gboolean
+tailor_test_frame_complete (const TailorTestFrame *self, TailorShadow *shadow)
+{
+  if (is_plainly_short (self, shadow))
+    return FALSE;
+  if (tailor_shadow_mend (shadow, MOVES_TO_START + 2 * self->max_length))
+    return TRUE;
+  if (!solve (self, shadow->given, shadow->allowed, shadow->items))
+    return FALSE;
+
+  tailor_shadow_begin (shadow);
+
+  return TRUE;
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "assembly/tailor-rule-index.h"
+#include "assembly/tailor-shadow.h"
 #include "core/tailor-context.h"
 #include "tailoring/tailor-stop-rules.h"
 
@@ -36,9 +36,6 @@ void tailor_test_frame_free (TailorTestFrame *self);
 gboolean
 tailor_test_frame_check_exposure (const TailorTestFrame *self, double share, GError **error);
 
-/* Has the solver look for a test that meets the rules, holds the items @given, and is otherwise of
- * @allowed ones. If there is one, it fills the row of @items. */
-gboolean tailor_test_frame_solve (const TailorTestFrame *self,
-                                  const guint64 *given,
-                                  const guint64 *allowed,
-                                  guint64 *items);
+/* Makes @shadow, which has begun, meet the blueprint: by a search, or else by the solver, whose
+ * test may be shorter than those of others. Returns FALSE if its allowed items cannot. */
+gboolean tailor_test_frame_complete (const TailorTestFrame *self, TailorShadow *shadow);

@@ -4,6 +4,7 @@
 
 #include "assembly/tailor-blueprint.h"
 #include "assembly/tailor-task.h"
+#include "tailoring/tailor-cut.h"
 
 static const TailorChoice aims[] = {
   { "auto", N_ ("Automatic"), TAILOR_CHOICE_UNSET },
@@ -38,13 +39,6 @@ static const TailorSettingSpec aim_specs[] = {
   { "aim", TAILOR_SETTING_CHOICE, N_ ("Aim"),
     N_ ("What a form should do best; unless chosen, it follows from what else is set"), "auto",
     .choices = aims },
-  { "cut", TAILOR_SETTING_REAL, N_ ("Cut score"),
-    N_ ("The lowest passing raw score on the whole test"), NULL, 0, 1e6 },
-  { "pass-rate", TAILOR_SETTING_REAL, N_ ("Pass rate"),
-    N_ ("In place of a cut score: the share who pass the whole test"), NULL, 0.001, 0.999,
-    .advanced = TRUE },
-  { "cut-ability", TAILOR_SETTING_REAL, N_ ("Cut ability"),
-    N_ ("In place of a cut score: the lowest passing ability"), NULL, -6, 6, .advanced = TRUE },
   { "abilities", TAILOR_SETTING_REAL, N_ ("Abilities"),
     N_ ("Make the least information at these as high as possible; unless set, −2 to 2"), NULL, -100,
     100, .when = "aim=auto|information|efficiency" },
@@ -76,6 +70,7 @@ tailor_assemble_declare (TailorSettings *settings)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
     tailor_settings_add_group (settings, &groups[i]);
+  tailor_settings_add_group (settings, &tailor_cut_settings);
   tailor_settings_add_group (settings, &tailor_blueprint_settings);
   tailor_settings_add_group (settings, &item_group);
   tailor_settings_allow_list (settings, "abilities");
@@ -100,8 +95,7 @@ tailor_assemble_get_aim (const TailorSettings *settings, gboolean has_answers)
     return TAILOR_FORM_AIM_EFFICIENCY;
   if (is_set (settings, "abilities"))
     return TAILOR_FORM_AIM_INFORMATION;
-  if (is_set (settings, "cut") || is_set (settings, "pass-rate")
-      || is_set (settings, "cut-ability"))
+  if (tailor_cut_is_given (settings))
     return TAILOR_FORM_AIM_DECISIONS;
 
   return has_answers ? TAILOR_FORM_AIM_WHOLE : TAILOR_FORM_AIM_INFORMATION;

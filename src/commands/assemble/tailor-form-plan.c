@@ -11,6 +11,7 @@
 #include "forms/tailor-imputation.h"
 #include "forms/tailor-information.h"
 #include "irt/tailor-bank-match.h"
+#include "tailoring/tailor-cut.h"
 
 #define FEWEST_PERSONS 20
 /* Unless told otherwise, an old form is matched at so many abilities, from the 5th percentile to
@@ -196,53 +197,22 @@ list_whole_test (TailorFormPlan *self)
       g_array_append_val (self->whole, j);
 }
 
-/* The score that @rate of the persons reach. */
-static double
-find_cut_for_rate (const TailorFormPlan *self, double rate)
-{
-  g_autoptr (TailorScores) scores = tailor_form_count_scores (self->answers, self->whole);
-  double excess = self->answers->n_persons * (1 - rate);
-  gsize cut = 0;
-
-  while (cut < scores->n_items && excess > scores->counts[cut] / 2)
-    excess -= scores->counts[cut++];
-
-  return cut;
-}
-
 static gboolean
 read_cut (TailorFormPlan *self, const TailorSettings *settings, GError **error)
 {
-  const double rate = tailor_settings_get_real (settings, "pass-rate");
   const TailorFormEvidence evidence = tailor_form_plan_get_evidence (self);
-  const gsize top = tailor_form_get_top_score (&evidence, self->whole);
-  double ability = tailor_settings_get_real (settings, "cut-ability");
+  const TailorCutEvidence whole = { tailor_form_get_top_score (&evidence, self->whole),
+                                    self->answers, self->bank };
 
-  self->cut = ceil (tailor_settings_get_real (settings, "cut"));
-  if (!isnan (self->cut) + !isnan (rate) + !isnan (ability) > 1)
-    return refuse (error, TAILOR_ERROR_USAGE,
-                   _ ("Give only one of a cut score, a pass rate and a cut ability."), "cut");
-
-  if (!isnan (rate) && self->answers != NULL)
-    self->cut = find_cut_for_rate (self, rate);
-  else if (!isnan (rate))
-    ability = gsl_cdf_ugaussian_Qinv (rate);
-  if (!isnan (ability) && self->bank != NULL)
-    self->cut = ceil (tailor_information_at (self->bank, NULL, 0, ability).true_score);
-
-  if (isnan (self->cut))
+  self->cut = NAN;
+  if (!tailor_cut_is_given (settings))
     return self->aim != TAILOR_FORM_AIM_DECISIONS
            || refuse (error, TAILOR_ERROR_USAGE, _ ("To keep the decisions, give a cut score."),
                       "cut");
-  if (self->cut >= 1 && self->cut <= top)
-    return TRUE;
 
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-               _ ("The cut score is a raw score on the whole test, from 1 to %zu, and not %g."),
-               top, self->cut);
-  tailor_error_offer (error, "cut", NULL);
+  self->cut = tailor_cut_find (settings, &whole, NULL, error);
 
-  return FALSE;
+  return !isnan (self->cut);
 }
 
 static gboolean

@@ -37,7 +37,6 @@ typedef struct
   Stepwise stepwise; /* All NULL without partial credit. */
   TailorAlgebra *algebra;
   AlgebraState algebra_state;
-  guint64 *added; /* A bit for each person who has answered since its update. */
   TailorRandom random;
 
   /* The workspace of a selection. */
@@ -71,7 +70,6 @@ published_create (const TailorSettings *settings, const TailorRunState *state)
 
   self->rule = tailor_rule_from_settings (settings);
   make_algebra (self, state, state->n_items);
-  self->added = g_new0 (guint64, tailor_bits_words (state->max_persons));
   self->open = g_new0 (guint16, tailor_count_blocks (state->max_persons));
 
   return &self->parent;
@@ -118,7 +116,6 @@ published_destroy (TailorMethod *method)
 
   free_algebra (self);
   stepwise_clear (&self->stepwise);
-  g_free (self->added);
   g_free (self->open);
   g_free (self);
 }
@@ -232,40 +229,27 @@ published_select (TailorMethod *method, const guint32 *persons, gsize n, TailorR
   return n_questions;
 }
 
-/* The algebra takes one answer a person between updates. Every selection updates it, so only steps,
- * and answers that were not selected, can be too many. */
+/* The algebra takes one answer a person between updates. Steps are more than that, and so may be
+ * answers that come in several calls with no selection between them. Then it is loaded again. */
 static void
 published_record (TailorMethod *method, const TailorResponse *responses, gsize n)
 {
   Published *self = (Published *) method;
+  const Stepwise *stepwise = &self->stepwise;
 
-  for (gsize k = 0; self->stepwise.steps != NULL && k < n; k++)
+  for (gsize k = 0; stepwise->steps != NULL && k < n; k++)
+    tailor_steps_set_points (
+        stepwise->steps, stepwise->seen, responses[k].person, responses[k].item,
+        tailor_answers_get_points (method->state->seen, responses[k].person, responses[k].item));
+  if (stepwise->steps != NULL || self->algebra_state != ALGEBRA_CURRENT)
     {
-      const TailorResponse *response = &responses[k];
-
-      tailor_steps_set_points (
-          self->stepwise.steps, self->stepwise.seen, response->person, response->item,
-          tailor_answers_get_points (method->state->seen, response->person, response->item));
       self->algebra_state = ALGEBRA_SPENT;
+      return;
     }
 
-  if (self->algebra_state == ALGEBRA_CURRENT)
-    {
-      memset (self->added, 0, tailor_bits_words (method->state->max_persons) * sizeof (guint64));
-      self->algebra_state = ALGEBRA_BEHIND;
-    }
-
-  for (gsize k = 0; k < n && self->algebra_state == ALGEBRA_BEHIND; k++)
-    if (tailor_bits_get (self->added, responses[k].person))
-      {
-        self->algebra_state = ALGEBRA_SPENT;
-      }
-    else
-      {
-        tailor_bits_set (self->added, responses[k].person);
-        tailor_algebra_add (self->algebra, responses[k].person, responses[k].item,
-                            responses[k].answer);
-      }
+  for (gsize k = 0; k < n; k++)
+    tailor_algebra_add (self->algebra, responses[k].person, responses[k].item, responses[k].answer);
+  self->algebra_state = ALGEBRA_BEHIND;
 }
 
 static guint64
