@@ -6,6 +6,6 @@ benchmark_environment = test_environment + {
   'PYTHONPATH': meson.current_source_dir(),
 }
 
-foreach folder : ['replay', 'io', 'inspect', 'calibrate', 'check', 'adaptive', 'bayes', 'efficiency', 'equating', 'assembly', 'study', 'plot', 'window', 'supermatrix', 'features']
+foreach folder : ['replay', 'io', 'inspect', 'calibrate', 'abilities', 'check', 'adaptive', 'bayes', 'efficiency', 'equating', 'assembly', 'study', 'plot', 'window', 'supermatrix', 'features']
   subdir(folder)
 endforeach

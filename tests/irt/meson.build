@@ -1,5 +1,6 @@
 engine_tests += {'simulation': files('test-simulation.c')}
 engine_tests += {
+  'abilities': files('test-abilities.c'),
   'item': files('test-item.c'),
   'kernels': files('test-kernels.c'),
   'scoring': files('test-scoring.c'),
