@@ -20,7 +20,8 @@
 
 static const char schema[] =
     "CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB NOT NULL);"
-    "CREATE TABLE sitting (code TEXT NOT NULL, shuffle_seed INTEGER NOT NULL, time_limit REAL,"
+    "CREATE TABLE sitting (code TEXT NOT NULL, seed INTEGER NOT NULL,"
+    " shuffle_seed INTEGER NOT NULL, time_limit REAL,"
     " max_examinees INTEGER, port INTEGER, closed INTEGER, paused INTEGER, ended INTEGER,"
     " clock REAL);"
     "CREATE TABLE roster (name TEXT NOT NULL);"
@@ -44,6 +45,7 @@ struct _TailorSittingFile
   char *name; /* For messages. */
   sqlite3 *database;
   int lock;               /* A server's descriptor, or -1. */
+  gboolean keeps_journal;
   GHashTable *statements; /* From the address of a query's text to its sqlite3_stmt. */
   int status;             /* The first failure since the transaction began. */
   gint64 data_version;    /* When it was last read. */
@@ -217,7 +219,8 @@ tailor_sitting_file_claim (const char *path, GError **error)
     return NULL;
 
   /* Keeping the journal between transactions spares the disk the changes to its folder. */
-  if (tailor_sitting_file_is_blank (self) || tailor_sitting_file_matches (path))
+  self->keeps_journal = tailor_sitting_file_is_blank (self) || tailor_sitting_file_matches (path);
+  if (self->keeps_journal)
     run_script (self, "PRAGMA journal_mode = PERSIST");
 
   return g_steal_pointer (&self);
@@ -227,10 +230,10 @@ void
 tailor_sitting_file_close (TailorSittingFile *self)
 {
   g_hash_table_unref (self->statements);
-  if (self->database != NULL && self->lock >= 0 && self->data_version != 0)
+  if (self->keeps_journal)
     {
-      sqlite3_exec (self->database, "ROLLBACK", NULL, NULL, NULL);
-      sqlite3_exec (self->database, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+      tailor_sitting_file_roll_back (self);
+      run_script (self, "PRAGMA journal_mode = DELETE");
     }
   sqlite3_close (self->database);
   if (self->lock >= 0)
@@ -296,10 +299,16 @@ tailor_sitting_file_commit (TailorSittingFile *self, GError **error)
     return TRUE;
 
   status = self->status;
-  self->status = SQLITE_OK;
-  sqlite3_exec (self->database, "ROLLBACK", NULL, NULL, NULL);
+  tailor_sitting_file_roll_back (self);
 
   return report (self, status, error);
+}
+
+void
+tailor_sitting_file_roll_back (TailorSittingFile *self)
+{
+  sqlite3_exec (self->database, "ROLLBACK", NULL, NULL, NULL);
+  self->status = SQLITE_OK;
 }
 
 gboolean
@@ -361,7 +370,7 @@ tailor_sitting_file_create (TailorSittingFile *self, const TailorSittingRecord *
   if (record->prior_bank != NULL)
     add_part (self, "prior-bank", tailor_bank_to_variant (record->prior_bank));
 
-  run_query (self, "INSERT INTO sitting (code, shuffle_seed) VALUES (?, ?)", "sl", record->code,
+  run_query (self, "INSERT INTO sitting (code, seed, shuffle_seed) VALUES (?, ?, ?)", "sll", record->code, (gint64) record->seed,
              (gint64) record->shuffle_seed);
   tailor_sitting_file_put_state (self, record);
   tailor_sitting_file_put_roster (self, record);

@@ -19,11 +19,12 @@ TailorSittingFile *tailor_sitting_file_claim (const char *path, GError **error);
 /* Takes back whatever is not committed. */
 void tailor_sitting_file_close (TailorSittingFile *self);
 
-/* Everything below happens between these two, and keeps other writers out. After a failure the
+/* Everything below happens inside a transaction, which keeps other writers out. After a failure the
  * further steps do nothing, and committing reports it and takes all of them back. Once committing
  * succeeds, they are on the disk. */
 void tailor_sitting_file_begin (TailorSittingFile *self);
 gboolean tailor_sitting_file_commit (TailorSittingFile *self, GError **error);
+void tailor_sitting_file_roll_back (TailorSittingFile *self);
 
 /* Whether it holds nothing yet. */
 gboolean tailor_sitting_file_is_blank (TailorSittingFile *self);

@@ -57,6 +57,7 @@ typedef struct
   TailorBank *bank;       /* (nullable): in the order of the questions, */
   TailorBank *prior_bank; /* (nullable): and so is this. */
   char *code;
+  guint64 seed;         /* Of the method. */
   guint64 shuffle_seed; /* A secret, or the order of the choices would tell the author's. */
 
   GPtrArray *roster; /* Of names. Empty where anybody may join. */

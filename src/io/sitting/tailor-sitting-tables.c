@@ -110,6 +110,7 @@ read_state (Reader *self, sqlite3_stmt *row)
   record->is_paused = sqlite3_column_int (row, 6) != 0;
   record->has_ended = sqlite3_column_int (row, 7) != 0;
   record->clock = sqlite3_column_double (row, 8);
+  record->seed = sqlite3_column_int64 (row, 9);
 
   return is_below (row, 3, TAILOR_MAX_EXAMINEES + 1) && isfinite (record->time_limit)
          && isfinite (record->clock);
@@ -196,7 +197,7 @@ read_tables (Reader *self)
   if (!read_rows (self, "SELECT name, value FROM parts", read_part) || !unpack_parts (self)
       || !read_rows (self,
                      "SELECT code, shuffle_seed, time_limit, max_examinees, port, closed, paused, "
-                     "ended, clock FROM sitting LIMIT 1",
+                     "ended, clock, seed FROM sitting LIMIT 1",
                      read_state)
       || self->record->code == NULL
       || !read_rows (self, "SELECT name FROM roster ORDER BY rowid", read_roster)

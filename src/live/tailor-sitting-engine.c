@@ -1,0 +1,184 @@
+#include "live/tailor-sitting-engine.h"
+
+#include <glib/gi18n.h>
+
+#include "io/tailor-test-plan-file.h"
+
+void
+tailor_sitting_engine_declare_settings (TailorSettings *settings)
+{
+  tailor_method_declare_settings (settings);
+  tailor_settings_set_default (settings, "method",
+                               tailor_method_find_by_traits (TAILOR_METHOD_LEARNS_BANK)->name);
+}
+
+TailorSettings *
+tailor_sitting_engine_read_settings (const TailorSittingRecord *record, GError **error)
+{
+  g_autoptr (TailorSettings) settings = tailor_settings_new ();
+
+  tailor_method_declare_settings (settings);
+  if (!tailor_settings_load_variant (settings, record->settings, error))
+    return NULL;
+
+  /* The record holds what was in these files, and a sitting from elsewhere must open none. */
+  for (gsize k = 0; k < tailor_settings_get_n_specs (settings); k++)
+    {
+      const TailorSettingSpec *spec = tailor_settings_get_spec (settings, k, NULL);
+
+      if (spec->kind == TAILOR_SETTING_FILE && !g_str_equal (spec->name, "bank"))
+        tailor_settings_put (settings, spec->name, NULL);
+    }
+
+  return g_steal_pointer (&settings);
+}
+
+static gboolean
+make_plan (TailorSittingEngine *self,
+           const TailorSittingRecord *record,
+           gsize n_items,
+           GError **error)
+{
+  const TailorQuestions *questions = record->questions;
+  g_autoptr (TailorLabels) names = tailor_questions_dup_names (questions);
+  g_autoptr (GPtrArray) notes = tailor_notes_new ();
+  const TailorPlanSource source = { .n_items = questions->n_questions,
+                                    .labels = names,
+                                    .attributes = questions->attributes,
+                                    .bank = record->bank };
+  g_autoptr (TailorTestPlan) whole =
+      tailor_test_plan_load (self->settings, &source, notes, NULL, error);
+
+  if (whole == NULL)
+    return FALSE;
+
+  if (record->prior_bank != NULL)
+    whole->prior_bank = tailor_bank_ref (record->prior_bank);
+  self->plan = n_items < whole->n_items ? tailor_test_plan_select (whole, self->questions, n_items)
+                                        : g_steal_pointer (&whole);
+
+  return TRUE;
+}
+
+/* Nobody has answered yet, so a calibrated method rests on the sitting's bank alone. */
+static gboolean
+prepare (TailorSittingEngine *self,
+         const TailorSittingRecord *record,
+         const TailorSeed *seed,
+         GError **error)
+{
+  const TailorMethodClass *method = tailor_method_from_settings (self->settings);
+  const TailorRunState *state = self->state;
+  g_autoptr (TailorAnswers) nothing = NULL;
+  g_autoptr (TailorCohort) cohort = NULL;
+  g_autoptr (TailorBank) bank = NULL;
+
+  if (method->prepare == NULL)
+    return TRUE;
+
+  if (record->bank == NULL)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                           _ ("This method needs a bank of the questions, such as the one that an "
+                              "earlier sitting learned. Give one, or choose a method that needs no "
+                              "calibration."));
+      tailor_error_offer (error, "bank", NULL);
+      tailor_error_offer (error, "method",
+                          tailor_method_find_by_traits (TAILOR_METHOD_LEARNS_BANK)->name);
+      return FALSE;
+    }
+
+  nothing = tailor_answers_new (state->max_persons, state->n_items);
+  cohort = tailor_cohort_new_real (nothing);
+  bank = tailor_bank_select (record->bank, self->questions, state->n_items);
+  self->precalibration =
+      method->prepare (self->settings, cohort, bank, seed, state->context, error);
+
+  return self->precalibration != NULL;
+}
+
+TailorSittingEngine *
+tailor_sitting_engine_new (const TailorSittingRecord *record,
+                           const TailorMethodClass *method,
+                           gsize capacity,
+                           TailorContext *context,
+                           GError **error)
+{
+  g_autoptr (TailorSittingEngine) self = g_new0 (TailorSittingEngine, 1);
+  const gsize n_questions = record->questions->n_questions;
+  const TailorSeed seed = { .seed = record->seed };
+  gsize n_items;
+
+  self->questions = g_new (guint32, n_questions);
+  self->items = g_new (gint, n_questions);
+  n_items = tailor_sitting_record_list_items (record, self->questions);
+  for (gsize j = 0, item = 0; j < n_questions; j++)
+    self->items[j] = record->items[j].is_withdrawn ? TAILOR_NO_ITEM : (gint) item++;
+
+  self->settings = tailor_sitting_engine_read_settings (record, error);
+  if (self->settings == NULL || !make_plan (self, record, n_items, error))
+    return NULL;
+  if (method != NULL)
+    {
+      tailor_settings_put (self->settings, "method", method->name);
+      tailor_settings_put (self->settings, "errorless", NULL);
+      tailor_settings_put_number (self->settings, "length", (double) n_items);
+      g_clear_pointer (&self->plan->rules, tailor_rules_free);
+      g_clear_pointer (&self->plan->blueprint, tailor_blueprint_free);
+      tailor_settings_put (self->settings, "max-exposure", NULL);
+    }
+
+  self->engine = tailor_engine_new (self->settings, capacity, n_items, context, error);
+  if (self->engine == NULL || !tailor_engine_set_plan (self->engine, self->plan, error))
+    return NULL;
+  self->state = tailor_engine_get_state (self->engine);
+  if (!prepare (self, record, &seed, error))
+    return NULL;
+
+  tailor_engine_start (self->engine, &seed, self->precalibration);
+  tailor_engine_add_persons (self->engine, record->persons->len, NULL);
+
+  return g_steal_pointer (&self);
+}
+
+void
+tailor_sitting_engine_free (TailorSittingEngine *self)
+{
+  g_clear_pointer (&self->engine, tailor_engine_free);
+  g_clear_pointer (&self->settings, tailor_settings_free);
+  g_clear_pointer (&self->plan, tailor_test_plan_unref);
+  g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
+  g_free (self->questions);
+  g_free (self->items);
+  g_free (self);
+}
+
+GArray *
+tailor_sitting_engine_translate (const TailorSittingEngine *self,
+                                 const TailorSittingRecord *record,
+                                 gsize first)
+{
+  GArray *responses =
+      g_array_sized_new (FALSE, FALSE, sizeof (TailorResponse), record->answers->len - first);
+
+  for (gsize k = first; k < record->answers->len; k++)
+    {
+      const TailorSittingAnswer *answer = tailor_sitting_record_get_answer (record, k);
+      const TailorAnswer judged = tailor_sitting_record_judge (record, answer);
+      const TailorResponse response = { answer->person, self->items[answer->item], judged,
+                                        judged == TAILOR_RIGHT };
+
+      if (self->items[answer->item] != TAILOR_NO_ITEM)
+        g_array_append_val (responses, response);
+    }
+
+  return responses;
+}
+
+void
+tailor_sitting_engine_restore (TailorSittingEngine *self, const TailorSittingRecord *record)
+{
+  g_autoptr (GArray) responses = tailor_sitting_engine_translate (self, record, 0);
+
+  tailor_engine_restore (self->engine, (const TailorResponse *) responses->data, responses->len);
+}
