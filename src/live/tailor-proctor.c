@@ -86,7 +86,7 @@ rebuild_engine (TailorProctor *self, GError **error)
 
   g_clear_pointer (&self->engine, tailor_sitting_engine_free);
   self->engine = engine;
-  tailor_sitting_engine_restore (engine, record);
+  tailor_sitting_engine_restore (engine, record, NULL);
   self->n_recorded = record->answers->len;
 
   return TRUE;

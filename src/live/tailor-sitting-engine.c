@@ -175,10 +175,52 @@ tailor_sitting_engine_translate (const TailorSittingEngine *self,
   return responses;
 }
 
-void
-tailor_sitting_engine_restore (TailorSittingEngine *self, const TailorSittingRecord *record)
+static void
+log_round (TailorSittingEngine *self, const TailorResponse *responses, gsize n, TailorLog *log)
 {
-  g_autoptr (GArray) responses = tailor_sitting_engine_translate (self, record, 0);
+  TailorRound *round = tailor_log_add_round (log, n);
 
-  tailor_engine_restore (self->engine, (const TailorResponse *) responses->data, responses->len);
+  for (gsize k = 0; k < n; k++)
+    round->responses[k] = responses[k];
+  tailor_engine_observe (self->engine, &round->scores);
+  round->scores.n_filled = tailor_engine_count_filled (self->engine);
+}
+
+static int
+compare_persons (gconstpointer a, gconstpointer b)
+{
+  return (int) ((const TailorResponse *) a)->person - (int) ((const TailorResponse *) b)->person;
+}
+
+void
+tailor_sitting_engine_restore (TailorSittingEngine *self,
+                               const TailorSittingRecord *record,
+                               TailorLog *log)
+{
+  g_autoptr (GArray) rest = tailor_sitting_engine_translate (self, record, 0);
+  g_autofree TailorResponse *round = g_new (TailorResponse, record->persons->len);
+  TailorResponse *responses = (TailorResponse *) rest->data;
+
+  /* The sort is stable, so each person's answers stay in their order. */
+  g_array_sort (rest, compare_persons);
+  if (log != NULL)
+    log_round (self, NULL, 0, log);
+
+  for (gsize n_left = rest->len; n_left > 0 && !tailor_context_is_cancelled (self->state->context);)
+    {
+      gsize n = 0;
+
+      for (gsize k = 0; k < n_left; k++)
+        if (n == 0 || responses[k].person != round[n - 1].person)
+          round[n++] = responses[k];
+        else
+          responses[k - n] = responses[k];
+      n_left -= n;
+
+      tailor_engine_put (self->engine, round, n);
+      tailor_engine_record (self->engine, round, n);
+      tailor_engine_learn (self->engine);
+      if (log != NULL)
+        log_round (self, round, n, log);
+    }
 }

@@ -5,6 +5,7 @@
 
 #include "io/sitting/tailor-sitting-record.h"
 #include "tailoring/tailor-engine.h"
+#include "tailoring/tailor-log.h"
 
 /* Owns every member. */
 typedef struct
@@ -38,7 +39,8 @@ void tailor_sitting_engine_free (TailorSittingEngine *self);
 GArray *tailor_sitting_engine_translate (const TailorSittingEngine *self,
                                          const TailorSittingRecord *record,
                                          gsize first);
-/* Gives a new engine all the answers of @record. */
-void tailor_sitting_engine_restore (TailorSittingEngine *self, const TailorSittingRecord *record);
+/* Gives a new engine all the answers of @record, in rounds: everyone's first answer, then everyone's
+ * second, and so on. It adds the start and each round to an empty @log (nullable). */
+void tailor_sitting_engine_restore (TailorSittingEngine *self, const TailorSittingRecord *record, TailorLog *log);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorSittingEngine, tailor_sitting_engine_free)
