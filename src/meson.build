@@ -22,6 +22,7 @@ subdir('supermatrix')
 subdir('jobs')
 subdir('project')
 subdir('report')
+subdir('live')
 subdir('commands')
 
 registry = configuration_data()

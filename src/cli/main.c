@@ -114,23 +114,42 @@ print_notes (const TailorRequest *request, const TailorResult *result)
     }
 }
 
+/* Prints and writes what a service publishes. It goes on even if nobody reads that. */
+static void
+publish_cb (TailorResult *partial, gpointer user_data)
+{
+  const TailorInvocation *invocation = user_data;
+  g_autoptr (TailorResult) result = partial;
+  g_autoptr (GError) error = NULL;
+
+  signal (SIGPIPE, SIG_IGN);
+  print_notes (invocation->request, result);
+  if (!tailor_outputs_write (invocation, result, &error))
+    fprintf (stderr, "tailor-cli: %s\n", error->message);
+}
+
 static gboolean
 run (TailorInvocation *invocation, GError **error)
 {
   g_autoptr (TailorContext) context = tailor_context_new (
       tailor_settings_get_integer (invocation->general, "threads"), cancel_on_signals ());
   g_autoptr (TailorResult) result = NULL;
-  const TailorRequest *request = invocation->request;
+  TailorRequest *request = invocation->request;
   Progress progress = { isatty (STDERR_FILENO), g_get_monotonic_time () + PROGRESS_INTERVAL };
 
   tailor_context_set_progress_func (context, progress_cb, &progress);
+  if (request->job->is_service)
+    {
+      request->publish = publish_cb;
+      request->publish_data = invocation;
+    }
   if (tailor_outputs_prepare (invocation, error)
       && tailor_invocation_read_files (invocation, context, error))
     result = tailor_request_run (request, context, error);
   if (progress.on_terminal)
     fputs ("\033[K", stderr);
-  if (result == NULL)
-    return FALSE;
+  if (result == NULL || request->job->is_service)
+    return result != NULL;
 
   print_notes (request, result);
 

@@ -235,7 +235,10 @@ tailor_invocation_read_files (TailorInvocation *self, TailorContext *context, GE
   TailorRequest *request = self->request;
 
   if (request->job->input_kinds == 0)
-    request->paths = g_strdupv (self->operands);
+    {
+      request->paths = g_strdupv (self->operands);
+      request->import = tailor_settings_copy (self->import);
+    }
 
   for (gsize i = 0; request->paths == NULL && self->operands[i] != NULL; i++)
     {

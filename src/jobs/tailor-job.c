@@ -91,6 +91,7 @@ tailor_request_copy (const TailorRequest *self)
   for (guint i = 0; i < self->inputs->len; i++)
     tailor_request_add_input (copy, tailor_request_get_input (self, i));
   copy->paths = g_strdupv (self->paths);
+  copy->import = self->import != NULL ? tailor_settings_copy (self->import) : NULL;
   copy->bank = self->bank != NULL ? tailor_dataset_ref (self->bank) : NULL;
 
   return copy;
@@ -102,6 +103,7 @@ tailor_request_free (TailorRequest *self)
   tailor_settings_free (self->settings);
   g_ptr_array_unref (self->inputs);
   g_strfreev (self->paths);
+  g_clear_pointer (&self->import, tailor_settings_free);
   g_clear_pointer (&self->bank, tailor_dataset_unref);
   g_clear_pointer (&self->previous, tailor_result_unref);
   g_free (self);

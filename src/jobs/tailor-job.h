@@ -43,6 +43,10 @@ struct _TailorJobClass
                      GOutputStream *stream,
                      GError **error);
 
+  /* It runs until it is stopped, which is no failure. The command line prints what it publishes, and
+   * not what it returns. */
+  gboolean is_service;
+
   const TailorOutput *outputs;     /* (nullable): ends with a NULL name. */
   const TailorDetailClass *detail; /* (nullable): the kind of detail that its results carry. */
 };
@@ -57,6 +61,7 @@ struct _TailorRequest
   TailorSettings *settings;
   GPtrArray *inputs;      /* Of TailorDataset. */
   GStrv paths;            /* (nullable): the operands of a job that reads them itself. */
+  TailorSettings *import; /* (nullable): how to read those. */
   TailorDataset *bank;    /* (nullable): --bank, where it is loaded already. */
   TailorResult *previous; /* (nullable): a result to continue, or whose work may be reused. */
 

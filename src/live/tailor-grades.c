@@ -76,7 +76,7 @@ keep_bank (TailorGrades *self, const TailorBank *bank)
 static void
 grade_class (TailorGrades *self, const TailorSittingEngine *engine, const TailorEstimates *estimates)
 {
-  self->cut = engine->state->rules.cut;
+  self->cut = engine->plan->cut;
   for (gsize i = 0; i < self->answers->n_persons; i++)
     self->grades[i] = grade_person (self, estimates, i);
   rank_class (self, engine->precalibration != NULL);
@@ -109,6 +109,16 @@ score (const TailorSittingRecord *record,
   *estimates = tailor_engine_estimate (engine->engine);
 
   return tailor_context_check (context, error) ? g_steal_pointer (&engine) : NULL;
+}
+
+static gboolean
+lacks_whole_scores (const TailorRunState *state, const TailorEstimates *estimates)
+{
+  for (gsize i = 0; i < state->n_persons; i++)
+    if (state->n_asked[i] > 0 && isnan (estimates->whole_scores[i]))
+      return TRUE;
+
+  return FALSE;
 }
 
 TailorGrades *
@@ -144,6 +154,15 @@ tailor_grades_new (const TailorSittingRecord *record, TailorContext *context, GE
       if (engine == NULL)
         return NULL;
     }
+  if (lacks_whole_scores (engine->state, estimates))
+    {
+      /* The engine's own model steps in under any cut. */
+      tailor_engine_set_cut (engine->engine, 1);
+      estimates = tailor_engine_estimate (engine->engine);
+    }
+  if (!tailor_context_check (context, error))
+    return NULL;
+
   grade_class (self, engine, estimates);
 
   return g_steal_pointer (&self);

@@ -95,7 +95,7 @@ send_reply (const Exchange *exchange, guint status, const char *media_type, char
 static enum MHD_Result
 send_file (const Exchange *exchange)
 {
-  GBytes *bytes = g_resource_lookup_data (tailor_page_get_resource (), exchange->route->resource,
+  GBytes *bytes = g_resources_lookup_data (exchange->route->resource,
                                           G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   gsize size;
   char *data = g_bytes_unref_to_data (bytes, &size);
@@ -258,6 +258,14 @@ allow_connections (guint wanted)
   return MIN (wanted, MAX (limit.rlim_cur / 2, limit.rlim_cur - MIN (limit.rlim_cur, SPARE_DESCRIPTORS)));
 }
 
+static gpointer
+register_page (gpointer unused)
+{
+  tailor_page_register_resource ();
+
+  return NULL;
+}
+
 TailorServer *
 tailor_server_new (const TailorListener *listener,
                    const TailorQuestions *questions,
@@ -265,6 +273,7 @@ tailor_server_new (const TailorListener *listener,
                    GAsyncQueue *calls,
                    GError **error)
 {
+  static GOnce page_registered = G_ONCE_INIT;
   g_autoptr (TailorServer) self = g_new0 (TailorServer, 1);
   const gboolean is_encrypted = listener->certificate != NULL;
   const guint n_connections = allow_connections (limits.max_connections);
@@ -275,6 +284,7 @@ tailor_server_new (const TailorListener *listener,
     { MHD_OPTION_END },
   };
 
+  g_once (&page_registered, register_page, NULL);
   self->api = tailor_api_new (questions);
   self->calls = g_async_queue_ref (calls);
   if (!tailor_microhttpd_load (&self->mhd, error))

@@ -2,12 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "io/tailor-test-plan-file.h"
+#include "io/import/tailor-test-plan-file.h"
 
 void
 tailor_sitting_engine_declare_settings (TailorSettings *settings)
 {
   tailor_method_declare_settings (settings);
+  tailor_settings_mark_unused (settings, "arrival");
   tailor_settings_set_default (settings, "method",
                                tailor_method_find_by_traits (TAILOR_METHOD_LEARNS_BANK)->name);
 }
@@ -20,6 +21,8 @@ tailor_sitting_engine_read_settings (const TailorSittingRecord *record, GError *
   tailor_method_declare_settings (settings);
   if (!tailor_settings_load_variant (settings, record->settings, error))
     return NULL;
+
+  tailor_settings_put (settings, "arrival", NULL);
 
   /* The record holds what was in these files, and a sitting from elsewhere must open none. */
   for (gsize k = 0; k < tailor_settings_get_n_specs (settings); k++)
@@ -97,6 +100,18 @@ prepare (TailorSittingEngine *self,
   return self->precalibration != NULL;
 }
 
+/* A method that only scores has its default settings and no blueprint. */
+static void
+stand_in (TailorSittingEngine *self, const TailorMethodClass *method)
+{
+  tailor_settings_free (self->settings);
+  self->settings = tailor_settings_new ();
+  tailor_method_declare_settings (self->settings);
+  tailor_settings_put (self->settings, "method", method->name);
+  g_clear_pointer (&self->plan->rules, tailor_rules_free);
+  g_clear_pointer (&self->plan->blueprint, tailor_blueprint_free);
+}
+
 TailorSittingEngine *
 tailor_sitting_engine_new (const TailorSittingRecord *record,
                            const TailorMethodClass *method,
@@ -119,14 +134,7 @@ tailor_sitting_engine_new (const TailorSittingRecord *record,
   if (self->settings == NULL || !make_plan (self, record, n_items, error))
     return NULL;
   if (method != NULL)
-    {
-      tailor_settings_put (self->settings, "method", method->name);
-      tailor_settings_put (self->settings, "errorless", NULL);
-      tailor_settings_put_number (self->settings, "length", (double) n_items);
-      g_clear_pointer (&self->plan->rules, tailor_rules_free);
-      g_clear_pointer (&self->plan->blueprint, tailor_blueprint_free);
-      tailor_settings_put (self->settings, "max-exposure", NULL);
-    }
+    stand_in (self, method);
 
   self->engine = tailor_engine_new (self->settings, capacity, n_items, context, error);
   if (self->engine == NULL || !tailor_engine_set_plan (self->engine, self->plan, error))

@@ -4,7 +4,7 @@
 
 #include "core/tailor-names.h"
 #include "io/import/tailor-import.h"
-#include "io/tailor-test-plan-file.h"
+#include "io/import/tailor-test-plan-file.h"
 #include "irt/tailor-bank-match.h"
 #include "irt/tailor-bank-sample.h"
 #include "live/tailor-credentials.h"

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/sitting/tailor-sitting-file.h"
 #include "project/tailor-project-file.h"
 #include "project/tailor-project.h"
 
@@ -33,6 +34,15 @@ tailor_stored_work_check (GFile *file,
   g_autoptr (TailorProject) project = NULL;
   g_autofree char *name = NULL;
 
+  if (tailor_sitting_file_matches (g_file_peek_path (file)))
+    {
+      name = g_file_get_parse_name (file);
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                   _ ("“%s” is a sitting, whose answers would be lost, so it is not written over. "
+                      "Choose another name."),
+                   name);
+      return FALSE;
+    }
   if (!tailor_project_file_is_signed (file))
     return TRUE;
 

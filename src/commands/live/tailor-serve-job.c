@@ -5,6 +5,7 @@
 #include "commands/live/tailor-live-jobs.h"
 #include "io/questions/tailor-question-file.h"
 #include "io/sitting/tailor-sitting-file.h"
+#include "io/tailor-file-guard.h"
 #include "jobs/tailor-json.h"
 #include "live/tailor-network.h"
 #include "live/tailor-sitting.h"
@@ -29,7 +30,6 @@ declare (TailorSettings *settings)
 {
   tailor_settings_add_group (settings, &group);
   tailor_sitting_declare_settings (settings);
-  tailor_settings_add_group (settings, &tailor_import_settings);
 }
 
 /* Returns: (transfer full) */
@@ -52,20 +52,25 @@ start (const TailorRequest *request, GPtrArray *notes, TailorContext *context, G
   g_autofree char *path = given != NULL ? g_strdup (given) : name_sitting (operand);
   g_autoptr (GFile) file = g_file_new_for_path (operand);
   g_autoptr (TailorQuestions) questions = NULL;
+  g_autoptr (TailorSettings) settings = tailor_settings_copy (request->settings);
 
-  if (tailor_sitting_file_matches (operand))
+  /* The bank is read with the import settings too. */
+  tailor_settings_add_group (settings, &tailor_import_settings);
+  if (request->import != NULL)
+    tailor_settings_merge (settings, request->import);
+
+  if (!tailor_sitting_file_matches (operand))
     {
-      if (given == NULL || tailor_paths_are_same_file (given, operand))
-        return tailor_sitting_start (operand, NULL, request->settings, notes, error);
-
-      /* The questions of an earlier sitting, with its corrected keys, for another class. */
-      questions = tailor_sitting_load_questions (operand, error);
+      questions = tailor_questions_load (file, settings, notes, context, error);
+      return questions != NULL ? tailor_sitting_start (path, questions, settings, notes, error) : NULL;
     }
-  else
-    questions = tailor_questions_load (file, request->settings, notes, context, error);
+  if (given == NULL || tailor_paths_are_same_file (given, operand))
+    return tailor_sitting_start (operand, NULL, settings, notes, error);
 
-  return questions != NULL ? tailor_sitting_start (path, questions, request->settings, notes, error)
-                           : NULL;
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                       _ ("A sitting is continued in its own file. For a new one, give the questions."));
+
+  return NULL;
 }
 
 static gboolean

@@ -7,6 +7,8 @@
 #include "io/recognise/tailor-item-info.h"
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
+#include "io/sitting/tailor-sitting-file.h"
+#include "io/sitting/tailor-sitting-import.h"
 
 /* The outcome of reading one table. */
 typedef struct
@@ -266,6 +268,7 @@ tailor_import (const TailorSource *source,
                GError **error)
 {
   g_autofree char *name = tailor_source_dup_name (source);
+  g_autofree char *path = source->file != NULL ? g_file_get_path (source->file) : NULL;
   g_autoptr (TailorSettings) choices = tailor_settings_new ();
   g_auto (Attempt) attempt = { tailor_reading_new (choices, context) };
   g_autoptr (TailorContainer) container = NULL;
@@ -274,7 +277,10 @@ tailor_import (const TailorSource *source,
   if (settings != NULL)
     tailor_settings_merge (choices, settings);
 
-  container = open_source (source, attempt.reading, &attempt.error);
+  if (tailor_sitting_file_matches (path))
+    attempt.dataset = tailor_sitting_import (path, name, kinds, attempt.reading, &attempt.error);
+  else
+    container = open_source (source, attempt.reading, &attempt.error);
   if (container != NULL && tailor_container_get_sheets (container) != NULL)
     read_workbook (&attempt, container, kinds, name);
   else if (container != NULL)
@@ -295,7 +301,7 @@ tailor_import (const TailorSource *source,
       return NULL;
     }
 
-  attempt.dataset->path = source->file != NULL ? g_file_get_path (source->file) : NULL;
+  attempt.dataset->path = g_steal_pointer (&path);
   tailor_settings_merge (attempt.dataset->import, choices);
   tailor_notes_extend (attempt.dataset->notes, attempt.reading->notes);
 

@@ -105,9 +105,8 @@ tailor_items_note_excluded (const GPtrArray *excluded, TailorReading *reading)
         excluded->len, tailor_reading_quote_all (reading, excluded));
 }
 
-/* Fills @kept with the indices of the items that stay, and returns their number; 0 on failure. */
-static gsize
-exclude (const TailorLabels *labels, guint32 *kept, TailorReading *reading, GError **error)
+gsize
+tailor_items_exclude (const TailorLabels *labels, guint32 *kept, TailorReading *reading, GError **error)
 {
   g_auto (GStrv) names = tailor_reading_get_list (reading, "exclude-items");
   g_autoptr (GHashTable) wanted = g_hash_table_new (g_str_hash, g_str_equal);
@@ -199,7 +198,7 @@ tailor_items_settle (TailorCoding *items,
   g_autoptr (TailorLabels) labels = NULL;
   g_autofree guint32 *kept = g_new (guint32, *n);
 
-  if (all == NULL || (*n = exclude (all, kept, reading, error)) == 0)
+  if (all == NULL || (*n = tailor_items_exclude (all, kept, reading, error)) == 0)
     return NULL;
 
   labels = tailor_labels_select (all, kept, *n);

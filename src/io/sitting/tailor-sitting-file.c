@@ -51,6 +51,12 @@ struct _TailorSittingFile
   gint64 data_version;    /* When it was last read. */
 };
 
+static void
+statement_free (gpointer statement)
+{
+  sqlite3_finalize (statement);
+}
+
 static TailorSittingFile *
 file_new (const char *path)
 {
@@ -58,7 +64,7 @@ file_new (const char *path)
 
   self->name = g_filename_display_basename (path);
   self->lock = -1;
-  self->statements = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sqlite3_finalize);
+  self->statements = g_hash_table_new_full (NULL, NULL, NULL, statement_free);
 
   return self;
 }

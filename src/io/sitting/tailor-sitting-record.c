@@ -56,6 +56,36 @@ tailor_sitting_record_list_items (const TailorSittingRecord *self, guint32 *item
   return n;
 }
 
+/* The choices go by their letters. Slot 0 is no answer, and slot k + 1 is choice k. A question with
+ * more choices than there are slots has none kept. */
+static TailorRawChoices *
+list_choices (const TailorSittingRecord *self)
+{
+  const TailorQuestions *questions = self->questions;
+  TailorRawChoices *choices = tailor_raw_choices_new (self->persons->len, questions->n_questions);
+
+  for (gsize j = 0; j < questions->n_questions; j++)
+    {
+      const guint n = questions->questions[j].n_choices;
+      gint8 of_slot[TAILOR_N_SLOTS];
+      TailorLabels *letters;
+
+      if (n > TAILOR_MAX_OPTIONS)
+        continue;
+
+      letters = tailor_labels_new ();
+      memset (of_slot, TAILOR_NO_OPTION, sizeof of_slot);
+      for (guint k = 0; k < n; k++)
+        {
+          tailor_labels_append (letters, &(const char){ (char) ('A' + k) }, 1);
+          of_slot[k + 1] = (gint8) k;
+        }
+      tailor_raw_choices_set_options (choices, j, letters, 1U << self->items[j].key, of_slot);
+    }
+
+  return choices;
+}
+
 TailorAnswers *
 tailor_sitting_record_score (const TailorSittingRecord *self)
 {
@@ -67,6 +97,7 @@ tailor_sitting_record_score (const TailorSittingRecord *self)
   all->item_labels = tailor_questions_dup_names (questions);
   all->item_attributes =
       tailor_attributes_select (questions->attributes, NULL, questions->n_questions);
+  all->choices = list_choices (self);
   all->person_labels = tailor_labels_new ();
   for (guint i = 0; i < self->persons->len; i++)
     tailor_labels_append (all->person_labels, tailor_sitting_record_get_person (self, i)->name, -1);
@@ -77,6 +108,8 @@ tailor_sitting_record_score (const TailorSittingRecord *self)
 
       tailor_answers_set (all, answer->person, answer->item,
                           tailor_sitting_record_judge (self, answer));
+      if (all->choices->items[answer->item].labels != NULL)
+        tailor_raw_choices_set_slot (all->choices, answer->person, answer->item, answer->choice + 1);
     }
 
   return tailor_answers_select (all, NULL, 0, items, n_items);

@@ -55,7 +55,10 @@ const input = (id) => /** @type {HTMLInputElement} */ (element(id));
 /** @type {() => HTMLInputElement[]} */
 const radios = () => Array.from(element("choices").querySelectorAll("input"));
 
-/** Stands in for the browser's storage where that is forbidden. It lasts until a reload. @type {Map<string, string>} */
+/**
+ * Stands in for the browser's storage where that is forbidden. It lasts until a reload.
+ * @type {Map<string, string>}
+ */
 const memory = new Map();
 
 /** @type {(key: string) => string} */
@@ -99,7 +102,10 @@ async function request(path, body) {
 
 /* Showing */
 
-/** A screen reader speaks a live region whenever it is set, so only a change is. @type {(id: string, text: string) => void} */
+/**
+ * A screen reader speaks a live region whenever it is set, so only a change is.
+ * @type {(id: string, text: string) => void}
+ */
 function say(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
@@ -169,7 +175,10 @@ function goTo(view, hasNewQuestion = false) {
   }
 }
 
-/** The server's HTML has no scripts, links or addresses. @type {(text: string, choices: string[]) => void} */
+/**
+ * The server's HTML has no scripts, links or addresses.
+ * @type {(text: string, choices: string[]) => void}
+ */
 function layOut(text, choices) {
   const template = /** @type {HTMLTemplateElement} */ (element("choice"));
 
@@ -237,7 +246,10 @@ async function follow() {
 
 /* What the examinee does */
 
-/** With the same nonce, a join whose reply was lost can be repeated. @type {(event: Event) => Promise<void>} */
+/**
+ * With the same nonce, a join whose reply was lost can be repeated.
+ * @type {(event: Event) => Promise<void>}
+ */
 async function join(event) {
   event.preventDefault();
   if (state.isJoining) return;
@@ -274,7 +286,10 @@ function send(event) {
   follow();
 }
 
-/** A letter picks its choice, and Enter sends it. @type {(event: KeyboardEvent) => void} */
+/**
+ * A letter picks its choice, and Enter sends it.
+ * @type {(event: KeyboardEvent) => void}
+ */
 function pressKey(event) {
   if (event.ctrlKey || event.altKey || event.metaKey || event.repeat) return;
 

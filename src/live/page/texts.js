@@ -73,7 +73,7 @@ const de = {
     "not-on-roster": "Dieser Name steht nicht auf der Liste der Lehrkraft. Prüfen Sie die Schreibweise.",
     "closed": "Der Test nimmt niemanden mehr auf. Fragen Sie Ihre Lehrkraft.",
     "full": "Der Test ist voll. Fragen Sie Ihre Lehrkraft.",
-    "unknown-token": "Dieses Gerät ist abgemeldet. Geben Sie den persönlichen Code von Ihrer Lehrkraft oder den Code eines neuen Tests ein.",
+    "unknown-token": "Dieses Gerät ist abgemeldet. Geben Sie Ihren persönlichen Code oder den Code eines neuen Tests ein.",
     "not-stored": "Der Computer der Lehrkraft kann gerade nichts speichern. Sagen Sie Ihrer Lehrkraft Bescheid.",
     "offline": "Der Test ist nicht erreichbar. Prüfen Sie, ob Sie im richtigen Netzwerk sind.",
   },
