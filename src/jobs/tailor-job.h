@@ -43,8 +43,8 @@ struct _TailorJobClass
                      GOutputStream *stream,
                      GError **error);
 
-  /* It runs until it is stopped, which is no failure. The command line prints what it publishes, and
-   * not what it returns. */
+  /* It runs until it is stopped, which is no failure. The command line prints what it publishes,
+   * and not what it returns. */
   gboolean is_service;
 
   const TailorOutput *outputs;     /* (nullable): ends with a NULL name. */

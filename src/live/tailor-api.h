@@ -12,7 +12,8 @@ typedef struct _TailorApi TailorApi;
 TailorApi *tailor_api_new (const TailorQuestions *questions);
 void tailor_api_free (TailorApi *self);
 
-/* Fills in @call, which has its kind, from the Authorization header (nullable) and the @size bytes of
+/* Fills in @call, which has its kind, from the Authorization header (nullable) and the @size bytes
+ * of
  * @body. Neither is trusted. Refuses the call if they do not have what its kind needs. */
 void tailor_api_read (TailorApi *self,
                       TailorCall *call,

@@ -1,4 +1,5 @@
-/* What examinees are known by: names, codes and tokens. Every string returned is (transfer full). */
+/* What examinees are known by: names, codes and tokens. Every string returned is (transfer full).
+ */
 
 #pragma once
 
@@ -8,8 +9,9 @@
 /* A shorter nonce could be guessed, and is ignored. */
 #define TAILOR_MIN_NONCE_LENGTH 16
 
-/* Returns: (nullable): @name as it is shown: composed, with single spaces and none at its ends. NULL
- * if it has no letter or digit, is too long, or has a character that controls how text is shown. */
+/* Returns: (nullable): @name as it is shown: composed, with single spaces and none at its ends.
+ * NULL if it has no letter or digit, is too long, or has a character that controls how text is
+ * shown. */
 char *tailor_person_name_tidy (const char *name);
 /* What is left of a tidy @name without case, ligatures and invisible characters. Two names with one
  * key are the same name. */

@@ -74,7 +74,9 @@ keep_bank (TailorGrades *self, const TailorBank *bank)
 }
 
 static void
-grade_class (TailorGrades *self, const TailorSittingEngine *engine, const TailorEstimates *estimates)
+grade_class (TailorGrades *self,
+             const TailorSittingEngine *engine,
+             const TailorEstimates *estimates)
 {
   self->cut = engine->plan->cut;
   for (gsize i = 0; i < self->answers->n_persons; i++)

@@ -37,8 +37,8 @@ typedef struct
   double cut;            /* The lowest passing number of these items right; NAN for none. */
 
   /* The rest is NULL while there is no answer. */
-  TailorLog *log;       /* Of the sitting's method. Round r has everyone's r-th answer. */
-  double *final_scores; /* On that method's scale: persons and then items. */
+  TailorLog *log;           /* Of the sitting's method. Round r has everyone's r-th answer. */
+  double *final_scores;     /* On that method's scale: persons and then items. */
   TailorBank *learned_bank; /* NULL too where the method works from a given bank. */
 } TailorGrades;
 

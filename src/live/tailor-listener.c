@@ -131,8 +131,8 @@ tailor_listener_new (const TailorSettings *settings,
     return NULL;
 
   host = host_name != NULL ? g_strdup (host_name) : name_host (address);
-  self->url = g_uri_join (G_URI_FLAGS_NONE, self->certificate != NULL ? "https" : "http", NULL, host,
-                          self->port, "/", NULL, NULL);
+  self->url = g_uri_join (G_URI_FLAGS_NONE, self->certificate != NULL ? "https" : "http", NULL,
+                          host, self->port, "/", NULL, NULL);
   tailor_listener_note_exposure (address, self->certificate != NULL, notes);
   if (last_port != 0 && self->port != last_port)
     tailor_notes_add (notes, TAILOR_NOTE_WARNING,

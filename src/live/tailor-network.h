@@ -15,6 +15,6 @@ typedef struct
  * computer, those of IPv4 first. Loopback is not among them. */
 GPtrArray *tailor_networks_list (void);
 
-/* Returns: (transfer full) (nullable): the modules of a QR code for @text, in *@size rows of *@size,
- * 1 for a dark one. Draw it dark on light, with a light margin of four modules. */
+/* Returns: (transfer full) (nullable): the modules of a QR code for @text, in *@size rows of
+ * *@size, 1 for a dark one. Draw it dark on light, with a light margin of four modules. */
 guint8 *tailor_qr_encode (const char *text, gsize *size);

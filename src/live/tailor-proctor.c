@@ -6,7 +6,8 @@
 #include "live/tailor-register.h"
 #include "live/tailor-sitting-engine.h"
 
-/* An engine has room for this many at first. It is made twice as large whenever more have joined. */
+/* An engine has room for this many at first. It is made twice as large whenever more have joined.
+ */
 #define LEAST_CAPACITY 32
 
 /* In microseconds. The clock is stored with every answer, and otherwise this often. */
@@ -21,10 +22,10 @@ struct _TailorProctor
   TailorSittingRecord *record;
   TailorRegister *names;
   TailorSittingEngine *engine;
-  gsize n_recorded;     /* The answers of the record that the engine has had. */
-  GHashTable *by_name;  /* From a question's name to its place plus one. */
-  GArray *answered;     /* For each person, a row of bits for the questions. */
-  GArray *changed;      /* Of guint32: the persons whom the batch has changed, each once. */
+  gsize n_recorded;       /* The answers of the record that the engine has had. */
+  GHashTable *by_name;    /* From a question's name to its place plus one. */
+  GArray *answered;       /* For each person, a row of bits for the questions. */
+  GArray *changed;        /* Of guint32: the persons whom the batch has changed, each once. */
   GByteArray *is_changed; /* The same by person. */
 
   gboolean is_stale; /* The record differs from the file. */

@@ -118,8 +118,8 @@ sign_in (TailorRegister *self, gsize number, TailorCall *call)
   enter (self->by_token, g_strdup (person->token_digest), number);
 }
 
-/* Whether @call shows that it comes from @person: by the code that the teacher gave them, or from the
- * device that joined under their name. */
+/* Whether @call shows that it comes from @person: by the code that the teacher gave them, or from
+ * the device that joined under their name. */
 static gboolean
 comes_from (const TailorCall *call, const TailorSittingPerson *person)
 {

@@ -98,7 +98,8 @@ read_names (const TailorGrid *grid, GPtrArray *names, GError **error)
   return names->len > 0 || tailor_input_error (error, _ ("It has no names."));
 }
 
-/* Returns: (transfer full) (nullable): the file's first table, with its text parted at @separator. */
+/* Returns: (transfer full) (nullable): the file's first table, with its text parted at @separator.
+ */
 static TailorGrid *
 read_grid (const char *path, const char *separator, GError **error)
 {

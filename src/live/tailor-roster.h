@@ -5,6 +5,6 @@
 #include "core/tailor-note.h"
 
 /* Adds the names to @names, which owns them. They come from the column headed “name” or the like,
- * from two that are headed as given and family names, or from a list that has no header. Fails if two
- * are the same. What was assumed is added to @notes. */
+ * from two that are headed as given and family names, or from a list that has no header. Fails if
+ * two are the same. What was assumed is added to @notes. */
 gboolean tailor_roster_read (const char *path, GPtrArray *names, GPtrArray *notes, GError **error);

@@ -95,8 +95,8 @@ send_reply (const Exchange *exchange, guint status, const char *media_type, char
 static enum MHD_Result
 send_file (const Exchange *exchange)
 {
-  GBytes *bytes = g_resources_lookup_data (exchange->route->resource,
-                                          G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  GBytes *bytes =
+      g_resources_lookup_data (exchange->route->resource, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   gsize size;
   char *data = g_bytes_unref_to_data (bytes, &size);
 
@@ -113,8 +113,9 @@ static enum MHD_Result
 send_outcome (const Exchange *exchange)
 {
   GString *json = g_string_sized_new (1000);
-  const guint status = tailor_api_write (exchange->server->api, &exchange->call,
-                                         get_value (exchange, MHD_GET_ARGUMENT_KIND, "shown"), json);
+  const guint status =
+      tailor_api_write (exchange->server->api, &exchange->call,
+                        get_value (exchange, MHD_GET_ARGUMENT_KIND, "shown"), json);
   const gsize size = json->len;
 
   return send_reply (exchange, status, JSON, g_string_free (json, FALSE), size);
@@ -255,7 +256,8 @@ allow_connections (guint wanted)
   limit.rlim_cur = CLAMP (wanted + SPARE_DESCRIPTORS, limit.rlim_cur, limit.rlim_max);
   setrlimit (RLIMIT_NOFILE, &limit);
 
-  return MIN (wanted, MAX (limit.rlim_cur / 2, limit.rlim_cur - MIN (limit.rlim_cur, SPARE_DESCRIPTORS)));
+  return MIN (wanted,
+              MAX (limit.rlim_cur / 2, limit.rlim_cur - MIN (limit.rlim_cur, SPARE_DESCRIPTORS)));
 }
 
 static gpointer

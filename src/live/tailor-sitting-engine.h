@@ -26,7 +26,8 @@ TailorSettings *tailor_sitting_engine_read_settings (const TailorSittingRecord *
                                                      GError **error);
 
 /* An engine with the persons of @record, room for @capacity of them, and no answers yet. @method
-* (nullable) stands in for the sitting's own, to score answers and not to ask. @context (nullable) must outlive it. */
+ * (nullable) stands in for the sitting's own, to score answers and not to ask. @context (nullable)
+ * must outlive it. */
 TailorSittingEngine *tailor_sitting_engine_new (const TailorSittingRecord *record,
                                                 const TailorMethodClass *method,
                                                 gsize capacity,
@@ -39,8 +40,10 @@ void tailor_sitting_engine_free (TailorSittingEngine *self);
 GArray *tailor_sitting_engine_translate (const TailorSittingEngine *self,
                                          const TailorSittingRecord *record,
                                          gsize first);
-/* Gives a new engine all the answers of @record, in rounds: everyone's first answer, then everyone's
- * second, and so on. It adds the start and each round to an empty @log (nullable). */
-void tailor_sitting_engine_restore (TailorSittingEngine *self, const TailorSittingRecord *record, TailorLog *log);
+/* Gives a new engine all the answers of @record, in rounds: everyone's first answer, then
+ * everyone's second, and so on. It adds the start and each round to an empty @log (nullable). */
+void tailor_sitting_engine_restore (TailorSittingEngine *self,
+                                    const TailorSittingRecord *record,
+                                    TailorLog *log);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorSittingEngine, tailor_sitting_engine_free)

@@ -11,7 +11,8 @@
 #include "live/tailor-roster.h"
 #include "live/tailor-sitting-engine.h"
 
-/* An author's difficulty counts as much as one calibrated on so many persons, with a usual slope. */
+/* An author's difficulty counts as much as one calibrated on so many persons, with a usual slope.
+ */
 #define AUTHOR_PERSONS "5"
 #define AUTHOR_SLOPE 1.7
 
@@ -50,8 +51,8 @@ check_keys (const TailorQuestions *questions, GError **error)
   return FALSE;
 }
 
-/* Takes the settings of the sitting that are given, and for a new one the others too. A pause is for
- * the beginning only: the same command must continue a test that was killed. */
+/* Takes the settings of the sitting that are given, and for a new one the others too. A pause is
+ * for the beginning only: the same command must continue a test that was killed. */
 static gboolean
 take_rules (TailorSittingRecord *record,
             const TailorSettings *settings,
@@ -266,7 +267,8 @@ tailor_sitting_setup_continue (TailorSittingRecord *record,
                               "to continue it."));
       return FALSE;
     }
-  if (!check_options (record, settings, error) || !take_rules (record, settings, FALSE, notes, error))
+  if (!check_options (record, settings, error)
+      || !take_rules (record, settings, FALSE, notes, error))
     return FALSE;
 
   tailor_notes_add (notes, TAILOR_NOTE_INFO,

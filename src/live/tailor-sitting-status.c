@@ -90,9 +90,9 @@ list_examinees (TailorSittingStatus *self, const TailorSittingRecord *record, do
 
   for (guint i = 0; i < record->roster->len; i++)
     if (!g_hash_table_contains (joined, record->roster->pdata[i]))
-      self->examinees[self->n_examinees++] = (TailorExamineeStatus){
-        keep (self, record->roster->pdata[i]), TAILOR_EXAMINEE_ABSENT, .seconds_on_question = NAN
-      };
+      self->examinees[self->n_examinees++] =
+          (TailorExamineeStatus){ keep (self, record->roster->pdata[i]), TAILOR_EXAMINEE_ABSENT,
+                                  .seconds_on_question = NAN };
 }
 
 static gsize
@@ -106,7 +106,9 @@ find_max_length (const TailorSittingRecord *record)
 }
 
 TailorSittingStatus *
-tailor_sitting_status_new (const TailorSittingRecord *record, gboolean is_served, const char *trouble)
+tailor_sitting_status_new (const TailorSittingRecord *record,
+                           gboolean is_served,
+                           const char *trouble)
 {
   TailorSittingStatus *self = g_atomic_rc_box_new0 (TailorSittingStatus);
   double mean_seconds;

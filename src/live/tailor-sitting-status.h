@@ -48,8 +48,8 @@ typedef struct
   gsize n_joined;
   gsize n_finished; /* Those of them whose test is over, for whatever reason. */
   gsize n_answers;
-  gsize max_length;                /* The most questions that anybody is asked. */
-  gsize n_examinees;               /* Those who joined, in that order, and then the absent. */
+  gsize max_length;  /* The most questions that anybody is asked. */
+  gsize n_examinees; /* Those who joined, in that order, and then the absent. */
   TailorExamineeStatus *examinees;
 
   TailorQuestions *questions;
@@ -59,8 +59,9 @@ typedef struct
 } TailorSittingStatus;
 
 /* @trouble is (nullable). */
-TailorSittingStatus *
-tailor_sitting_status_new (const TailorSittingRecord *record, gboolean is_served, const char *trouble);
+TailorSittingStatus *tailor_sitting_status_new (const TailorSittingRecord *record,
+                                                gboolean is_served,
+                                                const char *trouble);
 /* Reads it from the file at @path, whether or not that is being served. It waits for the disk. */
 TailorSittingStatus *tailor_sitting_status_load (const char *path, GError **error);
 TailorSittingStatus *tailor_sitting_status_ref (const TailorSittingStatus *self);

@@ -1,6 +1,6 @@
 /* The server's thread queues calls. The sitting's own thread takes all that have gathered, has the
- * proctor decide and store them together, and only then lets their replies go. So the more examinees
- * answer at once, the more share each wait for the disk. */
+ * proctor decide and store them together, and only then lets their replies go. So the more
+ * examinees answer at once, the more share each wait for the disk. */
 
 #include "live/tailor-sitting.h"
 
@@ -71,7 +71,8 @@ publish (TailorSitting *self, TailorSittingStatus *status)
 static void
 release_held (TailorSitting *self, gint64 now)
 {
-  while (!g_queue_is_empty (&self->held) && ((Held *) g_queue_peek_head (&self->held))->until <= now)
+  while (!g_queue_is_empty (&self->held)
+         && ((Held *) g_queue_peek_head (&self->held))->until <= now)
     {
       g_autofree Held *held = g_queue_pop_head (&self->held);
 

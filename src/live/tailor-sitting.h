@@ -21,8 +21,8 @@ void tailor_sitting_declare_settings (TailorSettings *settings);
 
 /* Serves the sitting in the file at @path. If there is none, it is made from @questions and
  * @settings. Otherwise it is continued, and fails if @questions (nullable) or a setting that is
- * given differ from those stored; the server's own settings may change. What the teacher should know,
- * such as that traffic is unencrypted, is added to @notes. */
+ * given differ from those stored; the server's own settings may change. What the teacher should
+ * know, such as that traffic is unencrypted, is added to @notes. */
 TailorSitting *tailor_sitting_start (const char *path,
                                      const TailorQuestions *questions,
                                      const TailorSettings *settings,

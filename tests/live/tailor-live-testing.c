@@ -259,8 +259,8 @@ tailor_test_client_finish (TailorTestClient *self, guint ability)
     {
       const guint64 number = g_ascii_strtoull (tailor_test_client_get (self, "item") + 1, NULL, 10);
 
-      g_assert_cmpuint (tailor_test_client_answer (self, number < ability ? "right" : "wrong 1"), ==,
-                        200);
+      g_assert_cmpuint (tailor_test_client_answer (self, number < ability ? "right" : "wrong 1"),
+                        ==, 200);
     }
 
   return n;

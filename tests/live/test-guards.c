@@ -87,7 +87,8 @@ test_offers_nothing_else (void)
   for (gsize k = 0; k < G_N_ELEMENTS (files); k++)
     {
       g_assert_cmpuint (tailor_test_client_ask (client, files[k], NULL), ==, 200);
-      g_assert_nonnull (strstr (client->reply->str, "Policy: default-src 'none'; script-src 'self';"));
+      g_assert_nonnull (
+          strstr (client->reply->str, "Policy: default-src 'none'; script-src 'self';"));
       g_assert_nonnull (strstr (client->reply->str, "nosniff"));
       g_assert_null (strstr (client->reply->str, "unsafe-"));
       g_assert_null (strstr (client->reply->str, "://"));
@@ -203,8 +204,10 @@ test_no_taking_of_names (void)
     assert_refused (client, tailor_test_client_join (client, client->code, same[k]), 409,
                     "name-taken");
   for (gsize k = 0; k < G_N_ELEMENTS (bad); k++)
-    assert_refused (client, tailor_test_client_join (client, client->code, bad[k]), 400, "bad-name");
-  assert_refused (client, tailor_test_client_join (client, client->code, long_name), 400, "bad-name");
+    assert_refused (client, tailor_test_client_join (client, client->code, bad[k]), 400,
+                    "bad-name");
+  assert_refused (client, tailor_test_client_join (client, client->code, long_name), 400,
+                  "bad-name");
   g_assert_cmpuint (tailor_test_client_get_question (owner), ==, 200);
 }
 
@@ -216,8 +219,10 @@ test_repeated_join (void)
     const char *name, *nonce;
     guint status;
   } joins[] = {
-    { "Ann", "0123456789abcdef", 200 }, { "Ann", "0123456789abcdef", 200 },
-    { "Ann", "0123456789abcdeX", 409 }, { "Bob", "short", 200 },
+    { "Ann", "0123456789abcdef", 200 },
+    { "Ann", "0123456789abcdef", 200 },
+    { "Ann", "0123456789abcdeX", 409 },
+    { "Bob", "short", 200 },
     { "Bob", "short", 409 },
   };
   g_autoptr (TailorSitting) sitting = tailor_test_serve (4, "");
@@ -319,9 +324,11 @@ test_bodies (void)
   for (gsize k = 0; k < G_N_ELEMENTS (malformed); k++)
     assert_refused (client, tailor_test_client_ask (client, "POST /api/answer", malformed[k]), 400,
                     "malformed");
-  assert_refused (client, tailor_test_client_ask (client, "POST /api/join", deep), 400, "malformed");
+  assert_refused (client, tailor_test_client_ask (client, "POST /api/join", deep), 400,
+                  "malformed");
 
-  tailor_test_client_write (client, "POST /api/join HTTP/1.1\r\nHost: x\r\nContent-Length: 2049\r\n\r\n");
+  tailor_test_client_write (client,
+                            "POST /api/join HTTP/1.1\r\nHost: x\r\nContent-Length: 2049\r\n\r\n");
   assert_refused (client, tailor_test_client_receive (client), 413, "too-large");
 
   tailor_test_client_write (

@@ -21,7 +21,8 @@ copy_file (const char *from, const char *to)
 static void
 copy_sample (void)
 {
-  copy_file (g_test_get_filename (G_TEST_DIST, "live", "format-1.sitting", NULL), TAILOR_TEST_SITTING);
+  copy_file (g_test_get_filename (G_TEST_DIST, "live", "format-1.sitting", NULL),
+             TAILOR_TEST_SITTING);
 }
 
 static void

@@ -72,8 +72,9 @@ test_methods (void)
 
   for (const TailorMethodClass *const *method = tailor_method_list (); *method != NULL; method++)
     {
-      g_autofree char *assignments = g_strdup_printf (
-          "length=8 method=%s%s", (*method)->name, (*method)->prepare != NULL ? " bank=bank.csv" : "");
+      g_autofree char *assignments =
+          g_strdup_printf ("length=8 method=%s%s", (*method)->name,
+                           (*method)->prepare != NULL ? " bank=bank.csv" : "");
 
       check_method (assignments);
       g_unlink (TAILOR_TEST_SITTING);
@@ -111,7 +112,8 @@ test_blueprint_and_cut (void)
   guint n_odd = 0;
 
   put_file ("blueprint.csv", "attribute,value,min,max\narea,odd,5,5\n");
-  tailor_sitting_unref (tailor_test_serve (16, "length=6 blueprint=blueprint.csv cut=8 certainty=1"));
+  tailor_sitting_unref (
+      tailor_test_serve (16, "length=6 blueprint=blueprint.csv cut=8 certainty=1"));
   g_unlink ("blueprint.csv");
 
   sitting = tailor_test_serve (16, "");
@@ -229,8 +231,10 @@ test_readmit (void)
 
   g_assert_cmpuint (tailor_test_client_get_question (old), ==, 401);
   g_assert_cmpuint (tailor_test_client_join (new, new->code, "Ann"), ==, 409);
-  g_assert_cmpuint (tailor_test_client_join (new, status->examinees[0].personal_code, "Ann"), ==, 200);
-  g_assert_cmpuint (tailor_test_client_join (old, status->examinees[0].personal_code, "Ann"), ==, 403);
+  g_assert_cmpuint (tailor_test_client_join (new, status->examinees[0].personal_code, "Ann"), ==,
+                    200);
+  g_assert_cmpuint (tailor_test_client_join (old, status->examinees[0].personal_code, "Ann"), ==,
+                    403);
   tailor_test_client_get_question (new);
   g_assert_cmpstr (tailor_test_client_get (new, "item"), ==, item);
 }

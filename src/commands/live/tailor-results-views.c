@@ -9,7 +9,9 @@ static const TailorColumn person_columns[] = {
   { "name", N_ ("Name"), TAILOR_COLUMN_TEXT },
   { "score", N_ ("Grade"), TAILOR_COLUMN_PERCENT, 0,
     N_ ("The share of all the questions that this person is expected to get right") },
+  /* xgettext:no-c-format */
   { "lower", N_ ("At least"), TAILOR_COLUMN_PERCENT, 0, N_ ("The lower end of the 95% interval") },
+  /* xgettext:no-c-format */
   { "upper", N_ ("At most"), TAILOR_COLUMN_PERCENT, 0, N_ ("The upper end of the 95% interval") },
   { "error", N_ ("Standard error"), TAILOR_COLUMN_PERCENT, 1 },
   { "rank", N_ ("Rank"), TAILOR_COLUMN_NUMBER },
@@ -96,7 +98,8 @@ tailor_results_persons_table (const TailorGrades *grades, const TailorSittingSta
 TailorTable *
 tailor_results_items_table (const TailorGrades *grades, const TailorSittingStatus *status)
 {
-  TailorTable *table = tailor_table_new ("items", _ ("Questions"), TAILOR_JSON_OBJECTS, item_columns);
+  TailorTable *table =
+      tailor_table_new ("items", _ ("Questions"), TAILOR_JSON_OBJECTS, item_columns);
   const TailorQuestions *questions = status->questions;
   gsize next_score = status->n_joined;
 
@@ -122,7 +125,8 @@ tailor_results_items_table (const TailorGrades *grades, const TailorSittingStatu
 TailorTable *
 tailor_results_answers_table (const TailorSittingRecord *record)
 {
-  TailorTable *table = tailor_table_new ("answers", _ ("Answers"), TAILOR_JSON_NONE, answer_columns);
+  TailorTable *table =
+      tailor_table_new ("answers", _ ("Answers"), TAILOR_JSON_NONE, answer_columns);
 
   tailor_table_add_rows (table, record->answers->len);
   for (guint k = 0; k < record->answers->len; k++)
@@ -193,9 +197,9 @@ tailor_results_grades_figure (const TailorGrades *grades)
     tailor_figure_add_layer (figure,
                              &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Pass mark"),
                                              .value = grades->cut / grades->answers->n_items });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_POINTS, .n = n, .x = places,
-                                                   .y = shares, .lower = lower, .upper = upper,
-                                                   .labels = names });
+  tailor_figure_add_layer (figure,
+                           &(TailorLayer){ TAILOR_LAYER_POINTS, .n = n, .x = places, .y = shares,
+                                           .lower = lower, .upper = upper, .labels = names });
 
   return figure;
 }

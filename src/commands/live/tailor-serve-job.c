@@ -62,13 +62,15 @@ start (const TailorRequest *request, GPtrArray *notes, TailorContext *context, G
   if (!tailor_sitting_file_matches (operand))
     {
       questions = tailor_questions_load (file, settings, notes, context, error);
-      return questions != NULL ? tailor_sitting_start (path, questions, settings, notes, error) : NULL;
+      return questions != NULL ? tailor_sitting_start (path, questions, settings, notes, error)
+                               : NULL;
     }
   if (given == NULL || tailor_paths_are_same_file (given, operand))
     return tailor_sitting_start (operand, NULL, settings, notes, error);
 
-  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                       _ ("A sitting is continued in its own file. For a new one, give the questions."));
+  g_set_error_literal (
+      error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+      _ ("A sitting is continued in its own file. For a new one, give the questions."));
 
   return NULL;
 }
@@ -79,7 +81,8 @@ is_dark (const guint8 *modules, gsize size, gssize row, gssize column)
   return (gsize) row < size && (gsize) column < size && modules[row * size + column];
 }
 
-/* Each character is two modules high. The colours are set, since a terminal may be light or dark. */
+/* Each character is two modules high. The colours are set, since a terminal may be light or dark.
+ */
 static void
 append_qr_code (GString *text, const char *url)
 {

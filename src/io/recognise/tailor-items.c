@@ -106,7 +106,10 @@ tailor_items_note_excluded (const GPtrArray *excluded, TailorReading *reading)
 }
 
 gsize
-tailor_items_exclude (const TailorLabels *labels, guint32 *kept, TailorReading *reading, GError **error)
+tailor_items_exclude (const TailorLabels *labels,
+                      guint32 *kept,
+                      TailorReading *reading,
+                      GError **error)
 {
   g_auto (GStrv) names = tailor_reading_get_list (reading, "exclude-items");
   g_autoptr (GHashTable) wanted = g_hash_table_new (g_str_hash, g_str_equal);

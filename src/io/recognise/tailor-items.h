@@ -16,7 +16,10 @@ gboolean tailor_items_apply_key (TailorCoding *items,
 
 /* Fills @kept with the places of the @labels that the user has not excluded. Returns their number,
  * or 0 on failure. */
-gsize tailor_items_exclude (const TailorLabels *labels, guint32 *kept, TailorReading *reading, GError **error);
+gsize tailor_items_exclude (const TailorLabels *labels,
+                            guint32 *kept,
+                            TailorReading *reading,
+                            GError **error);
 
 /* Moves the items that the user has not excluded to the front, sets @n to their number, and decides
  * what their codes mean. Returns: (transfer full): their labels, all different, into which

@@ -1,6 +1,6 @@
 /* The file has a rollback journal rather than a write-ahead log. That takes more waits for the disk
- * in a commit, but every committed answer is then in the file itself: it can be copied alone after a
- * crash, and it works on a network drive and behind Flatpak's file portal. */
+ * in a commit, but every committed answer is then in the file itself: it can be copied alone after
+ * a crash, and it works on a network drive and behind Flatpak's file portal. */
 
 #include "io/sitting/tailor-sitting-file.h"
 
@@ -34,7 +34,8 @@ static const char schema[] =
     " item INTEGER NOT NULL, choice INTEGER NOT NULL, seconds REAL NOT NULL,"
     " unix_time INTEGER NOT NULL);"
     "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID) ";"
-    "PRAGMA user_version = " G_STRINGIFY (VERSION) ";";
+                                                            "PRAGMA user_version = " G_STRINGIFY (
+                                                                VERSION) ";";
 
 /* A server locks the first byte, which SQLite never does. The lock belongs to its descriptor, so it
  * holds against the same process too, and ends with a kill. */
@@ -44,7 +45,7 @@ struct _TailorSittingFile
 {
   char *name; /* For messages. */
   sqlite3 *database;
-  int lock;               /* A server's descriptor, or -1. */
+  int lock; /* A server's descriptor, or -1. */
   gboolean keeps_journal;
   GHashTable *statements; /* From the address of a query's text to its sqlite3_stmt. */
   int status;             /* The first failure since the transaction began. */
@@ -113,9 +114,9 @@ prepare (TailorSittingFile *self, const char *query)
   return statement;
 }
 
-/* Runs a static @query with a parameter for each letter of @types: i an int, l a gint64, d a double,
- * s a string (nullable), and v a GVariant. An int that is negative is stored as NULL. Returns the
- * first number that the query yields, or 0. */
+/* Runs a static @query with a parameter for each letter of @types: i an int, l a gint64, d a
+ * double, s a string (nullable), and v a GVariant. An int that is negative is stored as NULL.
+ * Returns the first number that the query yields, or 0. */
 static gint64
 run_query (TailorSittingFile *self, const char *query, const char *types, ...)
 {
@@ -376,8 +377,8 @@ tailor_sitting_file_create (TailorSittingFile *self, const TailorSittingRecord *
   if (record->prior_bank != NULL)
     add_part (self, "prior-bank", tailor_bank_to_variant (record->prior_bank));
 
-  run_query (self, "INSERT INTO sitting (code, seed, shuffle_seed) VALUES (?, ?, ?)", "sll", record->code, (gint64) record->seed,
-             (gint64) record->shuffle_seed);
+  run_query (self, "INSERT INTO sitting (code, seed, shuffle_seed) VALUES (?, ?, ?)", "sll",
+             record->code, (gint64) record->seed, (gint64) record->shuffle_seed);
   tailor_sitting_file_put_state (self, record);
   tailor_sitting_file_put_roster (self, record);
   for (gsize j = 0; j < record->questions->n_questions; j++)
@@ -403,7 +404,9 @@ tailor_sitting_file_put_roster (TailorSittingFile *self, const TailorSittingReco
 }
 
 void
-tailor_sitting_file_put_item (TailorSittingFile *self, const TailorSittingRecord *record, gsize item)
+tailor_sitting_file_put_item (TailorSittingFile *self,
+                              const TailorSittingRecord *record,
+                              gsize item)
 {
   run_query (self, "REPLACE INTO items VALUES (?, ?, ?, ?)", "isii", (int) item,
              record->questions->questions[item].name, (int) record->items[item].key,

@@ -10,7 +10,8 @@ typedef struct _TailorSittingFile TailorSittingFile;
 /* Whether the file at @path (nullable) is a sitting, of whatever version. */
 gboolean tailor_sitting_file_matches (const char *path);
 /* Opens, reads and closes. @is_served is (out) (optional). */
-TailorSittingRecord *tailor_sitting_file_load (const char *path, gboolean *is_served, GError **error);
+TailorSittingRecord *
+tailor_sitting_file_load (const char *path, gboolean *is_served, GError **error);
 
 TailorSittingFile *tailor_sitting_file_open (const char *path, GError **error);
 /* Opens the file for its one server, and makes an empty one where there is none. Fails while
@@ -37,8 +38,9 @@ void tailor_sitting_file_create (TailorSittingFile *self, const TailorSittingRec
 /* Each stores a part of @record. Its state is the members from time_limit to clock. */
 void tailor_sitting_file_put_state (TailorSittingFile *self, const TailorSittingRecord *record);
 void tailor_sitting_file_put_roster (TailorSittingFile *self, const TailorSittingRecord *record);
-void
-tailor_sitting_file_put_item (TailorSittingFile *self, const TailorSittingRecord *record, gsize item);
+void tailor_sitting_file_put_item (TailorSittingFile *self,
+                                   const TailorSittingRecord *record,
+                                   gsize item);
 void tailor_sitting_file_put_person (TailorSittingFile *self,
                                      const TailorSittingRecord *record,
                                      gsize person);

@@ -109,7 +109,8 @@ tailor_sitting_record_score (const TailorSittingRecord *self)
       tailor_answers_set (all, answer->person, answer->item,
                           tailor_sitting_record_judge (self, answer));
       if (all->choices->items[answer->item].labels != NULL)
-        tailor_raw_choices_set_slot (all->choices, answer->person, answer->item, answer->choice + 1);
+        tailor_raw_choices_set_slot (all->choices, answer->person, answer->item,
+                                     answer->choice + 1);
     }
 
   return tailor_answers_select (all, NULL, 0, items, n_items);

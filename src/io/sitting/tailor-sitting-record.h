@@ -82,8 +82,8 @@ void tailor_sitting_record_free (TailorSittingRecord *self);
  * number. */
 gsize tailor_sitting_record_list_items (const TailorSittingRecord *self, guint32 *items);
 
-/* Returns: (transfer full): the answers under the present keys, with labels and attributes. Its rows
- * are all the persons, and its columns the questions that are not withdrawn. */
+/* Returns: (transfer full): the answers under the present keys, with labels and attributes. Its
+ * rows are all the persons, and its columns the questions that are not withdrawn. */
 TailorAnswers *tailor_sitting_record_score (const TailorSittingRecord *self);
 
 static inline TailorSittingPerson *
