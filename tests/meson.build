@@ -28,9 +28,8 @@ engine_tests = {}
 foreach folder : [
   'core', 'data', 'irt', 'calibration', 'checks', 'assembly', 'tailoring', 'bayes', 'calibrated', 'efficiency', 'equating', 'io', 'inspect', 'plot',
   'run', 'compare', 'study', 'supermatrix', 'cli', 'regression',
-  'core', 'data', 'irt', 'calibration', 'assembly', 'tailoring', 'bayes', 'calibrated', 'efficiency', 'equating', 'io', 'inspect', 'plot',
-  'run', 'compare', 'study', 'supermatrix', 'cli', 'live', 'regression',
   'questions',
+  'live',
 ]
   subdir(folder)
 endforeach
