@@ -95,7 +95,7 @@ prepare (TailorSittingEngine *self,
   cohort = tailor_cohort_new_real (nothing);
   bank = tailor_bank_select (record->bank, self->questions, state->n_items);
   self->precalibration =
-      method->prepare (self->settings, cohort, bank, seed, state->context, error);
+      method->prepare (self->settings, state, cohort, bank, seed, state->context, error);
 
   return self->precalibration != NULL;
 }
