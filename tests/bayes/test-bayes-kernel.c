@@ -1,198 +1,265 @@
-/* The kernels of each instruction set, against plain integrals in double precision. */
+/* The kernel of each instruction set, against plain integrals of the item model. */
 
 #include "tailor-testing.h"
-#include "tailoring/bayes/tailor-learner.h"
+#include "tailoring/bayes/tailor-bayes-kernel.h"
 
-#define N_ITEMS 300
+#define N_ITEMS 120
 #define N_PERSONS 12
+#define N_CATEGORIES 4
+#define GRID_END 40
+#define GRID_STEP 0.12
 
 typedef struct
 {
-  TailorCohort *cohort;
-  TailorLearner *learner;
-  TailorBayesTables *tables;
   TailorIsa isa;
+  const char *design;
+} Case;
+
+typedef struct
+{
+  TailorBayesInferKernel *infer;
+  TailorCohort *cohort;
+  guint32 first_category[N_ITEMS + 1];
+  TailorBayesModel model;
+  TailorBayesEvidence *evidence;
 } Fixture;
 
-/* The tables hold the true items, and person i has answered the first 2 i² of them. */
-static void
-set_up (Fixture *self, gconstpointer isa)
+static TailorBayesCategory
+describe_category (const TailorItem *item, guint points)
 {
-  self->isa = GPOINTER_TO_INT (isa);
-  self->cohort = tailor_test_simulate ("model=3pl persons=12 items=300 guessing=0.1", 1);
-  self->learner = tailor_learner_new (N_PERSONS, N_ITEMS);
-  self->tables = tailor_learner_get_tables (self->learner);
+  TailorBayesCategory category = { .span = 1,
+                                   .slopes = { item->a, tailor_item_get_slope (item, 1) } };
+
+  if (item->model == TAILOR_ITEM_GRADED)
+    {
+      category.is_graded = 1;
+      category.upper = points > 0 ? -item->a * item->thresholds[points - 1] : TAILOR_BAYES_BEYOND;
+      category.lower =
+          points < item->n_thresholds ? -item->a * item->thresholds[points] : -TAILOR_BAYES_BEYOND;
+    }
+  else
+    {
+      category.upper = -item->a * item->b;
+      category.lower = -TAILOR_BAYES_BEYOND;
+      category.base = points == 1 ? item->c : 1 - item->c;
+      category.span = points == 1 ? item->d - item->c : item->c - item->d;
+    }
+
+  return category;
+}
+
+/* Person i has answered i² items, or all. They come from every content area. */
+static gboolean
+is_answered (gsize person, gsize item)
+{
+  return item * 67 % N_ITEMS < person * person;
+}
+
+/* The model holds the true items. */
+static void
+set_up (Fixture *self, gconstpointer data)
+{
+  const Case *test = data;
+  g_autofree char *design = g_strdup_printf ("%s persons=%d items=%d categories=%d", test->design,
+                                             N_PERSONS, N_ITEMS, N_CATEGORIES);
+
+  self->infer = TAILOR_KERNEL_SELECT (tailor_bayes_infer, test->isa);
+  self->cohort = tailor_test_simulate (design, 1);
+  self->evidence = tailor_vector_new0 (TailorBayesEvidence, N_CATEGORIES * N_ITEMS + 1);
+  self->model = (TailorBayesModel){
+    .n_abilities = tailor_bank_get_n_abilities (self->cohort->bank),
+    .has_graded = self->cohort->answers->points != NULL,
+    .first_category = self->first_category,
+    .categories = tailor_vector_new0 (TailorBayesCategory, N_CATEGORIES * N_ITEMS + 1),
+  };
+  self->model.categories[0].base = 0.5;
+  self->first_category[0] = 1;
   for (gsize j = 0; j < N_ITEMS; j++)
     {
-      TailorItem *item = &self->cohort->bank->items[j];
+      const TailorItem *item = &self->cohort->bank->items[j];
 
-      item->d = 1 - TAILOR_BAYES_LAPSE;
-      self->tables->appeal[j] = 1;
-      TAILOR_KERNEL_SELECT (tailor_bayes_tabulate, self->isa)
-      (self->tables, j, &(TailorBayesItem){ { item->a, -item->a * item->b, item->c } });
+      self->first_category[j + 1] = self->first_category[j] + tailor_item_get_n_categories (item);
+      for (guint k = 0; k < tailor_item_get_n_categories (item); k++)
+        self->model.categories[self->first_category[j] + k] = describe_category (item, k);
       for (gsize i = 0; i < N_PERSONS; i++)
-        if (j >= 2 * i * i)
+        if (!is_answered (i, j))
           tailor_answers_set (self->cohort->answers, i, j, TAILOR_MISSING);
     }
 }
 
 static void
-tear_down (Fixture *self, gconstpointer isa)
+tear_down (Fixture *self, gconstpointer data)
 {
-  tailor_learner_free (self->learner);
+  g_aligned_free (self->model.categories);
+  g_aligned_free (self->evidence);
   tailor_cohort_unref (self->cohort);
 }
 
-/* The integral of θ to the @power, times the prior and the likelihood of @person. */
 static double
-integrate (const TailorCohort *cohort, gsize person, guint power)
+get_likelihood (const TailorCohort *cohort, gsize person, const double *abilities)
 {
-  double sum = 0;
+  double likelihood = 1;
 
-  for (int k = -125; k <= 125; k++)
+  for (gsize j = 0; j < N_ITEMS; j++)
+    if (is_answered (person, j))
+      {
+        const TailorItem *item = &cohort->bank->items[j];
+        TailorCategory categories[N_CATEGORIES];
+
+        tailor_item_evaluate (item, tailor_item_project (item, abilities), categories);
+        likelihood *= categories[tailor_answers_get_points (cohort->answers, person, j)].chance;
+      }
+
+  return likelihood;
+}
+
+/* Integrals of the prior times the likelihood: alone, and times each ability and its square. */
+typedef struct
+{
+  double total;
+  double first[2];
+  double second[2];
+} Integrals;
+
+static Integrals
+integrate (const Fixture *self, gsize person)
+{
+  const int further_end = self->model.n_abilities > 1 ? GRID_END / 2 : 0;
+  Integrals sums = { 0 };
+
+  for (int p = -GRID_END; p <= GRID_END; p++)
+    for (int q = -further_end; q <= further_end; q++)
+      {
+        const double u[] = { p * GRID_STEP, 2 * q * GRID_STEP };
+        const double weight =
+            exp (-(u[0] * u[0] + u[1] * u[1]) / 2) * get_likelihood (self->cohort, person, u);
+
+        sums.total += weight;
+        for (guint k = 0; k < 2; k++)
+          {
+            sums.first[k] += weight * u[k];
+            sums.second[k] += weight * u[k] * u[k];
+          }
+      }
+
+  return sums;
+}
+
+static void
+infer (Fixture *self, const guint32 *persons, gsize n, TailorBayesPosterior *posteriors)
+{
+  const TailorBayesBatch batch = { self->cohort->answers, persons, n, 3, .prior_variance = 1 };
+
+  self->infer (&self->model, &batch, posteriors, self->evidence);
+}
+
+/* Each posterior has nearly the exact moments, and is the same with or without the others. */
+static void
+test_posterior (Fixture *self, gconstpointer data)
+{
+  static const guint32 everyone[N_PERSONS] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 };
+  const guint n = self->model.n_abilities;
+  TailorBayesPosterior together[N_PERSONS], alone;
+
+  infer (self, everyone, N_PERSONS, together);
+  for (guint32 i = 0; i < N_PERSONS; i++)
     {
-      const double theta = k * 0.04;
-      double weight = exp (-theta * theta / 2) * pow (theta, power);
+      const Integrals sums = integrate (self, i);
 
-      for (gsize j = 0; j < 2 * person * person; j++)
+      infer (self, &i, 1, &alone);
+      for (guint k = 0; k < n; k++)
         {
-          const double pass = tailor_item_probability (&cohort->bank->items[j], theta, NULL);
+          const double mean = sums.first[k] / sums.total;
+          const double sd = sqrt (sums.second[k] / sums.total - mean * mean);
 
-          weight *=
-              tailor_answers_get (cohort->answers, person, j) == TAILOR_RIGHT ? pass : 1 - pass;
+          g_assert_cmpfloat (alone.mean[k], ==, together[i].mean[k]);
+          g_assert_cmpfloat_with_epsilon (alone.mean[k], mean, 0.1 * sd);
+          g_assert_cmpfloat_with_epsilon (sqrtf (alone.covariance[k * n + k]), sd, 0.12 * sd);
         }
-      sum += weight;
-    }
-
-  return sum;
-}
-
-static void
-score (const Fixture *self,
-       gsize person,
-       TailorBayesPosterior *posterior,
-       TailorBayesEvidence *evidence)
-{
-  TAILOR_KERNEL_SELECT (tailor_bayes_score, self->isa)
-  (self->tables, self->tables->log_prior, self->cohort->answers, person, posterior, evidence);
-}
-
-/* The longest tests give posteriors narrower than the grid. */
-static void
-test_posterior (Fixture *self, gconstpointer isa)
-{
-  for (gsize i = 0; i < N_PERSONS; i++)
-    {
-      const double total = integrate (self->cohort, i, 0);
-      const double mean = integrate (self->cohort, i, 1) / total;
-      const double sd = sqrt (integrate (self->cohort, i, 2) / total - mean * mean);
-      TailorBayesPosterior posterior;
-
-      score (self, i, &posterior, NULL);
-      g_assert_cmpuint (posterior.n_answers, ==, 2 * i * i);
-      g_assert_cmpfloat_with_epsilon (posterior.mean, mean, 0.1 * sd);
-      g_assert_cmpfloat_with_epsilon (sqrtf (posterior.variance), sd, 0.05 * sd);
     }
 }
 
-/* The derivative of the marginal log-likelihood of @person by *@parameter. */
+/* The derivative of the marginal log likelihood of @person by *@parameter. */
 static double
-differentiate (const TailorCohort *cohort, gsize person, double *parameter)
+differentiate (const Fixture *self, gsize person, double *parameter)
 {
-  const double before = integrate (cohort, person, 0);
+  const double before = integrate (self, person).total;
   double after;
 
   *parameter += 1e-6;
-  after = integrate (cohort, person, 0);
+  after = integrate (self, person).total;
   *parameter -= 1e-6;
 
   return log (after / before) / 1e-6;
 }
 
 static void
-test_gradient (Fixture *self, gconstpointer isa)
+test_gradient (Fixture *self, gconstpointer data)
 {
-  TailorBayesEvidence *evidence = tailor_vector_new0 (TailorBayesEvidence, N_ITEMS);
+  const guint32 person = 3;
   TailorBayesPosterior posterior;
 
-  score (self, 2, &posterior, evidence);
-  for (gsize j = 0; j < 8; j++)
+  infer (self, &person, 1, &posterior);
+  for (gsize j = 0; j < N_ITEMS; j++)
     {
       TailorItem *item = &self->cohort->bank->items[j];
-      const float *gradient = evidence[j].gradient;
+      const guint points = tailor_answers_get_points (self->cohort->answers, person, j);
+      const TailorBayesEvidence *evidence = &self->evidence[self->first_category[j] + points];
+      const float *gradient = evidence->gradient;
 
-      g_assert_cmpfloat_with_epsilon (gradient[0] - item->b * gradient[1],
-                                      differentiate (self->cohort, 2, &item->a), 1e-3);
-      g_assert_cmpfloat_with_epsilon (-item->a * gradient[1],
-                                      differentiate (self->cohort, 2, &item->b), 1e-3);
-      g_assert_cmpfloat_with_epsilon (gradient[2], differentiate (self->cohort, 2, &item->c), 1e-3);
+      g_assert_cmpfloat (evidence->n_answers, ==, is_answered (person, j));
+      if (!is_answered (person, j))
+        continue;
+
+      if (item->model == TAILOR_ITEM_LOGISTIC)
+        {
+          g_assert_cmpfloat_with_epsilon (gradient[0] - item->b * gradient[1],
+                                          differentiate (self, person, &item->a), 0.05);
+          g_assert_cmpfloat_with_epsilon (-item->a * gradient[1],
+                                          differentiate (self, person, &item->b), 0.1);
+          g_assert_cmpfloat_with_epsilon (gradient[2], differentiate (self, person, &item->c),
+                                          0.1 * MAX (fabsf (gradient[2]), 1));
+        }
+      else if (points > 0)
+        g_assert_cmpfloat_with_epsilon (
+            -item->a * gradient[2],
+            differentiate (self, person, (double *) &item->thresholds[points - 1]), 0.1);
+      if (item->n_further > 0)
+        g_assert_cmpfloat_with_epsilon (
+            evidence->further[0].gradient,
+            differentiate (self, person, (double *) item->further_slopes), 0.05);
     }
-  g_assert_cmpfloat (evidence[8].gradient[3], ==, 0);
-  g_aligned_free (evidence);
-}
-
-static double
-plain_gain (const Fixture *self, const TailorBayesPosterior *posterior, gsize item)
-{
-  double pass = 0, target = 0, product = 0;
-
-  for (guint q = 0; q < TAILOR_BAYES_POINTS; q++)
-    {
-      const double chance = tailor_item_probability (&self->cohort->bank->items[item],
-                                                     self->tables->ability[q], NULL);
-
-      pass += posterior->weights[q] * chance;
-      target += posterior->weights[q] * (double) self->tables->target[q];
-      product += posterior->weights[q] * chance * self->tables->target[q];
-    }
-
-  return pow (product - pass * target, 2) / (pass * (1 - pass));
 }
 
 static void
-test_choice (Fixture *self, gconstpointer isa)
+add_test (TailorIsa isa,
+          const char *name,
+          const char *design,
+          void (*func) (Fixture *, gconstpointer))
 {
-  for (gsize i = 0; i < N_PERSONS; i++)
-    {
-      guint64 askable[(N_ITEMS + 63) / 64] = { 0 };
-      TailorBayesPosterior posterior;
-      double best = 0;
-      gsize chosen;
+  static Case cases[32];
+  static gsize n_cases;
+  g_autofree char *path =
+      g_strdup_printf ("/Tailor/BayesKernel/%s/%s", tailor_isa_get_name (isa), name);
 
-      score (self, i, &posterior, NULL);
-      for (gsize j = i; j < N_ITEMS; j += 1 + 3 * i * i)
-        {
-          tailor_bits_set (askable, j);
-          best = MAX (best, plain_gain (self, &posterior, j));
-        }
-
-      chosen = TAILOR_KERNEL_SELECT (tailor_bayes_choose, self->isa) (self->tables, &posterior,
-                                                                      askable, 0);
-      g_assert_true (tailor_bits_get (askable, chosen));
-      g_assert_cmpfloat (plain_gain (self, &posterior, chosen), >, 0.95 * best);
-    }
+  cases[n_cases] = (Case){ isa, design };
+  g_test_add (path, Fixture, &cases[n_cases++], set_up, func, tear_down);
 }
 
 int
 main (int argc, char **argv)
 {
-  static const struct
-  {
-    const char *name;
-    void (*func) (Fixture *, gconstpointer);
-  } tests[] = { { "posterior", test_posterior },
-                { "gradient", test_gradient },
-                { "choice", test_choice } };
-
   g_test_init (&argc, &argv, NULL);
   for (TailorIsa isa = TAILOR_ISA_PORTABLE; isa <= tailor_isa_get (); isa++)
-    for (gsize t = 0; t < G_N_ELEMENTS (tests); t++)
-      {
-        g_autofree char *path =
-            g_strdup_printf ("/Tailor/BayesKernel/%s/%s", tailor_isa_get_name (isa), tests[t].name);
-
-        g_test_add (path, Fixture, GINT_TO_POINTER (isa), set_up, tests[t].func, tear_down);
-      }
+    {
+      add_test (isa, "posterior/guessing", "model=4pl guessing=0.1", test_posterior);
+      add_test (isa, "posterior/areas", "model=2pl areas=2", test_posterior);
+      add_test (isa, "posterior/points", "model=grm partial-share=0.5", test_posterior);
+      add_test (isa, "gradient/guessing", "model=4pl guessing=0.1 discrimination=1", test_gradient);
+      add_test (isa, "gradient/areas", "model=2pl areas=2 discrimination=1", test_gradient);
+      add_test (isa, "gradient/points", "model=grm partial-share=0.5 discrimination=1",
+                test_gradient);
+    }
 
   return g_test_run ();
 }

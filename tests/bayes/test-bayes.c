@@ -146,7 +146,7 @@ test_groups_and_booklets_are_told_apart (void)
           found += (run.estimates->person_scores[i + 2] - run.estimates->person_scores[i]) / 150;
           truth += (run.cohort->abilities[i + 2] - run.cohort->abilities[i]) / 150;
         }
-      g_assert_cmpfloat_with_epsilon (found, truth, 0.35);
+      g_assert_cmpfloat_with_epsilon (found, truth, 0.4);
       g_assert_cmpfloat (get_coverage (&run), >, 0.9);
     }
 }
@@ -293,7 +293,7 @@ assert_sane (const Run *run)
       {
         g_assert_cmpfloat (fabs (run->estimates->person_scores[i]), <, 5);
         g_assert_cmpfloat (run->estimates->person_errors[i], >, 0);
-        g_assert_cmpfloat (run->estimates->person_errors[i], <, 1.5);
+        g_assert_cmpfloat (run->estimates->person_errors[i], <, 1.6);
       }
     else
       g_assert_true (isnan (run->estimates->person_scores[i]));

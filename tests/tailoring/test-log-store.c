@@ -99,7 +99,7 @@ typedef struct
 static const Sample samples[] = {
   { "tailor" },
   { "fixed" },
-  { "bayes" },
+  { "bayes", "2ef053da90718a3dd92bcacf65143dc3" },
   { "bayes-errorless", "aadd8364948c315a78656e782d0868f3" },
   { "cat-simulated" },
   { "cat-bank" },

@@ -50,6 +50,34 @@ tailor_evidence_logistic (TailorFloats mean,
   return (TailorEvidence){ chance, slope, slope * (slope - blur * (fall - rise)) };
 }
 
+/* An answer that reached the step whose mean logit is @reached, and missed the next. The last two
+ * (out) get the derivatives of the logarithm of its chance by those logits. */
+static inline TailorEvidence
+tailor_evidence_between (TailorFloats reached,
+                         TailorFloats missed,
+                         TailorFloats variance,
+                         TailorFloats *by_reached,
+                         TailorFloats *by_missed)
+{
+  const TailorFloats blur = tailor_floats_blur (variance);
+  const TailorFloatsLogistic below = tailor_floats_logistic (blur * reached, 0, 1);
+  const TailorFloatsLogistic above = tailor_floats_logistic (blur * missed, 0, 1);
+  /* The difference of the two curves, in a form that is accurate in both tails. */
+  const TailorFloats chance =
+      below.right * above.wrong - below.wrong * above.right + TAILOR_LEAST_EVIDENCE;
+  TailorFloats slope;
+
+  *by_reached = blur * below.change / chance;
+  *by_missed = -blur * above.change / chance;
+  slope = *by_reached + *by_missed;
+
+  return (TailorEvidence){ chance, slope,
+                           slope * slope
+                               - blur
+                                     * (*by_reached * (below.wrong - below.right)
+                                        + *by_missed * (above.wrong - above.right)) };
+}
+
 /* An answer of @points to a graded item. The logit of step k + 1 is the one of @mean plus
  * @intercepts[k]. @by_steps (out) gets the derivatives of the logarithm of its chance by those. */
 static inline TailorEvidence
@@ -60,31 +88,21 @@ tailor_evidence_graded (TailorFloats mean,
                         TailorInts points,
                         TailorFloats *by_steps)
 {
-  const TailorFloats zero = { 0 }, blur = tailor_floats_blur (variance);
-  TailorFloats reached = zero + 1e3f, missed = zero - 1e3f, by_reached, by_missed, chance, slope;
-  TailorFloatsLogistic below, above;
+  const TailorFloats zero = { 0 };
+  TailorFloats reached = zero + 1e3f, missed = zero - 1e3f, by_reached, by_missed;
+  TailorEvidence evidence;
 
   for (int k = 0; k < n_steps; k++)
     {
       reached = tailor_floats_choose (points == k + 1, mean + intercepts[k], reached);
       missed = tailor_floats_choose (points == k, mean + intercepts[k], missed);
     }
-  below = tailor_floats_logistic (blur * reached, 0, 1);
-  above = tailor_floats_logistic (blur * missed, 0, 1);
-  /* The difference of the two curves, in a form that is accurate in both tails. */
-  chance = below.right * above.wrong - below.wrong * above.right + TAILOR_LEAST_EVIDENCE;
-  by_reached = blur * below.change / chance;
-  by_missed = -blur * above.change / chance;
+  evidence = tailor_evidence_between (reached, missed, variance, &by_reached, &by_missed);
   for (int k = 0; k < n_steps; k++)
     by_steps[k] = tailor_floats_choose (points == k + 1, by_reached,
                                         tailor_floats_choose (points == k, by_missed, zero));
-  slope = by_reached + by_missed;
 
-  return (TailorEvidence){ chance, slope,
-                           slope * slope
-                               - blur
-                                     * (by_reached * (below.wrong - below.right)
-                                        + by_missed * (above.wrong - above.right)) };
+  return evidence;
 }
 
 /* The same for a partial credit item, which has no closed form. The logit is summed over five

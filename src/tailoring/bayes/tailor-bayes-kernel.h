@@ -1,86 +1,89 @@
-/* The loops of the Bayesian method: over a grid of ability, and over items. */
+/* The inner loop of the Bayesian method: from persons' answers to their posteriors, and to what the
+ * answers say of the items. A vector holds a different person in each lane. */
 
 #pragma once
 
 #include "core/tailor-kernel.h"
 #include "data/tailor-answers.h"
-#include "irt/tailor-item-terms.h"
 
-#define TAILOR_BAYES_POINTS 32
-/* Arrays by item that kernels read are padded to a multiple of this. */
-#define TAILOR_BAYES_TILE 16
-/* The places in the table of noise that a choice may start from. */
-#define TAILOR_BAYES_NOISE 1024
-/* Even the ablest fail this often, so that no single answer is beyond doubt. */
-#define TAILOR_BAYES_LAPSE 0.002f
+/* The general ability and the further ones. */
+#define TAILOR_BAYES_ABILITIES 8
+#define TAILOR_BAYES_FURTHER (TAILOR_BAYES_ABILITIES - 1)
+/* The persons that the kernel takes at once. */
+#define TAILOR_BAYES_BATCH 32
+/* An intercept that stands for an infinite one. */
+#define TAILOR_BAYES_BEYOND 1e4f
 
-/* What is believed of an item. */
+/* One category of one item. With F the logistic function and η the slopes times the abilities, its
+ * chance is base + span (F (η + upper) - F (η + lower)). A right-or-wrong item has no second term,
+ * and its wrong answer has a negative span. */
 typedef struct
 {
-  double terms[TAILOR_N_TERMS];
-  float slope_doubt;    /* The slope's standard error, as a share of it where it is steep. */
-  float logit_variance; /* The error variance of slope θ + intercept, averaged over the persons. */
-  gboolean answered;
-} TailorBayesItem;
+  _Alignas(64) float upper;
+  float base;
+  float span;
+  float blur; /* The variance of whatever else moves the logit. */
+  float slopes[TAILOR_BAYES_ABILITIES];
+  float lower;
+  float is_graded; /* 1 or 0. */
+} TailorBayesCategory;
 
-/* What one answer to one item, of likelihood L(θ), means at each point of the grid. */
+/* Sums over the answers in one category, or to one item. The three terms are the general slope, the
+ * intercept and guessing; a graded item has the category's upper intercept in place of guessing. */
 typedef struct
 {
-  float log_likelihood[TAILOR_BAYES_POINTS];
-  /* The derivatives of ln L by slope, intercept and guessing, and the odds (1 - L) / L. */
-  float scores[TAILOR_BAYES_POINTS][4];
-} TailorBayesAnswer;
-
-/* Sums over the answers to an item, by slope, intercept and guessing. */
-typedef struct
-{
-  float gradient[4]; /* The last is the sum of the odds, which is 0 only without answers. */
-  float information[3][4];
+  _Alignas(64) float n_answers;
+  float gradient[3];    /* Of the log likelihood. */
+  float information[6]; /* The upper triangle, by rows. */
+  struct
+  {
+    float gradient;
+    float information;
+  } further[TAILOR_BAYES_FURTHER];
 } TailorBayesEvidence;
 
-/* The tables that persons are scored and served from. */
-typedef struct
+static inline float
+tailor_bayes_get_information (const TailorBayesEvidence *self, guint row, guint column)
 {
-  _Alignas(64) float ability[TAILOR_BAYES_POINTS];
-  float log_prior[TAILOR_BAYES_POINTS];
-  float target[TAILOR_BAYES_POINTS]; /* The function of ability whose variance a choice reduces. */
-  gsize n_items;
-  TailorBayesAnswer *answers; /* For each item, wrong and then right. */
-  float *prospects;           /* Chances of passing, by tile of items, then point, then item. */
-  float *appeal;              /* By item: a factor on its gain. */
-  float *spread;              /* By item: how far the noise varies the root of its gain. */
-  float *noise; /* Uniform between -1 and 1: one for each item, and TAILOR_BAYES_NOISE more. */
-} TailorBayesTables;
+  const guint first = MIN (row, column);
 
+  return self->information[first * (5 - first) / 2 + MAX (row, column)];
+}
+
+/* The items as the kernel reads them. */
 typedef struct
 {
-  _Alignas(64) float weights[TAILOR_BAYES_POINTS]; /* They sum to 1. */
-  float mean;
-  float variance;
-  guint n_answers;
+  guint n_abilities;
+  gboolean has_graded;
+  /* By item, and one more: where its categories begin. Category 0 belongs to no item, and has no
+   * slopes: it is the answer of a lane that has run out of answers. */
+  guint32 *first_category;
+  TailorBayesCategory *categories;
+} TailorBayesModel;
+
+/* A normal distribution of a person's abilities. */
+typedef struct
+{
+  float mean[TAILOR_BAYES_ABILITIES];
+  float covariance[TAILOR_BAYES_ABILITIES * TAILOR_BAYES_ABILITIES]; /* Rows of n_abilities. */
 } TailorBayesPosterior;
 
-/* Fills the answers and the prospects of item @index. */
-typedef void
-TailorBayesTabulateKernel (TailorBayesTables *tables, gsize index, const TailorBayesItem *item);
-TAILOR_KERNEL_DECLARE (TailorBayesTabulateKernel, tailor_bayes_tabulate);
+typedef struct
+{
+  const TailorAnswers *seen;
+  const guint32 *persons;
+  gsize n_persons; /* At most TAILOR_BAYES_BATCH. */
+  guint n_sweeps;  /* Over each person's answers. */
+  /* The general ability's normal prior: a mean for each of the persons, and one variance. */
+  float prior_means[TAILOR_BAYES_BATCH];
+  float prior_variance;
+} TailorBayesBatch;
 
-/* The posterior of @person, from an aligned row @log_prior. Unless @evidence (by item) is NULL,
- * adds to it the gradient and the Fisher information of each of their answers, given their other
- * answers. */
-typedef void TailorBayesScoreKernel (const TailorBayesTables *tables,
-                                     const float *log_prior,
-                                     const TailorAnswers *seen,
-                                     gsize person,
-                                     TailorBayesPosterior *posterior,
+/* Fills one of @posteriors for each person of @batch, by expectation propagation (Minka 2001). None
+ * depends on who else is in the batch. Unless @evidence (by category) is NULL, adds to it the
+ * gradient and the information of each answer, given the person's other answers. */
+typedef void TailorBayesInferKernel (const TailorBayesModel *model,
+                                     const TailorBayesBatch *batch,
+                                     TailorBayesPosterior *posteriors,
                                      TailorBayesEvidence *evidence);
-TAILOR_KERNEL_DECLARE (TailorBayesScoreKernel, tailor_bayes_score);
-
-/* Returns the item among @askable, which is not empty, with the greatest gain: the expected fall in
- * the variance of the target, Cov(target, P)² / p (1 - p), times its appeal and a random factor.
- * @draw is below TAILOR_BAYES_NOISE. */
-typedef gsize TailorBayesChooseKernel (const TailorBayesTables *tables,
-                                       const TailorBayesPosterior *posterior,
-                                       const guint64 *askable,
-                                       guint draw);
-TAILOR_KERNEL_DECLARE (TailorBayesChooseKernel, tailor_bayes_choose);
+TAILOR_KERNEL_DECLARE (TailorBayesInferKernel, tailor_bayes_infer);

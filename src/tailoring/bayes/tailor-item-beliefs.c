@@ -1,6 +1,7 @@
 #include "tailoring/bayes/tailor-item-beliefs.h"
 
-#include "irt/tailor-item-terms.h"
+#include "core/tailor-statistics.h"
+#include "irt/tailor-bank-sample.h"
 
 /* The coordinates in which beliefs are normal. Each is a transformed parameter.
  *
@@ -16,6 +17,7 @@ enum
   HARDNESS,
   LUCK,
   N_COORDINATES,
+  N_HINTED = LUCK, /* A prior bank is heeded for the first two. */
 };
 
 #define KNEE 0.7
@@ -26,17 +28,33 @@ enum
 /* A few answers a person cannot tell flat items from guessing. Until there are about this many, the
  * prior's means are held near what was assumed. */
 #define TELLING_DEPTH 6
+/* The prior's means take only a part of their step, as guessing and steepness would swing. */
+#define MEAN_DAMPING 0.85
 /* See belief_solve(). */
 #define STEEPNESS_OVERFIT 0.5
 #define LUCK_OVERFIT 1.0
+
+/* A prior bank's hint is how far it puts an item from its other items. The item's prior moves by
+ * the hint times a trust, which is learned like the slope of a regression. */
+#define USUAL_TRUST 1.0
+#define TRUST_SD 0.25
+#define LONGEST_TRUST_STEP 0.3
+/* Even a large sample explains only this share of the variance between items in a new cohort. */
+#define MOST_RELIABLE 0.9
+#define STEEPEST_HINT 6
+#define WIDEST_HINTS 1.6 /* Times the deviation that is assumed between items. */
 
 typedef struct
 {
   double mean[N_COORDINATES];
   TailorItemMatrix covariance;
   double weight[N_COORDINATES]; /* On the prior's precision: less for an item that lies far out. */
+  double precision[N_COORDINATES]; /* Of its prior, with that weight. */
+  double offset[N_COORDINATES];    /* Of the mean from its prior's. */
   double step[N_COORDINATES];
-  gboolean answered;
+  double hint[N_COORDINATES];
+  double reliability[N_COORDINATES]; /* The share of the prior's variance that the hint explains. */
+  gboolean can_be_guessed;
   /* The natural parameters at the mean, and their derivatives by the coordinates. */
   double slope;
   double intercept;
@@ -48,8 +66,12 @@ struct _TailorItemBeliefs
 {
   gsize n_items;
   Belief *items;
+  TailorBayesItem *published;
+  gboolean has_hints;
+  double assumed[N_COORDINATES]; /* The prior's mean before any answer. */
   double mean[N_COORDINATES];
   double variance[N_COORDINATES];
+  double trust[N_COORDINATES];
 };
 
 /* What is assumed of a test before any answer, for each coordinate. */
@@ -62,11 +84,12 @@ typedef struct
   double lowest;
   double highest;
   double longest_step;
+  double halfway_sample; /* The persons whose answers tell half of what there is to know. */
 } Assumption;
 
 static const Assumption assumptions[N_COORDINATES] = {
-  [STEEPNESS] = { 1.7, 0.3, 0.33, 6, -3, 3.3, 0.4 }, /* A slope of 1.85. */
-  [HARDNESS] = { 0, 0.7, 1.2, 4, -9, 9, 1.5 },
+  [STEEPNESS] = { 1.7, 0.3, 0.33, 6, -3, 3.3, 0.4, 60 }, /* A slope of 1.85. */
+  [HARDNESS] = { 0, 0.7, 1.2, 4, -9, 9, 1.5, 4 },
   [LUCK] = { -2.9, 1, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .05. */
 };
 
@@ -99,7 +122,7 @@ belief_derive (Belief *self)
 
   self->slope = slope;
   self->intercept = -self->mean[HARDNESS] * factor;
-  self->guessing = 1 / (1 + expf (-self->mean[LUCK]));
+  self->guessing = self->can_be_guessed / (1 + expf (-self->mean[LUCK]));
   self->jacobian = (TailorItemMatrix){ {
       { by_steepness, 0, 0 },
       { -self->mean[HARDNESS] * slope * by_steepness / (LOGIT_VARIANCE * factor), -factor, 0 },
@@ -108,11 +131,12 @@ belief_derive (Belief *self)
 }
 
 TailorItemBeliefs *
-tailor_item_beliefs_new (gsize n_items)
+tailor_item_beliefs_new (TailorBayesItem *items, gsize n_items)
 {
   TailorItemBeliefs *self = g_new0 (TailorItemBeliefs, 1);
 
   self->n_items = n_items;
+  self->published = items;
   self->items = g_new (Belief, n_items);
 
   return self;
@@ -125,20 +149,119 @@ tailor_item_beliefs_free (TailorItemBeliefs *self)
   g_free (self);
 }
 
-void
-tailor_item_beliefs_reset (TailorItemBeliefs *self)
+/* The coordinates of an item with this @slope and @intercept, but for LUCK. */
+static void
+locate (double slope, double intercept, double *at)
 {
-  Belief belief = { 0 };
+  const float ratio = slope / KNEE;
 
+  at[STEEPNESS] = copysignf (logf (fabsf (ratio) + sqrtf (ratio * ratio + 1)), ratio);
+  at[HARDNESS] = -intercept / stretch (slope);
+}
+
+static void
+belief_publish (const Belief *self, TailorBayesItem *item)
+{
+  const double *slope = self->jacobian.at[0], *intercept = self->jacobian.at[1];
+
+  item->terms[TAILOR_SLOPE] = self->slope;
+  item->terms[TAILOR_INTERCEPT] = self->intercept;
+  item->terms[TAILOR_GUESS] = self->guessing;
+  item->slope_doubt = sqrt (self->covariance.at[STEEPNESS][STEEPNESS]);
+  item->intercept_variance = form (intercept, &self->covariance, intercept);
+  item->logit_variance = item->intercept_variance + form (slope, &self->covariance, slope);
+}
+
+/* The mean of the item's prior in coordinate @k. */
+static double
+get_centre (const TailorItemBeliefs *self, const Belief *item, guint k)
+{
+  return self->mean[k] + self->trust[k] * item->hint[k];
+}
+
+/* The variance of the item's prior: what its hint leaves open, as far as hints are trusted. */
+static double
+get_variance (const TailorItemBeliefs *self, const Belief *item, guint k)
+{
+  const double trust = CLAMP (self->trust[k], 0, 1);
+
+  return self->variance[k] * (1 - item->reliability[k] * trust * trust);
+}
+
+/* Sets the items' hints, and moves the assumed means towards the bank's. A coordinate in which the
+ * bank's items are all alike, such as the slope beside an author's difficulties, tells nothing. */
+static void
+take_hints (TailorItemBeliefs *self, const TailorBank *bank)
+{
+  g_autofree float *sizes = g_new (float, self->n_items);
+  TailorMoments moments[N_HINTED] = { 0 };
+  double reliabilities[N_HINTED] = { 0 };
+
+  tailor_bank_get_sample_sizes (bank, sizes);
+  for (gsize j = 0; j < self->n_items; j++)
+    {
+      const TailorItem *known = &bank->items[j];
+      const double slope = CLAMP (known->a, -STEEPEST_HINT, STEEPEST_HINT);
+      Belief *item = &self->items[j];
+
+      if (!tailor_item_is_usable (known))
+        continue;
+      locate (slope, -slope * known->b, item->hint);
+      for (guint k = 0; k < N_HINTED; k++)
+        {
+          item->hint[k] = CLAMP (item->hint[k], assumptions[k].lowest, assumptions[k].highest);
+          item->reliability[k] = MOST_RELIABLE / (1 + assumptions[k].halfway_sample / sizes[j]);
+          tailor_moments_add (&moments[k], item->hint[k]);
+          reliabilities[k] += item->reliability[k] / self->n_items;
+        }
+    }
+
+  for (guint k = 0; k < N_HINTED; k++)
+    {
+      const double sd = tailor_moments_get_sd (&moments[k]);
+      const gboolean tells = sd > 1e-3;
+      /* Hints that spread more widely than items do are on a scale of their own. */
+      const double unit = tells ? MAX (sd / (WIDEST_HINTS * assumptions[k].sd), 1) : 1;
+
+      if (tells && unit == 1)
+        self->assumed[k] += reliabilities[k] * (moments[k].mean - self->assumed[k]);
+      for (Belief *item = self->items; item < self->items + self->n_items; item++)
+        if (tells && item->reliability[k] > 0)
+          item->hint[k] = (item->hint[k] - moments[k].mean) / unit;
+        else
+          item->hint[k] = item->reliability[k] = 0;
+    }
+}
+
+void
+tailor_item_beliefs_reset (TailorItemBeliefs *self, const TailorBank *prior_bank)
+{
+  memset (self->items, 0, self->n_items * sizeof (Belief));
   for (guint k = 0; k < N_COORDINATES; k++)
     {
-      self->mean[k] = belief.mean[k] = assumptions[k].mean;
-      self->variance[k] = belief.covariance.at[k][k] = assumptions[k].sd * assumptions[k].sd;
-      belief.weight[k] = 1;
+      self->assumed[k] = assumptions[k].mean;
+      self->variance[k] = assumptions[k].sd * assumptions[k].sd;
+      self->trust[k] = USUAL_TRUST;
     }
-  belief_derive (&belief);
+  self->has_hints = prior_bank != NULL;
+  if (self->has_hints)
+    take_hints (self, prior_bank);
+  memcpy (self->mean, self->assumed, sizeof self->mean);
+
   for (gsize j = 0; j < self->n_items; j++)
-    self->items[j] = belief;
+    {
+      Belief *item = &self->items[j];
+
+      item->can_be_guessed = self->published[j].full_points == 1;
+      for (guint k = 0; k < N_COORDINATES; k++)
+        {
+          item->mean[k] = get_centre (self, item, k);
+          item->covariance.at[k][k] = get_variance (self, item, k);
+          item->weight[k] = 1;
+        }
+      belief_derive (item);
+      belief_publish (item, &self->published[j]);
+    }
 }
 
 /* The information in @evidence, by the coordinates. */
@@ -151,7 +274,7 @@ belief_inform (const Belief *self, const TailorBayesEvidence *evidence, double *
   for (guint r = 0; r < 3; r++)
     for (guint c = 0; c < 3; c++)
       {
-        natural.at[r][c] = evidence->information[MIN (r, c)][MAX (r, c)] * (r == c ? 1.0001 : 1);
+        natural.at[r][c] = tailor_bayes_get_information (evidence, r, c) * (r == c ? 1.0001 : 1);
         columns.at[c][r] = self->jacobian.at[r][c];
       }
 
@@ -166,30 +289,26 @@ belief_inform (const Belief *self, const TailorBayesEvidence *evidence, double *
   return information;
 }
 
-/* Sets the covariance, and the step that the item would take if the prior's @centre stayed.
+/* Sets the covariance, and the step that the item would take if the @prior stayed.
  *
  * With few answers the joint mode fits an item's hardness to their noise, and then finds it too
  * steep and too free of guessing. Integrating hardness out by Laplace's method adds the gradient of
  * -½ ln (its curvature), which is approximated here for answers near the item's middle. */
 static void
-belief_solve (Belief *self,
-              const TailorBayesEvidence *evidence,
-              const double *centre,
-              const double *precision)
+belief_solve (Belief *self, const TailorBayesEvidence *evidence, const TailorItemBeliefs *prior)
 {
-  double gradient[3], own_precision[3], fitted;
+  double gradient[3], fitted;
   const TailorItemMatrix information = belief_inform (self, evidence, gradient);
 
   for (guint k = 0; k < 3; k++)
     {
-      own_precision[k] = self->weight[k] * precision[k];
-      gradient[k] -= own_precision[k] * (self->mean[k] - centre[k]);
+      self->precision[k] = self->weight[k] / get_variance (prior, self, k);
+      self->offset[k] = self->mean[k] - get_centre (prior, self, k);
+      gradient[k] -= self->precision[k] * self->offset[k];
     }
-  self->covariance = tailor_item_matrix_invert (&information, own_precision);
-  self->answered = evidence->gradient[3] > 0;
+  self->covariance = tailor_item_matrix_invert (&information, self->precision);
 
-  fitted =
-      1 - self->covariance.at[HARDNESS][HARDNESS] * self->weight[HARDNESS] * precision[HARDNESS];
+  fitted = 1 - self->covariance.at[HARDNESS][HARDNESS] * self->precision[HARDNESS];
   gradient[STEEPNESS] -= STEEPNESS_OVERFIT * fitted * self->slope * self->jacobian.at[0][STEEPNESS]
                          / (LOGIT_VARIANCE + self->slope * self->slope);
   gradient[LUCK] += LUCK_OVERFIT * fitted * self->guessing;
@@ -212,7 +331,7 @@ damping (const double *step)
 
 /* Newton's step for the prior's mean, with every item's own step eliminated. */
 static void
-solve_mean (const TailorItemBeliefs *self, const double *precision, double depth, double *step)
+solve_mean (const TailorItemBeliefs *self, double depth, double *step)
 {
   const double firmness = 1 + pow (TELLING_DEPTH / MAX (depth, 1), 4);
   TailorItemMatrix curvature = { 0 };
@@ -221,24 +340,42 @@ solve_mean (const TailorItemBeliefs *self, const double *precision, double depth
   for (guint k = 0; k < 3; k++)
     {
       anchors[k] = firmness / (assumptions[k].mean_sd * assumptions[k].mean_sd);
-      gradient[k] = (assumptions[k].mean - self->mean[k]) * anchors[k];
+      gradient[k] = (self->assumed[k] - self->mean[k]) * anchors[k];
     }
 
   for (gsize j = 0; j < self->n_items; j++)
     for (guint r = 0; r < 3; r++)
       {
         const Belief *item = &self->items[j];
-        const double pull = item->weight[r] * precision[r];
+        const double pull = item->precision[r];
 
-        gradient[r] += pull * (item->mean[r] + item->step[r] - self->mean[r]);
+        gradient[r] += pull * (item->offset[r] + item->step[r]);
         curvature.at[r][r] += pull;
         for (guint c = 0; c < 3; c++)
-          curvature.at[r][c] -= pull * item->covariance.at[r][c] * item->weight[c] * precision[c];
+          curvature.at[r][c] -= pull * item->covariance.at[r][c] * item->precision[c];
       }
 
   curvature = tailor_item_matrix_invert (&curvature, anchors);
   for (guint k = 0; k < 3; k++)
     step[k] = dot (curvature.at[k], gradient);
+}
+
+/* Newton's step for the trust in the hints of coordinate @k, in the same way. */
+static double
+solve_trust (const TailorItemBeliefs *self, guint k)
+{
+  double curvature = 1 / (TRUST_SD * TRUST_SD);
+  double gradient = (USUAL_TRUST - self->trust[k]) * curvature;
+
+  for (const Belief *item = self->items; item < self->items + self->n_items; item++)
+    {
+      const double pull = item->precision[k] * item->hint[k];
+
+      gradient += pull * (item->offset[k] + item->step[k]);
+      curvature += pull * (item->hint[k] - item->covariance.at[k][k] * pull);
+    }
+
+  return CLAMP (gradient / curvature, -LONGEST_TRUST_STEP, LONGEST_TRUST_STEP);
 }
 
 /* Each variance is the items' squared deviations over the number of items' worth that the answers
@@ -254,14 +391,14 @@ update_variances (TailorItemBeliefs *self)
       for (gsize j = 0; j < self->n_items; j++)
         {
           Belief *item = &self->items[j];
-          const double deviation = item->mean[k] - self->mean[k];
-          const double doubt = item->covariance.at[k][k] / self->variance[k];
+          const double deviation = item->mean[k] - get_centre (self, item, k);
+          const double precision = 1 / get_variance (self, item, k);
+          const double distance = deviation * deviation * precision;
+          const double doubt = item->covariance.at[k][k] * precision;
 
-          squares += item->weight[k] * deviation * deviation;
+          squares += item->weight[k] * distance * self->variance[k];
           determined += MAX (1 - item->weight[k] * doubt, 0);
-          item->weight[k] =
-              (DEGREES_OF_FREEDOM + 1)
-              / (DEGREES_OF_FREEDOM + deviation * deviation / self->variance[k] + doubt);
+          item->weight[k] = (DEGREES_OF_FREEDOM + 1) / (DEGREES_OF_FREEDOM + distance + doubt);
         }
       self->variance[k] = squares / determined;
     }
@@ -273,26 +410,38 @@ update_variances (TailorItemBeliefs *self)
 static void
 rescale (double *at, double slope, const TailorCrowd *crowd)
 {
-  const double growth = (crowd->sd - 1) * slope;
+  const double growth = (crowd->sd[0] - 1) * slope;
 
   at[STEEPNESS] += growth / sqrt (KNEE * KNEE + slope * slope);
-  at[HARDNESS] = (at[HARDNESS] * stretch (slope) - slope * crowd->mean) / stretch (slope + growth);
+  at[HARDNESS] =
+      (at[HARDNESS] * stretch (slope) - slope * crowd->mean[0]) / stretch (slope + growth);
   for (guint k = 0; k < 3; k++)
     at[k] = CLAMP (at[k], assumptions[k].lowest, assumptions[k].highest);
 }
 
-/* Takes the item's own step, and follows the prior's mean by @shift. */
+/* Takes the item's own step, and follows its prior's mean by @shift. */
 static void
-belief_move (Belief *self, const double *precision, const double *shift, const TailorCrowd *crowd)
+belief_move (Belief *self, const double *shift, const TailorCrowd *crowd)
 {
   const double share = damping (self->step);
   double pull[3];
 
   for (guint k = 0; k < 3; k++)
-    pull[k] = self->weight[k] * precision[k] * shift[k];
+    pull[k] = self->precision[k] * shift[k];
   for (guint k = 0; k < 3; k++)
     self->mean[k] += share * self->step[k] + dot (self->covariance.at[k], pull);
   rescale (self->mean, self->slope, crowd);
+  belief_derive (self);
+}
+
+/* Takes over what others have changed in the @item since it was published. */
+static void
+belief_follow (Belief *self, const TailorBayesItem *item)
+{
+  if (item->terms[TAILOR_SLOPE] == self->slope && item->terms[TAILOR_INTERCEPT] == self->intercept)
+    return;
+
+  locate (item->terms[TAILOR_SLOPE], item->terms[TAILOR_INTERCEPT], self->mean);
   belief_derive (self);
 }
 
@@ -301,50 +450,34 @@ tailor_item_beliefs_update (TailorItemBeliefs *self,
                             const TailorBayesEvidence *evidence,
                             const TailorCrowd *crowd)
 {
-  double precision[3], shift[3], share;
+  double shift[3], trust_steps[3] = { 0 }, share;
 
-  for (guint k = 0; k < 3; k++)
-    precision[k] = 1 / self->variance[k];
   for (gsize j = 0; j < self->n_items; j++)
-    belief_solve (&self->items[j], &evidence[j], self->mean, precision);
+    {
+      belief_follow (&self->items[j], &self->published[j]);
+      belief_solve (&self->items[j], &evidence[j], self);
+    }
 
-  solve_mean (self, precision, crowd->depth, shift);
-  share = damping (shift);
-  for (guint k = 0; k < 3; k++)
-    shift[k] *= share;
-  for (gsize j = 0; j < self->n_items; j++)
-    belief_move (&self->items[j], precision, shift, crowd);
-
-  for (guint k = 0; k < 3; k++)
-    self->mean[k] += shift[k];
-  rescale (self->mean, KNEE * sinh (self->mean[STEEPNESS]), crowd);
-  update_variances (self);
-}
-
-void
-tailor_item_beliefs_shift (TailorItemBeliefs *self, const double *shifts)
-{
+  solve_mean (self, crowd->depth, shift);
+  share = MEAN_DAMPING * damping (shift);
+  for (guint k = 0; k < N_HINTED && self->has_hints; k++)
+    trust_steps[k] = solve_trust (self, k);
   for (gsize j = 0; j < self->n_items; j++)
     {
       Belief *item = &self->items[j];
+      double own_shift[3];
 
-      rescale (item->mean, item->slope, &(TailorCrowd){ .mean = -shifts[j], .sd = 1 });
-      belief_derive (item);
+      for (guint k = 0; k < 3; k++)
+        own_shift[k] = share * shift[k] + trust_steps[k] * item->hint[k];
+      belief_move (item, own_shift, crowd);
+      belief_publish (item, &self->published[j]);
     }
-}
 
-void
-tailor_item_beliefs_get (const TailorItemBeliefs *self, gsize index, TailorBayesItem *item)
-{
-  const Belief *belief = &self->items[index];
-  const double *slope = belief->jacobian.at[0];
-  const double *intercept = belief->jacobian.at[1];
-
-  *item = (TailorBayesItem){
-    .terms = { belief->slope, belief->intercept, belief->guessing },
-    .slope_doubt = sqrt (belief->covariance.at[STEEPNESS][STEEPNESS]),
-    .logit_variance =
-        form (intercept, &belief->covariance, intercept) + form (slope, &belief->covariance, slope),
-    .answered = belief->answered,
-  };
+  for (guint k = 0; k < 3; k++)
+    {
+      self->mean[k] += share * shift[k];
+      self->trust[k] += trust_steps[k];
+    }
+  rescale (self->mean, KNEE * sinh (self->mean[STEEPNESS]), crowd);
+  update_variances (self);
 }

@@ -1,33 +1,23 @@
-/* What the Bayesian method believes of the items: a normal posterior for each, under a normal
- * prior whose means and variances are learned from all of them. */
+/* What the Bayesian method believes of the items' general slopes, intercepts and guessing: a normal
+ * posterior for each item, under a prior whose means and variances are learned from all of them. */
 
 #pragma once
 
-#include "tailoring/bayes/tailor-bayes-kernel.h"
+#include "irt/tailor-bank.h"
+#include "tailoring/bayes/tailor-bayes-item.h"
 
 typedef struct _TailorItemBeliefs TailorItemBeliefs;
 
-TailorItemBeliefs *tailor_item_beliefs_new (gsize n_items);
+/* It keeps the terms and their doubts up to date in the @n_items @items, which must outlive it. */
+TailorItemBeliefs *tailor_item_beliefs_new (TailorBayesItem *items, gsize n_items);
 void tailor_item_beliefs_free (TailorItemBeliefs *self);
 
-/* Forgets all evidence. */
-void tailor_item_beliefs_reset (TailorItemBeliefs *self);
-/* The persons, as a pass over their answers found them. */
-typedef struct
-{
-  double depth; /* Answers per person. */
-  double mean;  /* Of ability, on the present scale. */
-  double sd;
-} TailorCrowd;
+/* Forgets all evidence. @prior_bank (nullable) hints at how the items differ from each other. */
+void tailor_item_beliefs_reset (TailorItemBeliefs *self, const TailorBank *prior_bank);
 
 /* Takes a step of Fisher scoring for the items and their prior, and moves to the scale on which
- * @crowd has mean 0 and deviation 1. @evidence (by item) is that of all the answers, at the present
- * beliefs. */
+ * @crowd has mean 0 and deviation 1. @evidence (by item) is that of all the answers. It starts from
+ * the terms in the items, so others may change those between steps. */
 void tailor_item_beliefs_update (TailorItemBeliefs *self,
                                  const TailorBayesEvidence *evidence,
                                  const TailorCrowd *crowd);
-
-/* Adds @shifts, by item, to the difficulties. */
-void tailor_item_beliefs_shift (TailorItemBeliefs *self, const double *shifts);
-
-void tailor_item_beliefs_get (const TailorItemBeliefs *self, gsize index, TailorBayesItem *item);

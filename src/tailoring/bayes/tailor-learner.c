@@ -5,78 +5,75 @@
 
 #include "tailoring/bayes/tailor-item-beliefs.h"
 #include "tailoring/bayes/tailor-latent-regression.h"
+#include "tailoring/bayes/tailor-step-gaps.h"
 
-/* Evidence is summed in blocks of persons, each with sums of its own for every item. */
+#define ABILITIES TAILOR_BAYES_ABILITIES
+#define BATCH TAILOR_BAYES_BATCH
+
+/* Evidence is summed in blocks of persons, each with sums of its own for every category. */
 #define LEAST_BLOCK 512
 #define MOST_BLOCKS 64
-#define PERSONS_BETWEEN_CHECKS 64
 
-/* The grid runs to ±GRID_END, and is GRID_BEND's cosh times as coarse there as at 0. */
-#define GRID_END 4.5
-#define GRID_BEND 1.5
-/* tanh (RANK_SCALE θ) is close to twice the percentile of θ, less one. */
-#define RANK_SCALE 0.85
+/* The first sweep of expectation propagation takes in the answers one by one, and the second weighs
+ * each against all the others. That is enough to learn from; scores get one more. */
+#define LEARNING_SWEEPS 2
+#define SCORING_SWEEPS 3
+/* An answer to a doubtful item counts as one to a flatter item: by this share of its variance. */
+#define DOUBT_HEEDED 0.3
 /* The scale follows the cohort as if this many more persons had the standard normal posterior. */
 #define ANCHOR_PERSONS 20
 
-/* Sums over the posteriors of the persons who have answered. */
+/* Sums over the posteriors of the persons who have answered, by ability. */
 typedef struct
 {
   double n;
-  double n_answers;
-  double sum;
-  double squares;
+  double means[ABILITIES];
+  double squares[ABILITIES];
+  double variances[ABILITIES];
 } Moments;
 
 struct _TailorLearner
 {
-  TailorBayesTables tables;
-  TailorItemBeliefs *beliefs;
+  const TailorRunState *state;
+  TailorBayesInferKernel *infer;
   TailorBayesItem *items;
+  TailorBayesModel model; /* With the abilities on trial. */
+  TailorItemBeliefs *beliefs;
+  TailorFurtherAbilities *further;
+  TailorStepGaps *gaps;               /* (nullable) without partial credit. */
   TailorLatentRegression *regression; /* (nullable) */
-  TailorBayesScoreKernel *score;
+  TailorCrowd crowd;
+  TailorTestParts areas;
+  TailorTestParts passages;
+
   gsize block_size;
-  gsize n_blocks;
-  TailorBayesEvidence *evidence; /* By block, then item. */
-  Moments *moments;              /* By block. */
+  gsize n_categories;
+  TailorBayesEvidence *by_category; /* By block, then category. */
+  TailorBayesEvidence *by_item;
+  Moments *moments; /* By block. */
 };
 
-static void
-lay_out_grid (TailorBayesTables *tables)
+static gsize
+count_blocks (const TailorLearner *self, gsize n_persons)
 {
-  for (guint q = 0; q < TAILOR_BAYES_POINTS; q++)
-    {
-      const double place = GRID_BEND * (2.0 * q / (TAILOR_BAYES_POINTS - 1) - 1);
-      const double theta = GRID_END * sinh (place) / sinh (GRID_BEND);
-
-      tables->ability[q] = theta;
-      tables->log_prior[q] = log (cosh (place) / cosh (GRID_BEND)) - theta * theta / 2;
-      tables->target[q] = tanh (RANK_SCALE * theta);
-    }
+  return (n_persons + self->block_size - 1) / self->block_size;
 }
 
 TailorLearner *
-tailor_learner_new (gsize n_persons, gsize n_items)
+tailor_learner_new (const TailorRunState *state, gsize n_abilities)
 {
-  TailorLearner *self = tailor_vector_new0 (TailorLearner, 1);
-  const gsize padded = n_items + TAILOR_BAYES_TILE;
+  TailorLearner *self = g_new0 (TailorLearner, 1);
+  const gsize n_items = state->n_items;
 
-  self->tables = (TailorBayesTables){
-    .n_items = n_items,
-    .answers = tailor_vector_new0 (TailorBayesAnswer, 2 * n_items),
-    .prospects = tailor_vector_new0 (float, padded *TAILOR_BAYES_POINTS),
-    .appeal = tailor_vector_new0 (float, padded),
-    .spread = tailor_vector_new0 (float, padded),
-    .noise = tailor_vector_new0 (float, padded + TAILOR_BAYES_NOISE),
-  };
-  lay_out_grid (&self->tables);
-  self->score = TAILOR_KERNEL_SELECT (tailor_bayes_score, tailor_isa_get ());
-  self->beliefs = tailor_item_beliefs_new (n_items);
-  self->items = g_new (TailorBayesItem, n_items);
-  self->block_size = MAX (LEAST_BLOCK, (n_persons + MOST_BLOCKS - 1) / MOST_BLOCKS);
-  self->n_blocks = (n_persons + self->block_size - 1) / self->block_size;
-  self->evidence = tailor_vector_new0 (TailorBayesEvidence, self->n_blocks * n_items);
-  self->moments = g_new0 (Moments, self->n_blocks);
+  self->state = state;
+  self->infer = TAILOR_KERNEL_SELECT (tailor_bayes_infer, tailor_isa_get ());
+  self->items = g_new0 (TailorBayesItem, n_items);
+  self->model.first_category = g_new (guint32, n_items + 1);
+  self->beliefs = tailor_item_beliefs_new (self->items, n_items);
+  self->further = tailor_further_abilities_new (self->items, state, n_abilities);
+  self->block_size = MAX (LEAST_BLOCK, (state->max_persons + MOST_BLOCKS - 1) / MOST_BLOCKS);
+  self->by_item = tailor_vector_new0 (TailorBayesEvidence, n_items);
+  self->moments = g_new0 (Moments, count_blocks (self, state->max_persons));
 
   return self;
 }
@@ -84,89 +81,138 @@ tailor_learner_new (gsize n_persons, gsize n_items)
 void
 tailor_learner_free (TailorLearner *self)
 {
-  g_aligned_free (self->tables.answers);
-  g_aligned_free (self->tables.prospects);
-  g_aligned_free (self->tables.appeal);
-  g_aligned_free (self->tables.spread);
-  g_aligned_free (self->tables.noise);
   tailor_item_beliefs_free (self->beliefs);
+  tailor_further_abilities_free (self->further);
+  g_clear_pointer (&self->gaps, tailor_step_gaps_free);
   g_clear_pointer (&self->regression, tailor_latent_regression_free);
   g_free (self->items);
-  g_aligned_free (self->evidence);
+  tailor_test_parts_clear (&self->areas);
+  tailor_test_parts_clear (&self->passages);
+  g_free (self->model.first_category);
+  g_aligned_free (self->model.categories);
+  g_aligned_free (self->by_category);
+  g_aligned_free (self->by_item);
   g_free (self->moments);
-  g_aligned_free (self);
+  g_free (self);
 }
 
 gsize
 tailor_learner_estimate_bytes (gsize n_persons, gsize n_items)
 {
   const gsize n_blocks = MIN (n_persons / LEAST_BLOCK + 1, MOST_BLOCKS);
-  const gsize belief_bytes = 512; /* With the item's smaller tables. */
+  const gsize belief_bytes = 1024; /* With all else that is kept by item. */
 
-  return n_items
-         * (2 * sizeof (TailorBayesAnswer) + n_blocks * sizeof (TailorBayesEvidence)
-            + belief_bytes);
+  return n_items * (2 * n_blocks * sizeof (TailorBayesEvidence) + belief_bytes);
+}
+
+/* Fills the @categories of @item. */
+static void
+tabulate_item (const TailorBayesItem *item, TailorBayesCategory *categories)
+{
+  const float intercept = item->terms[TAILOR_INTERCEPT], guess = item->terms[TAILOR_GUESS];
+  TailorBayesCategory category = { .upper = intercept,
+                                   .lower = -TAILOR_BAYES_BEYOND,
+                                   .base = guess,
+                                   .span = 1 - TAILOR_BAYES_LAPSE - guess,
+                                   .blur = DOUBT_HEEDED * item->logit_variance,
+                                   .slopes = { item->terms[TAILOR_SLOPE] },
+                                   .is_graded = item->offsets != NULL };
+
+  for (guint d = 0; d < TAILOR_BAYES_FURTHER; d++)
+    category.slopes[d + 1] = item->further[d];
+
+  if (item->offsets == NULL)
+    {
+      categories[0] = categories[1] = category;
+      categories[0].base = 1 - category.base;
+      categories[0].span = -category.span;
+      return;
+    }
+
+  category.base = TAILOR_BAYES_LAPSE / (item->full_points + 1);
+  for (guint k = 0; k <= item->full_points; k++)
+    {
+      category.upper = k > 0 ? intercept + item->offsets[k - 1] : TAILOR_BAYES_BEYOND;
+      category.lower = k < item->full_points ? intercept + item->offsets[k] : -TAILOR_BAYES_BEYOND;
+      categories[k] = category;
+    }
 }
 
 static void
 tabulate (TailorLearner *self)
 {
-  TailorBayesTabulateKernel *kernel =
-      TAILOR_KERNEL_SELECT (tailor_bayes_tabulate, tailor_isa_get ());
+  self->model.n_abilities = 1 + tailor_further_abilities_count_all (self->further);
+  for (gsize j = 0; j < self->state->n_items; j++)
+    tabulate_item (&self->items[j], self->model.categories + self->model.first_category[j]);
+}
 
-  for (gsize j = 0; j < self->tables.n_items; j++)
+/* Clears the items, and makes room for their categories unless the last run had as many. */
+static void
+lay_out_categories (TailorLearner *self)
+{
+  const TailorRunState *state = self->state;
+  guint32 *first = self->model.first_category;
+
+  first[0] = 1;
+  for (gsize j = 0; j < state->n_items; j++)
     {
-      tailor_item_beliefs_get (self->beliefs, j, &self->items[j]);
-      kernel (&self->tables, j, &self->items[j]);
+      self->items[j] =
+          (TailorBayesItem){ .full_points = tailor_answers_get_full_points (state->seen, j) };
+      first[j + 1] = first[j] + self->items[j].full_points + 1;
     }
+  if (first[state->n_items] == self->n_categories)
+    return;
+
+  self->n_categories = first[state->n_items];
+  self->model.has_graded = self->n_categories > 1 + 2 * state->n_items;
+  g_aligned_free (self->model.categories);
+  g_aligned_free (self->by_category);
+  self->model.categories = tailor_vector_new0 (TailorBayesCategory, self->n_categories);
+  self->model.categories[0].base = 0.5;
+  self->by_category = tailor_vector_new0 (
+      TailorBayesEvidence, count_blocks (self, state->max_persons) * self->n_categories);
 }
 
 void
 tailor_learner_reset (TailorLearner *self)
 {
+  const TailorRunState *state = self->state;
+  const TailorBank *prior_bank = state->prior_bank;
+
   g_clear_pointer (&self->regression, tailor_latent_regression_free);
-  tailor_item_beliefs_reset (self->beliefs);
+  g_clear_pointer (&self->gaps, tailor_step_gaps_free);
+  self->crowd = (TailorCrowd){ 0 };
+  lay_out_categories (self);
+  if (self->model.has_graded)
+    self->gaps = tailor_step_gaps_new (self->items, state->n_items);
+  for (gsize j = 0; j < state->n_items && self->gaps != NULL && prior_bank != NULL; j++)
+    tailor_step_gaps_expect (self->gaps, j, &prior_bank->items[j]);
+  tailor_item_beliefs_reset (self->beliefs, prior_bank);
+  tailor_test_parts_find (state->item_attributes, state->n_items, ABILITIES, &self->areas,
+                          &self->passages);
+  tailor_further_abilities_reset (self->further, &self->areas);
   tabulate (self);
 }
 
 void
-tailor_learner_study_design (TailorLearner *self, const TailorRunState *state)
+tailor_learner_study_design (TailorLearner *self)
 {
   g_clear_pointer (&self->regression, tailor_latent_regression_free);
-  self->regression = tailor_latent_regression_new (state);
-}
-
-/* Returns the logarithms of the prior under which @person's answers teach about the items. They are
- * on the grid, and may be in @room. */
-static const float *
-get_log_prior (const TailorLearner *self, gsize person, float *room)
-{
-  const TailorBayesTables *tables = &self->tables;
-  float mean, precision;
-
-  if (self->regression == NULL)
-    return tables->log_prior;
-
-  mean = tailor_latent_regression_get_mean (self->regression, person);
-  precision = 1 / tailor_latent_regression_get_variance (self->regression);
-  for (guint q = 0; q < TAILOR_BAYES_POINTS; q++)
-    {
-      const float theta = tables->ability[q];
-
-      room[q] =
-          tables->log_prior[q] + (theta * theta - precision * (theta - mean) * (theta - mean)) / 2;
-    }
-
-  return room;
+  self->regression = tailor_latent_regression_new (self->state);
 }
 
 void
 tailor_learner_score (const TailorLearner *self,
-                      const TailorAnswers *seen,
-                      gsize person,
-                      TailorBayesPosterior *posterior)
+                      const guint32 *persons,
+                      gsize n,
+                      TailorBayesPosterior *posteriors)
 {
-  self->score (&self->tables, self->tables.log_prior, seen, person, posterior, NULL);
+  const TailorBayesBatch batch = { self->state->seen, persons, n, SCORING_SWEEPS,
+                                   .prior_variance = 1 };
+  TailorBayesModel model = self->model;
+
+  model.n_abilities = tailor_learner_get_n_abilities (self);
+  self->infer (&model, &batch, posteriors, NULL);
 }
 
 double
@@ -180,118 +226,172 @@ tailor_learner_get_link_variance (const TailorLearner *self, gsize person)
   return regression->slope_variance * regression->places[person] * regression->places[person];
 }
 
-typedef struct
+/* Adds what the answers of @n @persons say of the items to @evidence, and the persons to @moments.
+ */
+static void
+gather_batch (const TailorLearner *self,
+              const guint32 *persons,
+              gsize n,
+              TailorBayesEvidence *evidence,
+              Moments *moments)
 {
-  TailorLearner *learner;
-  const TailorAnswers *seen;
-  TailorContext *context;
-} Pass;
+  const guint n_abilities = self->model.n_abilities;
+  TailorLatentRegression *regression = self->regression;
+  TailorBayesBatch batch = { self->state->seen, persons, n, LEARNING_SWEEPS, .prior_variance = 1 };
+  TailorBayesPosterior posteriors[BATCH];
+
+  if (regression != NULL)
+    {
+      batch.prior_variance = tailor_latent_regression_get_variance (regression);
+      for (gsize k = 0; k < n; k++)
+        batch.prior_means[k] = tailor_latent_regression_get_mean (regression, persons[k]);
+    }
+  self->infer (&self->model, &batch, posteriors, evidence);
+
+  moments->n += n;
+  for (gsize k = 0; k < n; k++)
+    {
+      const TailorBayesPosterior *posterior = &posteriors[k];
+
+      for (guint d = 0; d < n_abilities; d++)
+        {
+          moments->means[d] += posterior->mean[d];
+          moments->squares[d] += posterior->mean[d] * posterior->mean[d];
+          moments->variances[d] += posterior->covariance[d * n_abilities + d];
+        }
+      if (regression != NULL)
+        {
+          regression->means[persons[k]] = posterior->mean[0];
+          regression->variances[persons[k]] = posterior->covariance[0];
+        }
+    }
+}
 
 static void
 gather_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
-  const Pass *pass = user_data;
-  const TailorLearner *self = pass->learner;
-  _Alignas(64) float room[TAILOR_BAYES_POINTS];
+  const TailorLearner *self = user_data;
   const gsize block = first / self->block_size;
-  TailorBayesEvidence *evidence = self->evidence + block * self->tables.n_items;
+  TailorBayesEvidence *evidence = self->by_category + block * self->n_categories;
   Moments moments = { 0 };
 
-  memset (evidence, 0, self->tables.n_items * sizeof (TailorBayesEvidence));
-  for (gsize i = first; i < end; i++)
+  memset (evidence, 0, self->n_categories * sizeof (TailorBayesEvidence));
+  for (gsize i = first; i < end && !tailor_context_is_cancelled (self->state->context);)
     {
-      TailorBayesPosterior posterior;
+      guint32 persons[BATCH];
+      gsize n = 0;
 
-      if (i % PERSONS_BETWEEN_CHECKS == 0 && tailor_context_is_cancelled (pass->context))
-        return;
-
-      self->score (&self->tables, get_log_prior (self, i, room), pass->seen, i, &posterior,
-                   evidence);
-      if (posterior.n_answers == 0)
-        continue;
-      if (self->regression != NULL)
-        {
-          self->regression->means[i] = posterior.mean;
-          self->regression->variances[i] = posterior.variance;
-        }
-      moments.n++;
-      moments.n_answers += posterior.n_answers;
-      moments.sum += posterior.mean;
-      moments.squares += posterior.mean * posterior.mean + posterior.variance;
+      for (; i < end && n < BATCH; i++)
+        if (self->state->n_asked[i] > 0)
+          persons[n++] = i;
+      gather_batch (self, persons, n, evidence, &moments);
     }
   self->moments[block] = moments;
 }
 
-/* Adds every block's sums to the first's, in order. */
+/* Adds each of the @n sums in @other to those in @sums. */
 static void
-merge_blocks (TailorLearner *self)
+add_evidence (TailorBayesEvidence *sums, const TailorBayesEvidence *other, gsize n)
 {
-  const gsize n = self->tables.n_items * sizeof (TailorBayesEvidence) / sizeof (float);
-  float *sums = (float *) self->evidence;
-
-  for (gsize block = 1; block < self->n_blocks; block++)
-    {
 #pragma omp simd
-      for (gsize k = 0; k < n; k++)
-        sums[k] += sums[block * n + k];
-      self->moments->n += self->moments[block].n;
-      self->moments->n_answers += self->moments[block].n_answers;
-      self->moments->sum += self->moments[block].sum;
-      self->moments->squares += self->moments[block].squares;
+  for (gsize k = 0; k < n * sizeof (TailorBayesEvidence) / sizeof (float); k++)
+    ((float *) sums)[k] += ((const float *) other)[k];
+}
+
+/* Adds every block's evidence to the first's, in order, and then sums it by item. */
+static void
+merge_evidence (TailorLearner *self, gsize n_blocks)
+{
+  const guint32 *first = self->model.first_category;
+
+  for (gsize block = 1; block < n_blocks; block++)
+    add_evidence (self->by_category, self->by_category + block * self->n_categories,
+                  self->n_categories);
+  for (gsize j = 0; j < self->state->n_items; j++)
+    {
+      self->by_item[j] = self->by_category[first[j]];
+      for (gsize c = first[j] + 1; c < first[j + 1]; c++)
+        add_evidence (&self->by_item[j], &self->by_category[c], 1);
+      self->items[j].answered = self->by_item[j].n_answers > 0;
     }
 }
 
 static TailorCrowd
-describe_crowd (const Moments *moments)
+describe_crowd (const TailorLearner *self, gsize n_blocks)
 {
-  const double n = moments->n + ANCHOR_PERSONS;
-  const double mean = moments->sum / n;
+  const Moments *blocks = self->moments;
+  TailorCrowd crowd = { 0 };
 
-  return (TailorCrowd){ moments->n_answers / MAX (moments->n, 1), mean,
-                        sqrt ((moments->squares + ANCHOR_PERSONS) / n - mean * mean) };
-}
+  for (gsize block = 0; block < n_blocks; block++)
+    crowd.n_persons += blocks[block].n;
+  crowd.depth = self->state->n_responses / MAX (crowd.n_persons, 1);
 
-/* The evidence and the items are still those of the pass, and the scale is that of @crowd. */
-static void
-regress (TailorLearner *self, const TailorAnswers *seen, const TailorCrowd *crowd)
-{
-  TailorLatentRegression *regression = self->regression;
+  for (guint d = 0; d < self->model.n_abilities; d++)
+    {
+      const double n = crowd.n_persons + ANCHOR_PERSONS;
+      double means = 0, squares = ANCHOR_PERSONS, variances = 0;
 
-  for (gsize j = 0; j < seen->n_items; j++)
-    regression->item_gradients[j] =
-        -self->items[j].terms[TAILOR_SLOPE] * self->evidence[j].gradient[TAILOR_INTERCEPT];
-  tailor_latent_regression_step (regression, seen, crowd->sd);
-  tailor_item_beliefs_shift (self->beliefs, regression->shifts);
+      for (gsize block = 0; block < n_blocks; block++)
+        {
+          means += blocks[block].means[d];
+          squares += blocks[block].squares[d];
+          variances += blocks[block].variances[d];
+        }
+      crowd.mean[d] = means / n;
+      crowd.sd[d] = sqrt ((squares + variances) / n - crowd.mean[d] * crowd.mean[d]);
+      crowd.doubt[d] = variances / MAX (crowd.n_persons, 1);
+    }
+
+  return crowd;
 }
 
 void
-tailor_learner_step (TailorLearner *self, const TailorAnswers *seen, TailorContext *context)
+tailor_learner_step (TailorLearner *self, TailorStepPurpose purpose)
 {
-  TailorCrowd crowd;
+  const TailorRunState *state = self->state;
+  const gsize n_blocks = count_blocks (self, state->n_persons);
+  TailorLatentRegression *regression = self->regression;
 
-  tailor_parallel_for (context, seen->n_persons, self->block_size, gather_block,
-                       &(Pass){ self, seen, context });
-  if (tailor_context_is_cancelled (context))
+  tailor_parallel_for (state->context, state->n_persons, self->block_size, gather_block, self);
+  if (tailor_context_is_cancelled (state->context))
     return;
 
-  merge_blocks (self);
-  crowd = describe_crowd (self->moments);
-  tailor_item_beliefs_update (self->beliefs, self->evidence, &crowd);
-  if (self->regression != NULL)
-    regress (self, seen, &crowd);
+  merge_evidence (self, n_blocks);
+  self->crowd = describe_crowd (self, n_blocks);
+  if (regression != NULL)
+    {
+      for (gsize j = 0; j < state->n_items; j++)
+        regression->item_gradients[j] =
+            -self->items[j].terms[TAILOR_SLOPE] * self->by_item[j].gradient[TAILOR_INTERCEPT];
+      tailor_latent_regression_step (regression, state->seen, self->crowd.sd[0]);
+    }
+
+  tailor_item_beliefs_update (self->beliefs, self->by_item, &self->crowd);
+  tailor_further_abilities_update (self->further, self->by_item, &self->crowd, purpose);
+  if (self->gaps != NULL)
+    tailor_step_gaps_update (self->gaps, &self->model, self->by_category);
+  for (gsize j = 0; j < state->n_items && regression != NULL; j++)
+    self->items[j].terms[TAILOR_INTERCEPT] -=
+        self->items[j].terms[TAILOR_SLOPE] * regression->shifts[j];
   tabulate (self);
 }
 
 gsize
 tailor_learner_get_n_persons (const TailorLearner *self)
 {
-  return self->moments->n;
+  return self->crowd.n_persons;
 }
 
-TailorBayesTables *
-tailor_learner_get_tables (TailorLearner *self)
+guint
+tailor_learner_get_n_abilities (const TailorLearner *self)
 {
-  return &self->tables;
+  return 1 + tailor_further_abilities_count_supported (self->further);
+}
+
+const TailorTestParts *
+tailor_learner_get_passages (const TailorLearner *self)
+{
+  return &self->passages;
 }
 
 const TailorBayesItem *

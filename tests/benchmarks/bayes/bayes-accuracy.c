@@ -4,16 +4,13 @@
 
 #include <stdlib.h>
 
+#include "bayes-study.h"
 #include "core/tailor-statistics.h"
-#include "io/import/tailor-import.h"
 #include "simulation/tailor-baseline.h"
 #include "simulation/tailor-measures.h"
-#include "tailor-testing.h"
 
-#define SKIPPED 77
-#define FIXED_DRAWS 10
-/* A difference counts when it is this many standard errors. */
-#define SIGNIFICANT 2
+/* No test may lose more than this against release 1.0.0, beyond sampling error. */
+#define MOST_LOSS 0.005
 
 static TailorMeasures
 measure (const char *method, const TailorCohort *cohort, const TailorSeed *seed)
@@ -28,13 +25,6 @@ measure (const char *method, const TailorCohort *cohort, const TailorSeed *seed)
                   tailor_method_get_traits (settings), &measures);
 
   return measures;
-}
-
-/* Each replication has persons, items and fixed tests of its own. */
-static TailorSeed
-replicate (guint64 seed, guint replication)
-{
-  return (TailorSeed){ 100000 * seed + replication };
 }
 
 static double
@@ -129,106 +119,85 @@ study_errorless (guint64 seed)
   return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-/* Draws @n_persons, holds out a random third of the items, and correlates the share right on those
- * with the scores from @length of the rest: by the method, and by fixed tests. */
-static void
-judge (const TailorAnswers *answers,
-       gsize n_persons,
-       gsize length,
-       const TailorSeed *seed,
-       double *bayes,
-       double *fixed)
+/* What release 1.0.0 adds to the fixed test, in thousandths: by length, and then by cohort. */
+static const struct
 {
-  const gsize n_held = answers->n_items / 3, n_pool = answers->n_items - n_held;
-  g_autofree guint32 *persons = g_new (guint32, answers->n_persons);
-  g_autofree guint32 *items = g_new (guint32, answers->n_items);
-  g_autofree double *criterion = g_new (double, n_persons + n_held);
-  g_autofree char *method = g_strdup_printf ("method=bayes length=%zu", length);
-  g_autoptr (TailorSettings) settings = tailor_test_method (method);
-  g_autoptr (TailorRunner) runner =
-      tailor_runner_new (settings, n_persons, n_pool, TAILOR_RECORD_OUTCOME, NULL, NULL);
-  g_autoptr (TailorAnswers) held = NULL;
-  g_autoptr (TailorAnswers) pool = NULL;
-  g_autoptr (TailorCohort) judges = NULL;
-  g_autoptr (TailorCohort) cohort = NULL;
-  TailorRandom random;
+  const char *name;
+  int first_gains[2][4];
+} real_tests[] = {
+  { "medical100", { { 36, 37, 27, 21 }, { 82, 48, 25, 19 } } },
+  { "psych101", { { 80, 70, 42, 25 }, { 87, 65, 34, 22 } } },
+  { "trog", { { 42, 42, 31, 23 }, { 65, 60, 40, 23 } } },
+  { "orev", { { 104, 96, 91, 72 }, { 170, 145, 116, 95 } } },
+  { "kb36_x", { { 52, 34, 26, 26 }, { 71, 48, 31, 15 } } },
+  { "kb36_y", { { 42, 30, 25, 24 }, { 51, 33, 25, 16 } } },
+  { "blot", { { 11, 11, 11, 5 }, { 12, 12, 10, 1 } } },
+  { "sat12", { { 67, 56, 41, 38 }, { 79, 68, 47, 23 } } },
+  { "psvtr", { { 29, 22, 20, 5 }, { 31, 19, 12, -4 } } },
+  { "icar16", { { 13, 8, 6, 8 }, { -3, -9, -14, -21 } } },
+  { "spm_ls", { { 39, 28, 23, 11 }, { 26, 17, -2, -2 } } },
+  { "lsat6", { { 2, 4, -1, -8 }, { 2, 4, -1, -8 } } },
+};
 
-  tailor_random_init (&random, seed, TAILOR_PURPOSE_HELD_OUT, 0);
-  tailor_random_sample (&random, persons, answers->n_persons, n_persons);
-  tailor_random_sample (&random, items, answers->n_items, n_held);
-  held = tailor_answers_select (answers, persons, n_persons, items, n_held);
-  pool = tailor_answers_select (answers, persons, n_persons, items + n_held, n_pool);
-  judges = tailor_cohort_new_real (held);
-  cohort = tailor_cohort_new_real (pool);
-
-  tailor_cohort_get_positions (judges, criterion);
-  *bayes = tailor_spearman (criterion,
-                            tailor_runner_run (runner, cohort, seed, NULL)->estimates.person_scores,
-                            n_persons);
-  *fixed = tailor_fixed_validity (pool, criterion, length, FIXED_DRAWS, seed, NULL);
-}
-
-/* Prints a cell, and returns whether the method was significantly worse. */
+/* Prints a cell. Returns whether the method is significantly worse than the fixed test, or than its
+ * @first_gain allows. That gain has a sampling error as large as this one's. */
 static gboolean
-study_cell (const TailorAnswers *answers, gsize n_persons, gsize length, guint64 seed)
+study_cell (const TailorAnswers *answers,
+            gsize n_persons,
+            gsize length,
+            double first_gain,
+            guint64 seed)
 {
   TailorMoments fixed = { 0 }, gain = { 0 };
+  double margin;
   gboolean lost;
 
   for (guint r = 0; r < CLAMP (20000 / n_persons, 100, 400); r++)
     {
       const TailorSeed own = replicate (seed, r);
-      double by_bayes, by_fixed;
+      g_auto (Split) split = split_draw (answers, n_persons, &own);
+      const double by_fixed = split_judge_fixed (&split, length);
 
-      judge (answers, n_persons, length, &own, &by_bayes, &by_fixed);
       tailor_moments_add (&fixed, by_fixed);
-      tailor_moments_add (&gain, by_bayes - by_fixed);
+      tailor_moments_add (&gain, split_judge_bayes (&split, length) - by_fixed);
     }
 
-  lost = gain.mean < -SIGNIFICANT * tailor_moments_get_se (&gain);
+  margin = SIGNIFICANT * tailor_moments_get_se (&gain);
+  lost = gain.mean < -margin || gain.mean < first_gain - MOST_LOSS - G_SQRT2 * margin;
   g_print (lost ? " %.3f **%+.3f** |" : " %.3f %+.3f |", fixed.mean, gain.mean);
 
   return lost;
 }
 
-/* Asks the items that are not held out, at most 30 of them, divided by @divisor. */
+/* Asks half of the items that are not held out, at most 15, or half as many if it @is_short. */
 static int
-study_real (guint64 seed, gsize divisor)
+study_real (guint64 seed, gboolean is_short)
 {
-  static const char *const names[] = { "medical100", "psych101", "trog",   "orev",
-                                       "kb36_x",     "kb36_y",   "blot",   "sat12",
-                                       "psvtr",      "icar16",   "spm_ls", "lsat6" };
   static const gsize cohorts[] = { G_MAXSIZE, 150, 60, 30 };
-  const char *shared = g_getenv ("TAILOR_SHARED");
   guint n_lost = 0;
 
   g_print ("| test | persons × items | asked | all persons | 150 | 60 | 30 "
            "|\n|---|---|---|---|---|---|---|\n");
-  for (gsize t = 0; t < G_N_ELEMENTS (names); t++)
+  for (gsize t = 0; t < G_N_ELEMENTS (real_tests); t++)
     {
-      g_autofree char *path = g_strdup_printf ("%s/data/responses/%s.csv",
-                                               shared != NULL ? shared : "../shared", names[t]);
-      g_autoptr (GFile) file = g_file_new_for_path (path);
-      g_autoptr (GError) error = NULL;
-      g_autoptr (TailorDataset) dataset =
-          tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, &error);
+      g_autoptr (TailorDataset) dataset = load_real_test (real_tests[t].name);
       const TailorAnswers *answers;
       gsize length;
 
       if (dataset == NULL)
-        {
-          g_print ("Skipped: %s\n", error->message);
-          return SKIPPED;
-        }
+        return SKIPPED;
 
       answers = dataset->answers;
-      length = MAX (MIN (answers->n_items - answers->n_items / 3, 30) / divisor, 2);
-      g_print ("| %s | %zu × %zu | %zu |", names[t], answers->n_persons, answers->n_items, length);
+      length = MAX (MIN (answers->n_items - answers->n_items / 3, 30) / (is_short ? 4 : 2), 2);
+      g_print ("| %s | %zu × %zu | %zu |", real_tests[t].name, answers->n_persons, answers->n_items,
+               length);
       for (gsize c = 0; c < G_N_ELEMENTS (cohorts); c++)
-        n_lost += study_cell (answers, MIN (cohorts[c], answers->n_persons), length, seed);
+        n_lost += study_cell (answers, MIN (cohorts[c], answers->n_persons), length,
+                              real_tests[t].first_gains[is_short][c] / 1000.0, seed);
       g_print ("\n");
     }
-  g_print ("\nCells in which the fixed test was significantly better: %u\n", n_lost);
+  g_print ("\nCells in which the fixed test or release 1.0.0 was significantly better: %u\n",
+           n_lost);
 
   return n_lost == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -237,7 +206,7 @@ int
 main (int argc, char **argv)
 {
   const char *study = argc > 1 ? argv[1] : "";
-  const guint64 seed = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 2027;
+  const guint64 seed = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : USUAL_SEED;
 
   tailor_init ();
   if (g_str_equal (study, "simulated"))
@@ -245,9 +214,9 @@ main (int argc, char **argv)
   if (g_str_equal (study, "errorless"))
     return study_errorless (seed);
   if (g_str_equal (study, "real"))
-    return study_real (seed, 2);
+    return study_real (seed, FALSE);
   if (g_str_equal (study, "real-short"))
-    return study_real (seed, 4);
+    return study_real (seed, TRUE);
 
   g_printerr ("Usage: bayes-accuracy simulated|errorless|real|real-short [SEED]\n");
 
