@@ -4,6 +4,7 @@ engine_sources += files(
   'tailor-cat.c',
   'tailor-fold-tables.c',
   'tailor-form-choice.c',
+  'tailor-form-order.c',
   'tailor-implication-store.c',
   'tailor-implication.c',
   'tailor-preparation.c',

@@ -6,8 +6,10 @@
 /* The time of a response, as a share of that under `bayes`. */
 #define RESPONSE_COST 0.4
 #define PERSON_BLOCK 256
-/* All of a person's sites are fitted anew after this many further answers. */
-#define REFIT_EVERY 4
+/* The misfit of TailorCandidate. It is greater for a bank of one ability that the answers were not
+ * allowed to choose. Both are fitted to real tests. */
+#define MISFIT 0.1f
+#define UNCHECKED_MISFIT 0.2f
 
 /* Room for a belief over any number of abilities. */
 typedef struct
@@ -262,7 +264,14 @@ infer (const TailorCalibratedTest *self, gsize person, gsize n_fitted, BeliefRoo
   return belief;
 }
 
-/* The first sites were fitted to a vague belief, and so need fitting again most often. */
+/* The first sites were fitted to a vague belief, so all are fitted anew as the answers grow by about
+ * a quarter: after 2 to 8 of them, then after 10, 12, 14, 16, 20, 24, and so on. */
+static gboolean
+is_time_to_refit (gsize n_answers)
+{
+  return n_answers < 8 || n_answers % (1u << (g_bit_storage (n_answers) - 3)) == 0;
+}
+
 G_GNUC_NO_INLINE static TailorStanding
 update_belief (TailorCalibratedTest *self, const TailorResponse *response)
 {
@@ -273,7 +282,7 @@ update_belief (TailorCalibratedTest *self, const TailorResponse *response)
 
   self->sites[(n - 1) * self->parent.state->max_persons + person] =
       (TailorSite){ response->item, get_category (fold, response) };
-  belief = infer (self, person, n % (1 + n / REFIT_EVERY) == 0 ? n : 1, &room);
+  belief = infer (self, person, is_time_to_refit (n) ? n : 1, &room);
 
   return tailor_whole_score_find_standing (fold->whole, &belief);
 }
@@ -356,6 +365,18 @@ tailor_calibrated_test_record (TailorMethod *method, const TailorResponse *respo
     }
 }
 
+static float
+get_misfit (const TailorCalibratedTest *self, const TailorFold *fold)
+{
+  const TailorPrecalibration *precalibration = self->parent.state->precalibration;
+  const gboolean is_given = precalibration->source == TAILOR_PRECALIBRATED_FROM_BANK;
+
+  if (fold->n_abilities == 1 && (is_given || self->max_abilities == 1))
+    return UNCHECKED_MISFIT;
+
+  return precalibration->source == TAILOR_PRECALIBRATED_FROM_TRUTH ? 0 : MISFIT;
+}
+
 TailorForecast
 tailor_calibrated_test_forecast (const TailorCalibratedTest *self, gsize person, float *gains)
 {
@@ -369,6 +390,7 @@ tailor_calibrated_test_forecast (const TailorCalibratedTest *self, gsize person,
     .remaining = remaining,
     .points = self->points[person],
     .doubt = self->doubts[person] / MAX (self->n_counted[person], 1),
+    .misfit = get_misfit (self, fold),
   };
   TailorForecast forecast;
 

@@ -3,6 +3,7 @@
 #include "assembly/tailor-assembly.h"
 #include "irt/tailor-bank-sample.h"
 #include "irt/tailor-linking.h"
+#include "tailoring/calibrated/tailor-form-order.h"
 #include "tailoring/whole-score/tailor-whole-score.h"
 
 /* An item that nobody answered still comes before one that has no parameters. */
@@ -51,22 +52,6 @@ aim_at_whole_score (const TailorBank *bank, const TailorStopRules *rules, const 
   return aim;
 }
 
-static TailorAim *
-make_aim (const TailorFormChoice *self, const TailorPrecalibration *precalibration, gsize fold)
-{
-  const TailorBank *bank = precalibration->banks[fold];
-  const double origin = precalibration->origin, unit = precalibration->unit;
-  g_autofree double *shares = find_shares (self->sample, self->weights);
-  g_autoptr (TailorBank) standard = NULL;
-
-  if (isnan (self->state->rules.cut) && tailor_bank_get_n_abilities (bank) == 1)
-    return tailor_aim_new_precision (bank, origin, unit, shares);
-
-  standard = tailor_link_convert_bank ((TailorLink){ 1 / unit, -origin / unit }, bank);
-
-  return aim_at_whole_score (standard, &self->state->rules, shares);
-}
-
 /* The form has the full @length if the blueprint allows it, as whole passages may not. */
 static gboolean
 assemble (const TailorFormChoice *self,
@@ -102,12 +87,25 @@ tailor_form_choice_run (const TailorFormChoice *self,
 {
   const gsize length = precalibration->form_length;
   guint32 *form = precalibration->forms + fold * length;
-  g_autoptr (TailorAim) aim = make_aim (self, precalibration, fold);
+  const double origin = precalibration->origin, unit = precalibration->unit;
+  const TailorBank *bank = precalibration->banks[fold];
+  const gboolean has_cut = !isnan (self->state->rules.cut);
+  g_autofree double *shares = find_shares (self->sample, self->weights);
+  g_autoptr (TailorBank) standard = tailor_link_convert_bank ((TailorLink){ 1 / unit, -origin / unit }, bank);
+  g_autoptr (TailorAim) aim = NULL;
+
+  /* The error of a standing on several abilities is no sum over items, as a search's aim must be. */
+  if (!has_cut && tailor_bank_get_n_abilities (bank) == 1)
+    aim = tailor_aim_new_precision (bank, origin, unit, shares);
+  else if (has_cut || self->state->blueprint != NULL)
+    aim = aim_at_whole_score (standard, &self->state->rules, shares);
 
   if (self->state->blueprint != NULL)
     return assemble (self, aim, length, form, context, error);
-
-  tailor_assemble_nested (aim, length, form, context);
+  if (aim != NULL)
+    tailor_assemble_nested (aim, length, form, context);
+  else
+    tailor_form_order_for_standing (standard, shares, length, form, context);
 
   return tailor_context_check (context, error);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "irt/abilities/tailor-abilities.h"
 #include "irt/abilities/tailor-dimensions.h"
 #include "irt/calibration/tailor-calibration.h"
 #include "irt/tailor-axes.h"
@@ -38,9 +39,15 @@ calibrate (const TailorPreparation *self,
   const TailorCalibrationOptions options = { .form = TAILOR_POPULATION_NORMAL,
                                              .rough = TRUE,
                                              .weights = weights };
+  const TailorAbilitiesOptions further = { .n_abilities = self->n_abilities,
+                                           .weights = weights,
+                                           .areas = answers->item_attributes,
+                                           .rough = TRUE };
   g_autoptr (TailorCalibration) one = tailor_calibrate (answers, &options, context, NULL);
+  g_autoptr (TailorAbilities) all =
+      one != NULL ? tailor_abilities_learn (answers, one, &further, context, NULL) : NULL;
 
-  return one != NULL ? select_first (one->bank, cohort->answers->n_items) : NULL;
+  return all != NULL ? select_first (all->bank, cohort->answers->n_items) : NULL;
 }
 
 /* @sample and @weights are as in TailorFormChoice. */

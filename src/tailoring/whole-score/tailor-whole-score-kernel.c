@@ -47,7 +47,6 @@ typedef struct
   TailorFloats shrink;          /* What that does to the logit of a step. */
   TailorFloats odds;            /* Against the first step, at the latest place on the line. */
   Points points;                /* There too. */
-  TailorFloats belief_variance; /* That of the points under the whole belief. */
 } Lanes;
 
 /* The work on one person. The line runs through their mean abilities, in the direction in which
@@ -317,9 +316,12 @@ covary (const Work *work, const float *gradient, float *covariances)
 static inline float
 get_variance (const Work *work, const Sum *sum)
 {
+  const TailorCandidate *candidate = work->candidate;
+  const float steepness = dot (sum->gradient, sum->gradient, work->test->n_abilities);
   float covariances[TAILOR_MAX_ABILITIES];
 
-  return covary (work, sum->gradient, covariances) + sum->noise + work->candidate->points_variance;
+  return covary (work, sum->gradient, covariances) + sum->noise + candidate->points_variance
+         + candidate->misfit * candidate->misfit * steepness;
 }
 
 G_ALWAYS_INLINE static inline void
@@ -386,18 +388,24 @@ weigh_at_cut (Work *work, float *gains)
   weigh_along_line (work, gains);
 }
 
-/* An answer tells of the whole score through the abilities, and is itself a part of it. Its
- * covariance with the decision is in proportion to that with the score of a person at the cut. The
- * @rise is that of the score with one deviation along the line. */
+/* An answer tells of the whole score through the abilities, and is itself a part of it. It is
+ * weighed for a person halfway from the belief's mean to the @place at which they would meet the
+ * cut. That ends tests sooner, for the same errors, than weighing it at either end. */
 static void
-weigh_for_decision (const Work *work, float rise, float *gains)
+weigh_for_decision (Work *work, float place, float *gains)
 {
+  float rise;
+  Sum rest;
+
+  expect_points (work, place / 2);
+  add_up (work, work->candidate->remaining, &rest);
+  rise = dot (rest.gradient, work->line, work->test->n_abilities);
   for (gsize v = 0; v < work->n_vectors; v++)
     {
       const Lanes *lanes = &work->lanes[v];
       const TailorFloats covariance = lanes->points.slope * lanes->lead * rise + get_noise (lanes);
 
-      ((TailorFloats *) gains)[v] = covariance * covariance / (lanes->belief_variance + TINY);
+      ((TailorFloats *) gains)[v] = covariance * covariance / (lanes->points.variance + TINY);
     }
 }
 
@@ -412,34 +420,31 @@ count_full_points (const Work *work, const guint64 *items)
   return tailor_floats_sum (total);
 }
 
-/* Returns the margin of TailorTally. @rest begins as the sum of the remaining points under the
- * whole belief, and ends as that near the cut. */
+/* Returns the margin of TailorTally, and gives the likeliest @place (out) on the line for a person
+ * who just meets the cut. @rest begins as the sum of the remaining points under the whole belief. */
 static float
-seek_cut (Work *work, Sum *rest)
+seek_cut (Work *work, Sum *rest, float *place)
 {
   const float needed = work->test->boundary - work->candidate->points;
-  float place = 0, margin;
 
-  for (gsize v = 0; v < work->n_vectors; v++)
-    work->lanes[v].belief_variance = work->lanes[v].points.variance;
+  *place = 0;
   draw_line (work, rest->gradient);
+  find_shrinks (work);
   if (needed < 0 || needed > count_full_points (work, work->candidate->remaining))
     return needed < 0 ? INFINITY : -INFINITY;
 
-  find_shrinks (work);
   for (int n_steps = 0;; n_steps++)
     {
       const float rise = dot (rest->gradient, work->line, work->test->n_abilities);
       const float sd = __builtin_sqrtf (get_variance (work, rest) + TINY);
-      float step;
+      const float margin = (rest->mean - *place * rise - needed) / sd;
+      const float step = -margin * rise / sd - *place;
 
-      margin = (rest->mean - place * rise - needed) / sd;
-      step = -margin * rise / sd - place;
       if (n_steps == SEARCH_STEPS || (n_steps > 0 && __builtin_fabsf (step) < SHORTEST_STEP))
         return margin;
 
-      place += CLAMP (step, -LONGEST_STEP, LONGEST_STEP);
-      expect_points (work, place);
+      *place += CLAMP (step, -LONGEST_STEP, LONGEST_STEP);
+      expect_points (work, *place);
       add_up (work, work->candidate->remaining, rest);
     }
 }
@@ -451,6 +456,7 @@ TAILOR_KERNEL (tailor_tally_items) (const TailorWholeTest *test,
                                     float *gradient)
 {
   TailorTally tally = { .margin = NAN };
+  float place;
   Work work;
   Sum rest;
 
@@ -471,9 +477,9 @@ TAILOR_KERNEL (tailor_tally_items) (const TailorWholeTest *test,
   if (isnan (test->boundary))
     return tally;
 
-  tally.margin = seek_cut (&work, &rest);
+  tally.margin = seek_cut (&work, &rest, &place);
   if (gains != NULL && test->gain_kind == TAILOR_GAIN_DECISION)
-    weigh_for_decision (&work, dot (rest.gradient, work.line, test->n_abilities), gains);
+    weigh_for_decision (&work, place, gains);
   if (gains != NULL && test->gain_kind == TAILOR_GAIN_AT_CUT)
     weigh_at_cut (&work, gains);
 

@@ -20,6 +20,9 @@ typedef struct
   float doubt; /* The share by which the belief's variance is too small; 0 for exact items. */
   /* The variance that errors in the items add to the sum of the remaining points. */
   float points_variance;
+  /* No model is exact. This is the deviation, on the standard scale, by which the person's ability
+   * on the remaining items may differ from that on those they answered. */
+  float misfit;
 } TailorCandidate;
 
 typedef struct
