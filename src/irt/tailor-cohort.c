@@ -81,7 +81,8 @@ tailor_cohort_get_positions (const TailorCohort *self, double *positions)
     memcpy (positions, self->positions, (answers->n_persons + answers->n_items) * sizeof (double));
   else if (self->abilities != NULL)
     {
-      g_autoptr (TailorBank) reduced = tailor_bank_reduce_on_scale (self->bank, 1, self->simulation.ability.mean, self->simulation.ability.sd);
+      g_autoptr (TailorBank) reduced = tailor_bank_reduce_on_scale (
+          self->bank, 1, self->simulation.ability.mean, self->simulation.ability.sd);
 
       memcpy (positions, self->abilities, answers->n_persons * sizeof (double));
       for (gsize j = 0; j < answers->n_items; j++)

@@ -125,6 +125,20 @@ test_every_area_is_tested (gconstpointer method)
   g_assert_cmpfloat (validity (&run, cohort), >, validity (&blind, cohort) + 0.01);
 }
 
+/* From the answers alone, with nothing said of the areas. */
+static void
+test_areas_are_learned (void)
+{
+  g_autoptr (TailorCohort) truth =
+      tailor_test_simulate ("model=2pl persons=500 items=40 areas=2 area-correlation=0.3", 15);
+  g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (truth->answers);
+  g_auto (Run) run = run_method ("method=cat length=8", cohort);
+  g_auto (Run) blind = run_method ("method=cat length=8 dimensions=1", cohort);
+
+  g_assert_cmpuint (tailor_bank_get_n_abilities (run.outcome->precalibration->banks[0]), >, 1);
+  g_assert_cmpfloat (validity (&run, truth), >, validity (&blind, truth) + 0.02);
+}
+
 /* With partial credit and one ability, the choice and the score are the conventional ones. */
 static void
 test_partial_credit_is_conventional (gconstpointer design)
@@ -392,6 +406,7 @@ main (int argc, char **argv)
   add_for_each ("decisions", test_decisions_are_as_sure_as_stated, designs);
   add_for_each ("arrival", test_arrival_changes_nothing, deciding);
   g_test_add_func ("/Tailor/RealDesigns/items-serve-the-decision", test_items_serve_the_decision);
+  g_test_add_func ("/Tailor/RealDesigns/areas-are-learned", test_areas_are_learned);
   g_test_add_func ("/Tailor/RealDesigns/sprt", test_sprt);
   g_test_add_func ("/Tailor/RealDesigns/interval", test_interval);
   g_test_add_func ("/Tailor/RealDesigns/errorless-decisions", test_errorless_decisions);

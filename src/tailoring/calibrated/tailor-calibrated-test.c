@@ -264,8 +264,8 @@ infer (const TailorCalibratedTest *self, gsize person, gsize n_fitted, BeliefRoo
   return belief;
 }
 
-/* The first sites were fitted to a vague belief, so all are fitted anew as the answers grow by about
- * a quarter: after 2 to 8 of them, then after 10, 12, 14, 16, 20, 24, and so on. */
+/* The first sites were fitted to a vague belief, so all are fitted anew as the answers grow by
+ * about a quarter: after 2 to 8 of them, then after 10, 12, 14, 16, 20, 24, and so on. */
 static gboolean
 is_time_to_refit (gsize n_answers)
 {

@@ -91,10 +91,12 @@ tailor_form_choice_run (const TailorFormChoice *self,
   const TailorBank *bank = precalibration->banks[fold];
   const gboolean has_cut = !isnan (self->state->rules.cut);
   g_autofree double *shares = find_shares (self->sample, self->weights);
-  g_autoptr (TailorBank) standard = tailor_link_convert_bank ((TailorLink){ 1 / unit, -origin / unit }, bank);
+  g_autoptr (TailorBank) standard =
+      tailor_link_convert_bank ((TailorLink){ 1 / unit, -origin / unit }, bank);
   g_autoptr (TailorAim) aim = NULL;
 
-  /* The error of a standing on several abilities is no sum over items, as a search's aim must be. */
+  /* The error of a standing on several abilities is no sum over items, as a search's aim must be.
+   */
   if (!has_cut && tailor_bank_get_n_abilities (bank) == 1)
     aim = tailor_aim_new_precision (bank, origin, unit, shares);
   else if (has_cut || self->state->blueprint != NULL)

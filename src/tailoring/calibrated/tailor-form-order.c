@@ -37,7 +37,8 @@ get_first_prospect (const TailorItem *item, double standing, double share)
   if (!tailor_item_is_usable (item) || item->a == 0 || isinf (item->a))
     return prospect;
 
-  prospect.information = share * tailor_item_information (&averaged, standing) / (averaged.a * item->a);
+  prospect.information =
+      share * tailor_item_information (&averaged, standing) / (averaged.a * item->a);
   prospect.covariance = item->a;
   for (guint k = 0; k <= item->n_further; k++)
     prospect.variance += pow (tailor_item_get_slope (item, k), 2);
@@ -97,7 +98,8 @@ find_best (const Level *levels, const gboolean *is_taken, gsize n_items)
       double gain = 0;
 
       for (const Level *level = levels; level < levels + N_LEVELS; level++)
-        gain += level->weight * get_weight (&level->prospects[j]) * pow (level->prospects[j].covariance, 2);
+        gain += level->weight * get_weight (&level->prospects[j])
+                * pow (level->prospects[j].covariance, 2);
       if (!is_taken[j] && gain > most)
         {
           most = gain;
@@ -131,7 +133,8 @@ tailor_form_order_for_standing (const TailorBank *bank,
       for (gsize k = 0; k < n_abilities; k++)
         levels[q].covariances[k][k] = 1;
       for (gsize j = 0; j < n_items; j++)
-        levels[q].prospects[j] = get_first_prospect (&turned->items[j], standing, shares != NULL ? shares[j] : 1);
+        levels[q].prospects[j] =
+            get_first_prospect (&turned->items[j], standing, shares != NULL ? shares[j] : 1);
     }
 
   for (gsize k = 0; k < length && !tailor_context_is_cancelled (context); k++)

@@ -41,12 +41,12 @@ typedef struct
 /* What is known of a vector of items for one person. */
 typedef struct
 {
-  TailorFloats logit;           /* Its mean under the belief. */
-  TailorFloats lead;            /* How far it moves with one deviation along the line. */
-  TailorFloats blur;            /* Its variance, less that along the line. */
-  TailorFloats shrink;          /* What that does to the logit of a step. */
-  TailorFloats odds;            /* Against the first step, at the latest place on the line. */
-  Points points;                /* There too. */
+  TailorFloats logit;  /* Its mean under the belief. */
+  TailorFloats lead;   /* How far it moves with one deviation along the line. */
+  TailorFloats blur;   /* Its variance, less that along the line. */
+  TailorFloats shrink; /* What that does to the logit of a step. */
+  TailorFloats odds;   /* Against the first step, at the latest place on the line. */
+  Points points;       /* There too. */
 } Lanes;
 
 /* The work on one person. The line runs through their mean abilities, in the direction in which
@@ -421,7 +421,8 @@ count_full_points (const Work *work, const guint64 *items)
 }
 
 /* Returns the margin of TailorTally, and gives the likeliest @place (out) on the line for a person
- * who just meets the cut. @rest begins as the sum of the remaining points under the whole belief. */
+ * who just meets the cut. @rest begins as the sum of the remaining points under the whole belief.
+ */
 static float
 seek_cut (Work *work, Sum *rest, float *place)
 {

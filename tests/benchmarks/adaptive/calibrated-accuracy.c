@@ -85,7 +85,7 @@ replicate (guint64 seed, guint replication)
 static guint
 count_replications (const TailorAnswers *answers)
 {
-  return CLAMP (2e6 / (answers->n_persons * answers->n_items), 8, 30);
+  return CLAMP (2e6 / (answers->n_persons * answers->n_items), 16, 30);
 }
 
 /* The number of random items that reach @validity, given theirs at every length from 1 to @n. */
@@ -135,7 +135,7 @@ validate (const TailorAnswers *answers,
       validities[k] += tailor_spearman (criterion, outcome->estimates.person_scores, n_persons);
     }
   for (gsize k = 0; k < n_pool; k++)
-    fixed[k] += tailor_fixed_validity (pool, criterion, k + 1, FIXED_DRAWS, &seed, NULL);
+    fixed[k] += tailor_fixed_validity (pool, criterion, k + 1, FIXED_DRAWS / 2, &seed, NULL);
 }
 
 static gboolean
