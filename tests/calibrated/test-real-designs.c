@@ -387,6 +387,7 @@ main (int argc, char **argv)
     "model=2pl passage-length=4",
     "model=2pl areas=2 ability-mean=5 ability-sd=2 difficulty-mean=5 difficulty-sd=2",
     "model=gpcm",
+    "model=gpcm partial-share=0.3 areas=2 discrimination=2.5",
     "model=grm partial-share=0.3 areas=2",
     NULL,
   };

@@ -99,7 +99,8 @@ learn (const TailorPreparation *self,
 }
 
 /* Deals the persons into folds at random, and calibrates each fold's bank on all the other folds.
- * No fit starts from another, which would have seen the fold's own persons. */
+ * No fit starts from another, which would have seen the fold's own persons. If the first shows only
+ * one ability, the others are spared the search for more. */
 static gboolean
 learn_from_others (const TailorPreparation *self,
                    TailorPrecalibration *precalibration,
@@ -110,6 +111,7 @@ learn_from_others (const TailorPreparation *self,
       self->cohort->with_held_out != NULL ? self->cohort->with_held_out : self->cohort->answers;
   const gsize n_persons = answers->n_persons;
   g_autofree double *weights = g_new (double, n_persons);
+  TailorPreparation next = *self;
 
   precalibration->fold_of_person =
       tailor_deal_folds (self->seed, n_persons, precalibration->n_folds);
@@ -127,8 +129,10 @@ learn_from_others (const TailorPreparation *self,
     {
       for (gsize i = 0; i < n_persons; i++)
         weights[i] = precalibration->fold_of_person[i] != fold;
-      if (!learn (self, precalibration, fold, self->cohort, weights, context, error))
+      if (!learn (&next, precalibration, fold, self->cohort, weights, context, error))
         return FALSE;
+      if (tailor_bank_get_n_abilities (precalibration->banks[0]) == 1)
+        next.n_abilities = 1;
     }
 
   return TRUE;

@@ -6,6 +6,9 @@
 #define STEEPEST 1e3
 /* No site may leave less than this share of a logit's variance. */
 #define LEAST_SHARE 0.02f
+/* A logit is summed over this many deviations to either side, in at most so many points. */
+#define REACH 4.5f
+#define MAX_POINTS 256
 
 /* An item's z of TailorSite under a belief. */
 typedef struct
@@ -66,6 +69,50 @@ multiply (TailorBelief *belief, const Logit *logit, float precision, float shift
     }
 }
 
+/* The chance of @points on a partial credit item, at each of the @logits. */
+static TailorFloats
+get_credit_chance (TailorFloats logits, const float *intercepts, guint n_steps, guint points)
+{
+  TailorFloats sums[TAILOR_MAX_CATEGORIES], total = { 0 };
+
+  sums[0] = total;
+  for (guint k = 0; k < n_steps; k++)
+    sums[k + 1] = sums[k] + logits + intercepts[k];
+  for (guint k = 0; k <= n_steps; k++)
+    total += tailor_floats_odds_against (sums[points] - sums[k]);
+
+  return 1 / total;
+}
+
+/* Early in a test, one answer to such an item can be far sharper than the belief. That is too much
+ * for the five points of tailor_evidence_partial_credit(), so these follow the item's sharpness. */
+static TailorEvidence
+weigh_credit (float mean, float variance, const float *intercepts, guint n_steps, guint points)
+{
+  const float sd = __builtin_sqrtf (variance);
+  const int n_points =
+      16 + 16 * (int) MIN (sd * __builtin_sqrtf (n_steps) / 2, MAX_POINTS / 16 - 1);
+  const TailorFloats lanes = __builtin_convertvector(tailor_ints_lane_numbers (), TailorFloats);
+  const TailorFloats zero = { 0 };
+  TailorFloats total = zero, first = zero, second = zero;
+  float move, spread;
+
+  for (int q = 0; q < n_points; q += TAILOR_LANES)
+    {
+      const TailorFloats z = (lanes + (float) q) * (2 * REACH / (n_points - 1)) - REACH;
+      const TailorFloats weights = tailor_floats_exp (-z * z / 2)
+                                   * get_credit_chance (mean + sd * z, intercepts, n_steps, points);
+
+      total += weights;
+      first += weights * z;
+      second += weights * z * z;
+    }
+  move = tailor_floats_sum (first) / tailor_floats_sum (total);
+  spread = tailor_floats_sum (second) / tailor_floats_sum (total) - move * move;
+
+  return (TailorEvidence){ .slope = zero + move / sd, .curvature = zero + (1 - spread) / variance };
+}
+
 /* The evidence of @site's answer, where z has this @mean and @variance without it. Every lane has
  * the same. */
 static TailorEvidence
@@ -89,8 +136,7 @@ weigh_answer (const TailorSites *sites, const TailorSite *site, float mean, floa
     return tailor_evidence_graded (zero + mean, zero + variance, intercepts, item->n_thresholds,
                                    points, unused);
 
-  return tailor_evidence_partial_credit (zero + mean, zero + variance, intercepts,
-                                         item->n_thresholds, points, unused);
+  return weigh_credit (mean, variance, intercepts, item->n_thresholds, site->points);
 }
 
 /* Divides @site out of the belief, and puts in the one that matches its answer's evidence. */

@@ -137,14 +137,16 @@ expect_steps (const TailorItemBlock *block, gsize vector, const Lanes *lanes, Ta
                    positive_part (floor + span * squares - mean * mean) };
 }
 
-/* Partial credit items have no closed form, so five points of Gauss and Hermite average them. The
- * slope of their mean is their variance at one logit. Other items get zeros. */
+/* Partial credit items have no closed form, so five points of Gauss and Hermite average them. At
+ * one logit, the slope of their mean is their variance. Over a wide belief that is too peaked for
+ * five points, and their regression on the logit gives the slope. Other items get zeros. */
 static Points
 expect_credits (const TailorItemBlock *block, gsize vector, TailorFloats logit, TailorFloats blur)
 {
   static const float nodes[] = { -2.856970f, -1.355626f, 0, 1.355626f, 2.856970f };
   static const float weights[] = { 0.01125741f, 0.2220759f, 0.5333333f, 0.2220759f, 0.01125741f };
   const TailorFloats sd = tailor_floats_sqrt (blur);
+  TailorFloats covariance = { 0 };
   Points points = { 0 };
 
   for (gsize q = 0; q < G_N_ELEMENTS (nodes); q++)
@@ -170,7 +172,9 @@ expect_credits (const TailorItemBlock *block, gsize vector, TailorFloats logit, 
       points.mean += weights[q] * first;
       points.slope += weights[q] * positive_part (second - first * first);
       points.variance += weights[q] * second;
+      covariance += weights[q] * nodes[q] * first;
     }
+  points.slope = tailor_floats_choose (sd > 0.1f, covariance / (sd + TINY), points.slope);
   points.variance = positive_part (points.variance - points.mean * points.mean);
 
   return points;

@@ -371,7 +371,7 @@ main (int argc, char **argv)
     "model=3pl areas=3",
     "model=2pl passage-length=5",
     "model=2pl slips=0.05",
-    "model=2pl ability-shape=skewed",
+    "model=2pl ability=skewed",
     "model=grm",
     "model=gpcm partial-share=0.3 areas=2",
     NULL,
