@@ -14,3 +14,4 @@ kernel_sources += files('tailor-pair-kernel.c')
 kernel_sources += files('tailor-residuals-kernel.c')
 
 subdir('structure')
+subdir('dif')

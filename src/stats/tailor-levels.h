@@ -13,6 +13,15 @@ void tailor_levels_fit (const TailorAnswers *answers,
                         double *levels,
                         double *easiness);
 
+/* The points that a person of this @level can expect on an item of this @easiness. */
+static inline double
+tailor_levels_expect_points (const TailorAnswers *answers, gsize item, double level, double easiness)
+{
+  const guint full_points = tailor_answers_get_full_points (answers, item);
+
+  return CLAMP (easiness + full_points * level, 0, full_points);
+}
+
 /* Word @w of the items in @mask (nullable: all) that @person answered. */
 static inline guint64
 tailor_answered_word (const TailorAnswers *answers, gsize person, gsize w, const guint64 *mask)
@@ -21,4 +30,12 @@ tailor_answered_word (const TailorAnswers *answers, gsize person, gsize w, const
       tailor_answers_right_row (answers, person)[w] | tailor_answers_wrong_row (answers, person)[w];
 
   return mask != NULL ? answered & mask[w] : answered;
+}
+
+/* @answers without their labels and attributes, which would be slow to copy. It borrows their cells. */
+static inline TailorAnswers
+tailor_answers_borrow_cells (const TailorAnswers *answers)
+{
+  return (TailorAnswers){ answers->n_persons, answers->n_items, answers->stride, answers->right, answers->wrong,
+                          .full_points = answers->full_points, .points = answers->points };
 }

@@ -43,11 +43,7 @@ tailor_standings_new_sampled (const TailorAnswers *answers,
   const double answered =
       (double) tailor_answers_count (answers) / answers->n_persons / answers->n_items;
   const gsize n = fmin (answers->n_persons, fmin (answers_per_item / answered, MAX_PERSONS));
-  /* The answers without their labels, which would be slow to copy. */
-  const TailorAnswers cells = { answers->n_persons,       answers->n_items,
-                                answers->stride,          answers->right,
-                                answers->wrong,           .full_points = answers->full_points,
-                                .points = answers->points };
+  const TailorAnswers cells = tailor_answers_borrow_cells (answers);
   TailorStandings *self = g_new (TailorStandings, 1);
   g_autofree guint32 *kept = g_new (guint32, n);
   g_autofree guint32 *order = g_new (guint32, n);

@@ -1,0 +1,174 @@
+#include "stats/dif/tailor-matching.h"
+
+#include "core/tailor-statistics.h"
+#include "stats/tailor-levels.h"
+
+/* A lower reliability is too poorly known to divide by. */
+#define MIN_RELIABILITY 0.3
+
+struct _TailorMatching
+{
+  const TailorAnswers *answers;
+  const TailorBooklets *design;
+  const guint8 *roles;
+  const guint64 *anchor;
+
+  double *easiness; /* By item. */
+  guint margin;     /* The most points of an item: so many strata lie beyond each end of a booklet's. */
+  double scale;     /* The length of a usual test, as a share of the scattered pool; else 1. */
+  gsize *zeros;     /* By booklet: the stratum of a score of 0. */
+  GArray *levels;   /* Of double, by stratum. */
+  guint32 *strata;  /* By person; TAILOR_UNPLACED without an answer in the anchor. */
+  double mismatch;
+};
+
+/* Word @w of the anchor's items in @booklet. A scattered design counts as one booklet. */
+static guint64
+get_offered (const TailorMatching *self, gsize booklet, gsize w)
+{
+  const TailorBooklets *design = self->design;
+
+  return design->n_booklets > 0 ? self->anchor[w] & design->booklet_items[booklet * design->stride + w]
+                                : self->anchor[w];
+}
+
+static void
+add_strata (TailorMatching *self, gsize booklet)
+{
+  double top = 0, mean = 0;
+
+  for (gsize w = 0; w < self->answers->stride; w++)
+    for (guint64 word = get_offered (self, booklet, w); word != 0;)
+      {
+        const gsize j = 64 * w + tailor_bits_pop (&word);
+
+        top += self->scale * tailor_answers_get_full_points (self->answers, j);
+        mean += self->scale * self->easiness[j];
+      }
+
+  self->zeros[booklet] = self->levels->len + self->margin;
+  for (long score = -(long) self->margin; score <= lround (top) + 1 + self->margin; score++)
+    {
+      const double level = (score - mean) / MAX (top, 1);
+
+      g_array_append_val (self->levels, level);
+    }
+}
+
+/* Puts @person, whose level is @level, in a stratum. Returns the variance of that level's error, or NAN
+ * with fewer than two answers. */
+static double
+place_person (TailorMatching *self, gsize person, double level)
+{
+  const guint32 booklet = self->design->n_booklets > 0 ? self->design->booklet_of_person[person] : 0;
+  double score = 0, n = 0, top = 0, squares = 0;
+
+  for (gsize w = 0; w < self->answers->stride && booklet != TAILOR_UNPLACED; w++)
+    for (guint64 word = get_offered (self, booklet, w); word != 0;)
+      {
+        const gsize j = 64 * w + tailor_bits_pop (&word);
+        const double expected = tailor_levels_expect_points (self->answers, j, level, self->easiness[j]);
+        const guint points = tailor_answers_get_points (self->answers, person, j);
+
+        if (tailor_answers_get (self->answers, person, j) == TAILOR_MISSING)
+          {
+            score += expected;
+            continue;
+          }
+        score += points;
+        squares += (points - expected) * (points - expected);
+        top += tailor_answers_get_full_points (self->answers, j);
+        n++;
+      }
+  self->strata[person] = n > 0 ? self->zeros[booklet] + lround (self->scale * score) : TAILOR_UNPLACED;
+
+  return n > 1 ? squares * n / (n - 1) / (top * top) : NAN;
+}
+
+static void
+place_persons (TailorMatching *self, const double *levels)
+{
+  TailorMoments groups[2] = { { 0 } }, errors = { 0 };
+  double variance, reliability;
+
+  for (gsize i = 0; i < self->answers->n_persons; i++)
+    {
+      const double error = place_person (self, i, levels[i]);
+
+      tailor_moments_add (&errors, error);
+      tailor_moments_add (&groups[self->roles[i]], isnan (error) ? NAN : levels[i]);
+    }
+
+  variance = (groups[TAILOR_REFERENCE].squares + groups[TAILOR_FOCAL].squares) / errors.n;
+  reliability = fmax (1 - errors.mean / variance, MIN_RELIABILITY);
+  self->mismatch =
+      (groups[TAILOR_FOCAL].mean - groups[TAILOR_REFERENCE].mean) * (1 - reliability) / reliability;
+}
+
+TailorMatching *
+tailor_matching_new (const TailorAnswers *answers,
+                     const TailorBooklets *design,
+                     const guint8 *roles,
+                     const guint64 *anchor)
+{
+  const gsize n_booklets = MAX (design->n_booklets, 1);
+  TailorMatching *self = g_new (TailorMatching, 1);
+  g_autofree double *levels = g_new (double, answers->n_persons);
+
+  *self = (TailorMatching){ answers,
+                            design,
+                            roles,
+                            anchor,
+                            .easiness = g_new (double, answers->n_items),
+                            .scale = 1,
+                            .zeros = g_new (gsize, n_booklets),
+                            .levels = g_array_new (FALSE, FALSE, sizeof (double)),
+                            .strata = g_new (guint32, answers->n_persons) };
+  if (design->n_booklets == 0)
+    self->scale = (double) tailor_answers_count (answers) / answers->n_persons / answers->n_items;
+  for (gsize j = 0; j < answers->n_items; j++)
+    self->margin = MAX (self->margin, tailor_answers_get_full_points (answers, j));
+
+  tailor_levels_fit (answers, anchor, levels, self->easiness);
+  for (gsize booklet = 0; booklet < n_booklets; booklet++)
+    add_strata (self, booklet);
+  place_persons (self, levels);
+
+  return self;
+}
+
+void
+tailor_matching_free (TailorMatching *self)
+{
+  g_free (self->easiness);
+  g_free (self->zeros);
+  g_array_unref (self->levels);
+  g_free (self->strata);
+  g_free (self);
+}
+
+TailorStrata
+tailor_matching_count (const TailorMatching *self, gsize item, gboolean leave_out)
+{
+  const guint n_categories = tailor_answers_get_full_points (self->answers, item) + 1;
+  const TailorStrata strata = { self->levels->len, n_categories, &g_array_index (self->levels, double, 0),
+                                g_new0 (double, 2 * (gsize) self->levels->len * n_categories) };
+  /* How often the item's points are added to the score on the anchor: 1, 0 or -1 times. */
+  const gssize times = (leave_out ? 0 : 1) - tailor_bits_get (self->anchor, item);
+
+  for (gsize i = 0; i < self->answers->n_persons; i++)
+    if (self->strata[i] != TAILOR_UNPLACED && tailor_answers_get (self->answers, i, item) != TAILOR_MISSING)
+      {
+        const guint points = tailor_answers_get_points (self->answers, i, item);
+
+        tailor_strata_get_counts (&strata, self->strata[i] + times * points, self->roles[i])[points]++;
+      }
+
+  return strata;
+}
+
+double
+tailor_matching_get_mismatch (const TailorMatching *self)
+{
+  return self->mismatch;
+}
