@@ -11,6 +11,8 @@ subdir('widgets')
 subdir('blueprint')
 subdir('page')
 subdir('data')
+subdir('checks')
+subdir('groups')
 subdir('run')
 subdir('supermatrix')
 subdir('compare')
@@ -30,7 +32,7 @@ foreach path : resources
   entries += '<file>@0@</file>'.format(path)
 endforeach
 icons = ['apps' / app_id]
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'help']
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'checks', 'groups', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 foreach icon : icons

@@ -72,3 +72,10 @@ gboolean tailor_planted_has_finding (const TailorResult *result, const char *kin
 /* Returns: (transfer full): the lines of a shared file. Where it is absent, as
  * tailor_test_shared_path(). */
 GStrv tailor_planted_read_shared_lines (const char *relative_path);
+
+/* Two standard errors of a @rate that is measured in @n trials. */
+static inline double
+tailor_planted_allow_for_chance (double rate, guint n)
+{
+  return 2 * sqrt (rate * (1 - rate) / n);
+}

@@ -439,9 +439,6 @@ add_values (const List *self, gsize n_sets, gsize n_persons)
   tailor_result_add_headline (
       result, &(TailorColumn){ "n_flagged_persons", N_ ("Flagged persons"), TAILOR_COLUMN_NUMBER },
       n_persons);
-  tailor_result_add_value (
-      result, &(TailorColumn){ TAILOR_CHECK_FINDINGS, N_ ("Findings"), TAILOR_COLUMN_NUMBER },
-      tailor_table_get_n_rows (self->table));
 }
 
 void
@@ -455,7 +452,7 @@ tailor_check_add_findings (TailorResult *result, const TailorCheck *check)
     { NULL },
   };
   const List list = { check, result,
-                      tailor_table_new ("findings", _ ("Findings"), TAILOR_JSON_OBJECTS, columns) };
+                      tailor_table_new (TAILOR_CHECK_FINDING_TABLE, _ ("Findings"), TAILOR_JSON_OBJECTS, columns) };
   const double n_paired = count_typical_pair (check);
   gsize n_sets, n_persons;
 
@@ -469,6 +466,9 @@ tailor_check_add_findings (TailorResult *result, const TailorCheck *check)
   result->sentence = write_sentence (&list, n_paired);
   add_values (&list, n_sets, n_persons);
   tailor_result_add_table (result, list.table);
+  if (check->structure->areas->n_areas > 1 && tailor_table_get_n_rows (list.table) > 1)
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("Items and persons may misfit just because the test measures several abilities. To tell, check each ability’s items by themselves."));
   note_model (result->notes, check);
   note_items (result->notes, check);
   note_structure (result->notes, check, n_paired);

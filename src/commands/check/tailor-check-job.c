@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "commands/check/tailor-check.h"
+#include "irt/tailor-axes.h"
 #include "irt/tailor-bank-match.h"
 
 /* With fewer items, one ability accounts for any answers. */
@@ -44,8 +45,16 @@ score_on_bank (const TailorRequest *request,
   const TailorSeed seed = tailor_request_get_seed (request);
   g_autoptr (TailorBank) bank = tailor_bank_match (request->bank->bank, request->bank->name,
                                                    answers->item_labels, notes, error);
+  g_autoptr (TailorBank) reduced = NULL;
 
-  return bank != NULL ? tailor_scored_sample_new_for_bank (answers, bank, &seed, context) : NULL;
+  if (bank == NULL)
+    return NULL;
+  if (tailor_bank_get_n_abilities (bank) > 1)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("The bank has several abilities. Fit is judged against the one that the whole test measures."));
+  reduced = tailor_bank_reduce (bank, 1);
+
+  return tailor_scored_sample_new_for_bank (answers, reduced, &seed, context);
 }
 
 static TailorResult *

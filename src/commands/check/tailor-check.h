@@ -11,8 +11,8 @@
 /* The tables that have a row for each item and each person, in the order of the answers. */
 #define TAILOR_CHECK_ITEM_TABLE "items"
 #define TAILOR_CHECK_PERSON_TABLE "persons"
-/* The value that counts what needs a look. */
-#define TAILOR_CHECK_FINDINGS "n_findings"
+/* The list of what needs a look, whose first column says what that is. */
+#define TAILOR_CHECK_FINDING_TABLE "findings"
 /* The tags of layers that have a point for each item, or each person. */
 #define TAILOR_CHECK_ITEM_TAG 1
 #define TAILOR_CHECK_PERSON_TAG 2

@@ -59,6 +59,7 @@ add_deltas (TailorFigure *figure, const TailorDifReport *report, Look look)
   layer.y = deltas;
   layer.lower = lower;
   layer.upper = upper;
+  layer.tag = TAILOR_DIF_ITEM_TAG;
   layer.labels = report->answers->item_labels;
   if (has_any)
     tailor_figure_add_layer (figure, &layer);

@@ -21,7 +21,7 @@ static const TailorSettingSpec specs[] = {
   { NULL },
 };
 
-static const TailorSettingGroup group = { N_ ("Groups"), specs };
+static const TailorSettingGroup group = { N_ ("Comparison"), specs };
 
 static void
 declare (TailorSettings *settings)

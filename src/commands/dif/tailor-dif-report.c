@@ -46,7 +46,7 @@ gsize
 tailor_dif_report_choose_drawn (const TailorDifReport *self, guint32 *groups)
 {
   const gsize n = MIN (self->n_comparisons + 1, TAILOR_N_SERIES_COLOURS);
-  double keys[TAILOR_MAX_PERSON_GROUPS];
+  double keys[TAILOR_MAX_PERSON_GROUPS] = { 0 };
   guint32 order[TAILOR_MAX_PERSON_GROUPS];
 
   for (gsize c = 0; c < self->n_comparisons; c++)

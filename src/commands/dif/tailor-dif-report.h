@@ -11,6 +11,8 @@
 #define TAILOR_DIF_ITEM_FIGURE "dif"
 #define TAILOR_DIF_CURVE_FIGURE "curves"
 #define TAILOR_DIF_GROUP_TABLE "groups"
+/* The tag of the layers that have a point for each item. */
+#define TAILOR_DIF_ITEM_TAG 1
 
 typedef struct
 {

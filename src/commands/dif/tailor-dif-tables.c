@@ -6,6 +6,8 @@
 /* Of a 95% interval. */
 #define Z 1.959964
 
+static const TailorChoice yes_or_no[] = { { "true", N_ ("Yes") }, { "false", N_ ("No") }, { NULL } };
+
 static const TailorChoice classes[] = {
   [TAILOR_ETS_NONE] = { "", N_ ("No verdict") },
   [TAILOR_ETS_A] = { "A", N_ ("A: negligible") },
@@ -24,7 +26,7 @@ static const TailorColumn text_columns[] = {
 static const TailorColumn number_columns[] = {
   { "flagged", N_ ("Flagged"), TAILOR_COLUMN_FLAG, 0,
     N_ ("The difference holds up after allowing for the number of items and for the groups’ abilities"),
-    .wording = tailor_yes_or_no },
+    .wording = yes_or_no },
   { "delta", N_ ("Delta"), TAILOR_COLUMN_NUMBER, 2,
     N_ ("−2.35 ln α: above 0, the item is easier for the focal group than for its matches") },
   { "delta_se", N_ ("SE"), TAILOR_COLUMN_NUMBER, 2, N_ ("The standard error of delta") },

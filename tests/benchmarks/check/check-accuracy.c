@@ -80,13 +80,6 @@ static const Design designs[] = {
   { "erratic persons, 500 x 40", { 500, 40, .n_erratic = 5 }, "persons", 0.95 },
 };
 
-/* Two standard errors of a @rate that is measured in @n trials. */
-static double
-allow_for_chance (double rate, guint n)
-{
-  return 2 * sqrt (rate * (1 - rate) / n);
-}
-
 static gboolean
 measure (const Design *design, guint n_tests)
 {
@@ -109,11 +102,11 @@ measure (const Design *design, guint n_tests)
     {
       g_print (" %9.1f%%", 100.0 * counts[k] / n_tests);
       met &= design->fault != NULL
-             || counts[k] <= (MOST_FALSE + allow_for_chance (MOST_FALSE, n_tests)) * n_tests;
+             || counts[k] <= (MOST_FALSE + tailor_planted_allow_for_chance (MOST_FALSE, n_tests)) * n_tests;
     }
   if (design->fault != NULL)
     {
-      met = n_found >= (design->least - allow_for_chance (design->least, n_tests)) * n_tests;
+      met = n_found >= (design->least - tailor_planted_allow_for_chance (design->least, n_tests)) * n_tests;
       g_print (" %9.1f%%", 100.0 * n_found / n_tests);
     }
   g_print ("%s\n", met ? "" : "  MISSED");
