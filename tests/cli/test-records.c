@@ -23,12 +23,12 @@ static void
 put_files (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  g_autoptr (GString) answers = g_string_new ("id,I1,I2,I3,I4,I5,I6,I7,I8");
+  g_autoptr (GString) answers = g_string_new ("id,sex,I1,I2,I3,I4,I5,I6,I7,I8");
   g_autoptr (GString) bank = g_string_new ("item,a,b\n");
 
   for (int i = 0; i < 60; i++)
     {
-      g_string_append_printf (answers, "\nP%d", i);
+      g_string_append_printf (answers, "\nP%d,%c", i, "fm"[i % 2]);
       for (int j = 0; j < 8; j++)
         g_string_append (answers,
                          g_rand_int_range (random, -30, 30) + i > 10 + 5 * j ? ",1" : ",0");

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/checks/tailor-checks-card.h"
 #include "app/data/tailor-data-panel.h"
 #include "app/page/tailor-page.h"
 #include "app/widgets/tailor-note-list.h"
@@ -103,14 +104,16 @@ static void
 tailor_overview_page_constructed (GObject *object)
 {
   TailorPage *page = TAILOR_PAGE (object);
+  TailorOverviewPage *self = TAILOR_OVERVIEW_PAGE (object);
   const GPtrArray *classes = tailor_page_list_classes ();
 
   G_OBJECT_CLASS (tailor_overview_page_parent_class)->constructed (object);
 
   tailor_page_set_sidebar_header (page, tailor_data_panel_new (tailor_page_get_document (page)));
+  gtk_box_insert_child_after (GTK_BOX (self->content), tailor_checks_card_new (tailor_page_get_session (page), GTK_WIDGET (page)), GTK_WIDGET (self->warnings));
   for (guint i = 0; i < classes->len; i++)
     if (((const TailorPageClass *) classes->pdata[i])->question != NULL)
-      gtk_widget_set_parent (new_step (classes->pdata[i]), TAILOR_OVERVIEW_PAGE (page)->steps);
+      gtk_widget_set_parent (new_step (classes->pdata[i]), self->steps);
   tailor_overview_page_show_result (page, NULL);
 }
 

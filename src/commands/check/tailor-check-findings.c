@@ -288,7 +288,7 @@ note_model (GPtrArray *notes, const TailorCheck *check)
     {
       tailor_notes_add (
           notes, TAILOR_NOTE_INFO, _ ("Fit is judged against this model of the answers: %s."),
-          _ (tailor_choices_find (tailor_fit_model_choices, sample->calibration->model)->label));
+          _ (tailor_choices_find (tailor_fit_model_choices, tailor_calibration_get_named_model (sample->calibration))->label));
       return;
     }
 

@@ -14,9 +14,13 @@
 /* False discovery rates. Together they bound the chance that a fair test has any item flagged. */
 #define UNIFORM_FALSE_ALARMS 0.035
 #define NONUNIFORM_FALSE_ALARMS 0.01
+/* The bias from the groups' abilities is known only roughly, and differs along an item's curve. This share of
+ * it counts as a further standard error. */
+#define BIAS_DOUBT 0.25
 /* The least effects that matter. The adjusted delta may fall a little short of class B's bound. */
 #define MIN_ADJUSTED_DELTA 0.8
-#define MIN_NONUNIFORM_R2 0.015
+/* The change of delta over one standard deviation of the scores. */
+#define MIN_DELTA_CHANGE 0.8
 
 /* The two groups' answers to the items that both were given. It owns every member. */
 typedef struct
@@ -158,17 +162,19 @@ regress_items (gsize first, gsize end, guint worker, gpointer user_data)
       const TailorStrata with = tailor_matching_count (self->matching, j, FALSE);
       const TailorStrata without = tailor_matching_count (self->matching, j, TRUE);
       const TailorMantelHaenszel rest = tailor_mantel_haenszel_test (&without);
+      const double bias = TAILOR_DELTA_SCALE * tailor_logistic_dif_find_slope (&without) * tailor_matching_get_mismatch (self->matching);
+      const double error = hypot (rest.delta_error, BIAS_DOUBT * bias);
+      const double trend = item->mh.trend * rest.delta_error / error;
 
       item->logistic = tailor_logistic_dif_test (&with);
-      item->adjusted_delta = rest.delta
-                             - TAILOR_DELTA_SCALE * tailor_logistic_dif_find_slope (&without)
-                                   * tailor_matching_get_mismatch (self->matching);
+      item->adjusted_delta = rest.delta - bias;
       self->uniform_p[j] = self->nonuniform_p[j] = NAN;
       if (item->ets != TAILOR_ETS_NONE && !isnan (item->adjusted_delta))
         {
-          self->uniform_p[j] =
-              fmax (item->mh.p, 2 * gsl_cdf_ugaussian_Q (fabs (item->adjusted_delta) / rest.delta_error));
-          self->nonuniform_p[j] = gsl_cdf_chisq_Q (item->logistic.nonuniform, 1);
+          self->uniform_p[j] = fmax (item->mh.p, 2 * gsl_cdf_ugaussian_Q (fabs (item->adjusted_delta) / error));
+          /* Guessing bends an item's curve, which the regression takes for a difference in slope if the groups
+           * lie on different parts of it. The trend over the strata does not. */
+          self->nonuniform_p[j] = gsl_cdf_chisq_Q (fmin (item->logistic.nonuniform, trend * trend), 1);
         }
       g_free (with.counts);
       g_free (without.counts);
@@ -191,7 +197,7 @@ flag_items (const Comparison *self, gsize n_comparisons)
       item->is_uniform = item->ets >= TAILOR_ETS_B && self->uniform_p[j] <= uniform_bound
                          && copysign (1, item->mh.delta) * item->adjusted_delta >= MIN_ADJUSTED_DELTA;
       item->is_nonuniform = self->nonuniform_p[j] <= nonuniform_bound
-                            && item->logistic.nonuniform_r2_change >= MIN_NONUNIFORM_R2;
+                            && fabs (item->mh.trend) * item->mh.delta_error >= MIN_DELTA_CHANGE;
     }
 }
 
@@ -203,8 +209,8 @@ tailor_dif_find (const TailorAnswers *answers, const TailorDifOptions *options, 
 
   self->items = comparison.items;
   for (gsize j = 0; j < answers->n_items; j++)
-    self->items[j] = (TailorItemDif){ .mh = { NAN, NAN, NAN, NAN, NAN, NAN },
-                                      .logistic = { NAN, NAN, NAN, NAN },
+    self->items[j] = (TailorItemDif){ .mh = { NAN, NAN, NAN, NAN, NAN, NAN, NAN },
+                                      .logistic = { NAN, NAN, NAN },
                                       .adjusted_delta = NAN };
   select_answers (&comparison, answers, options);
   if (comparison.answers == NULL)

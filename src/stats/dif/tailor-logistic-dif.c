@@ -204,15 +204,14 @@ tailor_logistic_dif_test (const TailorStrata *strata)
   double level, group, product;
 
   if (!start_regression (&regression, strata))
-    return (TailorLogisticDif){ NAN, NAN, NAN, NAN };
+    return (TailorLogisticDif){ NAN, NAN, NAN };
 
   level = fit (&regression, 1);
   group = fit (&regression, 2);
   product = fit (&regression, 3);
 
   return (TailorLogisticDif){ 2 * fdim (group, level), 2 * fdim (product, group),
-                              get_r2 (&regression, product) - get_r2 (&regression, level),
-                              get_r2 (&regression, product) - get_r2 (&regression, group) };
+                              get_r2 (&regression, product) - get_r2 (&regression, level) };
 }
 
 double

@@ -12,9 +12,7 @@ typedef struct
   /* Likelihood-ratio χ², each with one degree of freedom: for the group, and then for the product. */
   double uniform;
   double nonuniform;
-  /* What both add to Nagelkerke's R², and what the product alone does. */
-  double r2_change;
-  double nonuniform_r2_change;
+  double r2_change; /* What both add to Nagelkerke's R². */
 } TailorLogisticDif;
 
 TailorLogisticDif tailor_logistic_dif_test (const TailorStrata *strata);

@@ -15,6 +15,7 @@ typedef struct
   double n_reference;
   double n_focal;
   double n;
+  double level;
 } Stratum;
 
 /* Returns whether both groups are in it. */
@@ -22,7 +23,7 @@ static gboolean
 get_stratum (const TailorStrata *strata, gsize index, Stratum *stratum)
 {
   *stratum = (Stratum){ tailor_strata_get_counts (strata, index, TAILOR_REFERENCE),
-                        tailor_strata_get_counts (strata, index, TAILOR_FOCAL) };
+                        tailor_strata_get_counts (strata, index, TAILOR_FOCAL), .level = strata->levels[index] };
   for (guint k = 0; k < strata->n_categories; k++)
     {
       stratum->n_reference += stratum->reference[k];
@@ -41,6 +42,10 @@ typedef struct
   double focal_leads;
   double deviation; /* The focal group's points, less those expected without a difference. */
   double variance;
+  /* Each stratum's deviation and variance times its level, and its variance times the level's square. */
+  double level_deviation;
+  double level_variance;
+  double square_variance;
   double differences; /* Between the groups' mean points, times the focal persons. */
   double n_reference;
   double n_focal;
@@ -50,6 +55,7 @@ static void
 add_stratum (Sums *sums, const Stratum *own, guint n_categories)
 {
   double reference_above = 0, focal_above = 0, points = 0, squares = 0, focal_points = 0;
+  double deviation, variance;
 
   for (guint k = n_categories - 1; k > 0; k--)
     {
@@ -61,9 +67,14 @@ add_stratum (Sums *sums, const Stratum *own, guint n_categories)
       squares += k * k * (own->reference[k] + own->focal[k]);
       focal_points += k * own->focal[k];
     }
-  sums->deviation += focal_points - own->n_focal * points / own->n;
-  sums->variance += own->n_reference * own->n_focal * (own->n * squares - points * points)
+  deviation = focal_points - own->n_focal * points / own->n;
+  variance = own->n_reference * own->n_focal * (own->n * squares - points * points)
                     / (own->n * own->n * (own->n - 1));
+  sums->deviation += deviation;
+  sums->variance += variance;
+  sums->level_deviation += own->level * deviation;
+  sums->level_variance += own->level * variance;
+  sums->square_variance += own->level * own->level * variance;
   sums->differences += focal_points - own->n_focal * (points - focal_points) / own->n_reference;
   sums->n_reference += own->n_reference;
   sums->n_focal += own->n_focal;
@@ -129,10 +140,19 @@ estimate_odds (const TailorStrata *strata, const Sums *sums, double *alpha)
   return variance / (sums->reference_leads * sums->reference_leads);
 }
 
+static double
+test_trend (const Sums *sums)
+{
+  const double mean_level = sums->level_variance / sums->variance;
+  const double variance = sums->square_variance - mean_level * sums->level_variance;
+
+  return variance > 1e-9 ? (sums->level_deviation - mean_level * sums->deviation) / sqrt (variance) : 0;
+}
+
 TailorMantelHaenszel
 tailor_mantel_haenszel_test (const TailorStrata *strata)
 {
-  TailorMantelHaenszel result = { NAN, NAN, NAN, NAN, NAN, NAN };
+  TailorMantelHaenszel result = { NAN, NAN, NAN, NAN, NAN, NAN, NAN };
   Sums sums = { 0 };
   Stratum own;
   double excess;
@@ -150,6 +170,7 @@ tailor_mantel_haenszel_test (const TailorStrata *strata)
   result.chi2 = excess * excess / sums.variance;
   result.p = gsl_cdf_chisq_Q (result.chi2, 1);
   result.difference = sums.differences / sums.n_focal;
+  result.trend = test_trend (&sums);
   result.delta_error = TAILOR_DELTA_SCALE * sqrt (estimate_odds (strata, &sums, &result.alpha));
   result.delta = TAILOR_DELTA_SCALE * log (1 / result.alpha);
 
