@@ -27,6 +27,7 @@ executable('screenshot', 'screenshot.c', dependencies: app_test_dep, build_by_de
 # Each NAME stands for test-NAME.c.
 app_tests = [
   'assemble-page',
+  'checks-pages',
   'data-page',
   'efficiency-page',
   'equate-page',
@@ -43,7 +44,7 @@ app_tests = [
 
 foreach name : app_tests
   test('app-' + name, with_display,
-    args: executable('test-' + name, 'test-@0@.c'.format(name),
+    args: executable('test-' + name, 'test-@0@.c'.format(name), name == 'checks-pages' ? planted_test : [],
       dependencies: app_test_dep,
       export_dynamic: true,
     ),

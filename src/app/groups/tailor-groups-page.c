@@ -181,6 +181,7 @@ tailor_groups_page_init (TailorGroupsPage *self)
   self->warnings = add_notes (box, _ ("Needs a Look"));
   self->deltas = add_view (figures, TAILOR_RESULT_FIGURES, of_items);
   self->curves = TAILOR_FIGURE_VIEW (tailor_figure_view_new ());
+  gtk_widget_set_name (GTK_WIDGET (self->curves), TAILOR_DIF_CURVE_FIGURE);
   gtk_widget_set_parent (GTK_WIDGET (self->curves), figures);
   gtk_box_append (GTK_BOX (box), figures);
   self->items = add_view (box, TAILOR_RESULT_TABLES, of_items);

@@ -199,7 +199,7 @@ plot_item_fit (const TailorCheck *check)
   tailor_figure_add_panel (figure, &(TailorPanel){ .x = { _ ("Item"), TAILOR_AXIS_WHOLE },
                                                    .y = { _ ("Distance from the curve, in points"),
                                                           TAILOR_AXIS_LINEAR, 0, NAN } });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Too slight to matter"),
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Matters from here up"),
                                                    .value = TAILOR_MIN_MISFIT });
   add_flagged_points (figure, &series.points);
   if (!has_any)

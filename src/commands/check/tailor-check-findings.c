@@ -208,7 +208,7 @@ find_abilities (const List *self)
   add_finding (self, ABILITIES, areas->n_areas, all_names->str, text->str);
 }
 
-/* Appends to @names the first few of the sets that matter, or of the named ones that do not.
+/* Appends to @names the first few of the sets that matter, or of those that do not.
  * Returns the number of such sets. */
 static gsize
 name_sets (const TailorCheck *check, gboolean matter, GString *names)
@@ -221,7 +221,7 @@ name_sets (const TailorCheck *check, gboolean matter, GString *names)
           &g_array_index (check->structure->sets, TailorDependentSet, s);
       g_autofree char *own = NULL;
 
-      if (set->matters != matter || !(matter || set->is_named) || n++ > MAX_SETS_NAMED)
+      if (set->matters != matter || n++ > MAX_SETS_NAMED)
         continue;
       own = n <= MAX_SETS_NAMED ? tailor_check_name_set (check, set) : g_strdup ("…");
       g_string_append_printf (names, "%s%s", n > 1 ? "; " : "", own);
@@ -397,6 +397,8 @@ write_sentence (const List *self, double n_paired)
     tailor_sentences_add (
         text, "%s",
         _ ("The answers show one ability, though so few persons can reveal only gross faults."));
+  else if (n_abilities == 1)
+    tailor_sentences_add (text, "%s", _ ("The test measures one ability."));
   else
     tailor_sentences_add (text,
                           ngettext ("The test measures %zu ability.",
@@ -405,6 +407,8 @@ write_sentence (const List *self, double n_paired)
 
   if (n_findings == 0)
     tailor_sentences_add (text, "%s", _ ("Nothing was found that needs a look."));
+  else if (n_findings == 1)
+    tailor_sentences_add (text, "%s", _ ("One finding needs a look."));
   else
     tailor_sentences_add (
         text, ngettext ("%zu finding needs a look.", "%zu findings need a look.", n_findings),

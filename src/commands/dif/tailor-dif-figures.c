@@ -18,7 +18,7 @@ typedef enum
 static const TailorLayer looks[] = {
   [NO_VERDICT] = { TAILOR_LAYER_POINTS, N_ ("No verdict"), TAILOR_COLOUR_MUTED, .marker = TAILOR_MARKER_RING },
   [NEGLIGIBLE] = { TAILOR_LAYER_POINTS, N_ ("Negligible"), TAILOR_COLOUR_INK, .marker = TAILOR_MARKER_CIRCLE },
-  [DOUBTFUL] = { TAILOR_LAYER_POINTS, N_ ("Class B or C, perhaps by chance"), TAILOR_COLOUR_AMBER,
+  [DOUBTFUL] = { TAILOR_LAYER_POINTS, N_ ("Class B or C, not confirmed"), TAILOR_COLOUR_AMBER,
                  .marker = TAILOR_MARKER_SQUARE },
   [FLAGGED] = { TAILOR_LAYER_POINTS, N_ ("Needs a look"), TAILOR_COLOUR_PURPLE, .marker = TAILOR_MARKER_DIAMOND },
 };

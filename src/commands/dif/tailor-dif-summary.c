@@ -49,7 +49,7 @@ compare_means (GString *text, const TailorResult *result, const TailorDifReport 
   g_autofree char *focal_name = quote_group (report, focal);
   g_autofree char *reference_name = quote_group (report, report->reference);
 
-  tailor_sentences_add (text, _ ("On average, %s scores %.1f points and %s scores %.1f."), focal_name, means[focal],
+  tailor_sentences_add (text, _ ("On average, group %s scores %.1f points and group %s scores %.1f."), focal_name, means[focal],
                         reference_name, means[report->reference]);
 }
 
@@ -119,11 +119,11 @@ warn_of_items (GPtrArray *notes, const TailorDifReport *report, const TailorDifC
       g_autofree char *names = name_flagged (report, comparison, order, sign);
 
       if (names != NULL)
-        tailor_sentences_add (text, _ ("Easier for %s than for equally able persons of %s: %s."),
+        tailor_sentences_add (text, _ ("Easier for group %s than for equally able persons of group %s: %s."),
                               sign > 0 ? focal : reference, sign > 0 ? reference : focal, names);
     }
   if (crossing != NULL)
-    tailor_sentences_add (text, _ ("Telling persons apart better in one of %s and %s than in the other: %s."), focal,
+    tailor_sentences_add (text, _ ("Telling persons apart better in one of the groups %s and %s than in the other: %s."), focal,
                           reference, crossing);
   if (comparison->dif->anchor_is_short)
     tailor_sentences_add (text, "%s",

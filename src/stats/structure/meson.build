@@ -1,5 +1,6 @@
 engine_sources += files(
   'tailor-areas.c',
+  'tailor-dependent-sets.c',
   'tailor-eigen.c',
   'tailor-parallel-analysis.c',
   'tailor-quick-check.c',

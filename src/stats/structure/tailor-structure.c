@@ -1,6 +1,5 @@
 #include "stats/structure/tailor-structure.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 #include "stats/structure/tailor-eigen.h"
@@ -13,26 +12,7 @@
 /* Of too many items, runs of this many neighbours are kept, so that passages stay together. */
 #define RUN 8
 #define MAX_ROUNDS 4
-#define DIGITS "0123456789"
 
-/* An ability has this many items, or in a short test the next number and more than a quarter. */
-#define ABILITY_ITEMS 8
-#define FEWEST_ABILITY_ITEMS 4
-/* A set matters if it raises the error variance of its items' sum by this share, which is its mean
- * Q3 times the number of an item's partners. */
-#define MIN_INFLATION 0.15
-/* A set also needs this mean Q3 if it is as large as an ability, or if there are several abilities:
- * those leave slight traces among their easy and their hard items. */
-#define MIN_PLAIN_Q3 0.1
-/* The chance that any named passage of independent items is called dependent, if their z
- * were normal. Its tail is somewhat longer. */
-#define NAMED_FALSE_ALARMS 0.004
-/* The same for a pair outside the sets, which also needs this Q3. */
-#define PAIR_FALSE_ALARMS 0.001
-#define MIN_PAIR_Q3 0.2
-
-/* A unit is a set of items whose pairs say nothing about the abilities. As in the passage search,
- * each item holds the place of its unit's first. */
 typedef struct
 {
   TailorStructure *structure;
@@ -41,12 +21,6 @@ typedef struct
   guint32 *found;     /* Those of the latest search. */
   guint32 *units;     /* Those that the next fit leaves out. */
 } Search;
-
-static gboolean
-is_ability_size (gsize size, gsize n_items)
-{
-  return size >= ABILITY_ITEMS || (size >= FEWEST_ABILITY_ITEMS && 4 * size > n_items);
-}
 
 static void
 choose_items (TailorStructure *self, gsize n_all, gsize most)
@@ -72,65 +46,6 @@ find_residuals (TailorStructure *self,
   self->n_persons = standings->n_persons;
 
   return tailor_residuals_new (standings, 0, self->n_items, NULL);
-}
-
-static gsize *
-count_units (const guint32 *units, gsize n)
-{
-  gsize *sizes = g_new0 (gsize, n);
-
-  for (gsize j = 0; j < n; j++)
-    sizes[units[j]]++;
-
-  return sizes;
-}
-
-/* Returns: (transfer full): each of @names up to the end of its first number, if more follows, and
- * else nothing. The items of a passage are often named so, as in R12Q1 and R12Q2, or 7a and 7b. */
-static TailorLabels *
-take_stems (const TailorLabels *names)
-{
-  TailorLabels *stems = tailor_labels_new ();
-
-  for (gsize j = 0; j < tailor_labels_get_length (names); j++)
-    {
-      const char *name = tailor_labels_get (names, j);
-      gsize length = strcspn (name, DIGITS);
-
-      length += strspn (name + length, DIGITS);
-      tailor_labels_append (stems, name, name[length] != '\0' ? (gssize) length : 0);
-    }
-
-  return stems;
-}
-
-/* A name that most items have, such as “none”, marks those that stand alone. A stem that many have
- * may name an ability, which must not be left out of the search. */
-static guint32 *
-name_units (const TailorStructure *self, const TailorLabels *passages, const TailorLabels *names)
-{
-  g_autoptr (TailorLabels) stems = passages == NULL && names != NULL ? take_stems (names) : NULL;
-  const TailorLabels *keys = passages != NULL ? passages : stems;
-  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
-  guint32 *units = g_new (guint32, self->n_items);
-  g_autofree gsize *sizes = NULL;
-
-  for (guint32 j = 0; j < self->n_items; j++)
-    {
-      const char *key = keys != NULL ? tailor_labels_get (keys, self->items[j]) : "";
-      const guint32 *first = g_hash_table_lookup (firsts, key);
-
-      units[j] = first != NULL ? *first : j;
-      if (first == NULL && key[0] != '\0')
-        g_hash_table_insert (firsts, (gpointer) key, &units[j]);
-    }
-  sizes = count_units (units, self->n_items);
-  for (guint32 j = 0; j < self->n_items; j++)
-    if (2 * sizes[units[j]] > self->n_items
-        || (stems != NULL && is_ability_size (sizes[units[j]], self->n_items)))
-      units[j] = j;
-
-  return units;
 }
 
 /* The highest correlation between the areas of @split, which @eigenvalue called for. Areas are cut
@@ -179,7 +94,7 @@ dissolve_small_areas (TailorAreas *areas, const TailorPairs *pairs)
       for (guint a = 1; a < areas->n_areas; a++)
         if (tailor_areas_get_size (areas, a) < tailor_areas_get_size (areas, smallest))
           smallest = a;
-      if (is_ability_size (tailor_areas_get_size (areas, smallest), areas->n_items)
+      if (tailor_is_ability_size (tailor_areas_get_size (areas, smallest), areas->n_items)
           && tailor_areas_get_closest (areas) <= TAILOR_STRUCTURE_MAX_CORRELATION)
         return;
       tailor_areas_dissolve (areas, pairs, smallest);
@@ -231,8 +146,8 @@ static gboolean
 update_units (const Search *search)
 {
   const gsize n = search->structure->n_items;
-  g_autofree gsize *named_sizes = count_units (search->named, n);
-  g_autofree gsize *found_sizes = count_units (search->found, n);
+  g_autofree gsize *named_sizes = tailor_units_count (search->named, n);
+  g_autofree gsize *found_sizes = tailor_units_count (search->found, n);
   gboolean changed = FALSE;
 
   for (gsize j = 0; j < n; j++)
@@ -240,7 +155,7 @@ update_units (const Search *search)
       const guint32 first = search->found[j];
       const gboolean joins = named_sizes[search->named[j]] == 1
                              && named_sizes[search->named[first]] == 1
-                             && !is_ability_size (found_sizes[first], n);
+                             && !tailor_is_ability_size (found_sizes[first], n);
       const guint32 unit = joins ? first : search->named[j];
 
       changed |= unit != search->units[j];
@@ -248,148 +163,6 @@ update_units (const Search *search)
     }
 
   return changed;
-}
-
-static TailorDependentSet
-measure_set (const TailorResiduals *residuals, const guint32 *units, guint32 unit)
-{
-  TailorDependentSet set = { g_array_new (FALSE, FALSE, sizeof (guint32)) };
-  double n_pairs = 0;
-
-  for (guint32 j = unit; j < residuals->n_items; j++)
-    if (units[j] == unit)
-      {
-        for (guint p = 0; p < set.places->len; p++)
-          {
-            const guint32 k = g_array_index (set.places, guint32, p);
-
-            n_pairs += isfinite (residuals->errors[j * residuals->n_items + k]) ? 1 : 0;
-            set.q3 += tailor_residuals_get_q3 (residuals, j, k);
-            set.z += tailor_residuals_get_z (residuals, j, k);
-          }
-        g_array_append_val (set.places, j);
-      }
-  set.q3 /= MAX (n_pairs, 1);
-  set.z /= sqrt (MAX (n_pairs, 1));
-
-  return set;
-}
-
-static double
-get_inflation (const TailorDependentSet *set)
-{
-  return set->q3 * (set->places->len - 1);
-}
-
-static void
-list_named_sets (const Search *search)
-{
-  TailorStructure *self = search->structure;
-  g_autofree gsize *sizes = count_units (search->named, self->n_items);
-
-  for (guint32 unit = 0; unit < self->n_items; unit++)
-    if (sizes[unit] > 1)
-      {
-        const TailorDependentSet set = measure_set (self->residuals, search->named, unit);
-
-        g_array_append_val (self->sets, set);
-      }
-
-  for (guint s = 0; s < self->sets->len; s++)
-    {
-      TailorDependentSet *set = &g_array_index (self->sets, TailorDependentSet, s);
-
-      set->is_named = TRUE;
-      set->matters = get_inflation (set) >= MIN_INFLATION
-                     && set->z > gsl_cdf_ugaussian_Qinv (NAMED_FALSE_ALARMS / self->sets->len);
-    }
-}
-
-/* Whether the items of the @unit that was found all belong to one named passage that matters. */
-static gboolean
-is_listed (const Search *search, guint32 unit)
-{
-  const GArray *sets = search->structure->sets;
-
-  for (gsize j = unit; j < search->structure->n_items; j++)
-    if (search->found[j] == unit && search->named[j] != search->named[unit])
-      return FALSE;
-  for (guint s = 0; s < sets->len; s++)
-    {
-      const TailorDependentSet *set = &g_array_index (sets, TailorDependentSet, s);
-
-      if (set->is_named && g_array_index (set->places, guint32, 0) == search->named[unit])
-        return set->matters;
-    }
-
-  return FALSE;
-}
-
-static void
-list_found_sets (const Search *search)
-{
-  TailorStructure *self = search->structure;
-  g_autofree gsize *sizes = count_units (search->found, self->n_items);
-
-  for (guint32 unit = 0; unit < self->n_items; unit++)
-    if (sizes[unit] > 1 && !is_listed (search, unit))
-      {
-        TailorDependentSet set = measure_set (self->residuals, search->found, unit);
-        const gboolean may_be_trace =
-            is_ability_size (sizes[unit], self->n_items) || self->areas->n_areas > 1;
-
-        set.matters =
-            get_inflation (&set) >= MIN_INFLATION && (set.q3 >= MIN_PLAIN_Q3 || !may_be_trace);
-        if (set.matters)
-          g_array_append_val (self->sets, set);
-        else
-          g_array_unref (set.places);
-      }
-}
-
-/* A strong pair can be lost in a larger set that does not matter as a whole. */
-static void
-list_strong_pairs (TailorStructure *self)
-{
-  const gsize n = self->n_items;
-  const double min_z = gsl_cdf_ugaussian_Qinv (PAIR_FALSE_ALARMS / (n * n / 2.0));
-  g_autofree gboolean *is_in_set = g_new0 (gboolean, n);
-
-  for (guint s = 0; s < self->sets->len; s++)
-    {
-      const TailorDependentSet *set = &g_array_index (self->sets, TailorDependentSet, s);
-
-      for (guint p = 0; p < set->places->len && set->matters; p++)
-        is_in_set[g_array_index (set->places, guint32, p)] = TRUE;
-    }
-
-  for (guint32 j = 0; j < n; j++)
-    for (guint32 k = j + 1; k < n; k++)
-      {
-        TailorDependentSet pair = { NULL, tailor_residuals_get_q3 (self->residuals, j, k),
-                                    tailor_residuals_get_z (self->residuals, j, k),
-                                    .matters = TRUE };
-
-        if (pair.z < min_z || pair.q3 < MIN_PAIR_Q3 || (is_in_set[j] && is_in_set[k]))
-          continue;
-        pair.places = g_array_new (FALSE, FALSE, sizeof (guint32));
-        g_array_append_val (pair.places, j);
-        g_array_append_val (pair.places, k);
-        g_array_append_val (self->sets, pair);
-        is_in_set[j] = is_in_set[k] = TRUE;
-      }
-}
-
-static void
-clear_set (gpointer set)
-{
-  g_array_unref (((TailorDependentSet *) set)->places);
-}
-
-static int
-compare_sets (gconstpointer a, gconstpointer b)
-{
-  return (get_inflation (a) < get_inflation (b)) - (get_inflation (a) > get_inflation (b));
 }
 
 /* Passages can pass for abilities, and abilities for passages. So each is looked for with the other
@@ -402,7 +175,7 @@ search_in_turns (TailorStructure *self,
 {
   const gsize n = self->n_items;
   g_autofree float *covariances = g_memdup2 (self->residuals->covariances, n * n * sizeof (float));
-  g_autofree guint32 *named = name_units (self, options->passages, names);
+  g_autofree guint32 *named = tailor_units_name (self->items, n, options->passages, names);
   g_autofree guint32 *found = g_new (guint32, n);
   g_autofree guint32 *units = g_memdup2 (named, n * sizeof *named);
   const Search search = { self, covariances, named, found, units };
@@ -417,10 +190,7 @@ search_in_turns (TailorStructure *self,
     }
 
   tailor_residuals_fit (self->residuals, units);
-  list_named_sets (&search);
-  list_found_sets (&search);
-  list_strong_pairs (self);
-  g_array_sort (self->sets, compare_sets);
+  self->sets = tailor_dependent_sets_list (self->residuals, named, found, self->areas->n_areas);
 }
 
 TailorStructure *
@@ -436,8 +206,6 @@ tailor_structure_find (const TailorAnswers *answers,
                                : tailor_parallel_analysis_find_limit (self->residuals,
                                                                       &options->seed, context);
   self->contrast = g_new (float, self->n_items);
-  self->sets = g_array_new (FALSE, FALSE, sizeof (TailorDependentSet));
-  g_array_set_clear_func (self->sets, clear_set);
   search_in_turns (self, answers->item_labels, options, context);
 
   return self;

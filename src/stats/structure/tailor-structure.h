@@ -7,21 +7,11 @@
 #include "core/tailor-context.h"
 #include "core/tailor-random.h"
 #include "stats/structure/tailor-areas.h"
-#include "stats/tailor-residuals.h"
+#include "stats/structure/tailor-dependent-sets.h"
 
 #define TAILOR_STRUCTURE_MAX_ITEMS 1000
 /* Abilities that correlate above this count as one. */
 #define TAILOR_STRUCTURE_MAX_CORRELATION 0.85
-
-/* Items that were found to depend on each other, or that are named as a passage. */
-typedef struct
-{
-  GArray *places; /* Of guint32: its items' places in the structure. */
-  double q3;      /* The mean of its pairs. */
-  double z;       /* Of all its pairs together. */
-  gboolean is_named;
-  gboolean matters; /* The dependence is both beyond chance and large enough to matter. */
-} TailorDependentSet;
 
 /* Immutable. It owns every member. Of a very long test it covers only some items, so all else in it
  * goes by an item's place in @items. */
