@@ -15,7 +15,10 @@ void tailor_levels_fit (const TailorAnswers *answers,
 
 /* The points that a person of this @level can expect on an item of this @easiness. */
 static inline double
-tailor_levels_expect_points (const TailorAnswers *answers, gsize item, double level, double easiness)
+tailor_levels_expect_points (const TailorAnswers *answers,
+                             gsize item,
+                             double level,
+                             double easiness)
 {
   const guint full_points = tailor_answers_get_full_points (answers, item);
 
@@ -32,10 +35,13 @@ tailor_answered_word (const TailorAnswers *answers, gsize person, gsize w, const
   return mask != NULL ? answered & mask[w] : answered;
 }
 
-/* @answers without their labels and attributes, which would be slow to copy. It borrows their cells. */
+/* @answers without their labels and attributes, which would be slow to copy. It borrows their
+ * cells. */
 static inline TailorAnswers
 tailor_answers_borrow_cells (const TailorAnswers *answers)
 {
-  return (TailorAnswers){ answers->n_persons, answers->n_items, answers->stride, answers->right, answers->wrong,
-                          .full_points = answers->full_points, .points = answers->points };
+  return (TailorAnswers){ answers->n_persons,       answers->n_items,
+                          answers->stride,          answers->right,
+                          answers->wrong,           .full_points = answers->full_points,
+                          .points = answers->points };
 }

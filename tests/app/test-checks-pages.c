@@ -12,7 +12,8 @@ open_planted (TailorWindow *window, const TailorPlantedTest *test)
   g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "answers.csv");
 
   dataset->answers = tailor_planted_test_draw (test, 1, NULL);
-  tailor_document_open_example (tailor_page_get_document (tailor_test_page (window, "overview")), dataset);
+  tailor_document_open_example (tailor_page_get_document (tailor_test_page (window, "overview")),
+                                dataset);
   tailor_test_window_set (window, "overview", "");
   tailor_test_window_wait (window);
 }
@@ -29,7 +30,8 @@ get_selected (TailorWindow *window, TailorSelectionKind kind)
 static void
 activate_point (TailorWindow *window, int tag, guint index)
 {
-  g_signal_emit_by_name (tailor_test_find (window, TAILOR_TYPE_FIGURE_VIEW, NULL), "point-activated", tag, index);
+  g_signal_emit_by_name (tailor_test_find (window, TAILOR_TYPE_FIGURE_VIEW, NULL),
+                         "point-activated", tag, index);
 }
 
 static void
@@ -62,22 +64,26 @@ test_groups (void)
   open_planted (window, &(TailorPlantedTest){ 900, 12, .n_groups = 3, .n_biased = 1, .bias = 2 });
   tailor_test_window_set (window, "groups", "");
   tailor_test_window_wait (window);
-  g_assert_cmpfloat (tailor_result_get_value (tailor_test_result (window, "groups"), "n_flagged_items"), ==, 1);
+  g_assert_cmpfloat (
+      tailor_result_get_value (tailor_test_result (window, "groups"), "n_flagged_items"), ==, 1);
 
   activate_point (window, TAILOR_DIF_ITEM_TAG, 6);
   g_assert_cmpint (get_selected (window, TAILOR_SELECTION_ITEM), ==, 6);
-  curves = tailor_figure_view_get_figure (tailor_test_find (window, TAILOR_TYPE_FIGURE_VIEW, "curves"));
+  curves =
+      tailor_figure_view_get_figure (tailor_test_find (window, TAILOR_TYPE_FIGURE_VIEW, "curves"));
   g_assert_cmpstr (tailor_figure_get_panel (curves, 0)->title, ==, "I7");
 
   /* The entries are all others, “b” and “c”. */
   adw_combo_row_set_selected (tailor_test_find (window, ADW_TYPE_COMBO_ROW, "focal"), 2);
   tailor_test_window_wait (window);
-  g_assert_cmpfloat (tailor_result_get_value (tailor_test_result (window, "groups"), "n_flagged_items"), ==, 0);
+  g_assert_cmpfloat (
+      tailor_result_get_value (tailor_test_result (window, "groups"), "n_flagged_items"), ==, 0);
 
   open_planted (window, &(TailorPlantedTest){ 100, 8 });
   tailor_test_window_set (window, "groups", "");
   tailor_test_window_wait (window);
-  g_assert_nonnull (strstr (tailor_test_window_get_error (window), "no variable that makes groups"));
+  g_assert_nonnull (
+      strstr (tailor_test_window_get_error (window), "no variable that makes groups"));
   tailor_test_window_close (window);
 }
 

@@ -255,6 +255,16 @@ test_quick_check (void)
     }
 }
 
+static void
+test_efficiency_mentions_it (void)
+{
+  g_autoptr (TailorAnswers) answers = tailor_planted_test_draw (
+      &(TailorPlantedTest){ 500, 20, .fault = TAILOR_PLANTED_REVERSED }, 9, NULL);
+  g_autoptr (TailorResult) result = tailor_test_run_job ("efficiency", answers, "bootstrap=0");
+
+  g_assert_true (tailor_test_has_note (result, "weaken this result: “I1”"));
+}
+
 /* The bank's further columns hold mirt's statistics. */
 static void
 test_against_mirt (void)
@@ -342,6 +352,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Check/drift-from-bank", test_drift_from_bank);
   g_test_add_func ("/Tailor/Check/tiny-files", test_tiny_files);
   g_test_add_func ("/Tailor/Check/quick", test_quick_check);
+  g_test_add_func ("/Tailor/Check/efficiency-mentions-it", test_efficiency_mentions_it);
   g_test_add_func ("/Tailor/Check/against-mirt", test_against_mirt);
   g_test_add_func ("/Tailor/Check/real-tests", test_real_tests);
 

@@ -30,16 +30,18 @@ refuse (const TailorAnswers *answers, const char *assignments)
   return error;
 }
 
-/* One stratum: the odds ratio is 30 × 25 / (10 × 15), with Woolf's variance. An item whose middle category
- * nobody is in has the same. */
+/* One stratum: the odds ratio is 30 × 25 / (10 × 15), with Woolf's variance. An item whose middle
+ * category nobody is in has the same. */
 static void
 test_one_table (void)
 {
   const double level = 0, error = 2.35 * sqrt (1 / 30.0 + 1 / 10.0 + 1 / 15.0 + 1 / 25.0);
-  const TailorMantelHaenszel two = tailor_mantel_haenszel_test (&(TailorStrata){ 1, 2, &level, (double[]){ 10, 30, 25, 15 } });
-  const TailorMantelHaenszel three =
-      tailor_mantel_haenszel_test (&(TailorStrata){ 1, 3, &level, (double[]){ 10, 0, 30, 25, 0, 15 } });
-  const TailorMantelHaenszel parted = tailor_mantel_haenszel_test (&(TailorStrata){ 1, 2, &level, (double[]){ 10, 30, 40, 0 } });
+  const TailorMantelHaenszel two =
+      tailor_mantel_haenszel_test (&(TailorStrata){ 1, 2, &level, (double[]){ 10, 30, 25, 15 } });
+  const TailorMantelHaenszel three = tailor_mantel_haenszel_test (
+      &(TailorStrata){ 1, 3, &level, (double[]){ 10, 0, 30, 25, 0, 15 } });
+  const TailorMantelHaenszel parted =
+      tailor_mantel_haenszel_test (&(TailorStrata){ 1, 2, &level, (double[]){ 10, 30, 40, 0 } });
 
   g_assert_cmpfloat_with_epsilon (two.alpha, 5, 1e-12);
   g_assert_cmpfloat_with_epsilon (two.delta, -2.35 * log (5), 1e-12);
@@ -67,7 +69,8 @@ test_null_distributions (void)
 
           for (gsize j = 0; j < test.n_items; j++)
             {
-              tailor_moments_add (&z, get_item (result, j, "delta") / get_item (result, j, "delta_se"));
+              tailor_moments_add (&z,
+                                  get_item (result, j, "delta") / get_item (result, j, "delta_se"));
               tailor_moments_add (&chi2, get_item (result, j, "chi2"));
               tailor_moments_add (&uniform, get_item (result, j, "lr_uniform"));
               tailor_moments_add (&nonuniform, get_item (result, j, "lr_nonuniform"));
@@ -80,15 +83,22 @@ test_null_distributions (void)
     }
 }
 
-/* In every design, three biased items are found in a group that is also less able, and no others. */
+/* In every design, three biased items are found in a group that is also less able, and no others.
+ */
 static void
 test_designs (void)
 {
   for (guint full_points = 1; full_points <= 2; full_points++)
     for (TailorPlantedDesign design = 0; design <= TAILOR_PLANTED_SCATTERED; design++)
       {
-        const TailorPlantedTest test = { 4000, 40, .full_points = full_points, .design = design, .n_groups = 2,
-                                         .impact = 0.7, .n_biased = 3, .bias = 1 };
+        const TailorPlantedTest test = { 4000,
+                                         40,
+                                         .full_points = full_points,
+                                         .design = design,
+                                         .n_groups = 2,
+                                         .impact = 0.7,
+                                         .n_biased = 3,
+                                         .bias = 1 };
         g_autoptr (TailorResult) result = tailor_planted_test_run (&test, 2, "dif");
 
         for (gsize j = 0; j < test.n_biased; j++)
@@ -97,7 +107,8 @@ test_designs (void)
             g_assert_cmpfloat_with_epsilon (get_item (result, j, "adjusted_delta"), -2.35, 0.8);
             g_assert_cmpstr (tailor_planted_get_text (result, "items", j, "favours"), ==, "a");
           }
-        g_assert_cmpfloat (tailor_result_get_value (result, "n_flagged_items"), <=, test.n_biased + 1);
+        g_assert_cmpfloat (tailor_result_get_value (result, "n_flagged_items"), <=,
+                           test.n_biased + 1);
       }
 }
 
@@ -144,7 +155,8 @@ test_several_groups (void)
 
   g_assert_cmpstr (tailor_planted_get_text (all, "items", 0, "focal"), ==, "b");
   g_assert_cmpstr (tailor_planted_get_text (all, "items", 0, "ets"), ==, "C");
-  g_assert_cmpuint (tailor_table_get_n_rows (tailor_result_find_table (all, "comparisons")), ==, 30);
+  g_assert_cmpuint (tailor_table_get_n_rows (tailor_result_find_table (all, "comparisons")), ==,
+                    30);
   g_assert_cmpfloat (tailor_result_get_value (fair, "n_flagged_items"), ==, 0);
   g_assert_cmpfloat_with_epsilon (get_item (turned, 0, "delta"), -get_item (all, 0, "delta"), 1e-9);
   g_assert_cmpstr (tailor_figure_get_layers (curves, 0, &n_layers)[2].label, ==, "c");
@@ -155,7 +167,9 @@ test_several_groups (void)
 static void
 test_a_form_for_each_group (void)
 {
-  const TailorPlantedTest test = { 2000, 40, .n_groups = 2, .impact = 0.5, .n_biased = 1, .bias = 1 };
+  const TailorPlantedTest test = {
+    2000, 40, .n_groups = 2, .impact = 0.5, .n_biased = 1, .bias = 1
+  };
   g_autoptr (TailorAnswers) answers = tailor_planted_test_draw (&test, 6, NULL);
   g_autoptr (TailorResult) result = NULL;
 
@@ -188,17 +202,22 @@ test_means_and_pass_rates (void)
   add_variable (answers, "sex", "F, m,f ,M,f,m,,m");
   result = tailor_test_run_job ("dif", answers, "cut=2");
   g_assert_cmpuint (tailor_table_get_n_rows (tailor_result_find_table (result, "groups")), ==, 2);
-  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 0, "mean"), 4 / 3.0, 1e-12);
-  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 1, "mean"), 7 / 3.0, 1e-12);
-  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 0, "pass_rate"), 1 / 3.0, 1e-12);
-  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 1, "pass_ratio"), 3, 1e-12);
+  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 0, "mean"), 4 / 3.0,
+                                  1e-12);
+  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 1, "mean"), 7 / 3.0,
+                                  1e-12);
+  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 0, "pass_rate"),
+                                  1 / 3.0, 1e-12);
+  g_assert_cmpfloat_with_epsilon (tailor_planted_get_number (result, "groups", 1, "pass_ratio"), 3,
+                                  1e-12);
   g_assert_true (tailor_test_has_note (result, "1 person has no value"));
 }
 
 static void
 test_variables (void)
 {
-  g_autoptr (TailorAnswers) answers = tailor_planted_test_draw (&(TailorPlantedTest){ 140, 5 }, 8, NULL);
+  g_autoptr (TailorAnswers) answers =
+      tailor_planted_test_draw (&(TailorPlantedTest){ 140, 5 }, 8, NULL);
   g_autoptr (GError) none = refuse (answers, "");
   g_autoptr (GError) several = NULL;
   g_autoptr (GError) unknown = NULL;
@@ -225,9 +244,11 @@ test_variables (void)
 static void
 test_against_r (void)
 {
-  static const char *const keys[] = { NULL, "chi2", "p", "alpha", "delta", "delta_se", NULL, NULL,
+  static const char *const keys[] = { NULL,         "chi2",          "p",  "alpha",
+                                      "delta",      "delta_se",      NULL, NULL,
                                       "lr_uniform", "lr_nonuniform", NULL, "r2_change" };
-  g_autoptr (TailorDataset) data = tailor_test_load_shared ("data/peers/dif/msatb.csv", TAILOR_DATASET_RESPONSES);
+  g_autoptr (TailorDataset) data =
+      tailor_test_load_shared ("data/peers/dif/msatb.csv", TAILOR_DATASET_RESPONSES);
   g_auto (GStrv) peer = tailor_planted_read_shared_lines ("data/peers/dif/msatb-dif.csv");
   g_autoptr (TailorResult) result = NULL;
 
@@ -243,7 +264,8 @@ test_against_r (void)
       g_assert_cmpstr (tailor_planted_get_text (result, "items", j, "ets"), ==, cells[6]);
       for (gsize k = 0; k < G_N_ELEMENTS (keys); k++)
         if (keys[k] != NULL)
-          g_assert_cmpfloat_with_epsilon (get_item (result, j, keys[k]), g_ascii_strtod (cells[k], NULL), 1e-5);
+          g_assert_cmpfloat_with_epsilon (get_item (result, j, keys[k]),
+                                          g_ascii_strtod (cells[k], NULL), 1e-5);
     }
 }
 

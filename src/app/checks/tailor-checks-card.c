@@ -54,7 +54,8 @@ static void
 result_changed_cb (TailorChecksCard *self)
 {
   const TailorResult *result = tailor_analysis_get_result (self->analysis);
-  const TailorTable *table = result != NULL ? tailor_result_find_table (result, TAILOR_CHECK_FINDING_TABLE) : NULL;
+  const TailorTable *table =
+      result != NULL ? tailor_result_find_table (result, TAILOR_CHECK_FINDING_TABLE) : NULL;
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (gsize row = 0; table != NULL && row < tailor_table_get_n_rows (table); row++)
@@ -85,7 +86,8 @@ tailor_checks_card_class_init (TailorChecksCardClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tailor_checks_card_dispose;
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-checks-card.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-checks-card.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorChecksCard, findings);
 }
 
@@ -104,8 +106,10 @@ tailor_checks_card_new (TailorSession *session, GtkWidget *parent)
   self->analysis = tailor_session_add_analysis (session, &tailor_checks_analysis);
   g_signal_connect_object (parent, "map", G_CALLBACK (parent_map_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (parent, "unmap", G_CALLBACK (parent_unmap_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "notify::dataset", G_CALLBACK (update_watching), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->analysis, "notify::result", G_CALLBACK (result_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "notify::dataset", G_CALLBACK (update_watching), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->analysis, "notify::result", G_CALLBACK (result_changed_cb), self,
+                           G_CONNECT_SWAPPED);
   result_changed_cb (self);
 
   return GTK_WIDGET (self);

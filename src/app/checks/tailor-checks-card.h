@@ -1,5 +1,5 @@
-/* For the overview: a card that leads to the Checks page. It runs the checks while its parent is on screen,
- * unless the file is very large, and shows itself only if they find something. */
+/* For the overview: a card that leads to the Checks page. It runs the checks while its parent is on
+ * screen, unless the file is very large, and shows itself only if they find something. */
 
 #pragma once
 

@@ -27,7 +27,8 @@ static gboolean
 tailor_checks_page_shows_setting (TailorPage *page, const char *name)
 {
   return !g_str_equal (name, "seed")
-         && !(g_str_equal (name, "model") && tailor_settings_is_given (tailor_page_get_settings (page), "bank"));
+         && !(g_str_equal (name, "model")
+              && tailor_settings_is_given (tailor_page_get_settings (page), "bank"));
 }
 
 static void
@@ -45,12 +46,14 @@ static void
 tailor_checks_page_constructed (GObject *object)
 {
   static const TailorSelectionPlaces places = { TAILOR_CHECK_ITEM_TABLE, TAILOR_CHECK_ITEM_TAG,
-                                                TAILOR_CHECK_PERSON_TABLE, TAILOR_CHECK_PERSON_TAG };
+                                                TAILOR_CHECK_PERSON_TABLE,
+                                                TAILOR_CHECK_PERSON_TAG };
   TailorPage *page = TAILOR_PAGE (object);
 
   G_OBJECT_CLASS (tailor_checks_page_parent_class)->constructed (object);
 
-  tailor_selection_link (tailor_page_get_session (page), TAILOR_CHECKS_PAGE (page)->evidence, &places);
+  tailor_selection_link (tailor_page_get_session (page), TAILOR_CHECKS_PAGE (page)->evidence,
+                         &places);
   tailor_checks_page_show_result (page, NULL);
 }
 
@@ -64,14 +67,18 @@ tailor_checks_page_class_init (TailorChecksPageClass *klass)
   page_class->name = "checks";
   page_class->title = N_ ("Checks");
   page_class->icon_name = "tailor-checks-symbolic";
-  page_class->summary = N_ ("See how many abilities the test measures, and which items and persons do not fit.");
-  page_class->help = N_ (
-      "Shortening a test rests on three things: that it measures one ability, that its items do not depend on "
-      "each other, and that the answers follow each item’s curve. This page checks all three, and lists what "
-      "needs a look, worst first.\n\n"
-      "A finding is both beyond chance and large enough to matter. So a sound test seldom has any, and in a "
-      "large sample an item can have a tiny p and still not be flagged.\n\n"
-      "With an item bank, the answers are held to its parameters, which shows items that have drifted.");
+  page_class->summary =
+      N_ ("See how many abilities the test measures, and which items and persons do not fit.");
+  page_class->help = N_ ("Shortening a test rests on three things: that it measures one ability, "
+                         "that its items do not depend on "
+                         "each other, and that the answers follow each item’s curve. This page "
+                         "checks all three, and lists what "
+                         "needs a look, worst first.\n\n"
+                         "A finding is both beyond chance and large enough to matter. So a sound "
+                         "test seldom has any, and in a "
+                         "large sample an item can have a tiny p and still not be flagged.\n\n"
+                         "With an item bank, the answers are held to its parameters, which shows "
+                         "items that have drifted.");
   page_class->question = N_ ("Is the test sound?");
   page_class->group = TAILOR_PAGE_GROUP_DATA;
   page_class->analysis = &tailor_checks_analysis;
@@ -84,13 +91,24 @@ static void
 tailor_checks_page_init (TailorChecksPage *self)
 {
   static const char *const evidence[] = {
-    TAILOR_CHECK_ITEM_TABLE, TAILOR_CHECK_PERSON_TABLE, "abilities", "contrast", "dependence", "sets", "pairs", "fit", "curves", NULL,
+    TAILOR_CHECK_ITEM_TABLE,
+    TAILOR_CHECK_PERSON_TABLE,
+    "abilities",
+    "contrast",
+    "dependence",
+    "sets",
+    "pairs",
+    "fit",
+    "curves",
+    NULL,
   };
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 12);
 
-  self->summary = TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_SENTENCE | TAILOR_RESULT_HEADLINES));
+  self->summary = TAILOR_RESULT_VIEW (
+      tailor_result_view_new (TAILOR_RESULT_SENTENCE | TAILOR_RESULT_HEADLINES));
   self->findings = g_object_new (TAILOR_TYPE_NOTE_LIST, NULL);
-  self->evidence = TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_FIGURES | TAILOR_RESULT_TABLES));
+  self->evidence =
+      TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_FIGURES | TAILOR_RESULT_TABLES));
   self->notes = g_object_new (TAILOR_TYPE_NOTE_LIST, NULL);
   tailor_result_view_choose (self->evidence, evidence);
   tailor_note_list_set_title (self->findings, _ ("Needs a Look"));

@@ -110,7 +110,10 @@ tailor_overview_page_constructed (GObject *object)
   G_OBJECT_CLASS (tailor_overview_page_parent_class)->constructed (object);
 
   tailor_page_set_sidebar_header (page, tailor_data_panel_new (tailor_page_get_document (page)));
-  gtk_box_insert_child_after (GTK_BOX (self->content), tailor_checks_card_new (tailor_page_get_session (page), GTK_WIDGET (page)), GTK_WIDGET (self->warnings));
+  gtk_box_insert_child_after (
+      GTK_BOX (self->content),
+      tailor_checks_card_new (tailor_page_get_session (page), GTK_WIDGET (page)),
+      GTK_WIDGET (self->warnings));
   for (guint i = 0; i < classes->len; i++)
     if (((const TailorPageClass *) classes->pdata[i])->question != NULL)
       gtk_widget_set_parent (new_step (classes->pdata[i]), self->steps);

@@ -82,7 +82,8 @@ result_changed_cb (TailorGroupChooser *self)
   const TailorResult *result = tailor_analysis_get_result (self->analysis);
   const TailorRequest *origin = tailor_analysis_get_origin (self->analysis);
   const TailorDataset *dataset = origin != NULL ? tailor_request_get_input (origin, 0) : NULL;
-  const gboolean has_choices = result != NULL && dataset != NULL && get_text_value (result, "variable") != NULL
+  const gboolean has_choices = result != NULL && dataset != NULL
+                               && get_text_value (result, "variable") != NULL
                                && tailor_result_find_table (result, TAILOR_DIF_GROUP_TABLE) != NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self), has_choices);
@@ -112,9 +113,11 @@ row_changed_cb (AdwComboRow *row, GParamSpec *pspec, TailorGroupChooser *self)
 
   settings = tailor_analysis_get_settings (self->analysis);
   tailor_settings_put (settings, "group-column", get_selected (self->variable));
-  tailor_settings_put (settings, "reference", row != self->variable ? get_selected (self->reference) : NULL);
-  tailor_settings_put (settings, "focal",
-                       row == self->focal && adw_combo_row_get_selected (row) > 0 ? get_selected (row) : NULL);
+  tailor_settings_put (settings, "reference",
+                       row != self->variable ? get_selected (self->reference) : NULL);
+  tailor_settings_put (
+      settings, "focal",
+      row == self->focal && adw_combo_row_get_selected (row) > 0 ? get_selected (row) : NULL);
   tailor_analysis_settings_changed (self->analysis);
 }
 
@@ -122,7 +125,8 @@ static AdwComboRow *
 add_row (TailorGroupChooser *self, const char *name, const char *title)
 {
   g_autoptr (GtkStringList) list = gtk_string_list_new (NULL);
-  AdwComboRow *row = g_object_new (ADW_TYPE_COMBO_ROW, "name", name, "title", title, "model", list, NULL);
+  AdwComboRow *row =
+      g_object_new (ADW_TYPE_COMBO_ROW, "name", name, "title", title, "model", list, NULL);
 
   g_signal_connect (row, "notify::selected", G_CALLBACK (row_changed_cb), self);
   adw_preferences_group_add (ADW_PREFERENCES_GROUP (self), GTK_WIDGET (row));
@@ -162,7 +166,8 @@ tailor_group_chooser_new (TailorAnalysis *analysis)
   TailorGroupChooser *self = g_object_new (TAILOR_TYPE_GROUP_CHOOSER, NULL);
 
   self->analysis = g_object_ref (analysis);
-  g_signal_connect_object (analysis, "notify::result", G_CALLBACK (result_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (analysis, "notify::result", G_CALLBACK (result_changed_cb), self,
+                           G_CONNECT_SWAPPED);
   result_changed_cb (self);
 
   return GTK_WIDGET (self);

@@ -1,4 +1,5 @@
-/* The Groups page: which items favour a group, the selected item's curves, and the groups' scores. */
+/* The Groups page: which items favour a group, the selected item's curves, and the groups' scores.
+ */
 
 #include <glib/gi18n.h>
 
@@ -62,7 +63,9 @@ static const TailorAnalysisSpec analysis = {
 static gboolean
 tailor_groups_page_shows_setting (TailorPage *page, const char *name)
 {
-  static const char *const hidden[] = { "group-column", "reference", "focal", "item", "seed", NULL };
+  static const char *const hidden[] = {
+    "group-column", "reference", "focal", "item", "seed", NULL
+  };
 
   return !g_strv_contains (hidden, name);
 }
@@ -72,12 +75,14 @@ static void
 show_curves (TailorGroupsPage *self)
 {
   const TailorResult *result = tailor_page_get_result (TAILOR_PAGE (self));
-  const TailorTable *items = result != NULL ? tailor_result_find_table (result, TAILOR_DIF_ITEM_TABLE) : NULL;
+  const TailorTable *items =
+      result != NULL ? tailor_result_find_table (result, TAILOR_DIF_ITEM_TABLE) : NULL;
   g_autoptr (TailorFigure) figure = NULL;
   gsize item;
 
   if (items != NULL
-      && tailor_session_get_selection (tailor_page_get_session (TAILOR_PAGE (self)), &item) == TAILOR_SELECTION_ITEM
+      && tailor_session_get_selection (tailor_page_get_session (TAILOR_PAGE (self)), &item)
+             == TAILOR_SELECTION_ITEM
       && item < tailor_table_get_n_rows (items))
     {
       g_autofree char *provenance = tailor_result_get_provenance (result);
@@ -85,8 +90,10 @@ show_curves (TailorGroupsPage *self)
       figure = tailor_dif_plot_curves (result, &(guint32){ item }, 1);
       tailor_figure_set_provenance (figure, provenance);
     }
-  tailor_figure_view_set_figure (
-      self->curves, figure != NULL || items == NULL ? figure : tailor_result_find_figure (result, TAILOR_DIF_CURVE_FIGURE));
+  tailor_figure_view_set_figure (self->curves,
+                                 figure != NULL || items == NULL
+                                     ? figure
+                                     : tailor_result_find_figure (result, TAILOR_DIF_CURVE_FIGURE));
   gtk_widget_set_visible (GTK_WIDGET (self->curves), items != NULL);
 }
 
@@ -116,8 +123,8 @@ tailor_groups_page_constructed (GObject *object)
   tailor_page_set_sidebar_header (page, tailor_group_chooser_new (tailor_page_get_analysis (page)));
   tailor_selection_link (tailor_page_get_session (page), self->deltas, &places);
   tailor_selection_link (tailor_page_get_session (page), self->items, &places);
-  g_signal_connect_object (tailor_page_get_session (page), "notify::selection", G_CALLBACK (show_curves), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (tailor_page_get_session (page), "notify::selection",
+                           G_CALLBACK (show_curves), self, G_CONNECT_SWAPPED);
   tailor_groups_page_show_result (page, NULL);
 }
 
@@ -132,13 +139,17 @@ tailor_groups_page_class_init (TailorGroupsPageClass *klass)
   page_class->title = N_ ("Groups");
   page_class->icon_name = "tailor-groups-symbolic";
   page_class->summary = N_ ("Compare groups of persons, and find items that favour one of them.");
-  page_class->help = N_ (
-      "Groups may differ in ability, so each person is compared only with those of the other group who have the "
-      "same score. An item on which they still fare differently shows differential item functioning (DIF).\n\n"
-      "Delta is the size of that difference: below 1 it is negligible, and from 1.5 it is large. An item is "
-      "flagged only if neither chance nor the groups’ abilities explain it. Select an item to see its curves.\n\n"
-      "The groups come from a column of the file that is no item, such as gender or school. With a cut score, "
-      "their pass rates are given too.");
+  page_class->help = N_ ("Groups may differ in ability, so each person is compared only with those "
+                         "of the other group who have the "
+                         "same score. An item on which they still fare differently shows "
+                         "differential item functioning (DIF).\n\n"
+                         "Delta is the size of that difference: below 1 it is negligible, and from "
+                         "1.5 it is large. An item is "
+                         "flagged only if neither chance nor the groups’ abilities explain it. "
+                         "Select an item to see its curves.\n\n"
+                         "The groups come from a column of the file that is no item, such as "
+                         "gender or school. With a cut score, "
+                         "their pass rates are given too.");
   page_class->question = N_ ("Is it fair to each group?");
   page_class->group = TAILOR_PAGE_GROUP_DATA;
   page_class->analysis = &analysis;
@@ -172,7 +183,8 @@ add_notes (GtkWidget *box, const char *title)
 static void
 tailor_groups_page_init (TailorGroupsPage *self)
 {
-  static const char *const of_items[] = { TAILOR_DIF_ITEM_FIGURE, TAILOR_DIF_ITEM_TABLE, "comparisons", NULL };
+  static const char *const of_items[] = { TAILOR_DIF_ITEM_FIGURE, TAILOR_DIF_ITEM_TABLE,
+                                          "comparisons", NULL };
   static const char *const of_groups[] = { "scores", TAILOR_DIF_GROUP_TABLE, NULL };
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 12);
   GtkWidget *figures = g_object_new (TAILOR_TYPE_TILES, NULL);

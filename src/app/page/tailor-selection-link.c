@@ -42,11 +42,15 @@ session_changed_cb (TailorResultView *view)
 
   tailor_result_view_select_row (
       view, kind == TAILOR_SELECTION_PERSON ? self->places->person_table : self->places->item_table,
-      dataset != NULL && kind != TAILOR_SELECTION_NONE ? tailor_session_get_selected (self->session, kind, dataset->answers) : -1);
+      dataset != NULL && kind != TAILOR_SELECTION_NONE
+          ? tailor_session_get_selected (self->session, kind, dataset->answers)
+          : -1);
 }
 
 void
-tailor_selection_link (TailorSession *session, TailorResultView *view, const TailorSelectionPlaces *places)
+tailor_selection_link (TailorSession *session,
+                       TailorResultView *view,
+                       const TailorSelectionPlaces *places)
 {
   Link *link = g_new (Link, 1);
 
@@ -54,5 +58,6 @@ tailor_selection_link (TailorSession *session, TailorResultView *view, const Tai
   g_object_set_data_full (G_OBJECT (view), KEY, link, free_link);
   g_signal_connect_swapped (view, "row-selected", G_CALLBACK (row_selected_cb), link);
   g_signal_connect_swapped (view, "point-activated", G_CALLBACK (point_activated_cb), link);
-  g_signal_connect_object (session, "notify", G_CALLBACK (session_changed_cb), view, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "notify", G_CALLBACK (session_changed_cb), view,
+                           G_CONNECT_SWAPPED);
 }

@@ -5,8 +5,8 @@
 #include "app/model/tailor-session.h"
 #include "app/widgets/tailor-result-view.h"
 
-/* Where a result has a row, or a point, for each item or person of the session's dataset. A table may be
- * NULL, and a tag 0. Static data. */
+/* Where a result has a row, or a point, for each item or person of the session's dataset. A table
+ * may be NULL, and a tag 0. Static data. */
 typedef struct
 {
   const char *item_table;
@@ -16,4 +16,6 @@ typedef struct
 } TailorSelectionPlaces;
 
 /* The link lasts as long as @view, and keeps a reference to @session. */
-void tailor_selection_link (TailorSession *session, TailorResultView *view, const TailorSelectionPlaces *places);
+void tailor_selection_link (TailorSession *session,
+                            TailorResultView *view,
+                            const TailorSelectionPlaces *places);

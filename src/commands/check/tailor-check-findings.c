@@ -288,7 +288,9 @@ note_model (GPtrArray *notes, const TailorCheck *check)
     {
       tailor_notes_add (
           notes, TAILOR_NOTE_INFO, _ ("Fit is judged against this model of the answers: %s."),
-          _ (tailor_choices_find (tailor_fit_model_choices, tailor_calibration_get_named_model (sample->calibration))->label));
+          _ (tailor_choices_find (tailor_fit_model_choices,
+                                  tailor_calibration_get_named_model (sample->calibration))
+                 ->label));
       return;
     }
 
@@ -456,7 +458,8 @@ tailor_check_add_findings (TailorResult *result, const TailorCheck *check)
     { NULL },
   };
   const List list = { check, result,
-                      tailor_table_new (TAILOR_CHECK_FINDING_TABLE, _ ("Findings"), TAILOR_JSON_OBJECTS, columns) };
+                      tailor_table_new (TAILOR_CHECK_FINDING_TABLE, _ ("Findings"),
+                                        TAILOR_JSON_OBJECTS, columns) };
   const double n_paired = count_typical_pair (check);
   gsize n_sets, n_persons;
 
@@ -472,7 +475,8 @@ tailor_check_add_findings (TailorResult *result, const TailorCheck *check)
   tailor_result_add_table (result, list.table);
   if (check->structure->areas->n_areas > 1 && tailor_table_get_n_rows (list.table) > 1)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("Items and persons may misfit just because the test measures several abilities. To tell, check each ability’s items by themselves."));
+                      _ ("Items and persons may misfit just because the test measures several "
+                         "abilities. To tell, check each ability’s items by themselves."));
   note_model (result->notes, check);
   note_items (result->notes, check);
   note_structure (result->notes, check, n_paired);

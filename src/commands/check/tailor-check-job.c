@@ -51,7 +51,8 @@ score_on_bank (const TailorRequest *request,
     return NULL;
   if (tailor_bank_get_n_abilities (bank) > 1)
     tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("The bank has several abilities. Fit is judged against the one that the whole test measures."));
+                      _ ("The bank has several abilities. Fit is judged against the one that the "
+                         "whole test measures."));
   reduced = tailor_bank_reduce (bank, 1);
 
   return tailor_scored_sample_new_for_bank (answers, reduced, &seed, context);

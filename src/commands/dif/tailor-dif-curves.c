@@ -1,4 +1,5 @@
-/* Each group's curve on each item. They are kept as a table, so that any item's can be drawn later. */
+/* Each group's curve on each item. They are kept as a table, so that any item's can be drawn later.
+ */
 
 #include <glib/gi18n.h>
 
@@ -33,7 +34,11 @@ static const TailorColumn columns[] = {
 
 /* Cuts those of the @n @persons, in rising order of score, who answered @item into equal parts. */
 static void
-add_curve (TailorTable *table, const TailorDifReport *report, gsize item, const guint32 *persons, gsize n)
+add_curve (TailorTable *table,
+           const TailorDifReport *report,
+           gsize item,
+           const guint32 *persons,
+           gsize n)
 {
   const TailorAnswers *answers = report->answers;
   TailorMoments scores[MAX_POINTS] = { { 0 } }, shares[MAX_POINTS] = { { 0 } };
@@ -51,8 +56,9 @@ add_curve (TailorTable *table, const TailorDifReport *report, gsize item, const 
         const gsize point = rank++ * n_points / n_answers;
 
         tailor_moments_add (&scores[point], report->scores[persons[place]]);
-        tailor_moments_add (&shares[point], (double) tailor_answers_get_points (answers, persons[place], item)
-                                                / tailor_answers_get_full_points (answers, item));
+        tailor_moments_add (&shares[point],
+                            (double) tailor_answers_get_points (answers, persons[place], item)
+                                / tailor_answers_get_full_points (answers, item));
       }
 
   for (gsize point = 0; point < n_points; point++)
@@ -60,8 +66,9 @@ add_curve (TailorTable *table, const TailorDifReport *report, gsize item, const 
       const gsize row = tailor_table_add_rows (table, 1);
 
       tailor_table_set_text (table, row, ITEM, tailor_labels_get (answers->item_labels, item));
-      tailor_table_set_text (table, row, GROUP,
-                             tailor_dif_report_name_group (report, report->groups->of_person[persons[0]]));
+      tailor_table_set_text (
+          table, row, GROUP,
+          tailor_dif_report_name_group (report, report->groups->of_person[persons[0]]));
       tailor_table_set_number (table, row, SCORE, scores[point].mean);
       tailor_table_set_number (table, row, SHARE, shares[point].mean);
       tailor_table_set_number (table, row, ERROR, tailor_moments_get_se (&shares[point]));
@@ -100,7 +107,8 @@ draw_curve (TailorFigure *figure, const TailorTable *table, gsize first, gsize e
   const double *shares = tailor_table_get_numbers (table, SHARE) + first;
   const gsize n = MIN (end - first, MAX_POINTS);
   double lower[MAX_POINTS], upper[MAX_POINTS];
-  g_autofree char *name = tailor_name_abridge (tailor_table_get_text (table, first, GROUP), MAX_NAME);
+  g_autofree char *name =
+      tailor_name_abridge (tailor_table_get_text (table, first, GROUP), MAX_NAME);
 
   for (gsize point = 0; point < n; point++)
     {
@@ -109,16 +117,18 @@ draw_curve (TailorFigure *figure, const TailorTable *table, gsize first, gsize e
       lower[point] = MAX (shares[point] - margin, 0);
       upper[point] = MIN (shares[point] + margin, 1);
     }
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, name, series % TAILOR_N_SERIES_COLOURS,
-                                                   .marker = TAILOR_MARKER_CIRCLE + series % (TAILOR_N_MARKERS - 1),
-                                                   .n = n, .x = tailor_table_get_numbers (table, SCORE) + first,
-                                                   .y = shares, .lower = lower, .upper = upper });
+  tailor_figure_add_layer (
+      figure, &(TailorLayer){ TAILOR_LAYER_LINE, name, series % TAILOR_N_SERIES_COLOURS,
+                              .marker = TAILOR_MARKER_CIRCLE + series % (TAILOR_N_MARKERS - 1),
+                              .n = n, .x = tailor_table_get_numbers (table, SCORE) + first,
+                              .y = shares, .lower = lower, .upper = upper });
 }
 
 static gboolean
 is_same (const TailorTable *table, gsize column, gsize row, gsize other)
 {
-  return g_str_equal (tailor_table_get_text (table, row, column), tailor_table_get_text (table, other, column));
+  return g_str_equal (tailor_table_get_text (table, row, column),
+                      tailor_table_get_text (table, other, column));
 }
 
 /* Returns whether any group has a curve on the item called @name. */
@@ -130,11 +140,13 @@ draw_item (TailorFigure *figure, const TailorTable *table, const char *name)
   gboolean has_any = FALSE;
   guint series = 0;
 
-  tailor_figure_add_panel (figure, &(TailorPanel){ title, .x = { _ ("Score on the whole test"), .shared = TRUE },
-                                                   .y = { _ ("Points earned"), TAILOR_AXIS_PERCENT, 0, 1 } });
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ title, .x = { _ ("Score on the whole test"), .shared = TRUE },
+                              .y = { _ ("Points earned"), TAILOR_AXIS_PERCENT, 0, 1 } });
   for (gsize first = 0, end = 0; first < n_rows; first = end)
     {
-      while (end < n_rows && is_same (table, ITEM, first, end) && is_same (table, GROUP, first, end))
+      while (end < n_rows && is_same (table, ITEM, first, end)
+             && is_same (table, GROUP, first, end))
         end++;
       series += first > 0 && !is_same (table, GROUP, first, first - 1);
       if (g_str_equal (tailor_table_get_text (table, first, ITEM), name))
@@ -152,16 +164,17 @@ tailor_dif_plot_curves (const TailorResult *result, const guint32 *items, gsize 
 {
   const TailorTable *names = tailor_result_find_table (result, TAILOR_DIF_ITEM_TABLE);
   const TailorTable *table = tailor_result_find_table (result, TABLE);
-  TailorFigure *figure =
-      tailor_figure_new (TAILOR_DIF_CURVE_FIGURE, _ ("Curves by group"),
-                         _ ("The share of an item’s points that each group earned, against the score on the "
-                            "whole test. On a fair item the curves coincide."));
+  TailorFigure *figure = tailor_figure_new (
+      TAILOR_DIF_CURVE_FIGURE, _ ("Curves by group"),
+      _ ("The share of an item’s points that each group earned, against the score on the "
+         "whole test. On a fair item the curves coincide."));
   gboolean has_any = FALSE;
 
   for (gsize k = 0; k < n_items && table != NULL; k++)
     has_any |= draw_item (figure, table, tailor_table_get_text (names, items[k], 0));
   if (!has_any)
-    tailor_figure_set_empty_reason (figure, _ ("Too few persons of each group answered for a curve."));
+    tailor_figure_set_empty_reason (figure,
+                                    _ ("Too few persons of each group answered for a curve."));
 
   return figure;
 }

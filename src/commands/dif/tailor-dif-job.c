@@ -17,7 +17,8 @@ static const TailorSettingSpec specs[] = {
   { "no-purify", TAILOR_SETTING_FLAG, N_ ("Match on all items"),
     N_ ("Keep the suspect items in the score by which persons are matched"), "false" },
   { "item", TAILOR_SETTING_TEXT, N_ ("Item"),
-    N_ ("The item whose curves are drawn; unless set, those that most need a look"), .advanced = TRUE },
+    N_ ("The item whose curves are drawn; unless set, those that most need a look"),
+    .advanced = TRUE },
   { NULL },
 };
 
@@ -41,7 +42,8 @@ clear_report (TailorDifReport *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TailorDifReport, clear_report)
 
-/* Returns: (transfer none) (nullable): the name of the variable that is @name, or is so but for case. */
+/* Returns: (transfer none) (nullable): the name of the variable that is @name, or is so but for
+ * case. */
 static const char *
 find_variable (const TailorAttributes *variables, const char *name)
 {
@@ -67,20 +69,23 @@ refuse_variable (const char *name, gboolean exists, const GStrv candidates, GErr
 
   if (exists)
     g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                 _ ("The variable %s makes no groups: that takes from 2 to %d different values, or numbers."),
+                 _ ("The variable %s makes no groups: that takes from 2 to %d different values, or "
+                    "numbers."),
                  quoted, TAILOR_MAX_PERSON_GROUPS);
   else if (name != NULL)
-    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-                 _ ("The persons have no variable %s. If it is a column of the file, it may have been read "
-                    "as an item."),
-                 quoted);
+    g_set_error (
+        error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+        _ ("The persons have no variable %s. If it is a column of the file, it may have been read "
+           "as an item."),
+        quoted);
   else if (candidates[0] != NULL)
     g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
                          _ ("Several of the persons’ variables make groups. Choose one."));
   else
-    g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                         _ ("The persons have no variable that makes groups. Add a column such as “gender” "
-                            "to the answers, or give a file of the persons’ variables."));
+    g_set_error_literal (
+        error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+        _ ("The persons have no variable that makes groups. Add a column such as “gender” "
+           "to the answers, or give a file of the persons’ variables."));
 
   for (gsize k = 0; k < MAX_OFFERS && candidates[k] != NULL; k++)
     tailor_error_offer (error, "group-column", candidates[k]);
@@ -98,7 +103,8 @@ find_groups (TailorDifReport *self, const TailorSettings *settings, GError **err
   if (name == NULL && g_strv_length (candidates) == 1)
     name = candidates[0];
   if (name != NULL && (self->variable = find_variable (variables, name)) != NULL)
-    self->groups = tailor_person_groups_new (self->answers, tailor_attributes_find (variables, self->variable));
+    self->groups = tailor_person_groups_new (self->answers,
+                                             tailor_attributes_find (variables, self->variable));
   if (self->groups == NULL)
     refuse_variable (name, self->variable != NULL, candidates, error);
 
@@ -107,7 +113,10 @@ find_groups (TailorDifReport *self, const TailorSettings *settings, GError **err
 
 /* Gives the @chosen (out) group that @setting names, or TAILOR_NO_GROUP if it is unset. */
 static gboolean
-read_group (const TailorDifReport *self, const TailorSettings *settings, const char *setting, guint32 *chosen,
+read_group (const TailorDifReport *self,
+            const TailorSettings *settings,
+            const char *setting,
+            guint32 *chosen,
             GError **error)
 {
   const char *value = tailor_settings_get_text (settings, setting);
@@ -120,8 +129,8 @@ read_group (const TailorDifReport *self, const TailorSettings *settings, const c
 
   quoted_variable = tailor_name_quote (self->variable);
   quoted_value = tailor_name_quote (value);
-  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("The variable %s has no group %s."), quoted_variable,
-               quoted_value);
+  g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("The variable %s has no group %s."),
+               quoted_variable, quoted_value);
   for (guint32 g = 0; g < MIN (self->groups->n_groups, MAX_OFFERS); g++)
     tailor_error_offer (error, setting, tailor_dif_report_name_group (self, g));
 
@@ -134,7 +143,8 @@ choose_reference (const TailorPersonGroups *groups, guint32 focal)
 {
   guint32 largest = focal == 0 ? 1 : 0;
 
-  if (focal == TAILOR_NO_GROUP && groups->n_groups == 2 && tailor_person_groups_find (groups, "0") == 0
+  if (focal == TAILOR_NO_GROUP && groups->n_groups == 2
+      && tailor_person_groups_find (groups, "0") == 0
       && tailor_person_groups_find (groups, "1") == 1)
     return 0;
   for (guint32 g = 0; g < groups->n_groups; g++)
@@ -170,7 +180,10 @@ plan_comparisons (TailorDifReport *self, const TailorSettings *settings, GError 
 
 /* Gives the @item (out) whose curves are asked for, or -1. */
 static gboolean
-read_item (const TailorAnswers *answers, const TailorSettings *settings, gssize *item, GError **error)
+read_item (const TailorAnswers *answers,
+           const TailorSettings *settings,
+           gssize *item,
+           GError **error)
 {
   const char *name = tailor_settings_get_text (settings, "item");
   g_autofree char *quoted = NULL;
@@ -202,16 +215,22 @@ score_persons (TailorDifReport *self)
     self->top_score += tailor_answers_get_full_points (answers, j);
   for (gsize i = 0; i < answers->n_persons; i++)
     for (gsize j = 0; j < answers->n_items; j++)
-      self->scores[i] += tailor_answers_get (answers, i, j) != TAILOR_MISSING ? tailor_answers_get_points (answers, i, j) : tailor_levels_expect_points (answers, j, levels[i], easiness[j]);
+      self->scores[i] += tailor_answers_get (answers, i, j) != TAILOR_MISSING
+                             ? tailor_answers_get_points (answers, i, j)
+                             : tailor_levels_expect_points (answers, j, levels[i], easiness[j]);
 }
 
 static gboolean
-find_cut (TailorDifReport *self, const TailorSettings *settings, TailorContext *context, GError **error)
+find_cut (TailorDifReport *self,
+          const TailorSettings *settings,
+          TailorContext *context,
+          GError **error)
 {
   if (!tailor_cut_is_given (settings))
     return TRUE;
   if (tailor_cut_check (settings, error))
-    self->cut = tailor_cut_find (settings, &(TailorCutEvidence){ self->top_score, self->answers }, context, error);
+    self->cut = tailor_cut_find (settings, &(TailorCutEvidence){ self->top_score, self->answers },
+                                 context, error);
 
   return !isnan (self->cut);
 }
@@ -223,12 +242,14 @@ compare_groups (TailorDifReport *self, const TailorSettings *settings, TailorCon
                                .purify = !tailor_settings_get_flag (settings, "no-purify") };
 
   for (gsize c = 0; c < self->n_comparisons; c++)
-    options.n_comparisons += self->groups->sizes[self->comparisons[c].focal] >= TAILOR_DIF_MIN_PERSONS;
+    options.n_comparisons +=
+        self->groups->sizes[self->comparisons[c].focal] >= TAILOR_DIF_MIN_PERSONS;
   options.n_comparisons = MAX (options.n_comparisons, 1);
 
   for (gsize c = 0; c < self->n_comparisons && !tailor_context_is_cancelled (context); c++)
     {
-      tailor_context_report (context, self->n_comparisons > 1 ? (double) c / self->n_comparisons : -1, NULL);
+      tailor_context_report (context,
+                             self->n_comparisons > 1 ? (double) c / self->n_comparisons : -1, NULL);
       options.focal = self->comparisons[c].focal;
       self->comparisons[c].dif = tailor_dif_find (self->answers, &options, context);
     }
@@ -241,7 +262,8 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   TailorResult *result;
   gssize item;
 
-  if (!find_groups (&report, request->settings, error) || !plan_comparisons (&report, request->settings, error)
+  if (!find_groups (&report, request->settings, error)
+      || !plan_comparisons (&report, request->settings, error)
       || !read_item (report.answers, request->settings, &item, error))
     return NULL;
   score_persons (&report);

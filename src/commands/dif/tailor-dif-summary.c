@@ -49,8 +49,9 @@ compare_means (GString *text, const TailorResult *result, const TailorDifReport 
   g_autofree char *focal_name = quote_group (report, focal);
   g_autofree char *reference_name = quote_group (report, report->reference);
 
-  tailor_sentences_add (text, _ ("On average, group %s scores %.1f points and group %s scores %.1f."), focal_name, means[focal],
-                        reference_name, means[report->reference]);
+  tailor_sentences_add (text,
+                        _ ("On average, group %s scores %.1f points and group %s scores %.1f."),
+                        focal_name, means[focal], reference_name, means[report->reference]);
 }
 
 static char *
@@ -64,20 +65,23 @@ write_sentence (const TailorResult *result, const TailorDifReport *report, const
     largest_focal = MAX (largest_focal, report->groups->sizes[report->comparisons[c].focal]);
 
   if (tally->n_by_class[TAILOR_ETS_NONE] == report->answers->n_items)
-    tailor_sentences_add (text,
-                          _ ("No item gets a verdict by %s: that takes %d persons of each group who answered it, "
-                             "with scores that overlap."),
-                          variable, TAILOR_DIF_MIN_PERSONS);
+    tailor_sentences_add (
+        text,
+        _ ("No item gets a verdict by %s: that takes %d persons of each group who answered it, "
+           "with scores that overlap."),
+        variable, TAILOR_DIF_MIN_PERSONS);
   else if (tally->n_flagged > 0)
     tailor_sentences_add (text,
                           ngettext ("By %s, equally able persons fare differently on %zu item.",
-                                    "By %s, equally able persons fare differently on %zu items.", tally->n_flagged),
+                                    "By %s, equally able persons fare differently on %zu items.",
+                                    tally->n_flagged),
                           variable, tally->n_flagged);
   else if (MIN (largest_focal, report->groups->sizes[report->reference]) < AMPLE_PERSONS)
-    tailor_sentences_add (text,
-                          _ ("By %s, no item is shown to favour a group, though groups this small reveal only "
-                             "large differences."),
-                          variable);
+    tailor_sentences_add (
+        text,
+        _ ("By %s, no item is shown to favour a group, though groups this small reveal only "
+           "large differences."),
+        variable);
   else
     tailor_sentences_add (text, _ ("By %s, no item is shown to favour a group."), variable);
   if (report->n_comparisons == 1)
@@ -86,10 +90,14 @@ write_sentence (const TailorResult *result, const TailorDifReport *report, const
   return g_string_free (text, FALSE);
 }
 
-/* Returns: (transfer full) (nullable): the flagged items of @comparison, in this @order, whose delta has this
+/* Returns: (transfer full) (nullable): the flagged items of @comparison, in this @order, whose
+ * delta has this
  * @sign; with 0, those whose curves differ only in slope. */
 static char *
-name_flagged (const TailorDifReport *report, const TailorDifComparison *comparison, const guint32 *order, int sign)
+name_flagged (const TailorDifReport *report,
+              const TailorDifComparison *comparison,
+              const guint32 *order,
+              int sign)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
@@ -98,7 +106,8 @@ name_flagged (const TailorDifReport *report, const TailorDifComparison *comparis
       const TailorItemDif *item = &comparison->dif->items[order[place]];
 
       if (item->is_uniform ? sign * item->mh.delta > 0 : item->is_nonuniform && sign == 0)
-        g_ptr_array_add (names, (char *) tailor_labels_get (report->answers->item_labels, order[place]));
+        g_ptr_array_add (names,
+                         (char *) tailor_labels_get (report->answers->item_labels, order[place]));
     }
 
   return names->len > 0 ? tailor_names_quote (names) : NULL;
@@ -106,7 +115,9 @@ name_flagged (const TailorDifReport *report, const TailorDifComparison *comparis
 
 /* Returns whether there was anything to warn of. */
 static gboolean
-warn_of_items (GPtrArray *notes, const TailorDifReport *report, const TailorDifComparison *comparison,
+warn_of_items (GPtrArray *notes,
+               const TailorDifReport *report,
+               const TailorDifComparison *comparison,
                const guint32 *order)
 {
   g_autofree char *focal = quote_group (report, comparison->focal);
@@ -119,16 +130,20 @@ warn_of_items (GPtrArray *notes, const TailorDifReport *report, const TailorDifC
       g_autofree char *names = name_flagged (report, comparison, order, sign);
 
       if (names != NULL)
-        tailor_sentences_add (text, _ ("Easier for group %s than for equally able persons of group %s: %s."),
-                              sign > 0 ? focal : reference, sign > 0 ? reference : focal, names);
+        tailor_sentences_add (
+            text, _ ("Easier for group %s than for equally able persons of group %s: %s."),
+            sign > 0 ? focal : reference, sign > 0 ? reference : focal, names);
     }
   if (crossing != NULL)
-    tailor_sentences_add (text, _ ("Telling persons apart better in one of the groups %s and %s than in the other: %s."), focal,
-                          reference, crossing);
+    tailor_sentences_add (
+        text,
+        _ ("Telling persons apart better in one of the groups %s and %s than in the other: %s."),
+        focal, reference, crossing);
   if (comparison->dif->anchor_is_short)
-    tailor_sentences_add (text, "%s",
-                          _ ("More than half of the items differ, so the score may not mean the same in both groups, "
-                             "and it is unsure which items are at fault."));
+    tailor_sentences_add (
+        text, "%s",
+        _ ("More than half of the items differ, so the score may not mean the same in both groups, "
+           "and it is unsure which items are at fault."));
   if (text->len > 0)
     tailor_notes_add (notes, TAILOR_NOTE_WARNING, "%s", text->str);
 
@@ -148,22 +163,27 @@ note_items (GPtrArray *notes, const TailorDifReport *report, const Tally *tally)
 
   if (tally->n_flagged > 0)
     tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("A difference is not yet unfairness. Read each flagged item, and revise or exclude it if its "
+                      _ ("A difference is not yet unfairness. Read each flagged item, and revise "
+                         "or exclude it if its "
                          "cause is no part of what the test should measure."));
   if (tally->n_doubtful > 0)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      ngettext ("%zu item of class B or C is not flagged: chance among so many items, or the groups’ "
-                                "difference in ability, could explain it.",
-                                "%zu items of class B or C are not flagged: chance among so many items, or the groups’ "
-                                "difference in ability, could explain them.",
-                                tally->n_doubtful),
-                      tally->n_doubtful);
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        ngettext (
+            "%zu item of class B or C is not flagged: chance among so many items, or the groups’ "
+            "difference in ability, could explain it.",
+            "%zu items of class B or C are not flagged: chance among so many items, or the groups’ "
+            "difference in ability, could explain them.",
+            tally->n_doubtful),
+        tally->n_doubtful);
   if (n_unjudged > 0 && n_unjudged < report->answers->n_items)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      ngettext ("%zu item gets no verdict: too few persons of a group answered it, or all alike.",
-                                "%zu items get no verdict: too few persons of a group answered them, or all alike.",
-                                n_unjudged),
-                      n_unjudged);
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO,
+        ngettext (
+            "%zu item gets no verdict: too few persons of a group answered it, or all alike.",
+            "%zu items get no verdict: too few persons of a group answered them, or all alike.",
+            n_unjudged),
+        n_unjudged);
 }
 
 static void
@@ -176,7 +196,8 @@ note_groups (GPtrArray *notes, const TailorDifReport *report)
 
   for (gsize c = 0; c <= report->n_comparisons; c++)
     {
-      const guint32 g = c < report->n_comparisons ? report->comparisons[c].focal : report->reference;
+      const guint32 g =
+          c < report->n_comparisons ? report->comparisons[c].focal : report->reference;
 
       if (groups->sizes[g] < TAILOR_DIF_MIN_PERSONS)
         g_ptr_array_add (small, (char *) tailor_dif_report_name_group (report, g));
@@ -184,19 +205,23 @@ note_groups (GPtrArray *notes, const TailorDifReport *report)
   small_names = tailor_names_quote (small);
 
   if (small->len > 0)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, _ ("These groups have fewer than %d persons, and get no verdict: %s."),
+    tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                      _ ("These groups have fewer than %d persons, and get no verdict: %s."),
                       TAILOR_DIF_MIN_PERSONS, small_names);
   if (report->n_comparisons > 1)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      _ ("Each group is compared with %s. An item is shown in the comparison in which it differs most."),
+                      _ ("Each group is compared with %s. An item is shown in the comparison in "
+                         "which it differs most."),
                       reference);
   if (groups->is_split)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("The variable is a number with many values, so it was cut at its median."));
+    tailor_notes_add (
+        notes, TAILOR_NOTE_INFO, "%s",
+        _ ("The variable is a number with many values, so it was cut at its median."));
   if (groups->n_unknown > 0)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
                       ngettext ("%zu person has no value in the variable, and was left out.",
-                                "%zu persons have no value in the variable, and were left out.", groups->n_unknown),
+                                "%zu persons have no value in the variable, and were left out.",
+                                groups->n_unknown),
                       groups->n_unknown);
 }
 
@@ -210,28 +235,35 @@ note_design (GPtrArray *notes, const TailorDifReport *report)
     design = MAX (design, report->comparisons[c].dif->design);
 
   if (design == TAILOR_DESIGN_BOOKLETS)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s", _ ("Persons are matched within their booklets."));
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
+                      _ ("Persons are matched within their booklets."));
   if (design == TAILOR_DESIGN_SCATTERED)
     tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("Nearly everyone answered other items, so persons are matched only roughly, by scores that "
+                      _ ("Nearly everyone answered other items, so persons are matched only "
+                         "roughly, by scores that "
                          "allow for their items’ difficulty."));
   if (tailor_answers_count (answers) < answers->n_persons * answers->n_items)
     tailor_notes_add (notes, TAILOR_NOTE_INFO, "%s",
-                      _ ("In scores on the whole test, an item that a person did not answer counts with the points "
+                      _ ("In scores on the whole test, an item that a person did not answer counts "
+                         "with the points "
                          "that their other answers suggest."));
 }
 
 static void
 add_values (TailorResult *result, const TailorDifReport *report, const Tally *tally)
 {
-  tailor_result_add_headline (result, &(TailorColumn){ "n_flagged_items", N_ ("Flagged items"), TAILOR_COLUMN_NUMBER },
-                              tally->n_flagged);
-  tailor_result_add_headline (result, &(TailorColumn){ "n_class_c", N_ ("Large (C)"), TAILOR_COLUMN_NUMBER },
-                              tally->n_by_class[TAILOR_ETS_C]);
-  tailor_result_add_headline (result, &(TailorColumn){ "n_class_b", N_ ("Moderate (B)"), TAILOR_COLUMN_NUMBER },
-                              tally->n_by_class[TAILOR_ETS_B]);
-  tailor_result_add_headline (result, &(TailorColumn){ "n_class_a", N_ ("Negligible (A)"), TAILOR_COLUMN_NUMBER },
-                              tally->n_by_class[TAILOR_ETS_A]);
+  tailor_result_add_headline (
+      result, &(TailorColumn){ "n_flagged_items", N_ ("Flagged items"), TAILOR_COLUMN_NUMBER },
+      tally->n_flagged);
+  tailor_result_add_headline (
+      result, &(TailorColumn){ "n_class_c", N_ ("Large (C)"), TAILOR_COLUMN_NUMBER },
+      tally->n_by_class[TAILOR_ETS_C]);
+  tailor_result_add_headline (
+      result, &(TailorColumn){ "n_class_b", N_ ("Moderate (B)"), TAILOR_COLUMN_NUMBER },
+      tally->n_by_class[TAILOR_ETS_B]);
+  tailor_result_add_headline (
+      result, &(TailorColumn){ "n_class_a", N_ ("Negligible (A)"), TAILOR_COLUMN_NUMBER },
+      tally->n_by_class[TAILOR_ETS_A]);
   tailor_result_add_text (result, &(TailorColumn){ "variable", N_ ("Variable") }, report->variable);
   tailor_result_add_text (result, &(TailorColumn){ "reference", N_ ("Reference group") },
                           tailor_dif_report_name_group (report, report->reference));
@@ -239,7 +271,8 @@ add_values (TailorResult *result, const TailorDifReport *report, const Tally *ta
     tailor_result_add_text (result, &(TailorColumn){ "focal", N_ ("Focal group") },
                             tailor_dif_report_name_group (report, report->comparisons[0].focal));
   if (!isnan (report->cut))
-    tailor_result_add_value (result, &(TailorColumn){ "cut", N_ ("Cut score"), TAILOR_COLUMN_NUMBER }, report->cut);
+    tailor_result_add_value (
+        result, &(TailorColumn){ "cut", N_ ("Cut score"), TAILOR_COLUMN_NUMBER }, report->cut);
 }
 
 void

@@ -6,7 +6,9 @@
 /* Of a 95% interval. */
 #define Z 1.959964
 
-static const TailorChoice yes_or_no[] = { { "true", N_ ("Yes") }, { "false", N_ ("No") }, { NULL } };
+static const TailorChoice yes_or_no[] = { { "true", N_ ("Yes") },
+                                          { "false", N_ ("No") },
+                                          { NULL } };
 
 static const TailorChoice classes[] = {
   [TAILOR_ETS_NONE] = { "", N_ ("No verdict") },
@@ -18,25 +20,30 @@ static const TailorChoice classes[] = {
 
 static const TailorColumn text_columns[] = {
   { "name", N_ ("Item"), TAILOR_COLUMN_TEXT },
-  { "ets", N_ ("Class"), TAILOR_COLUMN_TEXT, 0, N_ ("The size of the difference, by ETS’s rules"), .wording = classes },
-  { "favours", N_ ("Favours"), TAILOR_COLUMN_TEXT, 0, N_ ("The group that has the advantage, in classes B and C") },
+  { "ets", N_ ("Class"), TAILOR_COLUMN_TEXT, 0, N_ ("The size of the difference, by ETS’s rules"),
+    .wording = classes },
+  { "favours", N_ ("Favours"), TAILOR_COLUMN_TEXT, 0,
+    N_ ("The group that has the advantage, in classes B and C") },
   { NULL },
 };
 
 static const TailorColumn number_columns[] = {
   { "flagged", N_ ("Flagged"), TAILOR_COLUMN_FLAG, 0,
-    N_ ("The difference holds up after allowing for the number of items and for the groups’ abilities"),
+    N_ ("The difference holds up after allowing for the number of items and for the groups’ "
+        "abilities"),
     .wording = yes_or_no },
   { "delta", N_ ("Delta"), TAILOR_COLUMN_NUMBER, 2,
     N_ ("−2.35 ln α: above 0, the item is easier for the focal group than for its matches") },
   { "delta_se", N_ ("SE"), TAILOR_COLUMN_NUMBER, 2, N_ ("The standard error of delta") },
-  { "chi2", N_ ("χ²"), TAILOR_COLUMN_NUMBER, 2, N_ ("Mantel and Haenszel’s test; for points, Mantel’s") },
+  { "chi2", N_ ("χ²"), TAILOR_COLUMN_NUMBER, 2,
+    N_ ("Mantel and Haenszel’s test; for points, Mantel’s") },
   { "p", N_ ("p"), TAILOR_COLUMN_NUMBER, 3 },
   { "adjusted_delta", N_ ("Adjusted"), TAILOR_COLUMN_NUMBER, 2,
     N_ ("Delta without what the groups’ difference in ability adds to it") },
   { "difference", N_ ("Points"), TAILOR_COLUMN_NUMBER, 3,
     N_ ("The focal group’s mean points, less those of its matches") },
-  { "alpha", N_ ("α"), TAILOR_COLUMN_NUMBER, 2, N_ ("The reference group’s odds over the focal group’s") },
+  { "alpha", N_ ("α"), TAILOR_COLUMN_NUMBER, 2,
+    N_ ("The reference group’s odds over the focal group’s") },
   { "lr_uniform", N_ ("Level χ²"), TAILOR_COLUMN_NUMBER, 1,
     N_ ("Logistic regression: whether one group’s curve lies higher") },
   { "lr_nonuniform", N_ ("Slope χ²"), TAILOR_COLUMN_NUMBER, 1,
@@ -60,7 +67,10 @@ start_table (const char *name, const char *title, gboolean names_focal)
 }
 
 static void
-add_row (TailorTable *table, const TailorDifReport *report, const TailorDifComparison *comparison, gsize j)
+add_row (TailorTable *table,
+         const TailorDifReport *report,
+         const TailorDifComparison *comparison,
+         gsize j)
 {
   const TailorItemDif *item = &comparison->dif->items[j];
   const gsize row = tailor_table_add_rows (table, 1);
@@ -81,8 +91,9 @@ add_row (TailorTable *table, const TailorDifReport *report, const TailorDifCompa
   tailor_table_set_text (table, row, 0, tailor_labels_get (report->answers->item_labels, j));
   tailor_table_set_text (table, row, 1, classes[item->ets].name);
   if (item->ets >= TAILOR_ETS_B)
-    tailor_table_set_text (
-        table, row, 2, tailor_dif_report_name_group (report, item->mh.delta > 0 ? comparison->focal : report->reference));
+    tailor_table_set_text (table, row, 2,
+                           tailor_dif_report_name_group (
+                               report, item->mh.delta > 0 ? comparison->focal : report->reference));
   if (report->n_comparisons > 1)
     tailor_table_set_text (table, row, 3, tailor_dif_report_name_group (report, comparison->focal));
   for (gsize k = 0; k < G_N_ELEMENTS (values); k++)
@@ -117,7 +128,8 @@ tabulate_comparisons (const TailorDifReport *report)
 static double
 bound_rate (double rate, double n, double side)
 {
-  return (rate + Z * Z / (2 * n) + side * Z * sqrt (rate * (1 - rate) / n + Z * Z / (4 * n * n))) / (1 + Z * Z / n);
+  return (rate + Z * Z / (2 * n) + side * Z * sqrt (rate * (1 - rate) / n + Z * Z / (4 * n * n)))
+         / (1 + Z * Z / n);
 }
 
 static void
@@ -125,9 +137,12 @@ add_pass_rates (TailorTable *table, const TailorDifReport *report)
 {
   static const TailorColumn columns[] = {
     { "pass_rate", N_ ("Pass rate"), TAILOR_COLUMN_PERCENT, 1 },
-    { "pass_rate_lower", N_ ("From"), TAILOR_COLUMN_PERCENT, 1, N_ ("The lower end of its 95% interval") },
-    { "pass_rate_upper", N_ ("To"), TAILOR_COLUMN_PERCENT, 1, N_ ("The upper end of its 95% interval") },
-    { "pass_ratio", N_ ("Ratio"), TAILOR_COLUMN_NUMBER, 2, N_ ("The pass rate over the reference group’s") },
+    { "pass_rate_lower", N_ ("From"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The lower end of its 95% interval") },
+    { "pass_rate_upper", N_ ("To"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The upper end of its 95% interval") },
+    { "pass_ratio", N_ ("Ratio"), TAILOR_COLUMN_NUMBER, 2,
+      N_ ("The pass rate over the reference group’s") },
   };
   const TailorPersonGroups *groups = report->groups;
   double values[G_N_ELEMENTS (columns)][TAILOR_MAX_PERSON_GROUPS] = { { 0 } }, *rates = values[0];
@@ -161,7 +176,8 @@ tabulate_groups (const TailorDifReport *report)
     { NULL },
   };
   const TailorPersonGroups *groups = report->groups;
-  TailorTable *table = tailor_table_new (TAILOR_DIF_GROUP_TABLE, _ ("Groups"), TAILOR_JSON_OBJECTS, columns);
+  TailorTable *table =
+      tailor_table_new (TAILOR_DIF_GROUP_TABLE, _ ("Groups"), TAILOR_JSON_OBJECTS, columns);
   TailorMoments moments[TAILOR_MAX_PERSON_GROUPS] = { { 0 } };
   const TailorMoments *reference = &moments[report->reference];
 
@@ -174,9 +190,12 @@ tabulate_groups (const TailorDifReport *report)
   for (gsize g = 0; g < groups->n_groups; g++)
     {
       const TailorMoments *own = &moments[g];
-      const double sd = sqrt (tailor_ratio (own->squares + reference->squares, own->n + reference->n - 2.0));
-      const double values[] = { own->n, own->mean, tailor_moments_get_se (own), tailor_moments_get_sd (own),
-                                own != reference ? tailor_ratio (own->mean - reference->mean, sd) : NAN };
+      const double sd =
+          sqrt (tailor_ratio (own->squares + reference->squares, own->n + reference->n - 2.0));
+      const double values[] = { own->n, own->mean, tailor_moments_get_se (own),
+                                tailor_moments_get_sd (own),
+                                own != reference ? tailor_ratio (own->mean - reference->mean, sd)
+                                                 : NAN };
 
       for (gsize k = 0; k < G_N_ELEMENTS (values); k++)
         tailor_table_set_number (table, g, 1 + k, values[k]);

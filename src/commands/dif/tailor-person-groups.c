@@ -3,8 +3,8 @@
 #include "core/tailor-statistics.h"
 #include "io/tailor-number.h"
 
-/* Numbers are a measure, and no codes, if they have more values than this and those have fewer persons
- * each than the next on average, or if they have too many values to be groups. */
+/* Numbers are a measure, and no codes, if they have more values than this and those have fewer
+ * persons each than the next on average, or if they have too many values to be groups. */
 #define MAX_CODES 12
 #define PERSONS_PER_CODE 100
 /* Variables are listed from so many persons' values. They lie a large prime apart, and so follow no
@@ -28,8 +28,9 @@ simplify (const char *text)
   g_autofree char *stripped = g_strstrip (g_strdup (text));
   char number[TAILOR_NUMBER_SIZE];
 
-  return tailor_number_serialize (number, tailor_number_parse (stripped)) > 0 ? g_strdup (number)
-                                                                              : g_utf8_casefold (stripped, -1);
+  return tailor_number_serialize (number, tailor_number_parse (stripped)) > 0
+             ? g_strdup (number)
+             : g_utf8_casefold (stripped, -1);
 }
 
 /* Numbers rise, and come before words. */
@@ -46,7 +47,8 @@ compare_texts (gconstpointer a, gconstpointer b)
   return (x > y) - (x < y);
 }
 
-/* Returns: (transfer full): the place of each of the first @n @texts among the @values, which it finds. */
+/* Returns: (transfer full): the place of each of the first @n @texts among the @values, which it
+ * finds. */
 static guint32 *
 code_values (const char *const *texts, gsize n, Values *values)
 {
@@ -87,7 +89,8 @@ static gboolean
 is_measure (const Values *values)
 {
   return values->are_numbers && values->n > MAX_CODES
-         && (values->n > TAILOR_MAX_PERSON_GROUPS || values->n_persons < PERSONS_PER_CODE * values->n);
+         && (values->n > TAILOR_MAX_PERSON_GROUPS
+             || values->n_persons < PERSONS_PER_CODE * values->n);
 }
 
 static void
@@ -97,7 +100,8 @@ name_groups (TailorPersonGroups *self, const Values *values, gsize n_persons)
   guint32 places[TAILOR_MAX_PERSON_GROUPS] = { 0 };
 
   self->n_groups = values->n;
-  qsort (memcpy (sorted, values->texts, values->n * sizeof *sorted), values->n, sizeof *sorted, compare_texts);
+  qsort (memcpy (sorted, values->texts, values->n * sizeof *sorted), values->n, sizeof *sorted,
+         compare_texts);
   for (guint32 g = 0; g < values->n; g++)
     {
       g_autofree char *name = g_strstrip (g_strdup (sorted[g]));
@@ -143,7 +147,8 @@ split_at_median (TailorPersonGroups *self, const char *const *texts, gsize n_per
 static gboolean
 has_answers (const TailorAnswers *answers, gsize person)
 {
-  return tailor_answers_count_right (answers, person) + tailor_answers_count_wrong (answers, person) > 0;
+  return tailor_answers_count_right (answers, person) + tailor_answers_count_wrong (answers, person)
+         > 0;
 }
 
 static gboolean
@@ -218,7 +223,8 @@ tailor_person_groups_list_variables (const TailorAnswers *answers)
       Values distinct;
 
       for (gsize i = 0; i < n; i++)
-        texts[i] = tailor_attributes_get (variables, n < answers->n_persons ? i * SCATTER % answers->n_persons : i, c);
+        texts[i] = tailor_attributes_get (
+            variables, n < answers->n_persons ? i * SCATTER % answers->n_persons : i, c);
       g_free (code_values (texts, n, &distinct));
       if (make_groups (&distinct))
         g_ptr_array_insert (names, distinct.n <= MAX_CODES ? n_with_few++ : -1,

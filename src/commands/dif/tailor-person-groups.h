@@ -1,7 +1,7 @@
 /* The groups that a variable of the persons makes.
  *
- * Values that differ only in case, in spaces around them or in how a number is written are one group.
- * A number with many values, such as an age, is cut at its median. */
+ * Values that differ only in case, in spaces around them or in how a number is written are one
+ * group. A number with many values, such as an age, is cut at its median. */
 
 #pragma once
 
@@ -21,8 +21,10 @@ typedef struct
   gboolean is_split;  /* At the median. */
 } TailorPersonGroups;
 
-/* Returns NULL unless @values, one for each person, make from 2 to TAILOR_MAX_PERSON_GROUPS groups. */
-TailorPersonGroups *tailor_person_groups_new (const TailorAnswers *answers, const TailorLabels *values);
+/* Returns NULL unless @values, one for each person, make from 2 to TAILOR_MAX_PERSON_GROUPS groups.
+ */
+TailorPersonGroups *tailor_person_groups_new (const TailorAnswers *answers,
+                                              const TailorLabels *values);
 void tailor_person_groups_free (TailorPersonGroups *self);
 
 /* The group that has @value, or TAILOR_NO_GROUP. */

@@ -7,9 +7,6 @@
 #include "data/tailor-booklets.h"
 #include "forms/efficiency/tailor-efficiency-passages.h"
 
-/* Attributes whose names begin so, in any case, name the items' passages unasked. */
-static const char *const passage_words[] = { "passage", "testlet", "stimulus" };
-
 /* A test is seldom divided into more content areas than this, or into so few passages. */
 #define MAX_AREAS 4
 /* A larger change of the mean ln RE is worth a question. */
@@ -100,17 +97,8 @@ find_attribute (const TailorAnswers *answers, const char *name)
 {
   const TailorAttributes *attributes = answers != NULL ? answers->item_attributes : NULL;
 
-  if (name != NULL)
-    return tailor_attributes_find (attributes, name);
-
-  for (gsize c = 0; c < tailor_attributes_get_n_columns (attributes); c++)
-    for (gsize w = 0; w < G_N_ELEMENTS (passage_words); w++)
-      if (g_ascii_strncasecmp (tailor_attributes_get_name (attributes, c), passage_words[w],
-                               strlen (passage_words[w]))
-          == 0)
-        return tailor_attributes_get_values (attributes, c);
-
-  return NULL;
+  return name != NULL ? tailor_attributes_find (attributes, name)
+                      : tailor_passages_find_names (attributes);
 }
 
 /* Gives the items of @form that have one of @values the same key: the column of the first. A common

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "core/tailor-names.h"
+#include "stats/structure/tailor-quick-check.h"
 
 /* The methods are said to disagree past this root mean square difference in ln RE. */
 #define MAX_DISAGREEMENT 0.15
@@ -274,6 +275,22 @@ note_curve (const TailorEfficiencyReport *self, TailorResult *result)
            "that other persons chose, and every resample chooses afresh."));
 }
 
+/* Passages are allowed for, and two tests that measure different abilities have a warning of their
+ * own. */
+static void
+note_checks (const TailorEfficiencyReport *self, TailorResult *result)
+{
+  TailorFaults wanted = TAILOR_FAULT_REVERSED;
+
+  if (!tailor_efficiency_report_has_two_abilities (self))
+    wanted |= TAILOR_FAULT_ABILITIES;
+  for (TailorTestSide side = 0; side < TAILOR_SIDES && self->cohort == NULL; side++)
+    if (self->sources[side]->answers != NULL
+        && (side == 0 || self->sources[side] != self->sources[0]))
+      wanted &= ~(tailor_quick_check_add_notes (self->sources[side]->answers, wanted, result->notes)
+                  & TAILOR_FAULT_ABILITIES);
+}
+
 void
 tailor_efficiency_report_write_notes (const TailorEfficiencyReport *self, TailorResult *result)
 {
@@ -294,4 +311,5 @@ tailor_efficiency_report_write_notes (const TailorEfficiencyReport *self, Tailor
     note_slips (self, by_items->calibration, result);
   if (self->drift != NULL)
     note_drift (self, result);
+  note_checks (self, result);
 }

@@ -14,8 +14,8 @@
 /* False discovery rates. Together they bound the chance that a fair test has any item flagged. */
 #define UNIFORM_FALSE_ALARMS 0.035
 #define NONUNIFORM_FALSE_ALARMS 0.01
-/* The bias from the groups' abilities is known only roughly, and differs along an item's curve. This share of
- * it counts as a further standard error. */
+/* The bias from the groups' abilities is known only roughly, and differs along an item's curve.
+ * This share of it counts as a further standard error. */
 #define BIAS_DOUBT 0.25
 /* The least effects that matter. The adjusted delta may fall a little short of class B's bound. */
 #define MIN_ADJUSTED_DELTA 0.8
@@ -63,7 +63,8 @@ select_answers (Comparison *self, const TailorAnswers *answers, const TailorDifO
   for (gsize i = 0; i < answers->n_persons; i++)
     if (options->groups[i] == options->reference || options->groups[i] == options->focal)
       {
-        const TailorGroupRole role = options->groups[i] == options->focal ? TAILOR_FOCAL : TAILOR_REFERENCE;
+        const TailorGroupRole role =
+            options->groups[i] == options->focal ? TAILOR_FOCAL : TAILOR_REFERENCE;
 
         sizes[role]++;
         self->roles[n_persons] = role;
@@ -75,7 +76,8 @@ select_answers (Comparison *self, const TailorAnswers *answers, const TailorDifO
 
   self->columns = g_new (guint32, answers->n_items);
   for (gsize j = 0; j < answers->n_items; j++)
-    if (self->items[j].n_answers[TAILOR_REFERENCE] >= MIN (MIN_GIVEN, sizes[TAILOR_REFERENCE] / 2 + 1)
+    if (self->items[j].n_answers[TAILOR_REFERENCE]
+            >= MIN (MIN_GIVEN, sizes[TAILOR_REFERENCE] / 2 + 1)
         && self->items[j].n_answers[TAILOR_FOCAL] >= MIN (MIN_GIVEN, sizes[TAILOR_FOCAL] / 2 + 1))
       self->columns[n_items++] = j;
   if (n_items > 1)
@@ -94,16 +96,17 @@ classify_items (gsize first, gsize end, guint worker, gpointer user_data)
       const gsize fewest = MIN (item->n_answers[TAILOR_REFERENCE], item->n_answers[TAILOR_FOCAL]);
 
       item->mh = tailor_mantel_haenszel_test (&strata);
-      item->ets = fewest >= TAILOR_DIF_MIN_PERSONS && 2 * item->mh.n_matched >= TAILOR_DIF_MIN_PERSONS
-                      ? tailor_mantel_haenszel_classify (&item->mh)
-                      : TAILOR_ETS_NONE;
+      item->ets =
+          fewest >= TAILOR_DIF_MIN_PERSONS && 2 * item->mh.n_matched >= TAILOR_DIF_MIN_PERSONS
+              ? tailor_mantel_haenszel_classify (&item->mh)
+              : TAILOR_ETS_NONE;
       item->is_in_anchor = tailor_bits_get (self->anchor, j);
       g_free (strata.counts);
     }
 }
 
-/* Returns: (transfer full): all items but those of class B or C, of which at most the worse half of the
- * test goes. */
+/* Returns: (transfer full): all items but those of class B or C, of which at most the worse half of
+ * the test goes. */
 static guint64 *
 choose_anchor (const Comparison *self, gboolean *is_short)
 {
@@ -162,7 +165,8 @@ regress_items (gsize first, gsize end, guint worker, gpointer user_data)
       const TailorStrata with = tailor_matching_count (self->matching, j, FALSE);
       const TailorStrata without = tailor_matching_count (self->matching, j, TRUE);
       const TailorMantelHaenszel rest = tailor_mantel_haenszel_test (&without);
-      const double bias = TAILOR_DELTA_SCALE * tailor_logistic_dif_find_slope (&without) * tailor_matching_get_mismatch (self->matching);
+      const double bias = TAILOR_DELTA_SCALE * tailor_logistic_dif_find_slope (&without)
+                          * tailor_matching_get_mismatch (self->matching);
       const double error = hypot (rest.delta_error, BIAS_DOUBT * bias);
       const double trend = item->mh.trend * rest.delta_error / error;
 
@@ -171,10 +175,12 @@ regress_items (gsize first, gsize end, guint worker, gpointer user_data)
       self->uniform_p[j] = self->nonuniform_p[j] = NAN;
       if (item->ets != TAILOR_ETS_NONE && !isnan (item->adjusted_delta))
         {
-          self->uniform_p[j] = fmax (item->mh.p, 2 * gsl_cdf_ugaussian_Q (fabs (item->adjusted_delta) / error));
-          /* Guessing bends an item's curve, which the regression takes for a difference in slope if the groups
-           * lie on different parts of it. The trend over the strata does not. */
-          self->nonuniform_p[j] = gsl_cdf_chisq_Q (fmin (item->logistic.nonuniform, trend * trend), 1);
+          self->uniform_p[j] =
+              fmax (item->mh.p, 2 * gsl_cdf_ugaussian_Q (fabs (item->adjusted_delta) / error));
+          /* Guessing bends an item's curve, which the regression takes for a difference in slope if
+           * the groups lie on different parts of it. The trend over the strata does not. */
+          self->nonuniform_p[j] =
+              gsl_cdf_chisq_Q (fmin (item->logistic.nonuniform, trend * trend), 1);
         }
       g_free (with.counts);
       g_free (without.counts);
@@ -187,22 +193,25 @@ flag_items (const Comparison *self, gsize n_comparisons)
   const gsize n = self->answers->n_items;
   const double uniform_bound =
       tailor_discoveries_find_bound (self->uniform_p, n, UNIFORM_FALSE_ALARMS / n_comparisons);
-  const double nonuniform_bound =
-      tailor_discoveries_find_bound (self->nonuniform_p, n, NONUNIFORM_FALSE_ALARMS / n_comparisons);
+  const double nonuniform_bound = tailor_discoveries_find_bound (
+      self->nonuniform_p, n, NONUNIFORM_FALSE_ALARMS / n_comparisons);
 
   for (gsize j = 0; j < n; j++)
     {
       TailorItemDif *item = &self->items[self->columns[j]];
 
-      item->is_uniform = item->ets >= TAILOR_ETS_B && self->uniform_p[j] <= uniform_bound
-                         && copysign (1, item->mh.delta) * item->adjusted_delta >= MIN_ADJUSTED_DELTA;
+      item->is_uniform =
+          item->ets >= TAILOR_ETS_B && self->uniform_p[j] <= uniform_bound
+          && copysign (1, item->mh.delta) * item->adjusted_delta >= MIN_ADJUSTED_DELTA;
       item->is_nonuniform = self->nonuniform_p[j] <= nonuniform_bound
                             && fabs (item->mh.trend) * item->mh.delta_error >= MIN_DELTA_CHANGE;
     }
 }
 
 TailorDif *
-tailor_dif_find (const TailorAnswers *answers, const TailorDifOptions *options, TailorContext *context)
+tailor_dif_find (const TailorAnswers *answers,
+                 const TailorDifOptions *options,
+                 TailorContext *context)
 {
   TailorDif *self = g_new0 (TailorDif, 1);
   g_auto (Comparison) comparison = { .items = g_new (TailorItemDif, answers->n_items) };

@@ -31,9 +31,10 @@ typedef struct
 typedef struct
 {
   TailorItemDif *items;
-  TailorDesignKind design; /* Of the two groups' answers to the items that they share. */
-  gsize n_shared;          /* Those items. */
-  gboolean anchor_is_short; /* Purification would have left less than half of them, and was held there. */
+  TailorDesignKind design;  /* Of the two groups' answers to the items that they share. */
+  gsize n_shared;           /* Those items. */
+  gboolean anchor_is_short; /* Purification would have left less than half of them, and was held
+                               there. */
 } TailorDif;
 
 typedef struct
@@ -46,7 +47,9 @@ typedef struct
 } TailorDifOptions;
 
 /* If @context is cancelled, the result means nothing. */
-TailorDif *tailor_dif_find (const TailorAnswers *answers, const TailorDifOptions *options, TailorContext *context);
+TailorDif *tailor_dif_find (const TailorAnswers *answers,
+                            const TailorDifOptions *options,
+                            TailorContext *context);
 void tailor_dif_free (TailorDif *self);
 
 static inline gboolean

@@ -40,7 +40,8 @@ clear_regression (Regression *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Regression, clear_regression)
 
-/* Lists the cells, and fits the cuts without predictors. Returns FALSE if there is nothing to fit. */
+/* Lists the cells, and fits the cuts without predictors. Returns FALSE if there is nothing to fit.
+ */
 static gboolean
 start_regression (Regression *self, const TailorStrata *strata)
 {
@@ -115,14 +116,19 @@ add_derivatives (const Regression *self,
       information[p * size + lower] -= weight * (lower_twice + by_both);
       information[p * size + upper] -= weight * (upper_twice + by_both);
       for (gsize q = self->n_cuts; q <= p; q++)
-        information[p * size + q] -= weight * cell->predictors[q - self->n_cuts]
-                                     * (lower_twice + upper_twice + 2 * by_both);
+        information[p * size + q] -=
+            weight * cell->predictors[q - self->n_cuts] * (lower_twice + upper_twice + 2 * by_both);
     }
 }
 
-/* Returns the log-likelihood at the first @size of these @parameters, and fills in its derivatives. */
+/* Returns the log-likelihood at the first @size of these @parameters, and fills in its derivatives.
+ */
 static double
-evaluate (const Regression *self, const double *parameters, gsize size, double *gradient, double *information)
+evaluate (const Regression *self,
+          const double *parameters,
+          gsize size,
+          double *gradient,
+          double *information)
 {
   double log_likelihood = 0;
 
@@ -152,7 +158,8 @@ static gboolean
 solve (double *information, const double *gradient, gsize size, double *step)
 {
   gsl_matrix_view matrix = gsl_matrix_view_array (information, size, size);
-  gsl_vector_view vector = gsl_vector_view_array (memcpy (step, gradient, size * sizeof *step), size);
+  gsl_vector_view vector =
+      gsl_vector_view_array (memcpy (step, gradient, size * sizeof *step), size);
 
   gsl_matrix_add_diagonal (&matrix.matrix, RIDGE);
 
@@ -171,7 +178,8 @@ fit (Regression *self, guint n_predictors)
   g_autofree double *trial = g_new (double, size);
   double best = evaluate (self, self->parameters, size, gradient, information), gain = INFINITY;
 
-  for (guint s = 0; s < MAX_STEPS && gain > TOLERANCE && solve (information, gradient, size, step); s++)
+  for (guint s = 0; s < MAX_STEPS && gain > TOLERANCE && solve (information, gradient, size, step);
+       s++)
     {
       gain = -INFINITY;
       for (int halvings = 0; halvings < MAX_HALVINGS && gain < -TOLERANCE; halvings++)

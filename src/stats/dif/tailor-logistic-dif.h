@@ -1,5 +1,5 @@
-/* Logistic regression of an item's answers on the matching score, then on the group too, and then on
- * their product (Swaminathan & Rogers 1990). For an item with points it is the regression of
+/* Logistic regression of an item's answers on the matching score, then on the group too, and then
+ * on their product (Swaminathan & Rogers 1990). For an item with points it is the regression of
  * proportional odds (Zumbo 1999). */
 
 #pragma once
@@ -9,7 +9,8 @@
 /* All NAN where the answers do not differ, or only one group gave any. */
 typedef struct
 {
-  /* Likelihood-ratio χ², each with one degree of freedom: for the group, and then for the product. */
+  /* Likelihood-ratio χ², each with one degree of freedom: for the group, and then for the product.
+   */
   double uniform;
   double nonuniform;
   double r2_change; /* What both add to Nagelkerke's R². */

@@ -23,7 +23,8 @@ static gboolean
 get_stratum (const TailorStrata *strata, gsize index, Stratum *stratum)
 {
   *stratum = (Stratum){ tailor_strata_get_counts (strata, index, TAILOR_REFERENCE),
-                        tailor_strata_get_counts (strata, index, TAILOR_FOCAL), .level = strata->levels[index] };
+                        tailor_strata_get_counts (strata, index, TAILOR_FOCAL),
+                        .level = strata->levels[index] };
   for (guint k = 0; k < strata->n_categories; k++)
     {
       stratum->n_reference += stratum->reference[k];
@@ -42,7 +43,8 @@ typedef struct
   double focal_leads;
   double deviation; /* The focal group's points, less those expected without a difference. */
   double variance;
-  /* Each stratum's deviation and variance times its level, and its variance times the level's square. */
+  /* Each stratum's deviation and variance times its level, and its variance times the level's
+   * square. */
   double level_deviation;
   double level_variance;
   double square_variance;
@@ -69,7 +71,7 @@ add_stratum (Sums *sums, const Stratum *own, guint n_categories)
     }
   deviation = focal_points - own->n_focal * points / own->n;
   variance = own->n_reference * own->n_focal * (own->n * squares - points * points)
-                    / (own->n * own->n * (own->n - 1));
+             / (own->n * own->n * (own->n - 1));
   sums->deviation += deviation;
   sums->variance += variance;
   sums->level_deviation += own->level * deviation;
@@ -80,19 +82,20 @@ add_stratum (Sums *sums, const Stratum *own, guint n_categories)
   sums->n_focal += own->n_focal;
 }
 
-/* One stratum's part in the variance of (reference leads - alpha × focal leads), for a right-or-wrong
- * item: Robins, Breslow & Greenland (1986). */
+/* One stratum's part in the variance of (reference leads - alpha × focal leads), for a
+ * right-or-wrong item: Robins, Breslow & Greenland (1986). */
 static double
 vary_right_or_wrong (const Stratum *own, double alpha)
 {
-  const double agreeing = own->reference[1] + own->focal[0], opposed = own->reference[0] + own->focal[1];
+  const double agreeing = own->reference[1] + own->focal[0],
+               opposed = own->reference[0] + own->focal[1];
 
   return (own->reference[1] * own->focal[0] + alpha * own->reference[0] * own->focal[1])
          * (agreeing + alpha * opposed) / (2 * own->n * own->n);
 }
 
-/* The same for points (Liu & Agresti 1996). It sums over each two cuts between categories, with r and
- * f the shares of the reference and the focal group that are above a cut. */
+/* The same for points (Liu & Agresti 1996). It sums over each two cuts between categories, with r
+ * and f the shares of the reference and the focal group that are above a cut. */
 static double
 vary_points (const Stratum *own, guint n_categories, double alpha)
 {
@@ -146,7 +149,8 @@ test_trend (const Sums *sums)
   const double mean_level = sums->level_variance / sums->variance;
   const double variance = sums->square_variance - mean_level * sums->level_variance;
 
-  return variance > 1e-9 ? (sums->level_deviation - mean_level * sums->deviation) / sqrt (variance) : 0;
+  return variance > 1e-9 ? (sums->level_deviation - mean_level * sums->deviation) / sqrt (variance)
+                         : 0;
 }
 
 TailorMantelHaenszel
@@ -188,7 +192,8 @@ tailor_mantel_haenszel_classify (const TailorMantelHaenszel *self)
     return TAILOR_ETS_A;
 
   return size >= LARGE_DELTA
-                 && (size - MODERATE_DELTA) / self->delta_error > gsl_cdf_ugaussian_Qinv (SIGNIFICANCE)
+                 && (size - MODERATE_DELTA) / self->delta_error
+                        > gsl_cdf_ugaussian_Qinv (SIGNIFICANCE)
              ? TAILOR_ETS_C
              : TAILOR_ETS_B;
 }

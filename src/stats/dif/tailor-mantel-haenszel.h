@@ -19,8 +19,8 @@ typedef struct
   double chi2; /* With one degree of freedom; corrected for continuity for a right-or-wrong item. */
   double p;
   double difference; /* The focal group's mean points less those of matched reference persons. */
-  double trend; /* A z for whether the focal group's advantage grows with the strata's level. */
-  double n_matched;  /* Of the smaller group, in the strata that have both. */
+  double trend;     /* A z for whether the focal group's advantage grows with the strata's level. */
+  double n_matched; /* Of the smaller group, in the strata that have both. */
 } TailorMantelHaenszel;
 
 TailorMantelHaenszel tailor_mantel_haenszel_test (const TailorStrata *strata);

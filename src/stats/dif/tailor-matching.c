@@ -14,11 +14,11 @@ struct _TailorMatching
   const guint64 *anchor;
 
   double *easiness; /* By item. */
-  guint margin;     /* The most points of an item: so many strata lie beyond each end of a booklet's. */
-  double scale;     /* The length of a usual test, as a share of the scattered pool; else 1. */
-  gsize *zeros;     /* By booklet: the stratum of a score of 0. */
-  GArray *levels;   /* Of double, by stratum. */
-  guint32 *strata;  /* By person; TAILOR_UNPLACED without an answer in the anchor. */
+  guint margin; /* The most points of an item: so many strata lie beyond each end of a booklet's. */
+  double scale; /* The length of a usual test, as a share of the scattered pool; else 1. */
+  gsize *zeros; /* By booklet: the stratum of a score of 0. */
+  GArray *levels;  /* Of double, by stratum. */
+  guint32 *strata; /* By person; TAILOR_UNPLACED without an answer in the anchor. */
   double mismatch;
 };
 
@@ -28,8 +28,9 @@ get_offered (const TailorMatching *self, gsize booklet, gsize w)
 {
   const TailorBooklets *design = self->design;
 
-  return design->n_booklets > 0 ? self->anchor[w] & design->booklet_items[booklet * design->stride + w]
-                                : self->anchor[w];
+  return design->n_booklets > 0
+             ? self->anchor[w] & design->booklet_items[booklet * design->stride + w]
+             : self->anchor[w];
 }
 
 static void
@@ -55,19 +56,21 @@ add_strata (TailorMatching *self, gsize booklet)
     }
 }
 
-/* Puts @person, whose level is @level, in a stratum. Returns the variance of that level's error, or NAN
- * with fewer than two answers. */
+/* Puts @person, whose level is @level, in a stratum. Returns the variance of that level's error, or
+ * NAN with fewer than two answers. */
 static double
 place_person (TailorMatching *self, gsize person, double level)
 {
-  const guint32 booklet = self->design->n_booklets > 0 ? self->design->booklet_of_person[person] : 0;
+  const guint32 booklet =
+      self->design->n_booklets > 0 ? self->design->booklet_of_person[person] : 0;
   double score = 0, n = 0, top = 0, squares = 0;
 
   for (gsize w = 0; w < self->answers->stride && booklet != TAILOR_UNPLACED; w++)
     for (guint64 word = get_offered (self, booklet, w); word != 0;)
       {
         const gsize j = 64 * w + tailor_bits_pop (&word);
-        const double expected = tailor_levels_expect_points (self->answers, j, level, self->easiness[j]);
+        const double expected =
+            tailor_levels_expect_points (self->answers, j, level, self->easiness[j]);
         const guint points = tailor_answers_get_points (self->answers, person, j);
 
         if (tailor_answers_get (self->answers, person, j) == TAILOR_MISSING)
@@ -80,7 +83,8 @@ place_person (TailorMatching *self, gsize person, double level)
         top += tailor_answers_get_full_points (self->answers, j);
         n++;
       }
-  self->strata[person] = n > 0 ? self->zeros[booklet] + lround (self->scale * score) : TAILOR_UNPLACED;
+  self->strata[person] =
+      n > 0 ? self->zeros[booklet] + lround (self->scale * score) : TAILOR_UNPLACED;
 
   return n > 1 ? squares * n / (n - 1) / (top * top) : NAN;
 }
@@ -151,17 +155,20 @@ TailorStrata
 tailor_matching_count (const TailorMatching *self, gsize item, gboolean leave_out)
 {
   const guint n_categories = tailor_answers_get_full_points (self->answers, item) + 1;
-  const TailorStrata strata = { self->levels->len, n_categories, &g_array_index (self->levels, double, 0),
+  const TailorStrata strata = { self->levels->len, n_categories,
+                                &g_array_index (self->levels, double, 0),
                                 g_new0 (double, 2 * (gsize) self->levels->len * n_categories) };
   /* How often the item's points are added to the score on the anchor: 1, 0 or -1 times. */
   const gssize times = (leave_out ? 0 : 1) - tailor_bits_get (self->anchor, item);
 
   for (gsize i = 0; i < self->answers->n_persons; i++)
-    if (self->strata[i] != TAILOR_UNPLACED && tailor_answers_get (self->answers, i, item) != TAILOR_MISSING)
+    if (self->strata[i] != TAILOR_UNPLACED
+        && tailor_answers_get (self->answers, i, item) != TAILOR_MISSING)
       {
         const guint points = tailor_answers_get_points (self->answers, i, item);
 
-        tailor_strata_get_counts (&strata, self->strata[i] + times * points, self->roles[i])[points]++;
+        tailor_strata_get_counts (&strata, self->strata[i] + times * points,
+                                  self->roles[i])[points]++;
       }
 
   return strata;

@@ -1,8 +1,9 @@
-/* Persons of two groups, matched by their score on the anchor: the items that are trusted to be fair.
+/* Persons of two groups, matched by their score on the anchor: the items that are trusted to be
+ * fair.
  *
- * A stratum is one score in one booklet. An omitted answer counts in the score as the points that the
- * person's other answers suggest. In a scattered design everyone's score is carried to the whole pool
- * in that way, and then shrunk to the length of a usual test. */
+ * A stratum is one score in one booklet. An omitted answer counts in the score as the points that
+ * the person's other answers suggest. In a scattered design everyone's score is carried to the
+ * whole pool in that way, and then shrunk to the length of a usual test. */
 
 #pragma once
 
@@ -22,9 +23,9 @@ void tailor_matching_free (TailorMatching *self);
  * the anchor without the item. The caller frees the counts. */
 TailorStrata tailor_matching_count (const TailorMatching *self, gsize item, gboolean leave_out);
 
-/* Scores have errors, so of two persons with one score, the one from the abler group is likely to be
- * the abler. This is the focal person's lead, in the levels that it would take to show as much. By
- * Kelley's formula it is the groups' difference times (1 - reliability) / reliability. */
+/* Scores have errors, so of two persons with one score, the one from the abler group is likely to
+ * be the abler. This is the focal person's lead, in the levels that it would take to show as much.
+ * By Kelley's formula it is the groups' difference times (1 - reliability) / reliability. */
 double tailor_matching_get_mismatch (const TailorMatching *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorMatching, tailor_matching_free)

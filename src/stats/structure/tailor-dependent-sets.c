@@ -60,7 +60,10 @@ take_stems (const TailorLabels *names)
 /* A name that most items have, such as “none”, marks those that stand alone. A stem that many have
  * may name an ability, which must not be left out of the search. */
 guint32 *
-tailor_units_name (const guint32 *items, gsize n_items, const TailorLabels *passages, const TailorLabels *names)
+tailor_units_name (const guint32 *items,
+                   gsize n_items,
+                   const TailorLabels *passages,
+                   const TailorLabels *names)
 {
   g_autoptr (TailorLabels) stems = passages == NULL && names != NULL ? take_stems (names) : NULL;
   const TailorLabels *keys = passages != NULL ? passages : stems;
@@ -149,12 +152,13 @@ list_named (GArray *sets, const TailorResiduals *residuals, const guint32 *named
     {
       TailorDependentSet *set = &g_array_index (sets, TailorDependentSet, s);
 
-      set->matters = get_inflation (set) >= MIN_INFLATION && set->z > gsl_cdf_ugaussian_Qinv (NAMED_FALSE_ALARMS / sets->len);
+      set->matters = get_inflation (set) >= MIN_INFLATION
+                     && set->z > gsl_cdf_ugaussian_Qinv (NAMED_FALSE_ALARMS / sets->len);
     }
 }
 
-/* Lists @members, which matter. Any listed set that matters and shares an item with them joins them, and one
- * that lies wholly among them goes. */
+/* Lists @members, which matter. Any listed set that matters and shares an item with them joins
+ * them, and one that lies wholly among them goes. */
 static void
 add_set (GArray *sets, const TailorResiduals *residuals, guint64 *members)
 {
@@ -188,7 +192,8 @@ list_found (GArray *sets, const TailorResiduals *residuals, const guint32 *found
       {
         g_autofree guint64 *members = mark_unit (found, residuals->n_items, unit);
         const TailorDependentSet set = measure_set (residuals, members);
-        const gboolean may_be_trace = tailor_is_ability_size (sizes[unit], residuals->n_items) || n_abilities > 1;
+        const gboolean may_be_trace =
+            tailor_is_ability_size (sizes[unit], residuals->n_items) || n_abilities > 1;
 
         if (get_inflation (&set) >= MIN_INFLATION && (set.q3 >= MIN_PLAIN_Q3 || !may_be_trace))
           add_set (sets, residuals, members);
@@ -239,7 +244,10 @@ compare_sets (gconstpointer a, gconstpointer b)
 }
 
 GArray *
-tailor_dependent_sets_list (const TailorResiduals *residuals, const guint32 *named, const guint32 *found, gsize n_abilities)
+tailor_dependent_sets_list (const TailorResiduals *residuals,
+                            const guint32 *named,
+                            const guint32 *found,
+                            gsize n_abilities)
 {
   GArray *sets = g_array_new (FALSE, FALSE, sizeof (TailorDependentSet));
 

@@ -102,11 +102,13 @@ measure (const Design *design, guint n_tests)
     {
       g_print (" %9.1f%%", 100.0 * counts[k] / n_tests);
       met &= design->fault != NULL
-             || counts[k] <= (MOST_FALSE + tailor_planted_allow_for_chance (MOST_FALSE, n_tests)) * n_tests;
+             || counts[k] <= (MOST_FALSE + tailor_planted_allow_for_chance (MOST_FALSE, n_tests))
+                                 * n_tests;
     }
   if (design->fault != NULL)
     {
-      met = n_found >= (design->least - tailor_planted_allow_for_chance (design->least, n_tests)) * n_tests;
+      met = n_found
+            >= (design->least - tailor_planted_allow_for_chance (design->least, n_tests)) * n_tests;
       g_print (" %9.1f%%", 100.0 * n_found / n_tests);
     }
   g_print ("%s\n", met ? "" : "  MISSED");
