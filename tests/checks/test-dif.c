@@ -242,6 +242,16 @@ test_variables (void)
 }
 
 static void
+test_variable_read_as_item (void)
+{
+  g_autoptr (TailorAnswers) answers = tailor_test_answers ("111 110 001 100 1.0");
+  g_autoptr (TailorResult) result = tailor_test_run_job ("dif", answers, "group-column=I2");
+
+  g_assert_cmpstr (tailor_planted_get_text (result, "items", 1, "name"), ==, "I3");
+  g_assert_cmpfloat (tailor_planted_get_number (result, "groups", 1, "mean"), ==, 1.5);
+}
+
+static void
 test_against_r (void)
 {
   static const char *const keys[] = { NULL,         "chi2",          "p",  "alpha",
@@ -284,6 +294,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Dif/small-groups", test_small_groups);
   g_test_add_func ("/Tailor/Dif/means-and-pass-rates", test_means_and_pass_rates);
   g_test_add_func ("/Tailor/Dif/variables", test_variables);
+  g_test_add_func ("/Tailor/Dif/variable-read-as-item", test_variable_read_as_item);
   g_test_add_func ("/Tailor/Dif/against-r", test_against_r);
 
   return g_test_run ();

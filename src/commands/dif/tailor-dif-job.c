@@ -62,6 +62,49 @@ find_variable (const TailorAttributes *variables, const char *name)
   return found;
 }
 
+/* The item called @name (nullable), or -1. */
+static gssize
+find_item (const TailorAnswers *answers, const char *name)
+{
+  for (gsize j = 0; name != NULL && j < answers->n_items; j++)
+    if (g_str_equal (tailor_labels_get (answers->item_labels, j), name))
+      return j;
+
+  return -1;
+}
+
+/* A variable of zeros and ones may have been read as an item. Returns: (transfer full): @answers,
+ * in which the item called @name (nullable), if there is one and no such variable, has become that
+ * variable. */
+static TailorAnswers *
+take_item_as_variable (const TailorAnswers *answers, const char *name)
+{
+  const gssize item = find_item (answers, name);
+  g_autoptr (TailorLabels) values = tailor_labels_new ();
+  g_autofree guint32 *others = g_new (guint32, answers->n_items);
+  TailorAnswers *rest;
+
+  if (item < 0 || answers->n_items == 1 || find_variable (answers->person_variables, name) != NULL)
+    return tailor_answers_ref (answers);
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      char points[4] = "";
+
+      if (tailor_answers_get (answers, i, item) != TAILOR_MISSING)
+        g_snprintf (points, sizeof points, "%u", tailor_answers_get_points (answers, i, item));
+      tailor_labels_append (values, points, -1);
+    }
+  for (gssize j = 0; j < (gssize) answers->n_items; j++)
+    others[j] = j + (j >= item);
+  rest = tailor_answers_select (answers, NULL, 0, others, answers->n_items - 1);
+  g_clear_pointer (&rest->person_variables, tailor_attributes_unref);
+  rest->person_variables = tailor_attributes_new (answers->n_persons);
+  tailor_attributes_add (rest->person_variables, name, values);
+
+  return rest;
+}
+
 static void
 refuse_variable (const char *name, gboolean exists, const GStrv candidates, GError **error)
 {
@@ -73,11 +116,8 @@ refuse_variable (const char *name, gboolean exists, const GStrv candidates, GErr
                     "numbers."),
                  quoted, TAILOR_MAX_PERSON_GROUPS);
   else if (name != NULL)
-    g_set_error (
-        error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
-        _ ("The persons have no variable %s. If it is a column of the file, it may have been read "
-           "as an item."),
-        quoted);
+    g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("The persons have no variable %s."),
+                 quoted);
   else if (candidates[0] != NULL)
     g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
                          _ ("Several of the persons’ variables make groups. Choose one."));
@@ -89,8 +129,6 @@ refuse_variable (const char *name, gboolean exists, const GStrv candidates, GErr
 
   for (gsize k = 0; k < MAX_OFFERS && candidates[k] != NULL; k++)
     tailor_error_offer (error, "group-column", candidates[k]);
-  if (name != NULL && !exists)
-    tailor_error_offer (error, "item-columns", NULL);
 }
 
 static gboolean
@@ -188,10 +226,7 @@ read_item (const TailorAnswers *answers,
   const char *name = tailor_settings_get_text (settings, "item");
   g_autofree char *quoted = NULL;
 
-  *item = -1;
-  for (gsize j = 0; name != NULL && j < answers->n_items; j++)
-    if (g_str_equal (tailor_labels_get (answers->item_labels, j), name))
-      *item = j;
+  *item = find_item (answers, name);
   if (name == NULL || *item >= 0)
     return TRUE;
 
@@ -258,7 +293,10 @@ compare_groups (TailorDifReport *self, const TailorSettings *settings, TailorCon
 static TailorResult *
 run (const TailorRequest *request, TailorContext *context, GError **error)
 {
-  g_auto (TailorDifReport) report = { tailor_request_get_input (request, 0)->answers, .cut = NAN };
+  g_autoptr (TailorAnswers) answers =
+      take_item_as_variable (tailor_request_get_input (request, 0)->answers,
+                             tailor_settings_get_text (request->settings, "group-column"));
+  g_auto (TailorDifReport) report = { answers, .cut = NAN };
   TailorResult *result;
   gssize item;
 

@@ -138,9 +138,9 @@ add_pass_rates (TailorTable *table, const TailorDifReport *report)
   static const TailorColumn columns[] = {
     { "pass_rate", N_ ("Pass rate"), TAILOR_COLUMN_PERCENT, 1 },
     { "pass_rate_lower", N_ ("From"), TAILOR_COLUMN_PERCENT, 1,
-      N_ ("The lower end of its 95% interval") },
+      N_ ("The lower end of its interval (95%)") },
     { "pass_rate_upper", N_ ("To"), TAILOR_COLUMN_PERCENT, 1,
-      N_ ("The upper end of its 95% interval") },
+      N_ ("The upper end of its interval (95%)") },
     { "pass_ratio", N_ ("Ratio"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("The pass rate over the reference group’s") },
   };
