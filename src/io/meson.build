@@ -45,7 +45,7 @@ engine_sources += files(
   'recognise/tailor-frame-count.c',
   'recognise/tailor-frame.c',
   'recognise/tailor-ids.c',
-  'recognise/tailor-item-info.c',
+  'recognise/tailor-info-files.c',
   'recognise/tailor-items.c',
   'recognise/tailor-key.c',
   'recognise/tailor-long.c',

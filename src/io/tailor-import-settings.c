@@ -59,6 +59,8 @@ static const TailorSettingSpec specs[] = {
     N_ ("A file with each item’s right choice, for scoring raw choices") },
   { "item-info", TAILOR_SETTING_FILE, N_ ("Items’ attributes"),
     N_ ("A file with a row for each item: its name, and then its attributes") },
+  { "person-info", TAILOR_SETTING_FILE, N_ ("Persons’ variables"),
+    N_ ("A file with a row for each person: their id, and then their variables") },
   { "correct", TAILOR_SETTING_TEXT, N_ ("Right codes"),
     N_ ("The values that mean a right answer, if not 1"), .advanced = TRUE },
   { "incorrect", TAILOR_SETTING_TEXT, N_ ("Wrong codes"),

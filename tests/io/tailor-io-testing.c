@@ -70,11 +70,14 @@ tailor_test_import (GBytes *bytes, const TailorSettings *choices, GError **error
   g_autoptr (TailorSettings) settings = tailor_settings_copy (choices);
   g_autofree char *key = write_side_file (settings, "key");
   g_autofree char *info = write_side_file (settings, "item-info");
+  g_autofree char *persons = write_side_file (settings, "person-info");
   TailorDataset *dataset = tailor_import (&(TailorSource){ .bytes = bytes, .name = "test" },
                                           TAILOR_ANY_KIND, settings, NULL, NULL, error);
 
   if (key != NULL)
     g_unlink (key);
+  if (persons != NULL)
+    g_unlink (persons);
   if (info != NULL)
     g_unlink (info);
 

@@ -55,6 +55,16 @@ test_kept (void)
                   "id,school,sex,Q2\nP3,None,1,1\nP1,\"Elm, North\",1,0\n");
 }
 
+/* The codes in its first column are ids too, and it has a person who did not answer. */
+static void
+test_person_info (void)
+{
+  g_autoptr (TailorDataset) dataset = read_text ("id,Q1,Q2\n1,1,0\n2,0,0\n3,1,1\n4,1,0\n", "person-info=sex,id\n2,3\n1,9\n1,1\n2,2\n");
+
+  assert_written (tailor_answers_write_csv_with_variables, dataset->answers, "id,sex,Q1,Q2\n1,1,1,0\n2,2,0,0\n3,2,1,1\n4,,1,0\n");
+  g_assert_nonnull (tailor_notes_find (dataset->notes, "no row for these persons"));
+}
+
 static void
 test_many_values (void)
 {
@@ -169,6 +179,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Variables/forms-of-item-info", test_forms_of_item_info);
   g_test_add_func ("/Tailor/Variables/table", test_table);
   tailor_test_add_read_cases ("/Tailor/Variables/fault", faults, G_N_ELEMENTS (faults));
+  g_test_add_func ("/Tailor/Variables/person-info", test_person_info);
 
   return g_test_run ();
 }

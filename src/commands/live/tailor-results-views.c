@@ -9,10 +9,8 @@ static const TailorColumn person_columns[] = {
   { "name", N_ ("Name"), TAILOR_COLUMN_TEXT },
   { "score", N_ ("Grade"), TAILOR_COLUMN_PERCENT, 0,
     N_ ("The share of all the questions that this person is expected to get right") },
-  /* xgettext:no-c-format */
-  { "lower", N_ ("At least"), TAILOR_COLUMN_PERCENT, 0, N_ ("The lower end of the 95% interval") },
-  /* xgettext:no-c-format */
-  { "upper", N_ ("At most"), TAILOR_COLUMN_PERCENT, 0, N_ ("The upper end of the 95% interval") },
+  { "lower", N_ ("At least"), TAILOR_COLUMN_PERCENT, 0, N_ ("The lower end of its interval (95%)") },
+  { "upper", N_ ("At most"), TAILOR_COLUMN_PERCENT, 0, N_ ("The upper end of its interval (95%)") },
   { "error", N_ ("Standard error"), TAILOR_COLUMN_PERCENT, 1 },
   { "rank", N_ ("Rank"), TAILOR_COLUMN_NUMBER },
   { "asked", N_ ("Answers"), TAILOR_COLUMN_NUMBER },

@@ -4,7 +4,7 @@
 
 #include "io/containers/tailor-container.h"
 #include "io/recognise/tailor-answer-strings.h"
-#include "io/recognise/tailor-item-info.h"
+#include "io/recognise/tailor-info-files.h"
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/sitting/tailor-sitting-file.h"
@@ -287,7 +287,7 @@ tailor_import (const TailorSource *source,
     read_table (&attempt, container, 0, kinds, name);
 
   if (attempt.dataset != NULL && attempt.dataset->kind == TAILOR_DATASET_RESPONSES
-      && !tailor_item_info_apply (attempt.dataset->answers, attempt.reading, &attempt.error))
+      && !tailor_info_files_apply (attempt.dataset->answers, attempt.reading, &attempt.error))
     g_clear_pointer (&attempt.dataset, tailor_dataset_unref);
 
   if (attempt.dataset == NULL)

@@ -84,15 +84,22 @@ tailor_parallel_analysis_find_limit (const TailorResiduals *residuals,
   const gsize n_sets = CLAMP (BUDGET / n_products, MIN_SETS, MAX_SETS);
   Analysis analysis = { residuals, seed, context };
   TailorMoments moments = { 0 };
+  double limit, n_persons = 4;
 
   tailor_parallel_for (context, n_sets, 1, analyse_sets, &analysis);
   for (gsize set = 0; set < n_sets; set++)
     tailor_moments_add (&moments, analysis.eigenvalues[set]);
 
   /* The upper end of a prediction interval for one more set. */
-  return moments.mean
+  limit = moments.mean
          + gsl_cdf_tdist_Qinv (FALSE_ALARMS, n_sets - 1.0) * sqrt (1 + 1.0 / n_sets)
                * tailor_moments_get_sd (&moments);
+
+  /* The curves that were fitted to n answers took up to √n degrees of freedom, which random signs give back. */
+  for (gsize pair = 0; pair < residuals->n_items * residuals->n_items; pair++)
+    n_persons = MAX (n_persons, residuals->counts[pair]);
+
+  return limit / sqrt (1 - 1 / sqrt (n_persons));
 }
 
 /* The eigenvalues of the correlations of m independent items among n persons end at (1 + √(m / n))²
