@@ -59,9 +59,11 @@ test_kept (void)
 static void
 test_person_info (void)
 {
-  g_autoptr (TailorDataset) dataset = read_text ("id,Q1,Q2\n1,1,0\n2,0,0\n3,1,1\n4,1,0\n", "person-info=sex,id\n2,3\n1,9\n1,1\n2,2\n");
+  g_autoptr (TailorDataset) dataset = read_text ("id,Q1,Q2\n1,1,0\n2,0,0\n3,1,1\n4,1,0\n",
+                                                 "person-info=sex,id\n2,3\n1,9\n1,1\n2,2\n");
 
-  assert_written (tailor_answers_write_csv_with_variables, dataset->answers, "id,sex,Q1,Q2\n1,1,1,0\n2,2,0,0\n3,2,1,1\n4,,1,0\n");
+  assert_written (tailor_answers_write_csv_with_variables, dataset->answers,
+                  "id,sex,Q1,Q2\n1,1,1,0\n2,2,0,0\n3,2,1,1\n4,,1,0\n");
   g_assert_nonnull (tailor_notes_find (dataset->notes, "no row for these persons"));
 }
 

@@ -32,8 +32,8 @@ find_member (const Info *self, gsize row, gsize column)
   return tailor_name_index_find (self->index, tailor_grid_get_text (self->grid, row, column));
 }
 
-/* The names stand first, unless row numbers do. Returns how many members they name. Each counts once,
- * or a column of a few codes would pass for numbers that are ids. */
+/* The names stand first, unless row numbers do. Returns how many members they name. Each counts
+ * once, or a column of a few codes would pass for numbers that are ids. */
 static gsize
 find_name_column (Info *self)
 {
@@ -63,8 +63,8 @@ find_name_column (Info *self)
   return most;
 }
 
-/* Above the first member stand titles, the header, and members that the responses lack. The header says
- * "item" or the like, or else is the first of the fullest rows. */
+/* Above the first member stand titles, the header, and members that the responses lack. The header
+ * says "item" or the like, or else is the first of the fullest rows. */
 static gsize
 find_header (const Info *self)
 {
@@ -136,8 +136,11 @@ find_rows (const Info *self, GError **error)
           && !rows_agree (self->grid, self->rows[member], row, self->name_column + 1))
         return tailor_reading_ask (
             self->reading, self->setting, error,
-            self->of_persons ? _ ("%s describes the person %s twice, in rows %zu and %zu. Remove one of them.") : _ ("%s describes the item %s twice, in rows %zu and %zu. Remove one of them."),
-            self->file, tailor_reading_quote (self->reading, tailor_labels_get (self->names, member)),
+            self->of_persons
+                ? _ ("%s describes the person %s twice, in rows %zu and %zu. Remove one of them.")
+                : _ ("%s describes the item %s twice, in rows %zu and %zu. Remove one of them."),
+            self->file,
+            tailor_reading_quote (self->reading, tailor_labels_get (self->names, member)),
             self->rows[member] + 1, row + 1);
       if (self->grid->is_delimited
           && tailor_grid_get_code (self->grid, row, width) != TAILOR_CODE_EMPTY)
@@ -160,9 +163,12 @@ note_lacking (const Info *self)
     if (self->rows[j] == NO_ROW)
       g_ptr_array_add (lacking, (char *) tailor_labels_get (self->names, j));
   if (lacking->len > 0)
-    tailor_reading_warn (self->reading,
-                         self->of_persons ? _ ("%s has no row for these persons, so their variables are unknown: %s.") : _ ("%s has no row for these items, so their attributes are unknown: %s."),
-                         self->file, tailor_reading_quote_all (self->reading, lacking));
+    tailor_reading_warn (
+        self->reading,
+        self->of_persons
+            ? _ ("%s has no row for these persons, so their variables are unknown: %s.")
+            : _ ("%s has no row for these items, so their attributes are unknown: %s."),
+        self->file, tailor_reading_quote_all (self->reading, lacking));
 }
 
 static void
@@ -194,7 +200,9 @@ add_columns (const Info *self, TailorAttributes *attributes)
     }
 
   if (names->len > 0)
-    tailor_reading_note (self->reading, self->of_persons ? _ ("The persons’ variables were read from %s: %s.") : _ ("The items’ attributes were read from %s: %s."),
+    tailor_reading_note (self->reading,
+                         self->of_persons ? _ ("The persons’ variables were read from %s: %s.")
+                                          : _ ("The items’ attributes were read from %s: %s."),
                          self->file, tailor_reading_quote_all (self->reading, names));
   tailor_variables_note_encoding (mended, self->reading);
 }
@@ -205,8 +213,11 @@ read_attributes (Info *self, TailorAttributes *attributes, GError **error)
   if (find_name_column (self) == 0)
     return tailor_reading_ask (
         self->reading, self->setting, error,
-        self->of_persons ? _ ("%s names none of the persons, such as %s. It needs a row for each person: their id, and then their variables.") : _ ("%s names none of the items, such as %s. It needs a row for each item: its name, and "
-           "then its attributes."),
+        self->of_persons ? _ ("%s names none of the persons, such as %s. It needs a row for each "
+                              "person: their id, and then their variables.")
+                         : _ ("%s names none of the items, such as %s. It needs a row for each "
+                              "item: its name, and "
+                              "then its attributes."),
         self->file, tailor_reading_quote (self->reading, tailor_labels_get (self->names, 0)));
 
   self->header = find_header (self);
@@ -221,14 +232,20 @@ read_attributes (Info *self, TailorAttributes *attributes, GError **error)
   return tailor_attributes_get_n_columns (attributes) > 0
          || tailor_reading_ask (
              self->reading, self->setting, error,
-             self->of_persons ? _ ("%s does not name any variable. Give it a header, such as “id,gender”.") : _ ("%s does not name any attribute. Give it a header, such as “item,topic”."),
+             self->of_persons
+                 ? _ ("%s does not name any variable. Give it a header, such as “id,gender”.")
+                 : _ ("%s does not name any attribute. Give it a header, such as “item,topic”."),
              self->file);
 }
 
-/* Adds the columns of one file, if its setting names any, to those that are @known (inout) (nullable) of the
- * members that have these @names. */
+/* Adds the columns of one file, if its setting names any, to those that are @known (inout)
+ * (nullable) of the members that have these @names. */
 static gboolean
-apply_file (gboolean of_persons, const TailorLabels *names, TailorAttributes **known, TailorReading *reading, GError **error)
+apply_file (gboolean of_persons,
+            const TailorLabels *names,
+            TailorAttributes **known,
+            TailorReading *reading,
+            GError **error)
 {
   const char *setting = of_persons ? "person-info" : "item-info";
   g_autoptr (TailorGrid) grid = NULL;
@@ -241,10 +258,15 @@ apply_file (gboolean of_persons, const TailorLabels *names, TailorAttributes **k
     return TRUE;
 
   file = tailor_side_file_quote (setting, reading);
-  grid = tailor_side_file_read (setting, of_persons ? "person persons students variables" : "item items info attributes", reading, error);
+  grid = tailor_side_file_read (
+      setting, of_persons ? "person persons students variables" : "item items info attributes",
+      reading, error);
   if (grid == NULL)
     {
-      g_prefix_error (error, of_persons ? _ ("Could not read the persons’ variables from %s: ") : _ ("Could not read the items’ attributes from %s: "), file);
+      g_prefix_error (error,
+                      of_persons ? _ ("Could not read the persons’ variables from %s: ")
+                                 : _ ("Could not read the items’ attributes from %s: "),
+                      file);
       return FALSE;
     }
 
@@ -253,7 +275,9 @@ apply_file (gboolean of_persons, const TailorLabels *names, TailorAttributes **k
     tailor_name_index_add (index, tailor_labels_get (names, j), j);
   rows = g_new (gsize, tailor_labels_get_length (names));
   attributes = tailor_attributes_new (tailor_labels_get_length (names));
-  if (!read_attributes (&(Info){ of_persons, setting, grid, names, index, reading, file, .rows = rows }, attributes, error))
+  if (!read_attributes (
+          &(Info){ of_persons, setting, grid, names, index, reading, file, .rows = rows },
+          attributes, error))
     return FALSE;
 
   /* What the response file itself says stays, unless this file says it too. */

@@ -92,10 +92,11 @@ tailor_parallel_analysis_find_limit (const TailorResiduals *residuals,
 
   /* The upper end of a prediction interval for one more set. */
   limit = moments.mean
-         + gsl_cdf_tdist_Qinv (FALSE_ALARMS, n_sets - 1.0) * sqrt (1 + 1.0 / n_sets)
-               * tailor_moments_get_sd (&moments);
+          + gsl_cdf_tdist_Qinv (FALSE_ALARMS, n_sets - 1.0) * sqrt (1 + 1.0 / n_sets)
+                * tailor_moments_get_sd (&moments);
 
-  /* The curves that were fitted to n answers took up to √n degrees of freedom, which random signs give back. */
+  /* The curves that were fitted to n answers took up to √n degrees of freedom, which random signs
+   * give back. */
   for (gsize pair = 0; pair < residuals->n_items * residuals->n_items; pair++)
     n_persons = MAX (n_persons, residuals->counts[pair]);
 
