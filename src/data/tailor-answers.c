@@ -261,9 +261,12 @@ tailor_answers_get_shares (const TailorAnswers *self, TailorAnswer answer, doubl
 {
   for (gsize i = 0; i < self->n_persons; i++)
     {
-      const double right = tailor_answers_count_right (self, i),
-                   wrong = tailor_answers_count_wrong (self, i);
+      const double earned = tailor_answers_sum_points (self, i);
+      double possible = tailor_answers_count_right (self, i) + tailor_answers_count_wrong (self, i);
 
-      shares[i] = tailor_ratio (answer == TAILOR_RIGHT ? right : wrong, right + wrong);
+      for (gsize j = 0; j < self->n_items && self->points != NULL; j++)
+        possible +=
+            tailor_answers_get (self, i, j) != TAILOR_MISSING ? self->full_points[j] - 1 : 0;
+      shares[i] = tailor_ratio (answer == TAILOR_RIGHT ? earned : possible - earned, possible);
     }
 }

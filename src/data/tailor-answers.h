@@ -73,7 +73,8 @@ TailorAnswers *tailor_answers_transpose (const TailorAnswers *self);
 /* The number of cells that are not missing. */
 gsize tailor_answers_count (const TailorAnswers *self);
 
-/* For each person, the share of their answers that are @answer; NAN for one who gave none. */
+/* For each person, the share of their answers that are @answer; NAN for one who gave none. With
+ * partial credit it is the share of the points that they earned, or lost. */
 void tailor_answers_get_shares (const TailorAnswers *self, TailorAnswer answer, double *shares);
 
 /* Returns a floating "a{sv}": see docs/project-format.md. */

@@ -65,6 +65,15 @@ tailor_form_get_n_items (const TailorForm *self)
   return self->bank != NULL ? self->bank->n_items : 0;
 }
 
+guint
+tailor_form_get_full_points (const TailorForm *self, gsize item)
+{
+  if (self->answers != NULL)
+    return tailor_answers_get_full_points (self->answers, item);
+
+  return self->bank != NULL ? tailor_item_get_n_categories (&self->bank->items[item]) - 1 : 1;
+}
+
 double
 tailor_form_get_n_persons (const TailorForm *self)
 {
@@ -174,9 +183,23 @@ copy_into_pool (TailorAnswers *pool, const TailorForm *form)
 {
   for (gsize i = 0; i < form->answers->n_persons; i++)
     for (gsize j = 0; j < form->answers->n_items; j++)
-      if (tailor_answers_get (pool, form->first_person + i, form->columns[j]) == TAILOR_MISSING)
-        tailor_answers_set (pool, form->first_person + i, form->columns[j],
-                            tailor_answers_get (form->answers, i, j));
+      if (tailor_answers_get (pool, form->first_person + i, form->columns[j]) == TAILOR_MISSING
+          && tailor_answers_get (form->answers, i, j) != TAILOR_MISSING)
+        tailor_answers_set_points (pool, form->first_person + i, form->columns[j],
+                                   tailor_answers_get_points (form->answers, i, j));
+}
+
+/* Nobody in one group may have reached a common item's full points, so the higher ones count. */
+static void
+give_pool_points (TailorFormPair *self)
+{
+  g_autofree guint8 *full_points = g_malloc0 (self->pool->n_items);
+
+  for (const TailorForm *form = self->forms; form < self->forms + TAILOR_SIDES; form++)
+    for (gsize j = 0; j < form->answers->n_items; j++)
+      full_points[form->columns[j]] =
+          MAX (full_points[form->columns[j]], tailor_answers_get_full_points (form->answers, j));
+  tailor_answers_set_full_points (self->pool, full_points);
 }
 
 gboolean
@@ -194,6 +217,8 @@ tailor_form_pair_pool (TailorFormPair *self, GError **error)
       if (!tailor_answers_check_size (self->n_persons, n_columns, error))
         return FALSE;
       self->pool = tailor_answers_new (self->n_persons, n_columns);
+      if (y->points != NULL || x->points != NULL)
+        give_pool_points (self);
       copy_into_pool (self->pool, &self->forms[TAILOR_Y]);
       copy_into_pool (self->pool, &self->forms[TAILOR_X]);
       self->kinds = g_new0 (gint8, n_columns);

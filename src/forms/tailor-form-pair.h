@@ -81,6 +81,8 @@ double *tailor_form_pair_draw_weights (const TailorFormPair *self, TailorRandom 
 TailorLabels *tailor_form_get_labels (const TailorForm *self);
 /* 0 for a form without data. */
 gsize tailor_form_get_n_items (const TailorForm *self);
+/* The items of a score table count as right or wrong. */
+guint tailor_form_get_full_points (const TailorForm *self, gsize item);
 /* Infinite for a form that is given by its parameters. */
 double tailor_form_get_n_persons (const TailorForm *self);
 /* The share of missing answers to @items, or with NULL to all items; 0 for a form without answers.

@@ -30,6 +30,20 @@ draw_ability (const Imputation *self, gsize person, TailorRandom *random)
   return point;
 }
 
+/* Small numbers give high categories, as in tailor_item_draw(). */
+static guint
+draw_points (const Imputation *self, gsize item, gsize point, TailorRandom *random)
+{
+  guint points = tailor_item_get_n_categories (&self->calibration->bank->items[item]) - 1;
+  double left = tailor_random_uniform (random);
+
+  while (points > 0
+         && (left -= tailor_likelihoods_get_row (self->likelihoods, item, points)[point]) >= 0)
+    points--;
+
+  return points;
+}
+
 static void
 fill_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
@@ -50,11 +64,7 @@ fill_block (gsize first, gsize end, guint worker, gpointer user_data)
       point = draw_ability (self, i, &random);
       for (gsize j = 0; j < answers->n_items; j++)
         if (tailor_answers_get (answers, i, j) == TAILOR_MISSING)
-          tailor_answers_set (answers, i, j,
-                              tailor_random_uniform (&random)
-                                      < tailor_likelihoods_get_row (self->likelihoods, j, 1)[point]
-                                  ? TAILOR_RIGHT
-                                  : TAILOR_WRONG);
+          tailor_answers_set_points (answers, i, j, draw_points (self, j, point, &random));
     }
 }
 

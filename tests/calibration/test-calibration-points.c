@@ -2,6 +2,8 @@
 
 #include <gsl/gsl_cdf.h>
 
+#include "forms/tailor-imputation.h"
+#include "forms/tailor-information.h"
 #include "io/import/tailor-import.h"
 #include "irt/calibration/tailor-calibration.h"
 #include "irt/tailor-posterior.h"
@@ -290,6 +292,57 @@ test_groups (void)
       tailor_table_find_column (tailor_result_find_table (result, "items"), "thresholds.4"), >, 0);
 }
 
+/* Y is the odd items and X the even ones. */
+static void
+test_efficiency (void)
+{
+  static const guint32 odd[] = { 0, 2, 4, 6, 8, 10 }, even[] = { 1, 3, 5, 7, 9, 11 };
+  g_autoptr (TailorBank) truth = make_bank (TAILOR_ITEM_PARTIAL_CREDIT, 2, 0);
+  g_autoptr (TailorAnswers) answers = draw_answers (truth, 3000, 0, 1);
+  g_autoptr (TailorResult) result =
+      tailor_test_run_job ("efficiency", answers, "y=odd x=even bootstrap=5");
+  g_autoptr (TailorRequest) by_scores =
+      tailor_test_request ("efficiency", answers, "method=scores");
+  g_autoptr (GError) error = NULL;
+
+  g_assert_cmpfloat_with_epsilon (tailor_result_get_value (result, "re_50"),
+                                  tailor_information_at (truth, odd, 6, 0).number_right
+                                      / tailor_information_at (truth, even, 6, 0).number_right,
+                                  0.08);
+  g_assert_null (tailor_request_run (by_scores, NULL, &error));
+  g_assert_nonnull (strstr (error->message, "formula 18"));
+}
+
+/* Answers that are filled in have the points that the others have. */
+static void
+test_imputation (void)
+{
+  g_autoptr (TailorBank) truth = make_bank (TAILOR_ITEM_GRADED, 2, 0);
+  g_autoptr (TailorAnswers) answers = draw_answers (truth, 1500, 0, 1);
+  g_autoptr (TailorAnswers) filled = tailor_impute (answers, &(TailorSeed){ 1 }, 0, NULL, NULL);
+  double given = 0, all = 0;
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      given += tailor_answers_sum_points (answers, i);
+      all += tailor_answers_sum_points (filled, i);
+    }
+  g_assert_cmpfloat_with_epsilon (all / tailor_answers_count (filled),
+                                  given / tailor_answers_count (answers), 0.015);
+}
+
+/* The model is chosen on a third of the persons, and the estimates are those of all. */
+static void
+test_search_on_sample (void)
+{
+  g_autoptr (TailorBank) truth = make_bank (TAILOR_ITEM_GRADED, 0, 0);
+  g_autoptr (TailorAnswers) answers = draw_answers (truth, 37000, 0, 1);
+  g_autoptr (TailorCalibration) calibration = calibrate (answers, (TailorCalibrationOptions){ 0 });
+
+  g_assert_cmpuint (calibration->n_persons, ==, 37000);
+  assert_recovered (calibration, truth, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -309,6 +362,9 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/CalibrationPoints/narrow-posteriors", test_narrow_posteriors);
   g_test_add_func ("/Tailor/CalibrationPoints/rasch-anchors", test_rasch_anchors);
   g_test_add_func ("/Tailor/CalibrationPoints/groups", test_groups);
+  g_test_add_func ("/Tailor/CalibrationPoints/efficiency", test_efficiency);
+  g_test_add_func ("/Tailor/CalibrationPoints/imputation", test_imputation);
+  g_test_add_func ("/Tailor/CalibrationPoints/search-on-sample", test_search_on_sample);
   for (gsize t = 0; t < G_N_ELEMENTS (for_each_model); t++)
     for (TailorItemModel model = TAILOR_ITEM_PARTIAL_CREDIT; model <= TAILOR_ITEM_GRADED; model++)
       {

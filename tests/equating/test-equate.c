@@ -266,13 +266,17 @@ test_partial_credit (void)
   g_autoptr (TailorEquatingSample) sample =
       draw ((TailorEquatingDesign){ "", TAILOR_GROUPS_EQUIVALENT, .n_persons = 1000 });
   g_autoptr (TailorResult) result = NULL;
+  g_autoptr (TailorResult) by_items = NULL;
   guint8 full_points[40];
 
   memset (full_points, 2, sizeof full_points);
   tailor_answers_set_full_points (sample->answers[TAILOR_Y], full_points);
   result = run (new_request (sample, ""));
+  by_items = run (new_request (sample, "method=irt-true-score"));
 
   g_assert_cmpfloat_with_epsilon (get_column (result, "conversion", "equivalent")[20],
+                                  2 * sample->truth[20], 2);
+  g_assert_cmpfloat_with_epsilon (get_column (by_items, "conversion", "equivalent")[20],
                                   2 * sample->truth[20], 2);
 }
 

@@ -206,7 +206,7 @@ build_errors (const TailorEfficiencyCurve *curve)
 {
   TailorFigure *figure =
       tailor_figure_new ("errors", _ ("Conditional standard errors"),
-                         _ ("The standard error of the number right at each true score."));
+                         _ ("The standard error of the total score at each true score."));
 
   tailor_figure_add_panel (
       figure, &(TailorPanel){ .x = { _ ("True score") },
@@ -238,11 +238,11 @@ build_equipercentile (const TailorEfficiencyCurve *curve)
 static TailorFigure *
 build_information (const TailorEfficiencyCurve *curve)
 {
-  const char *const labels[][TAILOR_SIDES] = { { _ ("Y, number right"), _ ("X, number right") },
+  const char *const labels[][TAILOR_SIDES] = { { _ ("Y, total score"), _ ("X, total score") },
                                                { _ ("Y, Fisher"), _ ("X, Fisher") } };
   TailorFigure *figure =
       tailor_figure_new ("information", _ ("Information functions"),
-                         _ ("The information of each test’s number-right score, and the Fisher "
+                         _ ("The information of each test’s total score, and the Fisher "
                             "information that the best weighting of its items would give."));
 
   tailor_figure_add_panel (

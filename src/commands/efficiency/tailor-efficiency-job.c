@@ -40,6 +40,11 @@ find_objection (const TailorEfficiencyProblem *problem, TailorEfficiencyMethod m
 {
   const gboolean by_items = method == TAILOR_EFFICIENCY_BY_ITEMS;
 
+  if (!by_items && tailor_efficiency_problem_has_points (problem))
+    return _ (
+        "Lord’s formula 18 gives the errors of measurement of a number of right answers, so the "
+        "methods by scores cannot apply to items with points. Choose the method “Items”, with "
+        "a bank or a response file for each test.");
   if (!by_items && problem->pair->groups == TAILOR_GROUPS_DIFFERENT)
     return _ ("Formula 16 needs the same or equivalent groups: it would mistake a difference "
               "between the groups for one between the tests. With response files that have common "

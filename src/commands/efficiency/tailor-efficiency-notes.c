@@ -139,11 +139,16 @@ note_scale (const TailorEfficiencyReport *self,
                   "Formula 7 rests on one calibration of %zu items (%s).",
                   problem->pair->pool->n_items),
         problem->pair->pool->n_items,
-        tailor_efficiency_report_get_label (self, "model", by_items->calibration->model));
+        tailor_efficiency_report_get_label (
+            self, "model", tailor_calibration_get_named_model (by_items->calibration)));
   else
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
                       _ ("Percentiles are those of a standard normal population."));
 
+  if (tailor_efficiency_problem_has_points (problem))
+    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
+                      _ ("Each test is scored by its total points. There is no curve by scores, "
+                         "since formula 18 holds only for right-or-wrong items."));
   if (problem->pair->groups == TAILOR_GROUPS_DIFFERENT)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
                       ngettext ("%zu common item puts the two groups on one scale.",

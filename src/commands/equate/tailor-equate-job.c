@@ -78,17 +78,10 @@ check_groups (const TailorFormPair *pair, TailorSettings *settings, GError **err
 }
 
 static gboolean
-has_partial_credit (const TailorForm *form)
-{
-  return form->answers != NULL && form->answers->points != NULL;
-}
-
-static gboolean
 load_pair (TailorEquateFindings *self, GError **error)
 {
   g_autoptr (TailorSettings) settings = tailor_settings_copy (self->request->settings);
   TailorForm *forms = self->pair->forms;
-  gboolean complete_only;
 
   for (TailorTestSide side = TAILOR_SIDES; side-- > 0;)
     if (!tailor_form_load (&forms[side], get_input (self->request, side), settings,
@@ -97,13 +90,11 @@ load_pair (TailorEquateFindings *self, GError **error)
 
   /* The list of common items follows the order of the files, and the pair has Y first. */
   tailor_form_pair_settings_swap (settings);
-  /* Only answers that are right or wrong can be filled in. */
-  complete_only = tailor_settings_get_flag (settings, "complete-only")
-                  || has_partial_credit (&forms[TAILOR_X]) || has_partial_credit (&forms[TAILOR_Y]);
 
   return check_groups (self->pair, settings, error)
-         && tailor_form_pair_settle_persons (self->pair, settings, complete_only, self->notes,
-                                             error)
+         && tailor_form_pair_settle_persons (self->pair, settings,
+                                             tailor_settings_get_flag (settings, "complete-only"),
+                                             self->notes, error)
          && tailor_form_pair_settle_common_items (self->pair, settings, self->notes, error);
 }
 

@@ -82,7 +82,7 @@ read_pairs (TailorFormPair *pair, const TailorSettings *settings, GError **error
   return TRUE;
 }
 
-/* The moments of the persons' proportions right on the common items. */
+/* The moments of the persons' shares of the points on the common items. */
 static TailorMoments
 score_common_items (const TailorFormPair *pair, TailorTestSide side)
 {
@@ -96,11 +96,12 @@ score_common_items (const TailorFormPair *pair, TailorTestSide side)
 
       for (guint c = 0; c < pair->common->len; c++)
         {
-          const TailorAnswer answer = tailor_answers_get (
-              answers, i, g_array_index (pair->common, TailorIndexPair, c)[side]);
+          const guint32 *items = g_array_index (pair->common, TailorIndexPair, c);
 
-          right += answer == TAILOR_RIGHT;
-          asked += answer != TAILOR_MISSING;
+          right += tailor_answers_get_points (answers, i, items[side]);
+          if (tailor_answers_get (answers, i, items[side]) != TAILOR_MISSING)
+            asked += MAX (tailor_form_get_full_points (&pair->forms[TAILOR_Y], items[TAILOR_Y]),
+                          tailor_form_get_full_points (&pair->forms[TAILOR_X], items[TAILOR_X]));
         }
       tailor_moments_add (&moments, asked > 0 ? right / asked : NAN);
     }

@@ -4,15 +4,17 @@
 
 #include "core/tailor-statistics.h"
 #include "forms/tailor-information.h"
+#include "irt/tailor-linking.h"
 
 /* Puts the bank of @side on the scale of the other, by giving their common items the same mean
  * difficulty and the same geometric mean slope. */
 static void
-link_banks (TailorBank *const *banks, TailorTestSide side, const GArray *common)
+link_banks (TailorBank **banks, TailorTestSide side, const GArray *common)
 {
   const TailorTestSide other = tailor_side_get_other (side);
   TailorMoments ratios = { 0 };
   TailorMoments difficulties[TAILOR_SIDES] = { 0 };
+  g_autoptr (TailorBank) unlinked = banks[side];
   double stretch;
 
   for (gsize c = 0; c < common->len; c++)
@@ -29,14 +31,10 @@ link_banks (TailorBank *const *banks, TailorTestSide side, const GArray *common)
     }
 
   stretch = exp (tailor_moments_get_mean (&ratios));
-  for (gsize j = 0; j < banks[side]->n_items; j++)
-    {
-      TailorItem *item = &banks[side]->items[j];
-
-      item->a /= stretch;
-      item->b = tailor_moments_get_mean (&difficulties[other])
-                + stretch * (item->b - tailor_moments_get_mean (&difficulties[side]));
-    }
+  banks[side] = tailor_link_convert_bank (
+      (TailorLink){ stretch, tailor_moments_get_mean (&difficulties[other])
+                                 - stretch * tailor_moments_get_mean (&difficulties[side]) },
+      unlinked);
 }
 
 /* Fills @banks with the items that each form is chosen from, on one scale. A standard test has
@@ -157,6 +155,7 @@ calibrate_fold (const TailorEfficiencyProblem *problem,
   TailorCalibrationOptions options = tailor_efficiency_problem_get_options (problem, kinds);
 
   options.model = whole->model;
+  options.points_model = whole->points_model;
   options.form = whole->form;
   options.weights = fold->weights;
   options.start = start;
@@ -187,14 +186,20 @@ loosen_slopes (TailorBank *bank, const TailorCalibration *origin, TailorRandom *
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const double error = origin->errors[j].a;
-      TailorItem *item = &bank->items[j];
-      const double intercept = item->a * item->b;
+      const TailorItem old = bank->items[j];
+      TailorItem item = old;
+      double thresholds[TAILOR_MAX_CATEGORIES];
 
-      if (error > 0)
-        {
-          item->a += error * fmin (error / spread, 1) * tailor_random_normal (random);
-          item->b = intercept / item->a;
-        }
+      if (!(error > 0))
+        continue;
+
+      /* The intercepts stay. */
+      item.a += error * fmin (error / spread, 1) * tailor_random_normal (random);
+      item.b = old.a * old.b / item.a;
+      for (guint k = 0; k < old.n_thresholds; k++)
+        thresholds[k] = old.a * old.thresholds[k] / item.a;
+      item.thresholds = old.n_thresholds > 0 ? thresholds : NULL;
+      tailor_bank_set_item (bank, j, &item);
     }
 }
 

@@ -36,6 +36,17 @@ tailor_efficiency_problem_is_data_chosen (const TailorEfficiencyProblem *self)
   return is_data_chosen (self, TAILOR_Y) || is_data_chosen (self, TAILOR_X);
 }
 
+gboolean
+tailor_efficiency_problem_has_points (const TailorEfficiencyProblem *self)
+{
+  for (const TailorForm *form = self->pair->forms; form < self->pair->forms + TAILOR_SIDES; form++)
+    for (gsize j = 0; j < tailor_form_get_n_items (form); j++)
+      if (tailor_form_get_full_points (form, j) > 1)
+        return TRUE;
+
+  return FALSE;
+}
+
 double
 tailor_efficiency_problem_get_missing_share (const TailorEfficiencyProblem *self,
                                              TailorTestSide side)

@@ -52,6 +52,8 @@ TailorCalibrationOptions tailor_efficiency_problem_get_options (const TailorEffi
  * files count. */
 gint8 *tailor_efficiency_problem_new_kinds (const TailorEfficiencyProblem *self,
                                             guint32 *const *items);
+/* Whether either form has items with partial credit. */
+gboolean tailor_efficiency_problem_has_points (const TailorEfficiencyProblem *self);
 /* The share of the answers to one test's items that are missing. */
 double tailor_efficiency_problem_get_missing_share (const TailorEfficiencyProblem *self,
                                                     TailorTestSide side);

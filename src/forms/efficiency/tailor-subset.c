@@ -156,20 +156,68 @@ rate_item (const Sums *right, const Sums *wrong)
                        threshold / fmax (biserial, 0.1), 0, 1 };
 }
 
+/* As rate_item(), for a graded item: the biserial correlation becomes the polyserial (Olsson,
+ * Drasgow & Dorans 1982). Empty categories are left out. */
+static void
+rate_item_with_points (TailorBank *bank,
+                       const TailorAnswers *answers,
+                       gsize index,
+                       const double *terms)
+{
+  const gsize n = answers->n_persons;
+  double counts[TAILOR_MAX_CATEGORIES] = { 0 }, thresholds[TAILOR_MAX_CATEGORIES];
+  double points = 0, products = 0, densities = 0, below = 0, mean, polyserial;
+  Sums all = { 0 };
+  guint n_thresholds = 0;
+  TailorItem item;
+
+  for (gsize i = 0; i < n; i++)
+    if (tailor_answers_get (answers, i, index) != TAILOR_MISSING)
+      {
+        const guint x = tailor_answers_get_points (answers, i, index);
+
+        all = (Sums){ all.n + terms[i], all.sum + terms[n + i], all.squares + terms[2 * n + i] };
+        counts[x] += terms[i];
+        points += x * terms[i];
+        products += x * terms[n + i];
+      }
+  for (guint x = 1; x <= answers->full_points[index]; x++)
+    if ((below += counts[x - 1]) > 0 && below < all.n)
+      {
+        thresholds[n_thresholds] = gsl_cdf_ugaussian_Pinv (below / all.n);
+        densities += gsl_ran_ugaussian_pdf (thresholds[n_thresholds]);
+        n_thresholds += counts[x] > 0;
+      }
+
+  mean = all.sum / all.n;
+  polyserial =
+      (products - mean * points) / (all.n * sqrt (all.squares / all.n - mean * mean) * densities);
+  if (!isfinite (polyserial))
+    return;
+
+  polyserial = CLAMP (polyserial, 0.01, 0.99);
+  for (guint k = 0; k < n_thresholds; k++)
+    thresholds[k] /= fmax (polyserial, 0.1);
+  item = tailor_item_with_thresholds (TAILOR_ITEM_GRADED,
+                                      1.7 * polyserial / sqrt (1 - polyserial * polyserial),
+                                      thresholds, n_thresholds);
+  tailor_bank_set_item (bank, index, &item);
+}
+
 TailorBank *
 tailor_subset_rate_items (const TailorAnswers *answers, const double *weights)
 {
   const gsize n = answers->n_persons;
   g_autofree double *terms = g_new (double, 3 * n);
+  g_autofree double *shares = g_new (double, n);
   g_autofree Sums *right = NULL;
   g_autofree Sums *wrong = NULL;
   TailorBank *bank = tailor_bank_new (answers->n_items);
 
+  tailor_answers_get_shares (answers, TAILOR_RIGHT, shares);
   for (gsize i = 0; i < n; i++)
     {
-      const gsize passed = tailor_answers_count_right (answers, i);
-      const gsize answered = passed + tailor_answers_count_wrong (answers, i);
-      const double score = (double) passed / MAX (answered, 1);
+      const double score = isnan (shares[i]) ? 0 : shares[i];
 
       terms[i] = weights[i];
       terms[n + i] = weights[i] * score;
@@ -179,7 +227,11 @@ tailor_subset_rate_items (const TailorAnswers *answers, const double *weights)
   wrong = sum_by_item (answers, answers->wrong, terms);
 
   for (gsize j = 0; j < answers->n_items; j++)
-    bank->items[j] = rate_item (&right[j], &wrong[j]);
+    {
+      bank->items[j] = rate_item (&right[j], &wrong[j]);
+      if (tailor_answers_get_full_points (answers, j) > 1)
+        rate_item_with_points (bank, answers, j, terms);
+    }
 
   return bank;
 }

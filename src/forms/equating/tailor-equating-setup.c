@@ -21,13 +21,6 @@ refuse (GError **error, const char *message, const char *setting, const char *va
   return FALSE;
 }
 
-static guint
-get_full_points (const TailorForm *form, gsize item)
-{
-  return form->answers != NULL ? tailor_answers_get_full_points (form->answers, item)
-                               : tailor_item_get_n_categories (&form->bank->items[item]) - 1;
-}
-
 /* Returns: (transfer full) */
 static char *
 quote_item (const TailorForm *form, gsize item)
@@ -51,7 +44,7 @@ choose_scored_items (TailorEquating *self, TailorTestSide side)
     if (!is_external[j])
       {
         g_array_append_val (scored->items, j);
-        scored->top += form->table != NULL ? 1 : get_full_points (form, j);
+        scored->top += tailor_form_get_full_points (form, j);
       }
 }
 
@@ -105,8 +98,8 @@ check_common_items (const TailorEquating *self, GError **error)
   for (guint c = 0; c < self->pair->common->len; c++)
     {
       const guint32 *items = g_array_index (self->pair->common, TailorIndexPair, c);
-      const guint in_x = get_full_points (x, items[TAILOR_X]);
-      const guint in_y = get_full_points (y, items[TAILOR_Y]);
+      const guint in_x = tailor_form_get_full_points (x, items[TAILOR_X]);
+      const guint in_y = tailor_form_get_full_points (y, items[TAILOR_Y]);
 
       n_points += in_x;
       if (in_x != in_y)
@@ -224,21 +217,6 @@ purify_anchor (TailorEquating *self, TailorContext *context, GError **error)
   return self->options.keep_drifting || tailor_anchor_check (self->anchor, pair, error);
 }
 
-/* A calibration that sees only right and wrong cannot foresee scores with partial credit. */
-static gboolean
-foresees_scores (const TailorEquating *self)
-{
-  for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
-    {
-      g_autoptr (TailorBank) form = tailor_equating_get_bank (self, side);
-
-      if (tailor_bank_get_top_score (form) != self->forms[side].top)
-        return FALSE;
-    }
-
-  return TRUE;
-}
-
 static gboolean
 link_forms (TailorEquating *self, TailorContext *context, GError **error)
 {
@@ -255,13 +233,6 @@ link_forms (TailorEquating *self, TailorContext *context, GError **error)
   if (self->linked == NULL || self->linked->linking != linking)
     relink (self, linking, self->linked != NULL ? self->linked->model : self->options.model,
             context);
-  if (self->linked != NULL && !foresees_scores (self))
-    {
-      g_clear_pointer (&self->linked, tailor_linked_forms_free);
-      g_set_error_literal (&self->link_error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-                           _ ("With partial credit, the IRT methods need an item bank for each "
-                              "form. Give those, or choose a method that works from the scores."));
-    }
 
   return tailor_context_check (context, error);
 }
@@ -322,7 +293,7 @@ count_groups (TailorEquating *self, TailorContext *context, GError **error)
     return FALSE;
 
   for (guint c = 0; c < pair->common->len; c++)
-    self->anchor_top += get_full_points (
+    self->anchor_top += tailor_form_get_full_points (
         &pair->forms[TAILOR_Y], g_array_index (pair->common, TailorIndexPair, c)[TAILOR_Y]);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {

@@ -1,5 +1,6 @@
 #include "forms/equating/tailor-linked-forms.h"
 
+#include "irt/calibration/tailor-anchors.h"
 #include <glib/gi18n.h>
 
 #include "irt/tailor-bank-sample.h"
@@ -63,6 +64,14 @@ check_linked (const TailorCalibration *calibration, GError **error)
   return FALSE;
 }
 
+/* The model to ask for, so that another calibration is like this one. */
+static TailorFitModel
+get_model (const TailorCalibration *calibration)
+{
+  return calibration->model == TAILOR_FIT_3PL ? TAILOR_FIT_3PL
+                                              : tailor_calibration_get_named_model (calibration);
+}
+
 static gboolean
 calibrate_together (TailorLinkedForms *self,
                     const TailorFormPair *pair,
@@ -82,7 +91,7 @@ calibrate_together (TailorLinkedForms *self,
       || (start == NULL && !options.equivalent_booklets && !check_linked (self->concurrent, error)))
     return FALSE;
 
-  self->model = self->concurrent->model;
+  self->model = get_model (self->concurrent);
   self->link = tailor_linked_forms_get_rescaling (self);
   pooled = tailor_link_convert_bank (self->link, self->concurrent->bank);
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
@@ -105,11 +114,18 @@ calibrate_apart (TailorLinkedForms *self,
                  TailorContext *context,
                  GError **error)
 {
+  /* Items with points are linked by their thresholds, which mean the same only within one model. */
+  const TailorBank *bank =
+      pair->forms[pair->forms[TAILOR_X].bank != NULL ? TAILOR_X : TAILOR_Y].bank;
+  TailorItemModel points_model =
+      bank != NULL ? tailor_anchors_get_points_model (bank) : TAILOR_ITEM_LOGISTIC;
+
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorForm *form = &pair->forms[side];
       const TailorCalibrationOptions options = {
         .model = self->model,
+        .points_model = points_model,
         .weights = weights != NULL ? weights + form->first_person : NULL,
         .start = start != NULL ? start->separate[side] : NULL,
       };
@@ -121,7 +137,8 @@ calibrate_apart (TailorLinkedForms *self,
       if (self->separate[side] == NULL
           || (start == NULL && !check_linked (self->separate[side], error)))
         return FALSE;
-      self->model = self->separate[side]->model;
+      self->model = get_model (self->separate[side]);
+      points_model = self->separate[side]->points_model;
     }
 
   return TRUE;

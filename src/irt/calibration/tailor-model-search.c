@@ -34,6 +34,12 @@
 #define GUESSING_ITEMS 4
 /* Slips are fitted from here, because the steps away from 0 are very short. */
 #define FIRST_SLIP 0.04
+/* So many persons, and answers to each item, tell the models apart wherever the difference matters.
+ * With several times as many, the choice is made on a sample. */
+#define SEARCH_PERSONS 12000.0
+#define SEARCH_ANSWERS 8000.0
+#define LEAST_SAVING 3
+#define GOLDEN_RATIO 1.618033988749895
 
 double
 tailor_count_population_parameters (const TailorState *state, const TailorGrouping *grouping)
@@ -406,6 +412,54 @@ choose_model (TailorModelSearch *self,
     self->best = refine (self, fit, options, &format_odds);
 }
 
+/* The share of the persons on whom the model is chosen. */
+static double
+get_search_share (const TailorPatterns *patterns)
+{
+  const double enough =
+      fmax (SEARCH_PERSONS, SEARCH_ANSWERS * patterns->n_items / patterns->mean_length);
+
+  return patterns->n_persons >= LEAST_SAVING * enough ? enough / patterns->n_persons : 1;
+}
+
+/* Chooses the model on a @share of the persons, and fits it to all of them from there. The persons
+ * are taken by the multiples of the golden ratio, which keep step with no rotation of booklets. */
+static gboolean
+choose_on_sample (TailorModelSearch *self,
+                  const TailorAnswers *answers,
+                  const TailorCalibrationOptions *options,
+                  double share)
+{
+  TailorContext *context = self->expectation->context;
+  g_autofree double *weights = g_new (double, answers->n_persons);
+  g_autoptr (TailorModelSearch) sample = NULL;
+  TailorCalibrationOptions sampled = *options;
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    weights[i] = fmod (i * GOLDEN_RATIO, 1) >= share ? 0
+                 : options->weights != NULL          ? options->weights[i]
+                                                     : 1;
+  sampled.weights = weights;
+  if ((sample = tailor_model_search_run (answers, &sampled, context, NULL)) == NULL)
+    return FALSE;
+
+  if (tailor_grouping_is_by_booklet (sample->grouping))
+    {
+      drop_grouping (self);
+      self->grouping = tailor_grouping_copy (sample->grouping);
+      self->patterns = tailor_patterns_new (answers, self->grouping, sample->patterns->categories,
+                                            options->weights, !options->no_prior, context);
+      self->expectation = tailor_expectation_new (self->patterns, context);
+    }
+  self->n_linked_sets = sample->n_linked_sets;
+  self->n_iterations = sample->n_iterations;
+  self->best = tailor_fit_new (tailor_state_copy (sample->best->state));
+  if (options->rough)
+    run_roughly (self, self->expectation, self->best);
+
+  return TRUE;
+}
+
 TailorModelSearch *
 tailor_model_search_run (const TailorAnswers *answers,
                          const TailorCalibrationOptions *options,
@@ -451,7 +505,8 @@ tailor_model_search_run (const TailorAnswers *answers,
       self->n_linked_sets = start->n_linked_sets;
       self->best = fit_roughly (self, tailor_state_copy (start->state));
     }
-  else
+  else if (get_search_share (self->patterns) == 1
+           || !choose_on_sample (self, answers, options, get_search_share (self->patterns)))
     choose_model (self, answers, &spelt_out);
 
   return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;

@@ -12,7 +12,7 @@ typedef struct
   TailorExpectation *expectation;
   gsize n_linked_sets;
 
-  TailorFit *best; /* Fitted roughly. */
+  TailorFit *best; /* Fitted roughly; unless that is all that is asked, perhaps on a sample. */
   /* (nullable): where the 2PL was preferred, the best 3PL, and the chance that it is the true one.
    */
   TailorFit *rival;

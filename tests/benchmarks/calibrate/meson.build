@@ -12,4 +12,9 @@ if python.found()
     env: benchmark_environment,
     timeout: 600,
   )
+  benchmark('calibrate-points', python,
+    args: [files('points.py'), tailor_cli],
+    env: benchmark_environment,
+    timeout: 600,
+  )
 endif

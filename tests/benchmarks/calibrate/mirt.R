@@ -1,5 +1,5 @@
 # Prints the seconds that mirt takes to fit a model with its default options, and the log-likelihood.
-# Arguments: a response file, and 2PL or 3PL.
+# Arguments: a response file, and 2PL, 3PL, graded or gpcm.
 
 suppressMessages(library(mirt))
 arguments <- commandArgs(trailingOnly = TRUE)
