@@ -365,6 +365,7 @@ main (int argc, char **argv)
   static const char *const tests[] = { "medical100", "psych101", "sat12",  "icar16",
                                        "blot",       "trog",     "orev",   "kb36_x",
                                        "kb36_y",     "psvtr",    "spm_ls", NULL };
+  static const char *const long_tests[] = { "medical100", "psych101", "trog", NULL };
   static const char *const designs[] = {
     "model=3pl",
     "model=2pl areas=2",
@@ -393,7 +394,7 @@ main (int argc, char **argv)
                        seed, names);
   if (g_str_equal (study, "rules"))
     return study_real (study_rules, "| test | 95% sure | 90% sure | 99% sure | SPRT | interval |",
-                       seed, names);
+                       seed, given != NULL ? given : long_tests);
   if (g_str_equal (study, "simulated"))
     return study_simulated (seed, given != NULL ? given : designs);
 
