@@ -25,7 +25,8 @@ typedef struct
 static char *
 simplify (const char *text)
 {
-  g_autofree char *stripped = g_strstrip (g_strdup (text));
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *stripped = g_strstrip (g_utf8_normalize (valid, -1, G_NORMALIZE_ALL_COMPOSE));
   char number[TAILOR_NUMBER_SIZE];
 
   return tailor_number_serialize (number, tailor_number_parse (stripped)) > 0

@@ -51,7 +51,7 @@ static const Design designs[] = {
   { "two at .6, 500 x 20, guessing",
     { 500, 20, 1.3, 0.2, .n_abilities = 2, .correlation = 0.6 },
     "abilities",
-    0 },
+    0.95 },
   { "two at .6, 500 x 12, points",
     { 500, 12, .full_points = 3, .n_abilities = 2, .correlation = 0.6 },
     "abilities",
