@@ -9,6 +9,7 @@ if python.found()
 endif
 
 benchmark('shadow-tests', executable('shadow-tests', 'shadow-tests.c', dependencies: test_dep),
+  args: ['100', '7'],
   env: benchmark_environment,
   timeout: 1200,
 )
