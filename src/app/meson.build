@@ -13,6 +13,7 @@ subdir('page')
 subdir('data')
 subdir('checks')
 subdir('groups')
+subdir('scores')
 subdir('run')
 subdir('supermatrix')
 subdir('compare')
@@ -33,6 +34,8 @@ foreach path : resources
 endforeach
 icons = ['apps' / app_id]
 foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'checks', 'groups', 'help']
+icons = ['apps' / app_id, 'actions/tailor-scores-symbolic']
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 foreach icon : icons

@@ -106,12 +106,21 @@ tailor_bank_write_item_info (const TailorBank *bank,
 }
 
 static void
-add_bank_header (TailorCsvWriter *writer, guint n_thresholds, gboolean has_sample_sizes)
+add_bank_header (TailorCsvWriter *writer,
+                 guint n_further,
+                 guint n_thresholds,
+                 gboolean has_sample_sizes)
 {
   static const char *const names[] = { "item", "a", "b", "c", "d", "scaling" };
 
   for (gsize c = 0; c < G_N_ELEMENTS (names); c++)
     tailor_csv_writer_add_label (writer, names[c]);
+  for (guint k = 1; k <= n_further; k++)
+    {
+      g_autofree char *name = g_strdup_printf ("a%u", k + 1);
+
+      tailor_csv_writer_add_label (writer, name);
+    }
   if (n_thresholds > 0)
     tailor_csv_writer_add_label (writer, "model");
   for (guint k = 1; k <= n_thresholds; k++)
@@ -149,11 +158,12 @@ tailor_bank_write_csv (const TailorBank *bank,
                                         : tailor_labels_new_numbered ("I", bank->n_items);
   const TailorLabels *sample_sizes =
       tailor_attributes_find (bank->attributes, TAILOR_SAMPLE_ATTRIBUTE);
+  const guint n_further = tailor_bank_get_n_abilities (bank) - 1;
   guint n_thresholds = 0;
 
   for (gsize j = 0; j < bank->n_items; j++)
     n_thresholds = MAX (n_thresholds, bank->items[j].n_thresholds);
-  add_bank_header (writer, n_thresholds, sample_sizes != NULL);
+  add_bank_header (writer, n_further, n_thresholds, sample_sizes != NULL);
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const TailorItem *item = &bank->items[j];
@@ -167,6 +177,8 @@ tailor_bank_write_csv (const TailorBank *bank,
       tailor_csv_writer_add_number (writer, item->c);
       tailor_csv_writer_add_number (writer, item->d);
       tailor_csv_writer_add_number (writer, 1);
+      for (guint k = 1; k <= n_further; k++)
+        tailor_csv_writer_add_number (writer, tailor_item_get_slope (item, k));
       if (n_thresholds > 0)
         add_thresholds (writer, item, n_thresholds);
       if (sample_sizes != NULL)

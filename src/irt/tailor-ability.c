@@ -1,11 +1,21 @@
 #include "irt/tailor-ability.h"
 
+#include <glib/gi18n.h>
+
 #include "irt/tailor-posterior.h"
 
 #define MAX_STEPS 40
 /* In units of the prior. */
 #define TOLERANCE 1e-4
 #define LONGEST_STEP 1.0
+
+const TailorChoice tailor_ability_estimator_choices[] = {
+  { "eap", N_ ("Posterior mean (EAP)"), TAILOR_ABILITY_EAP },
+  { "map", N_ ("Posterior mode (MAP)"), TAILOR_ABILITY_MAP },
+  { "ml", N_ ("Maximum likelihood (ML)"), TAILOR_ABILITY_ML },
+  { "wle", N_ ("Weighted likelihood (WLE)"), TAILOR_ABILITY_WLE },
+  { NULL },
+};
 
 /* Sums over a person's answers. */
 typedef struct

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/tailor-settings.h"
 #include "data/tailor-answers.h"
 #include "irt/tailor-bank.h"
 
@@ -12,6 +13,9 @@ typedef enum
   TAILOR_ABILITY_ML,
   TAILOR_ABILITY_WLE, /* Warm's (1989) weighted likelihood. */
 } TailorAbilityEstimator;
+
+/* For a setting. */
+extern const TailorChoice tailor_ability_estimator_choices[];
 
 typedef struct
 {

@@ -10,6 +10,7 @@
 #include "forms/equating/tailor-irt-equating.h"
 #include "forms/tailor-imputation.h"
 #include "forms/tailor-information.h"
+#include "irt/tailor-axes.h"
 #include "irt/tailor-bank-match.h"
 #include "tailoring/tailor-cut.h"
 
@@ -164,7 +165,7 @@ gather_evidence (TailorFormPlan *self,
 
   if (answers == NULL)
     {
-      self->bank = tailor_bank_ref (bank->bank);
+      self->bank = tailor_bank_reduce (bank->bank, 1);
       tailor_notes_add (
           self->notes, TAILOR_NOTE_INFO,
           _ ("There are no answers to check the forms on. The figures take the bank’s "
@@ -176,8 +177,9 @@ gather_evidence (TailorFormPlan *self,
     return FALSE;
   if (bank != NULL)
     {
-      self->bank =
-          tailor_bank_match (bank->bank, bank->name, self->pool.labels, self->notes, error);
+      g_autoptr (TailorBank) reduced = tailor_bank_reduce (bank->bank, 1);
+
+      self->bank = tailor_bank_match (reduced, bank->name, self->pool.labels, self->notes, error);
       if (self->bank == NULL)
         return FALSE;
       if (tailor_attributes_get_n_columns (self->pool.attributes) == 0)

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tailor-calibrate-abilities.c',
   'tailor-calibrate-figures.c',
   'tailor-calibrate-groups.c',
   'tailor-calibrate-job.c',

@@ -1,9 +1,11 @@
 #include <glib/gi18n.h>
 
+#include "commands/calibrate/tailor-calibrate-abilities.h"
 #include "commands/calibrate/tailor-calibrate-groups.h"
 #include "commands/calibrate/tailor-calibrate.h"
 #include "io/import/tailor-import.h"
 #include "io/tailor-writers.h"
+#include "irt/tailor-axes.h"
 #include "irt/tailor-bank-match.h"
 #include "irt/tailor-bank-sample.h"
 
@@ -49,6 +51,8 @@ static void
 declare (TailorSettings *settings)
 {
   tailor_settings_add_group (settings, &group);
+  tailor_settings_add_group (settings, &tailor_dimensions_settings);
+  tailor_settings_set_default (settings, "dimensions", "1");
 }
 
 /* Gives the linked @set (out) that is to be calibrated. @design is (nullable) for complete answers.
@@ -136,14 +140,15 @@ load_anchors (const char *path,
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (TailorDataset) dataset =
       tailor_dataset_load (file, TAILOR_DATASET_BANK, input->import, context, error);
+  g_autoptr (TailorBank) reduced = NULL;
 
   if (dataset == NULL)
     return NULL;
 
   tailor_notes_extend (notes, dataset->notes);
+  reduced = tailor_bank_reduce (dataset->bank, 1);
 
-  return tailor_bank_match_some (dataset->bank, dataset->name, input->answers->item_labels, notes,
-                                 error);
+  return tailor_bank_match_some (reduced, dataset->name, input->answers->item_labels, notes, error);
 }
 
 /* Whether every set has one of the @anchors (nullable), so that the bank links them all. */
@@ -157,6 +162,22 @@ is_linked_by_anchors (const TailorBooklets *design, const TailorBank *anchors)
       is_anchored[design->set_of_item[j]] = TRUE;
 
   return memchr (is_anchored, FALSE, design->n_linked_sets) == NULL;
+}
+
+static gboolean
+check_dimensions (const TailorSettings *settings,
+                  const TailorCalibrationOptions *options,
+                  GError **error)
+{
+  if (tailor_dimensions_read (settings) == 1
+      || (options->anchors == NULL && options->groups == NULL))
+    return tailor_abilities_check_model (settings, options->model, error);
+
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                       _ ("Anchor items and groups need a model with one ability."));
+  tailor_error_offer (error, "dimensions", "1");
+
+  return FALSE;
 }
 
 static TailorResult *
@@ -174,6 +195,10 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   g_autoptr (GPtrArray) notes = tailor_notes_new ();
   g_autoptr (TailorBank) anchors = NULL;
   g_autoptr (TailorCalibrateGroups) groups = NULL;
+  const TailorAbilitiesOptions further = { tailor_dimensions_read (request->settings),
+                                           .areas = answers->item_attributes,
+                                           .no_prior = options.no_prior, .details = TRUE };
+  g_autoptr (TailorAbilities) abilities = NULL;
   TailorResult *result;
 
   tailor_context_report (context, -1, NULL);
@@ -203,7 +228,10 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
       findings.group_names = groups->names;
     }
 
-  if ((calibration = tailor_calibrate (linked, &options, context, error)) == NULL)
+  if (!check_dimensions (request->settings, &options, error)
+      || (calibration = tailor_calibrate (linked, &options, context, error)) == NULL
+      || (abilities = tailor_abilities_learn (linked, calibration, &further, context, error))
+             == NULL)
     return NULL;
   findings.calibration = calibration;
   findings.reliability = tailor_reliability_find (calibration, linked, &options, &seed, context);
@@ -211,13 +239,20 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
     return NULL;
 
   result = tailor_request_new_result (request);
-  tailor_bank_set_sample (calibration->bank, linked, NULL);
-  result->detail = tailor_bank_ref (calibration->bank);
-  tailor_calibrate_summarise (result, &findings);
+  tailor_bank_set_sample (abilities->bank, linked, NULL);
+  result->detail = tailor_bank_ref (abilities->bank);
   tailor_notes_extend (result->notes, notes);
-  tailor_calibrate_add_notes (result, &findings);
-  tailor_calibrate_add_tables (result, &findings);
-  tailor_calibrate_add_figures (result, &findings);
+  if (abilities->n_abilities > 1)
+    tailor_calibrate_describe_abilities (result, &findings, linked, abilities, context);
+  else
+    {
+      tailor_calibrate_summarise (result, &findings);
+      if (further.n_abilities != 1)
+        tailor_calibrate_note_one_ability (result);
+      tailor_calibrate_add_notes (result, &findings);
+      tailor_calibrate_add_tables (result, &findings);
+      tailor_calibrate_add_figures (result, &findings);
+    }
 
   return result;
 }

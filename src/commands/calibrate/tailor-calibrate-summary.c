@@ -74,8 +74,8 @@ write_sentence (const TailorCalibrateFindings *findings)
   return g_strjoin (" ", finding, warning, NULL);
 }
 
-static void
-add_values (TailorResult *result, const TailorCalibrateFindings *findings)
+void
+tailor_calibrate_add_values (TailorResult *result, const TailorCalibrateFindings *findings)
 {
   const TailorCalibration *calibration = findings->calibration;
   const double deviance = -2 * calibration->log_likelihood;
@@ -127,5 +127,5 @@ void
 tailor_calibrate_summarise (TailorResult *result, const TailorCalibrateFindings *findings)
 {
   result->sentence = write_sentence (findings);
-  add_values (result, findings);
+  tailor_calibrate_add_values (result, findings);
 }

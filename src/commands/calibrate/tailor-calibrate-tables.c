@@ -45,10 +45,11 @@ add_sets (TailorTable *table, const guint32 *sets)
       tailor_table_set_number (table, row, column, sets[row] + 1.0);
 }
 
-/* A column for each threshold of @items, which JSON shows as the list @key. A right-or-wrong item
- * has one threshold, its b. */
-static void
-add_thresholds (TailorTable *table, const TailorItem *items, const char *key, gboolean are_errors)
+void
+tailor_calibrate_add_thresholds (TailorTable *table,
+                                 const TailorItem *items,
+                                 const char *key,
+                                 gboolean are_errors)
 {
   const gsize first = tailor_table_get_n_columns (table);
 
@@ -98,8 +99,8 @@ add_points_columns (TailorTable *table, const TailorCalibration *calibration)
       tailor_table_set_text (table, j, column,
                              tailor_choices_find (tailor_fit_model_choices, model)->name);
     }
-  add_thresholds (table, bank->items, "thresholds", FALSE);
-  add_thresholds (table, calibration->errors, "se_thresholds", TRUE);
+  tailor_calibrate_add_thresholds (table, bank->items, "thresholds", FALSE);
+  tailor_calibrate_add_thresholds (table, calibration->errors, "se_thresholds", TRUE);
 }
 
 static TailorTable *
@@ -144,17 +145,6 @@ tabulate_items (const TailorCalibrateFindings *findings)
   return table;
 }
 
-/* What the scores' mean squared error has beyond the posterior variances. Scores that have the
- * share v of the population's variance, and a reliability r, miss by 1 - 2 √(r v) + v of it, where
- * the posteriors claim 1 - v. */
-static double
-get_extra_variance (const TailorCalibrateFindings *findings)
-{
-  const double v = findings->reliability.apparent, r = findings->reliability.validated;
-
-  return 2 * (v - sqrt (r * v)) * pow (findings->calibration->populations[TAILOR_ALL_GROUPS].sd, 2);
-}
-
 static void
 add_populations (TailorTable *table, const TailorCalibration *calibration)
 {
@@ -169,8 +159,8 @@ add_populations (TailorTable *table, const TailorCalibration *calibration)
           1.0 + (tailor_calibration_get_prior (calibration, i) - calibration->booklet_populations));
 }
 
-static TailorTable *
-tabulate_persons (const TailorCalibrateFindings *findings)
+TailorTable *
+tailor_calibrate_tabulate_persons (const TailorCalibrateFindings *findings)
 {
   const TailorCalibration *calibration = findings->calibration;
   const TailorAnswers *answers = findings->answers;
@@ -191,7 +181,8 @@ tabulate_persons (const TailorCalibrateFindings *findings)
   for (gsize i = 0; tailor_calibrate_is_overfitted (findings) && i < answers->n_persons; i++)
     tailor_table_set_number (
         table, i, 2,
-        sqrt (pow (calibration->ability_errors[i], 2) + get_extra_variance (findings)));
+        sqrt (pow (calibration->ability_errors[i], 2)
+              + tailor_reliability_get_extra_variance (&findings->reliability, calibration)));
   if (calibration->n_booklet_populations > 0)
     add_populations (table, calibration);
   if (findings->unlinked != NULL)
@@ -286,7 +277,7 @@ void
 tailor_calibrate_add_tables (TailorResult *result, const TailorCalibrateFindings *findings)
 {
   tailor_result_add_table (result, tabulate_items (findings));
-  tailor_result_add_table (result, tabulate_persons (findings));
+  tailor_result_add_table (result, tailor_calibrate_tabulate_persons (findings));
   if (findings->group_names != NULL)
     tailor_result_add_table (result, tabulate_groups (findings));
   if (findings->calibration->n_booklet_populations > 0)

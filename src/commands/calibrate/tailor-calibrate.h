@@ -37,7 +37,7 @@ tailor_calibrate_is_anchor (const TailorCalibrateFindings *self, gsize item)
 static inline gboolean
 tailor_calibrate_is_overfitted (const TailorCalibrateFindings *self)
 {
-  return self->reliability.apparent > self->reliability.validated + 0.02;
+  return tailor_reliability_is_overfitted (&self->reliability);
 }
 
 /* Whether the slopes may be nothing but chance. */
@@ -52,6 +52,16 @@ void tailor_calibrate_summarise (TailorResult *result, const TailorCalibrateFind
 void tailor_calibrate_add_notes (TailorResult *result, const TailorCalibrateFindings *findings);
 void tailor_calibrate_add_tables (TailorResult *result, const TailorCalibrateFindings *findings);
 void tailor_calibrate_add_figures (TailorResult *result, const TailorCalibrateFindings *findings);
+
+/* Parts of those. */
+void tailor_calibrate_add_values (TailorResult *result, const TailorCalibrateFindings *findings);
+TailorTable *tailor_calibrate_tabulate_persons (const TailorCalibrateFindings *findings);
+/* A column for each threshold of @items, which JSON shows as the list @key. A right-or-wrong item
+ * has one threshold, its b. */
+void tailor_calibrate_add_thresholds (TailorTable *table,
+                                      const TailorItem *items,
+                                      const char *key,
+                                      gboolean are_errors);
 
 /* Returns: (transfer full): the first few labels of the items of linked @set. */
 char *tailor_calibrate_name_set (const TailorCalibrateFindings *self, guint32 set);

@@ -137,6 +137,15 @@ inspect_bank (TailorResult *result, const TailorBank *bank)
       for (gsize p = 0; p < G_N_ELEMENTS (values); p++)
         tailor_table_set_number (table, j, p + 1, values[p]);
     }
+  for (gsize k = 1; k < tailor_bank_get_n_abilities (bank); k++)
+    {
+      g_autofree char *name = g_strdup_printf ("a%zu", k + 1);
+      const gsize column =
+          tailor_table_add_column (table, &(TailorColumn){ name, name, TAILOR_COLUMN_NUMBER, 3 });
+
+      for (gsize j = 0; j < bank->n_items; j++)
+        tailor_table_set_number (table, j, column, tailor_item_get_slope (&bank->items[j], k));
+    }
 
   result->sentence = g_strdup (_ ("This is an item bank. It serves for adaptive tests and for "
                                   "comparing the efficiency of tests."));

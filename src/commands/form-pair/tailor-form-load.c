@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "irt/tailor-axes.h"
+
 static gboolean
 load_table (TailorForm *form,
             const TailorDataset *source,
@@ -64,7 +66,7 @@ tailor_form_load (TailorForm *form,
   if (source->kind == TAILOR_DATASET_RESPONSES)
     form->answers = tailor_answers_ref (source->answers);
   else
-    form->bank = tailor_bank_ref (source->bank);
+    form->bank = tailor_bank_reduce (source->bank, 1);
 
   return TRUE;
 }

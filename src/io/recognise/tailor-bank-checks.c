@@ -32,8 +32,8 @@ static gboolean
 refuse_dimensions (const char *column, GError **error)
 {
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-               _ ("Column %s belongs to a model with several dimensions. Tailor reads banks with "
-                  "one: fit the model with one, or give each dimension’s items their own bank."),
+               _ ("Column %s belongs to a model with several dimensions. Tailor reads their slopes "
+                  "from columns a1, a2 and so on, beside the intercept d."),
                column);
 
   return FALSE;

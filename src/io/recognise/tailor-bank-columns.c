@@ -95,6 +95,9 @@ tailor_bank_columns_uses (const TailorBankColumns *self, const TailorFrame *fram
   for (TailorBankParameter p = 0; p < TAILOR_N_BANK_PARAMETERS; p++)
     if (self->columns[p] == column)
       return TRUE;
+  for (guint k = 0; k < self->n_further; k++)
+    if (self->further[k] == column)
+      return TRUE;
 
   return self->label == column || tailor_bank_steps_uses (&self->steps, frame, column);
 }
@@ -337,6 +340,38 @@ rank_as_label (const TailorFrame *frame, gsize column)
   return tailor_name_is (name, "entry");
 }
 
+gboolean
+tailor_bank_columns_have_intercepts (const TailorBankColumns *self)
+{
+  return self->steps.n_columns > 0 ? self->steps.form == TAILOR_STEPS_INTERCEPTS
+                                         || self->steps.form == TAILOR_STEPS_SUMMED_INTERCEPTS
+                                   : self->forms[TAILOR_BANK_LOCATION] == TAILOR_BANK_INTERCEPT;
+}
+
+/* They go with intercepts, as mirt writes them, or with Tailor's own columns. Beside another
+ * program's b, it is not known how the slopes enter the logit. */
+static void
+find_further_slopes (TailorBankColumns *self, const TailorFrame *frame, const char *const *ignored)
+{
+  if (!tailor_bank_columns_have_intercepts (self)
+      && self->columns[TAILOR_BANK_SCALING] == TAILOR_NO_COLUMN)
+    return;
+
+  for (guint k = 0; k + 1 < TAILOR_MAX_ABILITIES; k++)
+    {
+      g_autofree char *names = g_strdup_printf ("a%u itemsa%u", k + 2, k + 2);
+      const gsize column = tailor_columns_find (frame, names);
+      TailorNumberRange range;
+
+      if (column == TAILOR_NO_COLUMN || is_ignored (frame->columns[column].name, ignored))
+        return;
+      range = tailor_bank_survey (frame, column);
+      self->further[k] = column;
+      if (range.n > range.n_zeros)
+        self->n_further = k + 1;
+    }
+}
+
 void
 tailor_bank_columns_find (TailorBankColumns *self,
                           const TailorFrame *frame,
@@ -359,6 +394,8 @@ tailor_bank_columns_find (TailorBankColumns *self,
     find_by_number (self, frame);
   else if (!find_ltm_coefficients (self, frame))
     find_by_name (self, frame, ignored);
+  if (self->columns[TAILOR_BANK_SLOPE] != TAILOR_NO_COLUMN)
+    find_further_slopes (self, frame, ignored);
 
   for (gsize c = 0; c < frame->n_columns && self->columns[TAILOR_BANK_LOCATION] != TAILOR_NO_COLUMN;
        c++)

@@ -33,6 +33,8 @@ typedef struct
   gsize columns[TAILOR_N_BANK_PARAMETERS];
   TailorBankForm forms[TAILOR_N_BANK_PARAMETERS];
   TailorBankSteps steps;
+  guint n_further; /* The slopes on further abilities: a2, a3, … */
+  gsize further[TAILOR_MAX_ABILITIES];
   gboolean is_unnamed;  /* The columns were taken by their order. */
   gboolean is_numbered; /* They are PAR1, PAR2, …, and each row has as many as its model needs. */
   gboolean is_rasch;    /* A Rasch program's table, whose other figures are statistics of fit. */
@@ -42,6 +44,8 @@ typedef struct
 void tailor_bank_columns_find (TailorBankColumns *self,
                                const TailorFrame *frame,
                                const char *const *ignored);
+/* Whether the logit is a θ + d. */
+gboolean tailor_bank_columns_have_intercepts (const TailorBankColumns *self);
 /* Whether @column is the labels or a parameter. */
 gboolean
 tailor_bank_columns_uses (const TailorBankColumns *self, const TailorFrame *frame, gsize column);

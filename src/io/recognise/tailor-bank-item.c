@@ -9,6 +9,8 @@
 /* Past this, a · b is a misread number: the item would be passed by one in 10^86. */
 #define MAX_LOGIT 200
 #define NORMAL_SCALING 1.702
+/* Stands for a slope of 0 on the first of several abilities, so that a · b keeps the intercept. */
+#define NEXT_TO_NO_SLOPE 1e-9
 #define MAX_BISERIAL 0.95
 
 static gboolean
@@ -108,20 +110,49 @@ check_values (const TailorBankSource *self, gsize row, const double *values, GEr
   return TRUE;
 }
 
+/* An empty cell is a slope of 0. */
+static gboolean
+read_further_slopes (const TailorBankSource *self,
+                     gsize row,
+                     double scaling,
+                     double *further,
+                     GError **error)
+{
+  for (guint k = 0; k < self->found.n_further; k++)
+    {
+      const char *text = tailor_frame_get_text (self->frame, row, self->found.further[k]);
+      const TailorCellValue cell = tailor_cell_classify (text);
+
+      further[k] = cell.kind == TAILOR_CELL_NUMBER ? scaling * cell.number : 0;
+      if ((cell.kind != TAILOR_CELL_NUMBER && cell.kind != TAILOR_CELL_MISSING)
+          || fabs (further[k]) > MAX_LOGIT)
+        return tailor_input_error (error, _ ("%s: %s is no slope. Mend the cell."),
+                                   tailor_frame_name_cell (self->frame, self->frame->rows[row],
+                                                           self->found.further[k], self->reading),
+                                   tailor_reading_quote (self->reading, text));
+    }
+
+  return TRUE;
+}
+
 gboolean
 tailor_bank_source_read_item (const TailorBankSource *self,
                               gsize row,
                               TailorItem *item,
                               double *thresholds,
+                              double *further,
                               GError **error)
 {
   double values[TAILOR_N_BANK_PARAMETERS] = {
     [TAILOR_BANK_SLOPE] = 1, [TAILOR_BANK_CEILING] = 1, [TAILOR_BANK_SCALING] = 1
   };
   const TailorBankForm form = self->found.forms[TAILOR_BANK_LOCATION];
+  double scaling;
 
   if (!read_values (self, row, values, error))
     return FALSE;
+  if (self->found.n_further > 0 && values[TAILOR_BANK_SLOPE] == 0)
+    values[TAILOR_BANK_SLOPE] = NEXT_TO_NO_SLOPE;
 
   *item = (TailorItem){
     .a = values[TAILOR_BANK_SLOPE],
@@ -143,8 +174,13 @@ tailor_bank_source_read_item (const TailorBankSource *self,
   if (!check_values (self, row, values, error))
     return FALSE;
 
+  scaling = isnan (self->scaling) ? values[TAILOR_BANK_SCALING] : self->scaling;
   if (form != TAILOR_BANK_SHARE)
-    item->a *= isnan (self->scaling) ? values[TAILOR_BANK_SCALING] : self->scaling;
+    item->a *= scaling;
+  if (!read_further_slopes (self, row, scaling, further, error))
+    return FALSE;
+  item->n_further = self->found.n_further;
+  item->further_slopes = further;
   if (!isfinite (item->b) || isnan (item->a))
     *item = (TailorItem){ NAN, NAN, item->c, item->d };
   if (isfinite (item->a) && fabs (item->a) * MAX (fabs (item->b), 1) > MAX_LOGIT)

@@ -24,9 +24,10 @@ tailor_bank_source_has (const TailorBankSource *self, TailorBankParameter parame
 }
 
 /* Fails, and names the cell, where a value is no number or is out of its range. @item may borrow
- * @thresholds, which has room for TAILOR_MAX_CATEGORIES. */
+ * @thresholds and @further, which have room for TAILOR_MAX_CATEGORIES and TAILOR_MAX_ABILITIES. */
 gboolean tailor_bank_source_read_item (const TailorBankSource *self,
                                        gsize row,
                                        TailorItem *item,
                                        double *thresholds,
+                                       double *further,
                                        GError **error);

@@ -8,6 +8,7 @@
 #include "io/recognise/tailor-bank-thresholds.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-variables.h"
+#include "irt/tailor-axes.h"
 #include "irt/tailor-bank-sample.h"
 
 /* Where half the items lie further than this from 0, the scale is not that of the abilities. */
@@ -435,6 +436,20 @@ note_unusable (const TailorBank *bank, TailorReading *reading)
                       unusable->len, tailor_reading_quote_all (reading, unusable));
 }
 
+/* Another program's first ability is just one of them. */
+static void
+turn_to_composite (TailorBank **bank, TailorReading *reading)
+{
+  g_autoptr (TailorBank) as_read = *bank;
+
+  *bank = tailor_bank_reduce (as_read, G_MAXSIZE);
+  tailor_reading_note (
+      reading,
+      _ ("The %zu abilities were taken to be uncorrelated, as in an exploratory model, and were "
+         "turned so that the first is what the whole bank measures."),
+      tailor_bank_get_n_abilities (as_read));
+}
+
 /* Returns: (transfer full) (nullable) */
 static TailorBank *
 read_rows (const TailorFrame *frame, const char *file_name, TailorReading *reading, GError **error)
@@ -463,13 +478,15 @@ read_rows (const TailorFrame *frame, const char *file_name, TailorReading *readi
   bank = tailor_bank_new (frame->n_rows);
   for (gsize j = 0; j < frame->n_rows; j++)
     {
-      double thresholds[TAILOR_MAX_CATEGORIES];
+      double thresholds[TAILOR_MAX_CATEGORIES], further[TAILOR_MAX_ABILITIES];
       TailorItem item;
 
-      if (!tailor_bank_source_read_item (&self, j, &item, thresholds, error))
+      if (!tailor_bank_source_read_item (&self, j, &item, thresholds, further, error))
         return NULL;
       tailor_bank_set_item (bank, j, &item);
     }
+  if (self.found.n_further > 0 && tailor_bank_columns_have_intercepts (&self.found))
+    turn_to_composite (&bank, reading);
   if (!check_items (&self, bank, error) || (bank->labels = read_labels (&self, error)) == NULL)
     return NULL;
 

@@ -5,6 +5,7 @@ engine_sources += files(
   'tailor-factor-fit.c',
   'tailor-factor-model.c',
   'tailor-item-groups.c',
+  'tailor-loadings.c',
   'tailor-propagation.c',
 )
 kernel_sources += files('tailor-propagation-kernel.c')

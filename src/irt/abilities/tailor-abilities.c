@@ -3,6 +3,8 @@
 
 #include "irt/abilities/tailor-abilities.h"
 
+#include <glib/gi18n.h>
+
 #include "irt/abilities/tailor-factor-fit.h"
 #include "irt/abilities/tailor-item-groups.h"
 #include "irt/tailor-axes.h"
@@ -228,7 +230,7 @@ learn (TailorAbilities *result,
     return;
 
   result->converged = options->rough ? tailor_factor_fit_run (&search.fit, 0.05, 30)
-                                     : tailor_factor_fit_run (&search.fit, 0.005, 500);
+                                     : tailor_factor_fit_run (&search.fit, 0.01, 300);
   if (options->details)
     describe_fit (&search, share);
   result->n_abilities = model->n_abilities;
@@ -260,6 +262,22 @@ tailor_abilities_learn (const TailorAnswers *answers,
   self->bank = tailor_bank_reduce (self->learned, G_MAXSIZE);
 
   return g_steal_pointer (&self);
+}
+
+gboolean
+tailor_abilities_check_model (const TailorSettings *settings, TailorFitModel model, GError **error)
+{
+  if (tailor_dimensions_read (settings) == 1
+      || (model != TAILOR_FIT_RASCH && model != TAILOR_FIT_PCM))
+    return TRUE;
+
+  g_set_error_literal (
+      error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+      _ ("Several abilities are told apart by the items’ slopes, which this model holds equal."));
+  tailor_error_offer (error, "model", "auto");
+  tailor_error_offer (error, "dimensions", "1");
+
+  return FALSE;
 }
 
 void
@@ -318,9 +336,8 @@ tailor_abilities_score (const TailorBank *bank,
                         double *errors,
                         TailorContext *context)
 {
-  g_autoptr (TailorBank) turned = tailor_bank_reduce (bank, TAILOR_MAX_FACTORS);
-  g_autoptr (TailorFactorModel) model = tailor_factor_model_new (turned);
+  g_autoptr (TailorFactorModel) model = tailor_factor_model_new (bank);
 
   tailor_parallel_for (context, answers->n_persons, SCORING_BLOCK, score_block,
-                       &(Scoring){ turned, model, answers, one, scores, errors });
+                       &(Scoring){ bank, model, answers, one, scores, errors });
 }

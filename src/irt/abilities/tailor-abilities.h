@@ -55,8 +55,8 @@ TailorAbilities *tailor_abilities_learn (const TailorAnswers *answers,
 void tailor_abilities_free (TailorAbilities *self);
 
 /* Fills @scores and @errors, by person, with the posterior mean and standard deviation of the
- * composite; NAN for a person with no answer to an item that has parameters. The priors are those
- * of
+ * general ability of @bank, which has at most TAILOR_MAX_FACTORS; NAN for a person with no answer
+ * to an item that has parameters. The priors are those of
  * @one (nullable: standard normal). */
 void tailor_abilities_score (const TailorBank *bank,
                              const TailorAnswers *answers,
@@ -64,5 +64,10 @@ void tailor_abilities_score (const TailorBank *bank,
                              double *scores,
                              double *errors,
                              TailorContext *context);
+
+/* Fails with TAILOR_ERROR_USAGE if @settings ask for several abilities in a @model without slopes.
+ */
+gboolean
+tailor_abilities_check_model (const TailorSettings *settings, TailorFitModel model, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorAbilities, tailor_abilities_free)

@@ -50,19 +50,11 @@ static const TailorChoice selections[] = {
   { NULL },
 };
 
-static const TailorChoice estimators[] = {
-  { "eap", N_ ("Posterior mean (EAP)"), TAILOR_ABILITY_EAP },
-  { "map", N_ ("Posterior mode (MAP)"), TAILOR_ABILITY_MAP },
-  { "ml", N_ ("Maximum likelihood (ML)"), TAILOR_ABILITY_ML },
-  { "wle", N_ ("Weighted likelihood (WLE)"), TAILOR_ABILITY_WLE },
-  { NULL },
-};
-
 static const TailorSettingSpec specs[] = {
   { "selection", TAILOR_SETTING_CHOICE, N_ ("Item selection"), N_ ("How the next item is picked"),
     "information", .choices = selections, .when = "method=cat" },
   { "estimator", TAILOR_SETTING_CHOICE, N_ ("Estimator"), N_ ("How ability is estimated"), "eap",
-    .choices = estimators, .when = "method=cat" },
+    .choices = tailor_ability_estimator_choices, .when = "method=cat" },
   { "randomesque", TAILOR_SETTING_INTEGER, N_ ("Randomesque choice"),
     N_ ("Draw the next item from this many of the best"), "1", 1, 50, .when = "method=cat",
     .advanced = TRUE },
