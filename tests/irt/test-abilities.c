@@ -19,7 +19,8 @@ learn (const TailorAnswers *answers, const TailorAbilitiesOptions *options, Tail
 static void
 test_against_a_grid (void)
 {
-  static const char *const models[] = { "2pl", "4pl", "grm", "gpcm partial-share=0.5" };
+  static const char *const models[] = { "2pl", "4pl", "grm", "gpcm partial-share=0.5",
+                                        "gpcm categories=6 missing-share=0.85" };
   enum
   {
     SIDE = 31,
@@ -61,6 +62,11 @@ test_against_a_grid (void)
               mean += posterior[q] * points[q][0];
               square += posterior[q] * points[q][0] * points[q][0];
             }
+          if (isnan (scores[i])
+              && tailor_answers_count_right (cohort->answers, i)
+                         + tailor_answers_count_wrong (cohort->answers, i)
+                     == 0)
+            continue;
           score_gaps += fabs (scores[i] - mean) / N;
           error_gaps += fabs (errors[i] - sqrt (square - mean * mean)) / N;
         }
@@ -188,6 +194,19 @@ test_posteriors_stay_put (void)
     g_assert_cmpfloat_with_epsilon (scores[i], MIN (cohort->abilities[i], 3), 1.8);
 }
 
+/* A few items that say much about each other make each other's steps overshoot. */
+static void
+test_short_and_sharp (void)
+{
+  g_autoptr (TailorCohort) cohort =
+      tailor_test_simulate ("model=gpcm persons=2000 items=6 areas=2 categories=5", 101);
+  g_autoptr (TailorAbilities) found =
+      learn (cohort->answers, &(TailorAbilitiesOptions){ .rough = TRUE }, NULL);
+
+  for (gsize j = 0; j < 6; j++)
+    g_assert_cmpfloat_with_epsilon (found->bank->items[j].a / cohort->bank->items[j].a, 1, 0.3);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -198,6 +217,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Abilities/weights-and-threads", test_weights_and_threads);
   g_test_add_func ("/Tailor/Abilities/odd-answers", test_odd_answers);
   g_test_add_func ("/Tailor/Abilities/posteriors-stay-put", test_posteriors_stay_put);
+  g_test_add_func ("/Tailor/Abilities/short-and-sharp", test_short_and_sharp);
 
   return g_test_run ();
 }

@@ -14,10 +14,13 @@
 #define MAX_ROUGH_CELLS 2e6
 #define MAX_ROUNDS 14
 #define MAX_BROAD 8
+#define ITEMS_PER_BROAD 3
 /* An ability on which the whole test has less information than this is not worth its cost, however
  * sure a large sample makes it. */
 #define LEAST_BROAD_INFORMATION 0.4
 #define LEAST_GROUP_INFORMATION 0.15
+/* Nor is one with less than this share of what its items have on the general ability. */
+#define LEAST_SHARE 0.015
 /* Groups go before a broad ability if the best has this share of its size. Others join that one if
  * they have this share of the best. */
 #define GROUP_SHARE 0.6
@@ -74,9 +77,15 @@ add_ability (Search *self, const float *direction, gboolean broad, double least)
 {
   TailorFactorModel *model = self->fit.model;
   g_autofree float *slopes = g_new0 (float, model->n_items);
+  double general = 0;
 
+  for (gsize j = 0; least > 0 && j < self->dependence->n; j++)
+    if (direction[j] != 0)
+      general += pow (model->items[self->dependence->items[j]].slopes[0], 2)
+                 * self->dependence->variances[j];
   if (model->n_abilities == TAILOR_MAX_FACTORS
-      || tailor_dependence_fit_slopes (self->dependence, direction, slopes) < least)
+      || tailor_dependence_fit_slopes (self->dependence, direction, slopes)
+             < MAX (least, LEAST_SHARE * general))
     return FALSE;
   tailor_factor_model_add (model, slopes, broad);
 
@@ -159,7 +168,8 @@ extend (Search *self)
 
   /* Chance raises an eigenvalue of size s to about s + degree / s + skew. */
   excess = value - dependence->skew;
-  if (value > tailor_dependence_get_edge (dependence) && count_broad (self->fit.model) < MAX_BROAD)
+  if (value > tailor_dependence_get_edge (dependence)
+      && count_broad (self->fit.model) < (int) MIN (MAX_BROAD, dependence->n / ITEMS_PER_BROAD))
     size = (excess + sqrt (excess * excess - 4 * dependence->degree)) / 2;
   found = tailor_item_groups_search (dependence);
 
@@ -189,6 +199,16 @@ grow_model (Search *self)
         break;
     }
   self->dependence = NULL;
+}
+
+static gboolean
+has_run_off (const TailorFactorModel *model)
+{
+  for (const TailorFactorItem *item = model->items; item < model->items + model->n_items; item++)
+    if (item->n_loads > 0 && !isfinite (item->slopes[0] + item->intercepts[0]))
+      return TRUE;
+
+  return FALSE;
 }
 
 static void
@@ -231,6 +251,9 @@ learn (TailorAbilities *result,
 
   result->converged = options->rough ? tailor_factor_fit_run (&search.fit, 0.05, 30)
                                      : tailor_factor_fit_run (&search.fit, 0.01, 300);
+  if (has_run_off (model))
+    return;
+
   if (options->details)
     describe_fit (&search, share);
   result->n_abilities = model->n_abilities;

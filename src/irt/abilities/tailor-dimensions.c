@@ -18,7 +18,7 @@ static const TailorChoice choices[] = {
 static const TailorSettingSpec specs[] = {
   { "dimensions", TAILOR_SETTING_CHOICE, N_ ("Number of abilities"),
     N_ ("How many the item model has; content areas and passages count among them"), "auto",
-    .choices = choices, .advanced = TRUE },
+    .choices = choices },
   { NULL },
 };
 

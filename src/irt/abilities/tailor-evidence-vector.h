@@ -19,6 +19,17 @@ typedef struct
   TailorFloats curvature; /* Minus the second derivative. Guessing can make it negative. */
 } TailorEvidence;
 
+static inline float
+tailor_floats_greatest (TailorFloats x)
+{
+  float greatest = 0;
+
+  for (int lane = 0; lane < TAILOR_LANES; lane++)
+    greatest = x[lane] > greatest ? x[lane] : greatest;
+
+  return greatest;
+}
+
 /* A logistic curve that is averaged over a normal logit is close to the curve of the mean logit
  * times this factor. */
 static inline TailorFloats
@@ -105,8 +116,9 @@ tailor_evidence_graded (TailorFloats mean,
   return evidence;
 }
 
-/* The same for a partial credit item, which has no closed form. The logit is summed over five
- * points, whose weights give it the first five moments of the normal. */
+/* The same for a partial credit item, which has no closed form. The logit is summed over points
+ * about 1 apart. Where it is narrow in every lane, five serve, whose weights give it the first five
+ * moments of the normal. */
 static inline TailorEvidence
 tailor_evidence_partial_credit (TailorFloats mean,
                                 TailorFloats variance,
@@ -116,16 +128,25 @@ tailor_evidence_partial_credit (TailorFloats mean,
                                 TailorFloats *by_steps)
 {
   static const float weights[] = { 1 / 96.f, 5 / 24.f, 9 / 16.f, 5 / 24.f, 1 / 96.f };
-  const TailorFloats zero = { 0 }, spacing = tailor_floats_sqrt (2 * variance);
+  const float widest = __builtin_sqrtf (tailor_floats_greatest (variance));
+  const gboolean is_narrow = widest < 0.7f;
+  /* In standard deviations, of which the points span four to either side. */
+  const float step = is_narrow ? (float) G_SQRT2 : widest > 1 ? 1 / MIN (widest, 6) : 1;
+  const int reach = is_narrow ? 2 : (int) (4 / step);
+  const TailorFloats zero = { 0 }, spacing = step * tailor_floats_sqrt (variance);
   const TailorFloats earned = __builtin_convertvector(points, TailorFloats);
   TailorFloats chance = zero + TAILOR_LEAST_EVIDENCE, first = zero, second = zero, slope;
   TailorFloats terms[TAILOR_MAX_CATEGORIES];
 
   for (int k = 0; k < n_steps; k++)
     by_steps[k] = zero;
-  for (int q = 0; q < 5; q++)
+  for (int q = -reach; q <= reach; q++)
     {
-      const TailorFloats logit = mean + (float) (q - 2) * spacing;
+      const float z = step * (float) q;
+      const float weight =
+          is_narrow ? weights[q + 2]
+                    : step * __builtin_expf (-z * z / 2) / __builtin_sqrtf (2 * (float) G_PI);
+      const TailorFloats logit = mean + (float) q * spacing;
       TailorFloats peak = zero, total = zero, given = zero, tail = zero;
       TailorFloats expected = zero, square = zero, scale, gap;
 
@@ -144,7 +165,7 @@ tailor_evidence_partial_credit (TailorFloats mean,
           given = tailor_floats_choose (points == k, terms[k], given);
         }
       scale = 1 / total;
-      given *= weights[q] * scale;
+      given *= weight * scale;
       expected *= scale;
       gap = earned - expected;
       chance += given;

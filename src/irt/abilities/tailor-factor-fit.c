@@ -12,8 +12,11 @@
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_linalg.h>
 
-/* All the items move at once, so each takes only this share of its step. */
+/* All the items move at once, so each takes only this share of its step; and less, down to the
+ * least, while the steps swing to and fro, as they do where a few items say much about each other.
+ */
 #define DAMPING 0.75
+#define LEAST_DAMPING 0.15
 #define LONGEST_STEP 0.6
 #define STEEPEST 12
 #define INTERCEPT_SD 4.0
@@ -109,10 +112,8 @@ add_priors (const TailorFactorFit *self,
 
 /* Moves @item along @step, as far as its limits let it. */
 static void
-move_item (TailorFactorItem *item, const double *step, int n_terms)
+move_item (TailorFactorItem *item, const double *step, int n_terms, double share)
 {
-  double share = DAMPING;
-
   for (int k = 0; k < n_terms; k++)
     share = MIN (share, LONGEST_STEP / fabs (step[k]));
   for (int k = 0; k < n_terms; k++)
@@ -166,7 +167,7 @@ step_item (TailorFactorFit *self, Priors *priors, gsize index, const double *sum
     return;
   gsl_linalg_cholesky_invert (&view.matrix);
   gsl_blas_dsymv (CblasLower, 1, &view.matrix, &gradient_view.vector, 0, &step_view.vector);
-  move_item (item, step, n);
+  move_item (item, step, n, self->damping);
 
   for (int k = 0; k < item->n_loads; k++)
     {
@@ -204,33 +205,46 @@ standardise (TailorFactorModel *model, const TailorFactorSums *sums)
     }
 }
 
-/* Keeps the terms of all the items in @terms, and returns the mean square of their changes, in
- * standard errors. */
+/* Keeps the terms of all the items in @terms, and their changes in @changes. Returns the mean
+ * square of those, in standard errors. @agreement (out) gets their mean product with the changes
+ * before. */
 static double
-measure_change (const TailorFactorModel *model, const double *sums, float *terms)
+measure_change (const TailorFactorModel *model,
+                const double *sums,
+                float *terms,
+                float *changes,
+                double *agreement)
 {
-  double squares = 0, n_terms = 0;
+  double squares = 0, products = 0, n_terms = 0;
 
   for (const TailorFactorItem *item = model->items; item < model->items + model->n_items; item++)
     {
       const int n = tailor_factor_item_count_terms (item);
-      double change[TAILOR_MAX_FACTOR_TERMS];
+      float before[TAILOR_MAX_FACTOR_TERMS];
 
       sums += n;
-      for (int k = 0; k < n; k++, terms++)
+      for (int k = 0; k < n; k++)
         {
           const int s = k - item->n_loads;
           const float term = s < 0               ? item->slopes[k]
                              : s < item->n_steps ? item->intercepts[s]
                                                  : item->guess;
 
-          change[k] = term - *terms;
-          *terms = term;
-          for (int l = 0; l <= k; l++)
-            squares += (l < k ? 2 : 1) * change[k] * change[l] * *sums++;
+          before[k] = changes[k];
+          changes[k] = term - terms[k];
+          terms[k] = term;
+          for (int l = 0; l <= k; l++, sums++)
+            {
+              squares += (l < k ? 2 : 1) * *sums * changes[k] * changes[l];
+              products +=
+                  (l < k ? 1 : 0.5) * *sums * (changes[k] * before[l] + before[k] * changes[l]);
+            }
         }
+      terms += n;
+      changes += n;
       n_terms += n;
     }
+  *agreement = products / n_terms;
 
   return squares / n_terms;
 }
@@ -241,9 +255,11 @@ tailor_factor_fit_run (TailorFactorFit *self, double tolerance, guint n_iteratio
   TailorFactorModel *model = self->model;
   const gsize n_sums = tailor_factor_sums_count (model);
   g_autofree double *item_sums = g_new (double, n_sums);
-  g_autofree float *terms = g_new0 (float, n_sums);
+  g_autofree float *terms = g_new0 (float, n_sums), *changes = g_new0 (float, n_sums);
   TailorFactorSums sums = { item_sums };
 
+  if (self->damping == 0)
+    self->damping = DAMPING;
   for (int ability = 0; ability < model->n_abilities; ability++)
     if (self->spreads[ability] == 0)
       self->spreads[ability] = model->broad[ability] ? 0.3 : USUAL_SPREAD;
@@ -252,6 +268,7 @@ tailor_factor_fit_run (TailorFactorFit *self, double tolerance, guint n_iteratio
     {
       const double *next = item_sums;
       Priors priors = { 0 };
+      double square, agreement;
 
       tailor_propagation_pass (self->propagation, model, &(TailorPassOutputs){ &sums },
                                self->context);
@@ -269,8 +286,12 @@ tailor_factor_fit_run (TailorFactorFit *self, double tolerance, guint n_iteratio
                                  / (priors.counts[ability] + USUAL_COUNT);
       standardise (model, &sums);
 
-      if (measure_change (model, item_sums, terms) < tolerance * tolerance)
+      square = measure_change (model, item_sums, terms, changes, &agreement);
+      if (square < pow (tolerance * self->damping / DAMPING, 2))
         return TRUE;
+      /* The first change is from 0, and so is no step. */
+      if (t > 1 && agreement < -0.5 * square)
+        self->damping = MAX (0.7 * self->damping, LEAST_DAMPING);
     }
 
   return FALSE;

@@ -12,7 +12,9 @@ typedef struct
   gboolean no_prior;
   TailorContext *context;
 
-  /* By ability: the variance of the slopes' prior, which is learned from them. Start from 0. */
+  /* The rest start from 0. */
+  double damping; /* The share of its step that an item takes. */
+  /* By ability: the variance of the slopes' prior, which is learned from them. */
   double spreads[TAILOR_MAX_FACTORS];
   guint n_iterations;
 } TailorFactorFit;

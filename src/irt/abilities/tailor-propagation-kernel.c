@@ -333,11 +333,9 @@ weigh_answer (Answer *answer)
                                                item->n_steps, points, by_steps);
   else if (item->model == TAILOR_ITEM_PARTIAL_CREDIT)
     {
-      /* Its five points would straddle the categories of a wider cavity. The true curvature is
-       * never negative. */
-      answer->variance = tailor_floats_clamp (answer->variance, 0, 2);
       answer->evidence = tailor_evidence_partial_credit (
           answer->mean, answer->variance, item->intercepts, item->n_steps, points, by_steps);
+      /* Only rounding can make it negative. */
       answer->evidence.curvature = tailor_floats_clamp (answer->evidence.curvature, 0, 1e6f);
     }
   else
