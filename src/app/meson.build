@@ -32,10 +32,8 @@ endforeach
 foreach path : resources
   entries += '<file>@0@</file>'.format(path)
 endforeach
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'checks', 'groups', 'scores', 'help']
 icons = ['apps' / app_id]
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'checks', 'groups', 'help']
-icons = ['apps' / app_id, 'actions/tailor-scores-symbolic']
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 foreach icon : icons
