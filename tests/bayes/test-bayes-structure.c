@@ -90,7 +90,7 @@ static void
 test_finds_the_areas (gconstpointer n_areas)
 {
   g_autofree char *design =
-      g_strdup_printf ("model=2pl persons=1500 items=60 areas=%d", GPOINTER_TO_INT (n_areas));
+      g_strdup_printf ("model=2pl persons=2000 items=48 areas=%d", GPOINTER_TO_INT (n_areas));
   g_autoptr (TailorCohort) cohort = tailor_test_simulate (design, 1);
   const Summary summary = summarise (cohort, "length=18", NULL);
 

@@ -214,6 +214,25 @@ test_learns_the_bank (gconstpointer design)
   g_assert_cmpfloat (run.measures.item_validity, >, 0.96);
 }
 
+/* Few answers are wrong, so they hardly tell guessing from easiness. */
+static void
+test_easy_items_are_not_all_guessed (void)
+{
+  TailorMoments guessing = { 0 };
+
+  for (guint seed = 0; seed < 10; seed++)
+    {
+      g_auto (Run) run =
+          run_on (tailor_test_simulate ("model=2pl persons=150 items=35 difficulty-mean=-2", seed),
+                  "length=15");
+
+      for (gsize j = 0; j < 35; j++)
+        tailor_moments_add (&guessing, run.estimates->bank->items[j].c);
+    }
+
+  g_assert_cmpfloat (guessing.mean, <, 0.2);
+}
+
 static void
 test_finds_a_miskeyed_item (void)
 {
@@ -357,6 +376,7 @@ main (int argc, char **argv)
                         "model=3pl persons=3000 items=30 guessing=0.3", test_learns_the_bank);
   g_test_add_func ("/Tailor/Bayes/errors-are-honest", test_errors_are_honest);
   g_test_add_func ("/Tailor/Bayes/finds-a-miskeyed-item", test_finds_a_miskeyed_item);
+  g_test_add_func ("/Tailor/Bayes/easy-items", test_easy_items_are_not_all_guessed);
   g_test_add_func ("/Tailor/Bayes/stopping", test_stopping);
   g_test_add_func ("/Tailor/Bayes/implied-answers-keep-their-confidence",
                    test_implied_answers_keep_their_confidence);

@@ -27,9 +27,11 @@ typedef struct
 } Pace;
 
 #define SMALL_COHORT 2000
+#define LARGE_COHORT 8000
 #define EAGER_GROWTH 1.02 /* A step after nearly every batch. */
 static const Pace small_cohort_pace = { 28, 6, 1.05 };
 static const Pace large_cohort_pace = { 18, 3, 1.15 };
+static const Pace huge_cohort_pace = { 1, 1, 1.25 };
 
 /* Before the final scores, so many steps bring the items to rest, or twice as many with further
  * abilities, unless the answers have grown by less than this factor since they last did. */
@@ -86,6 +88,9 @@ bayes_destroy (TailorMethod *method)
 static const Pace *
 get_pace (const TailorRunState *state)
 {
+  if (state->max_persons > LARGE_COHORT)
+    return &huge_cohort_pace;
+
   return state->max_persons <= SMALL_COHORT ? &small_cohort_pace : &large_cohort_pace;
 }
 

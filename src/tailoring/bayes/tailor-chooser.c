@@ -6,8 +6,8 @@
 
 /* See tailor_chooser_plan(). */
 #define CURIOSITY 1.2
-#define EXPLORATION 1.2
-#define LEAST_DOUBT 0.08
+#define EXPLORATION 1.3
+#define LEAST_DOUBT 0.1
 #define EXPLORING_ROUNDS 30
 #define PERSONS_PER_ITEM 2
 #define BRIEF_TEST 6.0
@@ -17,7 +17,8 @@
 
 /* See shade_belief(). */
 #define RANK_PRECISION 1.8
-#define SKEW_BY_GUESSING 2.6
+#define SLIGHT_GUESSING 0.015
+#define SKEW_BY_GUESSING 3.0
 #define WIDENING 0.2
 #define SHADING_ANSWERS 3.0f
 
@@ -106,7 +107,7 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
       self->spreads[j] = TIE_BREAK + prospect * (LEAST_DOUBT + EXPLORATION * items[j].slope_doubt);
       guessing += items[j].terms[TAILOR_GUESS];
     }
-  self->skew = SKEW_BY_GUESSING * guessing / state->n_items;
+  self->skew = SKEW_BY_GUESSING * (guessing / state->n_items - SLIGHT_GUESSING);
 }
 
 /* Fills @shaded with the belief that items are chosen for.

@@ -16,11 +16,11 @@
 #define FURTHER TAILOR_BAYES_FURTHER
 
 /* Root mean squares of slopes: the least that is kept up, and the least that counts as found. */
-#define FAINT 0.13
+#define FAINT 0.16
 #define FOUND 0.24
 #define N_ON_TRIAL 2
 /* Nothing is tried until the answers could show slopes of this variance. */
-#define HOPELESS 1.3
+#define HOPELESS 1.4
 
 /* The slopes' prior variance is learned. It is assumed to be about the smallest that the answers
  * could show, up to MOST_ASSUMED. That value counts as much as a few items, and is a lower bound.
@@ -29,18 +29,18 @@
 #define MOST_ASSUMED 0.2
 #define ASSUMED_ITEMS 3
 #define MOST_VARIANCE 1.0
-/* The prior deviation of a further slope is in proportion to the general slope plus a little, and
+/* The prior deviation of a further slope is in proportion to the general slope plus a margin, and
  * is the stated one for the test's typical slope, or for this one in a flatter test. */
 #define TYPICAL_SLOPE 1.6
-#define SLOPE_MARGIN 0.2
+#define SLOPE_MARGIN 1.5
 
 /* See get_echo(). */
-#define LEAST_STRICTNESS 0.05
+#define LEAST_STRICTNESS 0.02
 #define LENIENT_BELOW 0.016
 
 /* The slopes grow together and slowly, so steps are lengthened, and carry on in part. */
-#define OVERRELAXATION 1.35
-#define MOMENTUM 0.45
+#define OVERRELAXATION 1.1
+#define MOMENTUM 0.4
 #define LONGEST_STEP 0.4
 #define LONGEST_TURN 0.3
 

@@ -31,8 +31,9 @@ enum
 /* The prior's means take only a part of their step, as guessing and steepness would swing. */
 #define MEAN_DAMPING 0.85
 /* See belief_solve(). */
-#define STEEPNESS_OVERFIT 0.5
-#define LUCK_OVERFIT 1.0
+#define STEEPNESS_OVERFIT 0.4
+#define LUCK_OVERFIT 2.3
+#define MOST_OVERFITTED_GUESSING 0.1
 
 /* A prior bank's hint is how far it puts an item from its other items. The item's prior moves by
  * the hint times a trust, which is learned like the slope of a regression. */
@@ -293,7 +294,9 @@ belief_inform (const Belief *self, const TailorBayesEvidence *evidence, double *
  *
  * With few answers the joint mode fits an item's hardness to their noise, and then finds it too
  * steep and too free of guessing. Integrating hardness out by Laplace's method adds the gradient of
- * -½ ln (its curvature), which is approximated here for answers near the item's middle. */
+ * -½ ln (its curvature), which is approximated here for answers near the item's middle. The term
+ * for guessing is capped, and less for a flat item: in an easy or a flat test it would feed on
+ * itself. */
 static void
 belief_solve (Belief *self, const TailorBayesEvidence *evidence, const TailorItemBeliefs *prior)
 {
@@ -311,7 +314,8 @@ belief_solve (Belief *self, const TailorBayesEvidence *evidence, const TailorIte
   fitted = 1 - self->covariance.at[HARDNESS][HARDNESS] * self->precision[HARDNESS];
   gradient[STEEPNESS] -= STEEPNESS_OVERFIT * fitted * self->slope * self->jacobian.at[0][STEEPNESS]
                          / (LOGIT_VARIANCE + self->slope * self->slope);
-  gradient[LUCK] += LUCK_OVERFIT * fitted * self->guessing;
+  gradient[LUCK] += LUCK_OVERFIT * fitted * MIN (self->guessing, MOST_OVERFITTED_GUESSING)
+                    * self->slope * self->slope / (1 + self->slope * self->slope);
   for (guint k = 0; k < 3; k++)
     self->step[k] = dot (self->covariance.at[k], gradient);
 }

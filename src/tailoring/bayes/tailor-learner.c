@@ -13,6 +13,10 @@
 /* Evidence is summed in blocks of persons, each with sums of its own for every category. */
 #define LEAST_BLOCK 512
 #define MOST_BLOCKS 64
+/* A batch takes as long as its longest test, so persons queue for one by their number of answers.
+ */
+#define N_QUEUES 16
+#define QUEUE_WIDTH 4
 
 /* The first sweep of expectation propagation takes in the answers one by one, and the second weighs
  * each against all the others. That is enough to learn from; scores get one more. */
@@ -274,18 +278,28 @@ gather_block (gsize first, gsize end, guint worker, gpointer user_data)
   const gsize block = first / self->block_size;
   TailorBayesEvidence *evidence = self->by_category + block * self->n_categories;
   Moments moments = { 0 };
+  guint32 queues[N_QUEUES][BATCH];
+  gsize n_queued[N_QUEUES] = { 0 };
 
   memset (evidence, 0, self->n_categories * sizeof (TailorBayesEvidence));
-  for (gsize i = first; i < end && !tailor_context_is_cancelled (self->state->context);)
+  for (gsize i = first; i < end; i++)
     {
-      guint32 persons[BATCH];
-      gsize n = 0;
+      const guint32 n_answers = self->state->n_asked[i];
+      const gsize queue = MIN (n_answers / QUEUE_WIDTH, N_QUEUES - 1);
 
-      for (; i < end && n < BATCH; i++)
-        if (self->state->n_asked[i] > 0)
-          persons[n++] = i;
-      gather_batch (self, persons, n, evidence, &moments);
+      if (n_answers == 0)
+        continue;
+      queues[queue][n_queued[queue]++] = i;
+      if (n_queued[queue] < BATCH)
+        continue;
+      if (tailor_context_is_cancelled (self->state->context))
+        return;
+      gather_batch (self, queues[queue], BATCH, evidence, &moments);
+      n_queued[queue] = 0;
     }
+  for (gsize queue = 0; queue < N_QUEUES; queue++)
+    if (n_queued[queue] > 0)
+      gather_batch (self, queues[queue], n_queued[queue], evidence, &moments);
   self->moments[block] = moments;
 }
 

@@ -163,7 +163,10 @@ get_error (const TailorScorer *self, gsize person)
 gboolean
 tailor_scorer_has_stopped (const TailorScorer *self, gsize person)
 {
+  /* No error is below the posterior's deviation, which is at hand. */
   return is_up_to_date (self, person)
+         && tailor_run_state_stops_with (self->state, person, self->sds[person],
+                                         self->pass_log_odds[person])
          && tailor_run_state_stops_with (self->state, person, get_error (self, person),
                                          self->pass_log_odds[person]);
 }
