@@ -92,7 +92,7 @@ tailor_learned_bank_follow (TailorLearnedBank *self)
       const TailorBayesItem *learned = &self->learned[j];
 
       self->blurred[j] =
-          to_bank_item (learned, n_further, 1 / sqrt (tailor_bayes_item_blur (learned)),
+          to_bank_item (learned, n_further, 1 / sqrt ((double) tailor_bayes_item_blur (learned)),
                         &g_array_index (self->numbers, double, place));
       place += n_further + learned->full_points;
     }
