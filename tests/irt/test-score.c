@@ -114,6 +114,7 @@ test_gaps (void)
   const double *abilities = get_column (result, "persons", "ability");
   g_autoptr (GError) error = NULL;
 
+  g_assert_nonnull (strstr (result->sentence, "only part of it"));
   g_assert_true (tailor_test_has_note (result, "Only 3 of the 4"));
   g_assert_cmpuint (tailor_table_get_n_rows (tailor_result_find_table (result, "conversion")), ==,
                     4);
@@ -128,6 +129,8 @@ test_gaps (void)
 
   g_assert_null (score (answers, with_points->bank, "", &error));
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT);
+  bank->items[0].a = INFINITY;
+  g_assert_null (score (answers, bank, "", NULL));
 }
 
 static void

@@ -164,7 +164,17 @@ tailor_score_summarise (TailorResult *result, const TailorScoring *scoring)
   const double mean = get_mean (scoring->abilities, scoring->answers->n_persons);
   g_autofree char *decision = !isnan (scoring->cut) ? describe_decision (result, scoring) : NULL;
   g_autofree char *scores = describe_scores (result, scoring, mean);
+  const gsize n_cells = scoring->n_scored * scoring->answers->n_items;
+  const gboolean is_partial = 10 * tailor_answers_count (scoring->answers) < 9 * n_cells;
 
-  result->sentence = g_strdup (decision != NULL ? decision : scores);
+  result->sentence =
+      decision == NULL
+          ? g_strdup (scores)
+          : g_strjoin (
+              " ", decision,
+              is_partial
+                  ? _ ("These persons answered only part of it, so their decisions are less sure.")
+                  : NULL,
+              NULL);
   add_notes (result, scoring, mean);
 }

@@ -104,6 +104,14 @@ keep_usable_items (TailorScoring *self,
       if (!tailor_item_is_usable (&all->items[j]))
         continue;
       items[n++] = j;
+      if (isinf (all->items[j].a))
+        {
+          g_set_error (
+              error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
+              _ ("Item “%s” of the bank is errorless. Scores with errors need a finite slope."),
+              tailor_labels_get (answers->item_labels, j));
+          return FALSE;
+        }
       /* Among answers with points, it may be that nobody earned an item's last ones. */
       if (in_answers > in_bank || (in_bank > 1 && answers->points == NULL))
         {

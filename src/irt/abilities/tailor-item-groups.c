@@ -1,5 +1,5 @@
-/* A group's test is the sum of its pairs' z over the root of their number. Half its square is the
- * gain in log-likelihood. Against that stands the logarithm of the number of groups of its kind
+/* A group's test is the sum of its pairs' z over the root of their number. Half its square is about
+ * the gain in log-likelihood. Against that stands the logarithm of the number of groups of its kind
  * that could have been found, so a named group needs the least evidence, and any set of items the
  * most. */
 
@@ -68,16 +68,18 @@ weigh (const Growth *self, double price)
          - price;
 }
 
-/* Takes over @name. */
-static void
-add_group (GPtrArray *groups, const Growth *growth, double evidence, char *name)
+/* Returns: (transfer none): the new group, which has no name. */
+static TailorItemGroup *
+add_group (GPtrArray *groups, const Growth *growth, double evidence)
 {
   TailorItemGroup *group = g_new (TailorItemGroup, 1);
 
-  *group = (TailorItemGroup){ g_array_new (FALSE, FALSE, sizeof (guint32)), name, evidence,
+  *group = (TailorItemGroup){ g_array_new (FALSE, FALSE, sizeof (guint32)), NULL, evidence,
                               2 * growth->sum / growth->n };
   g_array_append_vals (group->places, growth->places, growth->n);
   g_ptr_array_add (groups, group);
+
+  return group;
 }
 
 static int
@@ -117,9 +119,8 @@ test_column (GPtrArray *groups,
           if (g_str_equal (values[k], values[j]))
             grow (&growth, k);
         if (growth.n < dependence->n && weigh (&growth, price) > 0)
-          add_group (groups, &growth, weigh (&growth, price),
-                     g_strdup_printf ("%s %s", tailor_attributes_get_name (attributes, column),
-                                      values[j]));
+          add_group (groups, &growth, weigh (&growth, price))->name =
+              g_strdup_printf ("%s %s", tailor_attributes_get_name (attributes, column), values[j]);
       }
 }
 
@@ -181,7 +182,7 @@ search_from (GPtrArray *groups, const TailorDependence *dependence, guint32 firs
         }
     }
   if (evidence > 0 && best.n < limit && best.n_persons >= LEAST_PERSONS * best.n_pairs)
-    add_group (groups, &best, evidence, NULL);
+    add_group (groups, &best, evidence);
 }
 
 GPtrArray *
