@@ -22,6 +22,7 @@ subdir('efficiency')
 subdir('assemble')
 subdir('equate')
 subdir('study')
+subdir('live')
 subdir('window')
 
 resource_path = '/' + app_id.replace('.', '/')
@@ -36,6 +37,7 @@ foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equa
 icons = ['apps' / app_id]
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
+icons += ['actions/tailor-questions-symbolic', 'actions/tailor-sitting-symbolic']
 foreach icon : icons
   entries += '<file alias="icons/scalable/@0@.svg">data/icons/@0@.svg</file>'.format(icon)
 endforeach

@@ -20,6 +20,7 @@ struct _TailorAnalysis
   TailorDataset *dataset;
   gboolean simulated;
   TailorDataset *inputs[TAILOR_ANALYSIS_MAX_INPUTS];
+  char *path;
 
   Outcome shown;
   GError *error;
@@ -220,6 +221,7 @@ tailor_analysis_finalize (GObject *object)
     g_clear_pointer (&self->inputs[slot], tailor_dataset_unref);
   outcome_set (&self->shown, NULL, NULL, 0);
   g_clear_error (&self->error);
+  g_free (self->path);
 
   G_OBJECT_CLASS (tailor_analysis_parent_class)->finalize (object);
 }
@@ -361,12 +363,27 @@ tailor_analysis_set_data (TailorAnalysis *self, const TailorDataset *dataset, gb
   g_object_thaw_notify (G_OBJECT (self));
 }
 
+static gboolean
+add_path (TailorAnalysis *self, TailorRequest *request, GError **error)
+{
+  if (self->path == NULL)
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("Open a file first."));
+      return FALSE;
+    }
+  request->paths = g_strdupv ((char *[]){ self->path, NULL });
+
+  return TRUE;
+}
+
 gboolean
 tailor_analysis_add_data (TailorAnalysis *self, TailorRequest *request, GError **error)
 {
   const gboolean needed = request->job->min_inputs > 0;
   const TailorDataset *dataset = needed ? self->dataset : get_examinees (self);
 
+  if (needed && request->job->input_kinds == 0)
+    return add_path (self, request, error);
   if (needed && dataset == NULL)
     {
       g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
@@ -398,6 +415,25 @@ tailor_analysis_set_input (TailorAnalysis *self, gsize slot, const TailorDataset
   g_object_freeze_notify (G_OBJECT (self));
   tailor_analysis_restore (self, NULL, NULL, 0);
   g_signal_emit (self, work_changed_signal, 0);
+  notify (self, PROP_SETTINGS);
+  g_object_thaw_notify (G_OBJECT (self));
+}
+
+const char *
+tailor_analysis_get_path (TailorAnalysis *self)
+{
+  return self->path;
+}
+
+void
+tailor_analysis_set_path (TailorAnalysis *self, const char *path)
+{
+  g_autofree char *before = self->path;
+
+  self->path = g_strdup (path);
+
+  g_object_freeze_notify (G_OBJECT (self));
+  tailor_analysis_restore (self, NULL, NULL, 0);
   notify (self, PROP_SETTINGS);
   g_object_thaw_notify (G_OBJECT (self));
 }
@@ -526,7 +562,7 @@ tailor_analysis_is_behind (TailorAnalysis *self)
 gboolean
 tailor_analysis_waits_for_run (TailorAnalysis *self)
 {
-  return !tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC) || self->stopped;
+  return !tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_NEVER_RUNS) || self->stopped;
 }
 
 gboolean

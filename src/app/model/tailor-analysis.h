@@ -29,6 +29,8 @@ typedef enum
   TAILOR_ANALYSIS_DESCRIBES_DATA = 1 << 3,
   /* Its result is a run, whose rounds the session's playback moves through. */
   TAILOR_ANALYSIS_HAS_ROUNDS = 1 << 4,
+  /* It only holds the settings of a job that its page starts in another way. */
+  TAILOR_ANALYSIS_NEVER_RUNS = 1 << 5,
 } TailorAnalysisFlags;
 
 /* Static data. */
@@ -51,6 +53,8 @@ struct _TailorAnalysisSpec
   void (*start_over) (TailorAnalysis *self, const TailorDataset *dataset);
   /* Takes a score table or a bank that the user opened. */
   void (*take_dataset) (TailorAnalysis *self, const TailorDataset *dataset);
+  /* For a job that reads its file itself: whether a @file that the user opened is of its kind. */
+  gboolean (*takes_file) (GFile *file);
   /* For an analysis that has inputs and settings in common with a @partner. After either is edited,
    * the session has them brought from the one to the other. */
   const TailorAnalysisSpec *partner;
@@ -81,11 +85,15 @@ void tailor_analysis_adopt_settings (TailorAnalysis *self,
 /* Follows the session's @dataset (nullable). Another dataset clears the result. */
 void
 tailor_analysis_set_data (TailorAnalysis *self, const TailorDataset *dataset, gboolean simulated);
-/* Adds the examinees to @request or, for a job that needs an input, the dataset. */
+/* Adds the examinees to @request or, for a job that needs an input, the dataset or the path. */
 gboolean tailor_analysis_add_data (TailorAnalysis *self, TailorRequest *request, GError **error);
 /* Inputs of its own, all (nullable). Setting one clears the result. */
 const TailorDataset *tailor_analysis_get_input (TailorAnalysis *self, gsize slot);
 void tailor_analysis_set_input (TailorAnalysis *self, gsize slot, const TailorDataset *dataset);
+
+/* The file (nullable) of a job that reads it itself. Setting it clears the result. */
+const char *tailor_analysis_get_path (TailorAnalysis *self);
+void tailor_analysis_set_path (TailorAnalysis *self, const char *path);
 
 /* Returns: (transfer full) (nullable): what a run would be asked now. */
 TailorRequest *tailor_analysis_build_request (TailorAnalysis *self, GError **error);

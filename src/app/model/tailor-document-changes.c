@@ -64,6 +64,30 @@ tailor_document_open_dataset (TailorDocument *self, const TailorDataset *dataset
   tailor_document_propose (self, &change);
 }
 
+gboolean
+tailor_document_hand_over_file (TailorDocument *self, GFile *file)
+{
+  const GPtrArray *analyses = tailor_session_get_analyses (self->session);
+
+  for (guint i = 0; i < analyses->len && g_file_is_native (file); i++)
+    {
+      TailorAnalysis *analysis = analyses->pdata[i];
+      const TailorAnalysisSpec *spec = tailor_analysis_get_spec (analysis);
+
+      if (spec->takes_file == NULL || !spec->takes_file (file))
+        continue;
+
+      tailor_document_set_error (self, NULL);
+      tailor_analysis_adopt_settings (analysis, tailor_analysis_get_job (analysis), NULL);
+      tailor_analysis_set_path (analysis, g_file_peek_path (file));
+      g_signal_emit_by_name (self, "file-used", file);
+      g_signal_emit_by_name (self, "present", analysis);
+      return TRUE;
+    }
+
+  return FALSE;
+}
+
 void
 tailor_document_open_example (TailorDocument *self, const TailorDataset *dataset)
 {

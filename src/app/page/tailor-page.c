@@ -55,6 +55,7 @@ tailor_page_group_get_title (TailorPageGroup group)
     [TAILOR_PAGE_GROUP_DATA] = N_ ("Data"),
     [TAILOR_PAGE_GROUP_TAILORING] = N_ ("Tailoring"),
     [TAILOR_PAGE_GROUP_FORMS] = N_ ("Forms"),
+    [TAILOR_PAGE_GROUP_LIVE] = N_ ("Give a Test"),
   };
 
   return _ (titles[group]);

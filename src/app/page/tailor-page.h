@@ -25,6 +25,7 @@ typedef enum
   TAILOR_PAGE_GROUP_DATA,
   TAILOR_PAGE_GROUP_TAILORING,
   TAILOR_PAGE_GROUP_FORMS,
+  TAILOR_PAGE_GROUP_LIVE,
   TAILOR_N_PAGE_GROUPS,
 } TailorPageGroup;
 
@@ -52,6 +53,10 @@ struct _TailorPageClass
   gboolean (*shows_setting) (TailorPage *self, const char *name);
   /* Shows @result (nullable), which may be partial, and lasts until the next call. */
   void (*show_result) (TailorPage *self, const TailorResult *result);
+  /* What Run does, in place of running its analysis. */
+  void (*run) (TailorPage *self);
+  /* Returns: (transfer none) (nullable): why the window must stay open for now, translated. */
+  const char *(*object_to_closing) (TailorPage *self);
   /* Runs the page's example, which was chosen on the start page. */
   void (*open_example) (TailorPage *self);
   /* Returns: (transfer full) (nullable): the figure on display, for the top of the export menu. */

@@ -32,13 +32,19 @@ imported_cb (GObject *parent, GAsyncResult *result, gpointer user_data)
 }
 
 void
+tailor_open_as_data (GtkWidget *parent, TailorDocument *document, GFile *file)
+{
+  tailor_import_file_async (parent, tailor_document_get_reader (document), file, ANY_DATASET,
+                            imported_cb, g_object_ref (document));
+}
+
+void
 tailor_open_file (GtkWidget *parent, TailorDocument *document, GFile *file)
 {
   if (tailor_project_is_file (file))
     tailor_document_open_project (document, file);
-  else
-    tailor_import_file_async (parent, tailor_document_get_reader (document), file, ANY_DATASET,
-                              imported_cb, g_object_ref (document));
+  else if (!tailor_document_hand_over_file (document, file))
+    tailor_open_as_data (parent, document, file);
 }
 
 static void
@@ -57,6 +63,7 @@ tailor_open_chosen_file (GtkWidget *parent, TailorDocument *document)
     { _ ("Spreadsheets"), "xlsx" },
     { _ ("SPSS, Stata and SAS"), "sav zsav por dta sas7bdat xpt" },
     { _ ("Tailor Projects"), "tailor" },
+    { _ ("Sittings"), "sitting" },
     { NULL },
   };
 

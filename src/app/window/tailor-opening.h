@@ -14,3 +14,5 @@ void tailor_open_chosen_file (GtkWidget *parent, TailorDocument *document);
 void tailor_open_clipboard (GtkWidget *parent, TailorDocument *document);
 /* Opens the files that are dropped on @parent, which @document must outlive. */
 void tailor_open_drops (GtkWidget *parent, TailorDocument *document);
+/* Opens @file as a dataset, even if a page would take it as it is. */
+void tailor_open_as_data (GtkWidget *parent, TailorDocument *document, GFile *file);

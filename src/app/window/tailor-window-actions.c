@@ -29,10 +29,14 @@ get_text (GVariant *parameter)
 static void
 run_action (TailorWindow *self, GVariant *parameter)
 {
-  if (tailor_workspace_check_settings (self->workspace))
-    tailor_document_run (self->document, tailor_page_get_analysis (get_page (self)));
-  else
+  TailorPage *page = get_page (self);
+
+  if (!tailor_workspace_check_settings (self->workspace))
     tailor_window_show_news (self, _ ("Correct the marked setting first"), FALSE);
+  else if (TAILOR_PAGE_GET_CLASS (page)->run != NULL)
+    TAILOR_PAGE_GET_CLASS (page)->run (page);
+  else
+    tailor_document_run (self->document, tailor_page_get_analysis (page));
 }
 
 static void
@@ -151,6 +155,20 @@ open_uri_action (TailorWindow *self, GVariant *uri)
 }
 
 static void
+open_as_data_action (TailorWindow *self, GVariant *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (get_text (uri));
+
+  tailor_open_as_data (GTK_WIDGET (self), self->document, file);
+}
+
+static void
+show_uri_action (TailorWindow *self, GVariant *uri)
+{
+  gtk_show_uri (GTK_WINDOW (self), get_text (uri), GDK_CURRENT_TIME);
+}
+
+static void
 paste_action (TailorWindow *self, GVariant *parameter)
 {
   tailor_open_clipboard (GTK_WIDGET (self), self->document);
@@ -252,6 +270,8 @@ static const struct
   { "win.step", step_action, "i" },
   { "win.open", open_action },
   { "win.open-uri", open_uri_action, "s" },
+  { "win.open-as-data", open_as_data_action, "s" },
+  { "win.show-uri", show_uri_action, "s" },
   { "win.paste", paste_action },
   { "win.undo", undo_action },
   { "win.recover", recover_action },

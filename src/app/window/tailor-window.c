@@ -44,7 +44,22 @@ file_holder_init (TailorFileHolderInterface *iface)
 static gboolean
 tailor_window_close_request (GtkWindow *window)
 {
-  tailor_document_close (TAILOR_WINDOW (window)->document);
+  TailorWindow *self = TAILOR_WINDOW (window);
+  const GPtrArray *pages = tailor_workspace_get_pages (self->workspace);
+
+  for (guint i = 0; i < pages->len; i++)
+    {
+      const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (pages->pdata[i]);
+      const char *objection = klass->object_to_closing != NULL ? klass->object_to_closing (pages->pdata[i]) : NULL;
+
+      if (objection != NULL)
+        {
+          tailor_window_show_page (self, klass->name);
+          tailor_document_set_error (self->document, objection);
+          return GDK_EVENT_STOP;
+        }
+    }
+  tailor_document_close (self->document);
 
   return GDK_EVENT_STOP;
 }

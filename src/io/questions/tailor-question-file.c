@@ -8,7 +8,7 @@
 #include "io/tailor-file.h"
 
 /* A larger table is one of answers. */
-#define MAX_GLANCED_BYTES (4 * 1000 * 1000)
+#define MAX_GLANCED_BYTES (1000 * 1000)
 
 static gboolean
 is_workbook (GBytes *bytes)
