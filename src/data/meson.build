@@ -7,5 +7,6 @@ engine_sources += files(
   'tailor-steps.c',
   'tailor-markdown.c',
   'tailor-questions.c',
+  'tailor-steps.c',
   'tailor-raw-choices.c',
 )

@@ -5,6 +5,7 @@ engine_sources += files(
   'tailor-density.c',
   'tailor-ends.c',
   'tailor-export.c',
+  'tailor-figure-highlight.c',
   'tailor-figure-table.c',
   'tailor-figure-variant.c',
   'tailor-figure.c',

@@ -1,5 +1,6 @@
 engine_sources += files(
   'tailor-item-analysis.c',
+  'tailor-item-options.c',
   'tailor-item-verdicts.c',
   'tailor-score-model.c',
   'tailor-discoveries.c',

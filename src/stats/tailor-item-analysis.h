@@ -1,4 +1,6 @@
-/* Classical item analysis, and how near the answers come to a Guttman scale. A value that the data
+/* Classical item analysis, and how near the answers come to a Guttman scale. With partial
+ * credit, scores are points, KR-20 is Cronbach's alpha, and the scale is one of the items' steps
+ * (Molenaar 1991). A value that the data
  * do not define is NAN. */
 
 #pragma once
@@ -9,6 +11,7 @@
 /* Owns every member. */
 typedef struct
 {
+  TailorAnswers *answers;
   TailorAnswers *columns; /* The answers, transposed. */
   TailorBooklets *design;
   TailorScoreModel *model;
@@ -16,17 +19,20 @@ typedef struct
 
   /* For each item. */
   double *item_answered;
-  double *item_share; /* Right, of those who answered it. */
+  double *item_share; /* Of its full points, among those who answered it. */
+  double *item_variance; /* Of its points, among the same. */
   double *item_rest;  /* Its correlation with the rest score. */
   double *item_h;
+  double *item_alpha; /* kr20_answered, without the item. */
 
   /* For each person. */
-  double *person_right;
+  double *person_right; /* The points. */
+  double *person_possible; /* The full points of the items answered. */
   double *person_answered;
-  double *person_errors; /* Pairs of an easier item failed and a harder one passed. */
+  double *person_errors; /* Pairs of an easier step failed and a harder one passed. */
 
   double *booklet_kr20;  /* For each booklet of a design that has several. */
-  double *booklet_right; /* The mean number right. */
+  double *booklet_right; /* The mean score. */
 
   /* Where everyone was offered the same items, with missing answers as wrong. In any other design
    * that would mostly tell who was offered what, so it is the model's reliability. */
@@ -36,13 +42,16 @@ typedef struct
   double h;
 } TailorItemAnalysis;
 
-/* Takes time in proportion to persons × items² / 64. Fails only if cancelled. */
+/* Takes time in proportion to persons × steps² / 64. Fails only if cancelled. */
 TailorItemAnalysis *
 tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, GError **error);
 void tailor_item_analysis_free (TailorItemAnalysis *self);
 
+/* The level of @person, who answered @item, as their other answers show it. */
+double tailor_item_analysis_get_rest (const TailorItemAnalysis *self, gsize person, gsize item);
+
 /* How many standard errors better the tenth of persons with the highest rest scores do on @item
- * than the others. @gain (out) is the difference between their shares right. */
+ * than the others. @gain (out) is the difference between their shares of the points. */
 double
 tailor_item_analysis_compare_ablest (const TailorItemAnalysis *self, gsize item, double *gain);
 

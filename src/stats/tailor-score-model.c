@@ -10,7 +10,8 @@
 #define CELL_BUDGET 1e9
 /* Answers without any error would have an infinite signal. */
 #define MAX_SIGNAL 1e9
-/* tailor_bits_sum_columns() takes no negative weights, so this is added to each. */
+/* tailor_bits_sum_columns() takes no negative weights, so this many times the most points
+ * of an item are added to each. */
 #define WEIGHT_OFFSET 4
 #define Z_95 1.959964
 
@@ -22,7 +23,8 @@ typedef struct
   guint64 *answered; /* (nullable): built when it is first needed. */
   const TailorAnswers *rows;
   double *n_answers;
-  double *n_right;
+  double *points;
+  double *squares; /* The sum of each answer's squared points. */
   double *sums;    /* Scratch, rounded up to whole words. */
   double n_active; /* Those with any answer. */
 } Side;
@@ -34,6 +36,7 @@ typedef struct
   Side items;
   double n_answers;
   double n_linked_sets;
+  double offset;
   gboolean is_complete; /* Every active person answered every active item. */
   /* The degrees of freedom between the persons' scores, and within them. */
   double df_between;
@@ -49,12 +52,13 @@ side_init (Side *self, const TailorAnswers *rows)
                   .stride = rows->stride,
                   .rows = rows,
                   .n_answers = g_new (double, n),
-                  .n_right = g_new (double, n),
+                  .points = g_new (double, n),
+ .squares = g_new (double, n),
                   .sums = g_new (double, 64 * tailor_bits_words (n)) };
   for (gsize i = 0; i < n; i++)
     {
-      self->n_right[i] = tailor_answers_count_right (rows, i);
-      self->n_answers[i] = self->n_right[i] + tailor_answers_count_wrong (rows, i);
+      self->points[i] = self->squares[i] = tailor_answers_count_right (rows, i);
+      self->n_answers[i] = self->points[i] + tailor_answers_count_wrong (rows, i);
       self->n_active += self->n_answers[i] > 0;
     }
 }
@@ -64,13 +68,36 @@ side_clear (Side *self)
 {
   g_free (self->answered);
   g_free (self->n_answers);
-  g_free (self->n_right);
+  g_free (self->points);
+  g_free (self->squares);
   g_free (self->sums);
+}
+
+/* Puts the points in the place of the counts of right answers. */
+static void
+count_points (Fit *self, const TailorAnswers *answers)
+{
+  for (gsize j = 0; j < answers->n_items; j++)
+    {
+      self->items.points[j] = self->items.squares[j] = 0;
+      self->offset = MAX (self->offset, WEIGHT_OFFSET * answers->full_points[j]);
+    }
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      self->persons.points[i] = tailor_answers_sum_points (answers, i);
+      for (gsize j = 0; j < answers->n_items; j++)
+        {
+          const double points = answers->points[i * answers->n_items + j];
+
+          self->items.points[j] += points;
+          self->items.squares[j] += points * points;
+        }
+    }
 }
 
 /* For each member of @to, sums the @values of those members of @from that it has an answer with. */
 static void
-sum_over_answers (Side *from, const double *values, Side *to)
+sum_over_answers (Side *from, const double *values, double offset, Side *to)
 {
   g_autofree double *weights = g_new (double, from->n);
 
@@ -82,10 +109,10 @@ sum_over_answers (Side *from, const double *values, Side *to)
     }
 
   for (gsize i = 0; i < from->n; i++)
-    weights[i] = from->n_answers[i] > 0 ? values[i] + WEIGHT_OFFSET : 0;
+    weights[i] = from->n_answers[i] > 0 ? values[i] + offset : 0;
   tailor_bits_sum_columns (from->answered, from->n, from->stride, weights, to->sums);
   for (gsize k = 0; k < to->n; k++)
-    to->sums[k] -= WEIGHT_OFFSET * to->n_answers[k];
+    to->sums[k] -= offset * to->n_answers[k];
 }
 
 static void
@@ -98,12 +125,12 @@ update_surplus (Fit *self)
     for (gsize j = 0; j < self->items.n; j++)
       all_items += self->items.n_answers[j] > 0 ? self->model->easiness[j] : 0;
   else
-    sum_over_answers (&self->items, self->model->easiness, &self->persons);
+    sum_over_answers (&self->items, self->model->easiness, self->offset, &self->persons);
 
   for (gsize i = 0; i < persons->n; i++)
     if (persons->n_answers[i] > 0)
       self->model->surplus[i] =
-          persons->n_right[i] - (self->is_complete ? all_items : persons->sums[i]);
+          persons->points[i] - (self->is_complete ? all_items : persons->sums[i]);
 }
 
 /* Returns the largest change. */
@@ -119,14 +146,14 @@ update_easiness (Fit *self)
       levels[i] = tailor_score_model_get_level (self->model, i, persons->n_answers[i]);
       mean_level += levels[i] / persons->n_active;
     }
-  sum_over_answers (&self->persons, levels, &self->items);
+  sum_over_answers (&self->persons, levels, self->offset, &self->items);
 
   /* The levels average 0 at the solution. Centring them at once saves many cycles. */
   for (gsize j = 0; j < items->n; j++)
     if (items->n_answers[j] > 0)
       {
         const double easiness =
-            (items->n_right[j] - items->sums[j]) / items->n_answers[j] + mean_level;
+            (items->points[j] - items->sums[j]) / items->n_answers[j] + mean_level;
 
         change = MAX (change, fabs (easiness - self->model->easiness[j]));
         self->model->easiness[j] = easiness;
@@ -166,7 +193,7 @@ estimate_error_variance (const Fit *self)
       {
         const double p = self->model->easiness[j];
 
-        squares += items->n_right[j] * (1 - 2 * p) + items->n_answers[j] * p * p;
+        squares += items->squares[j] - 2 * p * items->points[j] + items->n_answers[j] * p * p;
       }
   for (gsize i = 0; i < persons->n; i++)
     if (persons->n_answers[i] > 0)
@@ -268,15 +295,17 @@ tailor_score_model_fit (const TailorAnswers *answers,
                         const TailorContext *context)
 {
   TailorScoreModel *self = g_new0 (TailorScoreModel, 1);
-  Fit fit = { .model = self, .n_linked_sets = n_linked_sets };
+  Fit fit = { .model = self, .n_linked_sets = n_linked_sets, .offset = WEIGHT_OFFSET };
 
   side_init (&fit.persons, answers);
   side_init (&fit.items, columns);
+  if (answers->points != NULL)
+    count_points (&fit, answers);
   self->easiness = g_new (double, answers->n_items);
   self->surplus = g_new0 (double, answers->n_persons);
   for (gsize j = 0; j < answers->n_items; j++)
     {
-      self->easiness[j] = tailor_ratio (fit.items.n_right[j], fit.items.n_answers[j]);
+      self->easiness[j] = tailor_ratio (fit.items.points[j], fit.items.n_answers[j]);
       fit.n_answers += fit.items.n_answers[j];
     }
   fit.is_complete = fit.n_answers == fit.persons.n_active * fit.items.n_active;

@@ -1,9 +1,9 @@
 /* Scores that allow for the difficulty of the items that each person happened to answer, and their
  * reliability.
  *
- * The model is the one behind KR-20 (Hoyt 1941): an answer, 1 or 0, is the item's easiness plus the
- * person's level plus error. With every answer given, easiness is the share right and the
- * reliability is KR-20. With answers missing it is fitted as a mixed model, items fixed and persons
+ * The model is the one behind KR-20 (Hoyt 1941): an answer, in points, is the item's easiness plus the
+ * person's level plus error. With every answer given, easiness is the mean of the points, and the
+ * reliability is KR-20 or Cronbach's alpha. With answers missing it is fitted as a mixed model, items fixed and persons
  * random, which holds too where earlier answers decided what was asked next. */
 
 #pragma once
@@ -14,8 +14,8 @@
 /* Owns its arrays. A value that the data do not define is NAN. */
 typedef struct
 {
-  double *easiness; /* For each item: the share right that all persons linked to it would have. */
-  double *surplus; /* For each person: the number right, less the easiness of the items answered. */
+  double *easiness; /* For each item: the mean points that all persons linked to it would have. */
+  double *surplus; /* For each person: the points, less the easiness of the items answered. */
   /* The variance of the levels over that of one answer's error. A score from n answers has the
    * reliability n · signal / (1 + n · signal). */
   double signal;

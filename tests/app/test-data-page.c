@@ -1,6 +1,7 @@
 /* The import dialog and the pages about the data, in the real window. */
 
 #include "app/data/tailor-import-dialog.h"
+#include "app/data/tailor-item-drawer.h"
 #include "tailor-app-testing.h"
 
 static const TailorAnswers *
@@ -126,8 +127,7 @@ static void
 exclude (TailorWindow *window, gsize item)
 {
   tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, item);
-  gtk_widget_activate_action (GTK_WIDGET (tailor_test_page (window, "items")), "data.exclude",
-                              NULL);
+  tailor_test_press_button (window, "E_xclude Item");
   tailor_test_window_wait (window);
 }
 
@@ -144,6 +144,10 @@ test_page (void)
   tailor_test_window_set (window, "items", "");
   tailor_test_window_wait (window);
   g_assert_cmpfloat (tailor_result_get_value (tailor_page_get_result (page), "items"), ==, 6);
+
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 4);
+  tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Alpha without") != NULL
+                          && strstr (gtk_label_get_text (tailor_test_find (tailor_test_find (window, TAILOR_TYPE_ITEM_DRAWER, NULL), GTK_TYPE_LABEL, "sentence")), "“I5”") != NULL);
 
   exclude (window, 1);
   exclude (window, 1);

@@ -6,6 +6,7 @@
 #include "app/page/tailor-page.h"
 #include "app/widgets/tailor-result-view.h"
 #include "commands/data/tailor-inspect.h"
+#include "plot/tailor-figure-highlight.h"
 
 /* The table of `calibrate` that has a row for each item. */
 #define PARAMETER_TABLE "items"
@@ -24,7 +25,6 @@ struct _TailorItemsPage
   TailorResultView *summary;
   TailorResultView *tables;
   TailorResultView *figures;
-  GtkLabel *hint;
 
   TailorAnalysis *calibrating; /* (unowned) */
 };
@@ -66,28 +66,11 @@ update_selection (TailorItemsPage *self)
 {
   const TailorDataset *dataset = tailor_session_get_dataset (get_session (self));
   const gssize item = get_selected_item (self);
-  g_autofree char *hint = NULL;
 
-  if (item >= 0)
-    hint = g_strdup_printf (_ ("“%s” is selected."),
-                            tailor_labels_get (dataset->answers->item_labels, item));
-
-  gtk_label_set_text (
-      self->hint, hint != NULL ? hint : _ ("Select an item to exclude it from every analysis."));
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "data.exclude",
-                                 item >= 0 && dataset->answers->n_items > 1);
+  tailor_result_view_highlight (self->figures, item >= 0 ? tailor_labels_get (dataset->answers->item_labels, item) : NULL);
+  tailor_result_view_set_result (self->figures, tailor_page_get_result (TAILOR_PAGE (self)));
   tailor_result_view_select_row (
       self->tables, shows_calibration (self) ? PARAMETER_TABLE : TAILOR_INSPECT_ITEM_TABLE, item);
-}
-
-static void
-exclude_cb (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  TailorItemsPage *self = TAILOR_ITEMS_PAGE (widget);
-
-  tailor_document_exclude_item (
-      tailor_page_get_document (TAILOR_PAGE (self)),
-      tailor_session_find_in_whole (get_session (self), get_selected_item (self)), TRUE);
 }
 
 static void
@@ -111,8 +94,13 @@ row_selected_cb (TailorItemsPage *self, const char *table, guint row)
 static void
 point_activated_cb (TailorItemsPage *self, const char *figure, int tag, guint index)
 {
-  if (!shows_calibration (self) && g_str_equal (figure, TAILOR_INSPECT_ITEM_FIGURE))
-    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, index);
+  const TailorResult *result = tailor_page_get_result (TAILOR_PAGE (self));
+  const TailorAnswers *answers = tailor_session_get_dataset (get_session (self))->answers;
+  const char *name = tailor_figure_find_label (tailor_result_find_figure (result, figure), tag, index);
+
+  for (gsize j = 0; name != NULL && j < answers->n_items; j++)
+    if (g_str_equal (name, tailor_labels_get (answers->item_labels, j)))
+      tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, j);
 }
 
 /* Neither job draws anything at random that would matter. */
@@ -134,10 +122,10 @@ describe_remarks (TailorItemsPage *self, const TailorTable *items)
       n++;
 
   if (n > 0)
-    text = g_strdup_printf (ngettext ("%zu item needs a look. The table says why.",
-                                      "%zu items need a look. The table says why.", n),
+    text = g_strdup_printf (ngettext ("%zu item needs a look. Select it to see why.",
+                                      "%zu items need a look. Select one to see why.", n),
                             n);
-  gtk_label_set_text (self->sentence, n > 0 ? text : _ ("These answers cast doubt on no item."));
+  gtk_label_set_text (self->sentence, n > 0 ? text : _ ("These answers cast doubt on no item. Select one to see it alone."));
 }
 
 /* What the item analysis says of the whole test is on the overview. */
@@ -160,7 +148,6 @@ tailor_items_page_show_result (TailorPage *page, const TailorResult *result)
   tailor_result_view_choose (self->figures, calibration ? NULL : item_figure);
   tailor_result_view_set_result (self->summary, result);
   tailor_result_view_set_result (self->tables, result);
-  tailor_result_view_set_result (self->figures, result);
   update_selection (self);
 }
 
@@ -213,8 +200,8 @@ describe_page (TailorPageClass *klass)
   klass->summary =
       N_ ("See how hard each item is, how well it tells persons apart, and its parameters.");
   klass->help =
-      N_ ("An item with a negative item–rest correlation is probably miskeyed. Select it in the "
-          "table to exclude it from every analysis.\n\n"
+      N_ ("An item with a negative item–rest correlation is probably miskeyed. Select an item, here or on any page, to see it "
+          "alone or to exclude it from every analysis.\n\n"
           "Calibration fits an item response model. Its item bank is in the export menu.");
   klass->question = N_ ("Which items work, and which do not?");
   klass->group = TAILOR_PAGE_GROUP_DATA;
@@ -245,11 +232,9 @@ tailor_items_page_class_init (TailorItemsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, summary);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, tables);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, figures);
-  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, hint);
   gtk_widget_class_bind_template_callback (widget_class, point_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
   gtk_widget_class_bind_template_callback (widget_class, view_toggled_cb);
-  gtk_widget_class_install_action (widget_class, "data.exclude", NULL, exclude_cb);
 }
 
 static void

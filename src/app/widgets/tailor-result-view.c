@@ -9,6 +9,7 @@
 #include "app/widgets/tailor-table-order.h"
 #include "app/widgets/tailor-table-view.h"
 #include "app/widgets/tailor-tiles.h"
+#include "plot/tailor-figure-highlight.h"
 #include "report/tailor-report.h"
 
 #define HEADLINE_WIDTH 94
@@ -35,6 +36,7 @@ struct _TailorResultView
   gboolean updating;
   char *selected_table;
   gssize selected_row;
+  char *highlighted; /* (nullable) */
 };
 
 enum
@@ -161,7 +163,11 @@ show_figures (TailorResultView *self, const TailorResult *result)
 
   view = resize_children (self, self->figures, figures->len, make_figure);
   for (guint i = 0; i < figures->len; i++, view = gtk_widget_get_next_sibling (view))
-    tailor_figure_view_set_figure (TAILOR_FIGURE_VIEW (view), figures->pdata[i]);
+    {
+      g_autoptr (TailorFigure) figure = self->highlighted != NULL ? tailor_figure_highlight (figures->pdata[i], self->highlighted) : tailor_figure_ref (figures->pdata[i]);
+
+      tailor_figure_view_set_figure (TAILOR_FIGURE_VIEW (view), figure);
+    }
 }
 
 static void
@@ -300,6 +306,7 @@ tailor_result_view_finalize (GObject *object)
   g_ptr_array_unref (self->tables);
   g_free (self->chosen);
   g_free (self->selected_table);
+  g_free (self->highlighted);
 
   G_OBJECT_CLASS (tailor_result_view_parent_class)->finalize (object);
 }
@@ -392,6 +399,13 @@ tailor_result_view_set_result (TailorResultView *self, const TailorResult *resul
     show_result (self, result);
   else if (result != NULL)
     self->waiting = tailor_result_ref (result);
+}
+
+void
+tailor_result_view_highlight (TailorResultView *self, const char *label)
+{
+  g_free (self->highlighted);
+  self->highlighted = g_strdup (label);
 }
 
 void

@@ -36,6 +36,8 @@ void tailor_result_view_choose (TailorResultView *self, const char *const *names
 
 /* Shows @result (nullable) in place, so that partial results do not flicker. */
 void tailor_result_view_set_result (TailorResultView *self, const TailorResult *result);
+/* From the next result on, marks the path or point with this @label (nullable) in its figures. */
+void tailor_result_view_highlight (TailorResultView *self, const char *label);
 /* Selects @row of the table named @table whenever that is shown; -1 selects none. */
 void tailor_result_view_select_row (TailorResultView *self, const char *table, gssize row);
 

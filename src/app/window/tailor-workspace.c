@@ -1,5 +1,6 @@
 #include "app/window/tailor-workspace.h"
 
+#include "app/data/tailor-item-drawer.h"
 #include "app/page/tailor-page-frame.h"
 #include "app/page/tailor-sidebar.h"
 #include "app/run/tailor-player.h"
@@ -26,6 +27,7 @@ struct _TailorWorkspace
   GtkStack *frames;
   GtkStack *sidebars;
   GtkWidget *player;
+  GtkWidget *drawer;
 
   GPtrArray *pages; /* Of TailorPage (unowned). */
   TailorPage *page;
@@ -88,6 +90,20 @@ update (TailorWorkspace *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
+/* The drawer opens by itself on the pages about the data, and is a mere bar under a run's. */
+static void
+update_drawer (TailorWorkspace *self)
+{
+  TailorAnalysis *analysis = tailor_page_get_analysis (self->page);
+  const TailorRequest *origin = tailor_analysis_get_origin (analysis);
+  const TailorDataset *dataset = tailor_session_get_dataset (tailor_page_get_session (self->page));
+  const gboolean is_on_data = TAILOR_PAGE_GET_CLASS (self->page)->group == TAILOR_PAGE_GROUP_DATA;
+
+  tailor_item_drawer_suit_page (TAILOR_ITEM_DRAWER (self->drawer),
+                                is_on_data || (origin != NULL && tailor_request_get_input (origin, 0) == dataset),
+                                is_on_data);
+}
+
 /* A page has news when a result or an error came while another analysis was on show. */
 static void
 outcome_changed_cb (TailorWorkspace *self, TailorPage *page)
@@ -96,6 +112,8 @@ outcome_changed_cb (TailorWorkspace *self, TailorPage *page)
   const gboolean has_outcome =
       tailor_analysis_get_result (analysis) != NULL || tailor_analysis_get_error (analysis) != NULL;
 
+  if (page == self->page && TAILOR_PAGE_GET_CLASS (page)->group != TAILOR_PAGE_GROUP_DATA)
+    update_drawer (self);
   set_has_news (self, page,
                 has_outcome && analysis != tailor_page_get_analysis (self->page)
                     && page == find_first_page_of (self, analysis));
@@ -259,6 +277,8 @@ tailor_workspace_new (TailorDocument *document)
 
   self->player =
       tailor_player_new (tailor_session_get_playback (tailor_document_get_session (document)));
+  self->drawer = tailor_item_drawer_new (document);
+  gtk_box_append (GTK_BOX (adw_flap_get_content (ADW_FLAP (self->flap))), self->drawer);
   gtk_box_append (GTK_BOX (adw_flap_get_content (ADW_FLAP (self->flap))), self->player);
   for (guint i = 0; i < classes->len; i++)
     add_page (self, document, classes->pdata[i]);
@@ -304,6 +324,7 @@ tailor_workspace_show_page (TailorWorkspace *self, TailorPage *page)
   for (gsize k = 0; k < N_LISTS; k++)
     tailor_navigation_select (TAILOR_NAVIGATION (self->lists[k]), get_index (self, page));
   set_has_news (self, find_first_page_of (self, tailor_page_get_analysis (page)), FALSE);
+  update_drawer (self);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAGE]);
   update (self);
 }

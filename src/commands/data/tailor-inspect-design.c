@@ -67,8 +67,8 @@ make_booklet_table (const TailorItemAnalysis *analysis)
     { "shared_items", N_ ("Shared items"), TAILOR_COLUMN_NUMBER, 0,
       N_ ("Those that another booklet has too") },
     { "mean_score", N_ ("Mean score"), TAILOR_COLUMN_NUMBER, 2 },
-    { "kr20", N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3,
-      N_ ("The reliability of the number right, among those who took the booklet") },
+    { "kr20", N_ ("Reliability"), TAILOR_COLUMN_NUMBER, 3,
+      N_ ("KR-20 or Cronbach’s alpha, among those who took the booklet") },
     { "linked_set", N_ ("Linked set"), TAILOR_COLUMN_NUMBER },
     { NULL },
   };

@@ -6,7 +6,7 @@ void
 tailor_inspect_add_scores (TailorResult *result, const double *counts, gsize top_score)
 {
   static const TailorColumn columns[] = {
-    { "score", N_ ("Number right"), TAILOR_COLUMN_NUMBER },
+    { "score", N_ ("Score"), TAILOR_COLUMN_NUMBER },
     { "count", N_ ("Persons"), TAILOR_COLUMN_NUMBER },
     { NULL },
   };
@@ -14,7 +14,7 @@ tailor_inspect_add_scores (TailorResult *result, const double *counts, gsize top
       tailor_table_new ("score_distribution", _ ("Scores"), TAILOR_JSON_OBJECTS, columns);
   TailorFigure *figure =
       tailor_figure_new ("scores", _ ("Score distribution"),
-                         _ ("A histogram of the number of persons at each number-right score."));
+                         _ ("A histogram of the number of persons at each score."));
 
   tailor_table_add_rows (table, top_score + 1);
   for (gsize score = 0; score <= top_score; score++)
@@ -23,7 +23,7 @@ tailor_inspect_add_scores (TailorResult *result, const double *counts, gsize top
   tailor_result_add_table (result, table);
 
   tailor_figure_add_panel (figure,
-                           &(TailorPanel){ .x = { _ ("Number right"), TAILOR_AXIS_WHOLE },
+                           &(TailorPanel){ .x = { _ ("Score"), TAILOR_AXIS_WHOLE },
                                            .y = { _ ("Persons"), TAILOR_AXIS_WHOLE, 0, NAN } });
   tailor_figure_add_layer (
       figure, &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, .n = top_score + 1, .y = counts });
@@ -56,7 +56,7 @@ tailor_inspect_add_item_figure (TailorResult *result,
     }
 
   tailor_figure_add_panel (figure,
-                           &(TailorPanel){ .x = { _ ("Share right"), TAILOR_AXIS_PERCENT, 0, 1 },
+                           &(TailorPanel){ .x = { answers->points != NULL ? _ ("Share of the points") : _ ("Share right"), TAILOR_AXIS_PERCENT, 0, 1 },
                                            .y = { _ ("Item–rest correlation") } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 0 });
   tailor_figure_add_layer (figure,

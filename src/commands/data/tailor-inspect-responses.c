@@ -4,6 +4,7 @@
 
 #include "commands/data/tailor-inspect.h"
 #include "core/tailor-statistics.h"
+#include "data/tailor-steps.h"
 
 static const char *const remarks[TAILOR_N_VERDICTS] = {
   [TAILOR_VERDICT_UNANSWERED] = N_ ("Not answered"),
@@ -21,13 +22,14 @@ static double
 count_mixed_pairs (const TailorItemAnalysis *analysis, gsize person)
 {
   return analysis->person_right[person]
-         * (analysis->person_answered[person] - analysis->person_right[person]);
+         * (analysis->person_possible[person] - analysis->person_right[person]);
 }
 
 static void
 add_values (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
 {
   const double n_cells = (double) answers->n_persons * answers->n_items;
+  const gboolean has_points = answers->points != NULL;
   TailorMoments scores = { 0 };
   double n_errors = 0, n_pairs = 0;
 
@@ -51,7 +53,7 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
       1 - analysis->n_answers / n_cells,
       TRUE },
     { { "reliability", N_ ("Reliability"), TAILOR_COLUMN_NUMBER, 3,
-        N_ ("Of the scores from the answers that each person gave; KR-20 where none is missing") },
+        N_ ("Of the scores from the answers that each person gave; KR-20 or Cronbach’s alpha where none is missing") },
       analysis->model->reliability,
       TRUE },
     { { "loevinger_h", N_ ("Loevinger’s H"), TAILOR_COLUMN_NUMBER, 3,
@@ -72,8 +74,8 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
       analysis->model->reliability_lower },
     { { "reliability_upper", N_ ("Reliability, upper limit"), TAILOR_COLUMN_NUMBER, 3 },
       analysis->model->reliability_upper },
-    { { "kr20", N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3 }, analysis->kr20 },
-    { { "kr20_answered", N_ ("KR-20 if everyone took every item"), TAILOR_COLUMN_NUMBER, 3,
+    { { "kr20", has_points ? N_ ("Cronbach’s alpha") : N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3 }, analysis->kr20 },
+    { { "kr20_answered", has_points ? N_ ("Alpha if everyone took every item") : N_ ("KR-20 if everyone took every item"), TAILOR_COLUMN_NUMBER, 3,
         N_ ("What the whole test’s reliability would be, from each pair of items among those who "
             "answered both") },
       analysis->kr20_answered },
@@ -114,7 +116,7 @@ add_adjusted_items (TailorTable *table, const TailorItemAnalysis *analysis)
   tailor_table_add_numbers (table, &answered, analysis->item_answered);
   column = tailor_table_add_column (table, &adjusted);
   for (gsize j = 0; j < tailor_table_get_n_rows (table); j++)
-    tailor_table_set_number (table, j, column, CLAMP (analysis->model->easiness[j], 0, 1));
+    tailor_table_set_number (table, j, column, CLAMP (analysis->model->easiness[j] / tailor_answers_get_full_points (analysis->answers, j), 0, 1));
   add_set_column (table, analysis->design, analysis->design->set_of_item);
 }
 
@@ -129,14 +131,17 @@ add_adjusted_persons (TailorTable *table,
   };
   const TailorBooklets *design = analysis->design;
   g_autofree double *mean_easiness = g_new0 (double, design->n_linked_sets);
+  g_autofree double *mean_full = g_new0 (double, design->n_linked_sets);
   const gsize column = tailor_table_add_column (table, &adjusted);
 
   for (gsize j = 0; j < answers->n_items; j++)
     {
       const guint32 set = design->set_of_item[j];
 
-      if (set != TAILOR_UNPLACED)
-        mean_easiness[set] += analysis->model->easiness[j] / design->set_sizes[set].n_items;
+      if (set == TAILOR_UNPLACED)
+        continue;
+      mean_easiness[set] += analysis->model->easiness[j] / design->set_sizes[set].n_items;
+      mean_full[set] += (double) tailor_answers_get_full_points (answers, j) / design->set_sizes[set].n_items;
     }
 
   for (gsize i = 0; i < answers->n_persons; i++)
@@ -146,7 +151,7 @@ add_adjusted_persons (TailorTable *table,
             mean_easiness[design->set_of_person[i]]
             + tailor_score_model_get_level (analysis->model, i, analysis->person_answered[i]);
 
-        tailor_table_set_number (table, i, column, CLAMP (score, 0, 1));
+        tailor_table_set_number (table, i, column, CLAMP (score / mean_full[design->set_of_person[i]], 0, 1));
       }
   add_set_column (table, design, design->set_of_person);
 }
@@ -156,10 +161,12 @@ make_item_table (const TailorAnswers *answers,
                  const TailorItemAnalysis *analysis,
                  const TailorItemVerdict *verdicts)
 {
-  static const TailorColumn columns[] = {
+  static const TailorColumn alpha = { "alpha_without", N_ ("Alpha without"), TAILOR_COLUMN_NUMBER, 3,
+    N_ ("The test’s reliability without the item") };
+  const TailorColumn columns[] = {
     { "item", N_ ("Item"), TAILOR_COLUMN_TEXT },
-    { "proportion_right", N_ ("Right"), TAILOR_COLUMN_PERCENT, 1,
-      N_ ("The share right, of those who answered the item") },
+    { "proportion_right", answers->points != NULL ? N_ ("Points") : N_ ("Right"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The share of its full points, among those who answered the item") },
     { "item_rest", N_ ("Item–rest r"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("The correlation with the score from the other answers") },
     { "loevinger_h", N_ ("H"), TAILOR_COLUMN_NUMBER, 2,
@@ -184,6 +191,7 @@ make_item_table (const TailorAnswers *answers,
     }
   if (analysis->design->kind != TAILOR_DESIGN_COMPLETE)
     add_adjusted_items (table, analysis);
+  tailor_table_add_numbers (table, &alpha, analysis->item_alpha);
   tailor_attributes_add_to_table (answers->item_attributes, table);
 
   return table;
@@ -194,7 +202,7 @@ make_person_table (const TailorAnswers *answers, const TailorItemAnalysis *analy
 {
   static const TailorColumn columns[] = {
     { "person", N_ ("Person"), TAILOR_COLUMN_TEXT },
-    { "score", N_ ("Number right"), TAILOR_COLUMN_NUMBER },
+    { "score", N_ ("Score"), TAILOR_COLUMN_NUMBER },
     { "answered", N_ ("Answered"), TAILOR_COLUMN_NUMBER },
     { "guttman_errors", N_ ("Guttman errors"), TAILOR_COLUMN_NUMBER, 0,
       N_ ("Pairs of an easier item failed and a harder one passed") },
@@ -220,17 +228,19 @@ make_person_table (const TailorAnswers *answers, const TailorItemAnalysis *analy
   return table;
 }
 
-/* The distribution of the number right, up to the most that anybody could have got. */
+/* The distribution of the scores, up to the most that anybody could have got. */
 static void
 add_scores (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
 {
-  g_autofree double *counts = g_new0 (double, answers->n_items + 1);
-  gsize top_score = analysis->design->kind == TAILOR_DESIGN_COMPLETE ? answers->n_items : 0;
+  g_autofree guint32 *first_step = tailor_answers_list_steps (answers);
+  const gsize full_score = first_step[answers->n_items];
+  g_autofree double *counts = g_new0 (double, full_score + 1);
+  gsize top_score = analysis->design->kind == TAILOR_DESIGN_COMPLETE ? full_score : 0;
 
   for (gsize i = 0; i < answers->n_persons; i++)
     {
       counts[(gsize) analysis->person_right[i]]++;
-      top_score = MAX (top_score, (gsize) analysis->person_answered[i]);
+      top_score = MAX (top_score, (gsize) analysis->person_possible[i]);
     }
   tailor_inspect_add_scores (result, counts, top_score);
 }

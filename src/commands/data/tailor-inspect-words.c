@@ -6,6 +6,7 @@
 #include "commands/data/tailor-inspect.h"
 #include "core/tailor-names.h"
 #include "core/tailor-sentences.h"
+#include "stats/tailor-item-options.h"
 
 /* Below this many persons, reliability and scalability are mostly noise. */
 #define FEW_PERSONS 10
@@ -238,6 +239,36 @@ describe_verdict (TailorItemVerdict verdict, gsize n)
     }
 }
 
+char *
+tailor_inspect_describe_verdict (TailorItemVerdict verdict, const GPtrArray *names)
+{
+  g_autofree char *list = tailor_names_quote (names);
+
+  return g_strdup_printf (describe_verdict (verdict, names->len), list);
+}
+
+static void
+add_key_note (GPtrArray *notes, const TailorItemAnalysis *analysis)
+{
+  g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  for (gsize j = 0; j < analysis->answers->n_items; j++)
+    {
+      g_autofree char *key = tailor_item_find_likelier_key (analysis, j);
+
+      if (key != NULL)
+        g_ptr_array_add (keys, g_strdup_printf ("%s = %s", tailor_labels_get (analysis->answers->item_labels, j), key));
+    }
+  if (keys->len == 0)
+    return;
+
+  list = tailor_names_quote (keys);
+  tailor_notes_add (notes, TAILOR_NOTE_WARNING,
+                    ngettext ("The abler persons’ choices point to another key: %s. Read the item before you change it.",
+                              "The abler persons’ choices point to other keys: %s. Read the items before you change them.", keys->len), list);
+}
+
 static void
 add_item_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorItemVerdict *verdicts)
 {
@@ -245,7 +276,7 @@ add_item_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorItem
        verdict++)
     {
       g_autoptr (GPtrArray) names = g_ptr_array_new ();
-      g_autofree char *list = NULL;
+      g_autofree char *text = NULL;
 
       for (gsize j = 0; j < answers->n_items; j++)
         if (verdicts[j] == verdict)
@@ -253,10 +284,10 @@ add_item_notes (GPtrArray *notes, const TailorAnswers *answers, const TailorItem
       if (names->len == 0)
         continue;
 
-      list = tailor_names_quote (names);
+      text = tailor_inspect_describe_verdict (verdict, names);
       tailor_notes_add (
           notes, verdict == TAILOR_VERDICT_FEW_ANSWERS ? TAILOR_NOTE_INFO : TAILOR_NOTE_WARNING,
-          describe_verdict (verdict, names->len), list);
+          "%s", text);
     }
 }
 
@@ -311,6 +342,7 @@ tailor_inspect_add_words (TailorResult *result,
 {
   result->sentence = write_sentence (answers, analysis);
   add_item_notes (result->notes, answers, verdicts);
+  add_key_note (result->notes, analysis);
   add_person_note (result->notes, answers, analysis);
   add_design_notes (result->notes, answers, analysis);
 }
