@@ -65,6 +65,7 @@ configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')
 
 subdir('data')
+subdir('docs')
 subdir('src')
 subdir('po')
 subdir('docs/man')

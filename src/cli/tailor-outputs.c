@@ -152,11 +152,7 @@ write_csv (const Target *target, GError **error)
 static gboolean
 write_report (const Target *target, GError **error)
 {
-  g_autoptr (GPtrArray) results = g_ptr_array_new ();
-
-  g_ptr_array_add (results, (gpointer) target->result);
-
-  return write_stream (target, tailor_report_write, results, error);
+  return write_stream (target, tailor_report_write, &(TailorReport){ .results = &target->result, .n_results = 1 }, error);
 }
 
 static gboolean

@@ -1,5 +1,5 @@
 engine_sources += files(
   'tailor-typesetter-table.c',
   'tailor-typesetter.c',
-  'tailor-report.c',
+  'tailor-references.c', 'tailor-report.c',
 )

@@ -4,32 +4,15 @@
 
 #include "core/tailor-setting-text.h"
 #include "jobs/tailor-job.h"
+#include "report/tailor-references.h"
 #include "report/tailor-typesetter.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-typedef struct
-{
-  const char *jobs; /* Those whose results rest on it. */
-  const char *text;
-} Source;
-
-static const Source sources[] = {
-  { "calibrate compare efficiency simulate study",
-    "Birnbaum, A. (1968). Some latent trait models and their use in inferring an examinee’s "
-    "ability. In F. M. Lord & M. R. Novick, Statistical theories of mental test scores. Reading, "
-    "MA: Addison-Wesley." },
-  { "compare imply replay simulate study supermatrix",
-    "Cliff, N. (1975). Complete orders from incomplete data: Interactive ordering and tailored "
-    "testing. Psychological Bulletin, 82, 289–302." },
-  { NULL, "Cudeck, R., McCormick, D., & Cliff, N. (1979). Monte Carlo evaluation of implied orders "
-          "as a basis for tailored testing. Applied Psychological Measurement, 3, 65–74." },
-  { "efficiency", "Lord, F. M. (1965). A strong true-score theory, with applications. "
-                  "Psychometrika, 30, 239–270." },
-  { NULL, "Lord, F. M. (1973). The relative efficiency of two tests as a function of ability level "
-          "(Research Bulletin 73-41). Princeton, NJ: Educational Testing Service." },
-};
+/* The first page shows this many of a result's headline values, and of its warnings. */
+#define FEW_HEADLINES 4
+#define FEW_WARNINGS 2
 
 /* Returns the new row. */
 static gsize
@@ -115,83 +98,170 @@ tailor_report_list_settings (const TailorResult *result)
   return tailor_table_get_n_rows (table) > 0 ? g_steal_pointer (&table) : NULL;
 }
 
-static void
-add_findings (TailorTypesetter *document, const TailorResult *result)
+/* Adds up to @most of the notes that have this @severity. Returns how many are left. */
+static gsize
+add_notes (TailorTypesetter *document, const TailorResult *result, TailorSeverity severity, gsize most)
 {
-  tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_TITLE, _ (result->job->title));
-  if (result->subject != NULL)
-    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
-  if (result->partial)
-    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_BODY,
-                                _ ("This analysis had not finished, so its results are partial."));
-  if (result->sentence != NULL)
-    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_LEAD, result->sentence);
-  tailor_typesetter_add_headlines (document, result->values, result->n_headlines);
-  if (result->notes->len > 0)
-    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("Notes"));
+  gsize n = 0;
+
   for (guint i = 0; i < result->notes->len; i++)
-    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ITEM,
-                                ((const TailorNote *) result->notes->pdata[i])->text);
+    {
+      const TailorNote *note = result->notes->pdata[i];
+
+      if (note->severity == severity && n++ < most)
+        tailor_typesetter_add_text (document, severity == TAILOR_NOTE_WARNING ? TAILOR_PARAGRAPH_WARNING : TAILOR_PARAGRAPH_ITEM, note->text);
+    }
+
+  return n - MIN (n, most);
 }
 
 static void
-add_result (TailorTypesetter *document, const TailorResult *result, GCancellable *cancellable)
+add_finding (TailorTypesetter *document, const TailorResult *result, TailorParagraph kind)
+{
+  if (result->partial)
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_WARNING, _ ("This analysis had not finished, so its results are partial."));
+  if (result->sentence != NULL)
+    tailor_typesetter_add_text (document, kind, result->sentence);
+}
+
+static void
+add_details (TailorTypesetter *document, const TailorResult *result, GCancellable *cancellable)
 {
   g_autoptr (TailorTable) values = tailor_report_list_values (result);
   g_autoptr (TailorTable) settings = tailor_report_list_settings (result);
   g_autofree char *provenance = tailor_result_get_provenance (result);
 
-  add_findings (document, result);
-  for (guint i = 0; i < result->figures->len && !g_cancellable_is_cancelled (cancellable); i++)
-    tailor_typesetter_add_figure (document, result->figures->pdata[i]);
+  for (guint i = 1; i < result->tables->len && !g_cancellable_is_cancelled (cancellable); i++)
+    tailor_typesetter_add_table (document, result->tables->pdata[i]);
   if (values != NULL)
     tailor_typesetter_add_table (document, values);
-  for (guint i = 0; i < result->tables->len && !g_cancellable_is_cancelled (cancellable); i++)
-    tailor_typesetter_add_table (document, result->tables->pdata[i]);
   if (settings != NULL)
     tailor_typesetter_add_table (document, settings);
   if (provenance != NULL)
     {
-      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING,
-                                  _ ("To repeat this analysis"));
+      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("To repeat this analysis"));
       tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_BODY, provenance);
     }
 }
 
-static gboolean
-is_cited (const Source *source, const GPtrArray *results)
+static void
+add_section (TailorTypesetter *document, const TailorResult *result, gboolean is_brief, GCancellable *cancellable)
 {
-  g_auto (GStrv) jobs = source->jobs != NULL ? g_strsplit (source->jobs, " ", -1) : NULL;
-
-  for (guint i = 0; jobs != NULL && i < results->len; i++)
-    if (g_strv_contains ((const char *const *) jobs,
-                         ((const TailorResult *) results->pdata[i])->job->name))
-      return TRUE;
-
-  return jobs == NULL;
+  if (result->subject != NULL)
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
+  add_finding (document, result, TAILOR_PARAGRAPH_LEAD);
+  tailor_typesetter_add_headlines (document, result->values, result->n_headlines);
+  add_notes (document, result, TAILOR_NOTE_WARNING, G_MAXSIZE);
+  add_notes (document, result, TAILOR_NOTE_INFO, is_brief ? 0 : G_MAXSIZE);
+  for (guint i = 0; i < result->figures->len && !g_cancellable_is_cancelled (cancellable); i++)
+    tailor_typesetter_add_figure (document, result->figures->pdata[i]);
+  if (result->tables->len > 0)
+    tailor_typesetter_add_table (document, result->tables->pdata[0]);
+  if (!is_brief)
+    add_details (document, result, cancellable);
 }
 
-gboolean
-tailor_report_write (GOutputStream *stream,
-                     gconstpointer results,
-                     GCancellable *cancellable,
-                     GError **error)
+/* Returns: (transfer none) (nullable): the data that all the results are about. */
+static const char *
+find_common_subject (const TailorReport *self)
 {
-  const GPtrArray *list = results;
+  for (gsize i = 1; i < self->n_results; i++)
+    if (g_strcmp0 (self->results[i]->subject, self->results[0]->subject) != 0)
+      return NULL;
+
+  return self->n_results > 0 ? self->results[0]->subject : NULL;
+}
+
+/* Returns: (transfer full): the first headline values that can be given, on one line. */
+static char *
+list_headlines (const TailorResult *result)
+{
+  GString *line = g_string_new (NULL);
+
+  for (gsize i = 0, n = 0; i < result->n_headlines && n < FEW_HEADLINES; i++)
+    {
+      g_autofree char *value = tailor_table_format (result->values, 0, i);
+
+      if (isfinite (tailor_table_get_number (result->values, 0, i)))
+        g_string_append_printf (line, "%s%s: %s", n++ > 0 ? "  ·  " : "", tailor_table_get_column (result->values, i)->title, value);
+    }
+
+  return g_string_free (line, FALSE);
+}
+
+static void
+add_summary (TailorTypesetter *document, const TailorResult *result, const char *heading, gboolean names_subject, gsize n_warnings)
+{
+  g_autofree char *headlines = list_headlines (result);
+  g_autofree char *more = NULL;
+  gsize n_more;
+
+  tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, heading);
+  if (names_subject && result->subject != NULL)
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
+  add_finding (document, result, TAILOR_PARAGRAPH_BODY);
+  if (*headlines != '\0')
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, headlines);
+  n_more = add_notes (document, result, TAILOR_NOTE_WARNING, n_warnings);
+  more = g_strdup_printf (ngettext ("Its section has %zu further warning.", "Its section has %zu further warnings.", n_more), n_more);
+  if (n_more > 0)
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, more);
+}
+
+/* @pages has the page on which each section and then the references begin. Typesetting reads it for
+ * the contents, and fills it anew. */
+static void
+typeset (TailorTypesetter *document, const TailorReport *self, const char *title, int *pages, GCancellable *cancellable)
+{
+  const char *subject = find_common_subject (self);
+  g_autoptr (GPtrArray) headings = g_ptr_array_new_with_free_func (g_free);
+
+  for (gsize i = 0; i < self->n_results; i++)
+    g_ptr_array_add (headings, g_strdup_printf ("%zu  %s", i + 1, _ (self->results[i]->job->title)));
+  g_ptr_array_add (headings, g_strdup (_ ("References")));
+
+  tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_COVER, title);
+  if (subject != NULL && strstr (title, subject) == NULL)
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, subject);
+  /* The more findings there are, the fewer warnings leave room for them all. */
+  for (gsize i = 0; i < self->n_results; i++)
+    add_summary (document, self->results[i], headings->pdata[i], subject == NULL, self->n_results <= 3 ? FEW_WARNINGS : self->n_results <= 5);
+  if (self->n_results == 1 && self->results[0]->figures->len > 0)
+    tailor_typesetter_add_figure (document, self->results[0]->figures->pdata[0]);
+  tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("Contents"));
+  for (guint i = 0; i < headings->len; i++)
+    tailor_typesetter_add_contents_line (document, headings->pdata[i], pages[i]);
+
+  for (gsize i = 0; i < self->n_results; i++)
+    {
+      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_TITLE, headings->pdata[i]);
+      pages[i] = document->page;
+      add_section (document, self->results[i], self->is_brief, cancellable);
+    }
+  tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("References"));
+  pages[self->n_results] = document->page;
+  tailor_references_add (document, self->results, self->n_results);
+}
+
+/* A first pass, which draws nothing, finds the pages for the contents. */
+gboolean
+tailor_report_write (GOutputStream *stream, gconstpointer report, GCancellable *cancellable, GError **error)
+{
+  const TailorReport *self = report;
+  const char *subject = find_common_subject (self);
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *date = g_date_time_format (now, "%F");
   g_autofree char *footer = g_strdup_printf ("Tailor %s · %s", PACKAGE_VERSION, date);
-  TailorSurfaceSink sink = { stream, cancellable, _ ("Tailor report") };
+  g_autofree char *title = self->title != NULL && *self->title != '\0' ? g_utf8_make_valid (self->title, -1)
+                           : subject != NULL ? g_strdup_printf (_ ("Report on %s"), subject) : g_strdup (_ ("Tailor report"));
+  g_autofree int *pages = g_new0 (int, self->n_results + 1);
+  TailorSurfaceSink sink = { stream, cancellable, title };
   TailorTypesetter document;
 
   tailor_typesetter_init (&document, &sink, footer);
-  for (guint i = 0; i < list->len; i++)
-    add_result (&document, list->pdata[i], cancellable);
-
-  tailor_typesetter_add_text (&document, TAILOR_PARAGRAPH_HEADING, _ ("References"));
-  for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
-    if (is_cited (&sources[i], list))
-      tailor_typesetter_add_text (&document, TAILOR_PARAGRAPH_BODY, sources[i].text);
+  typeset (&document, self, title, pages, cancellable);
+  tailor_typesetter_start_drawing (&document);
+  typeset (&document, self, title, pages, cancellable);
 
   return tailor_typesetter_finish (&document, &sink, error);
 }

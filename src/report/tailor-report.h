@@ -1,13 +1,22 @@
-/* A PDF report of results: for each its sentence, values, figures, notes, tables, settings and
- * seed, and then the sources of the methods. */
+/* A PDF report of results. Its first page has the title, every finding and the contents. Each result
+ * then has a section, and the sources of the methods come last. */
 
 #pragma once
 
 #include "jobs/tailor-result.h"
 
-/* A TailorWriteFunc. @results is a GPtrArray of TailorResult. Safe in any thread. */
+/* It borrows every member. */
+typedef struct
+{
+  const char *title; /* (nullable): else it is named after the data. */
+  const TailorResult *const *results;
+  gsize n_results;
+  gboolean is_brief; /* A section has only its warnings, figures and main table. */
+} TailorReport;
+
+/* A TailorWriteFunc for a TailorReport. Safe in any thread. */
 gboolean tailor_report_write (GOutputStream *stream,
-                              gconstpointer results,
+                              gconstpointer report,
                               GCancellable *cancellable,
                               GError **error);
 

@@ -36,18 +36,47 @@ tailor_typesetter_finish (TailorTypesetter *self, TailorSurfaceSink *sink, GErro
   return tailor_surface_finish (sink, self->cr, error);
 }
 
+void
+tailor_typesetter_start_drawing (TailorTypesetter *self)
+{
+  self->draws = TRUE;
+  self->page = 0;
+}
+
+double
+tailor_typesetter_place_text (TailorTypesetter *self, const char *text, const TailorTextStyle *style, TailorColour colour, double x, double y)
+{
+  double height;
+
+  tailor_theme_set_source (&self->theme, self->cr, colour, 1);
+  if (self->draws)
+    return tailor_text_draw (self->text, self->cr, text, style, x, y);
+  tailor_text_measure (self->text, text, style, &height);
+
+  return height;
+}
+
+void
+tailor_typesetter_place_rule (TailorTypesetter *self, TailorColour colour, double x, double width, double thickness)
+{
+  if (!self->draws)
+    return;
+
+  tailor_theme_set_source (&self->theme, self->cr, colour, 1);
+  cairo_rectangle (self->cr, x, self->y - thickness / 2, width, thickness);
+  cairo_fill (self->cr);
+}
+
 static void
 turn_page (TailorTypesetter *self)
 {
   g_autofree char *number = g_strdup_printf ("%d", self->page + 1);
 
-  if (self->page++ > 0)
+  if (self->page++ > 0 && self->draws)
     cairo_show_page (self->cr);
   self->y = 0;
-  tailor_theme_set_source (&self->theme, self->cr, TAILOR_COLOUR_MUTED, 1);
-  tailor_text_draw (self->text, self->cr, self->footer, &(TailorTextStyle){ 0.8 }, 0, BOTTOM + 30);
-  tailor_text_draw (self->text, self->cr, number, &(TailorTextStyle){ 0.8, .x_anchor = 1 },
-                    self->width, BOTTOM + 30);
+  tailor_typesetter_place_text (self, self->footer, &(TailorTextStyle){ 0.8 }, TAILOR_COLOUR_MUTED, 0, BOTTOM + 30);
+  tailor_typesetter_place_text (self, number, &(TailorTextStyle){ 0.8, .x_anchor = 1 }, TAILOR_COLOUR_MUTED, self->width, BOTTOM + 30);
 }
 
 gboolean
@@ -81,55 +110,63 @@ tailor_typesetter_add_text (TailorTypesetter *self, TailorParagraph kind, const 
     double after;
     double kept_with; /* The room that must be left below it on the page. */
   } looks[] = {
+    [TAILOR_PARAGRAPH_COVER] = { 2.3, TRUE, 0, 9 },
     [TAILOR_PARAGRAPH_TITLE] = { 1.7, TRUE, 0, 4, INFINITY },
     [TAILOR_PARAGRAPH_HEADING] = { 1.18, TRUE, 14, 6, 90 },
     [TAILOR_PARAGRAPH_LEAD] = { 1.3, FALSE, 10, 10 },
     [TAILOR_PARAGRAPH_BODY] = { 1, FALSE, 0, 6 },
     [TAILOR_PARAGRAPH_ITEM] = { 1, FALSE, 0, 4 },
+    [TAILOR_PARAGRAPH_WARNING] = { 1, FALSE, 0, 4 },
     [TAILOR_PARAGRAPH_ASIDE] = { 0.92, FALSE, 0, 6 },
   };
-  double indent = kind == TAILOR_PARAGRAPH_ITEM ? INDENT : 0, height;
+  double indent = kind == TAILOR_PARAGRAPH_ITEM || kind == TAILOR_PARAGRAPH_WARNING ? INDENT : 0, height;
   const TailorTextStyle style = { looks[kind].scale, looks[kind].bold, self->width - indent,
                                   MAX_LINES };
 
   tailor_text_measure (self->text, text, &style, &height);
   self->y += looks[kind].before;
   tailor_typesetter_reserve (self, height + looks[kind].kept_with);
-  if (kind == TAILOR_PARAGRAPH_TITLE)
+  if (kind == TAILOR_PARAGRAPH_TITLE && self->draws)
     add_to_outline (self, text);
 
-  tailor_theme_set_source (&self->theme, self->cr,
-                           kind == TAILOR_PARAGRAPH_ASIDE ? TAILOR_COLOUR_MUTED : TAILOR_COLOUR_INK,
-                           1);
   if (kind == TAILOR_PARAGRAPH_ITEM)
-    tailor_text_draw (self->text, self->cr, "•", &style, 2, self->y);
-  tailor_text_draw (self->text, self->cr, text, &style, indent, self->y);
+    tailor_typesetter_place_text (self, "•", &style, TAILOR_COLOUR_INK, 2, self->y);
+  if (kind == TAILOR_PARAGRAPH_WARNING)
+    tailor_typesetter_place_text (self, "!", &(TailorTextStyle){ 1, TRUE }, TAILOR_COLOUR_VERMILION, 3, self->y);
+  tailor_typesetter_place_text (self, text, &style, kind == TAILOR_PARAGRAPH_ASIDE ? TAILOR_COLOUR_MUTED : TAILOR_COLOUR_INK, indent, self->y);
   self->y += height + looks[kind].after;
+  if (kind == TAILOR_PARAGRAPH_COVER)
+    {
+      tailor_typesetter_place_rule (self, TAILOR_COLOUR_BLUE, 0, self->width, 2);
+      self->y += 9;
+    }
 }
 
-/* Returns its height. */
+void
+tailor_typesetter_add_contents_line (TailorTypesetter *self, const char *heading, int page)
+{
+  g_autofree char *number = g_strdup_printf ("%d", page);
+
+  tailor_typesetter_reserve (self, 20);
+  tailor_typesetter_place_text (self, number, &(TailorTextStyle){ 1, .x_anchor = 1 }, TAILOR_COLOUR_INK, self->width, self->y);
+  self->y += tailor_typesetter_place_text (self, heading, &(TailorTextStyle){ 1 }, TAILOR_COLOUR_INK, 0, self->y) + 2;
+  tailor_typesetter_place_rule (self, TAILOR_COLOUR_GRID, 0, self->width, 0.5);
+  self->y += 2;
+}
+
+/* A value in words is set smaller, and wraps, rather than be cut. Returns its height. */
 static double
-draw_headline (TailorTypesetter *self,
-               const TailorTable *values,
-               gsize column,
-               double x,
-               double width)
+draw_headline (TailorTypesetter *self, const TailorTable *values, gsize column, double x, double width)
 {
   g_autofree char *value = tailor_table_format (values, 0, column);
-  double height;
+  const gboolean fits = tailor_text_measure (self->text, value, &(TailorTextStyle){ 1.75, TRUE }, NULL) < width;
+  double height = fits ? 7 : 13;
 
-  tailor_theme_set_source (&self->theme, self->cr, TAILOR_COLOUR_BLUE, 1);
-  cairo_rectangle (self->cr, x, self->y, width, 1.2);
-  cairo_fill (self->cr);
-  tailor_theme_set_source (&self->theme, self->cr, TAILOR_COLOUR_INK, 1);
-  height = 7
-           + tailor_text_draw (self->text, self->cr, value, &(TailorTextStyle){ 1.75, TRUE, width },
-                               x, self->y + 7);
-  tailor_theme_set_source (&self->theme, self->cr, TAILOR_COLOUR_MUTED, 1);
+  tailor_typesetter_place_rule (self, TAILOR_COLOUR_BLUE, x, width, 1.2);
+  height += tailor_typesetter_place_text (self, value, &(TailorTextStyle){ fits ? 1.75 : 1.25, TRUE, width, 4 }, TAILOR_COLOUR_INK, x, self->y + height);
 
-  return height
-         + tailor_text_draw (self->text, self->cr, tailor_table_get_column (values, column)->title,
-                             &(TailorTextStyle){ 0.92, FALSE, width, 3 }, x, self->y + height);
+  return height + tailor_typesetter_place_text (self, tailor_table_get_column (values, column)->title,
+                                                &(TailorTextStyle){ 0.92, FALSE, width, 4 }, TAILOR_COLOUR_MUTED, x, self->y + height);
 }
 
 void
@@ -162,17 +199,20 @@ tailor_typesetter_add_figure (TailorTypesetter *self, const TailorFigure *figure
   double height =
       empty ? 90 : fmin (0.75 * self->width / tailor_figure_get_aspect (figure) + 70, 0.9 * BOTTOM);
   TailorSceneOptions options = { self->width + 2 * border, .theme = self->theme, .title = TRUE };
-  g_autoptr (TailorScene) scene = NULL;
 
   /* It gives up some height rather than leave a gap at the foot of the page. */
   self->y += 6;
   tailor_typesetter_reserve (self, 0.65 * height + DESCRIPTION_ROOM);
   options.height = fmin (height, BOTTOM - DESCRIPTION_ROOM - self->y);
-  scene = tailor_scene_new (figure, &options);
-  cairo_save (self->cr);
-  cairo_translate (self->cr, -border, self->y);
-  tailor_scene_draw (scene, self->cr);
-  cairo_restore (self->cr);
+  if (self->draws)
+    {
+      g_autoptr (TailorScene) scene = tailor_scene_new (figure, &options);
+
+      cairo_save (self->cr);
+      cairo_translate (self->cr, -border, self->y);
+      tailor_scene_draw (scene, self->cr);
+      cairo_restore (self->cr);
+    }
   self->y += options.height;
   if (description != NULL && !empty)
     tailor_typesetter_add_text (self, TAILOR_PARAGRAPH_ASIDE, description);

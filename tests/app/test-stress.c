@@ -213,7 +213,6 @@ static void
 assert_result_or_message (TailorWindow *window, const char *page, const char *assignments)
 {
   const TailorResult *result = tailor_test_window_run (window, page, assignments);
-  g_autoptr (GPtrArray) results = g_ptr_array_new ();
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
 
   g_test_message ("%s %s: %s", page, assignments,
@@ -232,8 +231,7 @@ assert_result_or_message (TailorWindow *window, const char *page, const char *as
 
       assert_no_nan (text);
     }
-  g_ptr_array_add (results, (gpointer) result);
-  g_assert_true (tailor_report_write (stream, results, NULL, NULL));
+  g_assert_true (tailor_report_write (stream, &(TailorReport){ .results = &result, .n_results = 1 }, NULL, NULL));
 }
 
 typedef struct

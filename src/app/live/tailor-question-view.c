@@ -2,9 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "data/tailor-markdown.h"
-
-#define MAX_IMAGE_HEIGHT 220
+#include "app/widgets/tailor-markdown-widget.h"
 
 struct _TailorQuestionView
 {
@@ -17,106 +15,16 @@ struct _TailorQuestionView
   gint key;
 };
 
-/* Turns Markdown into labels and pictures. */
-typedef struct
-{
-  GtkBox *box;
-  GString *markup; /* Of the label to come. */
-  gboolean is_strong;
-  gboolean is_slanted;
-  gboolean is_in_image;
-} Setter;
-
 static guint key_chosen_signal;
 
 G_DEFINE_FINAL_TYPE (TailorQuestionView, tailor_question_view, GTK_TYPE_BOX)
-
-static void
-end_label (Setter *self)
-{
-  if (*g_strchomp (self->markup->str) != '\0')
-    gtk_box_append (self->box, g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label", self->markup->str, "xalign", 0.0, "wrap", TRUE,
-                                             "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 30, NULL));
-  g_string_truncate (self->markup, 0);
-}
-
-static void
-add_picture (Setter *self, const TailorImage *image)
-{
-  g_autoptr (GdkTexture) texture = gdk_texture_new_from_bytes (image->bytes, NULL);
-
-  end_label (self);
-  if (texture == NULL)
-    g_string_append (self->markup, _ ("(An image that only a browser can show)"));
-  else
-    gtk_box_append (self->box, g_object_new (ADW_TYPE_CLAMP, "orientation", GTK_ORIENTATION_VERTICAL, "maximum-size", MAX_IMAGE_HEIGHT,
-                                             "halign", GTK_ALIGN_START, "child",
-                                             g_object_new (GTK_TYPE_PICTURE, "paintable", texture, "content-fit", GTK_CONTENT_FIT_SCALE_DOWN,
-                                                           "height-request", MIN (gdk_texture_get_height (texture), MAX_IMAGE_HEIGHT), NULL),
-                                             NULL));
-}
-
-static void
-add_text (Setter *self, const char *text, gboolean is_code)
-{
-  g_autofree char *span = g_markup_printf_escaped (is_code ? "<span weight='%s' style='%s'><tt>%s</tt></span>" : "<span weight='%s' style='%s'>%s</span>",
-                                                   self->is_strong ? "bold" : "normal", self->is_slanted ? "italic" : "normal", text);
-
-  if (!self->is_in_image)
-    g_string_append (self->markup, span);
-}
-
-static void
-start_list_entry (Setter *self, cmark_node *entry)
-{
-  cmark_node *list = cmark_node_parent (entry);
-  int number = cmark_node_get_list_start (list);
-
-  for (cmark_node *earlier = cmark_node_previous (entry); earlier != NULL; earlier = cmark_node_previous (earlier))
-    number++;
-  if (cmark_node_get_list_type (list) == CMARK_ORDERED_LIST)
-    g_string_append_printf (self->markup, "  %d. ", number);
-  else
-    g_string_append (self->markup, "  • ");
-}
-
-static void
-set_node (Setter *self, cmark_node *node, gboolean enters, const TailorQuestions *questions)
-{
-  const cmark_node_type type = cmark_node_get_type (node);
-
-  if (cmark_node_get_literal (node) != NULL)
-    add_text (self, cmark_node_get_literal (node), type != CMARK_NODE_TEXT);
-  else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
-    g_string_append_c (self->markup, '\n');
-  else if (type == CMARK_NODE_STRONG || type == CMARK_NODE_HEADING)
-    self->is_strong = enters;
-  else if (type == CMARK_NODE_EMPH)
-    self->is_slanted = enters;
-  else if (type == CMARK_NODE_ITEM && enters)
-    start_list_entry (self, node);
-  else if (type == CMARK_NODE_IMAGE && enters)
-    add_picture (self, tailor_questions_find_image (questions, cmark_node_get_url (node)));
-
-  if (type == CMARK_NODE_IMAGE)
-    self->is_in_image = enters;
-  if (type == CMARK_NODE_CODE_BLOCK || (!enters && (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING)))
-    end_label (self);
-}
 
 static GtkWidget *
 new_text (const char *markdown, const TailorQuestions *questions)
 {
   g_autoptr (cmark_node) tree = tailor_markdown_parse (markdown, questions);
-  g_autoptr (cmark_iter) iter = cmark_iter_new (tree);
-  g_autoptr (GString) markup = g_string_new (NULL);
-  Setter setter = { g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL), markup };
-  cmark_event_type event;
 
-  while ((event = cmark_iter_next (iter)) != CMARK_EVENT_DONE)
-    set_node (&setter, cmark_iter_get_node (iter), event == CMARK_EVENT_ENTER, questions);
-
-  return GTK_WIDGET (setter.box);
+  return tailor_markdown_widget_new (tree, questions);
 }
 
 static GtkWidget *

@@ -4,6 +4,7 @@ app_sources += files(
   'tailor-figure-area.c',
   'tailor-figure-view.c',
   'tailor-files.c',
+  'tailor-markdown-widget.c',
   'tailor-note-list.c',
   'tailor-offer-view.c',
   'tailor-result-view.c',

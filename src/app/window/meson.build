@@ -10,3 +10,9 @@ app_sources += files(
   'tailor-workspace.c',
 )
 templates += ['tailor-shortcuts', 'tailor-start-page', 'tailor-window']
+
+app_sources += files('tailor-manual.c', 'tailor-report-dialog.c')
+templates += ['tailor-manual', 'tailor-report-dialog']
+foreach page : manual_pages
+  resources += 'docs/@0@.md'.format(page)
+endforeach

@@ -5,7 +5,6 @@
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-sharing.h"
-#include "report/tailor-report.h"
 
 /* The figure that the page has on display, and then the other figures of its result. */
 static GPtrArray *
@@ -77,22 +76,6 @@ tailor_export_output_of (TailorPage *page, const char *name)
                       tailor_result_ref (result), (GDestroyNotify) tailor_result_unref);
 }
 
-void
-tailor_export_report_of (GtkWidget *parent, TailorSession *session)
-{
-  const TailorFileFilter filters[] = { { _ ("PDF Documents"), "pdf" }, { NULL } };
-  const GPtrArray *analyses = tailor_session_get_analyses (session);
-  GPtrArray *results = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_result_unref);
-
-  for (guint i = 0; i < analyses->len; i++)
-    if (tailor_analysis_get_result (analyses->pdata[i]) != NULL)
-      g_ptr_array_add (results,
-                       tailor_result_ref (tailor_analysis_get_result (analyses->pdata[i])));
-
-  tailor_save_as (parent, &(TailorFileQuestion){ _ ("Export Report"), _ ("report.pdf"), filters },
-                  tailor_report_write, results, (GDestroyNotify) g_ptr_array_unref);
-}
-
 static void
 append_item (GMenu *section, const char *title, const char *action, const char *name)
 {
@@ -145,7 +128,7 @@ tailor_export_menu_new (TailorPage *page)
     append_files (append_section (menu, _ ("Save as a File")), result);
 
   section = append_section (menu, NULL);
-  g_menu_append (section, _ ("PDF _Report of All Pages…"), "win.export-report");
+  g_menu_append (section, _ ("PDF _Report…"), "win.export-report");
   g_menu_append (section, _ ("_Copy Command"), "win.copy-command");
 
   return G_MENU_MODEL (menu);

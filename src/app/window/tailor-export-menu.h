@@ -11,5 +11,3 @@ GMenuModel *tailor_export_menu_new (TailorPage *page);
 void tailor_export_figure_of (TailorPage *page, const char *name);
 void tailor_export_table_of (TailorPage *page, const char *name);
 void tailor_export_output_of (TailorPage *page, const char *name);
-/* Of the results of all analyses, in the order in which their pages added them. */
-void tailor_export_report_of (GtkWidget *parent, TailorSession *session);

@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "app/window/tailor-export-menu.h"
+#include "app/window/tailor-manual.h"
 #include "app/window/tailor-opening.h"
+#include "app/window/tailor-report-dialog.h"
 #include "app/window/tailor-saving.h"
 
 static TailorSession *
@@ -169,6 +171,13 @@ show_uri_action (TailorWindow *self, GVariant *uri)
 }
 
 static void
+manual_action (TailorWindow *self, GVariant *address)
+{
+  gtk_menu_button_popdown (self->help_button);
+  tailor_manual_present (GTK_WINDOW (self), get_text (address));
+}
+
+static void
 paste_action (TailorWindow *self, GVariant *parameter)
 {
   tailor_open_clipboard (GTK_WIDGET (self), self->document);
@@ -225,7 +234,7 @@ export_output_action (TailorWindow *self, GVariant *name)
 static void
 export_report_action (TailorWindow *self, GVariant *parameter)
 {
-  tailor_export_report_of (GTK_WIDGET (self), get_session (self));
+  tailor_report_dialog_present (GTK_WINDOW (self), get_session (self));
 }
 
 static void
@@ -272,6 +281,7 @@ static const struct
   { "win.open-uri", open_uri_action, "s" },
   { "win.open-as-data", open_as_data_action, "s" },
   { "win.show-uri", show_uri_action, "s" },
+  { "win.manual", manual_action, "s" },
   { "win.paste", paste_action },
   { "win.undo", undo_action },
   { "win.recover", recover_action },

@@ -5,6 +5,29 @@
 
 #include <glib/gi18n.h>
 
+/* It owns every member. */
+typedef struct
+{
+  char *title; /* (nullable) */
+  GPtrArray *results;
+  gboolean is_brief;
+} Composition;
+
+static const TailorSettingSpec specs[] = {
+  { "title", TAILOR_SETTING_TEXT, N_ ("Title"), N_ ("The report’s title; unless set, it is named after the data") },
+  { "sections", TAILOR_SETTING_TEXT, N_ ("Sections"), N_ ("The commands whose results are wanted, in order, such as inspect,assemble; all if unset") },
+  { "brief", TAILOR_SETTING_FLAG, N_ ("Brief"), N_ ("Leave out plain notes, further tables and settings"), "false" },
+  { NULL },
+};
+
+static const TailorSettingGroup group = { N_ ("Report"), specs };
+
+static void
+declare (TailorSettings *settings)
+{
+  tailor_settings_add_group (settings, &group);
+}
+
 static TailorTable *
 list_results (const GPtrArray *results)
 {
@@ -57,6 +80,34 @@ collect (const char *path, GPtrArray *results, TailorContext *context, GError **
   return FALSE;
 }
 
+/* Keeps those of @results whose commands are in the comma list @wanted, in its order. */
+static gboolean
+choose_sections (GPtrArray *results, const char *wanted, GError **error)
+{
+  g_auto (GStrv) names = g_strsplit (wanted, ",", -1);
+  const guint n_stored = results->len;
+
+  for (char **name = names; *name != NULL; name++)
+    {
+      const guint n_before = results->len;
+
+      g_strstrip (*name);
+      for (guint i = 0; i < n_stored; i++)
+        if (g_str_equal (((const TailorResult *) results->pdata[i])->job->name, *name))
+          g_ptr_array_add (results, tailor_result_ref (results->pdata[i]));
+      if (results->len == n_before)
+        {
+          g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("No result of “%s” is stored."), *name);
+          tailor_error_offer (error, "sections", NULL);
+          return FALSE;
+        }
+    }
+  if (names[0] != NULL)
+    g_ptr_array_remove_range (results, 0, n_stored);
+
+  return TRUE;
+}
+
 /* So that --plot reaches the stored figures. Of several with one name, the first counts. */
 static void
 borrow_figures (TailorResult *result, const TailorResult *stored)
@@ -72,11 +123,16 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
 {
   g_autoptr (GPtrArray) results =
       g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_result_unref);
+  const char *sections = tailor_settings_get_text (request->settings, "sections");
+  Composition *composition;
   TailorResult *result;
 
   for (char **path = request->paths; *path != NULL; path++)
     if (!collect (*path, results, context, error))
       return NULL;
+
+  if (sections != NULL && !choose_sections (results, sections, error))
+    return NULL;
 
   result = tailor_request_new_result (request);
   result->sentence = g_strdup_printf (
@@ -86,7 +142,10 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   tailor_result_add_table (result, list_results (results));
   for (guint i = 0; i < results->len; i++)
     borrow_figures (result, results->pdata[i]);
-  result->detail = g_steal_pointer (&results);
+  result->detail = composition = g_new (Composition, 1);
+  composition->title = g_strdup (tailor_settings_get_text (request->settings, "title"));
+  composition->is_brief = tailor_settings_get_flag (request->settings, "brief");
+  composition->results = g_steal_pointer (&results);
 
   return result;
 }
@@ -97,7 +156,20 @@ write_report (GOutputStream *stream,
               GCancellable *cancellable,
               GError **error)
 {
-  return tailor_report_write (stream, ((const TailorResult *) result)->detail, cancellable, error);
+  const Composition *composition = ((const TailorResult *) result)->detail;
+  const TailorReport report = { composition->title, (const TailorResult *const *) composition->results->pdata, composition->results->len, composition->is_brief };
+
+  return tailor_report_write (stream, &report, cancellable, error);
+}
+
+static void
+composition_free (gpointer data)
+{
+  Composition *composition = data;
+
+  g_free (composition->title);
+  g_ptr_array_unref (composition->results);
+  g_free (composition);
 }
 
 static const TailorOutput outputs[] = {
@@ -105,7 +177,7 @@ static const TailorOutput outputs[] = {
   { NULL },
 };
 
-static const TailorDetailClass detail = { (GDestroyNotify) g_ptr_array_unref };
+static const TailorDetailClass detail = { composition_free };
 
 const TailorJobClass tailor_report_job = {
   .name = "report",
@@ -114,6 +186,7 @@ const TailorJobClass tailor_report_job = {
   .operands = "PROJECT…",
   .min_inputs = 1,
   .max_inputs = G_MAXUINT,
+  .declare = declare,
   .run = run,
   .outputs = outputs,
   .detail = &detail,
