@@ -152,7 +152,8 @@ write_csv (const Target *target, GError **error)
 static gboolean
 write_report (const Target *target, GError **error)
 {
-  return write_stream (target, tailor_report_write, &(TailorReport){ .results = &target->result, .n_results = 1 }, error);
+  return write_stream (target, tailor_report_write,
+                       &(TailorReport){ .results = &target->result, .n_results = 1 }, error);
 }
 
 static gboolean

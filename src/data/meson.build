@@ -7,6 +7,5 @@ engine_sources += files(
   'tailor-steps.c',
   'tailor-markdown.c',
   'tailor-questions.c',
-  'tailor-steps.c',
   'tailor-raw-choices.c',
 )

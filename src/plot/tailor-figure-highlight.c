@@ -12,7 +12,8 @@ find_member (const TailorLayer *layer, const char *label)
     return -1;
 
   for (gsize k = 0; k < tailor_labels_get_length (layer->labels); k++)
-    if (g_str_equal (tailor_labels_get (layer->labels, k), label) && (has_paths || !isnan (layer->y[k])))
+    if (g_str_equal (tailor_labels_get (layer->labels, k), label)
+        && (has_paths || !isnan (layer->y[k])))
       return (gssize) k;
 
   return -1;
@@ -36,7 +37,12 @@ add_member (TailorFigure *figure, const TailorLayer *layer, guint32 member)
 {
   g_autoptr (TailorLabels) label = tailor_labels_select (layer->labels, &member, 1);
   g_autofree float *path = layer->kind == TAILOR_LAYER_PATHS ? g_new (float, layer->n) : NULL;
-  TailorLayer strong = { layer->kind, .colour = TAILOR_COLOUR_INK, .marker = layer->marker, .emphasis = TAILOR_EMPHASIS_STRONG, .labels = label, .tag = -1 };
+  TailorLayer strong = { layer->kind,
+                         .colour = TAILOR_COLOUR_INK,
+                         .marker = layer->marker,
+                         .emphasis = TAILOR_EMPHASIS_STRONG,
+                         .labels = label,
+                         .tag = -1 };
 
   for (gsize i = 0; path != NULL && i < layer->n; i++)
     path[i] = layer->paths[i * layer->n_paths + member];
@@ -80,7 +86,8 @@ tailor_figure_highlight (const TailorFigure *self, const char *label)
   if (!has_member)
     return tailor_figure_ref (self);
 
-  copy = tailor_figure_new (tailor_figure_get_name (self), tailor_figure_get_title (self), tailor_figure_get_description (self));
+  copy = tailor_figure_new (tailor_figure_get_name (self), tailor_figure_get_title (self),
+                            tailor_figure_get_description (self));
   tailor_figure_set_arrangement (copy, tailor_figure_get_arrangement (self));
   tailor_figure_set_aspect (copy, tailor_figure_get_aspect (self));
   tailor_figure_set_provenance (copy, tailor_figure_get_provenance (self));
@@ -99,7 +106,8 @@ tailor_figure_find_label (const TailorFigure *self, int tag, gsize index)
       const TailorLayer *layers = tailor_figure_get_layers (self, panel, &n);
 
       for (gsize i = 0; i < n; i++)
-        if (layers[i].tag == tag && layers[i].labels != NULL && index < tailor_labels_get_length (layers[i].labels))
+        if (layers[i].tag == tag && layers[i].labels != NULL
+            && index < tailor_labels_get_length (layers[i].labels))
           return tailor_labels_get (layers[i].labels, index);
     }
 

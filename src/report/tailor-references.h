@@ -5,4 +5,6 @@
 #include "jobs/tailor-result.h"
 #include "report/tailor-typesetter.h"
 
-void tailor_references_add (TailorTypesetter *document, const TailorResult *const *results, gsize n_results);
+void tailor_references_add (TailorTypesetter *document,
+                            const TailorResult *const *results,
+                            gsize n_results);

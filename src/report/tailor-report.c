@@ -100,7 +100,10 @@ tailor_report_list_settings (const TailorResult *result)
 
 /* Adds up to @most of the notes that have this @severity. Returns how many are left. */
 static gsize
-add_notes (TailorTypesetter *document, const TailorResult *result, TailorSeverity severity, gsize most)
+add_notes (TailorTypesetter *document,
+           const TailorResult *result,
+           TailorSeverity severity,
+           gsize most)
 {
   gsize n = 0;
 
@@ -109,7 +112,10 @@ add_notes (TailorTypesetter *document, const TailorResult *result, TailorSeverit
       const TailorNote *note = result->notes->pdata[i];
 
       if (note->severity == severity && n++ < most)
-        tailor_typesetter_add_text (document, severity == TAILOR_NOTE_WARNING ? TAILOR_PARAGRAPH_WARNING : TAILOR_PARAGRAPH_ITEM, note->text);
+        tailor_typesetter_add_text (document,
+                                    severity == TAILOR_NOTE_WARNING ? TAILOR_PARAGRAPH_WARNING
+                                                                    : TAILOR_PARAGRAPH_ITEM,
+                                    note->text);
     }
 
   return n - MIN (n, most);
@@ -119,7 +125,8 @@ static void
 add_finding (TailorTypesetter *document, const TailorResult *result, TailorParagraph kind)
 {
   if (result->partial)
-    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_WARNING, _ ("This analysis had not finished, so its results are partial."));
+    tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_WARNING,
+                                _ ("This analysis had not finished, so its results are partial."));
   if (result->sentence != NULL)
     tailor_typesetter_add_text (document, kind, result->sentence);
 }
@@ -139,13 +146,17 @@ add_details (TailorTypesetter *document, const TailorResult *result, GCancellabl
     tailor_typesetter_add_table (document, settings);
   if (provenance != NULL)
     {
-      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("To repeat this analysis"));
+      tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING,
+                                  _ ("To repeat this analysis"));
       tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_BODY, provenance);
     }
 }
 
 static void
-add_section (TailorTypesetter *document, const TailorResult *result, gboolean is_brief, GCancellable *cancellable)
+add_section (TailorTypesetter *document,
+             const TailorResult *result,
+             gboolean is_brief,
+             GCancellable *cancellable)
 {
   if (result->subject != NULL)
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
@@ -183,14 +194,19 @@ list_headlines (const TailorResult *result)
       g_autofree char *value = tailor_table_format (result->values, 0, i);
 
       if (isfinite (tailor_table_get_number (result->values, 0, i)))
-        g_string_append_printf (line, "%s%s: %s", n++ > 0 ? "  ·  " : "", tailor_table_get_column (result->values, i)->title, value);
+        g_string_append_printf (line, "%s%s: %s", n++ > 0 ? "  ·  " : "",
+                                tailor_table_get_column (result->values, i)->title, value);
     }
 
   return g_string_free (line, FALSE);
 }
 
 static void
-add_summary (TailorTypesetter *document, const TailorResult *result, const char *heading, gboolean names_subject, gsize n_warnings)
+add_summary (TailorTypesetter *document,
+             const TailorResult *result,
+             const char *heading,
+             gboolean names_subject,
+             gsize n_warnings)
 {
   g_autofree char *headlines = list_headlines (result);
   g_autofree char *more = NULL;
@@ -203,7 +219,9 @@ add_summary (TailorTypesetter *document, const TailorResult *result, const char 
   if (*headlines != '\0')
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, headlines);
   n_more = add_notes (document, result, TAILOR_NOTE_WARNING, n_warnings);
-  more = g_strdup_printf (ngettext ("Its section has %zu further warning.", "Its section has %zu further warnings.", n_more), n_more);
+  more = g_strdup_printf (ngettext ("Its section has %zu further warning.",
+                                    "Its section has %zu further warnings.", n_more),
+                          n_more);
   if (n_more > 0)
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, more);
 }
@@ -211,13 +229,18 @@ add_summary (TailorTypesetter *document, const TailorResult *result, const char 
 /* @pages has the page on which each section and then the references begin. Typesetting reads it for
  * the contents, and fills it anew. */
 static void
-typeset (TailorTypesetter *document, const TailorReport *self, const char *title, int *pages, GCancellable *cancellable)
+typeset (TailorTypesetter *document,
+         const TailorReport *self,
+         const char *title,
+         int *pages,
+         GCancellable *cancellable)
 {
   const char *subject = find_common_subject (self);
   g_autoptr (GPtrArray) headings = g_ptr_array_new_with_free_func (g_free);
 
   for (gsize i = 0; i < self->n_results; i++)
-    g_ptr_array_add (headings, g_strdup_printf ("%zu  %s", i + 1, _ (self->results[i]->job->title)));
+    g_ptr_array_add (headings,
+                     g_strdup_printf ("%zu  %s", i + 1, _ (self->results[i]->job->title)));
   g_ptr_array_add (headings, g_strdup (_ ("References")));
 
   tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_COVER, title);
@@ -225,7 +248,8 @@ typeset (TailorTypesetter *document, const TailorReport *self, const char *title
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, subject);
   /* The more findings there are, the fewer warnings leave room for them all. */
   for (gsize i = 0; i < self->n_results; i++)
-    add_summary (document, self->results[i], headings->pdata[i], subject == NULL, self->n_results <= 3 ? FEW_WARNINGS : self->n_results <= 5);
+    add_summary (document, self->results[i], headings->pdata[i], subject == NULL,
+                 self->n_results <= 3 ? FEW_WARNINGS : self->n_results <= 5);
   if (self->n_results == 1 && self->results[0]->figures->len > 0)
     tailor_typesetter_add_figure (document, self->results[0]->figures->pdata[0]);
   tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_HEADING, _ ("Contents"));
@@ -245,15 +269,20 @@ typeset (TailorTypesetter *document, const TailorReport *self, const char *title
 
 /* A first pass, which draws nothing, finds the pages for the contents. */
 gboolean
-tailor_report_write (GOutputStream *stream, gconstpointer report, GCancellable *cancellable, GError **error)
+tailor_report_write (GOutputStream *stream,
+                     gconstpointer report,
+                     GCancellable *cancellable,
+                     GError **error)
 {
   const TailorReport *self = report;
   const char *subject = find_common_subject (self);
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *date = g_date_time_format (now, "%F");
   g_autofree char *footer = g_strdup_printf ("Tailor %s · %s", PACKAGE_VERSION, date);
-  g_autofree char *title = self->title != NULL && *self->title != '\0' ? g_utf8_make_valid (self->title, -1)
-                           : subject != NULL ? g_strdup_printf (_ ("Report on %s"), subject) : g_strdup (_ ("Tailor report"));
+  g_autofree char *title = self->title != NULL && *self->title != '\0'
+                               ? g_utf8_make_valid (self->title, -1)
+                           : subject != NULL ? g_strdup_printf (_ ("Report on %s"), subject)
+                                             : g_strdup (_ ("Tailor report"));
   g_autofree int *pages = g_new0 (int, self->n_results + 1);
   TailorSurfaceSink sink = { stream, cancellable, title };
   TailorTypesetter document;

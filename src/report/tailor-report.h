@@ -1,5 +1,5 @@
-/* A PDF report of results. Its first page has the title, every finding and the contents. Each result
- * then has a section, and the sources of the methods come last. */
+/* A PDF report of results. Its first page has the title, every finding and the contents. Each
+ * result then has a section, and the sources of the methods come last. */
 
 #pragma once
 

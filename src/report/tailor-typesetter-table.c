@@ -19,7 +19,7 @@ typedef struct
   gsize n_rows;
   double widths[MAX_COLUMNS];
   gsize n_keys; /* The first columns, which every part of the table repeats. */
-  gsize first; /* The columns that follow them in this part. */
+  gsize first;  /* The columns that follow them in this part. */
   gsize end;
   double stretch;
 } Typesetter;
@@ -74,8 +74,8 @@ set_row (const Typesetter *self, gsize row, gboolean draw)
       const TailorTextStyle style = { SCALE, row == HEADER, width, 8, number };
 
       if (draw)
-        height = tailor_typesetter_place_text (document, cell, &style, TAILOR_COLOUR_INK, x + number * width,
-                                   document->y + PADDING);
+        height = tailor_typesetter_place_text (document, cell, &style, TAILOR_COLOUR_INK,
+                                               x + number * width, document->y + PADDING);
       else
         tailor_text_measure (document->text, cell, &style, &height);
       tallest = fmax (tallest, height);
@@ -194,12 +194,14 @@ note_omission (TailorTypesetter *self, const char *format, const TailorTable *ta
 void
 tailor_typesetter_add_table (TailorTypesetter *self, const TailorTable *table)
 {
-  const gsize n_rows = tailor_table_get_n_rows (table), n_columns = tailor_table_get_n_columns (table);
+  const gsize n_rows = tailor_table_get_n_rows (table),
+              n_columns = tailor_table_get_n_columns (table);
   const gsize n_shown = MIN (n_columns, MAX_COLUMNS);
   Typesetter typesetter = { self, table, n_rows };
 
   if (n_rows > MAX_ROWS)
-    note_omission (self, _ ("The table “%s” has %s rows, and is not printed. Export it as CSV."), table, n_rows);
+    note_omission (self, _ ("The table “%s” has %s rows, and is not printed. Export it as CSV."),
+                   table, n_rows);
   if (n_rows == 0 || n_rows > MAX_ROWS || n_columns == 0)
     return;
 
@@ -215,5 +217,7 @@ tailor_typesetter_add_table (TailorTypesetter *self, const TailorTable *table)
   while (typesetter.end < n_shown);
 
   if (n_columns > n_shown)
-    note_omission (self, _ ("The table “%s” has %s more columns. Export it as CSV for all of them."), table, n_columns - n_shown);
+    note_omission (self,
+                   _ ("The table “%s” has %s more columns. Export it as CSV for all of them."),
+                   table, n_columns - n_shown);
 }

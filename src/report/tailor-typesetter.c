@@ -44,7 +44,12 @@ tailor_typesetter_start_drawing (TailorTypesetter *self)
 }
 
 double
-tailor_typesetter_place_text (TailorTypesetter *self, const char *text, const TailorTextStyle *style, TailorColour colour, double x, double y)
+tailor_typesetter_place_text (TailorTypesetter *self,
+                              const char *text,
+                              const TailorTextStyle *style,
+                              TailorColour colour,
+                              double x,
+                              double y)
 {
   double height;
 
@@ -57,7 +62,11 @@ tailor_typesetter_place_text (TailorTypesetter *self, const char *text, const Ta
 }
 
 void
-tailor_typesetter_place_rule (TailorTypesetter *self, TailorColour colour, double x, double width, double thickness)
+tailor_typesetter_place_rule (TailorTypesetter *self,
+                              TailorColour colour,
+                              double x,
+                              double width,
+                              double thickness)
 {
   if (!self->draws)
     return;
@@ -75,8 +84,10 @@ turn_page (TailorTypesetter *self)
   if (self->page++ > 0 && self->draws)
     cairo_show_page (self->cr);
   self->y = 0;
-  tailor_typesetter_place_text (self, self->footer, &(TailorTextStyle){ 0.8 }, TAILOR_COLOUR_MUTED, 0, BOTTOM + 30);
-  tailor_typesetter_place_text (self, number, &(TailorTextStyle){ 0.8, .x_anchor = 1 }, TAILOR_COLOUR_MUTED, self->width, BOTTOM + 30);
+  tailor_typesetter_place_text (self, self->footer, &(TailorTextStyle){ 0.8 }, TAILOR_COLOUR_MUTED,
+                                0, BOTTOM + 30);
+  tailor_typesetter_place_text (self, number, &(TailorTextStyle){ 0.8, .x_anchor = 1 },
+                                TAILOR_COLOUR_MUTED, self->width, BOTTOM + 30);
 }
 
 gboolean
@@ -119,7 +130,8 @@ tailor_typesetter_add_text (TailorTypesetter *self, TailorParagraph kind, const 
     [TAILOR_PARAGRAPH_WARNING] = { 1, FALSE, 0, 4 },
     [TAILOR_PARAGRAPH_ASIDE] = { 0.92, FALSE, 0, 6 },
   };
-  double indent = kind == TAILOR_PARAGRAPH_ITEM || kind == TAILOR_PARAGRAPH_WARNING ? INDENT : 0, height;
+  double indent = kind == TAILOR_PARAGRAPH_ITEM || kind == TAILOR_PARAGRAPH_WARNING ? INDENT : 0,
+         height;
   const TailorTextStyle style = { looks[kind].scale, looks[kind].bold, self->width - indent,
                                   MAX_LINES };
 
@@ -132,8 +144,11 @@ tailor_typesetter_add_text (TailorTypesetter *self, TailorParagraph kind, const 
   if (kind == TAILOR_PARAGRAPH_ITEM)
     tailor_typesetter_place_text (self, "•", &style, TAILOR_COLOUR_INK, 2, self->y);
   if (kind == TAILOR_PARAGRAPH_WARNING)
-    tailor_typesetter_place_text (self, "!", &(TailorTextStyle){ 1, TRUE }, TAILOR_COLOUR_VERMILION, 3, self->y);
-  tailor_typesetter_place_text (self, text, &style, kind == TAILOR_PARAGRAPH_ASIDE ? TAILOR_COLOUR_MUTED : TAILOR_COLOUR_INK, indent, self->y);
+    tailor_typesetter_place_text (self, "!", &(TailorTextStyle){ 1, TRUE }, TAILOR_COLOUR_VERMILION,
+                                  3, self->y);
+  tailor_typesetter_place_text (
+      self, text, &style, kind == TAILOR_PARAGRAPH_ASIDE ? TAILOR_COLOUR_MUTED : TAILOR_COLOUR_INK,
+      indent, self->y);
   self->y += height + looks[kind].after;
   if (kind == TAILOR_PARAGRAPH_COVER)
     {
@@ -148,25 +163,37 @@ tailor_typesetter_add_contents_line (TailorTypesetter *self, const char *heading
   g_autofree char *number = g_strdup_printf ("%d", page);
 
   tailor_typesetter_reserve (self, 20);
-  tailor_typesetter_place_text (self, number, &(TailorTextStyle){ 1, .x_anchor = 1 }, TAILOR_COLOUR_INK, self->width, self->y);
-  self->y += tailor_typesetter_place_text (self, heading, &(TailorTextStyle){ 1 }, TAILOR_COLOUR_INK, 0, self->y) + 2;
+  tailor_typesetter_place_text (self, number, &(TailorTextStyle){ 1, .x_anchor = 1 },
+                                TAILOR_COLOUR_INK, self->width, self->y);
+  self->y += tailor_typesetter_place_text (self, heading, &(TailorTextStyle){ 1 },
+                                           TAILOR_COLOUR_INK, 0, self->y)
+             + 2;
   tailor_typesetter_place_rule (self, TAILOR_COLOUR_GRID, 0, self->width, 0.5);
   self->y += 2;
 }
 
 /* A value in words is set smaller, and wraps, rather than be cut. Returns its height. */
 static double
-draw_headline (TailorTypesetter *self, const TailorTable *values, gsize column, double x, double width)
+draw_headline (TailorTypesetter *self,
+               const TailorTable *values,
+               gsize column,
+               double x,
+               double width)
 {
   g_autofree char *value = tailor_table_format (values, 0, column);
-  const gboolean fits = tailor_text_measure (self->text, value, &(TailorTextStyle){ 1.75, TRUE }, NULL) < width;
+  const gboolean fits =
+      tailor_text_measure (self->text, value, &(TailorTextStyle){ 1.75, TRUE }, NULL) < width;
   double height = fits ? 7 : 13;
 
   tailor_typesetter_place_rule (self, TAILOR_COLOUR_BLUE, x, width, 1.2);
-  height += tailor_typesetter_place_text (self, value, &(TailorTextStyle){ fits ? 1.75 : 1.25, TRUE, width, 4 }, TAILOR_COLOUR_INK, x, self->y + height);
+  height += tailor_typesetter_place_text (self, value,
+                                          &(TailorTextStyle){ fits ? 1.75 : 1.25, TRUE, width, 4 },
+                                          TAILOR_COLOUR_INK, x, self->y + height);
 
-  return height + tailor_typesetter_place_text (self, tailor_table_get_column (values, column)->title,
-                                                &(TailorTextStyle){ 0.92, FALSE, width, 4 }, TAILOR_COLOUR_MUTED, x, self->y + height);
+  return height
+         + tailor_typesetter_place_text (self, tailor_table_get_column (values, column)->title,
+                                         &(TailorTextStyle){ 0.92, FALSE, width, 4 },
+                                         TAILOR_COLOUR_MUTED, x, self->y + height);
 }
 
 void

@@ -13,7 +13,7 @@ typedef enum
   TAILOR_PARAGRAPH_HEADING,
   TAILOR_PARAGRAPH_LEAD,
   TAILOR_PARAGRAPH_BODY,
-  TAILOR_PARAGRAPH_ITEM, /* Of a list. */
+  TAILOR_PARAGRAPH_ITEM,    /* Of a list. */
   TAILOR_PARAGRAPH_WARNING, /* An item that is marked as one. */
   TAILOR_PARAGRAPH_ASIDE,
 } TailorParagraph;
@@ -25,9 +25,9 @@ typedef struct
   TailorTheme theme;
   TailorText *text;
   const char *footer;
-  int page;     /* From 1; 0 before the first. */
-  double width; /* Of the column, whose left edge is at 0. */
-  double y;     /* Where the next thing goes. */
+  int page;       /* From 1; 0 before the first. */
+  double width;   /* Of the column, whose left edge is at 0. */
+  double y;       /* Where the next thing goes. */
   gboolean draws; /* Until then it only finds where things go. */
 } TailorTypesetter;
 
@@ -41,8 +41,17 @@ gboolean tailor_typesetter_finish (TailorTypesetter *self, TailorSurfaceSink *si
 gboolean tailor_typesetter_reserve (TailorTypesetter *self, double height);
 
 /* Both draw in @colour, if anything is drawn yet. Placing returns the height of @text. */
-double tailor_typesetter_place_text (TailorTypesetter *self, const char *text, const TailorTextStyle *style, TailorColour colour, double x, double y);
-void tailor_typesetter_place_rule (TailorTypesetter *self, TailorColour colour, double x, double width, double thickness);
+double tailor_typesetter_place_text (TailorTypesetter *self,
+                                     const char *text,
+                                     const TailorTextStyle *style,
+                                     TailorColour colour,
+                                     double x,
+                                     double y);
+void tailor_typesetter_place_rule (TailorTypesetter *self,
+                                   TailorColour colour,
+                                   double x,
+                                   double width,
+                                   double thickness);
 
 void tailor_typesetter_add_text (TailorTypesetter *self, TailorParagraph kind, const char *text);
 void tailor_typesetter_add_contents_line (TailorTypesetter *self, const char *heading, int page);

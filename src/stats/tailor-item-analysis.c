@@ -34,7 +34,7 @@ typedef struct
   const TailorAnswers *steps;
   const TailorAnswers *step_columns;
   const guint32 *first_step; /* Of each item, and last their number. */
-  guint32 *easiest_first; /* The steps. */
+  guint32 *easiest_first;    /* The steps. */
   double *step_passed;
   double *rest_weights;
   PairSums *sums; /* For each block of items, a row with every item. */
@@ -70,7 +70,8 @@ analyse_persons (gsize first, gsize end, guint worker, gpointer user_data)
       work->result->person_errors[i] = n_errors;
       work->result->person_right[i] = tailor_answers_count_right (work->steps, i);
       work->result->person_possible[i] = work->result->person_right[i] + n_wrong;
-      work->result->person_answered[i] = tailor_answers_count_right (work->answers, i) + tailor_answers_count_wrong (work->answers, i);
+      work->result->person_answered[i] = tailor_answers_count_right (work->answers, i)
+                                         + tailor_answers_count_wrong (work->answers, i);
       work->rest_weights[i] = get_rest_weight (work->result, i);
     }
 }
@@ -92,7 +93,8 @@ correlate_with_rest (const Work *work, gsize item)
         {
           const gsize i = 64 * w + tailor_bits_pop (&word);
           const double points = partial != NULL ? partial[i * work->answers->n_items] : passed;
-          const double rest = (model->surplus[i] - (points - model->easiness[item])) * work->rest_weights[i];
+          const double rest =
+              (model->surplus[i] - (points - model->easiness[item])) * work->rest_weights[i];
 
           if (work->rest_weights[i] == 0)
             continue;
@@ -109,7 +111,8 @@ correlate_with_rest (const Work *work, gsize item)
   if (!(own_variance > 1e-12 && rest_variance > 1e-12))
     return NAN;
 
-  return CLAMP ((products / n - own * rests / (n * n)) / sqrt (own_variance * rest_variance), -1, 1);
+  return CLAMP ((products / n - own * rests / (n * n)) / sqrt (own_variance * rest_variance), -1,
+                1);
 }
 
 static void
@@ -128,8 +131,8 @@ get_rows (const Work *work, gsize step)
                            tailor_answers_wrong_row (work->step_columns, step) };
 }
 
-/* Counts the steps @s of item @j and @t of item @k. Where an item was answered by everyone, its totals
- * save counting. */
+/* Counts the steps @s of item @j and @t of item @k. Where an item was answered by everyone, its
+ * totals save counting. */
 static TailorPairCounts
 count_pair (const Work *work, gsize j, gsize s, gsize k, gsize t)
 {
@@ -216,8 +219,8 @@ compute_kr20 (double n_items, double item_variances, double score_variance)
              : NAN;
 }
 
-/* The variance of the points of @item among @n persons, of whom any without an answer have none. The
- * square of k points is the sum of the first k odd numbers. */
+/* The variance of the points of @item among @n persons, of whom any without an answer have none.
+ * The square of k points is the sum of the first k odd numbers. */
 static double
 compute_variance (const Work *work, gsize item, double n)
 {
@@ -232,11 +235,13 @@ compute_variance (const Work *work, gsize item, double n)
   return tailor_ratio (squares, n) - pow (tailor_ratio (sum, n), 2);
 }
 
-/* Alpha of @n_items, if each of their pairs had the mean covariance of the @pairs that were seen. */
+/* Alpha of @n_items, if each of their pairs had the mean covariance of the @pairs that were seen.
+ */
 static double
 compute_alpha (double n_items, double variances, double covariances, double n_pairs)
 {
-  return compute_kr20 (n_items, variances, variances + n_items * (n_items - 1) * tailor_ratio (covariances, n_pairs));
+  return compute_kr20 (n_items, variances,
+                       variances + n_items * (n_items - 1) * tailor_ratio (covariances, n_pairs));
 }
 
 static void
@@ -268,11 +273,16 @@ summarise (const Work *work)
   self->kr20 = self->design->kind == TAILOR_DESIGN_COMPLETE
                    ? compute_kr20 (n_items, variances, scores.squares / n_persons)
                    : self->model->reliability;
-  self->kr20_answered = is_linked ? compute_alpha (n_answered, answered_variances, all.covariances, all.n_pairs) : NAN;
+  self->kr20_answered =
+      is_linked ? compute_alpha (n_answered, answered_variances, all.covariances, all.n_pairs)
+                : NAN;
   /* The sums over all items have every pair twice. */
   for (gsize j = 0; j < n_items; j++)
-    self->item_alpha[j] = is_linked ? compute_alpha (n_answered - 1, answered_variances - self->item_variance[j],
-                                                     all.covariances - 2 * items[j].covariances, all.n_pairs - 2 * items[j].n_pairs) : NAN;
+    self->item_alpha[j] =
+        is_linked ? compute_alpha (n_answered - 1, answered_variances - self->item_variance[j],
+                                   all.covariances - 2 * items[j].covariances,
+                                   all.n_pairs - 2 * items[j].n_pairs)
+                  : NAN;
 }
 
 static void
@@ -284,7 +294,8 @@ count_items (const Work *work)
   for (gsize j = 0; j < work->answers->n_items; j++)
     {
       const gsize first = work->first_step[j], end = work->first_step[j + 1];
-      const double n = tailor_answers_count_right (work->columns, j) + tailor_answers_count_wrong (work->columns, j);
+      const double n = tailor_answers_count_right (work->columns, j)
+                       + tailor_answers_count_wrong (work->columns, j);
       double points = 0;
 
       for (gsize s = first; s < end; s++)
@@ -299,7 +310,8 @@ count_items (const Work *work)
 
       /* A step lies as far from its item's easiness as it does in the answers given. */
       for (gsize s = first; s < end; s++)
-        difficulties[s] = self->item_share[j] - tailor_ratio (work->step_passed[s], n) - self->model->easiness[j] / (end - first);
+        difficulties[s] = self->item_share[j] - tailor_ratio (work->step_passed[s], n)
+                          - self->model->easiness[j] / (end - first);
     }
   tailor_order (difficulties, work->steps->n_items, work->easiest_first);
 }
@@ -310,8 +322,8 @@ analyse_booklets (TailorItemAnalysis *self, const TailorAnswers *answers)
 {
   const TailorBooklets *design = self->design;
   const gsize n_items = answers->n_items;
-  g_autofree double *sums = g_new0 (double, design->n_booklets * n_items);
-  g_autofree double *squares = g_new0 (double, design->n_booklets * n_items);
+  g_autofree double *sums = g_new0 (double, design->n_booklets *n_items);
+  g_autofree double *squares = g_new0 (double, design->n_booklets *n_items);
   g_autofree TailorMoments *scores = g_new0 (TailorMoments, design->n_booklets);
 
   for (gsize i = 0; i < answers->n_persons; i++)
@@ -342,11 +354,24 @@ analyse_booklets (TailorItemAnalysis *self, const TailorAnswers *answers)
       double variances = 0;
 
       for (gsize j = 0; j < n_items; j++)
-        variances += squares[b * n_items + j] / scores[b].n - pow (sums[b * n_items + j] / scores[b].n, 2);
+        variances +=
+            squares[b * n_items + j] / scores[b].n - pow (sums[b * n_items + j] / scores[b].n, 2);
       self->booklet_kr20[b] = compute_kr20 (design->booklet_sizes[b].n_items, variances,
                                             scores[b].squares / scores[b].n);
       self->booklet_right[b] = scores[b].mean;
     }
+}
+
+/* Returns: (transfer full): where each item's steps begin, and last their number. */
+static guint32 *
+list_first_steps (const TailorAnswers *answers)
+{
+  guint32 *first = g_new0 (guint32, answers->n_items + 1);
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    first[j + 1] = first[j] + tailor_answers_get_full_points (answers, j);
+
+  return first;
 }
 
 /* Finds the design, fits the model, and leaves the arrays unfilled. */
@@ -379,9 +404,10 @@ tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, 
 {
   const gsize n_items = answers->n_items, n_persons = answers->n_persons;
   g_autoptr (TailorItemAnalysis) self = begin_analysis (answers, context);
-  g_autoptr (TailorAnswers) steps = tailor_answers_to_steps (answers);
-  g_autoptr (TailorAnswers) step_columns = steps == answers ? tailor_answers_ref (self->columns) : tailor_answers_transpose (steps);
-  g_autofree guint32 *first_step = tailor_answers_list_steps (answers);
+  g_autoptr (TailorAnswers) steps = tailor_answers_split_steps (answers);
+  g_autoptr (TailorAnswers) step_columns =
+      steps == answers ? tailor_answers_ref (self->columns) : tailor_answers_transpose (steps);
+  g_autofree guint32 *first_step = list_first_steps (answers);
   g_autofree guint32 *easiest_first = g_new (guint32, steps->n_items);
   g_autofree double *step_passed = g_new (double, steps->n_items);
   g_autofree double *rest_weights = g_new0 (double, n_persons);
@@ -443,7 +469,8 @@ tailor_item_analysis_free (TailorItemAnalysis *self)
 double
 tailor_item_analysis_get_rest (const TailorItemAnalysis *self, gsize person, gsize item)
 {
-  const double own_surplus = tailor_answers_get_points (self->answers, person, item) - self->model->easiness[item];
+  const double own_surplus =
+      tailor_answers_get_points (self->answers, person, item) - self->model->easiness[item];
 
   return (self->model->surplus[person] - own_surplus) * get_rest_weight (self, person);
 }
@@ -495,5 +522,6 @@ tailor_item_analysis_compare_ablest (const TailorItemAnalysis *self, gsize item,
 
   *gain = (ablest_right / n_ablest - tailor_ratio (others_right, n - n_ablest)) / full;
 
-  return *gain * full / sqrt (self->item_variance[item] * (1 / n_ablest + tailor_ratio (1, n - n_ablest)));
+  return *gain * full
+         / sqrt (self->item_variance[item] * (1 / n_ablest + tailor_ratio (1, n - n_ablest)));
 }

@@ -19,14 +19,14 @@ typedef struct
 
   /* For each item. */
   double *item_answered;
-  double *item_share; /* Of its full points, among those who answered it. */
+  double *item_share;    /* Of its full points, among those who answered it. */
   double *item_variance; /* Of its points, among the same. */
-  double *item_rest;  /* Its correlation with the rest score. */
+  double *item_rest;     /* Its correlation with the rest score. */
   double *item_h;
   double *item_alpha; /* kr20_answered, without the item. */
 
   /* For each person. */
-  double *person_right; /* The points. */
+  double *person_right;    /* The points. */
   double *person_possible; /* The full points of the items answered. */
   double *person_answered;
   double *person_errors; /* Pairs of an easier step failed and a harder one passed. */

@@ -27,22 +27,26 @@ tailor_item_get_option (const TailorAnswers *answers, gsize person, gsize item)
   if (tailor_answers_get (answers, person, item) == TAILOR_MISSING)
     return TAILOR_NO_OPTION;
 
-  return tailor_item_has_choices (answers, item) ? tailor_raw_choices_get (answers->choices, person, item)
-                                                 : (int) tailor_answers_get_points (answers, person, item);
+  return tailor_item_has_choices (answers, item)
+             ? tailor_raw_choices_get (answers->choices, person, item)
+             : (int) tailor_answers_get_points (answers, person, item);
 }
 
 static GArray *
 name_options (const TailorAnswers *answers, gsize item)
 {
-  const TailorItemOptions *choices = tailor_item_has_choices (answers, item) ? &answers->choices->items[item] : NULL;
-  const guint n = choices != NULL ? tailor_labels_get_length (choices->labels) : tailor_answers_get_full_points (answers, item) + 1;
+  const TailorItemOptions *choices =
+      tailor_item_has_choices (answers, item) ? &answers->choices->items[item] : NULL;
+  const guint n = choices != NULL ? tailor_labels_get_length (choices->labels)
+                                  : tailor_answers_get_full_points (answers, item) + 1;
   GArray *options = g_array_sized_new (FALSE, FALSE, sizeof (TailorOption), n);
 
   g_array_set_clear_func (options, clear_option);
   for (guint k = 0; k < n; k++)
     {
       const TailorOption option = {
-        .label = choices != NULL ? g_strdup (tailor_labels_get (choices->labels, k)) : g_strdup_printf ("%u", k),
+        .label = choices != NULL ? g_strdup (tailor_labels_get (choices->labels, k))
+                                 : g_strdup_printf ("%u", k),
         .is_right = choices != NULL ? (choices->keys >> k & 1) != 0 : k == n - 1,
       };
 
@@ -64,7 +68,8 @@ tailor_item_list_options (const TailorItemAnalysis *analysis, gsize item)
   for (gsize i = 0; i < analysis->answers->n_persons; i++)
     {
       const int k = tailor_item_get_option (analysis->answers, i, item);
-      const double rest = k != TAILOR_NO_OPTION ? tailor_item_analysis_get_rest (analysis, i, item) : NAN;
+      const double rest =
+          k != TAILOR_NO_OPTION ? tailor_item_analysis_get_rest (analysis, i, item) : NAN;
 
       if (k == TAILOR_NO_OPTION)
         continue;
@@ -77,7 +82,8 @@ tailor_item_list_options (const TailorItemAnalysis *analysis, gsize item)
   for (guint k = 0; k < list->len; k++)
     {
       options[k].mean_rest = (tailor_ratio (sums[k], options[k].n) - all.mean) / sd;
-      options[k].correlation = options[k].mean_rest * sqrt (tailor_ratio (options[k].n, all.n - options[k].n));
+      options[k].correlation =
+          options[k].mean_rest * sqrt (tailor_ratio (options[k].n, all.n - options[k].n));
     }
 
   return list;
@@ -89,7 +95,8 @@ tailor_item_find_likelier_key (const TailorItemAnalysis *analysis, gsize item)
   g_autoptr (GArray) list = NULL;
   const TailorOption *key = NULL, *rival = NULL;
 
-  if (!tailor_item_has_choices (analysis->answers, item) || analysis->item_rest[item] >= SOUND_CORRELATION)
+  if (!tailor_item_has_choices (analysis->answers, item)
+      || analysis->item_rest[item] >= SOUND_CORRELATION)
     return NULL;
 
   list = tailor_item_list_options (analysis, item);
@@ -98,12 +105,15 @@ tailor_item_find_likelier_key (const TailorItemAnalysis *analysis, gsize item)
       const TailorOption *option = &g_array_index (list, TailorOption, k);
       const TailorOption **best = option->is_right ? &key : &rival;
 
-      if (!isnan (option->correlation) && (*best == NULL || option->correlation > (*best)->correlation))
+      if (!isnan (option->correlation)
+          && (*best == NULL || option->correlation > (*best)->correlation))
         *best = option;
     }
 
   if (rival == NULL || rival->correlation * sqrt (analysis->item_answered[item]) < Z_AGAINST_ALL
-      || (key != NULL && (rival->mean_rest - key->mean_rest) / sqrt (1 / rival->n + 1 / key->n) < Z_AGAINST_KEY))
+      || (key != NULL
+          && (rival->mean_rest - key->mean_rest) / sqrt (1 / rival->n + 1 / key->n)
+                 < Z_AGAINST_KEY))
     return NULL;
 
   return g_strdup (rival->label);

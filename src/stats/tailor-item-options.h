@@ -19,6 +19,6 @@ GArray *tailor_item_list_options (const TailorItemAnalysis *analysis, gsize item
 int tailor_item_get_option (const TailorAnswers *answers, gsize person, gsize item);
 gboolean tailor_item_has_choices (const TailorAnswers *answers, gsize item);
 
-/* Returns: (transfer full) (nullable): the label of a choice that behaves like the right one, while the
- * key of @item does not. */
+/* Returns: (transfer full) (nullable): the label of a choice that behaves like the right one, while
+ * the key of @item does not. */
 char *tailor_item_find_likelier_key (const TailorItemAnalysis *analysis, gsize item);

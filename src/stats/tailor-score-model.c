@@ -53,7 +53,7 @@ side_init (Side *self, const TailorAnswers *rows)
                   .rows = rows,
                   .n_answers = g_new (double, n),
                   .points = g_new (double, n),
- .squares = g_new (double, n),
+                  .squares = g_new (double, n),
                   .sums = g_new (double, 64 * tailor_bits_words (n)) };
   for (gsize i = 0; i < n; i++)
     {

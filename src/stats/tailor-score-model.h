@@ -1,10 +1,11 @@
 /* Scores that allow for the difficulty of the items that each person happened to answer, and their
  * reliability.
  *
- * The model is the one behind KR-20 (Hoyt 1941): an answer, in points, is the item's easiness plus the
- * person's level plus error. With every answer given, easiness is the mean of the points, and the
- * reliability is KR-20 or Cronbach's alpha. With answers missing it is fitted as a mixed model, items fixed and persons
- * random, which holds too where earlier answers decided what was asked next. */
+ * The model is the one behind KR-20 (Hoyt 1941): an answer, in points, is the item's easiness plus
+ * the person's level plus error. With every answer given, easiness is the mean of the points, and
+ * the reliability is KR-20 or Cronbach's alpha. With answers missing it is fitted as a mixed model,
+ * items fixed and persons random, which holds too where earlier answers decided what was asked
+ * next. */
 
 #pragma once
 
@@ -15,7 +16,7 @@
 typedef struct
 {
   double *easiness; /* For each item: the mean points that all persons linked to it would have. */
-  double *surplus; /* For each person: the points, less the easiness of the items answered. */
+  double *surplus;  /* For each person: the points, less the easiness of the items answered. */
   /* The variance of the levels over that of one answer's error. A score from n answers has the
    * reliability n · signal / (1 + n · signal). */
   double signal;

@@ -147,7 +147,11 @@ test_page (void)
 
   tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 4);
   tailor_test_wait_until (tailor_test_find (window, GTK_TYPE_LABEL, "Alpha without") != NULL
-                          && strstr (gtk_label_get_text (tailor_test_find (tailor_test_find (window, TAILOR_TYPE_ITEM_DRAWER, NULL), GTK_TYPE_LABEL, "sentence")), "“I5”") != NULL);
+                          && strstr (gtk_label_get_text (tailor_test_find (
+                                         tailor_test_find (window, TAILOR_TYPE_ITEM_DRAWER, NULL),
+                                         GTK_TYPE_LABEL, "sentence")),
+                                     "“I5”")
+                                 != NULL);
 
   exclude (window, 1);
   exclude (window, 1);

@@ -231,7 +231,8 @@ assert_result_or_message (TailorWindow *window, const char *page, const char *as
 
       assert_no_nan (text);
     }
-  g_assert_true (tailor_report_write (stream, &(TailorReport){ .results = &result, .n_results = 1 }, NULL, NULL));
+  g_assert_true (tailor_report_write (stream, &(TailorReport){ .results = &result, .n_results = 1 },
+                                      NULL, NULL));
 }
 
 typedef struct

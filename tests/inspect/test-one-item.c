@@ -82,8 +82,10 @@ test_points (void)
         {
           const double own = covary (answers, j, j, FALSE), rest = total - own - 2 * rows[j];
 
-          g_assert_cmpfloat_with_epsilon (analysis->item_rest[j], rows[j] / sqrt (own * rest), 1e-9);
-          g_assert_cmpfloat_with_epsilon (analysis->item_alpha[j], 6.0 / 5 * (1 - (trace - own) / rest), 1e-9);
+          g_assert_cmpfloat_with_epsilon (analysis->item_rest[j], rows[j] / sqrt (own * rest),
+                                          1e-9);
+          g_assert_cmpfloat_with_epsilon (analysis->item_alpha[j],
+                                          6.0 / 5 * (1 - (trace - own) / rest), 1e-9);
         }
     }
 }
@@ -106,11 +108,15 @@ make_choices (char first_key, guint64 seed)
     {
       g_string_append_printf (text, "\nP%zu", i);
       for (gsize j = 0; j < 20; j++)
-        g_string_append_printf (text, ",%c", tailor_answers_get_points (cohort->answers, i, j) ? 'B' : "ACD"[g_rand_int_range (random, 0, 3)]);
+        g_string_append_printf (text, ",%c",
+                                tailor_answers_get_points (cohort->answers, i, j)
+                                    ? 'B'
+                                    : "ACD"[g_rand_int_range (random, 0, 3)]);
     }
   bytes = g_bytes_new (text->str, text->len);
 
-  return tailor_import (&(TailorSource){ .bytes = bytes, .name = "choices.csv" }, TAILOR_DATASET_RESPONSES, NULL, NULL, NULL, NULL);
+  return tailor_import (&(TailorSource){ .bytes = bytes, .name = "choices.csv" },
+                        TAILOR_DATASET_RESPONSES, NULL, NULL, NULL, NULL);
 }
 
 static void
@@ -121,7 +127,8 @@ test_likelier_key (void)
   for (guint64 seed = 1; seed <= 40; seed++)
     {
       g_autoptr (TailorDataset) dataset = make_choices ('C', seed);
-      g_autoptr (TailorItemAnalysis) analysis = tailor_item_analysis_new (dataset->answers, NULL, NULL);
+      g_autoptr (TailorItemAnalysis) analysis =
+          tailor_item_analysis_new (dataset->answers, NULL, NULL);
 
       for (gsize j = 0; j < 20; j++)
         {
@@ -150,7 +157,8 @@ test_job (void)
   g_assert_true (tailor_test_has_note (inspected, "another key: “I1 = B”"));
   g_assert_nonnull (strstr (first->sentence, "wrong key: the abler persons choose “B”"));
   g_assert_cmpuint (tailor_table_get_n_rows (first->tables->pdata[0]), ==, 4);
-  g_assert_cmpfloat (tailor_result_get_value (first, "alpha_without"), >, tailor_result_get_value (first, "alpha"));
+  g_assert_cmpfloat (tailor_result_get_value (first, "alpha_without"), >,
+                     tailor_result_get_value (first, "alpha"));
 
   request->previous = tailor_result_ref (first);
   second = tailor_request_run (request, NULL, NULL);
@@ -169,12 +177,15 @@ test_short_test_fits (void)
   g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=5000 items=5", 1);
   g_autoptr (TailorResult) result = tailor_test_run_job ("item", cohort->answers, "item=I3");
   gsize n_layers, n_shown = 0;
-  const TailorLayer *observed = &tailor_figure_get_layers (result->figures->pdata[0], 0, &n_layers)[1];
+  const TailorLayer *observed =
+      &tailor_figure_get_layers (result->figures->pdata[0], 0, &n_layers)[1];
 
   for (gsize b = 0; b < observed->n; b++)
     if (!isnan (observed->x[b]))
       {
-        g_assert_cmpfloat_with_epsilon (observed->y[b], tailor_item_probability (&cohort->bank->items[2], observed->x[b], NULL), 0.06);
+        g_assert_cmpfloat_with_epsilon (
+            observed->y[b], tailor_item_probability (&cohort->bank->items[2], observed->x[b], NULL),
+            0.06);
         n_shown++;
       }
   g_assert_cmpuint (n_shown, >=, 11);

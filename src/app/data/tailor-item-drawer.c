@@ -34,7 +34,9 @@ get_item (TailorItemDrawer *self)
 {
   const TailorDataset *dataset = tailor_session_get_dataset (get_session (self));
 
-  return dataset != NULL ? tailor_session_get_selected (get_session (self), TAILOR_SELECTION_ITEM, dataset->answers) : -1;
+  return dataset != NULL ? tailor_session_get_selected (get_session (self), TAILOR_SELECTION_ITEM,
+                                                        dataset->answers)
+                         : -1;
 }
 
 static void
@@ -42,12 +44,15 @@ update (TailorItemDrawer *self)
 {
   const gboolean is_open = gtk_toggle_button_get_active (self->expander);
 
-  gtk_button_set_icon_name (GTK_BUTTON (self->expander), is_open ? "pan-down-symbolic" : "pan-up-symbolic");
+  gtk_button_set_icon_name (GTK_BUTTON (self->expander),
+                            is_open ? "pan-down-symbolic" : "pan-up-symbolic");
   gtk_widget_set_visible (GTK_WIDGET (self->body), is_open);
   gtk_widget_set_visible (GTK_WIDGET (self), self->is_wanted && get_item (self) >= 0);
   if (gtk_widget_get_visible (GTK_WIDGET (self)))
     {
-      gtk_widget_set_sensitive (self->exclude_button, tailor_session_get_dataset (get_session (self))->answers->n_items > 1);
+      gtk_widget_set_sensitive (self->exclude_button,
+                                tailor_session_get_dataset (get_session (self))->answers->n_items
+                                    > 1);
       tailor_refresher_resume (self->refresher);
     }
   gtk_widget_set_visible (self->spinner, self->result == NULL);
@@ -59,7 +64,8 @@ show_result (TailorItemDrawer *self, TailorResult *result)
   g_clear_pointer (&self->result, tailor_result_unref);
   self->result = result;
   gtk_label_set_text (self->sentence, result != NULL ? result->sentence : "");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->sentence), result != NULL ? result->sentence : NULL);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->sentence),
+                               result != NULL ? result->sentence : NULL);
   gtk_widget_set_visible (self->spinner, result == NULL);
   tailor_result_view_set_result (self->view, result);
 }
@@ -82,7 +88,8 @@ prepare (gpointer owner)
 
   request = tailor_request_new (tailor_job_find ("item"));
   tailor_request_add_input (request, dataset);
-  tailor_settings_put (request->settings, "item", tailor_labels_get (dataset->answers->item_labels, get_item (self)));
+  tailor_settings_put (request->settings, "item",
+                       tailor_labels_get (dataset->answers->item_labels, get_item (self)));
   request->previous = self->result != NULL ? tailor_result_ref (self->result) : NULL;
 
   return request;
@@ -118,7 +125,8 @@ dataset_changed_cb (TailorItemDrawer *self)
 static void
 exclude_cb (TailorItemDrawer *self)
 {
-  tailor_document_exclude_item (self->document, tailor_session_find_in_whole (get_session (self), get_item (self)), TRUE);
+  tailor_document_exclude_item (
+      self->document, tailor_session_find_in_whole (get_session (self), get_item (self)), TRUE);
 }
 
 static void
@@ -149,7 +157,8 @@ tailor_item_drawer_class_init (TailorItemDrawerClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tailor_item_drawer_dispose;
   gtk_widget_class_set_css_name (widget_class, "drawer");
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-item-drawer.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-item-drawer.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorItemDrawer, expander);
   gtk_widget_class_bind_template_child (widget_class, TailorItemDrawer, spinner);
   gtk_widget_class_bind_template_child (widget_class, TailorItemDrawer, sentence);
@@ -164,7 +173,8 @@ static void
 tailor_item_drawer_init (TailorItemDrawer *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->view = TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_ALL & ~TAILOR_RESULT_SENTENCE));
+  self->view =
+      TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_ALL & ~TAILOR_RESULT_SENTENCE));
   adw_bin_set_child (self->body, tailor_scrolled_page_new (GTK_WIDGET (self->view)));
   gtk_widget_set_margin_top (GTK_WIDGET (self->view), 3);
   self->refresher = tailor_refresher_new (&refresher_class, self);
@@ -176,8 +186,10 @@ tailor_item_drawer_new (TailorDocument *document)
   TailorItemDrawer *self = g_object_new (TAILOR_TYPE_ITEM_DRAWER, NULL);
 
   self->document = g_object_ref (document);
-  g_signal_connect_swapped (get_session (self), "notify::selection", G_CALLBACK (selection_changed_cb), self);
-  g_signal_connect_swapped (get_session (self), "notify::dataset", G_CALLBACK (dataset_changed_cb), self);
+  g_signal_connect_swapped (get_session (self), "notify::selection",
+                            G_CALLBACK (selection_changed_cb), self);
+  g_signal_connect_swapped (get_session (self), "notify::dataset", G_CALLBACK (dataset_changed_cb),
+                            self);
   update (self);
 
   return GTK_WIDGET (self);

@@ -67,7 +67,8 @@ update_selection (TailorItemsPage *self)
   const TailorDataset *dataset = tailor_session_get_dataset (get_session (self));
   const gssize item = get_selected_item (self);
 
-  tailor_result_view_highlight (self->figures, item >= 0 ? tailor_labels_get (dataset->answers->item_labels, item) : NULL);
+  tailor_result_view_highlight (
+      self->figures, item >= 0 ? tailor_labels_get (dataset->answers->item_labels, item) : NULL);
   tailor_result_view_set_result (self->figures, tailor_page_get_result (TAILOR_PAGE (self)));
   tailor_result_view_select_row (
       self->tables, shows_calibration (self) ? PARAMETER_TABLE : TAILOR_INSPECT_ITEM_TABLE, item);
@@ -96,7 +97,8 @@ point_activated_cb (TailorItemsPage *self, const char *figure, int tag, guint in
 {
   const TailorResult *result = tailor_page_get_result (TAILOR_PAGE (self));
   const TailorAnswers *answers = tailor_session_get_dataset (get_session (self))->answers;
-  const char *name = tailor_figure_find_label (tailor_result_find_figure (result, figure), tag, index);
+  const char *name =
+      tailor_figure_find_label (tailor_result_find_figure (result, figure), tag, index);
 
   for (gsize j = 0; name != NULL && j < answers->n_items; j++)
     if (g_str_equal (name, tailor_labels_get (answers->item_labels, j)))
@@ -125,7 +127,9 @@ describe_remarks (TailorItemsPage *self, const TailorTable *items)
     text = g_strdup_printf (ngettext ("%zu item needs a look. Select it to see why.",
                                       "%zu items need a look. Select one to see why.", n),
                             n);
-  gtk_label_set_text (self->sentence, n > 0 ? text : _ ("These answers cast doubt on no item. Select one to see it alone."));
+  gtk_label_set_text (
+      self->sentence,
+      n > 0 ? text : _ ("These answers cast doubt on no item. Select one to see it alone."));
 }
 
 /* What the item analysis says of the whole test is on the overview. */
@@ -200,7 +204,8 @@ describe_page (TailorPageClass *klass)
   klass->summary =
       N_ ("See how hard each item is, how well it tells persons apart, and its parameters.");
   klass->help =
-      N_ ("An item with a negative item–rest correlation is probably miskeyed. Select an item, here or on any page, to see it "
+      N_ ("An item with a negative item–rest correlation is probably miskeyed. Select an item, "
+          "here or on any page, to see it "
           "alone or to exclude it from every analysis.\n\n"
           "Calibration fits an item response model. Its item bank is in the export menu.");
   klass->question = N_ ("Which items work, and which do not?");

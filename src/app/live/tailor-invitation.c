@@ -40,7 +40,8 @@ draw_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user
 
   cairo_set_source_rgb (cr, 1, 1, 1);
   cairo_paint (cr);
-  cairo_translate (cr, floor ((width - step * self->n_modules) / 2), floor ((height - step * self->n_modules) / 2));
+  cairo_translate (cr, floor ((width - step * self->n_modules) / 2),
+                   floor ((height - step * self->n_modules) / 2));
   for (gsize row = 0; row < self->n_modules; row++)
     for (gsize column = 0; column < self->n_modules; column++)
       if (self->modules[row * self->n_modules + column])
@@ -69,7 +70,8 @@ set_texts (TailorInvitation *self, const char *url, const char *link, const char
   self->n_modules = 0;
   self->modules = is_local ? NULL : tailor_qr_encode (link, &self->n_modules);
 
-  gtk_label_set_text (self->advice, is_local ? _ ("The test opens on this computer alone, at") : _ ("Scan the square, or go to"));
+  gtk_label_set_text (self->advice, is_local ? _ ("The test opens on this computer alone, at")
+                                             : _ ("Scan the square, or go to"));
   gtk_label_set_text (self->address, url);
   gtk_label_set_text (self->code, code);
   gtk_actionable_set_action_target (self->browser_button, "s", link);
@@ -91,18 +93,22 @@ close_screen (TailorInvitation *self)
 static void
 project_cb (TailorInvitation *self)
 {
-  TailorInvitation *large = g_object_new (TAILOR_TYPE_INVITATION, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, "spacing", 48, NULL);
+  TailorInvitation *large = g_object_new (TAILOR_TYPE_INVITATION, "halign", GTK_ALIGN_CENTER,
+                                          "valign", GTK_ALIGN_CENTER, "spacing", 48, NULL);
   GtkEventController *keys = gtk_shortcut_controller_new ();
 
-  set_texts (large, gtk_label_get_text (self->address), self->link, gtk_label_get_text (self->code));
+  set_texts (large, gtk_label_get_text (self->address), self->link,
+             gtk_label_get_text (self->code));
   gtk_widget_add_css_class (GTK_WIDGET (large), "large");
   gtk_widget_set_size_request (GTK_WIDGET (large->qr), LARGE_SIDE, LARGE_SIDE);
   gtk_widget_set_visible (large->buttons, FALSE);
 
   close_screen (self);
-  g_set_weak_pointer (&self->screen, g_object_new (GTK_TYPE_WINDOW, "title", _ ("Join the Test"), "child", large, "maximized", TRUE, NULL));
-  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (keys),
-                                        gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0), gtk_named_action_new ("window.close")));
+  g_set_weak_pointer (&self->screen, g_object_new (GTK_TYPE_WINDOW, "title", _ ("Join the Test"),
+                                                   "child", large, "maximized", TRUE, NULL));
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
+                                                        gtk_named_action_new ("window.close")));
   gtk_widget_add_controller (GTK_WIDGET (self->screen), keys);
   gtk_window_present (self->screen);
 }
@@ -134,7 +140,8 @@ tailor_invitation_class_init (TailorInvitationClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tailor_invitation_dispose;
   gtk_widget_class_set_css_name (widget_class, "invitation");
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-invitation.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-invitation.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorInvitation, qr);
   gtk_widget_class_bind_template_child (widget_class, TailorInvitation, advice);
   gtk_widget_class_bind_template_child (widget_class, TailorInvitation, address);

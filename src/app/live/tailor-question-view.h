@@ -14,4 +14,7 @@ G_DECLARE_FINAL_TYPE (TailorQuestionView, tailor_question_view, TAILOR, QUESTION
 /* Gives each wrong choice a button that makes it the key. */
 void tailor_question_view_allow_rekeying (TailorQuestionView *self);
 /* Shows the question at @index of @questions (nullable), with the choice @key marked. */
-void tailor_question_view_show (TailorQuestionView *self, const TailorQuestions *questions, gsize index, gint key);
+void tailor_question_view_show (TailorQuestionView *self,
+                                const TailorQuestions *questions,
+                                gsize index,
+                                gint key);

@@ -14,7 +14,11 @@
 #define EXAMPLE_NAME "school-mathematics.csv"
 
 #define TAILOR_TYPE_QUESTIONS_PAGE (tailor_questions_page_get_type ())
-G_DECLARE_FINAL_TYPE (TailorQuestionsPage, tailor_questions_page, TAILOR, QUESTIONS_PAGE, TailorPage)
+G_DECLARE_FINAL_TYPE (TailorQuestionsPage,
+                      tailor_questions_page,
+                      TAILOR,
+                      QUESTIONS_PAGE,
+                      TailorPage)
 
 struct _TailorQuestionsPage
 {
@@ -46,7 +50,8 @@ show_selected (TailorQuestionsPage *self)
     return;
 
   self->selected = MIN (self->selected, questions->n_questions - 1);
-  tailor_question_view_show (self->preview, questions, self->selected, questions->questions[self->selected].key);
+  tailor_question_view_show (self->preview, questions, self->selected,
+                             questions->questions[self->selected].key);
   tailor_result_view_select_row (self->table, TAILOR_QUESTION_TABLE, (gssize) self->selected);
 }
 
@@ -63,7 +68,9 @@ tailor_questions_page_show_result (TailorPage *page, const TailorResult *result)
   TailorQuestionsPage *self = TAILOR_QUESTIONS_PAGE (page);
 
   gtk_stack_set_visible_child_name (self->stack, result != NULL ? "questions" : "empty");
-  gtk_label_set_text (self->file_name, result != NULL && result->subject != NULL ? result->subject : _ ("No file is open"));
+  gtk_label_set_text (self->file_name, result != NULL && result->subject != NULL
+                                           ? result->subject
+                                           : _ ("No file is open"));
   tailor_result_view_set_result (self->summary, result);
   tailor_result_view_set_result (self->table, result);
   tailor_note_list_show (self->notes, result, TAILOR_NOTES_WARNINGS | TAILOR_NOTES_PLAIN);
@@ -77,7 +84,8 @@ file_changed_cb (TailorQuestionsPage *self, GFile *file, GFile *other, GFileMoni
   TailorPage *page = TAILOR_PAGE (self);
 
   if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
-    tailor_analysis_start (tailor_page_get_analysis (page), tailor_analysis_build_request (tailor_page_get_analysis (page), NULL));
+    tailor_analysis_start (tailor_page_get_analysis (page),
+                           tailor_analysis_build_request (tailor_page_get_analysis (page), NULL));
 }
 
 static void
@@ -95,7 +103,8 @@ monitor_file (TailorQuestionsPage *self)
   g_clear_object (&self->monitor);
   self->monitor = file != NULL ? g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
   if (self->monitor != NULL)
-    g_signal_connect_object (self->monitor, "changed", G_CALLBACK (file_changed_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object (self->monitor, "changed", G_CALLBACK (file_changed_cb), self,
+                             G_CONNECT_SWAPPED);
 }
 
 static void
@@ -113,28 +122,38 @@ file_chosen_cb (GtkWidget *self, GFile *file, gpointer unused)
 static void
 open_cb (TailorQuestionsPage *self)
 {
-  const TailorFileFilter filters[] = { { _ ("Questions"), "csv tsv xlsx txt gift xml" }, { _ ("All Files") }, { NULL } };
+  const TailorFileFilter filters[] = { { _ ("Questions"), "csv tsv xlsx txt gift xml" },
+                                       { _ ("All Files") },
+                                       { NULL } };
 
-  tailor_choose_file (GTK_WIDGET (self), &(TailorFileQuestion){ _ ("Open Questions"), NULL, filters }, file_chosen_cb, NULL, NULL);
+  tailor_choose_file (GTK_WIDGET (self),
+                      &(TailorFileQuestion){ _ ("Open Questions"), NULL, filters }, file_chosen_cb,
+                      NULL, NULL);
 }
 
 static GBytes *
 dup_example (void)
 {
-  return g_resources_lookup_data (TAILOR_RESOURCE_PATH "/data/examples/" EXAMPLE_NAME, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  return g_resources_lookup_data (TAILOR_RESOURCE_PATH "/data/examples/" EXAMPLE_NAME,
+                                  G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 }
 
 static gboolean
-write_example (GOutputStream *stream, gconstpointer bytes, GCancellable *cancellable, GError **error)
+write_example (GOutputStream *stream,
+               gconstpointer bytes,
+               GCancellable *cancellable,
+               GError **error)
 {
   /* Spreadsheets take a file for UTF-8 only by this mark. */
-  return g_output_stream_printf (stream, NULL, cancellable, error, "\ufeff%s", (const char *) g_bytes_get_data ((GBytes *) bytes, NULL));
+  return g_output_stream_printf (stream, NULL, cancellable, error, "\ufeff%s",
+                                 (const char *) g_bytes_get_data ((GBytes *) bytes, NULL));
 }
 
 static void
 save_example_cb (TailorQuestionsPage *self)
 {
-  tailor_save_as (GTK_WIDGET (self), &(TailorFileQuestion){ _ ("Save the Example"), EXAMPLE_NAME }, write_example, dup_example (), (GDestroyNotify) g_bytes_unref);
+  tailor_save_as (GTK_WIDGET (self), &(TailorFileQuestion){ _ ("Save the Example"), EXAMPLE_NAME },
+                  write_example, dup_example (), (GDestroyNotify) g_bytes_unref);
 }
 
 static void
@@ -143,7 +162,8 @@ tailor_questions_page_open_example (TailorPage *page)
   g_autoptr (TailorRequest) request = tailor_request_new (&tailor_questions_job);
   g_autoptr (GPtrArray) notes = tailor_notes_new ();
   g_autoptr (GBytes) bytes = dup_example ();
-  g_autoptr (TailorQuestions) questions = tailor_questions_parse (bytes, "School mathematics", NULL, NULL, notes, NULL, NULL);
+  g_autoptr (TailorQuestions) questions =
+      tailor_questions_parse (bytes, "School mathematics", NULL, NULL, notes, NULL, NULL);
   g_autoptr (TailorResult) result = tailor_questions_describe (request, questions, notes);
 
   g_clear_pointer (&result->command, g_free);
@@ -189,9 +209,12 @@ describe_page (TailorPageClass *klass)
   klass->title = N_ ("Questions");
   klass->icon_name = "tailor-questions-symbolic";
   klass->summary = N_ ("Open your questions, and see each as examinees will.");
-  klass->help = N_ ("A sheet of questions has the columns “question”, “A”, “B” and so on, and “key”. A column “difficulty” with easy, medium or hard "
-                    "helps the test to adapt from the first answer. Further columns, such as a content area, can be used in a blueprint.\n\n"
-                    "Aiken, GIFT and Moodle XML are read too. Texts may use Markdown, and show images from the same folder.\n\n"
+  klass->help = N_ ("A sheet of questions has the columns “question”, “A”, “B” and so on, and "
+                    "“key”. A column “difficulty” with easy, medium or hard "
+                    "helps the test to adapt from the first answer. Further columns, such as a "
+                    "content area, can be used in a blueprint.\n\n"
+                    "Aiken, GIFT and Moodle XML are read too. Texts may use Markdown, and show "
+                    "images from the same folder.\n\n"
                     "This page follows the file: save a correction, and it appears here.");
   klass->group = TAILOR_PAGE_GROUP_LIVE;
   klass->analysis = &tailor_questions_analysis;
@@ -213,7 +236,8 @@ tailor_questions_page_class_init (TailorQuestionsPageClass *klass)
   g_type_ensure (TAILOR_TYPE_NOTE_LIST);
   g_type_ensure (TAILOR_TYPE_QUESTION_VIEW);
   g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-questions-page.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-questions-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorQuestionsPage, stack);
   gtk_widget_class_bind_template_child (widget_class, TailorQuestionsPage, content);
   gtk_widget_class_bind_template_child (widget_class, TailorQuestionsPage, source);

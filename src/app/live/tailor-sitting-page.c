@@ -1,4 +1,5 @@
-/* A live test, for its teacher: starting it, who is how far, the order as it forms, and the grades. */
+/* A live test, for its teacher: starting it, who is how far, the order as it forms, and the grades.
+ */
 
 #include <glib/gi18n.h>
 
@@ -70,10 +71,13 @@ write_sentence (TailorSittingPage *self)
   if (tailor_proctor_get_path (self->proctor) != NULL)
     return status != NULL ? tailor_sitting_status_describe (status) : NULL;
   if (questions == NULL)
-    return g_strdup (_ ("Open your questions first. Then start the test here, and examinees answer in a browser."));
+    return g_strdup (_ (
+        "Open your questions first. Then start the test here, and examinees answer in a browser."));
 
-  return g_strdup_printf (ngettext ("Give “%s”, which has %zu question. Examinees answer in a browser, each at their own pace.",
-                                    "Give “%s”, which has %zu questions. Examinees answer in a browser, each at their own pace.",
+  return g_strdup_printf (ngettext ("Give “%s”, which has %zu question. Examinees answer in a "
+                                    "browser, each at their own pace.",
+                                    "Give “%s”, which has %zu questions. Examinees answer in a "
+                                    "browser, each at their own pace.",
                                     questions->n_questions),
                           questions->title, questions->n_questions);
 }
@@ -85,7 +89,8 @@ update_words (TailorSittingPage *self, const TailorSittingStatus *status)
   g_autofree char *sentence = write_sentence (self);
   g_autoptr (GString) cautions = g_string_new (NULL);
 
-  for (guint i = 0; notes != NULL && gtk_toggle_button_get_active (self->class_view) && i < notes->len; i++)
+  for (guint i = 0;
+       notes != NULL && gtk_toggle_button_get_active (self->class_view) && i < notes->len; i++)
     if (((const TailorNote *) notes->pdata[i])->severity == TAILOR_NOTE_WARNING)
       tailor_sentences_add (cautions, "%s", ((const TailorNote *) notes->pdata[i])->text);
 
@@ -104,8 +109,10 @@ update_buttons (TailorSittingPage *self, const TailorSittingStatus *status)
   g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
   g_autofree char *uri = path != NULL ? g_filename_to_uri (path, NULL, NULL) : NULL;
 
-  gtk_widget_set_visible (self->questions_button, path == NULL && tailor_proctor_get_questions (self->proctor) == NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->pause_button), status != NULL && (is_running || status->has_ended));
+  gtk_widget_set_visible (self->questions_button,
+                          path == NULL && tailor_proctor_get_questions (self->proctor) == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->pause_button),
+                          status != NULL && (is_running || status->has_ended));
   gtk_widget_set_visible (self->end_button, status != NULL && !status->has_ended);
   gtk_widget_set_visible (GTK_WIDGET (self->close_button), is_running);
   gtk_widget_set_visible (self->stop_button, serves && is_running);
@@ -114,12 +121,16 @@ update_buttons (TailorSittingPage *self, const TailorSittingStatus *status)
   gtk_widget_set_sensitive (self->data_button, has_answers);
   gtk_widget_set_visible (self->actions, path != NULL);
   gtk_label_set_text (self->file_name, name);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->data_button), "s", uri != NULL ? uri : "");
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->data_button), "s",
+                                    uri != NULL ? uri : "");
   if (status == NULL)
     return;
 
-  gtk_button_set_label (self->pause_button, status->has_ended ? _ ("_Reopen") : status->is_paused ? _ ("_Resume") : _ ("_Pause"));
-  gtk_button_set_label (self->close_button, status->is_closed ? _ ("_Open to Newcomers") : _ ("_Close to Newcomers"));
+  gtk_button_set_label (self->pause_button, status->has_ended   ? _ ("_Reopen")
+                                            : status->is_paused ? _ ("_Resume")
+                                                                : _ ("_Pause"));
+  gtk_button_set_label (self->close_button,
+                        status->is_closed ? _ ("_Open to Newcomers") : _ ("_Close to Newcomers"));
 }
 
 static void
@@ -130,9 +141,11 @@ update_views (TailorSittingPage *self, const TailorSittingStatus *status)
   const TailorResult *result = tailor_page_get_result (TAILOR_PAGE (self));
   const gboolean of_class = gtk_toggle_button_get_active (self->class_view);
   const gboolean of_questions = gtk_toggle_button_get_active (self->question_view);
-  const gboolean has_figures = gtk_toggle_button_get_active (self->order_view) || (of_class && status->n_answers > 0);
+  const gboolean has_figures =
+      gtk_toggle_button_get_active (self->order_view) || (of_class && status->n_answers > 0);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->grades), gtk_toggle_button_get_active (self->grade_view));
+  gtk_widget_set_visible (GTK_WIDGET (self->grades),
+                          gtk_toggle_button_get_active (self->grade_view));
   gtk_widget_set_visible (GTK_WIDGET (self->figures), has_figures);
   gtk_widget_set_visible (GTK_WIDGET (self->tables), of_class || of_questions);
   tailor_result_view_choose (self->figures, of_class ? order : structure);
@@ -148,7 +161,9 @@ keep_awake (TailorSittingPage *self, gboolean wanted)
   GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
 
   if (wanted && self->inhibition == 0)
-    self->inhibition = gtk_application_inhibit (application, NULL, GTK_APPLICATION_INHIBIT_SUSPEND | GTK_APPLICATION_INHIBIT_LOGOUT, _ ("A test is being given"));
+    self->inhibition = gtk_application_inhibit (
+        application, NULL, GTK_APPLICATION_INHIBIT_SUSPEND | GTK_APPLICATION_INHIBIT_LOGOUT,
+        _ ("A test is being given"));
   else if (!wanted && self->inhibition != 0)
     gtk_application_uninhibit (application, self->inhibition);
   self->inhibition = wanted ? self->inhibition : 0;
@@ -165,15 +180,21 @@ update (TailorSittingPage *self)
     return;
 
   status = tailor_proctor_get_status (self->proctor);
-  sitting = status != NULL && !status->has_ended ? tailor_proctor_get_sitting (self->proctor) : NULL;
+  sitting =
+      status != NULL && !status->has_ended ? tailor_proctor_get_sitting (self->proctor) : NULL;
   is_new = tailor_proctor_get_path (self->proctor) == NULL;
 
   update_words (self, status);
   update_buttons (self, status);
-  tailor_sitting_setup_show (self->setup, self->proctor, tailor_analysis_get_settings (get_analysis (self, &tailor_serve_analysis)));
-  gtk_widget_set_visible (GTK_WIDGET (self->setup), is_new || (status != NULL && !status->is_served && !status->has_ended));
+  tailor_sitting_setup_show (
+      self->setup, self->proctor,
+      tailor_analysis_get_settings (get_analysis (self, &tailor_serve_analysis)));
+  gtk_widget_set_visible (GTK_WIDGET (self->setup),
+                          is_new || (status != NULL && !status->is_served && !status->has_ended));
   tailor_invitation_show (self->invitation, sitting, status != NULL ? status->code : NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->invitation), sitting != NULL && !status->is_closed && gtk_toggle_button_get_active (self->class_view));
+  gtk_widget_set_visible (GTK_WIDGET (self->invitation),
+                          sitting != NULL && !status->is_closed
+                              && gtk_toggle_button_get_active (self->class_view));
   gtk_widget_set_visible (self->sitting, status != NULL);
   if (status != NULL)
     update_views (self, status);
@@ -185,7 +206,9 @@ proctor_changed_cb (TailorSittingPage *self)
 {
   const gboolean is_new = tailor_proctor_get_path (self->proctor) == NULL;
 
-  tailor_page_set_analysis (TAILOR_PAGE (self), get_analysis (self, is_new ? &tailor_serve_analysis : &tailor_results_analysis));
+  tailor_page_set_analysis (
+      TAILOR_PAGE (self),
+      get_analysis (self, is_new ? &tailor_serve_analysis : &tailor_results_analysis));
   keep_awake (self, tailor_proctor_get_sitting (self->proctor) != NULL);
   update (self);
 }
@@ -201,13 +224,15 @@ pause_cb (TailorSittingPage *self)
 {
   const TailorSittingStatus *status = tailor_proctor_get_status (self->proctor);
 
-  control (self, status->is_paused || status->has_ended ? TAILOR_CONTROL_RESUME : TAILOR_CONTROL_PAUSE);
+  control (self,
+           status->is_paused || status->has_ended ? TAILOR_CONTROL_RESUME : TAILOR_CONTROL_PAUSE);
 }
 
 static void
 close_cb (TailorSittingPage *self)
 {
-  control (self, tailor_proctor_get_status (self->proctor)->is_closed ? TAILOR_CONTROL_OPEN : TAILOR_CONTROL_CLOSE);
+  control (self, tailor_proctor_get_status (self->proctor)->is_closed ? TAILOR_CONTROL_OPEN
+                                                                      : TAILOR_CONTROL_CLOSE);
 }
 
 static void
@@ -248,16 +273,19 @@ tailor_sitting_page_object_to_closing (TailorPage *page)
 {
   TailorProctor *proctor = TAILOR_SITTING_PAGE (page)->proctor;
 
-  if (tailor_proctor_get_sitting (proctor) == NULL || tailor_proctor_get_status (proctor)->has_ended)
+  if (tailor_proctor_get_sitting (proctor) == NULL
+      || tailor_proctor_get_status (proctor)->has_ended)
     return NULL;
 
-  return _ ("A test is being given from this window. End it, or stop serving for now, before you close the window.");
+  return _ ("A test is being given from this window. End it, or stop serving for now, before you "
+            "close the window.");
 }
 
 static gboolean
 tailor_sitting_page_shows_setting (TailorPage *page, const char *name)
 {
-  static const char *const chosen_elsewhere[] = { "sitting", "listen", "sheet", "encoding", "seed", NULL };
+  static const char *const chosen_elsewhere[] = { "sitting",  "listen", "sheet",
+                                                  "encoding", "seed",   NULL };
 
   return !g_strv_contains (chosen_elsewhere, name);
 }
@@ -278,8 +306,10 @@ tailor_sitting_page_constructed (GObject *object)
 
   self->proctor = tailor_proctor_new (tailor_page_get_document (page));
   tailor_page_set_sidebar_header (page, self->actions);
-  g_signal_connect_object (self->proctor, "changed", G_CALLBACK (proctor_changed_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_analysis (self, &tailor_questions_analysis), "notify::result", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->proctor, "changed", G_CALLBACK (proctor_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_analysis (self, &tailor_questions_analysis), "notify::result",
+                           G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "analysis-notify::settings", G_CALLBACK (update), NULL);
   g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
 }
@@ -306,10 +336,13 @@ describe_page (TailorPageClass *klass)
   klass->title = N_ ("Sitting");
   klass->icon_name = "tailor-sitting-symbolic";
   klass->summary = N_ ("Give a tailored test to a class, and watch the order form.");
-  klass->help = N_ ("Examinees open the address in a browser, and join with the code and their name. Each gets the questions that tell most "
+  klass->help = N_ ("Examinees open the address in a browser, and join with the code and their "
+                    "name. Each gets the questions that tell most "
                     "about them. They can join late, and nobody waits for anybody.\n\n"
-                    "Every answer is saved at once. If this computer stops, open the sitting again and continue it.\n\n"
-                    "A grade is the share of all the questions that the examinee would be expected to get right. Grades change a little "
+                    "Every answer is saved at once. If this computer stops, open the sitting again "
+                    "and continue it.\n\n"
+                    "A grade is the share of all the questions that the examinee would be expected "
+                    "to get right. Grades change a little "
                     "as others answer, because the questions become better known.");
   klass->group = TAILOR_PAGE_GROUP_LIVE;
   klass->analysis = &tailor_serve_analysis;
@@ -333,7 +366,8 @@ tailor_sitting_page_class_init (TailorSittingPageClass *klass)
   g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
   g_type_ensure (TAILOR_TYPE_SITTING_SETUP);
   g_type_ensure (TAILOR_TYPE_SITTING_TABLES);
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-sitting-page.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-sitting-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, content);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, sentence);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, trouble);

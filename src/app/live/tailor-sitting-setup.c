@@ -27,21 +27,27 @@ G_DEFINE_FINAL_TYPE (TailorSittingSetup, tailor_sitting_setup, GTK_TYPE_BOX)
 static void
 update (TailorSittingSetup *self)
 {
-  const char *advice = _ ("Nothing is offered to any network. Choose one for examinees on phones or other computers.");
+  const char *advice = _ (
+      "Nothing is offered to any network. Choose one for examinees on phones or other computers.");
 
   if (tailor_sitting_setup_get_address (self) != NULL)
     advice = self->is_encrypted ? _ ("Anyone on this network who has the code can join.")
-                                : _ ("Anyone on this network who has the code can join. Traffic is not encrypted: others on the network could "
-                                     "read the questions, names and answers. A certificate, in the settings, prevents that.");
+                                : _ ("Anyone on this network who has the code can join. Traffic is "
+                                     "not encrypted: others on the network could "
+                                     "read the questions, names and answers. A certificate, in the "
+                                     "settings, prevents that.");
   gtk_label_set_text (self->advice, advice);
-  gtk_widget_set_visible (self->earlier, self->is_new && gtk_widget_get_first_child (GTK_WIDGET (self->earlier_list)) != NULL);
+  gtk_widget_set_visible (
+      self->earlier,
+      self->is_new && gtk_widget_get_first_child (GTK_WIDGET (self->earlier_list)) != NULL);
 }
 
 static void
 list_networks (TailorSittingSetup *self)
 {
   g_autofree char *chosen = g_strdup (tailor_sitting_setup_get_address (self));
-  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ _ ("Only this computer"), NULL });
+  g_autoptr (GtkStringList) names =
+      gtk_string_list_new ((const char *[]){ _ ("Only this computer"), NULL });
   guint selected = 0;
 
   g_clear_pointer (&self->networks, g_ptr_array_unref);
@@ -50,7 +56,8 @@ list_networks (TailorSittingSetup *self)
     {
       const TailorNetwork *network = self->networks->pdata[i];
 
-      gtk_string_list_take (names, g_strdup_printf (_ ("Devices on the network %s (%s)"), network->interface, network->address));
+      gtk_string_list_take (names, g_strdup_printf (_ ("Devices on the network %s (%s)"),
+                                                    network->interface, network->address));
       selected = g_strcmp0 (network->address, chosen) == 0 ? i + 1 : selected;
     }
   gtk_drop_down_set_model (self->network, G_LIST_MODEL (names));
@@ -76,8 +83,9 @@ new_earlier_row (const char *title, const char *path, const char *action, const 
 {
   g_autofree char *markup = g_markup_escape_text (title, -1);
   g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
-  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", markup, "title-lines", 1, "activatable", TRUE, "action-target",
-                                 g_variant_new_string (uri), "action-name", action, NULL);
+  GtkWidget *row =
+      g_object_new (ADW_TYPE_ACTION_ROW, "title", markup, "title-lines", 1, "activatable", TRUE,
+                    "action-target", g_variant_new_string (uri), "action-name", action, NULL);
 
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), gtk_image_new_from_icon_name (icon_name));
 
@@ -105,10 +113,13 @@ list_earlier (TailorSittingSetup *self)
       g_autofree char *title = g_filename_display_basename (paths->pdata[i]);
 
       *strrchr (title, '.') = '\0';
-      gtk_list_box_append (self->earlier_list, new_earlier_row (title, paths->pdata[i], "win.open-uri", "go-next-symbolic"));
+      gtk_list_box_append (
+          self->earlier_list,
+          new_earlier_row (title, paths->pdata[i], "win.open-uri", "go-next-symbolic"));
     }
   if (paths->len > 0)
-    gtk_list_box_append (self->earlier_list, new_earlier_row (_ ("Show Their Folder"), folder, "win.show-uri", "folder-symbolic"));
+    gtk_list_box_append (self->earlier_list, new_earlier_row (_ ("Show Their Folder"), folder,
+                                                              "win.show-uri", "folder-symbolic"));
 }
 
 static void
@@ -143,7 +154,8 @@ tailor_sitting_setup_class_init (TailorSittingSetupClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tailor_sitting_setup_dispose;
   widget_class->map = tailor_sitting_setup_map;
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-sitting-setup.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-sitting-setup.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, network);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, start_button);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, advice);
@@ -159,7 +171,9 @@ tailor_sitting_setup_init (TailorSittingSetup *self)
 }
 
 void
-tailor_sitting_setup_show (TailorSittingSetup *self, TailorProctor *proctor, const TailorSettings *settings)
+tailor_sitting_setup_show (TailorSittingSetup *self,
+                           TailorProctor *proctor,
+                           const TailorSettings *settings)
 {
   const gboolean was_new = self->is_new;
 
@@ -167,8 +181,10 @@ tailor_sitting_setup_show (TailorSittingSetup *self, TailorProctor *proctor, con
   self->is_encrypted = tailor_settings_is_given (settings, "certificate");
   if (self->is_new && !was_new && gtk_widget_get_mapped (GTK_WIDGET (self)))
     list_earlier (self);
-  gtk_button_set_label (self->start_button, self->is_new ? _ ("_Start the Test") : _ ("_Continue the Test"));
-  gtk_widget_set_visible (gtk_widget_get_first_child (GTK_WIDGET (self)), !self->is_new || tailor_proctor_get_questions (proctor) != NULL);
+  gtk_button_set_label (self->start_button,
+                        self->is_new ? _ ("_Start the Test") : _ ("_Continue the Test"));
+  gtk_widget_set_visible (gtk_widget_get_first_child (GTK_WIDGET (self)),
+                          !self->is_new || tailor_proctor_get_questions (proctor) != NULL);
   gtk_widget_set_sensitive (GTK_WIDGET (self), !tailor_proctor_is_starting (proctor));
   update (self);
 }

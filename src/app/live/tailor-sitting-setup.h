@@ -11,6 +11,8 @@
 G_DECLARE_FINAL_TYPE (TailorSittingSetup, tailor_sitting_setup, TAILOR, SITTING_SETUP, GtkBox)
 
 /* @settings are those of the next sitting. */
-void tailor_sitting_setup_show (TailorSittingSetup *self, TailorProctor *proctor, const TailorSettings *settings);
+void tailor_sitting_setup_show (TailorSittingSetup *self,
+                                TailorProctor *proctor,
+                                const TailorSettings *settings);
 /* Returns: (transfer none) (nullable): the chosen network's address, or NULL for this computer. */
 const char *tailor_sitting_setup_get_address (TailorSittingSetup *self);

@@ -46,7 +46,9 @@ make_examinee_table (const TailorSittingStatus *status)
       const TailorExamineeStatus *examinee = &status->examinees[i];
 
       tailor_table_set_text (table, i, 0, examinee->name);
-      tailor_table_set_text (table, i, 1, _ (tailor_choices_find (tailor_examinee_states, (int) examinee->state)->label));
+      tailor_table_set_text (
+          table, i, 1,
+          _ (tailor_choices_find (tailor_examinee_states, (int) examinee->state)->label));
       tailor_table_set_number (table, i, 2, examinee->n_answers);
       tailor_table_set_number (table, i, 3, examinee->seconds_on_question / 60);
     }
@@ -60,7 +62,9 @@ make_question_table (TailorSittingTables *self)
   static const TailorColumn columns[] = {
     { "item", N_ ("Item"), TAILOR_COLUMN_TEXT },
     { "answers", N_ ("Answers"), TAILOR_COLUMN_NUMBER },
-    { "share_right", N_ ("Right"), TAILOR_COLUMN_PERCENT, 0, N_ ("Of those who were asked it. In a tailored test, the harder questions go to the abler.") },
+    { "share_right", N_ ("Right"), TAILOR_COLUMN_PERCENT, 0,
+      N_ ("Of those who were asked it. In a tailored test, the harder questions go to the "
+          "abler.") },
     { "remark", N_ ("Remark"), TAILOR_COLUMN_TEXT },
     { "question", N_ ("Question"), TAILOR_COLUMN_TEXT },
     { NULL },
@@ -87,7 +91,8 @@ make_question_table (TailorSittingTables *self)
       tailor_table_set_number (table, j, 1, item->n_answers);
       tailor_table_set_number (table, j, 2, tailor_ratio (item->n_right, item->n_answers));
       if (item->is_withdrawn || (gint) item->key != questions->questions[j].key)
-        tailor_table_set_text (table, j, 3, item->is_withdrawn ? _ ("Withdrawn") : _ ("Key changed"));
+        tailor_table_set_text (table, j, 3,
+                               item->is_withdrawn ? _ ("Withdrawn") : _ ("Key changed"));
     }
 
   return table;
@@ -105,7 +110,8 @@ get_examinee (TailorSittingTables *self)
 static gsize
 get_question (TailorSittingTables *self)
 {
-  return MIN ((gsize) MAX (tailor_table_view_get_selected (self->items), 0), self->status->questions->n_questions - 1);
+  return MIN ((gsize) MAX (tailor_table_view_get_selected (self->items), 0),
+              self->status->questions->n_questions - 1);
 }
 
 static void
@@ -116,31 +122,42 @@ update_buttons (TailorSittingTables *self)
   g_autofree char *hint = NULL;
 
   if (examinee != NULL && examinee->personal_code != NULL)
-    hint = g_strdup_printf (_ ("“%s” goes on by joining with this name and the personal code %s."), examinee->name, examinee->personal_code);
-  gtk_label_set_text (self->readmit_hint, hint != NULL ? hint : _ ("Readmit an examinee who has to go on with another device."));
+    hint = g_strdup_printf (_ ("“%s” goes on by joining with this name and the personal code %s."),
+                            examinee->name, examinee->personal_code);
+  gtk_label_set_text (
+      self->readmit_hint,
+      hint != NULL ? hint : _ ("Readmit an examinee who has to go on with another device."));
   gtk_widget_set_sensitive (self->readmit_button, examinee != NULL && !self->status->has_ended);
 
-  gtk_button_set_label (self->withdraw_button, item->is_withdrawn ? _ ("_Restore the Question") : _ ("_Withdraw the Question"));
+  gtk_button_set_label (self->withdraw_button, item->is_withdrawn ? _ ("_Restore the Question")
+                                                                  : _ ("_Withdraw the Question"));
   if (gtk_widget_get_visible (self->question_box))
-    tailor_question_view_show (self->preview, self->status->questions, get_question (self), (gint) item->key);
+    tailor_question_view_show (self->preview, self->status->questions, get_question (self),
+                               (gint) item->key);
 }
 
 static void
 readmit_cb (TailorSittingTables *self)
 {
-  tailor_proctor_control (self->proctor, &(TailorControl){ TAILOR_CONTROL_READMIT, get_examinee (self)->name });
+  tailor_proctor_control (self->proctor,
+                          &(TailorControl){ TAILOR_CONTROL_READMIT, get_examinee (self)->name });
 }
 
 static void
 control_question (TailorSittingTables *self, TailorControlKind kind, guint key)
 {
-  tailor_proctor_control (self->proctor, &(TailorControl){ kind, self->status->questions->questions[get_question (self)].name, key });
+  tailor_proctor_control (
+      self->proctor,
+      &(TailorControl){ kind, self->status->questions->questions[get_question (self)].name, key });
 }
 
 static void
 withdraw_cb (TailorSittingTables *self)
 {
-  control_question (self, self->status->items[get_question (self)].is_withdrawn ? TAILOR_CONTROL_RESTORE : TAILOR_CONTROL_WITHDRAW, 0);
+  control_question (self,
+                    self->status->items[get_question (self)].is_withdrawn ? TAILOR_CONTROL_RESTORE
+                                                                          : TAILOR_CONTROL_WITHDRAW,
+                    0);
 }
 
 static void
@@ -170,7 +187,8 @@ tailor_sitting_tables_class_init (TailorSittingTablesClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tailor_sitting_tables_dispose;
   g_type_ensure (TAILOR_TYPE_QUESTION_VIEW);
   g_type_ensure (TAILOR_TYPE_TABLE_VIEW);
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-sitting-tables.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-sitting-tables.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorSittingTables, examinee_box);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingTables, examinees);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingTables, readmit_hint);
@@ -193,7 +211,9 @@ tailor_sitting_tables_init (TailorSittingTables *self)
 }
 
 void
-tailor_sitting_tables_show (TailorSittingTables *self, TailorProctor *proctor, gboolean of_questions)
+tailor_sitting_tables_show (TailorSittingTables *self,
+                            TailorProctor *proctor,
+                            gboolean of_questions)
 {
   g_autoptr (TailorSittingStatus) before = self->status;
   g_autoptr (TailorTable) table = NULL;

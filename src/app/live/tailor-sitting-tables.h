@@ -10,4 +10,6 @@
 G_DECLARE_FINAL_TYPE (TailorSittingTables, tailor_sitting_tables, TAILOR, SITTING_TABLES, GtkBox)
 
 /* Shows the status of @proctor, which must have one, and keeps a reference to @proctor. */
-void tailor_sitting_tables_show (TailorSittingTables *self, TailorProctor *proctor, gboolean of_questions);
+void tailor_sitting_tables_show (TailorSittingTables *self,
+                                 TailorProctor *proctor,
+                                 gboolean of_questions);

@@ -562,7 +562,8 @@ tailor_analysis_is_behind (TailorAnalysis *self)
 gboolean
 tailor_analysis_waits_for_run (TailorAnalysis *self)
 {
-  return !tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_NEVER_RUNS) || self->stopped;
+  return !tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_NEVER_RUNS)
+         || self->stopped;
 }
 
 gboolean

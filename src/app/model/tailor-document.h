@@ -64,8 +64,8 @@ void tailor_document_report (TailorDocument *self, const GError *error);
 
 /* Responses become the session's data. Other kinds go to the analysis that takes them. */
 void tailor_document_open_dataset (TailorDocument *self, const TailorDataset *dataset);
-/* Hands @file to the analysis that reads such files itself, and presents that. Returns FALSE if there
- * is none. */
+/* Hands @file to the analysis that reads such files itself, and presents that. Returns FALSE if
+ * there is none. */
 gboolean tailor_document_hand_over_file (TailorDocument *self, GFile *file);
 /* Opens responses that come with the program, and so need no saving. */
 void tailor_document_open_example (TailorDocument *self, const TailorDataset *dataset);

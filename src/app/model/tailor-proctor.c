@@ -51,7 +51,8 @@ is_sitting (GFile *file)
 const TailorAnalysisSpec tailor_questions_analysis = {
   .name = "questions",
   .job = "questions",
-  .flags = TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_DESCRIBES_DATA | TAILOR_ANALYSIS_OUTLASTS_DATA,
+  .flags =
+      TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_DESCRIBES_DATA | TAILOR_ANALYSIS_OUTLASTS_DATA,
   .takes_file = tailor_file_holds_questions,
 };
 
@@ -64,7 +65,8 @@ const TailorAnalysisSpec tailor_serve_analysis = {
 const TailorAnalysisSpec tailor_results_analysis = {
   .name = "results",
   .job = "results",
-  .flags = TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_DESCRIBES_DATA | TAILOR_ANALYSIS_OUTLASTS_DATA,
+  .flags =
+      TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_DESCRIBES_DATA | TAILOR_ANALYSIS_OUTLASTS_DATA,
   .takes_file = is_sitting,
 };
 
@@ -144,7 +146,8 @@ follow_own_server (TailorProctor *self)
   if (status == self->status)
     return;
 
-  if (self->status == NULL || status->n_answers != self->status->n_answers || status->n_joined != self->status->n_joined
+  if (self->status == NULL || status->n_answers != self->status->n_answers
+      || status->n_joined != self->status->n_joined
       || status->n_finished != self->status->n_finished)
     tailor_refresher_outdate (self->refresher);
   if (!status->is_served)
@@ -159,7 +162,8 @@ poll_cb (gpointer user_data)
 
   if (self->sitting != NULL)
     follow_own_server (self);
-  else if (self->status != NULL && self->status->is_served && !tailor_refresher_is_busy (self->refresher))
+  else if (self->status != NULL && self->status->is_served
+           && !tailor_refresher_is_busy (self->refresher))
     tailor_refresher_outdate (self->refresher);
   if (g_get_monotonic_time () >= self->next_refresh)
     tailor_refresher_resume (self->refresher);
@@ -178,7 +182,9 @@ follow_path (TailorProctor *self)
   if (self->sitting != NULL)
     {
       tailor_analysis_set_path (self->results, self->path);
-      tailor_document_set_error (self->document, _ ("A test is being given from this window. Open the other sitting in a new window."));
+      tailor_document_set_error (
+          self->document,
+          _ ("A test is being given from this window. Open the other sitting in a new window."));
       return;
     }
 
@@ -214,7 +220,8 @@ static void
 tailor_proctor_class_init (TailorProctorClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = tailor_proctor_dispose;
-  changed_signal = g_signal_new ("changed", TAILOR_TYPE_PROCTOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = g_signal_new ("changed", TAILOR_TYPE_PROCTOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -244,7 +251,8 @@ tailor_proctor_dup_folder (void)
 const TailorQuestions *
 tailor_proctor_get_questions (TailorProctor *self)
 {
-  const TailorResult *result = tailor_analysis_get_result (get_analysis (self, &tailor_questions_analysis));
+  const TailorResult *result =
+      tailor_analysis_get_result (get_analysis (self, &tailor_questions_analysis));
 
   return result != NULL ? result->detail : NULL;
 }
@@ -256,8 +264,10 @@ make_path (const char *title)
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *moment = g_date_time_format (now, "%F %H.%M");
   g_autofree char *folder = tailor_proctor_dup_folder ();
-  g_autofree char *stem = g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MAX_TITLE_LENGTH));
-  char *path = g_strdup_printf ("%s/%s %s" TAILOR_SITTING_SUFFIX, folder, g_strdelimit (stem, "/", '-'), moment);
+  g_autofree char *stem =
+      g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MAX_TITLE_LENGTH));
+  char *path = g_strdup_printf ("%s/%s %s" TAILOR_SITTING_SUFFIX, folder,
+                                g_strdelimit (stem, "/", '-'), moment);
 
   g_mkdir_with_parents (folder, 0700);
   for (guint n = 2; g_file_test (path, G_FILE_TEST_EXISTS); n++)
@@ -303,8 +313,10 @@ void
 tailor_proctor_serve (TailorProctor *self, const char *address)
 {
   static const char *const of_server[] = { "port", "certificate", "private-key" };
-  const TailorSettings *chosen = tailor_analysis_get_settings (get_analysis (self, &tailor_serve_analysis));
-  const TailorQuestions *questions = self->path == NULL ? tailor_proctor_get_questions (self) : NULL;
+  const TailorSettings *chosen =
+      tailor_analysis_get_settings (get_analysis (self, &tailor_serve_analysis));
+  const TailorQuestions *questions =
+      self->path == NULL ? tailor_proctor_get_questions (self) : NULL;
   g_autoptr (TailorSettings) settings = tailor_settings_new ();
   g_autofree char *path = NULL;
 

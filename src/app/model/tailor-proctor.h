@@ -1,6 +1,6 @@
 /* The teacher's side of a live test: it starts or continues a sitting, passes on the controls, and
- * keeps the status and the results up to date. The sitting is the file of the results' analysis, and
- * may be served here, by another program, or not at all. Main thread only.
+ * keeps the status and the results up to date. The sitting is the file of the results' analysis,
+ * and may be served here, by another program, or not at all. Main thread only.
  *
  * Signal: "changed" () */
 

@@ -24,8 +24,9 @@ end_label (Setter *self)
 {
   if (*g_strchomp (self->markup->str) != '\0')
     {
-      GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label", self->markup->str, "xalign", 0.0, "wrap", TRUE,
-                                       "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 30, NULL);
+      GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label",
+                                       self->markup->str, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                       PANGO_WRAP_WORD_CHAR, "max-width-chars", 30, NULL);
 
       g_signal_connect (label, "activate-link", G_CALLBACK (link_activated_cb), NULL);
       gtk_box_append (self->box, label);
@@ -42,18 +43,23 @@ add_picture (Setter *self, const TailorImage *image)
   if (texture == NULL)
     g_string_append (self->markup, _ ("(An image that only a browser can show)"));
   else
-    gtk_box_append (self->box, g_object_new (ADW_TYPE_CLAMP, "orientation", GTK_ORIENTATION_VERTICAL, "maximum-size", MAX_IMAGE_HEIGHT,
-                                             "halign", GTK_ALIGN_START, "child",
-                                             g_object_new (GTK_TYPE_PICTURE, "paintable", texture, "content-fit", GTK_CONTENT_FIT_SCALE_DOWN,
-                                                           "height-request", MIN (gdk_texture_get_height (texture), MAX_IMAGE_HEIGHT), NULL),
-                                             NULL));
+    gtk_box_append (
+        self->box,
+        g_object_new (ADW_TYPE_CLAMP, "orientation", GTK_ORIENTATION_VERTICAL, "maximum-size",
+                      MAX_IMAGE_HEIGHT, "halign", GTK_ALIGN_START, "child",
+                      g_object_new (GTK_TYPE_PICTURE, "paintable", texture, "content-fit",
+                                    GTK_CONTENT_FIT_SCALE_DOWN, "height-request",
+                                    MIN (gdk_texture_get_height (texture), MAX_IMAGE_HEIGHT), NULL),
+                      NULL));
 }
 
 static void
 add_text (Setter *self, const char *text, gboolean is_code)
 {
-  g_autofree char *span = g_markup_printf_escaped (is_code ? "<span weight='%s' style='%s'><tt>%s</tt></span>" : "<span weight='%s' style='%s'>%s</span>",
-                                                   self->is_strong ? "bold" : "normal", self->is_slanted ? "italic" : "normal", text);
+  g_autofree char *span = g_markup_printf_escaped (
+      is_code ? "<span weight='%s' style='%s'><tt>%s</tt></span>"
+              : "<span weight='%s' style='%s'>%s</span>",
+      self->is_strong ? "bold" : "normal", self->is_slanted ? "italic" : "normal", text);
 
   if (!self->is_in_image)
     g_string_append (self->markup, span);
@@ -63,7 +69,8 @@ add_text (Setter *self, const char *text, gboolean is_code)
 static void
 add_link (Setter *self, const char *address)
 {
-  g_autofree char *tag = address != NULL ? g_markup_printf_escaped ("<a href='%s'>", address) : g_strdup ("</a>");
+  g_autofree char *tag =
+      address != NULL ? g_markup_printf_escaped ("<a href='%s'>", address) : g_strdup ("</a>");
 
   g_string_append (self->markup, tag);
 }
@@ -74,7 +81,8 @@ start_list_entry (Setter *self, cmark_node *entry)
   cmark_node *list = cmark_node_parent (entry);
   int number = cmark_node_get_list_start (list);
 
-  for (cmark_node *earlier = cmark_node_previous (entry); earlier != NULL; earlier = cmark_node_previous (earlier))
+  for (cmark_node *earlier = cmark_node_previous (entry); earlier != NULL;
+       earlier = cmark_node_previous (earlier))
     number++;
   if (cmark_node_get_list_type (list) == CMARK_ORDERED_LIST)
     g_string_append_printf (self->markup, "  %d. ", number);
@@ -90,7 +98,8 @@ set_node (Setter *self, cmark_node *node, gboolean enters, const TailorQuestions
   if (cmark_node_get_literal (node) != NULL)
     add_text (self, cmark_node_get_literal (node), type != CMARK_NODE_TEXT);
   else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
-    g_string_append_c (self->markup, type == CMARK_NODE_SOFTBREAK && questions == NULL ? ' ' : '\n');
+    g_string_append_c (self->markup,
+                       type == CMARK_NODE_SOFTBREAK && questions == NULL ? ' ' : '\n');
   else if (type == CMARK_NODE_LINK)
     add_link (self, enters ? cmark_node_get_url (node) : NULL);
   else if (type == CMARK_NODE_STRONG || type == CMARK_NODE_HEADING)
@@ -104,7 +113,8 @@ set_node (Setter *self, cmark_node *node, gboolean enters, const TailorQuestions
 
   if (type == CMARK_NODE_IMAGE)
     self->is_in_image = enters;
-  if (type == CMARK_NODE_CODE_BLOCK || (!enters && (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING)))
+  if (type == CMARK_NODE_CODE_BLOCK
+      || (!enters && (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING)))
     end_label (self);
 }
 
@@ -113,7 +123,9 @@ tailor_markdown_widget_new (cmark_node *tree, const TailorQuestions *questions)
 {
   g_autoptr (cmark_iter) iter = cmark_iter_new (tree);
   g_autoptr (GString) markup = g_string_new (NULL);
-  Setter setter = { g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL), markup };
+  Setter setter = { g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                  6, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL),
+                    markup };
   cmark_event_type event;
 
   while ((event = cmark_iter_next (iter)) != CMARK_EVENT_DONE)

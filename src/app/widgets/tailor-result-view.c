@@ -164,7 +164,9 @@ show_figures (TailorResultView *self, const TailorResult *result)
   view = resize_children (self, self->figures, figures->len, make_figure);
   for (guint i = 0; i < figures->len; i++, view = gtk_widget_get_next_sibling (view))
     {
-      g_autoptr (TailorFigure) figure = self->highlighted != NULL ? tailor_figure_highlight (figures->pdata[i], self->highlighted) : tailor_figure_ref (figures->pdata[i]);
+      g_autoptr (TailorFigure) figure =
+          self->highlighted != NULL ? tailor_figure_highlight (figures->pdata[i], self->highlighted)
+                                    : tailor_figure_ref (figures->pdata[i]);
 
       tailor_figure_view_set_figure (TAILOR_FIGURE_VIEW (view), figure);
     }

@@ -24,7 +24,8 @@ G_DEFINE_FINAL_TYPE (TailorManual, tailor_manual, ADW_TYPE_WINDOW)
 static GtkWidget *
 new_text (const char *markdown)
 {
-  g_autoptr (cmark_node) tree = cmark_parse_document (markdown, strlen (markdown), CMARK_OPT_DEFAULT);
+  g_autoptr (cmark_node) tree =
+      cmark_parse_document (markdown, strlen (markdown), CMARK_OPT_DEFAULT);
 
   return tailor_markdown_widget_new (tree, NULL);
 }
@@ -87,7 +88,8 @@ scroll_cb (GtkWidget *heading, GdkFrameClock *clock, gpointer user_data)
   const TailorManual *self = user_data;
   graphene_rect_t bounds;
 
-  if (gtk_widget_get_height (heading) == 0 || !gtk_widget_compute_bounds (heading, GTK_WIDGET (self->clamp), &bounds))
+  if (gtk_widget_get_height (heading) == 0
+      || !gtk_widget_compute_bounds (heading, GTK_WIDGET (self->clamp), &bounds))
     return G_SOURCE_CONTINUE;
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), bounds.origin.y);
 
@@ -98,7 +100,8 @@ static void
 show_page (TailorManual *self, const char *markdown, const char *anchor)
 {
   g_auto (GStrv) blocks = g_strsplit (markdown, "\n\n", -1);
-  GtkBox *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, "css-classes", (const char *[]){ "manual", NULL }, NULL);
+  GtkBox *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12,
+                               "css-classes", (const char *[]){ "manual", NULL }, NULL);
 
   for (char **block = blocks; *block != NULL; block++)
     {
@@ -107,7 +110,9 @@ show_page (TailorManual *self, const char *markdown, const char *anchor)
       GtkWidget *widget = **block == '|' ? new_table (*block) : new_text (*block);
 
       if (level > 0)
-        gtk_widget_add_css_class (widget, level == 1 ? "title-1" : level == 2 ? "title-3" : "heading");
+        gtk_widget_add_css_class (widget, level == 1   ? "title-1"
+                                          : level == 2 ? "title-3"
+                                                       : "heading");
       if (g_str_has_prefix (*block, "    "))
         gtk_widget_add_css_class (widget, "code");
       if (anchor != NULL && g_strcmp0 (anchor, own_anchor) == 0)
@@ -145,9 +150,11 @@ follow_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   const char *present = self->history->pdata[self->history->len - 1];
 
   if (g_uri_peek_scheme (address) != NULL)
-    gtk_widget_activate_action (GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self))), "win.show-uri", "s", address);
+    gtk_widget_activate_action (GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self))),
+                                "win.show-uri", "s", address);
   else
-    visit (self, g_strdup_printf ("%.*s%s", *address == '#' ? (int) strcspn (present, "#") : 0, present, address));
+    visit (self, g_strdup_printf ("%.*s%s", *address == '#' ? (int) strcspn (present, "#") : 0,
+                                  present, address));
 }
 
 static void
@@ -174,7 +181,8 @@ tailor_manual_class_init (TailorManualClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tailor_manual_dispose;
   gtk_widget_class_install_action (widget_class, "markdown.follow", "s", follow_cb);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-manual.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-manual.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorManual, back_button);
   gtk_widget_class_bind_template_child (widget_class, TailorManual, scroller);
   gtk_widget_class_bind_template_child (widget_class, TailorManual, clamp);

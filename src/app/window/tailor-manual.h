@@ -1,4 +1,5 @@
-/* The manual, in a window of its own. Its pages are those of docs/, which are built into the program. */
+/* The manual, in a window of its own. Its pages are those of docs/, which are built into the
+ * program. */
 
 #pragma once
 

@@ -78,7 +78,9 @@ write_order (GOutputStream *stream, gconstpointer data, GCancellable *cancellabl
       results[i] = section->result;
     }
 
-  return tailor_report_write (stream, &(TailorReport){ order->title, results, order->sections->len, order->is_brief }, cancellable, error);
+  return tailor_report_write (
+      stream, &(TailorReport){ order->title, results, order->sections->len, order->is_brief },
+      cancellable, error);
 }
 
 static void
@@ -88,13 +90,15 @@ export_cb (TailorReportDialog *self)
   GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self)));
   Order *order = g_new (Order, 1);
 
-  *order = (Order){ g_strdup (gtk_editable_get_text (self->title_row)), !gtk_switch_get_active (self->details), g_steal_pointer (&self->offered) };
+  *order = (Order){ g_strdup (gtk_editable_get_text (self->title_row)),
+                    !gtk_switch_get_active (self->details), g_steal_pointer (&self->offered) };
   for (guint i = order->sections->len; i-- > 0;)
     if (!gtk_check_button_get_active (g_array_index (order->sections, Section, i).tick))
       g_array_remove_index (order->sections, i);
 
   gtk_window_destroy (GTK_WINDOW (self));
-  tailor_save_as (parent, &(TailorFileQuestion){ _ ("Export Report"), _ ("report.pdf"), filters }, write_order, order, order_free);
+  tailor_save_as (parent, &(TailorFileQuestion){ _ ("Export Report"), _ ("report.pdf"), filters },
+                  write_order, order, order_free);
 }
 
 static void
@@ -107,13 +111,17 @@ update_button (TailorReportDialog *self)
   gtk_widget_set_sensitive (self->export_button, has_section);
 }
 
-/* Ticked at first are the results that the user has seen, but for questions, whose keys are secret. */
+/* Ticked at first are the results that the user has seen, but for questions, whose keys are secret.
+ */
 static void
 offer (TailorReportDialog *self, TailorAnalysis *analysis)
 {
   const TailorResult *result = tailor_analysis_get_result (analysis);
-  const gboolean describes_data = tailor_analysis_has_flag (analysis, TAILOR_ANALYSIS_DESCRIBES_DATA);
-  Section section = { .request = describes_data && tailor_analysis_is_behind (analysis) ? tailor_analysis_build_request (analysis, NULL) : NULL };
+  const gboolean describes_data =
+      tailor_analysis_has_flag (analysis, TAILOR_ANALYSIS_DESCRIBES_DATA);
+  Section section = { .request = describes_data && tailor_analysis_is_behind (analysis)
+                                     ? tailor_analysis_build_request (analysis, NULL)
+                                     : NULL };
   g_autofree char *finding = NULL;
   GtkWidget *row;
 
@@ -121,10 +129,17 @@ offer (TailorReportDialog *self, TailorAnalysis *analysis)
     return;
 
   section.result = section.request == NULL ? tailor_result_ref (result) : NULL;
-  section.tick = g_object_new (GTK_TYPE_CHECK_BUTTON, "active", result != NULL && !g_str_equal (result->job->name, "questions"), "valign", GTK_ALIGN_CENTER, NULL);
-  finding = g_markup_escape_text (section.result == NULL ? _ ("Will be worked out for the report") : result->sentence != NULL ? result->sentence : "", -1);
-  row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ ((section.result != NULL ? result->job : section.request->job)->title), "subtitle", finding,
-                      "subtitle-lines", 2, "activatable-widget", section.tick, NULL);
+  section.tick = g_object_new (GTK_TYPE_CHECK_BUTTON, "active",
+                               result != NULL && !g_str_equal (result->job->name, "questions"),
+                               "valign", GTK_ALIGN_CENTER, NULL);
+  finding = g_markup_escape_text (section.result == NULL ? _ ("Will be worked out for the report")
+                                  : result->sentence != NULL ? result->sentence
+                                                             : "",
+                                  -1);
+  row = g_object_new (ADW_TYPE_ACTION_ROW, "title",
+                      _ ((section.result != NULL ? result->job : section.request->job)->title),
+                      "subtitle", finding, "subtitle-lines", 2, "activatable-widget", section.tick,
+                      NULL);
   adw_action_row_add_prefix (ADW_ACTION_ROW (row), GTK_WIDGET (section.tick));
   adw_preferences_group_add (self->sections, row);
   g_signal_connect_swapped (section.tick, "toggled", G_CALLBACK (update_button), self);
@@ -147,7 +162,8 @@ tailor_report_dialog_class_init (TailorReportDialogClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tailor_report_dialog_dispose;
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-  gtk_widget_class_set_template_from_resource (widget_class, TAILOR_RESOURCE_PATH "/tailor-report-dialog.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               TAILOR_RESOURCE_PATH "/tailor-report-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorReportDialog, export_button);
   gtk_widget_class_bind_template_child (widget_class, TailorReportDialog, title_row);
   gtk_widget_class_bind_template_child (widget_class, TailorReportDialog, details);
@@ -166,7 +182,8 @@ tailor_report_dialog_init (TailorReportDialog *self)
 void
 tailor_report_dialog_present (GtkWindow *parent, TailorSession *session)
 {
-  TailorReportDialog *self = g_object_new (TAILOR_TYPE_REPORT_DIALOG, "transient-for", parent, NULL);
+  TailorReportDialog *self =
+      g_object_new (TAILOR_TYPE_REPORT_DIALOG, "transient-for", parent, NULL);
   const GPtrArray *analyses = tailor_session_get_analyses (session);
 
   for (guint i = 0; i < analyses->len; i++)

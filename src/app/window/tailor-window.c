@@ -50,7 +50,8 @@ tailor_window_close_request (GtkWindow *window)
   for (guint i = 0; i < pages->len; i++)
     {
       const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (pages->pdata[i]);
-      const char *objection = klass->object_to_closing != NULL ? klass->object_to_closing (pages->pdata[i]) : NULL;
+      const char *objection =
+          klass->object_to_closing != NULL ? klass->object_to_closing (pages->pdata[i]) : NULL;
 
       if (objection != NULL)
         {

@@ -99,9 +99,10 @@ update_drawer (TailorWorkspace *self)
   const TailorDataset *dataset = tailor_session_get_dataset (tailor_page_get_session (self->page));
   const gboolean is_on_data = TAILOR_PAGE_GET_CLASS (self->page)->group == TAILOR_PAGE_GROUP_DATA;
 
-  tailor_item_drawer_suit_page (TAILOR_ITEM_DRAWER (self->drawer),
-                                is_on_data || (origin != NULL && tailor_request_get_input (origin, 0) == dataset),
-                                is_on_data);
+  tailor_item_drawer_suit_page (
+      TAILOR_ITEM_DRAWER (self->drawer),
+      is_on_data || (origin != NULL && tailor_request_get_input (origin, 0) == dataset),
+      is_on_data);
 }
 
 /* A page has news when a result or an error came while another analysis was on show. */

@@ -55,9 +55,11 @@ tailor_inspect_add_item_figure (TailorResult *result,
       n_suspect += doubted;
     }
 
-  tailor_figure_add_panel (figure,
-                           &(TailorPanel){ .x = { answers->points != NULL ? _ ("Share of the points") : _ ("Share right"), TAILOR_AXIS_PERCENT, 0, 1 },
-                                           .y = { _ ("Item–rest correlation") } });
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){
+                  .x = { answers->points != NULL ? _ ("Share of the points") : _ ("Share right"),
+                         TAILOR_AXIS_PERCENT, 0, 1 },
+                  .y = { _ ("Item–rest correlation") } });
   tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, .value = 0 });
   tailor_figure_add_layer (figure,
                            &(TailorLayer){ TAILOR_LAYER_POINTS, .n = n, .x = analysis->item_share,

@@ -53,7 +53,8 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
       1 - analysis->n_answers / n_cells,
       TRUE },
     { { "reliability", N_ ("Reliability"), TAILOR_COLUMN_NUMBER, 3,
-        N_ ("Of the scores from the answers that each person gave; KR-20 or Cronbach’s alpha where none is missing") },
+        N_ ("Of the scores from the answers that each person gave; KR-20 or Cronbach’s alpha where "
+            "none is missing") },
       analysis->model->reliability,
       TRUE },
     { { "loevinger_h", N_ ("Loevinger’s H"), TAILOR_COLUMN_NUMBER, 3,
@@ -74,8 +75,12 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
       analysis->model->reliability_lower },
     { { "reliability_upper", N_ ("Reliability, upper limit"), TAILOR_COLUMN_NUMBER, 3 },
       analysis->model->reliability_upper },
-    { { "kr20", has_points ? N_ ("Cronbach’s alpha") : N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3 }, analysis->kr20 },
-    { { "kr20_answered", has_points ? N_ ("Alpha if everyone took every item") : N_ ("KR-20 if everyone took every item"), TAILOR_COLUMN_NUMBER, 3,
+    { { "kr20", has_points ? N_ ("Cronbach’s alpha") : N_ ("KR-20"), TAILOR_COLUMN_NUMBER, 3 },
+      analysis->kr20 },
+    { { "kr20_answered",
+        has_points ? N_ ("Alpha if everyone took every item")
+                   : N_ ("KR-20 if everyone took every item"),
+        TAILOR_COLUMN_NUMBER, 3,
         N_ ("What the whole test’s reliability would be, from each pair of items among those who "
             "answered both") },
       analysis->kr20_answered },
@@ -116,7 +121,10 @@ add_adjusted_items (TailorTable *table, const TailorItemAnalysis *analysis)
   tailor_table_add_numbers (table, &answered, analysis->item_answered);
   column = tailor_table_add_column (table, &adjusted);
   for (gsize j = 0; j < tailor_table_get_n_rows (table); j++)
-    tailor_table_set_number (table, j, column, CLAMP (analysis->model->easiness[j] / tailor_answers_get_full_points (analysis->answers, j), 0, 1));
+    tailor_table_set_number (
+        table, j, column,
+        CLAMP (analysis->model->easiness[j] / tailor_answers_get_full_points (analysis->answers, j),
+               0, 1));
   add_set_column (table, analysis->design, analysis->design->set_of_item);
 }
 
@@ -141,7 +149,8 @@ add_adjusted_persons (TailorTable *table,
       if (set == TAILOR_UNPLACED)
         continue;
       mean_easiness[set] += analysis->model->easiness[j] / design->set_sizes[set].n_items;
-      mean_full[set] += (double) tailor_answers_get_full_points (answers, j) / design->set_sizes[set].n_items;
+      mean_full[set] +=
+          (double) tailor_answers_get_full_points (answers, j) / design->set_sizes[set].n_items;
     }
 
   for (gsize i = 0; i < answers->n_persons; i++)
@@ -151,7 +160,8 @@ add_adjusted_persons (TailorTable *table,
             mean_easiness[design->set_of_person[i]]
             + tailor_score_model_get_level (analysis->model, i, analysis->person_answered[i]);
 
-        tailor_table_set_number (table, i, column, CLAMP (score / mean_full[design->set_of_person[i]], 0, 1));
+        tailor_table_set_number (table, i, column,
+                                 CLAMP (score / mean_full[design->set_of_person[i]], 0, 1));
       }
   add_set_column (table, design, design->set_of_person);
 }
@@ -161,11 +171,12 @@ make_item_table (const TailorAnswers *answers,
                  const TailorItemAnalysis *analysis,
                  const TailorItemVerdict *verdicts)
 {
-  static const TailorColumn alpha = { "alpha_without", N_ ("Alpha without"), TAILOR_COLUMN_NUMBER, 3,
-    N_ ("The test’s reliability without the item") };
+  static const TailorColumn alpha = { "alpha_without", N_ ("Alpha without"), TAILOR_COLUMN_NUMBER,
+                                      3, N_ ("The test’s reliability without the item") };
   const TailorColumn columns[] = {
     { "item", N_ ("Item"), TAILOR_COLUMN_TEXT },
-    { "proportion_right", answers->points != NULL ? N_ ("Points") : N_ ("Right"), TAILOR_COLUMN_PERCENT, 1,
+    { "proportion_right", answers->points != NULL ? N_ ("Points") : N_ ("Right"),
+      TAILOR_COLUMN_PERCENT, 1,
       N_ ("The share of its full points, among those who answered the item") },
     { "item_rest", N_ ("Item–rest r"), TAILOR_COLUMN_NUMBER, 2,
       N_ ("The correlation with the score from the other answers") },
@@ -232,8 +243,8 @@ make_person_table (const TailorAnswers *answers, const TailorItemAnalysis *analy
 static void
 add_scores (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
 {
-  g_autofree guint32 *first_step = tailor_answers_list_steps (answers);
-  const gsize full_score = first_step[answers->n_items];
+  g_autoptr (TailorSteps) steps = tailor_steps_new (answers);
+  const gsize full_score = steps != NULL ? steps->n_steps : answers->n_items;
   g_autofree double *counts = g_new0 (double, full_score + 1);
   gsize top_score = analysis->design->kind == TAILOR_DESIGN_COMPLETE ? full_score : 0;
 

@@ -258,15 +258,21 @@ add_key_note (GPtrArray *notes, const TailorItemAnalysis *analysis)
       g_autofree char *key = tailor_item_find_likelier_key (analysis, j);
 
       if (key != NULL)
-        g_ptr_array_add (keys, g_strdup_printf ("%s = %s", tailor_labels_get (analysis->answers->item_labels, j), key));
+        g_ptr_array_add (
+            keys, g_strdup_printf ("%s = %s", tailor_labels_get (analysis->answers->item_labels, j),
+                                   key));
     }
   if (keys->len == 0)
     return;
 
   list = tailor_names_quote (keys);
   tailor_notes_add (notes, TAILOR_NOTE_WARNING,
-                    ngettext ("The abler persons’ choices point to another key: %s. Read the item before you change it.",
-                              "The abler persons’ choices point to other keys: %s. Read the items before you change them.", keys->len), list);
+                    ngettext ("The abler persons’ choices point to another key: %s. Read the item "
+                              "before you change it.",
+                              "The abler persons’ choices point to other keys: %s. Read the items "
+                              "before you change them.",
+                              keys->len),
+                    list);
 }
 
 static void

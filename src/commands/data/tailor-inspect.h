@@ -31,8 +31,8 @@ void tailor_inspect_add_item_figure (TailorResult *result,
 void tailor_inspect_add_design (TailorResult *result,
                                 const TailorAnswers *answers,
                                 const TailorItemAnalysis *analysis);
-/* Returns: (transfer full): what is to be said of the items with these @names, which share a @verdict
- * that is not sound. */
+/* Returns: (transfer full): what is to be said of the items with these @names, which share a
+ * @verdict that is not sound. */
 char *tailor_inspect_describe_verdict (TailorItemVerdict verdict, const GPtrArray *names);
 /* Adds the sentence and the notes. */
 void tailor_inspect_add_words (TailorResult *result,

@@ -27,10 +27,13 @@ place_persons (gsize first, gsize end, guint worker, gpointer user_data)
       TailorPlacement *placement = &self->placements[k];
 
       placement->person = k * answers->n_persons / self->n_placements;
-      tailor_posterior_find (placing->likelihoods, tailor_calibration_get_prior (calibration, placement->person)->weights, answers, placement->person, posterior);
+      tailor_posterior_find (placing->likelihoods,
+                             tailor_calibration_get_prior (calibration, placement->person)->weights,
+                             answers, placement->person, posterior);
       for (gsize q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
         {
-          const double place = (calibration->grid[q] - all->mean) / all->sd / BAND_WIDTH + TAILOR_N_BANDS / 2.0;
+          const double place =
+              (calibration->grid[q] - all->mean) / all->sd / BAND_WIDTH + TAILOR_N_BANDS / 2.0;
           const gsize band = (gsize) fmin (fmax (place, 0), TAILOR_N_BANDS - 1);
 
           placement->shares[band] += posterior[q];
@@ -42,12 +45,15 @@ place_persons (gsize first, gsize end, guint worker, gpointer user_data)
 static void
 place (TailorItemContext *self, TailorContext *context)
 {
-  const TailorQuadrature grid = { TAILOR_QUADRATURE_POINTS, 1, self->calibration->grid, self->calibration->populations[TAILOR_ALL_GROUPS].weights };
-  g_autoptr (TailorLikelihoods) likelihoods = tailor_likelihoods_new (self->calibration->bank, &grid);
+  const TailorQuadrature grid = { TAILOR_QUADRATURE_POINTS, 1, self->calibration->grid,
+                                  self->calibration->populations[TAILOR_ALL_GROUPS].weights };
+  g_autoptr (TailorLikelihoods) likelihoods =
+      tailor_likelihoods_new (self->calibration->bank, &grid);
 
   self->n_placements = MIN (self->analysis->answers->n_persons, MAX_PLACEMENTS);
   self->placements = g_new0 (TailorPlacement, self->n_placements);
-  tailor_parallel_for (context, self->n_placements, PERSONS_IN_BLOCK, place_persons, &(Placing){ self, likelihoods });
+  tailor_parallel_for (context, self->n_placements, PERSONS_IN_BLOCK, place_persons,
+                       &(Placing){ self, likelihoods });
 }
 
 TailorItemContext *
@@ -61,7 +67,8 @@ tailor_item_context_new (const TailorAnswers *answers, TailorContext *context, G
     return NULL;
 
   self->verdicts = tailor_judge_items (self->analysis);
-  self->calibration = tailor_calibrate (answers, &(TailorCalibrationOptions){ .slips = TRUE }, context, &failure);
+  self->calibration =
+      tailor_calibrate (answers, &(TailorCalibrationOptions){ .slips = TRUE }, context, &failure);
   if (self->calibration != NULL)
     place (self, context);
   else

@@ -28,7 +28,8 @@ typedef struct
 } TailorItemContext;
 
 /* Fails only if cancelled. */
-TailorItemContext *tailor_item_context_new (const TailorAnswers *answers, TailorContext *context, GError **error);
+TailorItemContext *
+tailor_item_context_new (const TailorAnswers *answers, TailorContext *context, GError **error);
 TailorItemContext *tailor_item_context_ref (const TailorItemContext *self);
 void tailor_item_context_unref (TailorItemContext *self);
 

@@ -30,7 +30,9 @@ fill_bands (Bands *self, const TailorItemContext *context, gsize item, gsize n_o
       const int option = tailor_item_get_option (answers, placement->person, item);
       const float points = tailor_answers_get_points (answers, placement->person, item);
 
-      for (gsize b = 0; b < TAILOR_N_BANDS && tailor_answers_get (answers, placement->person, item) != TAILOR_MISSING; b++)
+      for (gsize b = 0; b < TAILOR_N_BANDS
+                        && tailor_answers_get (answers, placement->person, item) != TAILOR_MISSING;
+           b++)
         {
           self->counts[b] += placement->shares[b];
           self->abilities[b] += placement->moments[b];
@@ -56,12 +58,16 @@ make_ability_axis (const TailorCalibration *calibration)
 {
   const TailorPopulation *all = &calibration->populations[TAILOR_ALL_GROUPS];
 
-  return (TailorAxis){ _ ("Ability"), TAILOR_AXIS_LINEAR, all->mean - REACH * all->sd, all->mean + REACH * all->sd };
+  return (TailorAxis){ _ ("Ability"), TAILOR_AXIS_LINEAR, all->mean - REACH * all->sd,
+                       all->mean + REACH * all->sd };
 }
 
 /* A mean's error bar reaches the curve 95 times in 100, if the curve is right. */
 static void
-draw_curve (TailorFigure *figure, const TailorCalibration *calibration, const TailorItem *item, const Bands *bands)
+draw_curve (TailorFigure *figure,
+            const TailorCalibration *calibration,
+            const TailorItem *item,
+            const Bands *bands)
 {
   const double full = tailor_item_get_n_categories (item) - 1;
   const TailorAxis ability = make_ability_axis (calibration);
@@ -74,48 +80,77 @@ draw_curve (TailorFigure *figure, const TailorCalibration *calibration, const Ta
     }
   for (gsize b = 0; b < TAILOR_N_BANDS; b++)
     {
-      const double margin = isnan (bands->abilities[b]) ? NAN : Z_95 * sqrt (tailor_item_expect_points (item, bands->abilities[b]).variance / bands->counts[b]);
+      const double margin =
+          isnan (bands->abilities[b])
+              ? NAN
+              : Z_95
+                    * sqrt (tailor_item_expect_points (item, bands->abilities[b]).variance
+                            / bands->counts[b]);
 
       lower[b] = CLAMP (bands->points[b] - margin, 0, full);
       upper[b] = CLAMP (bands->points[b] + margin, 0, full);
     }
 
-  tailor_figure_add_panel (figure, &(TailorPanel){ .x = ability, .y = { full > 1 ? _ ("Points") : _ ("Right"), full > 1 ? TAILOR_AXIS_LINEAR : TAILOR_AXIS_PERCENT, 0, full } });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Fitted"), .n = N_POINTS, .x = thetas, .y = means });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_POINTS, _ ("Observed"), TAILOR_COLOUR_INK, .n = TAILOR_N_BANDS,
-                                                   .x = bands->abilities, .y = bands->points, .lower = lower, .upper = upper });
+  tailor_figure_add_panel (
+      figure,
+      &(TailorPanel){ .x = ability,
+                      .y = { full > 1 ? _ ("Points") : _ ("Right"),
+                             full > 1 ? TAILOR_AXIS_LINEAR : TAILOR_AXIS_PERCENT, 0, full } });
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Fitted"), .n = N_POINTS,
+                                                   .x = thetas, .y = means });
+  tailor_figure_add_layer (figure,
+                           &(TailorLayer){ TAILOR_LAYER_POINTS, _ ("Observed"), TAILOR_COLOUR_INK,
+                                           .n = TAILOR_N_BANDS, .x = bands->abilities,
+                                           .y = bands->points, .lower = lower, .upper = upper });
 }
 
 static void
-draw_options (TailorFigure *figure, const TailorCalibration *calibration, const GArray *options, gboolean has_choices, const Bands *bands)
+draw_options (TailorFigure *figure,
+              const TailorCalibration *calibration,
+              const GArray *options,
+              gboolean has_choices,
+              const Bands *bands)
 {
-  tailor_figure_add_panel (figure, &(TailorPanel){ .x = make_ability_axis (calibration), .y = { _ ("Share of persons"), TAILOR_AXIS_PERCENT, 0, 1 } });
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){ .x = make_ability_axis (calibration),
+                              .y = { _ ("Share of persons"), TAILOR_AXIS_PERCENT, 0, 1 } });
   for (guint k = 0; k < options->len; k++)
     {
       const TailorOption *option = &g_array_index (options, TailorOption, k);
       const gboolean is_key = has_choices && option->is_right;
-      g_autofree char *label = is_key ? g_strdup_printf (_ ("%s (key)"), option->label) : g_strdup (option->label);
+      g_autofree char *label =
+          is_key ? g_strdup_printf (_ ("%s (key)"), option->label) : g_strdup (option->label);
 
       if (option->n > 0)
-        tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, label, k % TAILOR_N_SERIES_COLOURS, k / TAILOR_N_SERIES_COLOURS % TAILOR_N_DASHES,
-                                                         TAILOR_MARKER_CIRCLE + k % (TAILOR_N_MARKERS - 1), is_key ? TAILOR_EMPHASIS_STRONG : TAILOR_EMPHASIS_NORMAL,
-                                                         .n = TAILOR_N_BANDS, .x = bands->abilities, .y = bands->shares[k] });
+        tailor_figure_add_layer (
+            figure,
+            &(TailorLayer){ TAILOR_LAYER_LINE, label, k % TAILOR_N_SERIES_COLOURS,
+                            k / TAILOR_N_SERIES_COLOURS % TAILOR_N_DASHES,
+                            TAILOR_MARKER_CIRCLE + k % (TAILOR_N_MARKERS - 1),
+                            is_key ? TAILOR_EMPHASIS_STRONG : TAILOR_EMPHASIS_NORMAL,
+                            .n = TAILOR_N_BANDS, .x = bands->abilities, .y = bands->shares[k] });
     }
 }
 
 void
-tailor_item_add_figures (TailorResult *result, const TailorItemContext *context, gsize item, const GArray *options)
+tailor_item_add_figures (TailorResult *result,
+                         const TailorItemContext *context,
+                         gsize item,
+                         const GArray *options)
 {
   const TailorCalibration *calibration = context->calibration;
   const gboolean has_choices = tailor_item_has_choices (context->analysis->answers, item);
-  TailorFigure *curve = tailor_figure_new ("curve", _ ("Fitted curve and observed answers"),
-                                           _ ("The item’s fitted curve, and the mean of the answers in each band of ability."));
+  TailorFigure *curve = tailor_figure_new (
+      "curve", _ ("Fitted curve and observed answers"),
+      _ ("The item’s fitted curve, and the mean of the answers in each band of ability."));
   TailorFigure *shares;
   Bands bands;
 
   if (calibration == NULL || !tailor_item_is_usable (&calibration->bank->items[item]))
     {
-      tailor_figure_set_empty_reason (curve, calibration == NULL ? context->failure : _ ("No curve could be fitted to this item."));
+      tailor_figure_set_empty_reason (curve, calibration == NULL
+                                                 ? context->failure
+                                                 : _ ("No curve could be fitted to this item."));
       tailor_result_add_figure (result, curve);
       return;
     }
@@ -125,8 +160,9 @@ tailor_item_add_figures (TailorResult *result, const TailorItemContext *context,
   tailor_result_add_figure (result, curve);
   if (options->len > 2)
     {
-      shares = tailor_figure_new ("options", has_choices ? _ ("Choices by ability") : _ ("Points by ability"),
-                                  _ ("The share of persons who gave each answer, in each band of ability."));
+      shares = tailor_figure_new (
+          "options", has_choices ? _ ("Choices by ability") : _ ("Points by ability"),
+          _ ("The share of persons who gave each answer, in each band of ability."));
       draw_options (shares, calibration, options, has_choices, &bands);
       tailor_result_add_figure (result, shares);
     }

@@ -14,9 +14,13 @@ typedef struct
 } Composition;
 
 static const TailorSettingSpec specs[] = {
-  { "title", TAILOR_SETTING_TEXT, N_ ("Title"), N_ ("The report’s title; unless set, it is named after the data") },
-  { "sections", TAILOR_SETTING_TEXT, N_ ("Sections"), N_ ("The commands whose results are wanted, in order, such as inspect,assemble; all if unset") },
-  { "brief", TAILOR_SETTING_FLAG, N_ ("Brief"), N_ ("Leave out plain notes, further tables and settings"), "false" },
+  { "title", TAILOR_SETTING_TEXT, N_ ("Title"),
+    N_ ("The report’s title; unless set, it is named after the data") },
+  { "sections", TAILOR_SETTING_TEXT, N_ ("Sections"),
+    N_ ("The commands whose results are wanted, in order, such as inspect,assemble; all if "
+        "unset") },
+  { "brief", TAILOR_SETTING_FLAG, N_ ("Brief"),
+    N_ ("Leave out plain notes, further tables and settings"), "false" },
   { NULL },
 };
 
@@ -97,7 +101,8 @@ choose_sections (GPtrArray *results, const char *wanted, GError **error)
           g_ptr_array_add (results, tailor_result_ref (results->pdata[i]));
       if (results->len == n_before)
         {
-          g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("No result of “%s” is stored."), *name);
+          g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE, _ ("No result of “%s” is stored."),
+                       *name);
           tailor_error_offer (error, "sections", NULL);
           return FALSE;
         }
@@ -157,7 +162,9 @@ write_report (GOutputStream *stream,
               GError **error)
 {
   const Composition *composition = ((const TailorResult *) result)->detail;
-  const TailorReport report = { composition->title, (const TailorResult *const *) composition->results->pdata, composition->results->len, composition->is_brief };
+  const TailorReport report = { composition->title,
+                                (const TailorResult *const *) composition->results->pdata,
+                                composition->results->len, composition->is_brief };
 
   return tailor_report_write (stream, &report, cancellable, error);
 }

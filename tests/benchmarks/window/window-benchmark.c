@@ -153,7 +153,9 @@ write_report (GFile *file, gconstpointer results, GError **error)
 {
   const GPtrArray *list = results;
 
-  return tailor_file_write (file, tailor_report_write, &(TailorReport){ NULL, (const TailorResult *const *) list->pdata, list->len }, NULL, error);
+  return tailor_file_write (
+      file, tailor_report_write,
+      &(TailorReport){ NULL, (const TailorResult *const *) list->pdata, list->len }, NULL, error);
 }
 
 /* The file chooser is left out: it is GTK's, or another process. */
