@@ -32,6 +32,7 @@ app_tests = [
   'efficiency-page',
   'equate-page',
   'input',
+  'live-pages',
   'projects',
   'run-page',
   'settings-form',
@@ -41,10 +42,11 @@ app_tests = [
   'widgets',
   'window',
 ]
+further_sources = {'checks-pages': planted_test, 'live-pages': live_testing}
 
 foreach name : app_tests
   test('app-' + name, with_display,
-    args: executable('test-' + name, 'test-@0@.c'.format(name), name == 'checks-pages' ? planted_test : [],
+    args: executable('test-' + name, 'test-@0@.c'.format(name), further_sources.get(name, []),
       dependencies: app_test_dep,
       export_dynamic: true,
     ),

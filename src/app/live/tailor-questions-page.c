@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/live/tailor-question-view.h"
-#include "app/model/tailor-proctor.h"
+#include "app/model/tailor-sitting-model.h"
 #include "app/page/tailor-page.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-note-list.h"

@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "app/live/tailor-invitation.h"
-#include "app/live/tailor-sitting-setup.h"
+#include "app/live/tailor-sitting-starter.h"
 #include "app/live/tailor-sitting-tables.h"
 #include "app/page/tailor-page.h"
 #include "app/widgets/tailor-result-view.h"
@@ -21,7 +21,7 @@ struct _TailorSittingPage
   GtkLabel *sentence;
   GtkLabel *trouble;
   GtkWidget *questions_button;
-  TailorSittingSetup *setup;
+  TailorSittingStarter *starter;
   TailorInvitation *invitation;
   GtkLabel *cautions;
   GtkWidget *sitting;
@@ -43,7 +43,7 @@ struct _TailorSittingPage
   GtkWidget *data_button;
   GtkWidget *new_button;
 
-  TailorProctor *proctor; /* (nullable) */
+  TailorSittingModel *model; /* (nullable) */
   guint inhibition;       /* Keeps the computer awake while it serves. */
 };
 
@@ -65,10 +65,10 @@ show_text (GtkLabel *label, const char *text)
 static char *
 write_sentence (TailorSittingPage *self)
 {
-  const TailorSittingStatus *status = tailor_proctor_get_status (self->proctor);
-  const TailorQuestions *questions = tailor_proctor_get_questions (self->proctor);
+  const TailorSittingStatus *status = tailor_sitting_model_get_status (self->model);
+  const TailorQuestions *questions = tailor_sitting_model_get_questions (self->model);
 
-  if (tailor_proctor_get_path (self->proctor) != NULL)
+  if (tailor_sitting_model_get_path (self->model) != NULL)
     return status != NULL ? tailor_sitting_status_describe (status) : NULL;
   if (questions == NULL)
     return g_strdup (_ (
@@ -85,7 +85,7 @@ write_sentence (TailorSittingPage *self)
 static void
 update_words (TailorSittingPage *self, const TailorSittingStatus *status)
 {
-  const GPtrArray *notes = tailor_proctor_get_notes (self->proctor);
+  const GPtrArray *notes = tailor_sitting_model_get_notes (self->model);
   g_autofree char *sentence = write_sentence (self);
   g_autoptr (GString) cautions = g_string_new (NULL);
 
@@ -102,15 +102,15 @@ update_words (TailorSittingPage *self, const TailorSittingStatus *status)
 static void
 update_buttons (TailorSittingPage *self, const TailorSittingStatus *status)
 {
-  const char *path = tailor_proctor_get_path (self->proctor);
-  const gboolean serves = tailor_proctor_get_sitting (self->proctor) != NULL;
+  const char *path = tailor_sitting_model_get_path (self->model);
+  const gboolean serves = tailor_sitting_model_get_sitting (self->model) != NULL;
   const gboolean is_running = status != NULL && status->is_served && !status->has_ended;
   const gboolean has_answers = status != NULL && status->n_answers > 0;
   g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
   g_autofree char *uri = path != NULL ? g_filename_to_uri (path, NULL, NULL) : NULL;
 
   gtk_widget_set_visible (self->questions_button,
-                          path == NULL && tailor_proctor_get_questions (self->proctor) == NULL);
+                          path == NULL && tailor_sitting_model_get_questions (self->model) == NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->pause_button),
                           status != NULL && (is_running || status->has_ended));
   gtk_widget_set_visible (self->end_button, status != NULL && !status->has_ended);
@@ -152,7 +152,7 @@ update_views (TailorSittingPage *self, const TailorSittingStatus *status)
   tailor_result_view_set_result (self->figures, result);
   tailor_result_view_set_result (self->grades, result);
   if (of_class || of_questions)
-    tailor_sitting_tables_show (self->tables, self->proctor, of_questions);
+    tailor_sitting_tables_show (self->tables, self->model, of_questions);
 }
 
 static void
@@ -176,20 +176,20 @@ update (TailorSittingPage *self)
   const TailorSitting *sitting;
   gboolean is_new;
 
-  if (self->proctor == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+  if (self->model == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  status = tailor_proctor_get_status (self->proctor);
+  status = tailor_sitting_model_get_status (self->model);
   sitting =
-      status != NULL && !status->has_ended ? tailor_proctor_get_sitting (self->proctor) : NULL;
-  is_new = tailor_proctor_get_path (self->proctor) == NULL;
+      status != NULL && !status->has_ended ? tailor_sitting_model_get_sitting (self->model) : NULL;
+  is_new = tailor_sitting_model_get_path (self->model) == NULL;
 
   update_words (self, status);
   update_buttons (self, status);
-  tailor_sitting_setup_show (
-      self->setup, self->proctor,
+  tailor_sitting_starter_show (
+      self->starter, self->model,
       tailor_analysis_get_settings (get_analysis (self, &tailor_serve_analysis)));
-  gtk_widget_set_visible (GTK_WIDGET (self->setup),
+  gtk_widget_set_visible (GTK_WIDGET (self->starter),
                           is_new || (status != NULL && !status->is_served && !status->has_ended));
   tailor_invitation_show (self->invitation, sitting, status != NULL ? status->code : NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->invitation),
@@ -202,27 +202,27 @@ update (TailorSittingPage *self)
 
 /* The sidebar has the settings of the next sitting until there is one. */
 static void
-proctor_changed_cb (TailorSittingPage *self)
+model_changed_cb (TailorSittingPage *self)
 {
-  const gboolean is_new = tailor_proctor_get_path (self->proctor) == NULL;
+  const gboolean is_new = tailor_sitting_model_get_path (self->model) == NULL;
 
   tailor_page_set_analysis (
       TAILOR_PAGE (self),
       get_analysis (self, is_new ? &tailor_serve_analysis : &tailor_results_analysis));
-  keep_awake (self, tailor_proctor_get_sitting (self->proctor) != NULL);
+  keep_awake (self, tailor_sitting_model_get_sitting (self->model) != NULL);
   update (self);
 }
 
 static void
 control (TailorSittingPage *self, TailorControlKind kind)
 {
-  tailor_proctor_control (self->proctor, &(TailorControl){ kind });
+  tailor_sitting_model_control (self->model, &(TailorControl){ kind });
 }
 
 static void
 pause_cb (TailorSittingPage *self)
 {
-  const TailorSittingStatus *status = tailor_proctor_get_status (self->proctor);
+  const TailorSittingStatus *status = tailor_sitting_model_get_status (self->model);
 
   control (self,
            status->is_paused || status->has_ended ? TAILOR_CONTROL_RESUME : TAILOR_CONTROL_PAUSE);
@@ -231,7 +231,7 @@ pause_cb (TailorSittingPage *self)
 static void
 close_cb (TailorSittingPage *self)
 {
-  control (self, tailor_proctor_get_status (self->proctor)->is_closed ? TAILOR_CONTROL_OPEN
+  control (self, tailor_sitting_model_get_status (self->model)->is_closed ? TAILOR_CONTROL_OPEN
                                                                       : TAILOR_CONTROL_CLOSE);
 }
 
@@ -245,13 +245,13 @@ end_cb (TailorSittingPage *self)
 static void
 stop_cb (TailorSittingPage *self)
 {
-  tailor_proctor_stop_serving (self->proctor);
+  tailor_sitting_model_stop_serving (self->model);
 }
 
 static void
 new_cb (TailorSittingPage *self)
 {
-  tailor_proctor_stop_serving (self->proctor);
+  tailor_sitting_model_stop_serving (self->model);
   tailor_analysis_set_path (get_analysis (self, &tailor_results_analysis), NULL);
   gtk_toggle_button_set_active (self->class_view, TRUE);
 }
@@ -261,20 +261,20 @@ tailor_sitting_page_run (TailorPage *page)
 {
   TailorSittingPage *self = TAILOR_SITTING_PAGE (page);
 
-  if (!gtk_widget_get_visible (GTK_WIDGET (self->setup)))
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->starter)))
     return;
 
   gtk_toggle_button_set_active (self->class_view, TRUE);
-  tailor_proctor_serve (self->proctor, tailor_sitting_setup_get_address (self->setup));
+  tailor_sitting_model_serve (self->model, tailor_sitting_starter_get_address (self->starter));
 }
 
 static const char *
 tailor_sitting_page_object_to_closing (TailorPage *page)
 {
-  TailorProctor *proctor = TAILOR_SITTING_PAGE (page)->proctor;
+  TailorSittingModel *model = TAILOR_SITTING_PAGE (page)->model;
 
-  if (tailor_proctor_get_sitting (proctor) == NULL
-      || tailor_proctor_get_status (proctor)->has_ended)
+  if (tailor_sitting_model_get_sitting (model) == NULL
+      || tailor_sitting_model_get_status (model)->has_ended)
     return NULL;
 
   return _ ("A test is being given from this window. End it, or stop serving for now, before you "
@@ -304,9 +304,9 @@ tailor_sitting_page_constructed (GObject *object)
 
   G_OBJECT_CLASS (tailor_sitting_page_parent_class)->constructed (object);
 
-  self->proctor = tailor_proctor_new (tailor_page_get_document (page));
+  self->model = tailor_sitting_model_new (tailor_page_get_document (page));
   tailor_page_set_sidebar_header (page, self->actions);
-  g_signal_connect_object (self->proctor, "changed", G_CALLBACK (proctor_changed_cb), self,
+  g_signal_connect_object (self->model, "changed", G_CALLBACK (model_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (get_analysis (self, &tailor_questions_analysis), "notify::result",
                            G_CALLBACK (update), self, G_CONNECT_SWAPPED);
@@ -319,9 +319,9 @@ tailor_sitting_page_dispose (GObject *object)
 {
   TailorSittingPage *self = TAILOR_SITTING_PAGE (object);
 
-  if (self->proctor != NULL)
-    g_object_run_dispose (G_OBJECT (self->proctor));
-  g_clear_object (&self->proctor);
+  if (self->model != NULL)
+    g_object_run_dispose (G_OBJECT (self->model));
+  g_clear_object (&self->model);
   if (self->inhibition != 0)
     keep_awake (self, FALSE);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_PAGE);
@@ -364,7 +364,7 @@ tailor_sitting_page_class_init (TailorSittingPageClass *klass)
 
   g_type_ensure (TAILOR_TYPE_INVITATION);
   g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
-  g_type_ensure (TAILOR_TYPE_SITTING_SETUP);
+  g_type_ensure (TAILOR_TYPE_SITTING_STARTER);
   g_type_ensure (TAILOR_TYPE_SITTING_TABLES);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-sitting-page.ui");
@@ -372,7 +372,7 @@ tailor_sitting_page_class_init (TailorSittingPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, sentence);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, trouble);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, questions_button);
-  gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, setup);
+  gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, starter);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, invitation);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, cautions);
   gtk_widget_class_bind_template_child (widget_class, TailorSittingPage, sitting);

@@ -21,7 +21,7 @@ struct _TailorSittingTables
   TailorQuestionView *preview;
 
   /* All (nullable). */
-  TailorProctor *proctor;
+  TailorSittingModel *model;
   TailorSittingStatus *status; /* The one on show. */
   TailorLabels *texts;         /* Of its questions, each on one line. */
 };
@@ -139,15 +139,15 @@ update_buttons (TailorSittingTables *self)
 static void
 readmit_cb (TailorSittingTables *self)
 {
-  tailor_proctor_control (self->proctor,
+  tailor_sitting_model_control (self->model,
                           &(TailorControl){ TAILOR_CONTROL_READMIT, get_examinee (self)->name });
 }
 
 static void
 control_question (TailorSittingTables *self, TailorControlKind kind, guint key)
 {
-  tailor_proctor_control (
-      self->proctor,
+  tailor_sitting_model_control (
+      self->model,
       &(TailorControl){ kind, self->status->questions->questions[get_question (self)].name, key });
 }
 
@@ -174,7 +174,7 @@ tailor_sitting_tables_dispose (GObject *object)
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_TABLES);
   G_OBJECT_CLASS (tailor_sitting_tables_parent_class)->dispose (object);
 
-  g_clear_object (&self->proctor);
+  g_clear_object (&self->model);
   g_clear_pointer (&self->status, tailor_sitting_status_unref);
   g_clear_pointer (&self->texts, tailor_labels_unref);
 }
@@ -212,14 +212,14 @@ tailor_sitting_tables_init (TailorSittingTables *self)
 
 void
 tailor_sitting_tables_show (TailorSittingTables *self,
-                            TailorProctor *proctor,
+                            TailorSittingModel *model,
                             gboolean of_questions)
 {
   g_autoptr (TailorSittingStatus) before = self->status;
   g_autoptr (TailorTable) table = NULL;
 
-  g_set_object (&self->proctor, proctor);
-  self->status = tailor_sitting_status_ref (tailor_proctor_get_status (proctor));
+  g_set_object (&self->model, model);
+  self->status = tailor_sitting_status_ref (tailor_sitting_model_get_status (model));
   if (before != NULL && before->questions != self->status->questions)
     g_clear_pointer (&self->texts, tailor_labels_unref);
 

@@ -9,7 +9,7 @@ model_dep = declare_dependency(
     'tailor-equate-analysis.c',
     'tailor-history.c',
     'tailor-playback.c',
-    'tailor-proctor.c',
+    'tailor-sitting-model.c',
     'tailor-recovery.c',
     'tailor-refresher.c',
     'tailor-session-store.c',

@@ -42,7 +42,7 @@ struct _TailorDocument
   char *error;
 
   TailorChange *waiting; /* (nullable) */
-  TailorQuestion question;
+  TailorDocumentQuestion question;
 
   TailorWorker *saver;
   TailorSnapshot *being_saved; /* (nullable) */

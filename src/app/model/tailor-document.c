@@ -81,7 +81,7 @@ take_snapshot (TailorDocument *self)
 /* Questions */
 
 static void
-ask (TailorDocument *self, TailorQuestion question)
+ask (TailorDocument *self, TailorDocumentQuestion question)
 {
   if (self->question == question)
     return;
@@ -105,7 +105,7 @@ is_worth_setting_aside (TailorDocument *self, const TailorChange *change)
                                                 : tailor_document_has_work (self);
 }
 
-static TailorQuestion
+static TailorDocumentQuestion
 find_question (TailorDocument *self, const TailorChange *change)
 {
   if (change->is_final && !change->may_drop_current && tailor_document_is_unsaved (self))
@@ -477,7 +477,7 @@ tailor_document_get_recoverable (TailorDocument *self)
   return self->recoverable != NULL ? tailor_recovery_get_name (self->recoverable) : NULL;
 }
 
-TailorQuestion
+TailorDocumentQuestion
 tailor_document_get_question (TailorDocument *self)
 {
   return self->question;

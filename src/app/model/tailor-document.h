@@ -30,7 +30,7 @@ typedef enum
   TAILOR_QUESTION_SAVE_CURRENT,  /* The work on show is about to go. */
   TAILOR_QUESTION_SAVE_PREVIOUS, /* The work that undoing would bring back is about to go. */
   TAILOR_QUESTION_OVERWRITE,     /* The project has changed since it was opened or saved here. */
-} TailorQuestion;
+} TailorDocumentQuestion;
 
 TailorDocument *tailor_document_new (void);
 
@@ -97,7 +97,7 @@ void tailor_document_shut_down (TailorDocument *self);
  * waited then goes on. */
 void tailor_document_save (TailorDocument *self, GFile *file);
 
-TailorQuestion tailor_document_get_question (TailorDocument *self);
+TailorDocumentQuestion tailor_document_get_question (TailorDocument *self);
 /* Answers that the work may go, or the project be overwritten. */
 void tailor_document_agree (TailorDocument *self);
 /* Drops the question, and any change that waited for it. */

@@ -1,4 +1,4 @@
-#include "app/live/tailor-sitting-setup.h"
+#include "app/live/tailor-sitting-starter.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -7,7 +7,7 @@
 
 #define N_EARLIER 6
 
-struct _TailorSittingSetup
+struct _TailorSittingStarter
 {
   GtkBox parent_instance;
 
@@ -22,15 +22,15 @@ struct _TailorSittingSetup
   gboolean is_encrypted;
 };
 
-G_DEFINE_FINAL_TYPE (TailorSittingSetup, tailor_sitting_setup, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (TailorSittingStarter, tailor_sitting_starter, GTK_TYPE_BOX)
 
 static void
-update (TailorSittingSetup *self)
+update (TailorSittingStarter *self)
 {
   const char *advice = _ (
       "Nothing is offered to any network. Choose one for examinees on phones or other computers.");
 
-  if (tailor_sitting_setup_get_address (self) != NULL)
+  if (tailor_sitting_starter_get_address (self) != NULL)
     advice = self->is_encrypted ? _ ("Anyone on this network who has the code can join.")
                                 : _ ("Anyone on this network who has the code can join. Traffic is "
                                      "not encrypted: others on the network could "
@@ -43,9 +43,9 @@ update (TailorSittingSetup *self)
 }
 
 static void
-list_networks (TailorSittingSetup *self)
+list_networks (TailorSittingStarter *self)
 {
-  g_autofree char *chosen = g_strdup (tailor_sitting_setup_get_address (self));
+  g_autofree char *chosen = g_strdup (tailor_sitting_starter_get_address (self));
   g_autoptr (GtkStringList) names =
       gtk_string_list_new ((const char *[]){ _ ("Only this computer"), NULL });
   guint selected = 0;
@@ -93,9 +93,9 @@ new_earlier_row (const char *title, const char *path, const char *action, const 
 }
 
 static void
-list_earlier (TailorSittingSetup *self)
+list_earlier (TailorSittingStarter *self)
 {
-  g_autofree char *folder = tailor_proctor_dup_folder ();
+  g_autofree char *folder = tailor_sitting_model_dup_folder ();
   g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   const char *name;
@@ -123,74 +123,74 @@ list_earlier (TailorSittingSetup *self)
 }
 
 static void
-tailor_sitting_setup_map (GtkWidget *widget)
+tailor_sitting_starter_map (GtkWidget *widget)
 {
-  TailorSittingSetup *self = TAILOR_SITTING_SETUP (widget);
+  TailorSittingStarter *self = TAILOR_SITTING_STARTER (widget);
 
   list_networks (self);
   list_earlier (self);
   update (self);
 
-  GTK_WIDGET_CLASS (tailor_sitting_setup_parent_class)->map (widget);
+  GTK_WIDGET_CLASS (tailor_sitting_starter_parent_class)->map (widget);
 }
 
 static void
-tailor_sitting_setup_dispose (GObject *object)
+tailor_sitting_starter_dispose (GObject *object)
 {
-  TailorSittingSetup *self = TAILOR_SITTING_SETUP (object);
+  TailorSittingStarter *self = TAILOR_SITTING_STARTER (object);
 
   if (self->network != NULL)
     g_signal_handlers_disconnect_by_data (self->network, self);
   g_clear_pointer (&self->networks, g_ptr_array_unref);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_SETUP);
+  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_STARTER);
 
-  G_OBJECT_CLASS (tailor_sitting_setup_parent_class)->dispose (object);
+  G_OBJECT_CLASS (tailor_sitting_starter_parent_class)->dispose (object);
 }
 
 static void
-tailor_sitting_setup_class_init (TailorSittingSetupClass *klass)
+tailor_sitting_starter_class_init (TailorSittingStarterClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tailor_sitting_setup_dispose;
-  widget_class->map = tailor_sitting_setup_map;
+  G_OBJECT_CLASS (klass)->dispose = tailor_sitting_starter_dispose;
+  widget_class->map = tailor_sitting_starter_map;
   gtk_widget_class_set_template_from_resource (widget_class,
-                                               TAILOR_RESOURCE_PATH "/tailor-sitting-setup.ui");
-  gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, network);
-  gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, start_button);
-  gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, advice);
-  gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, earlier);
-  gtk_widget_class_bind_template_child (widget_class, TailorSittingSetup, earlier_list);
+                                               TAILOR_RESOURCE_PATH "/tailor-sitting-starter.ui");
+  gtk_widget_class_bind_template_child (widget_class, TailorSittingStarter, network);
+  gtk_widget_class_bind_template_child (widget_class, TailorSittingStarter, start_button);
+  gtk_widget_class_bind_template_child (widget_class, TailorSittingStarter, advice);
+  gtk_widget_class_bind_template_child (widget_class, TailorSittingStarter, earlier);
+  gtk_widget_class_bind_template_child (widget_class, TailorSittingStarter, earlier_list);
   gtk_widget_class_bind_template_callback (widget_class, update);
 }
 
 static void
-tailor_sitting_setup_init (TailorSittingSetup *self)
+tailor_sitting_starter_init (TailorSittingStarter *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 void
-tailor_sitting_setup_show (TailorSittingSetup *self,
-                           TailorProctor *proctor,
+tailor_sitting_starter_show (TailorSittingStarter *self,
+                           TailorSittingModel *model,
                            const TailorSettings *settings)
 {
   const gboolean was_new = self->is_new;
 
-  self->is_new = tailor_proctor_get_path (proctor) == NULL;
+  self->is_new = tailor_sitting_model_get_path (model) == NULL;
   self->is_encrypted = tailor_settings_is_given (settings, "certificate");
   if (self->is_new && !was_new && gtk_widget_get_mapped (GTK_WIDGET (self)))
     list_earlier (self);
   gtk_button_set_label (self->start_button,
                         self->is_new ? _ ("_Start the Test") : _ ("_Continue the Test"));
   gtk_widget_set_visible (gtk_widget_get_first_child (GTK_WIDGET (self)),
-                          !self->is_new || tailor_proctor_get_questions (proctor) != NULL);
-  gtk_widget_set_sensitive (GTK_WIDGET (self), !tailor_proctor_is_starting (proctor));
+                          !self->is_new || tailor_sitting_model_get_questions (model) != NULL);
+  gtk_widget_set_sensitive (GTK_WIDGET (self), !tailor_sitting_model_is_starting (model));
   update (self);
 }
 
 const char *
-tailor_sitting_setup_get_address (TailorSittingSetup *self)
+tailor_sitting_starter_get_address (TailorSittingStarter *self)
 {
   const guint selected = gtk_drop_down_get_selected (self->network);
 

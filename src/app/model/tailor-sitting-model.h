@@ -9,8 +9,8 @@
 #include "app/model/tailor-document.h"
 #include "live/tailor-sitting.h"
 
-#define TAILOR_TYPE_PROCTOR (tailor_proctor_get_type ())
-G_DECLARE_FINAL_TYPE (TailorProctor, tailor_proctor, TAILOR, PROCTOR, GObject)
+#define TAILOR_TYPE_SITTING_MODEL (tailor_sitting_model_get_type ())
+G_DECLARE_FINAL_TYPE (TailorSittingModel, tailor_sitting_model, TAILOR, SITTING_MODEL, GObject)
 
 extern const TailorAnalysisSpec tailor_questions_analysis;
 /* The settings of the next sitting. */
@@ -18,24 +18,24 @@ extern const TailorAnalysisSpec tailor_serve_analysis;
 extern const TailorAnalysisSpec tailor_results_analysis;
 
 /* Errors go to @document. Disposing of it stops the server. */
-TailorProctor *tailor_proctor_new (TailorDocument *document);
+TailorSittingModel *tailor_sitting_model_new (TailorDocument *document);
 
 /* Returns: (transfer full): the folder in which new sittings are kept. */
-char *tailor_proctor_dup_folder (void);
+char *tailor_sitting_model_dup_folder (void);
 /* Returns: (transfer none) (nullable): the questions that are open. */
-const TailorQuestions *tailor_proctor_get_questions (TailorProctor *self);
+const TailorQuestions *tailor_sitting_model_get_questions (TailorSittingModel *self);
 
 /* Serves the open sitting or, without one, a new sitting of the open questions. @address (nullable)
  * is that of a network; NULL is this computer alone. */
-void tailor_proctor_serve (TailorProctor *self, const char *address);
+void tailor_sitting_model_serve (TailorSittingModel *self, const char *address);
 /* The sitting stays open, and can be continued. */
-void tailor_proctor_stop_serving (TailorProctor *self);
-void tailor_proctor_control (TailorProctor *self, const TailorControl *control);
+void tailor_sitting_model_stop_serving (TailorSittingModel *self);
+void tailor_sitting_model_control (TailorSittingModel *self, const TailorControl *control);
 
 /* All (transfer none) (nullable). The sitting is there while it is served here, and the notes are
  * those of its start. */
-const char *tailor_proctor_get_path (TailorProctor *self);
-const TailorSitting *tailor_proctor_get_sitting (TailorProctor *self);
-const TailorSittingStatus *tailor_proctor_get_status (TailorProctor *self);
-const GPtrArray *tailor_proctor_get_notes (TailorProctor *self);
-gboolean tailor_proctor_is_starting (TailorProctor *self);
+const char *tailor_sitting_model_get_path (TailorSittingModel *self);
+const TailorSitting *tailor_sitting_model_get_sitting (TailorSittingModel *self);
+const TailorSittingStatus *tailor_sitting_model_get_status (TailorSittingModel *self);
+const GPtrArray *tailor_sitting_model_get_notes (TailorSittingModel *self);
+gboolean tailor_sitting_model_is_starting (TailorSittingModel *self);

@@ -1,4 +1,4 @@
-#include "app/model/tailor-proctor.h"
+#include "app/model/tailor-sitting-model.h"
 
 #include <glib/gi18n.h>
 
@@ -11,7 +11,7 @@
 #define RESULTS_SHARE 0.2
 #define MAX_TITLE_LENGTH 40
 
-struct _TailorProctor
+struct _TailorSittingModel
 {
   GObject parent_instance;
 
@@ -40,7 +40,7 @@ typedef struct
 
 static guint changed_signal;
 
-G_DEFINE_FINAL_TYPE (TailorProctor, tailor_proctor, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (TailorSittingModel, tailor_sitting_model, G_TYPE_OBJECT)
 
 static gboolean
 is_sitting (GFile *file)
@@ -71,14 +71,14 @@ const TailorAnalysisSpec tailor_results_analysis = {
 };
 
 static TailorAnalysis *
-get_analysis (TailorProctor *self, const TailorAnalysisSpec *spec)
+get_analysis (TailorSittingModel *self, const TailorAnalysisSpec *spec)
 {
   return tailor_session_add_analysis (tailor_document_get_session (self->document), spec);
 }
 
 /* Takes over @status (nullable). */
 static void
-set_status (TailorProctor *self, TailorSittingStatus *status)
+set_status (TailorSittingModel *self, TailorSittingStatus *status)
 {
   g_autoptr (TailorSittingStatus) before = self->status;
 
@@ -115,13 +115,13 @@ read_sitting (gpointer input, TailorContext *context, GError **error)
 static gpointer
 prepare_reading (gpointer owner)
 {
-  return tailor_analysis_build_request (TAILOR_PROCTOR (owner)->results, NULL);
+  return tailor_analysis_build_request (TAILOR_SITTING_MODEL (owner)->results, NULL);
 }
 
 static void
 deliver_reading (gpointer owner, gpointer output)
 {
-  TailorProctor *self = owner;
+  TailorSittingModel *self = owner;
   Reading *reading = output;
 
   self->next_refresh = g_get_monotonic_time () + (gint64) (reading->microseconds / RESULTS_SHARE);
@@ -139,7 +139,7 @@ static const TailorRefresherClass reading_class = {
 };
 
 static void
-follow_own_server (TailorProctor *self)
+follow_own_server (TailorSittingModel *self)
 {
   g_autoptr (TailorSittingStatus) status = tailor_sitting_dup_status (self->sitting);
 
@@ -158,7 +158,7 @@ follow_own_server (TailorProctor *self)
 static gboolean
 poll_cb (gpointer user_data)
 {
-  TailorProctor *self = user_data;
+  TailorSittingModel *self = user_data;
 
   if (self->sitting != NULL)
     follow_own_server (self);
@@ -173,7 +173,7 @@ poll_cb (gpointer user_data)
 
 /* A sitting that is served here is not left for another. */
 static void
-follow_path (TailorProctor *self)
+follow_path (TailorSittingModel *self)
 {
   const char *path = tailor_analysis_get_path (self->results);
 
@@ -199,9 +199,9 @@ follow_path (TailorProctor *self)
 }
 
 static void
-tailor_proctor_dispose (GObject *object)
+tailor_sitting_model_dispose (GObject *object)
 {
-  TailorProctor *self = TAILOR_PROCTOR (object);
+  TailorSittingModel *self = TAILOR_SITTING_MODEL (object);
 
   if (self->document != NULL)
     g_signal_handlers_disconnect_by_data (self->results, self);
@@ -213,27 +213,27 @@ tailor_proctor_dispose (GObject *object)
   g_clear_pointer (&self->path, g_free);
   g_clear_object (&self->document);
 
-  G_OBJECT_CLASS (tailor_proctor_parent_class)->dispose (object);
+  G_OBJECT_CLASS (tailor_sitting_model_parent_class)->dispose (object);
 }
 
 static void
-tailor_proctor_class_init (TailorProctorClass *klass)
+tailor_sitting_model_class_init (TailorSittingModelClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = tailor_proctor_dispose;
-  changed_signal = g_signal_new ("changed", TAILOR_TYPE_PROCTOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+  G_OBJECT_CLASS (klass)->dispose = tailor_sitting_model_dispose;
+  changed_signal = g_signal_new ("changed", TAILOR_TYPE_SITTING_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 }
 
 static void
-tailor_proctor_init (TailorProctor *self)
+tailor_sitting_model_init (TailorSittingModel *self)
 {
   self->refresher = tailor_refresher_new (&reading_class, self);
 }
 
-TailorProctor *
-tailor_proctor_new (TailorDocument *document)
+TailorSittingModel *
+tailor_sitting_model_new (TailorDocument *document)
 {
-  TailorProctor *self = g_object_new (TAILOR_TYPE_PROCTOR, NULL);
+  TailorSittingModel *self = g_object_new (TAILOR_TYPE_SITTING_MODEL, NULL);
 
   self->document = g_object_ref (document);
   self->results = get_analysis (self, &tailor_results_analysis);
@@ -243,13 +243,13 @@ tailor_proctor_new (TailorDocument *document)
 }
 
 char *
-tailor_proctor_dup_folder (void)
+tailor_sitting_model_dup_folder (void)
 {
   return g_build_filename (g_get_user_data_dir (), "tailor", "sittings", NULL);
 }
 
 const TailorQuestions *
-tailor_proctor_get_questions (TailorProctor *self)
+tailor_sitting_model_get_questions (TailorSittingModel *self)
 {
   const TailorResult *result =
       tailor_analysis_get_result (get_analysis (self, &tailor_questions_analysis));
@@ -263,7 +263,7 @@ make_path (const char *title)
 {
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *moment = g_date_time_format (now, "%F %H.%M");
-  g_autofree char *folder = tailor_proctor_dup_folder ();
+  g_autofree char *folder = tailor_sitting_model_dup_folder ();
   g_autofree char *stem =
       g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MAX_TITLE_LENGTH));
   char *path = g_strdup_printf ("%s/%s %s" TAILOR_SITTING_SUFFIX, folder,
@@ -282,7 +282,7 @@ make_path (const char *title)
 static void
 started_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (TailorProctor) self = user_data;
+  g_autoptr (TailorSittingModel) self = user_data;
   g_autoptr (GPtrArray) notes = tailor_notes_new ();
   g_autoptr (GError) error = NULL;
   g_autoptr (TailorSitting) sitting = tailor_sitting_start_finish (result, notes, &error);
@@ -310,13 +310,13 @@ started_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 void
-tailor_proctor_serve (TailorProctor *self, const char *address)
+tailor_sitting_model_serve (TailorSittingModel *self, const char *address)
 {
-  static const char *const of_server[] = { "port", "certificate", "private-key" };
+  static const char *const of_server[] = { "port", "certificate", "private-key", "host-name" };
   const TailorSettings *chosen =
       tailor_analysis_get_settings (get_analysis (self, &tailor_serve_analysis));
   const TailorQuestions *questions =
-      self->path == NULL ? tailor_proctor_get_questions (self) : NULL;
+      self->path == NULL ? tailor_sitting_model_get_questions (self) : NULL;
   g_autoptr (TailorSettings) settings = tailor_settings_new ();
   g_autofree char *path = NULL;
 
@@ -340,7 +340,7 @@ tailor_proctor_serve (TailorProctor *self, const char *address)
 }
 
 void
-tailor_proctor_stop_serving (TailorProctor *self)
+tailor_sitting_model_stop_serving (TailorSittingModel *self)
 {
   g_clear_pointer (&self->sitting, tailor_sitting_unref);
   tailor_refresher_request (self->refresher);
@@ -350,7 +350,7 @@ tailor_proctor_stop_serving (TailorProctor *self)
 static void
 controlled_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (TailorProctor) self = user_data;
+  g_autoptr (TailorSittingModel) self = user_data;
   g_autoptr (GError) error = NULL;
   const gboolean is_done = tailor_sitting_control_finish (result, &error);
 
@@ -363,7 +363,7 @@ controlled_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 void
-tailor_proctor_control (TailorProctor *self, const TailorControl *control)
+tailor_sitting_model_control (TailorSittingModel *self, const TailorControl *control)
 {
   g_return_if_fail (self->path != NULL);
 
@@ -371,31 +371,31 @@ tailor_proctor_control (TailorProctor *self, const TailorControl *control)
 }
 
 const char *
-tailor_proctor_get_path (TailorProctor *self)
+tailor_sitting_model_get_path (TailorSittingModel *self)
 {
   return self->path;
 }
 
 const TailorSitting *
-tailor_proctor_get_sitting (TailorProctor *self)
+tailor_sitting_model_get_sitting (TailorSittingModel *self)
 {
   return self->sitting;
 }
 
 const TailorSittingStatus *
-tailor_proctor_get_status (TailorProctor *self)
+tailor_sitting_model_get_status (TailorSittingModel *self)
 {
   return self->status;
 }
 
 const GPtrArray *
-tailor_proctor_get_notes (TailorProctor *self)
+tailor_sitting_model_get_notes (TailorSittingModel *self)
 {
   return self->sitting != NULL ? self->notes : NULL;
 }
 
 gboolean
-tailor_proctor_is_starting (TailorProctor *self)
+tailor_sitting_model_is_starting (TailorSittingModel *self)
 {
   return self->is_starting;
 }
