@@ -127,7 +127,7 @@ static void
 exclude (TailorWindow *window, gsize item)
 {
   tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, item);
-  tailor_test_press_button (window, "E_xclude Item");
+  tailor_test_press_button (window, "Exclude Item");
   tailor_test_window_wait (window);
 }
 

@@ -60,12 +60,12 @@ test_from_sheet_to_grades (void)
   tailor_test_wait_until (strstr (get_text (window, "sentence"), "1 question has no key") != NULL);
   g_assert_nonnull (tailor_test_find (window, TAILOR_TYPE_QUESTION_VIEW, NULL));
   tailor_test_window_set (window, "sitting", "method=fixed length=3");
-  tailor_test_press_button (window, "_Start the Test");
+  tailor_test_press_button (window, "Start the Test");
   tailor_test_wait_until (tailor_test_window_get_error (window) != NULL);
   g_assert_true (g_file_set_contents (path, SHEET "A\n", -1, NULL));
   tailor_test_wait_until (strstr (tailor_test_result (window, "questions")->sentence, "ready") != NULL);
 
-  tailor_test_press_button (window, "_Start the Test");
+  tailor_test_press_button (window, "Start the Test");
   ada = connect_client (window);
   g_assert_true (g_str_has_prefix (get_text (window, "address"), "http://127.0.0.1:"));
   g_assert_cmpuint (tailor_test_client_join (ada, ada->code, "<b>Ada</b>"), ==, 200);
@@ -81,9 +81,9 @@ test_from_sheet_to_grades (void)
   tailor_test_press_button (window, "Make Key");
   tailor_test_wait_until (shows (window, "Key changed") && get_score (window) < score);
 
-  tailor_test_press_button (window, "_End");
-  tailor_test_wait_until (shows (window, "_Reopen") || shows (window, "Reopen"));
-  tailor_test_press_button (window, "_Analyse the Answers");
+  tailor_test_press_button (window, "End");
+  tailor_test_wait_until (tailor_test_find_labelled (window, GTK_TYPE_BUTTON, "Reopen") != NULL);
+  tailor_test_press_button (window, "Analyse the Answers");
   tailor_test_wait_until (tailor_session_get_dataset (tailor_test_session (window)) != NULL);
   g_assert_cmpstr (tailor_labels_get (tailor_session_get_dataset (tailor_test_session (window))->answers->person_labels, 0), ==, "<b>Ada</b>");
   tailor_test_window_close (window);
@@ -98,8 +98,8 @@ test_continued (void)
   g_autofree char *path = NULL;
 
   gtk_widget_activate_action (GTK_WIDGET (window), "win.example", "s", "questions");
-  tailor_test_press_button (window, "_Give This Test");
-  tailor_test_press_button (window, "_Start the Test");
+  tailor_test_press_button (window, "Give This Test");
+  tailor_test_press_button (window, "Start the Test");
   before = connect_client (window);
   tailor_test_client_join (before, before->code, "Bo");
   tailor_test_client_get_question (before);
@@ -108,16 +108,16 @@ test_continued (void)
 
   window = tailor_test_window_new ();
   tailor_test_window_open (window, path);
-  tailor_test_press_button (window, "_Continue the Test");
+  tailor_test_press_button (window, "Continue the Test");
   after = connect_client (window);
   after->token = g_strdup (before->token);
   g_assert_cmpuint (tailor_test_client_get_question (after), ==, 200);
   g_assert_cmpstr (tailor_test_client_get (after, "item"), ==, tailor_test_client_get (before, "item"));
 
-  tailor_test_press_button (window, "_Pause");
-  tailor_test_press_button (window, "_Resume");
-  tailor_test_press_button (window, "Stop _Serving for Now");
-  tailor_test_press_button (window, "_New Sitting");
+  tailor_test_press_button (window, "Pause");
+  tailor_test_press_button (window, "Resume");
+  tailor_test_press_button (window, "Stop Serving for Now");
+  tailor_test_press_button (window, "New Sitting");
   tailor_test_wait_until (shows (window, "Earlier Sittings"));
   tailor_test_window_close (window);
 }

@@ -259,6 +259,7 @@ describe_page (TailorPageClass *klass)
       "With answers, the headline figures are cross-validated: the choice is repeated without the "
       "persons who judge it. The tables have the list of items and the conversion of scores.");
   klass->question = N_ ("Which items should a shorter form have?");
+  klass->has_own_blueprint = TRUE;
   klass->group = TAILOR_PAGE_GROUP_FORMS;
   klass->number = 8;
   klass->analysis = &tailor_assemble_analysis;

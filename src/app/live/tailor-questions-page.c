@@ -254,7 +254,10 @@ tailor_questions_page_class_init (TailorQuestionsPageClass *klass)
 static void
 tailor_questions_page_init (TailorQuestionsPage *self)
 {
+  static const char *const table[] = { TAILOR_QUESTION_TABLE, NULL };
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  tailor_result_view_choose (self->table, table);
   tailor_result_view_set_parts (self->summary, TAILOR_RESULT_SENTENCE);
   tailor_result_view_set_parts (self->table, TAILOR_RESULT_TABLES);
   gtk_stack_add_named (self->stack, tailor_scrolled_page_new (self->content), "questions");

@@ -44,6 +44,7 @@ struct _TailorSittingPage
   GtkWidget *new_button;
 
   TailorSittingModel *model; /* (nullable) */
+  TailorLabels *names; /* (nullable): of the open questions. */
   guint inhibition;       /* Keeps the computer awake while it serves. */
 };
 
@@ -290,6 +291,26 @@ tailor_sitting_page_shows_setting (TailorPage *page, const char *name)
   return !g_strv_contains (chosen_elsewhere, name);
 }
 
+static TailorItemPool
+tailor_sitting_page_get_pool (TailorPage *page)
+{
+  const TailorSittingPage *self = TAILOR_SITTING_PAGE (page);
+  const TailorQuestions *questions = tailor_sitting_model_get_questions (self->model);
+
+  return (TailorItemPool){ self->names, questions != NULL ? questions->attributes : NULL };
+}
+
+/* The sidebar follows, with the counts beside its blueprint. */
+static void
+questions_changed_cb (TailorSittingPage *self)
+{
+  const TailorQuestions *questions = tailor_sitting_model_get_questions (self->model);
+  g_autoptr (TailorLabels) before = self->names;
+
+  self->names = questions != NULL ? tailor_questions_dup_names (questions) : NULL;
+  g_object_notify (G_OBJECT (get_analysis (self, &tailor_serve_analysis)), "settings");
+}
+
 static void
 tailor_sitting_page_show_result (TailorPage *page, const TailorResult *result)
 {
@@ -309,7 +330,7 @@ tailor_sitting_page_constructed (GObject *object)
   g_signal_connect_object (self->model, "changed", G_CALLBACK (model_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (get_analysis (self, &tailor_questions_analysis), "notify::result",
-                           G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (questions_changed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "analysis-notify::settings", G_CALLBACK (update), NULL);
   g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
 }
@@ -322,6 +343,7 @@ tailor_sitting_page_dispose (GObject *object)
   if (self->model != NULL)
     g_object_run_dispose (G_OBJECT (self->model));
   g_clear_object (&self->model);
+  g_clear_pointer (&self->names, tailor_labels_unref);
   if (self->inhibition != 0)
     keep_awake (self, FALSE);
   gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_PAGE);
@@ -349,6 +371,7 @@ describe_page (TailorPageClass *klass)
   klass->has_own_empty_state = TRUE;
   klass->shows_setting = tailor_sitting_page_shows_setting;
   klass->show_result = tailor_sitting_page_show_result;
+  klass->get_pool = tailor_sitting_page_get_pool;
   klass->run = tailor_sitting_page_run;
   klass->object_to_closing = tailor_sitting_page_object_to_closing;
 }

@@ -15,6 +15,7 @@
 #include <adwaita.h>
 
 #include "app/model/tailor-document.h"
+#include "assembly/tailor-blueprint.h"
 
 #define TAILOR_TYPE_PAGE (tailor_page_get_type ())
 G_DECLARE_DERIVABLE_TYPE (TailorPage, tailor_page, TAILOR, PAGE, AdwBin)
@@ -51,6 +52,11 @@ struct _TailorPageClass
   gboolean has_own_empty_state;
   /* Whether the sidebar shows the setting called @name. By default it shows all. */
   gboolean (*shows_setting) (TailorPage *self, const char *name);
+  /* Whether it edits its job's blueprint itself. Otherwise the sidebar does. */
+  gboolean has_own_blueprint;
+  /* Returns: (transfer none): the items that the sidebar's blueprint is for, if they are not those of
+   * the analysis's examinees. */
+  TailorItemPool (*get_pool) (TailorPage *self);
   /* Shows @result (nullable), which may be partial, and lasts until the next call. */
   void (*show_result) (TailorPage *self, const TailorResult *result);
   /* What Run does, in place of running its analysis. */

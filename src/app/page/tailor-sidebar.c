@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/blueprint/tailor-blueprint-panel.h"
 #include "app/widgets/tailor-settings-form.h"
 #include "irt/tailor-simulation.h"
 
@@ -16,6 +17,7 @@ struct _TailorSidebar
   AdwActionRow *file_row;
   AdwBin *header;
   AdwBin *form;
+  AdwBin *blueprint;
   GtkWidget *command_group;
   GtkLabel *command;
   GtkWidget *reset_button;
@@ -47,6 +49,28 @@ chooses_examinees (TailorSidebar *self)
                                    TAILOR_ANALYSIS_CHOOSES_EXAMINEES);
 }
 
+static gboolean
+edits_blueprint (TailorSidebar *self)
+{
+  return !TAILOR_PAGE_GET_CLASS (self->page)->has_own_blueprint && tailor_settings_find (tailor_page_get_settings (self->page), "rules") != NULL;
+}
+
+static void
+update_blueprint (TailorSidebar *self)
+{
+  const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self->page);
+  const TailorItemPool pool = klass->get_pool != NULL ? klass->get_pool (self->page) : (TailorItemPool){ NULL };
+  const gboolean is_shown = edits_blueprint (self) && (klass->get_pool == NULL || pool.labels != NULL);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->blueprint), is_shown);
+  if (!is_shown)
+    return;
+
+  if (adw_bin_get_child (self->blueprint) == NULL)
+    adw_bin_set_child (self->blueprint, g_object_new (TAILOR_TYPE_BLUEPRINT_PANEL, NULL));
+  tailor_blueprint_panel_sync (TAILOR_BLUEPRINT_PANEL (adw_bin_get_child (self->blueprint)), tailor_page_get_analysis (self->page), pool.labels != NULL ? &pool : NULL);
+}
+
 /* The settings that the page leaves out and, on real answers, those of the simulation. */
 static GStrv
 list_hidden (TailorSidebar *self)
@@ -64,6 +88,7 @@ list_hidden (TailorSidebar *self)
       const char *name = tailor_settings_get_spec (settings, i, &group)->name;
 
       if ((real_answers && group == &tailor_simulation_settings)
+          || (edits_blueprint (self) && tailor_blueprint_panel_has_setting (settings, name))
           || (klass->shows_setting != NULL && !klass->shows_setting (self->page, name)))
         g_strv_builder_add (names, name);
     }
@@ -77,6 +102,7 @@ update_form (TailorSidebar *self)
   g_auto (GStrv) hidden = list_hidden (self);
   GtkWidget *form;
 
+  update_blueprint (self);
   if (self->settings == tailor_page_get_settings (self->page)
       && g_strv_equal ((const char *const *) hidden, (const char *const *) self->hidden))
     {
@@ -210,6 +236,7 @@ tailor_sidebar_class_init (TailorSidebarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, file_row);
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, header);
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, form);
+  gtk_widget_class_bind_template_child (widget_class, TailorSidebar, blueprint);
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, command_group);
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, command);
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, reset_button);
