@@ -6,11 +6,21 @@
 /* Figures are drawn off the main thread, and come a moment after their frame. */
 #define SETTLING_MS 400
 
+/* Returns NULL while the window waits to be drawn anew. */
+static GskRenderNode *
+take_snapshot (GdkPaintable *paintable, const graphene_size_t *size)
+{
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+
+  gdk_paintable_snapshot (paintable, snapshot, size->width, size->height);
+
+  return gtk_snapshot_free_to_node (snapshot);
+}
+
 static void
 save_picture (TailorWindow *window, const char *path)
 {
   GtkWidget *widget;
-  GtkSnapshot *snapshot = gtk_snapshot_new ();
   g_autoptr (GdkPaintable) paintable = NULL;
   g_autoptr (GskRenderNode) node = NULL;
   g_autoptr (GdkTexture) texture = NULL;
@@ -24,8 +34,7 @@ save_picture (TailorWindow *window, const char *path)
                       gtk_widget_get_height (widget));
 
   paintable = gtk_widget_paintable_new (widget);
-  gdk_paintable_snapshot (paintable, snapshot, bounds.size.width, bounds.size.height);
-  node = gtk_snapshot_free_to_node (snapshot);
+  tailor_test_wait_until ((node = take_snapshot (paintable, &bounds.size)) != NULL);
   texture =
       gsk_renderer_render_texture (gtk_native_get_renderer (GTK_NATIVE (widget)), node, &inside);
   g_assert_true (gdk_texture_save_to_png (texture, path));

@@ -19,6 +19,15 @@ shows (TailorWindow *window, const char *text)
   return tailor_test_find (window, GTK_TYPE_LABEL, text) != NULL;
 }
 
+/* Whether the first row of the table with this @id has @text in @column. */
+static gboolean
+lists (TailorWindow *window, const char *id, gsize column, const char *text)
+{
+  TailorTableView *view = tailor_test_find (window, TAILOR_TYPE_TABLE_VIEW, id);
+
+  return view != NULL && g_str_equal (tailor_table_get_text (tailor_table_view_get_table (view), 0, column), text);
+}
+
 static void
 choose_view (TailorWindow *window, const char *id)
 {
@@ -71,7 +80,7 @@ test_from_sheet_to_grades (void)
   g_assert_cmpuint (tailor_test_client_join (ada, ada->code, "<b>Ada</b>"), ==, 200);
   tailor_test_client_get_question (ada);
   g_assert_cmpuint (tailor_test_client_finish (ada, 9), ==, 3);
-  tailor_test_wait_until (shows (window, "<b>Ada</b>") && !isnan (get_score (window)));
+  tailor_test_wait_until (lists (window, "examinees", 0, "<b>Ada</b>") && !isnan (get_score (window)));
 
   gtk_window_close (GTK_WINDOW (window));
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "A test is being given"));
@@ -79,7 +88,7 @@ test_from_sheet_to_grades (void)
   score = get_score (window);
   choose_view (window, "question_view");
   tailor_test_press_button (window, "Make Key");
-  tailor_test_wait_until (shows (window, "Key changed") && get_score (window) < score);
+  tailor_test_wait_until (lists (window, "items", 3, "Key changed") && get_score (window) < score);
 
   tailor_test_press_button (window, "End");
   tailor_test_wait_until (tailor_test_find_labelled (window, GTK_TYPE_BUTTON, "Reopen") != NULL);

@@ -285,7 +285,7 @@ tailor_sitting_page_object_to_closing (TailorPage *page)
 static gboolean
 tailor_sitting_page_shows_setting (TailorPage *page, const char *name)
 {
-  static const char *const chosen_elsewhere[] = { "sitting",  "listen", "sheet",
+  static const char *const chosen_elsewhere[] = { "sitting", "qr", "errorless", "listen", "sheet",
                                                   "encoding", "seed",   NULL };
 
   return !g_strv_contains (chosen_elsewhere, name);
