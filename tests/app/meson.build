@@ -28,6 +28,7 @@ executable('screenshot', 'screenshot.c', dependencies: app_test_dep, build_by_de
 app_tests = [
   'assemble-page',
   'checks-pages',
+  'blueprint-panel',
   'data-page',
   'efficiency-page',
   'equate-page',

@@ -3,7 +3,9 @@
 #include "app/widgets/tailor-table-view.h"
 #include "tailor-app-testing.h"
 
-#define SHEET "item,question,A,B,key\nQ0,One?,right,wrong 1,A\nQ1,Two?,right,wrong 1,A\nQ2,Three?,right,wrong 1,"
+#define SHEET                                                                                      \
+  "item,question,A,B,key\nQ0,One?,right,wrong 1,A\nQ1,Two?,right,wrong "                           \
+  "1,A\nQ2,Three?,right,wrong 1,"
 
 static const char *
 get_text (TailorWindow *window, const char *id)
@@ -25,7 +27,9 @@ lists (TailorWindow *window, const char *id, gsize column, const char *text)
 {
   TailorTableView *view = tailor_test_find (window, TAILOR_TYPE_TABLE_VIEW, id);
 
-  return view != NULL && g_str_equal (tailor_table_get_text (tailor_table_view_get_table (view), 0, column), text);
+  return view != NULL
+         && g_str_equal (tailor_table_get_text (tailor_table_view_get_table (view), 0, column),
+                         text);
 }
 
 static void
@@ -72,7 +76,8 @@ test_from_sheet_to_grades (void)
   tailor_test_press_button (window, "Start the Test");
   tailor_test_wait_until (tailor_test_window_get_error (window) != NULL);
   g_assert_true (g_file_set_contents (path, SHEET "A\n", -1, NULL));
-  tailor_test_wait_until (strstr (tailor_test_result (window, "questions")->sentence, "ready") != NULL);
+  tailor_test_wait_until (strstr (tailor_test_result (window, "questions")->sentence, "ready")
+                          != NULL);
 
   tailor_test_press_button (window, "Start the Test");
   ada = connect_client (window);
@@ -80,7 +85,8 @@ test_from_sheet_to_grades (void)
   g_assert_cmpuint (tailor_test_client_join (ada, ada->code, "<b>Ada</b>"), ==, 200);
   tailor_test_client_get_question (ada);
   g_assert_cmpuint (tailor_test_client_finish (ada, 9), ==, 3);
-  tailor_test_wait_until (lists (window, "examinees", 0, "<b>Ada</b>") && !isnan (get_score (window)));
+  tailor_test_wait_until (lists (window, "examinees", 0, "<b>Ada</b>")
+                          && !isnan (get_score (window)));
 
   gtk_window_close (GTK_WINDOW (window));
   g_assert_nonnull (strstr (tailor_test_window_get_error (window), "A test is being given"));
@@ -94,7 +100,10 @@ test_from_sheet_to_grades (void)
   tailor_test_wait_until (tailor_test_find_labelled (window, GTK_TYPE_BUTTON, "Reopen") != NULL);
   tailor_test_press_button (window, "Analyse the Answers");
   tailor_test_wait_until (tailor_session_get_dataset (tailor_test_session (window)) != NULL);
-  g_assert_cmpstr (tailor_labels_get (tailor_session_get_dataset (tailor_test_session (window))->answers->person_labels, 0), ==, "<b>Ada</b>");
+  g_assert_cmpstr (
+      tailor_labels_get (
+          tailor_session_get_dataset (tailor_test_session (window))->answers->person_labels, 0),
+      ==, "<b>Ada</b>");
   tailor_test_window_close (window);
 }
 
@@ -112,7 +121,8 @@ test_continued (void)
   before = connect_client (window);
   tailor_test_client_join (before, before->code, "Bo");
   tailor_test_client_get_question (before);
-  path = g_strdup (tailor_analysis_get_path (tailor_page_get_analysis (tailor_test_page (window, "sitting"))));
+  path = g_strdup (
+      tailor_analysis_get_path (tailor_page_get_analysis (tailor_test_page (window, "sitting"))));
   tailor_test_window_close (window);
 
   window = tailor_test_window_new ();
@@ -121,7 +131,8 @@ test_continued (void)
   after = connect_client (window);
   after->token = g_strdup (before->token);
   g_assert_cmpuint (tailor_test_client_get_question (after), ==, 200);
-  g_assert_cmpstr (tailor_test_client_get (after, "item"), ==, tailor_test_client_get (before, "item"));
+  g_assert_cmpstr (tailor_test_client_get (after, "item"), ==,
+                   tailor_test_client_get (before, "item"));
 
   tailor_test_press_button (window, "Pause");
   tailor_test_press_button (window, "Resume");

@@ -44,8 +44,8 @@ struct _TailorSittingPage
   GtkWidget *new_button;
 
   TailorSittingModel *model; /* (nullable) */
-  TailorLabels *names; /* (nullable): of the open questions. */
-  guint inhibition;       /* Keeps the computer awake while it serves. */
+  TailorLabels *names;       /* (nullable): of the open questions. */
+  guint inhibition;          /* Keeps the computer awake while it serves. */
 };
 
 G_DEFINE_FINAL_TYPE (TailorSittingPage, tailor_sitting_page, TAILOR_TYPE_PAGE)
@@ -233,7 +233,7 @@ static void
 close_cb (TailorSittingPage *self)
 {
   control (self, tailor_sitting_model_get_status (self->model)->is_closed ? TAILOR_CONTROL_OPEN
-                                                                      : TAILOR_CONTROL_CLOSE);
+                                                                          : TAILOR_CONTROL_CLOSE);
 }
 
 static void
@@ -285,8 +285,8 @@ tailor_sitting_page_object_to_closing (TailorPage *page)
 static gboolean
 tailor_sitting_page_shows_setting (TailorPage *page, const char *name)
 {
-  static const char *const chosen_elsewhere[] = { "sitting", "qr", "errorless", "listen", "sheet",
-                                                  "encoding", "seed",   NULL };
+  static const char *const chosen_elsewhere[] = { "sitting", "qr",       "errorless", "listen",
+                                                  "sheet",   "encoding", "seed",      NULL };
 
   return !g_strv_contains (chosen_elsewhere, name);
 }

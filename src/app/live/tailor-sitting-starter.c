@@ -172,8 +172,8 @@ tailor_sitting_starter_init (TailorSittingStarter *self)
 
 void
 tailor_sitting_starter_show (TailorSittingStarter *self,
-                           TailorSittingModel *model,
-                           const TailorSettings *settings)
+                             TailorSittingModel *model,
+                             const TailorSettings *settings)
 {
   const gboolean was_new = self->is_new;
 

@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE (TailorSittingStarter, tailor_sitting_starter, TAILOR, SITT
 
 /* @settings are those of the next sitting. */
 void tailor_sitting_starter_show (TailorSittingStarter *self,
-                                TailorSittingModel *model,
-                                const TailorSettings *settings);
+                                  TailorSittingModel *model,
+                                  const TailorSettings *settings);
 /* Returns: (transfer none) (nullable): the chosen network's address, or NULL for this computer. */
 const char *tailor_sitting_starter_get_address (TailorSittingStarter *self);

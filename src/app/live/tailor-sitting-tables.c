@@ -139,8 +139,8 @@ update_buttons (TailorSittingTables *self)
 static void
 readmit_cb (TailorSittingTables *self)
 {
-  tailor_sitting_model_control (self->model,
-                          &(TailorControl){ TAILOR_CONTROL_READMIT, get_examinee (self)->name });
+  tailor_sitting_model_control (
+      self->model, &(TailorControl){ TAILOR_CONTROL_READMIT, get_examinee (self)->name });
 }
 
 static void

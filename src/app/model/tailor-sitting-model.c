@@ -220,8 +220,8 @@ static void
 tailor_sitting_model_class_init (TailorSittingModelClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = tailor_sitting_model_dispose;
-  changed_signal = g_signal_new ("changed", TAILOR_TYPE_SITTING_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  changed_signal = g_signal_new ("changed", TAILOR_TYPE_SITTING_MODEL, G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void

@@ -54,8 +54,8 @@ struct _TailorPageClass
   gboolean (*shows_setting) (TailorPage *self, const char *name);
   /* Whether it edits its job's blueprint itself. Otherwise the sidebar does. */
   gboolean has_own_blueprint;
-  /* Returns: (transfer none): the items that the sidebar's blueprint is for, if they are not those of
-   * the analysis's examinees. */
+  /* Returns: (transfer none): the items that the sidebar's blueprint is for, if they are not those
+   * of the analysis's examinees. */
   TailorItemPool (*get_pool) (TailorPage *self);
   /* Shows @result (nullable), which may be partial, and lasts until the next call. */
   void (*show_result) (TailorPage *self, const TailorResult *result);

@@ -52,15 +52,18 @@ chooses_examinees (TailorSidebar *self)
 static gboolean
 edits_blueprint (TailorSidebar *self)
 {
-  return !TAILOR_PAGE_GET_CLASS (self->page)->has_own_blueprint && tailor_settings_find (tailor_page_get_settings (self->page), "rules") != NULL;
+  return !TAILOR_PAGE_GET_CLASS (self->page)->has_own_blueprint
+         && tailor_settings_find (tailor_page_get_settings (self->page), "rules") != NULL;
 }
 
 static void
 update_blueprint (TailorSidebar *self)
 {
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self->page);
-  const TailorItemPool pool = klass->get_pool != NULL ? klass->get_pool (self->page) : (TailorItemPool){ NULL };
-  const gboolean is_shown = edits_blueprint (self) && (klass->get_pool == NULL || pool.labels != NULL);
+  const TailorItemPool pool =
+      klass->get_pool != NULL ? klass->get_pool (self->page) : (TailorItemPool){ NULL };
+  const gboolean is_shown =
+      edits_blueprint (self) && (klass->get_pool == NULL || pool.labels != NULL);
 
   gtk_widget_set_visible (GTK_WIDGET (self->blueprint), is_shown);
   if (!is_shown)
@@ -68,7 +71,9 @@ update_blueprint (TailorSidebar *self)
 
   if (adw_bin_get_child (self->blueprint) == NULL)
     adw_bin_set_child (self->blueprint, g_object_new (TAILOR_TYPE_BLUEPRINT_PANEL, NULL));
-  tailor_blueprint_panel_sync (TAILOR_BLUEPRINT_PANEL (adw_bin_get_child (self->blueprint)), tailor_page_get_analysis (self->page), pool.labels != NULL ? &pool : NULL);
+  tailor_blueprint_panel_sync (TAILOR_BLUEPRINT_PANEL (adw_bin_get_child (self->blueprint)),
+                               tailor_page_get_analysis (self->page),
+                               pool.labels != NULL ? &pool : NULL);
 }
 
 /* The settings that the page leaves out and, on real answers, those of the simulation. */
