@@ -199,7 +199,7 @@ static void
 test_report (void)
 {
   static const char *const expected[] = { "Joint order", "Responses per person", "--seed 4711",
-                                          "200 ×", "Applied Psychological" };
+                                          "Contents", "Applied Psychological" };
   g_autoptr (GFile) file = write_report ();
   g_autoptr (GBytes) bytes = g_file_load_bytes (file, NULL, NULL, NULL);
   const char *command[] = { "pdftotext", g_file_peek_path (file), "-", NULL };
