@@ -88,6 +88,7 @@ rebuild_engine (TailorProctor *self, GError **error)
   g_clear_pointer (&self->engine, tailor_sitting_engine_free);
   self->engine = engine;
   tailor_sitting_engine_restore (engine, record, NULL);
+  tailor_sitting_engine_put_pending (engine, record);
   self->n_recorded = record->answers->len;
 
   return TRUE;

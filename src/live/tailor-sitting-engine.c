@@ -232,3 +232,15 @@ tailor_sitting_engine_restore (TailorSittingEngine *self,
         log_round (self, round, n, log);
     }
 }
+
+void
+tailor_sitting_engine_put_pending (TailorSittingEngine *self, const TailorSittingRecord *record)
+{
+  for (guint i = 0; i < record->persons->len; i++)
+    {
+      const gint pending = tailor_sitting_record_get_person (record, i)->pending;
+
+      if (pending != TAILOR_NO_ITEM && self->items[pending] != TAILOR_NO_ITEM)
+        tailor_engine_put (self->engine, &(TailorResponse){ i, self->items[pending] }, 1);
+    }
+}

@@ -9,3 +9,4 @@ benchmark_environment = test_environment + {
 foreach folder : ['replay', 'io', 'inspect', 'calibrate', 'abilities', 'check', 'adaptive', 'bayes', 'efficiency', 'equating', 'assembly', 'study', 'plot', 'window', 'supermatrix', 'features']
   subdir(folder)
 endforeach
+subdir('live')

@@ -6,7 +6,7 @@ if import('fs').is_dir('/dev/shm')
   live_environment += {'TMPDIR': '/dev/shm'}
 endif
 
-foreach name : ['guards', 'sitting']
+foreach name : ['grades', 'guards', 'serve', 'sitting', 'sitting-file']
   test(name, executable('test-' + name, 'test-@0@.c'.format(name), live_testing, dependencies: test_dep),
     depends: tailor_cli,
     env: live_environment,

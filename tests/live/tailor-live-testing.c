@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "commands/live/tailor-live-jobs.h"
+#include "live/tailor-sitting-engine.h"
+#include "live/tailor-sitting-setup.h"
 
 TailorQuestions *
 tailor_test_questions (gsize n)
@@ -99,6 +101,40 @@ tailor_test_get_results (void)
   g_assert_no_error (error);
 
   return result;
+}
+
+/* Every wrong answer is the first wrong choice. */
+TailorGrades *
+tailor_test_grade_class (const TailorQuestions *questions,
+                         const TailorAnswers *answers,
+                         const char *assignments)
+{
+  g_autoptr (TailorSettings) settings = tailor_test_sitting_settings (assignments);
+  g_autoptr (GPtrArray) notes = tailor_notes_new ();
+  g_autoptr (TailorSittingRecord) record = tailor_sitting_setup_new (questions, settings, notes, NULL);
+  g_autoptr (TailorSittingEngine) live =
+      tailor_sitting_engine_new (record, NULL, MAX (answers->n_persons, 32), NULL, NULL);
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      const TailorSittingPerson joined = { g_strdup_printf ("P%zu", i), .pending = TAILOR_NO_ITEM };
+      const guint32 person = tailor_engine_add_persons (live->engine, 1, NULL);
+      TailorResponse response;
+
+      g_array_append_val (record->persons, joined);
+      while (tailor_engine_select (live->engine, &person, 1, &response) == 1)
+        {
+          const TailorAnswer answer = tailor_answers_get (answers, person, response.item);
+          const TailorSittingAnswer stored = { person, response.item, answer != TAILOR_RIGHT };
+
+          response.answer = answer;
+          g_array_append_val (record->answers, stored);
+          tailor_engine_record (live->engine, &response, 1);
+          tailor_engine_learn (live->engine);
+        }
+    }
+
+  return tailor_grades_new (record, NULL, NULL);
 }
 
 TailorTestClient *

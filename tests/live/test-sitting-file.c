@@ -17,7 +17,8 @@ copy_file (const char *from, const char *to)
   g_assert_true (g_file_set_contents (to, bytes, (gssize) size, NULL));
 }
 
-/* The sample is never rewritten: see format-1.md. */
+/* The sample is never rewritten. It has five questions, of which Q3 is withdrawn and Q4 rekeyed, a
+ * roster, a cut and a time limit. Ann has finished, Zoë has answered twice, and Cy has only joined. */
 static void
 copy_sample (void)
 {
@@ -48,13 +49,12 @@ static void
 test_format_1 (void)
 {
   g_autoptr (GFile) file = g_file_new_for_path (TAILOR_TEST_SITTING);
-  g_autoptr (TailorAnswers) expected = tailor_test_answers ("1110 0.1. ....");
+  g_autoptr (TailorAnswers) expected = tailor_test_answers ("1111 .01. ....");
   g_autoptr (TailorSettings) settings = tailor_test_sitting_settings ("");
   g_autoptr (GPtrArray) notes = tailor_notes_new ();
   g_autoptr (TailorDataset) dataset = NULL;
   g_autoptr (TailorSitting) sitting = NULL;
   g_autoptr (TailorTestClient) client = NULL;
-  g_autofree char *token = NULL;
 
   copy_sample ();
   dataset = tailor_dataset_load (file, TAILOR_DATASET_RESPONSES, NULL, NULL, NULL);
@@ -69,9 +69,9 @@ test_format_1 (void)
   /* A page that was left open goes on, with its choices in the same order. */
   sitting = tailor_sitting_start (TAILOR_TEST_SITTING, NULL, settings, notes, NULL);
   client = tailor_test_client_new (sitting);
-  client->token = g_strdup ("@TOKEN@");
+  client->token = g_strdup ("6fd794306a0f9a22bcbf8baa4cd84be2");
   g_assert_cmpuint (tailor_test_client_get_question (client), ==, 200);
-  g_assert_nonnull (strstr (client->reply->str, "@CHOICES@"));
+  g_assert_nonnull (strstr (client->reply->str, "[\"wrong 3\",\"wrong 1\",\"right\",\"wrong 2\"]"));
 }
 
 static void

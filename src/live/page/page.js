@@ -199,6 +199,8 @@ function layOut(text, choices) {
 /** @type {(problem: Problem | null) => void} */
 function signOut(problem) {
   input("name").value = problem ? recall("name") : "";
+  // The code that was used here is of no more use, unlike one that came with a new address.
+  if (problem && state.view !== null) input("code").value = "";
   ["token", "name", "title"].forEach((key) => remember(key, ""));
   Object.assign(state, { problem, question: null, unsent: null });
   goTo("join");
@@ -231,7 +233,7 @@ async function follow() {
     goTo(reply.error);
   } else if (reply.error) {
     // The question was withdrawn, or the test is over. The next reply says which.
-    state.unsent = null;
+    Object.assign(state, { question: null, unsent: null });
   } else {
     state.unsent = null;
     remember("title", reply.title);
