@@ -25,6 +25,7 @@ test_intervals (void)
     {
       g_autoptr (TailorGrades) grades = grade (cohort, methods[m]);
       guint n_covered = 0;
+      double mean_width = 0;
 
       for (gsize i = 0; i < 100; i++)
         {
@@ -32,11 +33,12 @@ test_intervals (void)
 
           shares[i] = found->share;
           n_covered += found->lower <= truths[i] && truths[i] <= found->upper;
-          g_assert_cmpfloat (found->upper - found->lower, <, 0.5);
+          mean_width += (found->upper - found->lower) / 100;
           if (i > 0)
             g_assert_cmpint (found->rank < found[-1].rank, ==, found->share > found[-1].share);
         }
       g_assert_cmpuint (n_covered, >=, 85);
+      g_assert_cmpfloat (mean_width, <, 0.4);
       g_assert_cmpfloat (tailor_pearson (shares, truths, 100), >, 0.88);
       g_assert_cmpfloat (grades->reliability, >, 0.7);
       g_assert_nonnull (grades->learned_bank);

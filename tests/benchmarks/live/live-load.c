@@ -32,6 +32,7 @@ typedef struct
 {
   double rates[N_TURNS];  /* Answers a second. */
   double delays[N_TURNS]; /* The 99th percentile, in milliseconds. */
+  double costs[N_TURNS];  /* The server's CPU microseconds for an answer, start-up included. */
 } Figures;
 
 /* Returns: (transfer full): the text @key of a @json object, found without parsing. */
@@ -138,6 +139,17 @@ take_test (Examinee *examinees, GRand *random, Figures *figures, guint turn)
   close (poller);
 }
 
+static double
+get_servers_cpu_microseconds (void)
+{
+  struct rusage usage;
+
+  getrusage (RUSAGE_CHILDREN, &usage);
+
+  return 1e6 * (double) (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec)
+         + (double) (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 static void
 measure (const char *const *command, Figures *figures, guint turn)
 {
@@ -148,11 +160,13 @@ measure (const char *const *command, Figures *figures, guint turn)
   g_autofree char *announcement = g_data_input_stream_read_line (lines, NULL, NULL, NULL);
   g_autofree Examinee *examinees = g_new (Examinee, N_EXAMINEES);
   g_autoptr (GRand) random = g_rand_new_with_seed (turn);
+  const double spent = get_servers_cpu_microseconds ();
 
   seat_class (examinees, announcement, random);
   take_test (examinees, random, figures, turn);
   g_subprocess_force_exit (server);
   g_subprocess_wait (server, NULL, NULL);
+  figures->costs[turn] = (get_servers_cpu_microseconds () - spent) / (N_EXAMINEES * LENGTH);
   for (guint i = 0; i < N_EXAMINEES; i++)
     tailor_test_client_free (examinees[i].client);
 }
@@ -178,8 +192,8 @@ compare (void)
       record = tailor_test_load_record ();
       g_assert_cmpuint (record->answers->len, ==, (gsize) N_EXAMINEES * LENGTH);
       g_unlink (TAILOR_TEST_SITTING);
-      g_print ("# bare: %.0f a second, 99%% within %.0f ms; Tailor: %.0f, %.0f ms\n", bare.rates[turn],
-               bare.delays[turn], tailor.rates[turn], tailor.delays[turn]);
+      g_print ("# bare: %.0f a second, 99%% within %.0f ms, %.0f us of CPU each; Tailor: %.0f, %.0f, %.0f\n", bare.rates[turn],
+               bare.delays[turn], bare.costs[turn], tailor.rates[turn], tailor.delays[turn], tailor.costs[turn]);
     }
 
   share = tailor_median (tailor.rates, N_TURNS) / tailor_median (bare.rates, N_TURNS);
