@@ -113,16 +113,6 @@ score (const TailorSittingRecord *record,
   return tailor_context_check (context, error) ? g_steal_pointer (&engine) : NULL;
 }
 
-static gboolean
-lacks_whole_scores (const TailorRunState *state, const TailorEstimates *estimates)
-{
-  for (gsize i = 0; i < state->n_persons; i++)
-    if (state->n_asked[i] > 0 && isnan (estimates->whole_scores[i]))
-      return TRUE;
-
-  return FALSE;
-}
-
 TailorGrades *
 tailor_grades_new (const TailorSittingRecord *record, TailorContext *context, GError **error)
 {
@@ -156,15 +146,6 @@ tailor_grades_new (const TailorSittingRecord *record, TailorContext *context, GE
       if (engine == NULL)
         return NULL;
     }
-  if (lacks_whole_scores (engine->state, estimates))
-    {
-      /* The engine's own model steps in under any cut. */
-      tailor_engine_set_cut (engine->engine, 1);
-      estimates = tailor_engine_estimate (engine->engine);
-    }
-  if (!tailor_context_check (context, error))
-    return NULL;
-
   grade_class (self, engine, estimates);
 
   return g_steal_pointer (&self);

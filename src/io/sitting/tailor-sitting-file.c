@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "core/tailor-error.h"
@@ -14,6 +15,7 @@
 
 #define APPLICATION_ID 1414744404 /* "TSIT" */
 #define VERSION 1
+#define LEAST_PAGE_SIZE 512
 
 /* How long to wait for another program's transaction. */
 #define PATIENCE_MS 5000
@@ -254,7 +256,12 @@ tailor_sitting_file_close (TailorSittingFile *self)
 gboolean
 tailor_sitting_file_matches (const char *path)
 {
-  g_autoptr (TailorSittingFile) self = path != NULL ? tailor_sitting_file_open (path, NULL) : NULL;
+  g_autoptr (TailorSittingFile) self = NULL;
+  GStatBuf status;
+
+  /* Most other files are told by their size, which spares every command the start of SQLite. */
+  if (path != NULL && g_stat (path, &status) == 0 && status.st_size % LEAST_PAGE_SIZE == 0)
+    self = tailor_sitting_file_open (path, NULL);
 
   return self != NULL && run_query (self, "PRAGMA application_id", "") == APPLICATION_ID;
 }
