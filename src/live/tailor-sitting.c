@@ -333,7 +333,11 @@ tailor_sitting_get_join_url (const TailorSitting *self)
 TailorSittingStatus *
 tailor_sitting_dup_status (TailorSitting *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  TailorSittingStatus *status;
 
-  return tailor_sitting_status_ref (self->status);
+  g_mutex_lock (&self->lock);
+  status = tailor_sitting_status_ref (self->status);
+  g_mutex_unlock (&self->lock);
+
+  return status;
 }

@@ -70,7 +70,7 @@ class Sitting:
 
 class Phone:
     def __init__(self) -> None:
-        options = webdriver.ChromeOptions()
+        options: Any = webdriver.ChromeOptions()
         for argument in ["--headless", "--disable-background-networking", "--disable-dev-shm-usage", "--no-proxy-server",
                          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] + ["--no-sandbox"] * (os.getuid() == 0):
             options.add_argument(argument)
@@ -84,7 +84,8 @@ class Phone:
 
     def prefer(self, language: str, scheme: str) -> None:
         self.driver.execute_cdp_cmd("Emulation.setUserAgentOverride", {"userAgent": "Phone", "acceptLanguage": language})
-        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
 
     def find(self, selector: str) -> Any:
         return self.driver.find_element(By.CSS_SELECTOR, selector)

@@ -357,6 +357,7 @@ test_connections (void)
   g_autoptr (TailorTestClient) second = tailor_test_client_connect (listener->url, NULL);
   g_autoptr (TailorTestClient) third = tailor_test_client_connect (listener->url, NULL);
 
+  g_assert_nonnull (server);
   g_assert_cmpuint (tailor_test_client_ask (third, "GET /", NULL), ==, 0);
   g_assert_cmpuint (tailor_test_client_ask (first, "GET /", NULL), ==, 200);
 
