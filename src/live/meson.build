@@ -21,7 +21,7 @@ engine_sources += gnome.compile_resources('tailor-page-resources', 'page.gresour
 )
 
 # Only the header of libmicrohttpd is needed here: see tailor-microhttpd.h.
-microhttpd_dep = dependency('libmicrohttpd', version: '>= 0.9.71')
+microhttpd_dep = dependency('libmicrohttpd', version: '>= 0.9.73')
 engine_deps += [
   dependency('gmodule-no-export-2.0'),
   dependency('libqrencode'),

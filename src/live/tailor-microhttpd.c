@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 #include <gmodule.h>
+#include <poll.h>
+#include <sys/eventfd.h>
 
 #include "core/tailor-error.h"
 
@@ -25,4 +27,20 @@ tailor_microhttpd_load (TailorMicrohttpd *self, GError **error)
                g_module_error ());
 
   return FALSE;
+}
+
+void
+tailor_microhttpd_take_turn (const TailorMicrohttpd *self, struct MHD_Daemon *daemon, int wakeup)
+{
+  struct pollfd sources[] = {
+    { wakeup, POLLIN },
+    { self->get_daemon_info (daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN },
+  };
+  MHD_UNSIGNED_LONG_LONG timeout;
+  const gboolean has_timeout = self->get_timeout (daemon, &timeout) == MHD_YES;
+
+  poll (sources, G_N_ELEMENTS (sources), has_timeout ? (int) MIN (timeout, G_MAXINT) : -1);
+  if (sources[0].revents & POLLIN)
+    eventfd_read (wakeup, &(eventfd_t){ 0 });
+  self->run (daemon);
 }

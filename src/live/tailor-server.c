@@ -2,7 +2,10 @@
 
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <stdatomic.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "live/tailor-api.h"
 #include "live/tailor-microhttpd.h"
@@ -49,7 +52,9 @@ struct _TailorServer
   struct MHD_Daemon *daemon;
   TailorApi *api;
   GAsyncQueue *calls;
-  gboolean is_stopping; /* Under the queue's lock. */
+  GThread *thread;
+  int wakeup; /* An eventfd. */
+  atomic_bool is_stopping;
 };
 
 /* One request and its reply. */
@@ -125,26 +130,10 @@ static void
 finish_call (TailorCall *call)
 {
   const Exchange *exchange = (Exchange *) call;
+  const TailorServer *self = exchange->server;
 
-  exchange->server->mhd.resume_connection (exchange->connection);
-}
-
-/* Returns FALSE once the server is stopping, when no connection may be suspended any more. */
-static gboolean
-submit (Exchange *exchange)
-{
-  TailorServer *self = exchange->server;
-
-  g_async_queue_lock (self->calls);
-  exchange->is_submitted = !self->is_stopping;
-  if (exchange->is_submitted)
-    {
-      self->mhd.suspend_connection (exchange->connection);
-      g_async_queue_push_unlocked (self->calls, &exchange->call);
-    }
-  g_async_queue_unlock (self->calls);
-
-  return exchange->is_submitted;
+  self->mhd.resume_connection (exchange->connection);
+  eventfd_write (self->wakeup, 1);
 }
 
 static enum MHD_Result
@@ -162,14 +151,16 @@ take_request (Exchange *exchange)
   tailor_api_read (exchange->server->api, call,
                    get_value (exchange, MHD_HEADER_KIND, MHD_HTTP_HEADER_AUTHORIZATION),
                    exchange->body, exchange->size);
+  if (exchange->server->is_stopping)
+    call->refusal = TAILOR_REFUSAL_STOPPED;
   if (call->refusal != TAILOR_REFUSAL_NONE)
     return send_outcome (exchange);
-  if (submit (exchange))
-    return MHD_YES;
 
-  call->refusal = TAILOR_REFUSAL_STOPPED;
+  exchange->is_submitted = TRUE;
+  exchange->server->mhd.suspend_connection (exchange->connection);
+  g_async_queue_push (exchange->server->calls, call);
 
-  return send_outcome (exchange);
+  return MHD_YES;
 }
 
 /* A body that is announced as too large is refused before it is read. */
@@ -261,6 +252,17 @@ allow_connections (guint wanted)
 }
 
 static gpointer
+run_daemon (gpointer data)
+{
+  const TailorServer *self = data;
+
+  while (!self->is_stopping)
+    tailor_microhttpd_take_turn (&self->mhd, self->daemon, self->wakeup);
+
+  return NULL;
+}
+
+static gpointer
 register_page (gpointer unused)
 {
   tailor_page_register_resource ();
@@ -288,6 +290,7 @@ tailor_server_new (const TailorListener *listener,
 
   g_once (&page_registered, register_page, NULL);
   self->api = tailor_api_new (questions);
+  self->wakeup = eventfd (0, EFD_CLOEXEC);
   self->calls = g_async_queue_ref (calls);
   if (!tailor_microhttpd_load (&self->mhd, error))
     return NULL;
@@ -295,7 +298,7 @@ tailor_server_new (const TailorListener *listener,
   /* The daemon closes the descriptor that it is given. */
   /* clang-format off */
   self->daemon = self->mhd.start_daemon (
-      MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | (is_encrypted ? MHD_USE_TLS : 0),
+      MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (is_encrypted ? MHD_USE_TLS : 0),
       0, NULL, NULL, request_cb, self,
       MHD_OPTION_LISTEN_SOCKET, fcntl (g_socket_get_fd (listener->socket), F_DUPFD_CLOEXEC, 0),
       MHD_OPTION_NOTIFY_COMPLETED, completed_cb, NULL,
@@ -306,8 +309,11 @@ tailor_server_new (const TailorListener *listener,
       MHD_OPTION_ARRAY, encryption,
       MHD_OPTION_END);
   /* clang-format on */
-  if (self->daemon != NULL)
-    return g_steal_pointer (&self);
+  if (self->daemon != NULL && self->wakeup >= 0)
+    {
+      self->thread = g_thread_new ("server", run_daemon, self);
+      return g_steal_pointer (&self);
+    }
 
   g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
                        is_encrypted ? _ ("The certificate cannot be used. It and its private key "
@@ -322,17 +328,23 @@ tailor_server_free (TailorServer *self)
 {
   TailorCall *call;
 
-  g_async_queue_lock (self->calls);
   self->is_stopping = TRUE;
-  g_async_queue_unlock (self->calls);
+  eventfd_write (self->wakeup, 1);
+  g_clear_pointer (&self->thread, g_thread_join);
   while ((call = g_async_queue_try_pop (self->calls)) != NULL)
     {
       call->refusal = TAILOR_REFUSAL_STOPPED;
       call->finish (call);
     }
 
+  /* One more pass sends the replies that are due. */
   if (self->daemon != NULL)
-    self->mhd.stop_daemon (self->daemon);
+    {
+      self->mhd.run (self->daemon);
+      self->mhd.stop_daemon (self->daemon);
+    }
+  if (self->wakeup >= 0)
+    close (self->wakeup);
   tailor_api_free (self->api);
   g_async_queue_unref (self->calls);
   g_free (self);

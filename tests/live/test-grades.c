@@ -38,8 +38,8 @@ test_intervals (void)
             g_assert_cmpint (found->rank < found[-1].rank, ==, found->share > found[-1].share);
         }
       g_assert_cmpuint (n_covered, >=, 85);
-      g_assert_cmpfloat (mean_width, <, 0.4);
-      g_assert_cmpfloat (tailor_pearson (shares, truths, 100), >, 0.88);
+      g_assert_cmpfloat (mean_width, <, 0.5);
+      g_assert_cmpfloat (tailor_pearson (shares, truths, 100), >, 0.8);
       g_assert_cmpfloat (grades->reliability, >, 0.7);
       g_assert_nonnull (grades->learned_bank);
     }

@@ -8,6 +8,9 @@
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/eventfd.h>
+
+#include "live/tailor-microhttpd.h"
 
 static const char reply[] = "{\"token\":\"t\",\"done\":false,\"item\":\"Q0\"}";
 
@@ -23,6 +26,8 @@ typedef struct
 {
   GAsyncQueue *queue;
   struct MHD_Response *response;
+  int wakeup;
+  struct MHD_Daemon *daemon;
 } Bare;
 
 static enum MHD_Result
@@ -62,12 +67,12 @@ request_cb (void *data,
 }
 
 static void
-commit_group (GAsyncQueue *queue, sqlite3 *database, sqlite3_stmt *insert)
+commit_group (const Bare *bare, sqlite3 *database, sqlite3_stmt *insert)
 {
   g_autoptr (GPtrArray) group = g_ptr_array_new ();
 
-  for (Request *request = g_async_queue_pop (queue); request != NULL;
-       request = g_async_queue_try_pop (queue))
+  for (Request *request = g_async_queue_pop (bare->queue); request != NULL;
+       request = g_async_queue_try_pop (bare->queue))
     g_ptr_array_add (group, request);
 
   sqlite3_exec (database, "BEGIN", NULL, NULL, NULL);
@@ -87,7 +92,21 @@ commit_group (GAsyncQueue *queue, sqlite3 *database, sqlite3_stmt *insert)
 
       request->is_stored = TRUE;
       MHD_resume_connection (request->connection);
+      eventfd_write (bare->wakeup, 1);
     }
+}
+
+static gpointer
+run_daemon (gpointer data)
+{
+  const Bare *bare = data;
+  TailorMicrohttpd mhd;
+
+  if (tailor_microhttpd_load (&mhd, NULL))
+    for (;;)
+      tailor_microhttpd_take_turn (&mhd, bare->daemon, bare->wakeup);
+
+  return NULL;
 }
 
 void
@@ -95,8 +114,7 @@ bare_server_run (const char *path)
 {
   const struct sockaddr_in loopback = { AF_INET, .sin_addr.s_addr = htonl (INADDR_LOOPBACK) };
   Bare bare = { g_async_queue_new (),
-                MHD_create_response_from_buffer (strlen (reply), (void *) reply, MHD_RESPMEM_PERSISTENT) };
-  struct MHD_Daemon *daemon;
+                MHD_create_response_from_buffer (strlen (reply), (void *) reply, MHD_RESPMEM_PERSISTENT), eventfd (0, EFD_CLOEXEC) };
   sqlite3 *database;
   sqlite3_stmt *insert;
 
@@ -106,14 +124,15 @@ bare_server_run (const char *path)
                 NULL, NULL, NULL);
   sqlite3_prepare_v2 (database, "INSERT INTO answers VALUES (?)", -1, &insert, NULL);
 
-  daemon = MHD_start_daemon (MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
+  bare.daemon = MHD_start_daemon (MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
                              request_cb, &bare, MHD_OPTION_SOCK_ADDR, &loopback,
                              MHD_OPTION_CONNECTION_LIMIT, 4096, MHD_OPTION_LISTEN_BACKLOG_SIZE, 4096,
                              MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t) 16384, MHD_OPTION_END);
   printf ("{\"url\":\"http://127.0.0.1:%u/\",\"code\":\"\"}\n",
-          MHD_get_daemon_info (daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
+          MHD_get_daemon_info (bare.daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
   fflush (stdout);
+  g_thread_unref (g_thread_new ("server", run_daemon, &bare));
 
   for (;;)
-    commit_group (bare.queue, database, insert);
+    commit_group (&bare, database, insert);
 }

@@ -120,8 +120,9 @@ take_test (Examinee *examinees, GRand *random, Figures *figures, guint turn)
   for (gsize n_done = 0; n_done < n_answers;)
     {
       struct epoll_event events[64];
-      const int n = epoll_wait (poller, events, G_N_ELEMENTS (events), -1);
+      const int n = epoll_wait (poller, events, G_N_ELEMENTS (events), 30000);
 
+      g_assert_cmpint (n, !=, 0);
       for (int k = 0; k < n; k++)
         {
           Examinee *examinee = events[k].data.ptr;
