@@ -46,6 +46,7 @@ void tailor_sitting_engine_restore (TailorSittingEngine *self,
                                     const TailorSittingRecord *record,
                                     TailorLog *log);
 /* Then tells it of the questions that wait for answers. */
-void tailor_sitting_engine_put_pending (TailorSittingEngine *self, const TailorSittingRecord *record);
+void tailor_sitting_engine_put_pending (TailorSittingEngine *self,
+                                        const TailorSittingRecord *record);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorSittingEngine, tailor_sitting_engine_free)

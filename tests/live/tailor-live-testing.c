@@ -111,7 +111,8 @@ tailor_test_grade_class (const TailorQuestions *questions,
 {
   g_autoptr (TailorSettings) settings = tailor_test_sitting_settings (assignments);
   g_autoptr (GPtrArray) notes = tailor_notes_new ();
-  g_autoptr (TailorSittingRecord) record = tailor_sitting_setup_new (questions, settings, notes, NULL);
+  g_autoptr (TailorSittingRecord) record =
+      tailor_sitting_setup_new (questions, settings, notes, NULL);
   g_autoptr (TailorSittingEngine) live =
       tailor_sitting_engine_new (record, NULL, MAX (answers->n_persons, 32), NULL, NULL);
 

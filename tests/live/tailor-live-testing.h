@@ -25,7 +25,9 @@ void tailor_test_control (TailorControlKind kind, const char *name, guint key);
 TailorSittingRecord *tailor_test_load_record (void);
 TailorResult *tailor_test_get_results (void);
 /* Has the persons of @answers take a sitting one by one, with no server or file. */
-TailorGrades *tailor_test_grade_class (const TailorQuestions *questions, const TailorAnswers *answers, const char *assignments);
+TailorGrades *tailor_test_grade_class (const TailorQuestions *questions,
+                                       const TailorAnswers *answers,
+                                       const char *assignments);
 
 /* One connection to a server, and the last reply on it. It owns every member. */
 typedef struct

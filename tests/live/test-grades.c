@@ -35,7 +35,7 @@ test_intervals (void)
           n_covered += found->lower <= truths[i] && truths[i] <= found->upper;
           mean_width += (found->upper - found->lower) / 100;
           if (i > 0)
-            g_assert_cmpint (found->rank < found[-1].rank, ==, found->share > found[-1].share);
+            g_assert_cmpint (found->rank<found[-1].rank, ==, found->share> found[-1].share);
         }
       g_assert_cmpuint (n_covered, >=, 85);
       g_assert_cmpfloat (mean_width, <, 0.5);

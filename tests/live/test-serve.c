@@ -177,7 +177,8 @@ check_pending (Seat *self, const TailorTestClient *client, const char *name)
   g_autofree char *key = g_strdup_printf ("%s %s", name, self->pending);
 
   g_assert_cmpuint (client->status, ==, 200);
-  if (self->pending != NULL && g_strcmp0 (self->pending, tailor_test_client_get (client, "item")) != 0)
+  if (self->pending != NULL
+      && g_strcmp0 (self->pending, tailor_test_client_get (client, "item")) != 0)
     g_hash_table_insert (self->promised, g_steal_pointer (&key),
                          GUINT_TO_POINTER (g_str_hash (self->pending) % 2));
 }
@@ -232,8 +233,8 @@ check_promises (const Seat *seats)
       g_autofree char *key = g_strdup_printf ("%s Q%u", name, answer->item);
       gpointer choice;
 
-      n_kept += g_hash_table_lookup_extended (seats[g_ascii_strtoull (name, NULL, 10)].promised, key,
-                                              NULL, &choice)
+      n_kept += g_hash_table_lookup_extended (seats[g_ascii_strtoull (name, NULL, 10)].promised,
+                                              key, NULL, &choice)
                 && GPOINTER_TO_UINT (choice) == answer->choice;
     }
   for (guint s = 0; s < N_SEATS; s++)
@@ -264,7 +265,8 @@ test_kills (void)
       g_autofree char *probe_name = g_strdup_printf ("0 probe %u", k);
       GThread *threads[N_SEATS];
 
-      start_server (&server, "serve questions.csv --sitting " TAILOR_TEST_SITTING " --length 20 --json");
+      start_server (&server,
+                    "serve questions.csv --sitting " TAILOR_TEST_SITTING " --length 20 --json");
       for (guint s = 0; s < N_SEATS; s++)
         threads[s] = g_thread_new ("seat", answer_until_killed, &seats[s]);
 

@@ -18,7 +18,8 @@ copy_file (const char *from, const char *to)
 }
 
 /* The sample is never rewritten. It has five questions, of which Q3 is withdrawn and Q4 rekeyed, a
- * roster, a cut and a time limit. Ann has finished, Zoë has answered twice, and Cy has only joined. */
+ * roster, a cut and a time limit. Ann has finished, Zoë has answered twice, and Cy has only joined.
+ */
 static void
 copy_sample (void)
 {

@@ -114,7 +114,9 @@ bare_server_run (const char *path)
 {
   const struct sockaddr_in loopback = { AF_INET, .sin_addr.s_addr = htonl (INADDR_LOOPBACK) };
   Bare bare = { g_async_queue_new (),
-                MHD_create_response_from_buffer (strlen (reply), (void *) reply, MHD_RESPMEM_PERSISTENT), eventfd (0, EFD_CLOEXEC) };
+                MHD_create_response_from_buffer (strlen (reply), (void *) reply,
+                                                 MHD_RESPMEM_PERSISTENT),
+                eventfd (0, EFD_CLOEXEC) };
   sqlite3 *database;
   sqlite3_stmt *insert;
 
@@ -124,10 +126,11 @@ bare_server_run (const char *path)
                 NULL, NULL, NULL);
   sqlite3_prepare_v2 (database, "INSERT INTO answers VALUES (?)", -1, &insert, NULL);
 
-  bare.daemon = MHD_start_daemon (MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-                             request_cb, &bare, MHD_OPTION_SOCK_ADDR, &loopback,
-                             MHD_OPTION_CONNECTION_LIMIT, 4096, MHD_OPTION_LISTEN_BACKLOG_SIZE, 4096,
-                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t) 16384, MHD_OPTION_END);
+  bare.daemon =
+      MHD_start_daemon (MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_cb, &bare,
+                        MHD_OPTION_SOCK_ADDR, &loopback, MHD_OPTION_CONNECTION_LIMIT, 4096,
+                        MHD_OPTION_LISTEN_BACKLOG_SIZE, 4096, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+                        (size_t) 16384, MHD_OPTION_END);
   printf ("{\"url\":\"http://127.0.0.1:%u/\",\"code\":\"\"}\n",
           MHD_get_daemon_info (bare.daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
   fflush (stdout);

@@ -19,7 +19,8 @@ report (const char *method, guint class_size)
     {
       g_autoptr (TailorCohort) cohort = tailor_test_simulate (design, seed);
       g_autoptr (TailorQuestions) questions = tailor_test_questions (60);
-      g_autoptr (TailorGrades) grades = tailor_test_grade_class (questions, cohort->answers, settings);
+      g_autoptr (TailorGrades) grades =
+          tailor_test_grade_class (questions, cohort->answers, settings);
       g_autofree double *truths = g_new (double, class_size);
       g_autofree double *shares = g_new (double, class_size);
 
@@ -36,8 +37,8 @@ report (const char *method, guint class_size)
       tailor_moments_add (&validities, tailor_spearman (shares, truths, class_size));
     }
 
-  g_print ("%-7s %5u %9.3f %10.3f %+7.3f %6.3f %9.3f\n", method, class_size, covered.mean, widths.mean,
-           misses.mean, hypot (misses.mean, tailor_moments_get_sd (&misses)),
+  g_print ("%-7s %5u %9.3f %10.3f %+7.3f %6.3f %9.3f\n", method, class_size, covered.mean,
+           widths.mean, misses.mean, hypot (misses.mean, tailor_moments_get_sd (&misses)),
            tailor_moments_get_mean (&validities));
 
   return covered.mean >= LEAST_COVERAGE;

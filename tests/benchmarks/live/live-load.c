@@ -88,8 +88,8 @@ seat_class (Examinee *examinees, const char *announcement, GRand *random)
     {
       g_autofree char *body = g_strdup_printf ("{\"code\":\"%s\",\"name\":\"P%u\"}", code, i);
 
-      examinees[i] = (Examinee){ tailor_test_client_connect (url, code),
-                                 g_rand_double_range (random, -2, 2) };
+      examinees[i] =
+          (Examinee){ tailor_test_client_connect (url, code), g_rand_double_range (random, -2, 2) };
       tailor_test_client_send (examinees[i].client, "POST /api/join", body);
     }
   for (guint i = 0; i < N_EXAMINEES; i++)
@@ -193,8 +193,10 @@ compare (void)
       record = tailor_test_load_record ();
       g_assert_cmpuint (record->answers->len, ==, (gsize) N_EXAMINEES * LENGTH);
       g_unlink (TAILOR_TEST_SITTING);
-      g_print ("# bare: %.0f a second, 99%% within %.0f ms, %.0f us of CPU each; Tailor: %.0f, %.0f, %.0f\n", bare.rates[turn],
-               bare.delays[turn], bare.costs[turn], tailor.rates[turn], tailor.delays[turn], tailor.costs[turn]);
+      g_print ("# bare: %.0f a second, 99%% within %.0f ms, %.0f us of CPU each; Tailor: %.0f, "
+               "%.0f, %.0f\n",
+               bare.rates[turn], bare.delays[turn], bare.costs[turn], tailor.rates[turn],
+               tailor.delays[turn], tailor.costs[turn]);
     }
 
   share = tailor_median (tailor.rates, N_TURNS) / tailor_median (bare.rates, N_TURNS);
