@@ -14,7 +14,7 @@ tailor_answers_check_size (gsize n_persons, gsize n_items, GError **error)
     return TRUE;
 
   g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-               _ ("%zu persons by %zu items is too large. The limits are 1,000,000 persons, 5,000 "
+               _ ("%'zu persons by %zu items is too large. The limits are 1,000,000 persons, 5,000 "
                   "items and 200 million cells."),
                n_persons, n_items);
 

@@ -11,9 +11,9 @@
 static const TailorChoice models[] = {
   { "guttman", N_ ("Errorless (Guttman)"), TAILOR_MODEL_GUTTMAN },
   { "rasch", N_ ("Rasch"), TAILOR_MODEL_RASCH },
-  { "2pl", N_ ("2PL"), TAILOR_MODEL_2PL },
-  { "3pl", N_ ("3PL (Birnbaum)"), TAILOR_MODEL_3PL },
-  { "4pl", N_ ("4PL"), TAILOR_MODEL_4PL },
+  { "2pl", N_ ("With slopes (2PL)"), TAILOR_MODEL_2PL },
+  { "3pl", N_ ("With guessing (3PL)"), TAILOR_MODEL_3PL },
+  { "4pl", N_ ("With slips (4PL)"), TAILOR_MODEL_4PL },
   { "pcm", N_ ("Partial credit"), TAILOR_MODEL_PCM },
   { "gpcm", N_ ("Generalised partial credit"), TAILOR_MODEL_GPCM },
   { "grm", N_ ("Graded response"), TAILOR_MODEL_GRM },

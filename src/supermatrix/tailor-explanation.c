@@ -87,10 +87,10 @@ say_test (GString *text, const TailorExplanation *self)
   else if (self->z == 0)
     tailor_sentences_add (text, "%s", _ ("The wins and the losses are equal."));
   else if (get_finding (self) != 0)
-    tailor_sentences_add (text, _ ("The size of z, %s, reaches the criterion of %s."), z,
+    tailor_sentences_add (text, _ ("The lead (z) of %s reaches the criterion of %s."), z,
                           criterion);
   else
-    tailor_sentences_add (text, _ ("The size of z, %s, falls short of the criterion of %s."), z,
+    tailor_sentences_add (text, _ ("The lead (z) of %s falls short of the criterion of %s."), z,
                           criterion);
 }
 

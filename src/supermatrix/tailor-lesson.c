@@ -23,25 +23,28 @@ static const TailorAnswer example[N_PERSONS][N_ITEMS] = {
 const TailorLessonStep tailor_lesson_steps[TAILOR_N_LESSON_STEPS] = {
   { TAILOR_STAGE_A, N_ ("Answers are wins"),
     N_ ("Five persons have answered some of four items. A 1 says that the row beats the column: "
-        "right answers are in S, wrong ones in S̃′. Four pairs were never asked. Would P2 pass "
-        "I3?") },
+        "right answers are at the lower left (S), wrong ones at the upper right (S̃′). The grey "
+        "number beside each name is its net score, wins less losses, which the next steps arrive "
+        "at. Four pairs were never asked. Would P2 pass I3?") },
   { TAILOR_STAGE_A2_COUNTS, N_ ("Items meet through persons"),
-    N_ ("Squaring A follows two wins in a row. I2 beat P3, and P3 beat I3: that is one win for I2 "
-        "over I3. N counts such wins for every pair of items."),
+    N_ ("The answers give way to counts of two wins in a row (A²). In the first step, P3 failed I2 "
+        "but passed I3: that is one win for I2 over I3. The upper left block (N) counts such wins "
+        "for every pair of items."),
     &(const TailorCell){ ITEM (2), ITEM (3) } },
   { TAILOR_STAGE_A2_COUNTS, N_ ("Persons meet through items"),
-    N_ ("X does the same for persons. P2 passed I2, which P3 failed: one win for P2 over P3. These "
-        "answers are consistent, so every count lies above the diagonal."),
+    N_ ("The lower right block (X) does the same for persons. In the first step, P2 passed I2, "
+        "which P3 failed: one win for P2 over P3. These answers are consistent, so every count "
+        "lies above the diagonal."),
     &(const TailorCell){ PERSON (2), PERSON (3) } },
   { TAILOR_STAGE_A2_BINARY, N_ ("Counts become an order"),
-    N_ ("Each count is set against its mirror image: z is wins less losses, over the root of their "
-        "sum. Where z reaches the criterion of 1, the row dominates. One uncontradicted win is "
-        "just "
-        "enough."),
-    &(const TailorCell){ PERSON (2), PERSON (3) } },
+    N_ ("Each count of wins is set against the losses, its mirror image across the diagonal. The "
+        "lead (z) is wins less losses, over the root of their sum. With a lead of 1 or more, the "
+        "row ranks above the column: I2 is harder than I3. One uncontradicted win is just enough."),
+    &(const TailorCell){ ITEM (2), ITEM (3) } },
   { TAILOR_STAGE_A2A_COUNTS, N_ ("The order speaks for unasked pairs"),
-    N_ ("Multiplying by A once more follows a third win. P2 is abler than P3, and P3 passed I3: "
-        "that is one reason to think that P2 would pass it too."),
+    N_ ("These cells count reasons, not answers: how many harder items each person passed (S·N). "
+        "P2 has a right answer to an item that is harder than I3, namely I2. That is one reason to "
+        "think that P2 would pass I3 too. A 0 says only that there is no such reason."),
     &(const TailorCell){ PERSON (2), ITEM (3) } },
   { TAILOR_STAGE_A2A_BINARY, N_ ("Answers are implied"),
     N_ ("The same test weighs the reasons for passing against those for failing. P2 has one win "
@@ -55,7 +58,7 @@ const TailorLessonStep tailor_lesson_steps[TAILOR_N_LESSON_STEPS] = {
 };
 
 TailorMatrixSource *
-tailor_lesson_new_source (void)
+tailor_lesson_new_source (TailorRoute route)
 {
   g_autoptr (TailorAnswers) answers = tailor_answers_new (N_PERSONS, N_ITEMS);
 
@@ -64,6 +67,5 @@ tailor_lesson_new_source (void)
       tailor_answers_set (answers, person, item, example[person][item]);
   tailor_answers_ensure_labels (answers);
 
-  return tailor_matrix_source_new_for_answers (answers,
-                                               (TailorPassRule){ 1, TAILOR_ROUTE_SUPERMATRIX });
+  return tailor_matrix_source_new_for_answers (answers, (TailorPassRule){ 1, route });
 }

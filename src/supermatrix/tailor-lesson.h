@@ -16,5 +16,6 @@ typedef struct
 
 extern const TailorLessonStep tailor_lesson_steps[TAILOR_N_LESSON_STEPS];
 
-/* Five persons and four items, on the route of the paper's figures. */
-TailorMatrixSource *tailor_lesson_new_source (void);
+/* Five persons and four items, under a criterion of 1. The steps' texts are for
+ * TAILOR_ROUTE_ITEMS, the default of runs; the paper's figures take the other route. */
+TailorMatrixSource *tailor_lesson_new_source (TailorRoute route);

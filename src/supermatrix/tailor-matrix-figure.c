@@ -114,7 +114,7 @@ figure_new (const char *title, const char *description, const Subject *subject)
 static TailorFigure *
 figure_new_for_source (TailorMatrixSource *source)
 {
-  return figure_new (_ ("Supermatrix G"),
+  return figure_new (_ ("Supermatrix"),
                      _ ("Which items and persons dominate which, observed or implied, from the "
                         "hardest item and the ablest person down."),
                      &(Subject){ source });

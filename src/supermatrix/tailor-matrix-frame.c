@@ -9,6 +9,7 @@
 #define LABEL_PITCH 0.95
 #define THINNED_PITCH 1.35
 #define PADDING 0.4
+#define TAB_HEIGHT 1.35
 
 /* One side of one margin. */
 typedef struct
@@ -204,6 +205,38 @@ paint_symbol (const TailorMatrixLayout *layout,
                       y - 0.2 * layout->em);
 }
 
+/* The caption hangs from the block's @bottom as a tab, so that it cannot be taken for a heading of
+ * the block below. The symbol stands alone where the name has no room. */
+static void
+paint_caption (const TailorMatrixLayout *layout,
+               TailorText *text,
+               cairo_t *cr,
+               TailorBlock block,
+               TailorExtent x,
+               double bottom)
+{
+  const char *name = tailor_matrix_get_block_name (layout->matrix, block);
+  const char *symbol = tailor_matrix_get_block_symbol (layout->matrix, block);
+  const TailorTextStyle plain = { TAILOR_MATRIX_SMALL_TEXT, .y_anchor = 0.5 };
+  const double padding = PADDING * layout->em, height = round (TAB_HEIGHT * layout->em);
+  const double room = x.end - x.start + layout->em;
+  const double symbol_width =
+      tailor_text_measure (text, symbol, &(TailorTextStyle){ .bold = TRUE }, NULL) + 2 * padding;
+  const double name_width = tailor_text_measure (text, name, &plain, NULL) + padding;
+  const double indent = name_width + symbol_width <= room ? name_width : 0;
+
+  if (symbol_width > room)
+    return;
+
+  tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_MUTED, 0.2);
+  cairo_rectangle (cr, x.start - 1, bottom, ceil (indent + symbol_width), height);
+  cairo_fill (cr);
+  tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_INK, 1);
+  if (indent > 0)
+    tailor_text_draw (text, cr, name, &plain, x.start + padding, bottom + height / 2);
+  paint_symbol (layout, text, cr, symbol, x.start + indent + padding, bottom + height / 2);
+}
+
 static void
 paint_block (const TailorMatrixLayout *layout,
              TailorText *text,
@@ -215,11 +248,6 @@ paint_block (const TailorMatrixLayout *layout,
       layout, TAILOR_MATRIX_ROWS, tailor_block_get_side (block, TAILOR_MATRIX_ROWS));
   const TailorExtent x = tailor_matrix_layout_get_visible (
       layout, TAILOR_MATRIX_COLUMNS, tailor_block_get_side (block, TAILOR_MATRIX_COLUMNS));
-  const char *symbol = tailor_matrix_get_block_symbol (layout->matrix, block);
-  const double baseline = y.end + 0.95 * layout->em;
-  const TailorTextStyle bold = { .bold = TRUE, .y_anchor = 0.5 };
-  TailorTextStyle plain = { TAILOR_MATRIX_SMALL_TEXT, .y_anchor = 0.5 };
-  double indent;
 
   if (x.end <= x.start || y.end <= y.start)
     return;
@@ -234,18 +262,7 @@ paint_block (const TailorMatrixLayout *layout,
       && MIN (x.end - x.start, y.end - y.start) > 3 * layout->em)
     tailor_text_draw (text, cr, "0", &(TailorTextStyle){ 2.2, .x_anchor = 0.5, .y_anchor = 0.5 },
                       (x.start + x.end) / 2, (y.start + y.end) / 2);
-
-  indent = tailor_text_measure (text, symbol, &bold, NULL) + 0.5 * layout->em;
-  if (indent > x.end - x.start + layout->em)
-    return;
-  tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_INK, 1);
-  paint_symbol (layout, text, cr, symbol, x.start, baseline);
-
-  plain.max_width = x.end - x.start + layout->em - indent;
-  tailor_theme_set_source (&layout->theme, cr, TAILOR_COLOUR_MUTED, 1);
-  if (plain.max_width > 3 * layout->em)
-    tailor_text_draw (text, cr, tailor_matrix_get_block_name (layout->matrix, block), &plain,
-                      x.start + indent, baseline);
+  paint_caption (layout, text, cr, block, x, y.end);
 }
 
 /* Says what the numbers in the margins are, in the corner where those meet. */

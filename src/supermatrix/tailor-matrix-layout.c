@@ -6,7 +6,7 @@
 #include "supermatrix/tailor-matrix-legend.h"
 
 /* In ems. */
-#define GAP 1.75 /* Between blocks: room for their captions. */
+#define GAP 2.0 /* Between blocks: room for their captions. */
 #define TITLE_ROOM 1.5
 #define LONGEST_LABEL 7.0
 #define LARGEST_CELL 4.5

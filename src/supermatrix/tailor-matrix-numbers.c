@@ -194,10 +194,11 @@ tailor_matrix_write_csv (const TailorSupermatrix *matrix,
 
   if (size > TAILOR_MATRIX_MAX_WRITTEN)
     {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-                   _ ("The supermatrix is %zu cells square, and no more than 20,000 can be written "
-                      "out in full. The figure’s numbers give it in bins."),
-                   size);
+      g_set_error (
+          error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
+          _ ("The supermatrix is %'zu cells square, and no more than 20,000 can be written "
+             "out in full. The figure’s numbers give it in bins."),
+          size);
       return FALSE;
     }
 

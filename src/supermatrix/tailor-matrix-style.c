@@ -15,7 +15,7 @@ static const struct
   [TAILOR_MARK_OBSERVED] = { TAILOR_COLOUR_BLUE, 1, 1 },
   [TAILOR_MARK_IMPLIED] = { TAILOR_COLOUR_BLUE, 0.22, 0.36, TRUE },
   [TAILOR_MARK_CONTRADICTED] = { TAILOR_COLOUR_VERMILION, 1, 1 },
-  [TAILOR_MARK_MISTAKEN] = { TAILOR_COLOUR_VERMILION, 0.14, 0.5, TRUE },
+  [TAILOR_MARK_MISTAKEN] = { TAILOR_COLOUR_PURPLE, 0.4, 1, TRUE },
   [TAILOR_MARK_ORDERED] = { TAILOR_COLOUR_GREEN, 0.62, 0.7 },
   [TAILOR_MARK_OPEN] = { TAILOR_COLOUR_MUTED, 0.75, 0.16 },
   [TAILOR_MARK_CHANGED] = { TAILOR_COLOUR_AMBER, 1, 1 },
@@ -125,8 +125,11 @@ tailor_matrix_add_shape (cairo_t *cr, TailorMark mark, const cairo_rectangle_t *
 
   switch (mark)
     {
-    case TAILOR_MARK_CONTRADICTED:
     case TAILOR_MARK_MISTAKEN:
+      cairo_new_sub_path (cr);
+      cairo_arc (cr, left + width / 2, top + height / 2, MIN (width, height) / 2, 0, 2 * G_PI);
+      break;
+    case TAILOR_MARK_CONTRADICTED:
       cairo_move_to (cr, left + width / 2, top);
       cairo_line_to (cr, left + width, top + height / 2);
       cairo_line_to (cr, left + width / 2, top + height);

@@ -1,5 +1,6 @@
 /* How cells look. Shape says as much as colour: what was observed is solid and what is implied is
- * hollow; what agrees with the rest is a square, and what does not is a diamond. */
+ * hollow; what agrees with the rest is a square, a contradicted answer is a diamond, and a
+ * wrongly implied one a ring. */
 
 #pragma once
 

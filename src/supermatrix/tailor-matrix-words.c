@@ -10,8 +10,8 @@ get_route (const TailorSupermatrix *matrix)
   return matrix->now->source->rule.route;
 }
 
-static const char *
-get_symbol (TailorStage stage, TailorRoute route)
+const char *
+tailor_stage_get_symbol (TailorStage stage, TailorRoute route)
 {
   switch (stage)
     {
@@ -28,14 +28,14 @@ get_symbol (TailorStage stage, TailorRoute route)
     }
 }
 
-char *
-tailor_stage_make_label (TailorStage stage, TailorRoute route)
+const char *
+tailor_stage_get_name (TailorStage stage)
 {
-  if (stage != TAILOR_STAGE_A2_COUNTS && stage != TAILOR_STAGE_A2A_COUNTS)
-    return g_strdup (get_symbol (stage, route));
+  static const char *const names[TAILOR_N_STAGES] = {
+    N_ ("Answers"), N_ ("Wins"), N_ ("Order"), N_ ("Reasons"), N_ ("Implied"), N_ ("All"),
+  };
 
-  /* Translators: a matrix, such as A², while it holds counts rather than ones and zeros. */
-  return g_strdup_printf (_ ("%s counts"), get_symbol (stage, route));
+  return _ (names[stage]);
 }
 
 const char *
@@ -47,11 +47,12 @@ tailor_matrix_describe_stage (const TailorSupermatrix *matrix)
       return _ ("The answers alone. A person dominates an item by passing it, and an item "
                 "dominates a person who fails it.");
     case TAILOR_STAGE_A2_COUNTS:
-      return _ ("N counts the persons who failed the row’s item and passed the column’s. X counts "
-                "the items that the row’s person passed and the column’s failed.");
+      return _ ("Between items (N), a win is a person who failed the row’s item and passed the "
+                "column’s. Between persons (X), it is an item that the row’s person passed and the "
+                "column’s failed.");
     case TAILOR_STAGE_A2_BINARY:
-      return _ ("A count becomes 1 where it beats its mirror image across the diagonal by enough "
-                "for McNemar’s z to reach the criterion.");
+      return _ ("A 1 says that the row is the harder item or the abler person: its lead of wins "
+                "over losses (McNemar’s z) reaches the criterion.");
     case TAILOR_STAGE_A2A_COUNTS:
       return get_route (matrix) == TAILOR_ROUTE_ITEMS
                  ? _ ("A person gains a win over an item for each harder item passed, and a loss "
@@ -59,8 +60,8 @@ tailor_matrix_describe_stage (const TailorSupermatrix *matrix)
                  : _ ("A person gains a win over an item for each less able person who passed it, "
                       "and a loss for each easier item failed.");
     case TAILOR_STAGE_A2A_BINARY:
-      return _ ("Wins are set against losses by the same test. Where z reaches the criterion, an "
-                "answer is implied.");
+      return _ ("An answer is implied where the reasons for it lead those against it by enough (z "
+                "reaches the criterion).");
     default:
       return matrix->now->source->own_order
                  ? _ ("The answers, with what the run’s method implies and the order of its "
@@ -94,8 +95,17 @@ tailor_matrix_get_block_name (const TailorSupermatrix *matrix, TailorBlock block
     N_ ("item passed"),
     N_ ("abler person"),
   };
+  const TailorStage stage = matrix->options.stage;
+  const gboolean is_right = block == TAILOR_BLOCK_RIGHT;
 
-  return tailor_supermatrix_is_null (matrix, block) ? _ ("all zero") : _ (names[block]);
+  if (tailor_supermatrix_is_null (matrix, block))
+    return _ ("not used here");
+  if (stage == TAILOR_STAGE_A2A_COUNTS)
+    return is_right ? _ ("reasons to pass") : _ ("reasons to fail");
+  if (stage == TAILOR_STAGE_A2A_BINARY)
+    return is_right ? _ ("pass implied") : _ ("failure implied");
+
+  return _ (names[block]);
 }
 
 const char *
@@ -128,16 +138,14 @@ char *
 tailor_matrix_make_title (const TailorSupermatrix *matrix)
 {
   const TailorStage stage = matrix->options.stage;
-  const char *symbol = get_symbol (stage, get_route (matrix));
-  const gboolean has_counts = tailor_supermatrix_has_counts (matrix);
+  const char *symbol = tailor_stage_get_symbol (stage, get_route (matrix));
+  const char *name = _ (tailor_choices_find (tailor_stage_choices, stage)->label);
 
   if (matrix->now->source->log == NULL)
-    return g_strdup_printf (has_counts ? _ ("Supermatrix %s as counts") : _ ("Supermatrix %s"),
-                            symbol);
+    return g_strdup_printf (_ ("%s (supermatrix %s)"), name, symbol);
 
-  return g_strdup_printf (has_counts ? _ ("Supermatrix %s as counts, after round %zu")
-                                     : _ ("Supermatrix %s after round %zu"),
-                          symbol, matrix->options.round);
+  return g_strdup_printf (_ ("%s (supermatrix %s) after round %zu"), name, symbol,
+                          matrix->options.round);
 }
 
 static char *

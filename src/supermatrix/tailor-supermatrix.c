@@ -6,12 +6,12 @@
 #include "supermatrix/tailor-matrix-tile.h"
 
 const TailorChoice tailor_stage_choices[] = {
-  { "a", N_ ("A: the answers"), TAILOR_STAGE_A },
-  { "a2-counts", N_ ("A²: dominance counts"), TAILOR_STAGE_A2_COUNTS },
-  { "a2", N_ ("A²: binary dominance"), TAILOR_STAGE_A2_BINARY },
-  { "a2a-counts", N_ ("Counts of implications"), TAILOR_STAGE_A2A_COUNTS },
-  { "a2a", N_ ("Binary implications"), TAILOR_STAGE_A2A_BINARY },
-  { "g", N_ ("G: all relations"), TAILOR_STAGE_G },
+  { "a", N_ ("The answers"), TAILOR_STAGE_A },
+  { "a2-counts", N_ ("Wins among items and among persons"), TAILOR_STAGE_A2_COUNTS },
+  { "a2", N_ ("The order of items and of persons"), TAILOR_STAGE_A2_BINARY },
+  { "a2a-counts", N_ ("Reasons for each answer"), TAILOR_STAGE_A2A_COUNTS },
+  { "a2a", N_ ("Implied answers"), TAILOR_STAGE_A2A_BINARY },
+  { "g", N_ ("All relations"), TAILOR_STAGE_G },
   { NULL },
 };
 

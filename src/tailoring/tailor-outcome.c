@@ -23,9 +23,9 @@ tailor_outcome_add_notes (const TailorOutcome *outcome, GPtrArray *notes)
   if (outcome->n_unmet > 0)
     tailor_notes_add (
         notes, TAILOR_NOTE_WARNING,
-        ngettext ("%zu person lacks answers that the blueprint needs. Their test keeps to every "
+        ngettext ("%'zu person lacks answers that the blueprint needs. Their test keeps to every "
                   "maximum, and comes as near to the minima as their answers allow.",
-                  "%zu persons lack answers that the blueprint needs. Their tests keep to every "
+                  "%'zu persons lack answers that the blueprint needs. Their tests keep to every "
                   "maximum, and come as near to the minima as their answers allow.",
                   outcome->n_unmet),
         outcome->n_unmet);

@@ -309,7 +309,7 @@ test_different_groups (void)
   g_assert_true (tailor_test_has_note (linked, "No common item drifts"));
   g_assert_true (tailor_test_has_note (mistaken, "do not look equivalent"));
   assert_refused (y, x, "groups=different common-items=true method=scores",
-                  TAILOR_ERROR_UNSUPPORTED, "Formula 16");
+                  TAILOR_ERROR_UNSUPPORTED, "formula 16");
   assert_refused (y, x, "groups=different", TAILOR_ERROR_AMBIGUOUS, "--common-items");
   assert_refused (y, x, "groups=different common-list=#1=#1,#1=#2", TAILOR_ERROR_USAGE,
                   "exactly one");

@@ -74,7 +74,7 @@ assert_block (const TailorMatrixSource *source,
 static void
 test_paper (void)
 {
-  g_autoptr (TailorMatrixSource) source = tailor_lesson_new_source ();
+  g_autoptr (TailorMatrixSource) source = tailor_lesson_new_source (TAILOR_ROUTE_SUPERMATRIX);
 
   assert_block (source, TAILOR_STAGE_A2_COUNTS, TAILOR_BLOCK_N, "0113 0012 0001 0000");
   assert_block (source, TAILOR_STAGE_A2_COUNTS, TAILOR_BLOCK_X, "01231 00111 00012 00001 00000");
@@ -90,7 +90,7 @@ test_paper (void)
 static void
 test_lesson (void)
 {
-  g_autoptr (TailorMatrixSource) source = tailor_lesson_new_source ();
+  g_autoptr (TailorMatrixSource) source = tailor_lesson_new_source (TAILOR_ROUTE_ITEMS);
 
   for (gsize s = 1; s < TAILOR_N_LESSON_STEPS; s++)
     {

@@ -271,8 +271,11 @@ add_stage_buttons (TailorSupermatrixPage *self)
 {
   for (TailorStage stage = 0; stage < TAILOR_N_STAGES; stage++)
     {
-      GtkWidget *button = gtk_toggle_button_new_with_label ("");
+      GtkWidget *button = gtk_toggle_button_new ();
 
+      gtk_button_set_child (GTK_BUTTON (button),
+                            g_object_new (GTK_TYPE_LABEL, "justify", GTK_JUSTIFY_CENTER,
+                                          "ellipsize", PANGO_ELLIPSIZE_END, NULL));
       gtk_widget_set_tooltip_text (button,
                                    _ (tailor_choices_find (tailor_stage_choices, stage)->label));
       gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "i", stage);

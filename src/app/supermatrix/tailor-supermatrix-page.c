@@ -162,10 +162,11 @@ label_stages (TailorSupermatrixPage *self)
 
   for (TailorStage stage = 0; stage < TAILOR_N_STAGES; stage++)
     {
-      g_autofree char *label =
-          tailor_stage_make_label (stage, self->matrix->now->source->rule.route);
+      g_autofree char *markup = g_markup_printf_escaped (
+          "%s\n<span size='small' weight='normal'>%s</span>", tailor_stage_get_name (stage),
+          tailor_stage_get_symbol (stage, self->matrix->now->source->rule.route));
 
-      gtk_button_set_label (GTK_BUTTON (button), label);
+      gtk_label_set_markup (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), markup);
       button = gtk_widget_get_next_sibling (button);
     }
 }
@@ -302,7 +303,7 @@ tailor_supermatrix_page_set_step (TailorSupermatrixPage *self, int step)
     }
 
   if (!was_in_lesson)
-    set_source (self, tailor_lesson_new_source ());
+    set_source (self, tailor_lesson_new_source (TAILOR_ROUTE_ITEMS));
   progress = g_strdup_printf (_ ("Step %d of %d"), step + 1, TAILOR_N_LESSON_STEPS);
   gtk_label_set_text (self->lesson_progress, progress);
   gtk_label_set_text (self->lesson_title, _ (tailor_lesson_steps[step].title));

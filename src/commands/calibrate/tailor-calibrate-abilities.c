@@ -324,7 +324,7 @@ tailor_calibrate_describe_abilities (TailorResult *result,
         _ ("The further abilities did not settle. The answers may not support so many."));
   if (abilities->n_persons < 0.9 * findings->calibration->n_persons)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
-                      _ ("The further abilities were learned from %zu of the persons."),
+                      _ ("The further abilities were learned from %'zu of the persons."),
                       abilities->n_persons);
 
   tailor_result_add_table (result, tabulate_loadings (&report));

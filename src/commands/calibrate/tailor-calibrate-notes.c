@@ -50,8 +50,8 @@ note_sets (GPtrArray *notes, const TailorCalibrateFindings *findings)
       g_autofree char *names = tailor_calibrate_name_set (findings, set);
 
       tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                        ngettext ("Set %u has %zu person, who answered %s.",
-                                  "Set %u has %zu persons, who answered %s.", n),
+                        ngettext ("Set %u has %'zu person, who answered %s.",
+                                  "Set %u has %'zu persons, who answered %s.", n),
                         set + 1, n, names);
     }
 }
@@ -372,13 +372,13 @@ note_sample (GPtrArray *notes, const TailorCalibrateFindings *findings, gboolean
                == 0;
   if (n_empty > 0)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      ngettext ("%zu person gave no answers, and has no score.",
-                                "%zu persons gave no answers, and have no scores.", n_empty),
+                      ngettext ("%'zu person gave no answers, and has no score.",
+                                "%'zu persons gave no answers, and have no scores.", n_empty),
                       n_empty);
   if (calibration->n_persons < FEW_PERSONS)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      ngettext ("With only %zu person, the item parameters are rough.",
-                                "With only %zu persons, the item parameters are rough.",
+                      ngettext ("With only %'zu person, the item parameters are rough.",
+                                "With only %'zu persons, the item parameters are rough.",
                                 calibration->n_persons),
                       calibration->n_persons);
   if (tailor_calibrate_is_overfitted (findings))

@@ -38,6 +38,13 @@ needs_a_look (const TailorCalibrateFindings *findings, gsize item)
          && !(is_by_slope && tailor_calibrate_is_noise (findings));
 }
 
+static const TailorChoice *
+get_model (const TailorCalibration *calibration)
+{
+  return tailor_choices_find (tailor_fit_model_choices,
+                              tailor_calibration_get_named_model (calibration));
+}
+
 static char *
 write_sentence (const TailorCalibrateFindings *findings)
 {
@@ -45,6 +52,8 @@ write_sentence (const TailorCalibrateFindings *findings)
   const double reliability = findings->reliability.validated;
   g_autofree char *design = NULL;
   g_autofree char *finding = NULL;
+  g_autofree char *model =
+      g_strdup_printf (_ ("Fitted model: %s."), _ (get_model (calibration)->label));
   g_autofree char *warning = NULL;
   gsize n_flagged = 0;
 
@@ -69,9 +78,9 @@ write_sentence (const TailorCalibrateFindings *findings)
         ngettext ("%zu item needs a look.", "%zu items need a look.", n_flagged), n_flagged);
 
   if (design != NULL)
-    return g_strjoin (" ", design, finding, warning, NULL);
+    return g_strjoin (" ", design, finding, model, warning, NULL);
 
-  return g_strjoin (" ", finding, warning, NULL);
+  return g_strjoin (" ", finding, model, warning, NULL);
 }
 
 void
@@ -115,9 +124,7 @@ tailor_calibrate_add_values (TailorResult *result, const TailorCalibrateFindings
         calibration->populations[TAILOR_ALL_GROUPS].mean);
   tailor_result_add_text (
       result, &(TailorColumn){ "model", N_ ("Model"), .wording = tailor_fit_model_choices },
-      tailor_choices_find (tailor_fit_model_choices,
-                           tailor_calibration_get_named_model (calibration))
-          ->name);
+      get_model (calibration)->name);
   tailor_result_add_text (
       result, &(TailorColumn){ "population", N_ ("Population"), .wording = populations },
       tailor_choices_find (populations, calibration->form)->name);

@@ -268,9 +268,9 @@ find_persons (const List *self)
   plain = tailor_names_join (names);
   text = g_strdup_printf (
       ngettext (
-          "%u person gives answers that no one level of ability explains, as happens with haste, "
+          "%'u person gives answers that no one level of ability explains, as happens with haste, "
           "copying, or uneven preparation: %s.",
-          "%u persons give answers that no one level of ability explains, as happens with haste, "
+          "%'u persons give answers that no one level of ability explains, as happens with haste, "
           "copying, or uneven preparation: %s.",
           names->len),
       names->len, plain);
@@ -373,7 +373,7 @@ note_structure (GPtrArray *notes, const TailorCheck *check, double n_paired)
   if (n_paired > 0 && VISIBLE_Z / sqrt (n_paired) > 0.15)
     tailor_notes_add (
         notes, TAILOR_NOTE_INFO,
-        _ ("With about %.0f persons to a pair of items, two items show as dependent only "
+        _ ("With about %'.0f persons to a pair of items, two items show as dependent only "
            "from a Q3 of about %.2f. Weaker passages may go unseen, and so may those "
            "whose items nearly everybody passes or fails."),
         n_paired, MIN (VISIBLE_Z / sqrt (n_paired), 1));

@@ -25,7 +25,7 @@ static const TailorColumn item_columns[] = {
   { "flagged", N_ ("Flagged"), TAILOR_COLUMN_FLAG, .wording = yes_or_no },
   { "distance", N_ ("Distance"), TAILOR_COLUMN_NUMBER, 3,
     N_ ("How far the mean points lie from the item’s curve, beyond what chance gives") },
-  { "s_x2", N_ ("S-X²"), TAILOR_COLUMN_NUMBER, 1, N_ ("The misfit at each total score") },
+  { "s_x2", N_ ("Misfit (S-X²)"), TAILOR_COLUMN_NUMBER, 1, N_ ("The misfit at each total score") },
   { "s_x2_df", N_ ("df"), TAILOR_COLUMN_NUMBER, 0, N_ ("The degrees of freedom of S-X²") },
   { "s_x2_p", N_ ("p"), TAILOR_COLUMN_NUMBER, 3,
     N_ ("The chance of so large an S-X² if the item fits") },
@@ -132,7 +132,7 @@ tabulate_sets (const TailorCheck *check)
   static const TailorColumn columns[] = {
     { "set", N_ ("Set"), TAILOR_COLUMN_NUMBER },
     { "n_items", N_ ("Items"), TAILOR_COLUMN_NUMBER },
-    { "adjusted_q3", N_ ("Adjusted Q3"), TAILOR_COLUMN_NUMBER, 3,
+    { "adjusted_q3", N_ ("Tie (adjusted Q3)"), TAILOR_COLUMN_NUMBER, 3,
       N_ ("The mean correlation between its items that the abilities leave") },
     { "z", N_ ("z"), TAILOR_COLUMN_NUMBER, 1, N_ ("How many standard errors that is above 0") },
     { "flagged", N_ ("Flagged"), TAILOR_COLUMN_FLAG, .wording = yes_or_no },
@@ -193,7 +193,7 @@ add_pairs (TailorResult *result, const TailorCheck *check)
     { "q3", N_ ("Q3"), TAILOR_COLUMN_NUMBER, 3,
       N_ ("The correlation of the two items’ residuals from the model. It is a little below 0 for "
           "independent items") },
-    { "adjusted_q3", N_ ("Adjusted Q3"), TAILOR_COLUMN_NUMBER, 3,
+    { "adjusted_q3", N_ ("Tie (adjusted Q3)"), TAILOR_COLUMN_NUMBER, 3,
       N_ ("The correlation that the abilities leave. It is about 0 for independent items") },
     { "z", N_ ("z"), TAILOR_COLUMN_NUMBER, 1, N_ ("How many standard errors that is above 0") },
     { "flagged", N_ ("Flagged"), TAILOR_COLUMN_FLAG, .wording = yes_or_no },

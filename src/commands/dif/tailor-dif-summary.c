@@ -219,8 +219,8 @@ note_groups (GPtrArray *notes, const TailorDifReport *report)
         _ ("The variable is a number with many values, so it was cut at its median."));
   if (groups->n_unknown > 0)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                      ngettext ("%zu person has no value in the variable, and was left out.",
-                                "%zu persons have no value in the variable, and were left out.",
+                      ngettext ("%'zu person has no value in the variable, and was left out.",
+                                "%'zu persons have no value in the variable, and were left out.",
                                 groups->n_unknown),
                       groups->n_unknown);
 }

@@ -41,32 +41,31 @@ find_objection (const TailorEfficiencyProblem *problem, TailorEfficiencyMethod m
   const gboolean by_items = method == TAILOR_EFFICIENCY_BY_ITEMS;
 
   if (!by_items && tailor_efficiency_problem_has_points (problem))
-    return _ (
-        "Lord’s formula 18 gives the errors of measurement of a number of right answers, so the "
-        "methods by scores cannot apply to items with points. Choose the method “Items”, with "
-        "a bank or a response file for each test.");
+    return _ ("The methods by scores cannot apply to items with points: Lord’s formula 18 gives "
+              "the errors of measurement of a number of right answers. Choose the method “From the "
+              "items”, with a bank or a response file for each test.");
   if (!by_items && problem->pair->groups == TAILOR_GROUPS_DIFFERENT)
-    return _ ("Formula 16 needs the same or equivalent groups: it would mistake a difference "
-              "between the groups for one between the tests. With response files that have common "
-              "items, choose the method “Items”.");
+    return _ ("The curve from scores (formula 16) needs the same or equivalent groups: it would "
+              "mistake a difference between the groups for one between the tests. With response "
+              "files that have common items, choose the method “From the items”.");
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       const TailorForm *form = &problem->pair->forms[side];
 
       if (by_items && form->table != NULL)
-        return _ (
-            "A score table has no items to calibrate. Choose the method “Scores”, with a score "
-            "table or a response file for each test.");
+        return _ ("A score table has no items to calibrate. Choose the method “From the scores”, "
+                  "with a score "
+                  "table or a response file for each test.");
       if (!by_items && form->table == NULL && form->answers == NULL)
-        return _ (
-            "An item bank or a standard test has no scores. Choose the method “Items”, with a bank "
-            "or a response file for each real test.");
+        return _ ("An item bank or a standard test has no scores. Choose the method “From the "
+                  "items”, with a bank "
+                  "or a response file for each real test.");
       if (!by_items && tailor_efficiency_problem_get_missing_share (problem, side) > MAX_MISSING)
         return _ (
             /* xgettext:no-c-format */
             "More than 30% of a test’s answers are missing, too many to form number-right scores. "
-            "Choose the method “Items”, which needs none.");
+            "Choose the method “From the items”, which needs none.");
     }
 
   return NULL;

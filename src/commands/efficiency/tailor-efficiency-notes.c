@@ -135,8 +135,8 @@ note_scale (const TailorEfficiencyReport *self,
   if (by_items->calibration != NULL)
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO,
-        ngettext ("Formula 7 rests on a calibration of %zu item (%s).",
-                  "Formula 7 rests on one calibration of %zu items (%s).",
+        ngettext ("The curve from the items rests on a calibration of %zu item (%s).",
+                  "The curve from the items rests on one calibration of %zu items (%s).",
                   problem->pair->pool->n_items),
         problem->pair->pool->n_items,
         tailor_efficiency_report_get_label (
@@ -146,9 +146,10 @@ note_scale (const TailorEfficiencyReport *self,
                       _ ("Percentiles are those of a standard normal population."));
 
   if (tailor_efficiency_problem_has_points (problem))
-    tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
-                      _ ("Each test is scored by its total points. There is no curve by scores, "
-                         "since formula 18 holds only for right-or-wrong items."));
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("Each test is scored by its total points. There is no curve by scores, since Lord’s "
+           "formula for their errors holds only for right-or-wrong items."));
   if (problem->pair->groups == TAILOR_GROUPS_DIFFERENT)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
                       ngettext ("%zu common item puts the two groups on one scale.",

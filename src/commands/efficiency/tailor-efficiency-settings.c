@@ -36,16 +36,19 @@ static const TailorChoice kinds[] = {
         { s "-difficulty",                                                                         \
           TAILOR_SETTING_REAL,                                                                     \
           N_ ("Difficulty"),                                                                       \
-          N_ ("The b on which the test is centred; unless set, the median"),                       \
+          N_ ("The difficulty (b) on which the test is centred; unless set, the median"),          \
           NULL,                                                                                    \
           -10,                                                                                     \
           10,                                                                                      \
           .when = s "=peaked|standard-equivalent|standard-uniform" },                              \
         { s "-list", TAILOR_SETTING_TEXT, N_ ("List of items"),                                    \
           N_ ("By label or number, such as Q1:Q20,Q25,#30") },                                     \
-        { s "-kr20",    TAILOR_SETTING_REAL,                                                       \
-          N_ ("KR-20"), N_ ("The reliability of a score table, from which k follows"),             \
-          NULL,         0.01,                                                                      \
+        { s "-kr20",                                                                               \
+          TAILOR_SETTING_REAL,                                                                     \
+          N_ ("KR-20"),                                                                            \
+          N_ ("The reliability of a score table, from which its errors of measurement follow"),    \
+          NULL,                                                                                    \
+          0.01,                                                                                    \
           0.9999 },                                                                                \
         { NULL },                                                                                  \
   }
@@ -58,9 +61,10 @@ const TailorSettingGroup tailor_efficiency_form_settings[] = { { N_ ("Test Y"), 
 
 static const TailorSettingSpec standard_specs[] = {
   { "standard-slope", TAILOR_SETTING_REAL, N_ ("Slope"),
-    N_ ("Each item’s a, with D = 1; unless set, the other test’s median"), NULL, 0.05, 20 },
+    N_ ("Each item’s slope (a, with D = 1); unless set, the other test’s median"), NULL, 0.05, 20 },
   { "standard-guessing", TAILOR_SETTING_REAL, N_ ("Guessing"),
-    N_ ("Each item’s c; unless set, the other test’s mean"), NULL, 0, 0.9 },
+    N_ ("Each item’s chance of a lucky guess (c); unless set, the other test’s mean"), NULL, 0,
+    0.9 },
   { "standard-range", TAILOR_SETTING_REAL, N_ ("Range of difficulty"),
     N_ ("From the easiest item of a uniform test to the hardest"), "4", 0, 20 },
   { NULL },
@@ -71,9 +75,9 @@ const TailorSettingGroup tailor_efficiency_standard_settings = { N_ ("Standard T
 
 static const TailorChoice methods[] = {
   { "auto", N_ ("Automatic"), TAILOR_CHOICE_UNSET },
-  { "scores", N_ ("Scores (formula 16)"), TAILOR_EFFICIENCY_BY_SCORES },
+  { "scores", N_ ("From the scores"), TAILOR_EFFICIENCY_BY_SCORES },
   { "quick", N_ ("Quick estimate"), TAILOR_EFFICIENCY_QUICK },
-  { "items", N_ ("Items (formula 7)"), TAILOR_EFFICIENCY_BY_ITEMS },
+  { "items", N_ ("From the items"), TAILOR_EFFICIENCY_BY_ITEMS },
   { NULL },
 };
 
@@ -86,8 +90,9 @@ static const TailorChoice axes[] = {
 
 static const TailorSettingSpec method_specs[] = {
   { "method", TAILOR_SETTING_CHOICE, N_ ("Method"),
-    N_ ("Automatic overlays scores and items, as far as the data allow"), "auto",
-    .choices = methods },
+    N_ ("Automatic draws the curves from score distributions (Lord’s formula 16) and from "
+        "calibrated items (formula 7), as far as the data allow"),
+    "auto", .choices = methods },
   { "axis", TAILOR_SETTING_CHOICE, N_ ("Axis"), N_ ("What the curve is drawn against"),
     "percentile", .choices = axes },
   { "like-items", TAILOR_SETTING_FLAG, N_ ("Items of like quality"),
@@ -106,9 +111,10 @@ static const TailorSettingSpec method_specs[] = {
   { "complete-only", TAILOR_SETTING_FLAG, N_ ("Complete answers only"),
     N_ ("Leave out persons who did not answer every item, as Lord did"), "false",
     .advanced = TRUE },
-  { "plain-k", TAILOR_SETTING_FLAG, N_ ("Lord’s own k"),
-    N_ ("Take formula 17 as it stands, without correcting its shortfall"), "false",
-    .advanced = TRUE },
+  { "plain-k", TAILOR_SETTING_FLAG, N_ ("Uncorrected errors"),
+    N_ ("Allow for unequal item difficulties exactly as Lord did (k of his formula 17), which "
+        "allows too little"),
+    "false", .advanced = TRUE },
   { NULL },
 };
 

@@ -40,8 +40,8 @@ build_curve (const TailorEfficiencyReport *self)
   TailorEfficiencyCurve none;
 
   tailor_curve_clear (&none);
-  add_ratios (table, "re", N_ ("RE"), tailor_efficiency_report_is_range (self) ? none.log_re : low,
-              0, NULL);
+  add_ratios (table, "re", N_ ("Efficiency (RE)"),
+              tailor_efficiency_report_is_range (self) ? none.log_re : low, 0, NULL);
   add_ratios (table, "lower", N_ ("Lower"), low, -1, band != NULL ? band->pointwise : none.log_re);
   add_ratios (table, "upper", N_ ("Upper"), high, 1, band != NULL ? band->pointwise : none.log_re);
   if (band != NULL)
@@ -52,16 +52,18 @@ build_curve (const TailorEfficiencyReport *self)
                   band->simultaneous);
     }
   if (self->overlaid != NULL && self->overlaid->method == TAILOR_EFFICIENCY_BY_ITEMS)
-    add_ratios (table, "re_items", N_ ("RE by items"), self->overlaid->curve.log_re, 0, NULL);
+    add_ratios (table, "re_items", N_ ("Efficiency by items"), self->overlaid->curve.log_re, 0,
+                NULL);
   else if (self->overlaid != NULL)
-    add_ratios (table, "re_scores", N_ ("RE by scores"), self->overlaid->curve.log_re, 0, NULL);
+    add_ratios (table, "re_scores", N_ ("Efficiency by scores"), self->overlaid->curve.log_re, 0,
+                NULL);
   if (tailor_efficiency_estimate_lacks_k (self->leading))
     {
-      add_ratios (table, "lowest", N_ ("Lowest for plausible k"), self->lowest, 0, NULL);
-      add_ratios (table, "highest", N_ ("Highest for plausible k"), self->highest, 0, NULL);
+      add_ratios (table, "lowest", N_ ("Lowest plausible"), self->lowest, 0, NULL);
+      add_ratios (table, "highest", N_ ("Highest plausible"), self->highest, 0, NULL);
     }
   if (!isnan (tailor_curve_central_mean (self->truth)))
-    add_ratios (table, "re_true", N_ ("True RE"), self->truth, 0, NULL);
+    add_ratios (table, "re_true", N_ ("True efficiency"), self->truth, 0, NULL);
 
   return table;
 }
@@ -139,8 +141,8 @@ build_drift (const TailorEfficiencyReport *self)
 {
   static const TailorColumn columns[] = {
     { "item", N_ ("Item") },
-    { "x_difficulty", N_ ("b in X’s group"), TAILOR_COLUMN_NUMBER, 2 },
-    { "y_difficulty", N_ ("b in Y’s group"), TAILOR_COLUMN_NUMBER, 2 },
+    { "x_difficulty", N_ ("Difficulty in X’s group"), TAILOR_COLUMN_NUMBER, 2 },
+    { "y_difficulty", N_ ("Difficulty in Y’s group"), TAILOR_COLUMN_NUMBER, 2 },
     { "z", N_ ("z"), TAILOR_COLUMN_NUMBER, 1 },
     { "drifts", N_ ("Drifts"), TAILOR_COLUMN_NUMBER, 0,
       N_ ("1 if the difference is beyond chance and large enough to matter") },

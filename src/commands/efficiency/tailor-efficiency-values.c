@@ -12,12 +12,12 @@ add_test_values (const TailorEfficiencyReport *self, TailorResult *result)
       { "x.items", N_ ("Items of X"), TAILOR_COLUMN_NUMBER } },
     { { "y.persons", N_ ("Persons of Y"), TAILOR_COLUMN_NUMBER },
       { "x.persons", N_ ("Persons of X"), TAILOR_COLUMN_NUMBER } },
-    { { "y.kr20", N_ ("KR-20 of Y"), TAILOR_COLUMN_NUMBER, 3 },
-      { "x.kr20", N_ ("KR-20 of X"), TAILOR_COLUMN_NUMBER, 3 } },
-    { { "y.lord_k", N_ ("k of Y by formula 17"), TAILOR_COLUMN_NUMBER, 2 },
-      { "x.lord_k", N_ ("k of X by formula 17"), TAILOR_COLUMN_NUMBER, 2 } },
-    { { "y.k", N_ ("k of Y as used"), TAILOR_COLUMN_NUMBER, 2 },
-      { "x.k", N_ ("k of X as used"), TAILOR_COLUMN_NUMBER, 2 } },
+    { { "y.kr20", N_ ("Reliability of Y (KR-20)"), TAILOR_COLUMN_NUMBER, 3 },
+      { "x.kr20", N_ ("Reliability of X (KR-20)"), TAILOR_COLUMN_NUMBER, 3 } },
+    { { "y.lord_k", N_ ("Lord’s error correction of Y (k)"), TAILOR_COLUMN_NUMBER, 2 },
+      { "x.lord_k", N_ ("Lord’s error correction of X (k)"), TAILOR_COLUMN_NUMBER, 2 } },
+    { { "y.k", N_ ("Error correction used for Y (k)"), TAILOR_COLUMN_NUMBER, 2 },
+      { "x.k", N_ ("Error correction used for X (k)"), TAILOR_COLUMN_NUMBER, 2 } },
   };
   const TailorEfficiencyEstimate *by_scores = tailor_efficiency_report_get_scores (self);
 

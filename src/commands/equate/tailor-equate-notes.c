@@ -175,7 +175,7 @@ note_form (GPtrArray *notes, const TailorEquateFindings *self, TailorTestSide si
 
   if (tailor_form_get_n_persons (form) < FEW_PERSONS)
     tailor_notes_add (notes, TAILOR_NOTE_WARNING,
-                      _ ("Only %.0f persons took “%s”. Equating on so few can add more error than "
+                      _ ("Only %'.0f persons took “%s”. Equating on so few can add more error than "
                          "it removes."),
                       tailor_form_get_n_persons (form), form->name);
   if (missing > 0)

@@ -66,10 +66,10 @@ ask_about_groups (const TailorFormPair *pair, GError **error)
   g_set_error (
       error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS,
       ngettext (
-          "Who took “%s” and “%s”? They share %zu person’s label, but labels do not "
+          "Who took “%s” and “%s”? They share %'zu person’s label, but labels do not "
           "establish identity. Say whether they were the same persons, equivalent groups such as "
           "random halves of one, or different groups.",
-          "Who took “%s” and “%s”? They share %zu persons’ labels, but labels do not "
+          "Who took “%s” and “%s”? They share %'zu persons’ labels, but labels do not "
           "establish identity. Say whether they were the same persons, equivalent groups such as "
           "random halves of one, or different groups.",
           n_shared),
@@ -248,10 +248,11 @@ drop_persons (TailorFormPair *pair,
   tailor_notes_add (
       notes, TAILOR_NOTE_INFO,
       complete_only
-          ? ngettext ("%zu person in “%s” did not answer every item and is left out.",
-                      "%zu persons in “%s” did not answer every item and are left out.", n_dropped)
-          : ngettext ("%zu person in “%s” has no answers on a test and is left out.",
-                      "%zu persons in “%s” have no answers on a test and are left out.", n_dropped),
+          ? ngettext ("%'zu person in “%s” did not answer every item and is left out.",
+                      "%'zu persons in “%s” did not answer every item and are left out.", n_dropped)
+          : ngettext ("%'zu person in “%s” has no answers on a test and is left out.",
+                      "%'zu persons in “%s” have no answers on a test and are left out.",
+                      n_dropped),
       n_dropped, pair->forms[first].name);
 }
 

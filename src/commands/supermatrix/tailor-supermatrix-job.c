@@ -104,7 +104,7 @@ find_source (const TailorRequest *request,
       return NULL;
     }
 
-  example = tailor_lesson_new_source ();
+  example = tailor_lesson_new_source (TAILOR_ROUTE_SUPERMATRIX);
   if (!tailor_settings_is_given (settings, "route"))
     rule.route = example->rule.route;
 

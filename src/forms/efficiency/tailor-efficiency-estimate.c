@@ -35,8 +35,8 @@ check_size (const TailorEfficiencyProblem *problem,
     {
       g_set_error (
           error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
-          ngettext ("Test %s has %u person, too few to support a curve: it takes at least %d.",
-                    "Test %s has %u persons, too few to support a curve: it takes at least %d.",
+          ngettext ("Test %s has %'u person, too few to support a curve: it takes at least %d.",
+                    "Test %s has %'u persons, too few to support a curve: it takes at least %d.",
                     (guint) n_persons),
           tailor_side_get_name (side), (guint) n_persons, MIN_PERSONS);
       return FALSE;

@@ -450,8 +450,8 @@ tailor_rescoring_finish (const TailorRescoring *self, TailorReading *reading, GE
     tailor_notes_add (
         reading->notes,
         10 * self->n_uncoded > self->n_coded ? TAILOR_NOTE_WARNING : TAILOR_NOTE_INFO,
-        ngettext ("%zu answer is not among CODES=, and counts as a blank does: %s.",
-                  "%zu answers are not among CODES=, and count as blanks do. The first is %s.",
+        ngettext ("%'zu answer is not among CODES=, and counts as a blank does: %s.",
+                  "%'zu answers are not among CODES=, and count as blanks do. The first is %s.",
                   self->n_uncoded),
         self->n_uncoded, tailor_reading_quote (reading, self->first_uncoded));
 

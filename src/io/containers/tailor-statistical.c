@@ -260,8 +260,8 @@ tailor_statistical_read (const TailorStatisticalFormat *format,
   attach_value_labels (&parse);
   if (parse.n_declared_missing > 0)
     tailor_reading_note (reading,
-                         ngettext ("%zu cell holds a value that the file declares missing.",
-                                   "%zu cells hold values that the file declares missing.",
+                         ngettext ("%'zu cell holds a value that the file declares missing.",
+                                   "%'zu cells hold values that the file declares missing.",
                                    parse.n_declared_missing),
                          parse.n_declared_missing);
 

@@ -358,8 +358,8 @@ note_left_out (const Winsteps *self)
                          n_items);
   if (n_persons > 0)
     tailor_reading_note (self->reading,
-                         ngettext ("%zu person was left out, as the control lines say.",
-                                   "%zu persons were left out, as the control lines say.",
+                         ngettext ("%'zu person was left out, as the control lines say.",
+                                   "%'zu persons were left out, as the control lines say.",
                                    n_persons),
                          n_persons);
 }

@@ -333,9 +333,9 @@ note_hidden (const Sheet *self, TailorReading *reading)
   if (self->n_hidden_rows > 0)
     tailor_notes_add (
         reading->notes, TAILOR_NOTE_WARNING,
-        ngettext ("%zu row is hidden or filtered out in the sheet, and was read all the same: row "
+        ngettext ("%'zu row is hidden or filtered out in the sheet, and was read all the same: row "
                   "%zu. Delete it there if it should not count.",
-                  "%zu rows are hidden or filtered out in the sheet, and were read all the same. "
+                  "%'zu rows are hidden or filtered out in the sheet, and were read all the same. "
                   "The first is row %zu. Delete them there if they should not count.",
                   self->n_hidden_rows),
         self->n_hidden_rows, self->first_hidden_row);

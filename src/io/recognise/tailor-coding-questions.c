@@ -270,9 +270,10 @@ ask_about_codes (const Question *self, GError **error)
   TailorReading *reading = self->reading;
   const char *place = name_first_cell (self);
   const char *text = tailor_reading_quote (reading, self->first->text);
-  g_autofree char *extent = g_strdup_printf (
-      ngettext ("This concerns %zu answer (%s).", "This concerns %zu answers (%s).", self->n_cells),
-      self->n_cells, tailor_reading_quote_all (reading, self->texts));
+  g_autofree char *extent =
+      g_strdup_printf (ngettext ("This concerns %'zu answer (%s).",
+                                 "This concerns %'zu answers (%s).", self->n_cells),
+                       self->n_cells, tailor_reading_quote_all (reading, self->texts));
   g_autofree char *problem = NULL;
 
   offer_codes (self, "missing-codes");
@@ -308,8 +309,8 @@ ask_about_partial_credit (const Question *self, GError **error)
   TailorReading *reading = self->reading;
   const Value *value = self->first;
   g_autofree char *extent = g_strdup_printf (
-      ngettext ("Choose how that counts. It concerns %zu answer, in %s.",
-                "Choose how that counts. It concerns %zu answers, in %s.", self->n_cells),
+      ngettext ("Choose how that counts. It concerns %'zu answer, in %s.",
+                "Choose how that counts. It concerns %'zu answers, in %s.", self->n_cells),
       self->n_cells, tailor_reading_quote_all (reading, self->items));
   g_autofree char *problem = NULL;
 

@@ -286,10 +286,10 @@ report_partial_credit (const Decision *self, GError **error)
         self->reading,
         tailor_settings_get_choice (self->reading->settings, "partial-credit")
                 == TAILOR_PARTIAL_CREDIT_RIGHT
-            ? ngettext ("%zu answer with partial credit was counted as right, in %s.",
-                        "%zu answers with partial credit were counted as right, in %s.", n)
-            : ngettext ("%zu answer with partial credit was counted as wrong, in %s.",
-                        "%zu answers with partial credit were counted as wrong, in %s.", n),
+            ? ngettext ("%'zu answer with partial credit was counted as right, in %s.",
+                        "%'zu answers with partial credit were counted as right, in %s.", n)
+            : ngettext ("%'zu answer with partial credit was counted as wrong, in %s.",
+                        "%'zu answers with partial credit were counted as wrong, in %s.", n),
         n, tailor_reading_quote_all (self->reading, partial_items));
   if (passed_by_all->len == 0
       || tailor_settings_get_flag (self->reading->settings, "accept-reading"))

@@ -212,7 +212,7 @@ measure_columns (TailorFrame *self, gsize typical_width, TailorReading *reading,
       if (width > self->n_columns && row_extent (grid, row) > self->n_columns)
         return tailor_input_error (
             error,
-            _ ("Row %zd has %zu cells, but the table has %zu columns: column %zu holds %s. Look "
+            _ ("Row %zd has %'zu cells, but the table has %zu columns: column %zu holds %s. Look "
                "for a stray separator, or a label that needs quotation marks."),
             row_number (grid, row), width, self->n_columns, row_extent (grid, row),
             tailor_reading_quote (reading,
@@ -276,8 +276,8 @@ tailor_frame_new (const TailorGrid *grid, TailorReading *reading, GError **error
     }
   if (aside->len > 0)
     tailor_reading_note (reading,
-                         ngettext ("%u row was left out as a title, summary or remark: %s.",
-                                   "%u rows were left out as titles, summaries or remarks: %s.",
+                         ngettext ("%'u row was left out as a title, summary or remark: %s.",
+                                   "%'u rows were left out as titles, summaries or remarks: %s.",
                                    aside->len),
                          aside->len, tailor_reading_quote_all (reading, aside));
   if (self->key_row >= 0 && self->key_row < self->header)

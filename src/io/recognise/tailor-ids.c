@@ -174,7 +174,8 @@ tailor_ids_note_repeats (const TailorLabels *labels, TailorReading *reading)
 
   tailor_reading_warn (
       reading,
-      ngettext ("%u row repeats an earlier id, and was read as another person: %s.",
-                "%u rows repeat an earlier id, and were read as other persons: %s.", repeated->len),
+      ngettext ("%'u row repeats an earlier id, and was read as another person: %s.",
+                "%'u rows repeat an earlier id, and were read as other persons: %s.",
+                repeated->len),
       repeated->len, tailor_reading_quote_all (reading, repeated));
 }

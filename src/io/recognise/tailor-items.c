@@ -255,8 +255,8 @@ apply_omissions (TailorAnswers *answers, TailorReading *reading)
           ~tailor_answers_right_row (answers, i)[w]
           & (w + 1 < answers->stride ? G_MAXUINT64 : last_word);
   tailor_reading_note (reading,
-                       ngettext ("%zu omitted answer was counted as wrong.",
-                                 "%zu omitted answers were counted as wrong.", n),
+                       ngettext ("%'zu omitted answer was counted as wrong.",
+                                 "%'zu omitted answers were counted as wrong.", n),
                        n);
 }
 

@@ -443,8 +443,8 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
 
   if (n_repeats > 0)
     tailor_reading_note (self->reading,
-                         ngettext ("%zu repeated answer was left out.",
-                                   "%zu repeated answers were left out.", n_repeats),
+                         ngettext ("%'zu repeated answer was left out.",
+                                   "%'zu repeated answers were left out.", n_repeats),
                          n_repeats);
 
   return tailor_items_finish (answers, self->reading, error);

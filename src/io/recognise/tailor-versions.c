@@ -113,7 +113,7 @@ tailor_versions_keep_rows (TailorFrame *frame, TailorReading *reading, GError **
         _ ("No row has %s. Write a column’s name and one of its values, as in Version=A."),
         tailor_reading_quote (reading, condition));
 
-  tailor_reading_note (reading, _ ("Only the rows with %s were read: %zu of %zu."),
+  tailor_reading_note (reading, _ ("Only the rows with %s were read: %'zu of %'zu."),
                        tailor_reading_quote (reading, condition), n, frame->n_rows);
   frame->n_rows = n;
   frame->n_bare_rows = 0;

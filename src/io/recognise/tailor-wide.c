@@ -166,8 +166,8 @@ read_persons (TailorFrame *frame,
     {
       tailor_reading_note (
           reading,
-          ngettext ("%zu row of empty cells was read as a person who answered nothing.",
-                    "%zu rows of empty cells were read as persons who answered nothing.",
+          ngettext ("%'zu row of empty cells was read as a person who answered nothing.",
+                    "%'zu rows of empty cells were read as persons who answered nothing.",
                     frame->n_bare_rows),
           frame->n_bare_rows);
       tailor_frame_restore_bare_rows (frame);

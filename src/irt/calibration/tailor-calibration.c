@@ -8,8 +8,8 @@
 const TailorChoice tailor_fit_model_choices[] = {
   { "auto", N_ ("As the answers support"), TAILOR_FIT_AUTO },
   { "rasch", N_ ("Rasch"), TAILOR_FIT_RASCH },
-  { "2pl", N_ ("2PL"), TAILOR_FIT_2PL },
-  { "3pl", N_ ("3PL, with guessing"), TAILOR_FIT_3PL },
+  { "2pl", N_ ("With slopes (2PL)"), TAILOR_FIT_2PL },
+  { "3pl", N_ ("With guessing (3PL)"), TAILOR_FIT_3PL },
   { "pcm", N_ ("Partial credit"), TAILOR_FIT_PCM },
   { "gpcm", N_ ("Generalised partial credit"), TAILOR_FIT_GPCM },
   { "grm", N_ ("Graded response"), TAILOR_FIT_GRM },

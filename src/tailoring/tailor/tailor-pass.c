@@ -12,18 +12,18 @@ struct _TailorPass
 };
 
 static const TailorChoice routes[] = {
-  { "items", N_ ("Items (S·N)"), TAILOR_ROUTE_ITEMS },
-  { "supermatrix", N_ ("Supermatrix (A²A)"), TAILOR_ROUTE_SUPERMATRIX },
+  { "items", N_ ("Through items (S·N)"), TAILOR_ROUTE_ITEMS },
+  { "supermatrix", N_ ("Through persons (A²A)"), TAILOR_ROUTE_SUPERMATRIX },
   { NULL },
 };
 
 static const TailorSettingSpec specs[] = {
   { "criterion", TAILOR_SETTING_REAL, N_ ("Criterion"),
-    N_ ("The z that a relation must reach; a higher one asks more"), "1", 0, 1000,
-    .when = "method=tailor" },
+    N_ ("How clearly wins must outnumber losses (McNemar’s z); a higher value asks more items"),
+    "1", 0, 1000, .when = "method=tailor" },
   { "route", TAILOR_SETTING_CHOICE, N_ ("Route"),
-    N_ ("Which product gives the implied right answers"), "items", .choices = routes,
-    .when = "method=tailor", .advanced = TRUE },
+    N_ ("What speaks for a right answer: harder items passed, or less able persons who passed"),
+    "items", .choices = routes, .when = "method=tailor", .advanced = TRUE },
   { NULL },
 };
 
