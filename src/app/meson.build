@@ -33,8 +33,8 @@ endforeach
 foreach path : resources
   entries += '<file>@0@</file>'.format(path)
 endforeach
-foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'checks', 'groups', 'scores', 'help']
 icons = ['apps' / app_id]
+foreach name : ['run', 'supermatrix', 'compare', 'efficiency', 'assemble', 'equate', 'study', 'data', 'overview', 'checks', 'groups', 'scores', 'help']
   icons += 'actions/tailor-@0@-symbolic'.format(name)
 endforeach
 icons += ['actions/tailor-questions-symbolic', 'actions/tailor-sitting-symbolic']
