@@ -336,6 +336,10 @@ tailor_table_format_in (const TailorTable *self, gsize row, gsize column, Tailor
     }
   if (isnan (tailor_table_get_number (self, row, column)))
     return g_strdup (find_wording (spec, "", "–"));
+  /* A flag may have words of its own for "true" and "false", such as Pass and Fail. */
+  if (spec->kind == TAILOR_COLUMN_FLAG && find_wording (spec, "true", NULL) != NULL)
+    return g_strdup (find_wording (
+        spec, tailor_table_get_number (self, row, column) != 0 ? "true" : "false", "–"));
 
   return format_number (tailor_table_get_number (self, row, column), spec->kind, spec->digits,
                         notation);

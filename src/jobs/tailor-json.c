@@ -194,11 +194,25 @@ tailor_json_add_text (TailorJson *self, const char *key, const char *text)
   put_string (self, text);
 }
 
+/* A flag is 1 or 0, unless its wording names the two values "true" and "false". */
+static gboolean
+is_boolean (const TailorColumn *column)
+{
+  if (column->kind != TAILOR_COLUMN_FLAG || column->wording == NULL)
+    return FALSE;
+
+  return g_strcmp0 (column->wording[0].name, "true") == 0
+         || g_strcmp0 (column->wording[0].name, "false") == 0;
+}
+
 static void
 add_cell (TailorJson *self, const char *key, const TailorTable *table, gsize row, gsize column)
 {
   if (tailor_table_get_column (table, column)->kind == TAILOR_COLUMN_TEXT)
     tailor_json_add_text (self, key, tailor_table_get_text (table, row, column));
+  else if (is_boolean (tailor_table_get_column (table, column))
+           && !isnan (tailor_table_get_number (table, row, column)))
+    add_literal (self, key, tailor_table_get_number (table, row, column) != 0 ? "true" : "false");
   else
     add_number (self, key, tailor_table_get_number (table, row, column));
 }

@@ -91,8 +91,7 @@ draw_titles (const TailorCanvas *canvas)
 
   tailor_canvas_set_colour (canvas, TAILOR_COLOUR_INK, 1);
   if (panel->title != NULL)
-    tailor_text_draw (canvas->text, canvas->cr, panel->title,
-                      &(TailorTextStyle){ 1, TRUE, cell->x + cell->width - area->x }, area->x,
+    tailor_text_draw (canvas->text, canvas->cr, panel->title, &frame->title_style, area->x,
                       cell->y + 0.15 * em);
   if (panel->x.title != NULL && !frame->repeats_x_title)
     tailor_text_draw (canvas->text, canvas->cr, panel->x.title,

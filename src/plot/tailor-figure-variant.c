@@ -7,6 +7,8 @@
 #define LAYER "(umsuuuudiuuayayayayayuay)"
 #define PANEL "(ms" AXIS AXIS "da" LAYER ")"
 #define FIGURE "(ssmsmsmsuda" PANEL ")"
+/* The number of columns is stored above the arrangement, from this bit on. */
+#define COLUMNS_SHIFT 8
 
 static guint32
 count_labels (const TailorLabels *labels)
@@ -78,7 +80,9 @@ tailor_figure_to_variant (const TailorFigure *self)
 
   return g_variant_new (FIGURE, tailor_figure_get_name (self), tailor_figure_get_title (self),
                         tailor_figure_get_description (self), tailor_figure_get_provenance (self),
-                        tailor_figure_get_empty_reason (self), tailor_figure_get_arrangement (self),
+                        tailor_figure_get_empty_reason (self),
+                        tailor_figure_get_arrangement (self)
+                            | tailor_figure_get_n_columns (self) << COLUMNS_SHIFT,
                         tailor_figure_get_aspect (self), &panels);
 }
 
@@ -170,7 +174,7 @@ tailor_figure_new_from_variant (GVariant *variant, GError **error)
   g_autoptr (TailorFigure) self = NULL;
   g_autoptr (GVariant) panels = NULL;
   const char *name, *title, *description, *provenance, *reason;
-  guint32 arrangement;
+  guint32 arrangement, n_columns;
   double aspect;
 
   if (!tailor_variant_check (variant, FIGURE, error))
@@ -178,6 +182,8 @@ tailor_figure_new_from_variant (GVariant *variant, GError **error)
 
   g_variant_get (variant, "(&s&sm&sm&sm&sud@a*)", &name, &title, &description, &provenance, &reason,
                  &arrangement, &aspect, &panels);
+  n_columns = arrangement >> COLUMNS_SHIFT;
+  arrangement -= n_columns << COLUMNS_SHIFT;
   if (arrangement >= TAILOR_N_ARRANGEMENTS)
     return tailor_variant_damaged (error);
 
@@ -185,6 +191,7 @@ tailor_figure_new_from_variant (GVariant *variant, GError **error)
   tailor_figure_set_provenance (self, provenance);
   tailor_figure_set_empty_reason (self, reason);
   tailor_figure_set_arrangement (self, arrangement);
+  tailor_figure_set_n_columns (self, n_columns);
   tailor_figure_set_aspect (self, aspect);
   for (gsize i = 0; i < g_variant_n_children (panels); i++)
     {

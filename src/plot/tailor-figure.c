@@ -16,6 +16,7 @@ struct _TailorFigure
   char *provenance;
   char *empty_reason;
   TailorArrangement arrangement;
+  guint n_columns;
   double aspect;
   GArray *panels;
   GPtrArray *blocks; /* The strings and arrays that panels and layers point to. */
@@ -220,6 +221,12 @@ tailor_figure_set_arrangement (TailorFigure *self, TailorArrangement arrangement
 }
 
 void
+tailor_figure_set_n_columns (TailorFigure *self, guint n_columns)
+{
+  self->n_columns = n_columns;
+}
+
+void
 tailor_figure_set_aspect (TailorFigure *self, double aspect)
 {
   self->aspect = aspect > 0 ? CLAMP (aspect, 0.25, 6) : 0;
@@ -275,6 +282,12 @@ tailor_figure_get_arrangement (const TailorFigure *self)
   return self->arrangement;
 }
 
+guint
+tailor_figure_get_n_columns (const TailorFigure *self)
+{
+  return self->n_columns;
+}
+
 double
 tailor_figure_get_aspect (const TailorFigure *self)
 {
@@ -284,12 +297,15 @@ tailor_figure_get_aspect (const TailorFigure *self)
     return self->aspect;
   if (n <= 1)
     return self->painter != NULL ? 1.25 : 1.5;
+  if (self->n_columns > 0 && self->n_columns < n)
+    return CLAMP (1.1 * (self->n_columns + 1) / (ceil ((double) n / self->n_columns) + 0.7), 0.6,
+                  2);
   if (self->arrangement == TAILOR_ARRANGE_STACK)
     return MAX (2.4 / n, 0.6);
 
   /* Up to three panels stand in one row, and more in a grid. */
-  if (n <= 3)
-    return 1.6 + 0.25 * n;
+  if (n <= 3 || self->n_columns > 0)
+    return 1.6 + 0.25 * MIN (n, 4);
 
   return n <= 6 ? 1.4 : MAX (10.0 / n, 0.7);
 }

@@ -160,6 +160,8 @@ void tailor_figure_add_panel (TailorFigure *self, const TailorPanel *panel);
 /* Adds to the panel that was added last. */
 void tailor_figure_add_layer (TailorFigure *self, const TailorLayer *layer);
 void tailor_figure_set_arrangement (TailorFigure *self, TailorArrangement arrangement);
+/* Makes the panels a table with so many columns at every size, filled row by row. */
+void tailor_figure_set_n_columns (TailorFigure *self, guint n_columns);
 /* The width over the height that suits it best, where the panels' own would not. */
 void tailor_figure_set_aspect (TailorFigure *self, double aspect);
 /* The seed and settings that it came from. */
@@ -174,6 +176,8 @@ const char *tailor_figure_get_description (const TailorFigure *self);
 const char *tailor_figure_get_provenance (const TailorFigure *self);
 const char *tailor_figure_get_empty_reason (const TailorFigure *self);
 TailorArrangement tailor_figure_get_arrangement (const TailorFigure *self);
+/* 0 where the arrangement decides. */
+guint tailor_figure_get_n_columns (const TailorFigure *self);
 double tailor_figure_get_aspect (const TailorFigure *self);
 gsize tailor_figure_get_n_panels (const TailorFigure *self);
 const TailorPanel *tailor_figure_get_panel (const TailorFigure *self, gsize panel);

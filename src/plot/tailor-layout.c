@@ -29,6 +29,8 @@ count_columns (const TailorScene *self, const cairo_rectangle_t *box)
   gsize n = self->n_frames, best = 1;
   double least = INFINITY;
 
+  if (tailor_figure_get_n_columns (self->figure) > 0)
+    return MIN (tailor_figure_get_n_columns (self->figure), n);
   if (tailor_figure_get_arrangement (self->figure) == TAILOR_ARRANGE_STACK)
     return 1;
   if (n <= 3 && box->width / n >= 14 * self->em)
@@ -163,10 +165,19 @@ measure_margins (const Grid *self, TailorPanelFrame *frame)
   Margins margins = {
     .left = (frame->repeats_y_labels ? 0 : fmax (frame->y.label_depth, 1.6 * em)) + 0.7 * em,
     .right = fmax (fmax (frame->x.overhang, 0.9 * em), frame->ends_width),
-    .top = frame->panel->title != NULL ? 1.9 * em : 0.6 * em,
+    .top = 0.6 * em,
     .bottom = fmax (frame->x.label_depth, em) + 0.6 * em,
   };
 
+  if (frame->panel->title != NULL)
+    {
+      frame->title_style = (TailorTextStyle){ .bold = TRUE,
+                                              .max_width = frame->area.width + margins.right,
+                                              .max_lines = 3 };
+      tailor_text_measure (self->canvas->text, frame->panel->title, &frame->title_style,
+                           &frame->title_height);
+      margins.top = frame->title_height + 0.7 * em;
+    }
   if (!frame->repeats_y_title)
     margins.left += measure_title (self, frame->panel->y.title, frame->area.height + 2 * em);
   if (!frame->repeats_x_title)
@@ -219,7 +230,8 @@ place_frame (const Grid *self, TailorPanelFrame *frame, const Track *column, con
                                      area.width + column->before + column->after,
                                      area.height + row->before + row->after };
   frame->legend.box.x = area.x;
-  frame->legend.box.y = frame->cell.y + (frame->panel->title != NULL ? 1.5 * em : 0);
+  frame->legend.box.y =
+      frame->cell.y + (frame->panel->title != NULL ? frame->title_height + 0.3 * em : 0);
   frame->x.start = area.x;
   frame->x.end = area.x + area.width;
   frame->y.start = downwards ? area.y : area.y + area.height;

@@ -36,6 +36,8 @@ typedef struct
   gboolean repeats_y_labels;
   TailorEnds ends;
   double ends_width;
+  TailorTextStyle title_style;
+  double title_height;
   cairo_rectangle_t cell;
   cairo_rectangle_t area;
   TailorScale x;

@@ -49,6 +49,48 @@ tailor_text_free (TailorText *self)
   g_free (self);
 }
 
+/* Returns where in its text an ellipsized @layout is cut off. */
+static gsize
+find_ellipsis (PangoLayout *layout)
+{
+  for (const GSList *line = pango_layout_get_lines_readonly (layout); line != NULL;
+       line = line->next)
+    for (const GSList *run = ((const PangoLayoutLine *) line->data)->runs; run != NULL;
+         run = run->next)
+      {
+        const PangoItem *item = ((const PangoLayoutRun *) run->data)->item;
+
+        if (item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
+          return item->offset;
+      }
+
+  return 0;
+}
+
+static gboolean
+is_in_number (char c)
+{
+  return g_ascii_isdigit (c) || c == '.' || c == ',';
+}
+
+/* Part of a number reads as another number, so “Persons = 100” is shortened to “Persons = …” and
+ * never to “Persons = 10…”. */
+static void
+keep_numbers_whole (PangoLayout *layout, const char *text)
+{
+  const gsize cut = find_ellipsis (layout);
+  g_autofree char *shortened = NULL;
+  gsize start = cut;
+
+  while (start > 0 && is_in_number (text[start - 1]))
+    start--;
+  if (start == 0 || start == cut || text[start - 1] != ' ' || !is_in_number (text[cut]))
+    return;
+
+  shortened = g_strdup_printf ("%.*s…", (int) start, text);
+  pango_layout_set_text (layout, shortened, -1);
+}
+
 /* Returns the box of the text within its layout. */
 static cairo_rectangle_t
 lay_out (TailorText *self, const char *text, const TailorTextStyle *style)
@@ -71,6 +113,8 @@ lay_out (TailorText *self, const char *text, const TailorTextStyle *style)
                                             : style->x_anchor == 1 ? PANGO_ALIGN_RIGHT
                                                                    : PANGO_ALIGN_LEFT);
   pango_layout_set_text (self->layout, text, -1);
+  if (pango_layout_is_ellipsized (self->layout))
+    keep_numbers_whole (self->layout, text);
   pango_layout_get_extents (self->layout, NULL, &box);
 
   /* Fonts differ in the room that they leave above and below. This box has the first baseline in

@@ -2,15 +2,20 @@
 
 #include "core/tailor-statistics.h"
 #include "simulation/tailor-full-score.h"
+#include "simulation/tailor-random-forms.h"
+
+/* Forms that keep to a blueprint are costly to draw, so no more than this many are. */
+#define N_PLANNED_DRAWS 32
 
 struct _TailorBaseline
 {
   const TailorAnswers *answers;
   const TailorCriterion *criterion;
-  TailorAnswers *by_item;  /* (nullable): where some answers are missing. */
+  TailorAnswers *by_item;  /* (nullable): where answers are missing or have points. */
   TailorRaschScale *scale; /* (nullable): where the share right would not do. */
   gsize longest;           /* The most that a judged person can be asked. */
   double *responses;       /* Per judged person, under each limit up to that. */
+  guint32 *orders;         /* (nullable): under a blueprint, the items of each draw. */
 };
 
 TailorBaseline *
@@ -27,7 +32,7 @@ tailor_baseline_new (const TailorCohort *cohort, const TailorCriterion *criterio
   for (gsize i = 0; i < answers->n_persons; i++)
     if (tailor_criterion_judges (criterion, i))
       n_with[tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i)]++;
-  if (n_with[answers->n_items] < answers->n_persons)
+  if (n_with[answers->n_items] < answers->n_persons || answers->points != NULL)
     self->by_item = tailor_answers_transpose (answers);
 
   /* Raising the limit by one adds a response for each person who has more answers than it. */
@@ -47,7 +52,23 @@ tailor_baseline_free (TailorBaseline *self)
   g_clear_pointer (&self->by_item, tailor_answers_unref);
   g_clear_pointer (&self->scale, tailor_rasch_scale_free);
   g_free (self->responses);
+  g_free (self->orders);
   g_free (self);
+}
+
+void
+tailor_baseline_follow_plan (TailorBaseline *self,
+                             const TailorTestPlan *plan,
+                             gsize length,
+                             gsize longest,
+                             const TailorSeed *seed,
+                             TailorContext *context)
+{
+  /* A person who lacks some of the first items goes further down the order. */
+  const gsize reach = self->by_item != NULL ? plan->n_items : longest;
+
+  g_free (self->orders);
+  self->orders = tailor_random_forms_draw (plan, length, reach, N_PLANNED_DRAWS, seed, context);
 }
 
 double
@@ -146,11 +167,15 @@ static TailorValidity
 validate_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
 {
   g_autoptr (TailorAnswers) forms = ask_own_forms (self, order, limit);
+  TailorAnswers with_points = *forms;
 
+  /* Only the points of the cells that were asked are read, so they need not be copied. */
+  with_points.full_points = self->answers->full_points;
+  with_points.points = self->answers->points;
   if (self->scale != NULL)
-    tailor_rasch_scale_score (self->scale, forms, scores, NULL);
+    tailor_rasch_scale_score (self->scale, &with_points, scores, NULL);
   else
-    tailor_answers_get_shares (forms, TAILOR_RIGHT, scores);
+    tailor_full_score_get_shares (&with_points, scores);
 
   return tailor_criterion_validate (self->criterion, scores);
 }
@@ -187,7 +212,11 @@ draw_block (gsize first, gsize end, guint worker, gpointer user_data)
       TailorRandom random;
 
       tailor_random_init (&random, draws->seed, TAILOR_PURPOSE_FIXED_TEST, draw + 1);
-      tailor_random_sample (&random, order, n_items, self->by_item != NULL ? n_items : shorter + 1);
+      if (self->orders != NULL)
+        memcpy (order, self->orders + draw * n_items, n_items * sizeof (guint32));
+      else
+        tailor_random_sample (&random, order, n_items,
+                              self->by_item != NULL ? n_items : shorter + 1);
       for (gsize k = 0; k < G_N_ELEMENTS (weights) && weights[k] > 0; k++)
         {
           const TailorValidity validity = validate_draw (self, order, shorter + k, scores);
@@ -205,7 +234,8 @@ tailor_baseline_validate (const TailorBaseline *self,
                           TailorContext *context)
 {
   /* All draws of the whole test are the same. */
-  const gsize n = limit < self->longest ? n_draws : 1;
+  const gsize n =
+      limit < self->longest ? MIN (n_draws, self->orders != NULL ? N_PLANNED_DRAWS : n_draws) : 1;
   g_autofree TailorValidity *validities = g_new0 (TailorValidity, n);
   TailorValidity mean = { 0 };
   gsize n_valid = 0;

@@ -142,10 +142,28 @@ tailor_criterion_new_for_cohort (const TailorCohort *cohort)
   return tailor_criterion_new (positions, answers->n_persons, tailor_sets_of_persons (cohort));
 }
 
+TailorCriterion *
+tailor_criterion_new_for_decisions (const double *scores, gsize n, double cut)
+{
+  TailorCriterion *self = tailor_criterion_new (scores, n, (TailorSets){ 0 });
+  gsize n_passes = 0;
+
+  self->passes = g_new (guint8, n);
+  for (gsize i = 0; i < n; i++)
+    {
+      self->passes[i] = tailor_score_passes (scores[i], cut);
+      n_passes += self->passes[i];
+    }
+  self->pass_rate = tailor_ratio (n_passes, self->n_judged);
+
+  return self;
+}
+
 void
 tailor_criterion_free (TailorCriterion *self)
 {
   g_free (self->percentiles);
+  g_free (self->passes);
   g_free (self);
 }
 
@@ -163,6 +181,46 @@ tailor_criterion_validate (const TailorCriterion *self, const double *scores)
   return tailor_criterion_validate_ranked (self, percentiles);
 }
 
+/* A person's influence on a share p is (1 - p) / n if they count towards it, and else -p / n. */
+TailorValidity
+tailor_criterion_validate_decisions (const TailorCriterion *self, const guint8 *passes)
+{
+  gsize n_judged[N_GROUPS] = { 0 }, n_agreed[N_GROUPS] = { 0 }, all_agreed = 0;
+  TailorValidity agreement;
+
+  for (gsize i = 0; i < self->n; i++)
+    if (tailor_criterion_judges (self, i))
+      {
+        n_judged[i % N_GROUPS]++;
+        n_agreed[i % N_GROUPS] += passes[i] == self->passes[i];
+      }
+  for (gsize g = 0; g < N_GROUPS; g++)
+    all_agreed += n_agreed[g];
+
+  agreement.value = tailor_ratio (all_agreed, self->n_judged);
+  for (gsize g = 0; g < N_GROUPS; g++)
+    agreement.influence[g] = (n_agreed[g] - agreement.value * n_judged[g]) / self->n_judged;
+
+  return agreement;
+}
+
+double
+tailor_criterion_get_floor (const TailorCriterion *self)
+{
+  return self->passes != NULL ? fmax (self->pass_rate, 1 - self->pass_rate) : 0;
+}
+
+static TailorValidity
+decide_by_rank (const TailorCriterion *self, const double *percentiles)
+{
+  g_autofree guint8 *passes = g_new (guint8, self->n);
+
+  for (gsize i = 0; i < self->n; i++)
+    passes[i] = percentiles[i] > 0.5 - self->pass_rate;
+
+  return tailor_criterion_validate_decisions (self, passes);
+}
+
 /* Both sides have a mean of 0. With x and y in standard units, a person's influence on Pearson's r
  * is (x y - r (x² + y²) / 2) / n. */
 TailorValidity
@@ -171,6 +229,9 @@ tailor_criterion_validate_ranked (const TailorCriterion *self, const double *per
   double xx[N_GROUPS] = { 0 }, xy[N_GROUPS] = { 0 }, yy[N_GROUPS] = { 0 };
   double all_xx = 0, all_xy = 0, all_yy = 0;
   TailorValidity validity;
+
+  if (self->passes != NULL)
+    return decide_by_rank (self, percentiles);
 
   for (gsize first = 0; first < self->n; first += N_GROUPS)
     for (gsize g = 0; g < MIN (N_GROUPS, self->n - first); g++)

@@ -2,7 +2,10 @@
  *
  * Nothing compares one unlinked set with another, so scores and criterion are ranked within each
  * set, and the correlation is pooled over the sets. The criterion says who is judged. One whom a
- * method gave no score stands in the middle, so that all methods are judged on the same persons. */
+ * method gave no score stands in the middle, so that all methods are judged on the same persons.
+ *
+ * A criterion may be the whole test's decisions instead. A test's validity is then its agreement:
+ * the share of persons who get the same decision from it. */
 
 #pragma once
 
@@ -34,6 +37,8 @@ typedef struct
   gsize n_judged;
   TailorSets sets;
   double *percentiles; /* Within the set, from -0.5 to 0.5; NAN for one who is not judged. */
+  guint8 *passes;      /* (nullable): the decisions, for a criterion that consists of them, */
+  double pass_rate;    /* and the share of the judged persons who pass. */
 } TailorCriterion;
 
 /* Both last as long as @cohort. */
@@ -55,7 +60,16 @@ void tailor_cohort_get_judged_positions (const TailorCohort *cohort, double *pos
 TailorCriterion *tailor_criterion_new (const double *values, gsize n, TailorSets sets);
 /* That of a cohort's persons: their held-out score where there is one, else their position. */
 TailorCriterion *tailor_criterion_new_for_cohort (const TailorCohort *cohort);
+/* That of the decisions which @cut gives on @scores. Those are NAN for whoever is not judged. */
+TailorCriterion *tailor_criterion_new_for_decisions (const double *scores, gsize n, double cut);
 void tailor_criterion_free (TailorCriterion *self);
+
+/* Whether a raw score passes. One that is an expectation counts as the nearest whole score. */
+static inline gboolean
+tailor_score_passes (double score, double cut)
+{
+  return score >= ceil (cut) - 0.5;
+}
 
 static inline gboolean
 tailor_criterion_judges (const TailorCriterion *self, gsize person)
@@ -63,10 +77,18 @@ tailor_criterion_judges (const TailorCriterion *self, gsize person)
   return !isnan (self->percentiles[person]);
 }
 
+/* Against decisions, @scores pass as many persons as the criterion does, or as nearly as their ties
+ * allow. That is what a cut does once it is equated. */
 TailorValidity tailor_criterion_validate (const TailorCriterion *self, const double *scores);
 /* The same for scores that are @percentiles from -0.5 to 0.5 already, with no NAN. */
 TailorValidity tailor_criterion_validate_ranked (const TailorCriterion *self,
                                                  const double *percentiles);
+
+/* The agreement of a test's own decisions with a criterion of decisions. */
+TailorValidity tailor_criterion_validate_decisions (const TailorCriterion *self,
+                                                    const guint8 *passes);
+/* The validity of a test without any items: 0, or the agreement of one decision for everyone. */
+double tailor_criterion_get_floor (const TailorCriterion *self);
 
 /* Adds @weight times @other. */
 void tailor_validity_add (TailorValidity *self, const TailorValidity *other, double weight);

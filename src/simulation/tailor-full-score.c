@@ -20,11 +20,52 @@ struct _TailorRaschScale
   TailorLikelihoods *likelihoods;
 };
 
+static guint64
+get_answered (const TailorAnswers *answers, gsize person, gsize word)
+{
+  return tailor_answers_right_row (answers, person)[word]
+         | tailor_answers_wrong_row (answers, person)[word];
+}
+
+TailorPointCount
+tailor_full_score_count (const TailorAnswers *answers, gsize person)
+{
+  TailorPointCount count = { 0 };
+
+  if (answers->points == NULL)
+    {
+      count.earned = tailor_answers_count_right (answers, person);
+      count.possible = count.earned + tailor_answers_count_wrong (answers, person);
+      return count;
+    }
+
+  for (gsize w = 0; w < answers->stride; w++)
+    for (guint64 answered = get_answered (answers, person, w); answered != 0;)
+      {
+        const gsize item = 64 * w + tailor_bits_pop (&answered);
+
+        count.earned += tailor_answers_get_points (answers, person, item);
+        count.possible += answers->full_points[item];
+      }
+
+  return count;
+}
+
+void
+tailor_full_score_get_shares (const TailorAnswers *answers, double *shares)
+{
+  for (gsize i = 0; i < answers->n_persons; i++)
+    {
+      const TailorPointCount count = tailor_full_score_count (answers, i);
+
+      shares[i] = tailor_ratio (count.earned, count.possible);
+    }
+}
+
 static TailorRaschScale *
-rasch_scale_new (const double *difficulties, gsize n_items, const TailorDistribution *population)
+rasch_scale_new (const TailorBank *bank, const TailorDistribution *population)
 {
   TailorRaschScale *self = g_new (TailorRaschScale, 1);
-  g_autoptr (TailorBank) bank = tailor_bank_new (n_items);
 
   for (gsize q = 0; q < N_POINTS; q++)
     {
@@ -33,8 +74,6 @@ rasch_scale_new (const double *difficulties, gsize n_items, const TailorDistribu
       self->abilities[q] = population->mean + population->sd * z;
       self->weights[q] = exp (-z * z / 2);
     }
-  for (gsize j = 0; j < n_items; j++)
-    bank->items[j].b = difficulties[j];
   self->quadrature = (TailorQuadrature){ N_POINTS, 1, self->abilities, self->weights };
   self->likelihoods = tailor_likelihoods_new (bank, &self->quadrature);
 
@@ -44,11 +83,8 @@ rasch_scale_new (const double *difficulties, gsize n_items, const TailorDistribu
 TailorRaschScale *
 tailor_rasch_scale_new_for_cohort (const TailorCohort *cohort)
 {
-  if (cohort->population.sd == 0)
-    return NULL;
-
-  return rasch_scale_new (cohort->positions + cohort->answers->n_persons, cohort->answers->n_items,
-                          &cohort->population);
+  return cohort->rasch_bank != NULL ? rasch_scale_new (cohort->rasch_bank, &cohort->population)
+                                    : NULL;
 }
 
 void
@@ -65,14 +101,7 @@ typedef struct
   double *scores;
 } Scoring;
 
-static guint64
-get_answered (const TailorAnswers *answers, gsize person, gsize word)
-{
-  return tailor_answers_right_row (answers, person)[word]
-         | tailor_answers_wrong_row (answers, person)[word];
-}
-
-/* Whether two persons answered the same items, with as many right: all that a score depends on. */
+/* Whether two persons answered the same items, for as many points: all that a score depends on. */
 static gboolean
 score_alike (const TailorAnswers *answers, gsize a, gsize b)
 {
@@ -80,14 +109,14 @@ score_alike (const TailorAnswers *answers, gsize a, gsize b)
     if (get_answered (answers, a, w) != get_answered (answers, b, w))
       return FALSE;
 
-  return tailor_answers_count_right (answers, a) == tailor_answers_count_right (answers, b);
+  return tailor_full_score_count (answers, a).earned == tailor_full_score_count (answers, b).earned;
 }
 
 /* A hash, which is the same for persons who score alike. */
 static gsize
 find_slot (const TailorAnswers *answers, gsize person)
 {
-  guint64 hash = tailor_answers_count_right (answers, person) * GOLDEN_RATIO;
+  guint64 hash = tailor_full_score_count (answers, person).earned * GOLDEN_RATIO;
 
   for (gsize w = 0; w < answers->stride; w++)
     hash = (hash ^ get_answered (answers, person, w)) * GOLDEN_RATIO;
@@ -137,31 +166,133 @@ tailor_rasch_scale_score (const TailorRaschScale *self,
                        &(Scoring){ self, answers, scores });
 }
 
-TailorCohort *
-tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *context)
+/* Returns: (transfer full) (nullable): the Rasch items of @answers, whose @population it fills in.
+ * Answers that cannot be calibrated hardly vary. */
+static TailorBank *
+calibrate (const TailorAnswers *answers, TailorDistribution *population, TailorContext *context)
 {
   const TailorCalibrationOptions options = { .model = TAILOR_FIT_RASCH,
                                              .form = TAILOR_POPULATION_NORMAL };
+  g_autoptr (TailorCalibration) calibration = tailor_calibrate (answers, &options, context, NULL);
+
+  if (calibration == NULL || !(calibration->populations[0].sd > 0))
+    return NULL;
+
+  *population = (TailorDistribution){ TAILOR_SHAPE_NORMAL, calibration->populations[0].mean,
+                                      calibration->populations[0].sd };
+
+  return tailor_bank_ref (calibration->bank);
+}
+
+TailorCohort *
+tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *context)
+{
   TailorCohort *cohort = tailor_cohort_new_real (answers);
-  g_autoptr (TailorCalibration) calibration = NULL;
   g_autoptr (TailorRaschScale) scale = NULL;
 
-  /* Answers that cannot be calibrated hardly vary, and their shares will do. */
   tailor_cohort_find_design (cohort);
   if (cohort->design == NULL
-      || (calibration = tailor_calibrate (answers, &options, context, NULL)) == NULL
-      || !(calibration->populations[0].sd > 0))
+      || (cohort->rasch_bank = calibrate (answers, &cohort->population, context)) == NULL)
     return cohort;
 
-  cohort->population = (TailorDistribution){ TAILOR_SHAPE_NORMAL, calibration->populations[0].mean,
-                                             calibration->populations[0].sd };
   cohort->positions = g_new0 (double, answers->n_persons + answers->n_items);
   for (gsize j = 0; j < answers->n_items; j++)
-    cohort->positions[answers->n_persons + j] = calibration->bank->items[j].b;
+    cohort->positions[answers->n_persons + j] = cohort->rasch_bank->items[j].b;
   scale = tailor_rasch_scale_new_for_cohort (cohort);
   tailor_rasch_scale_score (scale, answers, cohort->positions, context);
 
   return cohort;
+}
+
+/* The points that are expected on the items that persons have no answer to. */
+typedef struct
+{
+  const TailorAnswers *answers;
+  const TailorRaschScale *scale; /* (nullable) */
+  const guint64 *modelled;       /* The items that it has parameters for, as bits. */
+  const double *by_item;         /* For each of those, a row with its points at each ability, */
+  double in_all[N_POINTS];       /* and the sum of those rows. */
+  gsize modelled_points;         /* Their full points, */
+  gsize top_score;               /* and those of all the items. */
+  double *scores;
+} Projection;
+
+/* The gaps are all the modelled items less the answered ones, so the time follows the answers. An
+ * item that nobody answered has no parameters, and counts with the share of the points that the
+ * person has on the rest. */
+static double
+project_person (const Projection *self, gsize person)
+{
+  const TailorAnswers *answers = self->answers;
+  const TailorPointCount count = tailor_full_score_count (answers, person);
+  double posterior[N_POINTS], in_gaps[N_POINTS], points = count.earned, covered = count.possible;
+
+  if (count.possible > 0 && count.possible < self->top_score && self->scale != NULL)
+    {
+      memcpy (in_gaps, self->in_all, sizeof in_gaps);
+      covered += self->modelled_points;
+      for (gsize w = 0; w < answers->stride; w++)
+        for (guint64 answered = get_answered (answers, person, w) & self->modelled[w];
+             answered != 0;)
+          {
+            const gsize item = 64 * w + tailor_bits_pop (&answered);
+
+            covered -= tailor_answers_get_full_points (answers, item);
+            for (gsize q = 0; q < N_POINTS; q++)
+              in_gaps[q] -= self->by_item[item * N_POINTS + q];
+          }
+      tailor_posterior_find (self->scale->likelihoods, NULL, answers, person, posterior);
+      for (gsize q = 0; q < N_POINTS; q++)
+        points += posterior[q] * in_gaps[q];
+    }
+
+  return tailor_ratio (points * self->top_score, covered);
+}
+
+static void
+project_block (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const Projection *self = user_data;
+
+  for (gsize i = first; i < end; i++)
+    self->scores[i] = project_person (self, i);
+}
+
+void
+tailor_full_score_get_whole (const TailorCohort *cohort, double *scores, TailorContext *context)
+{
+  const TailorAnswers *answers = cohort->answers;
+  const gboolean has_gaps = tailor_answers_count (answers) < answers->n_persons * answers->n_items;
+  TailorDistribution population = cohort->population;
+  g_autoptr (TailorBank) bank = NULL;
+  g_autoptr (TailorRaschScale) scale = NULL;
+  g_autofree guint64 *modelled = g_new0 (guint64, answers->stride);
+  g_autofree double *by_item = has_gaps ? g_new (double, answers->n_items *N_POINTS) : NULL;
+  Projection projection = { answers, .modelled = modelled, .by_item = by_item, .scores = scores };
+
+  if (has_gaps)
+    bank = cohort->rasch_bank != NULL ? tailor_bank_ref (cohort->rasch_bank)
+                                      : calibrate (answers, &population, context);
+  if (bank != NULL)
+    projection.scale = scale = rasch_scale_new (bank, &population);
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    {
+      projection.top_score += tailor_answers_get_full_points (answers, j);
+      if (bank == NULL || !tailor_item_is_usable (&bank->items[j]))
+        continue;
+
+      tailor_bits_set (modelled, j);
+      projection.modelled_points += tailor_answers_get_full_points (answers, j);
+      for (gsize q = 0; q < N_POINTS; q++)
+        {
+          by_item[j * N_POINTS + q] =
+              tailor_item_expect_points (&bank->items[j], scale->abilities[q]).mean;
+          projection.in_all[q] += by_item[j * N_POINTS + q];
+        }
+    }
+
+  tailor_parallel_for (context, answers->n_persons, PERSON_BLOCK, project_block, &projection);
 }
 
 /* Fills @scores with the posterior means of @persons, given the @items that are held out. */
@@ -176,12 +307,9 @@ score_held_out (const TailorCohort *whole,
 {
   g_autoptr (TailorAnswers) held_out =
       tailor_answers_select (whole->answers, persons, n_persons, items, n_items);
-  g_autofree double *difficulties = g_new (double, n_items);
-  g_autoptr (TailorRaschScale) scale = NULL;
+  g_autoptr (TailorBank) bank = tailor_bank_select (whole->rasch_bank, items, n_items);
+  g_autoptr (TailorRaschScale) scale = rasch_scale_new (bank, &whole->population);
 
-  for (gsize j = 0; j < n_items; j++)
-    difficulties[j] = whole->positions[whole->answers->n_persons + items[j]];
-  scale = rasch_scale_new (difficulties, n_items, &whole->population);
   tailor_rasch_scale_score (scale, held_out, scores, context);
 }
 
@@ -200,15 +328,13 @@ tailor_full_score_hold_out (const TailorCohort *whole,
 
   for (gsize i = 0; i < sample->n_persons; i++)
     {
-      const gsize asked_right = tailor_answers_count_right (sample, i);
-      const gsize asked_wrong = tailor_answers_count_wrong (sample, i);
-      const gsize right = tailor_answers_count_right (whole->answers, persons[i]) - asked_right;
-      const gsize wrong = tailor_answers_count_wrong (whole->answers, persons[i]) - asked_wrong;
+      const TailorPointCount asked = tailor_full_score_count (sample, i);
+      const TailorPointCount all = tailor_full_score_count (whole->answers, persons[i]);
 
-      if (asked_right + asked_wrong == 0)
+      if (asked.possible == 0)
         scores[i] = NAN;
       else if (whole->positions == NULL)
-        scores[i] = tailor_ratio (right, right + wrong);
+        scores[i] = tailor_ratio (all.earned - asked.earned, all.possible - asked.possible);
     }
 
   return scores;

@@ -4,11 +4,25 @@
  * mostly tells how hard a person's items were, so it is the posterior mean under the Rasch model.
  * Among persons with the same items both give the same order, and a model without slopes cannot
  * favour the items that a method happens to like. The prior is the same for everyone, so that the
- * booklet itself earns nothing. */
+ * booklet itself earns nothing.
+ *
+ * With partial credit, read the share of the points and the partial credit model. */
 
 #pragma once
 
 #include "irt/tailor-simulation.h"
+
+/* What a person earned on the items that they answered, and the most that those could give. */
+typedef struct
+{
+  gsize earned;
+  gsize possible;
+} TailorPointCount;
+
+/* Only the cells that are marked right or wrong count, whatever points the others hold. */
+TailorPointCount tailor_full_score_count (const TailorAnswers *answers, gsize person);
+/* Fills @shares with each person's share of their possible points; NAN for one without answers. */
+void tailor_full_score_get_shares (const TailorAnswers *answers, double *shares);
 
 /* Scores answers to Rasch items by the posterior mean. Immutable. */
 typedef struct _TailorRaschScale TailorRaschScale;
@@ -25,6 +39,12 @@ void tailor_rasch_scale_score (const TailorRaschScale *self,
 
 /* Returns: (transfer full): a cohort of real @answers, with its design and its positions. */
 TailorCohort *tailor_full_score_new_cohort (const TailorAnswers *answers, TailorContext *context);
+
+/* Fills @scores with each person's points on all the items of @cohort, or NAN for one who has no
+ * answer. An item that a person has no answer to counts with the points that the Rasch model
+ * expects of them, given their other answers. */
+void
+tailor_full_score_get_whole (const TailorCohort *cohort, double *scores, TailorContext *context);
 
 /* Returns: (transfer full): the score of each of @persons on the held-out items of such a @whole
  * cohort. @items lists all items: first those of the @sample, and then the held-out ones. The score

@@ -7,6 +7,19 @@
 #define AT(member) offsetof (TailorMeasures, member)
 #define IN_STUDY (TAILOR_SHOWN_IN_STUDY_ROWS | TAILOR_SHOWN_IN_STUDY_MEANS)
 #define EVERYWHERE (TAILOR_SHOWN_IN_RUN | IN_STUDY)
+#define WITH_DECISIONS (TAILOR_SHOWN_WITH_DECISIONS | IN_STUDY)
+/* The two measures of a band of ability. Its @number counts from 1, for the least able. */
+#define BAND(number)                                                                               \
+  [TAILOR_MEASURE_BAND_BIAS + (number) - 1] = {                                                    \
+    AT (band_bias[(number) - 1]), TAILOR_SHOWN_IN_STUDY_ROWS,                                      \
+    { "bias_" #number, N_ ("Bias"), TAILOR_COLUMN_NUMBER, 3 },                                     \
+    .needs = TAILOR_GIVEN_ABILITY_ESTIMATES,                                                       \
+  },                                                                                               \
+  [TAILOR_MEASURE_BAND_MSE + (number) - 1] = {                                                     \
+    AT (band_mse[(number) - 1]), TAILOR_SHOWN_IN_STUDY_ROWS,                                       \
+    { "mse_" #number, N_ ("Mean square error"), TAILOR_COLUMN_NUMBER, 3 },                         \
+    .needs = TAILOR_GIVEN_ABILITY_ESTIMATES,                                                       \
+  }
 
 static const struct
 {
@@ -90,20 +103,61 @@ static const struct
     .needs = TAILOR_GIVEN_ERRORLESS_ANSWERS,
   },
   [TAILOR_MEASURE_MAX_EXPOSURE] = {
-    AT (max_exposure),
-    .column = { "max_exposure", N_ ("Top exposure"), TAILOR_COLUMN_PERCENT, 0,
+    AT (max_exposure), IN_STUDY,
+    { "max_exposure", N_ ("Top exposure"), TAILOR_COLUMN_PERCENT, 0,
       N_ ("The share of persons who were asked the most used item") },
   },
   [TAILOR_MEASURE_OVERLAP] = {
-    AT (overlap),
-    .column = { "overlap", N_ ("Overlap"), TAILOR_COLUMN_PERCENT, 0,
+    AT (overlap), IN_STUDY,
+    { "overlap", N_ ("Overlap"), TAILOR_COLUMN_PERCENT, 0,
       N_ ("The share of one person’s items that another person is also asked") },
   },
   [TAILOR_MEASURE_UNUSED] = {
-    AT (unused),
-    .column = { "unused", N_ ("Unused"), TAILOR_COLUMN_PERCENT, 0,
+    AT (unused), IN_STUDY,
+    { "unused", N_ ("Unused"), TAILOR_COLUMN_PERCENT, 0,
       N_ ("The share of items that nobody was asked") },
   },
+  [TAILOR_MEASURE_DECISION_AGREEMENT] = {
+    AT (decision_agreement), WITH_DECISIONS,
+    { "decision_agreement", N_ ("Same decision"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("Agreement: the share of persons who get the whole test’s decision") },
+    .needs = TAILOR_GIVEN_CUT,
+  },
+  [TAILOR_MEASURE_FALSE_PASSES] = {
+    AT (false_passes), WITH_DECISIONS,
+    { "false_passes", N_ ("False passes"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The share of all persons who pass here and fail the whole test") },
+    .needs = TAILOR_GIVEN_CUT,
+  },
+  [TAILOR_MEASURE_FALSE_FAILS] = {
+    AT (false_fails), WITH_DECISIONS,
+    { "false_fails", N_ ("False fails"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The share of all persons who fail here and pass the whole test") },
+    .needs = TAILOR_GIVEN_CUT,
+  },
+  [TAILOR_MEASURE_PASS_RATE] = {
+    AT (pass_rate), WITH_DECISIONS,
+    { "share_passed", N_ ("Passed"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The share of persons who pass on the items that they were asked") },
+    .needs = TAILOR_GIVEN_CUT,
+  },
+  [TAILOR_MEASURE_DECISION_ACCURACY] = {
+    AT (decision_accuracy), WITH_DECISIONS,
+    { "decision_accuracy", N_ ("Accuracy"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The share of persons who get the decision that their true score deserves") },
+    .needs = TAILOR_GIVEN_CUT | TAILOR_GIVEN_TRUE_SCORES,
+  },
+  [TAILOR_MEASURE_DECISION_CONSISTENCY] = {
+    AT (decision_consistency), WITH_DECISIONS,
+    { "decision_consistency", N_ ("Consistency"), TAILOR_COLUMN_PERCENT, 1,
+      N_ ("The share of persons who get the same decision when they are tested again") },
+    .needs = TAILOR_GIVEN_CUT | TAILOR_GIVEN_TRUE_SCORES,
+  },
+  BAND (1),
+  BAND (2),
+  BAND (3),
+  BAND (4),
+  BAND (5),
   /* Not among a study's means, so that the same study always gives the same JSON. */
   [TAILOR_MEASURE_CPU_SECONDS] = {
     AT (cpu_seconds), TAILOR_SHOWN_IN_RUN | TAILOR_SHOWN_IN_STUDY_ROWS,
@@ -179,4 +233,11 @@ tailor_totals_add (TailorTotals *self,
 
       tailor_moments_add (&self->measures[m], tailor_measures_get (measures, m) - origin);
     }
+}
+
+void
+tailor_totals_get_means (const TailorTotals *self, TailorMeasures *means)
+{
+  for (TailorMeasure m = 0; m < TAILOR_N_MEASURES; m++)
+    tailor_measures_set (means, m, tailor_moments_get_mean (&self->measures[m]));
 }

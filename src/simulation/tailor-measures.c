@@ -81,18 +81,66 @@ tailor_outcome_get_mean_length (const TailorOutcome *outcome, const double *crit
   return tailor_ratio (n_responses, n_judged);
 }
 
+static double
+get_mean_square (const TailorMoments *errors)
+{
+  return tailor_ratio (errors->squares, errors->n) + errors->mean * errors->mean;
+}
+
 static void
 measure_errors (const TailorOutcome *outcome, const TailorCohort *cohort, TailorMeasures *measures)
 {
   const TailorDistribution scale = tailor_outcome_get_scale (outcome, cohort);
-  TailorMoments errors = { 0 };
+  const TailorDistribution *population = &cohort->simulation.ability;
+  TailorMoments errors = { 0 }, by_band[TAILOR_N_ABILITY_BANDS] = { 0 };
 
   for (gsize i = 0; i < cohort->answers->n_persons; i++)
-    tailor_moments_add (&errors, scale.mean + scale.sd * outcome->estimates.person_scores[i]
-                                     - cohort->abilities[i]);
+    {
+      const double error =
+          scale.mean + scale.sd * outcome->estimates.person_scores[i] - cohort->abilities[i];
+      const double band =
+          (cohort->abilities[i] - population->mean) / population->sd + TAILOR_N_ABILITY_BANDS / 2.0;
+
+      tailor_moments_add (&errors, error);
+      tailor_moments_add (&by_band[(gsize) fmin (fmax (band, 0), TAILOR_N_ABILITY_BANDS - 1)],
+                          error);
+    }
 
   measures->bias = tailor_moments_get_mean (&errors);
-  measures->rmse = sqrt (tailor_ratio (errors.squares, errors.n) + errors.mean * errors.mean);
+  measures->rmse = sqrt (get_mean_square (&errors));
+  for (gsize band = 0; band < TAILOR_N_ABILITY_BANDS; band++)
+    {
+      measures->band_bias[band] = tailor_moments_get_mean (&by_band[band]);
+      measures->band_mse[band] = get_mean_square (&by_band[band]);
+    }
+}
+
+/* Overlap is the chance that an item of one person is also among those of another. @counts is room
+ * for a number by item. */
+static void
+measure_exposure (const TailorAnswers *seen, guint32 *counts, TailorMeasures *measures)
+{
+  guint64 total = 0, n_shared = 0, most = 0, n_unused = 0;
+
+  memset (counts, 0, seen->n_items * sizeof (guint32));
+  for (gsize i = 0; i < seen->n_persons; i++)
+    for (gsize w = 0; w < seen->stride; w++)
+      for (guint64 asked =
+               tailor_answers_right_row (seen, i)[w] | tailor_answers_wrong_row (seen, i)[w];
+           asked != 0;)
+        counts[64 * w + tailor_bits_pop (&asked)]++;
+
+  for (gsize j = 0; j < seen->n_items; j++)
+    {
+      total += counts[j];
+      n_shared += (guint64) counts[j] * counts[j] - counts[j];
+      most = MAX (most, counts[j]);
+      n_unused += counts[j] == 0;
+    }
+
+  measures->max_exposure = (double) most / seen->n_persons;
+  measures->overlap = tailor_ratio (n_shared, total * (seen->n_persons - 1.0));
+  measures->unused = (double) n_unused / seen->n_items;
 }
 
 /* @positions are NAN for the persons who are not judged. */
@@ -169,10 +217,11 @@ measure_bounds (const double *positions,
 TailorMeasureNeeds
 tailor_simulation_provides (const TailorSimulation *simulation, TailorMethodTraits traits)
 {
-  if (simulation->model == TAILOR_MODEL_GUTTMAN)
-    return TAILOR_GIVEN_ERRORLESS_ANSWERS;
+  if (tailor_simulation_is_errorless (simulation))
+    return TAILOR_GIVEN_TRUE_SCORES | TAILOR_GIVEN_ERRORLESS_ANSWERS;
 
-  return traits & TAILOR_METHOD_ESTIMATES_ABILITY ? TAILOR_GIVEN_ABILITY_ESTIMATES : 0;
+  return TAILOR_GIVEN_TRUE_SCORES
+         | (traits & TAILOR_METHOD_ESTIMATES_ABILITY ? TAILOR_GIVEN_ABILITY_ESTIMATES : 0);
 }
 
 void
@@ -190,17 +239,18 @@ tailor_measure (const TailorOutcome *outcome,
   g_autofree guint32 *large_order = n > SMALL ? g_new (guint32, n) : NULL;
   double *positions = n > SMALL ? large_values : small_values;
   double *scores = positions + n;
+  guint32 *order = n > SMALL ? large_order : small_order;
 
   tailor_measures_reset (measures);
   measures->cpu_seconds = outcome->cpu_seconds;
   measure_cells (outcome, cohort->answers, measures);
+  measure_exposure (outcome->seen, order, measures);
 
   /* The bounds are those of the whole true order, whoever is judged. */
   if (cohort->abilities != NULL && given & TAILOR_GIVEN_ERRORLESS_ANSWERS)
     {
       tailor_cohort_get_positions (cohort, positions);
-      measure_bounds (positions, n_persons, n_items, n > SMALL ? large_order : small_order,
-                      measures);
+      measure_bounds (positions, n_persons, n_items, order, measures);
     }
 
   tailor_cohort_get_judged_positions (cohort, positions);
@@ -214,28 +264,4 @@ tailor_measure (const TailorOutcome *outcome,
   measures->tau_b = tailor_tau_b (positions, scores, n);
   if (given & TAILOR_GIVEN_ABILITY_ESTIMATES)
     measure_errors (outcome, cohort, measures);
-}
-
-/* Overlap is the chance that an item of one person is also among those of another. */
-void
-tailor_measure_exposure (const TailorOutcome *outcome, double *shares, TailorMeasures *measures)
-{
-  const gsize n_persons = outcome->seen->n_persons, n_items = outcome->seen->n_items;
-  g_autofree double *by_item = g_new (double, n_items);
-  g_autofree guint32 *order = g_new (guint32, n_items);
-  double total = 0, shared = 0, n_unused = 0;
-
-  tailor_outcome_get_exposure (outcome, by_item);
-  tailor_order (by_item, n_items, order);
-  for (gsize j = 0; j < n_items; j++)
-    {
-      shares[j] = by_item[order[n_items - 1 - j]];
-      total += by_item[j];
-      shared += by_item[j] * (by_item[j] * n_persons - 1);
-      n_unused += by_item[j] == 0;
-    }
-
-  measures->max_exposure = shares[0];
-  measures->overlap = tailor_ratio (shared, total * (n_persons - 1.0));
-  measures->unused = n_unused / n_items;
 }

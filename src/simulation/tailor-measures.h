@@ -9,6 +9,17 @@
 #include "core/tailor-table.h"
 #include "tailoring/tailor-runner.h"
 
+/* Bias and error are also given for bands of true ability. They are one standard deviation of the
+ * population wide, the middle one is centred on its mean, and the outer ones are open. */
+#define TAILOR_N_ABILITY_BANDS 5
+
+/* In standard deviations from the mean. */
+static inline double
+tailor_ability_band_get_centre (gsize band)
+{
+  return band - (TAILOR_N_ABILITY_BANDS - 1) / 2.0;
+}
+
 /* A measure that cannot be given is NAN. The responses per person and the persons' validities cover
  * the same persons: see tailor_cohort_get_judged_positions(). */
 typedef struct
@@ -26,14 +37,22 @@ typedef struct
   /* Of the ability estimates, in a noisy simulation, for methods that make them. */
   double bias;
   double rmse;
-  double implied_right; /* Of the implied answers that can be checked. */
+  double band_bias[TAILOR_N_ABILITY_BANDS];
+  double band_mse[TAILOR_N_ABILITY_BANDS]; /* Mean squares, so that replications can be averaged. */
+  double implied_right;                    /* Of the implied answers that can be checked. */
   /* Lower bounds on the responses needed for errorless answers, as shares of the pairs. */
   double sorting_bound; /* log2 (persons + items)! */
   double entropy_bound; /* Less the orders that no answer can tell apart. */
-  /* From tailor_measure_exposure() only. */
   double max_exposure;
   double overlap;
   double unused;
+  /* With a cut: see tailor-decisions.h. All are shares of the persons. */
+  double decision_agreement;
+  double false_passes;
+  double false_fails;
+  double pass_rate;
+  double decision_accuracy;
+  double decision_consistency;
   double cpu_seconds;
 } TailorMeasures;
 
@@ -56,7 +75,15 @@ typedef enum
   TAILOR_MEASURE_MAX_EXPOSURE,
   TAILOR_MEASURE_OVERLAP,
   TAILOR_MEASURE_UNUSED,
-  TAILOR_MEASURE_CPU_SECONDS,
+  TAILOR_MEASURE_DECISION_AGREEMENT,
+  TAILOR_MEASURE_FALSE_PASSES,
+  TAILOR_MEASURE_FALSE_FAILS,
+  TAILOR_MEASURE_PASS_RATE,
+  TAILOR_MEASURE_DECISION_ACCURACY,
+  TAILOR_MEASURE_DECISION_CONSISTENCY,
+  TAILOR_MEASURE_BAND_BIAS, /* The first band's; those of the others follow. */
+  TAILOR_MEASURE_BAND_MSE = TAILOR_MEASURE_BAND_BIAS + TAILOR_N_ABILITY_BANDS,
+  TAILOR_MEASURE_CPU_SECONDS = TAILOR_MEASURE_BAND_MSE + TAILOR_N_ABILITY_BANDS,
   TAILOR_N_MEASURES,
 } TailorMeasure;
 
@@ -70,6 +97,7 @@ typedef enum
   TAILOR_SHOWN_IN_RUN = 1 << 0,
   TAILOR_SHOWN_IN_STUDY_ROWS = 1 << 1,
   TAILOR_SHOWN_IN_STUDY_MEANS = 1 << 2,
+  TAILOR_SHOWN_WITH_DECISIONS = 1 << 3, /* In a run or a comparison that has a cut. */
 } TailorMeasureUses;
 
 /* What must hold for a measure to be given. */
@@ -78,6 +106,8 @@ typedef enum
   TAILOR_GIVEN_ERRORLESS_ANSWERS = 1 << 0,
   TAILOR_GIVEN_ABILITY_ESTIMATES = 1 << 1, /* And true abilities, with noisy answers. */
   TAILOR_GIVEN_HELD_OUT_ITEMS = 1 << 2,
+  TAILOR_GIVEN_CUT = 1 << 3,
+  TAILOR_GIVEN_TRUE_SCORES = 1 << 4,
 } TailorMeasureNeeds;
 
 /* Running means of the measures over replications. Start from { 0 }. */
@@ -105,6 +135,8 @@ void tailor_totals_add (TailorTotals *self,
                         const TailorMeasures *measures,
                         const TailorMeasures *subtracted);
 
+void tailor_totals_get_means (const TailorTotals *self, TailorMeasures *means);
+
 /* Which of the needs a method with @traits meets on answers drawn from @simulation. */
 TailorMeasureNeeds tailor_simulation_provides (const TailorSimulation *simulation,
                                                TailorMethodTraits traits);
@@ -123,12 +155,8 @@ TailorDistribution tailor_outcome_get_scale (const TailorOutcome *outcome,
 /* The responses per person, over those whose @criterion is not NAN. */
 double tailor_outcome_get_mean_length (const TailorOutcome *outcome, const double *criterion);
 
-/* Fills @measures with all but those of exposure. */
+/* Fills @measures with all but those of decisions. */
 void tailor_measure (const TailorOutcome *outcome,
                      const TailorCohort *cohort,
                      TailorMethodTraits traits,
                      TailorMeasures *measures);
-/* Adds the measures of exposure. @shares gets the share of persons who were asked each item, from
- * the most used item down. */
-void
-tailor_measure_exposure (const TailorOutcome *outcome, double *shares, TailorMeasures *measures);

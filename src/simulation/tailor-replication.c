@@ -4,7 +4,7 @@
 
 static void
 draw_simulated (TailorReplication *self,
-                const TailorSource *source,
+                const TailorCohortSource *source,
                 const TailorSeed *item_seed,
                 TailorContext *context)
 {
@@ -77,7 +77,7 @@ select_positions (const TailorCohort *real, const guint32 *items, gsize n_items)
 
 static void
 draw_real (TailorReplication *self,
-           const TailorSource *source,
+           const TailorCohortSource *source,
            const TailorSeed *item_seed,
            TailorContext *context)
 {
@@ -105,6 +105,8 @@ draw_real (TailorReplication *self,
       self->cohort = tailor_cohort_new_real (sample);
       self->cohort->positions = select_positions (source->real, items, n_items);
       self->cohort->population = source->real->population;
+      if (source->real->rasch_bank != NULL)
+        self->cohort->rasch_bank = tailor_bank_select (source->real->rasch_bank, items, n_items);
       if (source->real->design != NULL)
         tailor_cohort_find_design (self->cohort);
     }
@@ -120,11 +122,12 @@ draw_real (TailorReplication *self,
   if (source->real->design != NULL && source->real->design->kind == TAILOR_DESIGN_SCATTERED)
     self->cohort->with_held_out =
         tailor_answers_select (all, persons, n_persons, items, all->n_items);
+  self->items = g_steal_pointer (&items);
 }
 
 void
 tailor_replication_draw (TailorReplication *self,
-                         const TailorSource *source,
+                         const TailorCohortSource *source,
                          const TailorSeed *seed,
                          const TailorSeed *item_seed,
                          TailorContext *context)
@@ -141,4 +144,13 @@ tailor_replication_clear (TailorReplication *self)
 {
   g_clear_pointer (&self->cohort, tailor_cohort_unref);
   g_clear_pointer (&self->bank, tailor_bank_unref);
+  g_clear_pointer (&self->items, g_free);
+}
+
+TailorTestPlan *
+tailor_replication_select_plan (const TailorReplication *self, const TailorTestPlan *plan)
+{
+  return self->items != NULL
+             ? tailor_test_plan_select (plan, self->items, self->cohort->answers->n_items)
+             : tailor_test_plan_ref (plan);
 }

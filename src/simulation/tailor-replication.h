@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "irt/tailor-simulation.h"
+#include "tailoring/tailor-runner.h"
 
 typedef enum
 {
@@ -24,7 +24,7 @@ typedef struct
   const TailorBank *true_items; /* (nullable): what simulated persons answer; else it is drawn. */
   const TailorCohort *real;     /* (nullable): from tailor_full_score_new_cohort(). */
   const TailorBank *bank;       /* (nullable): the user's, in the order of the items. */
-} TailorSource;
+} TailorCohortSource;
 
 /* The examinees that every method meets in one replication. It owns every member. Start from
  * { 0 }. */
@@ -33,15 +33,20 @@ typedef struct
   TailorSeed seed;      /* Of the persons, their answers and the methods. */
   TailorCohort *cohort; /* With only the items that may be asked. */
   TailorBank *bank;     /* (nullable): the user's, for those items. */
+  guint32 *items;       /* (nullable): their places in the source, where some are held out. */
 } TailorReplication;
 
 /* Draws the persons from @seed and the items from @item_seed. Drawing again from the same simulated
  * @source overwrites the cohort in place, and allocates nothing. */
 void tailor_replication_draw (TailorReplication *self,
-                              const TailorSource *source,
+                              const TailorCohortSource *source,
                               const TailorSeed *seed,
                               const TailorSeed *item_seed,
                               TailorContext *context);
 void tailor_replication_clear (TailorReplication *self);
+
+/* Returns: (transfer full): the @plan of the source's items, for those that may be asked. */
+TailorTestPlan *tailor_replication_select_plan (const TailorReplication *self,
+                                                const TailorTestPlan *plan);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TailorReplication, tailor_replication_clear)

@@ -180,9 +180,9 @@ test_held_out_answers_do_not_leak (void)
   g_autoptr (TailorSettings) settings = tailor_test_method ("method=cat length=6");
   g_autoptr (TailorRunner) runner =
       tailor_runner_new (settings, 150, 40, TAILOR_RECORD_OUTCOME, NULL, NULL);
-  const TailorSource source = { TAILOR_SAMPLING_HOLD_OUT,
-                                { .n_persons = 150, .n_items = 40 },
-                                .real = real };
+  const TailorCohortSource source = { TAILOR_SAMPLING_HOLD_OUT,
+                                      { .n_persons = 150, .n_items = 40 },
+                                      .real = real };
   const TailorSeed seed = { 1 };
   g_auto (TailorReplication) drawn = { 0 };
   g_autofree double *before = NULL;

@@ -1,4 +1,4 @@
-foreach name : ['design', 'study', 'shards', 'project', 'sample']
+foreach name : ['design', 'study', 'outcomes', 'shards', 'project', 'sample']
   engine_tests += {name: files('test-@0@.c'.format(name), 'tailor-study-testing.c')}
 endforeach
 

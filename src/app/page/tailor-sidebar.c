@@ -4,6 +4,7 @@
 
 #include "app/blueprint/tailor-blueprint-panel.h"
 #include "app/widgets/tailor-settings-form.h"
+#include "commands/run/tailor-idle-settings.h"
 #include "irt/tailor-simulation.h"
 
 struct _TailorSidebar
@@ -76,15 +77,28 @@ update_blueprint (TailorSidebar *self)
                                pool.labels != NULL ? &pool : NULL);
 }
 
+static gboolean
+has_real_examinees (TailorSidebar *self)
+{
+  return chooses_examinees (self)
+         && tailor_session_get_examinees (tailor_page_get_session (self->page)) != NULL;
+}
+
+static void
+sync_form (TailorSidebar *self)
+{
+  tailor_settings_form_set_idle (
+      get_form (self), chooses_examinees (self)
+                           ? tailor_list_idle_settings (self->settings, has_real_examinees (self))
+                           : NULL);
+}
+
 /* The settings that the page leaves out and, on real answers, those of the simulation. */
 static GStrv
 list_hidden (TailorSidebar *self)
 {
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self->page);
   const TailorSettings *settings = tailor_page_get_settings (self->page);
-  const gboolean real_answers =
-      chooses_examinees (self)
-      && tailor_session_get_examinees (tailor_page_get_session (self->page)) != NULL;
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)
@@ -92,7 +106,7 @@ list_hidden (TailorSidebar *self)
       const TailorSettingGroup *group;
       const char *name = tailor_settings_get_spec (settings, i, &group)->name;
 
-      if ((real_answers && group == &tailor_simulation_settings)
+      if ((has_real_examinees (self) && group == &tailor_simulation_settings)
           || (edits_blueprint (self) && tailor_blueprint_panel_has_setting (settings, name))
           || (klass->shows_setting != NULL && !klass->shows_setting (self->page, name)))
         g_strv_builder_add (names, name);
@@ -111,7 +125,7 @@ update_form (TailorSidebar *self)
   if (self->settings == tailor_page_get_settings (self->page)
       && g_strv_equal ((const char *const *) hidden, (const char *const *) self->hidden))
     {
-      tailor_settings_form_sync (get_form (self));
+      sync_form (self);
       return;
     }
 
@@ -121,6 +135,7 @@ update_form (TailorSidebar *self)
   form = tailor_settings_form_new (self->settings, (const char *const *) self->hidden);
   g_signal_connect_swapped (form, "changed", G_CALLBACK (form_changed_cb), self);
   adw_bin_set_child (self->form, form);
+  sync_form (self);
   gtk_widget_set_visible (self->reset_button, gtk_widget_get_first_child (form) != NULL);
 }
 

@@ -18,6 +18,7 @@ struct _TailorRunPage
 {
   TailorPage parent_instance;
 
+  GtkWidget *content;
   TailorResultView *sentence;
   TailorResultView *headlines;
   GtkWidget *offer;
@@ -27,6 +28,7 @@ struct _TailorRunPage
   TailorTableView *audit;
   GtkWidget *audit_header;
   GtkLabel *audit_title;
+  TailorResultView *decisions;
   TailorResultView *details;
 
   TailorRefresher *frames;
@@ -203,6 +205,10 @@ tailor_run_page_show_result (TailorPage *page, const TailorResult *result)
     }
 
   tailor_result_view_set_result (self->sentence, result);
+  tailor_result_view_set_result (self->decisions, result);
+  gtk_widget_set_visible (GTK_WIDGET (self->decisions),
+                          result != NULL
+                              && tailor_result_find_figure (result, "decisions") != NULL);
   tailor_result_view_set_result (self->details, result);
   /* Unless the run is known to beat a fixed test. */
   gtk_widget_set_visible (self->offer, result != NULL && !result->partial
@@ -305,6 +311,8 @@ tailor_run_page_class_init (TailorRunPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorRunPage, audit);
   gtk_widget_class_bind_template_child (widget_class, TailorRunPage, audit_title);
   gtk_widget_class_bind_template_child (widget_class, TailorRunPage, audit_header);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, content);
+  gtk_widget_class_bind_template_child (widget_class, TailorRunPage, decisions);
   gtk_widget_class_bind_template_child (widget_class, TailorRunPage, details);
   gtk_widget_class_bind_template_callback (widget_class, point_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
@@ -316,6 +324,7 @@ tailor_run_page_class_init (TailorRunPageClass *klass)
 static void
 tailor_run_page_init (TailorRunPage *self)
 {
+  static const char *const decisions[] = { "decisions", NULL };
   static const TailorRefresherClass frames = {
     .work = { tailor_run_frame_make, (GDestroyNotify) tailor_run_frame_query_free,
               (GDestroyNotify) tailor_run_frame_free },
@@ -327,6 +336,8 @@ tailor_run_page_init (TailorRunPage *self)
   tailor_result_view_set_parts (self->sentence, TAILOR_RESULT_SENTENCE);
   tailor_result_view_set_parts (self->headlines, TAILOR_RESULT_HEADLINES);
   tailor_result_view_set_parts (self->details, TAILOR_RESULT_NOTES | TAILOR_RESULT_TABLES);
+  tailor_result_view_set_parts (self->decisions, TAILOR_RESULT_FIGURES);
+  tailor_result_view_choose (self->decisions, decisions);
   tailor_table_view_set_title_widget (self->audit, self->audit_header);
   self->frames = tailor_refresher_new (&frames, self);
 }

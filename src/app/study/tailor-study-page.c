@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/study/tailor-study-controls.h"
+#include "app/study/tailor-study-layout-bar.h"
 #include "app/widgets/tailor-result-view.h"
 #include "commands/study/tailor-study-settings.h"
 #include "commands/study/tailor-study.h"
@@ -19,6 +20,7 @@ struct _TailorStudyPage
   TailorResultView *summary;
   TailorStudyControls *controls;
   TailorResultView *tables;
+  TailorStudyLayoutBar *layout_bar;
   TailorResultView *figures;
 
   TailorPreset preset; /* The one that the sidebar showed last. */
@@ -100,6 +102,32 @@ is_for_command_line (const char *setting)
   return g_str_equal (setting, "shard") || g_strv_contains (tailor_study_file_settings, setting);
 }
 
+/* These are chosen above the figures, and not in the sidebar. */
+static gboolean
+is_of_layout (const char *setting)
+{
+  for (const TailorSettingSpec *spec = tailor_study_layout_settings.specs; spec->name != NULL;
+       spec++)
+    if (g_str_equal (setting, spec->name))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* A new design keeps as much of the layout as names settings that it still varies. */
+static gboolean
+is_stale_layout (const TailorSettings *settings, const char *setting)
+{
+  const char *factor = is_of_layout (setting) ? tailor_settings_get_text (settings, setting) : NULL;
+  g_auto (GStrv) values = NULL;
+
+  if (factor == NULL || tailor_settings_find (settings, factor) == NULL)
+    return factor != NULL;
+  values = tailor_settings_get_list (settings, factor);
+
+  return g_strv_length (values) < 2 || !tailor_settings_applies (settings, factor);
+}
+
 /* What the study on show has finished is kept, if this one is the same with more to do. */
 static gboolean
 prepare_study (TailorAnalysis *analysis, TailorRequest *request, GError **error)
@@ -110,7 +138,7 @@ prepare_study (TailorAnalysis *analysis, TailorRequest *request, GError **error)
     {
       const char *name = tailor_settings_get_spec (request->settings, i, NULL)->name;
 
-      if (is_for_command_line (name))
+      if (is_for_command_line (name) || is_stale_layout (request->settings, name))
         tailor_settings_put (request->settings, name, NULL);
     }
 
@@ -127,7 +155,7 @@ static const TailorAnalysisSpec study_analysis = {
 static gboolean
 tailor_study_page_shows_setting (TailorPage *page, const char *name)
 {
-  return !is_for_command_line (name);
+  return !is_for_command_line (name) && !is_of_layout (name);
 }
 
 static void
@@ -156,6 +184,7 @@ tailor_study_page_constructed (GObject *object)
   G_OBJECT_CLASS (tailor_study_page_parent_class)->constructed (object);
 
   tailor_study_controls_set_page (self->controls, page);
+  tailor_study_layout_bar_set_page (self->layout_bar, page);
   g_signal_connect (self, "analysis-notify::settings", G_CALLBACK (follow_preset), NULL);
 }
 
@@ -204,6 +233,7 @@ tailor_study_page_class_init (TailorStudyPageClass *klass)
 
   g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
   g_type_ensure (TAILOR_TYPE_STUDY_CONTROLS);
+  g_type_ensure (TAILOR_TYPE_STUDY_LAYOUT_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-study-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, stack);
@@ -211,6 +241,7 @@ tailor_study_page_class_init (TailorStudyPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, summary);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, controls);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, tables);
+  gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, layout_bar);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyPage, figures);
   gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);

@@ -8,7 +8,8 @@ struct _TailorSettingsForm
 {
   GtkBox parent_instance;
 
-  GPtrArray *rows; /* Of TailorSettingRow (unowned). */
+  GPtrArray *rows; /* Of TailorSettingRow (unowned). Each has the name of its setting. */
+  GStrv idle;      /* (nullable) */
 };
 
 static guint changed_signal;
@@ -60,6 +61,7 @@ add_group (TailorSettingsForm *self, TailorSettings *settings, const char *title
 
       g_array_remove_index (left, i);
       row = GTK_WIDGET (tailor_setting_row_new (settings, spec));
+      gtk_widget_set_name (row, spec->name);
       g_ptr_array_add (self->rows, row);
       g_signal_connect_swapped (row, "changed", G_CALLBACK (row_changed_cb), self);
 
@@ -80,6 +82,7 @@ static void
 tailor_settings_form_finalize (GObject *object)
 {
   g_ptr_array_unref (TAILOR_SETTINGS_FORM (object)->rows);
+  g_strfreev (TAILOR_SETTINGS_FORM (object)->idle);
 
   G_OBJECT_CLASS (tailor_settings_form_parent_class)->finalize (object);
 }
@@ -123,6 +126,14 @@ tailor_settings_form_new (TailorSettings *settings, const char *const *hidden)
 }
 
 void
+tailor_settings_form_set_idle (TailorSettingsForm *self, GStrv idle)
+{
+  g_strfreev (self->idle);
+  self->idle = idle;
+  tailor_settings_form_sync (self);
+}
+
+void
 tailor_settings_form_sync (TailorSettingsForm *self)
 {
   g_autoptr (GHashTable) in_use = g_hash_table_new (NULL, NULL);
@@ -132,6 +143,9 @@ tailor_settings_form_sync (TailorSettingsForm *self)
       GtkWidget *row = self->rows->pdata[i];
 
       tailor_setting_row_sync (TAILOR_SETTING_ROW (row));
+      if (self->idle != NULL
+          && g_strv_contains ((const char *const *) self->idle, gtk_widget_get_name (row)))
+        gtk_widget_set_visible (row, FALSE);
       for (Holder h = 0; h < N_HOLDERS && gtk_widget_get_visible (row); h++)
         g_hash_table_add (in_use, get_holder (row, h));
     }

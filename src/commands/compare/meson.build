@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tailor-compare-decisions.c',
   'tailor-compare-figures.c',
   'tailor-compare-job.c',
   'tailor-compare-summary.c',

@@ -30,11 +30,11 @@ static char *
 describe_whole_test (const TailorComparisonPlan *plan)
 {
   if (plan->n_held_out == 0)
-    return g_strdup (_ ("Whole test, number right"));
+    return g_strdup (_ ("Whole test, raw score"));
   if (plan->is_incomplete)
     return g_strdup (_ ("All of a person’s items that are not held out, Rasch score"));
 
-  return g_strdup_printf (_ ("The %zu of %zu items that are not held out, number right"),
+  return g_strdup_printf (_ ("The %zu of %zu items that are not held out, raw score"),
                           plan->n_items, plan->n_items + plan->n_held_out);
 }
 
@@ -48,22 +48,29 @@ get_random_style (const TailorComparisonPlan *plan)
                               TAILOR_LAYER_LINE);
 }
 
-/* The points from a little below @shortest to a little above @longest. */
+/* Draws @measure, or the validity for TAILOR_N_MEASURES, at the points from a little below
+ * @shortest to a little above @longest. */
 static void
 add_curve (TailorFigure *figure,
            TailorLayer layer,
            const TailorValidityCurve *curve,
+           TailorMeasure measure,
            gsize shortest,
            gsize longest)
 {
   double x[TAILOR_MAX_CURVE_POINTS + 1], y[TAILOR_MAX_CURVE_POINTS + 1];
 
   for (gsize k = 0; k < curve->n_points; k++)
-    if (4 * curve->lengths[k] >= 3 * shortest && 4 * curve->lengths[k] <= 5 * longest)
-      {
-        x[layer.n] = tailor_moments_get_mean (&curve->points[k].responses);
-        y[layer.n++] = tailor_moments_get_mean (&curve->points[k].validity);
-      }
+    {
+      const TailorTestRecord *point = &curve->points[k];
+
+      if (4 * curve->lengths[k] < 3 * shortest || 4 * curve->lengths[k] > 5 * longest
+          || point->responses.n == 0)
+        continue;
+      x[layer.n] = tailor_moments_get_mean (&point->responses);
+      y[layer.n++] = tailor_moments_get_mean (
+          measure < TAILOR_N_MEASURES ? &point->totals.measures[measure] : &point->validity);
+    }
   layer.x = x;
   layer.y = y;
   tailor_figure_add_layer (figure, &layer);
@@ -93,9 +100,10 @@ new_validity_figure (const TailorMethodComparison *comparison)
         shortest = summary->curve.lengths[0];
         longest = summary->curve.lengths[summary->curve.n_points - 1];
         add_curve (figure, tailor_method_style (summary->name, TAILOR_LAYER_LINE), &summary->curve,
-                   shortest, longest);
+                   TAILOR_N_MEASURES, shortest, longest);
       }
-  add_curve (figure, get_random_style (&comparison->plan), &comparison->fixed, shortest, longest);
+  add_curve (figure, get_random_style (&comparison->plan), &comparison->fixed, TAILOR_N_MEASURES,
+             shortest, longest);
   tailor_figure_add_layer (
       figure, &(TailorLayer){ TAILOR_LAYER_RULE_X, _ ("Common length"), .dash = TAILOR_DASH_DOTTED,
                               .value = tailor_validity_curve_get_at (&comparison->fixed,
@@ -288,13 +296,77 @@ new_lengths_figure (const TailorMethodComparison *comparison)
 }
 
 void
-tailor_compare_add_figures (TailorResult *result,
-                            const TailorMethodComparison *comparison,
-                            const char *lacking)
+tailor_compare_add_score_figures (TailorResult *result,
+                                  const TailorMethodComparison *comparison,
+                                  const char *lacking)
 {
   tailor_result_add_figure (result, new_validity_figure (comparison));
   add_efficiencies (result, comparison, lacking);
   add_errors (result, comparison, lacking);
+}
+
+/* A panel with each method's curve of @measure. It is one of a pair if it @is_titled. */
+static void
+add_decision_panel (TailorFigure *figure,
+                    const TailorMethodComparison *comparison,
+                    TailorMeasure measure,
+                    gboolean is_titled)
+{
+  const char *name = _ (tailor_measure_column (measure, FALSE)->title);
+
+  tailor_figure_add_panel (
+      figure, &(TailorPanel){
+                  is_titled ? name : describe_examinees (comparison),
+                  .x = { _ ("Responses per person"), TAILOR_AXIS_LINEAR, 0, NAN },
+                  .y = { is_titled ? _ ("Persons") : name, TAILOR_AXIS_PERCENT, .shared = TRUE } });
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    add_curve (figure, tailor_method_style (summary->name, TAILOR_LAYER_LINE), &summary->curve,
+               measure, 0, comparison->plan.n_items);
+}
+
+void
+tailor_compare_add_decision_figures (TailorResult *result,
+                                     const TailorMethodComparison *comparison,
+                                     double target)
+{
+  TailorFigure *figure =
+      tailor_figure_new ("decisions", _ ("Same decision as the whole test"),
+                         _ ("A curve for each method against its mean length. One that stops when "
+                            "it is sure has a point for "
+                            "each certainty. Higher and further left is better."));
+
+  add_decision_panel (figure, comparison, TAILOR_MEASURE_DECISION_AGREEMENT, FALSE);
+  add_curve (
+      figure,
+      (TailorLayer){ TAILOR_LAYER_LINE, _ ("Random items, equated cut"), TAILOR_COLOUR_MUTED },
+      &comparison->fixed, TAILOR_N_MEASURES, comparison->plan.length / 4, comparison->plan.longest);
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Target"),
+                                                   .dash = TAILOR_DASH_DASHED, .value = target });
+  tailor_result_add_figure (result, figure);
+
+  figure = tailor_figure_new ("false-decisions", _ ("False passes and false fails"),
+                              _ ("The shares of all persons who get another decision than the "
+                                 "whole test’s. Lower is better."));
+  add_decision_panel (figure, comparison, TAILOR_MEASURE_FALSE_PASSES, TRUE);
+  add_decision_panel (figure, comparison, TAILOR_MEASURE_FALSE_FAILS, TRUE);
+  tailor_result_add_figure (result, figure);
+  if (comparison->plan.is_real)
+    return;
+
+  figure = tailor_figure_new ("accuracy", _ ("Accuracy and consistency"),
+                              _ ("How often the decision is the one that the true score deserves, "
+                                 "and how often a retest repeats it."));
+  add_decision_panel (figure, comparison, TAILOR_MEASURE_DECISION_ACCURACY, TRUE);
+  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y, _ ("Whole test"),
+                                                   .dash = TAILOR_DASH_DASHED,
+                                                   .value = comparison->accuracy.mean });
+  add_decision_panel (figure, comparison, TAILOR_MEASURE_DECISION_CONSISTENCY, TRUE);
+  tailor_result_add_figure (result, figure);
+}
+
+void
+tailor_compare_add_usage_figures (TailorResult *result, const TailorMethodComparison *comparison)
+{
   tailor_result_add_figure (result, new_exposure_figure (comparison));
   tailor_result_add_figure (result, new_lengths_figure (comparison));
 }

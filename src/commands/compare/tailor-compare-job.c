@@ -2,11 +2,15 @@
 
 #include <glib/gi18n.h>
 
+#include "commands/compare/tailor-compare-decisions.h"
 #include "commands/compare/tailor-compare-verdict.h"
 #include "commands/compare/tailor-compare-views.h"
 #include "commands/run/tailor-examinees.h"
+#include "commands/run/tailor-run-summary.h"
 #include "irt/calibration/tailor-calibration.h"
+#include "simulation/tailor-random-forms.h"
 #include "simulation/tailor-run-memory.h"
+#include "tailoring/tailor-cut.h"
 
 #define USUAL_LENGTH 20
 #define MIN_REAL_ITEMS 4
@@ -21,12 +25,15 @@ static const TailorSettingSpec specs[] = {
   { "target-validity", TAILOR_SETTING_REAL, N_ ("Target validity"),
     /* xgettext:no-c-format */
     N_ ("Finds each method’s length for it; unless set, 95% of the whole test’s"), NULL, 0.01, 1 },
+  { "target-agreement", TAILOR_SETTING_REAL, N_ ("Target agreement"),
+    N_ ("Finds each method’s length for giving this share of persons the whole test’s decision"),
+    "0.95", 0.5, 1 },
   { "replications", TAILOR_SETTING_INTEGER, N_ ("Replications"),
     N_ ("New examinees and items, or new held-out items; unless set, more for small groups"), NULL,
     1, 10000, .advanced = TRUE },
   { "longest", TAILOR_SETTING_INTEGER, N_ ("Longest test"),
-    N_ ("Where the curves end; unless set, at twice the length"), NULL, 1, TAILOR_MAX_ITEMS,
-    .advanced = TRUE },
+    N_ ("Where the curves end; unless set, at twice the length, or four times with a cut"), NULL, 1,
+    TAILOR_MAX_ITEMS, .advanced = TRUE },
   { "held-out", TAILOR_SETTING_REAL, N_ ("Held-out share"),
     N_ ("On real answers, the items that judge the scores and are never asked"), "0.33", 0.05, 0.8,
     .advanced = TRUE },
@@ -53,6 +60,7 @@ typedef struct
   const TailorRequest *request;
   TailorContext *context;
   TailorExaminees examinees;
+  TailorTestPlan *test_plan;
   TailorComparisonPlan plan;
   gsize n_replications;
   TailorMethodComparison *comparison;
@@ -64,6 +72,7 @@ static void
 job_clear (Job *job)
 {
   tailor_examinees_clear (&job->examinees);
+  g_clear_pointer (&job->test_plan, tailor_test_plan_unref);
   g_clear_pointer (&job->comparison, tailor_method_comparison_free);
   g_clear_pointer (&job->calibrated, tailor_bank_unref);
   g_free (job->lacking);
@@ -96,10 +105,12 @@ estimate_seconds (const Job *job)
       seconds += (1 + (job->plan.n_held_out > 0))
                  * tailor_method_estimate_seconds (settings, n_persons, comparison->plan.n_items);
       for (gsize k = 0; k < summary->curve.n_points; k++)
-        {
-          tailor_settings_put_number (settings, "length", summary->curve.lengths[k]);
-          seconds += tailor_method_estimate_seconds (settings, n_persons, comparison->plan.n_items);
-        }
+        if (job->plan.has_cut || k + 1 == summary->curve.n_points)
+          {
+            tailor_settings_put_number (settings, "length", summary->curve.lengths[k]);
+            seconds +=
+                tailor_method_estimate_seconds (settings, n_persons, comparison->plan.n_items);
+          }
     }
 
   return seconds;
@@ -140,10 +151,61 @@ count_askable (TailorComparisonPlan *plan, const TailorAnswers *answers)
     }
 
   /* Other replications of a simulation leave out other cells. */
-  plan->n_askable = plan->n_held_out > 0 ? MIN ((gsize) most, plan->n_items) : plan->n_items;
+  plan->n_askable = plan->is_real ? MIN ((gsize) most, plan->n_items) : plan->n_items;
 
   return (gsize) round (tailor_median (counts, answers->n_persons) * plan->n_items
                         / answers->n_items);
+}
+
+/* Sets the common length: the one that is given or else, from @usual on outwards, the first at
+ * which a fixed test can meet the blueprint. Fails if there is none. */
+static gboolean
+choose_length (Job *job, gsize usual, GError **error)
+{
+  const gboolean is_given = tailor_settings_is_given (job->request->settings, "length");
+  const gsize n_items = job->test_plan->n_items;
+  const gsize wanted = MIN (get_or (job->request->settings, "length", usual), job->plan.n_askable);
+  g_autoptr (GError) refusal = NULL;
+
+  job->plan.length = wanted;
+  for (gsize step = 0; job->test_plan->rules != NULL && step < (is_given ? 1 : 2 * n_items); step++)
+    {
+      /* 0, -1, +1, -2, +2 and so on. */
+      const gssize length = (gssize) wanted + (step % 2 == 0 ? 1 : -1) * (gssize) ((step + 1) / 2);
+      g_autoptr (TailorEngine) engine = NULL;
+
+      if (length < 1 || length > (gssize) n_items)
+        continue;
+      if ((engine = tailor_random_forms_new_engine (job->test_plan, length,
+                                                    refusal == NULL ? &refusal : NULL))
+          != NULL)
+        {
+          job->plan.length = MIN ((gsize) length, job->plan.n_askable);
+          return TRUE;
+        }
+      if (!tailor_context_check (job->context, error))
+        return FALSE;
+    }
+  if (refusal == NULL)
+    return TRUE;
+
+  g_propagate_error (error, g_steal_pointer (&refusal));
+
+  return FALSE;
+}
+
+/* With a cut nothing is held out, so replications on real answers differ only by chance within the
+ * methods, such as the folds of a calibration. Few are needed. */
+static gsize
+count_usual_replications (const Job *job)
+{
+  const TailorAnswers *answers = job->examinees.cohort->answers;
+  const gsize size = MAX (answers->n_persons, answers->n_items / 2);
+
+  if (job->plan.has_cut && job->plan.is_real)
+    return CLAMP (4000 / size, 2, 12);
+
+  return CLAMP (12000 / size, size <= 10000 ? LEAST_REPLICATIONS : 2, 40);
 }
 
 static gboolean
@@ -152,11 +214,12 @@ make_plan (Job *job, GError **error)
   const TailorSettings *settings = job->request->settings;
   const TailorCohort *cohort = job->examinees.cohort;
   const gsize n_items = cohort->answers->n_items;
-  const gsize size = MAX (cohort->answers->n_persons, n_items / 2);
   TailorComparisonPlan *plan = &job->plan;
   gsize usual_length;
 
-  if (cohort->abilities == NULL && n_items < MIN_REAL_ITEMS)
+  plan->is_real = cohort->abilities == NULL;
+  plan->has_cut = tailor_cut_is_given (settings);
+  if (plan->is_real && n_items < MIN_REAL_ITEMS && !plan->has_cut)
     {
       g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
                            _ ("A comparison on real answers needs at least 4 items, since some are "
@@ -164,20 +227,21 @@ make_plan (Job *job, GError **error)
       return FALSE;
     }
 
-  if (cohort->abilities == NULL)
+  if (plan->is_real && !plan->has_cut)
     plan->n_held_out =
         CLAMP (round (n_items * tailor_settings_get_real (settings, "held-out")), 1, n_items - 2);
   plan->n_items = n_items - plan->n_held_out;
   plan->is_incomplete = cohort->design != NULL;
   usual_length = (count_askable (plan, cohort->answers) + 1) / 2;
-  plan->length = get_or (settings, "length", CLAMP (usual_length, 1, USUAL_LENGTH));
-  plan->length = MIN (plan->length, plan->n_askable);
-  plan->longest =
-      CLAMP (get_or (settings, "longest", 2 * plan->length), plan->length, plan->n_askable);
+  job->test_plan =
+      tailor_examinees_load_plan (&job->examinees, job->request, settings, job->context, error);
+  if (job->test_plan == NULL || !choose_length (job, CLAMP (usual_length, 1, USUAL_LENGTH), error))
+    return FALSE;
+  plan->longest = CLAMP (get_or (settings, "longest", (plan->has_cut ? 4 : 2) * plan->length),
+                         plan->length, plan->n_askable);
 
-  job->n_replications = get_or (settings, "replications",
-                                CLAMP (12000 / size, size <= 10000 ? LEAST_REPLICATIONS : 2, 40));
-  job->comparison = tailor_method_comparison_new (settings, plan);
+  job->n_replications = get_or (settings, "replications", count_usual_replications (job));
+  job->comparison = tailor_method_comparison_new (settings, plan, job->test_plan);
   tailor_context_expect (job->context, job->n_replications * estimate_seconds (job));
 
   return fit_memory (job, error);
@@ -186,7 +250,14 @@ make_plan (Job *job, GError **error)
 static TailorResult *
 build_result (const Job *job)
 {
+  const TailorSettings *settings = job->request->settings;
   TailorResult *result = tailor_examinees_new_result (&job->examinees, job->request);
+  gsize n_abilities = 0;
+
+  TAILOR_FOR_EACH_SUMMARY (summary, job->comparison)
+    n_abilities = MAX (n_abilities, summary->n_abilities);
+  if (job->plan.is_real)
+    tailor_note_failed_checks (result->notes, job->examinees.cohort->answers, n_abilities);
 
   if (job->plan.n_held_out == 0)
     tailor_settings_mark_unused (result->settings, "held-out");
@@ -196,14 +267,29 @@ build_result (const Job *job)
         _ ("Each replication holds out %zu random items of %zu. They judge the scores and are "
            "never asked, so their own error lowers every validity alike."),
         job->plan.n_held_out, job->examinees.cohort->answers->n_items);
+  if (job->test_plan->rules != NULL)
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("The random items keep to the blueprint too: exactly at a length of %zu, and in "
+           "proportion at others. A method’s curve has only the lengths at which the blueprint can "
+           "be met."),
+        job->plan.length);
   if (job->calibrated != NULL)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s",
                       _ ("Efficiency and error need true abilities, so they come from "
                          "examinees simulated on a calibration of these items. There the "
                          "calibrated adaptive test knows the true parameters."));
-  tailor_compare_summarise (result, job->comparison,
-                            tailor_settings_get_real (job->request->settings, "target-validity"));
-  tailor_compare_add_figures (result, job->comparison, job->lacking);
+
+  if (job->plan.has_cut)
+    tailor_compare_report_decisions (result, job->comparison,
+                                     tailor_settings_get_real (settings, "target-agreement"));
+  else
+    {
+      tailor_compare_summarise (result, job->comparison,
+                                tailor_settings_get_real (settings, "target-validity"));
+      tailor_compare_add_score_figures (result, job->comparison, job->lacking);
+    }
+  tailor_compare_add_usage_figures (result, job->comparison);
 
   return result;
 }
@@ -211,12 +297,15 @@ build_result (const Job *job)
 static gboolean
 needs_more (const Job *job)
 {
-  return !tailor_settings_is_given (job->request->settings, "replications")
+  return !tailor_settings_is_given (job->request->settings, "replications") && !job->plan.has_cut
          && job->n_replications < LEAST_REPLICATIONS && tailor_verdict_is_open (job->comparison);
 }
 
 static gboolean
-run_replications (Job *job, const TailorSource *source, TailorCompareAims aims, GError **error)
+run_replications (Job *job,
+                  const TailorCohortSource *source,
+                  TailorCompareAims aims,
+                  GError **error)
 {
   const gsize batch =
       CLAMP (BATCH_PERSONS / job->examinees.cohort->answers->n_persons, 2, BATCH_REPLICATIONS);
@@ -273,9 +362,10 @@ calibrate_items (Job *job)
 
   job->calibrated = tailor_bank_new (answers->n_items);
   for (gsize j = 0; j < answers->n_items; j++)
-    job->calibrated->items[j] = tailor_item_is_usable (&calibration->bank->items[j])
-                                    ? calibration->bank->items[j]
-                                    : uninformative;
+    tailor_bank_set_item (job->calibrated, j,
+                          tailor_item_is_usable (&calibration->bank->items[j])
+                              ? &calibration->bank->items[j]
+                              : &uninformative);
 
   return TRUE;
 }
@@ -286,7 +376,7 @@ static gboolean
 compare_on_stand_ins (Job *job, GError **error)
 {
   const TailorAnswers *answers = job->examinees.cohort->answers;
-  TailorSource source = {
+  TailorCohortSource source = {
     TAILOR_SAMPLING_SIMULATE,
     { TAILOR_MODEL_4PL, answers->n_persons, answers->n_items, .ability = { .sd = 1 } },
   };
@@ -308,9 +398,11 @@ compare_on_stand_ins (Job *job, GError **error)
 static gboolean
 compare (Job *job, GError **error)
 {
-  TailorSource source = tailor_examinees_get_source (&job->examinees);
+  TailorCohortSource source = tailor_examinees_get_source (&job->examinees);
 
-  if (source.real == NULL && source.simulation.model == TAILOR_MODEL_GUTTMAN)
+  if (job->plan.has_cut)
+    return run_replications (job, &source, TAILOR_COMPARE_VALIDITY, error);
+  if (source.real == NULL && tailor_simulation_is_errorless (&source.simulation))
     {
       job->lacking = g_strdup (_ ("Errorless answers have no error of measurement."));
       return run_replications (job, &source, TAILOR_COMPARE_VALIDITY, error);

@@ -15,6 +15,9 @@ const TailorTestRecord *
 tailor_verdict_get_test (const TailorMethodComparison *comparison,
                          const TailorMethodSummary *summary)
 {
+  if (comparison->plan.has_cut)
+    return &summary->own;
+
   return tailor_validity_curve_get_at (tailor_method_comparison_get_curve (comparison, summary),
                                        comparison->plan.length);
 }
@@ -33,11 +36,10 @@ contrast (const TailorMethodComparison *comparison,
   return tailor_test_record_contrast (a, b, tailor_method_comparison_is_real (comparison));
 }
 
-/* No items at all are as good as a validity of 0 or less. */
 static double
 count_random_items (const TailorMethodComparison *comparison, double validity)
 {
-  return validity <= 0 ? 0 : tailor_validity_curve_find_responses (&comparison->fixed, validity);
+  return tailor_validity_curve_find_responses (&comparison->fixed, validity);
 }
 
 /* The interval is that of the difference from the random test of about the same validity, read
@@ -188,11 +190,10 @@ describe_worth (const TailorMethodComparison *comparison, const TailorMethodSumm
                           responses, digits, worth.estimate, digits, lower, digits, upper);
 }
 
-/* A few words on a method that does not lead, or that leads without a clear gain. */
-static void
-describe_standing (GString *text,
-                   const TailorMethodComparison *comparison,
-                   const TailorMethodSummary *summary)
+void
+tailor_verdict_describe_standing (GString *text,
+                                  const TailorMethodComparison *comparison,
+                                  const TailorMethodSummary *summary)
 {
   const char *label = tailor_method_get_label (summary->name);
 
@@ -212,6 +213,26 @@ describe_standing (GString *text,
     }
 }
 
+void
+tailor_verdict_describe_needs (GString *text, const TailorMethodSummary *summary)
+{
+  if (summary->precalibration == NULL)
+    tailor_sentences_add (text, "%s", _ ("It needs no calibration sample."));
+  else if (summary->precalibration->source == TAILOR_PRECALIBRATED_FROM_TRUTH)
+    tailor_sentences_add (text, "%s", _ ("It was given the true item parameters."));
+  else if (summary->traits & TAILOR_METHOD_ADAPTS)
+    tailor_sentences_add (text, "%s", _ ("It needs calibrated items."));
+}
+
+void
+tailor_verdict_describe_failures (GString *text, const TailorMethodComparison *comparison)
+{
+  for (gsize m = 0; m < comparison->n_methods; m++)
+    if (comparison->methods[m].failure != NULL)
+      tailor_sentences_add (text, _ ("“%s” cannot be judged on these answers."),
+                            tailor_method_get_label (comparison->methods[m].name));
+}
+
 static void
 describe_leader (GString *text,
                  const TailorMethodComparison *comparison,
@@ -223,13 +244,8 @@ describe_leader (GString *text,
   tailor_sentences_add (text, C_ ("verdict", "%s: %s."), tailor_method_get_label (leader->name),
                         worth);
   if (!gains (comparison, leader))
-    describe_standing (text, comparison, leader);
-  if (leader->precalibration == NULL)
-    tailor_sentences_add (text, "%s", _ ("It needs no calibration sample."));
-  else if (leader->precalibration->source == TAILOR_PRECALIBRATED_FROM_TRUTH)
-    tailor_sentences_add (text, "%s", _ ("It was given the true item parameters."));
-  else if (leader->traits & TAILOR_METHOD_ADAPTS)
-    tailor_sentences_add (text, "%s", _ ("It needs calibrated items."));
+    tailor_verdict_describe_standing (text, comparison, leader);
+  tailor_verdict_describe_needs (text, leader);
 
   TAILOR_FOR_EACH_SUMMARY (summary, comparison)
     if (keeps_up (comparison, summary, leader))
@@ -267,7 +283,7 @@ describe_others (GString *text,
         any_adapts |= (summary->traits & TAILOR_METHOD_ADAPTS) != 0;
         if (!keeps_up (comparison, summary, leader)
             && !(names_uncalibrated && summary == uncalibrated))
-          describe_standing (text, comparison, summary);
+          tailor_verdict_describe_standing (text, comparison, summary);
       }
   if (any_adapts && leader->traits & TAILOR_METHOD_IS_BEST_FORM)
     tailor_sentences_add (
@@ -294,7 +310,7 @@ describe_no_gain (GString *text,
   TAILOR_FOR_EACH_SUMMARY (summary, comparison)
     if (summary != leader && is_candidate (comparison, summary)
         && get_gain (comparison, summary) != TAILOR_GAIN_UNCLEAR)
-      describe_standing (text, comparison, summary);
+      tailor_verdict_describe_standing (text, comparison, summary);
 }
 
 /* On an incomplete design the fixed test is not the random items that the worth is counted in. */
@@ -332,10 +348,7 @@ tailor_verdict_describe (const TailorMethodComparison *comparison)
     describe_no_gain (text, comparison, leader);
   describe_number_right (text, comparison);
 
-  for (gsize m = 0; m < comparison->n_methods; m++)
-    if (comparison->methods[m].failure != NULL)
-      tailor_sentences_add (text, _ ("“%s” cannot be judged on these answers."),
-                            tailor_method_get_label (comparison->methods[m].name));
+  tailor_verdict_describe_failures (text, comparison);
   if (text->len == 0)
     tailor_sentences_add (text, "%s", _ ("Choose a method to hold against the random items."));
 

@@ -13,7 +13,8 @@ typedef enum
   TAILOR_GAIN_CLEAR,   /* or is above it, and the gain matters. */
 } TailorGain;
 
-/* Returns: (transfer none): the point of @summary's curve at the common length. */
+/* Returns: (transfer none): the point of @summary's curve at the common length or, with a
+ * cut, its own test. */
 const TailorTestRecord *tailor_verdict_get_test (const TailorMethodComparison *comparison,
                                                  const TailorMethodSummary *summary);
 
@@ -26,5 +27,13 @@ TailorGain tailor_verdict_get_gain (const TailorMethodComparison *comparison,
 /* Whether there is a leading method, and more replications might yet show that it gains. */
 gboolean tailor_verdict_is_open (const TailorMethodComparison *comparison);
 
-/* Returns: (transfer full): the leading sentence. */
+/* Parts of a sentence: a few words on how a method stands against random items; what it needs
+ * beforehand; and which methods cannot be judged. */
+void tailor_verdict_describe_standing (GString *text,
+                                       const TailorMethodComparison *comparison,
+                                       const TailorMethodSummary *summary);
+void tailor_verdict_describe_needs (GString *text, const TailorMethodSummary *summary);
+void tailor_verdict_describe_failures (GString *text, const TailorMethodComparison *comparison);
+
+/* Returns: (transfer full): the leading sentence of a comparison without a cut. */
 char *tailor_verdict_describe (const TailorMethodComparison *comparison);

@@ -3,12 +3,30 @@
 #pragma once
 
 #include "commands/compare/tailor-method-comparison.h"
+#include "simulation/tailor-baseline.h"
+#include "simulation/tailor-decisions.h"
 
-/* Set the first four members and zero the rest, which it owns. */
+/* What all the trials of one replication are judged by. It owns every member but the first. */
+typedef struct
+{
+  const TailorReplication *replication;
+  TailorTestPlan *plan;   /* For the items that may be asked, with the cut as a score. */
+  TailorWholeTest *whole; /* (nullable): with a cut. */
+  TailorCriterion *criterion;
+  TailorBaseline *baseline;
+} TailorYardstick;
+
+void tailor_yardstick_init (TailorYardstick *self,
+                            const TailorMethodComparison *comparison,
+                            const TailorReplication *replication,
+                            TailorContext *context);
+void tailor_yardstick_clear (TailorYardstick *self);
+
+/* Set the first four members and zero the rest, which it owns. It may be given a precalibration. */
 typedef struct
 {
   const TailorMethodComparison *comparison;
-  const TailorReplication *replication;
+  const TailorYardstick *yardstick;
   const TailorMethodSummary *method; /* (nullable): NULL for the curve of random items. */
   TailorCompareAims aims;
 
@@ -18,7 +36,8 @@ typedef struct
   /* With TAILOR_COMPARE_VALIDITY. */
   TailorTestOutcome points[TAILOR_MAX_CURVE_POINTS];
   TailorTestOutcome own;
-  TailorMeasures measures;
+  gsize n_abilities;
+  GPtrArray *notes;
   double baseline;
   double *exposure; /* NULL unless the method's own test was judged. */
   guint32 *length_counts;

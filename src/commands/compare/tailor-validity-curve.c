@@ -2,6 +2,16 @@
 
 #include <gsl/gsl_cdf.h>
 
+TailorTestOutcome
+tailor_test_outcome_none (void)
+{
+  TailorTestOutcome outcome = { NAN, { NAN } };
+
+  tailor_measures_reset (&outcome.measures);
+
+  return outcome;
+}
+
 void
 tailor_test_record_add (TailorTestRecord *self, const TailorTestOutcome *outcome)
 {
@@ -11,6 +21,8 @@ tailor_test_record_add (TailorTestRecord *self, const TailorTestOutcome *outcome
 
   tailor_moments_add (&self->responses, outcome->responses);
   tailor_moments_add (&self->validity, outcome->validity.value);
+  tailor_totals_add (&self->totals, TAILOR_MEASURE_BIT (TAILOR_N_MEASURES) - 1, &outcome->measures,
+                     NULL);
   if (!isnan (outcome->validity.value))
     tailor_validity_add (&self->total, &outcome->validity, 1);
 }
@@ -66,6 +78,19 @@ tailor_test_record_contrast (const TailorTestRecord *self,
   return uncertainty;
 }
 
+double
+tailor_test_record_get_se (const TailorTestRecord *self, gboolean same_persons)
+{
+  const TailorValidity mean = get_mean_validity (self);
+  const double between = tailor_moments_get_se (&self->validity);
+
+  if (!same_persons && self->validity.n > 1)
+    return between;
+
+  return hypot (self->validity.n > 1 ? between : 0,
+                tailor_validity_get_difference_se (&mean, &(TailorValidity){ 0 }));
+}
+
 void
 tailor_validity_curve_clear (TailorValidityCurve *self)
 {
@@ -97,11 +122,12 @@ tailor_validity_curve_get_nearest (const TailorValidityCurve *self, double respo
   return nearest;
 }
 
-/* Follows the curve from the origin until one coordinate reaches @value, and gives the other. */
+/* Follows the curve from its floor until one coordinate reaches @value, and gives the other. */
 static double
 interpolate (const TailorValidityCurve *self, gboolean by_validity, double value)
 {
-  double last_from = 0, last_to = 0;
+  double last_from = by_validity ? self->floor.mean : 0,
+         last_to = by_validity ? 0 : self->floor.mean;
 
   for (const TailorTestRecord *point = self->points; point < self->points + self->n_points; point++)
     {
@@ -124,7 +150,7 @@ interpolate (const TailorValidityCurve *self, gboolean by_validity, double value
 double
 tailor_validity_curve_find_responses (const TailorValidityCurve *self, double validity)
 {
-  return interpolate (self, TRUE, validity);
+  return validity <= self->floor.mean ? 0 : interpolate (self, TRUE, validity);
 }
 
 double
@@ -157,4 +183,16 @@ tailor_validity_curve_init (TailorValidityCurve *self,
   for (guint k = 1; k <= n_coarse_steps; k++)
     add_length (self, length * pow (growth, k), longest);
   add_length (self, longest, longest);
+}
+
+void
+tailor_validity_curve_init_by_certainty (TailorValidityCurve *self, gsize longest)
+{
+  static const double certainties[] = { 0.7, 0.8, 0.9, 0.95, 0.99 };
+
+  for (self->n_points = 0; self->n_points < G_N_ELEMENTS (certainties); self->n_points++)
+    {
+      self->lengths[self->n_points] = longest;
+      self->certainties[self->n_points] = certainties[self->n_points];
+    }
 }

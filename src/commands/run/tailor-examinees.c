@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "io/import/tailor-test-plan-file.h"
 #include "irt/tailor-bank-match.h"
 #include "simulation/tailor-full-score.h"
+#include "tailoring/tailor-cut.h"
 
 /* So many unlinked sets are named. */
 #define MAX_SETS_NAMED 6
@@ -149,7 +151,7 @@ init_simulated (TailorExaminees *self,
                 TailorContext *context,
                 GError **error)
 {
-  TailorSource source = { TAILOR_SAMPLING_SIMULATE };
+  TailorCohortSource source = { TAILOR_SAMPLING_SIMULATE };
   g_auto (TailorReplication) drawn = { 0 };
   g_autofree char *origin = NULL;
 
@@ -201,19 +203,52 @@ tailor_examinees_clear (TailorExaminees *self)
   g_clear_pointer (&self->notes, g_ptr_array_unref);
 }
 
-TailorSource
+static void
+note_gaps (TailorExaminees *self)
+{
+  const TailorAnswers *answers = self->cohort->answers;
+  const double missing =
+      1 - (double) tailor_answers_count (answers) / (answers->n_persons * answers->n_items);
+
+  if (missing > 0)
+    tailor_notes_add (
+        self->notes, TAILOR_NOTE_INFO,
+        _ ("%.3g%% of the answers are missing. For the whole test’s decision, each counts "
+           "with the points that the person’s other answers lead one to expect, under the "
+           "Rasch model, and not as wrong."),
+        100 * missing);
+}
+
+TailorTestPlan *
+tailor_examinees_load_plan (TailorExaminees *self,
+                            const TailorRequest *request,
+                            const TailorSettings *settings,
+                            TailorContext *context,
+                            GError **error)
+{
+  const TailorDataset *input = tailor_request_get_input (request, 0);
+  const TailorPlanSource source =
+      tailor_plan_source_of_cohort (self->cohort, self->bank, input != NULL ? input->import : NULL);
+
+  if (tailor_cut_is_given (settings))
+    note_gaps (self);
+
+  return tailor_test_plan_load (settings, &source, self->notes, context, error);
+}
+
+TailorCohortSource
 tailor_examinees_get_source (const TailorExaminees *self)
 {
   const TailorAnswers *answers = self->cohort->answers;
 
   if (self->cohort->abilities != NULL)
-    return (TailorSource){ TAILOR_SAMPLING_SIMULATE, self->cohort->simulation,
-                           .true_items = self->bank, .bank = self->bank };
+    return (TailorCohortSource){ TAILOR_SAMPLING_SIMULATE, self->cohort->simulation,
+                                 .true_items = self->bank, .bank = self->bank };
 
-  return (TailorSource){ TAILOR_SAMPLING_SUBSAMPLE,
-                         { .n_persons = answers->n_persons, .n_items = answers->n_items },
-                         .real = self->cohort,
-                         .bank = self->bank };
+  return (TailorCohortSource){ TAILOR_SAMPLING_SUBSAMPLE,
+                               { .n_persons = answers->n_persons, .n_items = answers->n_items },
+                               .real = self->cohort,
+                               .bank = self->bank };
 }
 
 TailorResult *

@@ -23,9 +23,17 @@ gboolean tailor_examinees_init (TailorExaminees *self,
                                 GError **error);
 void tailor_examinees_clear (TailorExaminees *self);
 
+/* Returns: (transfer full): the blueprint, the cut and the prior bank that @settings give for their
+ * items. What was assumed joins their notes. */
+TailorTestPlan *tailor_examinees_load_plan (TailorExaminees *self,
+                                            const TailorRequest *request,
+                                            const TailorSettings *settings,
+                                            TailorContext *context,
+                                            GError **error);
+
 /* A source of more examinees like these, which lasts as long as they do. Real ones are sampled
  * whole until its size is set lower. */
-TailorSource tailor_examinees_get_source (const TailorExaminees *self);
+TailorCohortSource tailor_examinees_get_source (const TailorExaminees *self);
 
 /* Returns: (transfer full): an empty result of @request that names these examinees. */
 TailorResult *tailor_examinees_new_result (const TailorExaminees *self,

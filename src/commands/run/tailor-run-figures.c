@@ -192,6 +192,17 @@ widen (const float *values, gsize n, TailorAxis *axis)
   axis->maximum = high;
 }
 
+static const char *
+describe_steps (const TailorRun *run)
+{
+  if (tailor_method_is_one_by_one (tailor_log_get_settings (run->log)))
+    return _ ("Round (in each, some persons take their whole test)");
+
+  return count_steps (run) > tailor_log_get_n_rounds (run->log)
+             ? _ ("Round (the last step is the final pass)")
+             : _ ("Round");
+}
+
 /* @title is (nullable). */
 static void
 add_order_panel (TailorFigure *figure,
@@ -227,12 +238,9 @@ add_order_panel (TailorFigure *figure,
   scores.minimum -= margin;
   scores.maximum += margin;
   tailor_figure_add_panel (
-      figure,
-      &(TailorPanel){
-          .title = title,
-          .x = { n_steps > n_rounds ? _ ("Round (the last step is the final pass)") : _ ("Round"),
-                 TAILOR_AXIS_WHOLE, 0, MAX (n_steps, 1) },
-          .y = scores });
+      figure, &(TailorPanel){ .title = title,
+                              .x = { describe_steps (run), TAILOR_AXIS_WHOLE, 0, MAX (n_steps, 1) },
+                              .y = scores });
 
   for (gsize k = 0; k < G_N_ELEMENTS (kinds); k++)
     {

@@ -3,10 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "commands/run/tailor-examinees.h"
+#include "commands/run/tailor-run-blueprint.h"
+#include "commands/run/tailor-run-decisions.h"
 #include "commands/run/tailor-run-figures.h"
 #include "commands/run/tailor-run-outputs.h"
 #include "commands/run/tailor-run-summary.h"
-#include "io/import/tailor-test-plan-file.h"
 #include "simulation/tailor-measures.h"
 #include "simulation/tailor-run-memory.h"
 #include "supermatrix/tailor-matrix-figure.h"
@@ -46,6 +47,7 @@ typedef struct
   const TailorRequest *request;
   TailorContext *context;
   TailorExaminees examinees;
+  TailorTestPlan *plan;
   TailorRun *start;
   gint64 publish_at;
 } Job;
@@ -54,6 +56,7 @@ static void
 job_clear (Job *job)
 {
   tailor_examinees_clear (&job->examinees);
+  g_clear_pointer (&job->plan, tailor_test_plan_unref);
   g_clear_pointer (&job->start, tailor_run_free);
 }
 
@@ -119,6 +122,32 @@ new_stopped_result (const Job *job, const TailorLog *log)
   return result;
 }
 
+static TailorRunner *
+new_runner (const Job *job, const TailorSettings *method, TailorRecord record, GError **error)
+{
+  const TailorAnswers *answers = job->examinees.cohort->answers;
+  g_autoptr (TailorRunner) runner =
+      tailor_runner_new (method, answers->n_persons, answers->n_items, record, job->context, error);
+
+  if (runner == NULL || !tailor_runner_set_plan (runner, job->plan, error))
+    return NULL;
+  tailor_runner_set_bank (runner, job->examinees.bank);
+
+  return g_steal_pointer (&runner);
+}
+
+static double
+find_consistency (const Job *job, const TailorLog *log, const TailorRunEnd *end)
+{
+  g_autoptr (TailorRunner) runner = NULL;
+
+  if (end->whole != NULL && end->whole->retest != NULL)
+    runner = new_runner (job, tailor_log_get_settings (log), TAILOR_RECORD_OUTCOME, NULL);
+
+  return runner != NULL ? tailor_whole_test_retest (end->whole, end->outcome, runner, end->seed)
+                        : NAN;
+}
+
 static TailorResult *
 new_finished_result (const Job *job,
                      const TailorLog *log,
@@ -128,7 +157,11 @@ new_finished_result (const Job *job,
   const TailorAnswers *answers = job->start->cohort->answers;
   TailorResult *result = new_result (job, log);
   TailorRun *run = result->detail;
+  g_autoptr (TailorWholeTest) whole =
+      isnan (outcome->rules.cut) ? NULL : tailor_whole_test_new (run->cohort, seed, job->context);
+  TailorRunEnd end = { outcome, job->plan, seed, whole };
 
+  end.consistency = find_consistency (job, log, &end);
   run->is_unjudged =
       !tailor_outcome_check_offered (outcome, tailor_run_get_method (run)->traits, 0, NULL);
   run->final_scores = g_new (double, answers->n_persons + answers->n_items);
@@ -147,11 +180,14 @@ new_finished_result (const Job *job,
       tailor_bank_assign (run->learned_bank, bank);
     }
 
-  tailor_outcome_add_notes (outcome, result->notes);
-  tailor_run_summarise (result, outcome, seed, job->context);
-  tailor_result_add_table (result, tailor_run_persons_table (run, outcome));
+  tailor_run_summarise (result, &end, job->context);
+  tailor_result_add_table (result, tailor_run_persons_table (run, outcome, whole));
   tailor_result_add_table (result, tailor_run_items_table (run, outcome));
+  if (outcome->blueprint != NULL)
+    tailor_result_add_table (result, tailor_run_blueprint_table (outcome));
   add_views (result);
+  if (whole != NULL)
+    tailor_result_add_figure (result, tailor_run_decisions_figure (run, outcome, whole));
 
   return result;
 }
@@ -180,18 +216,6 @@ check_memory (const TailorRequest *request, const TailorSettings *method, GError
                                    NULL, error);
 }
 
-static gboolean
-lay_down_plan (const Job *job, const TailorSettings *method, TailorRunner *runner, GError **error)
-{
-  const TailorDataset *input = tailor_request_get_input (job->request, 0);
-  const TailorPlanSource source = tailor_plan_source_of_cohort (
-      job->examinees.cohort, job->examinees.bank, input != NULL ? input->import : NULL);
-  g_autoptr (TailorTestPlan) plan =
-      tailor_test_plan_load (method, &source, job->examinees.notes, job->context, error);
-
-  return plan != NULL && tailor_runner_set_plan (runner, plan, error);
-}
-
 static TailorResult *
 run_job (const TailorRequest *request, TailorContext *context, GError **error)
 {
@@ -217,14 +241,12 @@ run_job (const TailorRequest *request, TailorContext *context, GError **error)
       || !tailor_examinees_init (&job.examinees, request, &seed, &item_seed, context, error))
     return NULL;
   cohort = job.examinees.cohort;
-  if ((runner = tailor_runner_new (method, cohort->answers->n_persons, cohort->answers->n_items,
-                                   TAILOR_RECORD_LOG, context, error))
+  if ((job.plan = tailor_examinees_load_plan (&job.examinees, request, method, context, error))
           == NULL
-      || !lay_down_plan (&job, method, runner, error))
+      || (runner = new_runner (&job, method, TAILOR_RECORD_LOG, error)) == NULL)
     return NULL;
 
   job.start = tailor_run_new (cohort);
-  tailor_runner_set_bank (runner, job.examinees.bank);
   tailor_runner_set_round_func (runner, round_cb, &job);
   tailor_context_expect (context,
                          tailor_method_estimate_seconds (method, cohort->answers->n_persons,

@@ -7,14 +7,18 @@
 #include "io/tailor-writers.h"
 
 static gboolean
-write_log (GOutputStream *stream, gconstpointer result, GCancellable *cancellable, GError **error)
+write_responses (const TailorRun *run,
+                 gboolean with_estimates,
+                 GOutputStream *stream,
+                 GCancellable *cancellable,
+                 GError **error)
 {
-  const TailorRun *run = tailor_result_get_run (result);
   const TailorAnswers *answers = run->cohort->answers;
   g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
   gboolean going = TRUE;
 
-  tailor_csv_writer_add_header (writer, "round", "person", "item", "response", NULL);
+  tailor_csv_writer_add_header (writer, "round", "person", "item", "response",
+                                with_estimates ? "estimate" : NULL, "se", NULL);
   for (gsize r = 1; r <= tailor_log_get_n_rounds (run->log); r++)
     {
       const TailorRound *round = tailor_log_get_round (run->log, r);
@@ -26,12 +30,34 @@ write_log (GOutputStream *stream, gconstpointer result, GCancellable *cancellabl
               writer, tailor_labels_get (answers->person_labels, round->responses[n].person));
           tailor_csv_writer_add_label (
               writer, tailor_labels_get (answers->item_labels, round->responses[n].item));
-          tailor_csv_writer_add_number (writer, round->responses[n].answer == TAILOR_RIGHT);
+          tailor_csv_writer_add_number (writer, round->responses[n].points);
+          if (with_estimates)
+            {
+              const TailorStanding after = tailor_round_get_standing (round, n);
+
+              tailor_csv_writer_add_number (writer, after.score);
+              tailor_csv_writer_add_number (writer, after.error);
+            }
           going = tailor_csv_writer_end_row (writer);
         }
     }
 
   return tailor_csv_writer_finish (writer, error);
+}
+
+static gboolean
+write_log (GOutputStream *stream, gconstpointer result, GCancellable *cancellable, GError **error)
+{
+  return write_responses (tailor_result_get_run (result), FALSE, stream, cancellable, error);
+}
+
+static gboolean
+write_full_log (GOutputStream *stream,
+                gconstpointer result,
+                GCancellable *cancellable,
+                GError **error)
+{
+  return write_responses (tailor_result_get_run (result), TRUE, stream, cancellable, error);
 }
 
 static gboolean
@@ -109,6 +135,8 @@ write_learned_bank (GOutputStream *stream,
 
 const TailorOutput tailor_run_outputs[] = {
   { "log", N_ ("Log of responses"), "log.csv", NULL, write_log },
+  { "full-log", N_ ("Log with the estimate and its error after each answer"), "full-log.csv", NULL,
+    write_full_log },
   { "save-answers", N_ ("Simulated answers"), "answers.csv", is_simulated, write_answers },
   { "save-truth", N_ ("True abilities and item parameters"), "truth.csv", is_simulated,
     write_truth },

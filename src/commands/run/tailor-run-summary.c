@@ -2,10 +2,19 @@
 
 #include <glib/gi18n.h>
 
+#include "commands/run/tailor-run-decisions.h"
 #include "commands/run/tailor-run-tables.h"
 #include "core/tailor-sentences.h"
 #include "simulation/tailor-baseline.h"
-#include "simulation/tailor-measures.h"
+#include "stats/structure/tailor-quick-check.h"
+
+const TailorColumn tailor_abilities_used_column = {
+  "dimensions",
+  N_ ("Abilities used"),
+  TAILOR_COLUMN_NUMBER,
+  0,
+  N_ ("In the method’s model of the items: content areas and passages add to them"),
+};
 
 char *
 tailor_precalibration_describe (const TailorPrecalibration *precalibration, const char *method)
@@ -38,6 +47,27 @@ tailor_precalibration_describe (const TailorPrecalibration *precalibration, cons
     }
 }
 
+gsize
+tailor_outcome_count_abilities (const TailorOutcome *outcome)
+{
+  const TailorPrecalibration *known = outcome->precalibration;
+  gsize most =
+      outcome->estimates.bank != NULL ? tailor_bank_get_n_abilities (outcome->estimates.bank) : 0;
+
+  for (gsize fold = 0; known != NULL && fold < known->n_folds; fold++)
+    most = MAX (most, tailor_bank_get_n_abilities (known->banks[fold]));
+
+  return most;
+}
+
+/* Further abilities allow for content areas and for dependent items. */
+void
+tailor_note_failed_checks (GPtrArray *notes, const TailorAnswers *answers, gsize n_abilities)
+{
+  tailor_quick_check_add_notes (answers, n_abilities > 1 ? TAILOR_FAULT_REVERSED : TAILOR_FAULT_ANY,
+                                notes);
+}
+
 /* Enough draws for a standard error of about .002, which a large group reaches sooner. */
 static guint
 count_fixed_draws (gsize n_persons)
@@ -49,39 +79,105 @@ count_fixed_draws (gsize n_persons)
 typedef struct
 {
   TailorMeasures measures;
-  GError *unjudged; /* (nullable): why it has no validity. */
-  double baseline;
+  GError *unjudged;        /* (nullable): why it has no validity. */
+  double baseline;         /* The validity of as many random items, */
+  double random_agreement; /* and how often they give the whole test's decision. */
+  double whole_pass_rate;
   double gained; /* 1 or 0; NAN where there is no verdict. */
 } Verdict;
 
-/* Only true ability can judge a single run. On real answers the items asked are part of the full
- * score, which favours random items over chosen ones. A run that is within three standard errors of
- * the hurdle gets no verdict either, since another cohort might reverse it. */
-static void
-judge (Verdict *verdict,
-       const TailorRun *run,
-       const TailorOutcome *outcome,
-       const TailorSeed *seed,
-       TailorContext *context)
+static TailorValidity
+validate_random_items (const TailorCohort *cohort,
+                       const TailorCriterion *criterion,
+                       double responses,
+                       const TailorRunEnd *end,
+                       TailorContext *context)
 {
-  const TailorAnswers *answers = run->cohort->answers;
+  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (cohort, criterion);
+  const double limit = tailor_baseline_find_limit (baseline, responses);
+
+  if (limit > 0)
+    tailor_baseline_follow_plan (baseline, end->plan, ceil (limit), ceil (limit), end->seed,
+                                 context);
+
+  return tailor_baseline_validate (baseline, limit, count_fixed_draws (cohort->answers->n_persons),
+                                   end->seed, context);
+}
+
+/* A run that is within three standard errors of the hurdle gets no verdict, since another cohort
+ * might reverse it. */
+static double
+find_gain (const TailorValidity *own, const TailorValidity *random)
+{
+  const double lead = own->value - tailor_validity_get_hurdle (random->value);
+
+  return fabs (lead) >= 3 * tailor_validity_get_difference_se (own, random) ? (double) (lead > 0)
+                                                                            : NAN;
+}
+
+/* Only true ability can judge a single run's scores. On real answers the items asked are part of
+ * the full score, which favours random items over chosen ones. */
+static void
+judge_scores (Verdict *verdict,
+              const TailorRun *run,
+              const TailorRunEnd *end,
+              TailorContext *context)
+{
   g_autoptr (TailorCriterion) criterion = tailor_criterion_new_for_cohort (run->cohort);
-  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (run->cohort, criterion);
-  const TailorValidity random = tailor_baseline_validate (
-      baseline, tailor_baseline_find_limit (baseline, verdict->measures.responses_per_person),
-      count_fixed_draws (answers->n_persons), seed, context);
-  TailorValidity own;
-  double lead;
+  const TailorValidity random = validate_random_items (
+      run->cohort, criterion, verdict->measures.responses_per_person, end, context);
 
   verdict->baseline = random.value;
-  if (run->cohort->abilities == NULL
-      || tailor_run_get_method (run)->traits & TAILOR_METHOD_IS_BASELINE)
-    return;
+  if (run->cohort->abilities != NULL)
+    {
+      const TailorValidity own =
+          tailor_criterion_validate (criterion, end->outcome->estimates.person_scores);
 
-  own = tailor_criterion_validate (criterion, outcome->estimates.person_scores);
-  lead = own.value - tailor_validity_get_hurdle (random.value);
-  if (fabs (lead) >= 3 * tailor_validity_get_difference_se (&own, &random))
-    verdict->gained = lead > 0;
+      verdict->gained = find_gain (&own, &random);
+    }
+}
+
+/* With a cut, the whole test's decision is the very thing to reproduce, so it gives the verdict. */
+static void
+judge_decisions (Verdict *verdict,
+                 const TailorRun *run,
+                 const TailorRunEnd *end,
+                 TailorContext *context)
+{
+  g_autoptr (TailorCriterion) criterion = tailor_criterion_new_for_decisions (
+      end->whole->scores, end->whole->n_persons, end->outcome->rules.cut);
+  const TailorValidity own =
+      tailor_criterion_validate_decisions (criterion, end->outcome->estimates.passes);
+  const TailorValidity random = validate_random_items (
+      run->cohort, criterion, verdict->measures.responses_per_person, end, context);
+
+  tailor_whole_test_judge (end->whole, end->outcome, &verdict->measures);
+  verdict->measures.decision_consistency = end->consistency;
+  verdict->whole_pass_rate = criterion->pass_rate;
+  verdict->random_agreement = random.value;
+  verdict->gained = find_gain (&own, &random);
+}
+
+static char *
+describe_decisions (const TailorRun *run, const Verdict *verdict)
+{
+  const TailorMeasures *measures = &verdict->measures;
+  GString *sentence = g_string_new (NULL);
+
+  tailor_decisions_describe (sentence, measures->responses_per_person,
+                             run->cohort->answers->n_items, run->cohort->design != NULL,
+                             measures->decision_agreement);
+  if (!(tailor_run_get_method (run)->traits & TAILOR_METHOD_IS_BASELINE)
+      && !isnan (verdict->random_agreement))
+    tailor_sentences_add (sentence,
+                          verdict->gained == 0 ? _ (
+                              "That is no gain over as many random items, which agree for %.1f%%.")
+                                               : _ ("As many random items agree for %.1f%%."),
+                          100 * verdict->random_agreement);
+  tailor_decisions_describe_base_rate (sentence, verdict->whole_pass_rate);
+  tailor_decisions_describe_errors (sentence, measures);
+
+  return g_string_free (sentence, FALSE);
 }
 
 static void
@@ -144,6 +240,31 @@ build_sentence (const TailorRun *run, const Verdict *verdict)
 }
 
 static void
+add_decision_values (TailorResult *result, const TailorRunEnd *end, const Verdict *verdict)
+{
+  const double cut = end->outcome->rules.cut;
+  const gboolean real = end->whole->true_scores == NULL;
+  const TailorMeasureSet shown = tailor_measures_select (
+      TAILOR_SHOWN_WITH_DECISIONS, TAILOR_GIVEN_CUT | (real ? 0 : TAILOR_GIVEN_TRUE_SCORES));
+
+  tailor_result_add_headline (result,
+                              tailor_measure_column (TAILOR_MEASURE_RESPONSES_PER_PERSON, real),
+                              verdict->measures.responses_per_person);
+  for (TailorMeasureSet left = shown; left != 0;)
+    {
+      const TailorMeasure measure = tailor_bits_pop (&left);
+
+      tailor_result_add_headline (result, tailor_measure_column (measure, real),
+                                  tailor_measures_get (&verdict->measures, measure));
+    }
+
+  tailor_result_add_value (result, &tailor_random_agreement_column, verdict->random_agreement);
+  tailor_decisions_add_values (result, cut, verdict->whole_pass_rate,
+                               tailor_whole_test_get_accuracy (end->whole, cut));
+}
+
+/* Unless the decisions have the headlines already, the first values get them. */
+static void
 add_values (TailorResult *result,
             const TailorRun *run,
             const TailorMeasures *measures,
@@ -161,14 +282,14 @@ add_values (TailorResult *result,
   static const TailorMeasure headlines[] = { TAILOR_MEASURE_RESPONSES_PER_PERSON,
                                              TAILOR_MEASURE_SHARE_ASKED, TAILOR_MEASURE_TAU_B,
                                              TAILOR_MEASURE_PERSON_VALIDITY };
-  const gboolean real = run->cohort->abilities == NULL;
+  const gboolean real = run->cohort->abilities == NULL, leads = result->n_headlines == 0;
 
-  for (gsize h = 0; h < G_N_ELEMENTS (headlines); h++)
+  for (gsize h = 0; h < G_N_ELEMENTS (headlines) && leads; h++)
     if (!real || headlines[h] != TAILOR_MEASURE_TAU_B)
       tailor_result_add_headline (result, tailor_measure_column (headlines[h], real),
                                   tailor_measures_get (measures, headlines[h]));
-  if (real)
-    tailor_result_add_value (result, &fixed_agreement, fixed);
+  if (real || !leads)
+    tailor_result_add_value (result, real ? &fixed_agreement : &fixed_validity, fixed);
   else
     tailor_result_add_headline (result, &fixed_validity, fixed);
 
@@ -205,6 +326,16 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
 
   if (cost != NULL)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO, "%s", cost);
+  if (tailor_outcome_count_abilities (outcome) > 1)
+    tailor_notes_add (
+        result->notes, TAILOR_NOTE_INFO,
+        _ ("The method used %zu abilities, such as content areas or passages. Each person’s "
+           "score is their standing on the whole test."),
+        tailor_outcome_count_abilities (outcome));
+  tailor_outcome_add_notes (outcome, result->notes);
+  if (run->cohort->abilities == NULL)
+    tailor_note_failed_checks (result->notes, run->cohort->answers,
+                               tailor_outcome_count_abilities (outcome));
   if (n_persons > 0)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
                       ngettext ("%zu person gave no answer and is not ranked.",
@@ -229,7 +360,7 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
         _ ("The scores are standard scores within the cohort. For bias and RMSE they were put on "
            "the scale of true ability, with its mean of %g and standard deviation of %g."),
         scale.mean, scale.sd);
-  if (run->cohort->abilities == NULL)
+  if (run->cohort->abilities == NULL && isnan (outcome->rules.cut))
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("Agreement with the full score flatters every method, since the items asked are part of "
@@ -237,24 +368,32 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
 }
 
 void
-tailor_run_summarise (TailorResult *result,
-                      const TailorOutcome *outcome,
-                      const TailorSeed *seed,
-                      TailorContext *context)
+tailor_run_summarise (TailorResult *result, const TailorRunEnd *end, TailorContext *context)
 {
+  const TailorOutcome *outcome = end->outcome;
   const TailorRun *run = tailor_result_get_run (result);
   const TailorAnswers *answers = run->cohort->answers;
   const TailorMethodTraits traits = tailor_method_get_traits (result->settings);
-  Verdict verdict = { .baseline = NAN, .gained = NAN };
+  Verdict verdict = {
+    .baseline = NAN, .random_agreement = NAN, .whole_pass_rate = NAN, .gained = NAN
+  };
 
   tailor_measure (outcome, run->cohort, traits, &verdict.measures);
   if (tailor_outcome_check_offered (outcome, traits, 0, &verdict.unjudged))
-    judge (&verdict, run, outcome, seed, context);
+    judge_scores (&verdict, run, end, context);
   else
     verdict.measures.person_validity = NAN;
+  if (end->whole != NULL && verdict.unjudged == NULL)
+    judge_decisions (&verdict, run, end, context);
+  if (traits & TAILOR_METHOD_IS_BASELINE)
+    verdict.gained = NAN;
 
-  result->sentence = build_sentence (run, &verdict);
+  result->sentence = isnan (verdict.measures.decision_agreement)
+                         ? build_sentence (run, &verdict)
+                         : describe_decisions (run, &verdict);
   g_clear_error (&verdict.unjudged);
+  if (end->whole != NULL)
+    add_decision_values (result, end, &verdict);
   add_values (result, run, &verdict.measures, verdict.baseline);
   tailor_result_add_value (
       result,
@@ -273,5 +412,8 @@ tailor_run_summarise (TailorResult *result,
                            answers->n_items);
   tailor_result_add_value (result, &(TailorColumn){ "rounds", N_ ("Rounds"), TAILOR_COLUMN_NUMBER },
                            outcome->n_rounds);
+  if (tailor_outcome_count_abilities (outcome) > 0)
+    tailor_result_add_value (result, &tailor_abilities_used_column,
+                             tailor_outcome_count_abilities (outcome));
   add_notes (result, run, outcome);
 }

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "commands/run/tailor-run-decisions.h"
 #include "core/tailor-statistics.h"
-#include "simulation/tailor-criterion.h"
-#include "simulation/tailor-measures.h"
+#include "simulation/tailor-full-score.h"
 
 static TailorMethodTraits
 get_traits (const TailorRun *run)
@@ -67,7 +67,7 @@ new_ranking (const char *name,
   tailor_table_add_numbers (
       table,
       &(TailorColumn){ "rank", sets.set_of != NULL ? N_ ("Rank in the set") : N_ ("Rank"),
-                       TAILOR_COLUMN_NUMBER, 1,
+                       TAILOR_COLUMN_NUMBER, 0,
                        N_ ("From 1 for the lowest score; ties share their mean") },
       ranks);
 
@@ -92,11 +92,11 @@ add_stops (TailorTable *table, const TailorOutcome *outcome)
                           -1);
   tailor_table_set_labels (
       table,
-      tailor_table_add_column (table,
-                               &(TailorColumn){ "stop", N_ ("Stopped by"), TAILOR_COLUMN_TEXT, 0,
-                                                N_ ("No pair was open, the length or the precision "
-                                                    "was reached, or no items were left"),
-                                                "person_stops", reasons }),
+      tailor_table_add_column (
+          table, &(TailorColumn){ "stop", N_ ("Stopped by"), TAILOR_COLUMN_TEXT, 0,
+                                  N_ ("No pair was open, the length or the precision was reached, "
+                                      "the decision was sure enough, or no items were left"),
+                                  "person_stops", reasons }),
       stops);
 }
 
@@ -105,12 +105,12 @@ add_full_scores (TailorTable *table, const TailorRun *run)
 {
   g_autofree double *shares = g_new (double, run->cohort->answers->n_persons);
 
-  tailor_answers_get_shares (run->cohort->answers, TAILOR_RIGHT, shares);
-  tailor_table_add_numbers (table,
-                            &(TailorColumn){ "full_score", N_ ("Full test"), TAILOR_COLUMN_PERCENT,
-                                             0,
-                                             N_ ("The share right of all the person’s answers") },
-                            shares);
+  tailor_full_score_get_shares (run->cohort->answers, shares);
+  tailor_table_add_numbers (
+      table,
+      &(TailorColumn){ "full_score", N_ ("Full test"), TAILOR_COLUMN_PERCENT, 0,
+                       N_ ("The share of the points that all the person’s answers earned") },
+      shares);
   if (run->cohort->positions != NULL)
     tailor_table_add_numbers (
         table,
@@ -120,8 +120,35 @@ add_full_scores (TailorTable *table, const TailorRun *run)
         run->positions);
 }
 
+/* Unless the method gives nobody one. */
+static void
+add_whole_scores (TailorTable *table, const TailorOutcome *outcome)
+{
+  gboolean is_given = FALSE;
+
+  for (gsize i = 0; i < outcome->seen->n_persons && !is_given; i++)
+    is_given = !isnan (outcome->estimates.whole_scores[i]);
+  if (!is_given)
+    return;
+
+  tailor_table_add_numbers (
+      table,
+      &(TailorColumn){
+          "whole_score", N_ ("Expected whole score"), TAILOR_COLUMN_NUMBER, 1,
+          N_ ("The points earned, and those expected on the items that were not asked"),
+          "person_whole_scores" },
+      outcome->estimates.whole_scores);
+  tailor_table_add_numbers (table,
+                            &(TailorColumn){ "whole_se", N_ ("SE"), TAILOR_COLUMN_NUMBER, 1,
+                                             N_ ("The standard error of the expected whole score"),
+                                             "person_whole_errors" },
+                            outcome->estimates.whole_errors);
+}
+
 TailorTable *
-tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
+tailor_run_persons_table (const TailorRun *run,
+                          const TailorOutcome *outcome,
+                          const TailorWholeTest *whole)
 {
   const gsize n = outcome->seen->n_persons;
   TailorTable *table = new_ranking (
@@ -150,6 +177,9 @@ tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
                            "person_extreme" },
           values);
     }
+  add_whole_scores (table, outcome);
+  if (whole != NULL)
+    tailor_run_add_decision_columns (table, outcome, whole);
   for (gsize i = 0; i < n; i++)
     values[i] = outcome->n_asked[i];
   tailor_table_add_numbers (
@@ -160,6 +190,15 @@ tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome)
     values[i] = tailor_answers_count_right (outcome->seen, i);
   tailor_table_add_numbers (
       table, &(TailorColumn){ "right", N_ ("Answered right"), TAILOR_COLUMN_NUMBER }, values);
+  if (run->cohort->answers->full_points != NULL)
+    {
+      for (gsize i = 0; i < n; i++)
+        values[i] = tailor_full_score_count (outcome->seen, i).earned;
+      tailor_table_add_numbers (table,
+                                &(TailorColumn){ "points", N_ ("Points"), TAILOR_COLUMN_NUMBER,
+                                                 .list_key = "person_points" },
+                                values);
+    }
   add_stops (table, outcome);
 
   if (run->cohort->abilities != NULL)
@@ -197,14 +236,17 @@ add_parameters (TailorTable *table, const TailorBank *bank)
 static void
 add_full_difficulties (TailorTable *table, const TailorRun *run)
 {
-  g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (run->cohort->answers);
-  g_autofree double *shares = g_new (double, run->cohort->answers->n_items);
+  const TailorAnswers *answers = run->cohort->answers;
+  g_autoptr (TailorCohort) plain = tailor_cohort_new_real (answers);
+  g_autofree double *shares = g_new (double, answers->n_persons + answers->n_items);
 
-  tailor_answers_get_shares (by_item, TAILOR_WRONG, shares);
-  tailor_table_add_numbers (table,
-                            &(TailorColumn){ "share_wrong", N_ ("Failed by"), TAILOR_COLUMN_PERCENT,
-                                             0, N_ ("The share wrong of all its answers") },
-                            shares);
+  tailor_cohort_get_positions (plain, shares);
+  tailor_table_add_numbers (
+      table,
+      &(TailorColumn){
+          "share_wrong", answers->points != NULL ? N_ ("Points lost") : N_ ("Failed by"),
+          TAILOR_COLUMN_PERCENT, 0, N_ ("The share of the points that all its answers lost") },
+      shares + answers->n_persons);
   if (run->cohort->positions != NULL)
     tailor_table_add_numbers (
         table,
@@ -314,44 +356,68 @@ tailor_run_round_values (const TailorRun *run, gsize round)
   return table;
 }
 
+static char *
+describe_answer (const TailorAnswers *answers, const TailorResponse *response)
+{
+  const guint full_points = tailor_answers_get_full_points (answers, response->item);
+
+  if (full_points > 1)
+    /* Translators: the points that an answer earned, such as “1 of 2”. */
+    return g_strdup_printf (C_ ("points", "%u of %u"), response->points, full_points);
+
+  return g_strdup (response->answer == TAILOR_RIGHT ? C_ ("answer", "right")
+                                                    : C_ ("answer", "wrong"));
+}
+
 TailorTable *
 tailor_run_audit_trail (const TailorRun *run, gsize person, gsize round)
 {
+  const TailorAnswers *answers = run->cohort->answers;
   const guint digits = get_score_digits (run);
+  const gboolean has_errors = (get_traits (run) & TAILOR_METHOD_ESTIMATES_ABILITY) != 0;
   const TailorColumn columns[] = {
     { "round", N_ ("Round"), TAILOR_COLUMN_NUMBER },
     { "item", N_ ("Item"), TAILOR_COLUMN_TEXT },
     { "answer", N_ ("Answer"), TAILOR_COLUMN_TEXT },
     { "item_score", N_ ("Item’s score"), TAILOR_COLUMN_NUMBER, digits, N_ ("When it was chosen") },
     { "score_before", N_ ("Before"), TAILOR_COLUMN_NUMBER, digits,
-      N_ ("The person’s score before the round") },
+      N_ ("The person’s score before the answer") },
     { "score_after", N_ ("After"), TAILOR_COLUMN_NUMBER, digits,
-      N_ ("The person’s score after the round") },
+      N_ ("The person’s score after the answer") },
+    { has_errors ? "se" : NULL, N_ ("SE"), TAILOR_COLUMN_NUMBER, 2, N_ ("Standard error") },
     { NULL },
   };
-  g_autofree char *title = g_strdup_printf (
-      _ ("Audit trail of %s"), tailor_labels_get (run->cohort->answers->person_labels, person));
+  g_autofree char *title =
+      g_strdup_printf (_ ("Audit trail of %s"), tailor_labels_get (answers->person_labels, person));
   TailorTable *table = tailor_table_new ("audit", title, TAILOR_JSON_OBJECTS, columns);
 
   for (gsize r = 1; r <= MIN (round, tailor_log_get_n_rounds (run->log)); r++)
     {
       const TailorRoundScores *before = &tailor_log_get_round (run->log, r - 1)->scores;
       const TailorRound *now = tailor_log_get_round (run->log, r);
-      const TailorResponse *response = tailor_round_find (now, person);
-      gsize row;
+      const TailorResponse *last = tailor_round_find (now, person), *response = last;
+      double score = before->person_scores[person];
 
-      if (response == NULL)
-        continue;
-      row = tailor_table_add_rows (table, 1);
-      tailor_table_set_number (table, row, 0, r);
-      tailor_table_set_text (table, row, 1,
-                             tailor_labels_get (run->cohort->answers->item_labels, response->item));
-      tailor_table_set_text (table, row, 2,
-                             response->answer == TAILOR_RIGHT ? C_ ("answer", "right")
-                                                              : C_ ("answer", "wrong"));
-      tailor_table_set_number (table, row, 3, before->item_scores[response->item]);
-      tailor_table_set_number (table, row, 4, before->person_scores[person]);
-      tailor_table_set_number (table, row, 5, now->scores.person_scores[person]);
+      /* One who arrives alone gives all their answers within one round. */
+      while (last != NULL && response > now->responses && response[-1].person == person)
+        response--;
+      for (; last != NULL && response <= last; response++)
+        {
+          const TailorStanding after = tailor_round_get_standing (now, response - now->responses);
+          const gsize row = tailor_table_add_rows (table, 1);
+          g_autofree char *answer = describe_answer (answers, response);
+
+          tailor_table_set_number (table, row, 0, r);
+          tailor_table_set_text (table, row, 1,
+                                 tailor_labels_get (answers->item_labels, response->item));
+          tailor_table_set_text (table, row, 2, answer);
+          tailor_table_set_number (table, row, 3, before->item_scores[response->item]);
+          tailor_table_set_number (table, row, 4, score);
+          tailor_table_set_number (table, row, 5, after.score);
+          if (has_errors)
+            tailor_table_set_number (table, row, 6, after.error);
+          score = after.score;
+        }
     }
 
   return table;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "commands/run/tailor-run.h"
-#include "tailoring/tailor-runner.h"
+#include "simulation/tailor-decisions.h"
 
 /* Returns: (transfer none): what the method's scores are called, translated. */
 const char *tailor_run_get_score_title (const TailorRun *run);
@@ -12,8 +12,10 @@ const char *tailor_run_get_score_title (const TailorRun *run);
  * method did not score them on a bank. */
 gboolean tailor_run_is_split (const TailorRun *run);
 
-/* Of a finished run. */
-TailorTable *tailor_run_persons_table (const TailorRun *run, const TailorOutcome *outcome);
+/* Of a finished run. @whole is (nullable), and given with a cut. */
+TailorTable *tailor_run_persons_table (const TailorRun *run,
+                                       const TailorOutcome *outcome,
+                                       const TailorWholeTest *whole);
 TailorTable *tailor_run_items_table (const TailorRun *run, const TailorOutcome *outcome);
 
 /* Responses per person and the share filled, from round 0 on. */

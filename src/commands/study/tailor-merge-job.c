@@ -4,12 +4,14 @@
 #include <glib/gi18n.h>
 
 #include "commands/study/tailor-study-file.h"
+#include "commands/study/tailor-study-layout.h"
 #include "commands/study/tailor-study-report.h"
 #include "core/tailor-names.h"
 
-/* Owns every member. */
+/* Owns every member but the request. */
 typedef struct
 {
+  const TailorRequest *request;
   TailorStudy *whole;
   TailorRequest *origin;
   GPtrArray *names; /* Of the file of each shard; NULL until it is found. */
@@ -29,6 +31,7 @@ static const TailorSettingGroup group = { N_ ("Files"), specs };
 static void
 merge_declare (TailorSettings *settings)
 {
+  tailor_settings_add_group (settings, &tailor_study_layout_settings);
   tailor_settings_add_group (settings, &group);
 }
 
@@ -54,7 +57,9 @@ begin (Merger *self, const TailorStudyFile *file, GError **error)
 
   tailor_study_data_find_gaps (&data, input != NULL ? input->answers : NULL);
   tailor_settings_put (settings, "shard", NULL);
+  tailor_settings_merge (settings, self->request->settings);
   if ((design = tailor_study_design_new (settings, &data, error)) == NULL
+      || !tailor_study_layout_check (design, error)
       || (self->whole = tailor_study_new (design, error)) == NULL)
     return FALSE;
 
@@ -132,7 +137,7 @@ check_complete (const Merger *self, GError **error)
 static TailorResult *
 merge_run (const TailorRequest *request, TailorContext *context, GError **error)
 {
-  g_auto (Merger) merger = { NULL };
+  g_auto (Merger) merger = { request };
   g_autoptr (TailorStudyMeans) means = NULL;
   g_autoptr (TailorResult) result = NULL;
 

@@ -30,7 +30,7 @@ tailor_study_design_get_item_seed (const TailorStudyDesign *self, gsize conditio
 
 void
 tailor_study_design_draw (const TailorStudyDesign *self,
-                          const TailorSource *source,
+                          const TailorCohortSource *source,
                           gsize condition,
                           gsize number,
                           TailorReplication *replication,
@@ -38,7 +38,7 @@ tailor_study_design_draw (const TailorStudyDesign *self,
 {
   const TailorSeed seed = tailor_study_design_get_seed (self, condition, number);
   const TailorSeed item_seed = tailor_study_design_get_item_seed (self, condition, number);
-  TailorSource of_condition = *source;
+  TailorCohortSource of_condition = *source;
 
   of_condition.simulation = self->conditions[condition].simulation;
   tailor_replication_draw (replication, &of_condition, &seed, &item_seed, context);

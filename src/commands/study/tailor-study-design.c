@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "tailoring/tailor-cut.h"
+
 #define USUAL_SIZE 40
 
 /* Forty-eight bits, which a setting holds exactly. */
@@ -35,12 +37,24 @@ tailor_study_data_init (TailorStudyData *self, const TailorAnswers *answers, con
       *self = (TailorStudyData){ answers->n_persons, answers->n_items };
       g_checksum_update (checksum, (const guchar *) answers->right, size);
       g_checksum_update (checksum, (const guchar *) answers->wrong, size);
+      if (answers->points != NULL)
+        g_checksum_update (checksum, answers->points, answers->n_persons * answers->n_items);
     }
   if (bank != NULL)
     tailor_bank_digest (bank, checksum);
   if (answers != NULL || bank != NULL)
     self->digest = finish_digest (checksum);
   tailor_study_data_find_gaps (self, answers);
+}
+
+void
+tailor_study_data_add_prior (TailorStudyData *self, const TailorBank *prior)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  g_checksum_update (checksum, (const guchar *) &self->digest, sizeof self->digest);
+  tailor_bank_digest (prior, checksum);
+  self->digest = finish_digest (checksum);
 }
 
 /* Of the examinees' settings, or of all the others, the seed among them. Defaults are left
@@ -102,7 +116,7 @@ drop_unused_settings (TailorStudyDesign *self)
 }
 
 /* Returns: (transfer full): the settings that the cells start from: with sizes, and without those
- * that only say how much is run. */
+ * that only say how much is run, or how it is drawn. */
 static TailorSettings *
 prepare_shared_settings (TailorStudyDesign *self)
 {
@@ -121,6 +135,9 @@ prepare_shared_settings (TailorStudyDesign *self)
   tailor_settings_put (shared, "preset", NULL);
   tailor_settings_put (shared, "replications", NULL);
   tailor_settings_put (shared, "shard", NULL);
+  for (const TailorSettingSpec *spec = tailor_study_layout_settings.specs; spec->name != NULL;
+       spec++)
+    tailor_settings_put (shared, spec->name, NULL);
 
   return shared;
 }
@@ -312,6 +329,8 @@ find_measures (const TailorStudyDesign *self, gsize cell)
     given = tailor_simulation_provides (simulation, self->cells[cell].traits);
   else if (simulation->n_items < self->data.n_items)
     given = TAILOR_GIVEN_HELD_OUT_ITEMS;
+  if (tailor_cut_is_given (self->cells[cell].settings))
+    given |= TAILOR_GIVEN_CUT;
 
   return tailor_measures_select (TAILOR_SHOWN_IN_STUDY_ROWS, given);
 }

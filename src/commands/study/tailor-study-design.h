@@ -17,7 +17,7 @@ typedef struct
 {
   gsize n_persons;   /* Of the real answers; 0 in a simulation. */
   gsize n_items;     /* Of those, or of the bank that is simulated; else 0. */
-  guint64 digest;    /* Of those answers and of the user's bank; 0 with neither. */
+  guint64 digest;    /* Of those answers and of the user's banks; 0 with none. */
   gboolean has_gaps; /* Whether any real answer is missing. It is not stored, and no part of a
                       * design's fingerprint. */
 } TailorStudyData;
@@ -90,6 +90,8 @@ void tailor_study_data_find_gaps (TailorStudyData *self, const TailorAnswers *an
 void tailor_study_data_init (TailorStudyData *self,
                              const TailorAnswers *answers,
                              const TailorBank *bank);
+/* Makes the digest follow the bank of --prior-bank too. */
+void tailor_study_data_add_prior (TailorStudyData *self, const TailorBank *prior);
 
 /* @settings are those of the `study` job. */
 TailorStudyDesign *tailor_study_design_new (const TailorSettings *settings,
@@ -104,7 +106,7 @@ gsize tailor_study_design_get_replication (const TailorStudyDesign *self, gsize 
 
 /* Draws replication @number, from 1, of @condition. @source has the study's answers and bank. */
 void tailor_study_design_draw (const TailorStudyDesign *self,
-                               const TailorSource *source,
+                               const TailorCohortSource *source,
                                gsize condition,
                                gsize number,
                                TailorReplication *replication,

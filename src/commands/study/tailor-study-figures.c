@@ -1,9 +1,10 @@
 #include <glib/gi18n.h>
 
 #include "commands/run/tailor-method-style.h"
+#include "commands/study/tailor-study-layout.h"
 #include "commands/study/tailor-study-report.h"
 
-#define MAX_PANELS 12
+#define MAX_PANELS 16
 #define MAX_SERIES 12
 #define N_BINS 20
 /* The replications that a histogram looks at, which keeps live figures cheap. */
@@ -14,6 +15,7 @@ static const struct
   const char *name;
   TailorMeasure measure;
 } figures[] = {
+  { "decision-agreement", TAILOR_MEASURE_DECISION_AGREEMENT },
   { "held-out-validity", TAILOR_MEASURE_HELD_OUT_VALIDITY },
   { "person-validity", TAILOR_MEASURE_PERSON_VALIDITY },
   { "share-asked", TAILOR_MEASURE_SHARE_ASKED },
@@ -21,132 +23,86 @@ static const struct
   { "item-validity", TAILOR_MEASURE_ITEM_VALIDITY },
   { "rmse", TAILOR_MEASURE_RMSE },
   { "bias", TAILOR_MEASURE_BIAS },
+  { "false-passes", TAILOR_MEASURE_FALSE_PASSES },
+  { "false-fails", TAILOR_MEASURE_FALSE_FAILS },
+  { "decision-accuracy", TAILOR_MEASURE_DECISION_ACCURACY },
+  { "decision-consistency", TAILOR_MEASURE_DECISION_CONSISTENCY },
+  { "overlap", TAILOR_MEASURE_OVERLAP },
 };
 
-/* Cells, sorted by their levels on some factors. */
+/* A figure of means that is being drawn. */
 typedef struct
 {
-  GPtrArray *labels;
-  guint *of_cell;
-} Grouping;
+  TailorFigure *figure;
+  const TailorStudyLayout *layout;
+  const TailorStudyMeans *means;
+  TailorMeasure measure;
+  gboolean by_ability; /* The axis has the bands of ability, and no factor. */
+} Drawing;
 
-/* Which factors go along the x axis, tell the lines apart, and tell the panels apart. */
-typedef struct
+/* Returns: (transfer none) (nullable): the factor along the axis. */
+static const TailorFactor *
+get_axis_factor (const TailorStudyLayout *layout)
 {
-  const TailorStudyDesign *design;
-  gssize numeric;     /* The factor along x, or -1 where x is categories. */
-  gboolean by_method; /* Whether the methods are among what tells the lines apart. */
-  Grouping x;
-  Grouping series;
-  Grouping panels;
-} Layout;
+  guint64 factors = layout->roles[TAILOR_ROLE_AXIS].factors;
 
-static void
-grouping_init (Grouping *self, const TailorStudyDesign *design, guint64 factors)
-{
-  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
-
-  self->labels = g_ptr_array_new_with_free_func (g_free);
-  self->of_cell = g_new (guint, design->n_cells);
-  for (gsize cell = 0; cell < design->n_cells; cell++)
-    {
-      g_autofree char *label = tailor_study_design_describe (design, cell, factors);
-      gpointer place;
-
-      if (!g_hash_table_lookup_extended (places, label, NULL, &place))
-        {
-          place = GUINT_TO_POINTER (self->labels->len);
-          g_hash_table_insert (places, label, place);
-          g_ptr_array_add (self->labels, g_steal_pointer (&label));
-        }
-      self->of_cell[cell] = GPOINTER_TO_UINT (place);
-    }
+  return factors != 0 ? &layout->design->factors[tailor_bits_pop (&factors)] : NULL;
 }
 
-static void
-grouping_clear (Grouping *self)
+static gboolean
+has_number_axis (const Drawing *self)
 {
-  g_ptr_array_unref (self->labels);
-  g_free (self->of_cell);
+  const TailorFactor *factor = get_axis_factor (self->layout);
+
+  return self->by_ability || (factor != NULL && factor->is_number);
 }
 
-/* The last varied number that applies to every cell, which is the length where that is varied. */
-static gssize
-find_numeric (const TailorStudyDesign *design)
-{
-  for (gsize f = design->n_factors; f-- > 0;)
-    {
-      gboolean usable = design->factors[f].n_levels > 1 && design->factors[f].is_number;
-
-      for (gsize cell = 0; usable && cell < design->n_cells; cell++)
-        usable = design->cells[cell].levels[f] >= 0;
-      if (usable)
-        return (gssize) f;
-    }
-
-  return -1;
-}
-
-static void
-layout_init (Layout *self, const TailorStudyDesign *design)
-{
-  guint64 panels = tailor_study_design_get_varied (design, TRUE);
-  guint64 series = tailor_study_design_get_varied (design, FALSE);
-  guint64 x = panels != 0 ? panels : series;
-
-  self->design = design;
-  if ((self->numeric = find_numeric (design)) >= 0)
-    x = TAILOR_FACTOR_BIT (self->numeric);
-  panels &= ~x;
-  series &= ~x;
-  if (series == 0 && panels != 0)
-    series = TAILOR_FACTOR_BIT (g_bit_nth_lsf (panels, -1));
-
-  self->by_method =
-      (series & TAILOR_FACTOR_BIT (tailor_study_design_find_factor (design, "method"))) != 0;
-  grouping_init (&self->x, design, x);
-  grouping_init (&self->series, design, series);
-  grouping_init (&self->panels, design, panels & ~series);
-}
-
+/* Where on the axis a @series has its point for one @place, which is a band or a group of cells. */
 static double
-get_x (const Layout *self, gsize cell)
+get_x (const Drawing *self, guint place, guint series)
 {
-  const double n_series = self->series.labels->len;
+  const TailorStudyLayout *layout = self->layout;
+  const double n_series = layout->roles[TAILOR_ROLE_SERIES].labels->len;
+  gsize cell;
 
-  if (self->numeric >= 0)
-    return g_ascii_strtod (tailor_study_design_get_level (self->design, cell, self->numeric), NULL);
-
+  if (self->by_ability)
+    return tailor_ability_band_get_centre (place);
   /* Side by side within their category. */
-  return self->x.of_cell[cell] + 0.5 * (self->series.of_cell[cell] - (n_series - 1) / 2) / n_series;
+  if (!has_number_axis (self))
+    return place + 0.5 * (series - (n_series - 1) / 2) / n_series;
+
+  cell = g_array_index (layout->roles[TAILOR_ROLE_AXIS].examples, gsize, place);
+
+  return tailor_settings_get_real (layout->design->cells[cell].settings,
+                                   get_axis_factor (layout)->spec->name);
 }
 
 /* A method looks as it does everywhere, and its further series get other dashes and markers. */
 static TailorLayer
-style_series (const Layout *self, gsize cell)
+style_series (const Drawing *self, guint series)
 {
-  const TailorStudyDesign *design = self->design;
-  const TailorLayerKind kind = self->numeric >= 0 ? TAILOR_LAYER_LINE : TAILOR_LAYER_POINTS;
-  const guint series = self->series.of_cell[cell];
-  const char *label = self->series.labels->pdata[series];
+  const TailorStudyDesign *design = self->layout->design;
+  const TailorCellGroups *all = &self->layout->roles[TAILOR_ROLE_SERIES];
+  const gsize *examples = (const gsize *) all->examples->data;
+  const TailorLayerKind kind = has_number_axis (self) ? TAILOR_LAYER_LINE : TAILOR_LAYER_POINTS;
+  const char *label = all->labels->pdata[series];
   TailorLayer layer = { kind, NULL, series % TAILOR_N_SERIES_COLOURS,
                         series / TAILOR_N_SERIES_COLOURS, series + 1 };
   guint n_before = 0;
 
-  if (self->by_method)
+  if (all->factors & TAILOR_FACTOR_BIT (tailor_study_design_find_factor (design, "method")))
     {
-      const char *method = tailor_study_design_get_method (design, cell);
+      const char *method = tailor_study_design_get_method (design, examples[series]);
 
       layer = tailor_method_style (method, kind);
-      for (gsize arm = 0, next = 0; next < series; arm++)
-        if (self->series.of_cell[arm] == next)
-          {
-            n_before += g_str_equal (method, tailor_study_design_get_method (design, arm));
-            next++;
-          }
+      for (guint earlier = 0; earlier < series; earlier++)
+        n_before +=
+            g_str_equal (method, tailor_study_design_get_method (design, examples[earlier]));
     }
 
   layer.label = *label != '\0' ? label : NULL;
+  if (layer.label == NULL && all->factors != 0)
+    layer.label = _ ("Does not apply");
   layer.dash = (layer.dash + n_before) % TAILOR_N_DASHES;
   /* The markers are counted round, leaving out TAILOR_MARKER_NONE. */
   layer.marker = 1 + (layer.marker + n_before + TAILOR_N_MARKERS - 2) % (TAILOR_N_MARKERS - 1);
@@ -154,50 +110,62 @@ style_series (const Layout *self, gsize cell)
   return layer;
 }
 
+/* Fills in the @values of one line at each of its @n places, and leaves NAN where it has none.
+ * @groups says which line: it has a group for each role but the axis. */
 static void
-add_series (TailorFigure *figure,
-            const Layout *layout,
-            const TailorStudyMeans *means,
-            TailorMeasure measure,
-            guint panel,
-            guint series)
+gather_line (const Drawing *self, const guint *groups, gsize n, TailorStudyMean *values)
 {
-  const gsize most = layout->x.labels->len;
-  g_autofree double *places = g_new (double, 5 * most);
-  double *x = places + most, *y = x + most, *lower = y + most, *upper = lower + most;
-  g_autofree gsize *cells = g_new (gsize, most);
-  g_autofree guint32 *order = g_new (guint32, most);
-  TailorLayer layer;
-  gsize n = 0;
+  const TailorCellGroups *roles = self->layout->roles;
 
-  for (gsize cell = 0; cell < means->n_cells && n < most; cell++)
-    if (layout->panels.of_cell[cell] == panel && layout->series.of_cell[cell] == series
-        && means->cells[cell].measures[measure].n > 0)
-      {
-        cells[n] = cell;
-        places[n++] = get_x (layout, cell);
-      }
-  if (n == 0)
-    return;
+  for (gsize place = 0; place < n; place++)
+    values[place] = (TailorStudyMean){ NAN, NAN };
 
-  tailor_order (places, n, order);
-  for (gsize i = 0; i < n; i++)
+  for (gsize cell = 0; cell < self->means->n_cells; cell++)
     {
-      const double margin = 1.96 * tailor_study_means_get_se (means, cells[order[i]], measure);
+      gboolean belongs = TRUE;
 
+      for (TailorRole role = TAILOR_ROLE_SERIES; role < TAILOR_N_ROLES && belongs; role++)
+        belongs = tailor_cell_groups_has (&roles[role], groups[role], cell);
+      for (gsize place = 0; place < n && belongs; place++)
+        if (self->by_ability)
+          values[place] = tailor_study_means_get_in_band (self->means, cell, self->measure, place);
+        else if (tailor_cell_groups_has (&roles[TAILOR_ROLE_AXIS], place, cell))
+          values[place] =
+              (TailorStudyMean){ tailor_study_means_get (self->means, cell, self->measure),
+                                 tailor_study_means_get_se (self->means, cell, self->measure) };
+    }
+}
+
+static void
+add_line (const Drawing *self, const guint *groups)
+{
+  const gsize n =
+      self->by_ability ? TAILOR_N_ABILITY_BANDS : self->layout->roles[TAILOR_ROLE_AXIS].labels->len;
+  g_autofree TailorStudyMean *values = g_new (TailorStudyMean, n);
+  g_autofree double *places = g_new (double, 5 * n);
+  double *x = places + n, *y = x + n, *lower = y + n, *upper = lower + n;
+  g_autofree guint32 *order = g_new (guint32, n);
+  TailorLayer layer = style_series (self, groups[TAILOR_ROLE_SERIES]);
+
+  gather_line (self, groups, n, values);
+  for (gsize place = 0; place < n; place++)
+    places[place] =
+        isnan (values[place].mean) ? NAN : get_x (self, place, groups[TAILOR_ROLE_SERIES]);
+  layer.n = tailor_order (places, n, order);
+  for (gsize i = 0; i < layer.n; i++)
+    {
       x[i] = places[order[i]];
-      y[i] = tailor_study_means_get (means, cells[order[i]], measure);
-      lower[i] = y[i] - margin;
-      upper[i] = y[i] + margin;
+      y[i] = values[order[i]].mean;
+      lower[i] = y[i] - 1.96 * values[order[i]].se;
+      upper[i] = y[i] + 1.96 * values[order[i]].se;
     }
 
-  layer = style_series (layout, cells[0]);
-  layer.n = n;
   layer.x = x;
   layer.y = y;
   layer.lower = lower;
   layer.upper = upper;
-  tailor_figure_add_layer (figure, &layer);
+  if (layer.n > 0)
+    tailor_figure_add_layer (self->figure, &layer);
 }
 
 static TailorAxis
@@ -211,42 +179,62 @@ get_axis (const TailorStudyDesign *design, TailorMeasure measure)
                        .shared = TRUE };
 }
 
-static void
-draw_means (TailorFigure *figure,
-            const Layout *layout,
-            const TailorStudyMeans *means,
-            TailorMeasure measure)
+/* @categories is empty, and is filled if the axis needs it. */
+static TailorAxis
+get_x_axis (const Drawing *self, TailorLabels *categories)
 {
-  g_autoptr (TailorLabels) categories = tailor_labels_new ();
-  TailorAxis x = { NULL, TAILOR_AXIS_CATEGORIES, .categories = categories };
+  const TailorFactor *factor = get_axis_factor (self->layout);
+  const GPtrArray *labels = self->layout->roles[TAILOR_ROLE_AXIS].labels;
 
-  if (layout->panels.labels->len > MAX_PANELS || layout->series.labels->len > MAX_SERIES)
+  if (self->by_ability)
+    return (TailorAxis){ _ ("True ability (SD)"), TAILOR_AXIS_WHOLE, .shared = TRUE };
+  if (has_number_axis (self))
+    return (TailorAxis){ _ (factor->spec->label),
+                         factor->spec->kind == TAILOR_SETTING_INTEGER ? TAILOR_AXIS_WHOLE
+                                                                      : TAILOR_AXIS_LINEAR,
+                         .shared = TRUE };
+
+  for (guint i = 0; i < labels->len; i++)
+    tailor_labels_append (categories, labels->pdata[i], -1);
+
+  return (TailorAxis){ NULL, TAILOR_AXIS_CATEGORIES, .categories = categories };
+}
+
+static void
+draw_means (const Drawing *self)
+{
+  const TailorCellGroups *roles = self->layout->roles;
+  const GPtrArray *rows = roles[TAILOR_ROLE_ROWS].labels,
+                  *columns = roles[TAILOR_ROLE_COLUMNS].labels;
+  const guint n_series = roles[TAILOR_ROLE_SERIES].labels->len;
+  g_autoptr (TailorLabels) categories = tailor_labels_new ();
+  const TailorAxis x = get_x_axis (self, categories);
+
+  if (rows->len * columns->len > MAX_PANELS || n_series > MAX_SERIES)
     {
       tailor_figure_set_empty_reason (
-          figure, _ ("The design has too many cells for one figure. The tables have them all."));
+          self->figure,
+          _ ("The design has too many cells for one figure. The tables have them all."));
       return;
     }
 
-  for (guint i = 0; i < layout->x.labels->len; i++)
-    tailor_labels_append (categories, layout->x.labels->pdata[i], -1);
-  if (layout->numeric >= 0)
-    {
-      const TailorSettingSpec *spec = layout->design->factors[layout->numeric].spec;
+  tailor_figure_set_n_columns (self->figure, columns->len);
+  for (guint row = 0; row < rows->len; row++)
+    for (guint column = 0; column < columns->len; column++)
+      {
+        g_autofree char *title = g_strjoin ("\n", columns->pdata[column], rows->pdata[row], NULL);
 
-      x = (TailorAxis){ _ (spec->label), spec->kind == TAILOR_SETTING_INTEGER
-                                             ? TAILOR_AXIS_WHOLE
-                                             : TAILOR_AXIS_LINEAR };
-    }
-
-  for (guint panel = 0; panel < layout->panels.labels->len; panel++)
-    {
-      const char *title = layout->panels.labels->pdata[panel];
-
-      tailor_figure_add_panel (figure, &(TailorPanel){ *title != '\0' ? title : NULL, x,
-                                                       get_axis (layout->design, measure) });
-      for (guint series = 0; series < layout->series.labels->len; series++)
-        add_series (figure, layout, means, measure, panel, series);
-    }
+        g_strstrip (title);
+        tailor_figure_add_panel (self->figure,
+                                 &(TailorPanel){ *title != '\0' ? title : NULL, x,
+                                                 get_axis (self->layout->design, self->measure) });
+        if (self->measure == TAILOR_MEASURE_BIAS && self->by_ability)
+          tailor_figure_add_layer (self->figure, &(TailorLayer){ TAILOR_LAYER_RULE_Y });
+        for (guint series = 0; series < n_series; series++)
+          add_line (self, (const guint[TAILOR_N_ROLES]){ [TAILOR_ROLE_SERIES] = series,
+                                                         [TAILOR_ROLE_COLUMNS] = column,
+                                                         [TAILOR_ROLE_ROWS] = row });
+      }
 }
 
 /* With one cell there is nothing to compare, so its replications are shown instead. */
@@ -287,15 +275,33 @@ draw_spread (TailorFigure *figure,
                               .value = tailor_study_means_get (means, 0, measure) });
 }
 
+static void
+add_ability_figures (TailorResult *result,
+                     const TailorStudyDesign *design,
+                     const TailorStudyMeans *means)
+{
+  const char *description =
+      _ ("The mean of each cell in five bands of true ability, with its 95% Monte Carlo interval.");
+  TailorFigure *rmse = tailor_figure_new ("rmse-by-ability", _ ("RMSE by ability"), description);
+  TailorFigure *bias = tailor_figure_new ("bias-by-ability", _ ("Bias by ability"), description);
+  g_auto (TailorStudyLayout) layout = { NULL };
+
+  tailor_study_layout_init (&layout, design, FALSE);
+  draw_means (&(Drawing){ rmse, &layout, means, TAILOR_MEASURE_RMSE, .by_ability = TRUE });
+  draw_means (&(Drawing){ bias, &layout, means, TAILOR_MEASURE_BIAS, .by_ability = TRUE });
+  tailor_result_add_figure (result, rmse);
+  tailor_result_add_figure (result, bias);
+}
+
 void
 tailor_study_add_figures (TailorResult *result,
                           const TailorStudy *study,
                           const TailorStudyMeans *means)
 {
   const gboolean single = means->n_cells == 1;
-  Layout layout;
+  g_auto (TailorStudyLayout) layout = { NULL };
 
-  layout_init (&layout, study->design);
+  tailor_study_layout_init (&layout, study->design, TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
     {
       const TailorMeasure measure = figures[i].measure;
@@ -311,11 +317,10 @@ tailor_study_add_figures (TailorResult *result,
       if (single)
         draw_spread (figure, study, means, measure);
       else
-        draw_means (figure, &layout, means, measure);
+        draw_means (&(Drawing){ figure, &layout, means, measure });
       tailor_result_add_figure (result, figure);
     }
 
-  grouping_clear (&layout.x);
-  grouping_clear (&layout.series);
-  grouping_clear (&layout.panels);
+  if (tailor_study_means_has_bands (means))
+    add_ability_figures (result, study->design, means);
 }

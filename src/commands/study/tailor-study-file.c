@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "commands/run/tailor-run.h"
+#include "tailoring/tailor-cut.h"
 
 static gboolean
 write_rows (GOutputStream *stream, gconstpointer result, GCancellable *cancellable, GError **error)
@@ -60,7 +61,8 @@ draw_sample (const TailorStudyDesign *design,
   g_auto (TailorReplication) replication = { 0 };
   TailorDataset *sample;
 
-  tailor_study_design_draw (design, &(TailorSource){ TAILOR_SAMPLING_SUBSAMPLE, .real = real },
+  tailor_study_design_draw (design,
+                            &(TailorCohortSource){ TAILOR_SAMPLING_SUBSAMPLE, .real = real },
                             condition, number, &replication, NULL);
   if (replication.cohort == real)
     return tailor_dataset_ref (whole);
@@ -69,6 +71,28 @@ draw_sample (const TailorStudyDesign *design,
   sample->answers = tailor_answers_ref (replication.cohort->answers);
 
   return sample;
+}
+
+/* The cut of a study is one on all the items of the file. On a sample of them it passes the same
+ * share of the persons. */
+static void
+carry_cut_over (TailorSettings *settings, const TailorAnswers *whole, const TailorDataset *bank)
+{
+  const TailorCutEvidence evidence = {
+    tailor_count_full_points (whole->full_points, whole->n_items), whole
+  };
+  const double cut = bank == NULL || isnan (tailor_settings_get_real (settings, "cut-ability"))
+                         ? tailor_cut_find (settings, &evidence, NULL, NULL)
+                         : NAN;
+  const TailorSettingSpec *rate = tailor_settings_find (settings, "pass-rate");
+
+  if (isnan (cut))
+    return;
+
+  tailor_cut_clear (settings);
+  tailor_settings_put_number (
+      settings, rate->name,
+      CLAMP (tailor_cut_find_pass_rate (whole, cut), rate->minimum, rate->maximum));
 }
 
 TailorRequest *
@@ -94,6 +118,10 @@ tailor_study_new_run_request (const TailorStudyDesign *design,
           draw_sample (design, tailor_request_get_input (origin, 0), condition, number);
 
       tailor_request_add_input (request, sample);
+      if (sample->answers->n_items < design->data.n_items
+          && tailor_cut_is_given (request->settings))
+        carry_cut_over (request->settings, tailor_request_get_input (origin, 0)->answers,
+                        origin->bank);
     }
   else if (design->fixed_bank)
     tailor_settings_put_number (

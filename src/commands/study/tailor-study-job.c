@@ -4,6 +4,8 @@
 
 #include "commands/run/tailor-examinees.h"
 #include "commands/study/tailor-study-file.h"
+#include "commands/study/tailor-study-layout.h"
+#include "commands/study/tailor-study-plans.h"
 #include "commands/study/tailor-study-report.h"
 #include "commands/study/tailor-study-runner.h"
 #include "commands/study/tailor-study-settings.h"
@@ -19,6 +21,7 @@ typedef struct
   TailorRequest *asked;      /* The request, with what --resume adds to it. */
   TailorRequest *origin;     /* The same with the design's settings, which name no files. */
   TailorExaminees examinees; /* Only where there are real answers or a bank. */
+  GPtrArray *plans;
   TailorStudy *study;
   TailorStudyMeans *means;
   gint64 last_checkpoint;
@@ -32,6 +35,7 @@ job_clear (Job *self)
   g_clear_pointer (&self->asked, tailor_request_free);
   g_clear_pointer (&self->origin, tailor_request_free);
   tailor_examinees_clear (&self->examinees);
+  g_clear_pointer (&self->plans, g_ptr_array_unref);
   g_clear_pointer (&self->study, tailor_study_free);
   g_clear_pointer (&self->means, tailor_study_means_free);
 }
@@ -56,6 +60,11 @@ complete_request (Job *self, GError **error)
   self->asked = tailor_study_new_request (
       self->resumed->study->design, request->inputs->len > 0 ? request : self->resumed->origin);
   tailor_settings_put (self->asked->settings, "out", path);
+  /* The stored text of a blueprint is that of its files, so it must not be added to them. */
+  if (tailor_settings_get_text (request->settings, "blueprint") != NULL)
+    tailor_settings_put (self->asked->settings, "rules", NULL);
+  if (tailor_settings_get_text (request->settings, "enemies") != NULL)
+    tailor_settings_put (self->asked->settings, "enemy-sets", NULL);
   tailor_settings_merge (self->asked->settings, request->settings);
 
   return tailor_request_load_bank (self->asked, NULL, self->context, error);
@@ -79,7 +88,7 @@ read_data (Job *self, TailorStudyData *data, GError **error)
   tailor_study_data_init (data, real ? self->examinees.cohort->answers : NULL,
                           self->examinees.bank);
 
-  return TRUE;
+  return tailor_study_read_plan_files (self->asked, &self->examinees, data, error);
 }
 
 /* Keeps the most that is finished already: in the previous result, or in either file. */
@@ -125,8 +134,7 @@ report (const Job *self, const TailorStudy *study, const TailorStudyMeans *means
 {
   TailorResult *result = tailor_study_report (study, means, self->origin);
 
-  if (self->examinees.notes != NULL)
-    tailor_notes_extend (result->notes, self->examinees.notes);
+  tailor_notes_extend (result->notes, self->examinees.notes);
 
   return result;
 }
@@ -199,8 +207,13 @@ prepare (Job *self, GError **error)
 
   if (!complete_request (self, error) || !read_data (self, &data, error)
       || (design = tailor_study_design_new (self->asked->settings, &data, error)) == NULL
+      || !tailor_study_layout_check (design, error)
       || (self->study = tailor_study_new (design, error)) == NULL
-      || !tailor_study_runner_check (design, self->context, error) || !take_over (self, error))
+      || (self->plans =
+              tailor_study_load_plans (design, self->asked, &self->examinees, self->context, error))
+             == NULL
+      || !tailor_study_runner_check (design, self->plans, self->context, error)
+      || !take_over (self, error))
     return FALSE;
 
   self->origin = tailor_study_new_request (design, self->asked);
@@ -218,7 +231,7 @@ static TailorResult *
 study_run (const TailorRequest *request, TailorContext *context, GError **error)
 {
   g_auto (Job) job = { request, context };
-  TailorSource source = { TAILOR_SAMPLING_SIMULATE };
+  TailorCohortSource source = { TAILOR_SAMPLING_SIMULATE };
   g_autoptr (TailorResult) result = NULL;
 
   if (!prepare (&job, error))
@@ -226,8 +239,8 @@ study_run (const TailorRequest *request, TailorContext *context, GError **error)
 
   if (job.examinees.cohort != NULL)
     source = tailor_examinees_get_source (&job.examinees);
-  tailor_study_runner_run (&(TailorStudyRunner){ job.study, job.means, source, news_cb, &job },
-                           context);
+  tailor_study_runner_run (
+      &(TailorStudyRunner){ job.study, job.means, source, job.plans, news_cb, &job }, context);
   result = report (&job, job.study, job.means);
   if (result->partial)
     tailor_notes_add (

@@ -112,6 +112,24 @@ tailor_study_means_get_se (const TailorStudyMeans *self, gsize cell, TailorMeasu
   return tailor_moments_get_se (&self->cells[cell].measures[measure]);
 }
 
+/* The root is taken of the mean over the replications, since a band may hold very few persons in
+ * each. Its error follows by the delta method. */
+TailorStudyMean
+tailor_study_means_get_in_band (const TailorStudyMeans *self,
+                                gsize cell,
+                                TailorMeasure measure,
+                                gsize band)
+{
+  const gboolean is_bias = measure == TAILOR_MEASURE_BIAS;
+  const TailorMeasure stored =
+      (is_bias ? TAILOR_MEASURE_BAND_BIAS : TAILOR_MEASURE_BAND_MSE) + band;
+  const double mean = tailor_study_means_get (self, cell, stored);
+  const double se = tailor_study_means_get_se (self, cell, stored);
+
+  return is_bias ? (TailorStudyMean){ mean, se }
+                 : (TailorStudyMean){ sqrt (mean), tailor_ratio (se, 2 * sqrt (mean)) };
+}
+
 static gboolean
 any_has_mean (const TailorTotals *totals, gsize n, TailorMeasure measure)
 {
@@ -126,6 +144,16 @@ gboolean
 tailor_study_means_has (const TailorStudyMeans *self, TailorMeasure measure)
 {
   return any_has_mean (self->cells, self->n_cells, measure);
+}
+
+gboolean
+tailor_study_means_has_bands (const TailorStudyMeans *self)
+{
+  for (gsize band = 0; band < TAILOR_N_ABILITY_BANDS; band++)
+    if (tailor_study_means_has (self, TAILOR_MEASURE_BAND_BIAS + band))
+      return TRUE;
+
+  return FALSE;
 }
 
 gboolean

@@ -14,6 +14,12 @@ typedef struct
 
 typedef struct
 {
+  double mean;
+  double se;
+} TailorStudyMean;
+
+typedef struct
+{
   gsize n_units;             /* Taken so far. */
   gsize n_earlier_units;     /* Of those, the ones that follow an earlier definition. */
   TailorMeasureSet left_out; /* The measures of which that kept some values out of the means. */
@@ -34,6 +40,11 @@ void tailor_study_means_update (TailorStudyMeans *self, const TailorStudy *study
 
 double tailor_study_means_get (const TailorStudyMeans *self, gsize cell, TailorMeasure measure);
 double tailor_study_means_get_se (const TailorStudyMeans *self, gsize cell, TailorMeasure measure);
+/* The bias or the RMSE, as @measure says, of the persons in one @band of true ability. */
+TailorStudyMean tailor_study_means_get_in_band (const TailorStudyMeans *self,
+                                                gsize cell,
+                                                TailorMeasure measure,
+                                                gsize band);
 /* The mean of @arm over the conditions under which any arm has one. It is NAN where this arm lacks
  * one of those, since a mean over other conditions could not be compared. */
 double tailor_study_means_average (const TailorStudyMeans *self, TailorMeasure measure, gsize arm);
@@ -42,6 +53,8 @@ double
 tailor_study_means_get_average_se (const TailorStudyMeans *self, TailorMeasure measure, gsize arm);
 double
 tailor_study_means_get_pair_se (const TailorStudyMeans *self, TailorMeasure measure, gsize pair);
+/* Whether any cell has bias and error by ability. */
+gboolean tailor_study_means_has_bands (const TailorStudyMeans *self);
 /* Whether any cell, or any pair, has a mean. */
 gboolean tailor_study_means_has (const TailorStudyMeans *self, TailorMeasure measure);
 gboolean tailor_study_means_has_difference (const TailorStudyMeans *self, TailorMeasure measure);

@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "commands/run/tailor-run-decisions.h"
+#include "core/tailor-sentences.h"
+
 /* Returns: (nullable) */
 static const TailorPresetReport *
 get_preset_report (const TailorStudyDesign *design)
@@ -103,6 +106,16 @@ conclude_two (const TailorStudyDesign *design,
       low, tailor_study_means_average (means, TAILOR_MEASURE_RESPONSES_PER_PERSON, worst));
 }
 
+/* Fills @averages by arm, and @order with the arms from the least up. Returns how many have one. */
+static gsize
+order_arms (const TailorStudyMeans *means, TailorMeasure measure, double *averages, guint32 *order)
+{
+  for (gsize arm = 0; arm < means->n_arms; arm++)
+    averages[arm] = tailor_study_means_average (means, measure, arm);
+
+  return tailor_order (averages, means->n_arms, order);
+}
+
 /* The best and the worst are those of the table of methods, at whatever lengths. */
 static char *
 rank_arms (const TailorStudyDesign *design, const TailorStudyMeans *means)
@@ -110,11 +123,9 @@ rank_arms (const TailorStudyDesign *design, const TailorStudyMeans *means)
   const TailorMeasure measure = tailor_study_design_get_validity (design);
   g_autofree double *averages = g_new (double, design->n_arms);
   g_autofree guint32 *order = g_new (guint32, design->n_arms);
-  gsize n_ranked, arm = 0;
+  const gsize n_ranked = order_arms (means, measure, averages, order);
+  gsize arm = 0;
 
-  for (gsize a = 0; a < design->n_arms; a++)
-    averages[a] = tailor_study_means_average (means, measure, a);
-  n_ranked = tailor_order (averages, design->n_arms, order);
   if (n_ranked > 1)
     return conclude_two (design, means, measure, order[n_ranked - 1], order[0]);
   if (n_ranked == 1)
@@ -128,6 +139,72 @@ rank_arms (const TailorStudyDesign *design, const TailorStudyMeans *means)
         _ ("No method has a validity under every condition, so they cannot be ranked."));
 
   return conclude_one (design, means, measure, arm);
+}
+
+/* For a study of one cell. */
+static char *
+describe_decisions (const TailorStudyDesign *design, const TailorStudyMeans *means)
+{
+  GString *text = g_string_new (NULL);
+  TailorMeasures mean;
+
+  tailor_totals_get_means (&means->cells[0], &mean);
+  tailor_decisions_describe (text, mean.responses_per_person,
+                             design->conditions[0].simulation.n_items, FALSE,
+                             mean.decision_agreement);
+  tailor_decisions_describe_base_rate (text, mean.pass_rate - mean.false_passes + mean.false_fails);
+  tailor_decisions_describe_errors (text, &mean);
+
+  return g_string_free (text, FALSE);
+}
+
+static void
+describe_arm_decisions (GString *text,
+                        const TailorStudyDesign *design,
+                        const TailorStudyMeans *means,
+                        gsize arm)
+{
+  g_autofree char *name = tailor_study_design_describe_arm (design, arm);
+
+  tailor_sentences_add (
+      text,
+      _ ("With “%s”, %.1f items on average give the whole test’s decision for %.1f%% of "
+         "candidates."),
+      name, tailor_study_means_average (means, TAILOR_MEASURE_RESPONSES_PER_PERSON, arm),
+      100 * tailor_study_means_average (means, TAILOR_MEASURE_DECISION_AGREEMENT, arm));
+}
+
+/* Returns: (transfer full) (nullable): the arms that agree most and least with the whole test's
+ * decisions. Their lengths may differ, so neither is called the better. */
+static char *
+rank_decisions (const TailorStudyDesign *design, const TailorStudyMeans *means)
+{
+  const TailorMeasure measure = TAILOR_MEASURE_DECISION_AGREEMENT;
+  g_autofree double *averages = g_new (double, design->n_arms);
+  g_autofree guint32 *order = g_new (guint32, design->n_arms);
+  const gsize n_ranked = order_arms (means, measure, averages, order);
+  GString *text;
+
+  if (n_ranked == 0)
+    return NULL;
+  if (design->n_cells == 1)
+    return describe_decisions (design, means);
+
+  text = g_string_new (NULL);
+  describe_arm_decisions (text, design, means, order[n_ranked - 1]);
+  if (n_ranked > 1)
+    {
+      const gsize most = order[n_ranked - 1], least = order[0];
+
+      describe_arm_decisions (text, design, means, least);
+      if (!(averages[most] - averages[least]
+            > 2 * get_contrast_se (design, means, measure, most, least)))
+        tailor_sentences_add (text, "%s", _ ("The two shares are within sampling error."));
+      else if (n_ranked > 2)
+        tailor_sentences_add (text, "%s", _ ("The other shares lie between."));
+    }
+
+  return g_string_free (text, FALSE);
 }
 
 static gboolean
@@ -184,6 +261,9 @@ conclude (const TailorStudy *study, const TailorStudyMeans *means)
   if (!tailor_study_means_has (means, TAILOR_MEASURE_SHARE_ASKED))
     return g_strdup (_ ("No replication gave an outcome."));
 
+  if ((ranking = rank_decisions (study->design, means)) != NULL)
+    return g_steal_pointer (&ranking);
+
   ranking = rank_arms (study->design, means);
   verdict = judge_tailoring (study->design, means);
 
@@ -199,8 +279,11 @@ add_values (TailorResult *result, const TailorStudy *study, const TailorStudyMea
   static const TailorColumn failed = { "failed", N_ ("Failed runs"), TAILOR_COLUMN_NUMBER };
   const TailorStudyDesign *design = study->design;
   const TailorPresetReport *preset = get_preset_report (design);
-  const TailorMeasure headlines[] = { preset != NULL ? preset->headline
-                                                     : tailor_study_design_get_validity (design),
+  const TailorMeasure usual =
+      tailor_study_design_has_measure (design, TAILOR_MEASURE_DECISION_AGREEMENT)
+          ? TAILOR_MEASURE_DECISION_AGREEMENT
+          : tailor_study_design_get_validity (design);
+  const TailorMeasure headlines[] = { preset != NULL ? preset->headline : usual,
                                       TAILOR_MEASURE_SHARE_ASKED };
   gsize n_failed = 0;
 
@@ -246,7 +329,9 @@ note_earlier_rows (TailorResult *result,
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
-  for (TailorMeasureSet left = means->left_out; left != 0;)
+  for (TailorMeasureSet left =
+           means->left_out & tailor_measures_select (TAILOR_SHOWN_IN_STUDY_MEANS, G_MAXINT);
+       left != 0;)
     g_string_append_printf (
         names, names->len > 0 ? ", %s" : "%s",
         _ (tailor_study_design_get_column (design, tailor_bits_pop (&left))->title));
@@ -285,7 +370,7 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorStudyMean
 
   note_earlier_rows (result, design, means);
   note_idle_lists (result, design->settings);
-  for (gsize arm = 0; arm < design->n_arms && design->data.digest == 0; arm++)
+  for (gsize arm = 0; arm < design->n_arms && design->data.n_items == 0; arm++)
     if (tailor_method_has_traits (tailor_study_design_get_method (design, arm),
                                   TAILOR_METHOD_TAKES_TRUE_ITEMS))
       {
@@ -303,7 +388,8 @@ add_notes (TailorResult *result, const TailorStudy *study, const TailorStudyMean
         result->notes, TAILOR_NOTE_INFO, "%s",
         _ ("The samples all come from one file, so the standard errors describe that file and not "
            "a population."));
-  if (is_agreement (design, validity))
+  if (is_agreement (design, validity)
+      && !tailor_study_design_has_measure (design, TAILOR_MEASURE_DECISION_AGREEMENT))
     tailor_offers_add (
         tailor_notes_add (
             result->notes, TAILOR_NOTE_INFO, "%s",

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "simulation/tailor-decisions.h"
 #include "simulation/tailor-run-memory.h"
 
 #define NEWS_INTERVAL 250000 /* Microseconds. */
@@ -25,6 +26,7 @@ typedef struct
   TailorContext *context;
   TailorReplication *replications; /* By condition. */
   TailorRunner **runners;          /* By cell. */
+  TailorWholeTest *whole;          /* (nullable): that of the present unit, once a cell needs it. */
 } Worker;
 
 typedef struct
@@ -65,6 +67,38 @@ new_runner (const TailorStudyDesign *design, gsize cell, TailorContext *context,
                             context, error);
 }
 
+/* Tells @runner what is laid down for the items of @replication. @plan is (nullable). */
+static gboolean
+prepare_runner (TailorRunner *runner,
+                const TailorTestPlan *plan,
+                const TailorReplication *replication,
+                GError **error)
+{
+  g_autoptr (TailorTestPlan) selected =
+      plan != NULL ? tailor_replication_select_plan (replication, plan) : NULL;
+
+  tailor_runner_set_bank (runner, replication->bank);
+
+  return selected == NULL || tailor_runner_set_plan (runner, selected, error);
+}
+
+/* Afterwards @outcome is that of the retest. */
+static void
+measure_decisions (Worker *worker,
+                   TailorRunner *runner,
+                   const TailorReplication *replication,
+                   const TailorOutcome *outcome,
+                   TailorMeasures *measures)
+{
+  if (worker->whole == NULL)
+    worker->whole =
+        tailor_whole_test_new (replication->cohort, &replication->seed, worker->context);
+
+  tailor_whole_test_judge (worker->whole, outcome, measures);
+  measures->decision_consistency =
+      tailor_whole_test_retest (worker->whole, outcome, runner, &replication->seed);
+}
+
 /* Runs one cell on @replication, and stores the outcome or the failure in @row. Returns FALSE
  * if it was cancelled instead. */
 static gboolean
@@ -84,11 +118,9 @@ run_cell (Schedule *self,
 
   if (*runner == NULL)
     *runner = new_runner (design, cell, worker->context, &error);
-  if (*runner != NULL)
-    {
-      tailor_runner_set_bank (*runner, replication->bank);
-      outcome = tailor_runner_run (*runner, replication->cohort, &replication->seed, &error);
-    }
+  if (*runner != NULL
+      && prepare_runner (*runner, self->study_runner->plans->pdata[cell], replication, &error))
+    outcome = tailor_runner_run (*runner, replication->cohort, &replication->seed, &error);
   if (tailor_context_is_cancelled (self->context))
     return FALSE;
 
@@ -102,10 +134,13 @@ run_cell (Schedule *self,
     }
 
   tailor_measure (outcome, replication->cohort, design->cells[cell].traits, &measures);
-  tailor_study_store_row (study, row, &measures);
   add_fill (block->fill + cell * design->n_fill_points, design->n_fill_points, outcome);
+  if (!isnan (outcome->rules.cut))
+    measure_decisions (worker, *runner, replication, outcome, &measures);
+  tailor_study_store_row (study, row, &measures);
 
-  return TRUE;
+  /* A retest that was cut short has no consistency. */
+  return worker->whole == NULL || !tailor_context_is_cancelled (self->context);
 }
 
 /* Runs the unit that comes next in @block, and adds it to the block unless it is cancelled. */
@@ -129,6 +164,7 @@ run_unit (Schedule *self, Worker *worker, Block *block)
         g_clear_pointer (&worker->runners[condition * design->n_arms + arm], tailor_runner_free);
     }
 
+  g_clear_pointer (&worker->whole, tailor_whole_test_free);
   if (!keeps_workspace)
     tailor_replication_clear (replication);
   tailor_study_set_definition (self->study_runner->study, unit, TAILOR_STUDY_DEFINITION);
@@ -252,7 +288,10 @@ estimate_largest_run (const TailorStudyDesign *design)
 }
 
 gboolean
-tailor_study_runner_check (const TailorStudyDesign *design, TailorContext *context, GError **error)
+tailor_study_runner_check (const TailorStudyDesign *design,
+                           const GPtrArray *plans,
+                           TailorContext *context,
+                           GError **error)
 {
   if (!tailor_run_memory_fit (estimate_largest_run (design), context, error))
     return FALSE;
@@ -261,8 +300,12 @@ tailor_study_runner_check (const TailorStudyDesign *design, TailorContext *conte
     {
       g_autoptr (GError) local = NULL;
       g_autoptr (TailorRunner) runner = new_runner (design, arm, NULL, &local);
+      const TailorTestPlan *plan = plans->pdata[arm];
 
-      if (runner == NULL && g_error_matches (local, TAILOR_ERROR, TAILOR_ERROR_USAGE))
+      if (runner != NULL && plan != NULL
+          && plan->n_items == design->conditions[0].simulation.n_items)
+        tailor_runner_set_plan (runner, plan, &local);
+      if (g_error_matches (local, TAILOR_ERROR, TAILOR_ERROR_USAGE))
         {
           g_propagate_error (error, g_steal_pointer (&local));
           return FALSE;

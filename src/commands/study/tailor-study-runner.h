@@ -16,16 +16,19 @@ typedef void (*TailorNewsFunc) (const TailorStudy *study,
 typedef struct
 {
   TailorStudy *study;
-  TailorStudyMeans *means; /* Up to date with the study. */
-  TailorSource source;     /* The answers and the bank; each condition has its own simulation. */
+  TailorStudyMeans *means;   /* Up to date with the study. */
+  TailorCohortSource source; /* The answers and the bank; each condition has its own simulation. */
+  const GPtrArray *plans;    /* From tailor_study_load_plans(). */
   TailorNewsFunc news;
   gpointer news_data;
 } TailorStudyRunner;
 
 /* Refuses settings that are at odds, which would fail every replication, and runs that would not
  * fit in memory. It lowers the threads of @context to as many runs as fit. */
-gboolean
-tailor_study_runner_check (const TailorStudyDesign *design, TailorContext *context, GError **error);
+gboolean tailor_study_runner_check (const TailorStudyDesign *design,
+                                    const GPtrArray *plans,
+                                    TailorContext *context,
+                                    GError **error);
 
 /* Adds units to the study and the means until the study is finished or @context is cancelled. A run
  * that fails is recorded as such. */

@@ -72,6 +72,20 @@ static const TailorSettingSpec file_specs[] = {
   { NULL },
 };
 
+static const TailorSettingSpec layout_specs[] = {
+  { "x-axis", TAILOR_SETTING_TEXT, N_ ("Axis"),
+    N_ ("The varied setting that runs along the figures’ axis") },
+  { "series", TAILOR_SETTING_TEXT, N_ ("Lines"),
+    N_ ("The varied setting that tells the lines apart") },
+  { "panel-columns", TAILOR_SETTING_TEXT, N_ ("Panels across"),
+    N_ ("The varied setting that has a column of panels for each value") },
+  { "panel-rows", TAILOR_SETTING_TEXT, N_ ("Panels down"),
+    N_ ("The varied setting that has a row of panels for each value") },
+  { NULL },
+};
+
+const TailorSettingGroup tailor_study_layout_settings = { N_ ("Figures"), layout_specs };
+
 static const TailorSettingGroup study_group = { N_ ("Study"), study_specs };
 static const TailorSettingGroup size_group = { N_ ("Size"), size_specs };
 static const TailorSettingGroup file_group = { N_ ("Files"), file_specs };
@@ -84,7 +98,8 @@ is_of_design (const TailorSettings *settings, gsize index)
   const TailorSettingGroup *group;
   const TailorSettingSpec *spec = tailor_settings_get_spec (settings, index, &group);
 
-  return group != &study_group && group != &file_group && !g_str_equal (spec->name, "seed");
+  return group != &study_group && group != &file_group && group != &tailor_study_layout_settings
+         && !g_str_equal (spec->name, "seed");
 }
 
 void
@@ -94,6 +109,7 @@ tailor_study_declare_settings (TailorSettings *settings)
   tailor_settings_add_group (settings, &size_group);
   tailor_settings_add_group (settings, &tailor_simulation_settings);
   tailor_method_declare_settings (settings);
+  tailor_settings_add_group (settings, &tailor_study_layout_settings);
   tailor_settings_add_group (settings, &file_group);
 
   for (gsize i = 0; i < tailor_settings_get_n_specs (settings); i++)

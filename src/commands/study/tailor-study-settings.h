@@ -14,6 +14,9 @@ typedef enum
 /* The settings that name files, which say nothing about the outcomes. Ends with NULL. */
 extern const char *const tailor_study_file_settings[];
 
+/* Those that lay out the figures: one for each TailorRole. They too leave the outcomes alone. */
+extern const TailorSettingGroup tailor_study_layout_settings;
+
 void tailor_study_declare_settings (TailorSettings *settings);
 
 /* Whether the setting at @index says who the examinees are, as against how they are tested. */

@@ -115,7 +115,8 @@ add_counts (const Rows *rows, const TailorStudy *study, const TailorStudyMeans *
 static TailorTable *
 tabulate_summary (Rows *rows, const TailorStudyMeans *means)
 {
-  const TailorMeasure measures[] = { tailor_study_design_get_validity (rows->design),
+  const TailorMeasure measures[] = { TAILOR_MEASURE_DECISION_AGREEMENT,
+                                     tailor_study_design_get_validity (rows->design),
                                      TAILOR_MEASURE_SHARE_ASKED, TAILOR_MEASURE_TAU_B };
   const guint64 varied = tailor_study_design_get_varied (rows->design, TRUE)
                          | tailor_study_design_get_varied (rows->design, FALSE);
@@ -133,6 +134,7 @@ static TailorTable *
 tabulate_arms (const TailorStudyDesign *design, const TailorStudyMeans *means)
 {
   const TailorMeasure measures[] = { TAILOR_MEASURE_RESPONSES_PER_PERSON,
+                                     TAILOR_MEASURE_DECISION_AGREEMENT,
                                      tailor_study_design_get_validity (design),
                                      TAILOR_MEASURE_ITEM_VALIDITY, TAILOR_MEASURE_RMSE };
   TailorTable *table =
@@ -176,6 +178,47 @@ tabulate_cells (Rows *rows, const TailorStudy *study, const TailorStudyMeans *me
   add_counts (rows, study, means);
 
   return rows->table;
+}
+
+static TailorTable *
+tabulate_bands (const TailorStudyDesign *design, const TailorStudyMeans *means)
+{
+  static const TailorMeasure measures[] = { TAILOR_MEASURE_BIAS, TAILOR_MEASURE_RMSE };
+  static const TailorColumn ability = { "ability_band", N_ ("Ability"), TAILOR_COLUMN_NUMBER, 0,
+                                        N_ ("True ability, to the nearest standard deviation from "
+                                            "its mean; the outer bands are open") };
+  g_autofree gsize *cells = g_new (gsize, means->n_cells * TAILOR_N_ABILITY_BANDS);
+  Rows rows = { design, NULL, cells, 0 };
+  gsize column;
+
+  for (gsize cell = 0; cell < means->n_cells; cell++)
+    for (gsize band = 0;
+         band < TAILOR_N_ABILITY_BANDS && means->cells[cell].measures[TAILOR_MEASURE_BIAS].n > 0;
+         band++)
+      cells[rows.n++] = cell;
+  start_table (
+      &rows,
+      tailor_table_new ("by_ability", _ ("Bias and error by ability"), TAILOR_JSON_OBJECTS, NULL),
+      ALL_FACTORS);
+
+  column = tailor_table_add_column (rows.table, &ability);
+  for (gsize row = 0; row < rows.n; row++)
+    tailor_table_set_number (rows.table, row, column,
+                             tailor_ability_band_get_centre (row % TAILOR_N_ABILITY_BANDS));
+  for (gsize m = 0; m < G_N_ELEMENTS (measures); m++)
+    {
+      column = add_estimate_columns (rows.table, design, measures[m]);
+      for (gsize row = 0; row < rows.n; row++)
+        {
+          const TailorStudyMean value = tailor_study_means_get_in_band (
+              means, cells[row], measures[m], row % TAILOR_N_ABILITY_BANDS);
+
+          tailor_table_set_number (rows.table, row, column, value.mean);
+          tailor_table_set_number (rows.table, row, column + 1, value.se);
+        }
+    }
+
+  return rows.table;
 }
 
 static TailorTable *
@@ -274,6 +317,8 @@ tailor_study_add_tables (TailorResult *result,
   tailor_result_add_table (result, tabulate_cells (&rows, study, means));
   if (means->n_pairs > 0)
     tailor_result_add_table (result, tabulate_differences (study->design, means));
+  if (tailor_study_means_has_bands (means))
+    tailor_result_add_table (result, tabulate_bands (study->design, means));
   if (with_overview)
     tailor_result_add_table (result, tabulate_times (&rows, means));
 

@@ -1,0 +1,25 @@
+/* Random orders of the items that keep to a blueprint, for a fair baseline.
+ *
+ * A blueprint is written for one length, and random tests are needed at every length. So an order
+ * is one random form that meets the blueprint, then another from the items that are left, and so
+ * on. Its beginning of that length meets the blueprint exactly, and any other beginning has the
+ * blueprint's proportions for as long as the items last. */
+
+#pragma once
+
+#include "tailoring/tailor-engine.h"
+
+/* Returns: (transfer full): an engine that gives one person a random form of @length. Fails with
+ * TAILOR_ERROR_USAGE if no such form meets the blueprint of @plan. */
+TailorEngine *
+tailor_random_forms_new_engine (const TailorTestPlan *plan, gsize length, GError **error);
+
+/* Returns: (transfer full) (nullable): @n_orders rows, each with all the items of @plan. It is NULL
+ * if the plan has no blueprint, or one that no form of @length can meet. Beyond their first
+ * @longest items the rows are in no particular order. */
+guint32 *tailor_random_forms_draw (const TailorTestPlan *plan,
+                                   gsize length,
+                                   gsize longest,
+                                   gsize n_orders,
+                                   const TailorSeed *seed,
+                                   TailorContext *context);
