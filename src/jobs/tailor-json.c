@@ -217,32 +217,40 @@ add_cell (TailorJson *self, const char *key, const TailorTable *table, gsize row
     add_number (self, key, tailor_table_get_number (table, row, column));
 }
 
-/* Neighbouring columns "a.b" and "a.c" become the members b and c of one object a. */
+/* Adds the columns from @first to @end, whose keys share a prefix of @length with its full stop.
+ * "a.b" and "a.c" become the members b and c of one object a. The numbers "a.1", "a.2", … become a
+ * list, which ends with the last one that is there. */
+static void
+add_nested (TailorJson *self, const TailorTable *table, gsize row, gsize first, gsize end, gsize length)
+{
+  const TailorColumn *column = tailor_table_get_column (table, first);
+  const gboolean is_list = column->kind == TAILOR_COLUMN_NUMBER && g_str_equal (column->key + length, "1");
+  g_autofree char *outer = g_strndup (column->key, length - 1);
+
+  while (is_list && end > first && isnan (tailor_table_get_number (table, row, end - 1)))
+    end--;
+  tailor_json_open (self, outer, is_list ? '[' : '{');
+  for (gsize c = first; c < end; c++)
+    add_cell (self, is_list ? NULL : tailor_table_get_column (table, c)->key + length, table, row, c);
+  tailor_json_close (self, is_list ? ']' : '}');
+}
+
 void
 tailor_json_add_row (TailorJson *self, const TailorTable *table, gsize row)
 {
   const gsize n_columns = tailor_table_get_n_columns (table);
 
-  for (gsize column = 0; column < n_columns;)
+  for (gsize column = 0, end = 1; column < n_columns; column = end++)
     {
       const char *key = tailor_table_get_column (table, column)->key;
       const char *dot = strchr (key, '.');
-      g_autofree char *outer = NULL;
 
-      if (dot == NULL)
-        {
-          add_cell (self, key, table, row, column++);
-          continue;
-        }
-
-      outer = g_strndup (key, dot - key);
-      tailor_json_open (self, outer, '{');
-      for (; column < n_columns
-             && strncmp (tailor_table_get_column (table, column)->key, key, dot - key + 1) == 0;
-           column++)
-        add_cell (self, tailor_table_get_column (table, column)->key + (dot - key + 1), table, row,
-                  column);
-      tailor_json_close (self, '}');
+      while (dot != NULL && end < n_columns && strncmp (tailor_table_get_column (table, end)->key, key, dot - key + 1) == 0)
+        end++;
+      if (dot != NULL)
+        add_nested (self, table, row, column, end, dot - key + 1);
+      else
+        add_cell (self, key, table, row, column);
     }
 }
 
