@@ -221,17 +221,24 @@ add_cell (TailorJson *self, const char *key, const TailorTable *table, gsize row
  * "a.b" and "a.c" become the members b and c of one object a. The numbers "a.1", "a.2", … become a
  * list, which ends with the last one that is there. */
 static void
-add_nested (TailorJson *self, const TailorTable *table, gsize row, gsize first, gsize end, gsize length)
+add_nested (TailorJson *self,
+            const TailorTable *table,
+            gsize row,
+            gsize first,
+            gsize end,
+            gsize length)
 {
   const TailorColumn *column = tailor_table_get_column (table, first);
-  const gboolean is_list = column->kind == TAILOR_COLUMN_NUMBER && g_str_equal (column->key + length, "1");
+  const gboolean is_list =
+      column->kind == TAILOR_COLUMN_NUMBER && g_str_equal (column->key + length, "1");
   g_autofree char *outer = g_strndup (column->key, length - 1);
 
   while (is_list && end > first && isnan (tailor_table_get_number (table, row, end - 1)))
     end--;
   tailor_json_open (self, outer, is_list ? '[' : '{');
   for (gsize c = first; c < end; c++)
-    add_cell (self, is_list ? NULL : tailor_table_get_column (table, c)->key + length, table, row, c);
+    add_cell (self, is_list ? NULL : tailor_table_get_column (table, c)->key + length, table, row,
+              c);
   tailor_json_close (self, is_list ? ']' : '}');
 }
 
@@ -245,7 +252,8 @@ tailor_json_add_row (TailorJson *self, const TailorTable *table, gsize row)
       const char *key = tailor_table_get_column (table, column)->key;
       const char *dot = strchr (key, '.');
 
-      while (dot != NULL && end < n_columns && strncmp (tailor_table_get_column (table, end)->key, key, dot - key + 1) == 0)
+      while (dot != NULL && end < n_columns
+             && strncmp (tailor_table_get_column (table, end)->key, key, dot - key + 1) == 0)
         end++;
       if (dot != NULL)
         add_nested (self, table, row, column, end, dot - key + 1);

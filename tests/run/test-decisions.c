@@ -260,7 +260,8 @@ test_comparison (void)
   /* The curve of a test that stops when it is sure follows the certainty. */
   for (gsize k = 1; k < 5; k++)
     g_assert_cmpfloat (responses[k], >=, responses[k - 1]);
-  g_assert_cmpfloat (agreement[4], >=, agreement[0]);
+  g_assert_cmpfloat (responses[4], >, responses[0] + 3);
+  g_assert_cmpfloat (agreement[4], >, agreement[0]);
   g_assert_cmpfloat (
       agreement[tailor_table_get_n_rows (tailor_result_find_table (result, "curves")) - 1], ==, 1);
 }
