@@ -1,7 +1,8 @@
 #include "simulation/tailor-random-forms.h"
 
-TailorEngine *
-tailor_random_forms_new_engine (const TailorTestPlan *plan, gsize length, GError **error)
+/* Returns: (transfer full): an engine that gives one person a random form. */
+static TailorEngine *
+new_engine (const TailorTestPlan *plan, gsize length, GError **error)
 {
   g_autoptr (TailorSettings) settings = tailor_settings_new ();
   g_autoptr (TailorEngine) engine = NULL;
@@ -44,6 +45,31 @@ draw_form (TailorEngine *engine, TailorAnswers *left, TailorRandom *random, guin
   return length;
 }
 
+/* Returns: (transfer full): one person, who has an answer to every item. */
+static TailorAnswers *
+offer_all (gsize n_items)
+{
+  TailorAnswers *answers = tailor_answers_new (1, n_items);
+
+  for (gsize j = 0; j < n_items; j++)
+    tailor_answers_set (answers, 0, j, TAILOR_WRONG);
+
+  return answers;
+}
+
+gsize
+tailor_random_forms_find_length (const TailorTestPlan *plan, gsize limit, GError **error)
+{
+  g_autoptr (TailorEngine) engine = new_engine (plan, limit, error);
+  g_autoptr (TailorAnswers) left = offer_all (plan->n_items);
+  g_autofree guint32 *form = g_new0 (guint32, plan->n_items);
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ 0 }, TAILOR_PURPOSE_FIXED_TEST, 0);
+
+  return engine != NULL ? draw_form (engine, left, &random, form) : 0;
+}
+
 static void
 draw_order (TailorEngine *engine,
             gsize n_items,
@@ -51,12 +77,10 @@ draw_order (TailorEngine *engine,
             TailorRandom *random,
             guint32 *order)
 {
-  g_autoptr (TailorAnswers) left = tailor_answers_new (1, n_items);
+  g_autoptr (TailorAnswers) left = offer_all (n_items);
   g_autofree guint32 *shuffled = g_new (guint32, n_items);
   gsize n_placed = 0;
 
-  for (gsize j = 0; j < n_items; j++)
-    tailor_answers_set (left, 0, j, TAILOR_WRONG);
   for (gsize length = 1; length > 0 && n_placed < longest; n_placed += length)
     length = draw_form (engine, left, random, order + n_placed);
 
@@ -77,8 +101,7 @@ tailor_random_forms_draw (const TailorTestPlan *plan,
   g_autoptr (TailorEngine) engine = NULL;
   guint32 *orders;
 
-  if (plan->rules == NULL || length == 0
-      || (engine = tailor_random_forms_new_engine (plan, length, NULL)) == NULL)
+  if (plan->rules == NULL || length == 0 || (engine = new_engine (plan, length, NULL)) == NULL)
     return NULL;
 
   orders = g_new0 (guint32, n_orders * plan->n_items);

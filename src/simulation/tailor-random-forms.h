@@ -9,10 +9,9 @@
 
 #include "tailoring/tailor-engine.h"
 
-/* Returns: (transfer full): an engine that gives one person a random form of @length. Fails with
- * TAILOR_ERROR_USAGE if no such form meets the blueprint of @plan. */
-TailorEngine *
-tailor_random_forms_new_engine (const TailorTestPlan *plan, gsize length, GError **error);
+/* The length of a form of at most @limit items that meets the blueprint of @plan. Where there is
+ * none it returns 0, and fails with TAILOR_ERROR_USAGE. */
+gsize tailor_random_forms_find_length (const TailorTestPlan *plan, gsize limit, GError **error);
 
 /* Returns: (transfer full) (nullable): @n_orders rows, each with all the items of @plan. It is NULL
  * if the plan has no blueprint, or one that no form of @length can meet. Beyond their first

@@ -270,13 +270,15 @@ test_comparison (void)
 static void
 test_comparison_under_a_blueprint (void)
 {
-  g_autoptr (TailorResult) result = tailor_test_run_job (
-      "compare", NULL,
-      "model=2pl persons=100 items=30 method=cat rules=length,,8,8 replications=2");
+  g_autoptr (TailorResult) result =
+      tailor_test_run_job ("compare", NULL,
+                           "model=2pl persons=100 items=30 method=cat rules=length,,8,8 "
+                           "replications=2 target-validity=0.5");
 
   g_assert_cmpfloat (tailor_result_get_value (result, "common_length"), ==, 8);
   g_assert_cmpfloat (get_column (result, "common", "responses_per_person")[0], ==, 8);
   g_assert_true (isnan (get_column (result, "curves", "validity")[0]));
+  g_assert_cmpfloat (get_column (result, "methods", "length_needed")[0], ==, 8);
 }
 
 static void

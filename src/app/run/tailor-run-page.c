@@ -11,6 +11,9 @@
 #include "app/widgets/tailor-tiles.h"
 #include "commands/run/tailor-run-figures.h"
 
+/* As style.css has it. */
+#define PAGE_MARGIN 18
+
 #define TAILOR_TYPE_RUN_PAGE (tailor_run_page_get_type ())
 G_DECLARE_FINAL_TYPE (TailorRunPage, tailor_run_page, TAILOR, RUN_PAGE, TailorPage)
 
@@ -34,6 +37,7 @@ struct _TailorRunPage
   TailorRefresher *frames;
   TailorCohort *cohort; /* (nullable): tells a new run from more of the same one. */
   gboolean numbers_outdated;
+  gboolean is_revealed; /* Whether the joint order was brought into view since playing began. */
   gsize audited;
 };
 
@@ -104,9 +108,32 @@ show_frame (gpointer owner, gpointer output)
     }
 }
 
+/* In a low window a long sentence can push the joint order partly out of view. */
+static void
+reveal_order (TailorRunPage *self)
+{
+  GtkScrollable *viewport = GTK_SCROLLABLE (gtk_widget_get_parent (self->content));
+  graphene_rect_t bounds;
+
+  if (!gtk_widget_compute_bounds (GTK_WIDGET (self->order), self->content, &bounds)
+      || bounds.size.height == 0)
+    return;
+
+  gtk_adjustment_clamp_page (gtk_scrollable_get_vadjustment (viewport), bounds.origin.y,
+                             bounds.origin.y + bounds.size.height + PAGE_MARGIN);
+  self->is_revealed = TRUE;
+}
+
 static void
 position_changed_cb (TailorRunPage *self)
 {
+  TailorPlayback *playback = tailor_session_get_playback (get_session (self));
+
+  /* By the end of the first round the page has been laid out for the run. */
+  if (!tailor_playback_is_playing (playback) || tailor_playback_get_position (playback) < 1)
+    self->is_revealed = FALSE;
+  else if (!self->is_revealed)
+    reveal_order (self);
   tailor_refresher_request (self->frames);
 }
 

@@ -172,15 +172,15 @@ choose_length (Job *job, gsize usual, GError **error)
     {
       /* 0, -1, +1, -2, +2 and so on. */
       const gssize length = (gssize) wanted + (step % 2 == 0 ? 1 : -1) * (gssize) ((step + 1) / 2);
-      g_autoptr (TailorEngine) engine = NULL;
+      gsize found;
 
       if (length < 1 || length > (gssize) n_items)
         continue;
-      if ((engine = tailor_random_forms_new_engine (job->test_plan, length,
-                                                    refusal == NULL ? &refusal : NULL))
-          != NULL)
+      found = tailor_random_forms_find_length (job->test_plan, length,
+                                               refusal == NULL ? &refusal : NULL);
+      if (found > 0)
         {
-          job->plan.length = MIN ((gsize) length, job->plan.n_askable);
+          job->plan.length = MIN (found, job->plan.n_askable);
           return TRUE;
         }
       if (!tailor_context_check (job->context, error))

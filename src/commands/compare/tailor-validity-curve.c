@@ -150,6 +150,16 @@ interpolate (const TailorValidityCurve *self, gboolean by_validity, double value
 double
 tailor_validity_curve_find_responses (const TailorValidityCurve *self, double validity)
 {
+  const TailorTestRecord *first = self->points;
+
+  while (first + 1 < self->points + self->n_points && first->validity.n == 0)
+    first++;
+  /* A blueprint, or the least length of a test that stops when it is sure, allows no shorter one.
+   */
+  if ((first > self->points || self->certainties[0] > 0) && first->validity.n > 0
+      && first->validity.mean >= validity)
+    return first->responses.mean;
+
   return validity <= self->floor.mean ? 0 : interpolate (self, TRUE, validity);
 }
 
