@@ -1,5 +1,5 @@
 /* How often item analysis doubts sound items and finds reversed ones, and how near its reliability
- * is to the truth. The figures in docs/item-analysis.md are from here. */
+ * is to the truth. The figures in docs/validation.md are from here. */
 
 #include <stdio.h>
 
