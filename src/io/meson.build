@@ -13,6 +13,7 @@ engine_sources += files(
   'containers/tailor-winsteps.c',
   'containers/tailor-workbook.c',
   'containers/tailor-worksheet.c',
+  'import/tailor-bank-agreement.c',
   'import/tailor-import.c',
   'import/tailor-test-plan-file.c',
   'questions/tailor-aiken.c',

@@ -16,6 +16,7 @@ typedef struct
   GStringChunk *scratch;    /* Owned: the parts of messages. */
   GPtrArray *offer_lists;   /* Owned: of TailorOffers, from tailor_reading_list_offers(). */
   gboolean formats_numbers; /* A workbook's numbers are wanted as its sheets show them. */
+  int lowest_rating;        /* The number that was found to earn no points. */
 } TailorReading;
 
 TailorReading *tailor_reading_new (const TailorSettings *settings, TailorContext *context);

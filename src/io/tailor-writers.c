@@ -1,7 +1,7 @@
 #include "io/tailor-writers.h"
 
 #include "io/tailor-csv-writer.h"
-#include "irt/tailor-bank-sample.h"
+#include "irt/tailor-keying.h"
 
 /* The start of the header, and of another row: a label, and the @attributes (nullable) beside it.
  */
@@ -109,7 +109,7 @@ static void
 add_bank_header (TailorCsvWriter *writer,
                  guint n_further,
                  guint n_thresholds,
-                 gboolean has_sample_sizes)
+                 const TailorAttributes *attributes)
 {
   static const char *const names[] = { "item", "a", "b", "c", "d", "scaling" };
 
@@ -129,8 +129,9 @@ add_bank_header (TailorCsvWriter *writer,
 
       tailor_csv_writer_add_label (writer, name);
     }
-  if (has_sample_sizes)
-    tailor_csv_writer_add_label (writer, TAILOR_SAMPLE_ATTRIBUTE);
+  for (const char *const *name = tailor_calibration_attributes; *name != NULL; name++)
+    if (tailor_attributes_find (attributes, *name) != NULL)
+      tailor_csv_writer_add_label (writer, *name);
   tailor_csv_writer_end_row (writer);
 }
 
@@ -156,14 +157,12 @@ tailor_bank_write_csv (const TailorBank *bank,
   g_autoptr (TailorLabels) labels = bank->labels != NULL
                                         ? tailor_labels_ref (bank->labels)
                                         : tailor_labels_new_numbered ("I", bank->n_items);
-  const TailorLabels *sample_sizes =
-      tailor_attributes_find (bank->attributes, TAILOR_SAMPLE_ATTRIBUTE);
   const guint n_further = tailor_bank_get_n_abilities (bank) - 1;
   guint n_thresholds = 0;
 
   for (gsize j = 0; j < bank->n_items; j++)
     n_thresholds = MAX (n_thresholds, bank->items[j].n_thresholds);
-  add_bank_header (writer, n_further, n_thresholds, sample_sizes != NULL);
+  add_bank_header (writer, n_further, n_thresholds, bank->attributes);
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const TailorItem *item = &bank->items[j];
@@ -181,8 +180,13 @@ tailor_bank_write_csv (const TailorBank *bank,
         tailor_csv_writer_add_number (writer, tailor_item_get_slope (item, k));
       if (n_thresholds > 0)
         add_thresholds (writer, item, n_thresholds);
-      if (sample_sizes != NULL)
-        tailor_csv_writer_add_label (writer, tailor_labels_get (sample_sizes, j));
+      for (const char *const *name = tailor_calibration_attributes; *name != NULL; name++)
+        {
+          const TailorLabels *values = tailor_attributes_find (bank->attributes, *name);
+
+          if (values != NULL)
+            tailor_csv_writer_add_label (writer, tailor_labels_get (values, j));
+        }
       tailor_csv_writer_end_row (writer);
     }
 

@@ -9,6 +9,7 @@ engine_sources += files(
   'tailor-cohort.c',
   'tailor-deal.c',
   'tailor-item.c',
+  'tailor-keying.c',
   'tailor-linking.c',
   'tailor-posterior.c',
   'tailor-score-distribution.c',

@@ -5,8 +5,6 @@
 #include "core/tailor-error.h"
 #include "core/tailor-names.h"
 
-#define UNMATCHED G_MAXUINT32
-
 static TailorLabels *
 simplify_all (const TailorLabels *labels)
 {
@@ -36,8 +34,8 @@ match_names (const TailorLabels *bank, const TailorLabels *items, guint32 *order
       const guint32 *pair = (const guint32 *) pairs->data + 2 * p;
       guint32 *place = &order[pair[0]];
 
-      n_new += *place == UNMATCHED;
-      if (*place == UNMATCHED)
+      n_new += *place == TAILOR_NOT_IN_BANK;
+      if (*place == TAILOR_NOT_IN_BANK)
         *place = pair[1];
     }
 
@@ -118,18 +116,51 @@ allow_order (const TailorLabels *bank, const TailorLabels *items)
   return TRUE;
 }
 
-/* The items of @bank in @order, with no parameters for those that are unmatched. */
-static TailorBank *
-select_matched (const TailorBank *bank, const guint32 *order, gsize n)
+TailorBank *
+tailor_bank_select_places (const TailorBank *bank, const guint32 *places, gsize n)
 {
   TailorBank *selected = tailor_bank_new (n);
 
   for (gsize j = 0; j < n; j++)
     tailor_bank_set_item (selected, j,
-                          order[j] != UNMATCHED ? &bank->items[order[j]]
-                                                : &(TailorItem){ NAN, NAN, 0, 1 });
+                          places[j] != TAILOR_NOT_IN_BANK ? &bank->items[places[j]]
+                                                          : &(TailorItem){ NAN, NAN, 0, 1 });
 
   return selected;
+}
+
+/* Returns: (transfer full): the places. @n_respelt (out) of them needed a simplified name, and
+ * @is_by_order (out) says that no name matched and the order served. */
+static guint32 *
+find_places (const TailorBank *bank,
+             const TailorLabels *items,
+             gsize *n_respelt,
+             gboolean *is_by_order)
+{
+  const gsize n = tailor_labels_get_length (items);
+  g_autoptr (TailorLabels) simple_bank = simplify_all (bank->labels);
+  g_autoptr (TailorLabels) simple_items = simplify_all (items);
+  guint32 *order = g_new (guint32, n);
+  gsize n_exact;
+
+  for (gsize j = 0; j < n; j++)
+    order[j] = TAILOR_NOT_IN_BANK;
+  n_exact = match_names (bank->labels, items, order);
+  *n_respelt = match_names (simple_bank, simple_items, order);
+  *is_by_order = n_exact + *n_respelt == 0 && allow_order (bank->labels, items);
+  for (gsize j = 0; j < n && *is_by_order; j++)
+    order[j] = j;
+
+  return order;
+}
+
+guint32 *
+tailor_bank_find_places (const TailorBank *bank, const TailorLabels *items)
+{
+  gsize n_respelt;
+  gboolean is_by_order;
+
+  return find_places (bank, items, &n_respelt, &is_by_order);
 }
 
 static TailorBank *
@@ -141,30 +172,20 @@ match (const TailorBank *bank,
        GError **error)
 {
   const gsize n = tailor_labels_get_length (items);
-  g_autoptr (TailorLabels) simple_bank = simplify_all (bank->labels);
-  g_autoptr (TailorLabels) simple_items = simplify_all (items);
-  g_autofree guint32 *order = g_new (guint32, n);
-  gsize n_exact, n_respelt, n_lacking = 0;
+  gsize n_respelt, n_lacking = 0;
+  gboolean is_by_order;
+  g_autofree guint32 *order = find_places (bank, items, &n_respelt, &is_by_order);
+
+  if (is_by_order)
+    tailor_notes_add (notes, TAILOR_NOTE_WARNING,
+                      _ ("The bank “%s” shares no item names with the answers, so its items were "
+                         "taken in their order."),
+                      bank_name);
 
   for (gsize j = 0; j < n; j++)
-    order[j] = UNMATCHED;
-  n_exact = match_names (bank->labels, items, order);
-  n_respelt = match_names (simple_bank, simple_items, order);
-
-  if (n_exact + n_respelt == 0 && allow_order (bank->labels, items))
-    {
-      for (gsize j = 0; j < n; j++)
-        order[j] = j;
-      tailor_notes_add (notes, TAILOR_NOTE_WARNING,
-                        _ ("The bank “%s” shares no item names with the answers, so its items were "
-                           "taken in their order."),
-                        bank_name);
-    }
-
-  for (gsize j = 0; j < n; j++)
-    n_lacking += order[j] == UNMATCHED;
+    n_lacking += order[j] == TAILOR_NOT_IN_BANK;
   for (gsize j = 0; j < n && (needs_all || n_lacking == n); j++)
-    if (order[j] == UNMATCHED)
+    if (order[j] == TAILOR_NOT_IN_BANK)
       {
         g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
                      _ ("The bank “%s” has no item called “%s”. Give it the names that the answers "
@@ -192,7 +213,7 @@ match (const TailorBank *bank,
                               n_lacking),
                     bank_name, n_lacking);
 
-  return select_matched (bank, order, n);
+  return tailor_bank_select_places (bank, order, n);
 }
 
 TailorBank *

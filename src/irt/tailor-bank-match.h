@@ -21,3 +21,11 @@ TailorBank *tailor_bank_match_some (const TailorBank *bank,
                                     const TailorLabels *items,
                                     GPtrArray *notes,
                                     GError **error);
+
+#define TAILOR_NOT_IN_BANK G_MAXUINT32
+
+/* Returns: (transfer full): the place in @bank of each of @items, or TAILOR_NOT_IN_BANK. */
+guint32 *tailor_bank_find_places (const TailorBank *bank, const TailorLabels *items);
+/* Returns: (transfer full): the items at @n such @places, with no parameters where there is none.
+ */
+TailorBank *tailor_bank_select_places (const TailorBank *bank, const guint32 *places, gsize n);

@@ -8,6 +8,7 @@
 #include <locale.h>
 
 #include "core/tailor-names.h"
+#include "io/import/tailor-bank-agreement.h"
 #include "io/import/tailor-import.h"
 #include "io/tailor-file.h"
 #include "irt/tailor-simulation.h"
@@ -164,6 +165,30 @@ tailor_request_load_bank (TailorRequest *self,
   return self->bank != NULL;
 }
 
+/* Runs the job on answers whose points mean what the bank's do. */
+static TailorResult *
+run_with_bank (const TailorRequest *self, TailorContext *context, GError **error)
+{
+  TailorRequest agreed = *self;
+  g_auto (TailorBankAgreement) agreement = { 0 };
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
+  g_autoptr (GPtrArray) notes = tailor_notes_new ();
+  TailorResult *result;
+
+  if (!tailor_bank_agreement_reach (&agreement, tailor_request_get_input (self, 0), self->bank,
+                                    notes, error))
+    return NULL;
+
+  g_ptr_array_add (inputs, agreement.responses);
+  agreed.inputs = inputs;
+  agreed.bank = agreement.bank;
+  result = self->job->run (&agreed, context, error);
+  if (result != NULL)
+    tailor_notes_extend (result->notes, notes);
+
+  return result;
+}
+
 TailorResult *
 tailor_request_run (const TailorRequest *self, TailorContext *context, GError **error)
 {
@@ -192,7 +217,9 @@ tailor_request_run (const TailorRequest *self, TailorContext *context, GError **
   if (self->bank == NULL)
     bank = complete.bank;
 
-  result = self->job->run (&complete, context, error);
+  result = complete.bank != NULL && self->inputs->len == 1
+               ? run_with_bank (&complete, context, error)
+               : self->job->run (&complete, context, error);
   if (result != NULL)
     tailor_result_drop_unused_settings (result);
 

@@ -2,80 +2,24 @@
 
 #include <glib/gi18n.h>
 
-#include "io/tailor-number.h"
+#include "commands/dif/tailor-person-groups.h"
 #include "irt/calibration/tailor-calibration.h"
 
 /* A smaller group would give the scale an unsteady unit. */
 #define LEAST_REFERENCE 50
 #define MAX_OFFERS 4
 
-typedef struct
+/* The group that sets the scale: the first, unless it is small, and then the largest. */
+static guint32
+choose_reference (const TailorPersonGroups *groups)
 {
-  const char *value;
-  gsize n_persons;
-} Group;
+  guint32 largest = 0;
 
-/* Numbers in rising order, other values by their characters, and the empty one last. */
-static int
-compare_groups (gconstpointer a, gconstpointer b)
-{
-  const char *first = ((const Group *) a)->value, *second = ((const Group *) b)->value;
-  const double x = tailor_number_parse (first), y = tailor_number_parse (second);
-
-  if (*first == '\0' || *second == '\0')
-    return (*first == '\0') - (*second == '\0');
-  if (isnan (x) != isnan (y))
-    return isnan (x) ? 1 : -1;
-
-  return x < y || x > y ? (x > y) - (x < y) : strcmp (first, second);
-}
-
-/* Returns the number of @groups if there is none with @value. */
-static guint
-find_group (const GArray *groups, const char *value)
-{
-  guint g = 0;
-
-  while (g < groups->len && !g_str_equal (g_array_index (groups, Group, g).value, value))
-    g++;
-
-  return g;
-}
-
-/* Returns: (transfer full): it ends once there are too many. */
-static GArray *
-list_groups (const TailorAnswers *answers, const TailorLabels *values)
-{
-  GArray *groups = g_array_new (FALSE, FALSE, sizeof (Group));
-
-  for (gsize i = 0; i < answers->n_persons && groups->len <= TAILOR_MAX_GROUPS; i++)
-    if (tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i) > 0)
-      {
-        const guint g = find_group (groups, tailor_labels_get (values, i));
-
-        if (g == groups->len)
-          g_array_append_val (groups, ((Group){ tailor_labels_get (values, i) }));
-        g_array_index (groups, Group, g).n_persons++;
-      }
-  g_array_sort (groups, compare_groups);
-
-  return groups;
-}
-
-static void
-put_reference_first (GArray *groups)
-{
-  guint largest = 0;
-  Group reference;
-
-  for (guint g = 1; g < groups->len && g_array_index (groups, Group, 0).n_persons < LEAST_REFERENCE;
-       g++)
-    if (g_array_index (groups, Group, g).n_persons
-        > g_array_index (groups, Group, largest).n_persons)
+  for (guint32 g = 1; g < groups->n_groups && groups->sizes[0] < LEAST_REFERENCE; g++)
+    if (groups->sizes[g] > groups->sizes[largest])
       largest = g;
-  reference = g_array_index (groups, Group, largest);
-  g_array_remove_index (groups, largest);
-  g_array_prepend_val (groups, reference);
+
+  return largest;
 }
 
 static void
@@ -91,16 +35,19 @@ TailorCalibrateGroups *
 tailor_calibrate_groups_new (const TailorAnswers *answers, const char *name, GError **error)
 {
   const TailorLabels *values = tailor_attributes_find (answers->person_variables, name);
-  g_autoptr (GArray) groups = NULL;
+  g_autoptr (TailorPersonGroups) groups = NULL;
   TailorCalibrateGroups *self;
+  guint32 reference;
+  gsize n_groups;
 
   if (values == NULL)
     {
       refuse_name (answers->person_variables, name, error);
       return NULL;
     }
-  groups = list_groups (answers, values);
-  if (groups->len < 2 || groups->len > TAILOR_MAX_GROUPS)
+  groups = tailor_person_groups_new_by_value (answers, values);
+  n_groups = groups != NULL ? groups->n_groups + (groups->n_unknown > 0) : 0;
+  if (n_groups < 2 || n_groups > TAILOR_MAX_GROUPS)
     {
       g_set_error (
           error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
@@ -108,16 +55,26 @@ tailor_calibrate_groups_new (const TailorAnswers *answers, const char *name, GEr
           TAILOR_MAX_GROUPS);
       return NULL;
     }
-  put_reference_first (groups);
+  reference = choose_reference (groups);
 
   self = g_new (TailorCalibrateGroups, 1);
   self->names = tailor_labels_new ();
-  for (const Group *group = (Group *) groups->data; group < (Group *) groups->data + groups->len;
-       group++)
-    tailor_labels_append (self->names, *group->value != '\0' ? group->value : _ ("Unknown"), -1);
+  tailor_labels_append (self->names, tailor_labels_get (groups->names, reference), -1);
+  for (guint32 g = 0; g < groups->n_groups; g++)
+    if (g != reference)
+      tailor_labels_append (self->names, tailor_labels_get (groups->names, g), -1);
+  if (groups->n_unknown > 0)
+    tailor_labels_append (self->names, _ ("Unknown"), -1);
+
   self->of_person = g_new (guint8, answers->n_persons);
   for (gsize i = 0; i < answers->n_persons; i++)
-    self->of_person[i] = find_group (groups, tailor_labels_get (values, i)) % groups->len;
+    {
+      const guint32 g = groups->of_person[i];
+
+      self->of_person[i] = g == TAILOR_NO_GROUP ? n_groups - 1
+                           : g == reference     ? 0
+                                                : g + (g < reference);
+    }
 
   return self;
 }

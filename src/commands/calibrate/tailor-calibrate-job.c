@@ -3,11 +3,13 @@
 #include "commands/calibrate/tailor-calibrate-abilities.h"
 #include "commands/calibrate/tailor-calibrate-groups.h"
 #include "commands/calibrate/tailor-calibrate.h"
+#include "io/import/tailor-bank-agreement.h"
 #include "io/import/tailor-import.h"
 #include "io/tailor-writers.h"
 #include "irt/tailor-axes.h"
 #include "irt/tailor-bank-match.h"
 #include "irt/tailor-bank-sample.h"
+#include "irt/tailor-keying.h"
 
 static const TailorChoice forms[] = {
   { "auto", N_ ("As the answers support"), TAILOR_POPULATION_AUTO },
@@ -129,10 +131,12 @@ read_options (const TailorSettings *settings)
   return options;
 }
 
-/* Returns: (transfer full) (nullable): the items of the bank at @path, in the order of @input's. */
+/* Returns: (transfer full) (nullable): the items of the bank at @path, in the order of @input's.
+ * @agreement (out) gets the answers, read as that bank's were. */
 static TailorBank *
 load_anchors (const char *path,
               const TailorDataset *input,
+              TailorBankAgreement *agreement,
               GPtrArray *notes,
               TailorContext *context,
               GError **error)
@@ -146,7 +150,9 @@ load_anchors (const char *path,
     return NULL;
 
   tailor_notes_extend (notes, dataset->notes);
-  reduced = tailor_bank_reduce (dataset->bank, 1);
+  if (!tailor_bank_agreement_reach (agreement, input, dataset, notes, error))
+    return NULL;
+  reduced = tailor_bank_reduce (agreement->bank->bank, 1);
 
   return tailor_bank_match_some (reduced, dataset->name, input->answers->item_labels, notes, error);
 }
@@ -183,12 +189,14 @@ check_dimensions (const TailorSettings *settings,
 static TailorResult *
 run (const TailorRequest *request, TailorContext *context, GError **error)
 {
-  const TailorAnswers *answers = tailor_request_get_input (request, 0)->answers;
+  const TailorDataset *input = tailor_request_get_input (request, 0);
+  const TailorAnswers *answers = input->answers;
+  g_auto (TailorBankAgreement) agreement = { 0 };
   const char *anchor_path = tailor_settings_get_text (request->settings, "anchor");
   const char *group_column = tailor_settings_get_text (request->settings, "group-column");
   TailorCalibrationOptions options = read_options (request->settings);
   const TailorSeed seed = tailor_request_get_seed (request);
-  TailorCalibrateFindings findings = { answers };
+  TailorCalibrateFindings findings = { 0 };
   g_autoptr (TailorBooklets) design = NULL;
   g_autoptr (TailorAnswers) linked = NULL;
   g_autoptr (TailorCalibration) calibration = NULL;
@@ -202,11 +210,13 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
   TailorResult *result;
 
   tailor_context_report (context, -1, NULL);
-  if (anchor_path != NULL
-      && (anchors = load_anchors (anchor_path, tailor_request_get_input (request, 0), notes,
-                                  context, error))
-             == NULL)
-    return NULL;
+  if (anchor_path != NULL)
+    {
+      if ((anchors = load_anchors (anchor_path, input, &agreement, notes, context, error)) == NULL)
+        return NULL;
+      input = agreement.responses;
+    }
+  findings.answers = answers = input->answers;
   findings.anchors = options.anchors = anchors;
   if (!options.equivalent_booklets)
     {
@@ -240,6 +250,7 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
 
   result = tailor_request_new_result (request);
   tailor_bank_set_sample (abilities->bank, linked, NULL);
+  tailor_keying_store (abilities->bank, linked, tailor_dataset_get_lowest_rating (input));
   result->detail = tailor_bank_ref (abilities->bank);
   tailor_notes_extend (result->notes, notes);
   if (abilities->n_abilities > 1)

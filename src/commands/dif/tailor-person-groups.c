@@ -158,8 +158,8 @@ make_groups (const Values *values)
   return is_measure (values) || (values->n >= 2 && values->n <= TAILOR_MAX_PERSON_GROUPS);
 }
 
-TailorPersonGroups *
-tailor_person_groups_new (const TailorAnswers *answers, const TailorLabels *values)
+static TailorPersonGroups *
+find_groups (const TailorAnswers *answers, const TailorLabels *values, gboolean by_value)
 {
   const gsize n = answers->n_persons;
   g_autoptr (TailorPersonGroups) self = g_new0 (TailorPersonGroups, 1);
@@ -170,10 +170,11 @@ tailor_person_groups_new (const TailorAnswers *answers, const TailorLabels *valu
     texts[i] = has_answers (answers, i) ? tailor_labels_get (values, i) : "";
   self->names = tailor_labels_new ();
   self->of_person = code_values (texts, n, &distinct);
-  if (!make_groups (&distinct))
+  if (by_value ? distinct.n == 0 || distinct.n > TAILOR_MAX_PERSON_GROUPS
+               : !make_groups (&distinct))
     return NULL;
 
-  if (is_measure (&distinct))
+  if (!by_value && is_measure (&distinct))
     split_at_median (self, texts, n);
   else
     name_groups (self, &distinct, n);
@@ -184,6 +185,18 @@ tailor_person_groups_new (const TailorAnswers *answers, const TailorLabels *valu
       self->n_unknown += has_answers (answers, i);
 
   return g_steal_pointer (&self);
+}
+
+TailorPersonGroups *
+tailor_person_groups_new (const TailorAnswers *answers, const TailorLabels *values)
+{
+  return find_groups (answers, values, FALSE);
+}
+
+TailorPersonGroups *
+tailor_person_groups_new_by_value (const TailorAnswers *answers, const TailorLabels *values)
+{
+  return find_groups (answers, values, TRUE);
 }
 
 void

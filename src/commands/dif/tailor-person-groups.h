@@ -7,7 +7,7 @@
 
 #include "data/tailor-answers.h"
 
-#define TAILOR_MAX_PERSON_GROUPS 50
+#define TAILOR_MAX_PERSON_GROUPS 100
 #define TAILOR_NO_GROUP G_MAXUINT32
 
 /* Immutable. It owns every member. Groups are in the order of their values. */
@@ -25,6 +25,9 @@ typedef struct
  */
 TailorPersonGroups *tailor_person_groups_new (const TailorAnswers *answers,
                                               const TailorLabels *values);
+/* The same with a group for each value, even of an age. One group is enough. */
+TailorPersonGroups *tailor_person_groups_new_by_value (const TailorAnswers *answers,
+                                                       const TailorLabels *values);
 void tailor_person_groups_free (TailorPersonGroups *self);
 
 /* The group that has @value, or TAILOR_NO_GROUP. */

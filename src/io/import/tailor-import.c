@@ -303,6 +303,9 @@ tailor_import (const TailorSource *source,
 
   attempt.dataset->path = g_steal_pointer (&path);
   tailor_settings_merge (attempt.dataset->import, choices);
+  if (attempt.reading->lowest_rating != 0)
+    tailor_settings_put_number (attempt.dataset->import, "lowest-rating",
+                                attempt.reading->lowest_rating);
   tailor_notes_extend (attempt.dataset->notes, attempt.reading->notes);
 
   return g_steal_pointer (&attempt.dataset);

@@ -9,7 +9,7 @@
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-variables.h"
 #include "irt/tailor-axes.h"
-#include "irt/tailor-bank-sample.h"
+#include "irt/tailor-keying.h"
 
 /* Where half the items lie further than this from 0, the scale is not that of the abilities. */
 #define MAX_TYPICAL_DIFFICULTY 6
@@ -292,33 +292,34 @@ read_labels (const TailorBankSource *self, GError **error)
   return g_steal_pointer (&labels);
 }
 
-/* The numbers of persons that Tailor writes into its own banks are kept too, without a note.
+/* What Tailor writes into its own banks about their calibration is kept too, without a note.
  * Returns: (transfer full) (nullable): the further columns of a table with names. */
 static TailorAttributes *
 read_attributes (const TailorBankSource *self)
 {
   const TailorFrame *frame = self->frame;
   g_autofree guint8 *wanted = g_malloc0 (frame->n_columns);
-  g_autoptr (TailorLabels) sizes = tailor_labels_new ();
   TailorAttributes *attributes;
-  gsize sample = TAILOR_NO_COLUMN;
 
   for (gsize c = 0; c < frame->n_columns; c++)
-    if (g_str_equal (frame->columns[c].name, TAILOR_SAMPLE_ATTRIBUTE))
-      sample = c;
-  tailor_columns_set_role (self->reading, sample, TAILOR_ROLE_ATTRIBUTE);
+    if (g_strv_contains (tailor_calibration_attributes, frame->columns[c].name))
+      tailor_columns_set_role (self->reading, c, TAILOR_ROLE_ATTRIBUTE);
   if (!self->found.is_unnamed)
     tailor_variables_find (frame, self->reading, wanted);
   attributes = tailor_variables_read (frame, wanted, NULL, frame->n_rows, TAILOR_ROLE_ATTRIBUTE,
                                       self->reading);
-  if (sample == TAILOR_NO_COLUMN)
-    return attributes;
 
-  for (gsize i = 0; i < frame->n_rows; i++)
-    tailor_variables_append (sizes, tailor_frame_get_text (frame, i, sample));
-  if (attributes == NULL)
-    attributes = tailor_attributes_new (frame->n_rows);
-  tailor_attributes_add (attributes, TAILOR_SAMPLE_ATTRIBUTE, sizes);
+  for (gsize c = 0; c < frame->n_columns; c++)
+    if (g_strv_contains (tailor_calibration_attributes, frame->columns[c].name))
+      {
+        g_autoptr (TailorLabels) values = tailor_labels_new ();
+
+        for (gsize i = 0; i < frame->n_rows; i++)
+          tailor_variables_append (values, tailor_frame_get_text (frame, i, c));
+        if (attributes == NULL)
+          attributes = tailor_attributes_new (frame->n_rows);
+        tailor_attributes_add (attributes, frame->columns[c].name, values);
+      }
 
   return attributes;
 }

@@ -167,6 +167,12 @@ doubt_all (const Decision *self, Doubt doubt)
       value->doubt = doubt;
 }
 
+static gboolean
+has_stated_lowest (const Decision *self)
+{
+  return keeps_points (self) && tailor_reading_get (self->reading, "lowest-rating") != NULL;
+}
+
 /* Where points are kept and the whole file is on a scale such as 1 to 5 or −3 to 3, its lowest
  * rating; else 0. Two values make no scale: 1 may be yes and 2 no. */
 static double
@@ -175,6 +181,8 @@ find_lowest_rating (const Decision *self)
   const Tally tally = tally_values (self);
   double lowest = -1;
 
+  if (has_stated_lowest (self))
+    return tailor_settings_get_integer (self->reading->settings, "lowest-rating");
   if (is_bipolar (self))
     {
       while (count_pending (self, lowest - 1, lowest - 1) > 0
@@ -196,11 +204,11 @@ survey_init (Survey *self, const Decision *all)
   gsize n_items = 0, n_with_points = 0;
 
   *self = (Survey){ .lowest = find_lowest_rating (all) };
-  self->has_zeros = count_pending (all, 0, 0) > 0 || self->lowest != 0
+  self->has_zeros = count_pending (all, 0, 0) > 0 || self->lowest != 0 || has_stated_lowest (all)
                     || tailor_reading_get (all->reading, "incorrect") != NULL;
   for (Decision item = { 0 }; next_item (all, &item); n_items++)
     n_with_points += count_pending (&item, 1.5, USUAL_POINTS) > 1;
-  self->gives_points = 2 * n_with_points >= n_items;
+  self->gives_points = 2 * n_with_points >= n_items || has_stated_lowest (all);
 
   for (const Value *value = all->values; value < all->end; value++)
     if (is_pending (value) && value->cell.number > 0 && value->cell.number <= MOST_POINTS)
@@ -339,7 +347,7 @@ tailor_coding_apply_points (const Decision *self)
   Survey survey;
 
   survey_init (&survey, self);
-  if (survey.lowest == 0 && is_other_coding (self))
+  if (survey.lowest == 0 && !has_stated_lowest (self) && is_other_coding (self))
     doubt_all (self, DOUBT_CHOICES);
   /* Among items with points, one without a 0 is merely easy. */
   for (Decision item = { 0 }; next_item (self, &item);)
@@ -356,6 +364,7 @@ tailor_coding_apply_points (const Decision *self)
       }
   doubt_all (self, DOUBT_CODE);
 
+  self->reading->lowest_rating = survey.lowest;
   if (survey.lowest != 0)
     tailor_reading_note (self->reading,
                          _ ("The cells are ratings. The lowest, %g, earns no points, and each step "

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "core/tailor-vectors.h"
+
 /* A sample of this size decides. */
 #define MAX_PERSONS 1000
 #define MIN_ITEMS 3
@@ -34,22 +36,10 @@ sample_clear (Sample *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sample, sample_clear)
 
-static float
-multiply (const float *a, const float *b, gsize n)
-{
-  float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-  for (gsize i = 0; i < n; i++)
-    sum += a[i] * b[i];
-
-  return sum;
-}
-
 static void
 normalise (float *values, gsize n)
 {
-  const float length = sqrtf (multiply (values, values, n));
+  const float length = sqrtf (tailor_dot_product (values, values, n));
 
   for (gsize i = 0; i < n && length > 0; i++)
     values[i] /= length;
@@ -101,9 +91,9 @@ find_component (Sample *self)
       add_up_totals (self);
       for (gsize j = 0; j < self->n_items; j++)
         self->loadings[j] =
-            multiply (self->scores + j * self->n_persons, self->totals, self->n_persons);
+            tailor_dot_product (self->scores + j * self->n_persons, self->totals, self->n_persons);
       normalise (self->loadings, self->n_items);
-      change = fabsf (1 - multiply (before, self->loadings, self->n_items));
+      change = fabsf (1 - tailor_dot_product (before, self->loadings, self->n_items));
     }
 
   votes = copysign (0.5, self->loadings[0]);

@@ -4,23 +4,12 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
+#include "core/tailor-vectors.h"
 #include "stats/structure/tailor-structure-kernel.h"
 
 /* The basis has this many vectors, and some more for each eigenvalue that is wanted. */
 #define BASE_STEPS 14
 #define STEPS_PER_VALUE 4
-
-static float
-dot (const float *x, const float *y, gsize n)
-{
-  float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-  for (gsize i = 0; i < n; i++)
-    sum += x[i] * y[i];
-
-  return sum;
-}
 
 static void
 add_multiple (float *sum, float factor, const float *x, gsize n)
@@ -45,7 +34,7 @@ build_basis (const float *matrix, gsize n, float *basis, gsl_matrix *reduced)
 
   for (gsize step = 0; step < reduced->size1; step++)
     {
-      const float length = sqrtf (dot (next, next, n));
+      const float length = sqrtf (tailor_dot_product (next, next, n));
 
       if (!(length > 1e-3f))
         return step;
@@ -53,7 +42,7 @@ build_basis (const float *matrix, gsize n, float *basis, gsl_matrix *reduced)
       apply (matrix, n, basis + step * n, next);
       for (gsize earlier = step + 1; earlier-- > 0;)
         {
-          const float overlap = dot (next, basis + earlier * n, n);
+          const float overlap = tailor_dot_product (next, basis + earlier * n, n);
 
           gsl_matrix_set (reduced, step, earlier, overlap);
           add_multiple (next, -overlap, basis + earlier * n, n);

@@ -1,6 +1,6 @@
 #include "tailoring/bayes/tailor-test-parts.h"
 
-#include "irt/tailor-bank-sample.h"
+#include "irt/tailor-keying.h"
 
 /* Parts of the names of attributes that are about content, the most telling first. */
 static const char *const content_words[] = {
@@ -61,7 +61,7 @@ tailor_test_parts_find (const TailorAttributes *attributes,
 
       /* Groups of fewer than two items, on average, are names or numbers of single items. */
       if (groups.n_groups >= 2 && 2 * groups.n_groups <= n_items && rank < *best_rank
-          && !g_str_equal (name, TAILOR_SAMPLE_ATTRIBUTE))
+          && !g_strv_contains (tailor_calibration_attributes, name))
         {
           tailor_test_parts_clear (best);
           *best = groups;
