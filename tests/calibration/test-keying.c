@@ -165,6 +165,31 @@ test_nobody_at_zero (void)
       tailor_table_get_number (table, 0, tailor_table_find_column (table, "raw_score")), ==, 8);
 }
 
+static void
+test_other_full_points (void)
+{
+  static const char *const jobs[][2] = {
+    { "score", "" }, { "check", "" }, { "replay", "method=cat" }, { "assemble", "length=4" }
+  };
+  g_autoptr (TailorDataset) points = read_persons (40, FALSE, KEEP);
+  g_autoptr (TailorDataset) collapsed =
+      read_persons (40, FALSE, "partial-credit=wrong full-marks=4 accept-reading=true");
+  g_autoptr (TailorBank) logistic = tailor_bank_new (N_ITEMS);
+  g_autoptr (TailorDataset) right_or_wrong = save_and_read (logistic);
+  g_autoptr (TailorDataset) graded = save_and_read (cohort->bank);
+
+  for (gsize k = 0; k < G_N_ELEMENTS (jobs); k++)
+    {
+      g_autoptr (GError) too_many = NULL;
+      g_autoptr (GError) too_few = NULL;
+
+      g_assert_null (run (jobs[k][0], points, right_or_wrong, jobs[k][1], &too_many));
+      g_assert_nonnull (strstr (too_many->message, "1 in the bank"));
+      g_assert_null (run (jobs[k][0], collapsed, graded, jobs[k][1], &too_few));
+      g_assert_nonnull (strstr (too_few->message, "4 in the bank"));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -175,6 +200,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Keying/saved-bank", test_saved_bank);
   g_test_add_func ("/Tailor/Keying/outside-banks", test_outside_banks);
   g_test_add_func ("/Tailor/Keying/nobody-at-zero", test_nobody_at_zero);
+  g_test_add_func ("/Tailor/Keying/other-full-points", test_other_full_points);
   status = g_test_run ();
   tailor_cohort_unref (cohort);
 

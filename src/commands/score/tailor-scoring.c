@@ -98,9 +98,6 @@ keep_usable_items (TailorScoring *self,
 
   for (gsize j = 0; j < all->n_items; j++)
     {
-      const guint in_bank = tailor_item_get_n_categories (&all->items[j]) - 1;
-      const guint in_answers = tailor_answers_get_full_points (answers, j);
-
       if (!tailor_item_is_usable (&all->items[j]))
         continue;
       items[n++] = j;
@@ -110,15 +107,6 @@ keep_usable_items (TailorScoring *self,
               error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
               _ ("Item “%s” of the bank is errorless. Scores with errors need a finite slope."),
               tailor_labels_get (answers->item_labels, j));
-          return FALSE;
-        }
-      /* Among answers with points, it may be that nobody earned an item's last ones. */
-      if (in_answers > in_bank || (in_bank > 1 && answers->points == NULL))
-        {
-          g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
-                       _ ("The full points of item “%s” are %u in the bank and %u in the answers. "
-                          "Read the answers as they were read for the bank."),
-                       tailor_labels_get (answers->item_labels, j), in_bank, in_answers);
           return FALSE;
         }
     }

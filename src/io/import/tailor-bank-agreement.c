@@ -145,8 +145,8 @@ find_shift (const Keys *self, const TailorBank *bank, int lowest_as_read)
              : 0;
 }
 
-/* Returns: (transfer full): the answers under these keys. Points that go past the bank's stay, for
- * the job to refuse. */
+/* Returns: (transfer full): the answers under these keys. Points that go past the bank's stay, and
+ * are refused later. */
 static TailorAnswers *
 apply_keys (const Keys *self)
 {
@@ -279,6 +279,62 @@ note_reversed (const Keys *self, const char *bank_name, GPtrArray *notes)
                       bank_name);
 }
 
+/* Replaces the responses of @self if the bank's keys change them. */
+static gboolean
+read_again (TailorBankAgreement *self,
+            Keys *keys,
+            gboolean are_named,
+            GPtrArray *notes,
+            GError **error)
+{
+  const int lowest = tailor_dataset_get_lowest_rating (self->responses);
+  const char *bank_name = self->bank->name;
+  TailorDataset *copy;
+
+  keys->shift = find_shift (keys, self->bank->bank, lowest);
+  if (!are_named && !weigh_rivals (keys, bank_name, error))
+    return FALSE;
+  if (!changes_answers (keys))
+    return TRUE;
+
+  copy = new_like (self->responses);
+  copy->answers = apply_keys (keys);
+  note_reversed (keys, bank_name, notes);
+  if (keys->shift != 0)
+    {
+      tailor_settings_put_number (copy->import, "lowest-rating", lowest - keys->shift);
+      tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                        _ ("To agree with the bank “%s”, the rating %d earns no points."),
+                        bank_name, lowest - keys->shift);
+    }
+  tailor_dataset_unref (self->responses);
+  self->responses = copy;
+
+  return TRUE;
+}
+
+static gboolean
+check_full_points (const TailorBank *items, const TailorAnswers *answers, GError **error)
+{
+  for (gsize j = 0; j < answers->n_items; j++)
+    {
+      const guint in_bank = tailor_item_get_n_categories (&items->items[j]) - 1;
+      const guint in_answers = tailor_answers_get_full_points (answers, j);
+
+      if (!tailor_item_is_usable (&items->items[j]) || in_answers == in_bank)
+        continue;
+      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
+                   _ ("The full points of item “%s” are %u in the bank and %u in the answers. "
+                      "Read the answers as they were read for the bank."),
+                   tailor_labels_get (answers->item_labels, j), in_bank, in_answers);
+      if (in_bank == 1 || in_answers == 1)
+        tailor_error_offer (error, "partial-credit", in_bank == 1 ? "wrong" : "keep");
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
 gboolean
 tailor_bank_agreement_reach (TailorBankAgreement *self,
                              const TailorDataset *responses,
@@ -286,53 +342,35 @@ tailor_bank_agreement_reach (TailorBankAgreement *self,
                              GPtrArray *notes,
                              GError **error)
 {
+  const TailorAnswers *answers = responses->answers;
   const gboolean are_named = tailor_settings_get_text (responses->import, "reverse-items") != NULL;
-  const int lowest = tailor_dataset_get_lowest_rating (responses);
-  g_auto (Keys) keys = { responses->answers };
-  TailorDataset *copy;
+  g_auto (Keys) keys = { answers };
+  gboolean keeps_points;
 
   self->responses = tailor_dataset_ref (responses);
-  if (responses->answers == NULL || responses->answers->item_labels == NULL
-      || bank->bank->labels == NULL
-      || (responses->answers->points == NULL
-          && tailor_settings_get_choice (responses->import, "partial-credit")
-                 != TAILOR_PARTIAL_CREDIT_KEEP))
+  if (answers == NULL || answers->item_labels == NULL || bank->bank->labels == NULL)
     {
       self->bank = tailor_dataset_ref (bank);
       return TRUE;
     }
 
-  keys.places = tailor_bank_find_places (bank->bank, responses->answers->item_labels);
+  keys.places = tailor_bank_find_places (bank->bank, answers->item_labels);
   self->bank = turn_falling_items (bank, &keys, are_named);
   take_items (&keys, self->bank->bank, are_named);
-  if (memchr (keys.has_points, TRUE, keys.as_read->n_items) == NULL)
-    return TRUE;
-
   if (self->bank != bank)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
                       _ ("Items with negative slopes in the bank “%s” count as reversed: their "
                          "lowest rating earns the most points, and their slopes are positive."),
                       bank->name);
-  keys.shift = find_shift (&keys, self->bank->bank, lowest);
-  if (!are_named && !weigh_rivals (&keys, bank->name, error))
+
+  keeps_points = answers->points != NULL
+                 || tailor_settings_get_choice (responses->import, "partial-credit")
+                        == TAILOR_PARTIAL_CREDIT_KEEP;
+  if (keeps_points && memchr (keys.has_points, TRUE, answers->n_items) != NULL
+      && !read_again (self, &keys, are_named, notes, error))
     return FALSE;
-  if (!changes_answers (&keys))
-    return TRUE;
 
-  copy = new_like (responses);
-  copy->answers = apply_keys (&keys);
-  tailor_dataset_unref (self->responses);
-  self->responses = copy;
-  note_reversed (&keys, bank->name, notes);
-  if (keys.shift != 0)
-    {
-      tailor_settings_put_number (copy->import, "lowest-rating", lowest - keys.shift);
-      tailor_notes_add (notes, TAILOR_NOTE_INFO,
-                        _ ("To agree with the bank “%s”, the rating %d earns no points."),
-                        bank->name, lowest - keys.shift);
-    }
-
-  return TRUE;
+  return check_full_points (keys.items, self->responses->answers, error);
 }
 
 void

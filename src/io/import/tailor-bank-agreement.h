@@ -16,7 +16,8 @@ typedef struct
 
 /* Fills @self with @responses and @bank, or with copies whose points mean the same. What changed is
  * added to @notes. Fails with TAILOR_ERROR_AMBIGUOUS if the answers speak against the bank's
- * reversed items, but are too few to overrule them. */
+ * reversed items, but are too few to overrule them, and with TAILOR_ERROR_INPUT if full points
+ * differ. */
 gboolean tailor_bank_agreement_reach (TailorBankAgreement *self,
                                       const TailorDataset *responses,
                                       const TailorDataset *bank,

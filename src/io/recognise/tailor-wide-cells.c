@@ -11,6 +11,7 @@ typedef struct
   gboolean at_once;
   guint64 right_codes;
   guint64 other_codes;
+  guint64 own_bytes;      /* Those of a word of cells that are its items'. The rest may be unset. */
   guint64 by_missing;     /* A bit for each item whose other code is that for missing. */
   gboolean packs_at_once; /* Their raw choices are the lower halves of adjacent codes. */
 } Octet;
@@ -39,7 +40,8 @@ sole_code (const TailorCoding *item, TailorAnswer answer)
 static Octet
 plan_octet (const TailorCoding *items, gsize n)
 {
-  Octet octet = { TRUE, G_MAXUINT64, G_MAXUINT64, .packs_at_once = TRUE };
+  Octet octet = { TRUE, G_MAXUINT64, G_MAXUINT64, .own_bytes = G_MAXUINT64 >> (64 - 8 * n),
+                  .packs_at_once = TRUE };
 
   for (gsize j = 0; j < n; j++)
     {
@@ -85,7 +87,7 @@ fill_row (const Filling *self, const guint8 *codes, gsize person)
                 }
               continue;
             }
-          cells = tailor_bytes_load (codes + self->items[first].column);
+          cells = tailor_bytes_load (codes + self->items[first].column) & octet->own_bytes;
           passed = tailor_bytes_gather (tailor_bytes_equal (cells, octet->right_codes));
           others = tailor_bytes_gather (tailor_bytes_equal (cells, octet->other_codes));
           right |= passed << (first % 64);
