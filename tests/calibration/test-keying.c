@@ -120,6 +120,7 @@ test_saved_bank (void)
   g_assert_null (few->answers->reversed);
   assert_scores (3, TRUE, KEEP, bank, truth);
   assert_scores (1, TRUE, KEEP " lowest-rating=1", bank, truth);
+  assert_scores (1, TRUE, KEEP, bank, truth);
   assert_scores (3, TRUE, KEEP " reverse-items=I2,I5,I8,I11", bank, truth);
   assert_scores (N_PERSONS, TRUE, KEEP, bank, truth);
   /* A file that is recoded already is not reversed again. */
@@ -136,6 +137,8 @@ test_outside_banks (void)
   g_autoptr (TailorDataset) rising = save_and_read (cohort->bank);
   g_autoptr (TailorResult) truth = run ("score", points, rising, "", NULL);
   g_autoptr (TailorBank) turned = tailor_keying_turn (rising->bank, reversed);
+  g_autoptr (TailorDataset) few = read_persons (3, TRUE, KEEP);
+  g_autoptr (TailorResult) doubtful = run ("score", few, rising, "", NULL);
   g_autoptr (TailorDataset) falling = NULL;
 
   g_clear_pointer (&turned->attributes, tailor_attributes_unref);
@@ -145,6 +148,7 @@ test_outside_banks (void)
   assert_scores (N_PERSONS, TRUE, KEEP, falling, truth);
   assert_scores (N_PERSONS, TRUE, KEEP " reverse-items=none accept-reading=true", falling, truth);
   assert_scores (N_PERSONS, TRUE, KEEP, rising, truth);
+  g_assert_true (tailor_test_has_note (doubtful, "does not say which items were reversed"));
 }
 
 /* Points from 0 that happen to lack a 0 look like ratings from 1. */

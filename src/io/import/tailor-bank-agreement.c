@@ -12,6 +12,8 @@
  * log-likelihood ratio leaves the matter to the user. */
 #define OVERRULING_Z 2.5
 #define DOUBTFUL_LOG_RATIO 5
+/* Fewer persons may show neither the reversed items nor the lowest rating. */
+#define ENOUGH_PERSONS 30
 
 /* Every array is by item of the answers, and owned. */
 typedef struct
@@ -294,6 +296,16 @@ read_again (TailorBankAgreement *self,
   keys->shift = find_shift (keys, self->bank->bank, lowest);
   if (!are_named && !weigh_rivals (keys, bank_name, error))
     return FALSE;
+  if (lowest != keys->shift && !are_named && keys->as_read->n_persons < ENOUGH_PERSONS
+      && tailor_attributes_find (self->bank->bank->attributes, TAILOR_REVERSED_ATTRIBUTE) == NULL)
+    tailor_offers_add (
+        tailor_notes_add (
+            notes, TAILOR_NOTE_WARNING,
+            _ ("The bank “%s” does not say which items were reversed for it, or where their "
+               "ratings start, and so few persons may not show that. Check the reading."),
+            bank_name)
+            ->offers,
+        "reverse-items", NULL);
   if (!changes_answers (keys))
     return TRUE;
 

@@ -198,6 +198,14 @@ find_lowest_rating (const Decision *self)
              : 0;
 }
 
+/* Whether points are kept and so few persons answered @item that gaps between them mean nothing. */
+static gboolean
+has_few_points (const Decision *item)
+{
+  return keeps_points (item)
+         && count_pending (item, -INFINITY, INFINITY) < MIN_ANSWERS_TO_TELL_CHOICES;
+}
+
 static void
 survey_init (Survey *self, const Decision *all)
 {
@@ -207,7 +215,7 @@ survey_init (Survey *self, const Decision *all)
   self->has_zeros = count_pending (all, 0, 0) > 0 || self->lowest != 0 || has_stated_lowest (all)
                     || tailor_reading_get (all->reading, "incorrect") != NULL;
   for (Decision item = { 0 }; next_item (all, &item); n_items++)
-    n_with_points += count_pending (&item, 1.5, USUAL_POINTS) > 1;
+    n_with_points += count_pending (&item, 1.5, USUAL_POINTS) > (has_few_points (&item) ? 0 : 1);
   self->gives_points = 2 * n_with_points >= n_items || has_stated_lowest (all);
 
   for (const Value *value = all->values; value < all->end; value++)
@@ -280,6 +288,8 @@ continues_points (const Decision *item,
   const gboolean jumps = number - reached > fmax (step, 1) && number > 1.5 * reached;
 
   if (survey->lowest != 0 && number <= survey->top_rating)
+    return TRUE;
+  if (survey->gives_points && number <= USUAL_POINTS && has_few_points (item))
     return TRUE;
   if (reached == 0 && n_above == count_pending (item, number, number))
     return could_be_worth (number, survey);
