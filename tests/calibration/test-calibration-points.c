@@ -276,12 +276,13 @@ test_groups (void)
   const TailorTable *groups;
 
   for (gsize i = 0; i < answers->n_persons; i++)
-    tailor_labels_append (schools, i == 1001 ? "" : i % 2 == 0 ? "9" : "10", -1);
+    tailor_labels_append (schools, i == 1001 ? "" : i % 2 == 0 ? "9" : i % 4 == 1 ? "10" : "10.0", -1);
   answers->person_variables = tailor_attributes_new (answers->n_persons);
   tailor_attributes_add (answers->person_variables, "school", schools);
   result = tailor_test_run_job ("calibrate", answers, "model=grm group-column=school");
   groups = tailor_result_find_table (result, "groups");
 
+  g_assert_cmpuint (tailor_table_get_n_rows (groups), ==, 3);
   g_assert_cmpstr (tailor_table_get_text (groups, 0, 0), ==, "9");
   g_assert_cmpfloat_with_epsilon (tailor_table_get_number (groups, 0, 2), 0, 0.001);
   g_assert_cmpfloat_with_epsilon (tailor_table_get_number (groups, 1, 2), 0.7, 0.1);

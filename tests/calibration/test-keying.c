@@ -151,6 +151,25 @@ test_outside_banks (void)
   g_assert_true (tailor_test_has_note (doubtful, "does not say which items were reversed"));
 }
 
+static void
+test_anchors (void)
+{
+  g_autoptr (TailorDataset) all = read_persons (N_PERSONS, TRUE, KEEP);
+  g_autoptr (TailorDataset) few = read_persons (5, TRUE, KEEP);
+  g_autoptr (TailorResult) first = run ("calibrate", all, NULL, "model=grm", NULL);
+  g_autoptr (GFile) file = g_file_new_for_path ("bank.csv");
+  g_autoptr (GFileOutputStream) stream = g_file_create (file, G_FILE_CREATE_NONE, NULL, NULL);
+  g_autoptr (TailorResult) anchored = NULL;
+
+  g_assert_true (tailor_bank_write_csv (first->detail, G_OUTPUT_STREAM (stream), NULL, NULL));
+  anchored = run ("calibrate", few, NULL, "anchor=bank.csv", NULL);
+  for (gsize j = 0; j < N_ITEMS; j++)
+    {
+      g_assert_cmpint (tailor_keying_is_reversed (anchored->detail, j), ==, reversed[j]);
+      g_assert_cmpfloat (tailor_keying_get_lowest (anchored->detail, j), ==, 1);
+    }
+}
+
 /* Points from 0 that happen to lack a 0 look like ratings from 1. */
 static void
 test_nobody_at_zero (void)
@@ -205,6 +224,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Keying/outside-banks", test_outside_banks);
   g_test_add_func ("/Tailor/Keying/nobody-at-zero", test_nobody_at_zero);
   g_test_add_func ("/Tailor/Keying/other-full-points", test_other_full_points);
+  tailor_test_add_in_folder ("/Tailor/Keying/anchors", test_anchors);
   status = g_test_run ();
   tailor_cohort_unref (cohort);
 
