@@ -276,7 +276,12 @@ test_groups (void)
   const TailorTable *groups;
 
   for (gsize i = 0; i < answers->n_persons; i++)
-    tailor_labels_append (schools, i == 1001 ? "" : i % 2 == 0 ? "9" : i % 4 == 1 ? "10" : "10.0", -1);
+    tailor_labels_append (schools,
+                          i == 1001    ? ""
+                          : i % 2 == 0 ? "9"
+                          : i % 4 == 1 ? "10"
+                                       : "10.0",
+                          -1);
   answers->person_variables = tailor_attributes_new (answers->n_persons);
   tailor_attributes_add (answers->person_variables, "school", schools);
   result = tailor_test_run_job ("calibrate", answers, "model=grm group-column=school");

@@ -1,5 +1,6 @@
 /* Beside a bank, ratings are read as the bank's own were, however few the persons. */
 
+#include "commands/run/tailor-run.h"
 #include "core/tailor-error.h"
 #include "io/import/tailor-import.h"
 #include "io/tailor-writers.h"
@@ -170,6 +171,17 @@ test_anchors (void)
     }
 }
 
+static void
+test_learned_bank (void)
+{
+  g_autoptr (TailorDataset) all = read_persons (N_PERSONS, TRUE, KEEP);
+  g_autoptr (TailorResult) result = run ("replay", all, NULL, "method=bayes length=4", NULL);
+
+  for (gsize j = 0; j < N_ITEMS; j++)
+    g_assert_cmpint (tailor_keying_is_reversed (tailor_result_get_run (result)->learned_bank, j),
+                     ==, reversed[j]);
+}
+
 /* Points from 0 that happen to lack a 0 look like ratings from 1. */
 static void
 test_nobody_at_zero (void)
@@ -225,6 +237,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Keying/nobody-at-zero", test_nobody_at_zero);
   g_test_add_func ("/Tailor/Keying/other-full-points", test_other_full_points);
   tailor_test_add_in_folder ("/Tailor/Keying/anchors", test_anchors);
+  g_test_add_func ("/Tailor/Keying/learned-bank", test_learned_bank);
   status = g_test_run ();
   tailor_cohort_unref (cohort);
 

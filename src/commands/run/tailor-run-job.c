@@ -8,6 +8,8 @@
 #include "commands/run/tailor-run-figures.h"
 #include "commands/run/tailor-run-outputs.h"
 #include "commands/run/tailor-run-summary.h"
+#include "io/import/tailor-bank-agreement.h"
+#include "irt/tailor-keying.h"
 #include "simulation/tailor-measures.h"
 #include "simulation/tailor-run-memory.h"
 #include "supermatrix/tailor-matrix-figure.h"
@@ -178,6 +180,10 @@ new_finished_result (const Job *job,
       run->learned_bank->attributes =
           tailor_attributes_select (bank->attributes, NULL, answers->n_items);
       tailor_bank_assign (run->learned_bank, bank);
+      if (job->request->inputs->len > 0)
+        tailor_keying_store (
+            run->learned_bank, answers,
+            tailor_dataset_get_lowest_rating (tailor_request_get_input (job->request, 0)));
     }
 
   tailor_run_summarise (result, &end, job->context);
