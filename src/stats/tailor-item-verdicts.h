@@ -1,4 +1,4 @@
-/* Which items need a look. docs/item-analysis.md gives the rules and how often they err. */
+/* Which items need a look. docs/item-analysis.md gives the rules. */
 
 #pragma once
 

@@ -36,7 +36,7 @@ name_set (const TailorAnswers *answers, const TailorBooklets *design, guint32 se
   const gsize n = design->set_sizes[set].n_persons;
 
   /* Translators: some items, and how many answered them. */
-  return g_strdup_printf (ngettext ("%s (%zu person)", "%s (%zu persons)", n), range, n);
+  return g_strdup_printf (ngettext ("%s (%'zu person)", "%s (%'zu persons)", n), range, n);
 }
 
 static void
@@ -310,10 +310,10 @@ add_person_note (GPtrArray *notes, const TailorAnswers *answers, const TailorIte
     return;
 
   list = tailor_names_quote (names);
-  tailor_notes_add (
-      notes, TAILOR_NOTE_INFO,
-      ngettext ("%u person answered nothing: %s.", "%u persons answered nothing: %s.", names->len),
-      names->len, list);
+  tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                    ngettext ("%'u person answered nothing: %s.",
+                              "%'u persons answered nothing: %s.", names->len),
+                    names->len, list);
 }
 
 static void

@@ -338,8 +338,8 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
                                tailor_outcome_count_abilities (outcome));
   if (n_persons > 0)
     tailor_notes_add (result->notes, TAILOR_NOTE_INFO,
-                      ngettext ("%zu person gave no answer and is not ranked.",
-                                "%zu persons gave no answer and are not ranked.", n_persons),
+                      ngettext ("%'zu person gave no answer and is not ranked.",
+                                "%'zu persons gave no answer and are not ranked.", n_persons),
                       n_persons);
   if (n_items > 0)
     tailor_notes_add (
@@ -350,8 +350,8 @@ add_notes (TailorResult *result, const TailorRun *run, const TailorOutcome *outc
   if (n_extreme > 0)
     tailor_notes_add (
         result->notes, TAILOR_NOTE_INFO,
-        ngettext ("%zu person answered all right or all wrong, and is flagged as extreme.",
-                  "%zu persons answered all right or all wrong, and are flagged as extreme.",
+        ngettext ("%'zu person answered all right or all wrong, and is flagged as extreme.",
+                  "%'zu persons answered all right or all wrong, and are flagged as extreme.",
                   n_extreme),
         n_extreme);
   if (!isnan (tailor_result_get_value (result, "bias")) && (scale.mean != 0 || scale.sd != 1))

@@ -18,7 +18,7 @@ describe (const TailorStudyDesign *design, const char *data)
   const TailorPresetReport *preset = get_preset_report (design);
   g_autofree char *n = tailor_format_number (design->n_replications, TAILOR_COLUMN_NUMBER, 0);
   g_autofree char *cells =
-      g_strdup_printf (ngettext ("%zu cell", "%zu cells", design->n_cells), design->n_cells);
+      g_strdup_printf (ngettext ("%'zu cell", "%'zu cells", design->n_cells), design->n_cells);
   g_autofree char *replications =
       g_strdup_printf (ngettext ("%s replication", "%s replications", design->n_replications), n);
 

@@ -63,7 +63,7 @@ void tailor_equating_free (TailorEquating *self);
 gboolean tailor_equating_check_method (const TailorEquating *self,
                                        TailorEquatingMethod method,
                                        GError **error);
-/* The method that erred least in simulations of such data: see docs/equating.md. */
+/* The method that erred least in simulations of such data: see docs/validation.md. */
 TailorEquatingMethod tailor_equating_choose_method (const TailorEquating *self);
 
 /* Returns: (transfer full) (nullable): the equivalent of each score on X from 0 to its top, or NULL

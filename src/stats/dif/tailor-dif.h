@@ -1,5 +1,5 @@
 /* Differential item functioning: whether equally able persons of two groups fare differently on an
- * item. docs/groups.md gives the rules, and how often they err. */
+ * item. docs/groups.md gives the rules. */
 
 #pragma once
 
