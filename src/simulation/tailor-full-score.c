@@ -268,7 +268,7 @@ tailor_full_score_get_whole (const TailorCohort *cohort, double *scores, TailorC
   g_autoptr (TailorRaschScale) scale = NULL;
   g_autofree guint64 *modelled = g_new0 (guint64, answers->stride);
   g_autofree double *by_item = has_gaps ? g_new (double, answers->n_items *N_POINTS) : NULL;
-  Projection projection = { answers, .modelled = modelled, .by_item = by_item, .scores = scores };
+  Projection projection = { answers, .modelled = modelled, .by_item = by_item };
 
   if (has_gaps)
     bank = cohort->rasch_bank != NULL ? tailor_bank_ref (cohort->rasch_bank)
@@ -292,6 +292,7 @@ tailor_full_score_get_whole (const TailorCohort *cohort, double *scores, TailorC
         }
     }
 
+  projection.scores = scores;
   tailor_parallel_for (context, answers->n_persons, PERSON_BLOCK, project_block, &projection);
 }
 
