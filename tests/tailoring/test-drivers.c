@@ -57,6 +57,33 @@ test_one_by_one (gconstpointer name)
   g_assert_cmpuint (n_finished, ==, N_PERSONS / 2);
 }
 
+static double
+get_validity (const char *method, const TailorCohort *cohort)
+{
+  g_autoptr (TailorRunner) runner = new_runner (method, cohort);
+
+  return tailor_spearman (cohort->abilities, run (runner, cohort)->estimates.person_scores,
+                          N_PERSONS);
+}
+
+/* A late comer's test does not end on the strength of one or two answers. */
+static void
+test_tailor_measures_late_comers (void)
+{
+  double loss = 0;
+
+  for (guint seed = 0; seed < 5; seed++)
+    {
+      g_autoptr (TailorCohort) cohort =
+          tailor_test_simulate ("model=2pl persons=120 items=40", seed);
+
+      loss += get_validity ("method=tailor", cohort)
+              - get_validity ("method=tailor arrival=one-by-one", cohort);
+    }
+
+  g_assert_cmpfloat (loss / 5, <, 0.02);
+}
+
 static void
 test_standing_after_each_answer (void)
 {
@@ -197,6 +224,7 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, (*klass)->name, test_one_by_one);
     }
+  g_test_add_func ("/Tailor/Runner/tailor/late-comers", test_tailor_measures_late_comers);
   g_test_add_func ("/Tailor/Runner/standings", test_standing_after_each_answer);
   g_test_add_func ("/Tailor/Runner/checkpoints", test_checkpoints);
   g_test_add_func ("/Tailor/Points/fixed", test_fixed_counts_points);

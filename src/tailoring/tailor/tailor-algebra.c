@@ -7,6 +7,10 @@
 /* Below this, judging persons one by one never pays. */
 #define MIN_ITEMS_FOR_ROWS 65
 
+/* The z of a firm relation, which takes four answers if none contradicts it. At a lower one,
+ * persons who come one by one are measured worse than in rounds. */
+#define FIRM_CRITERION 2.0
+
 struct _TailorAlgebraScratch
 {
   TailorLedger abler; /* One block of binary X, on the route that multiplies by it. */
@@ -51,6 +55,7 @@ tailor_algebra_new (gsize n_persons,
   self->n_items = n_items;
   self->route = rule.route;
   bar_init (&self->bar, rule.criterion);
+  bar_init (&self->firm_bar, MAX (rule.criterion, FIRM_CRITERION));
   self->kernels = TAILOR_KERNEL_SELECT (tailor_algebra_kernels, isa);
   tailor_ledger_init (&self->by_person, n_persons, n_items);
   tailor_ledger_init (&self->by_item, n_items, n_persons);
@@ -386,4 +391,20 @@ tailor_algebra_store_relations (const TailorAlgebra *self, TailorAnswers *relati
 {
   tailor_bit_columns_store (&self->relations.up, relations->right);
   tailor_bit_columns_store (&self->relations.down, relations->wrong);
+}
+
+void
+tailor_algebra_find_firm (const TailorAlgebra *self, gsize first, TailorLedger *firm)
+{
+  gint32 nets[TAILOR_BLOCK];
+
+  self->kernels->duel (&(TailorProduct){ &self->by_person.up, first, &self->harder.down },
+                       &(TailorProduct){ &self->by_person.down, first, &self->harder.up },
+                       &self->firm_bar, NULL, firm, first, nets);
+  for (gsize row = first; row < firm->up.n_chunks * firm->up.stride; row += firm->up.stride)
+    for (gsize k = row; k < row + TAILOR_BLOCK; k++)
+      {
+        firm->up.words[k] &= self->relations.up.words[k];
+        firm->down.words[k] &= self->relations.down.words[k];
+      }
 }

@@ -28,6 +28,7 @@ typedef struct
   guint64 n_filled;
 
   /*< private >*/
+  TailorBar firm_bar;
   TailorPersonNets *person_pairs;
   gint32 *person_nets;
   gint32 *item_nets;
@@ -70,5 +71,8 @@ void tailor_algebra_load (TailorAlgebra *self, const TailorAnswers *answers);
  * added to needs every time. */
 void tailor_algebra_update (TailorAlgebra *self, gboolean scores, TailorContext *context);
 void tailor_algebra_store_relations (const TailorAlgebra *self, TailorAnswers *relations);
+/* For the block of persons from @first on, fills @firm with those of their relations that the order
+ * of the items supports with a z of 2 or more. The algebra must be up to date. */
+void tailor_algebra_find_firm (const TailorAlgebra *self, gsize first, TailorLedger *firm);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorAlgebra, tailor_algebra_free)

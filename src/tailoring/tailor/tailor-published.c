@@ -4,6 +4,10 @@
  * Each round starts again from the observed answers, so an implication can be withdrawn. The final
  * order comes from one more pass over the filled matrix.
  *
+ * The paper tests everyone at once. Someone who begins after others have answered meets an order of
+ * the items in which one slip would settle their whole test, and they cannot be called back. So
+ * from then on a pair stays open until its implication is firm: several answers support it.
+ *
  * With partial credit, the algebra's items are the steps. A person gets the item of their nearest
  * open step, and answers all its steps at once. An item's score is the mean of theirs. */
 
@@ -38,10 +42,12 @@ typedef struct
   TailorAlgebra *algebra;
   AlgebraState algebra_state;
   TailorRandom random;
+  gboolean has_late_comers;
 
   /* The workspace of a selection. */
   TailorBitColumns eligible;
   TailorBitColumns nearest;
+  TailorLedger firm; /* The relations that close a pair once there are late comers. */
   guint16 *open; /* For each block, the persons who have an open pair. */
   gsize first_block;
 } Published;
@@ -52,6 +58,7 @@ free_algebra (Published *self)
   tailor_algebra_free (self->algebra);
   tailor_bit_columns_clear (&self->eligible);
   tailor_bit_columns_clear (&self->nearest);
+  tailor_ledger_clear (&self->firm);
 }
 
 static void
@@ -61,6 +68,7 @@ make_algebra (Published *self, const TailorRunState *state, gsize n_columns)
                                       tailor_context_get_n_threads (state->context));
   tailor_bit_columns_init (&self->eligible, state->max_persons, n_columns);
   tailor_bit_columns_init (&self->nearest, state->max_persons, n_columns);
+  tailor_ledger_init (&self->firm, state->max_persons, n_columns);
 }
 
 static TailorMethod *
@@ -128,7 +136,7 @@ published_estimate_bytes (const TailorSettings *settings,
 {
   const gsize length = tailor_method_get_stop_rules (settings, n_items).max_length;
 
-  return 2 * n_persons * tailor_count_chunks (n_items) * sizeof (guint32)
+  return 4 * n_persons * tailor_count_chunks (n_items) * sizeof (guint32)
          + tailor_algebra_estimate_bytes (n_persons, n_items, n_persons * MIN (length, n_items / 2),
                                           tailor_rule_from_settings (settings), n_threads);
 }
@@ -149,6 +157,7 @@ published_start (TailorMethod *method)
     }
   tailor_algebra_reset (self->algebra);
   self->algebra_state = ALGEBRA_CURRENT;
+  self->has_late_comers = FALSE;
   tailor_random_init (&self->random, &method->state->seed, TAILOR_PURPOSE_SELECTION, 0);
 }
 
@@ -181,9 +190,14 @@ find_nearest (gsize first, gsize end, guint worker, gpointer user_data)
       self->stepwise.steps != NULL ? self->stepwise.eligible : self->parent.state->eligible,
       first * TAILOR_BLOCK, MIN (end * TAILOR_BLOCK, algebra->n_persons));
   for (gsize block = first; block < end; block++)
-    self->open[block] = algebra->kernels->nearest (
-        &self->eligible, &algebra->relations, block * TAILOR_BLOCK, algebra->person_scores,
-        algebra->item_scores, algebra->n_items, &self->nearest);
+    {
+      if (self->has_late_comers)
+        tailor_algebra_find_firm (algebra, block * TAILOR_BLOCK, &self->firm);
+      self->open[block] = algebra->kernels->nearest (
+          &self->eligible, self->has_late_comers ? &self->firm : &algebra->relations,
+          block * TAILOR_BLOCK, algebra->person_scores, algebra->item_scores, algebra->n_items,
+          &self->nearest);
+    }
 }
 
 /* The kernel judges whole blocks of persons: here, all from the lowest of @persons to the highest.
@@ -229,6 +243,18 @@ published_select (TailorMethod *method, const guint32 *persons, gsize n, TailorR
   return n_questions;
 }
 
+/* Whether one of the @n @responses, which the state holds already, is a person's first answer and
+ * comes after earlier ones. In rounds, all first answers come together. */
+static gboolean
+has_late_comer (const TailorRunState *state, const TailorResponse *responses, gsize n)
+{
+  for (gsize k = 0; state->n_responses > n && k < n; k++)
+    if (state->n_asked[responses[k].person] == 1)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* The algebra takes one answer a person between updates. Steps are more than that, and so may be
  * answers that come in several calls with no selection between them. Then it is loaded again. */
 static void
@@ -237,6 +263,7 @@ published_record (TailorMethod *method, const TailorResponse *responses, gsize n
   Published *self = (Published *) method;
   const Stepwise *stepwise = &self->stepwise;
 
+  self->has_late_comers = self->has_late_comers || has_late_comer (method->state, responses, n);
   for (gsize k = 0; stepwise->steps != NULL && k < n; k++)
     tailor_steps_set_points (
         stepwise->steps, stepwise->seen, responses[k].person, responses[k].item,
