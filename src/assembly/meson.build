@@ -11,6 +11,7 @@ engine_sources += files(
   'tailor-score-structure.c',
   'tailor-search-space.c',
   'tailor-search.c',
+  'tailor-shadow-needs.c',
   'tailor-shadow.c',
 )
 kernel_sources += files('tailor-assembly-kernel.c')

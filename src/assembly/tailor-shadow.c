@@ -104,14 +104,15 @@ flip (TailorShadow *self, gsize item)
 }
 
 /* What it would add to the fines to take in @item (@sign 1) or to drop it (@sign -1). Between equal
- * moves it prefers to hold small items and little used ones, which leaves the most room. */
+ * moves it prefers to hold small items, which leaves the most room, and if it @heeds_loads little
+ * used ones before those. */
 static double
-price_move (const TailorShadow *self, gsize item, double sign)
+price_move (const TailorShadow *self, gsize item, double sign, gboolean heeds_loads)
 {
   const TailorRuleIndex *index = self->index;
   double price = sign * BULK_WEIGHT * index->bulks[item];
 
-  if (self->loads != NULL)
+  if (heeds_loads && self->loads != NULL)
     price -= sign * LOAD_WEIGHT * (1 - MIN (self->loads[item] * self->load_share, 1));
   for (gsize t = index->first_term[item]; t < index->first_term[item + 1]; t++)
     {
@@ -134,6 +135,8 @@ choose_move (const TailorShadow *self, gsize l)
   const gboolean is_short = self->totals[l] < self->least[l];
   const gboolean adds = is_short || !index->limits[l].only_grows;
   const gboolean drops = !is_short || !index->limits[l].only_grows;
+  /* Under a budget the small items are the most used, and to drop those would make no room. */
+  const gboolean heeds_loads = !tailor_limit_is_budget (&index->limits[l]);
   double lowest = INFINITY;
   gssize best = -1;
 
@@ -146,7 +149,7 @@ choose_move (const TailorShadow *self, gsize l)
         {
           const gsize item = 64 * w + tailor_bits_pop (&movable);
           const double price =
-              price_move (self, item, tailor_bits_get (self->items, item) ? -1 : 1);
+              price_move (self, item, tailor_bits_get (self->items, item) ? -1 : 1, heeds_loads);
 
           if (price < lowest)
             {
@@ -401,7 +404,7 @@ tailor_shadow_fill (TailorShadow *self)
         for (guint64 word = self->allowed[w] & ~self->items[w]; word != 0;)
           {
             const gsize item = 64 * w + tailor_bits_pop (&word);
-            const double price = price_move (self, item, 1);
+            const double price = price_move (self, item, 1, TRUE);
 
             if (price < lowest && is_harmless (self, self->totals, item, 1))
               {
@@ -420,69 +423,6 @@ tailor_shadow_settle (TailorShadow *self)
 {
   for (gsize l = 0; l < self->index->n_limits; l++)
     self->least[l] = MIN (self->least[l], self->totals[l]);
-}
-
-static double
-find_lack (const TailorShadow *self, gsize l)
-{
-  return MAX (self->least[l] - self->given_totals[l], 0);
-}
-
-/* Fills the row @needed with the items that count towards a minimum that the given items miss: in
- * one @family, or in any for TAILOR_NO_FAMILY. */
-static void
-find_needed (const TailorShadow *self, guint32 family, guint64 *needed)
-{
-  const TailorRuleIndex *index = self->index;
-
-  memset (needed, 0, index->stride * sizeof (guint64));
-  for (gsize l = 1; l < index->n_limits; l++)
-    if (index->limits[l].family != TAILOR_NO_FAMILY && find_lack (self, l) > 0
-        && (family == TAILOR_NO_FAMILY || family == index->limits[l].family))
-      for (gsize w = 0; w < index->stride; w++)
-        needed[w] |= tailor_rule_index_get_members (index, l)[w];
-}
-
-void
-tailor_shadow_narrow (TailorShadow *self, guint64 *items)
-{
-  const TailorRuleIndex *index = self->index;
-  const double n_places =
-      index->limits[TAILOR_LENGTH_LIMIT].most - self->given_totals[TAILOR_LENGTH_LIMIT];
-
-  memset (self->lacks, 0, index->n_families * sizeof (double));
-  for (gsize l = 0; l < index->n_limits; l++)
-    {
-      const TailorLimit *limit = &index->limits[l];
-
-      if (limit->kind != TAILOR_RULE_SUM && self->given_totals[l] + 1 > limit->most)
-        for (gsize w = 0; w < index->stride; w++)
-          items[w] &= ~tailor_rule_index_get_members (index, l)[w];
-      if (limit->family != TAILOR_NO_FAMILY)
-        self->lacks[limit->family] += find_lack (self, l);
-    }
-
-  for (gsize family = 0; family < index->n_families; family++)
-    if (self->lacks[family] >= n_places)
-      {
-        find_needed (self, family, self->saved_items);
-        for (gsize w = 0; w < index->stride; w++)
-          items[w] &= self->saved_items[w];
-      }
-}
-
-void
-tailor_shadow_narrow_to_needed (TailorShadow *self, guint64 *items)
-{
-  guint64 *needed = self->saved_items;
-  gboolean holds_any = FALSE;
-
-  find_needed (self, TAILOR_NO_FAMILY, needed);
-  /* An item that the shadow test holds cannot be refused, so one of those must remain. */
-  for (gsize w = 0; w < self->index->stride; w++)
-    holds_any |= (needed[w] & items[w] & self->items[w]) != 0;
-  for (gsize w = 0; holds_any && w < self->index->stride; w++)
-    items[w] &= needed[w];
 }
 
 /* Items of one cell have the same best partner, as far as the counts go. */

@@ -303,8 +303,8 @@ draw_question (const TailorRunState *state, const TailorTurn *turn)
   };
 }
 
-/* Returns FALSE if the test ends. While it is unfinished, the shadow test has an eligible item,
- * which is never refused. */
+/* Returns FALSE if the test ends. A refused item stops being eligible, so the tries run out. An
+ * unfinished test finds its item before that, as the shadow test's own are never refused. */
 static gboolean
 select_by_blueprint (TailorConstraints *self, const TailorTurn *turn, TailorResponse *question)
 {
@@ -313,9 +313,11 @@ select_by_blueprint (TailorConstraints *self, const TailorTurn *turn, TailorResp
   narrow_by_blueprint (self, turn);
   for (guint n_refused = 0;; n_refused++)
     {
-      const gboolean has_chosen =
-          self->klass->select (self->method, &turn->person, 1, question) > 0;
+      gboolean has_chosen;
 
+      if (!tailor_run_state_has_eligible (self->state, turn->person))
+        self->unfinished[turn->person] = FALSE;
+      has_chosen = self->klass->select (self->method, &turn->person, 1, question) > 0;
       if (!has_chosen && !self->unfinished[turn->person])
         {
           hold (self, turn->person, shadow->given);

@@ -185,10 +185,12 @@ is_plainly_short (const TailorTestFrame *self, const TailorShadow *shadow)
   return FALSE;
 }
 
-/* Has the solver look for a test of the items @given and of @allowed ones, and fill @items. */
+/* Has the solver look for a test of the items @given and of @allowed ones, and fill @items. Where
+ * tests have one length, a shorter one is the second choice. */
 static gboolean
 solve (const TailorTestFrame *self, const guint64 *given, const guint64 *allowed, guint64 *items)
 {
+  const gsize length = self->index->limits[TAILOR_LENGTH_LIMIT].least;
   g_autoptr (TailorRules) rules = tailor_rules_select (self->rules, NULL, 0);
   TailorRule *others = tailor_rules_add (rules, TAILOR_RULE_BARRED, "", -INFINITY, 0);
 
@@ -198,7 +200,9 @@ solve (const TailorTestFrame *self, const guint64 *given, const guint64 *allowed
     else if (!tailor_bits_get (allowed, j))
       tailor_rule_add_term (others, j, 1);
 
-  return find_test (rules, 0, 0, items, NULL) == TAILOR_PROGRAMME_SOLVED;
+  return (length > self->least_length
+          && find_test (rules, length, 0, items, NULL) == TAILOR_PROGRAMME_SOLVED)
+         || find_test (rules, 0, 0, items, NULL) == TAILOR_PROGRAMME_SOLVED;
 }
 
 gboolean

@@ -147,6 +147,18 @@ test_fixed_length_is_reached (void)
     g_assert_cmpuint (self.outcome->n_asked[i], ==, 14);
 }
 
+/* The short items are the most used, and yet a tight budget needs them. */
+static void
+test_fixed_length_is_reached_under_a_cap (void)
+{
+  g_auto (Run) self = run ("method=cat length=14 max-exposure=0.7 " CROSSED, NOISY, 2, NULL);
+
+  assert_all_meet (&self);
+  for (gsize i = 0; i < N_PERSONS; i++)
+    g_assert_cmpuint (self.outcome->n_asked[i], ==, 14);
+  g_assert_cmpuint (self.outcome->n_over_cap, ==, 0);
+}
+
 static void
 test_early_stop_asks_no_more_than_needed (void)
 {
@@ -311,7 +323,7 @@ test_rebuilt_engine (gconstpointer name)
   tailor_engine_start (engine, &(TailorSeed){ 10 }, first.outcome->precalibration);
   tailor_engine_add_persons (engine, N_PERSONS, NULL);
   for (guint32 i = 0; i < N_PERSONS; i++)
-    for (guint16 j = 0; j < i; j++)
+    for (guint32 j = 0; j < i; j++)
       if (tailor_answers_get (first.outcome->seen, i, j) != TAILOR_MISSING)
         tailor_engine_record (engine, &(TailorResponse){ i, j, tailor_answers_get (answers, i, j) },
                               1);
@@ -353,6 +365,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/Tailor/Blueprints/errorless", "bayes errorless=true",
                         test_holds_when_all_is_settled);
   g_test_add_func ("/Tailor/Blueprints/fixed-length", test_fixed_length_is_reached);
+  g_test_add_func ("/Tailor/Blueprints/cap/length", test_fixed_length_is_reached_under_a_cap);
   g_test_add_func ("/Tailor/Blueprints/early-stop", test_early_stop_asks_no_more_than_needed);
   g_test_add_func ("/Tailor/Blueprints/length", test_length_follows_the_blueprint);
   g_test_add_data_func ("/Tailor/Blueprints/cap/together", "together", test_exposure_cap);
