@@ -6,6 +6,7 @@
 
 #include "cli/tailor-targets.h"
 #include "core/tailor-names.h"
+#include "io/import/tailor-test-plan-file.h"
 #include "io/tailor-file.h"
 #include "io/tailor-table-writer.h"
 #include "jobs/tailor-print.h"
@@ -187,10 +188,41 @@ find_free_project_path (const char *path)
     }
 }
 
+/* Replaces the files of @request's blueprint by their rules, so that a project needs none of them.
+ * Files that cannot be read a second time keep their paths. */
+static void
+take_in_blueprint (TailorRequest *request)
+{
+  TailorSettings *settings = request->settings;
+  const TailorDataset *input = tailor_request_get_input (request, 0);
+  const TailorLabels *items = request->bank != NULL ? request->bank->bank->labels : NULL;
+  g_autoptr (TailorBlueprint) blueprint = tailor_blueprint_new ();
+  g_autoptr (TailorLabels) simulated = NULL;
+
+  if (tailor_settings_find (settings, "blueprint") == NULL)
+    return;
+
+  if (input != NULL && input->answers != NULL)
+    items = input->answers->item_labels;
+  if (items == NULL)
+    items = simulated = tailor_labels_new_numbered ("I", TAILOR_MAX_ITEMS);
+  if (!tailor_blueprint_read (blueprint, settings, items, input != NULL ? input->import : NULL,
+                              NULL))
+    return;
+
+  tailor_blueprint_put (blueprint, settings);
+  tailor_settings_put (settings, "blueprint", NULL);
+  tailor_settings_put (settings, "enemies", NULL);
+}
+
 static gboolean
 save_project (const Target *target, GFile *file, GError **error)
 {
-  return tailor_project_save_result (target->invocation->request, target->result, file,
+  g_autoptr (TailorRequest) request = tailor_request_copy (target->invocation->request);
+
+  take_in_blueprint (request);
+
+  return tailor_project_save_result (request, target->result, file,
                                      target->invocation->stop_writing, error);
 }
 

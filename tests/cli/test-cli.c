@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/socket.h>
 
+#include "project/tailor-project.h"
 #include "tailor-testing.h"
 
 #define WORKED_EXAMPLE "id,I1,I2,I3,I4\nP1,1,1,1,\nP2,0,1,,1\nP3,0,0,1,1\nP4,0,0,0,1\nP5,,,0,0\n"
@@ -270,6 +271,24 @@ test_stored_work_is_kept (void)
 }
 
 static void
+test_project_keeps_the_blueprint (void)
+{
+  g_autoptr (GFile) file = g_file_new_for_path ("b.tailor");
+  g_autoptr (TailorProject) project = NULL;
+  const TailorSettings *settings;
+
+  put_file ("rules.csv", "attribute,value,min,max\nitem,I3,1,1\n");
+  put_file ("enemies.csv", "I1,I2\n");
+  assert_status ("simulate --blueprint rules.csv --enemies enemies.csv --save b.tailor", 0);
+  project = tailor_project_load (file, NULL, NULL);
+  settings = tailor_project_find_page (project, "simulate")->draft->settings;
+
+  g_assert_null (tailor_settings_get_text (settings, "blueprint"));
+  g_assert_cmpstr (tailor_settings_get_text (settings, "rules"), ==, "item,I3,1,1");
+  g_assert_cmpstr (tailor_settings_get_text (settings, "enemy-sets"), ==, "I1,I2");
+}
+
+static void
 test_dashes (void)
 {
   g_autoptr (GSubprocess) process =
@@ -389,6 +408,8 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Cli/exports-name-no-folder", test_exports_name_no_folder);
   tailor_test_add_in_folder ("/Tailor/Cli/refusals", test_refusals);
   tailor_test_add_in_folder ("/Tailor/Cli/stored-work-is-kept", test_stored_work_is_kept);
+  tailor_test_add_in_folder ("/Tailor/Cli/project-keeps-the-blueprint",
+                             test_project_keeps_the_blueprint);
   tailor_test_add_in_folder ("/Tailor/Cli/dashes", test_dashes);
   tailor_test_add_in_folder ("/Tailor/Cli/bank-attributes", test_bank_attributes);
   tailor_test_add_in_folder ("/Tailor/Cli/socket-as-input", test_socket_as_input);
