@@ -5,6 +5,7 @@ engine_sources += files(
   'tailor-estimates.c',
   'tailor-exposure.c',
   'tailor-fixed.c',
+  'tailor-log-keeper.c',
   'tailor-log-store.c',
   'tailor-log.c',
   'tailor-method.c',

@@ -5,6 +5,7 @@
 #include "irt/tailor-bank-sample.h"
 #include "tailoring/tailor-cut.h"
 #include "tailoring/tailor-engine.h"
+#include "tailoring/tailor-log-keeper.h"
 
 /* Persons who come one by one are logged in so many groups at most. */
 #define MAX_GROUPS 50
@@ -17,13 +18,6 @@ typedef struct
   TailorCheckpointFunc func;
   gpointer user_data;
 } Checkpoints;
-
-/* A response of someone who came alone, for the log. */
-typedef struct
-{
-  TailorResponse response;
-  TailorStanding standing;
-} Step;
 
 struct _TailorRunner
 {
@@ -43,11 +37,10 @@ struct _TailorRunner
   Checkpoints checkpoints;
   double started; /* The CPU time at which the run began. */
 
-  TailorResponse *responses; /* Those of the present round. */
-  TailorResponse *by_person; /* (nullable): room to sort them in, for the log. */
+  TailorResponse *responses; /* Those of the present batch. */
   guint32 *queue;            /* (nullable): the persons in the order in which they come alone. */
-  GArray *steps;             /* (nullable): of Step, the present round's for the log. */
   GArray *totals;
+  TailorLogKeeper *keeper; /* (nullable) */
   TailorLog *log;
   TailorOutcome outcome;
 };
@@ -77,10 +70,8 @@ tailor_runner_new (const TailorSettings *settings,
   self->is_one_by_one = tailor_method_is_one_by_one (settings);
   if (self->is_one_by_one)
     self->queue = g_new (guint32, n_persons);
-  if (record == TAILOR_RECORD_LOG && self->is_one_by_one)
-    self->steps = g_array_new (FALSE, FALSE, sizeof (Step));
-  else if (record == TAILOR_RECORD_LOG)
-    self->by_person = g_new0 (TailorResponse, n_persons);
+  if (record == TAILOR_RECORD_LOG)
+    self->keeper = tailor_log_keeper_new (engine, self->is_one_by_one);
   self->totals = g_array_sized_new (FALSE, FALSE, sizeof (TailorRoundTotals),
                                     MAX (2 * n_items, MAX_GROUPS) + 2);
 
@@ -90,14 +81,13 @@ tailor_runner_new (const TailorSettings *settings,
 void
 tailor_runner_free (TailorRunner *self)
 {
+  g_clear_pointer (&self->keeper, tailor_log_keeper_free);
   tailor_engine_free (self->engine);
   g_clear_pointer (&self->bank, tailor_bank_unref);
   g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
   g_clear_pointer (&self->log, tailor_log_unref);
   g_free (self->responses);
-  g_free (self->by_person);
   g_free (self->queue);
-  g_clear_pointer (&self->steps, g_array_unref);
   g_clear_pointer (&self->plan, tailor_test_plan_unref);
   g_array_unref (self->totals);
   tailor_settings_free (self->settings);
@@ -281,19 +271,16 @@ look_up_answers (const TailorAnswers *answers, TailorResponse *questions, gsize 
 static void
 give_whole_test (TailorRunner *self, const TailorAnswers *answers, guint32 person)
 {
-  Step step;
+  TailorResponse response;
 
   while (!tailor_context_is_cancelled (self->state->context)
-         && tailor_engine_select (self->engine, &person, 1, &step.response) == 1)
+         && tailor_engine_select (self->engine, &person, 1, &response) == 1)
     {
-      look_up_answers (answers, &step.response, 1);
-      tailor_engine_record (self->engine, &step.response, 1);
+      look_up_answers (answers, &response, 1);
+      tailor_engine_record (self->engine, &response, 1);
       tailor_engine_learn (self->engine);
-      if (self->steps != NULL && !tailor_context_is_cancelled (self->state->context))
-        {
-          step.standing = tailor_engine_observe_person (self->engine, person);
-          g_array_append_val (self->steps, step);
-        }
+      if (self->keeper != NULL)
+        tailor_log_keeper_note (self->keeper, &response, 1);
     }
 }
 
@@ -322,7 +309,7 @@ play_round (TailorRunner *self, const TailorAnswers *answers, gsize number)
 
   for (; tailor_engine_plan_batch (self->engine, &round, &batch); round.n_batches++)
     {
-      TailorResponse *responses = self->responses + round.n_responses;
+      TailorResponse *responses = self->responses;
       const gsize n =
           tailor_engine_select (self->engine, batch.persons, batch.n_persons, responses);
 
@@ -331,6 +318,8 @@ play_round (TailorRunner *self, const TailorAnswers *answers, gsize number)
       round.n_responses += n;
       if (round.n_responses > 0)
         tailor_engine_learn (self->engine);
+      if (self->keeper != NULL)
+        tailor_log_keeper_note (self->keeper, responses, n);
       if (tailor_context_is_cancelled (self->state->context))
         break;
     }
@@ -338,69 +327,17 @@ play_round (TailorRunner *self, const TailorAnswers *answers, gsize number)
   return round.n_responses > 0;
 }
 
-/* Copies the round's @n responses to @sorted, by rising person. */
-static void
-sort_responses (TailorRunner *self, gsize n, TailorResponse *sorted)
-{
-  for (gsize k = 0; k < n; k++)
-    self->by_person[self->responses[k].person] = self->responses[k];
-  for (gsize i = 0, k = 0; k < n; i++)
-    if (self->by_person[i].answer != TAILOR_MISSING)
-      {
-        sorted[k++] = self->by_person[i];
-        self->by_person[i].answer = TAILOR_MISSING;
-      }
-}
-
-static int
-compare_steps (gconstpointer a, gconstpointer b)
-{
-  return (int) ((const Step *) a)->response.person - (int) ((const Step *) b)->response.person;
-}
-
-/* GLib's sort is stable, so each person's steps keep their order. */
-static void
-move_steps (TailorRunner *self, TailorRound *round)
-{
-  g_array_sort (self->steps, compare_steps);
-  for (gsize k = 0; k < round->n_responses; k++)
-    {
-      round->responses[k] = g_array_index (self->steps, Step, k).response;
-      round->standings[k] = g_array_index (self->steps, Step, k).standing;
-    }
-  g_array_set_size (self->steps, 0);
-}
-
-static void
-log_round (TailorRunner *self, gsize n_responses, guint64 n_filled)
-{
-  TailorRound *round = tailor_log_add_round (self->log, n_responses);
-
-  if (self->is_one_by_one)
-    move_steps (self, round);
-  else
-    sort_responses (self, n_responses, round->responses);
-  tailor_engine_observe (self->engine, &round->scores);
-  round->scores.n_filled = n_filled;
-
-  if (tailor_context_is_cancelled (self->state->context))
-    tailor_log_drop_round (self->log);
-  else if (self->round_func != NULL)
-    self->round_func (self->log, self->round_data);
-}
-
 static void
 close_round (TailorRunner *self)
 {
-  const guint n_before = self->totals->len;
-  const guint64 before =
-      n_before > 0 ? g_array_index (self->totals, TailorRoundTotals, n_before - 1).n_responses : 0;
   TailorRoundTotals totals = { self->state->n_responses };
 
   if (self->record >= TAILOR_RECORD_FILL)
     totals.n_filled = tailor_engine_count_filled (self->engine);
-  if (self->record == TAILOR_RECORD_LOG)
-    log_round (self, totals.n_responses - before, totals.n_filled);
+  if (self->keeper != NULL
+      && tailor_log_keeper_close_round (self->keeper, self->log, totals.n_filled)
+      && self->round_func != NULL)
+    self->round_func (self->log, self->round_data);
   g_array_append_val (self->totals, totals);
 }
 
@@ -427,9 +364,8 @@ begin (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed)
     {
       self->log = tailor_log_new (self->settings, answers->n_persons, answers->n_items);
       tailor_log_set_full_points (self->log, answers->full_points);
+      tailor_log_keeper_reset (self->keeper);
     }
-  if (self->steps != NULL)
-    g_array_set_size (self->steps, 0);
 
   /* A file may be sorted by score, so those who come alone do so in a random order. */
   if (self->is_one_by_one)
