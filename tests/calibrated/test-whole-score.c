@@ -147,7 +147,7 @@ test_forecasts_come_true (Fixture *self, gconstpointer unused)
 
   for (int side = -2; side <= 2; side++)
     {
-      const double cut = round (plain.points + side * plain.error);
+      const double cut = roundf (plain.points + side * plain.error);
       const TailorForecast decision = forecast (self, cut, TAILOR_DECIDE_BY_CHANCE, gains);
       double share = 0;
 

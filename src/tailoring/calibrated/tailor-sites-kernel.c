@@ -91,7 +91,7 @@ weigh_credit (float mean, float variance, const float *intercepts, guint n_steps
 {
   const float sd = __builtin_sqrtf (variance);
   const int n_points =
-      16 + 16 * (int) MIN (sd * __builtin_sqrtf (n_steps) / 2, MAX_POINTS / 16 - 1);
+      MIN (16 + 16 * (int) MIN (sd * __builtin_sqrtf (n_steps) / 2, MAX_POINTS), MAX_POINTS);
   const TailorFloats lanes = __builtin_convertvector(tailor_ints_lane_numbers (), TailorFloats);
   const TailorFloats zero = { 0 };
   TailorFloats total = zero, first = zero, second = zero;

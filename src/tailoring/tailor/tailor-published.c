@@ -48,7 +48,7 @@ typedef struct
   TailorBitColumns eligible;
   TailorBitColumns nearest;
   TailorLedger firm; /* The relations that close a pair once there are late comers. */
-  guint16 *open; /* For each block, the persons who have an open pair. */
+  guint16 *open;     /* For each block, the persons who have an open pair. */
   gsize first_block;
 } Published;
 
