@@ -182,6 +182,22 @@ test_learned_bank (void)
                      ==, reversed[j]);
 }
 
+static void
+test_two_files (void)
+{
+  g_autoptr (TailorDataset) x = read_persons (N_PERSONS, TRUE, KEEP);
+  g_autoptr (TailorDataset) y =
+      read_persons (200, TRUE, KEEP " reverse-items=I2,I5,I8 accept-reading=true");
+  g_autoptr (TailorRequest) request =
+      tailor_test_request ("equate", NULL, "groups=equivalent common-items=true");
+  g_autoptr (GError) error = NULL;
+
+  tailor_request_add_input (request, x);
+  tailor_request_add_input (request, y);
+  g_assert_null (tailor_request_run (request, NULL, &error));
+  g_assert_nonnull (strstr (error->message, "in one file only: “I11”."));
+}
+
 /* Points from 0 that happen to lack a 0 look like ratings from 1. */
 static void
 test_nobody_at_zero (void)
@@ -238,6 +254,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Keying/other-full-points", test_other_full_points);
   tailor_test_add_in_folder ("/Tailor/Keying/anchors", test_anchors);
   g_test_add_func ("/Tailor/Keying/learned-bank", test_learned_bank);
+  g_test_add_func ("/Tailor/Keying/two-files", test_two_files);
   status = g_test_run ();
   tailor_cohort_unref (cohort);
 

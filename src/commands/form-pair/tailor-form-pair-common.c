@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "commands/form-pair/tailor-item-list.h"
+#include "core/tailor-names.h"
 #include "core/tailor-statistics.h"
 
 static gsize
@@ -174,6 +175,44 @@ check_answers_agree (TailorFormPair *pair, GPtrArray *notes)
         n_found);
 }
 
+/* Each file's reversed items are found apart. A file with none may have been recoded, so that only
+ * gets a warning. */
+static gboolean
+check_reversals (const TailorFormPair *pair, GPtrArray *notes, GError **error)
+{
+  const TailorAnswers *y = pair->forms[TAILOR_Y].answers;
+  const TailorAnswers *x = pair->forms[TAILOR_X].answers;
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree char *list = NULL;
+  g_autofree char *message = NULL;
+
+  for (guint c = 0; c < pair->common->len; c++)
+    {
+      const guint32 *items = g_array_index (pair->common, TailorIndexPair, c);
+
+      if ((y->reversed != NULL && y->reversed[items[TAILOR_Y]])
+          != (x->reversed != NULL && x->reversed[items[TAILOR_X]]))
+        g_ptr_array_add (names, (char *) tailor_labels_get (y->item_labels, items[TAILOR_Y]));
+    }
+  if (names->len == 0)
+    return TRUE;
+
+  list = tailor_names_quote (names);
+  message = g_strdup_printf (_ ("Some common items were reversed in one file only: %s. If both "
+                                "files have them the same way round, name the reversed items."),
+                             list);
+  if (y->reversed == NULL || x->reversed == NULL)
+    {
+      tailor_offers_add (tailor_notes_add (notes, TAILOR_NOTE_WARNING, "%s", message)->offers,
+                         "reverse-items", NULL);
+      return TRUE;
+    }
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_AMBIGUOUS, message);
+  tailor_error_offer (error, "reverse-items", NULL);
+
+  return FALSE;
+}
+
 gboolean
 tailor_form_pair_settle_common_items (TailorFormPair *pair,
                                       const TailorSettings *settings,
@@ -195,7 +234,7 @@ tailor_form_pair_settle_common_items (TailorFormPair *pair,
       return TRUE;
     }
 
-  if (!read_pairs (pair, settings, error))
+  if (!read_pairs (pair, settings, error) || (answered && !check_reversals (pair, notes, error)))
     return FALSE;
 
   if (pair->groups == TAILOR_GROUPS_DIFFERENT && pair->common->len == 1)
