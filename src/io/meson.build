@@ -63,6 +63,7 @@ engine_sources += files(
   'recognise/tailor-wide-cells.c',
   'recognise/tailor-wide.c',
   'recognise/tailor-words.c',
+  'sitting/tailor-server-lock.c',
   'sitting/tailor-sitting-file.c',
   'sitting/tailor-sitting-import.c',
   'sitting/tailor-sitting-record.c',

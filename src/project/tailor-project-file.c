@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "core/tailor-error.h"
+#include "io/sitting/tailor-sitting-file.h"
 #include "io/tailor-file.h"
 #include "project/format-1/tailor-format-1.h"
 
@@ -100,7 +101,9 @@ tailor_project_file_is_signed (GFile *file)
   g_autoptr (GInputStream) stream = NULL;
   char start[sizeof SIGNATURE] = "";
 
+  /* Only SQLite may open a sitting: see tailor-server-lock.h. */
   return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_REGULAR
+         && !tailor_sitting_file_matches (g_file_peek_path (file))
          && (stream = (GInputStream *) g_file_read (file, NULL, NULL)) != NULL
          && g_input_stream_read_all (stream, start, sizeof start - 1, NULL, NULL, NULL)
          && g_str_equal (start, SIGNATURE);

@@ -1,9 +1,13 @@
 /* Nothing is lost: the file of a sitting, and what may happen to it. */
 
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "io/import/tailor-import.h"
+#include "io/questions/tailor-question-file.h"
+#include "project/tailor-project-file.h"
 #include "project/tailor-stored-work.h"
 #include "tailor-live-testing.h"
 
@@ -148,6 +152,36 @@ test_file_alone_has_every_answer (void)
   g_assert_cmpuint (record->answers->len, ==, 1);
 }
 
+/* SQLite locks this byte from the start of a transaction that will write. */
+#define RESERVED_BYTE 0x40000001
+
+/* The window looks at a sitting in the process that serves it. Were the server's transaction to
+ * lose its lock by that, `proctor` could write into the middle of it. */
+static void
+test_looking_keeps_the_lock (void)
+{
+  g_autoptr (GFile) location = g_file_new_for_path (TAILOR_TEST_SITTING);
+  g_autoptr (TailorSittingFile) server = NULL;
+  struct flock obstacle = { .l_type = F_WRLCK, .l_start = RESERVED_BYTE, .l_len = 1 };
+  gboolean is_served = FALSE;
+  int observer;
+
+  tailor_sitting_unref (tailor_test_serve (4, ""));
+  observer = open (TAILOR_TEST_SITTING, O_RDONLY | O_CLOEXEC);
+  server = tailor_sitting_file_claim (TAILOR_TEST_SITTING, NULL);
+  tailor_sitting_file_begin (server);
+
+  tailor_sitting_record_free (tailor_sitting_file_load (TAILOR_TEST_SITTING, &is_served, NULL));
+  g_assert_true (is_served);
+  g_assert_null (tailor_sitting_file_claim (TAILOR_TEST_SITTING, NULL));
+  g_assert_false (tailor_file_holds_questions (location));
+  g_assert_false (tailor_project_file_is_signed (location));
+
+  g_assert_no_errno (fcntl (observer, F_OFD_GETLK, &obstacle));
+  g_assert_cmpint (obstacle.l_type, ==, F_WRLCK);
+  close (observer);
+}
+
 static void
 await_trouble (TailorSitting *sitting, gboolean wanted)
 {
@@ -201,6 +235,7 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/SittingFile/other-files", test_other_files_are_kept);
   tailor_test_add_in_folder ("/Tailor/SittingFile/continuing", test_continuing);
   tailor_test_add_in_folder ("/Tailor/SittingFile/alone", test_file_alone_has_every_answer);
+  tailor_test_add_in_folder ("/Tailor/SittingFile/looking", test_looking_keeps_the_lock);
   tailor_test_add_in_folder ("/Tailor/SittingFile/full-disk", test_full_disk);
 
   return g_test_run ();

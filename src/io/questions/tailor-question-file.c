@@ -5,6 +5,7 @@
 #include "core/tailor-names.h"
 #include "io/containers/tailor-container.h"
 #include "io/questions/tailor-question-formats.h"
+#include "io/sitting/tailor-sitting-file.h"
 #include "io/tailor-file.h"
 
 /* A larger table is one of answers. */
@@ -218,7 +219,9 @@ tailor_file_holds_questions (GFile *file)
   g_autoptr (TailorSettings) import = tailor_settings_new ();
   g_autoptr (GError) error = NULL;
 
-  if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR)
+  /* Only SQLite may open a sitting: see tailor-server-lock.h. */
+  if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR
+      || tailor_sitting_file_matches (g_file_peek_path (file)))
     return FALSE;
 
   /* Any bytes are text in this encoding, and the marks of every format are ASCII. */

@@ -5,12 +5,11 @@
 #include "io/sitting/tailor-sitting-file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 #include "core/tailor-error.h"
+#include "io/sitting/tailor-server-lock.h"
 #include "io/sitting/tailor-sitting-tables.h"
 
 #define APPLICATION_ID 1414744404 /* "TSIT" */
@@ -39,15 +38,11 @@ static const char schema[] =
                                                             "PRAGMA user_version = " G_STRINGIFY (
                                                                 VERSION) ";";
 
-/* A server locks the first byte, which SQLite never does. The lock belongs to its descriptor, so it
- * holds against the same process too, and ends with a kill. */
-static const struct flock server_lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1 };
-
 struct _TailorSittingFile
 {
   char *name; /* For messages. */
   sqlite3 *database;
-  int lock; /* A server's descriptor, or -1. */
+  int lock; /* A server's, or -1. */
   gboolean keeps_journal;
   GHashTable *statements; /* From the address of a query's text to its sqlite3_stmt. */
   int status;             /* The first failure since the transaction began. */
@@ -65,6 +60,7 @@ file_new (const char *path)
 {
   TailorSittingFile *self = g_new0 (TailorSittingFile, 1);
 
+  tailor_server_lock_enter ();
   self->name = g_filename_display_basename (path);
   self->lock = -1;
   self->statements = g_hash_table_new_full (NULL, NULL, NULL, statement_free);
@@ -212,9 +208,8 @@ tailor_sitting_file_claim (const char *path, GError **error)
 {
   g_autoptr (TailorSittingFile) self = file_new (path);
 
-  /* It will hold the keys and the examinees' names, so it is its owner's alone. */
-  self->lock = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  if (self->lock < 0 || fcntl (self->lock, F_OFD_SETLK, &server_lock) != 0)
+  self->lock = tailor_server_lock_take (path);
+  if (self->lock < 0)
     {
       const int number = errno;
 
@@ -246,7 +241,8 @@ tailor_sitting_file_close (TailorSittingFile *self)
     }
   sqlite3_close (self->database);
   if (self->lock >= 0)
-    close (self->lock);
+    tailor_server_lock_release (self->lock);
+  tailor_server_lock_leave ();
   g_free (self->name);
   g_free (self);
 }
@@ -266,22 +262,6 @@ tailor_sitting_file_matches (const char *path)
   return self != NULL && run_query (self, "PRAGMA application_id", "") == APPLICATION_ID;
 }
 
-static gboolean
-has_server (const char *path)
-{
-  const int descriptor = open (path, O_RDONLY | O_CLOEXEC);
-  struct flock lock = server_lock;
-  gboolean is_locked;
-
-  if (descriptor < 0)
-    return FALSE;
-
-  is_locked = fcntl (descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-  close (descriptor);
-
-  return is_locked;
-}
-
 TailorSittingRecord *
 tailor_sitting_file_load (const char *path, gboolean *is_served, GError **error)
 {
@@ -291,7 +271,7 @@ tailor_sitting_file_load (const char *path, gboolean *is_served, GError **error)
     return NULL;
 
   if (is_served != NULL)
-    *is_served = has_server (path);
+    *is_served = tailor_server_lock_is_taken (path);
   run_script (self, "BEGIN");
 
   return tailor_sitting_file_read (self, error);
