@@ -5,8 +5,6 @@
 #include "core/tailor-variant.h"
 #include "data/tailor-answers.h"
 
-#define IMAGE_PREFIX "image-"
-
 static void
 clear_image (gpointer data)
 {
@@ -74,7 +72,7 @@ tailor_questions_add_image (TailorQuestions *self, const char *media_type, GByte
 
   g_array_append_val (self->images, image);
 
-  return g_strdup_printf (IMAGE_PREFIX "%u", self->images->len);
+  return g_strdup_printf (TAILOR_IMAGE_PREFIX "%u", self->images->len);
 }
 
 const TailorImage *
@@ -82,9 +80,9 @@ tailor_questions_find_image (const TailorQuestions *self, const char *address)
 {
   guint64 number;
 
-  if (self->images->len == 0 || !g_str_has_prefix (address, IMAGE_PREFIX)
-      || !g_ascii_string_to_unsigned (address + strlen (IMAGE_PREFIX), 10, 1, self->images->len,
-                                      &number, NULL))
+  if (self->images->len == 0 || !g_str_has_prefix (address, TAILOR_IMAGE_PREFIX)
+      || !g_ascii_string_to_unsigned (address + strlen (TAILOR_IMAGE_PREFIX), 10, 1,
+                                      self->images->len, &number, NULL))
     return NULL;
 
   return &g_array_index (self->images, TailorImage, number - 1);

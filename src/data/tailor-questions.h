@@ -4,6 +4,8 @@
 
 #include "data/tailor-attributes.h"
 
+/* With a number from 1, the address of an image. */
+#define TAILOR_IMAGE_PREFIX "image-"
 #define TAILOR_MAX_CHOICES 26
 #define TAILOR_NO_KEY (-1)
 

@@ -180,6 +180,17 @@ tailor_api_read (TailorApi *self,
     call->refusal = TAILOR_REFUSAL_MALFORMED;
 }
 
+/* Returns: (transfer full): @markdown without its images' numbers. They follow the file of
+ * questions, where the key often comes first, and so would undo the shuffling. */
+static char *
+hide_image_numbers (const char *markdown)
+{
+  g_auto (GStrv) parts =
+      g_regex_split_simple ("\\]\\(" TAILOR_IMAGE_PREFIX "\\d+\\)", markdown, 0, 0);
+
+  return g_strjoinv ("](image)", parts);
+}
+
 static const Quoted *
 get_quoted (TailorApi *self, gsize item)
 {
@@ -196,8 +207,9 @@ get_quoted (TailorApi *self, gsize item)
     {
       const char *text = k == 0 ? question->text : question->choices[k - 1];
       g_autofree char *html = tailor_markdown_to_html (text, self->questions);
+      g_autofree char *markdown = hide_image_numbers (text);
 
-      quoted->markdown[k] = quote (self, text);
+      quoted->markdown[k] = quote (self, markdown);
       quoted->html[k] = quote (self, html);
     }
 

@@ -11,6 +11,22 @@
 #define ZERO_WIDTH_NON_JOINER 0x200c
 #define ZERO_WIDTH_JOINER 0x200d
 
+/* Hangul's fillers and Braille's empty cell count as letters or signs, but look like a space. */
+#define BLANKS "\u115f\u1160\u3164\uffa0\u2800"
+
+/* Characters that pass for others, each with its Latin twin. Phones type a curly apostrophe for a
+ * straight one. The letters are in lower case, and stand for their capitals too. */
+static const struct
+{
+  const char *characters;
+  const char *twins;
+} look_alikes[] = {
+  { "‘’ʼ′`", "'''''" },
+  { "‐‒–—−", "-----" },
+  { "авекмнорстухіјѕ", "abekmhopctyxijs" }, /* Cyrillic */
+  { "αβεζηικμνορτυχ", "abezhikmnoptyx" },   /* Greek */
+};
+
 static gboolean
 is_allowed_in_name (gunichar c)
 {
@@ -29,7 +45,7 @@ tailor_person_name_tidy (const char *name)
     {
       const gunichar c = g_utf8_get_char (at);
 
-      if (g_unichar_isspace (c))
+      if (g_unichar_isspace (c) || g_utf8_strchr (BLANKS, -1, c) != NULL)
         {
           after_space = tidy->len > 0;
           continue;
@@ -49,12 +65,28 @@ tailor_person_name_tidy (const char *name)
              : NULL;
 }
 
-/* Joiners and variation selectors. */
+/* Joiners, variation selectors, and Khmer's unwritten vowels. */
 static gboolean
 is_invisible (gunichar c)
 {
   return g_unichar_type (c) == G_UNICODE_FORMAT || c == 0x34f || (c >= 0xfe00 && c <= 0xfe0f)
-         || (c >= 0xe0100 && c <= 0xe01ef);
+         || (c >= 0xe0100 && c <= 0xe01ef) || (c >= 0x180b && c <= 0x180f) || c == 0x17b4
+         || c == 0x17b5;
+}
+
+static gunichar
+to_latin_twin (gunichar c)
+{
+  for (gsize k = 0; k < G_N_ELEMENTS (look_alikes); k++)
+    {
+      const char *found = g_utf8_strchr (look_alikes[k].characters, -1, c);
+
+      if (found != NULL)
+        return (guchar) look_alikes[k]
+            .twins[g_utf8_pointer_to_offset (look_alikes[k].characters, found)];
+    }
+
+  return c;
 }
 
 char *
@@ -65,10 +97,15 @@ tailor_person_name_to_key (const char *name)
   GString *key = g_string_new (NULL);
 
   for (const char *at = folded; *at != '\0'; at = g_utf8_next_char (at))
-    if (!is_invisible (g_utf8_get_char (at)))
-      g_string_append_unichar (key, g_utf8_get_char (at));
+    {
+      const gunichar c = g_utf8_get_char (at);
+      const gboolean repeats_space = c == ' ' && key->len > 0 && key->str[key->len - 1] == ' ';
 
-  return g_string_free (key, FALSE);
+      if (!is_invisible (c) && !repeats_space)
+        g_string_append_unichar (key, to_latin_twin (c));
+    }
+
+  return g_strstrip (g_string_free (key, FALSE));
 }
 
 guint64

@@ -13,8 +13,8 @@
  * NULL if it has no letter or digit, is too long, or has a character that controls how text is
  * shown. */
 char *tailor_person_name_tidy (const char *name);
-/* What is left of a tidy @name without case, ligatures and invisible characters. Two names with one
- * key are the same name. */
+/* What is left of a tidy @name without case, ligatures and invisible characters, and with one form
+ * for characters that look alike. Two names with one key are the same name. */
 char *tailor_person_name_to_key (const char *name);
 
 /* A number from the system's secure generator. */

@@ -192,9 +192,16 @@ test_no_second_answer (void)
 static void
 test_no_taking_of_names (void)
 {
-  static const char *const same[] = { "Zoë Li", "  ZOË   li ", "Zoe\\u0308 Li", "Ｚoë\\u00a0Li",
-                                      "Zoë\\u200d Li" };
-  static const char *const bad[] = { "", " ", "...", "A\\u0007", "\\u202eAnn", "An\\u200bn" };
+  static const char *const same[] = { "Zoë Li",
+                                      "  ZOË   li ",
+                                      "Zoe\\u0308 Li",
+                                      "Ｚoë\\u00a0Li",
+                                      "Zoë\\u200d Li",
+                                      "Zoë \\u200d Li \\u200d",
+                                      "Zoë\\u2800Li\\u3164",
+                                      "\\u0396\\u043e\\u0451 Li" };
+  static const char *const bad[] = { "",           " ",          "...",    "A\\u0007",
+                                     "\\u202eAnn", "An\\u200bn", "\\u3164" };
   g_autoptr (TailorSitting) sitting = tailor_test_serve (4, "");
   g_autoptr (TailorTestClient) owner = tailor_test_client_new_joined (sitting, same[0]);
   g_autoptr (TailorTestClient) client = tailor_test_client_new (sitting);
@@ -402,6 +409,45 @@ test_text_stays_text (void)
   g_assert_null (strstr (strstr (client->reply->str, "choices_html"), "<script"));
 }
 
+static void
+test_roster_takes_phones_punctuation (void)
+{
+  g_autoptr (TailorSitting) sitting = NULL;
+  g_autoptr (TailorTestClient) client = NULL;
+
+  g_assert_true (g_file_set_contents ("roster.txt", "Mary–Jo O'Brien\nАнна\nИнна\n", -1, NULL));
+  sitting = tailor_test_serve (4, "roster=roster.txt");
+  client = tailor_test_client_new (sitting);
+  g_assert_cmpuint (tailor_test_client_join (client, client->code, "Mary-Jo O’Brien"), ==, 200);
+  g_assert_cmpstr (tailor_test_client_get (client, "name"), ==, "Mary–Jo O'Brien");
+}
+
+/* Images are numbered in the order of the file, where the key often comes first. */
+static void
+test_images_tell_no_order (void)
+{
+  g_autoptr (TailorQuestions) questions = tailor_questions_new ("Shapes");
+  g_autoptr (TailorSettings) settings = tailor_test_sitting_settings ("");
+  g_autoptr (GPtrArray) notes = tailor_notes_new ();
+  g_autoptr (GBytes) bytes = g_bytes_new_static ("GIF", 3);
+  g_autoptr (TailorSitting) sitting = NULL;
+  g_autoptr (TailorTestClient) client = NULL;
+  GStrv choices = g_new0 (char *, 3);
+
+  for (guint k = 0; k < 2; k++)
+    {
+      g_autofree char *address = tailor_questions_add_image (questions, "image/gif", bytes);
+
+      choices[k] = g_strdup_printf ("![A shape](%s)", address);
+    }
+  tailor_questions_add (questions, &(TailorQuestion){ g_strdup ("Q"), g_strdup ("Which?"), choices,
+                                                      .difficulty = NAN });
+  sitting = tailor_sitting_start (TAILOR_TEST_SITTING, questions, settings, notes, NULL);
+  client = tailor_test_client_new_joined (sitting, "Ann");
+  g_assert_nonnull (strstr (client->reply->str, "[\"![A shape](image)\",\"![A shape](image)\"]"));
+  g_assert_nonnull (strstr (client->reply->str, "data:image/gif;base64,R0lG"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -415,6 +461,8 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Guards/question-put", test_only_the_question_put);
   tailor_test_add_in_folder ("/Tailor/Guards/second-answer", test_no_second_answer);
   tailor_test_add_in_folder ("/Tailor/Guards/names", test_no_taking_of_names);
+  tailor_test_add_in_folder ("/Tailor/Guards/punctuation", test_roster_takes_phones_punctuation);
+  tailor_test_add_in_folder ("/Tailor/Guards/images", test_images_tell_no_order);
   tailor_test_add_in_folder ("/Tailor/Guards/repeated-join", test_repeated_join);
   tailor_test_add_in_folder ("/Tailor/Guards/tokens", test_tokens);
   tailor_test_add_in_folder ("/Tailor/Guards/wrong-codes", test_wrong_codes);
