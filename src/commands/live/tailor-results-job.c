@@ -46,11 +46,15 @@ summarise (TailorResult *result, const TailorGrades *grades)
   if (grades->n_graded == 0)
     tailor_sentences_add (sentence, "%s", _ ("Nobody has answered yet."));
   else
-    tailor_sentences_add (sentence,
-                          _ ("From %.0f answers each, the class is expected to get %.0f%% of all "
-                             "%zu questions right. "
-                             "A single grade is good to about %.0f percentage points either way."),
-                          n_asked, 100 * shares.mean, n_items, 100 * margins.mean);
+    tailor_sentences_add (
+        sentence,
+        ngettext (
+            "From %.0f answer each, the class is expected to get %.0f%% of all %zu questions "
+            "right. A single grade is good to about %.0f percentage points either way.",
+            "From %.0f answers each, the class is expected to get %.0f%% of all %zu questions "
+            "right. A single grade is good to about %.0f percentage points either way.",
+            lrint (n_asked)),
+        n_asked, 100 * shares.mean, n_items, 100 * margins.mean);
   if (!isnan (grades->cut))
     tailor_sentences_add (sentence, ngettext ("%zu of %zu passes.", "%zu of %zu pass.", n_passes),
                           n_passes, grades->n_graded);
