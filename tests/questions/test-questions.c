@@ -41,6 +41,12 @@ static const Case cases[] = {
   { "sheet-key-on-gap", "question,A,B,C,key\nWho?,x,,z,B\n", "Q1:Who?|x|z\n", "key is missing" },
   { "sheet-distractors", "question,correct answer,wrong 1,wrong 2\nWho?,B,x,y\n",
     "Q1:Who?|=B|x|y\n" },
+  { "sheet-distractors-in-order",
+    "question,key,wrong 1,wrong 2,shuffle\nWho?,All of the above,y,x,\nSum?,10,12,9,no\n",
+    "Q1:Who?|x|y|=All of the above!\nQ2:Sum?|9|=10|12!\n" },
+  { "sheet-columns-in-any-order", "key,C,B,question,A\nC,z,y,Who?,x\n", "Q1:Who?|x|y|=z\n" },
+  { "sheet-month", "question,A,B,key\nLess?,Jan-20,0.4,A\n", "Q1:Less?|=Jan-20|0.4\n",
+    "into a date" },
   { "sheet-true-false", "question,key\nIs it?,FALSE\n", "Q1:Is it?|True|=False!\n" },
   { "sheet-several-keys", "question,A,B,key\nWho?,x,y,\"A, B\"\nWhat?,x,y,A\n", "Q2:What?|=x|y\n",
     "more than one right choice: “Who?”" },
@@ -304,8 +310,10 @@ test_number_formats (void)
     const char *code;
     double value;
     const char *shown;
+    gboolean counts_from_1904;
   } formats[] = {
     { "General", 0.1 + 0.2, "0.3" },
+    { "General\" cm\"", -2.5, "-2.5 cm" },
     { "0%", 0.07, "7%" },
     { "0.0%", 0.125, "12.5%" },
     { "0.00", 2.5, "2.50" },
@@ -317,13 +325,20 @@ test_number_formats (void)
     { "# ?/?", 1.0 / 3, "1/3" },
     { "#\\ ?/?", 2.75, "2 3/4" },
     { "0.00E+00", 6.02e23, "6.02E+23" },
-    { "d-mmm", 45293, "2024-01-02" },
+    { "d-mmm", 45293, "2-Jan" },
+    { "yyyy-mm-dd", 43831, "2024-01-02", TRUE },
+    { "DD.MM.YYYY", 1, "01.01.1900" },
+    { "[$-409]mmmm\\ yyyy;@", 32933, "March 1990" },
+    { "dddd\" at \"h:mm AM/PM", 45293.625, "Tuesday at 3:00 PM" },
+    { "mm:ss", 90.0 / 86400, "01:30" },
+    { "[h]:mm", 1.5, "36:00", TRUE },
     { "h:mm", 0.125, "3:00" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     {
-      g_autofree char *shown = tailor_number_format_apply (formats[i].code, formats[i].value);
+      g_autofree char *shown = tailor_number_format_apply (formats[i].code, formats[i].value,
+                                                           formats[i].counts_from_1904);
 
       g_assert_cmpstr (shown, ==, formats[i].shown);
     }

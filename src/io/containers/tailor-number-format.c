@@ -2,11 +2,18 @@
 
 #include <math.h>
 
-/* The Julian day, as GDate counts, of a workbook's day 0. */
-#define EPOCH 693594
+/* A workbook counts days, and this one is 1 January 1970. */
+#define UNIX_EPOCH 25569
+#define DAYS_TO_1904 1462
+/* Spreadsheets count a 29 February 1900, which never was. */
+#define FALSE_LEAP_DAY 60
 #define LAST_DAY 2958465
 #define SECONDS_IN_DAY 86400
 #define MAX_DECIMALS 15
+/* The letters of a year, a month or minute, a day, an hour and a second. */
+#define FIELDS "ymdhs"
+#define GENERAL "General"
+#define HALF_DAY "am/pm"
 
 /* What the first section of a format's code says. */
 typedef struct
@@ -14,25 +21,29 @@ typedef struct
   GString *before; /* The text around the number. */
   GString *after;
   gboolean has_digits;
+  gboolean is_general; /* With as many digits as the number needs. */
   int n_decimals;
   int n_optional;    /* Those of the decimals that are left out where they are 0. */
   int n_denominator; /* The places of a fraction's denominator. */
   gboolean is_grouped;
   gboolean is_percent;
   gboolean has_exponent;
-  gboolean has_date;
-  gboolean has_time;
+  gboolean is_moment; /* A date or a time. */
 } Format;
 
 const char *
 tailor_number_format_get_builtin (const char *id)
 {
   static const char *const codes[] = {
-    [1] = "0",      [2] = "0.00",      [3] = "#,##0",  [4] = "#,##0.00",   [9] = "0%",
-    [10] = "0.00%", [11] = "0.00E+00", [12] = "# ?/?", [13] = "# ?\?/?\?", [14] = "d",
-    [15] = "d",     [16] = "d",        [17] = "d",     [18] = "h",         [19] = "h",
-    [20] = "h",     [21] = "h",        [22] = "d h",   [45] = "h",         [46] = "h",
-    [47] = "h",
+    [1] = "0",           [2] = "0.00",        [3] = "#,##0",
+    [4] = "#,##0.00",    [9] = "0%",          [10] = "0.00%",
+    [11] = "0.00E+00",   [12] = "# ?/?",      [13] = "# ?\?/?\?",
+    [14] = "yyyy-mm-dd", [15] = "d-mmm-yy",   [16] = "d-mmm",
+    [17] = "mmm-yy",     [18] = "h:mm AM/PM", [19] = "h:mm:ss AM/PM",
+    [20] = "h:mm",       [21] = "h:mm:ss",    [22] = "yyyy-mm-dd h:mm",
+    [37] = "#,##0",      [38] = "#,##0",      [39] = "#,##0.00",
+    [40] = "#,##0.00",   [45] = "mm:ss",      [46] = "[h]:mm:ss",
+    [47] = "mm:ss",
   };
   const guint64 number = g_ascii_strtoull (id, NULL, 10);
 
@@ -88,6 +99,11 @@ read_format (Format *self, const char *code)
           g_string_append_len (text, at + 1, *at == '\\');
           at++;
         }
+      else if (g_ascii_strncasecmp (at, GENERAL, strlen (GENERAL)) == 0)
+        {
+          self->has_digits = self->is_general = TRUE;
+          at += strlen (GENERAL) - 1;
+        }
       else if (strchr ("0#?", *at) != NULL)
         {
           at = read_picture (self, at);
@@ -95,31 +111,93 @@ read_format (Format *self, const char *code)
       else
         {
           self->is_percent |= *at == '%';
-          self->has_date |= strchr ("dDyY", *at) != NULL;
-          self->has_time |= strchr ("hHsS", *at) != NULL;
+          self->is_moment |= strchr (FIELDS, g_ascii_tolower (*at)) != NULL;
           g_string_append_c (text, *at);
         }
     }
 }
 
-static char *
-write_moment (const Format *format, double days)
+/* Returns the conversion of g_date_time_format() for a field of @n times @letter. */
+static const char *
+get_conversion (char letter, gsize n, gboolean is_minute, gboolean has_half_days)
 {
-  const gint64 seconds = llround ((format->has_date ? fmod (days, 1) : days) * SECONDS_IN_DAY);
+  static const char *const months[] = { "%-m", "%m", "%b", "%B" };
+  static const char *const days[] = { "%-d", "%d", "%a", "%A" };
+
+  switch (letter)
+    {
+    case 'y':
+      return n > 2 ? "%Y" : "%y";
+    case 'm':
+      return is_minute && n <= 2 ? (n > 1 ? "%M" : "%-M") : months[MIN (n, 4) - 1];
+    case 'd':
+      return days[MIN (n, 4) - 1];
+    case 'h':
+      return has_half_days ? (n > 1 ? "%I" : "%-I") : (n > 1 ? "%H" : "%-H");
+    default:
+      return n > 1 ? "%S" : "%-S";
+    }
+}
+
+/* An "m" means minutes after hours or before seconds, and otherwise months. "[h]" counts hours
+ * beyond a day. */
+static char *
+write_moment (const char *code, double days)
+{
+  const gint64 seconds = llround (days * SECONDS_IN_DAY);
+  g_autoptr (GDateTime) moment = g_date_time_new_from_unix_utc (
+      seconds + (gint64) ((days < FALSE_LEAP_DAY) - UNIX_EPOCH) * SECONDS_IN_DAY);
+  g_autofree char *lower = g_ascii_strdown (code, -1);
+  const gboolean has_half_days = strstr (lower, HALF_DAY) != NULL;
   GString *text = g_string_new (NULL);
-  GDate date;
+  char last_field = '\0';
 
-  g_date_clear (&date, 1);
-  g_date_set_julian (&date, EPOCH + (guint32) days);
-  if (format->has_date)
-    g_string_printf (text, "%d-%02d-%02d ", g_date_get_year (&date), g_date_get_month (&date),
-                     g_date_get_day (&date));
-  if (format->has_time)
-    g_string_append_printf (text, "%d:%02d", (int) (seconds / 3600), (int) (seconds / 60 % 60));
-  if (format->has_time && seconds % 60 != 0)
-    g_string_append_printf (text, ":%02d", (int) (seconds % 60));
+  for (gsize at = 0, n; lower[at] != '\0' && lower[at] != ';'; at += n)
+    {
+      const char letter = lower[at];
 
-  return g_strchomp (g_string_free (text, FALSE));
+      n = 1;
+      if (letter == '"' || letter == '[')
+        {
+          const gsize length = strcspn (lower + at + 1, letter == '"' ? "\"" : "]");
+
+          if (letter == '"')
+            g_string_append_len (text, code + at + 1, (gssize) length);
+          else if (lower[at + 1] == 'h')
+            {
+              g_string_append_printf (text, "%" G_GINT64_FORMAT, seconds / 3600);
+              last_field = 'h';
+            }
+          n += length + (lower[at + length + 1] != '\0');
+        }
+      else if (strchr ("\\_*", letter) != NULL && lower[at + 1] != '\0')
+        {
+          g_string_append_len (text, code + at + 1, letter == '\\');
+          n = 2;
+        }
+      else if (g_str_has_prefix (lower + at, HALF_DAY))
+        {
+          g_string_append (text, g_date_time_get_hour (moment) < 12 ? "AM" : "PM");
+          n = strlen (HALF_DAY);
+        }
+      else if (strchr (FIELDS, letter) != NULL)
+        {
+          g_autofree char *field = NULL;
+          char next_field;
+
+          n = strspn (lower + at, (const char[]){ letter, '\0' });
+          next_field = lower[at + n + strcspn (lower + at + n, FIELDS)];
+          field = g_date_time_format (
+              moment,
+              get_conversion (letter, n, last_field == 'h' || next_field == 's', has_half_days));
+          g_string_append (text, field);
+          last_field = letter;
+        }
+      else
+        g_string_append_c (text, code[at]);
+    }
+
+  return g_string_free (text, FALSE);
 }
 
 /* The nearest fraction whose denominator fits its places. */
@@ -161,7 +239,7 @@ append_decimal (GString *text, const Format *format, double value)
 }
 
 char *
-tailor_number_format_apply (const char *code, double value)
+tailor_number_format_apply (const char *code, double value, gboolean counts_from_1904)
 {
   g_autoptr (GString) before = g_string_new (NULL);
   g_autoptr (GString) after = g_string_new (NULL);
@@ -169,13 +247,17 @@ tailor_number_format_apply (const char *code, double value)
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
   read_format (&format, code);
-  if ((format.has_date || format.has_time) && !format.has_digits && value >= 0 && value <= LAST_DAY)
-    return write_moment (&format, value);
+  /* A code with "[h" shows a duration, which has no first day. */
+  if (format.is_moment && !format.has_digits && value >= 0 && value < LAST_DAY - DAYS_TO_1904)
+    return write_moment (
+        code, value + (counts_from_1904 && strstr (code, "[h") == NULL ? DAYS_TO_1904 : 0));
   if (!format.has_digits || !(fabs (value) < 1e15 || (format.has_exponent && isfinite (value))))
     return g_strdup (g_ascii_formatd (digits, sizeof digits, "%.15g", value));
 
   g_string_prepend (before, value < 0 ? "-" : "");
-  if (format.n_denominator > 0)
+  if (format.is_general)
+    g_string_append (before, g_ascii_formatd (digits, sizeof digits, "%.15g", fabs (value)));
+  else if (format.n_denominator > 0)
     append_fraction (before, &format, fabs (value));
   else
     append_decimal (before, &format, fabs (value) * (format.is_percent ? 100 : 1));

@@ -10,6 +10,6 @@
 const char *tailor_number_format_get_builtin (const char *id);
 
 /* Returns: (transfer full): @value by the format @code, with a decimal point. It keeps decimals,
- * thousands, per cents, powers of ten, fractions and any text around them. Every date is written as
- * 2020-12-31. */
-char *tailor_number_format_apply (const char *code, double value);
+ * thousands, per cents, powers of ten, fractions, dates, times and any text around them. Days count
+ * from 1900, unless the workbook @counts_from_1904. */
+char *tailor_number_format_apply (const char *code, double value, gboolean counts_from_1904);

@@ -74,6 +74,8 @@ start_in_index (TailorPart *part, const char *element, const TailorXmlAttributes
   const char *path = g_hash_table_lookup (self->sheet_paths, tailor_xml_get (attributes, "id"));
   const char *state = tailor_xml_get (attributes, "state");
 
+  if (g_str_equal (element, "workbookPr"))
+    workbook->commons.counts_from_1904 |= tailor_xml_get_flag (attributes, "date1904");
   if (g_str_equal (element, "calcPr"))
     workbook->commons.awaits_calculation = tailor_xml_get_flag (attributes, "fullCalcOnLoad");
   if (!g_str_equal (element, "sheet") || path == NULL

@@ -216,8 +216,8 @@ show_cell (const Sheet *self, GString *value)
     apply_id_format (value, self->id_format);
   else if (self->formats_numbers)
     {
-      g_autofree char *shown =
-          tailor_number_format_apply (self->format_code, g_ascii_strtod (value->str, NULL));
+      g_autofree char *shown = tailor_number_format_apply (
+          self->format_code, g_ascii_strtod (value->str, NULL), self->commons->counts_from_1904);
 
       g_string_assign (value, shown);
     }

@@ -13,6 +13,7 @@ typedef struct
   GPtrArray *id_formats;   /* For each cell style, its tailor_worksheet_dup_id_format(), or NULL. */
   GPtrArray *format_codes; /* For each cell style, the code of its number format. */
   gboolean awaits_calculation; /* The program that wrote it left the formulas to a spreadsheet. */
+  gboolean counts_from_1904;   /* Its days, as in workbooks from older Macs. */
 } TailorWorksheetCommons;
 
 /* A number format that pads whole numbers with zeros, such as 00000 or "P"000, makes them ids.

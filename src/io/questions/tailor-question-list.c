@@ -18,9 +18,10 @@
   "|^((?i:both|only|neither|either|nur|weder|sowohl) )?\\(?[A-H]\\)?(, ?\\(?[A-H]\\)?)*,? "        \
   "(and|or|nor|&|und|oder|noch|als auch) \\(?[A-H]\\)?( only)?\\.?$"
 
+/* What spreadsheets make of a typed fraction: 2024-01-02, 01/02/24, 2-Jan or Jan-20. */
+#define MONTH "(Jan|Feb|Mar|Mär|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)"
 #define DATE_PATTERN                                                                               \
-  "^(\\d{4}-\\d\\d-\\d\\d|\\d\\d?(-|\\. "                                                          \
-  "?)(Jan|Feb|Mar|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez))$"
+  "^(\\d{4}-\\d\\d-\\d\\d|\\d\\d[./]\\d\\d[./]\\d\\d|\\d\\d?(-|\\. ?)" MONTH "|" MONTH "-\\d\\d)$"
 
 struct _TailorQuestionList
 {
@@ -234,6 +235,31 @@ copy_texts (TailorQuestionList *self, const TailorRawQuestion *draft, TailorQues
   return TRUE;
 }
 
+/* Numbers go by their size, and choices that speak of the others come last. */
+static int
+compare_choices (gconstpointer a, gconstpointer b, gpointer refers_to_others)
+{
+  const char *first = *(char *const *) a, *second = *(char *const *) b;
+  const int by_reference = g_regex_match (refers_to_others, first, 0, NULL)
+                           - g_regex_match (refers_to_others, second, 0, NULL);
+
+  return by_reference != 0 ? by_reference : strverscmp (first, second);
+}
+
+/* A key that was given apart stands first, which choices that are not shuffled would give away. */
+static void
+sort_choices (const TailorQuestionList *self, TailorQuestion *question)
+{
+  const guint n = g_strv_length (question->choices);
+  const char *right = question->choices[question->key];
+
+  g_qsort_with_data (question->choices, (gint) n, sizeof (char *), compare_choices,
+                     self->refers_to_others);
+  for (guint k = 0; k < n; k++)
+    if (question->choices[k] == right)
+      question->key = (gint) k;
+}
+
 static gboolean
 check_limits (const TailorQuestionList *self, const TailorQuestion *question, GError **error)
 {
@@ -277,6 +303,8 @@ tailor_question_list_add (TailorQuestionList *self, const TailorRawQuestion *dra
       return TRUE;
     }
 
+  if (draft->has_key_apart && question.keeps_order && question.key != TAILOR_NO_KEY)
+    sort_choices (self, &question);
   question.name = claim_name (self, name);
   if (draft->has_partial_credit)
     g_ptr_array_add (self->with_partial_credit, question.name);

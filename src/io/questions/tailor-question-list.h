@@ -28,6 +28,7 @@ typedef struct
   GPtrArray *choices;
   gint key;
   gboolean keeps_order;
+  gboolean has_key_apart;      /* The file gives the key no place among the other choices. */
   gboolean has_partial_credit; /* A wrong choice would earn some points. */
   double difficulty;           /* On any scale on which higher is harder; NAN for none. */
   TailorOmission omission;

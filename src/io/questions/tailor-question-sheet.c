@@ -94,27 +94,38 @@ is_taken (const Sheet *self, gsize column, Role n_roles)
   return FALSE;
 }
 
-/* The columns whose headings count on from A or from 1. */
+/* Whether the heading of @column names the next choice. If so, it is taken. */
+static gboolean
+take_choice (Sheet *self, const GRegex *pattern, gsize column)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *wrong = NULL, *label = NULL;
+
+  if (!g_regex_match (pattern, get_cell (self, self->header, column), 0, &match))
+    return FALSE;
+
+  wrong = g_match_info_fetch (match, 1);
+  label = g_match_info_fetch (match, 2);
+  if (g_ascii_toupper (*label) != 'A' + (int) self->n_choices
+      && g_ascii_strtoull (label, NULL, 10) != self->n_choices + 1)
+    return FALSE;
+
+  self->lists_distractors |= *wrong != '\0';
+  self->choices[self->n_choices++] = column;
+
+  return TRUE;
+}
+
+/* The columns whose headings count on from A or from 1. Each is looked for to the right of the one
+ * before it, and then from the left. */
 static void
 find_choices (Sheet *self, const GRegex *pattern)
 {
-  for (gsize c = 0; c < self->grid->n_columns && self->n_choices < TAILOR_MAX_CHOICES; c++)
-    {
-      g_autoptr (GMatchInfo) match = NULL;
-      g_autofree char *wrong = NULL, *label = NULL;
+  const gsize n = self->grid->n_columns;
 
-      if (!g_regex_match (pattern, get_cell (self, self->header, c), 0, &match))
-        continue;
-
-      wrong = g_match_info_fetch (match, 1);
-      label = g_match_info_fetch (match, 2);
-      if (g_ascii_toupper (*label) == 'A' + (int) self->n_choices
-          || g_ascii_strtoull (label, NULL, 10) == self->n_choices + 1)
-        {
-          self->lists_distractors |= *wrong != '\0';
-          self->choices[self->n_choices++] = c;
-        }
-    }
+  for (gsize c = 0, n_misses = 0; n_misses < n && self->n_choices < TAILOR_MAX_CHOICES;
+       c = (c + 1) % n)
+    n_misses = take_choice (self, pattern, c) ? 0 : n_misses + 1;
 }
 
 static gboolean
@@ -257,6 +268,7 @@ read_choices (const Sheet *self, gsize row, Naming naming, TailorRawQuestion *dr
 
   if (self->lists_distractors)
     tailor_raw_question_add_choice (draft, g_strdup (key_text), 1);
+  draft->has_key_apart = self->lists_distractors;
   for (gsize k = 0; k < self->n_choices; k++)
     tailor_raw_question_add_choice (draft, dup_cell (self, row, self->choices[k]), (gint) k == key);
 
