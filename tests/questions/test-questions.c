@@ -71,6 +71,10 @@ static const Case cases[] = {
     "Q1:A. Lincoln was, in short,\na what?|cook|=president and more\nQ2:Next?|=x|y\n" },
   { "aiken-no-key", "One?\nA. x\nB. y\n\nTwo?\nA. x\nB. y\nANSWER: B\n",
     "Q1:One?|x|y\nQ2:Two?|x|=y\n", "choices: “Q1”" },
+  { "aiken-feedback",
+    "One?\nA. x\nB. y\nFeedback: y,\nof course\nANSWER: B\nExplanation: y\nTwo?\nA. x\nB. "
+    "y\nANSWER: A\n\nRationale: x\n\nFeedback: good or bad?\nA. x\nB. y\nANSWER: A\n",
+    "Q1:One?|x|=y\nQ2:Two?|=x|y\nQ3:Feedback: good or bad?|=x|y\n" },
   { "aiken-out-of-order", "One?\nA. x\nB. y\nD. z\nANSWER: B\n", NULL, "line 4" },
   { "gift",
     "// A comment\n$CATEGORY: top/Sums\n\n::One:: 1 \\= ? {~2#No =1#Yes ####Think}\n\nIt is {~hot "

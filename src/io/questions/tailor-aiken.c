@@ -5,6 +5,7 @@
 #include "io/questions/tailor-question-formats.h"
 
 #define ANSWER_PATTERN "^(?i:answer|antwort)\\h*:\\h*(.*)$"
+#define FEEDBACK_PATTERN "^(?i:feedback|explanation|rationale|erklärung|begründung)\\h*:"
 
 typedef struct
 {
@@ -79,10 +80,27 @@ take_loose_line (Reader *self, char *const *lines, gsize i, GError **error)
   return TRUE;
 }
 
+/* People add an explanation before or after the answer. As a part of the last choice or of the next
+ * question it would tell examinees the key. Returns how many of @lines it takes: its paragraph or,
+ * if a question follows without a blank line, its first line. */
+static gsize
+measure_feedback (char *const *lines, const GRegex *answer_line)
+{
+  gsize n = 1;
+
+  for (; lines[n] != NULL && *lines[n] != '\0' && !g_regex_match (answer_line, lines[n], 0, NULL);
+       n++)
+    if (is_choice (lines[n], 0))
+      return n > 1;
+
+  return n;
+}
+
 gboolean
 tailor_aiken_read (TailorQuestionList *list, const char *text, GError **error)
 {
   g_autoptr (GRegex) answer_line = g_regex_new (ANSWER_PATTERN, 0, 0, NULL);
+  g_autoptr (GRegex) feedback_line = g_regex_new (FEEDBACK_PATTERN, 0, 0, NULL);
   g_autoptr (GPtrArray) choices = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GString) question = g_string_new (NULL);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
@@ -95,8 +113,16 @@ tailor_aiken_read (TailorQuestionList *list, const char *text, GError **error)
   for (gsize i = 0; is_sound && lines[i] != NULL; i++)
     {
       g_autoptr (GMatchInfo) match = NULL;
+      const gboolean is_in_text = question->len > 0 && choices->len == 0;
+      const gsize n_feedback = !is_in_text && g_regex_match (feedback_line, lines[i], 0, NULL)
+                                   ? measure_feedback (lines + i, answer_line)
+                                   : 0;
 
-      if (g_regex_match (answer_line, lines[i], 0, &match))
+      if (n_feedback > 0)
+        {
+          i += n_feedback - 1;
+        }
+      else if (g_regex_match (answer_line, lines[i], 0, &match))
         {
           g_autofree char *answer = g_match_info_fetch (match, 1);
 
