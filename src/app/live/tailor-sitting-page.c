@@ -305,7 +305,7 @@ static void
 questions_changed_cb (TailorSittingPage *self)
 {
   const TailorQuestions *questions = tailor_sitting_model_get_questions (self->model);
-  g_autoptr (TailorLabels) before = self->names;
+  G_GNUC_UNUSED g_autoptr (TailorLabels) before = self->names; /* Outlives the notice. */
 
   self->names = questions != NULL ? tailor_questions_dup_names (questions) : NULL;
   g_object_notify (G_OBJECT (get_analysis (self, &tailor_serve_analysis)), "settings");

@@ -80,7 +80,7 @@ get_analysis (TailorSittingModel *self, const TailorAnalysisSpec *spec)
 static void
 set_status (TailorSittingModel *self, TailorSittingStatus *status)
 {
-  g_autoptr (TailorSittingStatus) before = self->status;
+  G_GNUC_UNUSED g_autoptr (TailorSittingStatus) before = self->status; /* Outlives the signal. */
 
   self->status = status;
   g_signal_emit (self, changed_signal, 0);
