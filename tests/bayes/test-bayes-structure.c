@@ -260,6 +260,31 @@ test_prior_bank (void)
   g_assert_cmpfloat (get_gain_from_prior ("model=2pl persons=300 items=60", -1, 5), >, -0.01);
 }
 
+/* The bank is exact, but of other items than the test's. It leaves little trace in the learned
+ * ones.
+ */
+static void
+test_bank_of_other_items (void)
+{
+  double likeness = 0;
+
+  for (guint seed = 0; seed < 20; seed++)
+    {
+      g_autoptr (TailorCohort) cohort =
+          tailor_test_simulate ("model=2pl discrimination=1.3 persons=40 items=60", seed);
+      g_autoptr (TailorCohort) other = tailor_test_simulate ("model=2pl items=60", 100 + seed);
+      g_autoptr (TailorRunner) runner = make_runner (cohort, "length=15", other->bank);
+      const TailorOutcome *outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ 1 }, NULL);
+      double difficulties[60];
+
+      for (gsize j = 0; j < G_N_ELEMENTS (difficulties); j++)
+        difficulties[j] = other->bank->items[j].b;
+      likeness += tailor_spearman (difficulties, outcome->estimates.item_scores, 60) / 20;
+    }
+
+  g_assert_cmpfloat (likeness, <, 0.09);
+}
+
 static void
 test_whole_scores_of_few_persons (gconstpointer design)
 {
@@ -307,6 +332,7 @@ main (int argc, char **argv)
                         test_decides);
   g_test_add_func ("/Tailor/Bayes/exposure", test_caps_exposure);
   g_test_add_func ("/Tailor/Bayes/prior-bank", test_prior_bank);
+  g_test_add_func ("/Tailor/Bayes/prior-bank/other-items", test_bank_of_other_items);
   g_test_add_data_func ("/Tailor/Bayes/whole-score/1", "model=3pl persons=1 items=40",
                         test_whole_scores_of_few_persons);
   g_test_add_data_func ("/Tailor/Bayes/whole-score/10", "model=3pl persons=10 items=40",

@@ -37,8 +37,8 @@ enum
 
 /* A prior bank's hint is how far it puts an item from its other items. The item's prior moves by
  * the hint times a trust, which is learned like the slope of a regression. */
-#define USUAL_TRUST 1.0
 #define TRUST_SD 0.25
+#define LOG_ODDS_OF_RIGHT_BANK 2.0 /* Before any answer, against a bank of other items. */
 #define LONGEST_TRUST_STEP 0.3
 /* Even a large sample explains only this share of the variance between items in a new cohort. */
 #define MOST_RELIABLE 0.9
@@ -242,7 +242,7 @@ tailor_item_beliefs_reset (TailorItemBeliefs *self, const TailorBank *prior_bank
     {
       self->assumed[k] = assumptions[k].mean;
       self->variance[k] = assumptions[k].sd * assumptions[k].sd;
-      self->trust[k] = USUAL_TRUST;
+      self->trust[k] = 1;
     }
   self->has_hints = prior_bank != NULL;
   if (self->has_hints)
@@ -364,12 +364,18 @@ solve_mean (const TailorItemBeliefs *self, double depth, double *step)
     step[k] = dot (curvature.at[k], gradient);
 }
 
-/* Newton's step for the trust in the hints of coordinate @k, in the same way. */
-static double
-solve_trust (const TailorItemBeliefs *self, guint k)
+/* What the answers say of a trust t: their log-likelihood is pull t - curvature t² / 2. */
+typedef struct
 {
-  double curvature = 1 / (TRUST_SD * TRUST_SD);
-  double gradient = (USUAL_TRUST - self->trust[k]) * curvature;
+  double pull;
+  double curvature;
+} TrustEvidence;
+
+/* For the hints of coordinate @k, with every item's own step eliminated. */
+static TrustEvidence
+weigh_hints (const TailorItemBeliefs *self, guint k)
+{
+  double gradient = 0, curvature = 0;
 
   for (const Belief *item = self->items; item < self->items + self->n_items; item++)
     {
@@ -379,7 +385,33 @@ solve_trust (const TailorItemBeliefs *self, guint k)
       curvature += pull * (item->hint[k] - item->covariance.at[k][k] * pull);
     }
 
-  return CLAMP (gradient / curvature, -LONGEST_TRUST_STEP, LONGEST_TRUST_STEP);
+  return (TrustEvidence){ gradient + curvature * self->trust[k], curvature };
+}
+
+/* Fills @steps with the way to the trusts' posterior means. Each trust is normal about 1 if the
+ * bank describes these items, and about 0 if it does not. */
+static void
+solve_trusts (const TailorItemBeliefs *self, double *steps)
+{
+  const double firmness = 1 / (TRUST_SD * TRUST_SD);
+  TrustEvidence evidence[N_HINTED];
+  double log_odds = LOG_ODDS_OF_RIGHT_BANK, chance;
+
+  for (guint k = 0; k < N_HINTED; k++)
+    {
+      evidence[k] = weigh_hints (self, k);
+      log_odds += firmness * (evidence[k].pull - evidence[k].curvature / 2)
+                  / (evidence[k].curvature + firmness);
+    }
+  chance = 1 / (1 + exp (-log_odds));
+
+  for (guint k = 0; k < N_HINTED; k++)
+    {
+      const double trust =
+          (evidence[k].pull + firmness * chance) / (evidence[k].curvature + firmness);
+
+      steps[k] = CLAMP (trust - self->trust[k], -LONGEST_TRUST_STEP, LONGEST_TRUST_STEP);
+    }
 }
 
 /* Each variance is the items' squared deviations over the number of items' worth that the answers
@@ -398,7 +430,8 @@ update_variances (TailorItemBeliefs *self)
           const double deviation = item->mean[k] - get_centre (self, item, k);
           const double precision = 1 / get_variance (self, item, k);
           const double distance = deviation * deviation * precision;
-          const double doubt = item->covariance.at[k][k] * precision;
+          /* By the prior that the covariance was found with, as the trust has moved since. */
+          const double doubt = item->covariance.at[k][k] * item->precision[k] / item->weight[k];
 
           squares += item->weight[k] * distance * self->variance[k];
           determined += MAX (1 - item->weight[k] * doubt, 0);
@@ -464,8 +497,8 @@ tailor_item_beliefs_update (TailorItemBeliefs *self,
 
   solve_mean (self, crowd->depth, shift);
   share = MEAN_DAMPING * damping (shift);
-  for (guint k = 0; k < N_HINTED && self->has_hints; k++)
-    trust_steps[k] = solve_trust (self, k);
+  if (self->has_hints)
+    solve_trusts (self, trust_steps);
   for (gsize j = 0; j < self->n_items; j++)
     {
       Belief *item = &self->items[j];
