@@ -32,6 +32,7 @@ app_tests = [
   'data-page',
   'efficiency-page',
   'equate-page',
+  'help-pages',
   'input',
   'live-pages',
   'projects',

@@ -97,6 +97,13 @@ select_person (TailorWindow *window, const char *index)
 }
 
 static void
+select_item (TailorWindow *window, const char *index)
+{
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM,
+                         strtoul (index, NULL, 10));
+}
+
+static void
 calibrate (TailorWindow *window, const char *assignments)
 {
   tailor_test_window_calibrate (window, TRUE);
@@ -134,6 +141,7 @@ take_step (TailorWindow *window, const char *step)
     { "action:", activate },
     { "round:", show_round },
     { "person:", select_person },
+    { "item:", select_item },
     { "press:", tailor_test_press_button },
     { "choose:", choose_file },
     { "sh:", shell },

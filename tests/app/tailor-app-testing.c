@@ -329,6 +329,9 @@ tailor_test_find_labelled (TailorWindow *window, GType type, const char *text)
 {
   GtkWidget *label = tailor_test_find (window, GTK_TYPE_LABEL, text);
 
+  if (label == NULL && tailor_test_find_dialog () != NULL)
+    label = tailor_test_find (tailor_test_find_dialog (), GTK_TYPE_LABEL, text);
+
   return label != NULL ? gtk_widget_get_ancestor (label, type) : NULL;
 }
 

@@ -45,7 +45,7 @@ const char *tailor_test_window_get_error (TailorWindow *window);
  * widget name, template id or label. A setting's row has the setting's name. NULL if there is none.
  */
 gpointer tailor_test_find (gpointer root, GType type, const char *name);
-/* The widget of @type on screen that holds a label with @text, or NULL. */
+/* The widget of @type in @window or its dialog that holds a label with @text, or NULL. */
 gpointer tailor_test_find_labelled (TailorWindow *window, GType type, const char *text);
 /* Activates the button with @label, once it is there. */
 void tailor_test_press_button (TailorWindow *window, const char *label);

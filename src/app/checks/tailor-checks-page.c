@@ -80,6 +80,7 @@ tailor_checks_page_class_init (TailorChecksPageClass *klass)
                          "With an item bank, the answers are held to its parameters, which shows "
                          "items that have drifted.");
   page_class->question = N_ ("Is the test sound?");
+  page_class->opens_item = TRUE;
   page_class->group = TAILOR_PAGE_GROUP_DATA;
   page_class->analysis = &tailor_checks_analysis;
   page_class->shows_setting = tailor_checks_page_shows_setting;

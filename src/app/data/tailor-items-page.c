@@ -209,6 +209,7 @@ describe_page (TailorPageClass *klass)
           "alone or to exclude it from every analysis.\n\n"
           "Calibration fits an item response model. Its item bank is in the export menu.");
   klass->question = N_ ("Which items work, and which do not?");
+  klass->opens_item = TRUE;
   klass->group = TAILOR_PAGE_GROUP_DATA;
   klass->number = 7;
   klass->analysis = &tailor_inspect_analysis;

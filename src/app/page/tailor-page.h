@@ -50,6 +50,8 @@ struct _TailorPageClass
       *question; /* What it answers about real data. The overview offers it as a next step. */
   /* It is shown even without a result, in place of the usual empty state. */
   gboolean has_own_empty_state;
+  /* A selected item's figures open under it at once. Elsewhere there is a bar that opens them. */
+  gboolean opens_item;
   /* Whether the sidebar shows the setting called @name. By default it shows all. */
   gboolean (*shows_setting) (TailorPage *self, const char *name);
   /* Whether it edits its job's blueprint itself. Otherwise the sidebar does. */

@@ -90,7 +90,7 @@ update (TailorWorkspace *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
-/* The drawer opens by itself on the pages about the data, and is a mere bar under a run's. */
+/* The drawer is for pages that show the open answers, and not a simulation's. */
 static void
 update_drawer (TailorWorkspace *self)
 {
@@ -101,8 +101,7 @@ update_drawer (TailorWorkspace *self)
 
   tailor_item_drawer_suit_page (
       TAILOR_ITEM_DRAWER (self->drawer),
-      is_on_data || (origin != NULL && tailor_request_get_input (origin, 0) == dataset),
-      is_on_data);
+      is_on_data || (origin != NULL && tailor_request_get_input (origin, 0) == dataset), TAILOR_PAGE_GET_CLASS (self->page)->opens_item);
 }
 
 /* A page has news when a result or an error came while another analysis was on show. */
