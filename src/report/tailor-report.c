@@ -13,6 +13,8 @@
 /* The first page shows this many of a result's headline values, and of its warnings. */
 #define FEW_HEADLINES 4
 #define FEW_WARNINGS 2
+/* A brief report has a further table only if it fits a page. */
+#define FEW_ROWS 50
 
 /* Returns the new row. */
 static gsize
@@ -98,24 +100,35 @@ tailor_report_list_settings (const TailorResult *result)
   return tailor_table_get_n_rows (table) > 0 ? g_steal_pointer (&table) : NULL;
 }
 
-/* Adds up to @most of the notes that have this @severity. Returns how many are left. */
+static void
+add_notes (TailorTypesetter *document, const TailorResult *result, TailorSeverity severity)
+{
+  for (guint i = 0; i < result->notes->len; i++)
+    {
+      const TailorNote *note = result->notes->pdata[i];
+
+      if (note->severity == severity)
+        tailor_typesetter_add_text (document,
+                                    severity == TAILOR_NOTE_WARNING ? TAILOR_PARAGRAPH_WARNING
+                                                                    : TAILOR_PARAGRAPH_ITEM,
+                                    note->text);
+    }
+}
+
+/* Adds the first sentence of each of the first @most warnings. Returns how many are left. */
 static gsize
-add_notes (TailorTypesetter *document,
-           const TailorResult *result,
-           TailorSeverity severity,
-           gsize most)
+add_gist_of_warnings (TailorTypesetter *document, const TailorResult *result, gsize most)
 {
   gsize n = 0;
 
   for (guint i = 0; i < result->notes->len; i++)
     {
       const TailorNote *note = result->notes->pdata[i];
+      g_auto (GStrv) sentences =
+          g_regex_split_simple ("(?<=\\.) (?=\\p{Lu}\\p{Ll})", note->text, 0, 0);
 
-      if (note->severity == severity && n++ < most)
-        tailor_typesetter_add_text (document,
-                                    severity == TAILOR_NOTE_WARNING ? TAILOR_PARAGRAPH_WARNING
-                                                                    : TAILOR_PARAGRAPH_ITEM,
-                                    note->text);
+      if (note->severity == TAILOR_NOTE_WARNING && sentences[0] != NULL && n++ < most)
+        tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_WARNING, sentences[0]);
     }
 
   return n - MIN (n, most);
@@ -132,14 +145,12 @@ add_finding (TailorTypesetter *document, const TailorResult *result, TailorParag
 }
 
 static void
-add_details (TailorTypesetter *document, const TailorResult *result, GCancellable *cancellable)
+add_details (TailorTypesetter *document, const TailorResult *result)
 {
   g_autoptr (TailorTable) values = tailor_report_list_values (result);
   g_autoptr (TailorTable) settings = tailor_report_list_settings (result);
   g_autofree char *provenance = tailor_result_get_provenance (result);
 
-  for (guint i = 1; i < result->tables->len && !g_cancellable_is_cancelled (cancellable); i++)
-    tailor_typesetter_add_table (document, result->tables->pdata[i]);
   if (values != NULL)
     tailor_typesetter_add_table (document, values);
   if (settings != NULL)
@@ -162,14 +173,16 @@ add_section (TailorTypesetter *document,
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, result->subject);
   add_finding (document, result, TAILOR_PARAGRAPH_LEAD);
   tailor_typesetter_add_headlines (document, result->values, result->n_headlines);
-  add_notes (document, result, TAILOR_NOTE_WARNING, G_MAXSIZE);
-  add_notes (document, result, TAILOR_NOTE_INFO, is_brief ? 0 : G_MAXSIZE);
+  add_notes (document, result, TAILOR_NOTE_WARNING);
+  if (!is_brief)
+    add_notes (document, result, TAILOR_NOTE_INFO);
   for (guint i = 0; i < result->figures->len && !g_cancellable_is_cancelled (cancellable); i++)
     tailor_typesetter_add_figure (document, result->figures->pdata[i]);
-  if (result->tables->len > 0)
-    tailor_typesetter_add_table (document, result->tables->pdata[0]);
+  for (guint i = 0; i < result->tables->len && !g_cancellable_is_cancelled (cancellable); i++)
+    if (i == 0 || !is_brief || tailor_table_get_n_rows (result->tables->pdata[i]) <= FEW_ROWS)
+      tailor_typesetter_add_table (document, result->tables->pdata[i]);
   if (!is_brief)
-    add_details (document, result, cancellable);
+    add_details (document, result);
 }
 
 /* Returns: (transfer none) (nullable): the data that all the results are about. */
@@ -218,7 +231,7 @@ add_summary (TailorTypesetter *document,
   add_finding (document, result, TAILOR_PARAGRAPH_BODY);
   if (*headlines != '\0')
     tailor_typesetter_add_text (document, TAILOR_PARAGRAPH_ASIDE, headlines);
-  n_more = add_notes (document, result, TAILOR_NOTE_WARNING, n_warnings);
+  n_more = add_gist_of_warnings (document, result, n_warnings);
   more = g_strdup_printf (ngettext ("Its section has %zu further warning.",
                                     "Its section has %zu further warnings.", n_more),
                           n_more);

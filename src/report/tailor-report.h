@@ -11,7 +11,7 @@ typedef struct
   const char *title; /* (nullable): else it is named after the data. */
   const TailorResult *const *results;
   gsize n_results;
-  gboolean is_brief; /* A section has only its warnings, figures and main table. */
+  gboolean is_brief; /* A section has only its warnings, figures, main table and short tables. */
 } TailorReport;
 
 /* A TailorWriteFunc for a TailorReport. Safe in any thread. */

@@ -91,6 +91,7 @@ test_export_menu (void)
   g_assert_true (g_str_has_prefix (log, "round,person,item,response\n"));
 
   tailor_test_press (window, "ctrl+p");
+  tailor_test_press_button (window, "Export…");
   report = save_as (window, "report.pdf");
   g_assert_true (g_str_has_prefix (report, "%PDF"));
 

@@ -63,7 +63,7 @@ show_hint (TailorBlueprintEditor *self)
           ? _ ("Add rules to set how many items of each kind a test must have.")
           : _ (
               "Add items to give, to leave out or to keep apart. Rules by topic need a file of the "
-              "items’ attributes.");
+              "items’ attributes: choose it under Import Options on the Overview.");
 
   gtk_label_set_text (self->hint, n_sets > 0 ? enemies : hint);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->hint), n_sets > 0 ? some_sets : NULL);

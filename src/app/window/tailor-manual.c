@@ -7,6 +7,8 @@ G_DECLARE_FINAL_TYPE (TailorManual, tailor_manual, TAILOR, MANUAL, AdwWindow)
 
 /* A table's cell of at most this many characters stays on one line. */
 #define SHORT_CELL 16
+/* One of more than this many widens its column. */
+#define LONG_CELL 45
 
 struct _TailorManual
 {
@@ -42,7 +44,8 @@ new_cell (const char *markdown, gboolean is_header)
     g_string_append (g_string_prepend (text, "**"), "**");
   cell = new_text (text->str);
   label = gtk_widget_get_first_child (cell);
-  g_object_set (cell, "valign", GTK_ALIGN_FILL, "hexpand", !is_short, NULL);
+  g_object_set (cell, "valign", GTK_ALIGN_FILL, "hexpand", g_utf8_strlen (markdown, -1) > LONG_CELL,
+                NULL);
   gtk_widget_add_css_class (cell, "cell");
   if (label != NULL)
     g_object_set (label, "wrap", !is_short, "width-chars", is_short ? -1 : SHORT_CELL, NULL);
@@ -107,8 +110,13 @@ show_page (TailorManual *self, const char *markdown, const char *anchor)
     {
       const gsize level = strspn (*block, "#");
       g_autofree char *own_anchor = level > 0 ? dup_anchor (*block) : NULL;
-      GtkWidget *widget = **block == '|' ? new_table (*block) : new_text (*block);
+      GtkWidget *widget;
 
+      /* The pictures are of the window, which the reader has at hand. */
+      if (g_str_has_prefix (*block, "!["))
+        continue;
+
+      widget = **block == '|' ? new_table (*block) : new_text (*block);
       if (level > 0)
         gtk_widget_add_css_class (widget, level == 1   ? "title-1"
                                           : level == 2 ? "title-3"

@@ -101,7 +101,8 @@ update_drawer (TailorWorkspace *self)
 
   tailor_item_drawer_suit_page (
       TAILOR_ITEM_DRAWER (self->drawer),
-      is_on_data || (origin != NULL && tailor_request_get_input (origin, 0) == dataset), TAILOR_PAGE_GET_CLASS (self->page)->opens_item);
+      is_on_data || (origin != NULL && tailor_request_get_input (origin, 0) == dataset),
+      TAILOR_PAGE_GET_CLASS (self->page)->opens_item);
 }
 
 /* A page has news when a result or an error came while another analysis was on show. */
