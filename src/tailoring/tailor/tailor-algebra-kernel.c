@@ -280,9 +280,12 @@ net (const TailorLedger *answers,
   const TailorProduct wins = { &answers->up, first, &answers->down };
   const TailorProduct losses = { &answers->down, first, &answers->up };
 
-  if (weights == NULL && nibbles_can_decide (&wins, &losses, bar))
+  if (nibbles_can_decide (&wins, &losses, bar))
     {
-      duel_by_nibbles (&wins, &losses, bar, NULL, NULL, 0, nets);
+      if (weights != NULL)
+        weigh_by_nibbles (&wins, &losses, bar, weights, nets);
+      else
+        duel_by_nibbles (&wins, &losses, bar, NULL, NULL, 0, nets);
       return;
     }
 #endif

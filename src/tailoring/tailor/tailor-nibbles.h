@@ -173,6 +173,42 @@ nibbles_decide (const Nibbles *self, gsize c, guint32 chosen, Lanes up[2], Lanes
     }
 }
 
+/* The kernel `net` with @weights. Most are 1, so all opponents of a chunk are counted at once, and
+ * only the heavier ones again. */
+static inline void
+weigh_by_nibbles (const TailorProduct *wins,
+                  const TailorProduct *losses,
+                  const TailorBar *bar,
+                  const gint32 *weights,
+                  gint32 *nets)
+{
+  const gsize n_opponents = losses->opponents->n_members;
+  Lanes sums[2] = { { 0 } };
+  Nibbles nibbles;
+
+  nibbles_init (&nibbles, wins, losses, bar);
+  for (gsize c = 0; c < tailor_count_chunks (n_opponents); c++)
+    {
+      Lanes up[2], down[2];
+      guint64 heavier = 0;
+
+      nibbles_decide (&nibbles, c, chunk_mask (c, n_opponents), up, down);
+      for (gsize k = 0; k < 2; k++)
+        sums[k] += lanes_count (up[k]) - lanes_count (down[k]);
+      for (gsize h = 0; h < MIN (32, n_opponents - 32 * c); h++)
+        heavier |= (guint64) (weights[32 * c + h] != 1) << h;
+      while (heavier != 0)
+        {
+          const gint32 h = (gint32) tailor_bits_pop (&heavier);
+
+          for (gsize k = 0; k < 2; k++)
+            sums[k] += ((up[k] >> h & 1) - (down[k] >> h & 1)) * (weights[32 * c + h] - 1);
+        }
+    }
+  *(Lanes *) nets = sums[0];
+  *(Lanes *) (nets + N_LANES) = sums[1];
+}
+
 /* The kernel `duel`. With no @ledger, it only finds the nets. */
 static inline guint32
 duel_by_nibbles (const TailorProduct *wins,

@@ -22,7 +22,7 @@ typedef enum
 {
   ALGEBRA_CURRENT,
   ALGEBRA_BEHIND, /* It has them all, and needs an update. */
-  ALGEBRA_SPENT,  /* It must be loaded again: it lacks answers, or holds the final pass. */
+  ALGEBRA_SPENT,  /* It must be loaded again: it lacks answers. */
 } AlgebraState;
 
 /* The run as the algebra sees it, where items have partial credit. */
@@ -41,6 +41,8 @@ typedef struct
   Stepwise stepwise; /* All NULL without partial credit. */
   TailorAlgebra *algebra;
   AlgebraState algebra_state;
+  /* The final pass has its own, so that a run that is scored on the way goes on where it was. */
+  TailorAlgebra *final_pass; /* (nullable) until the first. */
   TailorRandom random;
   gboolean has_late_comers;
 
@@ -56,6 +58,7 @@ static void
 free_algebra (Published *self)
 {
   tailor_algebra_free (self->algebra);
+  g_clear_pointer (&self->final_pass, tailor_algebra_free);
   tailor_bit_columns_clear (&self->eligible);
   tailor_bit_columns_clear (&self->nearest);
   tailor_ledger_clear (&self->firm);
@@ -135,10 +138,12 @@ published_estimate_bytes (const TailorSettings *settings,
                           guint n_threads)
 {
   const gsize length = tailor_method_get_stop_rules (settings, n_items).max_length;
+  const TailorPassRule rule = tailor_rule_from_settings (settings);
 
   return 4 * n_persons * tailor_count_chunks (n_items) * sizeof (guint32)
          + tailor_algebra_estimate_bytes (n_persons, n_items, n_persons * MIN (length, n_items / 2),
-                                          tailor_rule_from_settings (settings), n_threads);
+                                          rule, n_threads)
+         + tailor_algebra_estimate_bytes (n_persons, n_items, 0, rule, n_threads);
 }
 
 static void
@@ -297,16 +302,15 @@ published_count_filled (TailorMethod *method)
 }
 
 static double
-score_item (const Published *self, gsize item)
+score_item (const TailorAlgebra *algebra, const TailorSteps *steps, gsize item)
 {
-  const TailorSteps *steps = self->stepwise.steps;
   double sum = 0;
 
   if (steps == NULL)
-    return self->algebra->item_scores[item];
+    return algebra->item_scores[item];
 
   for (gsize step = steps->first[item]; step < steps->first[item + 1]; step++)
-    sum += self->algebra->item_scores[step];
+    sum += algebra->item_scores[step];
 
   return sum / (steps->first[item + 1] - steps->first[item]);
 }
@@ -319,7 +323,7 @@ published_observe (TailorMethod *method, TailorRoundScores *scores)
   for (gsize i = 0; i < algebra->n_persons; i++)
     scores->person_scores[i] = algebra->person_scores[i];
   for (gsize j = 0; j < method->state->n_items; j++)
-    scores->item_scores[j] = score_item ((Published *) method, j);
+    scores->item_scores[j] = score_item (algebra, ((Published *) method)->stepwise.steps, j);
 }
 
 static TailorStanding
@@ -332,20 +336,23 @@ static void
 published_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
   Published *self = (Published *) method;
-  TailorAlgebra *algebra = get_current_algebra (method);
+  const TailorAlgebra *algebra = get_current_algebra (method);
   const TailorSteps *steps = self->stepwise.steps;
   TailorAnswers *relations = steps != NULL ? self->stepwise.relations : estimates->relations;
 
   tailor_algebra_store_relations (algebra, relations);
   if (steps != NULL)
     tailor_steps_join (steps, relations, estimates->relations);
-  tailor_algebra_load (algebra, relations);
-  tailor_algebra_update (algebra, TRUE, method->state->context);
-  self->algebra_state = ALGEBRA_SPENT;
+
+  if (self->final_pass == NULL)
+    self->final_pass = tailor_algebra_new (algebra->n_persons, algebra->n_items, self->rule,
+                                           tailor_isa_get (), algebra->n_threads);
+  tailor_algebra_load (self->final_pass, relations);
+  tailor_algebra_update (self->final_pass, TRUE, method->state->context);
   for (gsize i = 0; i < algebra->n_persons; i++)
-    estimates->person_scores[i] = algebra->person_scores[i];
+    estimates->person_scores[i] = self->final_pass->person_scores[i];
   for (gsize j = 0; j < method->state->n_items; j++)
-    estimates->item_scores[j] = score_item (self, j);
+    estimates->item_scores[j] = score_item (self->final_pass, steps, j);
 }
 
 /* Fitted to runs on noisy answers. A short test has few distinct patterns to compare. */
