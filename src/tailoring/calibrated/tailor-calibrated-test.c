@@ -11,6 +11,10 @@
 #define MISFIT 0.1f
 #define UNCHECKED_MISFIT 0.2f
 
+/* A belief over up to so many abilities is kept from one answer to the next. Larger ones would take
+ * too much memory. */
+#define MOST_ABILITIES_KEPT 16
+
 /* Room for a belief over any number of abilities. */
 typedef struct
 {
@@ -66,6 +70,7 @@ tailor_calibrated_test_clear (TailorCalibratedTest *self)
   g_free (self->folds);
   g_aligned_free (self->posteriors);
   g_free (self->sites);
+  g_free (self->beliefs);
   g_free (self->n_counted);
   g_free (self->ranges);
   g_free (self->points);
@@ -101,13 +106,23 @@ tailor_calibrated_test_estimate_bytes (const TailorSettings *settings,
 
 /* The memory of answers that are never given is never touched. */
 static void
-make_room_for_sites (TailorCalibratedTest *self)
+make_room_for_beliefs (TailorCalibratedTest *self)
 {
   const TailorRunState *state = self->parent.state;
 
   for (gsize fold = 0; fold < state->precalibration->n_folds; fold++)
-    if (self->tables.folds[fold].n_abilities > 1 && self->sites == NULL)
-      self->sites = g_new (TailorSite, state->n_items * state->max_persons);
+    {
+      const gsize n = self->tables.folds[fold].n_abilities;
+
+      if (n > 1 && self->sites == NULL)
+        self->sites = g_new (TailorSite, state->n_items * state->max_persons);
+      if (n > 1 && n <= MOST_ABILITIES_KEPT && n + n * n > self->belief_size)
+        {
+          self->belief_size = n + n * n;
+          g_free (self->beliefs);
+          self->beliefs = g_new (float, self->belief_size * state->max_persons);
+        }
+    }
 }
 
 void
@@ -118,7 +133,7 @@ tailor_calibrated_test_start (TailorMethod *method)
 
   tailor_fold_tables_load (&self->tables, state->precalibration, &state->rules, self->max_abilities,
                            self->confidence);
-  make_room_for_sites (self);
+  make_room_for_beliefs (self);
   self->implication = (TailorImplication){
     .seen = state->seen,
     .thetas = self->thetas,
@@ -243,23 +258,37 @@ update_posterior (TailorCalibratedTest *self,
   return standing;
 }
 
-/* Returns @person's belief, which lies in @room, after fitting their last @n_fitted sites. */
-static TailorBelief
-infer (const TailorCalibratedTest *self, gsize person, gsize n_fitted, BeliefRoom *room)
+static TailorSites
+get_sites (const TailorCalibratedTest *self, gsize person)
 {
   const TailorRunState *state = self->parent.state;
-  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
-  const TailorSites sites = {
-    .items = fold->bank->items,
+
+  return (TailorSites){
+    .items = tailor_calibrated_test_get_fold (self, person)->bank->items,
     .origin = state->precalibration->origin,
     .unit = state->precalibration->unit,
     .sites = self->sites + person,
     .n_sites = self->n_counted[person],
     .stride = state->max_persons,
   };
-  TailorBelief belief = { fold->n_abilities, room->mean, room->covariance };
+}
 
-  TAILOR_KERNEL_SELECT (tailor_infer_belief, tailor_isa_get ()) (&sites, n_fitted, &belief);
+/* Returns @person's belief. Unless it is kept, it is put together from the sites, in @room. */
+static TailorBelief
+get_belief (const TailorCalibratedTest *self, gsize person, BeliefRoom *room)
+{
+  const gsize n = tailor_calibrated_test_get_fold (self, person)->n_abilities;
+  const TailorSites sites = get_sites (self, person);
+  TailorBelief belief = { n, room->mean, room->covariance };
+
+  if (n <= MOST_ABILITIES_KEPT && sites.n_sites > 0)
+    {
+      float *kept = self->beliefs + person * self->belief_size;
+
+      return (TailorBelief){ n, kept, kept + n };
+    }
+
+  TAILOR_KERNEL_SELECT (tailor_infer_belief, tailor_isa_get ()) (&sites, &belief);
 
   return belief;
 }
@@ -277,12 +306,17 @@ update_belief (TailorCalibratedTest *self, const TailorResponse *response)
 {
   const gsize person = response->person, n = self->n_counted[person];
   const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
+  const TailorSites sites = get_sites (self, person);
+  TailorFitSitesKernel *fit_sites = TAILOR_KERNEL_SELECT (tailor_fit_sites, tailor_isa_get ());
   TailorBelief belief;
   BeliefRoom room;
 
   self->sites[(n - 1) * self->parent.state->max_persons + person] =
       (TailorSite){ response->item, get_category (fold, response) };
-  belief = infer (self, person, is_time_to_refit (n) ? n : 1, &room);
+  belief = get_belief (self, person, &room);
+  if (n == 1)
+    tailor_belief_reset (&belief);
+  fit_sites (&sites, is_time_to_refit (n) ? n : 1, &belief);
 
   return tailor_whole_score_find_standing (fold->whole, &belief);
 }
@@ -404,7 +438,7 @@ tailor_calibrated_test_forecast (const TailorCalibratedTest *self, gsize person,
   room.mean[0] = self->means[person];
   room.covariance[0] = sd * sd;
   if (fold->n_abilities > 1)
-    candidate.belief = infer (self, person, 0, &room);
+    candidate.belief = get_belief (self, person, &room);
   forecast = tailor_whole_score_forecast (fold->whole, &candidate, gains);
   if (keeps_log_ratio (self, fold) && isfinite (forecast.pass_log_odds))
     forecast.pass_log_odds = self->log_ratios[person];

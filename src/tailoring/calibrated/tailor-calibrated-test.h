@@ -28,8 +28,10 @@ typedef struct
 
   /* By person. */
   guint8 *folds;
-  float *posteriors;  /* A row on the grid. */
-  TailorSite *sites;  /* Everyone's first, then everyone's second, and so on. */
+  float *posteriors; /* A row on the grid. */
+  TailorSite *sites; /* Everyone's first, then everyone's second, and so on. */
+  float *beliefs;    /* (nullable): @belief_size for each, the means and then the covariances. */
+  gsize belief_size;
   guint16 *n_counted; /* Their answers to items that have parameters. */
   TailorAbilityRange *ranges;
   guint32 *points;   /* Those earned. */

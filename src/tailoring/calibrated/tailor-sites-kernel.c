@@ -2,6 +2,8 @@
 
 #include "irt/abilities/tailor-evidence-vector.h"
 
+#define INLINE static inline __attribute__ ((always_inline))
+
 /* An errorless item is given this slope. */
 #define STEEPEST 1e3
 /* No site may leave less than this share of a logit's variance. */
@@ -24,7 +26,7 @@ get_general_slope (const TailorItem *item)
   return CLAMP (item->a, -STEEPEST, STEEPEST);
 }
 
-static inline void
+INLINE void
 find_logit (const TailorSites *sites,
             const TailorItem *item,
             const TailorBelief *belief,
@@ -34,9 +36,10 @@ find_logit (const TailorSites *sites,
   const float general = get_general_slope (item) * sites->unit;
 
   logit->mean = general * belief->mean[0];
-  for (gsize l = 0; l < n; l++)
+  logit->covariances[0] = general * belief->covariance[0];
+  for (gsize l = 1; l < n; l++)
     logit->covariances[l] = general * belief->covariance[l];
-  for (gsize k = 1; k <= item->n_further; k++)
+  for (gsize k = 1; k < n && k <= item->n_further; k++)
     {
       const float slope = item->further_slopes[k - 1];
 
@@ -46,13 +49,13 @@ find_logit (const TailorSites *sites,
     }
 
   logit->variance = general * logit->covariances[0];
-  for (gsize k = 1; k <= item->n_further; k++)
+  for (gsize k = 1; k < n && k <= item->n_further; k++)
     logit->variance += (float) item->further_slopes[k - 1] * logit->covariances[k];
 }
 
 /* Multiplies @belief by a factor in @logit. Abilities that no answer has touched are passed over.
  */
-static inline void
+INLINE void
 multiply (TailorBelief *belief, const Logit *logit, float precision, float shift)
 {
   const gsize n = belief->n_abilities;
@@ -140,7 +143,7 @@ weigh_answer (const TailorSites *sites, const TailorSite *site, float mean, floa
 }
 
 /* Divides @site out of the belief, and puts in the one that matches its answer's evidence. */
-static void
+INLINE void
 fit_site (const TailorSites *sites, TailorSite *site, TailorBelief *belief)
 {
   float share, mean, variance, curvature, precision, shift;
@@ -166,7 +169,7 @@ fit_site (const TailorSites *sites, TailorSite *site, TailorBelief *belief)
 
 /* A lucky guess can widen a belief. Such sites go in last, so that it is proper all the way. */
 void
-TAILOR_KERNEL (tailor_infer_belief) (const TailorSites *sites, gsize n_fitted, TailorBelief *belief)
+TAILOR_KERNEL (tailor_infer_belief) (const TailorSites *sites, TailorBelief *belief)
 {
   tailor_belief_reset (belief);
   for (int widens = FALSE; widens <= TRUE; widens++)
@@ -180,7 +183,27 @@ TAILOR_KERNEL (tailor_infer_belief) (const TailorSites *sites, gsize n_fitted, T
         find_logit (sites, &sites->items[site->item], belief, &logit);
         multiply (belief, &logit, site->precision, site->shift);
       }
+}
+
+INLINE void
+fit_sites (const TailorSites *sites, gsize n_fitted, const TailorBelief *belief, gsize n_abilities)
+{
+  TailorBelief sized = { n_abilities, belief->mean, belief->covariance };
 
   for (gsize k = sites->n_sites; k > sites->n_sites - n_fitted; k--)
-    fit_site (sites, &sites->sites[(k - 1) * sites->stride], belief);
+    fit_site (sites, &sites->sites[(k - 1) * sites->stride], &sized);
+}
+
+/* The common numbers of abilities are compiled apart, so that their loops unroll. */
+void
+TAILOR_KERNEL (tailor_fit_sites) (const TailorSites *sites, gsize n_fitted, TailorBelief *belief)
+{
+  if (belief->n_abilities == 2)
+    fit_sites (sites, n_fitted, belief, 2);
+  else if (belief->n_abilities == 3)
+    fit_sites (sites, n_fitted, belief, 3);
+  else if (belief->n_abilities == 4)
+    fit_sites (sites, n_fitted, belief, 4);
+  else
+    fit_sites (sites, n_fitted, belief, belief->n_abilities);
 }

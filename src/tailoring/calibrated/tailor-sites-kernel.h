@@ -29,6 +29,10 @@ typedef struct
   gsize stride; /* From one of their sites to the next. */
 } TailorSites;
 
-/* Fills @belief from the @sites, and then fits the last @n_fitted of them anew, the last first. */
-typedef void TailorInferKernel (const TailorSites *sites, gsize n_fitted, TailorBelief *belief);
+/* Fills @belief from the @sites. */
+typedef void TailorInferKernel (const TailorSites *sites, TailorBelief *belief);
 TAILOR_KERNEL_DECLARE (TailorInferKernel, tailor_infer_belief);
+
+/* Fits the last @n_fitted of the @sites anew, the last first, and keeps their @belief in step. */
+typedef void TailorFitSitesKernel (const TailorSites *sites, gsize n_fitted, TailorBelief *belief);
+TAILOR_KERNEL_DECLARE (TailorFitSitesKernel, tailor_fit_sites);
