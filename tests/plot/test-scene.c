@@ -1,5 +1,6 @@
 /* What is drawn, judged by its pixels, and what the pointer finds there. */
 
+#include "plot/tailor-text.h"
 #include "tailor-sample-figures.h"
 #include "tailor-testing.h"
 
@@ -222,6 +223,25 @@ test_empty_reason (void)
   g_assert_cmpuint (count_blue_at (figure, 0.5, 0.3), ==, 0);
 }
 
+/* Whatever the room, the label has all of its number or none of it. */
+static void
+test_shortening_keeps_numbers_whole (void)
+{
+  const char *label = "Persons = 1,000,000";
+  g_autoptr (TailorText) text = tailor_text_new (&(TailorTheme){ 0 });
+  TailorTextStyle style = { 0 };
+  const double whole = tailor_text_measure (text, label, &style, NULL);
+  const double bare = tailor_text_measure (text, "Persons = …", &style, NULL);
+
+  for (int room = (int) bare + 2; room < whole - 1; room++)
+    {
+      style.max_width = room;
+      g_assert_cmpfloat_with_epsilon (tailor_text_measure (text, label, &style, NULL), bare, 0.5);
+    }
+  style.max_width = whole + 1;
+  g_assert_cmpfloat (tailor_text_measure (text, label, &style, NULL), ==, whole);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -234,6 +254,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Scene/degenerate", test_degenerate);
   g_test_add_func ("/Tailor/Scene/greyscale", test_greyscale);
   g_test_add_func ("/Tailor/Scene/empty-reason", test_empty_reason);
+  g_test_add_func ("/Tailor/Scene/shortening-keeps-numbers-whole",
+                   test_shortening_keeps_numbers_whole);
 
   return g_test_run ();
 }
