@@ -296,6 +296,22 @@ tailor_full_score_get_whole (const TailorCohort *cohort, double *scores, TailorC
   tailor_parallel_for (context, answers->n_persons, PERSON_BLOCK, project_block, &projection);
 }
 
+double *
+tailor_full_score_get_for_cut (const TailorCohort *cohort,
+                               const TailorSettings *settings,
+                               TailorContext *context)
+{
+  double *scores;
+
+  if (cohort->abilities != NULL || isnan (tailor_settings_get_real (settings, "pass-rate")))
+    return NULL;
+
+  scores = g_new0 (double, cohort->answers->n_persons);
+  tailor_full_score_get_whole (cohort, scores, context);
+
+  return scores;
+}
+
 /* Fills @scores with the posterior means of @persons, given the @items that are held out. */
 static void
 score_held_out (const TailorCohort *whole,

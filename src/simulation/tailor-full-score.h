@@ -45,6 +45,11 @@ TailorCohort *tailor_full_score_new_cohort (const TailorAnswers *answers, Tailor
  * expects of them, given their other answers. */
 void
 tailor_full_score_get_whole (const TailorCohort *cohort, double *scores, TailorContext *context);
+/* Returns: (transfer full) (nullable): those scores, if @settings give a pass rate and @cohort is
+ * real. The rate must be placed on the scores that the decisions are judged by. */
+double *tailor_full_score_get_for_cut (const TailorCohort *cohort,
+                                       const TailorSettings *settings,
+                                       TailorContext *context);
 
 /* Returns: (transfer full): the score of each of @persons on the held-out items of such a @whole
  * cohort. @items lists all items: first those of the @sample, and then the held-out ones. The score

@@ -64,28 +64,40 @@ tailor_cut_check (const TailorSettings *settings, GError **error)
   return FALSE;
 }
 
-/* Returns: (transfer full): the share of the persons at each score from 0 to @top. */
+/* The share of the points that @person could earn, times @top. NAN if they have no answer. */
+static double
+prorate (const TailorAnswers *answers, gsize person, gsize top)
+{
+  gsize earned = tailor_answers_count_right (answers, person);
+  gsize possible = earned + tailor_answers_count_wrong (answers, person);
+
+  for (gsize j = 0; answers->points != NULL && j < answers->n_items; j++)
+    {
+      const TailorAnswer answer = tailor_answers_get (answers, person, j);
+
+      earned += tailor_answers_get_points (answers, person, j) - (answer == TAILOR_RIGHT);
+      possible += answer != TAILOR_MISSING ? answers->full_points[j] - 1 : 0;
+    }
+
+  return possible > 0 ? (double) earned * top / possible : NAN;
+}
+
+/* Returns: (transfer full): the share of the persons at each score from 0 to @top, by their
+ * @whole_scores (nullable) or else by their @answers. */
 static double *
-count_scores (const TailorAnswers *answers, gsize top)
+count_scores (const TailorAnswers *answers, const double *whole_scores, gsize top)
 {
   double *shares = g_new0 (double, top + 1);
   gsize n_persons = 0;
 
   for (gsize i = 0; i < answers->n_persons; i++)
     {
-      gsize earned = tailor_answers_count_right (answers, i);
-      gsize possible = earned + tailor_answers_count_wrong (answers, i);
+      const double score = whole_scores != NULL ? whole_scores[i] : prorate (answers, i, top);
 
-      for (gsize j = 0; answers->points != NULL && j < answers->n_items; j++)
-        {
-          const TailorAnswer answer = tailor_answers_get (answers, i, j);
-
-          earned += tailor_answers_get_points (answers, i, j) - (answer == TAILOR_RIGHT);
-          possible += answer != TAILOR_MISSING ? answers->full_points[j] - 1 : 0;
-        }
-      if (possible > 0)
-        shares[lround ((double) earned * top / possible)]++;
-      n_persons += possible > 0;
+      if (isnan (score))
+        continue;
+      shares[lround (CLAMP (score, 0, top))]++;
+      n_persons++;
     }
   for (gsize score = 0; score <= top; score++)
     shares[score] /= MAX (n_persons, 1);
@@ -93,11 +105,11 @@ count_scores (const TailorAnswers *answers, gsize top)
   return shares;
 }
 
-double
-tailor_cut_find_for_rate (const TailorAnswers *answers, double rate)
+static double
+find_for_rate (const TailorAnswers *answers, const double *whole_scores, double rate)
 {
   const gsize top = tailor_count_full_points (answers->full_points, answers->n_items);
-  g_autofree double *shares = count_scores (answers, top);
+  g_autofree double *shares = count_scores (answers, whole_scores, top);
   double to_fail = 1 - rate;
   gsize cut = 0;
 
@@ -108,10 +120,16 @@ tailor_cut_find_for_rate (const TailorAnswers *answers, double rate)
 }
 
 double
+tailor_cut_find_for_rate (const TailorAnswers *answers, double rate)
+{
+  return find_for_rate (answers, NULL, rate);
+}
+
+double
 tailor_cut_find_pass_rate (const TailorAnswers *answers, double cut)
 {
   const gsize top = tailor_count_full_points (answers->full_points, answers->n_items);
-  g_autofree double *shares = count_scores (answers, top);
+  g_autofree double *shares = count_scores (answers, NULL, top);
   double rate = 0;
 
   for (gsize score = ceil (cut); score <= top; score++)
@@ -164,7 +182,7 @@ tailor_cut_find (const TailorSettings *settings,
   if (!isnan (score))
     return score;
   if (!isnan (rate) && evidence->answers != NULL)
-    return tailor_cut_find_for_rate (evidence->answers, rate);
+    return find_for_rate (evidence->answers, evidence->whole_scores, rate);
   if (evidence->bank != NULL)
     return find_for_ability (evidence->bank, ability, evidence->top_score);
   if (evidence->answers == NULL)

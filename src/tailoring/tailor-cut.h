@@ -17,6 +17,8 @@ typedef struct
   gsize top_score;
   const TailorAnswers *answers; /* (nullable) */
   const TailorBank *bank;       /* (nullable): without it, an ability has the answers calibrated. */
+  /* (nullable): each person's points on the whole test, or NAN, for placing a pass rate. */
+  const double *whole_scores;
 } TailorCutEvidence;
 
 gboolean tailor_cut_is_given (const TailorSettings *settings);

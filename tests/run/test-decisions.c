@@ -147,6 +147,24 @@ test_whole_score_with_booklets (void)
 }
 
 /* Nobody here has full points on anything, so right or wrong tells nothing. */
+/* Half the persons lack the easier half of the items, so their share right understates them. */
+static void
+test_pass_rate_with_booklets (void)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=rasch persons=600 items=60", 3);
+  g_autoptr (TailorAnswers) answers = tailor_answers_new (600, 60);
+  g_autoptr (TailorResult) result = NULL;
+
+  for (gsize i = 0; i < 600; i++)
+    for (gsize j = 0; j < 60; j++)
+      if (i % 2 == 0 || cohort->bank->items[j].b > 0)
+        tailor_answers_set (answers, i, j, tailor_answers_get (cohort->answers, i, j));
+
+  result = tailor_test_run_job ("replay", answers, "method=fixed length=10 pass-rate=0.6");
+  g_assert_cmpfloat_with_epsilon (tailor_result_get_value (result, "whole_share_passed"), 0.6,
+                                  0.02);
+}
+
 static void
 test_baseline_counts_points (void)
 {
@@ -307,6 +325,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Decisions/agreement-is-not-accuracy", test_agreement_is_not_accuracy);
   g_test_add_func ("/Tailor/Decisions/lopsided-cut", test_lopsided_cut);
   g_test_add_func ("/Tailor/Decisions/whole-score-with-booklets", test_whole_score_with_booklets);
+  g_test_add_func ("/Tailor/Decisions/pass-rate-with-booklets", test_pass_rate_with_booklets);
   g_test_add_func ("/Tailor/Decisions/baseline-counts-points", test_baseline_counts_points);
   g_test_add_func ("/Tailor/Decisions/random-forms-keep-to-the-blueprint",
                    test_random_forms_keep_to_the_blueprint);

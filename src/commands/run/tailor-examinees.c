@@ -227,9 +227,11 @@ tailor_examinees_load_plan (TailorExaminees *self,
                             GError **error)
 {
   const TailorDataset *input = tailor_request_get_input (request, 0);
-  const TailorPlanSource source =
+  g_autofree double *whole_scores = tailor_full_score_get_for_cut (self->cohort, settings, context);
+  TailorPlanSource source =
       tailor_plan_source_of_cohort (self->cohort, self->bank, input != NULL ? input->import : NULL);
 
+  source.whole_scores = whole_scores;
   if (tailor_cut_is_given (settings))
     note_gaps (self);
 

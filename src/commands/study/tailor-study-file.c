@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "commands/run/tailor-run.h"
+#include "simulation/tailor-full-score.h"
 #include "tailoring/tailor-cut.h"
 
 static gboolean
@@ -76,23 +77,26 @@ draw_sample (const TailorStudyDesign *design,
 /* The cut of a study is one on all the items of the file. On a sample of them it passes the same
  * share of the persons. */
 static void
-carry_cut_over (TailorSettings *settings, const TailorAnswers *whole, const TailorDataset *bank)
+carry_cut_over (TailorSettings *settings,
+                const TailorAnswers *whole,
+                const TailorAnswers *sample,
+                const TailorDataset *bank)
 {
+  g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (whole);
+  g_autofree double *scores = tailor_full_score_get_for_cut (cohort, settings, NULL);
   const TailorCutEvidence evidence = {
-    tailor_count_full_points (whole->full_points, whole->n_items), whole
+    tailor_count_full_points (whole->full_points, whole->n_items), whole, .whole_scores = scores
   };
   const double cut = bank == NULL || isnan (tailor_settings_get_real (settings, "cut-ability"))
                          ? tailor_cut_find (settings, &evidence, NULL, NULL)
                          : NAN;
-  const TailorSettingSpec *rate = tailor_settings_find (settings, "pass-rate");
 
   if (isnan (cut))
     return;
 
   tailor_cut_clear (settings);
   tailor_settings_put_number (
-      settings, rate->name,
-      CLAMP (tailor_cut_find_pass_rate (whole, cut), rate->minimum, rate->maximum));
+      settings, "cut", tailor_cut_find_for_rate (sample, tailor_cut_find_pass_rate (whole, cut)));
 }
 
 TailorRequest *
@@ -121,7 +125,7 @@ tailor_study_new_run_request (const TailorStudyDesign *design,
       if (sample->answers->n_items < design->data.n_items
           && tailor_cut_is_given (request->settings))
         carry_cut_over (request->settings, tailor_request_get_input (origin, 0)->answers,
-                        origin->bank);
+                        sample->answers, origin->bank);
     }
   else if (design->fixed_bank)
     tailor_settings_put_number (

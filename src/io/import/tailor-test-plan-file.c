@@ -108,7 +108,8 @@ load_cut (TailorTestPlan *self,
   const TailorCutEvidence evidence = { tailor_test_plan_get_top_score (self), source->answers,
                                        source->bank != NULL || source->answers != NULL
                                            ? source->bank
-                                           : self->prior_bank };
+                                           : self->prior_bank,
+                                       source->whole_scores };
   const gboolean is_score = !isnan (tailor_settings_get_real (settings, "cut"));
 
   if (!tailor_cut_check (settings, error))

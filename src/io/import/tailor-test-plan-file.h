@@ -26,6 +26,7 @@ typedef struct
   const TailorBank *bank;       /* The user's, in the pool's order. It does so too. */
   gboolean is_simulated;        /* Each cohort will do so for itself. */
   const TailorSettings *import; /* The choices that the pool's own file was read with. */
+  const double *whole_scores;   /* As in TailorCutEvidence. */
 } TailorPlanSource;
 
 /* The source for the items of @cohort. @bank and @import are (nullable). */
