@@ -232,8 +232,10 @@ test_shortening_keeps_numbers_whole (void)
   TailorTextStyle style = { 0 };
   const double whole = tailor_text_measure (text, label, &style, NULL);
   const double bare = tailor_text_measure (text, "Persons = …", &style, NULL);
+  const double digit = tailor_text_measure (text, "1", &style, NULL);
 
-  for (int room = (int) bare + 2; room < whole - 1; room++)
+  /* With no room for a digit, Pango stretches its own ellipsis to fill what there is. */
+  for (int room = (int) (bare + digit) + 2; room < whole - 1; room++)
     {
       style.max_width = room;
       g_assert_cmpfloat_with_epsilon (tailor_text_measure (text, label, &style, NULL), bare, 0.5);

@@ -146,25 +146,25 @@ test_whole_score_with_booklets (void)
     }
 }
 
-/* Nobody here has full points on anything, so right or wrong tells nothing. */
 /* Half the persons lack the easier half of the items, so their share right understates them. */
 static void
 test_pass_rate_with_booklets (void)
 {
   g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=rasch persons=600 items=60", 3);
-  g_autoptr (TailorAnswers) answers = tailor_answers_new (600, 60);
+  g_autoptr (TailorAnswers) answers = tailor_answers_select (cohort->answers, NULL, 0, NULL, 0);
   g_autoptr (TailorResult) result = NULL;
 
   for (gsize i = 0; i < 600; i++)
     for (gsize j = 0; j < 60; j++)
-      if (i % 2 == 0 || cohort->bank->items[j].b > 0)
-        tailor_answers_set (answers, i, j, tailor_answers_get (cohort->answers, i, j));
+      if (i % 2 == 1 && cohort->bank->items[j].b < 0)
+        tailor_answers_set (answers, i, j, TAILOR_MISSING);
 
   result = tailor_test_run_job ("replay", answers, "method=fixed length=10 pass-rate=0.6");
   g_assert_cmpfloat_with_epsilon (tailor_result_get_value (result, "whole_share_passed"), 0.6,
                                   0.02);
 }
 
+/* Nobody here has full points on anything, so right or wrong tells nothing. */
 static void
 test_baseline_counts_points (void)
 {
@@ -284,6 +284,21 @@ test_comparison (void)
       agreement[tailor_table_get_n_rows (tailor_result_find_table (result, "curves")) - 1], ==, 1);
 }
 
+/* From two replications the margin is so wide that it can hide a large gain. */
+static void
+test_comparison_settles_a_gain (void)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=2pl persons=1400 items=24", 1);
+  g_autoptr (TailorResult) few =
+      tailor_test_run_job ("compare", cohort->answers, "method=short cut=12 replications=2");
+  g_autoptr (TailorResult) usual =
+      tailor_test_run_job ("compare", cohort->answers, "method=short cut=12");
+
+  g_assert_nonnull (strstr (few->sentence, "no clear gain"));
+  g_assert_null (strstr (usual->sentence, "no clear gain"));
+  g_assert_cmpfloat (tailor_result_get_value (usual, "replications"), >, 2);
+}
+
 /* The common length moves to where the blueprint can be met, and the curve has no other point. */
 static void
 test_comparison_under_a_blueprint (void)
@@ -332,6 +347,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Decisions/blueprint-table", test_blueprint_table);
   g_test_add_func ("/Tailor/Decisions/full-log", test_full_log);
   g_test_add_func ("/Tailor/Decisions/comparison", test_comparison);
+  g_test_add_func ("/Tailor/Decisions/comparison-settles-a-gain", test_comparison_settles_a_gain);
   g_test_add_func ("/Tailor/Decisions/comparison-under-a-blueprint",
                    test_comparison_under_a_blueprint);
   g_test_add_func ("/Tailor/Decisions/idle-settings", test_idle_settings);

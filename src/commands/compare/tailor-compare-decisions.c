@@ -56,19 +56,15 @@ describe_leader (GString *text,
                  const TailorMethodSummary *leader)
 {
   const double worth = tailor_verdict_get_worth (comparison, &leader->own).estimate;
-  TailorMeasures means;
 
-  tailor_totals_get_means (&leader->own.totals, &means);
   tailor_sentences_add (text, "%s:", tailor_method_get_label (leader->name));
   tailor_decisions_describe (text, leader->own.responses.mean, comparison->plan.n_items,
                              comparison->plan.is_incomplete, leader->own.validity.mean);
-  tailor_verdict_describe_needs (text, leader);
   if (!gains (comparison, leader))
     tailor_verdict_describe_standing (text, comparison, leader);
   else if (!isnan (worth))
     tailor_sentences_add (text, _ ("It takes %.0f random items to agree as often."), worth);
   tailor_decisions_describe_base_rate (text, comparison->pass_rate.mean);
-  tailor_decisions_describe_errors (text, &means);
 }
 
 /* The table has every method. The sentence adds what can be had without a calibration sample, and
@@ -86,6 +82,8 @@ describe_others (GString *text,
         text, _ ("Without a calibration sample, “%s” agrees for %.1f%% with %.1f items."),
         tailor_method_get_label (uncalibrated->name), 100 * uncalibrated->own.validity.mean,
         uncalibrated->own.responses.mean);
+  else
+    tailor_verdict_describe_needs (text, leader);
 
   TAILOR_FOR_EACH_SUMMARY (summary, comparison)
     if (summary != leader && is_candidate (summary) && !gains (comparison, summary))
@@ -117,6 +115,20 @@ describe (const TailorMethodComparison *comparison,
   return g_string_free (text, FALSE);
 }
 
+static void
+add_false_decisions (TailorResult *result, const TailorMethodSummary *leader)
+{
+  TailorMeasures means;
+
+  tailor_measures_reset (&means);
+  if (leader != NULL)
+    tailor_totals_get_means (&leader->own.totals, &means);
+  tailor_result_add_value (result, tailor_measure_column (TAILOR_MEASURE_FALSE_PASSES, FALSE),
+                           means.false_passes);
+  tailor_result_add_value (result, tailor_measure_column (TAILOR_MEASURE_FALSE_FAILS, FALSE),
+                           means.false_fails);
+}
+
 void
 tailor_compare_report_decisions (TailorResult *result,
                                  const TailorMethodComparison *comparison,
@@ -131,6 +143,7 @@ tailor_compare_report_decisions (TailorResult *result,
                                             N_ ("Same decision, by the leading method"),
                                             TAILOR_COLUMN_PERCENT, 1 },
                            leader != NULL ? leader->own.validity.mean : NAN);
+  add_false_decisions (result, leader);
   tailor_decisions_add_values (result, round (comparison->cut.mean), comparison->pass_rate.mean,
                                tailor_moments_get_mean (&comparison->accuracy));
   tailor_compare_add_details (result, comparison);

@@ -17,8 +17,8 @@
 /* Replications are run this many at a time, or fewer where that would be more persons than this. */
 #define BATCH_REPLICATIONS 8
 #define BATCH_PERSONS 4000
-/* Unless the user sets their number, there are at least this many replications. A large cohort
- * begins with two, and gets the rest only while its verdict is open. */
+/* Unless the user sets their number, there are at least this many replications. A large cohort, or
+ * real answers with a cut, may begin with two, and get the rest only while its verdict is open. */
 #define LEAST_REPLICATIONS 6
 
 static const TailorSettingSpec specs[] = {
@@ -297,7 +297,7 @@ build_result (const Job *job)
 static gboolean
 needs_more (const Job *job)
 {
-  return !tailor_settings_is_given (job->request->settings, "replications") && !job->plan.has_cut
+  return !tailor_settings_is_given (job->request->settings, "replications")
          && job->n_replications < LEAST_REPLICATIONS && tailor_verdict_is_open (job->comparison);
 }
 

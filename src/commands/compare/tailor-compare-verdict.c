@@ -123,12 +123,36 @@ gains (const TailorMethodComparison *comparison, const TailorMethodSummary *summ
   return is_candidate (comparison, summary) && get_gain (comparison, summary) == TAILOR_GAIN_CLEAR;
 }
 
+/* Whether @summary's gain is unclear although it exceeds two standard errors. That happens with few
+ * replications: from two, the margin is 12.7 times their standard error. */
+static gboolean
+lacks_replications (const TailorMethodComparison *comparison, const TailorMethodSummary *summary)
+{
+  const TailorTestRecord *test = tailor_verdict_get_test (comparison, summary);
+  const TailorValidityCurve *fixed = &comparison->fixed;
+  const double responses = test->responses.mean;
+
+  return get_gain (comparison, summary) == TAILOR_GAIN_UNCLEAR
+         && get_validity (test) - tailor_validity_curve_find_validity (fixed, responses)
+                > 2
+                      * contrast (comparison, test,
+                                  tailor_validity_curve_get_nearest (fixed, responses))
+                            .se;
+}
+
 gboolean
 tailor_verdict_is_open (const TailorMethodComparison *comparison)
 {
   const TailorMethodSummary *leader = find_best (comparison, FALSE);
 
-  return leader != NULL && get_gain (comparison, leader) == TAILOR_GAIN_UNCLEAR;
+  if (!comparison->plan.has_cut)
+    return leader != NULL && get_gain (comparison, leader) == TAILOR_GAIN_UNCLEAR;
+
+  TAILOR_FOR_EACH_SUMMARY (summary, comparison)
+    if (is_candidate (comparison, summary) && lacks_replications (comparison, summary))
+      return TRUE;
+
+  return FALSE;
 }
 
 /* Whether @summary is another method that gains, and is within two standard errors of @leader with

@@ -24,7 +24,8 @@ TailorInterval tailor_verdict_get_worth (const TailorMethodComparison *compariso
                                          const TailorTestRecord *test);
 TailorGain tailor_verdict_get_gain (const TailorMethodComparison *comparison,
                                     const TailorTestRecord *test);
-/* Whether there is a leading method, and more replications might yet show that it gains. */
+/* Whether more replications might yet show that the leading method gains or, with a cut, that any
+ * does. */
 gboolean tailor_verdict_is_open (const TailorMethodComparison *comparison);
 
 /* Parts of a sentence: a few words on how a method stands against random items; what it needs
