@@ -100,6 +100,23 @@ test_finds_the_areas (gconstpointer n_areas)
   g_assert_cmpfloat_with_epsilon (summary.whole_coverage, 0.95, 0.03);
 }
 
+/* In these cohorts, choosing by the early slopes alone leaves one area almost unasked. */
+static void
+test_keeps_asking_both_areas (void)
+{
+  static const guint seeds[] = { 16, 19 };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (seeds); k++)
+    {
+      g_autoptr (TailorCohort) cohort = tailor_test_simulate (
+          "model=2pl persons=2100 items=60 areas=2 area-correlation=0.4", seeds[k]);
+      const Summary summary = summarise (cohort, "length=14", NULL);
+
+      g_assert_cmpfloat (summary.n_abilities, ==, 2);
+      g_assert_cmpfloat (summary.validity, >, 0.9);
+    }
+}
+
 /* A class is too small to find areas for itself. */
 static void
 test_uses_given_areas (void)
@@ -321,6 +338,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/Tailor/Bayes/areas/one", GINT_TO_POINTER (1), test_finds_the_areas);
   g_test_add_data_func ("/Tailor/Bayes/areas/two", GINT_TO_POINTER (2), test_finds_the_areas);
   g_test_add_data_func ("/Tailor/Bayes/areas/three", GINT_TO_POINTER (3), test_finds_the_areas);
+  g_test_add_func ("/Tailor/Bayes/areas/both-asked", test_keeps_asking_both_areas);
   g_test_add_func ("/Tailor/Bayes/areas/given", test_uses_given_areas);
   g_test_add_func ("/Tailor/Bayes/areas/attributes", test_tells_areas_from_other_attributes);
   g_test_add_func ("/Tailor/Bayes/passages", test_spreads_over_passages);

@@ -20,7 +20,7 @@ typedef struct
   float slope_doubt;        /* The slope's standard error, as a share of it where it is steep. */
   float intercept_variance; /* The error variance of the intercept, */
   float logit_variance;     /* and of the whole logit, averaged over the persons. */
-  gboolean answered;
+  float n_answers;
 } TailorBayesItem;
 
 /* The factor by which the error in an item's logit divides the logit's square, on average over that

@@ -15,6 +15,14 @@
 #define BRIEF_CAUTION 0.8
 #define TIE_BREAK 0.01
 
+/* See get_evenness(). */
+#define EVEN_ANSWERS 6
+#define SHORTEST_EVEN_TEST 11.0
+#define FULLY_EVEN_TEST 14.0
+#define SMALLEST_EVEN_COHORT 150.0
+#define FULLY_EVEN_COHORT 400.0
+#define LEAST_USE 0.3
+
 /* See shade_belief(). */
 #define RANK_PRECISION 1.8
 #define SLIGHT_GUESSING 0.015
@@ -82,6 +90,34 @@ tailor_chooser_reset (TailorChooser *self)
     self->noise[k] = 2 * tailor_random_uniform (&random) - 1;
 }
 
+/* Goes from 0 to 1 as @x goes from @start to @end. */
+static double
+ramp (double x, double start, double end)
+{
+  return CLAMP ((x - start) / (end - start), 0, 1);
+}
+
+/* How strongly the choice is spread over all the items, from 0 to 1.
+ *
+ * A further ability does not show until persons have a few answers each. Until then the items of
+ * the area that is asked most look steepest, and so are asked still more. Left to that, the other
+ * area can drop out before its ability is found. Short tests and small cohorts cannot spare the
+ * answers, and seldom find an ability anyway. */
+static double
+get_evenness (const TailorChooser *self, double crowding)
+{
+  const TailorRunState *state = self->state;
+  const gsize n_persons = tailor_learner_get_n_persons (self->learner);
+  const double depth = (double) state->n_responses / MAX (n_persons, 1);
+
+  if (n_persons == 0)
+    return 0;
+
+  return crowding * crowding * ramp (depth, EVEN_ANSWERS, 0)
+         * ramp (state->rules.max_length, SHORTEST_EVEN_TEST, FULLY_EVEN_TEST)
+         * ramp (state->n_persons, SMALLEST_EVEN_COHORT, FULLY_EVEN_COHORT);
+}
+
 /* Learning about an item pays if many persons and rounds are left to profit. Then a doubtful item's
  * gain is raised, and varied at random by about the doubt in its slope (after Thompson 1933).
  * Otherwise the doubt only flattens its curve, so a small cohort gathers on a few items and comes
@@ -99,11 +135,15 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
       n_persons / (n_persons + PERSONS_PER_ITEM * (1 + BRIEF_CROWDING * brevity) * state->n_items);
   const double prospect = crowding * MAX (1 - n_rounds / MIN (length, EXPLORING_ROUNDS), 0);
   const float power = CURIOSITY * prospect - BRIEF_CAUTION * brevity * (1 - crowding);
+  const float evenness = get_evenness (self, crowding);
+  const double mean_answers = (double) MAX (state->n_responses, 1) / state->n_items;
   double guessing = 0;
 
   for (gsize j = 0; j < state->n_items; j++)
     {
       self->appeals[j] = powf (tailor_bayes_item_blur (&items[j]), power);
+      if (evenness > 0)
+        self->appeals[j] /= powf (LEAST_USE + items[j].n_answers / mean_answers, evenness);
       self->spreads[j] = TIE_BREAK + prospect * (LEAST_DOUBT + EXPLORATION * items[j].slope_doubt);
       guessing += items[j].terms[TAILOR_GUESS];
     }

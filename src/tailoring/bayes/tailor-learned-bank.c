@@ -114,7 +114,7 @@ tailor_learned_bank_find_limits (TailorLearnedBank *self, double confidence)
       TailorItem items[64];
 
       for (gsize j = 0; j < n; j++)
-        items[j] = self->learned[64 * w + j].answered
+        items[j] = self->learned[64 * w + j].n_answers > 0
                        ? tailor_item_average_further (&self->blurred[64 * w + j])
                        : (TailorItem){ NAN, NAN, 0, 1 };
       tailor_limits_fill (&self->limits[w], items, n, confidence);
@@ -140,7 +140,7 @@ tailor_learned_bank_copy_to (const TailorLearnedBank *self, TailorBank *bank)
   for (gsize j = 0; j < bank->n_items; j++)
     {
       double room[TAILOR_BAYES_FURTHER + TAILOR_MAX_CATEGORIES];
-      const TailorItem item = self->learned[j].answered
+      const TailorItem item = self->learned[j].n_answers > 0
                                   ? to_bank_item (&self->learned[j], n_further, 1, room)
                                   : (TailorItem){ NAN, NAN, 0, 1 };
 

@@ -326,7 +326,7 @@ merge_evidence (TailorLearner *self, gsize n_blocks)
       self->by_item[j] = self->by_category[first[j]];
       for (gsize c = first[j] + 1; c < first[j + 1]; c++)
         add_evidence (&self->by_item[j], &self->by_category[c], 1);
-      self->items[j].answered = self->by_item[j].n_answers > 0;
+      self->items[j].n_answers = self->by_item[j].n_answers;
     }
 }
 
