@@ -18,6 +18,7 @@ struct _TailorPageFrame
   GtkButton *empty_button;
   GtkWidget *spinner;
   GtkWidget *waiting;
+  AdwStatusPage *refusal;
 
   TailorPage *page; /* (nullable) (unowned) */
 };
@@ -45,6 +46,22 @@ update_stack (TailorPageFrame *self)
                               && !TAILOR_PAGE_GET_CLASS (self->page)->has_own_empty_state);
 }
 
+/* Where the data do not suit a page that ran by itself, the user has done nothing wrong. So the reason
+ * fills the empty page, and is not shown as an error. Returns whether it does. */
+static gboolean
+show_refusal (TailorPageFrame *self, const GError *error)
+{
+  const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self->page);
+  const gboolean is_shown = g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED) && klass->group == TAILOR_PAGE_GROUP_DATA
+                            && tailor_page_get_result (self->page) == NULL
+                            && !tailor_offers_apply_to (tailor_error_get_offers (error), tailor_page_get_settings (self->page));
+  g_autofree char *reason = is_shown ? g_markup_escape_text (error->message, -1) : NULL;
+
+  g_object_set (self->refusal, "visible", is_shown, "icon-name", klass->icon_name, "title", _ (klass->title), "description", reason, NULL);
+
+  return is_shown;
+}
+
 /* An error that offers a way on is shown as a question. */
 static void
 update_error (TailorPageFrame *self)
@@ -52,8 +69,8 @@ update_error (TailorPageFrame *self)
   const GError *error = tailor_analysis_get_error (tailor_page_get_analysis (self->page));
   GtkWidget *offers = NULL;
 
-  gtk_widget_set_visible (self->error_bar, error != NULL);
-  if (error == NULL)
+  gtk_widget_set_visible (self->error_bar, !show_refusal (self, error) && error != NULL);
+  if (!gtk_widget_get_visible (self->error_bar))
     return;
 
   offers = tailor_offer_view_new (tailor_error_get_offers (error),
@@ -105,6 +122,7 @@ tailor_page_frame_class_init (TailorPageFrameClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorPageFrame, empty_button);
   gtk_widget_class_bind_template_child (widget_class, TailorPageFrame, spinner);
   gtk_widget_class_bind_template_child (widget_class, TailorPageFrame, waiting);
+  gtk_widget_class_bind_template_child (widget_class, TailorPageFrame, refusal);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_cb);
 }
 
