@@ -7,6 +7,8 @@
 #define REACH 3.2
 /* A band with fewer persons is not shown. */
 #define FEW_PERSONS 3
+/* Without a figure beside it, the curve is wide and low, so that it fits under a page. */
+#define ASPECT_ALONE 3.4
 #define Z_95 1.959964
 
 /* Those who answered an item, by band of ability. */
@@ -157,6 +159,8 @@ tailor_item_add_figures (TailorResult *result,
 
   fill_bands (&bands, context, item, options->len);
   draw_curve (curve, calibration, &calibration->bank->items[item], &bands);
+  if (options->len <= 2)
+    tailor_figure_set_aspect (curve, ASPECT_ALONE);
   tailor_result_add_figure (result, curve);
   if (options->len > 2)
     {
