@@ -428,9 +428,10 @@ tailor_analysis_get_path (TailorAnalysis *self)
 void
 tailor_analysis_set_path (TailorAnalysis *self, const char *path)
 {
-  g_autofree char *before = self->path;
+  char *copy = g_strdup (path);
 
-  self->path = g_strdup (path);
+  g_free (self->path);
+  self->path = copy;
 
   g_object_freeze_notify (G_OBJECT (self));
   tailor_analysis_restore (self, NULL, NULL, 0);
