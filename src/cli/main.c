@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -72,7 +73,9 @@ await_signals (gpointer cancellable)
   g_usleep (ECHO_INTERVAL);
   sigtimedwait (&signals, NULL, &(const struct timespec){ 0 });
 
-  sigtimedwait (&signals, NULL, &(const struct timespec){ .tv_sec = 10 });
+  /* Being suspended and resumed interrupts the wait, and is no reason to end. */
+  while (sigtimedwait (&signals, NULL, &(const struct timespec){ .tv_sec = 10 }) < 0 && errno == EINTR)
+    continue;
   _exit (128 + number);
 }
 

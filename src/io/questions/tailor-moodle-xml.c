@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/containers/tailor-package.h"
 #include "io/questions/tailor-question-formats.h"
 #include "io/recognise/tailor-words.h"
 #include "io/tailor-number.h"
@@ -39,16 +40,6 @@ tailor_moodle_dup_category (const char *path)
   return g_strdup (name->str);
 }
 
-static const char *
-find_attribute (const char **names, const char **values, const char *name)
-{
-  for (gsize i = 0; names[i] != NULL; i++)
-    if (g_str_equal (names[i], name))
-      return values[i];
-
-  return "";
-}
-
 static void
 replace (char **slot, char *text)
 {
@@ -64,6 +55,7 @@ start_cb (GMarkupParseContext *context,
           gpointer user_data,
           GError **error)
 {
+  const TailorXmlAttributes attributes = { names, values };
   Reader *self = user_data;
 
   g_string_truncate (self->text, 0);
@@ -71,19 +63,19 @@ start_cb (GMarkupParseContext *context,
     {
       g_clear_pointer (&self->draft, tailor_raw_question_free);
       self->draft = tailor_raw_question_new ();
-      replace (&self->type, g_strdup (find_attribute (names, values, "type")));
+      replace (&self->type, g_strdup (tailor_xml_get (&attributes, "type")));
     }
   else if (g_str_equal (element, "questiontext") || g_str_equal (element, "answer"))
     {
-      replace (&self->format, g_strdup (find_attribute (names, values, "format")));
-      self->share = tailor_number_parse (find_attribute (names, values, "fraction")) / 100;
+      replace (&self->format, g_strdup (tailor_xml_get (&attributes, "format")));
+      self->share = tailor_number_parse (tailor_xml_get (&attributes, "fraction")) / 100;
     }
   else if (g_str_equal (element, "file"))
     {
-      const char *folder = find_attribute (names, values, "path");
+      const char *folder = tailor_xml_get (&attributes, "path");
 
       replace (&self->file_name, g_strconcat (folder + (*folder == '/'),
-                                              find_attribute (names, values, "name"), NULL));
+                                              tailor_xml_get (&attributes, "name"), NULL));
     }
 }
 
