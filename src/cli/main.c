@@ -74,7 +74,8 @@ await_signals (gpointer cancellable)
   sigtimedwait (&signals, NULL, &(const struct timespec){ 0 });
 
   /* Being suspended and resumed interrupts the wait, and is no reason to end. */
-  while (sigtimedwait (&signals, NULL, &(const struct timespec){ .tv_sec = 10 }) < 0 && errno == EINTR)
+  while (sigtimedwait (&signals, NULL, &(const struct timespec){ .tv_sec = 10 }) < 0
+         && errno == EINTR)
     continue;
   _exit (128 + number);
 }

@@ -43,7 +43,8 @@ tailor_levels_fit (const TailorAnswers *answers,
   double change = INFINITY;
 
   add_up (answers, mask, persons, items);
-  memset (levels, 0, answers->n_persons * sizeof *levels);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    levels[i] = 0;
   for (guint round = 0; round < MAX_ROUNDS && change >= TOLERANCE; round++)
     {
       for (gsize j = 0; j < answers->n_items; j++)

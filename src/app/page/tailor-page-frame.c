@@ -46,18 +46,21 @@ update_stack (TailorPageFrame *self)
                               && !TAILOR_PAGE_GET_CLASS (self->page)->has_own_empty_state);
 }
 
-/* Where the data do not suit a page that ran by itself, the user has done nothing wrong. So the reason
- * fills the empty page, and is not shown as an error. Returns whether it does. */
+/* Where the data do not suit a page that ran by itself, the user has done nothing wrong. So the
+ * reason fills the empty page, and is not shown as an error. Returns whether it does. */
 static gboolean
 show_refusal (TailorPageFrame *self, const GError *error)
 {
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self->page);
-  const gboolean is_shown = g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED) && klass->group == TAILOR_PAGE_GROUP_DATA
+  const gboolean is_shown = g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED)
+                            && klass->group == TAILOR_PAGE_GROUP_DATA
                             && tailor_page_get_result (self->page) == NULL
-                            && !tailor_offers_apply_to (tailor_error_get_offers (error), tailor_page_get_settings (self->page));
+                            && !tailor_offers_apply_to (tailor_error_get_offers (error),
+                                                        tailor_page_get_settings (self->page));
   g_autofree char *reason = is_shown ? g_markup_escape_text (error->message, -1) : NULL;
 
-  g_object_set (self->refusal, "visible", is_shown, "icon-name", klass->icon_name, "title", _ (klass->title), "description", reason, NULL);
+  g_object_set (self->refusal, "visible", is_shown, "icon-name", klass->icon_name, "title",
+                _ (klass->title), "description", reason, NULL);
 
   return is_shown;
 }

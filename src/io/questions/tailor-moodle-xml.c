@@ -74,8 +74,8 @@ start_cb (GMarkupParseContext *context,
     {
       const char *folder = tailor_xml_get (&attributes, "path");
 
-      replace (&self->file_name, g_strconcat (folder + (*folder == '/'),
-                                              tailor_xml_get (&attributes, "name"), NULL));
+      replace (&self->file_name,
+               g_strconcat (folder + (*folder == '/'), tailor_xml_get (&attributes, "name"), NULL));
     }
 }
 

@@ -15,7 +15,7 @@
 /* What a family's cells show. */
 typedef struct
 {
-  TailorPart part;
+  TailorColumnPart part;
   gboolean is_scored;
   gboolean is_varied;   /* Its columns have too many values for answers. */
   gboolean is_constant; /* Each of its columns has one value, which is not 0. */
@@ -69,7 +69,7 @@ holds_points (const TailorFrameColumn *column)
 static Standing
 survey_family (const Sets *self, gsize family)
 {
-  const TailorPart part = self->table->families[family].part;
+  const TailorColumnPart part = self->table->families[family].part;
   gsize n = 0, n_scored = 0, n_varied = 0, n_constant = 0;
 
   for (gsize q = 0; q < self->table->n_questions; q++)
@@ -270,7 +270,7 @@ ask_about_rivals (const Sets *self, GError **error)
 
 /* The column of @question that holds @part beside its score, or TAILOR_NO_COLUMN. */
 static gsize
-find_part (const Sets *self, gsize question, TailorPart part)
+find_part (const Sets *self, gsize question, TailorColumnPart part)
 {
   for (gsize family = 0; family < self->table->n_families; family++)
     {

@@ -8,9 +8,9 @@
 
 typedef struct
 {
-  TailorPart part;  /* What its affix says that it holds. */
-  gboolean is_bare; /* Its names are the questions themselves. */
-  gsize size;       /* The columns that have its affix. */
+  TailorColumnPart part; /* What its affix says that it holds. */
+  gboolean is_bare;      /* Its names are the questions themselves. */
+  gsize size;            /* The columns that have its affix. */
 } TailorFamily;
 
 typedef struct

@@ -115,7 +115,7 @@ find_value_column (const Table *self, gsize *rival)
   for (gsize c = 0; c < self->frame->n_columns; c++)
     {
       const TailorFrameColumn *column = &self->frame->columns[c];
-      const TailorPart part = tailor_name_get_part (column->name);
+      const TailorColumnPart part = tailor_name_get_part (column->name);
       const gboolean names_scores = part == TAILOR_PART_SCORE && column->holds_scores
                                     && !tailor_name_is_covariate (column->name);
       const gboolean is_named = tailor_name_is (column->name, value_names) || names_scores;

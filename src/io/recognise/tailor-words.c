@@ -230,7 +230,7 @@ tailor_name_is_version (const char *name)
   return tailor_name_has (name, "version form variant booklet");
 }
 
-TailorPart
+TailorColumnPart
 tailor_name_get_part (const char *name)
 {
   const gboolean names_answer =

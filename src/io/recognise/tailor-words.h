@@ -68,7 +68,7 @@ typedef enum
   TAILOR_PART_KEY,
   TAILOR_PART_MAXIMUM,
   TAILOR_PART_DETAIL, /* A time, feedback and the like. */
-} TailorPart;
+} TailorColumnPart;
 
 /* What the words of @name say, as "Auto Score" and "Right answer" do. */
-TailorPart tailor_name_get_part (const char *name);
+TailorColumnPart tailor_name_get_part (const char *name);
