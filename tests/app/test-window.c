@@ -30,7 +30,7 @@ instantiate (const char *path, TailorDocument *document)
       if (GTK_IS_WINDOW (object))
         gtk_window_destroy (GTK_WINDOW (object));
       else
-        g_object_unref (g_object_ref_sink (object));
+        g_object_unref (g_object_take_ref (object));
     }
 
   for (const GSList *link = objects; link != NULL; link = link->next)
