@@ -178,9 +178,12 @@ const char *
 tailor_test_window_get_error (TailorWindow *window)
 {
   GtkLabel *label = tailor_test_find (window, GTK_TYPE_LABEL, "error_label");
+  AdwStatusPage *refusal = tailor_test_find (window, ADW_TYPE_STATUS_PAGE, "refusal");
 
   if (tailor_document_get_error (tailor_window_get_document (window)) != NULL)
     return tailor_document_get_error (tailor_window_get_document (window));
+  if (refusal != NULL)
+    return adw_status_page_get_description (refusal);
 
   return label != NULL ? gtk_label_get_text (label) : NULL;
 }

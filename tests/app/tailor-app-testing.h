@@ -38,7 +38,7 @@ const TailorResult *
 tailor_test_window_run (TailorWindow *window, const char *page, const char *assignments);
 /* Brings up the Items page, with its calibration or else its item analysis. */
 void tailor_test_window_calibrate (TailorWindow *window, gboolean calibrate);
-/* Returns: (transfer none) (nullable): the error on show. */
+/* Returns: (transfer none) (nullable): the error or the refusal on show. */
 const char *tailor_test_window_get_error (TailorWindow *window);
 
 /* The first widget under @root that is on screen, is of @type and, unless @name is NULL, has that
