@@ -57,8 +57,8 @@ test_log (gconstpointer method)
           g_assert_true (n == 0 || response->person > response[-1].person);
           g_assert_cmpint (tailor_answers_get (seen, response->person, response->item), ==,
                            TAILOR_MISSING);
-          g_assert_cmpint (response->answer, !=, TAILOR_MISSING);
-          g_assert_cmpint (response->answer, ==,
+          g_assert_cmpint ((TailorAnswer) response->answer, !=, TAILOR_MISSING);
+          g_assert_cmpint ((TailorAnswer) response->answer, ==,
                            tailor_answers_get (cohort->answers, response->person, response->item));
           tailor_answers_set (seen, response->person, response->item, response->answer);
         }

@@ -10,7 +10,7 @@ if python.found()
     timeout: 600,
   )
   benchmark('adaptive-abilities', python,
-    args: [files('abilities.py'), tailor_cli],
+    args: [files('several_abilities.py'), tailor_cli],
     env: benchmark_environment,
     timeout: 600,
   )

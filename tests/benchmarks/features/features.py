@@ -66,6 +66,8 @@ FEATURES = {
         for method in ("scores", "items", "quick")
     },
     "efficiency, chosen items": "efficiency answers.csv --y discriminating --json",
+    "check": "check answers.csv --json",
+    "score": "score answers.csv --json",
     "assemble": "assemble answers.csv --json",
     "equate": "equate answers.csv answers.csv --groups equivalent --json",
     "compare": "compare answers.csv --json",
