@@ -62,7 +62,7 @@ tailor_draft_free (TailorDraft *self)
 /* A sum that is only just over its limit counts as a quarter of a unit over, or no price would be
  * high enough to mend it. */
 static inline double
-find_excess (const TailorLimit *limit, double total)
+find_excess (const TailorSearchLimit *limit, double total)
 {
   const double excess = MAX (limit->least - total, total - limit->most);
 
@@ -229,7 +229,7 @@ find_form_fine (const TailorDraft *self, const TailorDraftForm *form, guint32 ou
 
   while ((l = MIN (lost->index, gained->index)) != G_MAXUINT32)
     {
-      const TailorLimit *limit = &self->space->limits[l];
+      const TailorSearchLimit *limit = &self->space->limits[l];
       double total = form->totals[l];
 
       if (lost->index == l)
@@ -365,7 +365,7 @@ change (TailorDraft *self, TailorDraftForm *form, guint32 candidate, int sign)
 
   for (const TailorTerm *term = get_terms (self, candidate); term->index != G_MAXUINT32; term++)
     {
-      const TailorLimit *limit = &self->space->limits[term->index];
+      const TailorSearchLimit *limit = &self->space->limits[term->index];
       const double before = find_excess (limit, form->totals[term->index]);
       double after;
 

@@ -110,16 +110,18 @@ find_divisor (const GArray *terms)
 }
 
 /* Gives the rule at @index a row, or its row the rule's limits. With passages of three items each,
- * a count can only be a multiple of three, so the limits are rounded inwards. */
+ * a count can only be a multiple of three, so the limits are rounded inwards. GLPK's tolerances
+ * are absolute, so the row counts in typical items, whatever a budget is measured in. */
 static void
 enforce_rule (Programme *self, gsize index)
 {
   const TailorRule *rule = tailor_rules_get (self->task->rules, index);
   const GArray *terms = self->terms->pdata[index];
-  const double divisor = find_divisor (terms), n_forms = self->task->n_forms;
+  const double divisor = find_divisor (terms), unit = tailor_rule_get_unit (rule);
+  const double factor = self->task->n_forms / unit;
   const double least =
-      n_forms * (divisor > 0 ? ceil (rule->least / divisor) * divisor : rule->least);
-  const double most = n_forms * (divisor > 0 ? floor (rule->most / divisor) * divisor : rule->most);
+      factor * (divisor > 0 ? ceil (rule->least / divisor) * divisor : rule->least);
+  const double most = factor * (divisor > 0 ? floor (rule->most / divisor) * divisor : rule->most);
 
   if (self->rows[index] > 0)
     {
@@ -129,7 +131,7 @@ enforce_rule (Programme *self, gsize index)
 
   for (gsize t = 0; t < terms->len; t++)
     put_unit (self, g_array_index (terms, TailorTerm, t).index,
-              g_array_index (terms, TailorTerm, t).weight);
+              g_array_index (terms, TailorTerm, t).weight / unit);
   self->rows[index] = end_row (self, least, most);
 }
 

@@ -7,9 +7,8 @@ add_limit (TailorRuleIndex *self, const TailorRule *rule)
 {
   guint64 *members = self->members + self->n_limits * self->stride;
   TailorLimit *limit = &self->limits[self->n_limits++];
-  double size = 0;
 
-  *limit = (TailorLimit){ rule->kind, rule->least, rule->most, 1, TRUE, TAILOR_NO_FAMILY };
+  *limit = (TailorLimit){ rule->kind, rule->least, rule->most, tailor_rule_get_unit (rule), TRUE, TAILOR_NO_FAMILY };
   for (gsize t = 0; t < rule->terms->len; t++)
     {
       const TailorTerm *term = &g_array_index (rule->terms, TailorTerm, t);
@@ -17,10 +16,7 @@ add_limit (TailorRuleIndex *self, const TailorRule *rule)
       tailor_bits_set (members, term->index);
       self->first_term[term->index + 1]++;
       limit->only_grows &= term->weight >= 0;
-      size += fabs (term->weight);
     }
-  if (size > 0)
-    limit->unit = size / rule->terms->len;
 }
 
 /* @sources has the rule of each limit but the first. */

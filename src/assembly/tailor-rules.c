@@ -156,6 +156,17 @@ tailor_rules_sum_by_unit (const TailorRules *self, const TailorRule *rule)
 }
 
 double
+tailor_rule_get_unit (const TailorRule *self)
+{
+  double size = 0;
+
+  for (gsize t = 0; t < self->terms->len; t++)
+    size += fabs (g_array_index (self->terms, TailorTerm, t).weight);
+
+  return size > 0 ? size / self->terms->len : 1;
+}
+
+double
 tailor_rule_total (const TailorRule *self, const gboolean *given)
 {
   double total = 0;

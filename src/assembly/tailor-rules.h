@@ -74,6 +74,8 @@ gboolean *tailor_rules_mark_units (const TailorRules *self, TailorRuleKind kind)
 /* Returns: (transfer full): the terms of @rule by unit, in rising order. */
 GArray *tailor_rules_sum_by_unit (const TailorRules *self, const TailorRule *rule);
 
+/* What a typical item adds to the total: the mean size of the weights, or 1 if all are 0. */
+double tailor_rule_get_unit (const TailorRule *self);
 /* The total over the items that are marked in @given, or over all where it is NULL. */
 double tailor_rule_total (const TailorRule *self, const gboolean *given);
 /* Returns: (transfer full): the rule as a phrase, such as “content = 1: 9 to 11”. */

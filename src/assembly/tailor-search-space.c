@@ -70,7 +70,7 @@ add_limit (TailorSearchSpace *self,
   g_autoptr (GArray) list = tailor_rules_sum_by_unit (self->task->rules, rule);
   TailorTerm *terms = (TailorTerm *) list->data;
   double pinned = 0, lowest = 0, highest = 0;
-  TailorLimit limit = { rule->subject != NULL ? rule : NULL };
+  TailorSearchLimit limit = { rule->subject != NULL ? rule : NULL };
   gsize n = 0;
 
   for (gsize t = 0; t < list->len; t++)
@@ -142,7 +142,7 @@ tailor_search_space_new (const TailorAssemblyTask *task, const gboolean *wanted)
   candidates = choose_candidates (self, wanted);
   sum_features (self, candidates);
 
-  self->limits = g_new (TailorLimit, task->rules->list->len + 1);
+  self->limits = g_new (TailorSearchLimit, task->rules->list->len + 1);
   for (gsize r = 0; r < task->rules->list->len; r++)
     add_limit (self, tailor_rules_get (task->rules, r), candidates, lists);
   for (gsize j = 0; j < task->rules->n_items; j++)

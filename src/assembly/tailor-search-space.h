@@ -12,7 +12,7 @@ typedef struct
   double least;             /* Less what the pinned units give, and with room for rounding. */
   double most;
   double unit; /* What a candidate adds to it, on average. */
-} TailorLimit;
+} TailorSearchLimit;
 
 /* Owns its arrays. */
 typedef struct
@@ -29,7 +29,7 @@ typedef struct
   float *columns;   /* The same with a row for each feature, as the kernel reads them. */
 
   gsize n_limits;
-  TailorLimit *limits;
+  TailorSearchLimit *limits;
   /* Candidate c counts towards the limits in terms[first_terms[c]] and on, up to an index of
    * G_MAXUINT32. The entry after the last candidate's is for no candidate. */
   guint32 *first_terms;

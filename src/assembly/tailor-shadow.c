@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Sums of decimals such as 0.1 may miss a limit by this much. */
+/* Sums of decimals such as 0.1 may miss a limit by this share of a typical item. */
 #define ROUNDING 1e-7
 /* The moves in which one item must be fitted in. */
 #define MOVES_TO_TAKE 10
@@ -73,7 +73,9 @@ tailor_shadow_begin (TailorShadow *self)
 static inline double
 find_excess (const TailorShadow *self, gsize l, double total)
 {
-  return MAX (self->least[l] - total, total - self->index->limits[l].most) - ROUNDING;
+  const TailorLimit *limit = &self->index->limits[l];
+
+  return MAX (self->least[l] - total, total - limit->most) - ROUNDING * limit->unit;
 }
 
 /* Returns the first limit that @totals break, going round from @first, or -1. */
@@ -365,9 +367,10 @@ is_harmless (const TailorShadow *self, const double *totals, gsize item, double 
     {
       const gsize l = index->terms[t].index;
       const double change = sign * index->terms[t].weight;
+      const double rounding = ROUNDING * index->limits[l].unit;
 
-      if (change > 0 ? totals[l] + change > index->limits[l].most + ROUNDING
-                     : change < 0 && totals[l] + change < self->least[l] - ROUNDING)
+      if (change > 0 ? totals[l] + change > index->limits[l].most + rounding
+                     : change < 0 && totals[l] + change < self->least[l] - rounding)
         return FALSE;
     }
 

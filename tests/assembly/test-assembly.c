@@ -43,15 +43,17 @@ make_aim (TailorAimKind kind, const TailorBank *bank)
     }
 }
 
-/* Counts, a time, enemies, and perhaps a length, passages, and a pinned and a barred item. */
+/* Counts, a time, enemies, and perhaps a length, passages, and a pinned and a barred item. The time
+ * is in a very small, a usual or a very large unit. */
 static TailorRules *
 draw_rules (GRand *random)
 {
   TailorRules *rules = tailor_rules_new (N_SMALL);
-  TailorRule *time = tailor_rules_add (rules, TAILOR_RULE_SUM, "time", -INFINITY, 16);
+  const double unit = pow (1e11, g_rand_int_range (random, -1, 2));
+  TailorRule *time = tailor_rules_add (rules, TAILOR_RULE_SUM, "time", -INFINITY, 16 * unit);
 
   for (gsize j = 0; j < N_SMALL; j++)
-    tailor_rule_add_term (time, j, g_rand_double_range (random, 1, 5));
+    tailor_rule_add_term (time, j, unit * g_rand_double_range (random, 1, 5));
   for (gsize topic = 0; topic < 3; topic++)
     {
       const int least = g_rand_int_range (random, 0, 3);

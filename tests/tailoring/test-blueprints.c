@@ -44,18 +44,22 @@ describe_items (void)
   g_autoptr (TailorLabels) areas = tailor_labels_new ();
   g_autoptr (TailorLabels) levels = tailor_labels_new ();
   g_autoptr (TailorLabels) times = tailor_labels_new ();
+  g_autoptr (TailorLabels) costs = tailor_labels_new ();
 
   for (gsize j = 0; j < N_ITEMS; j++)
     {
       g_autofree char *time = g_strdup_printf ("%zu", 20 + j * 37 % 81);
+      g_autofree char *cost = g_strconcat (time, "e-9", NULL);
 
       tailor_labels_append (areas, &"ABCD"[j % 4], 1);
       tailor_labels_append (levels, &"123"[j / 5 % 3], 1);
       tailor_labels_append (times, time, -1);
+      tailor_labels_append (costs, cost, -1);
     }
   tailor_attributes_add (attributes, "area", areas);
   tailor_attributes_add (attributes, "level", levels);
   tailor_attributes_add (attributes, "seconds", times);
+  tailor_attributes_add (attributes, "cost", costs);
 
   return attributes;
 }
@@ -145,6 +149,14 @@ test_fixed_length_is_reached (void)
   assert_all_meet (&self);
   for (gsize i = 0; i < N_PERSONS; i++)
     g_assert_cmpuint (self.outcome->n_asked[i], ==, 14);
+}
+
+static void
+test_budget_in_small_units (void)
+{
+  g_auto (Run) self = run ("method=cat length=14 rules=cost,sum,,480.5e-9", NOISY, 2, NULL);
+
+  assert_all_meet (&self);
 }
 
 /* The short items are the most used, and yet a tight budget needs them. */
@@ -373,6 +385,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Blueprints/refusals", test_refusals);
   g_test_add_func ("/Tailor/Blueprints/random", test_random_blueprints);
   g_test_add_func ("/Tailor/Blueprints/threads", test_any_thread_count);
+  g_test_add_func ("/Tailor/Blueprints/budget-in-small-units", test_budget_in_small_units);
 
   return g_test_run ();
 }
