@@ -3,7 +3,6 @@
 #include "jobs/tailor-job.h"
 
 #include <glib/gi18n.h>
-#include <gsf/gsf-utils.h>
 #include <gsl/gsl_errno.h>
 #include <locale.h>
 
@@ -38,7 +37,6 @@ tailor_init (void)
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
   gsl_set_error_handler_off ();
-  gsf_init ();
 }
 
 const TailorJobClass *const *

@@ -241,13 +241,25 @@ tailor_package_read_part (const TailorPackage *self,
   return done;
 }
 
+/* This takes as long as many a whole command, so it waits for the first workbook. */
+static gpointer
+start_gsf (gpointer unused)
+{
+  gsf_init ();
+
+  return NULL;
+}
+
 TailorPackage *
 tailor_package_open (GBytes *bytes, TailorContext *context, GError **error)
 {
+  static GOnce gsf_started = G_ONCE_INIT;
   g_autoptr (TailorPackage) self = g_new0 (TailorPackage, 1);
-  g_autoptr (GObject) memory = G_OBJECT (
-      gsf_input_memory_new (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), FALSE));
+  g_autoptr (GObject) memory = NULL;
 
+  g_once (&gsf_started, start_gsf, NULL);
+  memory = G_OBJECT (
+      gsf_input_memory_new (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), FALSE));
   self->bytes = g_bytes_ref (bytes);
   self->context = context;
   self->checksums = list_checksums (bytes);
