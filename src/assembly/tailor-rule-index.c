@@ -8,7 +8,8 @@ add_limit (TailorRuleIndex *self, const TailorRule *rule)
   guint64 *members = self->members + self->n_limits * self->stride;
   TailorLimit *limit = &self->limits[self->n_limits++];
 
-  *limit = (TailorLimit){ rule->kind, rule->least, rule->most, tailor_rule_get_unit (rule), TRUE, TAILOR_NO_FAMILY };
+  *limit = (TailorLimit){ rule->kind, rule->least,     rule->most, tailor_rule_get_unit (rule),
+                          TRUE,       TAILOR_NO_FAMILY };
   for (gsize t = 0; t < rule->terms->len; t++)
     {
       const TailorTerm *term = &g_array_index (rule->terms, TailorTerm, t);

@@ -215,7 +215,7 @@ tailor_questions_new_from_variant (GVariant *variant, GError **error)
       || !g_variant_lookup (variant, "questions", "@aa{sv}", &questions)
       || !g_variant_lookup (variant, "images", "@a(say)", &images)
       || g_variant_n_children (questions) == 0
-      || g_variant_n_children (questions) > TAILOR_MAX_ITEMS)
+      || g_variant_n_children (questions) > TAILOR_MAX_QUESTIONS)
     return tailor_variant_damaged (error);
 
   self = tailor_questions_new (title);

@@ -6,6 +6,7 @@
 
 /* With a number from 1, the address of an image. */
 #define TAILOR_IMAGE_PREFIX "image-"
+#define TAILOR_MAX_QUESTIONS 5000
 #define TAILOR_MAX_CHOICES 26
 #define TAILOR_NO_KEY (-1)
 

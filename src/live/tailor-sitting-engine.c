@@ -36,21 +36,31 @@ tailor_sitting_engine_read_settings (const TailorSittingRecord *record, GError *
   return g_steal_pointer (&settings);
 }
 
+TailorTestPlan *
+tailor_sitting_engine_load_plan (const TailorSittingRecord *record,
+                                 const TailorSettings *settings,
+                                 GPtrArray *notes,
+                                 GError **error)
+{
+  const TailorQuestions *questions = record->questions;
+  g_autoptr (TailorLabels) names = tailor_questions_dup_names (questions);
+  const TailorPlanSource source = { .n_items = questions->n_questions,
+                                    .labels = names,
+                                    .attributes = questions->attributes,
+                                    .bank = record->bank };
+
+  return tailor_test_plan_load (settings, &source, notes, NULL, error);
+}
+
 static gboolean
 make_plan (TailorSittingEngine *self,
            const TailorSittingRecord *record,
            gsize n_items,
            GError **error)
 {
-  const TailorQuestions *questions = record->questions;
-  g_autoptr (TailorLabels) names = tailor_questions_dup_names (questions);
   g_autoptr (GPtrArray) notes = tailor_notes_new ();
-  const TailorPlanSource source = { .n_items = questions->n_questions,
-                                    .labels = names,
-                                    .attributes = questions->attributes,
-                                    .bank = record->bank };
   g_autoptr (TailorTestPlan) whole =
-      tailor_test_plan_load (self->settings, &source, notes, NULL, error);
+      tailor_sitting_engine_load_plan (record, self->settings, notes, error);
 
   if (whole == NULL)
     return FALSE;

@@ -24,6 +24,11 @@ void tailor_sitting_engine_declare_settings (TailorSettings *settings);
 /* Returns: (transfer full): those that are stored in @record. */
 TailorSettings *tailor_sitting_engine_read_settings (const TailorSittingRecord *record,
                                                      GError **error);
+/* Returns: (transfer full): the plan that @settings make for all the questions of @record. */
+TailorTestPlan *tailor_sitting_engine_load_plan (const TailorSittingRecord *record,
+                                                 const TailorSettings *settings,
+                                                 GPtrArray *notes,
+                                                 GError **error);
 
 /* An engine with the persons of @record, room for @capacity of them, and no answers yet. @method
  * (nullable) stands in for the sitting's own, to score answers and not to ask. @context (nullable)

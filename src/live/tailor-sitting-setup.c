@@ -156,23 +156,18 @@ copy_options (const TailorSettings *settings)
 static gboolean
 take_plan (TailorSittingRecord *record,
            const TailorSettings *settings,
-           const TailorLabels *names,
            GPtrArray *notes,
            GError **error)
 {
-  const TailorQuestions *questions = record->questions;
-  const TailorPlanSource source = { .n_items = questions->n_questions,
-                                    .labels = names,
-                                    .attributes = questions->attributes,
-                                    .bank = record->bank };
-  g_autoptr (TailorTestPlan) plan = tailor_test_plan_load (settings, &source, notes, NULL, error);
+  g_autoptr (TailorTestPlan) plan =
+      tailor_sitting_engine_load_plan (record, settings, notes, error);
   g_autoptr (TailorSettings) options = copy_options (settings);
 
   if (plan == NULL)
     return FALSE;
 
-  record->prior_bank =
-      plan->prior_bank != NULL ? tailor_bank_ref (plan->prior_bank) : bank_from_author (questions);
+  record->prior_bank = plan->prior_bank != NULL ? tailor_bank_ref (plan->prior_bank)
+                                                : bank_from_author (record->questions);
   record->options = g_variant_ref_sink (tailor_settings_to_variant (options));
   tailor_test_plan_settle (plan, options);
   record->settings = g_variant_ref_sink (tailor_settings_to_variant (options));
@@ -197,7 +192,7 @@ tailor_sitting_setup_new (const TailorQuestions *questions,
 
   if (!check_keys (questions, error) || !take_rules (record, settings, TRUE, notes, error)
       || !take_bank (record, settings, names, notes, error)
-      || !take_plan (record, settings, names, notes, error))
+      || !take_plan (record, settings, notes, error))
     return NULL;
 
   trial = tailor_sitting_engine_new (record, NULL, 1, NULL, error);

@@ -190,7 +190,7 @@ tailor_sitting_start (const char *path,
                       GPtrArray *notes,
                       GError **error)
 {
-  g_autoptr (TailorSitting) self = g_atomic_rc_box_new0 (TailorSitting);
+  g_autoptr (TailorSitting) self = g_new0 (TailorSitting, 1);
   g_autoptr (TailorSittingFile) file = NULL;
   const gboolean existed = g_file_test (path, G_FILE_TEST_EXISTS);
 
@@ -252,7 +252,7 @@ start_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
       tailor_sitting_start (start->path, start->questions, start->settings, start->notes, &error);
 
   if (sitting != NULL)
-    g_task_return_pointer (task, sitting, (GDestroyNotify) tailor_sitting_unref);
+    g_task_return_pointer (task, sitting, (GDestroyNotify) tailor_sitting_free);
   else
     g_task_return_error (task, error);
 }
@@ -284,17 +284,9 @@ tailor_sitting_start_finish (GAsyncResult *result, GPtrArray *notes, GError **er
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
-TailorSitting *
-tailor_sitting_ref (TailorSitting *self)
+void
+tailor_sitting_free (TailorSitting *self)
 {
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-clear_sitting (gpointer data)
-{
-  TailorSitting *self = data;
-
   self->is_stopping = TRUE;
   g_clear_pointer (&self->thread, g_thread_join);
   stop_serving (self);
@@ -304,12 +296,7 @@ clear_sitting (gpointer data)
   g_free (self->path);
   g_free (self->url);
   g_free (self->join_url);
-}
-
-void
-tailor_sitting_unref (TailorSitting *self)
-{
-  g_atomic_rc_box_release_full (self, clear_sitting);
+  g_free (self);
 }
 
 const char *

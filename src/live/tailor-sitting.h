@@ -11,7 +11,6 @@
 
 #define TAILOR_SITTING_SUFFIX ".sitting"
 
-/* Reference counted. */
 typedef struct _TailorSitting TailorSitting;
 
 /* Declares the method's settings with `bayes` as the default, those of the sitting (roster,
@@ -35,10 +34,9 @@ void tailor_sitting_start_async (const char *path,
                                  gpointer user_data);
 TailorSitting *tailor_sitting_start_finish (GAsyncResult *result, GPtrArray *notes, GError **error);
 
-TailorSitting *tailor_sitting_ref (TailorSitting *self);
-/* The last reference stops the server and waits for the write in progress, if there is one. The
+/* Stops the server and waits for the write in progress, if there is one. The
  * sitting can be continued later. */
-void tailor_sitting_unref (TailorSitting *self);
+void tailor_sitting_free (TailorSitting *self);
 
 /* All return (transfer none). */
 const char *tailor_sitting_get_path (const TailorSitting *self);
@@ -51,4 +49,4 @@ const char *tailor_sitting_get_join_url (const TailorSitting *self);
  * object for as long as nothing has changed, so poll it and compare. */
 TailorSittingStatus *tailor_sitting_dup_status (TailorSitting *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorSitting, tailor_sitting_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorSitting, tailor_sitting_free)

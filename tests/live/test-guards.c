@@ -38,7 +38,7 @@ test_listens_on_loopback_while_served (void)
   g_assert_nonnull (tailor_notes_find (notes, "Only this computer"));
 
   g_assert_cmpuint (tailor_test_client_ask (client, "GET /", NULL), ==, 200);
-  tailor_sitting_unref (sitting);
+  tailor_sitting_free (sitting);
   g_assert_cmpuint (tailor_test_client_ask (client, "GET /", NULL), ==, 0);
 }
 
@@ -256,7 +256,7 @@ test_tokens (void)
   gsize size;
 
   g_assert_cmpuint (strlen (first->token), ==, 32);
-  g_clear_pointer (&sitting, tailor_sitting_unref);
+  g_clear_pointer (&sitting, tailor_sitting_free);
   g_assert_true (g_file_get_contents (TAILOR_TEST_SITTING, &stored, &size, NULL));
   g_assert_null (memmem (stored, size, first->token, 32));
   g_assert_cmpint (g_stat (TAILOR_TEST_SITTING, &status), ==, 0);

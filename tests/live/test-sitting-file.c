@@ -127,14 +127,14 @@ test_continuing (void)
   g_autoptr (TailorSitting) sitting = tailor_test_serve (4, "length=3");
 
   assert_not_served (4, "length=3", "served already");
-  g_clear_pointer (&sitting, tailor_sitting_unref);
+  g_clear_pointer (&sitting, tailor_sitting_free);
   g_assert_false (g_file_test (TAILOR_TEST_SITTING "-journal", G_FILE_TEST_EXISTS));
   g_assert_false (tailor_stored_work_check (file, NULL, NULL, NULL));
 
   assert_not_served (5, "length=3", "other questions");
   assert_not_served (4, "length=2", "“Length”");
   assert_not_served (4, "method=tailor", "“Method”");
-  tailor_sitting_unref (tailor_test_serve (4, "method=bayes"));
+  tailor_sitting_free (tailor_test_serve (4, "method=bayes"));
   tailor_test_control (TAILOR_CONTROL_END, NULL, 0);
   assert_not_served (4, "length=3", "has ended");
 }
@@ -166,7 +166,7 @@ test_looking_keeps_the_lock (void)
   gboolean is_served = FALSE;
   int observer;
 
-  tailor_sitting_unref (tailor_test_serve (4, ""));
+  tailor_sitting_free (tailor_test_serve (4, ""));
   observer = open (TAILOR_TEST_SITTING, O_RDONLY | O_CLOEXEC);
   server = tailor_sitting_file_claim (TAILOR_TEST_SITTING, NULL);
   tailor_sitting_file_begin (server);

@@ -35,7 +35,7 @@ check_method (const char *assignments)
       clients[i] = tailor_test_client_new_joined (sitting, (char[]){ (char) ('A' + i), '\0' });
       tailor_test_client_answer (clients[i], i == 0 ? "wrong 1" : "right");
     }
-  g_clear_pointer (&sitting, tailor_sitting_unref);
+  g_clear_pointer (&sitting, tailor_sitting_free);
   sitting = tailor_test_serve (12, assignments);
 
   for (gsize i = 0; i < 3; i++)
@@ -112,7 +112,7 @@ test_blueprint_and_cut (void)
   guint n_odd = 0;
 
   put_file ("blueprint.csv", "attribute,value,min,max\narea,odd,5,5\n");
-  tailor_sitting_unref (
+  tailor_sitting_free (
       tailor_test_serve (16, "length=6 blueprint=blueprint.csv cut=8 certainty=1"));
   g_unlink ("blueprint.csv");
 
@@ -281,7 +281,7 @@ test_refused_controls (void)
   };
   g_autoptr (TailorSittingRecord) record = NULL;
 
-  tailor_sitting_unref (tailor_test_serve (2, ""));
+  tailor_sitting_free (tailor_test_serve (2, ""));
   for (gsize k = 0; k < G_N_ELEMENTS (controls); k++)
     {
       g_autoptr (GError) error = NULL;

@@ -151,7 +151,7 @@ follow_own_server (TailorSittingModel *self)
       || status->n_finished != self->status->n_finished)
     tailor_refresher_outdate (self->refresher);
   if (!status->is_served)
-    g_clear_pointer (&self->sitting, tailor_sitting_unref);
+    g_clear_pointer (&self->sitting, tailor_sitting_free);
   set_status (self, g_steal_pointer (&status));
 }
 
@@ -207,7 +207,7 @@ tailor_sitting_model_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->results, self);
   g_clear_handle_id (&self->poll, g_source_remove);
   g_clear_pointer (&self->refresher, tailor_refresher_free);
-  g_clear_pointer (&self->sitting, tailor_sitting_unref);
+  g_clear_pointer (&self->sitting, tailor_sitting_free);
   g_clear_pointer (&self->status, tailor_sitting_status_unref);
   g_clear_pointer (&self->notes, g_ptr_array_unref);
   g_clear_pointer (&self->path, g_free);
@@ -342,7 +342,7 @@ tailor_sitting_model_serve (TailorSittingModel *self, const char *address)
 void
 tailor_sitting_model_stop_serving (TailorSittingModel *self)
 {
-  g_clear_pointer (&self->sitting, tailor_sitting_unref);
+  g_clear_pointer (&self->sitting, tailor_sitting_free);
   tailor_refresher_request (self->refresher);
   g_signal_emit (self, changed_signal, 0);
 }

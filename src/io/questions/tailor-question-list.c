@@ -269,9 +269,9 @@ check_limits (const TailorQuestionList *self, const TailorQuestion *question, GE
   for (guint k = 0; k < question->n_choices; k++)
     size += strlen (question->choices[k]);
 
-  if (self->questions->n_questions > TAILOR_MAX_ITEMS)
+  if (self->questions->n_questions > TAILOR_MAX_QUESTIONS)
     g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-                 _ ("A test can have at most %d questions."), TAILOR_MAX_ITEMS);
+                 _ ("A test can have at most %d questions."), TAILOR_MAX_QUESTIONS);
   else if (size > MAX_TEXT_BYTES)
     g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
                  _ ("The question %s is longer than %d bytes."), quoted, MAX_TEXT_BYTES);

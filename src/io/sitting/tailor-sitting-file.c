@@ -1,6 +1,6 @@
 /* The file has a rollback journal rather than a write-ahead log. That takes more waits for the disk
- * in a commit, but every committed answer is then in the file itself: it can be copied alone after
- * a crash, and it works on a network drive and behind Flatpak's file portal. */
+ * in a commit, but every committed answer is then in the file itself, and it works on a network
+ * drive and behind Flatpak's file portal. */
 
 #include "io/sitting/tailor-sitting-file.h"
 
@@ -166,7 +166,8 @@ wait_cb (void *unused, int n_waits)
 }
 
 /* Even a reader opens the file for writing where it may, to take back a transaction that a kill cut
- * short. A file from elsewhere must not run anything, so its triggers and views are off. */
+ * short. A file from elsewhere must not run anything, so its triggers and views are off, its schema
+ * may call only harmless functions, and its pages are checked as they are read. */
 static gboolean
 connect_to (TailorSittingFile *self, const char *path, GError **error)
 {
@@ -189,8 +190,9 @@ connect_to (TailorSittingFile *self, const char *path, GError **error)
       sqlite3_db_config (self->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
       sqlite3_db_config (self->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
       sqlite3_db_config (self->database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+      sqlite3_db_config (self->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     }
-  run_script (self, "PRAGMA synchronous = EXTRA");
+  run_script (self, "PRAGMA cell_size_check = ON; PRAGMA synchronous = EXTRA");
 
   return self->status == SQLITE_OK || report (self, self->status, error);
 }
