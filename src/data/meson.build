@@ -1,9 +1,13 @@
 engine_sources += files(
   'tailor-answers.c',
+  'tailor-answers-builder.c',
+  'tailor-answers-by-item.c',
+  'tailor-answers-copies.c',
   'tailor-answers-store.c',
   'tailor-attributes.c',
   'tailor-booklet-search.c',
   'tailor-booklets.c',
+  'tailor-compact-shape.c',
   'tailor-steps.c',
   'tailor-markdown.c',
   'tailor-questions.c',

@@ -179,8 +179,9 @@ forget_booklets (TailorBooklets *self, gsize n_persons)
 }
 
 TailorBooklets *
-tailor_booklets_find (const TailorAnswers *answers)
+tailor_booklets_find (const TailorAnswers *any)
 {
+  g_autoptr (TailorAnswers) answers = tailor_answers_convert (any, TAILOR_STORAGE_DENSE);
   TailorBooklets *self = g_new0 (TailorBooklets, 1);
   g_autoptr (GArray) found = tailor_booklet_search (answers);
   g_autofree guint64 *answered = g_new0 (guint64, answers->stride);

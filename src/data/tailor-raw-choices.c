@@ -5,15 +5,29 @@
 /* Each item's number of options, their labels and its keys; and then the cells. */
 #define VARIANT_TYPE "(a(uayu)ay)"
 
+/* Of cells that are no selection. */
+static gsize
+count_bytes (const TailorRawChoices *self)
+{
+  return self->shape != NULL ? (self->shape->n_cells + 1) / 2 : self->n_persons * self->stride;
+}
+
 TailorRawChoices *
 tailor_raw_choices_new (gsize n_persons, gsize n_items)
+{
+  return tailor_raw_choices_new_shaped (n_persons, n_items, NULL);
+}
+
+TailorRawChoices *
+tailor_raw_choices_new_shaped (gsize n_persons, gsize n_items, const TailorCompactShape *shape)
 {
   TailorRawChoices *self = g_new0 (TailorRawChoices, 1);
 
   self->n_persons = n_persons;
   self->n_items = n_items;
   self->stride = (n_items + 7) / 8 * 4;
-  self->cells = g_atomic_rc_box_alloc0 (n_persons * self->stride + 1);
+  self->shape = tailor_compact_shape_ref (shape);
+  self->cells = g_atomic_rc_box_alloc0 (count_bytes (self) + 1);
   self->items = g_new0 (TailorItemOptions, n_items);
   for (gsize j = 0; j < n_items; j++)
     {
@@ -30,6 +44,7 @@ tailor_raw_choices_free (TailorRawChoices *self)
   for (gsize j = 0; j < self->n_items; j++)
     g_clear_pointer (&self->items[j].labels, tailor_labels_unref);
   g_atomic_rc_box_release (self->cells);
+  g_clear_pointer (&self->shape, tailor_compact_shape_unref);
   g_free (self->items);
   g_free (self->rows);
   g_free (self);
@@ -64,6 +79,7 @@ tailor_raw_choices_select (const TailorRawChoices *self,
   copy->n_items = items != NULL ? n_items : self->n_items;
   copy->cells = g_atomic_rc_box_acquire (self->cells);
   copy->stride = self->stride;
+  copy->shape = tailor_compact_shape_ref (self->shape);
 
   copy->rows = g_new (guint32, copy->n_persons);
   for (gsize i = 0; i < copy->n_persons; i++)
@@ -84,16 +100,35 @@ tailor_raw_choices_select (const TailorRawChoices *self,
   return copy;
 }
 
-/* In the stored form, slot 0 is no answer and the options follow in their order. */
-GVariant *
-tailor_raw_choices_to_variant (const TailorRawChoices *self)
+/* Fills @plain in the stored form, where slot 0 is no answer and the options follow in order. */
+static void
+copy_plainly (const TailorRawChoices *self, TailorRawChoices *plain)
 {
-  g_autoptr (TailorRawChoices) plain = tailor_raw_choices_new (self->n_persons, self->n_items);
-  GVariantBuilder items;
+  const TailorCompactShape *shape = plain->shape;
+  gsize cell = 0;
 
   for (gsize i = 0; i < self->n_persons; i++)
-    for (gsize j = 0; j < self->n_items; j++)
-      tailor_raw_choices_set_slot (plain, i, j, tailor_raw_choices_get (self, i, j) + 1);
+    if (shape == NULL)
+      for (gsize j = 0; j < self->n_items; j++)
+        tailor_raw_choices_set_slot (plain, i, j, tailor_raw_choices_get (self, i, j) + 1);
+    else
+      for (gsize w = shape->starts[i]; w < shape->starts[i + 1]; w++)
+        for (guint64 room = shape->room[w]; room != 0;)
+          {
+            const gsize j = (gsize) 64 * shape->places[w] + tailor_bits_pop (&room);
+
+            tailor_raw_choices_set_cell (plain, cell++, tailor_raw_choices_get (self, i, j) + 1);
+          }
+}
+
+GVariant *
+tailor_raw_choices_to_variant (const TailorRawChoices *self, const TailorCompactShape *shape)
+{
+  g_autoptr (TailorRawChoices) plain =
+      tailor_raw_choices_new_shaped (self->n_persons, self->n_items, shape);
+  GVariantBuilder items;
+
+  copy_plainly (self, plain);
 
   g_variant_builder_init (&items, G_VARIANT_TYPE ("a(uayu)"));
   for (gsize j = 0; j < self->n_items; j++)
@@ -107,7 +142,7 @@ tailor_raw_choices_to_variant (const TailorRawChoices *self)
     }
 
   return g_variant_new ("(a(uayu)@ay)", &items,
-                        tailor_variant_new_bytes (plain->cells, plain->n_persons * plain->stride));
+                        tailor_variant_new_bytes (plain->cells, count_bytes (plain)));
 }
 
 static gboolean
@@ -133,7 +168,10 @@ read_options (TailorRawChoices *self, gsize item, GVariant *items)
 }
 
 TailorRawChoices *
-tailor_raw_choices_new_from_variant (GVariant *variant, gsize n_persons, gsize n_items)
+tailor_raw_choices_new_from_variant (GVariant *variant,
+                                     gsize n_persons,
+                                     gsize n_items,
+                                     const TailorCompactShape *shape)
 {
   g_autoptr (TailorRawChoices) self = NULL;
   g_autoptr (GVariant) items = NULL;
@@ -143,13 +181,13 @@ tailor_raw_choices_new_from_variant (GVariant *variant, gsize n_persons, gsize n
   if (!tailor_variant_check (variant, VARIANT_TYPE, NULL))
     return NULL;
 
-  self = tailor_raw_choices_new (n_persons, n_items);
+  self = tailor_raw_choices_new_shaped (n_persons, n_items, shape);
   g_variant_get (variant, "(@a(uayu)@ay)", &items, &cells);
-  bytes = tailor_variant_peek_bytes (cells, n_persons * self->stride, 1);
+  bytes = tailor_variant_peek_bytes (cells, count_bytes (self), 1);
   if (bytes == NULL || g_variant_n_children (items) != n_items)
     return NULL;
 
-  memcpy (self->cells, bytes, n_persons * self->stride);
+  memcpy (self->cells, bytes, count_bytes (self));
   for (gsize j = 0; j < n_items; j++)
     if (!read_options (self, j, items))
       return NULL;

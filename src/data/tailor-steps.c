@@ -4,6 +4,7 @@
 
 #include "core/tailor-error.h"
 #include "core/tailor-note.h"
+#include "data/tailor-answers-builder.h"
 
 TailorSteps *
 tailor_steps_new (const TailorAnswers *answers)
@@ -48,6 +49,28 @@ tailor_steps_check_size (const TailorAnswers *answers, GError **error)
   return FALSE;
 }
 
+TailorAnswers *
+tailor_steps_new_answers (const TailorSteps *self, const TailorAnswers *by_item)
+{
+  TailorAnswersBuilder *builder;
+  TailorAnswers *by_step;
+
+  if (by_item->shape == NULL)
+    return tailor_answers_new (by_item->n_persons, self->n_steps);
+
+  builder =
+      tailor_answers_builder_new (by_item->n_persons, self->n_steps, NULL, by_item->shape->n_cells);
+  for (gsize i = 0; i < by_item->n_persons; i++)
+    for (TailorWalk at = tailor_answers_walk_bits (by_item, i, by_item->shape->room);
+         tailor_walk_next (&at);)
+      for (gsize step = self->first[at.item]; step < self->first[at.item + 1]; step++)
+        tailor_answers_builder_add (builder, i, step, 0);
+  by_step = tailor_answers_builder_end (builder, TAILOR_STORAGE_COMPACT);
+  tailor_answers_reset (by_step);
+
+  return by_step;
+}
+
 void
 tailor_steps_set_points (const TailorSteps *self,
                          TailorAnswers *by_step,
@@ -88,11 +111,10 @@ tailor_answers_split_steps (const TailorAnswers *answers)
   if (steps == NULL)
     return tailor_answers_ref (answers);
 
-  by_step = tailor_answers_new (answers->n_persons, steps->n_steps);
+  by_step = tailor_steps_new_answers (steps, answers);
   for (gsize i = 0; i < answers->n_persons; i++)
-    for (gsize j = 0; j < answers->n_items; j++)
-      if (tailor_answers_get (answers, i, j) != TAILOR_MISSING)
-        tailor_steps_set_points (steps, by_step, i, j, tailor_answers_get_points (answers, i, j));
+    for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+      tailor_steps_set_points (steps, by_step, i, at.item, tailor_walk_get_points (&at));
   if (answers->item_labels != NULL)
     by_step->item_labels = label_steps (steps, answers->item_labels);
   if (answers->person_labels != NULL)
@@ -105,16 +127,23 @@ void
 tailor_steps_join (const TailorSteps *self, const TailorAnswers *by_step, TailorAnswers *by_item)
 {
   for (gsize i = 0; i < by_step->n_persons; i++)
-    for (gsize j = 0; j < self->n_items; j++)
-      {
-        TailorAnswer answer = TAILOR_RIGHT;
+    {
+      gsize n_known = 0, n_passed = 0, last_item = 0;
 
-        for (gsize step = self->first[j]; step < self->first[j + 1] && answer != TAILOR_MISSING;
-             step++)
-          if (tailor_answers_get (by_step, i, step) != TAILOR_RIGHT)
-            answer = tailor_answers_get (by_step, i, step);
-        tailor_answers_set (by_item, i, j, answer);
-      }
+      tailor_answers_reset_person (by_item, i);
+      for (TailorWalk at = tailor_answers_walk (by_step, i); tailor_walk_next (&at);)
+        {
+          const gsize item = self->item_of_step[at.item];
+
+          if (item != last_item)
+            n_known = n_passed = 0;
+          last_item = item;
+          n_passed += tailor_walk_is_right (&at);
+          if (++n_known == self->first[item + 1] - self->first[item])
+            tailor_answers_set (by_item, i, item,
+                                n_passed == n_known ? TAILOR_RIGHT : TAILOR_WRONG);
+        }
+    }
 }
 
 void

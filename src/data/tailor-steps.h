@@ -22,6 +22,9 @@ void tailor_steps_free (TailorSteps *self);
 /* Fails with TAILOR_ERROR_LIMIT if the steps of @answers are too many to take as items. */
 gboolean tailor_steps_check_size (const TailorAnswers *answers, GError **error);
 
+/* Returns: (transfer full): missing answers with a column for each step. If @by_item is compact, so
+ * are they, with room for the steps of each cell that it has room for. */
+TailorAnswers *tailor_steps_new_answers (const TailorSteps *self, const TailorAnswers *by_item);
 /* Sets, in @by_step, the cells of the steps of @item for a @person who earned @points on it. */
 void tailor_steps_set_points (const TailorSteps *self,
                               TailorAnswers *by_step,

@@ -286,7 +286,7 @@ tailor_grid_check (const TailorGrid *self, GError **error)
   else if (self->too_large)
     g_set_error_literal (
         error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-        _ ("The table is too large. The limits are 1,000,000 persons, 5,000 items, "
+        _ ("The table is too large. The limits are 1,000,000 persons, 65,000 items, "
            "200 million cells, 67 million rows and 1 GB of other text."));
 
   return tailor_grid_is_sound (self);

@@ -40,8 +40,12 @@ tailor_answered_word (const TailorAnswers *answers, gsize person, gsize w, const
 static inline TailorAnswers
 tailor_answers_borrow_cells (const TailorAnswers *answers)
 {
-  return (TailorAnswers){ answers->n_persons,       answers->n_items,
-                          answers->stride,          answers->right,
-                          answers->wrong,           .full_points = answers->full_points,
-                          .points = answers->points };
+  TailorAnswers cells = *answers;
+
+  cells.person_labels = cells.item_labels = NULL;
+  cells.person_variables = cells.item_attributes = NULL;
+  cells.reversed = NULL;
+  cells.choices = NULL;
+
+  return cells;
 }

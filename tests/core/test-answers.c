@@ -113,7 +113,7 @@ test_limits (void)
   g_assert_true (tailor_answers_check_size (1000000, 200, NULL));
   g_assert_true (tailor_answers_check_size (40000, 5000, NULL));
   g_assert_false (tailor_answers_check_size (1000001, 1, NULL));
-  g_assert_false (tailor_answers_check_size (1, 5001, NULL));
+  g_assert_false (tailor_answers_check_size (1, 65001, NULL));
   g_assert_false (tailor_answers_check_size (1000000, 201, NULL));
 }
 

@@ -1,1 +1,4 @@
-engine_tests += {'booklets': files('test-booklets.c')}
+engine_tests += {
+  'booklets': files('test-booklets.c'),
+  'storage': files('test-storage.c'),
+}

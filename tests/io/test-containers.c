@@ -374,8 +374,8 @@ repeat (const char *start, const char *piece, gsize n)
 static void
 test_limits (void)
 {
-  expect (repeat ("1", ",0", TAILOR_MAX_ITEMS), NULL, NULL, "5,000 items");
-  expect (repeat ("1", ",0", 30000), NULL, NULL, "5,000 items");
+  expect (repeat ("1", ",0", TAILOR_MAX_ITEMS), NULL, NULL, "65,000 items");
+  expect (repeat ("1", ",0", 300000), NULL, NULL, "65,000 items");
   expect (repeat ("", "1\n", TAILOR_MAX_PERSONS + 1), NULL, NULL, "1,000,000 persons");
   expect (repeat ("id,Q1\nP1,", "words ", 1 << 18), NULL, NULL, "megabyte");
 }

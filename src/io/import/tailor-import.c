@@ -301,6 +301,12 @@ tailor_import (const TailorSource *source,
       return NULL;
     }
 
+  if (attempt.dataset->answers != NULL)
+    {
+      g_autoptr (TailorAnswers) read = attempt.dataset->answers;
+
+      attempt.dataset->answers = tailor_answers_convert (read, TAILOR_STORAGE_BY_DENSITY);
+    }
   attempt.dataset->path = g_steal_pointer (&path);
   tailor_settings_merge (attempt.dataset->import, choices);
   if (attempt.reading->lowest_rating != 0)

@@ -118,10 +118,11 @@ tailor_frame_count (TailorFrame *self, TailorReading *reading, GError **error)
 {
   if (self->n_columns > MAX_COLUMNS)
     {
-      g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
-                   _ ("The table has %zu columns. The limit is 5,000 items, among 20,000 columns. "
-                      "If the columns are persons, say so."),
-                   self->n_columns);
+      g_set_error (
+          error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
+          _ ("The table has %zu columns. The limit is 65,000 items, among 260,000 columns. "
+             "If the columns are persons, say so."),
+          self->n_columns);
       tailor_error_offer (error, "layout", "items-in-rows");
       return FALSE;
     }

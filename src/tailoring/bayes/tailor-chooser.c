@@ -36,9 +36,11 @@
 /* The places in the table of noise that a person's turn may start from. */
 #define N_DRAWS 1024
 
-/* Low bits of a gain that are given up to hold the item's index. */
+/* Low bits of a gain that are given up to hold the item's index, in most pools and in the largest.
+ */
 #define INDEX_MASK 0x1fff
-G_STATIC_ASSERT (TAILOR_MAX_ITEMS <= INDEX_MASK);
+#define WIDE_INDEX_MASK 0xffff
+G_STATIC_ASSERT (TAILOR_MAX_ITEMS <= WIDE_INDEX_MASK);
 
 struct _TailorChooser
 {
@@ -236,6 +238,7 @@ tailor_chooser_choose (const TailorChooser *self, gsize person, const TailorCand
   const guint64 *eligible = tailor_run_state_get_eligible (self->state, person);
   const TailorInts lanes = tailor_ints_lane_numbers ();
   _Alignas(64) float gains[TAILOR_MAX_ITEMS + 64];
+  const gint32 mask = self->state->n_items <= INDEX_MASK ? INDEX_MASK : WIDE_INDEX_MASK;
   TailorInts best = { 0 };
 
   tailor_chooser_weigh (self, person, candidate, gains);
@@ -243,10 +246,10 @@ tailor_chooser_choose (const TailorChooser *self, gsize person, const TailorCand
   for (gsize j = 0; j < self->state->n_items; j += TAILOR_LANES)
     {
       const TailorInts bits = (TailorInts) tailor_floats_load (gains, j / TAILOR_LANES);
-      const TailorInts keys = ~((bits & ~INDEX_MASK & G_MAXINT32) | (lanes + (gint32) j));
+      const TailorInts keys = ~((bits & ~mask & G_MAXINT32) | (lanes + (gint32) j));
 
       best = tailor_ints_min (best, keys & tailor_ints_from_bits (eligible[j / 64] >> j % 64));
     }
 
-  return ~tailor_ints_least (best)[0] & INDEX_MASK;
+  return ~tailor_ints_least (best)[0] & mask;
 }
