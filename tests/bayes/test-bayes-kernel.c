@@ -20,6 +20,7 @@ typedef struct
   TailorBayesInferKernel *infer;
   TailorCohort *cohort;
   guint32 first_category[N_ITEMS + 1];
+  TailorTranscript *transcripts;
   TailorBayesModel model;
   TailorBayesEvidence *evidence;
 } Fixture;
@@ -66,6 +67,7 @@ set_up (Fixture *self, gconstpointer data)
   self->infer = TAILOR_KERNEL_SELECT (tailor_bayes_infer, test->isa);
   self->cohort = tailor_test_simulate (design, 1);
   self->evidence = tailor_vector_new0 (TailorBayesEvidence, N_CATEGORIES * N_ITEMS + 1);
+  self->transcripts = g_new0 (TailorTranscript, N_PERSONS);
   self->model = (TailorBayesModel){
     .n_abilities = tailor_bank_get_n_abilities (self->cohort->bank),
     .has_graded = self->cohort->answers->points != NULL,
@@ -82,8 +84,10 @@ set_up (Fixture *self, gconstpointer data)
       for (guint k = 0; k < tailor_item_get_n_categories (item); k++)
         self->model.categories[self->first_category[j] + k] = describe_category (item, k);
       for (gsize i = 0; i < N_PERSONS; i++)
-        if (!is_answered (i, j))
-          tailor_answers_set (self->cohort->answers, i, j, TAILOR_MISSING);
+        if (is_answered (i, j))
+          tailor_transcript_add (
+              &self->transcripts[i],
+              (TailorMark){ j, tailor_answers_get_points (self->cohort->answers, i, j) });
     }
 }
 
@@ -92,6 +96,7 @@ tear_down (Fixture *self, gconstpointer data)
 {
   g_aligned_free (self->model.categories);
   g_aligned_free (self->evidence);
+  tailor_transcripts_free (self->transcripts, N_PERSONS);
   tailor_cohort_unref (self->cohort);
 }
 
@@ -148,7 +153,7 @@ integrate (const Fixture *self, gsize person)
 static void
 infer (Fixture *self, const guint32 *persons, gsize n, TailorBayesPosterior *posteriors)
 {
-  const TailorBayesBatch batch = { self->cohort->answers, persons, n, 3, .prior_variance = 1 };
+  const TailorBayesBatch batch = { self->transcripts, persons, n, 2, .prior_variance = 1 };
 
   self->infer (&self->model, &batch, posteriors, self->evidence);
 }

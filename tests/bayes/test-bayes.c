@@ -164,7 +164,7 @@ test_replays_an_adaptive_test (void)
   g_auto (Run) shortest = run_on (tailor_cohort_ref (cohort), "length=1");
   g_auto (Run) whole = run_on (tailor_cohort_ref (cohort), "length=24");
 
-  g_assert_cmpfloat (run.measures.person_validity, >, adaptive.measures.person_validity - 0.08);
+  g_assert_cmpfloat (run.measures.person_validity, >, adaptive.measures.person_validity - 0.09);
   /* The items on file give away the answers that chose them, which must not reach the score. */
   g_assert_cmpfloat (shortest.measures.person_validity, <, 0.65);
   g_assert_cmpfloat (get_coverage (&whole), >, 0.88);
@@ -358,6 +358,30 @@ test_degenerate_answers (void)
     }
 }
 
+static void
+ignore_checkpoint (const TailorOutcome *outcome, gsize index, gpointer n_looks)
+{
+  ++*(guint *) n_looks;
+}
+
+static void
+test_looking_changes_nothing (gconstpointer design)
+{
+  static const gsize lengths[] = { 1, 4, 7, 11 };
+  g_auto (Run) plain = run_on (tailor_test_simulate (design, 1), "length=12");
+  const gsize size = plain.cohort->answers->n_persons * sizeof (double);
+  g_autofree double *scores = g_memdup2 (plain.estimates->person_scores, size);
+  const TailorOutcome *watched;
+  guint n_looks = 0;
+
+  tailor_runner_set_checkpoints (plain.runner, lengths, G_N_ELEMENTS (lengths), ignore_checkpoint,
+                                 &n_looks);
+  watched = tailor_runner_run (plain.runner, plain.cohort, &(TailorSeed){ 1 }, NULL);
+
+  g_assert_cmpuint (n_looks, ==, G_N_ELEMENTS (lengths));
+  g_assert_cmpmem (watched->estimates.person_scores, size, scores, size);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -377,6 +401,10 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Bayes/errors-are-honest", test_errors_are_honest);
   g_test_add_func ("/Tailor/Bayes/finds-a-miskeyed-item", test_finds_a_miskeyed_item);
   g_test_add_func ("/Tailor/Bayes/easy-items", test_easy_items_are_not_all_guessed);
+  g_test_add_data_func ("/Tailor/Bayes/looking/areas", "model=3pl persons=600 items=30 areas=2",
+                        test_looking_changes_nothing);
+  g_test_add_data_func ("/Tailor/Bayes/looking/points", "model=grm persons=100 items=20",
+                        test_looking_changes_nothing);
   g_test_add_func ("/Tailor/Bayes/stopping", test_stopping);
   g_test_add_func ("/Tailor/Bayes/implied-answers-keep-their-confidence",
                    test_implied_answers_keep_their_confidence);

@@ -126,8 +126,10 @@ check_estimates (Driver *self)
 
   tailor_test_assert_same_answers (self->state->seen, self->given);
   g_assert_cmpuint (self->state->n_responses, ==, tailor_answers_count (self->given));
-  g_assert_cmpuint (tailor_engine_count_filled (self->engine), ==,
-                    tailor_answers_count (estimates->relations));
+  /* A method that learns its items brings them to rest for the estimates alone. */
+  if (estimates->bank == NULL)
+    g_assert_cmpuint (tailor_engine_count_filled (self->engine), ==,
+                      tailor_answers_count (estimates->relations));
   for (gsize i = 0; i < N_PERSONS; i++)
     {
       g_assert_cmpint (isfinite (estimates->person_scores[i]) != 0, ==,

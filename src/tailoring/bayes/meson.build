@@ -11,9 +11,11 @@ engine_sources += files(
   'tailor-learner.c',
   'tailor-positions.c',
   'tailor-scorer.c',
+  'tailor-snapshot.c',
   'tailor-step-gaps.c',
   'tailor-test-parts.c',
   'tailor-ties.c',
+  'tailor-transcripts.c',
 )
 kernel_sources += files('tailor-bayes-kernel.c')
 methods += 'bayes'

@@ -22,6 +22,9 @@
 #define MOST_NARROWING 0.9f
 #define MOST_WIDENING 0.3f
 
+/* Keeps the variance of a logit without slopes above zero. */
+#define LEAST_VARIANCE 1e-9f
+
 /* Where a logit's variance is above this, the curve is so steep beside the cavity that the cavity's
  * shape matters, which is only roughly normal. The answer then teaches less about the item. */
 #define TRUSTED_VARIANCE 2.2f
@@ -51,49 +54,98 @@ typedef struct
   TailorFloats covariance[ABILITIES][ABILITIES]; /* The lower triangle. */
 } Posteriors;
 
+typedef struct
+{
+  TailorFloats precision;
+  TailorFloats shift; /* The precision times the mean. */
+} Sites;
+
 /* The n-th answer of each person in the batch. */
 typedef struct
 {
   guint32 categories[BATCH];
-  TailorFloats precisions[GROUPS];
-  TailorFloats shifts[GROUPS];
+  Sites sites[GROUPS];
 } Turn;
 
 /* The chance L of an answer, averaged over a normal logit, and derivatives as shares of L. */
 typedef struct
 {
   TailorFloats score;     /* By the logit's mean. */
-  TailorFloats curvature; /* Twice by the logit's mean. */
+  TailorFloats curvature; /* Minus the derivative of that. */
   TailorFloats by_scale;  /* By a factor on the logit and the intercepts. */
   TailorFloats by_third;  /* By guessing, or by a graded item's upper intercept. */
   TailorFloats weight;    /* What makes information of a squared derivative. */
 } Prediction;
 
-#define INTERLEAVE(lane, first) ((first) + (lane) / 2 + (lane) % 2 * LANES)
-
-/* Transposes a square of floats, by interleaving its upper half with its lower half log₂ n times.
- */
-INLINE void
-transpose (TailorFloats *rows)
+/* The answers of one group of lanes in one turn, while their sites are renewed. */
+typedef struct
 {
-#pragma GCC unroll 16
-  for (guint width = 1; width < LANES; width *= 2)
-    {
-      TailorFloats mixed[LANES];
+  Categories answer;
+  TailorFloats lever[ABILITIES]; /* The posterior covariance of each ability with the logit. */
+  /* The cavity's mean lies @to_cavity levers from the posterior's, and the variance of its logit is
+   * @widening times as large. */
+  TailorFloats to_cavity;
+  TailorFloats widening;
+  TailorFloats mean; /* Of the logit, in the cavity. */
+  TailorFloats variance;
+  Prediction prediction;
+} Renewal;
 
-#pragma GCC unroll 16
-      for (guint r = 0; r < LANES / 2; r++)
-        {
-          const TailorFloats x = rows[r], y = rows[r + LANES / 2];
+/* Lane numbers for a shuffle of two vectors that works within each four lanes. The first takes
+ * single lanes from the two in turn, and the second takes pairs. Both read one @half of the four.
+ */
+#define MIX_LANES(lane, half) ((lane) / 4 * 4 + 2 * (half) + (lane) % 4 / 2 + (lane) % 2 * LANES)
+#define MIX_PAIRS(lane, half) ((lane) / 4 * 4 + 2 * (half) + (lane) % 2 + (lane) % 4 / 2 * LANES)
+#define SHUFFLE(x, y, pattern, half)                                                               \
+  __builtin_shufflevector (x, y, TAILOR_EACH_LANE (pattern, half))
 
-          mixed[2 * r] = __builtin_shufflevector (x, y, TAILOR_EACH_LANE (INTERLEAVE, 0));
-          mixed[2 * r + 1] =
-              __builtin_shufflevector (x, y, TAILOR_EACH_LANE (INTERLEAVE, LANES / 2));
-        }
-#pragma GCC unroll 16
-      for (guint r = 0; r < LANES; r++)
-        rows[r] = mixed[r];
-    }
+/* Transposes each square of four lanes by four @rows. */
+INLINE void
+transpose_quads (TailorFloats *rows)
+{
+  const TailorFloats low[] = { SHUFFLE (rows[0], rows[1], MIX_LANES, 0),
+                               SHUFFLE (rows[2], rows[3], MIX_LANES, 0) };
+  const TailorFloats high[] = { SHUFFLE (rows[0], rows[1], MIX_LANES, 1),
+                                SHUFFLE (rows[2], rows[3], MIX_LANES, 1) };
+
+  rows[0] = SHUFFLE (low[0], low[1], MIX_PAIRS, 0);
+  rows[1] = SHUFFLE (low[0], low[1], MIX_PAIRS, 1);
+  rows[2] = SHUFFLE (high[0], high[1], MIX_PAIRS, 0);
+  rows[3] = SHUFFLE (high[0], high[1], MIX_PAIRS, 1);
+}
+
+/* Joins the members 4 @quad to 4 @quad + 3 of the categories at every fourth of the @indices. */
+INLINE TailorFloats
+load_quads (const TailorBayesCategory *categories, const guint32 *indices, guint quad)
+{
+#define QUAD(k) (((const TailorQuad *) &categories[indices[4 * (k)]])[quad])
+#if LANES == 16
+  return _mm512_insertf32x8 (_mm512_castps256_ps512 (_mm256_set_m128 (QUAD (1), QUAD (0))),
+                             _mm256_set_m128 (QUAD (3), QUAD (2)), 1);
+#elif LANES == 8
+  return _mm256_set_m128 (QUAD (1), QUAD (0));
+#else
+  return QUAD (0);
+#endif
+#undef QUAD
+}
+
+/* The reverse, which adds the @values to the @sums. */
+INLINE void
+add_quads (TailorBayesEvidence *sums, const guint32 *indices, guint quad, TailorFloats values)
+{
+#define ADD(k)                                                                                     \
+  (((TailorQuad *) &sums[indices[4 * (k)]])[quad] +=                                               \
+   __builtin_shufflevector (values, values, 4 * (k), 4 * (k) + 1, 4 * (k) + 2, 4 * (k) + 3))
+  ADD (0);
+#if LANES >= 8
+  ADD (1);
+#endif
+#if LANES == 16
+  ADD (2);
+  ADD (3);
+#endif
+#undef ADD
 }
 
 /* Loads the first @n_members of each lane's category. */
@@ -101,13 +153,18 @@ INLINE void
 gather (const TailorBayesModel *model, const guint32 *indices, guint n_members, Categories *answers)
 {
 #pragma GCC unroll 16
-  for (guint first = 0; first < n_members; first += LANES)
+  for (guint first = 0; first < n_members; first += 4)
     {
+      TailorFloats rows[4];
+
 #pragma GCC unroll 16
-      for (guint lane = 0; lane < LANES; lane++)
-        answers->members[first + lane] =
-            tailor_floats_load ((const float *) &model->categories[indices[lane]], first / LANES);
-      transpose (answers->members + first);
+      for (guint r = 0; r < 4; r++)
+        rows[r] = load_quads (model->categories, indices + r, first / 4);
+      transpose_quads (rows);
+#pragma GCC unroll 16
+      for (guint r = 0; r < 4; r++)
+        if (first + r < n_members)
+          answers->members[first + r] = rows[r];
     }
 }
 
@@ -116,12 +173,12 @@ INLINE void
 scatter (Evidence *evidence, const guint32 *indices, guint n_members, TailorBayesEvidence *sums)
 {
 #pragma GCC unroll 16
-  for (guint first = 0; first < n_members; first += LANES)
+  for (guint first = 0; first < n_members; first += 4)
     {
-      transpose (evidence->members + first);
+      transpose_quads (evidence->members + first);
 #pragma GCC unroll 16
-      for (guint lane = 0; lane < LANES; lane++)
-        ((TailorFloats *) &sums[indices[lane]])[first / LANES] += evidence->members[first + lane];
+      for (guint r = 0; r < 4; r++)
+        add_quads (sums, indices + r, first / 4, evidence->members[first + r]);
     }
 }
 
@@ -137,7 +194,7 @@ predict_logistic (const Categories *answer, TailorFloats mean, TailorFloats vari
 
   return (Prediction){
     .score = evidence.slope,
-    .curvature = evidence.slope * evidence.slope - evidence.curvature,
+    .curvature = evidence.curvature,
     .by_scale = evidence.slope * (mean + answer->upper),
     .by_third = tailor_floats_choose (answer->span > 0, by_base, -by_base),
     .weight = evidence.chance / (1 - evidence.chance),
@@ -158,7 +215,7 @@ predict_any (const Categories *answer, TailorFloats mean, TailorFloats variance)
 
   return (Prediction){
     .score = share * curves.slope,
-    .curvature = share * (curves.slope * curves.slope - curves.curvature),
+    .curvature = share * (curves.curvature - (1 - share) * curves.slope * curves.slope),
     .by_scale = share * (by_upper * (mean + answer->upper) + by_lower * (mean + answer->lower)),
     .by_third = tailor_floats_choose (is_graded, share * by_upper,
                                       tailor_floats_choose (answer->span > 0, by_base, -by_base)),
@@ -166,17 +223,61 @@ predict_any (const Categories *answer, TailorFloats mean, TailorFloats variance)
   };
 }
 
-/* @by_slopes are the derivatives of ln L by the slopes. The answer counts @trust times. */
+/* Takes the @sites out of the @posteriors. There are none yet in the first sweep. */
 INLINE void
-add_evidence (const Prediction *prediction,
-              const TailorFloats *by_slopes,
-              TailorFloats trust,
+find_cavity (Renewal *self,
+             const Posteriors *posteriors,
+             const Sites *sites,
+             guint n_abilities,
+             gboolean is_first)
+{
+  TailorFloats mean = { 0 }, variance = (TailorFloats){ 0 } + LEAST_VARIANCE;
+
+#pragma GCC unroll 16
+  for (guint r = 0; r < n_abilities; r++)
+    {
+      TailorFloats lever = posteriors->covariance[r][0] * self->answer.slopes[0];
+
+#pragma GCC unroll 16
+      for (guint c = 1; c < n_abilities; c++)
+        lever += posteriors->covariance[MAX (r, c)][MIN (r, c)] * self->answer.slopes[c];
+      mean += self->answer.slopes[r] * posteriors->mean[r];
+      variance += self->answer.slopes[r] * lever;
+      self->lever[r] = lever;
+    }
+
+  if (!is_first)
+    {
+      self->widening = 1 / tailor_floats_clamp (1 - sites->precision * variance, 0.02f, 50);
+      self->to_cavity = (sites->precision * mean - sites->shift) * self->widening;
+      mean += self->to_cavity * variance;
+      variance *= self->widening;
+    }
+  self->mean = mean;
+  self->variance = variance;
+}
+
+/* Adds to the @sums what the answers say of their items, given the cavity. */
+INLINE void
+add_evidence (const Renewal *self,
+              const Posteriors *posteriors,
               const guint32 *indices,
               guint n_abilities,
               TailorBayesEvidence *sums)
 {
-  const TailorFloats gradient[3] = { by_slopes[0], prediction->score, prediction->by_third };
-  const TailorFloats weight = trust * prediction->weight;
+  const Prediction *prediction = &self->prediction;
+  /* A steeper slope moves the logit's mean, and adds to its variance, which flattens the curve. */
+  const TailorFloats flattening =
+      self->widening * prediction->by_scale
+      / ((float) (1 / TAILOR_LOGIT_BLUR) + self->variance + self->answer.blur);
+  const TailorFloats by_lever = prediction->score * self->to_cavity - flattening;
+  const TailorFloats root = tailor_floats_clamp (TRUSTED_VARIANCE / self->variance, 0, 1);
+  const TailorFloats trust = root * root, weight = trust * prediction->weight;
+  const TailorFloats gradient[3] = {
+    prediction->score * posteriors->mean[0] + by_lever * self->lever[0],
+    prediction->score,
+    prediction->by_third,
+  };
   Evidence evidence = { 0 };
   guint place = 0;
 
@@ -192,122 +293,99 @@ add_evidence (const Prediction *prediction,
 #pragma GCC unroll 16
   for (guint k = 1; k < n_abilities; k++)
     {
-      evidence.further[k - 1][0] = trust * by_slopes[k];
-      evidence.further[k - 1][1] = weight * by_slopes[k] * by_slopes[k];
+      const TailorFloats by_slope =
+          prediction->score * posteriors->mean[k] + by_lever * self->lever[k];
+
+      evidence.further[k - 1][0] = trust * by_slope;
+      evidence.further[k - 1][1] = weight * by_slope * by_slope;
     }
   scatter (&evidence, indices,
            offsetof (Evidence, further[n_abilities - 1]) / sizeof (TailorFloats), sums);
 }
 
-/* Renews the sites of one @group of lanes in @turn, and with them the @posteriors. */
+/* Chooses the new @sites, and puts them into the @posteriors in place of the old. */
 INLINE void
-renew_sites (const TailorBayesModel *model,
-             Turn *turn,
-             gsize group,
-             Posteriors *posteriors,
-             TailorBayesEvidence *sums,
-             guint n_abilities,
-             gboolean has_graded)
+match_moments (const Renewal *self,
+               Posteriors *posteriors,
+               Sites *sites,
+               guint n_abilities,
+               gboolean is_first)
 {
-  const guint32 *indices = turn->categories + group * LANES;
-  const TailorFloats precision = turn->precisions[group], shift = turn->shifts[group];
-  TailorFloats lever[ABILITIES] = { 0 }; /* The covariance of each ability with the logit. */
-  TailorFloats mean = { 0 }, variance = { 0 };
-  TailorFloats widening, to_cavity, narrowing, tightness, move, tighten;
-  Categories answer;
-  Prediction prediction;
+  /* The answer moves the logit by variance × score, and takes a share of its variance away. */
+  const TailorFloats score = self->prediction.score;
+  const TailorFloats narrowing = tailor_floats_clamp (self->prediction.curvature * self->variance,
+                                                      -MOST_WIDENING, MOST_NARROWING);
+  const TailorFloats tightness = narrowing * (1 / self->variance);
+  const TailorFloats gain = 1 / (1 - narrowing);
+  TailorFloats move = score, tighten = tightness;
 
-  gather (model, indices,
-          has_graded ? G_N_ELEMENTS (answer.members)
-                     : offsetof (Categories, slopes[n_abilities]) / sizeof (TailorFloats),
-          &answer);
+  if (!is_first)
+    {
+      move = self->to_cavity + self->widening * score;
+      tighten = self->widening * (self->widening * tightness - sites->precision);
+    }
+  *sites = (Sites){ gain * tightness, gain * (score + self->mean * tightness) };
 #pragma GCC unroll 16
   for (guint r = 0; r < n_abilities; r++)
     {
-#pragma GCC unroll 16
-      for (guint c = 0; c < n_abilities; c++)
-        lever[r] += posteriors->covariance[MAX (r, c)][MIN (r, c)] * answer.slopes[c];
-      mean += answer.slopes[r] * posteriors->mean[r];
-      variance += answer.slopes[r] * lever[r];
-    }
-
-  /* The cavity. Its mean lies @to_cavity levers from the posterior's. */
-  widening = 1 / tailor_floats_clamp (1 - precision * variance, 0.02f, 50);
-  to_cavity = (precision * mean - shift) * widening;
-  mean += to_cavity * variance;
-  variance = variance * widening + 1e-9f;
-
-  prediction = has_graded ? predict_any (&answer, mean, variance + answer.blur)
-                          : predict_logistic (&answer, mean, variance + answer.blur);
-  if (sums != NULL)
-    {
-      /* A steeper slope moves the logit's mean, and adds to its variance, which flattens the curve.
-       */
-      const TailorFloats flattening = widening * prediction.by_scale
-                                      / ((float) (1 / TAILOR_LOGIT_BLUR) + variance + answer.blur);
-      const TailorFloats trust = tailor_floats_clamp (TRUSTED_VARIANCE * (1 / variance), 0, 1);
-      TailorFloats by_slopes[ABILITIES] = { 0 };
-
-#pragma GCC unroll 16
-      for (guint k = 0; k < n_abilities; k++)
-        by_slopes[k] =
-            prediction.score * (posteriors->mean[k] + to_cavity * lever[k]) - flattening * lever[k];
-      add_evidence (&prediction, by_slopes, trust * trust, indices, n_abilities, sums);
-    }
-
-  /* The answer moves the logit by variance × score, and takes the share @narrowing of its variance.
-   */
-  narrowing =
-      tailor_floats_clamp ((prediction.score * prediction.score - prediction.curvature) * variance,
-                           -MOST_WIDENING, MOST_NARROWING);
-  tightness = narrowing * (1 / variance);
-  turn->precisions[group] = tightness * (1 / (1 - narrowing));
-  turn->shifts[group] = (prediction.score + mean * tightness) * (1 / (1 - narrowing));
-
-  move = to_cavity + widening * prediction.score;
-  tighten = widening * (widening * tightness - precision);
-#pragma GCC unroll 16
-  for (guint r = 0; r < n_abilities; r++)
-    {
-      posteriors->mean[r] += move * lever[r];
+      posteriors->mean[r] += move * self->lever[r];
 #pragma GCC unroll 16
       for (guint c = 0; c <= r; c++)
-        posteriors->covariance[r][c] -= tighten * lever[r] * lever[c];
+        posteriors->covariance[r][c] -= tighten * self->lever[r] * self->lever[c];
     }
 }
 
-/* Fills the @n_turns @turns with the batch's answers, and with sites that say nothing. */
+/* Renews the sites of a @turn, and with them the posteriors of the @n_groups @groups. For one group
+ * that is a long chain of dependent steps. So each stage runs over all the groups before the next
+ * begins, and the processor overlaps them. */
+INLINE void
+renew_sites (const TailorBayesModel *model,
+             Turn *turn,
+             Posteriors *groups,
+             gsize n_groups,
+             TailorBayesEvidence *sums,
+             guint n_abilities,
+             gboolean has_graded,
+             gboolean is_first)
+{
+  const guint n_members = has_graded
+                              ? offsetof (Categories, is_graded) / sizeof (TailorFloats) + 1
+                              : offsetof (Categories, slopes[n_abilities]) / sizeof (TailorFloats);
+  Renewal renewals[GROUPS];
+
+  for (gsize g = 0; g < n_groups; g++)
+    {
+      gather (model, turn->categories + g * LANES, n_members, &renewals[g].answer);
+      find_cavity (&renewals[g], &groups[g], &turn->sites[g], n_abilities, is_first);
+    }
+  for (Renewal *each = renewals; each < renewals + n_groups; each++)
+    each->prediction = (has_graded ? predict_any : predict_logistic) (
+        &each->answer, each->mean, each->variance + each->answer.blur);
+  for (gsize g = 0; sums != NULL && g < n_groups; g++)
+    add_evidence (&renewals[g], &groups[g], turn->categories + g * LANES, n_abilities, sums);
+  for (gsize g = 0; g < n_groups; g++)
+    match_moments (&renewals[g], &groups[g], &turn->sites[g], n_abilities, is_first);
+}
+
+/* Fills the @n_turns @turns with the categories of the batch's answers. */
 static void
 list_answers (const TailorBayesModel *model,
               const TailorBayesBatch *batch,
               Turn *turns,
               gsize n_turns)
 {
-  const TailorAnswers *seen = batch->seen;
-
-  memset (turns, 0, n_turns * sizeof (Turn));
+  for (gsize t = 0; t < n_turns; t++)
+    memset (turns[t].categories, 0, sizeof turns[t].categories);
   for (gsize k = 0; k < batch->n_persons; k++)
     {
-      const gsize person = batch->persons[k];
-      const guint64 *right = tailor_answers_right_row (seen, person);
-      const guint64 *wrong = tailor_answers_wrong_row (seen, person);
-      Turn *turn = turns;
+      const TailorTranscript transcript = batch->transcripts[batch->persons[k]];
 
-      for (gsize w = 0; w < seen->stride; w++)
-        for (guint64 word = right[w] | wrong[w]; word != 0; turn++)
-          {
-            const guint place = tailor_bits_pop (&word);
-            const gsize item = 64 * w + place;
-
-            turn->categories[k] =
-                model->has_graded
-                    ? model->first_category[item] + tailor_answers_get_points (seen, person, item)
-                    : 1 + 2 * item + ((right[w] >> place) & 1);
-          }
+      for (gsize t = 0; t < transcript.length; t++)
+        turns[t].categories[k] =
+            model->first_category[transcript.marks[t].item] + transcript.marks[t].points;
     }
 }
 
-/* Renewing a site is one long chain of dependent steps, so the groups take turns and overlap. */
 INLINE void
 propagate (const TailorBayesModel *model,
            const TailorBayesBatch *batch,
@@ -333,11 +411,12 @@ propagate (const TailorBayesModel *model,
       groups[g].covariance[0][0] = (TailorFloats){ 0 } + batch->prior_variance;
     }
 
-  for (guint sweep = 1; sweep <= batch->n_sweeps; sweep++)
+  for (gsize t = 0; t < n_turns; t++)
+    renew_sites (model, &turns[t], groups, n_groups, NULL, n_abilities, has_graded, TRUE);
+  for (guint sweep = 2; sweep <= batch->n_sweeps; sweep++)
     for (gsize t = 0; t < n_turns; t++)
-      for (gsize g = 0; g < n_groups; g++)
-        renew_sites (model, &turns[t], g, &groups[g], sweep == batch->n_sweeps ? sums : NULL,
-                     n_abilities, has_graded);
+      renew_sites (model, &turns[t], groups, n_groups, sweep == batch->n_sweeps ? sums : NULL,
+                   n_abilities, has_graded, FALSE);
 
   for (gsize k = 0; k < batch->n_persons; k++)
 #pragma GCC unroll 16
@@ -358,8 +437,7 @@ count_turns (const TailorBayesBatch *batch)
   gsize most = 0;
 
   for (gsize k = 0; k < batch->n_persons; k++)
-    most = MAX (most, tailor_answers_count_right (batch->seen, batch->persons[k])
-                          + tailor_answers_count_wrong (batch->seen, batch->persons[k]));
+    most = MAX (most, batch->transcripts[batch->persons[k]].length);
 
   return most;
 }
@@ -394,7 +472,8 @@ TAILOR_KERNEL (tailor_bayes_infer) (const TailorBayesModel *model,
       propagate (model, batch, turns, n_turns, posteriors, evidence, 5, FALSE);
       break;
     default:
-      propagate (model, batch, turns, n_turns, posteriors, evidence, model->n_abilities, TRUE);
+      propagate (model, batch, turns, n_turns, posteriors, evidence,
+                 MIN (model->n_abilities, ABILITIES), TRUE);
     }
   if (turns != on_stack)
     g_aligned_free (turns);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/tailor-kernel.h"
-#include "data/tailor-answers.h"
+#include "tailoring/bayes/tailor-transcripts.h"
 
 /* The general ability and the further ones. */
 #define TAILOR_BAYES_ABILITIES 8
@@ -70,10 +70,10 @@ typedef struct
 
 typedef struct
 {
-  const TailorAnswers *seen;
+  const TailorTranscript *transcripts; /* By person. */
   const guint32 *persons;
   gsize n_persons; /* At most TAILOR_BAYES_BATCH. */
-  guint n_sweeps;  /* Over each person's answers. */
+  guint n_sweeps;  /* Over each person's answers. Evidence needs two or more. */
   /* The general ability's normal prior: a mean for each of the persons, and one variance. */
   float prior_means[TAILOR_BAYES_BATCH];
   float prior_variance;

@@ -94,15 +94,22 @@ get_pace (const TailorRunState *state)
   return state->max_persons <= SMALL_COHORT ? &small_cohort_pace : &large_cohort_pace;
 }
 
-/* Brings all that rests on the items up to date with the learner. */
+/* Brings the scores up to date with the learner. */
 static void
 follow_learner (Bayes *self)
+{
+  tailor_learned_bank_follow (self->bank);
+  tailor_scorer_outdate_all (self->scorer);
+}
+
+/* The same for the choice of items too, when the run goes on from what has been learned. */
+static void
+adopt_learning (Bayes *self)
 {
   const TailorRunState *state = self->parent.state;
 
   self->n_learned = state->n_responses;
-  tailor_learned_bank_follow (self->bank);
-  tailor_scorer_outdate_all (self->scorer);
+  follow_learner (self);
   tailor_chooser_plan (self->chooser, (double) state->n_responses / state->max_persons);
 }
 
@@ -117,7 +124,7 @@ bayes_start (TailorMethod *method)
   self->growth = get_pace (method->state)->growth;
   tailor_learner_reset (self->learner);
   tailor_chooser_reset (self->chooser);
-  follow_learner (self);
+  adopt_learning (self);
 }
 
 static void
@@ -125,14 +132,23 @@ bayes_add_persons (TailorMethod *method, gsize first, gsize end)
 {
   Bayes *self = (Bayes *) method;
 
+  tailor_learner_add_persons (self->learner, first, end);
   for (gsize i = first; i < end; i++)
     tailor_scorer_outdate (self->scorer, i);
+}
+
+/* Whether a test may end for what is known of the person. If not, no choice needs their score. */
+static gboolean
+may_stop_early (const TailorRunState *state)
+{
+  return !isnan (state->rules.precision) || state->rules.certainty < 1;
 }
 
 static gsize
 bayes_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
 {
   const Bayes *self = (Bayes *) method;
+  const gboolean may_stop = may_stop_early (method->state);
   gsize n_questions = 0;
 
   for (gsize next = 0; next < n;)
@@ -143,12 +159,15 @@ bayes_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespo
 
       for (; next < n && n_batch < BATCH; next++)
         if (tailor_run_state_has_eligible (method->state, persons[next])
-            && !tailor_scorer_has_stopped (self->scorer, persons[next]))
+            && !(may_stop && tailor_scorer_has_stopped (self->scorer, persons[next])))
           batch[n_batch++] = persons[next];
-      tailor_scorer_score (self->scorer, batch, n_batch, posteriors);
+      if (may_stop)
+        tailor_scorer_score (self->scorer, batch, n_batch, posteriors);
+      else
+        tailor_learner_score (self->learner, batch, n_batch, TRUE, posteriors);
 
       for (gsize k = 0; k < n_batch; k++)
-        if (!tailor_scorer_has_stopped (self->scorer, batch[k]))
+        if (!(may_stop && tailor_scorer_has_stopped (self->scorer, batch[k])))
           {
             TailorScored scored;
 
@@ -169,7 +188,8 @@ bayes_weigh (TailorMethod *method, gsize person, float *gains)
   TailorBayesPosterior posterior;
   TailorScored scored;
 
-  tailor_scorer_score (self->scorer, &(guint32){ person }, 1, &posterior);
+  tailor_learner_score (self->learner, &(guint32){ person }, 1, !may_stop_early (method->state),
+                        &posterior);
   tailor_scorer_describe (self->scorer, person, &posterior, &scored);
   tailor_chooser_weigh (self->chooser, person, &scored.candidate, gains);
 
@@ -182,7 +202,10 @@ bayes_record (TailorMethod *method, const TailorResponse *responses, gsize n)
   Bayes *self = (Bayes *) method;
 
   for (gsize k = 0; k < n; k++)
-    tailor_scorer_outdate (self->scorer, responses[k].person);
+    {
+      tailor_learner_record (self->learner, &responses[k]);
+      tailor_scorer_outdate (self->scorer, responses[k].person);
+    }
 }
 
 static void
@@ -193,29 +216,30 @@ bayes_learn (TailorMethod *method)
   if (method->state->n_responses <= self->n_learned * self->growth)
     return;
 
-  tailor_learner_step (self->learner, TAILOR_STEP_TO_CHOOSE);
+  tailor_learner_step (self->learner, TAILOR_STEP_TO_CHOOSE, FALSE);
   self->n_steps++;
-  follow_learner (self);
+  adopt_learning (self);
 }
 
-/* Brings the items to rest. Returns FALSE if they were so already. */
 static gboolean
-converge (Bayes *self)
+has_converged (const Bayes *self)
 {
-  const guint64 n_responses = self->parent.state->n_responses;
+  return self->parent.state->n_responses <= self->n_converged * CONVERGED_GROWTH;
+}
+
+/* Brings the items to rest, and returns the steps that it took. The last reads everyone, unless
+ * only scores are wanted. */
+static guint32
+converge (Bayes *self, gboolean scores_only)
+{
   const guint n_abilities = tailor_learner_get_n_abilities (self->learner);
-  const guint32 last_step =
-      MAX (self->n_steps + CONVERGING_STEPS * MIN (n_abilities, 2), LEAST_STEPS);
+  const guint32 n_steps =
+      MAX (self->n_steps + CONVERGING_STEPS * MIN (n_abilities, 2), LEAST_STEPS) - self->n_steps;
 
-  if (n_responses <= self->n_converged * CONVERGED_GROWTH)
-    return FALSE;
+  for (guint32 step = 1; step <= n_steps; step++)
+    tailor_learner_step (self->learner, TAILOR_STEP_TO_SCORE, step == n_steps && !scores_only);
 
-  for (; self->n_steps < last_step; self->n_steps++)
-    tailor_learner_step (self->learner, TAILOR_STEP_TO_SCORE);
-  self->n_converged = n_responses;
-  follow_learner (self);
-
-  return TRUE;
+  return n_steps;
 }
 
 /* Every @step-th person from @first on, so that the order of a file does not matter. */
@@ -251,8 +275,11 @@ bayes_plan_batch (TailorMethod *method, const TailorRoundProgress *round, Tailor
     }
 
   /* Once everyone has stopped, the items come to rest, and everyone is judged once more by them. */
-  if (round->n_responses == 0 && converge (self))
+  if (round->n_responses == 0 && !has_converged (self))
     {
+      self->n_steps += converge (self, FALSE);
+      self->n_converged = method->state->n_responses;
+      adopt_learning (self);
       self->growth = INFINITY;
       *batch = gather_batch (self, 0, 1);
       return TRUE;
@@ -303,15 +330,29 @@ static void
 bayes_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
   Bayes *self = (Bayes *) method;
+  const gboolean is_provisional = !has_converged (self);
   TailorImplication implication;
 
-  converge (self);
+  if (is_provisional)
+    {
+      tailor_learner_save (self->learner);
+      converge (self, FALSE);
+      follow_learner (self);
+    }
+
   implication = score_everyone (self, estimates);
   tailor_tie_close_scores (method->state, estimates->person_scores);
   tailor_implication_find (&implication, estimates->relations, method->state->context);
   for (gsize j = 0; j < method->state->n_items; j++)
     estimates->item_scores[j] = tailor_learned_bank_place (self->bank, j);
   tailor_learned_bank_copy_to (self->bank, estimates->bank);
+
+  /* The run goes on as if nobody had looked. */
+  if (is_provisional)
+    {
+      tailor_learner_restore (self->learner);
+      follow_learner (self);
+    }
 }
 
 static gsize

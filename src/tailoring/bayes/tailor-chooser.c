@@ -48,6 +48,7 @@ struct _TailorChooser
   const TailorLearnedBank *bank;
   const TailorRunState *state;
 
+  guint64 salt;
   float skew;
   float *appeals; /* By item: a factor on its gain. */
   float *spreads; /* By item: how far the noise varies the root of its gain. */
@@ -90,6 +91,7 @@ tailor_chooser_reset (TailorChooser *self)
   tailor_random_init (&random, &self->state->seed, TAILOR_PURPOSE_SELECTION, 0);
   for (gsize k = 0; k < self->state->n_items + N_DRAWS; k++)
     self->noise[k] = 2 * tailor_random_uniform (&random) - 1;
+  self->salt = (guint64) tailor_random_bits (&random) << 32;
 }
 
 /* Goes from 0 to 1 as @x goes from @start to @end. */
@@ -109,13 +111,12 @@ static double
 get_evenness (const TailorChooser *self, double crowding)
 {
   const TailorRunState *state = self->state;
-  const gsize n_persons = tailor_learner_get_n_persons (self->learner);
-  const double depth = (double) state->n_responses / MAX (n_persons, 1);
+  const TailorCrowd *crowd = tailor_learner_get_crowd (self->learner);
 
-  if (n_persons == 0)
+  if (crowd->n_persons == 0)
     return 0;
 
-  return crowding * crowding * ramp (depth, EVEN_ANSWERS, 0)
+  return crowding * crowding * ramp (crowd->depth, EVEN_ANSWERS, 0)
          * ramp (state->rules.max_length, SHORTEST_EVEN_TEST, FULLY_EVEN_TEST)
          * ramp (state->n_persons, SMALLEST_EVEN_COHORT, FULLY_EVEN_COHORT);
 }
@@ -130,6 +131,7 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
 {
   const TailorRunState *state = self->state;
   const TailorBayesItem *items = tailor_learner_get_items (self->learner);
+  const TailorCrowd *crowd = tailor_learner_get_crowd (self->learner);
   const double n_persons = state->max_persons;
   const gsize length = state->rules.is_usual ? state->n_items : state->rules.max_length;
   const double brevity = MAX (BRIEF_TEST / length - 1, 0);
@@ -138,7 +140,7 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
   const double prospect = crowding * MAX (1 - n_rounds / MIN (length, EXPLORING_ROUNDS), 0);
   const float power = CURIOSITY * prospect - BRIEF_CAUTION * brevity * (1 - crowding);
   const float evenness = get_evenness (self, crowding);
-  const double mean_answers = (double) MAX (state->n_responses, 1) / state->n_items;
+  const double mean_answers = MAX (crowd->n_persons * crowd->depth, 1) / state->n_items;
   double guessing = 0;
 
   for (gsize j = 0; j < state->n_items; j++)
@@ -195,16 +197,16 @@ spread_over_passages (const TailorChooser *self, gsize person, float *gains)
       gains[j] /= 1 + PASSAGE_OVERLAP * n_answered[passages->of_item[j]];
 }
 
-/* The place in the table of noise for the present turn of @person. */
+/* The place in the table of noise for the present turn of @person: a hash of both, with the salt.
+ */
 static gsize
 draw_place (const TailorChooser *self, gsize person)
 {
-  TailorRandom random;
+  const guint64 golden = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  const guint64 mixed =
+      ((guint64) self->state->n_asked[person] << 20 ^ person ^ self->salt) * golden;
 
-  tailor_random_init (&random, &self->state->seed, TAILOR_PURPOSE_SELECTION,
-                      (guint64) (self->state->n_asked[person] + 1) << 32 | person);
-
-  return tailor_random_below (&random, N_DRAWS);
+  return ((mixed ^ mixed >> 32) * golden >> 32) % N_DRAWS;
 }
 
 void

@@ -12,6 +12,7 @@
 #include "tailoring/bayes/tailor-further-abilities.h"
 
 #include "irt/abilities/tailor-dimensions.h"
+#include "tailoring/bayes/tailor-snapshot.h"
 
 #define FURTHER TAILOR_BAYES_FURTHER
 
@@ -33,6 +34,9 @@
  * is the stated one for the test's typical slope, or for this one in a flatter test. */
 #define TYPICAL_SLOPE 1.6
 #define SLOPE_MARGIN 1.5
+
+/* See find_tilt(). */
+#define TILT_VARIANCE 0.1
 
 /* See get_echo(). */
 #define LEAST_STRICTNESS 0.02
@@ -116,6 +120,13 @@ tailor_further_abilities_free (TailorFurtherAbilities *self)
   g_free (self->shares);
   g_free (self->sensitivities);
   g_free (self);
+}
+
+void
+tailor_further_abilities_save (TailorFurtherAbilities *self, GByteArray *snapshot)
+{
+  tailor_snapshot_add (snapshot, self, sizeof *self);
+  tailor_snapshot_add (snapshot, self->moves, self->n_items * sizeof *self->moves);
 }
 
 static gboolean
@@ -281,6 +292,34 @@ step_strengths (TailorFurtherAbilities *self, const TailorBayesEvidence *evidenc
     }
 }
 
+/* An item that seems flat may only measure something else. So the prior mean of its slope on
+ * ability
+ * @d is a regression on how far its general slope lies from the @mean_slope. That lets the items of
+ * a neglected area pool their few answers. Returns the coefficient. */
+static double
+find_tilt (const TailorFurtherAbilities *self,
+           const TailorBayesEvidence *evidence,
+           guint d,
+           double echo,
+           double mean_slope)
+{
+  double gradient = 0, curvature = 1 / TILT_VARIANCE;
+
+  for (gsize j = 0; j < self->n_items; j++)
+    {
+      const double information = evidence[j].further[d].information;
+      const double excess = self->items[j].terms[TAILOR_SLOPE] - mean_slope;
+      const double pull = excess / (1 + information * self->abilities[d].variance);
+
+      gradient += pull
+                  * (evidence[j].further[d].gradient
+                     + (information - echo * self->shares[j]) * self->items[j].further[d]);
+      curvature += pull * excess * information;
+    }
+
+  return gradient / curvature;
+}
+
 /* Steps the slopes on ability @d, and moves to the scale on which the cohort has the deviation 1
  * rather than @sd. Their prior variance is found as in tailor-item-beliefs.c. */
 static void
@@ -293,6 +332,11 @@ step_slopes (TailorFurtherAbilities *self,
 {
   Ability *ability = &self->abilities[d];
   double determined = ASSUMED_ITEMS, squares = ASSUMED_ITEMS * least_variance;
+  double mean_slope = 0, tilt;
+
+  for (gsize j = 0; j < self->n_items; j++)
+    mean_slope += self->items[j].terms[TAILOR_SLOPE] / self->n_items;
+  tilt = d == self->n_given ? find_tilt (self, evidence, d, echo, mean_slope) : 0;
 
   ability->doubt = 0;
   for (gsize j = 0; j < self->n_items; j++)
@@ -300,7 +344,9 @@ step_slopes (TailorFurtherAbilities *self,
       TailorBayesItem *item = &self->items[j];
       const double unit =
           (self->typical_slope + SLOPE_MARGIN) / (fabs (item->terms[TAILOR_SLOPE]) + SLOPE_MARGIN);
-      const double precision = unit * unit / ability->variance, centre = get_centre (self, j, d);
+      const double precision = unit * unit / ability->variance;
+      const double centre =
+          get_centre (self, j, d) + tilt * (item->terms[TAILOR_SLOPE] - mean_slope);
       const double penalty = precision + echo * self->shares[j];
       const double information = evidence[j].further[d].information;
       const double doubt = 1 / (information + precision);

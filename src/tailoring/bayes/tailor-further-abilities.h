@@ -28,6 +28,8 @@ void tailor_further_abilities_free (TailorFurtherAbilities *self);
 /* Forgets all evidence, and starts from the content @areas, or else from the abilities of the run's
  * prior bank. @areas must last until the next reset. */
 void tailor_further_abilities_reset (TailorFurtherAbilities *self, const TailorTestParts *areas);
+/* Adds all that a step may change, but for the items, to @snapshot. */
+void tailor_further_abilities_save (TailorFurtherAbilities *self, GByteArray *snapshot);
 
 /* Takes a step of Fisher scoring for the slopes. @evidence (by item) is that of all the answers, on
  * all the abilities. Then it turns the general ability onto the whole test's score, which changes

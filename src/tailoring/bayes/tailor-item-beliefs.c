@@ -2,6 +2,7 @@
 
 #include "core/tailor-statistics.h"
 #include "irt/tailor-bank-sample.h"
+#include "tailoring/bayes/tailor-snapshot.h"
 
 /* The coordinates in which beliefs are normal. Each is a transformed parameter.
  *
@@ -148,6 +149,13 @@ tailor_item_beliefs_free (TailorItemBeliefs *self)
 {
   g_free (self->items);
   g_free (self);
+}
+
+void
+tailor_item_beliefs_save (TailorItemBeliefs *self, GByteArray *snapshot)
+{
+  tailor_snapshot_add (snapshot, self, sizeof *self);
+  tailor_snapshot_add (snapshot, self->items, self->n_items * sizeof *self->items);
 }
 
 /* The coordinates of an item with this @slope and @intercept, but for LUCK. */

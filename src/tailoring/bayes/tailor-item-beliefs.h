@@ -14,6 +14,8 @@ void tailor_item_beliefs_free (TailorItemBeliefs *self);
 
 /* Forgets all evidence. @prior_bank (nullable) hints at how the items differ from each other. */
 void tailor_item_beliefs_reset (TailorItemBeliefs *self, const TailorBank *prior_bank);
+/* Adds all that a step may change, but for the items, to @snapshot. */
+void tailor_item_beliefs_save (TailorItemBeliefs *self, GByteArray *snapshot);
 
 /* Takes a step of Fisher scoring for the items and their prior, and moves to the scale on which
  * @crowd has mean 0 and deviation 1. @evidence (by item) is that of all the answers. It starts from

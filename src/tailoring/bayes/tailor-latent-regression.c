@@ -1,8 +1,7 @@
 #include "tailoring/bayes/tailor-latent-regression.h"
 
 #include "tailoring/bayes/tailor-design-axis.h"
-
-#define MAX_WORDS (TAILOR_MAX_ITEMS / 64 + 1)
+#include "tailoring/bayes/tailor-snapshot.h"
 
 /* The slope's own prior is normal about 0, with this deviation. */
 #define SLOPE_SD 0.35
@@ -24,6 +23,7 @@ tailor_latent_regression_new (const TailorRunState *state)
 
   self = g_new (TailorLatentRegression, 1);
   *self = (TailorLatentRegression){
+    .n_items = state->n_items,
     .places = g_steal_pointer (&places),
     .slope_variance = SLOPE_SD * SLOPE_SD,
     .means = g_new0 (float, state->max_persons),
@@ -48,6 +48,13 @@ tailor_latent_regression_free (TailorLatentRegression *self)
   g_free (self);
 }
 
+void
+tailor_latent_regression_save (TailorLatentRegression *self, GByteArray *snapshot)
+{
+  tailor_snapshot_add (snapshot, self, sizeof *self);
+  tailor_snapshot_add (snapshot, self->moves, self->n_items * sizeof *self->moves);
+}
+
 double
 tailor_latent_regression_get_mean (const TailorLatentRegression *self, gsize person)
 {
@@ -60,20 +67,27 @@ tailor_latent_regression_get_variance (const TailorLatentRegression *self)
   return 1 - self->slope * self->slope;
 }
 
-/* Fills the row @answered, and returns whether it has any item. */
-static gboolean
-get_answered (const TailorAnswers *seen, gsize person, guint64 *answered)
+/* The mean of the moves of a person's items, and that of their squares. */
+typedef struct
 {
-  guint64 any = 0;
+  double mean;
+  double square;
+} Moves;
 
-  for (gsize w = 0; w < seen->stride; w++)
+static Moves
+average_moves (const TailorLatentRegression *self, const TailorTranscript *transcript)
+{
+  Moves sums = { 0 };
+
+  for (gsize t = 0; t < transcript->length; t++)
     {
-      answered[w] =
-          tailor_answers_right_row (seen, person)[w] | tailor_answers_wrong_row (seen, person)[w];
-      any |= answered[w];
+      const double move = self->moves[transcript->marks[t].item];
+
+      sums.mean += move;
+      sums.square += move * move;
     }
 
-  return any != 0;
+  return (Moves){ sums.mean / transcript->length, sums.square / transcript->length };
 }
 
 /* What a person's answers alone tell of their ability, as an inverse variance. */
@@ -95,23 +109,27 @@ move_person (const TailorLatentRegression *self, gsize person, double by_items)
 
 /* An item moves with the persons who answered it. This is a sweep of Gauss and Seidel. */
 static void
-improve_moves (TailorLatentRegression *self, const TailorAnswers *seen)
+improve_moves (TailorLatentRegression *self,
+               const TailorTranscript *transcripts,
+               const guint32 *persons,
+               gsize n)
 {
-  g_autofree double *sums = g_new0 (double, seen->n_items);
-  g_autofree double *weights = g_new0 (double, seen->n_items);
-  guint64 answered[MAX_WORDS];
+  g_autofree double *sums = g_new0 (double, self->n_items);
+  g_autofree double *weights = g_new0 (double, self->n_items);
 
-  for (gsize i = 0; i < seen->n_persons; i++)
-    if (get_answered (seen, i, answered))
-      {
-        const double by_items = tailor_row_average (answered, seen->stride, self->moves);
-        const double weight =
-            get_information (self, i) / tailor_bits_count (answered, seen->stride);
+  for (const guint32 *person = persons; person < persons + n; person++)
+    {
+      const TailorTranscript *transcript = &transcripts[*person];
+      const double move = move_person (self, *person, average_moves (self, transcript).mean);
+      const double weight = get_information (self, *person) / transcript->length;
 
-        tailor_row_spread (answered, seen->stride, move_person (self, i, by_items), weight, sums,
-                           weights);
-      }
-  for (gsize j = 0; j < seen->n_items; j++)
+      for (gsize t = 0; t < transcript->length; t++)
+        {
+          sums[transcript->marks[t].item] += weight * move;
+          weights[transcript->marks[t].item] += weight;
+        }
+    }
+  for (gsize j = 0; j < self->n_items; j++)
     self->moves[j] = weights[j] > 0 ? sums[j] / weights[j] : 0;
 }
 
@@ -119,41 +137,40 @@ improve_moves (TailorLatentRegression *self, const TailorAnswers *seen)
  * is Newton's step along a line on which the items follow the slope. The curvature along it is the
  * strain that remains, between persons and their priors and between persons and their items. */
 void
-tailor_latent_regression_step (TailorLatentRegression *self, const TailorAnswers *seen, double unit)
+tailor_latent_regression_step (TailorLatentRegression *self,
+                               const TailorTranscript *transcripts,
+                               const guint32 *persons,
+                               gsize n,
+                               double unit)
 {
   const double variance = tailor_latent_regression_get_variance (self);
   double information = 1 / (SLOPE_SD * SLOPE_SD);
   double gradient = -self->slope * information;
-  g_autofree double *squared_moves = g_new (double, seen->n_items);
-  guint64 answered[MAX_WORDS];
   double step;
 
   for (guint sweep = 0; sweep < N_SWEEPS; sweep++)
-    improve_moves (self, seen);
-  for (gsize j = 0; j < seen->n_items; j++)
+    improve_moves (self, transcripts, persons, n);
+  for (gsize j = 0; j < self->n_items; j++)
+    gradient += self->moves[j] * self->item_gradients[j];
+
+  for (gsize k = 0; k < n; k++)
     {
-      squared_moves[j] = self->moves[j] * self->moves[j];
-      gradient += self->moves[j] * self->item_gradients[j];
+      const guint32 i = persons[k];
+      const Moves items = average_moves (self, &transcripts[i]);
+      const double move = move_person (self, i, items.mean);
+      const double residual = self->means[i] - tailor_latent_regression_get_mean (self, i);
+
+      gradient += self->places[i] * residual / variance;
+      information += (self->places[i] - move) * (self->places[i] - move) / variance;
+      information +=
+          get_information (self, i) * (move * move - 2 * move * items.mean + items.square);
     }
-
-  for (gsize i = 0; i < seen->n_persons; i++)
-    if (get_answered (seen, i, answered))
-      {
-        const double by_items = tailor_row_average (answered, seen->stride, self->moves);
-        const double squares = tailor_row_average (answered, seen->stride, squared_moves);
-        const double move = move_person (self, i, by_items);
-        const double residual = self->means[i] - tailor_latent_regression_get_mean (self, i);
-
-        gradient += self->places[i] * residual / variance;
-        information += (self->places[i] - move) * (self->places[i] - move) / variance;
-        information += get_information (self, i) * (move * move - 2 * move * by_items + squares);
-      }
 
   step = CLAMP (gradient / information, -LONGEST_STEP, LONGEST_STEP);
   self->slope /= unit;
   step = CLAMP (self->slope + step, -STEEPEST, STEEPEST) - self->slope;
   self->slope += step;
   self->slope_variance = 1 / information;
-  for (gsize j = 0; j < seen->n_items; j++)
+  for (gsize j = 0; j < self->n_items; j++)
     self->shifts[j] = step * self->moves[j];
 }

@@ -8,10 +8,12 @@
 
 #pragma once
 
+#include "tailoring/bayes/tailor-transcripts.h"
 #include "tailoring/tailor-run-state.h"
 
 typedef struct
 {
+  gsize n_items;
   float *places; /* By person: see tailor-design-axis.h. */
   double slope;
   double slope_variance; /* The error variance of the slope. */
@@ -31,12 +33,17 @@ typedef struct
  * has no axis, so that the standard normal prior serves everyone. */
 TailorLatentRegression *tailor_latent_regression_new (const TailorRunState *state);
 void tailor_latent_regression_free (TailorLatentRegression *self);
+/* Adds all that lasts from step to step to @snapshot. */
+void tailor_latent_regression_save (TailorLatentRegression *self, GByteArray *snapshot);
 
 double tailor_latent_regression_get_mean (const TailorLatentRegression *self, gsize person);
 double tailor_latent_regression_get_variance (const TailorLatentRegression *self);
 
-/* Improves the slope from the answers @seen, and sets the shifts, which the items must then take.
- * The scale is being divided by @unit at the same time. */
+/* Improves the slope from the @transcripts (by person) of @n @persons who have answered, and sets
+ * the shifts, which the items must then take. The scale is being divided by @unit at the same time.
+ */
 void tailor_latent_regression_step (TailorLatentRegression *self,
-                                    const TailorAnswers *seen,
+                                    const TailorTranscript *transcripts,
+                                    const guint32 *persons,
+                                    gsize n,
                                     double unit);

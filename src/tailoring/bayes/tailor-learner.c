@@ -5,23 +5,30 @@
 
 #include "tailoring/bayes/tailor-item-beliefs.h"
 #include "tailoring/bayes/tailor-latent-regression.h"
+#include "tailoring/bayes/tailor-snapshot.h"
 #include "tailoring/bayes/tailor-step-gaps.h"
 
 #define ABILITIES TAILOR_BAYES_ABILITIES
 #define BATCH TAILOR_BAYES_BATCH
 
-/* Evidence is summed in blocks of persons, each with sums of its own for every category. */
-#define LEAST_BLOCK 512
+/* Evidence is summed in blocks of persons, each with sums of its own for every category. Clearing
+ * and merging those takes time, so a block has at least a number of persons, and a number for each
+ * item. */
+#define LEAST_BLOCK 256
+#define BLOCK_PERSONS_PER_ITEM 0.5
 #define MOST_BLOCKS 64
+/* A sample has a number of persons for each item, and is no smaller than the least. */
+#define SAMPLE_PER_ITEM 100
+#define LEAST_SAMPLE 4000
 /* A batch takes as long as its longest test, so persons queue for one by their number of answers.
  */
 #define N_QUEUES 16
 #define QUEUE_WIDTH 4
 
 /* The first sweep of expectation propagation takes in the answers one by one, and the second weighs
- * each against all the others. That is enough to learn from; scores get one more. */
-#define LEARNING_SWEEPS 2
-#define SCORING_SWEEPS 3
+ * each against all the others. */
+#define ROUGH_SWEEPS 1
+#define N_SWEEPS 2
 /* An answer to a doubtful item counts as one to a flatter item: by this share of its variance. */
 #define DOUBT_HEEDED 0.3
 /* The scale follows the cohort as if this many more persons had the standard normal posterior. */
@@ -30,7 +37,6 @@
 /* Sums over the posteriors of the persons who have answered, by ability. */
 typedef struct
 {
-  double n;
   double means[ABILITIES];
   double squares[ABILITIES];
   double variances[ABILITIES];
@@ -50,17 +56,25 @@ struct _TailorLearner
   TailorTestParts areas;
   TailorTestParts passages;
 
-  gsize block_size;
+  TailorTranscript *transcripts; /* By person. */
+  GByteArray *snapshot;
+
+  guint32 *sample;  /* The persons whom a step reads, */
+  gsize block_size; /* in blocks of this many. */
   gsize n_categories;
   TailorBayesEvidence *by_category; /* By block, then category. */
   TailorBayesEvidence *by_item;
   Moments *moments; /* By block. */
 };
 
+/* The most blocks that @n_persons are summed in. */
 static gsize
-count_blocks (const TailorLearner *self, gsize n_persons)
+count_blocks (gsize n_persons, gsize n_items)
 {
-  return (n_persons + self->block_size - 1) / self->block_size;
+  const gsize n_blocks = n_persons / MAX (LEAST_BLOCK, BLOCK_PERSONS_PER_ITEM * n_items);
+
+  /* An even number keeps two threads busy to the end. */
+  return CLAMP (n_blocks - n_blocks % 2, 1, MOST_BLOCKS);
 }
 
 TailorLearner *
@@ -75,9 +89,11 @@ tailor_learner_new (const TailorRunState *state, gsize n_abilities)
   self->model.first_category = g_new (guint32, n_items + 1);
   self->beliefs = tailor_item_beliefs_new (self->items, n_items);
   self->further = tailor_further_abilities_new (self->items, state, n_abilities);
-  self->block_size = MAX (LEAST_BLOCK, (state->max_persons + MOST_BLOCKS - 1) / MOST_BLOCKS);
+  self->transcripts = g_new0 (TailorTranscript, state->max_persons);
+  self->snapshot = g_byte_array_new ();
+  self->sample = g_new (guint32, state->max_persons);
   self->by_item = tailor_vector_new0 (TailorBayesEvidence, n_items);
-  self->moments = g_new0 (Moments, count_blocks (self, state->max_persons));
+  self->moments = g_new0 (Moments, count_blocks (state->max_persons, state->n_items));
 
   return self;
 }
@@ -96,6 +112,9 @@ tailor_learner_free (TailorLearner *self)
   g_aligned_free (self->model.categories);
   g_aligned_free (self->by_category);
   g_aligned_free (self->by_item);
+  tailor_transcripts_free (self->transcripts, self->state->max_persons);
+  g_byte_array_unref (self->snapshot);
+  g_free (self->sample);
   g_free (self->moments);
   g_free (self);
 }
@@ -103,10 +122,12 @@ tailor_learner_free (TailorLearner *self)
 gsize
 tailor_learner_estimate_bytes (gsize n_persons, gsize n_items)
 {
-  const gsize n_blocks = MIN (n_persons / LEAST_BLOCK + 1, MOST_BLOCKS);
-  const gsize belief_bytes = 1024; /* With all else that is kept by item. */
+  const gsize belief_bytes = 1536;    /* With all else that is kept by item. */
+  const gsize transcript_bytes = 160; /* Of a usual test. */
 
-  return n_items * (2 * n_blocks * sizeof (TailorBayesEvidence) + belief_bytes);
+  return n_items
+             * (2 * count_blocks (n_persons, n_items) * sizeof (TailorBayesEvidence) + belief_bytes)
+         + n_persons * transcript_bytes;
 }
 
 /* Fills the @categories of @item. */
@@ -174,7 +195,7 @@ lay_out_categories (TailorLearner *self)
   self->model.categories = tailor_vector_new0 (TailorBayesCategory, self->n_categories);
   self->model.categories[0].base = 0.5;
   self->by_category = tailor_vector_new0 (
-      TailorBayesEvidence, count_blocks (self, state->max_persons) * self->n_categories);
+      TailorBayesEvidence, count_blocks (state->max_persons, state->n_items) * self->n_categories);
 }
 
 void
@@ -206,13 +227,59 @@ tailor_learner_study_design (TailorLearner *self)
 }
 
 void
+tailor_learner_add_persons (TailorLearner *self, gsize first, gsize end)
+{
+  for (gsize i = first; i < end; i++)
+    self->transcripts[i].length = 0;
+}
+
+void
+tailor_learner_record (TailorLearner *self, const TailorResponse *response)
+{
+  const guint points =
+      self->model.has_graded
+          ? tailor_answers_get_points (self->state->seen, response->person, response->item)
+          : response->answer == TAILOR_RIGHT;
+
+  tailor_transcript_add (&self->transcripts[response->person],
+                         (TailorMark){ response->item, points });
+}
+
+const TailorTranscript *
+tailor_learner_get_transcript (const TailorLearner *self, gsize person)
+{
+  return &self->transcripts[person];
+}
+
+void
+tailor_learner_save (TailorLearner *self)
+{
+  tailor_snapshot_add (self->snapshot, self->items, self->state->n_items * sizeof *self->items);
+  tailor_snapshot_add (self->snapshot, &self->crowd, sizeof self->crowd);
+  tailor_item_beliefs_save (self->beliefs, self->snapshot);
+  tailor_further_abilities_save (self->further, self->snapshot);
+  if (self->gaps != NULL)
+    tailor_step_gaps_save (self->gaps, self->snapshot);
+  if (self->regression != NULL)
+    tailor_latent_regression_save (self->regression, self->snapshot);
+}
+
+void
+tailor_learner_restore (TailorLearner *self)
+{
+  tailor_snapshot_restore (self->snapshot);
+  tabulate (self);
+}
+
+void
 tailor_learner_score (const TailorLearner *self,
                       const guint32 *persons,
                       gsize n,
+                      gboolean is_rough,
                       TailorBayesPosterior *posteriors)
 {
-  const TailorBayesBatch batch = { self->state->seen, persons, n, SCORING_SWEEPS,
-                                   .prior_variance = 1 };
+  const TailorBayesBatch batch = { self->transcripts, persons, n,
+                                   is_rough ? ROUGH_SWEEPS : N_SWEEPS, .prior_variance = 1 };
   TailorBayesModel model = self->model;
 
   model.n_abilities = tailor_learner_get_n_abilities (self);
@@ -241,7 +308,7 @@ gather_batch (const TailorLearner *self,
 {
   const guint n_abilities = self->model.n_abilities;
   TailorLatentRegression *regression = self->regression;
-  TailorBayesBatch batch = { self->state->seen, persons, n, LEARNING_SWEEPS, .prior_variance = 1 };
+  TailorBayesBatch batch = { self->transcripts, persons, n, N_SWEEPS, .prior_variance = 1 };
   TailorBayesPosterior posteriors[BATCH];
 
   if (regression != NULL)
@@ -252,7 +319,6 @@ gather_batch (const TailorLearner *self,
     }
   self->infer (&self->model, &batch, posteriors, evidence);
 
-  moments->n += n;
   for (gsize k = 0; k < n; k++)
     {
       const TailorBayesPosterior *posterior = &posteriors[k];
@@ -282,14 +348,11 @@ gather_block (gsize first, gsize end, guint worker, gpointer user_data)
   gsize n_queued[N_QUEUES] = { 0 };
 
   memset (evidence, 0, self->n_categories * sizeof (TailorBayesEvidence));
-  for (gsize i = first; i < end; i++)
+  for (const guint32 *person = self->sample + first; person < self->sample + end; person++)
     {
-      const guint32 n_answers = self->state->n_asked[i];
-      const gsize queue = MIN (n_answers / QUEUE_WIDTH, N_QUEUES - 1);
+      const gsize queue = MIN (self->transcripts[*person].length / QUEUE_WIDTH, N_QUEUES - 1);
 
-      if (n_answers == 0)
-        continue;
-      queues[queue][n_queued[queue]++] = i;
+      queues[queue][n_queued[queue]++] = *person;
       if (n_queued[queue] < BATCH)
         continue;
       if (tailor_context_is_cancelled (self->state->context))
@@ -331,14 +394,13 @@ merge_evidence (TailorLearner *self, gsize n_blocks)
 }
 
 static TailorCrowd
-describe_crowd (const TailorLearner *self, gsize n_blocks)
+describe_crowd (const TailorLearner *self, gsize n_persons, gsize n_blocks)
 {
   const Moments *blocks = self->moments;
-  TailorCrowd crowd = { 0 };
+  TailorCrowd crowd = { .n_persons = n_persons };
 
-  for (gsize block = 0; block < n_blocks; block++)
-    crowd.n_persons += blocks[block].n;
-  crowd.depth = self->state->n_responses / MAX (crowd.n_persons, 1);
+  for (gsize j = 0; j < self->state->n_items; j++)
+    crowd.depth += self->items[j].n_answers / crowd.n_persons;
 
   for (guint d = 0; d < self->model.n_abilities; d++)
     {
@@ -353,31 +415,62 @@ describe_crowd (const TailorLearner *self, gsize n_blocks)
         }
       crowd.mean[d] = means / n;
       crowd.sd[d] = sqrt ((squares + variances) / n - crowd.mean[d] * crowd.mean[d]);
-      crowd.doubt[d] = variances / MAX (crowd.n_persons, 1);
+      crowd.doubt[d] = variances / crowd.n_persons;
     }
 
   return crowd;
 }
 
-void
-tailor_learner_step (TailorLearner *self, TailorStepPurpose purpose)
+/* Lists about @size of the persons who have answered, or all of them, and returns their number.
+ * Multiples of the golden ratio spread the sample evenly over a file, whatever its order or period.
+ */
+static gsize
+draw_sample (TailorLearner *self, double size)
 {
   const TailorRunState *state = self->state;
-  const gsize n_blocks = count_blocks (self, state->n_persons);
-  TailorLatentRegression *regression = self->regression;
+  const guint32 golden = 2654435769u;
+  gsize n_answering = 0, n = 0;
+  guint64 limit;
 
-  tailor_parallel_for (state->context, state->n_persons, self->block_size, gather_block, self);
+  for (gsize i = 0; i < state->n_persons; i++)
+    n_answering += state->n_asked[i] > 0;
+  limit = 0x1p32 * MIN (size / n_answering, 1);
+  for (guint32 i = 0; i < state->n_persons; i++)
+    {
+      self->sample[n] = i;
+      n += (state->n_asked[i] > 0) & (i * golden < limit);
+    }
+
+  return n;
+}
+
+void
+tailor_learner_step (TailorLearner *self, TailorStepPurpose purpose, gboolean reads_everyone)
+{
+  const TailorRunState *state = self->state;
+  const gsize n_persons = draw_sample (
+      self, reads_everyone ? INFINITY : MAX (SAMPLE_PER_ITEM * state->n_items, LEAST_SAMPLE));
+  TailorLatentRegression *regression = self->regression;
+  gsize n_blocks = count_blocks (n_persons, state->n_items);
+
+  if (n_persons == 0)
+    return;
+
+  self->block_size = ((n_persons - 1) / (n_blocks * BATCH) + 1) * BATCH;
+  n_blocks = (n_persons - 1) / self->block_size + 1;
+  tailor_parallel_for (state->context, n_persons, self->block_size, gather_block, self);
   if (tailor_context_is_cancelled (state->context))
     return;
 
   merge_evidence (self, n_blocks);
-  self->crowd = describe_crowd (self, n_blocks);
+  self->crowd = describe_crowd (self, n_persons, n_blocks);
   if (regression != NULL)
     {
       for (gsize j = 0; j < state->n_items; j++)
         regression->item_gradients[j] =
             -self->items[j].terms[TAILOR_SLOPE] * self->by_item[j].gradient[TAILOR_INTERCEPT];
-      tailor_latent_regression_step (regression, state->seen, self->crowd.sd[0]);
+      tailor_latent_regression_step (regression, self->transcripts, self->sample, n_persons,
+                                     self->crowd.sd[0]);
     }
 
   tailor_item_beliefs_update (self->beliefs, self->by_item, &self->crowd);
@@ -390,10 +483,10 @@ tailor_learner_step (TailorLearner *self, TailorStepPurpose purpose)
   tabulate (self);
 }
 
-gsize
-tailor_learner_get_n_persons (const TailorLearner *self)
+const TailorCrowd *
+tailor_learner_get_crowd (const TailorLearner *self)
 {
-  return self->crowd.n_persons;
+  return &self->crowd;
 }
 
 guint

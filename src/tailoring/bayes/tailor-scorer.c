@@ -61,7 +61,7 @@ void
 tailor_scorer_outdate_all (TailorScorer *self)
 {
   self->version = self->version % G_MAXUINT32 + 1;
-  self->n_anchors = MAX (tailor_learner_get_n_persons (self->learner), 1);
+  self->n_anchors = MAX (tailor_learner_get_crowd (self->learner)->n_persons, 1);
 }
 
 void
@@ -136,7 +136,7 @@ tailor_scorer_score (TailorScorer *self,
 {
   const gboolean has_cut = !isnan (self->state->rules.cut);
 
-  tailor_learner_score (self->learner, persons, n, posteriors);
+  tailor_learner_score (self->learner, persons, n, FALSE, posteriors);
   for (gsize k = 0; k < n; k++)
     {
       const guint32 person = persons[k];

@@ -1,5 +1,7 @@
 #include "tailoring/bayes/tailor-step-gaps.h"
 
+#include "tailoring/bayes/tailor-snapshot.h"
+
 /* Before any answer, an item's steps share this many logits equally. */
 #define USUAL_RANGE 4.0
 /* The prior precisions of the logarithm of a gap, and of their mean over the test. */
@@ -23,6 +25,7 @@ struct _TailorStepGaps
 {
   TailorBayesItem *items;
   gsize n_items;
+  gsize n_steps;
   /* Both have a place for each step, item after item. An item's last gap is not used. */
   double *offsets;
   Gap *gaps;
@@ -60,7 +63,8 @@ tailor_step_gaps_new (TailorBayesItem *items, gsize n_items)
 
   for (gsize j = 0; j < n_items; j++)
     n_steps += items[j].full_points;
-  *self = (TailorStepGaps){ items, n_items, g_new (double, n_steps), g_new (Gap, n_steps) };
+  *self =
+      (TailorStepGaps){ items, n_items, n_steps, g_new (double, n_steps), g_new (Gap, n_steps) };
 
   for (TailorBayesItem *item = items; item < items + n_items; item++)
     if (item->full_points > 1)
@@ -82,6 +86,14 @@ tailor_step_gaps_free (TailorStepGaps *self)
   g_free (self->offsets);
   g_free (self->gaps);
   g_free (self);
+}
+
+void
+tailor_step_gaps_save (TailorStepGaps *self, GByteArray *snapshot)
+{
+  tailor_snapshot_add (snapshot, self, sizeof *self);
+  tailor_snapshot_add (snapshot, self->offsets, self->n_steps * sizeof *self->offsets);
+  tailor_snapshot_add (snapshot, self->gaps, self->n_steps * sizeof *self->gaps);
 }
 
 void

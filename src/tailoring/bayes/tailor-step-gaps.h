@@ -11,6 +11,8 @@ typedef struct _TailorStepGaps TailorStepGaps;
  * offsets, and the items must outlive it. */
 TailorStepGaps *tailor_step_gaps_new (TailorBayesItem *items, gsize n_items);
 void tailor_step_gaps_free (TailorStepGaps *self);
+/* Adds all that a step may change to @snapshot. */
+void tailor_step_gaps_save (TailorStepGaps *self, GByteArray *snapshot);
 
 /* Centres the prior of item @index's gaps on those of @prior, if it has as many thresholds. */
 void tailor_step_gaps_expect (TailorStepGaps *self, gsize index, const TailorItem *prior);
