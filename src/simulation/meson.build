@@ -9,3 +9,5 @@ engine_sources += files(
   'tailor-replication.c',
   'tailor-run-memory.c',
 )
+
+kernel_sources += files('tailor-baseline-kernel.c')

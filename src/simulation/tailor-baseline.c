@@ -1,6 +1,7 @@
 #include "simulation/tailor-baseline.h"
 
 #include "core/tailor-statistics.h"
+#include "simulation/tailor-baseline-kernel.h"
 #include "simulation/tailor-full-score.h"
 #include "simulation/tailor-random-forms.h"
 
@@ -11,7 +12,8 @@ struct _TailorBaseline
 {
   const TailorAnswers *answers;
   const TailorCriterion *criterion;
-  TailorAnswers *by_item;  /* (nullable): where answers are missing or have points. */
+  gboolean has_one_form;   /* All are judged, and have dense rows full of right and wrong. */
+  TailorAnswers *by_item;  /* (nullable): the transpose of other dense answers. */
   TailorRaschScale *scale; /* (nullable): where the share right would not do. */
   gsize longest;           /* The most that a judged person can be asked. */
   double *responses;       /* Per judged person, under each limit up to that. */
@@ -31,8 +33,10 @@ tailor_baseline_new (const TailorCohort *cohort, const TailorCriterion *criterio
   self->scale = tailor_rasch_scale_new_for_cohort (cohort);
   for (gsize i = 0; i < answers->n_persons; i++)
     if (tailor_criterion_judges (criterion, i))
-      n_with[tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i)]++;
-  if (n_with[answers->n_items] < answers->n_persons || answers->points != NULL)
+      n_with[tailor_answers_count_answered (answers, i)]++;
+  self->has_one_form = n_with[answers->n_items] == answers->n_persons && answers->points == NULL
+                       && answers->shape == NULL;
+  if (answers->shape == NULL && !self->has_one_form)
     self->by_item = tailor_answers_transpose (answers);
 
   /* Raising the limit by one adds a response for each person who has more answers than it. */
@@ -65,7 +69,7 @@ tailor_baseline_follow_plan (TailorBaseline *self,
                              TailorContext *context)
 {
   /* A person who lacks some of the first items goes further down the order. */
-  const gsize reach = self->by_item != NULL ? plan->n_items : longest;
+  const gsize reach = self->has_one_form ? longest : plan->n_items;
 
   g_free (self->orders);
   self->orders = tailor_random_forms_draw (plan, length, reach, N_PLANNED_DRAWS, seed, context);
@@ -92,45 +96,40 @@ tailor_baseline_find_limit (const TailorBaseline *self, double responses)
   return self->longest;
 }
 
-/* Everyone answers the first @length items of @order. Their scores are whole numbers, and are
- * ranked by counting. */
-static TailorValidity
-validate_one_form (const TailorBaseline *self, const guint32 *order, gsize length, double *scores)
+/* Everyone answers the first @length items of @order. Their scores are whole numbers, and so are
+ * ranked by counting: @percentiles run from -0.5 to 0.5. */
+static void
+rank_by_one_form (const TailorBaseline *self,
+                  const guint32 *order,
+                  gsize length,
+                  double *percentiles)
 {
   const TailorAnswers *answers = self->answers;
   g_autofree guint64 *form = g_new0 (guint64, answers->stride);
-  g_autofree double *by_score = g_new0 (double, length + 1);
+  g_autofree guint16 *scores = g_new (guint16, answers->n_persons);
+  g_autofree guint32 *counts = g_new0 (guint32, length + 1);
+  g_autofree double *by_score = g_new (double, length + 1);
   double n_below = 0;
 
   for (gsize j = 0; j < length; j++)
     tailor_bits_set (form, order[j]);
+  TAILOR_KERNEL_SELECT (tailor_score_form, tailor_isa_get ()) (answers, form, scores);
   for (gsize i = 0; i < answers->n_persons; i++)
-    {
-      const gsize right =
-          tailor_bits_count_both (tailor_answers_right_row (answers, i), form, answers->stride);
+    counts[scores[i]]++;
 
-      scores[i] = right;
-      by_score[right]++;
-    }
-
-  /* Each count becomes the percentile of its score. */
   for (gsize score = 0; score <= length; score++)
     {
-      const double count = by_score[score];
-
-      by_score[score] = (n_below + count / 2) / answers->n_persons - 0.5;
-      n_below += count;
+      by_score[score] = (n_below + counts[score] / 2.0) / answers->n_persons - 0.5;
+      n_below += counts[score];
     }
   for (gsize i = 0; i < answers->n_persons; i++)
-    scores[i] = by_score[(gsize) scores[i]];
-
-  return tailor_criterion_validate_ranked (self->criterion, scores);
+    percentiles[i] = by_score[scores[i]];
 }
 
 /* Returns: (transfer full): the answers that come of putting the items in their @order to everyone
  * who has an answer and has not reached the @limit. */
 static TailorAnswers *
-ask_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit)
+ask_item_by_item (const TailorBaseline *self, const guint32 *order, gsize limit)
 {
   const TailorAnswers *all = self->answers, *by_item = self->by_item;
   TailorAnswers *forms = tailor_answers_new (all->n_persons, all->n_items);
@@ -163,10 +162,27 @@ ask_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit)
   return forms;
 }
 
-static TailorValidity
-validate_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
+/* The same for compact answers, whose rows are short enough to go through. */
+static TailorAnswers *
+ask_person_by_person (const TailorBaseline *self, const guint32 *order, gsize limit)
 {
-  g_autoptr (TailorAnswers) forms = ask_own_forms (self, order, limit);
+  const TailorAnswers *all = self->answers;
+  TailorAnswers *forms = tailor_answers_new_shaped (all->n_persons, all->n_items, all->shape);
+  g_autofree guint16 *turns = g_new (guint16, all->n_items);
+
+  for (gsize k = 0; k < all->n_items; k++)
+    turns[order[k]] = k;
+  TAILOR_KERNEL_SELECT (tailor_take_earliest, tailor_isa_get ()) (all, turns, limit, forms);
+
+  return forms;
+}
+
+static void
+score_own_forms (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
+{
+  g_autoptr (TailorAnswers) forms = self->by_item != NULL
+                                        ? ask_item_by_item (self, order, limit)
+                                        : ask_person_by_person (self, order, limit);
   TailorAnswers with_points = *forms;
 
   /* Only the points of the cells that were asked are read, so they need not be copied. */
@@ -176,17 +192,56 @@ validate_own_forms (const TailorBaseline *self, const guint32 *order, gsize limi
     tailor_rasch_scale_score (self->scale, &with_points, scores, NULL);
   else
     tailor_full_score_get_shares (&with_points, scores);
+}
 
-  return tailor_criterion_validate (self->criterion, scores);
+/* Fills @order with the items of a @draw: all of them, or at least the first @length. */
+static void
+draw_order (const TailorBaseline *self,
+            gsize draw,
+            const TailorSeed *seed,
+            gsize length,
+            guint32 *order)
+{
+  const gsize n_items = self->answers->n_items;
+  TailorRandom random;
+
+  tailor_random_init (&random, seed, TAILOR_PURPOSE_FIXED_TEST, draw + 1);
+  if (self->orders != NULL)
+    memcpy (order, self->orders + draw * n_items, n_items * sizeof (guint32));
+  else
+    tailor_random_sample (&random, order, n_items, self->has_one_form ? length : n_items);
+}
+
+static void
+score_order (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
+{
+  if (self->has_one_form)
+    rank_by_one_form (self, order, limit, scores);
+  else
+    score_own_forms (self, order, limit, scores);
+}
+
+void
+tailor_baseline_score (const TailorBaseline *self,
+                       gsize limit,
+                       guint draw,
+                       const TailorSeed *seed,
+                       double *scores)
+{
+  g_autofree guint32 *order = g_new (guint32, self->answers->n_items);
+  const gsize length = CLAMP (limit, 1, MAX (self->longest, 1));
+
+  draw_order (self, draw % N_PLANNED_DRAWS, seed, length, order);
+  score_order (self, order, length, scores);
 }
 
 static TailorValidity
 validate_draw (const TailorBaseline *self, const guint32 *order, gsize limit, double *scores)
 {
-  if (self->by_item != NULL)
-    return validate_own_forms (self, order, limit, scores);
+  score_order (self, order, limit, scores);
 
-  return validate_one_form (self, order, limit, scores);
+  return self->has_one_form ? tailor_criterion_validate_ranked (self->criterion, scores)
+                            : tailor_criterion_validate (self->criterion, scores);
 }
 
 typedef struct
@@ -209,14 +264,7 @@ draw_block (gsize first, gsize end, guint worker, gpointer user_data)
 
   for (gsize draw = first; draw < end; draw++)
     {
-      TailorRandom random;
-
-      tailor_random_init (&random, draws->seed, TAILOR_PURPOSE_FIXED_TEST, draw + 1);
-      if (self->orders != NULL)
-        memcpy (order, self->orders + draw * n_items, n_items * sizeof (guint32));
-      else
-        tailor_random_sample (&random, order, n_items,
-                              self->by_item != NULL ? n_items : shorter + 1);
+      draw_order (self, draw, draws->seed, shorter + 1, order);
       for (gsize k = 0; k < G_N_ELEMENTS (weights) && weights[k] > 0; k++)
         {
           const TailorValidity validity = validate_draw (self, order, shorter + k, scores);

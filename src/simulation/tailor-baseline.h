@@ -30,6 +30,12 @@ double tailor_baseline_count_responses (const TailorBaseline *self, gsize limit)
 /* The limit, which may be fractional, that gives so many @responses per judged person. */
 double tailor_baseline_find_limit (const TailorBaseline *self, double responses);
 
+/* Fills @scores with numbers in the order of the persons' scores on one @draw. */
+void tailor_baseline_score (const TailorBaseline *self,
+                            gsize limit,
+                            guint draw,
+                            const TailorSeed *seed,
+                            double *scores);
 /* The mean validity of @n_draws draws. A fractional @limit is interpolated. */
 TailorValidity tailor_baseline_validate (const TailorBaseline *self,
                                          double limit,

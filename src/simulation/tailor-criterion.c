@@ -99,15 +99,9 @@ tailor_cohort_get_judged_positions (const TailorCohort *cohort, double *position
 
   tailor_cohort_get_positions (cohort, positions);
   for (gsize i = 0; i < answers->n_persons; i++)
-    {
-      guint64 askable = 0;
-
-      for (gsize w = 0; w < answers->stride; w++)
-        askable |=
-            tailor_answers_right_row (answers, i)[w] | tailor_answers_wrong_row (answers, i)[w];
-      if (askable == 0 || (cohort->held_out != NULL && isnan (cohort->held_out[i])))
-        positions[i] = NAN;
-    }
+    if (tailor_answers_count_answered (answers, i) == 0
+        || (cohort->held_out != NULL && isnan (cohort->held_out[i])))
+      positions[i] = NAN;
 }
 
 TailorCriterion *

@@ -20,13 +20,6 @@ struct _TailorRaschScale
   TailorLikelihoods *likelihoods;
 };
 
-static guint64
-get_answered (const TailorAnswers *answers, gsize person, gsize word)
-{
-  return tailor_answers_right_row (answers, person)[word]
-         | tailor_answers_wrong_row (answers, person)[word];
-}
-
 TailorPointCount
 tailor_full_score_count (const TailorAnswers *answers, gsize person)
 {
@@ -39,14 +32,11 @@ tailor_full_score_count (const TailorAnswers *answers, gsize person)
       return count;
     }
 
-  for (gsize w = 0; w < answers->stride; w++)
-    for (guint64 answered = get_answered (answers, person, w); answered != 0;)
-      {
-        const gsize item = 64 * w + tailor_bits_pop (&answered);
-
-        count.earned += tailor_answers_get_points (answers, person, item);
-        count.possible += answers->full_points[item];
-      }
+  for (TailorWalk at = tailor_answers_walk (answers, person); tailor_walk_next (&at);)
+    {
+      count.earned += tailor_walk_get_points (&at);
+      count.possible += answers->full_points[at.item];
+    }
 
   return count;
 }
@@ -105,8 +95,14 @@ typedef struct
 static gboolean
 score_alike (const TailorAnswers *answers, gsize a, gsize b)
 {
-  for (gsize w = 0; w < answers->stride; w++)
-    if (get_answered (answers, a, w) != get_answered (answers, b, w))
+  const TailorAnswerRow of_a = tailor_answers_get_row (answers, a);
+  const TailorAnswerRow of_b = tailor_answers_get_row (answers, b);
+
+  if (of_a.n_words != of_b.n_words)
+    return FALSE;
+  for (gsize w = 0; w < of_a.n_words; w++)
+    if ((of_a.right[w] | of_a.wrong[w]) != (of_b.right[w] | of_b.wrong[w])
+        || tailor_answer_row_get_place (&of_a, w) != tailor_answer_row_get_place (&of_b, w))
       return FALSE;
 
   return tailor_full_score_count (answers, a).earned == tailor_full_score_count (answers, b).earned;
@@ -116,10 +112,11 @@ score_alike (const TailorAnswers *answers, gsize a, gsize b)
 static gsize
 find_slot (const TailorAnswers *answers, gsize person)
 {
+  const TailorAnswerRow row = tailor_answers_get_row (answers, person);
   guint64 hash = tailor_full_score_count (answers, person).earned * GOLDEN_RATIO;
 
-  for (gsize w = 0; w < answers->stride; w++)
-    hash = (hash ^ get_answered (answers, person, w)) * GOLDEN_RATIO;
+  for (gsize w = 0; w < row.n_words; w++)
+    hash = (hash ^ (row.right[w] | row.wrong[w])) * GOLDEN_RATIO;
 
   return hash >> (64 - SLOT_BITS);
 }
@@ -129,8 +126,7 @@ score_person (const TailorRaschScale *self, const TailorAnswers *answers, gsize 
 {
   double posterior[N_POINTS];
 
-  if (tailor_answers_count_right (answers, person) + tailor_answers_count_wrong (answers, person)
-      == 0)
+  if (tailor_answers_count_answered (answers, person) == 0)
     return NAN;
 
   tailor_posterior_find (self->likelihoods, NULL, answers, person, posterior);
@@ -231,15 +227,12 @@ project_person (const Projection *self, gsize person)
     {
       memcpy (in_gaps, self->in_all, sizeof in_gaps);
       covered += self->modelled_points;
-      for (gsize w = 0; w < answers->stride; w++)
-        for (guint64 answered = get_answered (answers, person, w) & self->modelled[w];
-             answered != 0;)
+      for (TailorWalk at = tailor_answers_walk (answers, person); tailor_walk_next (&at);)
+        if (tailor_bits_get (self->modelled, at.item))
           {
-            const gsize item = 64 * w + tailor_bits_pop (&answered);
-
-            covered -= tailor_answers_get_full_points (answers, item);
+            covered -= tailor_answers_get_full_points (answers, at.item);
             for (gsize q = 0; q < N_POINTS; q++)
-              in_gaps[q] -= self->by_item[item * N_POINTS + q];
+              in_gaps[q] -= self->by_item[at.item * N_POINTS + q];
           }
       tailor_posterior_find (self->scale->likelihoods, NULL, answers, person, posterior);
       for (gsize q = 0; q < N_POINTS; q++)

@@ -12,26 +12,33 @@
 static void
 measure_cells (const TailorOutcome *outcome, const TailorAnswers *answers, TailorMeasures *measures)
 {
-  const TailorAnswers *relations = outcome->estimates.relations;
-  gsize n_available = 0, n_filled = 0, n_checked = 0, n_agreed = 0;
+  gsize n_available = 0, n_checked = 0, n_agreed = 0;
 
-  for (gsize w = 0; w < answers->n_persons * answers->stride; w++)
+  for (gsize i = 0; i < answers->n_persons; i++)
     {
-      const guint64 available = answers->right[w] | answers->wrong[w];
-      const guint64 filled = relations->right[w] | relations->wrong[w];
-      const guint64 checked =
-          available & filled & ~(outcome->seen->right[w] | outcome->seen->wrong[w]);
+      const TailorAnswerRow row = tailor_answers_get_row (answers, i);
+      const TailorAnswerRow seen = tailor_answers_get_row (outcome->seen, i);
+      const TailorAnswerRow related = tailor_answers_get_row (outcome->estimates.relations, i);
 
-      n_available += tailor_bits_count_word (available);
-      n_filled += tailor_bits_count_word (filled);
-      n_checked += tailor_bits_count_word (checked);
-      n_agreed += tailor_bits_count_word (checked & ~(relations->right[w] ^ answers->right[w]));
+      for (gsize w = 0; w < row.n_words; w++)
+        {
+          /* The run has the shape of the answers, or else is dense. */
+          const gsize v = seen.places == NULL ? tailor_answer_row_get_place (&row, w) : w;
+          const guint64 available = row.right[w] | row.wrong[w];
+          const guint64 checked =
+              available & (related.right[v] | related.wrong[v]) & ~(seen.right[v] | seen.wrong[v]);
+
+          n_available += tailor_bits_count_word (available);
+          n_checked += tailor_bits_count_word (checked);
+          n_agreed += tailor_bits_count_word (checked & ~(related.right[v] ^ row.right[w]));
+        }
     }
 
   measures->responses = outcome->totals[outcome->n_rounds].n_responses;
 
   measures->share_asked = tailor_ratio (measures->responses, n_available);
-  measures->fill = tailor_ratio (n_filled, answers->n_persons * answers->n_items);
+  measures->fill =
+      tailor_ratio (outcome->estimates.n_filled, answers->n_persons * answers->n_items);
   measures->implied_right = tailor_ratio (n_agreed, n_checked);
 }
 
@@ -124,11 +131,8 @@ measure_exposure (const TailorAnswers *seen, guint32 *counts, TailorMeasures *me
 
   memset (counts, 0, seen->n_items * sizeof (guint32));
   for (gsize i = 0; i < seen->n_persons; i++)
-    for (gsize w = 0; w < seen->stride; w++)
-      for (guint64 asked =
-               tailor_answers_right_row (seen, i)[w] | tailor_answers_wrong_row (seen, i)[w];
-           asked != 0;)
-        counts[64 * w + tailor_bits_pop (&asked)]++;
+    for (TailorWalk at = tailor_answers_walk (seen, i); tailor_walk_next (&at);)
+      counts[at.item]++;
 
   for (gsize j = 0; j < seen->n_items; j++)
     {

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "core/tailor-memory.h"
-#include "tailoring/tailor-runner.h"
 
 /* For each person and item: true values, and the ranks and sorting that the measures need. */
 #define MEASURING_BYTES 96
@@ -20,18 +19,19 @@
 #define SETTLING_ROUNDS 8
 
 guint64
-tailor_run_memory_estimate (const TailorSettings *settings, gsize n_persons, gsize n_items)
+tailor_run_memory_estimate (const TailorSettings *settings, const TailorRunSize *size)
 {
-  const guint64 answers = 2 * n_persons * tailor_bits_words (n_items) * sizeof (guint64);
+  const guint64 answers = 2 * tailor_run_size_count_words (size) * sizeof (guint64);
 
   return HEADROOM
-         * (tailor_runner_estimate_bytes (settings, n_persons, n_items, 1)
-            + N_ANSWER_COPIES * answers + MEASURING_BYTES * (n_persons + n_items));
+         * (tailor_run_size_estimate_bytes (size, settings, 1) + N_ANSWER_COPIES * answers
+            + MEASURING_BYTES * (size->n_persons + size->n_items));
 }
 
 guint64
-tailor_run_memory_estimate_logged (const TailorSettings *settings, gsize n_persons, gsize n_items)
+tailor_run_memory_estimate_logged (const TailorSettings *settings, const TailorRunSize *size)
 {
+  const gsize n_persons = size->n_persons, n_items = size->n_items;
   const TailorMethodTraits traits = tailor_method_get_traits (settings);
   const gboolean settles =
       traits & TAILOR_METHOD_ADAPTS && !(traits & TAILOR_METHOD_STOPS_AT_PRECISION);
@@ -44,8 +44,7 @@ tailor_run_memory_estimate_logged (const TailorSettings *settings, gsize n_perso
   const gsize item_bytes =
       sizeof (float) + (traits & TAILOR_METHOD_LEARNS_BANK ? LEARNED_ITEM_BYTES : 0);
 
-  return tailor_run_memory_estimate (settings, n_persons, n_items)
-         + TABLE_BYTES * (n_persons + n_items)
+  return tailor_run_memory_estimate (settings, size) + TABLE_BYTES * (n_persons + n_items)
          + (n_rounds + 1) * (n_persons * person_bytes + n_items * item_bytes);
 }
 

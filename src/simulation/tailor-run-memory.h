@@ -2,15 +2,14 @@
 
 #pragma once
 
-#include "core/tailor-context.h"
-#include "core/tailor-settings.h"
+#include "tailoring/tailor-run-size.h"
 
 /* Roughly the bytes that it takes to draw one replication, run the method of @settings on it with
  * one thread, and measure the outcome. */
-guint64 tailor_run_memory_estimate (const TailorSettings *settings, gsize n_persons, gsize n_items);
+guint64 tailor_run_memory_estimate (const TailorSettings *settings, const TailorRunSize *size);
 /* The same for a run that keeps its log, with the tables of its result. */
-guint64
-tailor_run_memory_estimate_logged (const TailorSettings *settings, gsize n_persons, gsize n_items);
+guint64 tailor_run_memory_estimate_logged (const TailorSettings *settings,
+                                           const TailorRunSize *size);
 
 /* Lowers the threads of @context (nullable) until each has @run_bytes. Fails with
  * TAILOR_ERROR_LIMIT if not even one run fits. */

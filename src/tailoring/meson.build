@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tailor-answer-sheet.c',
   'tailor-constraints.c',
   'tailor-cut.c',
   'tailor-engine.c',
@@ -12,6 +13,7 @@ engine_sources += files(
   'tailor-outcome.c',
   'tailor-plain-scores.c',
   'tailor-precalibration.c',
+  'tailor-run-size.c',
   'tailor-runner.c',
   'tailor-test-frame.c',
   'tailor-test-plan.c',

@@ -29,7 +29,6 @@ struct _TailorConstraints
 
   GPtrArray *shadows; /* One for each worker, under a blueprint. */
   GPtrArray *pacings; /* The same, where the method's tests are paced. */
-  guint64 *row;       /* Workspace, for work that one thread does. */
 };
 
 TailorConstraints *
@@ -51,10 +50,9 @@ tailor_constraints_new (TailorTestFrame *frame,
   self->stages = g_new0 (guint8, state->max_persons);
   self->unfinished = g_new0 (guint8, state->max_persons);
   self->prices = g_new0 (float, state->max_persons);
-  self->held = g_new0 (guint64, state->max_persons * state->stride);
+  self->held = g_new0 (guint64, state->seen->n_words);
   self->shadows = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_shadow_free);
   self->pacings = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_pacing_free);
-  self->row = g_new (guint64, state->stride);
   if (frame == NULL)
     return self;
 
@@ -90,7 +88,6 @@ tailor_constraints_free (TailorConstraints *self)
   g_free (self->unfinished);
   g_free (self->prices);
   g_free (self->held);
-  g_free (self->row);
   g_free (self);
 }
 
@@ -103,7 +100,7 @@ tailor_constraints_reset (TailorConstraints *self)
   memset (self->stages, STAGE_ABSENT, state->max_persons);
   memset (self->unfinished, self->frame != NULL, state->max_persons);
   memset (self->prices, 0, state->max_persons * sizeof (float));
-  memset (self->held, 0, state->max_persons * state->stride * sizeof (guint64));
+  memset (self->held, 0, state->seen->n_words * sizeof (guint64));
   if (self->exposure != NULL)
     tailor_exposure_reset (self->exposure);
 }
@@ -128,7 +125,7 @@ tailor_constraints_admit (TailorConstraints *self, gsize person)
 static guint64 *
 get_held (const TailorConstraints *self, gsize person)
 {
-  return self->held + person * self->state->stride;
+  return self->held + tailor_answers_get_row (self->state->seen, person).first;
 }
 
 static void
@@ -145,12 +142,20 @@ hold (TailorConstraints *self, gsize person, const guint64 *items)
   copy_row (self, get_held (self, person), items);
 }
 
-static void
+/* Returns FALSE if @person held it already. */
+static gboolean
 hold_item (TailorConstraints *self, gsize person, gsize item)
 {
-  copy_row (self, self->row, get_held (self, person));
-  tailor_bits_set (self->row, item);
-  hold (self, person, self->row);
+  guint64 *word = &self->held[tailor_answers_find_word (self->state->seen, person, item)];
+
+  if (tailor_bits_get (word, item % 64))
+    return FALSE;
+
+  tailor_bits_set (word, item % 64);
+  if (self->exposure != NULL)
+    tailor_exposure_add (self->exposure, item);
+
+  return TRUE;
 }
 
 /* Fills @allowed with the unasked items that are not @closed (nullable) to the person. Returns
@@ -161,12 +166,18 @@ find_allowed (const TailorConstraints *self,
               const guint64 *closed,
               guint64 *allowed)
 {
+  const TailorAnswerRow row = tailor_answers_get_row (self->state->seen, turn->person);
   const guint64 *held = get_held (self, turn->person);
   guint64 any = 0;
 
-  for (gsize w = 0; w < self->state->stride; w++)
-    any |= allowed[w] =
-        turn->unasked[w] & ~(closed != NULL ? closed[w] & ~held[w] & ~self->pinned[w] : 0);
+  for (gsize w = 0; w < row.n_words; w++)
+    {
+      const gsize place = tailor_answer_row_get_place (&row, w);
+      const guint64 barred = closed != NULL ? closed[place] & ~held[w] & ~self->pinned[place] : 0;
+
+      allowed[w] = turn->unasked[w] & ~barred;
+      any |= allowed[w];
+    }
 
   return any != 0;
 }
@@ -363,10 +374,9 @@ void
 tailor_constraints_impose (TailorConstraints *self, const TailorResponse *question)
 {
   tailor_constraints_admit (self, question->person);
-  if (tailor_bits_get (get_held (self, question->person), question->item))
+  if (!hold_item (self, question->person, question->item))
     return;
 
-  hold_item (self, question->person, question->item);
   self->stages[question->person] = STAGE_UNPLANNED;
   self->unfinished[question->person] = self->frame != NULL;
 }

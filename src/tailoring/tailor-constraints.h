@@ -3,7 +3,8 @@
  * choice is then accepted or refused.
  *
  * Under a blueprint each person has a shadow test, and under a cap its items are kept for them. So
- * nothing that others are asked can leave them unable to finish. */
+ * nothing that others are asked can leave them unable to finish. Shadow tests are full rows of
+ * bits, so a blueprint needs a dense run; a cap alone serves both shapes. */
 
 #pragma once
 

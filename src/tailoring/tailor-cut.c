@@ -68,18 +68,13 @@ tailor_cut_check (const TailorSettings *settings, GError **error)
 static double
 prorate (const TailorAnswers *answers, gsize person, gsize top)
 {
-  gsize earned = tailor_answers_count_right (answers, person);
-  gsize possible = earned + tailor_answers_count_wrong (answers, person);
+  gsize possible = tailor_answers_count_answered (answers, person);
 
-  for (gsize j = 0; answers->points != NULL && j < answers->n_items; j++)
-    {
-      const TailorAnswer answer = tailor_answers_get (answers, person, j);
+  for (TailorWalk at = tailor_answers_walk (answers, person);
+       answers->points != NULL && tailor_walk_next (&at);)
+    possible += answers->full_points[at.item] - 1;
 
-      earned += tailor_answers_get_points (answers, person, j) - (answer == TAILOR_RIGHT);
-      possible += answer != TAILOR_MISSING ? answers->full_points[j] - 1 : 0;
-    }
-
-  return possible > 0 ? (double) earned * top / possible : NAN;
+  return possible > 0 ? (double) tailor_answers_sum_points (answers, person) * top / possible : NAN;
 }
 
 /* Returns: (transfer full): the share of the persons at each score from 0 to @top, by their

@@ -1,9 +1,11 @@
 #include "tailoring/tailor-engine.h"
 
 #include "data/tailor-steps.h"
+#include "tailoring/tailor-answer-sheet.h"
 #include "tailoring/tailor-constraints.h"
 #include "tailoring/tailor-estimates.h"
 #include "tailoring/tailor-exposure.h"
+#include "tailoring/tailor-run-size.h"
 
 /* A method that treats persons apart is handed them in blocks of this many. */
 #define PERSON_BLOCK 256
@@ -15,16 +17,16 @@ struct _TailorEngine
   TailorStopRules set_rules; /* As the settings have them, */
   TailorStopRules rules;     /* and under the plan. */
   gboolean has_given_length;
+  gsize aimed_length; /* 0 for the greatest. */
   double max_exposure;
   TailorTestPlan *plan;           /* (nullable) */
   TailorConstraints *constraints; /* (nullable) */
   gsize swept_round;              /* One more than the latest round that ended with a sweep. */
 
   TailorRunState state;
-  TailorAnswers *seen;
-  guint32 *n_asked;
-  guint64 *unasked;  /* By person: the items that are offered and not answered. */
-  guint64 *narrowed; /* (nullable): the same under the constraints, as of their latest selection. */
+  TailorAnswerSheet sheet;
+  /* (nullable): its unasked items under the constraints, as of each person's latest selection. */
+  guint64 *narrowed;
   guint64 *set_items; /* (nullable): the rows of the state's unlinked sets. */
 
   guint32 *order;        /* Every person, for a round of one batch. */
@@ -47,28 +49,28 @@ constrain (TailorEngine *self, TailorTestFrame *frame)
   TailorRunState *state = &self->state;
 
   g_clear_pointer (&self->constraints, tailor_constraints_free);
-  state->eligible = self->unasked;
+  state->eligible = self->sheet.unasked;
   state->unfinished = NULL;
   if (frame == NULL && self->max_exposure == 1)
     return;
 
   self->constraints = tailor_constraints_new (frame, self->max_exposure, self->klass, self->method);
   if (self->narrowed == NULL)
-    self->narrowed = g_new0 (guint64, state->max_persons * state->stride);
+    self->narrowed = g_new0 (guint64, state->seen->n_words);
   state->eligible = self->narrowed;
   state->unfinished = tailor_constraints_get_unfinished (self->constraints);
 }
 
-TailorEngine *
-tailor_engine_new (const TailorSettings *settings,
-                   gsize max_persons,
-                   gsize n_items,
-                   TailorContext *context,
-                   GError **error)
+static TailorEngine *
+engine_new (const TailorSettings *settings,
+            gsize max_persons,
+            gsize n_items,
+            const TailorCompactShape *shape,
+            TailorContext *context,
+            GError **error)
 {
   g_autoptr (TailorEngine) self = g_new0 (TailorEngine, 1);
   const TailorMethodClass *klass = tailor_method_from_settings (settings);
-  const gsize stride = tailor_bits_words (n_items);
 
   self->klass = klass;
   self->rules = self->set_rules = tailor_method_get_stop_rules (settings, n_items);
@@ -78,9 +80,7 @@ tailor_engine_new (const TailorSettings *settings,
                               self->has_given_length ? self->rules.max_length : 1, error))
     return NULL;
 
-  self->seen = tailor_answers_new (max_persons, n_items);
-  self->n_asked = g_new0 (guint32, max_persons);
-  self->unasked = g_new0 (guint64, max_persons * stride);
+  tailor_answer_sheet_init (&self->sheet, max_persons, n_items, shape);
   self->order = g_new (guint32, max_persons);
   for (gsize i = 0; i < max_persons; i++)
     self->order[i] = i;
@@ -88,14 +88,14 @@ tailor_engine_new (const TailorSettings *settings,
   self->state = (TailorRunState){
     .max_persons = max_persons,
     .n_items = n_items,
-    .stride = stride,
-    .eligible = self->unasked,
-    .seen = self->seen,
-    .n_asked = self->n_asked,
+    .stride = self->sheet.seen->stride,
+    .eligible = self->sheet.unasked,
+    .seen = self->sheet.seen,
+    .n_asked = self->sheet.n_asked,
     .rules = self->rules,
     .context = context,
   };
-  tailor_estimates_init (&self->estimates, klass->traits, max_persons, n_items);
+  tailor_estimates_init (&self->estimates, klass->traits, self->sheet.seen);
   self->method = klass->create (settings, &self->state);
   self->method->state = &self->state;
   constrain (self, NULL);
@@ -103,14 +103,41 @@ tailor_engine_new (const TailorSettings *settings,
   return g_steal_pointer (&self);
 }
 
+TailorEngine *
+tailor_engine_new (const TailorSettings *settings,
+                   gsize max_persons,
+                   gsize n_items,
+                   TailorContext *context,
+                   GError **error)
+{
+  return engine_new (settings, max_persons, n_items, NULL, context, error);
+}
+
+TailorEngine *
+tailor_engine_new_for_answers (const TailorSettings *settings,
+                               const TailorAnswers *answers,
+                               const TailorTestPlan *plan,
+                               TailorContext *context,
+                               GError **error)
+{
+  const TailorRunSize size = tailor_run_size_of_answers (settings, answers, plan);
+  g_autoptr (TailorEngine) self = NULL;
+
+  if (!tailor_run_size_check (&size, settings, error))
+    return NULL;
+
+  self = engine_new (settings, size.n_persons, size.n_items, size.shape, context, error);
+
+  return self != NULL && tailor_engine_set_plan (self, plan, error) ? g_steal_pointer (&self)
+                                                                    : NULL;
+}
+
 void
 tailor_engine_free (TailorEngine *self)
 {
   g_clear_pointer (&self->method, self->klass->destroy);
   g_clear_pointer (&self->constraints, tailor_constraints_free);
-  g_clear_pointer (&self->seen, tailor_answers_unref);
-  g_free (self->n_asked);
-  g_free (self->unasked);
+  tailor_answer_sheet_clear (&self->sheet);
   g_free (self->narrowed);
   g_free (self->set_items);
   g_free (self->order);
@@ -118,22 +145,6 @@ tailor_engine_free (TailorEngine *self)
   tailor_estimates_clear (&self->estimates);
   g_clear_pointer (&self->plan, tailor_test_plan_unref);
   g_free (self);
-}
-
-gsize
-tailor_engine_estimate_bytes (const TailorSettings *settings,
-                              gsize max_persons,
-                              gsize n_items,
-                              guint n_threads)
-{
-  /* Two each for the answers and the relations, one for the unasked items, and two for constraints.
-   */
-  const gsize per_person = 7 * tailor_bits_words (n_items) * sizeof (guint64) + 2 * sizeof (guint32)
-                           + 5 * (sizeof (double) + sizeof (guint8));
-  const TailorMethodClass *klass = tailor_method_from_settings (settings);
-
-  return max_persons * per_person + n_items * (sizeof (double) + sizeof (TailorItem))
-         + klass->estimate_bytes (settings, max_persons, n_items, n_threads);
 }
 
 const TailorRunState *
@@ -172,18 +183,6 @@ follow_blueprint (TailorEngine *self, const TailorRules *blueprint, GError **err
   return frame == NULL || tailor_test_frame_check_exposure (frame, self->max_exposure, error);
 }
 
-/* Gives the seen answers room for @full_points (nullable), or takes it away. */
-static void
-set_full_points (TailorEngine *self, const guint8 *full_points)
-{
-  TailorAnswers *seen = self->seen;
-
-  g_clear_pointer (&seen->full_points, g_free);
-  g_clear_pointer (&seen->points, g_free);
-  if (full_points != NULL)
-    tailor_answers_set_full_points (seen, full_points);
-}
-
 gboolean
 tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError **error)
 {
@@ -191,6 +190,7 @@ tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError *
   TailorRunState *state = &self->state;
 
   g_assert (plan->n_items == state->n_items);
+  g_assert (plan->rules == NULL || state->seen->shape == NULL);
 
   g_clear_pointer (&self->plan, tailor_test_plan_unref);
   self->plan = kept;
@@ -199,9 +199,9 @@ tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError *
   state->blueprint = plan->rules;
   state->item_attributes = plan->item_attributes;
   state->prior_bank = plan->prior_bank;
-  set_full_points (self, plan->full_points);
+  tailor_answer_sheet_set_full_points (&self->sheet, plan->full_points);
   if ((self->klass->traits & TAILOR_METHOD_USES_NET_SCORES
-       && !tailor_steps_check_size (self->seen, error))
+       && !tailor_steps_check_size (state->seen, error))
       || !follow_blueprint (self, plan->rules, error))
     return FALSE;
 
@@ -214,6 +214,18 @@ void
 tailor_engine_set_cut (TailorEngine *self, double cut)
 {
   self->state.rules.cut = self->rules.cut = cut;
+}
+
+void
+tailor_engine_aim_at (TailorEngine *self, gsize length)
+{
+  self->aimed_length = length;
+}
+
+void
+tailor_engine_set_calibrated (TailorEngine *self, const TailorPrecalibration *calibrated)
+{
+  self->state.calibrated = calibrated;
 }
 
 void
@@ -238,10 +250,10 @@ tailor_engine_start (TailorEngine *self,
       state->rules = tailor_stop_rules_none (state->n_items);
       state->rules.cut = self->rules.cut;
     }
+  state->rules.aimed_length = self->aimed_length > 0 ? self->aimed_length : state->rules.max_length;
 
   self->swept_round = 0;
-  tailor_answers_reset (self->seen);
-  memset (self->n_asked, 0, state->max_persons * sizeof (guint32));
+  tailor_answer_sheet_reset (&self->sheet);
   if (self->constraints != NULL)
     tailor_constraints_reset (self->constraints);
   self->klass->start (self->method);
@@ -265,17 +277,11 @@ guint32
 tailor_engine_add_persons (TailorEngine *self, gsize n, const TailorAnswers *offered)
 {
   TailorRunState *state = &self->state;
-  const gsize first = state->n_persons, end = first + n, stride = state->stride;
+  const gsize first = state->n_persons, end = first + n;
 
-  g_assert (end <= state->max_persons);
-  g_assert (offered == NULL || (end <= offered->n_persons && offered->n_items == state->n_items));
-
-  for (gsize w = first * stride; w < end * stride; w++)
-    self->unasked[w] = offered != NULL ? offered->right[w] | offered->wrong[w]
-                                       : tailor_run_state_get_item_bits (state, w % stride);
-  if (self->constraints != NULL)
-    memcpy (self->narrowed + first * stride, self->unasked + first * stride,
-            n * stride * sizeof (guint64));
+  tailor_answer_sheet_offer (&self->sheet, first, end, offered);
+  for (gsize i = first; self->constraints != NULL && i < end; i++)
+    tailor_answer_sheet_copy_unasked (&self->sheet, i, self->narrowed);
 
   state->n_persons = end;
   if (self->klass->add_persons != NULL)
@@ -343,13 +349,13 @@ select_on_one_thread (TailorEngine *self,
 
   for (gsize k = 0; k < n; k++)
     {
-      const gsize row = persons[k] * self->state.stride;
+      const gsize row = tailor_answers_get_row (self->state.seen, persons[k]).first;
 
       if (k % PERSON_BLOCK == 0 && tailor_context_is_cancelled (self->state.context))
         return 0;
       n_questions += tailor_constraints_select (
           self->constraints,
-          (TailorTurn){ persons[k], worker, self->unasked + row, self->narrowed + row },
+          (TailorTurn){ persons[k], worker, self->sheet.unasked + row, self->narrowed + row },
           &questions[n_questions]);
     }
 
@@ -419,46 +425,17 @@ typedef struct
 } Recording;
 
 static void
-record_points (TailorAnswers *seen, const TailorResponse *response)
-{
-  const guint full = seen->full_points[response->item];
-
-  seen->points[response->person * seen->n_items + response->item] =
-      response->answer == TAILOR_RIGHT ? full : MIN (response->points, full - 1);
-}
-
-static void
 record_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Recording *recording = user_data;
   TailorEngine *self = recording->engine;
-  const gsize stride = self->state.stride, max_length = self->state.rules.max_length;
-  guint64 *restrict right = self->seen->right;
-  guint64 *restrict wrong = self->seen->wrong;
-  guint64 *restrict unasked = self->unasked;
-  guint32 *restrict n_asked = self->n_asked;
+  const TailorResponse *responses = recording->responses + first;
+  const gsize n = end - first;
 
-  for (gsize k = first; k < end; k++)
-    {
-      const TailorResponse response = recording->responses[k];
-      const gsize word = response.person * stride + response.item / 64;
-      const guint64 bit = G_GUINT64_CONSTANT (1) << (response.item % 64);
-      /* No branch depends on the answer, which a good test makes unpredictable. */
-      const guint64 passed = (guint64) (response.answer == TAILOR_RIGHT) << (response.item % 64);
-
-      g_assert (!((right[word] | wrong[word]) & bit));
-      right[word] |= passed;
-      wrong[word] |= passed ^ bit;
-      unasked[word] &= ~bit;
-      if (++n_asked[response.person] == max_length)
-        memset (unasked + response.person * stride, 0, stride * sizeof (guint64));
-    }
-  for (gsize k = first; self->seen->points != NULL && k < end; k++)
-    record_points (self->seen, &recording->responses[k]);
-  for (gsize k = first; self->constraints != NULL && k < end; k++)
-    memcpy (self->narrowed + recording->responses[k].person * stride,
-            unasked + recording->responses[k].person * stride, stride * sizeof (guint64));
-  self->klass->record (self->method, recording->responses + first, end - first);
+  tailor_answer_sheet_enter (&self->sheet, responses, n, self->state.rules.max_length);
+  for (gsize k = 0; self->constraints != NULL && k < n; k++)
+    tailor_answer_sheet_copy_unasked (&self->sheet, responses[k].person, self->narrowed);
+  self->klass->record (self->method, responses, n);
 }
 
 void
@@ -517,9 +494,16 @@ tailor_engine_count_over_cap (const TailorEngine *self)
 const TailorEstimates *
 tailor_engine_estimate (TailorEngine *self)
 {
-  tailor_estimates_preset (&self->estimates, &self->state);
-  self->klass->estimate (self->method, &self->estimates);
-  tailor_estimates_complete (&self->estimates, &self->state, self->klass->traits);
+  tailor_estimates_make (&self->estimates, self->klass, self->method, FALSE);
+
+  return &self->estimates;
+}
+
+const TailorEstimates *
+tailor_engine_estimate_scores (TailorEngine *self)
+{
+  tailor_estimates_make (&self->estimates, self->klass, self->method,
+                         isnan (self->state.rules.cut));
 
   return &self->estimates;
 }

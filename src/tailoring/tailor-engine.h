@@ -27,12 +27,16 @@ TailorEngine *tailor_engine_new (const TailorSettings *settings,
                                  gsize n_items,
                                  TailorContext *context,
                                  GError **error);
+/* An engine for the persons who gave @answers, with its @plan set. Its rows are compact if theirs
+ * are, the method can work on such, and there is no blueprint; every run must then be offered these
+ * very answers. Fails with TAILOR_ERROR_LIMIT where dense rows are needed and would be too large.
+ */
+TailorEngine *tailor_engine_new_for_answers (const TailorSettings *settings,
+                                             const TailorAnswers *answers,
+                                             const TailorTestPlan *plan,
+                                             TailorContext *context,
+                                             GError **error);
 void tailor_engine_free (TailorEngine *self);
-/* Roughly the memory that such an engine takes. */
-gsize tailor_engine_estimate_bytes (const TailorSettings *settings,
-                                    gsize max_persons,
-                                    gsize n_items,
-                                    guint n_threads);
 
 /* Returns: (transfer none): it stays at its address, and follows the run. */
 const TailorRunState *tailor_engine_get_state (const TailorEngine *self);
@@ -44,6 +48,10 @@ const TailorRunState *tailor_engine_get_state (const TailorEngine *self);
 gboolean tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError **error);
 /* Gives the following runs this lowest passing raw score, in place of the plan's. */
 void tailor_engine_set_cut (TailorEngine *self, double cut);
+/* Has the following runs planned for this @length, though they may go on past it. */
+void tailor_engine_aim_at (TailorEngine *self, gsize length);
+/* Offers a method's prepare() what is @calibrated (nullable) already. It must outlive the runs. */
+void tailor_engine_set_calibrated (TailorEngine *self, const TailorPrecalibration *calibrated);
 
 /* Begins a run with no persons. A method that has prepare() needs a @precalibration, which must
  * outlive the run. */
@@ -94,5 +102,7 @@ gsize tailor_engine_count_over_cap (const TailorEngine *self);
  * test that has ended, so it means nothing while select still gives them items.
  * Returns: (transfer none): it lasts until the next such call. */
 const TailorEstimates *tailor_engine_estimate (TailorEngine *self);
+/* The same, for a caller who reads only the persons' scores, errors and decisions. */
+const TailorEstimates *tailor_engine_estimate_scores (TailorEngine *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorEngine, tailor_engine_free)

@@ -3,11 +3,10 @@
 #include "tailoring/tailor-plain-scores.h"
 
 void
-tailor_estimates_init (TailorEstimates *self,
-                       TailorMethodTraits traits,
-                       gsize max_persons,
-                       gsize n_items)
+tailor_estimates_init (TailorEstimates *self, TailorMethodTraits traits, const TailorAnswers *seen)
 {
+  const gsize max_persons = seen->n_persons, n_items = seen->n_items;
+
   *self = (TailorEstimates){
     .person_scores = g_new (double, max_persons),
     .item_scores = g_new (double, n_items),
@@ -19,7 +18,7 @@ tailor_estimates_init (TailorEstimates *self,
     .stops = g_new (guint8, max_persons),
     .extreme = g_new (guint8, max_persons),
     .bank = traits & TAILOR_METHOD_LEARNS_BANK ? tailor_bank_new (n_items) : NULL,
-    .relations = tailor_answers_new (max_persons, n_items),
+    .relations = tailor_answers_new_shaped (max_persons, n_items, seen->shape),
   };
 }
 
@@ -48,9 +47,10 @@ forget_doubtful_values (TailorEstimates *self, gsize person)
   self->pass_chances[person] = NAN;
 }
 
-void
-tailor_estimates_preset (TailorEstimates *self, const TailorRunState *state)
+static void
+preset (TailorEstimates *self, const TailorRunState *state)
 {
+  self->n_filled = 0;
   for (gsize i = 0; i < state->max_persons; i++)
     {
       const gboolean has_items = i < state->n_persons && tailor_run_state_has_eligible (state, i);
@@ -105,27 +105,40 @@ complete_persons (TailorEstimates *self, const TailorRunState *state)
 static void
 unrank_unasked_items (TailorEstimates *self, const TailorRunState *state)
 {
-  const TailorAnswers *seen = state->seen;
+  guint64 asked[TAILOR_MAX_ITEMS / 64 + 1];
 
-  for (gsize w = 0; w < seen->stride; w++)
+  memset (asked, 0, state->stride * sizeof (guint64));
+  for (gsize i = 0; i < state->n_persons; i++)
     {
-      guint64 unasked = tailor_run_state_get_item_bits (state, w);
+      const TailorAnswerRow row = tailor_answers_get_row (state->seen, i);
 
-      for (gsize i = 0; i < state->n_persons && unasked != 0; i++)
-        unasked &= ~(tailor_answers_right_row (seen, i)[w] | tailor_answers_wrong_row (seen, i)[w]);
-      while (unasked != 0)
-        self->item_scores[64 * w + tailor_bits_pop (&unasked)] = NAN;
+      for (gsize w = 0; w < row.n_words; w++)
+        asked[tailor_answer_row_get_place (&row, w)] |= row.right[w] | row.wrong[w];
     }
+  for (gsize j = 0; j < state->n_items; j++)
+    if (!tailor_bits_get (asked, j))
+      self->item_scores[j] = NAN;
 }
 
 void
-tailor_estimates_complete (TailorEstimates *self,
-                           const TailorRunState *state,
-                           TailorMethodTraits traits)
+tailor_estimates_make (TailorEstimates *self,
+                       const TailorMethodClass *klass,
+                       TailorMethod *method,
+                       gboolean scores_only)
 {
+  const TailorRunState *state = method->state;
+
+  self->scores_only = scores_only;
+  preset (self, state);
+  klass->estimate (method, self);
   if (!isnan (state->rules.cut) && !tailor_context_is_cancelled (state->context))
     decide (self, state);
   complete_persons (self, state);
-  if (!(traits & TAILOR_METHOD_KNOWS_ITEMS))
+  if (scores_only)
+    return;
+
+  if (self->n_filled == 0)
+    self->n_filled = tailor_answers_count (self->relations);
+  if (!(klass->traits & TAILOR_METHOD_KNOWS_ITEMS))
     unrank_unasked_items (self, state);
 }

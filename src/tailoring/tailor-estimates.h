@@ -4,15 +4,14 @@
 
 #include "tailoring/tailor-method.h"
 
-void tailor_estimates_init (TailorEstimates *self,
-                            TailorMethodTraits traits,
-                            gsize max_persons,
-                            gsize n_items);
+/* For a run whose answers are @seen. */
+void
+tailor_estimates_init (TailorEstimates *self, TailorMethodTraits traits, const TailorAnswers *seen);
 void tailor_estimates_clear (TailorEstimates *self);
 
-/* Sets what a method need not set. */
-void tailor_estimates_preset (TailorEstimates *self, const TailorRunState *state);
-/* Adds the decisions and the stops, and takes away the scores that rest on no answer. */
-void tailor_estimates_complete (TailorEstimates *self,
-                                const TailorRunState *state,
-                                TailorMethodTraits traits);
+/* Sets what a method need not set, and has @method estimate. Then it adds the decisions and the
+ * stops, and takes away the scores that rest on no answer. */
+void tailor_estimates_make (TailorEstimates *self,
+                            const TailorMethodClass *klass,
+                            TailorMethod *method,
+                            gboolean scores_only);

@@ -59,6 +59,8 @@ void
 tailor_exposure_reset (TailorExposure *self)
 {
   memset (self->loads, 0, self->n_items * sizeof (guint32));
+  memset (self->closed, 0, tailor_bits_words (self->n_items) * sizeof (guint64));
+  memset (self->spent, 0, tailor_bits_words (self->n_items) * sizeof (guint64));
   self->limit = 0;
 }
 
@@ -70,9 +72,18 @@ tailor_exposure_set_n_begun (TailorExposure *self, gsize n_persons)
   if (limit == self->limit)
     return;
 
+  /* The limit only rises, which can open an item and never closes one. */
   self->limit = limit;
-  for (gsize j = 0; j < self->n_items; j++)
-    judge_item (self, j);
+  for (gsize w = 0; w < tailor_bits_words (self->n_items); w++)
+    for (guint64 closed = self->closed[w]; closed != 0;)
+      judge_item (self, 64 * w + tailor_bits_pop (&closed));
+}
+
+void
+tailor_exposure_add (TailorExposure *self, gsize item)
+{
+  self->loads[item]++;
+  judge_item (self, item);
 }
 
 void

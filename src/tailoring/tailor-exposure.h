@@ -30,5 +30,7 @@ void tailor_exposure_free (TailorExposure *self);
 /* Forgets every person. */
 void tailor_exposure_reset (TailorExposure *self);
 void tailor_exposure_set_n_begun (TailorExposure *self, gsize n_persons);
+/* Takes note that one more person holds @item. */
+void tailor_exposure_add (TailorExposure *self, gsize item);
 /* Takes note that a person who held the row of items @before now holds those @after. */
 void tailor_exposure_move (TailorExposure *self, const guint64 *before, const guint64 *after);

@@ -20,6 +20,7 @@ typedef struct
 {
   TailorMethod parent;
   guint32 *order;      /* Of all the items. */
+  guint32 *turns;      /* By item: its place in that order. */
   guint32 *n_answered; /* By item. */
   guint32 *lost;       /* The points. */
   Tally *tallies;      /* By person. */
@@ -33,6 +34,7 @@ fixed_create (const TailorSettings *settings, const TailorRunState *state)
   Fixed *self = g_new0 (Fixed, 1);
 
   self->order = g_new (guint32, state->n_items);
+  self->turns = g_new (guint32, state->n_items);
   self->n_answered = g_new (guint32, state->n_items);
   self->lost = g_new (guint32, state->n_items);
   self->tallies = g_new (Tally, state->max_persons);
@@ -47,6 +49,7 @@ fixed_destroy (TailorMethod *method)
   Fixed *self = (Fixed *) method;
 
   g_free (self->order);
+  g_free (self->turns);
   g_free (self->n_answered);
   g_free (self->lost);
   g_free (self->tallies);
@@ -60,7 +63,7 @@ fixed_estimate_bytes (const TailorSettings *settings,
                       gsize n_items,
                       guint n_threads)
 {
-  return 3 * n_items * sizeof (guint32) + n_persons * (sizeof (Tally) + sizeof (guint16));
+  return 4 * n_items * sizeof (guint32) + n_persons * (sizeof (Tally) + sizeof (guint16));
 }
 
 static void
@@ -76,23 +79,40 @@ fixed_start (TailorMethod *method)
   memset (self->places, 0, state->max_persons * sizeof (guint16));
   tailor_random_init (&random, &state->seed, TAILOR_PURPOSE_FIXED_TEST, 0);
   tailor_random_sample (&random, self->order, state->n_items, state->n_items);
+  for (gsize k = 0; k < state->n_items; k++)
+    self->turns[self->order[k]] = k;
 
   self->top_score = 0;
   for (gsize k = 0; k < state->rules.max_length; k++)
     self->top_score += tailor_answers_get_full_points (state->seen, self->order[k]);
 }
 
+/* Returns the eligible item that comes first in the order, or -1. A compact row has few items, so
+ * it is quicker to go through those than through the order. */
+static gssize
+select_item (Fixed *self, gsize person)
+{
+  const TailorRunState *state = self->parent.state;
+  guint32 first = G_MAXUINT32;
+
+  if (state->seen->shape == NULL)
+    return tailor_run_state_next_of_form (state, person, self->order, state->n_items,
+                                          &self->places[person]);
+
+  for (TailorWalk at = tailor_run_state_walk_eligible (state, person); tailor_walk_next (&at);)
+    first = MIN (first, self->turns[at.item]);
+
+  return first < state->n_items ? (gssize) self->order[first] : -1;
+}
+
 static gsize
 fixed_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
 {
-  Fixed *self = (Fixed *) method;
-  const TailorRunState *state = method->state;
   gsize n_questions = 0;
 
   for (gsize k = 0; k < n; k++)
     {
-      const gssize item = tailor_run_state_next_of_form (state, persons[k], self->order,
-                                                         state->n_items, &self->places[persons[k]]);
+      const gssize item = select_item ((Fixed *) method, persons[k]);
 
       if (item >= 0)
         questions[n_questions++] = (TailorResponse){ persons[k], item };
@@ -177,7 +197,7 @@ const TailorMethodClass tailor_fixed_method = {
   .style = { .label = N_ ("Random fixed test"),
              .score_title = N_ ("Number right"),
              .score_digits = 2 },
-  .traits = TAILOR_METHOD_IS_BASELINE,
+  .traits = TAILOR_METHOD_IS_BASELINE | TAILOR_METHOD_RUNS_COMPACT,
   .get_usual_length = tailor_method_get_usual_form_length,
   .estimate_bytes = fixed_estimate_bytes,
   .create = fixed_create,

@@ -59,7 +59,15 @@ typedef struct
   guint8 *stops;
   guint8 *extreme;  /* Preset to 0. 1 where all answers were alike and the estimate is a bound. */
   TailorBank *bank; /* To be filled by methods with TAILOR_METHOD_LEARNS_BANK. */
-  TailorAnswers *relations; /* To be filled: observed and implied answers. */
+  /* To be filled: observed and implied answers. They have the shape of the run's own, so compact
+   * ones hold only what is implied in the words that are kept. */
+  TailorAnswers *relations;
+  /* The cells observed or implied, of all persons and items. Preset to 0, which has the engine
+   * count the relations. */
+  guint64 n_filled;
+  /* Whether only the persons' scores and errors will be read, so that a method may skip the rest.
+   * It is never set with a cut. */
+  gboolean scores_only;
 } TailorEstimates;
 
 /* What jobs and pages may want to know of a method. None of them tests a method's name. */
@@ -77,6 +85,8 @@ typedef enum
   TAILOR_METHOD_STOPS_AT_PRECISION = 1 << 9, /* It reports errors, so --precision applies. */
   TAILOR_METHOD_PREDICTS_ANSWERS = 1 << 10,  /* It implies answers at --confidence. */
   TAILOR_METHOD_CAPS_EXPOSURE = 1 << 11,     /* --max-exposure applies. */
+  /* It can work on compact rows. Any other method gets dense ones, up to the limit on cells. */
+  TAILOR_METHOD_RUNS_COMPACT = 1 << 12,
 } TailorMethodTraits;
 
 /* How a method is presented. The texts are marked with N_(). */
@@ -99,7 +109,7 @@ struct _TailorMethodClass
 
   /* (nullable): the separate step before the run. It may see all of @cohort, but what it returns
    * for a person rests on other persons only. @bank (nullable) is the user's --bank. @state
-   * has the run's stop rules and blueprint. */
+   * (nullable) has the run's stop rules and blueprint; without it the items are only calibrated. */
   TailorPrecalibration *(*prepare) (const TailorSettings *settings,
                                     const TailorRunState *state,
                                     const TailorCohort *cohort,
@@ -157,7 +167,8 @@ struct _TailorMethodClass
   void (*observe) (TailorMethod *self, TailorRoundScores *scores);
   /* (nullable): the same for one person. */
   TailorStanding (*observe_person) (TailorMethod *self, gsize person);
-  /* Makes the most of the answers so far. More may follow. */
+  /* Makes the most of the answers so far. More may follow, and the run goes on as if nobody had
+   * looked. */
   void (*estimate) (TailorMethod *self, TailorEstimates *estimates);
 
   /* (nullable) where observe() gives no state: whether one from a file is fit for relate(). */

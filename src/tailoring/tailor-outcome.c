@@ -2,17 +2,16 @@
 
 #include <glib/gi18n.h>
 
+#include "data/tailor-answers-by-item.h"
 #include "data/tailor-steps.h"
 
 void
 tailor_outcome_get_exposure (const TailorOutcome *outcome, double *shares)
 {
-  g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (outcome->seen);
+  g_autofree guint32 *counts = tailor_answers_count_by_item (outcome->seen);
 
   for (gsize j = 0; j < outcome->seen->n_items; j++)
-    shares[j] =
-        (double) (tailor_answers_count_right (by_item, j) + tailor_answers_count_wrong (by_item, j))
-        / outcome->seen->n_persons;
+    shares[j] = (double) counts[j] / outcome->seen->n_persons;
 }
 
 void

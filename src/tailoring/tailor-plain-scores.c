@@ -36,13 +36,6 @@ typedef struct
   double moment; /* Σ points × z, over all answers. */
 } Model;
 
-static guint64
-get_answered (const TailorAnswers *answers, gsize person, gsize w)
-{
-  return tailor_answers_right_row (answers, person)[w]
-         | tailor_answers_wrong_row (answers, person)[w];
-}
-
 static void
 tabulate (Model *self)
 {
@@ -67,15 +60,12 @@ find_posterior (const Model *self, gsize person, double *weights)
   gsize earned = 0;
 
   memset (weights, 0, N_POINTS * sizeof (double));
-  for (gsize w = 0; w < self->seen->stride; w++)
-    for (guint64 word = get_answered (self->seen, person, w); word != 0;)
-      {
-        const gsize j = 64 * w + tailor_bits_pop (&word);
-
-        earned += tailor_answers_get_points (self->seen, person, j);
-        for (gsize q = 0; q < N_POINTS; q++)
-          weights[q] += self->items[j].log_fails[q];
-      }
+  for (TailorWalk at = tailor_answers_walk (self->seen, person); tailor_walk_next (&at);)
+    {
+      earned += tailor_walk_get_points (&at);
+      for (gsize q = 0; q < N_POINTS; q++)
+        weights[q] += self->items[at.item].log_fails[q];
+    }
 
   for (gsize q = 0; q < N_POINTS; q++)
     {
@@ -113,15 +103,13 @@ expect (Model *self, const guint32 *n_asked)
       self->moment += earned * mean;
       sum += mean;
       n++;
-      for (gsize w = 0; w < self->seen->stride; w++)
-        for (guint64 word = get_answered (self->seen, i, w); word != 0;)
-          {
-            const gsize j = 64 * w + tailor_bits_pop (&word);
-            const double full = tailor_answers_get_full_points (self->seen, j);
+      for (TailorWalk at = tailor_answers_walk (self->seen, i); tailor_walk_next (&at);)
+        {
+          const double full = tailor_answers_get_full_points (self->seen, at.item);
 
-            for (gsize q = 0; q < N_POINTS; q++)
-              self->items[j].trials[q] += full * weights[q];
-          }
+          for (gsize q = 0; q < N_POINTS; q++)
+            self->items[at.item].trials[q] += full * weights[q];
+        }
     }
 
   return sum / n;
@@ -191,14 +179,11 @@ fit (Model *self, const TailorRunState *state)
   for (gsize q = 0; q < N_POINTS; q++)
     self->grid[q] = REACH * (2.0 * q / (N_POINTS - 1) - 1);
   for (gsize i = 0; i < self->n_persons; i++)
-    for (gsize w = 0; w < state->stride; w++)
-      for (guint64 word = get_answered (self->seen, i, w); word != 0;)
-        {
-          const gsize j = 64 * w + tailor_bits_pop (&word);
-
-          self->items[j].n_trials += tailor_answers_get_full_points (self->seen, j);
-          self->items[j].earned += tailor_answers_get_points (self->seen, i, j);
-        }
+    for (TailorWalk at = tailor_answers_walk (self->seen, i); tailor_walk_next (&at);)
+      {
+        self->items[at.item].n_trials += tailor_answers_get_full_points (self->seen, at.item);
+        self->items[at.item].earned += tailor_walk_get_points (&at);
+      }
 
   for (guint step = 0; step < MOST_STEPS && !tailor_context_is_cancelled (state->context); step++)
     if (maximise (self, expect (self, state->n_asked)) < TOLERANCE)
@@ -257,13 +242,19 @@ fit_one_order (const TailorAnswers *seen, gsize n_persons)
 
       memset (failed, 0, seen->stride * sizeof (guint64));
       for (gsize k = 0; k < n_left; k++)
-        if (tailor_bits_count_both (tailor_answers_right_row (seen, persons[k]), left, seen->stride)
-            > 0)
-          {
-            for (gsize w = 0; w < seen->stride; w++)
-              failed[w] |= tailor_answers_wrong_row (seen, persons[k])[w];
-            persons[n_kept++] = persons[k];
-          }
+        {
+          const TailorAnswerRow row = tailor_answers_get_row (seen, persons[k]);
+          guint64 passed = 0;
+
+          for (gsize w = 0; w < row.n_words; w++)
+            passed |= row.right[w] & left[tailor_answer_row_get_place (&row, w)];
+          if (passed == 0)
+            continue;
+
+          for (gsize w = 0; w < row.n_words; w++)
+            failed[tailor_answer_row_get_place (&row, w)] |= row.wrong[w];
+          persons[n_kept++] = persons[k];
+        }
       has_moved = memcmp (left, failed, seen->stride * sizeof (guint64)) != 0;
       memcpy (left, failed, seen->stride * sizeof (guint64));
       n_left = n_kept;
@@ -279,49 +270,66 @@ typedef struct
   double pass_chance;
 } WholeScore;
 
+/* Sums over a set of items. */
+typedef struct
+{
+  double full_points;
+  gssize n_unasked; /* Those that nobody was asked. */
+  /* Of the points, by point of the grid. */
+  double means[N_POINTS];
+  double variances[N_POINTS];
+} ItemSums;
+
+/* Adds @item to @sums, or with a @sign of -1 takes it away. */
+static void
+add_item (const Model *self, gsize item, int sign, ItemSums *sums)
+{
+  const double full = sign * (double) tailor_answers_get_full_points (self->seen, item);
+  const double *chances = self->items[item].chances;
+
+  sums->full_points += full;
+  sums->n_unasked += self->items[item].n_trials == 0 ? sign : 0;
+  for (gsize q = 0; q < N_POINTS; q++)
+    {
+      sums->means[q] += full * chances[q];
+      sums->variances[q] += full * chances[q] * (1 - chances[q]);
+    }
+}
+
 /* At each ability the points on the open items are about normal. @known has the answers that count
- * as given: the seen ones, and perhaps implied ones too. */
+ * as given: the seen ones, and perhaps implied ones too. The open items are @all less those, so
+ * the time follows the known answers. */
 static WholeScore
 predict (const Model *self,
          const TailorAnswers *known,
+         const ItemSums *all,
          const double *doubts,
          gsize person,
          double cut)
 {
-  double weights[N_POINTS], means[N_POINTS] = { 0 }, variances[N_POINTS] = { 0 };
-  double earned = find_posterior (self, person, weights), open = 0;
+  double weights[N_POINTS];
+  double earned = find_posterior (self, person, weights);
   double mean = 0, square = 0, chance = 0;
-  gboolean has_doubt = FALSE;
+  ItemSums open = *all;
 
-  for (gsize j = 0; j < self->seen->n_items; j++)
+  for (TailorWalk at = tailor_answers_walk (known, person); tailor_walk_next (&at);)
     {
-      const double full = tailor_answers_get_full_points (self->seen, j);
-      const TailorAnswer answer = tailor_answers_get (known, person, j);
-
-      if (answer == TAILOR_RIGHT && tailor_answers_get (self->seen, person, j) == TAILOR_MISSING)
-        earned += full;
-      if (answer != TAILOR_MISSING)
-        continue;
-
-      open += full;
-      has_doubt |= self->items[j].n_trials == 0;
-      for (gsize q = 0; q < N_POINTS; q++)
-        {
-          means[q] += full * self->items[j].chances[q];
-          variances[q] += full * self->items[j].chances[q] * (1 - self->items[j].chances[q]);
-        }
+      if (tailor_walk_is_right (&at)
+          && tailor_answers_get (self->seen, person, at.item) == TAILOR_MISSING)
+        earned += tailor_answers_get_full_points (self->seen, at.item);
+      add_item (self, at.item, -1, &open);
     }
 
-  for (gsize q = 0; q < N_POINTS; q++)
+  for (gsize q = 0; q < N_POINTS && open.full_points > 0; q++)
     {
-      const double variance = variances[q] + (has_doubt ? doubts[q] : 0);
+      const double variance = MAX (open.variances[q], 0) + (open.n_unasked > 0 ? doubts[q] : 0);
 
-      mean += weights[q] * means[q];
-      square += weights[q] * (means[q] * means[q] + variance);
+      mean += weights[q] * open.means[q];
+      square += weights[q] * (open.means[q] * open.means[q] + variance);
       chance +=
-          weights[q] * erfc ((cut - 0.5 - earned - means[q]) / sqrt (2 * variance + 1e-9)) / 2;
+          weights[q] * erfc ((cut - 0.5 - earned - open.means[q]) / sqrt (2 * variance + 1e-9)) / 2;
     }
-  if (earned >= cut || earned + open < cut)
+  if (earned >= cut || earned + open.full_points < cut)
     chance = earned >= cut;
 
   return (WholeScore){ earned + mean, sqrt (MAX (square - mean * mean, 0)), chance };
@@ -337,14 +345,17 @@ tailor_plain_scores_fill (const TailorRunState *state, TailorEstimates *estimate
       && state->n_responses >= ANSWERS_TO_TRUST * (state->n_persons + state->n_items)
       && fit_one_order (state->seen, state->n_persons);
   double doubts[N_POINTS];
+  ItemSums all = { 0 };
 
   fit (&model, state);
   imagine_unasked_items (&model, doubts);
+  for (gsize j = 0; j < state->n_items; j++)
+    add_item (&model, j, 1, &all);
   for (gsize i = 0; i < state->n_persons; i++)
     if (state->n_asked[i] > 0 && isnan (estimates->pass_chances[i]))
       {
         const WholeScore whole = predict (&model, is_errorless ? estimates->relations : state->seen,
-                                          doubts, i, state->rules.cut);
+                                          &all, doubts, i, state->rules.cut);
 
         estimates->whole_scores[i] = whole.score;
         estimates->whole_errors[i] = whole.error;

@@ -39,11 +39,12 @@ typedef struct
   gsize max_persons; /* The rows of everything that is kept by person. */
   gsize n_persons;   /* Those who have joined, numbered from 0 as they came. */
   gsize n_items;
-  gsize stride; /* Words in a row of bits. */
+  gsize stride; /* Words in a full row of bits, which has one for each item. */
 
   /* By person, the items that may be put to them next: offered, not answered yet, and allowed by
    * the constraints. The row is empty once their test has its greatest length. The
-   * constraints are applied to it only as the person's item is about to be selected. */
+   * constraints are applied to it only as the person's item is about to be selected.
+   * The words are laid out like those of `seen`, which may be compact. */
   const guint64 *eligible;
   const TailorAnswers *seen; /* The answers given so far. */
   const guint32 *n_asked;    /* Their number, by person, */
@@ -58,22 +59,59 @@ typedef struct
   TailorStopRules rules;
   TailorSeed seed;
   const TailorPrecalibration *precalibration; /* (nullable): what prepare() returned. */
-  const TailorAttributes *item_attributes;    /* (nullable): such as content areas. */
-  const TailorBank *prior_bank;               /* (nullable): what is believed of the items. */
-  TailorContext *context;                     /* (nullable) */
+  /* (nullable): banks and folds for prepare() to take over, in place of calibrating. */
+  const TailorPrecalibration *calibrated;
+  const TailorAttributes *item_attributes; /* (nullable): such as content areas. */
+  const TailorBank *prior_bank;            /* (nullable): what is believed of the items. */
+  TailorContext *context;                  /* (nullable) */
 } TailorRunState;
 
+/* Dense runs only: a full row of bits. */
 static inline const guint64 *
 tailor_run_state_get_eligible (const TailorRunState *self, gsize person)
 {
+  g_assert (self->seen->shape == NULL);
+
   return self->eligible + person * self->stride;
+}
+
+/* The eligible items of one person, in either shape. */
+typedef struct
+{
+  const guint64 *words;
+  gsize n_words;
+  const guint32 *places; /* Of the words in a full row; NULL if they are one. */
+} TailorEligibleRow;
+
+static inline TailorEligibleRow
+tailor_run_state_get_eligible_row (const TailorRunState *self, gsize person)
+{
+  const TailorAnswerRow row = tailor_answers_get_row (self->seen, person);
+
+  return (TailorEligibleRow){ self->eligible + row.first, row.n_words, row.places };
+}
+
+static inline TailorWalk
+tailor_run_state_walk_eligible (const TailorRunState *self, gsize person)
+{
+  return tailor_answers_walk_bits (self->seen, person, self->eligible);
+}
+
+static inline gboolean
+tailor_run_state_is_eligible (const TailorRunState *self, gsize person, gsize item)
+{
+  const gsize word = tailor_answers_find_word (self->seen, person, item);
+
+  return word != TAILOR_NOT_KEPT && tailor_bits_get (&self->eligible[word], item % 64);
 }
 
 static inline gboolean
 tailor_run_state_has_eligible (const TailorRunState *self, gsize person)
 {
-  for (gsize w = 0; w < self->stride; w++)
-    if (tailor_run_state_get_eligible (self, person)[w] != 0)
+  const TailorEligibleRow row = tailor_run_state_get_eligible_row (self, person);
+
+  for (gsize w = 0; w < row.n_words; w++)
+    if (row.words[w] != 0)
       return TRUE;
 
   return FALSE;
@@ -116,13 +154,11 @@ tailor_run_state_next_of_form (const TailorRunState *self,
                                gsize length,
                                guint16 *place)
 {
-  const guint64 *eligible = tailor_run_state_get_eligible (self, person);
-
   if (self->n_asked[person] >= self->rules.max_length)
     return -1;
 
   for (gsize k = *place; k < length; k++)
-    if (tailor_bits_get (eligible, form[k]))
+    if (tailor_run_state_is_eligible (self, person, form[k]))
       {
         *place = k + 1;
         return form[k];

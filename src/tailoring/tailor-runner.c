@@ -45,21 +45,14 @@ struct _TailorRunner
   TailorOutcome outcome;
 };
 
-TailorRunner *
-tailor_runner_new (const TailorSettings *settings,
-                   gsize n_persons,
-                   gsize n_items,
-                   TailorRecord record,
-                   TailorContext *context,
-                   GError **error)
+/* Takes over the @engine. */
+static TailorRunner *
+runner_new (const TailorSettings *settings, TailorEngine *engine, TailorRecord record)
 {
-  TailorEngine *engine = tailor_engine_new (settings, n_persons, n_items, context, error);
-  TailorRunner *self;
+  TailorRunner *self = g_new0 (TailorRunner, 1);
+  const gsize n_persons = tailor_engine_get_state (engine)->max_persons;
+  const gsize n_items = tailor_engine_get_state (engine)->n_items;
 
-  if (engine == NULL)
-    return NULL;
-
-  self = g_new0 (TailorRunner, 1);
   self->settings = tailor_settings_copy (settings);
   self->klass = tailor_method_from_settings (settings);
   self->engine = engine;
@@ -78,6 +71,39 @@ tailor_runner_new (const TailorSettings *settings,
   return self;
 }
 
+TailorRunner *
+tailor_runner_new (const TailorSettings *settings,
+                   gsize n_persons,
+                   gsize n_items,
+                   TailorRecord record,
+                   TailorContext *context,
+                   GError **error)
+{
+  TailorEngine *engine = tailor_engine_new (settings, n_persons, n_items, context, error);
+
+  return engine != NULL ? runner_new (settings, engine, record) : NULL;
+}
+
+TailorRunner *
+tailor_runner_new_for_answers (const TailorSettings *settings,
+                               const TailorAnswers *answers,
+                               const TailorTestPlan *plan,
+                               TailorRecord record,
+                               TailorContext *context,
+                               GError **error)
+{
+  TailorEngine *engine = tailor_engine_new_for_answers (settings, answers, plan, context, error);
+  TailorRunner *self;
+
+  if (engine == NULL)
+    return NULL;
+
+  self = runner_new (settings, engine, record);
+  self->plan = tailor_test_plan_ref (plan);
+
+  return self;
+}
+
 void
 tailor_runner_free (TailorRunner *self)
 {
@@ -92,16 +118,6 @@ tailor_runner_free (TailorRunner *self)
   g_array_unref (self->totals);
   tailor_settings_free (self->settings);
   g_free (self);
-}
-
-gsize
-tailor_runner_estimate_bytes (const TailorSettings *settings,
-                              gsize n_persons,
-                              gsize n_items,
-                              guint n_threads)
-{
-  return tailor_engine_estimate_bytes (settings, n_persons, n_items, n_threads)
-         + n_persons * sizeof (TailorResponse);
 }
 
 gboolean
@@ -131,6 +147,18 @@ tailor_runner_set_precalibration (TailorRunner *self, const TailorPrecalibration
   g_clear_pointer (&self->precalibration, tailor_precalibration_unref);
   self->precalibration = kept;
   self->precalibration_is_fixed = kept != NULL;
+}
+
+void
+tailor_runner_set_calibrated (TailorRunner *self, const TailorPrecalibration *calibrated)
+{
+  tailor_engine_set_calibrated (self->engine, calibrated);
+}
+
+void
+tailor_runner_aim_at (TailorRunner *self, gsize length)
+{
+  tailor_engine_aim_at (self->engine, length);
 }
 
 void
@@ -252,13 +280,15 @@ is_on_bank (const TailorRunner *self)
 static void
 look_up_answers (const TailorAnswers *answers, TailorResponse *questions, gsize n)
 {
-  const guint64 *right = answers->right;
-  const gsize stride = answers->stride;
+  /* A local copy, which the compiler knows that the stores below leave alone. */
+  const TailorAnswers on_file = *answers;
 
   for (gsize k = 0; k < n; k++)
     {
+      const gsize word =
+          tailor_answers_find_word (&on_file, questions[k].person, questions[k].item);
       const gboolean is_right =
-          tailor_bits_get (right + questions[k].person * stride, questions[k].item);
+          tailor_bits_get (&on_file.right_words[word], questions[k].item % 64);
 
       questions[k].answer = is_right ? TAILOR_RIGHT : TAILOR_WRONG;
       questions[k].points = is_right;
@@ -382,12 +412,15 @@ begin (TailorRunner *self, const TailorCohort *cohort, const TailorSeed *seed)
   tailor_engine_add_persons (self->engine, answers->n_persons, answers);
 }
 
-/* Fills the outcome by the answers so far, and hands it to the checkpoints up to @length. */
+/* Fills the outcome by the answers so far, and hands it to the checkpoints up to @length, which
+ * is G_MAXSIZE at the end. */
 static void
 take_stock (TailorRunner *self, gsize length)
 {
   const TailorRunState *state = self->state;
-  const TailorEstimates *estimates = tailor_engine_estimate (self->engine);
+  const TailorEstimates *estimates = length == G_MAXSIZE && self->record > TAILOR_RECORD_SCORES
+                                         ? tailor_engine_estimate (self->engine)
+                                         : tailor_engine_estimate_scores (self->engine);
   Checkpoints *points = &self->checkpoints;
 
   self->outcome = (TailorOutcome){

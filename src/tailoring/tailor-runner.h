@@ -12,7 +12,8 @@ typedef struct _TailorRunner TailorRunner;
 
 typedef enum
 {
-  TAILOR_RECORD_OUTCOME, /* The final estimates alone: the fastest. */
+  TAILOR_RECORD_SCORES,  /* The persons' final scores, errors and decisions alone: the fastest. */
+  TAILOR_RECORD_OUTCOME, /* All the final estimates. */
   TAILOR_RECORD_FILL,    /* And the fill after each round. */
   TAILOR_RECORD_LOG,     /* And the whole log, which allocates as it grows. */
 } TailorRecord;
@@ -32,12 +33,14 @@ TailorRunner *tailor_runner_new (const TailorSettings *settings,
                                  TailorRecord record,
                                  TailorContext *context,
                                  GError **error);
+/* A runner for cohorts that have these @answers, as tailor_engine_new_for_answers() has it. */
+TailorRunner *tailor_runner_new_for_answers (const TailorSettings *settings,
+                                             const TailorAnswers *answers,
+                                             const TailorTestPlan *plan,
+                                             TailorRecord record,
+                                             TailorContext *context,
+                                             GError **error);
 void tailor_runner_free (TailorRunner *self);
-/* Roughly the memory that a runner takes on @n_threads, without a log or a calibration. */
-gsize tailor_runner_estimate_bytes (const TailorSettings *settings,
-                                    gsize n_persons,
-                                    gsize n_items,
-                                    guint n_threads);
 
 /* As tailor_engine_set_plan(). Without one, the items' points and attributes are the cohort's, the
  * cut follows from the settings, and there is no blueprint. */
@@ -47,10 +50,13 @@ void tailor_runner_set_bank (TailorRunner *self, const TailorBank *bank);
 /* Holds what was learned beforehand fixed, in place of the method's prepare(). */
 void tailor_runner_set_precalibration (TailorRunner *self,
                                        const TailorPrecalibration *precalibration);
+/* As the engine's functions of these names. */
+void tailor_runner_set_calibrated (TailorRunner *self, const TailorPrecalibration *calibrated);
+void tailor_runner_aim_at (TailorRunner *self, gsize length);
 void tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer user_data);
 /* Has @func called after as many rounds as each of the @n rising @lengths, which must outlive the
- * runs. Lengths that a run does not reach get its final outcome. The persons must come together. A
- * method may learn as it estimates, so the run need not go on exactly as it would have. */
+ * runs. Lengths that a run does not reach get its final outcome. The persons must come together.
+ * The outcome has only what TAILOR_RECORD_SCORES promises. */
 void tailor_runner_set_checkpoints (TailorRunner *self,
                                     const gsize *lengths,
                                     gsize n,

@@ -27,8 +27,11 @@ typedef enum
 typedef struct
 {
   gsize n_items;
-  gsize min_length;  /* No test ends sooner for what is known of the person. */
-  gsize max_length;  /* At most n_items. */
+  gsize min_length; /* No test ends sooner for what is known of the person. */
+  gsize max_length; /* At most n_items. */
+  /* The length that a method should plan for. It is max_length, unless a comparison lets a test go
+   * on past the length at which it is judged. */
+  gsize aimed_length;
   double precision;  /* The standard error that is enough; NAN for none. */
   gboolean is_usual; /* The precision and the length are defaults. */
   double cut;        /* The lowest passing raw score on all the items; NAN for none. */
@@ -50,9 +53,12 @@ typedef struct
 static inline TailorStopRules
 tailor_stop_rules_none (gsize n_items)
 {
-  return (TailorStopRules){
-    .n_items = n_items, .max_length = n_items, .precision = NAN, .cut = NAN, .certainty = 1
-  };
+  return (TailorStopRules){ .n_items = n_items,
+                            .max_length = n_items,
+                            .aimed_length = n_items,
+                            .precision = NAN,
+                            .cut = NAN,
+                            .certainty = 1 };
 }
 
 /* Returns the first rule that ends the test, or TAILOR_STOP_NONE. A stop for precision or for

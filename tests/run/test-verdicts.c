@@ -478,11 +478,12 @@ static void
 test_memory_counts_the_log (void)
 {
   g_autoptr (TailorSettings) settings = tailor_test_method ("method=fixed length=200");
+  const TailorRunSize size = { 1000000, 200 };
   const guint64 log =
       G_GUINT64_CONSTANT (1000000) * 200 * (sizeof (TailorResponse) + sizeof (float));
 
-  g_assert_cmpuint (tailor_run_memory_estimate_logged (settings, 1000000, 200), >, log);
-  g_assert_cmpuint (tailor_run_memory_estimate_logged (settings, 1000000, 200), <, 1.5 * log);
+  g_assert_cmpuint (tailor_run_memory_estimate_logged (settings, &size), >, log);
+  g_assert_cmpuint (tailor_run_memory_estimate_logged (settings, &size), <, 1.5 * log);
 }
 
 int

@@ -125,8 +125,9 @@ fit_memory (const Job *job, GError **error)
 
   TAILOR_FOR_EACH_SUMMARY (summary, job->comparison)
     {
-      const guint64 bytes =
-          tailor_run_memory_estimate (summary->settings, answers->n_persons, answers->n_items);
+      const TailorRunSize size =
+          tailor_run_size_of_answers (summary->settings, answers, job->test_plan);
+      const guint64 bytes = tailor_run_memory_estimate (summary->settings, &size);
 
       largest = MAX (largest, bytes);
     }

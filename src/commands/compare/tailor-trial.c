@@ -143,10 +143,10 @@ run_once (Work *work,
   TailorTrial *trial = work->trial;
   const TailorReplication *replication = work->yardstick->replication;
   const TailorAnswers *answers = work->cohort->answers;
-  g_autoptr (TailorRunner) runner = tailor_runner_new (
-      settings, answers->n_persons, answers->n_items, TAILOR_RECORD_OUTCOME, work->context, error);
+  g_autoptr (TailorRunner) runner = tailor_runner_new_for_answers (
+      settings, answers, work->yardstick->plan, TAILOR_RECORD_OUTCOME, work->context, error);
 
-  if (runner == NULL || !tailor_runner_set_plan (runner, work->yardstick->plan, error))
+  if (runner == NULL)
     return NULL;
 
   tailor_runner_set_bank (runner, replication->bank);

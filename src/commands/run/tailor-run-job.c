@@ -127,15 +127,13 @@ new_stopped_result (const Job *job, const TailorLog *log)
 static TailorRunner *
 new_runner (const Job *job, const TailorSettings *method, TailorRecord record, GError **error)
 {
-  const TailorAnswers *answers = job->examinees.cohort->answers;
-  g_autoptr (TailorRunner) runner =
-      tailor_runner_new (method, answers->n_persons, answers->n_items, record, job->context, error);
+  TailorRunner *runner = tailor_runner_new_for_answers (method, job->examinees.cohort->answers,
+                                                        job->plan, record, job->context, error);
 
-  if (runner == NULL || !tailor_runner_set_plan (runner, job->plan, error))
-    return NULL;
-  tailor_runner_set_bank (runner, job->examinees.bank);
+  if (runner != NULL)
+    tailor_runner_set_bank (runner, job->examinees.bank);
 
-  return g_steal_pointer (&runner);
+  return runner;
 }
 
 static double
@@ -202,24 +200,23 @@ new_finished_result (const Job *job,
 static gboolean
 check_memory (const TailorRequest *request, const TailorSettings *method, GError **error)
 {
-  gsize n_persons, n_items;
+  const TailorDataset *input = tailor_request_get_input (request, 0);
+  TailorRunSize size = { 0 };
 
-  if (request->inputs->len > 0)
-    {
-      n_persons = tailor_request_get_input (request, 0)->answers->n_persons;
-      n_items = tailor_request_get_input (request, 0)->answers->n_items;
-    }
+  if (input != NULL)
+    size = tailor_run_size_of_answers (method, input->answers, NULL);
   else
     {
-      n_persons = tailor_settings_get_integer (request->settings, "persons");
-      n_items = request->bank != NULL
-                    ? request->bank->bank->n_items
-                    : (gsize) tailor_settings_get_integer (request->settings, "items");
+      size.n_persons = tailor_settings_get_integer (request->settings, "persons");
+      size.n_items = request->bank != NULL
+                         ? request->bank->bank->n_items
+                         : (gsize) tailor_settings_get_integer (request->settings, "items");
+      if (!tailor_answers_check_size (size.n_persons, size.n_items, error))
+        return FALSE;
     }
 
-  return tailor_answers_check_size (n_persons, n_items, error)
-         && tailor_run_memory_fit (tailor_run_memory_estimate_logged (method, n_persons, n_items),
-                                   NULL, error);
+  return tailor_run_size_check (&size, method, error)
+         && tailor_run_memory_fit (tailor_run_memory_estimate_logged (method, &size), NULL, error);
 }
 
 static TailorResult *

@@ -278,8 +278,8 @@ estimate_largest_run (const TailorStudyDesign *design)
   for (gsize cell = 0; cell < design->n_cells; cell++)
     {
       const TailorSimulation *size = &design->conditions[cell / design->n_arms].simulation;
-      const guint64 bytes =
-          tailor_run_memory_estimate (design->cells[cell].settings, size->n_persons, size->n_items);
+      const guint64 bytes = tailor_run_memory_estimate (
+          design->cells[cell].settings, &(TailorRunSize){ size->n_persons, size->n_items });
 
       largest = MAX (largest, bytes);
     }
