@@ -99,6 +99,29 @@ tailor_question_find_repeated_choice (const TailorQuestion *self)
   return -1;
 }
 
+TailorQuestions *
+tailor_questions_select (const TailorQuestions *self, const guint32 *places, gsize n)
+{
+  TailorQuestions *copy = tailor_questions_new (self->title);
+
+  for (gsize k = 0; k < n; k++)
+    {
+      TailorQuestion question = self->questions[places[k]];
+
+      question.name = g_strdup (question.name);
+      question.text = g_strdup (question.text);
+      question.choices = g_strdupv (question.choices);
+      tailor_questions_add (copy, &question);
+    }
+  copy->attributes = tailor_attributes_select (self->attributes, places, n);
+
+  /* Texts name their images by number, so all of them are kept. */
+  g_array_unref (copy->images);
+  copy->images = g_array_ref (self->images);
+
+  return copy;
+}
+
 TailorLabels *
 tailor_questions_dup_names (const TailorQuestions *self)
 {

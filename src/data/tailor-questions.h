@@ -53,6 +53,8 @@ const TailorImage *tailor_questions_find_image (const TailorQuestions *self, con
 /* Returns the place of a choice that reads the same as an earlier one, or -1. */
 gint tailor_question_find_repeated_choice (const TailorQuestion *self);
 
+/* Returns: (transfer full): a copy with the @n questions at these @places alone. */
+TailorQuestions *tailor_questions_select (const TailorQuestions *self, const guint32 *places, gsize n);
 /* Returns: (transfer full): the questions' names. */
 TailorLabels *tailor_questions_dup_names (const TailorQuestions *self);
 

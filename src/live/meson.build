@@ -11,6 +11,7 @@ engine_sources += files(
   'tailor-server.c',
   'tailor-sitting-control.c',
   'tailor-sitting-engine.c',
+  'tailor-sitting-form.c',
   'tailor-sitting-setup.c',
   'tailor-sitting-status.c',
   'tailor-sitting.c',

@@ -17,6 +17,8 @@
 #define AUTHOR_SLOPE 1.7
 
 static const TailorSettingSpec specs[] = {
+  { "form", TAILOR_SETTING_TEXT, N_ ("Form"),
+    N_ ("Give only the questions of these names, parted by commas") },
   { "roster", TAILOR_SETTING_FILE, N_ ("Roster"), N_ ("A list of the only names that may join") },
   { "time-limit", TAILOR_SETTING_REAL, N_ ("Time limit"),
     N_ ("The minutes that each examinee has, not counting pauses"), NULL, 0.001, 100000 },
@@ -260,6 +262,13 @@ tailor_sitting_setup_continue (TailorSittingRecord *record,
                            _ ("The sitting holds other questions than these. Begin a new one in "
                               "another file, or give the sitting itself in place of the questions "
                               "to continue it."));
+      return FALSE;
+    }
+  if (questions == NULL && tailor_settings_is_given (settings, "form"))
+    {
+      g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_USAGE,
+                           _ ("A sitting keeps the questions that it began with. Leave the form "
+                              "out, or begin a new sitting."));
       return FALSE;
     }
   if (!check_options (record, settings, error)

@@ -12,6 +12,7 @@
 #include "live/tailor-proctor.h"
 #include "live/tailor-server.h"
 #include "live/tailor-sitting-engine.h"
+#include "live/tailor-sitting-form.h"
 #include "live/tailor-sitting-setup.h"
 
 /* In microseconds. */
@@ -185,18 +186,23 @@ open_doors (TailorSitting *self,
 
 TailorSitting *
 tailor_sitting_start (const char *path,
-                      const TailorQuestions *questions,
-                      const TailorSettings *settings,
+                      const TailorQuestions *pool,
+                      const TailorSettings *given,
                       GPtrArray *notes,
                       GError **error)
 {
   g_autoptr (TailorSitting) self = g_new0 (TailorSitting, 1);
   g_autoptr (TailorSittingFile) file = NULL;
+  g_autoptr (TailorSettings) settings = tailor_settings_copy (given);
+  g_autoptr (TailorQuestions) questions = NULL;
   const gboolean existed = g_file_test (path, G_FILE_TEST_EXISTS);
 
   self->path = g_strdup (path);
   self->calls = g_async_queue_new ();
   g_mutex_init (&self->lock);
+
+  if (pool != NULL && (questions = tailor_sitting_form_take (pool, settings, error)) == NULL)
+    return NULL;
 
   /* A limit on the size of files is then like a full disk, and no reason to die. */
   signal (SIGXFSZ, SIG_IGN);

@@ -13,18 +13,18 @@
 
 typedef struct _TailorSitting TailorSitting;
 
-/* Declares the method's settings with `bayes` as the default, those of the sitting (roster,
+/* Declares the method's settings with `bayes` as the default, those of the sitting (form, roster,
  * time-limit, max-examinees, paused) and those of the server (listen, port, certificate,
  * private-key). */
 void tailor_sitting_declare_settings (TailorSettings *settings);
 
-/* Serves the sitting in the file at @path. If there is none, it is made from @questions and
- * @settings. Otherwise it is continued, and fails if @questions (nullable) or a setting that is
+/* Serves the sitting in the file at @path. If there is none, it is made from the @pool of questions and
+ * the @given settings. Otherwise it is continued, and fails if @pool (nullable) or a setting that is
  * given differ from those stored; the server's own settings may change. What the teacher should
  * know, such as that traffic is unencrypted, is added to @notes. */
 TailorSitting *tailor_sitting_start (const char *path,
-                                     const TailorQuestions *questions,
-                                     const TailorSettings *settings,
+                                     const TailorQuestions *pool,
+                                     const TailorSettings *given,
                                      GPtrArray *notes,
                                      GError **error);
 void tailor_sitting_start_async (const char *path,

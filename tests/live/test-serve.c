@@ -124,6 +124,31 @@ test_commands (void)
   assert_ends (server.process, 0, "");
 }
 
+/* Everybody gets the whole form, so the grade is the share of it that they got right. */
+static void
+test_form (void)
+{
+  g_auto (Server) server = { 0 };
+  g_autoptr (TailorTestClient) client = NULL;
+
+  tailor_test_put_questions (60);
+  assert_says ("serve questions.csv --form Q3,7,Q1:Q4", 2, "“7”, “Q1:Q4”");
+  assert_says ("serve questions.csv --form ,", 2, "names no question");
+  start_server (&server, "serve questions.csv --form Q41,Q3,Q17,Q5 --json");
+  client = join (&server, "Ann");
+  tailor_test_client_finish (client, 20);
+  assert_says ("convert questions.sitting", 0, ",Q3,Q5,Q17,Q41\n");
+  assert_says ("results questions.sitting --json", 0, "{\"name\":\"Ann\",\"score\":0.75,");
+  g_subprocess_send_signal (server.process, SIGTERM);
+  assert_ends (server.process, 0, "");
+
+  assert_says ("serve questions.csv --form Q3,Q5", 1, "other questions");
+  assert_says ("serve questions.sitting --form Q3,Q5", 2, "keeps the questions");
+  start_server (&server, "serve questions.csv --form Q41,Q3,Q17,Q5 --json");
+  g_subprocess_send_signal (server.process, SIGTERM);
+  assert_ends (server.process, 0, "continued");
+}
+
 static void
 test_end (void)
 {
@@ -300,6 +325,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
   tailor_test_add_in_folder ("/Tailor/Serve/commands", test_commands);
+  tailor_test_add_in_folder ("/Tailor/Serve/form", test_form);
   tailor_test_add_in_folder ("/Tailor/Serve/end", test_end);
   tailor_test_add_in_folder ("/Tailor/Serve/kills", test_kills);
 
