@@ -54,7 +54,8 @@ const TailorImage *tailor_questions_find_image (const TailorQuestions *self, con
 gint tailor_question_find_repeated_choice (const TailorQuestion *self);
 
 /* Returns: (transfer full): a copy with the @n questions at these @places alone. */
-TailorQuestions *tailor_questions_select (const TailorQuestions *self, const guint32 *places, gsize n);
+TailorQuestions *
+tailor_questions_select (const TailorQuestions *self, const guint32 *places, gsize n);
 /* Returns: (transfer full): the questions' names. */
 TailorLabels *tailor_questions_dup_names (const TailorQuestions *self);
 

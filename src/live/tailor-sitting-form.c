@@ -48,7 +48,9 @@ find_places (const TailorQuestions *questions, const char *form, GError **error)
 }
 
 TailorQuestions *
-tailor_sitting_form_take (const TailorQuestions *questions, TailorSettings *settings, GError **error)
+tailor_sitting_form_take (const TailorQuestions *questions,
+                          TailorSettings *settings,
+                          GError **error)
 {
   const char *form = tailor_settings_get_text (settings, "form");
   g_autoptr (GArray) places = NULL;

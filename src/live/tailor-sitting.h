@@ -18,10 +18,10 @@ typedef struct _TailorSitting TailorSitting;
  * private-key). */
 void tailor_sitting_declare_settings (TailorSettings *settings);
 
-/* Serves the sitting in the file at @path. If there is none, it is made from the @pool of questions and
- * the @given settings. Otherwise it is continued, and fails if @pool (nullable) or a setting that is
- * given differ from those stored; the server's own settings may change. What the teacher should
- * know, such as that traffic is unencrypted, is added to @notes. */
+/* Serves the sitting in the file at @path. If there is none, it is made from the @pool of questions
+ * and the @given settings. Otherwise it is continued, and fails if @pool (nullable) or a setting
+ * that is given differ from those stored; the server's own settings may change. What the teacher
+ * should know, such as that traffic is unencrypted, is added to @notes. */
 TailorSitting *tailor_sitting_start (const char *path,
                                      const TailorQuestions *pool,
                                      const TailorSettings *given,

@@ -17,6 +17,31 @@ finish_digest (GChecksum *checksum)
   return g_ascii_strtoull (digits, NULL, 16);
 }
 
+/* Stored studies must know their answers again however those are kept, so the digest is that of
+ * the dense table wherever one can be had. */
+static void
+digest_answers (GChecksum *checksum, const TailorAnswers *answers)
+{
+  const gboolean may_be_dense =
+      tailor_answers_check_size (answers->n_persons, answers->n_items, NULL);
+  g_autoptr (TailorAnswers) table = tailor_answers_convert (
+      answers, may_be_dense ? TAILOR_STORAGE_DENSE : TAILOR_STORAGE_COMPACT);
+  const TailorCompactShape *shape = table->shape;
+
+  g_checksum_update (checksum, (const guchar *) table->right_words,
+                     table->n_words * sizeof (guint64));
+  g_checksum_update (checksum, (const guchar *) table->wrong_words,
+                     table->n_words * sizeof (guint64));
+  if (table->points != NULL)
+    g_checksum_update (checksum, table->points,
+                       shape != NULL ? shape->n_cells : table->n_persons * table->n_items);
+  if (shape == NULL)
+    return;
+
+  g_checksum_update (checksum, (const guchar *) shape->starts, table->n_persons * sizeof (guint32));
+  g_checksum_update (checksum, (const guchar *) shape->places, shape->n_words * sizeof (guint32));
+}
+
 void
 tailor_study_data_find_gaps (TailorStudyData *self, const TailorAnswers *answers)
 {
@@ -32,13 +57,8 @@ tailor_study_data_init (TailorStudyData *self, const TailorAnswers *answers, con
   *self = (TailorStudyData){ .n_items = bank != NULL ? bank->n_items : 0 };
   if (answers != NULL)
     {
-      const gsize size = answers->n_persons * answers->stride * sizeof (guint64);
-
       *self = (TailorStudyData){ answers->n_persons, answers->n_items };
-      g_checksum_update (checksum, (const guchar *) answers->right, size);
-      g_checksum_update (checksum, (const guchar *) answers->wrong, size);
-      if (answers->points != NULL)
-        g_checksum_update (checksum, answers->points, answers->n_persons * answers->n_items);
+      digest_answers (checksum, answers);
     }
   if (bank != NULL)
     tailor_bank_digest (bank, checksum);
