@@ -1,10 +1,11 @@
+#include "data/tailor-answers-builder.h"
 #include "io/import/tailor-import.h"
 #include "io/tailor-writers.h"
 #include "irt/calibration/tailor-calibration.h"
 #include "irt/tailor-ability.h"
 #include "irt/tailor-bank-sample.h"
 #include "tailor-test-run.h"
-#include "tailoring/calibrated/tailor-calibrated-kernel.h"
+#include "tailoring/calibrated/tailor-implication.h"
 #include "tailoring/calibrated/tailor-shortlist.h"
 
 /* A line of the reference holds an id, the true ability, the estimate and the twenty items. */
@@ -50,13 +51,13 @@ static void
 test_shortlist_agrees_with_judging_all (gconstpointer simulation)
 {
   g_autoptr (TailorCohort) cohort = tailor_test_simulate (simulation, 5);
-  g_autoptr (TailorShortlist) shortlist = tailor_shortlist_new ();
+  g_autoptr (TailorShortlist) shortlist = tailor_shortlist_new (cohort->bank->n_items);
   TailorItem *items = cohort->bank->items;
   const gsize n_items = cohort->bank->n_items, n_trials = 10000;
   TailorItemWord *words = tailor_vector_new0 (TailorItemWord, tailor_bits_words (n_items));
   TailorChooseKernel *choose = TAILOR_KERNEL_SELECT (tailor_choose_informative, tailor_isa_get ());
-  guint64 open[5] = { 0 };
-  gsize n_decided = 0;
+  guint64 open[10] = { 0 }, usable[10] = { 0 };
+  const TailorOpenItems row = { open, NULL, tailor_bits_words (n_items) };
   TailorRandom random;
 
   items[1].a *= -1;
@@ -64,25 +65,24 @@ test_shortlist_agrees_with_judging_all (gconstpointer simulation)
   items[3] = items[4];
   for (gsize j = 0; j < n_items; j++)
     if (j != 2)
-      tailor_item_words_set (words, j, &items[j]);
-  tailor_shortlist_fill (shortlist, cohort->bank, 0, 1, NULL);
+      {
+        tailor_item_words_set (words, j, &items[j]);
+        tailor_bits_set (usable, j);
+      }
+  tailor_shortlist_fill (shortlist, words, usable, 0, 1);
 
   tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
   for (gsize trial = 0; trial < n_trials; trial++)
     {
       const float theta = 1.5 * tailor_random_normal (&random);
-      gssize listed;
 
       memset (open, 0, sizeof open);
       for (gsize j = 0; j < n_items; j++)
         if (j != 2 && tailor_random_below (&random, n_trials) >= trial)
           tailor_bits_set (open, j);
-      if ((listed = tailor_shortlist_choose (shortlist, open, theta)) < 0)
-        continue;
-      g_assert_cmpint (listed, ==, choose (words, n_items, open, theta));
-      n_decided++;
+      g_assert_cmpint (tailor_shortlist_choose (shortlist, &row, theta), ==,
+                       choose (words, &row, theta));
     }
-  g_assert_cmpuint (n_decided, >, n_trials / 2);
   g_aligned_free (words);
 }
 
@@ -356,6 +356,59 @@ test_nobody_to_calibrate_on (void)
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED);
 }
 
+/* Ten thousand answers to each item are enough, but a rare item keeps everyone in. */
+static void
+test_large_cohorts_are_sampled (void)
+{
+  g_autoptr (TailorCohort) simulated = tailor_test_simulate ("model=2pl persons=25000 items=5", 3);
+  g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (simulated->answers);
+  g_auto (Run) sampled = run_method ("method=cat length=1", cohort);
+  g_auto (Run) whole = { 0 };
+
+  g_assert_cmpfloat_with_epsilon (sampled.outcome->precalibration->n_sample_persons, 10000, 300);
+  for (gsize i = 1000; i < 25000; i++)
+    tailor_answers_set (cohort->answers, i, 0, TAILOR_MISSING);
+  whole = run_method ("method=cat length=1", cohort);
+  g_assert_cmpuint (whole.outcome->precalibration->n_sample_persons, ==, 20000);
+}
+
+/* The items rise in difficulty and the persons in ability, which a careless sample would follow. */
+static void
+test_fill_of_sparse_answers (void)
+{
+  const gsize n_persons = 6000, n_items = 9000;
+  TailorAnswersBuilder *builder = tailor_answers_builder_new (n_persons, n_items, NULL, n_persons);
+  TailorLimitWord *limits = tailor_vector_new0 (TailorLimitWord, tailor_bits_words (n_items));
+  g_autofree TailorItem *items = g_new (TailorItem, n_items);
+  g_autofree float *thetas = g_new (float, n_persons), *sds = g_new0 (float, n_persons);
+  g_autoptr (TailorAnswers) compact = NULL;
+  g_autoptr (TailorAnswers) dense = NULL;
+  TailorImplication implication = { .thetas = thetas,
+                                    .sds = sds,
+                                    .n_folds = 1,
+                                    .limits = limits,
+                                    .unlinked = &(TailorUnlinkedSets){ 0 } };
+  double exact;
+
+  for (gsize j = 0; j < n_items; j++)
+    items[j] = (TailorItem){ 2, 4.0 * j / n_items - 2, 0.2, 1 };
+  for (gsize i = 0; i < n_persons; i++)
+    {
+      thetas[i] = 4.0 * i / n_persons - 2;
+      tailor_answers_builder_add (builder, i, i * 7 % n_items, i % 2);
+    }
+  tailor_limits_fill (limits, items, n_items, 0.9);
+  compact = tailor_answers_builder_end (builder, TAILOR_STORAGE_COMPACT);
+  implication.seen = dense = tailor_answers_convert (compact, TAILOR_STORAGE_DENSE);
+  exact = tailor_implication_find (&implication, NULL, NULL);
+  implication.seen = compact;
+
+  g_assert_cmpfloat (exact, >, 0.2 * n_persons * n_items);
+  g_assert_cmpfloat_with_epsilon (tailor_implication_find (&implication, NULL, NULL) / exact, 1,
+                                  0.005);
+  g_aligned_free (limits);
+}
+
 /* A bank from 30 persons drives the tests of 60 others. */
 static void
 test_errors_allow_for_a_small_calibration (void)
@@ -412,7 +465,7 @@ main (int argc, char **argv)
   tailor_init ();
   g_test_add_func ("/Tailor/Calibrated/matches-mirtcat", test_matches_mirtcat);
   g_test_add_func ("/Tailor/Calibrated/selection", test_selection);
-  g_test_add_data_func ("/Tailor/Calibrated/shortlist/4pl", "model=4pl items=300",
+  g_test_add_data_func ("/Tailor/Calibrated/shortlist/4pl", "model=4pl items=600",
                         test_shortlist_agrees_with_judging_all);
   g_test_add_data_func ("/Tailor/Calibrated/shortlist/rasch", "model=rasch items=40",
                         test_shortlist_agrees_with_judging_all);
@@ -440,6 +493,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Calibrated/implied-answers",
                    test_implied_answers_earn_their_confidence);
   g_test_add_func ("/Tailor/Calibrated/cross-fitting", test_nobody_calibrates_their_own_test);
+  g_test_add_func ("/Tailor/Calibrated/large-cohorts", test_large_cohorts_are_sampled);
+  g_test_add_func ("/Tailor/Calibrated/sparse-fill", test_fill_of_sparse_answers);
   g_test_add_func ("/Tailor/Calibrated/short-between-fixed-and-cat",
                    test_short_lies_between_fixed_and_cat);
   g_test_add_data_func ("/Tailor/Calibrated/no-parameters/cat", "method=cat length=6",

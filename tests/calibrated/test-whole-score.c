@@ -24,7 +24,7 @@ typedef struct
   double further[N_ITEMS][2];
   float mean[3];
   float covariance[9];
-  guint64 remaining;
+  guint64 right, wrong; /* The items that were answered. */
   TailorCandidate candidate;
   TailorWholeScore *whole;
 } Fixture;
@@ -59,8 +59,10 @@ set_up (Fixture *self, gconstpointer unused)
   for (int k = 0; k < 9; k++)
     for (int l = 0; l < 3; l++)
       self->covariance[k] += root[k / 3][l] * root[k % 3][l];
-  self->remaining = G_MAXUINT64 << N_ASKED;
-  self->candidate = (TailorCandidate){ { 3, self->mean, self->covariance }, &self->remaining, 5 };
+  self->wrong = (1 << N_ASKED) - 1;
+  self->candidate = (TailorCandidate){ { 3, self->mean, self->covariance },
+                                       { 0, 1, &self->right, &self->wrong },
+                                       .points = 5 };
   self->whole = tailor_whole_score_new (N_ITEMS);
 }
 
@@ -165,7 +167,8 @@ test_forecasts_come_true (Fixture *self, gconstpointer unused)
 static void
 test_settled_decisions (Fixture *self, gconstpointer unused)
 {
-  self->remaining = 1 << 0 | 1 << 3; /* Worth one point, and two. */
+  /* Two items remain, worth one point and two. */
+  self->wrong = (G_GUINT64_CONSTANT (1) << N_ITEMS) - 1 - (1 << 0 | 1 << 3);
   for (TailorDecisionRule rule = 0; rule <= TAILOR_DECIDE_BY_INTERVAL; rule++)
     {
       g_assert_cmpfloat (forecast (self, 5, rule, NULL).pass_log_odds, ==, INFINITY);
@@ -204,6 +207,107 @@ test_yardsticks (Fixture *self, gconstpointer unused)
       0.001);
 }
 
+/* The gains alone are those of the forecast, for any items and for the plainest. */
+static void
+test_gains_alone (Fixture *self, gconstpointer unused)
+{
+  for (int is_plain = FALSE; is_plain <= TRUE; is_plain++)
+    {
+      _Alignas(64) float gains[64], alone[64];
+
+      for (gsize j = 0; is_plain && j < N_ITEMS; j++)
+        self->items[j] =
+            (TailorItem){ self->items[j].a, self->items[j].b, self->items[j].c, self->items[j].d };
+      self->candidate.belief.n_abilities = is_plain ? 1 : 3;
+      self->candidate.doubt = 0.1f;
+      forecast (self, NAN, TAILOR_DECIDE_BY_CHANCE, gains);
+      tailor_whole_score_weigh (self->whole, &self->candidate, alone);
+      for (gsize j = 0; j < N_ITEMS; j++)
+        g_assert_cmpfloat_with_epsilon (alone[j] / gains[j], 1, 0.01);
+    }
+}
+
+/* Persons whose abilities are nearly known, and whose expected points would just pass, stand at the
+ * cut. The blend of their abilities need not. */
+static void
+test_matched_standing (Fixture *self, gconstpointer unused)
+{
+  double matched = 0, blended = 0;
+
+  self->wrong = 0;
+  self->candidate.points = 0;
+  for (int k = 0; k < 9; k++)
+    self->covariance[k] = k % 4 == 0 ? 0.01f : 0;
+  for (int k = 0; k < 27; k++)
+    {
+      const TailorBelief *belief = &self->candidate.belief;
+      float points, standing;
+
+      for (int l = 0, digits = k; l < 3; l++, digits /= 3)
+        self->mean[l] = digits % 3 - 1;
+      points = forecast (self, NAN, TAILOR_DECIDE_BY_CHANCE, NULL).points;
+      /* The boundary lies half a point below the cut, so the person's lies between those of two. */
+      standing = 0;
+      for (int above = 0; above <= 1; above++)
+        {
+          const float cut = floorf (points + 0.5f) + above;
+
+          forecast (self, cut, TAILOR_DECIDE_BY_CHANCE, NULL);
+          standing +=
+              (1 - fabsf (cut - 0.5f - points)) * tailor_whole_score_get_cut_standing (self->whole);
+        }
+      matched = fmax (matched, fabsf (tailor_whole_score_match_standing (self->whole, belief).score
+                                      - standing));
+      blended = fmax (
+          blended, fabsf (tailor_whole_score_find_standing (self->whole, belief).score - standing));
+    }
+  g_assert_cmpfloat (matched, <, 0.02);
+  g_assert_cmpfloat (blended, >, 0.05);
+}
+
+/* A long test is summed over stand-ins, and its four quarters item by item. */
+static void
+test_stand_ins (gconstpointer design)
+{
+  g_autofree char *assignments = g_strconcat ("persons=2 items=4096 ", design, NULL);
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate (assignments, 1);
+  g_autoptr (TailorWholeScore) whole = tailor_whole_score_new (4096);
+  g_autoptr (TailorWholeScore) quarter = tailor_whole_score_new (1024);
+  const TailorStopRules rules = { .cut = NAN };
+  const guint32 places[] = { 3, 40 };
+  guint64 right[] = { 0xf0f0f0f0f0f0f0f0, 1 }, wrong[] = { 2, 0 }, eligible[] = { 1, 0x100000000 };
+  float *gains = tailor_vector_new0 (float, 2 * 4096);
+
+  tailor_whole_score_load (whole, cohort->bank->items, 0, 1, &rules);
+  for (int standing = -2; standing <= 2; standing++)
+    {
+      float means[2] = { 0.9f * standing, 0.5f }, covariance[4] = { 0.09f, 0, 0, 0.3f };
+      const TailorBelief belief = { tailor_bank_get_n_abilities (cohort->bank), means, covariance };
+      const TailorCandidate candidate = { belief, { 0, 2, right, wrong, places }, eligible };
+      const TailorForecast found = tailor_whole_score_forecast (whole, &candidate, gains);
+      double points = 0;
+
+      for (gsize q = 0; q < 4; q++)
+        {
+          const guint32 place = places[q / 2] % 16;
+          const TailorCandidate part = { belief,
+                                         { 0, q % 2 == 0, &right[q / 2], &wrong[q / 2], &place } };
+
+          tailor_whole_score_load (quarter, cohort->bank->items + 1024 * q, 0, 1, &rules);
+          points += tailor_whole_score_forecast (quarter, &part, gains + 4096 + 1024 * q).points;
+        }
+      g_assert_cmpfloat_with_epsilon (found.points, points, 0.05 * found.error);
+      /* With several abilities, a quarter of the test measures another blend. */
+      for (int w = 0; w < 2 && belief.n_abilities == 1; w++)
+        {
+          const gsize item = 64 * places[w] + 32 * w;
+
+          g_assert_cmpfloat_with_epsilon (gains[item] / gains[4096 + item], 1, 0.001);
+        }
+    }
+  g_aligned_free (gains);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -213,6 +317,12 @@ main (int argc, char **argv)
   g_test_add ("/Tailor/WholeScore/settled-decisions", Fixture, NULL, set_up, test_settled_decisions,
               tear_down);
   g_test_add ("/Tailor/WholeScore/yardsticks", Fixture, NULL, set_up, test_yardsticks, tear_down);
+  g_test_add ("/Tailor/WholeScore/gains-alone", Fixture, NULL, set_up, test_gains_alone, tear_down);
+  g_test_add ("/Tailor/WholeScore/matched-standing", Fixture, NULL, set_up, test_matched_standing,
+              tear_down);
+  g_test_add_data_func ("/Tailor/WholeScore/stand-ins/3pl", "model=3pl", test_stand_ins);
+  g_test_add_data_func ("/Tailor/WholeScore/stand-ins/areas",
+                        "model=gpcm partial-share=0.3 areas=2", test_stand_ins);
 
   return g_test_run ();
 }

@@ -87,12 +87,13 @@ test_choice (Fixture *self, gconstpointer isa)
 
   for (gsize i = 0; i < N_PERSONS; i++)
     {
-      const guint64 *open = tailor_answers_wrong_row (self->cohort->answers, i);
+      guint64 *open = tailor_answers_wrong_row (self->cohort->answers, i);
+      const TailorOpenItems row = { open, NULL, N_ITEMS / 64 };
       const double theta = self->cohort->abilities[i];
       const gssize informative =
-          TAILOR_KERNEL_SELECT (tailor_choose_informative, self->isa) (words, N_ITEMS, open, theta);
+          TAILOR_KERNEL_SELECT (tailor_choose_informative, self->isa) (words, &row, theta);
       const gssize nearest =
-          TAILOR_KERNEL_SELECT (tailor_choose_nearest, self->isa) (words, N_ITEMS, open, theta);
+          TAILOR_KERNEL_SELECT (tailor_choose_nearest, self->isa) (words, &row, theta);
 
       g_assert_true (informative < 0 || tailor_bits_get (open, informative));
       g_assert_true (nearest < 0 || tailor_bits_get (open, nearest));
@@ -114,7 +115,8 @@ test_update (Fixture *self, gconstpointer isa)
     {
       _Alignas(64) float weights[ROW] = { 0 }, chances[2][ROW];
       double posterior[POINTS];
-      float mean = 0, sd = 0;
+      TailorStanding standing = { 0 };
+      float mass = 1;
 
       for (int q = 0; q < POINTS; q++)
         weights[q] = self->weights[q];
@@ -127,11 +129,12 @@ test_update (Fixture *self, gconstpointer isa)
             continue;
           TAILOR_KERNEL_SELECT (tailor_trace_item, self->isa)
           (item->a, -item->a * item->b, item->c, item->d, chances[0]);
-          TAILOR_KERNEL_SELECT (tailor_update_posterior, self->isa)
-          (weights, chances[answer == TAILOR_RIGHT], weights, &mean, &sd);
+          TAILOR_KERNEL_SELECT (tailor_update_posteriors, self->isa)
+          (&(TailorUpdate){ weights, chances[answer == TAILOR_RIGHT], weights, &mass }, 1,
+           &standing);
         }
       tailor_posterior_find (self->likelihoods, NULL, self->cohort->answers, i, posterior);
-      assert_moments (self, posterior, mean, sd);
+      assert_moments (self, posterior, standing.score, standing.error);
     }
 }
 

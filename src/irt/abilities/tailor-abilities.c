@@ -12,6 +12,10 @@
 /* A sample of persons stands for all where their squads would have more cells than this. */
 #define MAX_CELLS 8e6
 #define MAX_ROUGH_CELLS 2e6
+/* In sparse answers that would leave each item too few. The sample then grows towards so many for
+ * each, within the most cells; but a rough search is not worth that, and is left out. */
+#define LEAST_ANSWERS 100
+#define MAX_SPARSE_CELLS 3e7
 #define MAX_ROUNDS 14
 #define MAX_BROAD 8
 #define ITEMS_PER_BROAD 3
@@ -36,31 +40,40 @@ typedef struct
   const TailorDependence *dependence; /* Of the present round. */
 } Search;
 
-static gsize
-count_answers (const TailorAnswers *answers, gsize person)
+/* The share of the persons who are to be used, if all have these answers and cells. */
+static double
+choose_share (const TailorAbilitiesOptions *options, double answers_per_item, double n_cells)
 {
-  return tailor_answers_count_right (answers, person)
-         + tailor_answers_count_wrong (answers, person);
+  const double usual = MIN ((options->rough ? MAX_ROUGH_CELLS : MAX_CELLS) / n_cells, 1);
+  const double needed = MIN (LEAST_ANSWERS / answers_per_item, 1);
+
+  if (options->rough && options->n_abilities == TAILOR_DIMENSIONS_AUTO && needed > 2 * usual)
+    return 0;
+
+  return MAX (usual, MIN (needed, MAX_SPARSE_CELLS / n_cells));
 }
 
-/* Returns: (transfer full): the guint32 persons who count, or a sample of them. @share (out) gets
- * the sample's share of them. */
+/* Returns: (transfer full): the guint32 persons who count, or a sample of them, which may be empty.
+ * @share (out) gets the sample's share of them. */
 static GArray *
 choose_persons (const TailorAnswers *answers, const TailorAbilitiesOptions *options, double *share)
 {
   GArray *persons = g_array_new (FALSE, FALSE, sizeof (guint32));
-  double n_cells = 0;
+  double n_answers = 0, n_cells = 0;
   gsize n_kept = 0;
   TailorRandom random;
 
   for (guint32 i = 0; i < answers->n_persons; i++)
-    if ((options->weights == NULL || options->weights[i] > 0) && count_answers (answers, i) > 1)
+    if ((options->weights == NULL || options->weights[i] > 0)
+        && tailor_answers_count_answered (answers, i) > 1)
       {
         g_array_append_val (persons, i);
-        n_cells += MIN (answers->n_items, TAILOR_SQUAD * count_answers (answers, i));
+        n_answers += tailor_answers_count_answered (answers, i);
+        n_cells +=
+            MIN (answers->n_items, TAILOR_SQUAD * tailor_answers_count_answered (answers, i));
       }
 
-  *share = MIN ((options->rough ? MAX_ROUGH_CELLS : MAX_CELLS) / n_cells, 1);
+  *share = choose_share (options, n_answers / answers->n_items, n_cells);
   tailor_random_init (&random, &(TailorSeed){ 0 }, TAILOR_PURPOSE_SUBSAMPLE, 0);
   for (guint k = 0; k < persons->len; k++)
     if (*share == 1 || tailor_random_uniform (&random) < *share)
@@ -234,10 +247,10 @@ learn (TailorAbilities *result,
        const TailorAnswers *answers,
        const TailorCalibration *one,
        const TailorAbilitiesOptions *options,
+       const GArray *persons,
+       double share,
        TailorContext *context)
 {
-  double share;
-  g_autoptr (GArray) persons = choose_persons (answers, options, &share);
   g_autoptr (TailorFactorModel) model = tailor_factor_model_new (one->bank);
   g_autoptr (TailorPropagation) propagation = tailor_propagation_new (
       answers, one->bank, (const guint32 *) persons->data, persons->len, options->weights, one);
@@ -276,7 +289,13 @@ tailor_abilities_learn (const TailorAnswers *answers,
     .n_abilities = 1, .broad = { TRUE }, .n_persons = one->n_persons, .converged = TRUE
   };
   if (options->n_abilities != 1)
-    learn (self, answers, one, options, context);
+    {
+      double share;
+      g_autoptr (GArray) persons = choose_persons (answers, options, &share);
+
+      if (share != 0)
+        learn (self, answers, one, options, persons, share, context);
+    }
   if (!tailor_context_check (context, error))
     return NULL;
 

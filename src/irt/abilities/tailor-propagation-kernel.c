@@ -2,12 +2,16 @@
 
 #include "core/tailor-vector-math.h"
 #include "irt/abilities/tailor-evidence-vector.h"
+#include "irt/abilities/tailor-site-vector.h"
 
 /* A site moves this share of the way to its new value, since all move at once. */
 #define DAMPING 0.85f
 /* Lucky guesses have sites of negative precision. However many there are, a posterior keeps this
  * share of the prior's precision. */
 #define LEAST_PRECISION 0.8f
+/* The limits of tailor-site-vector.h. */
+#define WIDEST 2.0f
+#define NARROWEST 0.1f
 
 /* Of a posterior mean in one pass. */
 #define LONGEST_MOVE 1.5f
@@ -23,12 +27,7 @@ typedef struct
   TailorFloats *precision;
   TailorFloats *shift;
   TailorInts codes;
-  /* Taking the site out widens the logit's variance by a factor, and moves its mean by the pull
-   * times the variance. That gives the cavity's mean and variance. */
-  TailorFloats widening;
-  TailorFloats pull;
-  TailorFloats mean;
-  TailorFloats variance;
+  TailorCavity cavity;
   TailorEvidence evidence;
   /* By the item's terms. The slopes' places first hold each ability's covariance with the logit. */
   TailorFloats gradient[TAILOR_MAX_FACTOR_TERMS];
@@ -78,20 +77,45 @@ take_log (TailorFloats x)
   return tailor_floats_load_unaligned (values);
 }
 
+/* A copy of an item's loads. Any store of a vector might change the item itself, for all that the
+ * compiler knows. */
+typedef struct
+{
+  gsize abilities[TAILOR_MAX_FACTORS];
+  float slopes[TAILOR_MAX_FACTORS];
+} Loads;
+
+INLINE void
+copy_loads (const TailorFactorItem *item, Loads *loads, int n_loads)
+{
+#pragma GCC unroll 8
+  for (int k = 0; k < n_loads; k++)
+    {
+      loads->abilities[k] = k == 0 ? 0 : item->abilities[k];
+      loads->slopes[k] = item->slopes[k];
+    }
+}
+
 INLINE void
 add_site (Persons *self, const TailorFactorItem *item, const TailorSites *sites, int n_loads)
 {
   const TailorFloats precision = tailor_floats_load (sites->precisions, self->vector);
   const TailorFloats shift = tailor_floats_load (sites->shifts, self->vector);
+  TailorFloats *root = self->root;
+  const gsize n = self->n;
+  Loads loads;
 
+  copy_loads (item, &loads, n_loads);
+#pragma GCC unroll 8
   for (int k = 0; k < n_loads; k++)
     {
-      TailorFloats *row = self->root + item->abilities[k] * self->n;
-      const TailorFloats scaled = precision * item->slopes[k];
+      TailorFloats *row = root + loads.abilities[k] * n;
+      const TailorFloats scaled = precision * loads.slopes[k];
 
-      self->shift[item->abilities[k]] += shift * item->slopes[k];
+      self->shift[loads.abilities[k]] += shift * loads.slopes[k];
+#pragma GCC unroll 8
       for (int l = 0; l <= k; l++)
-        row[item->abilities[l]] += scaled * item->slopes[l];
+        row[loads.abilities[l]] += scaled * loads.slopes[l];
     }
 }
 
@@ -101,6 +125,8 @@ add_site (Persons *self, const TailorFactorItem *item, const TailorSites *sites,
    : (n_loads) == 2 ? function (__VA_ARGS__, 2)                                                    \
    : (n_loads) == 3 ? function (__VA_ARGS__, 3)                                                    \
    : (n_loads) == 4 ? function (__VA_ARGS__, 4)                                                    \
+   : (n_loads) == 5 ? function (__VA_ARGS__, 5)                                                    \
+   : (n_loads) == 6 ? function (__VA_ARGS__, 6)                                                    \
                     : function (__VA_ARGS__, n_loads))
 
 static void
@@ -284,40 +310,52 @@ add_gradient (TailorFloats *sums, const TailorFloats *gradient, TailorFloats wei
 {
   TailorFloats *products = sums + n_terms;
 
+#pragma GCC unroll 8
   for (int k = 0; k < n_terms; k++)
     {
       const TailorFloats weighted = weight * gradient[k];
 
       sums[k] += weighted;
+#pragma GCC unroll 8
       for (int l = 0; l <= k; l++)
         *products++ += weighted * gradient[l];
     }
 }
 
+G_GNUC_NO_INLINE static void
+add_any_gradient (TailorFloats *sums,
+                  const TailorFloats *gradient,
+                  TailorFloats weight,
+                  int n_terms)
+{
+  add_gradient (sums, gradient, weight, n_terms);
+}
+
 INLINE void
 find_cavity (const Persons *self, Answer *answer, int n_loads)
 {
-  const TailorFactorItem *item = answer->item;
-  const TailorFloats precision = *answer->precision, shift = *answer->shift;
-  TailorFloats mean = { 0 }, variance = { 0 }, widening;
+  const TailorSiteVector site = { *answer->precision, *answer->shift };
+  const TailorFloats *covariance = self->covariance;
+  const gsize n = self->n;
+  TailorFloats mean = { 0 }, variance = { 0 };
+  Loads loads;
 
+  copy_loads (answer->item, &loads, n_loads);
+#pragma GCC unroll 8
   for (int k = 0; k < n_loads; k++)
     {
-      TailorFloats lean = { 0 };
+      const TailorFloats *row = covariance + loads.abilities[k] * n;
+      TailorFloats lean = row[0] * loads.slopes[0];
 
-      for (int l = 0; l < n_loads; l++)
-        lean +=
-            self->covariance[item->abilities[k] * self->n + item->abilities[l]] * item->slopes[l];
-      mean += item->slopes[k] * self->mean[item->abilities[k]];
-      variance += item->slopes[k] * lean;
+#pragma GCC unroll 8
+      for (int l = 1; l < n_loads; l++)
+        lean += row[loads.abilities[l]] * loads.slopes[l];
+      mean += loads.slopes[k] * self->mean[loads.abilities[k]];
+      variance += loads.slopes[k] * lean;
       answer->gradient[k] = lean;
     }
 
-  widening = 1 / tailor_floats_clamp (1 - precision * variance, 0.02f, 2);
-  answer->widening = widening;
-  answer->pull = widening * (precision * mean - shift);
-  answer->mean = mean + variance * answer->pull;
-  answer->variance = variance * widening;
+  answer->cavity = tailor_cavity_find (site, mean, variance, WIDEST);
 }
 
 static inline void
@@ -329,19 +367,20 @@ weigh_answer (Answer *answer)
   TailorFloats *by_steps = answer->gradient + item->n_loads;
 
   if (item->model == TAILOR_ITEM_GRADED)
-    answer->evidence = tailor_evidence_graded (answer->mean, answer->variance, item->intercepts,
-                                               item->n_steps, points, by_steps);
+    answer->evidence = tailor_evidence_graded (answer->cavity.mean, answer->cavity.variance,
+                                               item->intercepts, item->n_steps, points, by_steps);
   else if (item->model == TAILOR_ITEM_PARTIAL_CREDIT)
     {
-      answer->evidence = tailor_evidence_partial_credit (
-          answer->mean, answer->variance, item->intercepts, item->n_steps, points, by_steps);
+      answer->evidence =
+          tailor_evidence_partial_credit (answer->cavity.mean, answer->cavity.variance,
+                                          item->intercepts, item->n_steps, points, by_steps);
       /* Only rounding can make it negative. */
       answer->evidence.curvature = tailor_floats_clamp (answer->evidence.curvature, 0, 1e6f);
     }
   else
     {
-      answer->evidence = tailor_evidence_logistic (answer->mean + item->intercepts[0],
-                                                   answer->variance, zero + item->guess,
+      answer->evidence = tailor_evidence_logistic (answer->cavity.mean + item->intercepts[0],
+                                                   answer->cavity.variance, zero + item->guess,
                                                    zero + item->ceiling, points > 0, &by_steps[1]);
       by_steps[0] = answer->evidence.slope;
     }
@@ -352,12 +391,13 @@ weigh_answer (Answer *answer)
 static inline TailorFloats
 scale_site (const Answer *answer)
 {
-  const TailorFloats mean = answer->mean, precision = *answer->precision, shift = *answer->shift;
+  const TailorFloats mean = answer->cavity.mean, precision = *answer->precision,
+                     shift = *answer->shift;
   const TailorFloats exponent =
-      mean * (2 * shift - precision * mean) + shift * shift * answer->variance;
+      mean * (2 * shift - precision * mean) + shift * shift * answer->cavity.variance;
 
-  return take_log (answer->evidence.chance * tailor_floats_sqrt (answer->widening))
-         - 0.5f * exponent / answer->widening;
+  return take_log (answer->evidence.chance * tailor_floats_sqrt (answer->cavity.widening))
+         - 0.5f * exponent / answer->cavity.widening;
 }
 
 static inline void
@@ -382,33 +422,42 @@ add_to_sums (Persons *self, Answer *answer, int n_loads)
   const TailorFactorItem *item = answer->item;
   const TailorFloats slope = answer->evidence.slope;
   const TailorFloats by_lean =
-      slope * answer->pull + answer->widening * (slope * slope - answer->evidence.curvature);
+      slope * answer->cavity.pull
+      + answer->cavity.widening * (slope * slope - answer->evidence.curvature);
   const TailorFloats weight =
       tailor_floats_choose (answer->codes > 0, self->weight, (TailorFloats){ 0 });
   TailorFloats *sums = self->totals + self->pass->places[item - self->pass->model->items];
+  TailorFloats gradient[TAILOR_MAX_FACTORS + 2];
 
+#pragma GCC unroll 8
   for (int k = 0; k < n_loads; k++)
-    answer->gradient[k] = slope * self->mean[item->abilities[k]] + by_lean * answer->gradient[k];
+    gradient[k] = slope * self->mean[item->abilities[k]] + by_lean * answer->gradient[k];
+  gradient[n_loads] = answer->gradient[n_loads];
+  gradient[n_loads + 1] = answer->gradient[n_loads + 1];
+
   if (item->n_steps + item->guesses == 1)
-    add_gradient (sums, answer->gradient, weight, n_loads + 1);
+    add_gradient (sums, gradient, weight, n_loads + 1);
   else if (item->n_steps + item->guesses == 2)
-    add_gradient (sums, answer->gradient, weight, n_loads + 2);
+    add_gradient (sums, gradient, weight, n_loads + 2);
   else
-    add_gradient (sums, answer->gradient, weight, n_loads + item->n_steps);
+    {
+#pragma GCC unroll 8
+      for (int k = 0; k < n_loads; k++)
+        answer->gradient[k] = gradient[k];
+      add_any_gradient (sums, answer->gradient, weight, n_loads + item->n_steps);
+    }
 }
 
 static inline void
 renew_site (const Answer *answer)
 {
-  const TailorFloats slope = answer->evidence.slope, curvature = answer->evidence.curvature,
-                     zero = { 0 };
-  const TailorFloats precision =
-      curvature / tailor_floats_clamp (1 - curvature * answer->variance, 0.1f, 10);
-  const TailorFloats shift = slope + precision * (answer->mean + answer->variance * slope);
+  const TailorFloats zero = { 0 };
+  const TailorSiteVector site = tailor_cavity_fit_site (&answer->cavity, answer->evidence.slope,
+                                                        answer->evidence.curvature, NARROWEST);
   const TailorFloats share = tailor_floats_choose (answer->codes > 0, zero + DAMPING, zero);
 
-  *answer->precision += share * (precision - *answer->precision);
-  *answer->shift += share * (shift - *answer->shift);
+  *answer->precision += share * (site.precision - *answer->precision);
+  *answer->shift += share * (site.shift - *answer->shift);
 }
 
 /* Each stage runs over all @n entries from @first before the next begins, so that the processor

@@ -7,26 +7,25 @@
 #define MAX_PARTS 16
 #define LEAST_SQUADS_IN_PART 32
 
-static guint64
-get_answered (const TailorAnswers *answers, gsize person, gsize word)
-{
-  return tailor_answers_right_row (answers, person)[word]
-         | tailor_answers_wrong_row (answers, person)[word];
-}
-
-/* Brings together the persons who answered the same items, so that few lanes are empty. */
+/* Brings together the persons who answered the same items, so that few lanes are empty. Words
+ * without an answer are passed over, so both kinds of storage give one order. */
 static int
 compare_patterns (gconstpointer a, gconstpointer b, gpointer user_data)
 {
-  const TailorAnswers *answers = user_data;
+  const TailorAnswerRow x = tailor_answers_get_row (user_data, *(const guint32 *) a);
+  const TailorAnswerRow y = tailor_answers_get_row (user_data, *(const guint32 *) b);
 
-  for (gsize w = 0; w < answers->stride; w++)
+  for (gsize v = 0, w = 0; v < x.n_words || w < y.n_words;)
     {
-      const guint64 x = get_answered (answers, *(const guint32 *) a, w);
-      const guint64 y = get_answered (answers, *(const guint32 *) b, w);
+      const gsize x_place = v < x.n_words ? tailor_answer_row_get_place (&x, v) : G_MAXSIZE;
+      const gsize y_place = w < y.n_words ? tailor_answer_row_get_place (&y, w) : G_MAXSIZE;
+      const guint64 x_word = x_place <= y_place ? x.right[v] | x.wrong[v] : 0;
+      const guint64 y_word = y_place <= x_place ? y.right[w] | y.wrong[w] : 0;
 
-      if (x != y)
-        return x < y ? -1 : 1;
+      if (x_word != y_word)
+        return x_word < y_word ? -1 : 1;
+      v += x_place <= y_place;
+      w += y_place <= x_place;
     }
 
   return 0;
@@ -38,66 +37,135 @@ count_persons (const TailorPropagation *self, gsize squad)
   return MIN (TAILOR_SQUAD, self->n_persons - squad * TAILOR_SQUAD);
 }
 
+/* A squad's answers to 64 items. */
+typedef struct
+{
+  gsize place; /* Of that word in a full row. */
+  guint64 given[TAILOR_SQUAD];
+  guint64 right[TAILOR_SQUAD];
+  guint64 any;
+
+  TailorAnswerRow rows[TAILOR_SQUAD];
+  gsize next_words[TAILOR_SQUAD];
+} SquadWord;
+
+static void
+squad_word_init (SquadWord *self,
+                 const TailorPropagation *propagation,
+                 gsize squad,
+                 const TailorAnswers *answers)
+{
+  *self = (SquadWord){ 0 };
+  for (gsize lane = 0; lane < count_persons (propagation, squad); lane++)
+    self->rows[lane] = tailor_answers_get_row (answers, propagation->squads[squad].persons[lane]);
+}
+
+static gsize
+get_next_place (const SquadWord *self, gsize lane)
+{
+  return self->next_words[lane] < self->rows[lane].n_words
+             ? tailor_answer_row_get_place (&self->rows[lane], self->next_words[lane])
+             : G_MAXSIZE;
+}
+
+/* Goes to the next word that any of the persons has. Returns FALSE if there is none. */
+static gboolean
+squad_word_next (SquadWord *self)
+{
+  self->place = G_MAXSIZE;
+  self->any = 0;
+  for (gsize lane = 0; lane < TAILOR_SQUAD; lane++)
+    self->place = MIN (self->place, get_next_place (self, lane));
+
+  for (gsize lane = 0; self->place != G_MAXSIZE && lane < TAILOR_SQUAD; lane++)
+    {
+      self->given[lane] = self->right[lane] = 0;
+      if (get_next_place (self, lane) != self->place)
+        continue;
+      self->right[lane] = self->rows[lane].right[self->next_words[lane]];
+      self->given[lane] = self->right[lane] | self->rows[lane].wrong[self->next_words[lane]++];
+      self->any |= self->given[lane];
+    }
+
+  return self->place != G_MAXSIZE;
+}
+
+/* Fills the @codes of the @items of @word, in rising order. The answers are taken a byte at a time,
+ * so that the loop over lanes vectorises. */
+static void
+read_codes (const SquadWord *word, guint64 items, guint8 (*codes)[TAILOR_SQUAD])
+{
+  for (guint first = 0; first < 64; first += 8)
+    {
+      guint64 left = items >> first & 0xff;
+      guint8 given[TAILOR_SQUAD], right[TAILOR_SQUAD];
+
+      for (gsize lane = 0; left != 0 && lane < TAILOR_SQUAD; lane++)
+        {
+          given[lane] = word->given[lane] >> first;
+          right[lane] = word->right[lane] >> first;
+        }
+      for (; left != 0; codes++)
+        {
+          const guint8 bit = 1 << tailor_bits_pop (&left);
+
+#pragma omp simd
+          for (gsize lane = 0; lane < TAILOR_SQUAD; lane++)
+            (*codes)[lane] = ((given[lane] & bit) != 0) + ((right[lane] & bit) != 0);
+        }
+    }
+}
+
+/* Gives the codes of items with thresholds their categories. */
+static void
+read_points (TailorPropagation *self, const TailorAnswers *answers, const TailorBank *bank)
+{
+  for (const TailorSquad *squad = self->squads; squad < self->squads + self->n_squads; squad++)
+    for (gsize e = squad->first_entry; e < squad->end_entry; e++)
+      {
+        const TailorItem *item = &bank->items[self->items[e]];
+
+        for (gsize lane = 0; item->n_thresholds > 0 && lane < TAILOR_SQUAD; lane++)
+          if (self->codes[e][lane] != 0)
+            self->codes[e][lane] =
+                1 + tailor_item_read_answer (item, answers, squad->persons[lane], self->items[e]);
+      }
+}
+
 static void
 list_entries (TailorPropagation *self, const TailorAnswers *answers, const TailorBank *bank)
 {
-  GArray *items = g_array_new (FALSE, FALSE, sizeof (guint16));
+  GArray *items = g_array_new (FALSE, FALSE, sizeof *self->items);
+  GArray *codes = g_array_new (FALSE, FALSE, sizeof *self->codes);
+  g_autofree guint64 *usable = g_new0 (guint64, answers->stride);
+  SquadWord word;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    if (tailor_item_is_usable (&bank->items[j]))
+      tailor_bits_set (usable, j);
 
   for (gsize p = 0; p < self->n_squads; p++)
     {
-      TailorSquad *squad = &self->squads[p];
-
-      squad->first_entry = items->len;
-      for (gsize w = 0; w < answers->stride; w++)
+      self->squads[p].first_entry = items->len;
+      for (squad_word_init (&word, self, p, answers); squad_word_next (&word);)
         {
-          guint64 word = 0;
+          guint64 left = word.any & usable[word.place];
+          gsize e = items->len;
 
-          for (gsize lane = 0; lane < count_persons (self, p); lane++)
-            word |= get_answered (answers, squad->persons[lane], w);
-          while (word != 0)
-            {
-              const guint16 j = 64 * w + tailor_bits_pop (&word);
-
-              if (tailor_item_is_usable (&bank->items[j]))
-                g_array_append_val (items, j);
-            }
+          if (left == 0)
+            continue;
+          g_array_set_size (items, e + tailor_bits_count_word (left));
+          g_array_set_size (codes, items->len);
+          read_codes (&word, left, (guint8 (*)[TAILOR_SQUAD]) codes->data + e);
+          while (left != 0)
+            g_array_index (items, guint16, e++) = 64 * word.place + tailor_bits_pop (&left);
         }
-      squad->end_entry = items->len;
+      self->squads[p].end_entry = items->len;
     }
   self->n_entries = items->len;
   self->items = (guint16 *) g_array_free (items, FALSE);
-}
-
-/* Each word of a person's answers is read a byte at a time, so that the loop over lanes vectorises.
- */
-static void
-read_codes (TailorPropagation *self, gsize p, const TailorAnswers *answers, const TailorBank *bank)
-{
-  const TailorSquad *squad = &self->squads[p];
-  guint8 given[TAILOR_SQUAD] = { 0 }, right[TAILOR_SQUAD] = { 0 };
-  gsize byte = G_MAXSIZE;
-
-  for (gsize e = squad->first_entry; e < squad->end_entry; e++)
-    {
-      const gsize j = self->items[e];
-      const guint8 bit = 1 << j % 8;
-      guint8 *codes = self->codes[e];
-
-      for (gsize lane = 0; j / 8 != byte && lane < count_persons (self, p); lane++)
-        {
-          given[lane] = get_answered (answers, squad->persons[lane], j / 64) >> (j & 56);
-          right[lane] =
-              tailor_answers_right_row (answers, squad->persons[lane])[j / 64] >> (j & 56);
-        }
-      byte = j / 8;
-#pragma omp simd
-      for (gsize lane = 0; lane < TAILOR_SQUAD; lane++)
-        codes[lane] = ((given[lane] & bit) != 0) + ((right[lane] & bit) != 0);
-      for (gsize lane = 0; bank->items[j].n_thresholds > 0 && lane < TAILOR_SQUAD; lane++)
-        if (codes[lane] != 0)
-          codes[lane] =
-              1 + tailor_item_read_answer (&bank->items[j], answers, squad->persons[lane], j);
-    }
+  self->codes = (gpointer) g_array_free (codes, FALSE);
+  read_points (self, answers, bank);
 }
 
 TailorPropagation *
@@ -136,9 +204,6 @@ tailor_propagation_new (const TailorAnswers *answers,
     }
 
   list_entries (self, answers, bank);
-  self->codes = g_malloc_n (self->n_entries, sizeof *self->codes);
-  for (gsize p = 0; p < self->n_squads; p++)
-    read_codes (self, p, answers, bank);
   self->sites = tailor_vector_new0 (TailorSites, self->n_entries);
 
   return self;

@@ -111,7 +111,7 @@ tailor_scorer_describe (const TailorScorer *self,
   common_error = COMMON_ERROR * (float) open_points;
   scored->candidate = (TailorCandidate){
     .belief = get_belief (self, posterior),
-    .remaining = scored->remaining,
+    .answered = tailor_answers_get_row (seen, person),
     .points = points,
     .doubt = tailor_item_doubt (self->n_anchors),
     .points_variance = common_error * common_error / self->n_anchors,

@@ -47,6 +47,14 @@ tailor_ability_range_bisect (TailorAbilityRange self, const TailorPrecalibration
   return precalibration->origin + precalibration->unit * middle * sqrt (2 / (1 - middle * middle));
 }
 
+/* Counts an item so many @times, if its @position lies below the range or inside it. */
+static inline void
+count_item (TailorAbilityRange self, float position, float times, float *n_below, float *n_inside)
+{
+  *n_below += times * (position <= self.low);
+  *n_inside += times * (position > self.low && position < self.high);
+}
+
 /* The items below the range are passed. With n items inside it, the person passes from 0 to n of
  * those, and each number counts as equally likely. So a decision is sure only once it is settled.
  */
@@ -57,15 +65,17 @@ tailor_ability_range_forecast (TailorAbilityRange self,
                                const TailorCandidate *candidate,
                                double cut)
 {
+  const TailorAnswerRow *row = &candidate->answered;
   float least = candidate->points, n_inside = 0;
   TailorForecast forecast = { .pass_chance = NAN };
 
   for (gsize j = 0; j < n_items; j++)
-    if (tailor_bits_get (candidate->remaining, j))
-      {
-        least += positions[j] <= self.low;
-        n_inside += positions[j] > self.low && positions[j] < self.high;
-      }
+    count_item (self, positions[j], 1, &least, &n_inside);
+  for (gsize w = 0; w < row->n_words; w++)
+    for (guint64 word = row->right[w] | row->wrong[w]; word != 0;)
+      count_item (self,
+                  positions[64 * tailor_answer_row_get_place (row, w) + tailor_bits_pop (&word)],
+                  -1, &least, &n_inside);
 
   forecast.points = least + n_inside / 2;
   forecast.error = sqrtf (n_inside * (n_inside + 2) / 12);

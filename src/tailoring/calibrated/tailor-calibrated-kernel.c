@@ -1,114 +1,132 @@
 #include "tailoring/calibrated/tailor-calibrated-kernel.h"
 
-#include "data/tailor-answers.h"
 #include "irt/tailor-item-vector.h"
 #include "irt/tailor-posterior-vector.h"
 
 #define WORD_VECTORS (64 / TAILOR_LANES)
 
-/* Fills @merits with those of the first @n vectors of @items. They are positive floats, whose bits
- * are in the same order as integers. */
-typedef void Judge (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits);
+/* The vectors of a word from its first open item to its last. */
+typedef struct
+{
+  guint first;
+  guint end;
+} Span;
 
-/* Two short loops in turn run faster than one long one, whose steps would wait for each other. */
+static inline Span
+find_span (guint64 open)
+{
+  if (open == 0)
+    return (Span){ 0, 0 };
+
+  return (Span){ __builtin_ctzll (open) / TAILOR_LANES,
+                 (63 - __builtin_clzll (open)) / TAILOR_LANES + 1 };
+}
+
+/* Fills the @span of @merits with those of a @word of items. Two short loops in turn run faster
+ * than one long one, whose steps would wait for each other. */
 static inline void
-judge_information (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits)
+judge_information (const TailorItemWord *word, Span span, float theta, TailorFloats *merits)
 {
-  for (gsize v = 0; v < n; v++)
-    {
-      const TailorItemWord *word = &items[v / WORD_VECTORS];
-
-      merits[v] =
-          tailor_floats_odds_against (tailor_floats_load (word->a, v % WORD_VECTORS)
-                                      * (theta - tailor_floats_load (word->b, v % WORD_VECTORS)));
-    }
-
-  for (gsize v = 0; v < n; v++)
-    {
-      const TailorItemWord *word = &items[v / WORD_VECTORS];
-      const gsize k = v % WORD_VECTORS;
-
-      merits[v] = tailor_floats_information (merits[v], tailor_floats_load (word->a, k),
-                                             tailor_floats_load (word->c, k),
-                                             tailor_floats_load (word->d, k));
-    }
+  for (guint v = span.first; v < span.end; v++)
+    merits[v] = tailor_floats_odds_against (tailor_floats_load (word->a, v)
+                                            * (theta - tailor_floats_load (word->b, v)));
+  for (guint v = span.first; v < span.end; v++)
+    merits[v] = tailor_floats_information (merits[v], tailor_floats_load (word->a, v),
+                                           tailor_floats_load (word->c, v),
+                                           tailor_floats_load (word->d, v));
 }
 
 static inline void
-judge_nearness (const TailorItemWord *items, gsize n, float theta, TailorFloats *merits)
+judge_nearness (const TailorItemWord *word, Span span, float theta, TailorFloats *merits)
 {
-  for (gsize v = 0; v < n; v++)
-    merits[v] = 1
-                / (1e-6f
-                   + tailor_floats_abs (
-                       tailor_floats_load (items[v / WORD_VECTORS].b, v % WORD_VECTORS) - theta));
+  for (guint v = span.first; v < span.end; v++)
+    merits[v] = 1 / (1e-6f + tailor_floats_abs (tailor_floats_load (word->b, v) - theta));
 }
 
-typedef gint32 Rank __attribute__ ((may_alias));
-
-static inline gsize
-count_vectors (gsize n_items)
+/* The best item so far in each lane. Merits are not negative, so their bits are in the same order
+ * as integers. A cost is those bits inverted, and 0 for an item that is not open. */
+typedef struct
 {
-  return (n_items + TAILOR_LANES - 1) / TAILOR_LANES;
-}
+  TailorInts costs;
+  TailorInts items;
+} Leaders;
 
-/* An item that is not open gets the rank -1. */
-static inline gssize
-find_greatest (TailorFloats *merits, gsize n, const guint64 *open)
+/* Enters the @open items of the word at @place, which have these @merits. */
+static inline void
+challenge (Leaders *self, const TailorFloats *merits, Span span, guint64 open, gsize place)
 {
-  const guint32 end = n * TAILOR_LANES;
-  const Rank *ranks = (const Rank *) merits;
-  gint32 top = -1;
-  guint32 place = G_MAXUINT32;
-
-  for (gsize v = 0; v < n; v++)
-    ((TailorInts *) merits)[v] |=
-        ~tailor_ints_from_bits (open[v / WORD_VECTORS] >> v % WORD_VECTORS * TAILOR_LANES);
-
-  for (guint32 j = 0; j < end; j++)
-    top = MAX (top, ranks[j]);
-  for (guint32 j = 0; j < end; j++)
+  for (guint v = span.first; v < span.end; v++)
     {
-      const guint32 candidate = j | -(guint32) (ranks[j] != top);
+      const TailorInts costs =
+          ~(TailorInts) merits[v] & tailor_ints_from_bits (open >> v * TAILOR_LANES);
+      const TailorInts is_better = costs < self->costs;
 
-      place = MIN (place, candidate);
+      self->items =
+          (self->items & ~is_better) | ((gint32) (64 * place + v * TAILOR_LANES) & is_better);
+      self->costs = tailor_ints_min (costs, self->costs);
     }
-
-  return top >= 0 ? (gssize) place : -1;
 }
 
 static inline gssize
-choose (const TailorItemWord *items, gsize n_items, const guint64 *open, float theta, Judge *judge)
+find_winner (const Leaders *self)
 {
-  TailorFloats merits[TAILOR_MAX_ITEMS / TAILOR_LANES + 1];
+  const TailorInts least = tailor_ints_least (self->costs);
+  const TailorInts items =
+      (self->items + tailor_ints_lane_numbers ()) | ((self->costs != least) & G_MAXINT32);
 
-  judge (items, count_vectors (n_items), theta, merits);
+  return least[0] < 0 ? tailor_ints_least (items)[0] : -1;
+}
 
-  return find_greatest (merits, count_vectors (n_items), open);
+typedef void Judge (const TailorItemWord *word, Span span, float theta, TailorFloats *merits);
+
+G_ALWAYS_INLINE static inline gssize
+choose (const TailorItemWord *items, const TailorOpenItems *open, float theta, Judge *judge)
+{
+  Leaders leaders = { 0 };
+
+  for (gsize w = 0; w < open->n_words; w++)
+    {
+      const gsize place = tailor_open_items_get_place (open, w);
+      const Span span = find_span (open->words[w]);
+      TailorFloats merits[WORD_VECTORS];
+
+      judge (&items[place], span, theta, merits);
+      challenge (&leaders, merits, span, open->words[w], place);
+    }
+
+  return find_winner (&leaders);
 }
 
 gssize
 TAILOR_KERNEL (tailor_choose_informative) (const TailorItemWord *items,
-                                           gsize n_items,
-                                           const guint64 *open,
+                                           const TailorOpenItems *open,
                                            float theta)
 {
-  return choose (items, n_items, open, theta, judge_information);
+  return choose (items, open, theta, judge_information);
 }
 
 gssize
 TAILOR_KERNEL (tailor_choose_nearest) (const TailorItemWord *items,
-                                       gsize n_items,
-                                       const guint64 *open,
+                                       const TailorOpenItems *open,
                                        float theta)
 {
-  return choose (items, n_items, open, theta, judge_nearness);
+  return choose (items, open, theta, judge_nearness);
 }
 
 gssize
-TAILOR_KERNEL (tailor_choose_greatest) (float *gains, gsize n_items, const guint64 *open)
+TAILOR_KERNEL (tailor_choose_greatest) (const float *gains, const TailorOpenItems *open)
 {
-  return find_greatest ((TailorFloats *) gains, count_vectors (n_items), open);
+  Leaders leaders = { 0 };
+
+  for (gsize w = 0; w < open->n_words; w++)
+    {
+      const gsize place = tailor_open_items_get_place (open, w);
+
+      challenge (&leaders, (const TailorFloats *) gains + place * WORD_VECTORS,
+                 find_span (open->words[w]), open->words[w], place);
+    }
+
+  return find_winner (&leaders);
 }
 
 void
@@ -117,13 +135,16 @@ TAILOR_KERNEL (tailor_find_informations) (const TailorItemWord *items,
                                           float theta,
                                           float *gains)
 {
-  judge_information (items, count_vectors (n_items), theta, (TailorFloats *) gains);
+  for (gsize w = 0; w < tailor_bits_words (n_items); w++)
+    judge_information (&items[w], (Span){ 0, WORD_VECTORS }, theta,
+                       (TailorFloats *) gains + w * WORD_VECTORS);
 }
 
 /* By Lagrange's cubic through the four nearest points. */
 void
 TAILOR_KERNEL (tailor_interpolate_informations) (const float *logs,
                                                  gsize n_items,
+                                                 const TailorOpenItems *open,
                                                  float z,
                                                  float *gains)
 {
@@ -134,13 +155,19 @@ TAILOR_KERNEL (tailor_interpolate_informations) (const float *logs,
   const float weights[] = { -t * (t - 1) * (t - 2) / 6, (t + 1) * (t - 1) * (t - 2) / 2,
                             -(t + 1) * t * (t - 2) / 2, (t + 1) * t * (t - 1) / 6 };
 
-  for (gsize v = 0; v < count_vectors (n_items); v++)
+  for (gsize w = 0; w < open->n_words; w++)
     {
-      TailorFloats sum = { 0 };
+      const gsize before = tailor_open_items_get_place (open, w) * WORD_VECTORS;
+      const Span span = find_span (open->words[w]);
 
-      for (int k = 0; k < 4; k++)
-        sum += weights[k] * tailor_floats_load (logs + (second - 1 + k) * row, v);
-      ((TailorFloats *) gains)[v] = tailor_floats_exp (sum);
+      for (gsize v = before + span.first; v < before + span.end; v++)
+        {
+          TailorFloats sum = { 0 };
+
+          for (int k = 0; k < 4; k++)
+            sum += weights[k] * tailor_floats_load (logs + (second - 1 + k) * row, v);
+          ((TailorFloats *) gains)[v] = tailor_floats_exp (sum);
+        }
     }
 }
 
@@ -157,60 +184,97 @@ TAILOR_KERNEL (tailor_trace_item) (float slope, float intercept, float c, float 
     }
 }
 
-/* The weights are scaled up and given a floor, so that their product with the least chance is not
- * denormal. */
-void
-TAILOR_KERNEL (tailor_update_posterior) (const float *prior,
-                                         const float *chances,
-                                         float *posterior,
-                                         float *mean,
-                                         float *sd)
+/* The sums of @x, @y and @z, in the first three lanes. */
+static inline TailorQuad
+sum_three (TailorFloats x, TailorFloats y, TailorFloats z)
 {
-  TailorFloats weights[TAILOR_ROW_VECTORS];
-  TailorPosteriorMoments moments;
-  float scale;
+  const TailorQuad a = tailor_floats_sum_quads (x), b = tailor_floats_sum_quads (y),
+                   c = tailor_floats_sum_quads (z);
+  const TailorQuad pairs =
+      __builtin_shufflevector (a, b, 0, 4, 1, 5) + __builtin_shufflevector (a, b, 2, 6, 3, 7);
+  const TailorQuad last = c + __builtin_shufflevector (c, c, 2, 3, 0, 1);
 
-  for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
-    weights[v] = tailor_floats_load (prior, v) * tailor_floats_load (chances, v);
-  scale = 1e12f / tailor_floats_measure_standard (weights, &moments);
-  for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
-    ((TailorFloats *) posterior)[v] = weights[v] * scale + 1e-23f;
-  *mean = moments.mean;
-  *sd = sqrtf (moments.variance);
+  return __builtin_shufflevector (pairs, last, 0, 1, 4, 4)
+         + __builtin_shufflevector (pairs, last, 2, 3, 5, 5);
 }
 
-gsize
+/* Returns the sums of the new weights times the powers 0, 1 and 2 of the grid's points. The weights
+ * are scaled up and given a floor, so that their product with the least chance is not denormal. */
+static inline TailorQuad
+multiply (const TailorUpdate update, float scale)
+{
+  TailorFloats total = { 0 }, first = { 0 }, second = { 0 };
+
+#pragma GCC unroll 16
+  for (int v = 0; v < TAILOR_ROW_VECTORS; v++)
+    {
+      const TailorFloats theta = tailor_floats_load (tailor_standard_points, v);
+      const TailorFloats weights =
+          tailor_floats_load (update.prior, v) * (scale * tailor_floats_load (update.chances, v))
+          + 1e-23f;
+
+      ((TailorFloats *) update.posterior)[v] = weights;
+      total += weights;
+      first += weights * theta;
+      second += weights * (theta * theta);
+    }
+
+  return sum_three (total, first, second);
+}
+
+void
+TAILOR_KERNEL (tailor_update_posteriors) (const TailorUpdate *updates,
+                                          gsize n,
+                                          TailorStanding *standings)
+{
+  const float step = TAILOR_QUADRATURE_STEP;
+  TailorQuad sums[TAILOR_UPDATE_BATCH];
+  float scales[TAILOR_UPDATE_BATCH];
+
+  for (gsize k = 0; k < n; k++)
+    scales[k] = 1e12f / *updates[k].mass;
+  for (gsize k = 0; k < n; k++)
+    sums[k] = multiply (updates[k], scales[k]);
+  for (gsize k = 0; k < n; k++)
+    {
+      const TailorQuad powers = sums[k] / sums[k][0];
+      TailorPosteriorMoments moments = { powers[1], powers[2] - powers[1] * powers[1] };
+
+      if (moments.variance < TAILOR_NARROW * step * step)
+        tailor_floats_measure_standard ((const TailorFloats *) updates[k].posterior, &moments);
+      *updates[k].mass = sums[k][0];
+      standings[k] = (TailorStanding){ moments.mean, sqrtf (moments.variance) };
+    }
+}
+
+void
 TAILOR_KERNEL (tailor_imply_answers) (const TailorLimitWord *limits,
                                       gsize n_items,
                                       float theta,
                                       float sd,
-                                      guint64 *right,
-                                      guint64 *wrong)
+                                      const TailorAnswerRow *row)
 {
-  gsize count = 0;
-
-  for (gsize w = 0; w < tailor_bits_words (n_items); w++, limits++)
+  for (gsize w = 0; w < row->n_words; w++)
     {
-      const guint64 open =
-          ~(right[w] | wrong[w]) & G_MAXUINT64 >> (64 - MIN (64, n_items - 64 * w));
+      const gsize place = tailor_answer_row_get_place (row, w);
+      const guint n_here = MIN (64, n_items - 64 * place);
+      const TailorLimitWord *word = &limits[place];
+      const guint64 open = ~(row->right[w] | row->wrong[w]) & G_MAXUINT64 >> (64 - n_here);
       guint64 above = 0, below = 0;
 
-      for (int v = 0; v < WORD_VECTORS; v++)
+      for (guint v = 0; v * TAILOR_LANES < n_here; v++)
         {
           const TailorFloats lead =
-              tailor_floats_load (limits->sign, v) * (theta - tailor_floats_load (limits->b, v));
+              tailor_floats_load (word->sign, v) * (theta - tailor_floats_load (word->b, v));
           const TailorFloats square = lead * tailor_floats_abs (lead);
-          const TailorFloats spread = tailor_floats_load (limits->blur, v) + sd * sd;
+          const TailorFloats spread = tailor_floats_load (word->blur, v) + sd * sd;
 
-          above |= tailor_floats_less (tailor_floats_load (limits->right, v) * spread, square)
+          above |= tailor_floats_less (tailor_floats_load (word->right, v) * spread, square)
                    << v * TAILOR_LANES;
-          below |= tailor_floats_less (square, tailor_floats_load (limits->wrong, v) * spread)
+          below |= tailor_floats_less (square, tailor_floats_load (word->wrong, v) * spread)
                    << v * TAILOR_LANES;
         }
-      right[w] |= above & open;
-      wrong[w] |= below & open;
-      count += tailor_bits_count_word (right[w] | wrong[w]);
+      row->right[w] |= above & open;
+      row->wrong[w] |= below & open;
     }
-
-  return count;
 }

@@ -8,9 +8,8 @@
 
 #include "irt/tailor-ability.h"
 #include "tailoring/calibrated/tailor-ability-range.h"
-#include "tailoring/calibrated/tailor-fold-tables.h"
+#include "tailoring/calibrated/tailor-beliefs.h"
 #include "tailoring/calibrated/tailor-implication.h"
-#include "tailoring/calibrated/tailor-sites-kernel.h"
 #include "tailoring/tailor-method.h"
 
 /* The state of either method begins with this. */
@@ -29,15 +28,17 @@ typedef struct
   /* By person. */
   guint8 *folds;
   float *posteriors; /* A row on the grid. */
-  TailorSite *sites; /* Everyone's first, then everyone's second, and so on. */
-  float *beliefs;    /* (nullable): @belief_size for each, the means and then the covariances. */
-  gsize belief_size;
+  float *masses;     /* Its sum. */
+  TailorBeliefs beliefs;
   guint16 *n_counted; /* Their answers to items that have parameters. */
   TailorAbilityRange *ranges;
-  guint32 *points;   /* Those earned. */
-  float *means;      /* The posterior mean on the standard scale; with several abilities, of the
-                        standing. */
-  float *thetas;     /* The estimator's score, on the banks' scale. */
+  guint32 *points; /* Those earned. */
+  float *means;    /* The posterior mean on the standard scale; with several abilities, of the
+                      standing. */
+  float *thetas;   /* The estimator's score, on the banks' scale. */
+  /* (nullable) without several abilities. The scores that are reported, which are found when they
+   * are wanted and NAN until then: see tailor_whole_score_match_standing(). */
+  float *matched;
   float *sds;        /* Of the posterior. */
   float *errors;     /* The estimator's, with the doubt in the items and their scale. */
   float *doubts;     /* The sum of the doubts in the items asked. */
@@ -62,9 +63,27 @@ tailor_calibrated_test_get_fold (const TailorCalibratedTest *self, gsize person)
   return &self->tables.folds[self->folds[person]];
 }
 
-/* As tailor_whole_score_forecast(), for @person now. Errorless items get no @gains. */
-TailorForecast
-tailor_calibrated_test_forecast (const TailorCalibratedTest *self, gsize person, float *gains);
+static inline gboolean
+tailor_calibrated_test_uses_sprt (const TailorCalibratedTest *self)
+{
+  const TailorStopRules *rules = &self->parent.state->rules;
+
+  return rules->decision_rule == TAILOR_DECIDE_BY_SPRT && !isnan (rules->cut);
+}
+
+/* The root of the estimator's equation for @person, on one ability. */
+TailorAbility tailor_calibrated_test_solve (const TailorCalibratedTest *self, gsize person);
+
+/* As tailor_whole_score_forecast() and tailor_whole_score_weigh(), for @person now. @eligible is as
+ * in TailorCandidate. Errorless items get no @gains. */
+TailorForecast tailor_calibrated_test_forecast (const TailorCalibratedTest *self,
+                                                gsize person,
+                                                const guint64 *eligible,
+                                                float *gains);
+void tailor_calibrated_test_weigh (const TailorCalibratedTest *self,
+                                   gsize person,
+                                   const guint64 *eligible,
+                                   float *gains);
 
 double tailor_calibrated_test_estimate_seconds (const TailorSettings *settings,
                                                 gsize n_persons,

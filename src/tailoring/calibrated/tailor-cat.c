@@ -8,6 +8,8 @@
 #include "tailoring/calibrated/tailor-shortlist.h"
 
 #define MAX_WORDS (TAILOR_MAX_ITEMS / 64 + 1)
+/* The gains of more items are kept on the heap. */
+#define GAINS_ON_STACK 1024
 
 /* Where the user sets no stop, a test has at most half the items, within these bounds. */
 #define SHORTEST_CAP 10
@@ -38,7 +40,6 @@ typedef struct
   /* For the present run. */
   TailorChooseKernel *choose;
   TailorChooseGreatestKernel *choose_greatest;
-  TailorImplyKernel *imply;
   Criterion criteria[TAILOR_MAX_FOLDS];
   TailorShortlist *shortlists[TAILOR_MAX_FOLDS]; /* Each made when it is first needed. */
 } Cat;
@@ -84,6 +85,7 @@ cat_prepare (const TailorSettings *settings,
     .seed = seed,
     .n_abilities = tailor_calibrated_test_read_dimensions (
         settings, tailor_settings_get_choice (settings, "estimator")),
+    .state = state,
   };
 
   return tailor_preparation_run (&preparation, context, error);
@@ -108,7 +110,7 @@ cat_destroy (TailorMethod *method)
   Cat *self = (Cat *) method;
 
   for (gsize fold = 0; fold < TAILOR_MAX_FOLDS; fold++)
-    tailor_shortlist_free (self->shortlists[fold]);
+    g_clear_pointer (&self->shortlists[fold], tailor_shortlist_free);
   tailor_calibrated_test_clear (&self->test);
   g_free (self);
 }
@@ -129,7 +131,8 @@ choose_criterion (const Cat *self, const TailorFold *fold)
   if (fold->has_thresholds)
     return BY_TABLE;
 
-  return tailor_shortlist_pays (state->n_items, n_choices) ? BY_SHORTLIST : BY_KERNEL;
+  /* A compact row has few items to judge, and most are not among the best of all. */
+  return state->seen->shape == NULL && tailor_shortlist_pays (n_choices) ? BY_SHORTLIST : BY_KERNEL;
 }
 
 static void
@@ -146,9 +149,9 @@ choose_criteria (Cat *self)
       if (self->criteria[f] != BY_SHORTLIST)
         continue;
       if (self->shortlists[f] == NULL)
-        self->shortlists[f] = tailor_shortlist_new ();
-      tailor_shortlist_fill (self->shortlists[f], fold->reduced, precalibration->origin,
-                             precalibration->unit, state->context);
+        self->shortlists[f] = tailor_shortlist_new (state->n_items);
+      tailor_shortlist_fill (self->shortlists[f], fold->items, fold->usable, precalibration->origin,
+                             precalibration->unit);
     }
 }
 
@@ -163,7 +166,6 @@ cat_start (TailorMethod *method)
     self->choose = TAILOR_KERNEL_SELECT (tailor_choose_nearest, isa);
   else
     self->choose = TAILOR_KERNEL_SELECT (tailor_choose_informative, isa);
-  self->imply = TAILOR_KERNEL_SELECT (tailor_imply_answers, isa);
   self->choose_greatest = TAILOR_KERNEL_SELECT (tailor_choose_greatest, isa);
   choose_criteria (self);
 }
@@ -185,9 +187,9 @@ aim_in_range (const Cat *self, gsize person)
              : tailor_ability_range_bisect (test->ranges[person], precalibration);
 }
 
-/* Fills @gains with each item's Fisher information at @person's score. */
+/* Fills @gains with the Fisher information of the @open items at @person's score. */
 static void
-find_informations (const Cat *self, gsize person, float *gains)
+find_informations (const Cat *self, gsize person, const TailorOpenItems *open, float *gains)
 {
   const TailorRunState *state = self->test.parent.state;
   const TailorFold *fold = tailor_calibrated_test_get_fold (&self->test, person);
@@ -198,7 +200,7 @@ find_informations (const Cat *self, gsize person, float *gains)
   TailorInformKernel *inform = TAILOR_KERNEL_SELECT (tailor_find_informations, tailor_isa_get ());
 
   if (fold->has_thresholds)
-    interpolate (fold->log_informations, state->n_items, z, gains);
+    interpolate (fold->log_informations, state->n_items, open, z, gains);
   else
     inform (fold->items, state->n_items, theta, gains);
 }
@@ -207,15 +209,16 @@ static gboolean
 cat_weigh (TailorMethod *method, gsize person, float *gains)
 {
   const Cat *self = (Cat *) method;
-  const guint64 *usable = tailor_calibrated_test_get_fold (&self->test, person)->usable;
+  guint64 *usable = tailor_calibrated_test_get_fold (&self->test, person)->usable;
 
   if (self->selection != SELECT_INFORMATION || self->test.tables.errorless)
     return FALSE;
 
   if (self->criteria[self->test.folds[person]] == BY_WHOLE_SCORE)
-    tailor_calibrated_test_forecast (&self->test, person, gains);
+    tailor_calibrated_test_weigh (&self->test, person, NULL, gains);
   else
-    find_informations (self, person, gains);
+    find_informations (self, person, &(TailorOpenItems){ usable, NULL, method->state->stride },
+                       gains);
   for (gsize w = 0; w < method->state->stride; w++)
     for (guint64 word = ~usable[w]; word != 0;)
       gains[64 * w + tailor_bits_pop (&word)] = 0;
@@ -225,26 +228,40 @@ cat_weigh (TailorMethod *method, gsize person, float *gains)
 
 /* @gains are filled if the criterion needs them. */
 static gssize
-find_best (const Cat *self, gsize person, const guint64 *open, float *gains)
+find_best (const Cat *self, gsize person, const TailorOpenItems *open, const float *gains)
 {
   const TailorCalibratedTest *test = &self->test;
   const gsize fold = test->folds[person];
   const float theta = test->tables.errorless ? aim_in_range (self, person) : test->thetas[person];
-  gssize listed = -1;
 
   if (self->criteria[fold] == BY_TABLE || self->criteria[fold] == BY_WHOLE_SCORE)
-    return self->choose_greatest (gains, test->tables.n_items, open);
+    return self->choose_greatest (gains, open);
   if (self->criteria[fold] == BY_SHORTLIST)
-    listed = tailor_shortlist_choose (self->shortlists[fold], open, theta);
-  if (listed >= 0)
-    return listed;
+    return tailor_shortlist_choose (self->shortlists[fold], open, theta);
 
-  return self->choose (test->tables.folds[fold].items, test->tables.n_items, open, theta);
+  return self->choose (test->tables.folds[fold].items, open, theta);
 }
 
-/* Returns -1 where no item is @open, which it may change. */
+static void
+close_item (const TailorOpenItems *open, gsize item)
+{
+  for (gsize w = 0; w < open->n_words; w++)
+    if (tailor_open_items_get_place (open, w) == item / 64)
+      tailor_bits_clear (&open->words[w], item % 64);
+}
+
+/* The @open item that has @rank others before it. */
 static gssize
-choose_item (const Cat *self, gsize person, guint64 *open, float *gains)
+find_item (const TailorOpenItems *open, gsize rank)
+{
+  const gsize bit = tailor_bits_find (open->words, rank);
+
+  return (gssize) (64 * tailor_open_items_get_place (open, bit / 64) + bit % 64);
+}
+
+/* At least one item is @open. It may close some. */
+static gssize
+choose_item (const Cat *self, gsize person, const TailorOpenItems *open, const float *gains)
 {
   const TailorRunState *state = self->test.parent.state;
   TailorRandom random;
@@ -254,85 +271,98 @@ choose_item (const Cat *self, gsize person, guint64 *open, float *gains)
   if (self->selection != SELECT_RANDOM && self->n_candidates == 1)
     return find_best (self, person, open, gains);
 
-  n_open = tailor_bits_count (open, state->stride);
-  if (n_open == 0)
-    return -1;
-
+  n_open = tailor_bits_count (open->words, open->n_words);
   tailor_random_init (&random, &state->seed, TAILOR_PURPOSE_SELECTION,
                       (guint64) state->n_asked[person] << 32 | person);
   if (self->selection == SELECT_RANDOM)
-    return (gssize) tailor_bits_find (open, tailor_random_below (&random, n_open));
+    return find_item (open, tailor_random_below (&random, n_open));
 
   /* Randomesque choice: pass over a random number of the best items. */
   n_better = tailor_random_below (&random, MIN (n_open, self->n_candidates));
   for (guint32 k = 0; k < n_better; k++)
-    tailor_bits_clear (open, find_best (self, person, open, gains));
+    close_item (open, find_best (self, person, open, gains));
 
   return find_best (self, person, open, gains);
 }
 
-/* Fills the row @open with the eligible items that can tell something about @person: those that
- * have parameters and, if errorless, whose answer does not follow from the person's others. */
-static void
-find_open (const Cat *self, gsize person, guint64 *open)
+/* Closes the items whose answer follows from the errorless ones of @person. */
+G_GNUC_NO_INLINE static void
+close_implied (const Cat *self, gsize person, const TailorOpenItems *open)
 {
-  const TailorCalibratedTest *test = &self->test;
-  const gsize stride = test->tables.stride;
-  const guint64 *eligible = tailor_run_state_get_eligible (test->parent.state, person);
-  const guint64 *usable = tailor_calibrated_test_get_fold (test, person)->usable;
   guint64 right[MAX_WORDS], wrong[MAX_WORDS];
 
-  for (gsize w = 0; w < stride; w++)
-    open[w] = eligible[w] & usable[w];
-  if (!test->tables.errorless)
-    return;
+  tailor_implication_find_row (&self->test.implication, person, right, wrong);
+  for (gsize w = 0; w < open->n_words; w++)
+    open->words[w] &= ~(right[w] | wrong[w]);
+}
 
-  tailor_implication_find_row (&test->implication, self->imply, person, right, wrong);
-  for (gsize w = 0; w < stride; w++)
-    open[w] &= ~(right[w] | wrong[w]);
+/* Fills the words of @open with the eligible items that can tell something about @person. Returns
+ * whether there are any. */
+static gboolean
+find_open (const Cat *self, gsize person, const TailorOpenItems *open)
+{
+  const guint64 *eligible =
+      tailor_run_state_get_eligible_row (self->test.parent.state, person).words;
+  const guint64 *usable = tailor_calibrated_test_get_fold (&self->test, person)->usable;
+  guint64 any = 0;
+
+  for (gsize w = 0; w < open->n_words; w++)
+    any |= open->words[w] = eligible[w] & usable[tailor_open_items_get_place (open, w)];
+  if (!self->test.tables.errorless)
+    return any != 0;
+
+  close_implied (self, person, open);
+
+  return tailor_bits_count (open->words, open->n_words) > 0;
 }
 
 /* Returns -1 where the test of @person ends. */
 static gssize
-select_item (const Cat *self, gsize person, float *gains)
+select_item (const Cat *self, gsize person, guint64 *words, float *gains)
 {
   const TailorRunState *state = self->test.parent.state;
+  const TailorAnswerRow row = tailor_answers_get_row (state->seen, person);
+  const TailorOpenItems open = { words, row.places, row.n_words };
   const Criterion criterion = self->criteria[self->test.folds[person]];
   const float error = self->test.errors[person];
-  guint64 open[MAX_WORDS];
 
-  if (tailor_run_state_stops (state, person, error)
-      || !tailor_run_state_has_eligible (state, person))
+  if (tailor_run_state_stops (state, person, error) || !find_open (self, person, &open))
     return -1;
 
-  if (criterion == BY_WHOLE_SCORE || !isnan (state->rules.cut))
+  if (!isnan (state->rules.cut))
     {
       const TailorForecast forecast = tailor_calibrated_test_forecast (
-          &self->test, person, criterion == BY_WHOLE_SCORE ? gains : NULL);
+          &self->test, person, words, criterion == BY_WHOLE_SCORE ? gains : NULL);
 
       if (tailor_run_state_stops_with (state, person, error, forecast.pass_log_odds))
         return -1;
     }
+  else if (criterion == BY_WHOLE_SCORE)
+    tailor_calibrated_test_weigh (&self->test, person, words, gains);
   if (criterion == BY_TABLE)
-    find_informations (self, person, gains);
-  find_open (self, person, open);
+    find_informations (self, person, &open, gains);
 
-  return choose_item (self, person, open, gains);
+  return choose_item (self, person, &open, gains);
 }
 
 static gsize
 cat_select (TailorMethod *method, const guint32 *persons, gsize n, TailorResponse *questions)
 {
-  _Alignas(64) float gains[64 * MAX_WORDS];
+  const gsize n_gains = 64 * method->state->stride;
+  _Alignas(64) float on_stack[GAINS_ON_STACK];
+  float *on_heap = n_gains > GAINS_ON_STACK ? g_aligned_alloc (n_gains, sizeof (float), 64) : NULL;
+  guint64 words[MAX_WORDS];
   gsize n_questions = 0;
 
   for (gsize k = 0; k < n; k++)
     {
-      const gssize item = select_item ((Cat *) method, persons[k], gains);
+      const gssize item =
+          select_item ((Cat *) method, persons[k], words, on_heap != NULL ? on_heap : on_stack);
 
       if (item >= 0)
         questions[n_questions++] = (TailorResponse){ persons[k], item };
     }
+  g_aligned_free (on_heap);
 
   return n_questions;
 }
@@ -340,13 +370,11 @@ cat_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespons
 static void
 cat_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
-  const Cat *self = (Cat *) method;
-  const TailorAnswers *relations = estimates->relations;
+  const TailorCalibratedTest *test = &((Cat *) method)->test;
 
   tailor_calibrated_test_estimate (method, estimates);
-  for (gsize i = 0; self->test.tables.errorless && i < method->state->n_persons; i++)
-    if (tailor_answers_count_right (relations, i) + tailor_answers_count_wrong (relations, i)
-        == relations->n_items)
+  for (gsize i = 0; test->tables.errorless && i < method->state->n_persons; i++)
+    if (tailor_implication_count_person (&test->implication, i) == method->state->n_items)
       estimates->stops[i] = TAILOR_STOP_SETTLED;
 }
 
@@ -358,7 +386,8 @@ const TailorMethodClass tailor_cat_method = {
              .series = 3 },
   .traits = TAILOR_METHOD_ADAPTS | TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_KNOWS_ITEMS
             | TAILOR_METHOD_TAKES_TRUE_ITEMS | TAILOR_METHOD_STOPS_AT_PRECISION
-            | TAILOR_METHOD_PREDICTS_ANSWERS | TAILOR_METHOD_CAPS_EXPOSURE,
+            | TAILOR_METHOD_PREDICTS_ANSWERS | TAILOR_METHOD_CAPS_EXPOSURE
+            | TAILOR_METHOD_RUNS_COMPACT,
   .settings = &group,
   .prepare = cat_prepare,
   .get_usual_length = cat_get_usual_length,

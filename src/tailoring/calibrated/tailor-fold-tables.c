@@ -9,6 +9,8 @@
 #define FLATTEST 0.3
 /* Keeps a finite slope's information within a float. */
 #define STEEPEST 1e4
+/* The same for the slopes of sites, which see it squared beside a variance. */
+#define STEEPEST_SITE 1e3
 /* The least chance and the least information in a table. */
 #define LEAST_ENTRY 1e-13
 
@@ -46,6 +48,7 @@ fold_clear (TailorFold *self)
   g_clear_pointer (&self->whole, tailor_whole_score_free);
   g_free (self->usable);
   g_free (self->doubts);
+  g_free (self->site_bank.table);
   g_clear_pointer (&self->reduced, tailor_bank_unref);
   g_aligned_free (self->items);
   g_free (self->first_rows);
@@ -100,6 +103,8 @@ make_room (TailorFold *self)
       self->has_thresholds |= bank->items[j].n_thresholds > 0;
     }
 
+  if (self->n_abilities > 1)
+    return;
   if (n_rows > self->max_rows)
     {
       g_aligned_free (self->chances);
@@ -149,6 +154,8 @@ load_items (TailorFold *self, double origin, double unit)
         continue;
       tailor_bits_set (self->usable, j);
       tailor_item_words_set (self->items, j, &(TailorItem){ a, item->b, item->c, item->d });
+      if (self->n_abilities > 1)
+        continue;
       if (self->has_thresholds)
         tabulate_item (self, j, origin, unit);
       else
@@ -158,18 +165,41 @@ load_items (TailorFold *self, double origin, double unit)
 }
 
 static void
+load_site_bank (TailorFold *self, double origin, double unit)
+{
+  const gsize n = self->n_abilities, width = n + tailor_sites_get_padding (n);
+  const gsize item_size = sizeof (TailorSiteItem) + width * sizeof (float);
+  guint8 *table = self->site_bank.table;
+
+  if (item_size != self->site_bank.item_size)
+    table = g_realloc_n (table, self->bank->n_items, item_size);
+  self->site_bank = (TailorSiteBank){ self->bank->items, origin, unit, table, item_size };
+
+  for (gsize j = 0; j < self->bank->n_items; j++)
+    {
+      const TailorItem *item = &self->bank->items[j];
+      const double a = CLAMP (item->a, -STEEPEST_SITE, STEEPEST_SITE);
+      TailorSiteItem *entry = tailor_site_bank_get_item (&self->site_bank, j);
+
+      *entry = (TailorSiteItem){ a * (origin - item->b), item->c, item->d, item->n_thresholds };
+      for (gsize k = 0; k < width; k++)
+        entry->slopes[k] = k == 0 ? a * unit : tailor_item_get_slope (item, k);
+    }
+}
+
+static void
 load_doubts (TailorFold *self)
 {
   const TailorBank *bank = self->bank;
-  float sizes[TAILOR_MAX_ITEMS];
+  float *sizes = self->doubts; /* Each gives way to its doubt. */
 
   self->n_persons = 0;
   tailor_bank_get_sample_sizes (bank, sizes);
   for (gsize j = 0; j < bank->n_items; j++)
     {
-      self->doubts[j] = tailor_item_doubt (sizes[j]);
       if (tailor_item_is_usable (&bank->items[j]))
         self->n_persons = MAX (self->n_persons, sizes[j]);
+      self->doubts[j] = tailor_item_doubt (sizes[j]);
     }
 }
 
@@ -221,6 +251,8 @@ tailor_fold_tables_load (TailorFoldTables *self,
       set_banks (fold, precalibration->banks[f], max_abilities, origin, unit);
       load_items (fold, origin, unit);
       load_doubts (fold);
+      if (fold->n_abilities > 1)
+        load_site_bank (fold, origin, unit);
       tailor_whole_score_load (fold->whole, fold->bank->items, origin, unit, rules);
       tailor_limits_fill (self->limits + f * self->stride, fold->reduced->items, self->n_items,
                           confidence);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tailoring/calibrated/tailor-calibrated-kernel.h"
+#include "tailoring/calibrated/tailor-sites-kernel.h"
 #include "tailoring/tailor-precalibration.h"
 #include "tailoring/whole-score/tailor-whole-score.h"
 
@@ -16,14 +17,16 @@ typedef struct
   float *doubts;   /* For each item, see tailor_item_doubt(). */
   /* The persons who fix the scale: the most that any item was calibrated on. */
   float n_persons;
+  TailorSiteBank site_bank; /* With several abilities. */
 
   /* The bank as it is for one ability, and the tables of that. */
   TailorBank *reduced;
   TailorItemWord *items;
   guint32 *first_rows; /* By item: the row of @chances for no points. */
-  float *chances;      /* A row on the grid for each category of each item. */
+  float *chances;      /* With one ability: a row on the grid for each category of each item. */
   gsize max_rows;
-  gboolean has_thresholds; /* Some item does. Only then is the next table filled. */
+  gboolean has_thresholds; /* Some item does. Only then, and with one ability, is the next table
+                              filled. */
   /* For each point of the grid, a row of whole words of items. */
   float *log_informations;
 } TailorFold;

@@ -34,18 +34,25 @@ find_shares (const TailorAnswers *sample, const double *weights)
   return shares;
 }
 
-/* The form's points should go with those of the whole test: for everyone or, with a cut, for the
- * persons near it. */
-static TailorAim *
-aim_at_whole_score (const TailorBank *bank, const TailorStopRules *rules, const double *shares)
+/* For a @bank on the standard scale. NAN without a cut. */
+static double
+find_cut_standing (const TailorBank *bank, const TailorStopRules *rules)
 {
   g_autoptr (TailorWholeScore) whole = tailor_whole_score_new (bank->n_items);
-  g_autoptr (TailorScoreStructure) structure = NULL;
-  TailorAim *aim;
 
   tailor_whole_score_load (whole, bank->items, 0, 1, rules);
-  structure = tailor_score_structure_imply (bank, tailor_whole_score_get_cut_standing (whole));
-  aim = tailor_aim_new_correlation (structure);
+
+  return tailor_whole_score_get_cut_standing (whole);
+}
+
+/* The form's points should go with those of the whole test: for the persons near the standing @cut
+ * or, if that is NAN, for everyone. */
+static TailorAim *
+aim_at_whole_score (const TailorBank *bank, double cut, const double *shares)
+{
+  g_autoptr (TailorScoreStructure) structure = tailor_score_structure_imply (bank, cut);
+  TailorAim *aim = tailor_aim_new_correlation (structure);
+
   for (gsize k = 0; shares != NULL && k < aim->n_items * aim->n_features; k++)
     aim->features[k] *= shares[k / aim->n_features];
 
@@ -93,19 +100,22 @@ tailor_form_choice_run (const TailorFormChoice *self,
   g_autofree double *shares = find_shares (self->sample, self->weights);
   g_autoptr (TailorBank) standard =
       tailor_link_convert_bank ((TailorLink){ 1 / unit, -origin / unit }, bank);
+  const double cut = has_cut ? find_cut_standing (standard, &self->state->rules) : NAN;
   g_autoptr (TailorAim) aim = NULL;
 
-  /* The error of a standing on several abilities is no sum over items, as a search's aim must be.
-   */
+  /* A search's aim must be a sum over items. The error of a decision, or of a standing on several
+   * abilities, is none. */
   if (!has_cut && tailor_bank_get_n_abilities (bank) == 1)
     aim = tailor_aim_new_precision (bank, origin, unit, shares);
-  else if (has_cut || self->state->blueprint != NULL)
-    aim = aim_at_whole_score (standard, &self->state->rules, shares);
+  else if (self->state->blueprint != NULL)
+    aim = aim_at_whole_score (standard, cut, shares);
 
   if (self->state->blueprint != NULL)
     return assemble (self, aim, length, form, context, error);
   if (aim != NULL)
     tailor_assemble_nested (aim, length, form, context);
+  else if (has_cut)
+    tailor_form_order_for_decision (standard, cut, shares, length, form, context);
   else
     tailor_form_order_for_standing (standard, shares, length, form, context);
 

@@ -1,4 +1,4 @@
-/* The order of a short form's items where the bank has several abilities. */
+/* The order of a short form's items where what they tell does not simply add up. */
 
 #pragma once
 
@@ -10,6 +10,16 @@
  * average over a normal population. An item's information is multiplied by its entry in @shares
  * (nullable). If @context is cancelled, the form means nothing. */
 void tailor_form_order_for_standing (const TailorBank *bank,
+                                     const double *shares,
+                                     gsize length,
+                                     guint32 *form,
+                                     const TailorContext *context);
+
+/* The same for a decision. Each item is the one that most lowers the error variance of the points
+ * on the whole test, among the persons whom a short form may put on the wrong side of the standing
+ * @cut. */
+void tailor_form_order_for_decision (const TailorBank *bank,
+                                     double cut,
                                      const double *shares,
                                      gsize length,
                                      guint32 *form,

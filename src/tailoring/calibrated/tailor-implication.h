@@ -12,7 +12,7 @@ typedef struct
   const float *sds;
   gsize n_folds;
   const guint8 *folds;           /* (nullable) with one fold. */
-  const TailorLimitWord *limits; /* For each fold, a word for each word of answers. */
+  const TailorLimitWord *limits; /* For each fold, a word for each 64 items. */
   const TailorUnlinkedSets *unlinked;
 } TailorImplication;
 
@@ -23,14 +23,18 @@ void tailor_limits_fill (TailorLimitWord *limits,
                          gsize n_items,
                          double confidence);
 
-/* Fills the rows @right and @wrong with @person's observed and implied answers, and returns their
- * number. Nothing is implied for a person who has not answered, or across unlinked sets. */
-gsize tailor_implication_find_row (const TailorImplication *self,
-                                   TailorImplyKernel *imply,
-                                   gsize person,
-                                   guint64 *right,
-                                   guint64 *wrong);
-/* Returns the number of cells observed or implied, and fills @relations (nullable) with them. */
+/* Fills the words @right and @wrong, which are laid out like the row of @person, with their
+ * observed and implied answers. Nothing is implied for a person who has not answered, or across
+ * unlinked sets. */
+void tailor_implication_find_row (const TailorImplication *self,
+                                  gsize person,
+                                  guint64 *right,
+                                  guint64 *wrong);
+/* The number of all the items whose answer by @person is observed or implied. */
+gsize tailor_implication_count_person (const TailorImplication *self, gsize person);
+/* Fills @relations (nullable), which have the shape of the answers, with those observed or implied.
+ * Returns their number among all the persons and items. Where compact answers have more than 16
+ * million cells, that is estimated from a different slice of the items for each person. */
 guint64 tailor_implication_find (const TailorImplication *self,
                                  TailorAnswers *relations,
                                  TailorContext *context);

@@ -13,6 +13,9 @@
 
 /* With slips, an errorless item is given this slope, per unit. */
 #define STEEPEST 12
+/* A fold's calibration needs no more answers to each item than this. Further ones would add about
+ * 0.0001 to the correlation of the scores with the truth. */
+#define ENOUGH_ANSWERS 10000.0
 
 /* Returns: (transfer full): the first @n items of @bank. */
 static TailorBank *
@@ -60,9 +63,9 @@ choose_form (const TailorPreparation *self,
              TailorContext *context,
              GError **error)
 {
-  const TailorFormChoice choice = { self->form_for, self->seed, sample, weights };
+  const TailorFormChoice choice = { self->state, self->seed, sample, weights };
 
-  return self->form_for == NULL
+  return precalibration->form_length == 0
          || tailor_form_choice_run (&choice, precalibration, fold, context, error);
 }
 
@@ -98,8 +101,29 @@ learn (const TailorPreparation *self,
   return choose_form (self, precalibration, fold, cohort->answers, weights, context, error);
 }
 
-/* Deals the persons into folds at random, and calibrates each fold's bank on all the other folds.
- * No fit starts from another, which would have seen the fold's own persons. If the first shows only
+/* Returns: (transfer full): by person, whether they may be calibrated on. In very large data that
+ * is a random sample, as large as the item with the fewest answers needs. */
+static guint8 *
+draw_calibration_persons (const TailorAnswers *answers, const TailorSeed *seed, gsize n_folds)
+{
+  const double enough = ENOUGH_ANSWERS * n_folds / MAX (n_folds - 1, 1);
+  g_autofree guint32 *counts = g_new0 (guint32, answers->n_items);
+  guint8 *is_drawn = g_new (guint8, answers->n_persons);
+  double share = 0;
+  TailorRandom random;
+
+  tailor_sample_count_answers (answers, NULL, counts);
+  for (gsize j = 0; j < answers->n_items; j++)
+    share = counts[j] > 0 ? fmax (share, enough / counts[j]) : share;
+  tailor_random_init (&random, seed, TAILOR_PURPOSE_CALIBRATION_SAMPLE, 1);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    is_drawn[i] = share >= 1 || tailor_random_uniform (&random) < share;
+
+  return is_drawn;
+}
+
+/* Deals the persons into folds at random, and calibrates each fold's bank on the other folds. No
+ * fit starts from another, which would have seen the fold's own persons. If the first shows only
  * one ability, the others are spared the search for more. */
 static gboolean
 learn_from_others (const TailorPreparation *self,
@@ -110,29 +134,58 @@ learn_from_others (const TailorPreparation *self,
   const TailorAnswers *answers =
       self->cohort->with_held_out != NULL ? self->cohort->with_held_out : self->cohort->answers;
   const gsize n_persons = answers->n_persons;
+  g_autofree guint8 *is_drawn =
+      draw_calibration_persons (answers, self->seed, precalibration->n_folds);
   g_autofree double *weights = g_new (double, n_persons);
   TailorPreparation next = *self;
 
   precalibration->fold_of_person =
       tailor_deal_folds (self->seed, n_persons, precalibration->n_folds);
   for (gsize i = 0; i < n_persons; i++)
-    {
-      const gsize n_answers =
-          tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i);
-      const gsize fold = precalibration->fold_of_person[i];
+    if (is_drawn[i] && precalibration->fold_of_person[i] != 0)
+      {
+        const gsize n_answers = tailor_answers_count_answered (answers, i);
 
-      precalibration->n_sample_persons += fold != 0 && n_answers > 0;
-      precalibration->n_sample_responses += fold != 0 ? n_answers : 0;
-    }
+        precalibration->n_sample_persons += n_answers > 0;
+        precalibration->n_sample_responses += n_answers;
+      }
 
   for (gsize fold = 0; fold < precalibration->n_folds; fold++)
     {
       for (gsize i = 0; i < n_persons; i++)
-        weights[i] = precalibration->fold_of_person[i] != fold;
+        weights[i] = is_drawn[i] && precalibration->fold_of_person[i] != fold;
       if (!learn (&next, precalibration, fold, self->cohort, weights, context, error))
         return FALSE;
       if (tailor_bank_get_n_abilities (precalibration->banks[0]) == 1)
         next.n_abilities = 1;
+    }
+
+  return TRUE;
+}
+
+/* Takes over the folds and banks that are @calibrated, and chooses their forms. */
+static gboolean
+take_over (const TailorPreparation *self,
+           const TailorPrecalibration *calibrated,
+           TailorPrecalibration *precalibration,
+           TailorContext *context,
+           GError **error)
+{
+  const TailorAnswers *answers = self->cohort->answers;
+  const guint8 *folds = calibrated->fold_of_person;
+  g_autofree double *weights = g_new (double, answers->n_persons);
+
+  precalibration->fold_of_person = g_memdup2 (folds, answers->n_persons);
+  precalibration->n_sample_persons = calibrated->n_sample_persons;
+  precalibration->n_sample_responses = calibrated->n_sample_responses;
+  for (gsize fold = 0; fold < precalibration->n_folds; fold++)
+    {
+      precalibration->banks[fold] = tailor_bank_ref (calibrated->banks[fold]);
+      for (gsize i = 0; folds != NULL && i < answers->n_persons; i++)
+        weights[i] = folds[i] != fold;
+      if (!choose_form (self, precalibration, fold, folds != NULL ? answers : NULL, weights,
+                        context, error))
+        return FALSE;
     }
 
   return TRUE;
@@ -228,9 +281,11 @@ tailor_preparation_run (const TailorPreparation *self, TailorContext *context, G
                             ? CLAMP (self->cohort->answers->n_persons, 1, TAILOR_MAX_FOLDS)
                             : 1;
   g_autoptr (TailorPrecalibration) precalibration = tailor_precalibration_new (source, n_folds);
+  const TailorPrecalibration *calibrated = self->state != NULL ? self->state->calibrated : NULL;
   gboolean is_done;
 
-  precalibration->form_length = self->form_for != NULL ? self->form_for->rules.max_length : 0;
+  precalibration->form_length =
+      self->wants_forms && self->state != NULL ? self->state->rules.max_length : 0;
   precalibration->forms = g_new0 (guint32, n_folds * precalibration->form_length);
   if (source != TAILOR_PRECALIBRATED_FROM_BANK && population->sd > 0)
     {
@@ -238,7 +293,9 @@ tailor_preparation_run (const TailorPreparation *self, TailorContext *context, G
       precalibration->unit = population->sd;
     }
 
-  if (source == TAILOR_PRECALIBRATED_FROM_OTHERS)
+  if (calibrated != NULL && calibrated->source == source)
+    is_done = take_over (self, calibrated, precalibration, context, error);
+  else if (source == TAILOR_PRECALIBRATED_FROM_OTHERS)
     is_done = learn_from_others (self, precalibration, context, error);
   else if (source == TAILOR_PRECALIBRATED_FROM_SAMPLE)
     is_done = learn_from_sample (self, precalibration, context, error);

@@ -13,8 +13,9 @@ typedef struct
    */
   gsize n_sample_persons;
   gsize n_abilities; /* Those to calibrate, or TAILOR_DIMENSIONS_AUTO. */
-  /* (nullable): the run for whose length, cut and blueprint each fold gets a short form. */
-  const TailorRunState *form_for;
+  /* (nullable): the run. Banks that it has calibrated already are taken over. */
+  const TailorRunState *state;
+  gboolean wants_forms; /* For the run's length, cut and blueprint. */
 } TailorPreparation;
 
 /* Returns: (transfer full): NULL if cancelled, or with TAILOR_ERROR_UNSUPPORTED where the other

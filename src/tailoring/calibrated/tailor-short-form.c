@@ -13,6 +13,7 @@
 typedef struct
 {
   TailorCalibratedTest test;
+  gsize lengths[TAILOR_MAX_FOLDS]; /* Of the forms in the present run. */
   guint16 *places; /* By person: where in their fold's form their next item is sought. */
 } ShortForm;
 
@@ -44,7 +45,8 @@ short_prepare (const TailorSettings *settings,
     .n_sample_persons =
         n_given > 0 ? n_given : CLAMP (answers->n_persons, SMALLEST_SAMPLE, LARGEST_SAMPLE),
     .n_abilities = tailor_calibrated_test_read_dimensions (settings, TAILOR_ABILITY_EAP),
-    .form_for = state,
+    .state = state,
+    .wants_forms = TRUE,
   };
 
   return tailor_preparation_run (&preparation, context, error);
@@ -75,24 +77,30 @@ static void
 short_start (TailorMethod *method)
 {
   ShortForm *self = (ShortForm *) method;
+  const TailorPrecalibration *precalibration = method->state->precalibration;
 
   tailor_calibrated_test_start (method);
   memset (self->places, 0, method->state->max_persons * sizeof (guint16));
+  for (gsize fold = 0; fold < precalibration->n_folds; fold++)
+    {
+      const guint32 *form = precalibration->forms + fold * precalibration->form_length;
+      gsize length = MIN (precalibration->form_length, method->state->rules.max_length);
+
+      while (length > 0 && form[length - 1] == TAILOR_NO_ITEM)
+        length--;
+      self->lengths[fold] = length;
+    }
 }
 
-static const guint32 *
+static inline const guint32 *
 short_get_form (TailorMethod *method, gsize person, gsize *length)
 {
   const ShortForm *self = (ShortForm *) method;
   const TailorPrecalibration *precalibration = method->state->precalibration;
-  const guint32 *form =
-      precalibration->forms + self->test.folds[person] * precalibration->form_length;
 
-  *length = MIN (precalibration->form_length, method->state->rules.max_length);
-  while (*length > 0 && form[*length - 1] == TAILOR_NO_ITEM)
-    --*length;
+  *length = self->lengths[self->test.folds[person]];
 
-  return form;
+  return precalibration->forms + self->test.folds[person] * precalibration->form_length;
 }
 
 /* An item without parameters is given only where a blueprint put it in the form. */
@@ -138,7 +146,7 @@ const TailorMethodClass tailor_short_method = {
              .score_digits = 2,
              .series = 4 },
   .traits = TAILOR_METHOD_IS_BEST_FORM | TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_KNOWS_ITEMS
-            | TAILOR_METHOD_PREDICTS_ANSWERS,
+            | TAILOR_METHOD_PREDICTS_ANSWERS | TAILOR_METHOD_RUNS_COMPACT,
   .settings = &group,
   .prepare = short_prepare,
   .get_usual_length = tailor_method_get_usual_form_length,

@@ -1,205 +1,164 @@
-/* An item's merit is the logarithm of its information. That is concave in ability, with a second
- * derivative above -a². So within a bin of width h it lies on or above the chord between the bin's
- * edges, by at most a² h² / 8. An item is chosen only if its chord tops all others' upper bounds.
- */
-
 #include "tailoring/calibrated/tailor-shortlist.h"
 
-#include "core/tailor-bits.h"
-#include "core/tailor-kernel.h"
-#include "core/tailor-statistics.h"
+#include "tailoring/calibrated/tailor-ranks-kernel.h"
 
 #define N_BINS 256
 #define REACH 4
-/* Entries are looked at a group at a time, so that the closed ones cost no branch. */
-#define GROUP 16
-#define LENGTH (8 * GROUP)
-/* More than the kernel's merits can be off by, in single precision, for a logit of moderate size.
+/* Filling takes about as long as so many choices among all the items for each bin. */
+#define CHOICES_PER_BIN 8
+/* An item's logit may rise by this much within a bin. A steeper one could lead in its middle alone.
  */
-#define ROUNDING 2e-5
-/* The kernel cuts logits off beyond this, which may raise an item's merit as far as ln a² - FAR. */
-#define FAR 19
-#define NO_MERIT (-60.0)
-
-typedef struct
-{
-  float start; /* The merit at the bin's lower edge, */
-  float rise;  /* and what it gains by the upper one. */
-  float slack;
-  float top; /* No merit of this or a later item is higher anywhere in the bin. */
-} Entry;
-
-typedef struct
-{
-  guint16 items[LENGTH];
-  Entry entries[LENGTH + 1];
-} Bin;
+#define GREATEST_RISE 0.5
 
 struct _TailorShortlist
 {
-  double lowest;
-  double width;
-  float floor; /* A merit below this decides nothing. */
-  Bin bins[N_BINS];
+  gsize n_items;
+  const TailorItemWord *items;
+  TailorChooseKernel *choose;
+  TailorFindLeadersKernel *find_leaders;
+  float lowest;
+  float bins_per_unit; /* NAN where the items are too steep for the bins. */
+
+  gsize width;                                 /* Of a row of ranks: whole words of items. */
+  guint8 *ranks;                               /* A row for each edge. */
+  guint16 orders[N_BINS + 1][TAILOR_UNRANKED]; /* By edge and rank, the item. */
+  float *merits;                               /* Room for a row. */
 };
 
 gboolean
-tailor_shortlist_pays (gsize n_items, gsize n_choices)
+tailor_shortlist_pays (gsize n_choices)
 {
-  const gsize n_lanes = (gsize) 4 << tailor_isa_get ();
-
-  return n_items >= 8 * n_lanes && n_choices >= 16 * n_lanes * N_BINS;
+  return n_choices >= (gsize) CHOICES_PER_BIN * N_BINS;
 }
 
 TailorShortlist *
-tailor_shortlist_new (void)
+tailor_shortlist_new (gsize n_items)
 {
-  return g_new (TailorShortlist, 1);
+  TailorShortlist *self = g_new (TailorShortlist, 1);
+
+  self->n_items = n_items;
+  self->width = 64 * tailor_bits_words (n_items);
+  self->ranks = g_aligned_alloc (N_BINS + 1, self->width, 64);
+  self->merits = tailor_vector_new0 (float, self->width);
+  self->choose = TAILOR_KERNEL_SELECT (tailor_choose_informative, tailor_isa_get ());
+  self->find_leaders = TAILOR_KERNEL_SELECT (tailor_find_leaders, tailor_isa_get ());
+
+  return self;
 }
 
 void
 tailor_shortlist_free (TailorShortlist *self)
 {
+  g_aligned_free (self->ranks);
+  g_aligned_free (self->merits);
   g_free (self);
 }
 
-typedef struct
+static inline gboolean
+goes_before (const float *merits, gsize item, gsize other)
 {
-  TailorShortlist *self;
-  const TailorBank *bank;
-} Filling;
-
-/* From the parameters as the kernel has them, in single precision. */
-static void
-find_merits (const Filling *filling, gsize edge, double *merits)
-{
-  for (gsize j = 0; j < filling->bank->n_items; j++)
-    {
-      const TailorItem *item = &filling->bank->items[j];
-      const TailorItem rounded = { (float) item->a, (float) item->b, (float) item->c,
-                                   (float) item->d };
-      const double theta = filling->self->lowest + edge * filling->self->width;
-
-      merits[j] = fmax (log (tailor_item_information (&rounded, theta)), NO_MERIT);
-    }
+  return merits[item] > merits[other] || (merits[item] == merits[other] && item < other);
 }
 
-static float
-get_slack (const Filling *filling, gsize item)
+/* Sorts @item into the first @n of @order, which has room for one more. */
+static inline void
+insert (guint16 *order, gsize n, gsize item, const float *merits)
 {
-  const double span = filling->bank->items[item].a * filling->self->width;
-
-  return isnan (span) ? 0 : span * span / 8 + ROUNDING;
+  for (; n > 0 && goes_before (merits, item, order[n - 1]); n--)
+    order[n] = order[n - 1];
+  order[n] = item;
 }
 
-static void
-fill_bin (const Filling *filling, const double *lower, const double *upper, Bin *bin)
+/* Ranks the @usable items at @edge by their merits. It starts from the @n that were ranked at the
+ * edge before, which are nearly in order. Returns their new number. */
+static gsize
+rank_edge (TailorShortlist *self, gsize edge, const guint64 *usable, gsize n)
 {
-  const gsize n_items = filling->bank->n_items;
-  g_autofree double *costs = g_new (double, n_items);
-  g_autofree guint32 *order = g_new (guint32, n_items);
+  guint16 *order = self->orders[edge];
+  guint8 *ranks = self->ranks + edge * self->width;
 
-  for (gsize j = 0; j < n_items; j++)
-    costs[j] = -(float) (MAX (lower[j], upper[j]) + get_slack (filling, j));
-  tailor_order (costs, n_items, order);
-
-  memset (bin->items, 0, sizeof bin->items);
-  for (gsize k = 0; k <= LENGTH; k++)
+  for (gsize k = 0; k < n; k++)
+    insert (order, k, self->orders[edge - 1][k], self->merits);
+  for (gsize j = 0; j < self->n_items; j++)
     {
-      const gsize j = order[MIN (k, n_items - 1)];
-
-      bin->entries[k] =
-          k < n_items ? (Entry){ lower[j], upper[j] - lower[j], get_slack (filling, j), -costs[j] }
-                      : (Entry){ .top = -INFINITY };
-      if (k < LENGTH)
-        bin->items[k] = j;
+      if ((edge > 0 && (ranks - self->width)[j] != TAILOR_UNRANKED) || !tailor_bits_get (usable, j))
+        continue;
+      if (n < TAILOR_UNRANKED)
+        insert (order, n++, j, self->merits);
+      else if (goes_before (self->merits, j, order[n - 1]))
+        insert (order, n - 1, j, self->merits);
     }
-}
 
-static void
-fill_bins (gsize first, gsize end, guint worker, gpointer user_data)
-{
-  const Filling *filling = user_data;
-  const gsize n_items = filling->bank->n_items;
-  g_autofree double *merits = g_new (double, 2 * n_items);
+  memset (ranks, TAILOR_UNRANKED, self->width);
+  for (gsize k = 0; k < n; k++)
+    ranks[order[k]] = k;
 
-  find_merits (filling, first, merits + first % 2 * n_items);
-  for (gsize b = first; b < end; b++)
-    {
-      double *upper = merits + (b + 1) % 2 * n_items;
-
-      find_merits (filling, b + 1, upper);
-      fill_bin (filling, merits + b % 2 * n_items, upper, &filling->self->bins[b]);
-    }
+  return n;
 }
 
 void
 tailor_shortlist_fill (TailorShortlist *self,
-                       const TailorBank *bank,
+                       const TailorItemWord *items,
+                       const guint64 *usable,
                        double origin,
-                       double unit,
-                       TailorContext *context)
+                       double unit)
 {
-  double steepest = 0;
+  TailorInformKernel *inform = TAILOR_KERNEL_SELECT (tailor_find_informations, tailor_isa_get ());
+  const double step = 2 * REACH * unit / N_BINS;
+  gsize n_ranked = 0;
 
-  for (gsize j = 0; j < bank->n_items; j++)
-    steepest = fmax (steepest, fabs (bank->items[j].a));
-
+  self->items = items;
   self->lowest = origin - REACH * unit;
-  self->width = 2 * REACH * unit / N_BINS;
-  /* A bin says too little about an item that rises within it. */
-  self->floor =
-      steepest * self->width <= 1 ? fmax (2 * log (steepest) - FAR, NO_MERIT / 2) : INFINITY;
-  tailor_parallel_for (context, N_BINS, 16, fill_bins, &(Filling){ self, bank });
+  self->bins_per_unit = 1 / step;
+  for (gsize j = 0; j < self->n_items; j++)
+    if (fabsf (items[j / 64].a[j % 64]) * step > GREATEST_RISE)
+      self->bins_per_unit = NAN;
+
+  for (gsize edge = 0; edge <= N_BINS && !isnan (self->bins_per_unit); edge++)
+    {
+      inform (items, self->n_items, self->lowest + edge * step, self->merits);
+      n_ranked = rank_edge (self, edge, usable, n_ranked);
+    }
 }
 
-static guint64
-find_open (const guint16 *items, const guint64 *open)
+/* Whatever leads inside the bin, or at its lower @edge, is there ahead of the upper edge's leader,
+ * or is that one. So only the items up to its @last rank are judged. */
+G_GNUC_NO_INLINE static gssize
+choose_among_rivals (const TailorShortlist *self,
+                     const TailorOpenItems *open,
+                     float theta,
+                     gsize edge,
+                     guint last)
 {
-  guint64 found = 0;
+  guint64 words[TAILOR_MAX_ITEMS / 64 + 1];
 
-#pragma GCC unroll 16
-  for (guint k = GROUP; k-- > 0;)
-    found = 2 * found + tailor_bits_get (open, items[k]);
+  TAILOR_KERNEL_SELECT (tailor_keep_ranked, tailor_isa_get ())
+  (self->ranks + edge * self->width, last, open, words);
 
-  return found;
+  return self->choose (self->items, &(TailorOpenItems){ words, open->places, open->n_words },
+                       theta);
 }
 
 gssize
-tailor_shortlist_choose (const TailorShortlist *self, const guint64 *open, float theta)
+tailor_shortlist_choose (const TailorShortlist *self, const TailorOpenItems *open, float theta)
 {
-  const double place = (theta - self->lowest) / self->width;
-  float best = self->floor, best_bound = self->floor, rival = self->floor, share;
-  gssize choice = -1;
-  const Bin *bin;
+  const float place = (theta - self->lowest) * self->bins_per_unit;
+  const guint8 *ranks;
+  TailorLeaders leaders;
+  gsize edge, rival;
 
   if (!(place >= 0 && place < N_BINS))
-    return -1;
+    return self->choose (self->items, open, theta);
 
-  bin = &self->bins[(int) place];
-  share = place - (int) place;
-  for (gsize first = 0; bin->entries[first].top >= best; first += GROUP)
-    {
-      if (first == LENGTH)
-        return -1;
+  edge = (int) place;
+  ranks = self->ranks + edge * self->width;
+  leaders = self->find_leaders (ranks, ranks + self->width, open);
+  if (leaders.upper == TAILOR_UNRANKED)
+    return self->choose (self->items, open, theta);
 
-      for (guint64 left = find_open (bin->items + first, open); left != 0;)
-        {
-          const gsize k = first + tailor_bits_pop (&left);
-          const Entry *entry = &bin->entries[k];
-          const float merit = entry->start + share * entry->rise;
-          const float bound = merit + entry->slack;
-          const float beaten = MIN (bound, best_bound);
+  rival = self->orders[edge + 1][leaders.upper];
+  if (ranks[rival] == leaders.lower && leaders.lower != TAILOR_UNRANKED)
+    return (gssize) rival;
 
-          if (entry->top < best)
-            break;
-
-          rival = MAX (rival, beaten);
-          choice = bound > best_bound ? bin->items[k] : choice;
-          best = bound > best_bound ? merit : best;
-          best_bound = MAX (bound, best_bound);
-        }
-    }
-
-  return best > rival ? choice : -1;
+  return choose_among_rivals (self, open, theta, edge, ranks[rival]);
 }

@@ -1,30 +1,28 @@
-/* For each narrow bin of ability, the items that can be the most informative there, best first. A
- * choice then looks at a few items, however large the bank. With 50,000 persons and 300 items, a
- * whole simulation takes 1.5 times as long without it, and 2.4 times in portable code. */
+/* The most informative items in their order, at each edge of many narrow bins of ability. Within a
+ * bin two items change places at most once. So an open item that leads at both edges leads all
+ * through the bin, and a choice takes a few operations on bytes for each 32 items. */
 
 #pragma once
 
-#include "core/tailor-context.h"
-#include "irt/tailor-bank.h"
+#include "tailoring/calibrated/tailor-calibrated-kernel.h"
 
 typedef struct _TailorShortlist TailorShortlist;
 
-/* Whether filling one is quicker than judging all @n_items for each of @n_choices. */
-gboolean tailor_shortlist_pays (gsize n_items, gsize n_choices);
+/* Whether filling one is quicker than judging all the items for each of @n_choices. */
+gboolean tailor_shortlist_pays (gsize n_choices);
 
-TailorShortlist *tailor_shortlist_new (void);
+TailorShortlist *tailor_shortlist_new (gsize n_items);
 void tailor_shortlist_free (TailorShortlist *self);
 
-/* Lists @bank's items for abilities within four @unit of @origin. Once @context is cancelled, the
- * lists must not be used. */
+/* Ranks the @usable @items for abilities within four @unit of @origin. It borrows @items. */
 void tailor_shortlist_fill (TailorShortlist *self,
-                            const TailorBank *bank,
+                            const TailorItemWord *items,
+                            const guint64 *usable,
                             double origin,
-                            double unit,
-                            TailorContext *context);
+                            double unit);
 
-/* Returns the item among the bits of @open that tailor_choose_informative() would choose at @theta,
- * or -1 where the lists cannot tell: a close call, a far ability, or no listed item open. */
-gssize tailor_shortlist_choose (const TailorShortlist *self, const guint64 *open, float theta);
+/* As tailor_choose_informative(). */
+gssize
+tailor_shortlist_choose (const TailorShortlist *self, const TailorOpenItems *open, float theta);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorShortlist, tailor_shortlist_free)

@@ -1,74 +1,117 @@
+/* Fitting a site is one long chain of dependent steps. So the persons of a batch take each step
+ * together: those on their beliefs one after another, with the abilities in the lanes, and the
+ * weighing of their answers with a person in each lane. */
+
 #include "tailoring/calibrated/tailor-sites-kernel.h"
 
+#include "core/tailor-bits.h"
 #include "irt/abilities/tailor-evidence-vector.h"
+#include "irt/abilities/tailor-site-vector.h"
 
 #define INLINE static inline __attribute__ ((always_inline))
+#define BATCH TAILOR_SITES_BATCH
+#define MAX_QUADS (TAILOR_MAX_ABILITIES / 4)
 
-/* An errorless item is given this slope. */
-#define STEEPEST 1e3
-/* No site may leave less than this share of a logit's variance. */
-#define LEAST_SHARE 0.02f
 /* A logit is summed over this many deviations to either side, in at most so many points. */
 #define REACH 4.5f
 #define MAX_POINTS 256
+
+/* Calls a function whose last argument is the number of quads in a row of @belief. As a constant it
+ * lets the compiler unroll the loops over them. */
+#define CALL_UNROLLED(function, belief, ...)                                                       \
+  ((belief)->n_abilities <= 4    ? function (__VA_ARGS__, 1)                                       \
+   : (belief)->n_abilities <= 8  ? function (__VA_ARGS__, 2)                                       \
+   : (belief)->n_abilities <= 12 ? function (__VA_ARGS__, 3)                                       \
+                                 : function (__VA_ARGS__, ((belief)->n_abilities + 3) / 4))
 
 /* An item's z of TailorSite under a belief. */
 typedef struct
 {
   float mean;
   float variance;
-  float covariances[TAILOR_MAX_ABILITIES]; /* With each ability. */
+  TailorQuad covariances[MAX_QUADS]; /* With each ability. */
 } Logit;
 
+/* One site of each person who has another to be fitted. */
+typedef struct
+{
+  _Alignas(64) float means[BATCH]; /* Of the logit. */
+  float variances[BATCH];
+  float precisions[BATCH];
+  float shifts[BATCH];
+  float intercepts[BATCH];
+  float floors[BATCH];
+  float ceilings[BATCH];
+  float points[BATCH];
+  /* What the new site does to the belief, as in multiply(). */
+  float moves[BATCH];
+  float losses[BATCH];
+
+  gsize n;
+  guint32 with_thresholds; /* A bit for each whose item has them. */
+  const TailorPersonSites *persons[BATCH];
+  TailorSite *sites[BATCH];
+} Turn;
+G_STATIC_ASSERT (BATCH <= 32 && BATCH % TAILOR_LANES == 0);
+
 static inline float
-get_general_slope (const TailorItem *item)
+sum_quad (TailorQuad quad)
 {
-  return CLAMP (item->a, -STEEPEST, STEEPEST);
+  return (quad[0] + quad[2]) + (quad[1] + quad[3]);
 }
 
+/* Among many abilities, an item has slopes on few. */
 INLINE void
-find_logit (const TailorSites *sites,
-            const TailorItem *item,
-            const TailorBelief *belief,
-            Logit *logit)
+find_logit (const TailorSiteItem *item, const TailorBelief *belief, Logit *logit, gsize n_quads)
 {
-  const gsize n = belief->n_abilities;
-  const float general = get_general_slope (item) * sites->unit;
+  const TailorQuad *slopes = (const TailorQuad *) item->slopes;
+  const TailorQuad *row = (const TailorQuad *) belief->covariance;
+  TailorQuad covariances[MAX_QUADS], mean = { 0 }, variance = { 0 };
 
-  logit->mean = general * belief->mean[0];
-  logit->covariances[0] = general * belief->covariance[0];
-  for (gsize l = 1; l < n; l++)
-    logit->covariances[l] = general * belief->covariance[l];
-  for (gsize k = 1; k < n && k <= item->n_further; k++)
+#pragma GCC unroll 4
+  for (gsize q = 0; q < n_quads; q++)
+    covariances[q] = item->slopes[0] * row[q];
+  for (gsize k = 1; k < belief->n_abilities; k++)
+    if (n_quads <= 3 || item->slopes[k] != 0)
+#pragma GCC unroll 4
+      for (gsize q = 0; q < n_quads; q++)
+        covariances[q] += item->slopes[k] * row[k * n_quads + q];
+
+#pragma GCC unroll 4
+  for (gsize q = 0; q < n_quads; q++)
     {
-      const float slope = item->further_slopes[k - 1];
-
-      logit->mean += slope * belief->mean[k];
-      for (gsize l = 0; slope != 0 && l < n; l++)
-        logit->covariances[l] += slope * belief->covariance[k * n + l];
+      mean += slopes[q] * ((const TailorQuad *) belief->mean)[q];
+      variance += slopes[q] * covariances[q];
+      logit->covariances[q] = covariances[q];
     }
-
-  logit->variance = general * logit->covariances[0];
-  for (gsize k = 1; k < n && k <= item->n_further; k++)
-    logit->variance += (float) item->further_slopes[k - 1] * logit->covariances[k];
+  logit->mean = sum_quad (mean);
+  logit->variance = sum_quad (variance);
 }
 
-/* Multiplies @belief by a factor in @logit. Abilities that no answer has touched are passed over.
- */
+/* Multiplies @belief by a factor in @logit. Each mean gains @move times its covariance with the
+ * logit, and each covariance loses @loss times the product of two such. */
 INLINE void
-multiply (TailorBelief *belief, const Logit *logit, float precision, float shift)
+multiply (const TailorBelief *belief, const Logit *logit, float move, float loss, gsize n_quads)
 {
   const gsize n = belief->n_abilities;
-  const float scale = 1 / (1 + precision * logit->variance);
-  const float move = scale * (shift - precision * logit->mean);
+  const float *by_ability = (const float *) logit->covariances;
+  TailorQuad *rows = (TailorQuad *) belief->covariance;
+  TailorQuad losses[MAX_QUADS];
 
+#pragma GCC unroll 4
+  for (gsize q = 0; q < n_quads; q++)
+    {
+      losses[q] = loss * logit->covariances[q];
+      ((TailorQuad *) belief->mean)[q] += move * logit->covariances[q];
+    }
   for (gsize k = 0; k < n; k++)
     {
-      const float loss = scale * precision * logit->covariances[k];
+      const float covariance = by_ability[k];
 
-      belief->mean[k] += move * logit->covariances[k];
-      for (gsize l = 0; loss != 0 && l < n; l++)
-        belief->covariance[k * n + l] -= loss * logit->covariances[l];
+      if (n_quads <= 3 || covariance != 0)
+#pragma GCC unroll 4
+        for (gsize q = 0; q < n_quads; q++)
+          rows[k * n_quads + q] -= covariance * losses[q];
     }
 }
 
@@ -116,94 +159,148 @@ weigh_credit (float mean, float variance, const float *intercepts, guint n_steps
   return (TailorEvidence){ .slope = zero + move / sd, .curvature = zero + (1 - spread) / variance };
 }
 
-/* The evidence of @site's answer, where z has this @mean and @variance without it. Every lane has
- * the same. */
+/* The evidence of the answer of @site, whose item has thresholds, where z has this @mean and
+ * @variance without it. Every lane has the same. */
 static TailorEvidence
-weigh_answer (const TailorSites *sites, const TailorSite *site, float mean, float variance)
+weigh_points (const TailorSiteBank *bank, const TailorSite *site, float mean, float variance)
 {
-  const TailorItem *item = &sites->items[site->item];
+  const TailorItem *item = &bank->items[site->item];
+  const float a = tailor_site_bank_get_item (bank, site->item)->slopes[0] / bank->unit;
   const TailorFloats zero = { 0 };
-  const TailorInts points = (TailorInts){ 0 } + site->points;
-  const float a = get_general_slope (item);
   TailorFloats unused[TAILOR_MAX_CATEGORIES];
   float intercepts[TAILOR_MAX_CATEGORIES];
 
-  if (item->model == TAILOR_ITEM_LOGISTIC)
-    return tailor_evidence_logistic (zero + (mean + a * (sites->origin - (float) item->b)),
-                                     zero + variance, zero + (float) item->c,
-                                     zero + (float) item->d, points > 0, unused);
-
   for (guint k = 0; k < item->n_thresholds; k++)
-    intercepts[k] = a * (sites->origin - item->thresholds[k]);
+    intercepts[k] = a * (bank->origin - item->thresholds[k]);
   if (item->model == TAILOR_ITEM_GRADED)
     return tailor_evidence_graded (zero + mean, zero + variance, intercepts, item->n_thresholds,
-                                   points, unused);
+                                   (TailorInts){ 0 } + site->points, unused);
 
   return weigh_credit (mean, variance, intercepts, item->n_thresholds, site->points);
 }
 
-/* Divides @site out of the belief, and puts in the one that matches its answer's evidence. */
-INLINE void
-fit_site (const TailorSites *sites, TailorSite *site, TailorBelief *belief)
+/* Lists the site that is @n_before the last of each of the @n @persons, with its @logits. */
+static void
+begin_turn (Turn *turn, const TailorPersonSites *persons, gsize n, gsize n_before, Logit *logits)
 {
-  float share, mean, variance, curvature, precision, shift;
-  TailorEvidence evidence;
-  Logit logit;
+  guint32 with_thresholds = 0;
+  gsize k = 0;
 
-  find_logit (sites, &sites->items[site->item], belief, &logit);
-  share = 1 - site->precision * logit.variance;
-  if (share < LEAST_SHARE || !(logit.variance > 0))
-    return;
+  for (const TailorPersonSites *person = persons; person < persons + n; person++)
+    if (n_before < person->n_fitted)
+      {
+        TailorSite *site = &person->sites[person->n_sites - 1 - n_before];
+        const TailorSiteItem *item = tailor_site_bank_get_item (person->bank, site->item);
 
-  mean = (logit.mean - site->shift * logit.variance) / share;
-  variance = logit.variance / share;
-  evidence = weigh_answer (sites, site, mean, variance);
-  curvature = MIN (evidence.curvature[0], (1 - LEAST_SHARE) / variance);
-  precision = curvature / (1 - variance * curvature);
-  shift = (evidence.slope[0] + mean * curvature) / (1 - variance * curvature);
+        CALL_UNROLLED (find_logit, &person->belief, item, &person->belief, &logits[k]);
+        turn->persons[k] = person;
+        turn->sites[k] = site;
+        turn->means[k] = logits[k].mean;
+        turn->variances[k] = logits[k].variance;
+        turn->precisions[k] = site->precision;
+        turn->shifts[k] = site->shift;
+        turn->points[k] = site->points;
+        turn->intercepts[k] = item->intercept;
+        turn->floors[k] = item->c;
+        turn->ceilings[k] = item->d;
+        with_thresholds |= (guint32) (item->n_thresholds > 0) << k++;
+      }
+  turn->n = k;
+  turn->with_thresholds = with_thresholds;
+}
 
-  multiply (belief, &logit, precision - site->precision, shift - site->shift);
-  site->precision = precision;
-  site->shift = shift;
+static inline TailorEvidence
+weigh_answers (const Turn *turn, gsize vector, const TailorCavity *cavity)
+{
+  const gsize first = vector * TAILOR_LANES;
+  TailorFloats unused;
+  TailorEvidence evidence = tailor_evidence_logistic (
+      cavity->mean + tailor_floats_load (turn->intercepts, vector), cavity->variance,
+      tailor_floats_load (turn->floors, vector), tailor_floats_load (turn->ceilings, vector),
+      tailor_floats_load (turn->points, vector) > 0, &unused);
+
+  for (guint64 left = turn->with_thresholds >> first & ((1u << TAILOR_LANES) - 1); left != 0;)
+    {
+      const guint lane = tailor_bits_pop (&left);
+      const TailorEvidence one =
+          weigh_points (turn->persons[first + lane]->bank, turn->sites[first + lane],
+                        cavity->mean[lane], cavity->variance[lane]);
+
+      evidence.slope[lane] = one.slope[0];
+      evidence.curvature[lane] = one.curvature[0];
+    }
+
+  return evidence;
+}
+
+/* A site stays as it is where the belief owes it nearly all that it knows of the logit. */
+static inline void
+renew_sites (Turn *turn, gsize vector)
+{
+  const TailorFloats mean = tailor_floats_load (turn->means, vector);
+  const TailorFloats variance = tailor_floats_load (turn->variances, vector);
+  const TailorSiteVector old = { tailor_floats_load (turn->precisions, vector),
+                                 tailor_floats_load (turn->shifts, vector) };
+  const TailorInts is_renewed =
+      (variance > 0) & (1 - old.precision * variance >= TAILOR_LEAST_SITE_SHARE);
+  const TailorCavity cavity = tailor_cavity_find (old, mean, variance, G_MAXFLOAT);
+  const TailorEvidence evidence = weigh_answers (turn, vector, &cavity);
+  const TailorSiteVector fitted =
+      tailor_cavity_fit_site (&cavity, evidence.slope, evidence.curvature, TAILOR_LEAST_SITE_SHARE);
+  const TailorFloats precision = tailor_floats_choose (is_renewed, fitted.precision, old.precision);
+  const TailorFloats shift = tailor_floats_choose (is_renewed, fitted.shift, old.shift);
+  const TailorFloats gain = precision - old.precision, scale = 1 / (1 + gain * variance);
+
+  ((TailorFloats *) turn->precisions)[vector] = precision;
+  ((TailorFloats *) turn->shifts)[vector] = shift;
+  ((TailorFloats *) turn->moves)[vector] = scale * (shift - old.shift - gain * mean);
+  ((TailorFloats *) turn->losses)[vector] = scale * gain;
+}
+
+void
+TAILOR_KERNEL (tailor_fit_sites) (const TailorPersonSites *persons, gsize n)
+{
+  Logit logits[BATCH];
+  Turn turn = { 0 };
+
+  for (gsize n_before = 0;; n_before++)
+    {
+      begin_turn (&turn, persons, n, n_before, logits);
+      if (turn.n == 0)
+        return;
+
+      for (gsize v = 0; v * TAILOR_LANES < turn.n; v++)
+        renew_sites (&turn, v);
+      for (gsize k = 0; k < turn.n; k++)
+        {
+          const TailorBelief *belief = &turn.persons[k]->belief;
+
+          turn.sites[k]->precision = turn.precisions[k];
+          turn.sites[k]->shift = turn.shifts[k];
+          CALL_UNROLLED (multiply, belief, belief, &logits[k], turn.moves[k], turn.losses[k]);
+        }
+    }
 }
 
 /* A lucky guess can widen a belief. Such sites go in last, so that it is proper all the way. */
 void
-TAILOR_KERNEL (tailor_infer_belief) (const TailorSites *sites, TailorBelief *belief)
+TAILOR_KERNEL (tailor_infer_belief) (TailorPersonSites *person)
 {
+  TailorBelief *belief = &person->belief;
+  const gsize n_quads = (belief->n_abilities + 3) / 4;
+
   tailor_belief_reset (belief);
   for (int widens = FALSE; widens <= TRUE; widens++)
-    for (gsize k = 0; k < sites->n_sites; k++)
+    for (const TailorSite *site = person->sites; site < person->sites + person->n_sites; site++)
       {
-        const TailorSite *site = &sites->sites[k * sites->stride];
+        float scale;
         Logit logit;
 
         if ((site->precision < 0) != widens)
           continue;
-        find_logit (sites, &sites->items[site->item], belief, &logit);
-        multiply (belief, &logit, site->precision, site->shift);
+        find_logit (tailor_site_bank_get_item (person->bank, site->item), belief, &logit, n_quads);
+        scale = 1 / (1 + site->precision * logit.variance);
+        multiply (belief, &logit, scale * (site->shift - site->precision * logit.mean),
+                  scale * site->precision, n_quads);
       }
-}
-
-INLINE void
-fit_sites (const TailorSites *sites, gsize n_fitted, const TailorBelief *belief, gsize n_abilities)
-{
-  TailorBelief sized = { n_abilities, belief->mean, belief->covariance };
-
-  for (gsize k = sites->n_sites; k > sites->n_sites - n_fitted; k--)
-    fit_site (sites, &sites->sites[(k - 1) * sites->stride], &sized);
-}
-
-/* The common numbers of abilities are compiled apart, so that their loops unroll. */
-void
-TAILOR_KERNEL (tailor_fit_sites) (const TailorSites *sites, gsize n_fitted, TailorBelief *belief)
-{
-  if (belief->n_abilities == 2)
-    fit_sites (sites, n_fitted, belief, 2);
-  else if (belief->n_abilities == 3)
-    fit_sites (sites, n_fitted, belief, 3);
-  else if (belief->n_abilities == 4)
-    fit_sites (sites, n_fitted, belief, 4);
-  else
-    fit_sites (sites, n_fitted, belief, belief->n_abilities);
 }

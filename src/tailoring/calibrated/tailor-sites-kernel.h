@@ -8,6 +8,9 @@
 #include "irt/tailor-item.h"
 #include "tailoring/whole-score/tailor-belief.h"
 
+/* The persons whose sites are fitted in one call. */
+#define TAILOR_SITES_BATCH 32
+
 /* The factor is exp (@shift z - @precision z² / 2), where z is the item's slopes times the standard
  * abilities. Both are 0 until the site is fitted. */
 typedef struct
@@ -18,21 +21,55 @@ typedef struct
   float shift;
 } TailorSite;
 
-/* One person's answers. It borrows its arrays. */
+/* An item as the kernel reads it. Its slopes are on the standard abilities, and are padded like a
+ * row of a belief. */
+typedef struct
+{
+  float intercept; /* For a right-or-wrong item, whose logit is this plus z. */
+  float c;
+  float d;
+  guint32 n_thresholds;
+  float slopes[];
+} TailorSiteItem;
+
+/* It borrows its arrays. */
 typedef struct
 {
   const TailorItem *items;
-  float origin; /* The mean and deviation of the first ability on the items' scale. */
-  float unit;
+  float origin;  /* The mean of the first ability on the items' scale, */
+  float unit;    /* and its deviation. */
+  guint8 *table; /* A TailorSiteItem for each item. */
+  gsize item_size;
+} TailorSiteBank;
+
+/* The padding of a belief over @n_abilities that the kernel needs. */
+static inline gsize
+tailor_sites_get_padding (gsize n_abilities)
+{
+  return -n_abilities % 4;
+}
+
+static inline TailorSiteItem *
+tailor_site_bank_get_item (const TailorSiteBank *self, gsize item)
+{
+  return (TailorSiteItem *) (self->table + item * self->item_size);
+}
+
+/* One person's answers and their belief, whose arrays are aligned to 16 bytes. It borrows all. */
+typedef struct
+{
+  const TailorSiteBank *bank;
   TailorSite *sites;
   gsize n_sites;
-  gsize stride; /* From one of their sites to the next. */
-} TailorSites;
+  gsize n_fitted; /* The last so many are to be fitted anew. */
+  TailorBelief belief;
+} TailorPersonSites;
 
-/* Fills @belief from the @sites. */
-typedef void TailorInferKernel (const TailorSites *sites, TailorBelief *belief);
+/* Fills the belief from the sites. */
+typedef void TailorInferKernel (TailorPersonSites *person);
 TAILOR_KERNEL_DECLARE (TailorInferKernel, tailor_infer_belief);
 
-/* Fits the last @n_fitted of the @sites anew, the last first, and keeps their @belief in step. */
-typedef void TailorFitSitesKernel (const TailorSites *sites, gsize n_fitted, TailorBelief *belief);
+/* For each of at most a batch of @persons, fits sites anew, the last first, and keeps their belief
+ * in step. */
+typedef void TailorFitSitesKernel (const TailorPersonSites *persons, gsize n);
 TAILOR_KERNEL_DECLARE (TailorFitSitesKernel, tailor_fit_sites);

@@ -8,10 +8,13 @@
 
 #include "tailoring/whole-score/tailor-whole-score-kernel.h"
 
-#include "data/tailor-answers.h"
 #include "irt/abilities/tailor-evidence-vector.h"
+#include "tailoring/whole-score/tailor-points-vector.h"
 
 #define BLOCK_VECTORS (TAILOR_BLOCK_ITEMS / TAILOR_LANES)
+#define WORD_VECTORS (64 / TAILOR_LANES)
+/* Work on more vectors of items takes its memory from the heap. */
+#define VECTORS_ON_STACK (1024 / TAILOR_LANES)
 /* The search for the cut takes at most so many steps, each of at most this many deviations. It ends
  * at a step shorter than the last. */
 #define SEARCH_STEPS 3
@@ -27,26 +30,35 @@
    : (work)->test->n_abilities == 2 ? function (__VA_ARGS__, 2)                                    \
    : (work)->test->n_abilities == 3 ? function (__VA_ARGS__, 3)                                    \
    : (work)->test->n_abilities == 4 ? function (__VA_ARGS__, 4)                                    \
+   : (work)->test->n_abilities == 5 ? function (__VA_ARGS__, 5)                                    \
+   : (work)->test->n_abilities == 6 ? function (__VA_ARGS__, 6)                                    \
+   : (work)->test->n_abilities == 7 ? function (__VA_ARGS__, 7)                                    \
+   : (work)->test->n_abilities == 8 ? function (__VA_ARGS__, 8)                                    \
                                     : function (__VA_ARGS__, 0))
-G_STATIC_ASSERT (TAILOR_DENSE_ABILITIES == 4);
+G_STATIC_ASSERT (TAILOR_DENSE_ABILITIES == 8);
 
-/* The points on a vector of items. */
-typedef struct
+/* The items that a sum runs over. */
+typedef enum
 {
-  TailorFloats mean;
-  TailorFloats slope; /* Of the mean, by the logit. */
-  TailorFloats variance;
-} Points;
+  ALL_ITEMS,
+  REMAINING_ITEMS,
+} Span;
 
 /* What is known of a vector of items for one person. */
 typedef struct
 {
-  TailorFloats logit;  /* Its mean under the belief. */
-  TailorFloats lead;   /* How far it moves with one deviation along the line. */
-  TailorFloats blur;   /* Its variance, less that along the line. */
-  TailorFloats shrink; /* What that does to the logit of a step. */
-  TailorFloats odds;   /* Against the first step, at the latest place on the line. */
-  Points points;       /* There too. */
+  const TailorItemBlock *block;
+  guint32 part;   /* Which of the block's vectors it is, */
+  guint32 number; /* and which of the test's. */
+  /* By Span, how many times each item counts. Where stand-ins count for all items, the answered
+   * ones are taken away again. */
+  TailorFloats counts[2];
+  TailorFloats logit;        /* Its mean under the belief. */
+  TailorFloats lead;         /* How far it moves with one deviation along the line. */
+  TailorFloats blur;         /* Its variance, less that along the line. */
+  TailorFloats shrink;       /* What that does to the logit of a step. */
+  TailorFloats odds;         /* Against the first step, at the latest place on the line. */
+  TailorPointsVector points; /* There too. */
 } Lanes;
 
 /* The work on one person. The line runs through their mean abilities, in the direction in which
@@ -55,9 +67,11 @@ typedef struct
 {
   const TailorWholeTest *test;
   const TailorCandidate *candidate;
+  const TailorTallyTask *task;
+  Lanes *lanes;
   gsize n_vectors;
+  gsize n_stand_ins;                /* The first so many vectors are theirs. */
   float line[TAILOR_MAX_ABILITIES]; /* How the abilities move with one deviation of that sum. */
-  Lanes lanes[TAILOR_MAX_ITEMS / TAILOR_LANES + 1];
 } Work;
 
 /* A sum of points, as a linear function of the abilities with noise. */
@@ -67,12 +81,6 @@ typedef struct
   float noise; /* The variance that the abilities leave. */
   float gradient[TAILOR_MAX_ABILITIES];
 } Sum;
-
-static inline const TailorItemBlock *
-get_block (const Work *work, gsize vector)
-{
-  return &work->test->blocks[vector / BLOCK_VECTORS];
-}
 
 static inline guint
 count_rows (const TailorItemBlock *block, guint dense)
@@ -88,124 +96,126 @@ get_ability (const TailorItemBlock *block, guint k, guint dense)
 }
 
 static inline TailorFloats
-load (const TailorBlockRow row, gsize vector)
+load (const TailorBlockRow row, const Lanes *lanes)
 {
-  return tailor_floats_load (row, vector % BLOCK_VECTORS);
+  return tailor_floats_load (row, lanes->part);
 }
 
-/* @values in the lanes of @vector whose bit is set in @items (nullable: all), and 0 elsewhere. */
-static inline TailorFloats
-keep (TailorFloats values, const guint64 *items, gsize vector)
+static inline gsize
+count_vectors (gsize n_items)
 {
-  const gsize first = vector * TAILOR_LANES;
-
-  if (items == NULL)
-    return values;
-
-  return (TailorFloats) ((TailorInts) values
-                         & tailor_ints_from_bits (items[first / 64] >> first % 64));
+  return (n_items + TAILOR_LANES - 1) / TAILOR_LANES;
 }
 
-static inline TailorFloats
-positive_part (TailorFloats x)
+/* Adds vector @number of @items, which each @count so many times unless they are @answered. */
+static inline void
+list_vector (Work *work, const TailorItemBlocks *items, gsize number, float count, guint64 answered)
 {
-  return (TailorFloats) ((TailorInts) x & (x > 0));
+  Lanes *lanes = &work->lanes[work->n_vectors++];
+
+  lanes->block = &items->blocks[number / BLOCK_VECTORS];
+  lanes->part = number % BLOCK_VECTORS;
+  lanes->number = number;
+  lanes->counts[ALL_ITEMS] = (TailorFloats){ 0 } + count;
+  lanes->counts[REMAINING_ITEMS] =
+      count + __builtin_convertvector(tailor_ints_from_bits (answered), TailorFloats);
 }
 
-/* Right-or-wrong and graded items. With F the chance of k points or more, the mean is Σ F, and the
- * mean square Σ (2k - 1) F. */
-static inline Points
-expect_steps (const TailorItemBlock *block, gsize vector, const Lanes *lanes, TailorFloats logit)
+static void
+list_all_items (Work *work)
 {
-  const TailorFloats floor = load (block->fixed[TAILOR_BLOCK_FLOOR], vector);
-  const TailorFloats span = load (block->fixed[TAILOR_BLOCK_SPAN], vector);
-  TailorFloats steps = 1 / (1 + lanes->odds), slope = lanes->odds * steps * steps, squares = steps;
-  TailorFloats mean;
+  const TailorAnswerRow *row = &work->candidate->answered;
+  const gsize n = count_vectors (work->test->items.n_items);
+  guint64 answered = 0;
 
-  for (guint k = 1; k < block->n_steps; k++)
+  for (gsize v = 0, w = 0; v < n; v++, answered >>= TAILOR_LANES)
     {
-      const TailorFloatsLogistic curve =
-          tailor_floats_logistic ((logit + load (block->steps[k], vector)) * lanes->shrink, 0, 1);
-
-      steps += curve.right;
-      slope += curve.change;
-      squares += (float) (2 * k + 1) * curve.right;
-    }
-  mean = floor + span * steps;
-
-  return (Points){ mean, span * slope * lanes->shrink,
-                   positive_part (floor + span * squares - mean * mean) };
-}
-
-/* Partial credit items have no closed form, so five points of Gauss and Hermite average them. At
- * one logit, the slope of their mean is their variance. Over a wide belief that is too peaked for
- * five points, and their regression on the logit gives the slope. Other items get zeros. */
-static Points
-expect_credits (const TailorItemBlock *block, gsize vector, TailorFloats logit, TailorFloats blur)
-{
-  static const float nodes[] = { -2.856970f, -1.355626f, 0, 1.355626f, 2.856970f };
-  static const float weights[] = { 0.01125741f, 0.2220759f, 0.5333333f, 0.2220759f, 0.01125741f };
-  const TailorFloats sd = tailor_floats_sqrt (blur);
-  TailorFloats covariance = { 0 };
-  Points points = { 0 };
-
-  for (gsize q = 0; q < G_N_ELEMENTS (nodes); q++)
-    {
-      const TailorFloats z = logit + nodes[q] * sd;
-      TailorFloats peak = { 0 }, first = { 0 }, second = { 0 }, total;
-
-      for (guint k = 1; k <= block->n_credits; k++)
-        peak += positive_part ((float) k * z + load (block->credits[k - 1], vector) - peak);
-      total = tailor_floats_odds_against (peak);
-      for (guint k = 1; k <= block->n_credits; k++)
+      if (v % WORD_VECTORS == 0 && w < row->n_words
+          && tailor_answer_row_get_place (row, w) == v / WORD_VECTORS)
         {
-          const TailorFloats odds = tailor_floats_odds_against (
-              peak - (float) k * z - load (block->credits[k - 1], vector));
-
-          total += odds;
-          first += (float) k * odds;
-          second += (float) (k * k) * odds;
+          answered = row->right[w] | row->wrong[w];
+          w++;
         }
-      total = 1 / total;
-      first *= total;
-      second *= total;
-      points.mean += weights[q] * first;
-      points.slope += weights[q] * positive_part (second - first * first);
-      points.variance += weights[q] * second;
-      covariance += weights[q] * nodes[q] * first;
+      list_vector (work, &work->test->items, v, 1, answered);
     }
-  points.slope = tailor_floats_choose (sd > 0.1f, covariance / (sd + TINY), points.slope);
-  points.variance = positive_part (points.variance - points.mean * points.mean);
+}
 
-  return points;
+/* The items of word @w in the person's row that are needed beside the stand-ins. */
+static inline guint64
+get_needed (const Work *work, gsize w)
+{
+  const TailorCandidate *candidate = work->candidate;
+  const guint64 answered = candidate->answered.right[w] | candidate->answered.wrong[w];
+
+  if (work->task->gains == NULL)
+    return answered;
+
+  return candidate->eligible != NULL ? answered | candidate->eligible[w] : G_MAXUINT64;
+}
+
+static void
+list_stand_ins (Work *work)
+{
+  const TailorAnswerRow *row = &work->candidate->answered;
+  const TailorItemBlocks *items = &work->test->items, *stand_ins = &work->test->stand_ins;
+
+  work->n_stand_ins = count_vectors (stand_ins->n_items);
+  for (gsize v = 0; v < work->n_stand_ins; v++)
+    list_vector (work, stand_ins, v, (float) items->n_items / stand_ins->n_items, 0);
+
+  for (gsize w = 0; w < row->n_words; w++)
+    for (guint64 left = get_needed (work, w); left != 0;)
+      {
+        const guint first = tailor_bits_pop_vector (&left);
+        const gsize item = 64 * tailor_answer_row_get_place (row, w) + first;
+
+        if (item < items->n_items)
+          list_vector (work, items, item / TAILOR_LANES, 0,
+                       (row->right[w] | row->wrong[w]) >> first);
+      }
+}
+
+/* At least the number of vectors that will be listed. */
+static gsize
+count_listed (const Work *work)
+{
+  gsize n = count_vectors (work->test->stand_ins.n_items);
+
+  if (!work->task->by_stand_ins)
+    return count_vectors (work->test->items.n_items);
+  for (gsize w = 0; w < work->candidate->answered.n_words; w++)
+    n += MIN (tailor_bits_count_word (get_needed (work, w)), WORD_VECTORS);
+
+  return n;
 }
 
 G_ALWAYS_INLINE static inline void
 project_belief (Work *work, guint dense)
 {
-  const TailorBelief *belief = &work->candidate->belief;
+  const TailorBelief belief = work->candidate->belief;
   const float widening = 1 + work->candidate->doubt;
 
-  for (gsize v = 0; v < work->n_vectors; v++)
+  for (Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
     {
-      const TailorItemBlock *block = get_block (work, v);
+      const TailorItemBlock *block = lanes->block;
       TailorFloats logit = { 0 }, blur = { 0 };
 
+#pragma GCC unroll 8
       for (guint k = 0; k < count_rows (block, dense); k++)
         {
-          const float *row =
-              belief->covariance + get_ability (block, k, dense) * belief->n_abilities;
-          const TailorFloats slope = load (block->slopes[k], v);
+          const float *row = tailor_belief_get_row (&belief, get_ability (block, k, dense));
+          const TailorFloats slope = load (block->slopes[k], lanes);
           TailorFloats before = { 0 };
 
+#pragma GCC unroll 8
           for (guint l = 0; l < k; l++)
-            before += row[get_ability (block, l, dense)] * load (block->slopes[l], v);
-          logit += belief->mean[get_ability (block, k, dense)] * slope;
+            before += row[get_ability (block, l, dense)] * load (block->slopes[l], lanes);
+          logit += belief.mean[get_ability (block, k, dense)] * slope;
           blur += (before + before + row[get_ability (block, k, dense)] * slope) * slope;
         }
-      work->lanes[v].logit = logit;
-      work->lanes[v].blur = positive_part (widening * blur);
-      work->lanes[v].lead = (TailorFloats){ 0 };
+      lanes->logit = logit;
+      lanes->blur = tailor_floats_positive_part (widening * blur);
+      lanes->lead = (TailorFloats){ 0 };
     }
 }
 
@@ -213,8 +223,8 @@ project_belief (Work *work, guint dense)
 static inline void
 find_shrinks (Work *work)
 {
-  for (gsize v = 0; v < work->n_vectors; v++)
-    work->lanes[v].shrink = tailor_floats_blur (work->lanes[v].blur);
+  for (Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
+    lanes->shrink = tailor_floats_blur (lanes->blur);
 }
 
 /* Finds each item's points for a person at @place on the line. Until a line is drawn, it finds them
@@ -222,25 +232,25 @@ find_shrinks (Work *work)
 static inline void
 expect_points (Work *work, float place)
 {
-  for (gsize v = 0; v < work->n_vectors; v++)
+  for (Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
     {
-      Lanes *lanes = &work->lanes[v];
-      const TailorFloats intercept = load (get_block (work, v)->steps[0], v);
+      const TailorFloats intercept = load (lanes->block->steps[0], lanes);
 
       lanes->odds = tailor_floats_odds_against ((lanes->logit + place * lanes->lead + intercept)
                                                 * lanes->shrink);
     }
 
-  for (gsize v = 0; v < work->n_vectors; v++)
+  for (Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
     {
-      const TailorItemBlock *block = get_block (work, v);
-      Lanes *lanes = &work->lanes[v];
+      const TailorItemBlock *block = lanes->block;
       const TailorFloats logit = lanes->logit + place * lanes->lead;
 
-      lanes->points = expect_steps (block, v, lanes, logit);
+      lanes->points =
+          tailor_block_expect_steps (block, lanes->part, logit, lanes->shrink, lanes->odds);
       if (block->n_credits > 0)
         {
-          const Points credits = expect_credits (block, v, logit, lanes->blur);
+          const TailorPointsVector credits =
+              tailor_block_expect_credits (block, lanes->part, logit, lanes->blur);
 
           lanes->points.mean += credits.mean;
           lanes->points.slope += credits.slope;
@@ -253,41 +263,42 @@ expect_points (Work *work, float place)
 static inline TailorFloats
 get_noise (const Lanes *lanes)
 {
-  return positive_part (lanes->points.variance
-                        - lanes->points.slope * lanes->points.slope * lanes->blur);
+  return tailor_floats_positive_part (lanes->points.variance
+                                      - lanes->points.slope * lanes->points.slope * lanes->blur);
 }
 
 G_ALWAYS_INLINE static inline void
-add_up_rows (const Work *work, const guint64 *items, Sum *sum, guint dense)
+add_up_rows (const Work *work, Span span, Sum *sum, guint dense)
 {
   const gsize n_abilities = dense > 0 ? dense : work->test->n_abilities;
   TailorFloats mean = { 0 }, noise = { 0 }, gradient[TAILOR_MAX_ABILITIES];
 
+#pragma GCC unroll 8
   for (gsize k = 0; k < n_abilities; k++)
     gradient[k] = mean;
-  for (gsize v = 0; v < work->n_vectors; v++)
+  for (const Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
     {
-      const TailorItemBlock *block = get_block (work, v);
-      const Lanes *lanes = &work->lanes[v];
-      const TailorFloats slope = keep (lanes->points.slope, items, v);
+      const TailorItemBlock *block = lanes->block;
+      const TailorFloats slope = lanes->counts[span] * lanes->points.slope;
 
-      mean += keep (lanes->points.mean, items, v);
-      noise += keep (get_noise (lanes), items, v);
+      mean += lanes->counts[span] * lanes->points.mean;
+      noise += lanes->counts[span] * get_noise (lanes);
+#pragma GCC unroll 8
       for (guint k = 0; k < count_rows (block, dense); k++)
-        gradient[get_ability (block, k, dense)] += slope * load (block->slopes[k], v);
+        gradient[get_ability (block, k, dense)] += slope * load (block->slopes[k], lanes);
     }
 
-  sum->mean = tailor_floats_sum (mean);
-  sum->noise = tailor_floats_sum (noise);
+  sum->mean = tailor_floats_sum (mean) + work->task->shortfall;
+  sum->noise = fabsf (tailor_floats_sum (noise));
+#pragma GCC unroll 8
   for (gsize k = 0; k < n_abilities; k++)
     sum->gradient[k] = tailor_floats_sum (gradient[k]);
 }
 
-/* Fills @sum for the bits of @items (nullable: all). */
 static void
-add_up (const Work *work, const guint64 *items, Sum *sum)
+add_up (const Work *work, Span span, Sum *sum)
 {
-  CALL_UNROLLED (add_up_rows, work, work, items, sum);
+  CALL_UNROLLED (add_up_rows, work, work, span, sum);
 }
 
 static inline float
@@ -311,7 +322,8 @@ covary (const Work *work, const float *gradient, float *covariances)
   float variance;
 
   for (gsize k = 0; k < n; k++)
-    covariances[k] = (1 + work->candidate->doubt) * dot (belief->covariance + k * n, gradient, n);
+    covariances[k] =
+        (1 + work->candidate->doubt) * dot (tailor_belief_get_row (belief, k), gradient, n);
   variance = dot (covariances, gradient, n);
 
   return MAX (variance, 0);
@@ -331,16 +343,17 @@ get_variance (const Work *work, const Sum *sum)
 G_ALWAYS_INLINE static inline void
 project_line (Work *work, guint dense)
 {
-  for (gsize v = 0; v < work->n_vectors; v++)
+  for (Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
     {
-      const TailorItemBlock *block = get_block (work, v);
-      Lanes *lanes = &work->lanes[v];
+      const TailorItemBlock *block = lanes->block;
       TailorFloats lead = { 0 };
 
+#pragma GCC unroll 8
       for (guint k = 0; k < count_rows (block, dense); k++)
-        lead += work->line[get_ability (block, k, dense)] * load (block->slopes[k], v);
+        lead += work->line[get_ability (block, k, dense)] * load (block->slopes[k], lanes);
       /* An earlier line gives its share of the variance back. */
-      lanes->blur = positive_part (lanes->blur + lanes->lead * lanes->lead - lead * lead);
+      lanes->blur =
+          tailor_floats_positive_part (lanes->blur + lanes->lead * lanes->lead - lead * lead);
       lanes->lead = lead;
     }
 }
@@ -360,12 +373,13 @@ draw_line (Work *work, const float *gradient)
 static inline void
 weigh_along_line (const Work *work, float *gains)
 {
-  for (gsize v = 0; v < work->n_vectors; v++)
+  for (const Lanes *lanes = work->lanes + work->n_stand_ins, *end = work->lanes + work->n_vectors;
+       lanes < end; lanes++)
     {
-      const Lanes *lanes = &work->lanes[v];
       const TailorFloats covariance = lanes->points.slope * lanes->lead;
 
-      ((TailorFloats *) gains)[v] = covariance * covariance / (lanes->points.variance + TINY);
+      ((TailorFloats *) gains)[lanes->number] =
+          covariance * covariance / (lanes->points.variance + TINY);
     }
 }
 
@@ -374,7 +388,7 @@ weigh_for_standing (Work *work, float *gains)
 {
   Sum all;
 
-  add_up (work, NULL, &all);
+  add_up (work, ALL_ITEMS, &all);
   draw_line (work, all.gradient);
   weigh_along_line (work, gains);
 }
@@ -402,26 +416,28 @@ weigh_for_decision (Work *work, float place, float *gains)
   Sum rest;
 
   expect_points (work, place / 2);
-  add_up (work, work->candidate->remaining, &rest);
+  add_up (work, REMAINING_ITEMS, &rest);
   rise = dot (rest.gradient, work->line, work->test->n_abilities);
-  for (gsize v = 0; v < work->n_vectors; v++)
+  for (const Lanes *lanes = work->lanes + work->n_stand_ins, *end = work->lanes + work->n_vectors;
+       lanes < end; lanes++)
     {
-      const Lanes *lanes = &work->lanes[v];
       const TailorFloats covariance = lanes->points.slope * lanes->lead * rise + get_noise (lanes);
 
-      ((TailorFloats *) gains)[v] = covariance * covariance / (lanes->points.variance + TINY);
+      ((TailorFloats *) gains)[lanes->number] =
+          covariance * covariance / (lanes->points.variance + TINY);
     }
 }
 
 static float
-count_full_points (const Work *work, const guint64 *items)
+count_remaining_points (const Work *work)
 {
-  TailorFloats total = { 0 };
+  TailorFloats answered = { 0 };
 
-  for (gsize v = 0; v < work->n_vectors; v++)
-    total += keep (load (get_block (work, v)->fixed[TAILOR_BLOCK_FULL_POINTS], v), items, v);
+  for (const Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
+    answered += (lanes->counts[ALL_ITEMS] - lanes->counts[REMAINING_ITEMS])
+                * load (lanes->block->fixed[TAILOR_BLOCK_FULL_POINTS], lanes);
 
-  return tailor_floats_sum (total);
+  return work->test->full_points - tailor_floats_sum (answered);
 }
 
 /* Returns the margin of TailorTally, and gives the likeliest @place (out) on the line for a person
@@ -435,7 +451,7 @@ seek_cut (Work *work, Sum *rest, float *place)
   *place = 0;
   draw_line (work, rest->gradient);
   find_shrinks (work);
-  if (needed < 0 || needed > count_full_points (work, work->candidate->remaining))
+  if (needed < 0 || needed > count_remaining_points (work))
     return needed < 0 ? INFINITY : -INFINITY;
 
   for (int n_steps = 0;; n_steps++)
@@ -450,43 +466,75 @@ seek_cut (Work *work, Sum *rest, float *place)
 
       *place += CLAMP (step, -LONGEST_STEP, LONGEST_STEP);
       expect_points (work, *place);
-      add_up (work, work->candidate->remaining, rest);
+      add_up (work, REMAINING_ITEMS, rest);
     }
+}
+
+static TailorTally
+forecast (Work *work)
+{
+  const TailorWholeTest *test = work->test;
+  float *gains = work->task->gains;
+  TailorTally tally = { .margin = NAN };
+  float place;
+  Sum rest;
+
+  add_up (work, REMAINING_ITEMS, &rest);
+  tally.points = rest.mean;
+  if (work->task->gradient != NULL)
+    memcpy (work->task->gradient, rest.gradient, test->n_abilities * sizeof (float));
+  if (work->task->aim != TAILOR_TALLY_FORECAST)
+    return tally;
+
+  tally.variance = get_variance (work, &rest);
+  if (gains != NULL && test->gain_kind == TAILOR_GAIN_STANDING)
+    weigh_for_standing (work, gains);
+  if (isnan (test->boundary))
+    return tally;
+
+  tally.margin = seek_cut (work, &rest, &place);
+  if (gains != NULL && test->gain_kind == TAILOR_GAIN_DECISION)
+    weigh_for_decision (work, place, gains);
+  if (gains != NULL && test->gain_kind == TAILOR_GAIN_AT_CUT)
+    weigh_at_cut (work, gains);
+
+  return tally;
 }
 
 TailorTally
 TAILOR_KERNEL (tailor_tally_items) (const TailorWholeTest *test,
                                     const TailorCandidate *candidate,
-                                    float *gains,
-                                    float *gradient)
+                                    const TailorTallyTask *task)
 {
-  TailorTally tally = { .margin = NAN };
-  float place;
+  Lanes on_stack[VECTORS_ON_STACK];
+  TailorTally tally = { 0 };
+  gsize n_listed;
   Work work;
-  Sum rest;
 
   work.test = test;
   work.candidate = candidate;
-  work.n_vectors = (test->n_items + TAILOR_LANES - 1) / TAILOR_LANES;
+  work.task = task;
+  work.n_vectors = work.n_stand_ins = 0;
+  n_listed = count_listed (&work);
+  work.lanes =
+      n_listed > VECTORS_ON_STACK ? g_aligned_alloc (n_listed, sizeof (Lanes), 64) : on_stack;
+  if (task->by_stand_ins)
+    list_stand_ins (&work);
+  else
+    list_all_items (&work);
+
   CALL_UNROLLED (project_belief, &work, &work);
+  if (task->aim == TAILOR_TALLY_AT_STANDING)
+    draw_line (&work, test->composite);
   find_shrinks (&work);
   expect_points (&work, 0);
-  add_up (&work, candidate->remaining, &rest);
-  tally.points = rest.mean;
-  tally.variance = get_variance (&work, &rest);
-  if (gradient != NULL)
-    memcpy (gradient, rest.gradient, test->n_abilities * sizeof (float));
+  if (task->aim == TAILOR_TALLY_GAINS)
+    weigh_for_standing (&work, task->gains);
+  else
+    tally = forecast (&work);
 
-  if (gains != NULL && test->gain_kind == TAILOR_GAIN_STANDING)
-    weigh_for_standing (&work, gains);
-  if (isnan (test->boundary))
-    return tally;
-
-  tally.margin = seek_cut (&work, &rest, &place);
-  if (gains != NULL && test->gain_kind == TAILOR_GAIN_DECISION)
-    weigh_for_decision (&work, place, gains);
-  if (gains != NULL && test->gain_kind == TAILOR_GAIN_AT_CUT)
-    weigh_at_cut (&work, gains);
+  if (work.lanes != on_stack)
+    g_aligned_free (work.lanes);
 
   return tally;
 }

@@ -1,45 +1,10 @@
-/* The sums over all items behind tailor-whole-score.h. Items come in blocks as wide as the widest
- * vector. An item's logit is its slopes times the standard abilities, plus an intercept. */
+/* The sums over all items behind tailor-whole-score.h. */
 
 #pragma once
 
 #include "core/tailor-kernel.h"
+#include "tailoring/whole-score/tailor-item-blocks.h"
 #include "tailoring/whole-score/tailor-whole-score.h"
-
-#define TAILOR_BLOCK_ITEMS 16
-/* With up to so many abilities, every block has a row of slopes for each. */
-#define TAILOR_DENSE_ABILITIES 4
-/* The intercept of a step or a category that an item does not have. */
-#define TAILOR_NO_STEP (-1e20f)
-
-/* A value for each item of a block. Aligned to 64 bytes. */
-typedef float TailorBlockRow[TAILOR_BLOCK_ITEMS];
-
-/* The rows that every block has. */
-typedef enum
-{
-  TAILOR_BLOCK_FLOOR, /* An item's points are this, */
-  TAILOR_BLOCK_SPAN,  /* and this much for each step taken. It is 0 for partial credit. */
-  TAILOR_BLOCK_FULL_POINTS,
-  TAILOR_BLOCK_FIXED_ROWS,
-} TailorBlockRowKind;
-
-/* It borrows its rows. */
-typedef struct
-{
-  TailorBlockRow *fixed;
-  /* A row for each of the abilities that any of these items has a slope on. With passages, those
-   * are few of all. */
-  TailorBlockRow *slopes;
-  guint n_abilities;
-  guint8 abilities[TAILOR_MAX_ABILITIES];
-  /* For right-or-wrong and graded items: the intercept of the logit of k + 1 points or more. */
-  TailorBlockRow *steps;
-  guint n_steps; /* At least 1. */
-  /* For partial credit items: the intercept of the log odds of k + 1 points against none. */
-  TailorBlockRow *credits;
-  guint n_credits;
-} TailorItemBlock;
 
 /* What the gains are for. */
 typedef enum
@@ -49,12 +14,13 @@ typedef enum
   TAILOR_GAIN_AT_CUT,   /* The standing, as if it were that of the cut. */
 } TailorGainKind;
 
-/* It borrows its arrays. */
 typedef struct
 {
-  gsize n_items;
+  TailorItemBlocks items;
+  TailorItemBlocks stand_ins; /* For a long test: a few of its items, which stand for all. */
   gsize n_abilities;
-  const TailorItemBlock *blocks;
+  gboolean has_thresholds; /* Some item does. */
+  float full_points;
   const float *composite; /* The standing's weight on each ability. */
   TailorGainKind gain_kind;
   float boundary; /* Halfway between the highest failing and the lowest passing score, or NAN. */
@@ -70,10 +36,31 @@ typedef struct
   float margin;
 } TailorTally;
 
-/* @gains is (nullable). @gradient (nullable) gets the slope of the expected remaining points by
- * each ability. */
+typedef enum
+{
+  TAILOR_TALLY_FORECAST,    /* All of TailorTally, and any gains. */
+  TAILOR_TALLY_GAINS,       /* Those for the standing alone. */
+  TAILOR_TALLY_POINTS,      /* The mean of the points alone. */
+  TAILOR_TALLY_AT_STANDING, /* The same, as if the standing were known to be the belief's mean. */
+} TailorTallyAim;
+
+typedef struct
+{
+  TailorTallyAim aim;
+  gboolean by_stand_ins;
+  float shortfall; /* What is to be added to the stand-ins' points. */
+  float *gains;    /* (out) (nullable) */
+  /* (out) (nullable): the slope of the expected remaining points by each ability. */
+  float *gradient;
+} TailorTallyTask;
+
 typedef TailorTally TailorTallyKernel (const TailorWholeTest *test,
                                        const TailorCandidate *candidate,
-                                       float *gains,
-                                       float *gradient);
+                                       const TailorTallyTask *task);
 TAILOR_KERNEL_DECLARE (TailorTallyKernel, tailor_tally_items);
+
+/* The gains of TAILOR_TALLY_GAINS in one pass, for right-or-wrong items with one ability. */
+typedef void TailorWeighPlainKernel (const TailorItemBlocks *items,
+                                     const TailorCandidate *candidate,
+                                     float *gains);
+TAILOR_KERNEL_DECLARE (TailorWeighPlainKernel, tailor_weigh_plain_items);

@@ -1,39 +1,55 @@
 #include "tailoring/whole-score/tailor-whole-score.h"
 
+#include "core/tailor-statistics.h"
 #include "tailoring/whole-score/tailor-whole-score-kernel.h"
 
-/* An errorless item is given this slope, per unit. */
-#define STEEPEST 1e3
 /* The standing of the cut is sought within so many deviations, by halving so many times. */
 #define FARTHEST_CUT 6.0f
 #define N_HALVINGS 16
+
+/* A longer test is summed over stand-ins, for a person who has answered at most one item in
+ * FEW_ANSWERED. They are spread evenly over strata of difficulty, and within each over the slopes.
+ */
+#define LONGEST_EXACT 1024
+#define FEW_ANSWERED 16
+#define N_STRATA 16
+#define N_STAND_INS (N_STRATA * 16)
+
+/* Tables by standing run from -REACH to REACH. */
+#define REACH 5
+#define LEVELS_PER_UNIT 4
+#define N_LEVELS (2 * REACH * LEVELS_PER_UNIT + 1)
+/* A matched standing lies within so many errors of the blend's. */
+#define FARTHEST_MATCH 2
+
+/* By how much the stand-ins' expected points fall short of all the items', near one standing. */
+typedef struct
+{
+  float points;
+  float gradient[TAILOR_MAX_ABILITIES];
+} Shortfall;
 
 struct _TailorWholeScore
 {
   TailorWholeTest test;
   TailorStopRules rules;
   TailorTallyKernel *tally;
-
-  TailorItemBlock *blocks;
-  TailorBlockRow *rows; /* Those of all the blocks. */
-  gsize n_rows;
+  TailorWeighPlainKernel *weigh_plain;
   float composite[TAILOR_MAX_ABILITIES];
+  /* With several abilities: the expected points of the persons at each level of standing. */
+  float levels[N_LEVELS];
+  Shortfall shortfalls[2 * REACH + 1]; /* With stand-ins: at each whole standing. */
 };
-
-static gsize
-count_blocks (gsize n_items)
-{
-  return (n_items + TAILOR_BLOCK_ITEMS - 1) / TAILOR_BLOCK_ITEMS;
-}
 
 TailorWholeScore *
 tailor_whole_score_new (gsize n_items)
 {
   TailorWholeScore *self = g_new0 (TailorWholeScore, 1);
 
-  self->blocks = g_new0 (TailorItemBlock, count_blocks (n_items));
-  self->test =
-      (TailorWholeTest){ .n_items = n_items, .blocks = self->blocks, .composite = self->composite };
+  self->test.composite = self->composite;
+  tailor_item_blocks_init (&self->test.items, n_items);
+  if (n_items > LONGEST_EXACT)
+    tailor_item_blocks_init (&self->test.stand_ins, N_STAND_INS);
 
   return self;
 }
@@ -41,117 +57,15 @@ tailor_whole_score_new (gsize n_items)
 void
 tailor_whole_score_free (TailorWholeScore *self)
 {
-  g_free (self->blocks);
-  g_aligned_free (self->rows);
+  tailor_item_blocks_clear (&self->test.items);
+  tailor_item_blocks_clear (&self->test.stand_ins);
   g_free (self);
 }
 
-/* Finds which rows the block of these @n @items needs, and returns their number. */
-static gsize
-plan_block (TailorItemBlock *block, const TailorItem *items, gsize n, gsize n_abilities)
-{
-  gboolean is_measured[TAILOR_MAX_ABILITIES] = { TRUE };
-
-  block->n_abilities = block->n_credits = 0;
-  block->n_steps = 1;
-  for (const TailorItem *item = items; item < items + n; item++)
-    {
-      guint *n_rows =
-          item->model == TAILOR_ITEM_PARTIAL_CREDIT ? &block->n_credits : &block->n_steps;
-
-      *n_rows = MAX (*n_rows, tailor_item_get_n_categories (item) - 1);
-      for (guint k = 0; k < item->n_further; k++)
-        is_measured[k + 1] |= item->further_slopes[k] != 0;
-    }
-  for (guint k = 0; k < n_abilities; k++)
-    if (is_measured[k] || n_abilities <= TAILOR_DENSE_ABILITIES)
-      block->abilities[block->n_abilities++] = k;
-
-  return TAILOR_BLOCK_FIXED_ROWS + block->n_abilities + block->n_steps + block->n_credits;
-}
-
-/* Gives @block the rows from @rows on, with no item in them. Returns the row after them. */
-static TailorBlockRow *
-place_block (TailorItemBlock *block, TailorBlockRow *rows)
-{
-  block->fixed = rows;
-  block->slopes = block->fixed + TAILOR_BLOCK_FIXED_ROWS;
-  block->steps = block->slopes + block->n_abilities;
-  block->credits = block->steps + block->n_steps;
-
-  for (; rows < block->credits + block->n_credits; rows++)
-    for (gsize lane = 0; lane < TAILOR_BLOCK_ITEMS; lane++)
-      (*rows)[lane] = rows < block->steps ? 0 : TAILOR_NO_STEP;
-
-  return rows;
-}
-
-static void
-set_item (TailorItemBlock *block, gsize lane, const TailorItem *item, double origin, double unit)
-{
-  const guint full_points = tailor_item_get_n_categories (item) - 1;
-  const gboolean is_usable = tailor_item_is_usable (item);
-  const double a = CLAMP (item->a, -STEEPEST / unit, STEEPEST / unit);
-  double total = 0;
-
-  block->fixed[TAILOR_BLOCK_FULL_POINTS][lane] = full_points;
-  if (item->model != TAILOR_ITEM_PARTIAL_CREDIT)
-    {
-      block->fixed[TAILOR_BLOCK_FLOOR][lane] = is_usable ? item->c : 0;
-      block->fixed[TAILOR_BLOCK_SPAN][lane] = is_usable ? item->d - item->c : 1;
-    }
-
-  for (guint k = 0; k < full_points; k++)
-    {
-      const double threshold = item->n_thresholds > 0 ? item->thresholds[k] : item->b;
-      const double intercept = is_usable ? a * (origin - threshold) : 0;
-
-      total += intercept;
-      if (item->model == TAILOR_ITEM_PARTIAL_CREDIT)
-        block->credits[k][lane] = total;
-      else
-        block->steps[k][lane] = intercept;
-    }
-
-  for (guint k = 0; is_usable && k < block->n_abilities; k++)
-    block->slopes[k][lane] = k == 0 ? a * unit : tailor_item_get_slope (item, block->abilities[k]);
-}
-
-static void
-lay_out (TailorWholeScore *self, const TailorItem *items, double origin, double unit)
-{
-  const gsize n_items = self->test.n_items;
-  TailorBlockRow *rows;
-  gsize n_rows = 0;
-
-  self->test.n_abilities = 1;
-  for (gsize j = 0; j < n_items; j++)
-    self->test.n_abilities = MAX (self->test.n_abilities, items[j].n_further + 1);
-  for (gsize j = 0; j < n_items; j += TAILOR_BLOCK_ITEMS)
-    n_rows += plan_block (&self->blocks[j / TAILOR_BLOCK_ITEMS], items + j,
-                          MIN (TAILOR_BLOCK_ITEMS, n_items - j), self->test.n_abilities);
-  if (n_rows > self->n_rows)
-    {
-      g_aligned_free (self->rows);
-      self->rows = tailor_vector_new0 (TailorBlockRow, n_rows);
-      self->n_rows = n_rows;
-    }
-
-  rows = self->rows;
-  for (gsize j = 0; j < n_items; j++)
-    {
-      TailorItemBlock *block = &self->blocks[j / TAILOR_BLOCK_ITEMS];
-
-      if (j % TAILOR_BLOCK_ITEMS == 0)
-        rows = place_block (block, rows);
-      set_item (block, j % TAILOR_BLOCK_ITEMS, &items[j], origin, unit);
-    }
-}
-
-/* The expected points of the persons who have one @standing, or of everyone if that is NAN. Fills
- * @gradient (nullable) as the kernel does. */
+/* Does @task for the persons who have one @standing, or for everyone if that is NAN, before they
+ * have answered. Returns their expected points. */
 static float
-expect_at (const TailorWholeScore *self, float standing, float *gradient)
+expect_at (const TailorWholeScore *self, float standing, TailorTallyTask task)
 {
   const gsize n = self->test.n_abilities;
   float mean[TAILOR_MAX_ABILITIES], covariance[TAILOR_MAX_ABILITIES * TAILOR_MAX_ABILITIES];
@@ -165,7 +79,13 @@ expect_at (const TailorWholeScore *self, float standing, float *gradient)
         covariance[k * n + l] -= self->composite[k] * self->composite[l];
     }
 
-  return self->tally (&self->test, &candidate, NULL, gradient).points;
+  return self->tally (&self->test, &candidate, &task).points;
+}
+
+static float
+expect_exactly_at (const TailorWholeScore *self, float standing)
+{
+  return expect_at (self, standing, (TailorTallyTask){ TAILOR_TALLY_POINTS });
 }
 
 /* With one ability, or no slope at all, the standing is the first ability. */
@@ -176,7 +96,7 @@ find_composite (TailorWholeScore *self)
   float gradient[TAILOR_MAX_ABILITIES], squares = 0;
 
   if (n > 1)
-    expect_at (self, NAN, gradient);
+    expect_at (self, NAN, (TailorTallyTask){ TAILOR_TALLY_POINTS, .gradient = gradient });
   for (gsize k = 0; n > 1 && k < n; k++)
     squares += gradient[k] * gradient[k];
   for (gsize k = 0; k < n; k++)
@@ -190,9 +110,55 @@ find_cut_standing (const TailorWholeScore *self, float boundary)
 
   for (int k = 1; k <= N_HALVINGS; k++)
     standing +=
-        ldexpf (expect_at (self, standing, NULL) < boundary ? FARTHEST_CUT : -FARTHEST_CUT, -k);
+        ldexpf (expect_exactly_at (self, standing) < boundary ? FARTHEST_CUT : -FARTHEST_CUT, -k);
 
   return standing;
+}
+
+/* Fills @picks with the N_STAND_INS of the @n @items that stand for all. */
+static void
+pick_stand_ins (const TailorItem *items, gsize n, double origin, TailorItem *picks)
+{
+  g_autofree double *keys = g_new (double, n);
+  g_autofree guint32 *by_ease = g_new (guint32, n), *by_slope = g_new (guint32, n);
+  const gsize per_stratum = N_STAND_INS / N_STRATA;
+
+  /* Items that are worth the same points come together, and then rise in their mean logit. */
+  for (gsize j = 0; j < n; j++)
+    keys[j] = G_PI * items[j].n_thresholds + atan (items[j].a * (origin - items[j].b));
+  tailor_order (keys, n, by_ease);
+
+  for (gsize s = 0; s < N_STRATA; s++)
+    {
+      const guint32 *stratum = by_ease + s * n / N_STRATA;
+      const gsize size = (s + 1) * n / N_STRATA - s * n / N_STRATA;
+
+      for (gsize k = 0; k < size; k++)
+        keys[k] = items[stratum[k]].a;
+      tailor_order (keys, size, by_slope);
+      for (gsize k = 0; k < per_stratum; k++)
+        *picks++ = items[stratum[by_slope[(2 * k + 1) * size / (2 * per_stratum)]]];
+    }
+}
+
+static void
+load_stand_ins (TailorWholeScore *self, const TailorItem *items, double origin, double unit)
+{
+  TailorItem picks[N_STAND_INS];
+
+  pick_stand_ins (items, self->test.items.n_items, origin, picks);
+  tailor_item_blocks_load (&self->test.stand_ins, picks, self->test.n_abilities, origin, unit);
+  for (int standing = -REACH; standing <= REACH; standing++)
+    {
+      Shortfall *shortfall = &self->shortfalls[standing + REACH];
+      float gradient[TAILOR_MAX_ABILITIES];
+      const TailorTallyTask exact = { TAILOR_TALLY_POINTS, .gradient = shortfall->gradient };
+      const TailorTallyTask rough = { TAILOR_TALLY_POINTS, TRUE, .gradient = gradient };
+
+      shortfall->points = expect_at (self, standing, exact) - expect_at (self, standing, rough);
+      for (gsize k = 0; k < self->test.n_abilities; k++)
+        shortfall->gradient[k] -= gradient[k];
+    }
 }
 
 void
@@ -214,19 +180,26 @@ tailor_whole_score_load (TailorWholeScore *self,
 
   self->rules = *rules;
   self->tally = TAILOR_KERNEL_SELECT (tailor_tally_items, tailor_isa_get ());
-  self->test.boundary = NAN;
-  lay_out (self, items, origin, unit);
+  self->weigh_plain = TAILOR_KERNEL_SELECT (tailor_weigh_plain_items, tailor_isa_get ());
+  self->test.n_abilities = 1;
+  self->test.has_thresholds = FALSE;
+  self->test.full_points = 0;
+  for (gsize j = 0; j < self->test.items.n_items; j++)
+    {
+      self->test.n_abilities = MAX (self->test.n_abilities, items[j].n_further + 1);
+      self->test.has_thresholds |= items[j].n_thresholds > 0;
+      self->test.full_points += tailor_item_get_n_categories (&items[j]) - 1;
+    }
+  tailor_item_blocks_load (&self->test.items, items, self->test.n_abilities, origin, unit);
   find_composite (self);
+  if (self->test.stand_ins.n_items > 0)
+    load_stand_ins (self, items, origin, unit);
+  for (int q = 0; self->test.n_abilities > 1 && q < N_LEVELS; q++)
+    self->levels[q] = expect_exactly_at (self, (float) q / LEVELS_PER_UNIT - REACH);
 
   self->test.cut_standing = has_cut ? find_cut_standing (self, boundary) : NAN;
   self->test.boundary = boundary;
   self->test.gain_kind = has_cut ? gain_kinds[rules->decision_rule] : TAILOR_GAIN_STANDING;
-}
-
-gsize
-tailor_whole_score_get_n_abilities (const TailorWholeScore *self)
-{
-  return self->test.n_abilities;
 }
 
 float
@@ -243,12 +216,92 @@ tailor_whole_score_find_standing (const TailorWholeScore *self, const TailorBeli
 
   for (gsize k = 0; k < n; k++)
     {
+      const float *row = tailor_belief_get_row (belief, k);
+      float before = 0;
+
+      for (gsize l = 0; l < k; l++)
+        before += row[l] * self->composite[l];
       score += self->composite[k] * belief->mean[k];
-      for (gsize l = 0; l < n; l++)
-        variance += self->composite[k] * belief->covariance[k * n + l] * self->composite[l];
+      variance += self->composite[k] * (2 * before + row[k] * self->composite[k]);
     }
 
   return (TailorStanding){ score, sqrtf (MAX (variance, 0)) };
+}
+
+/* The place of @standing in a table of @n entries, split into the @entry (out) before it and the
+ * share of the way to the next. Beyond the table, the share lies outside 0 to 1. */
+static float
+find_in_table (float standing, int n, int *entry)
+{
+  const float place = (standing + REACH) * (n - 1) / (2 * REACH);
+
+  *entry = (int) fminf (fmaxf (place, 0), n - 2);
+
+  return place - *entry;
+}
+
+/* Interpolates between standings, and follows the gradient across them. */
+static float
+find_shortfall (const TailorWholeScore *self, const TailorBelief *belief)
+{
+  const float standing = tailor_whole_score_find_standing (self, belief).score;
+  int q;
+  const float share =
+      find_in_table (CLAMP (standing, -REACH, REACH), G_N_ELEMENTS (self->shortfalls), &q);
+  const Shortfall *below = &self->shortfalls[q], *above = below + 1;
+  float points = (1 - share) * below->points + share * above->points;
+
+  for (gsize k = 0; k < self->test.n_abilities; k++)
+    points += ((1 - share) * below->gradient[k] + share * above->gradient[k])
+              * (belief->mean[k] - standing * self->composite[k]);
+
+  return points;
+}
+
+static TailorTally
+tally (const TailorWholeScore *self, const TailorCandidate *candidate, TailorTallyTask task)
+{
+  const TailorAnswerRow *row = &candidate->answered;
+
+  task.by_stand_ins = self->test.stand_ins.n_items > 0
+                      && FEW_ANSWERED
+                                 * (tailor_bits_count (row->right, row->n_words)
+                                    + tailor_bits_count (row->wrong, row->n_words))
+                             <= self->test.items.n_items;
+  if (task.by_stand_ins)
+    task.shortfall = find_shortfall (self, &candidate->belief);
+
+  return self->tally (&self->test, candidate, &task);
+}
+
+/* The doubt along the blend is left out of the person's points, as it is out of the levels. It
+ * would draw the standing towards the middle of the test a second time. */
+TailorStanding
+tailor_whole_score_match_standing (const TailorWholeScore *self, const TailorBelief *belief)
+{
+  const TailorStanding blend = tailor_whole_score_find_standing (self, belief);
+  const float farthest = FARTHEST_MATCH * blend.error;
+  float points, rise, matched;
+  int q;
+
+  if (self->test.n_abilities == 1 || !(fabsf (blend.score) < REACH))
+    return blend;
+
+  points =
+      tally (self, &(TailorCandidate){ *belief }, (TailorTallyTask){ TAILOR_TALLY_AT_STANDING })
+          .points;
+  find_in_table (blend.score, N_LEVELS, &q);
+  while (q > 0 && points < self->levels[q])
+    q--;
+  while (q < N_LEVELS - 2 && points > self->levels[q + 1])
+    q++;
+  if (!((rise = self->levels[q + 1] - self->levels[q]) > 0))
+    return blend;
+
+  matched = (q + (points - self->levels[q]) / rise) / LEVELS_PER_UNIT - REACH;
+
+  return (TailorStanding){ CLAMP (matched, blend.score - farthest, blend.score + farthest),
+                           blend.error };
 }
 
 /* The chance that a standard normal variable exceeds @z. */
@@ -304,14 +357,28 @@ tailor_whole_score_forecast (const TailorWholeScore *self,
                              const TailorCandidate *candidate,
                              float *gains)
 {
-  const TailorTally tally = self->tally (&self->test, candidate, gains, NULL);
-  TailorForecast forecast = { candidate->points + tally.points, sqrtf (tally.variance), NAN, 0 };
+  const TailorTally rest =
+      tally (self, candidate, (TailorTallyTask){ TAILOR_TALLY_FORECAST, .gains = gains });
+  TailorForecast forecast = { candidate->points + rest.points, sqrtf (rest.variance), NAN, 0 };
 
   if (!isnan (self->test.boundary))
     {
-      forecast.pass_chance = get_tail (-tally.margin);
-      forecast.pass_log_odds = weigh_decision (self, candidate, tally.margin);
+      forecast.pass_chance = get_tail (-rest.margin);
+      forecast.pass_log_odds = weigh_decision (self, candidate, rest.margin);
     }
 
   return forecast;
+}
+
+void
+tailor_whole_score_weigh (const TailorWholeScore *self,
+                          const TailorCandidate *candidate,
+                          float *gains)
+{
+  if (self->test.gain_kind != TAILOR_GAIN_STANDING)
+    tailor_whole_score_forecast (self, candidate, gains);
+  else if (self->test.n_abilities == 1 && !self->test.has_thresholds)
+    self->weigh_plain (&self->test.items, candidate, gains);
+  else
+    tally (self, candidate, (TailorTallyTask){ TAILOR_TALLY_GAINS, .gains = gains });
 }

@@ -1,6 +1,9 @@
 /* The score on the whole test, as foreseen from some of a person's answers: their standing, the
  * points to expect, the chance of passing, and what each further answer would tell of those. It
- * serves any number of abilities and of categories. */
+ * serves any number of abilities and of categories.
+ *
+ * In a test of over a thousand items, a few hundred stand for all in the sums. A person then costs
+ * as much as their answers and eligible items, however long the test is. */
 
 #pragma once
 
@@ -15,9 +18,11 @@ typedef struct _TailorWholeScore TailorWholeScore;
 typedef struct
 {
   TailorBelief belief;
-  const guint64 *remaining; /* A bit for each item that can still earn them points. */
-  float points;             /* Those earned so far. */
-  float doubt; /* The share by which the belief's variance is too small; 0 for exact items. */
+  TailorAnswerRow answered; /* Their row of the answers so far. All other items remain. */
+  /* (nullable): the only items whose gains are wanted, in words laid out like that row's. */
+  const guint64 *eligible;
+  float points; /* Those earned so far. */
+  float doubt;  /* The share by which the belief's variance is too small; 0 for exact items. */
   /* The variance that errors in the items add to the sum of the remaining points. */
   float points_variance;
   /* No model is exact. This is the deviation, on the standard scale, by which the person's ability
@@ -43,7 +48,6 @@ void tailor_whole_score_load (TailorWholeScore *self,
                               double origin,
                               double unit,
                               const TailorStopRules *rules);
-gsize tailor_whole_score_get_n_abilities (const TailorWholeScore *self);
 /* The standing at which the expected points just pass. NAN without a cut. */
 float tailor_whole_score_get_cut_standing (const TailorWholeScore *self);
 
@@ -51,12 +55,21 @@ float tailor_whole_score_get_cut_standing (const TailorWholeScore *self);
  * points rise fastest in the population. It is standard normal there. */
 TailorStanding tailor_whole_score_find_standing (const TailorWholeScore *self,
                                                  const TailorBelief *belief);
+/* The standing at which persons expect as many points on all the items as this one does. With one
+ * ability it is the same as above. With several it follows the whole score more closely, since
+ * points do not rise in a straight line; but it takes a sum over the items. */
+TailorStanding tailor_whole_score_match_standing (const TailorWholeScore *self,
+                                                  const TailorBelief *belief);
 
-/* @gains (nullable) is aligned to 64 bytes, and has room for whole words of 64 items. For each item
- * it gets how much the answer would tell of the person's standing or, with a cut, of the decision.
- * Gains are not negative, and compare only within one call. */
+/* @gains (nullable) is aligned to 64 bytes, and has room for whole words of 64 items. By item
+ * number, it gets how much the answer would tell of the person's standing or, with a cut, of the
+ * decision. Gains are not negative, and compare only within one call. */
 TailorForecast tailor_whole_score_forecast (const TailorWholeScore *self,
                                             const TailorCandidate *candidate,
                                             float *gains);
+/* The same @gains alone, which is quicker. */
+void tailor_whole_score_weigh (const TailorWholeScore *self,
+                               const TailorCandidate *candidate,
+                               float *gains);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorWholeScore, tailor_whole_score_free)
