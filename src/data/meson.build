@@ -7,6 +7,7 @@ engine_sources += files(
   'tailor-attributes.c',
   'tailor-booklet-search.c',
   'tailor-booklets.c',
+  'tailor-column-reader.c',
   'tailor-compact-shape.c',
   'tailor-steps.c',
   'tailor-markdown.c',

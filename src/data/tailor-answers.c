@@ -5,11 +5,7 @@
 
 #include "core/tailor-error.h"
 #include "core/tailor-statistics.h"
-
-/* Answers are compact if there are more items than this, and fewer than one cell in SPARSE_CELLS
- * holds an answer. */
-#define FEW_ITEMS 512
-#define SPARSE_CELLS 32
+#include "data/tailor-density.h"
 
 static gboolean
 fits_dense (gsize n_persons, gsize n_items)
@@ -68,7 +64,7 @@ TailorStorage
 tailor_storage_choose (gsize n_persons, gsize n_items, gsize n_answers)
 {
   const char *forced = g_getenv ("TAILOR_STORAGE");
-  gboolean is_compact = n_items > FEW_ITEMS && n_answers * SPARSE_CELLS < n_persons * n_items;
+  gboolean is_compact = tailor_is_sparse (n_persons, n_items, n_answers);
 
   if (forced != NULL)
     is_compact = g_str_equal (forced, "compact") && n_answers <= TAILOR_MAX_COMPACT_ANSWERS;

@@ -21,8 +21,7 @@
 /* The persons of the sample who answered the same items. */
 typedef struct
 {
-  const guint64 *row;
-  gsize stride;
+  TailorAnswerRow row; /* That of one of them. */
   gsize n_items;
   gsize n_persons;
   gsize n_strays; /* Its items outside the booklet that fits it best so far. */
@@ -37,28 +36,15 @@ typedef struct
   GArray *booklets;
 } Search;
 
-gsize
-tailor_answers_get_answered (const TailorAnswers *self, gsize person, guint64 *row)
+/* Returns: (transfer full): the items of @pattern as a full row of bits. */
+static guint64 *
+expand (const Search *self, const Pattern *pattern)
 {
-  const guint64 *right = tailor_answers_right_row (self, person);
-  const guint64 *wrong = tailor_answers_wrong_row (self, person);
+  guint64 *items = g_new0 (guint64, self->stride);
 
-  for (gsize w = 0; w < self->stride; w++)
-    row[w] = right[w] | wrong[w];
+  tailor_answer_row_mark_items (&pattern->row, items);
 
-  return tailor_bits_count (row, self->stride);
-}
-
-gsize
-tailor_count_strays (const guint64 *row, const guint64 *booklet, gsize stride)
-{
-  gsize n = 0;
-
-  for (gsize w = 0; w < stride; w++)
-    if ((row[w] & ~booklet[w]) != 0)
-      n += tailor_bits_count_word (row[w] & ~booklet[w]);
-
-  return n;
+  return items;
 }
 
 static Pattern *
@@ -67,6 +53,23 @@ get_pattern (const Search *self, gsize index)
   return &g_array_index (self->patterns, Pattern, index);
 }
 
+/* The next word of @row, from *@w on, that holds an answer. Returns 0 at the end. */
+static guint64
+next_word (const TailorAnswerRow *row, gsize *w, gsize *place)
+{
+  for (*place = G_MAXSIZE; *w < row->n_words; ++*w)
+    if ((row->right[*w] | row->wrong[*w]) != 0)
+      {
+        const gsize found = (*w)++;
+
+        *place = tailor_answer_row_get_place (row, found);
+        return row->right[found] | row->wrong[found];
+      }
+
+  return 0;
+}
+
+/* The longest first, and then as the bytes of their full rows. */
 static int
 compare_patterns (gconstpointer a, gconstpointer b)
 {
@@ -75,12 +78,20 @@ compare_patterns (gconstpointer a, gconstpointer b)
   if (first->n_items != second->n_items)
     return first->n_items > second->n_items ? -1 : 1;
 
-  return memcmp (first->row, second->row, first->stride * sizeof (guint64));
+  for (gsize v = 0, w = 0, first_place, second_place;;)
+    {
+      const guint64 first_word = next_word (&first->row, &v, &first_place);
+      const guint64 second_word = next_word (&second->row, &w, &second_place);
+
+      if (first_place != second_place)
+        return first_place < second_place ? 1 : -1;
+      if (first_word != second_word || first_word == 0)
+        return memcmp (&first_word, &second_word, sizeof first_word);
+    }
 }
 
-/* @rows has room for the sample, and must outlive the patterns. */
 static void
-collect_patterns (Search *self, const TailorAnswers *answers, guint64 *rows)
+collect_patterns (Search *self, const TailorAnswers *answers)
 {
   /* Steps of a large prime visit persons evenly without falling in with a rotation of booklets. */
   const guint64 step = answers->n_persons > SAMPLE_SIZE ? 2654435761U : 1;
@@ -88,10 +99,10 @@ collect_patterns (Search *self, const TailorAnswers *answers, guint64 *rows)
 
   for (gsize k = 0; k < MIN (answers->n_persons, SAMPLE_SIZE); k++)
     {
-      guint64 *row = rows + k * self->stride;
-      const gsize n = tailor_answers_get_answered (answers, k * step % answers->n_persons, row);
+      const gsize person = k * step % answers->n_persons;
+      const gsize n = tailor_answers_count_answered (answers, person);
       const Pattern pattern = {
-        .row = row, .stride = self->stride, .n_items = n, .n_persons = 1, .n_strays = n
+        .row = tailor_answers_get_row (answers, person), .n_items = n, .n_persons = 1, .n_strays = n
       };
 
       if (n > 0)
@@ -129,9 +140,12 @@ add_common_items (const Search *self, const gsize *weights, double share, guint6
 
   for (guint p = 0; p < self->patterns->len; p++)
     {
+      const TailorAnswerRow *row = &get_pattern (self, p)->row;
+
       total += weights[p];
-      for (gsize j = 0; weights[p] > 0 && j < self->n_items; j++)
-        counts[j] += weights[p] * tailor_bits_get (get_pattern (self, p)->row, j);
+      for (gsize w = 0; weights[p] > 0 && w < row->n_words; w++)
+        for (guint64 word = row->right[w] | row->wrong[w]; word != 0;)
+          counts[64 * tailor_answer_row_get_place (row, w) + tailor_bits_pop (&word)] += weights[p];
     }
 
   for (gsize j = 0; j < self->n_items; j++)
@@ -144,13 +158,14 @@ static void
 weigh_neighbours (const Search *self, const Pattern *seed, gsize *weights)
 {
   g_autofree gsize *distances = g_new (gsize, self->patterns->len);
+  g_autofree guint64 *seed_items = expand (self, seed);
 
   for (guint p = 0; p < self->patterns->len; p++)
     {
-      const guint64 *row = get_pattern (self, p)->row;
+      const Pattern *pattern = get_pattern (self, p);
+      const gsize n_own = tailor_answer_row_count_strays (&pattern->row, seed_items);
 
-      distances[p] = tailor_count_strays (row, seed->row, self->stride)
-                     + tailor_count_strays (seed->row, row, self->stride);
+      distances[p] = n_own + seed->n_items - (pattern->n_items - n_own);
       weights[p] = 0;
     }
 
@@ -180,7 +195,7 @@ weigh_members (const Search *self, const guint64 *booklet, gsize *weights)
       const Pattern *pattern = get_pattern (self, p);
       const gboolean is_member =
           2 * pattern->n_items >= length && !fits (pattern, pattern->n_strays)
-          && fits (pattern, tailor_count_strays (pattern->row, booklet, self->stride));
+          && fits (pattern, tailor_answer_row_count_strays (&pattern->row, booklet));
 
       weights[p] = is_member ? pattern->n_persons : 0;
       n_members += weights[p];
@@ -195,11 +210,11 @@ complete_booklet (const Search *self, const Pattern *seed, guint64 *booklet)
 {
   g_autofree gsize *weights = g_new (gsize, self->patterns->len);
 
+  memset (booklet, 0, self->stride * sizeof (guint64));
   if (seed->n_persons >= MIN_PERSONS)
-    memcpy (booklet, seed->row, self->stride * sizeof (guint64));
+    tailor_answer_row_mark_items (&seed->row, booklet);
   else
     {
-      memset (booklet, 0, self->stride * sizeof (guint64));
       weigh_neighbours (self, seed, weights);
       add_common_items (self, weights, 0.5, booklet);
     }
@@ -230,7 +245,7 @@ add_booklet (Search *self, const guint64 *booklet)
       Pattern *pattern = get_pattern (self, p);
 
       pattern->n_strays =
-          MIN (pattern->n_strays, tailor_count_strays (pattern->row, booklet, self->stride));
+          MIN (pattern->n_strays, tailor_answer_row_count_strays (&pattern->row, booklet));
     }
 }
 
@@ -260,6 +275,7 @@ find_longest_booklets (Search *self)
 static gboolean
 is_short_booklet (const Search *self, const Pattern *pattern)
 {
+  g_autofree guint64 *items = NULL;
   gsize n_relatives = 0;
 
   if (pattern->n_persons < MAX (2 * MIN_PERSONS, self->n_sampled / 200))
@@ -268,16 +284,17 @@ is_short_booklet (const Search *self, const Pattern *pattern)
   for (guint at = 0; at < self->booklets->len; at += self->stride)
     {
       const guint64 *booklet = &g_array_index (self->booklets, guint64, at);
-      const gsize n_left_out = tailor_count_strays (booklet, pattern->row, self->stride);
 
-      if (tailor_count_strays (pattern->row, booklet, self->stride) == 0
-          && n_left_out < MAX (3, pattern->n_items / 4))
+      if (tailor_answer_row_count_strays (&pattern->row, booklet) == 0
+          && tailor_bits_count (booklet, self->stride) - pattern->n_items
+                 < MAX (3, pattern->n_items / 4))
         return FALSE;
     }
 
+  items = expand (self, pattern);
   for (const Pattern *other = get_pattern (self, 0); other->n_items > pattern->n_items; other++)
     if (other->n_items <= pattern->n_items + 2
-        && tailor_count_strays (pattern->row, other->row, self->stride) == 0)
+        && tailor_answer_row_count_strays (&other->row, items) == other->n_items - pattern->n_items)
       n_relatives += other->n_persons;
 
   return pattern->n_persons >= 5 * n_relatives;
@@ -286,20 +303,22 @@ is_short_booklet (const Search *self, const Pattern *pattern)
 GArray *
 tailor_booklet_search (const TailorAnswers *answers)
 {
-  g_autofree guint64 *rows =
-      g_new (guint64, MIN (answers->n_persons, SAMPLE_SIZE) * answers->stride);
   g_autoptr (GArray) patterns = g_array_new (FALSE, FALSE, sizeof (Pattern));
   Search search = { .stride = answers->stride,
                     .n_items = answers->n_items,
                     .patterns = patterns,
                     .booklets = g_array_new (FALSE, FALSE, sizeof (guint64)) };
 
-  collect_patterns (&search, answers, rows);
+  collect_patterns (&search, answers);
   find_longest_booklets (&search);
   for (guint p = 0; p < patterns->len && has_room (&search); p++)
     if (get_pattern (&search, p)->n_strays == 0
         && is_short_booklet (&search, get_pattern (&search, p)))
-      add_booklet (&search, get_pattern (&search, p)->row);
+      {
+        g_autofree guint64 *items = expand (&search, get_pattern (&search, p));
+
+        add_booklet (&search, items);
+      }
 
   return search.booklets;
 }

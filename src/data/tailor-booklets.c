@@ -18,6 +18,16 @@ new_unplaced (gsize n)
   return places;
 }
 
+static gboolean
+is_empty (const TailorAnswerRow *row)
+{
+  for (gsize w = 0; w < row->n_words; w++)
+    if ((row->right[w] | row->wrong[w]) != 0)
+      return FALSE;
+
+  return TRUE;
+}
+
 /* Items that are linked form a tree in @parents. Returns the root of @item's, and shortens the way
  * there. */
 static guint32
@@ -29,23 +39,20 @@ find_root (guint32 *parents, guint32 item)
   return item;
 }
 
-/* Links the items in @row, which is not empty, and marks them in @answered. Returns one of them. */
+/* Links the items of @person, who has some. Returns one of them. */
 static guint32
-link_items (guint32 *parents, const guint64 *row, guint64 *answered, gsize stride)
+link_items (guint32 *parents, const TailorAnswers *answers, gsize person)
 {
   guint32 root = TAILOR_UNPLACED;
 
-  for (gsize w = 0; w < stride; w++)
+  for (TailorWalk at = tailor_answers_walk (answers, person); tailor_walk_next (&at);)
     {
-      answered[w] |= row[w];
-      for (guint64 bits = row[w]; bits != 0;)
-        {
-          const guint32 other = find_root (parents, 64 * w + tailor_bits_pop (&bits));
+      const guint32 other = find_root (parents, at.item);
 
-          if (root == TAILOR_UNPLACED)
-            root = other;
-          parents[other] = root;
-        }
+      /* The lower number stays the root, which keeps the trees flat. */
+      if (root != TAILOR_UNPLACED)
+        parents[MAX (root, other)] = MIN (root, other);
+      root = MIN (root, other);
     }
 
   return root;
@@ -58,21 +65,27 @@ find_linked_sets (TailorBooklets *self, const TailorAnswers *answers, guint64 *a
   g_autofree guint32 *parents = g_new (guint32, answers->n_items);
   g_autofree guint32 *set_of_root = new_unplaced (answers->n_items);
   g_autofree guint32 *item_of_person = new_unplaced (answers->n_persons);
-  g_autofree guint64 *row = g_new (guint64, self->stride);
-  g_autofree guint64 *linked_row = g_new0 (guint64, self->stride);
+  g_autofree guint64 *linked_items = g_new0 (guint64, self->stride);
+  TailorAnswerRow linked_row = { 0 };
   guint32 linked_item = TAILOR_UNPLACED;
 
   for (gsize j = 0; j < answers->n_items; j++)
     parents[j] = j;
   for (gsize i = 0; i < answers->n_persons; i++)
     {
-      if (tailor_answers_get_answered (answers, i, row) == 0)
+      const TailorAnswerRow row = tailor_answers_get_row (answers, i);
+
+      if (is_empty (&row))
         continue;
       /* In a complete test, nearly every row lies inside the last one that was linked. */
-      if (tailor_count_strays (row, linked_row, self->stride) > 0)
+      if (tailor_answer_row_count_strays (&row, linked_items) > 0)
         {
-          linked_item = link_items (parents, row, answered, self->stride);
-          memcpy (linked_row, row, self->stride * sizeof (guint64));
+          linked_item = link_items (parents, answers, i);
+          for (gsize w = 0; w < linked_row.n_words; w++)
+            linked_items[tailor_answer_row_get_place (&linked_row, w)] = 0;
+          linked_row = row;
+          tailor_answer_row_mark_items (&row, linked_items);
+          tailor_answer_row_mark_items (&row, answered);
         }
       item_of_person[i] = linked_item;
     }
@@ -108,14 +121,17 @@ typedef struct
 /* The shortest of the candidates that leave the fewest of @row's items out, which number
  * @n_strays (out). */
 static gsize
-choose_booklet (const Candidates *candidates, const guint64 *row, gsize stride, gsize *n_strays)
+choose_booklet (const Candidates *candidates,
+                const TailorAnswerRow *row,
+                gsize stride,
+                gsize *n_strays)
 {
   gsize best = 0;
 
   *n_strays = G_MAXSIZE;
   for (gsize b = 0; b < candidates->n; b++)
     {
-      const gsize n = tailor_count_strays (row, candidates->rows + b * stride, stride);
+      const gsize n = tailor_answer_row_count_strays (row, candidates->rows + b * stride);
 
       if (n < *n_strays || (n == *n_strays && candidates->lengths[b] < candidates->lengths[best]))
         {
@@ -134,7 +150,6 @@ assign_booklets (TailorBooklets *self, const TailorAnswers *answers, const guint
 {
   g_autofree guint32 *numbers = new_unplaced (n);
   g_autofree gsize *lengths = g_new (gsize, n);
-  g_autofree guint64 *row = g_new (guint64, self->stride);
   const Candidates candidates = { rows, lengths, n };
   const gsize n_answers = tailor_answers_count (answers);
   gsize n_all_strays = 0, n_offered = 0;
@@ -146,12 +161,13 @@ assign_booklets (TailorBooklets *self, const TailorAnswers *answers, const guint
 
   for (gsize i = 0; i < answers->n_persons && n_all_strays <= MAX_STRAY_SHARE * n_answers; i++)
     {
+      const TailorAnswerRow row = tailor_answers_get_row (answers, i);
       gsize chosen, n_strays;
 
-      if (tailor_answers_get_answered (answers, i, row) == 0)
+      if (is_empty (&row))
         continue;
 
-      chosen = choose_booklet (&candidates, row, self->stride, &n_strays);
+      chosen = choose_booklet (&candidates, &row, self->stride, &n_strays);
       if (numbers[chosen] == TAILOR_UNPLACED)
         {
           numbers[chosen] = self->n_booklets++;
@@ -179,9 +195,8 @@ forget_booklets (TailorBooklets *self, gsize n_persons)
 }
 
 TailorBooklets *
-tailor_booklets_find (const TailorAnswers *any)
+tailor_booklets_find (const TailorAnswers *answers)
 {
-  g_autoptr (TailorAnswers) answers = tailor_answers_convert (any, TAILOR_STORAGE_DENSE);
   TailorBooklets *self = g_new0 (TailorBooklets, 1);
   g_autoptr (GArray) found = tailor_booklet_search (answers);
   g_autofree guint64 *answered = g_new0 (guint64, answers->stride);

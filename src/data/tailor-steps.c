@@ -6,6 +6,17 @@
 #include "core/tailor-note.h"
 #include "data/tailor-answers-builder.h"
 
+guint32 *
+tailor_steps_list_first (const TailorAnswers *answers)
+{
+  guint32 *first = g_new0 (guint32, answers->n_items + 1);
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    first[j + 1] = first[j] + tailor_answers_get_full_points (answers, j);
+
+  return first;
+}
+
 TailorSteps *
 tailor_steps_new (const TailorAnswers *answers)
 {
@@ -16,9 +27,7 @@ tailor_steps_new (const TailorAnswers *answers)
 
   self = g_new (TailorSteps, 1);
   self->n_items = answers->n_items;
-  self->first = g_new0 (guint32, self->n_items + 1);
-  for (gsize j = 0; j < self->n_items; j++)
-    self->first[j + 1] = self->first[j] + answers->full_points[j];
+  self->first = tailor_steps_list_first (answers);
   self->n_steps = self->first[self->n_items];
   self->item_of_step = g_new (guint32, self->n_steps);
   for (gsize j = 0; j < self->n_items; j++)

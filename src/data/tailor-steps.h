@@ -19,6 +19,9 @@ typedef struct
 TailorSteps *tailor_steps_new (const TailorAnswers *answers);
 void tailor_steps_free (TailorSteps *self);
 
+/* Returns: (transfer full): the member `first`, for answers without partial credit too. */
+guint32 *tailor_steps_list_first (const TailorAnswers *answers);
+
 /* Fails with TAILOR_ERROR_LIMIT if the steps of @answers are too many to take as items. */
 gboolean tailor_steps_check_size (const TailorAnswers *answers, GError **error);
 

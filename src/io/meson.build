@@ -75,6 +75,7 @@ engine_sources += files(
   'tailor-grid.c',
   'tailor-import-settings.c',
   'tailor-number.c',
+  'tailor-packed-rows.c',
   'tailor-preview.c',
   'tailor-reading.c',
   'tailor-table-writer.c',

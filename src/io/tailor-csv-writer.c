@@ -117,6 +117,21 @@ tailor_csv_writer_add_number (TailorCsvWriter *self, double value)
   self->length += tailor_number_serialize (self->buffer + self->length, value);
 }
 
+void
+tailor_csv_writer_skip (TailorCsvWriter *self, gsize n)
+{
+  while (n > 0)
+    {
+      const gsize run = MIN (n, BUFFER_SIZE - self->length);
+
+      memset (self->buffer + self->length, self->separator, run);
+      self->length += run;
+      n -= run;
+      if (n > 0)
+        flush (self);
+    }
+}
+
 gboolean
 tailor_csv_writer_end_row (TailorCsvWriter *self)
 {

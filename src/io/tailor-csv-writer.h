@@ -16,6 +16,8 @@ void tailor_csv_writer_free (TailorCsvWriter *self);
 void tailor_csv_writer_add_label (TailorCsvWriter *self, const char *text);
 /* NAN gives an empty cell. */
 void tailor_csv_writer_add_number (TailorCsvWriter *self, double value);
+/* @n empty cells, after one cell at least. */
+void tailor_csv_writer_skip (TailorCsvWriter *self, gsize n);
 /* Returns FALSE once writing has failed or was cancelled: go straight to finishing. */
 gboolean tailor_csv_writer_end_row (TailorCsvWriter *self);
 /* A whole row of labels, ending with NULL. */

@@ -10,10 +10,17 @@
 
 /* Room for the largest matrix, either way round, and for other columns beside it. */
 #define MAX_CELLS ((gsize) TAILOR_MAX_CELLS / 4 * 5)
+#define MAX_DIFFERENCES ((gsize) TAILOR_MAX_COMPACT_ANSWERS / 2 * 5)
+#define MAX_PACKED_CELLS ((gsize) 1 << 34)
 #define MAX_COLUMNS (TAILOR_MAX_PERSONS + 1000)
 #define MAX_ROWS ((gsize) 1 << 26)
 #define MAX_SPILLED_BYTES ((gsize) 1 << 30)
 #define MAX_WORD_BYTES ((gsize) 1 << 28)
+/* Rows are packed once the table has so many cells, if they are this long. */
+#define PACKED_FROM_CELLS (1 << 20)
+#define PACKED_FROM_WIDTH 512
+/* Until packing has begun, one row in so many is tried as its start. */
+#define ROWS_BETWEEN_TRIES 16
 
 typedef struct
 {
@@ -81,6 +88,7 @@ tailor_grid_free (TailorGrid *self)
 {
   g_free (self->codes);
   g_free (self->rows);
+  g_clear_pointer (&self->packed, tailor_packed_rows_free);
   g_free (self->spilled);
   g_array_unref (self->columns);
   g_string_chunk_free (self->words);
@@ -239,8 +247,16 @@ tailor_grid_add_string (TailorGrid *self, const char *text)
 void
 tailor_grid_skip_to (TailorGrid *self, gsize column)
 {
-  while (open_width (self) < column && !self->too_large)
-    tailor_grid_add_text (self, "", 0);
+  const gsize n = column - MIN (open_width (self), column);
+  guint8 *codes;
+
+  self->too_large |= column > MAX_COLUMNS;
+  codes = tailor_grid_reserve (self, n);
+  if (codes == NULL)
+    return;
+
+  memset (codes, TAILOR_CODE_EMPTY, n);
+  tailor_grid_commit (self, codes + n);
 }
 
 /* A long file repeats an id on row after row. Such rows share one copy. */
@@ -259,6 +275,33 @@ share_spilled (TailorGrid *self)
   row->first_spilled = row[-1].first_spilled;
 }
 
+/* Looks for a background in the row being filled and the two before it. */
+static void
+begin_packing (TailorGrid *self)
+{
+  const TailorGridRow *row = &self->rows[self->n_rows];
+  const gsize width = open_width (self);
+
+  if (self->n_cells < PACKED_FROM_CELLS || self->n_rows % ROWS_BETWEEN_TRIES != 2
+      || tailor_grid_get_width (self, self->n_rows - 1) != width
+      || tailor_grid_get_width (self, self->n_rows - 2) != width)
+    return;
+
+  self->packed = tailor_packed_rows_new ((const guint8 *[]){ self->codes + row[-2].first_cell,
+                                                             self->codes + row[-1].first_cell,
+                                                             self->codes + row->first_cell },
+                                         width, TAILOR_CODE_SPILLED, self->n_rows);
+}
+
+static void
+pack_row (TailorGrid *self)
+{
+  if (tailor_packed_rows_add (self->packed, tailor_grid_get_open_row (self), open_width (self)))
+    self->n_cells = self->rows[self->n_rows].first_cell;
+  self->too_large |= self->packed->differences->len > MAX_DIFFERENCES
+                     || self->packed->starts->len * self->packed->width > MAX_PACKED_CELLS;
+}
+
 void
 tailor_grid_end_row (TailorGrid *self)
 {
@@ -273,6 +316,10 @@ tailor_grid_end_row (TailorGrid *self)
     share_spilled (self);
   self->borrows_text = FALSE;
   self->n_columns = MAX (self->n_columns, open_width (self));
+  if (self->packed == NULL && open_width (self) >= PACKED_FROM_WIDTH)
+    begin_packing (self);
+  if (self->packed != NULL)
+    pack_row (self);
   self->rows[++self->n_rows] = (TailorGridRow){ self->n_cells, self->n_spilled };
 }
 
@@ -287,7 +334,8 @@ tailor_grid_check (const TailorGrid *self, GError **error)
     g_set_error_literal (
         error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
         _ ("The table is too large. The limits are 1,000,000 persons, 65,000 items, "
-           "200 million cells, 67 million rows and 1 GB of other text."));
+           "200 million answers (30 million where most cells are empty), 67 million rows and 1 GB "
+           "of other text."));
 
   return tailor_grid_is_sound (self);
 }
@@ -335,29 +383,60 @@ tailor_grid_get_code_text (const TailorGrid *self, gsize column, guint8 code)
              : g_array_index (self->columns, Column, column).words[code - FIRST_WORD].text;
 }
 
+/* The texts that @row has spilled before @column, where it has one. */
+static gsize
+count_spilled_before (const TailorGrid *self, gsize row, gsize column)
+{
+  const TailorDifferences packed = tailor_packed_rows_get (self->packed, row);
+  const guint8 *codes = self->codes + self->rows[row].first_cell;
+  gsize n = 0;
+
+  for (const guint32 *at = packed.first;
+       at != packed.end && tailor_difference_get_column (*at) < column; at++)
+    n += tailor_difference_get_code (*at) == TAILOR_CODE_SPILLED;
+  for (gsize c = 0; packed.first == packed.end && c < column; c++)
+    n += codes[c] == TAILOR_CODE_SPILLED;
+
+  return n;
+}
+
 const char *
 tailor_grid_get_text (const TailorGrid *self, gsize row, gsize column)
 {
   const guint8 code = tailor_grid_get_code (self, row, column);
-  const guint8 *codes = tailor_grid_get_codes (self, row);
   const char *text;
 
   if (code != TAILOR_CODE_SPILLED)
     return tailor_grid_get_code_text (self, column, code);
 
   text = tailor_grid_peek_spilled (self, row);
-  for (gsize c = 0; c < column; c++)
-    if (codes[c] == TAILOR_CODE_SPILLED)
-      text += strlen (text) + 1;
+  for (gsize n = count_spilled_before (self, row, column); n > 0; n--)
+    text += strlen (text) + 1;
 
   return text;
+}
+
+void
+tailor_grid_copy_row (const TailorGrid *self, gsize row, gsize n_columns, guint8 *codes)
+{
+  const gsize width = tailor_grid_get_width (self, row);
+
+  if (tailor_packed_rows_has (self->packed, row))
+    tailor_packed_rows_unpack (self->packed, row, codes);
+  else
+    memcpy (codes, self->codes + self->rows[row].first_cell, width);
+  if (width < n_columns)
+    memset (codes + width, TAILOR_CODE_EMPTY, n_columns - width);
 }
 
 gsize
 tailor_grid_count_filled (const TailorGrid *self, gsize row)
 {
-  const guint8 *codes = tailor_grid_get_codes (self, row);
+  const guint8 *codes = self->codes + self->rows[row].first_cell;
   gsize n = 0;
+
+  if (tailor_packed_rows_has (self->packed, row))
+    return tailor_packed_rows_count_filled (self->packed, row);
 
   for (gsize c = 0; c < tailor_grid_get_width (self, row); c++)
     n += codes[c] != TAILOR_CODE_EMPTY;
@@ -365,34 +444,64 @@ tailor_grid_count_filled (const TailorGrid *self, gsize row)
   return n;
 }
 
+/* How far a row has been read, from left to right. */
+typedef struct
+{
+  const char *spilled;
+  TailorDifferences packed;
+} Cursor;
+
+/* The text in @column, which is the one after that of the last call. */
+static const char *
+read_next_cell (const TailorGrid *self, gsize row, gsize column, Cursor *cursor)
+{
+  TailorDifferences *packed = &cursor->packed;
+  const char *text = cursor->spilled;
+  guint8 code;
+
+  if (packed->first == NULL || column >= self->packed->width)
+    code = tailor_grid_get_code (self, row, column);
+  else if (packed->first < packed->end && tailor_difference_get_column (*packed->first) == column)
+    code = tailor_difference_get_code (*packed->first++);
+  else
+    code = self->packed->background[column];
+  if (code != TAILOR_CODE_SPILLED)
+    return tailor_grid_get_code_text (self, column, code);
+
+  cursor->spilled += strlen (text) + 1;
+
+  return text;
+}
+
 TailorGrid *
 tailor_grid_transpose (const TailorGrid *self, gsize first_row, gsize indent)
 {
   TailorGrid *copy = tailor_grid_new ();
-  g_autofree guint32 *next_spilled = g_new (guint32, MIN (self->n_rows, MAX_COLUMNS) + 1);
+  g_autofree Cursor *cursors = NULL;
 
   copy->is_transposed = TRUE;
   copy->row_shift = self->column_shift;
   copy->column_shift = self->row_shift;
-  copy->too_large = self->n_rows > MAX_COLUMNS || self->n_rows * self->n_columns > MAX_CELLS;
+  copy->too_large =
+      self->n_rows > MAX_COLUMNS
+      || self->n_rows * self->n_columns > (self->packed != NULL ? MAX_PACKED_CELLS : MAX_CELLS);
+  if (copy->too_large)
+    return copy;
+
+  cursors = g_new0 (Cursor, self->n_rows + 1);
+  for (gsize row = first_row; row < self->n_rows; row++)
+    {
+      cursors[row].spilled = self->spilled != NULL ? tailor_grid_peek_spilled (self, row) : "";
+      if (tailor_packed_rows_has (self->packed, row))
+        cursors[row].packed = tailor_packed_rows_get (self->packed, row);
+    }
   for (gsize column = 0; column < self->n_columns && !copy->too_large; column++)
     {
       tailor_grid_skip_to (copy, first_row);
       for (gsize row = first_row; row < self->n_rows; row++)
-        {
-          const gsize source = column - (row == first_row ? indent : 0);
-          const guint8 code = tailor_grid_get_code (self, row, source);
-
-          if (column == 0)
-            next_spilled[row] = self->rows[row].first_spilled;
-          if (code != TAILOR_CODE_SPILLED)
-            {
-              tailor_grid_add_string (copy, tailor_grid_get_code_text (self, source, code));
-              continue;
-            }
-          tailor_grid_add_string (copy, self->spilled + next_spilled[row]);
-          next_spilled[row] += strlen (self->spilled + next_spilled[row]) + 1;
-        }
+        tailor_grid_add_string (
+            copy,
+            read_next_cell (self, row, column - (row == first_row ? indent : 0), &cursors[row]));
       tailor_grid_end_row (copy);
     }
 

@@ -2,11 +2,13 @@
  *
  * A cell is one byte. An ASCII character is its own code; each column has codes for its first 127
  * longer texts; and further texts, such as ids, are kept in row order beside the codes. Rows may
- * differ in width, and empty ones are kept, so that messages can count as a spreadsheet does. */
+ * differ in width, and empty ones are kept, so that messages can count as a spreadsheet does. In a
+ * large table, long rows that hold little are packed: see tailor-packed-rows.h. */
 
 #pragma once
 
 #include "core/tailor-error.h"
+#include "io/tailor-packed-rows.h"
 
 #define TAILOR_N_CODES 256
 #define TAILOR_CODE_EMPTY 0
@@ -40,6 +42,7 @@ typedef struct
   gsize cells_room;
   TailorGridRow *rows; /* One more than n_rows: the last is being filled. */
   gsize rows_room;
+  TailorPackedRows *packed; /* (nullable). Its rows have no cells among the codes. */
   char *spilled;
   gsize n_spilled;
   gsize spilled_room;
@@ -85,6 +88,9 @@ const char *tailor_grid_get_code_text (const TailorGrid *self, gsize column, gui
 /* The number of cells in @row that are not empty. */
 gsize tailor_grid_count_filled (const TailorGrid *self, gsize row);
 
+/* Writes the codes of @row to @codes, and empty cells after them up to @n_columns. */
+void tailor_grid_copy_row (const TailorGrid *self, gsize row, gsize n_columns, guint8 *codes);
+
 /* A copy with rows and columns swapped. Rows before @first_row come out empty, and that row
  * is first moved @indent cells to the right. */
 TailorGrid *tailor_grid_transpose (const TailorGrid *self, gsize first_row, gsize indent);
@@ -119,24 +125,11 @@ tailor_grid_is_sound (const TailorGrid *self)
   return !self->binary && !self->too_large;
 }
 
-/* Starts a row, for which there is room, with the first cell of the row before, which has one. */
-static inline void
-tailor_grid_repeat_first_cell (TailorGrid *self)
-{
-  TailorGridRow *row = &self->rows[self->n_rows];
-  const guint8 code = self->codes[row[-1].first_cell];
-
-  self->codes[self->n_cells++] = code;
-  self->borrows_text = code == TAILOR_CODE_SPILLED;
-  if (self->borrows_text)
-    row->first_spilled = row[-1].first_spilled;
-}
-
-/* The codes of @row. Reading up to eight bytes past them is safe. */
+/* The codes of the row being filled. */
 static inline const guint8 *
-tailor_grid_get_codes (const TailorGrid *self, gsize row)
+tailor_grid_get_open_row (const TailorGrid *self)
 {
-  return self->codes + self->rows[row].first_cell;
+  return self->codes + self->rows[self->n_rows].first_cell;
 }
 
 /* The first of the texts that @row has spilled. */
@@ -149,14 +142,48 @@ tailor_grid_peek_spilled (const TailorGrid *self, gsize row)
 static inline gsize
 tailor_grid_get_width (const TailorGrid *self, gsize row)
 {
-  return self->rows[row + 1].first_cell - self->rows[row].first_cell;
+  const gsize width = self->rows[row + 1].first_cell - self->rows[row].first_cell;
+
+  return G_UNLIKELY (width == 0) && tailor_packed_rows_has (self->packed, row) ? self->packed->width
+                                                                               : width;
 }
 
 static inline guint8
 tailor_grid_get_code (const TailorGrid *self, gsize row, gsize column)
 {
-  return column < tailor_grid_get_width (self, row) ? tailor_grid_get_codes (self, row)[column]
-                                                    : TAILOR_CODE_EMPTY;
+  const gsize first = self->rows[row].first_cell;
+
+  if (G_LIKELY (column < self->rows[row + 1].first_cell - first))
+    return self->codes[first + column];
+
+  return self->packed != NULL ? tailor_packed_rows_get_code (self->packed, row, column)
+                              : TAILOR_CODE_EMPTY;
+}
+
+/* The codes of @row in @n_columns at least: its own, past which eight bytes can be read, or else a
+ * copy in @scratch. */
+static inline const guint8 *
+tailor_grid_read_row (const TailorGrid *self, gsize row, gsize n_columns, guint8 *scratch)
+{
+  if (G_LIKELY (self->rows[row + 1].first_cell - self->rows[row].first_cell >= n_columns))
+    return self->codes + self->rows[row].first_cell;
+
+  tailor_grid_copy_row (self, row, n_columns, scratch);
+
+  return scratch;
+}
+
+/* Starts a row, for which there is room, with the first cell of the row before, which has one. */
+static inline void
+tailor_grid_repeat_first_cell (TailorGrid *self)
+{
+  TailorGridRow *row = &self->rows[self->n_rows];
+  const guint8 code = tailor_grid_get_code (self, self->n_rows - 1, 0);
+
+  self->codes[self->n_cells++] = code;
+  self->borrows_text = code == TAILOR_CODE_SPILLED;
+  if (self->borrows_text)
+    row->first_spilled = row[-1].first_spilled;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorGrid, tailor_grid_free)

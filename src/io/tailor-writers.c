@@ -1,7 +1,11 @@
 #include "io/tailor-writers.h"
 
+#include "data/tailor-density.h"
 #include "io/tailor-csv-writer.h"
 #include "irt/tailor-keying.h"
+
+/* Sparse answers to more items than this are written with a row for each answer. */
+#define MAX_SPARSE_COLUMNS 5000
 
 /* The start of the header, and of another row: a label, and the @attributes (nullable) beside it.
  */
@@ -24,6 +28,67 @@ add_labels (TailorCsvWriter *writer,
     tailor_csv_writer_add_label (writer, tailor_attributes_get (attributes, row, c));
 }
 
+static void
+write_wide (TailorCsvWriter *writer,
+            const TailorAnswers *answers,
+            const TailorAttributes *variables)
+{
+  for (gsize j = 0; j < answers->n_items; j++)
+    tailor_csv_writer_add_label (writer, tailor_labels_get (answers->item_labels, j));
+  for (gsize i = 0; tailor_csv_writer_end_row (writer) && i < answers->n_persons; i++)
+    {
+      gsize n_written = 0;
+
+      add_labels (writer, answers->person_labels, variables, i);
+      for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);
+           n_written = at.item + 1)
+        {
+          if (at.item > n_written)
+            tailor_csv_writer_skip (writer, at.item - n_written);
+          tailor_csv_writer_add_number (writer, tailor_walk_get_points (&at));
+        }
+      tailor_csv_writer_skip (writer, answers->n_items - n_written);
+    }
+}
+
+static gboolean
+add_long_row (TailorCsvWriter *writer,
+              const TailorAnswers *answers,
+              const TailorAttributes *variables,
+              gsize person,
+              gsize item)
+{
+  add_labels (writer, answers->person_labels, variables, person);
+  tailor_csv_writer_add_label (writer, tailor_labels_get (answers->item_labels, item));
+  if (tailor_answers_get (answers, person, item) == TAILOR_MISSING)
+    tailor_csv_writer_skip (writer, 1);
+  else
+    tailor_csv_writer_add_number (writer, tailor_answers_get_points (answers, person, item));
+
+  return tailor_csv_writer_end_row (writer);
+}
+
+/* The first person has a row for every item, and every person has a row at least. So all persons
+ * and items are read back, in their order. */
+static void
+write_long (TailorCsvWriter *writer,
+            const TailorAnswers *answers,
+            const TailorAttributes *variables)
+{
+  gboolean goes_on = TRUE;
+
+  tailor_csv_writer_add_header (writer, "item", "resp", NULL);
+  for (gsize j = 0; j < answers->n_items; j++)
+    add_long_row (writer, answers, variables, 0, j);
+  for (gsize i = 1; goes_on && i < answers->n_persons; i++)
+    {
+      if (tailor_answers_count_answered (answers, i) == 0)
+        goes_on = add_long_row (writer, answers, variables, i, 0);
+      for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+        goes_on = add_long_row (writer, answers, variables, i, at.item);
+    }
+}
+
 static gboolean
 write_answers (const TailorAnswers *answers,
                const TailorAttributes *variables,
@@ -34,17 +99,11 @@ write_answers (const TailorAnswers *answers,
   g_autoptr (TailorCsvWriter) writer = tailor_csv_writer_new (stream, ',', cancellable);
 
   add_headings (writer, "id", variables);
-  for (gsize j = 0; j < answers->n_items; j++)
-    tailor_csv_writer_add_label (writer, tailor_labels_get (answers->item_labels, j));
-  for (gsize i = 0; tailor_csv_writer_end_row (writer) && i < answers->n_persons; i++)
-    {
-      add_labels (writer, answers->person_labels, variables, i);
-      for (gsize j = 0; j < answers->n_items; j++)
-        tailor_csv_writer_add_number (writer,
-                                      tailor_answers_get (answers, i, j) == TAILOR_MISSING
-                                          ? NAN
-                                          : (double) tailor_answers_get_points (answers, i, j));
-    }
+  if (!tailor_answers_check_size (answers->n_persons, answers->n_items, NULL)
+      || (answers->n_items > MAX_SPARSE_COLUMNS && tailor_answers_are_sparse (answers)))
+    write_long (writer, answers, variables);
+  else
+    write_wide (writer, answers, variables);
 
   return tailor_csv_writer_finish (writer, error);
 }

@@ -1,6 +1,9 @@
 engine_sources += files(
   'tailor-item-analysis.c',
+  'tailor-guttman-errors.c',
+  'tailor-imputed-scores.c',
   'tailor-item-options.c',
+  'tailor-item-pairs.c',
   'tailor-item-verdicts.c',
   'tailor-score-model.c',
   'tailor-discoveries.c',

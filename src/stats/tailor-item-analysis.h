@@ -12,7 +12,7 @@
 typedef struct
 {
   TailorAnswers *answers;
-  TailorAnswers *columns; /* The answers, transposed. */
+  TailorColumnReader *columns;
   TailorBooklets *design;
   TailorScoreModel *model;
   double n_answers;
@@ -40,15 +40,19 @@ typedef struct
   /* If everyone answered every item: from each pair's covariance among those who answered both. */
   double kr20_answered;
   double h;
+  gboolean pairs_are_sampled; /* For those two, and the items' own: see tailor-item-pairs.h. */
 } TailorItemAnalysis;
 
-/* Takes time in proportion to persons × steps² / 64. Fails only if cancelled. */
+/* Fails only if cancelled. */
 TailorItemAnalysis *
 tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, GError **error);
 void tailor_item_analysis_free (TailorItemAnalysis *self);
 
-/* The level of @person, who answered @item, as their other answers show it. */
-double tailor_item_analysis_get_rest (const TailorItemAnalysis *self, gsize person, gsize item);
+/* The level of @person, who earned @points on @item, as their other answers show it. */
+double tailor_item_analysis_get_rest (const TailorItemAnalysis *self,
+                                      gsize person,
+                                      gsize item,
+                                      guint points);
 
 /* How many standard errors better the tenth of persons with the highest rest scores do on @item
  * than the others. @gain (out) is the difference between their shares of the points. */

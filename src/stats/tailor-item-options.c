@@ -62,14 +62,16 @@ tailor_item_list_options (const TailorItemAnalysis *analysis, gsize item)
   GArray *list = name_options (analysis->answers, item);
   TailorOption *options = &g_array_index (list, TailorOption, 0);
   g_autofree double *sums = g_new0 (double, list->len);
+  g_auto (TailorItemColumn) column = { 0 };
   TailorMoments all = { 0 };
   double sd;
 
-  for (gsize i = 0; i < analysis->answers->n_persons; i++)
+  tailor_column_reader_read (analysis->columns, item, &column);
+  for (gsize a = 0; a < column.n; a++)
     {
-      const int k = tailor_item_get_option (analysis->answers, i, item);
+      const int k = tailor_item_get_option (analysis->answers, column.persons[a], item);
       const double rest =
-          k != TAILOR_NO_OPTION ? tailor_item_analysis_get_rest (analysis, i, item) : NAN;
+          tailor_item_analysis_get_rest (analysis, column.persons[a], item, column.points[a]);
 
       if (k == TAILOR_NO_OPTION)
         continue;

@@ -140,7 +140,7 @@ judge_by_counts (const TailorItemAnalysis *analysis, gsize item)
 TailorItemVerdict *
 tailor_judge_items (const TailorItemAnalysis *analysis)
 {
-  const gsize n_items = analysis->columns->n_persons;
+  const gsize n_items = analysis->answers->n_items;
   TailorItemVerdict *verdicts = g_new (TailorItemVerdict, n_items);
   g_autofree Correlation *items = g_new (Correlation, n_items);
   g_autofree double *zeros = g_new0 (double, n_items);

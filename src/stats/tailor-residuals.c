@@ -120,6 +120,23 @@ regress (Regressions *self,
     }
 }
 
+/* Writes each person's points on @item into @row, which holds zeros. */
+static void
+copy_points (const TailorStandings *standings, gsize item, float *row)
+{
+  const TailorAnswers *by_item = standings->by_item;
+
+  if (by_item->shape != NULL)
+    for (TailorWalk at = tailor_answers_walk (by_item, item); tailor_walk_next (&at);)
+      row[at.item] = standings->points != NULL ? standings->points[tailor_walk_get_cell (&at)]
+                                               : tailor_walk_is_right (&at);
+  else if (standings->points != NULL)
+    for (gsize i = 0; i < standings->n_persons; i++)
+      row[i] = standings->points[item * standings->n_persons + i];
+  else
+    unpack (tailor_answers_right_row (by_item, item), by_item->stride, row);
+}
+
 static void
 regress_items (Regressions *self,
                TailorResiduals *residuals,
@@ -137,12 +154,11 @@ regress_items (Regressions *self,
 
   for (gsize j = 0; j < residuals->n_items; j++)
     {
-      const guint64 *right = tailor_answers_right_row (standings->by_item, first + j);
-      const guint64 *wrong = tailor_answers_wrong_row (standings->by_item, first + j);
+      const TailorAnswerRow row = tailor_answers_get_row (standings->by_item, first + j);
       guint64 *answered = self->answered + j * self->n_words;
 
-      for (gsize w = 0; w < self->n_words; w++)
-        answered[w] = right[w] | wrong[w];
+      for (gsize w = 0; w < row.n_words; w++)
+        answered[tailor_answer_row_get_place (&row, w)] = row.right[w] | row.wrong[w];
       self->n_answered[j] = tailor_bits_count (answered, self->n_words);
 
       /* Neighbouring items have mostly been answered by the same persons. */
@@ -158,35 +174,87 @@ regress_items (Regressions *self,
             }
         }
 
-      if (standings->points == NULL)
-        unpack (right, self->n_words, residuals->rows + j * length);
-      for (gsize i = 0; standings->points != NULL && i < standings->n_persons; i++)
-        residuals->rows[j * length + i] = standings->points[(first + j) * standings->n_persons + i];
+      copy_points (standings, first + j, residuals->rows + j * length);
       regress (self, j, standings->scores, roots, squares, residuals->rows + j * length);
     }
 }
 
-/* Fills in the pairs of item @j with those before it, from the @sums and @squares of their
- * residuals' products. The line's share of a covariance is the product of the slopes. The error
- * follows from the products themselves, so that a few persons who fail two easy items prove little.
+/* For one item, with itself and each item before it: over the persons who answered both, their
+ * number, and the sums of their residuals' products and of the squares of those. */
+typedef struct
+{
+  gsize *counts;
+  float *sums;
+  float *squares;
+} Products;
+
+static void
+multiply_rows (const TailorResiduals *self,
+               const Regressions *regressions,
+               gsize n_persons,
+               gsize j,
+               const Products *products)
+{
+  TailorResidualKernel *multiply =
+      TAILOR_KERNEL_SELECT (tailor_multiply_residuals, tailor_isa_get ());
+  const gsize n_words = regressions->n_words;
+
+  multiply (self->rows + j * self->row_length, self->rows, j + 1, self->row_length, products->sums,
+            products->squares);
+  for (gsize k = 0; k < j; k++)
+    products->counts[k] =
+        regressions->n_answered[j] == n_persons
+            ? regressions->n_answered[k]
+            : tailor_bits_count_both (regressions->answered + j * n_words,
+                                      regressions->answered + k * n_words, n_words);
+}
+
+/* The same from sparse answers, in which few persons share a pair. The residuals' item 0 is item
+ * @first of the @standings. */
+static void
+multiply_answers (const TailorResiduals *self,
+                  const TailorStandings *standings,
+                  gsize first,
+                  gsize j,
+                  const Products *products)
+{
+  for (gsize k = 0; k <= j; k++)
+    {
+      products->counts[k] = 0;
+      products->sums[k] = products->squares[k] = 0;
+    }
+  for (TailorWalk person = tailor_answers_walk (standings->by_item, first + j);
+       tailor_walk_next (&person);)
+    for (TailorWalk at = tailor_answers_walk (standings->sorted, person.item);
+         tailor_walk_next (&at) && at.item <= first + j;)
+      if (at.item >= first)
+        {
+          const gsize k = at.item - first;
+          const float product = self->rows[j * self->row_length + person.item]
+                                * self->rows[k * self->row_length + person.item];
+
+          products->counts[k]++;
+          products->sums[k] += product;
+          products->squares[k] += product * product;
+        }
+}
+
+/* Fills in the pairs of item @j with those before it. The line's share of a covariance is the
+ * product of the slopes. The error follows from the products themselves, so that a few persons who
+ * fail two easy items prove little.
  */
 static void
 fill_pairs (TailorResiduals *self,
             const Regressions *regressions,
-            gsize n_persons,
             gsize j,
-            const float *sums,
-            const float *squares)
+            const Products *products)
 {
-  const gsize n_words = regressions->n_words;
+  const float *sums = products->sums, *squares = products->squares;
 
   self->variances[j] = sums[j] / MAX (regressions->n_answered[j], 1);
   for (gsize k = 0; k < j; k++)
     {
-      const gsize n = regressions->n_answered[j] == n_persons
-                          ? regressions->n_answered[k]
-                          : tailor_bits_count_both (regressions->answered + j * n_words,
-                                                    regressions->answered + k * n_words, n_words);
+      const gsize n = products->counts[k];
       const double product = self->variances[j] * self->variances[k];
       const gboolean known = n >= MIN_PAIRED && product > 1e-10;
       const gsize below = j * self->n_items + k, above = k * self->n_items + j;
@@ -211,15 +279,15 @@ tailor_residuals_new (const TailorStandings *standings,
                       gsize n_items,
                       const double *weights)
 {
-  TailorResidualKernel *multiply =
-      TAILOR_KERNEL_SELECT (tailor_multiply_residuals, tailor_isa_get ());
   const gsize n_words = standings->by_item->stride, length = 64 * n_words;
   TailorResiduals *self = g_new (TailorResiduals, 1);
-  g_autofree guint64 *answered = g_new (guint64, n_items * n_words);
+  g_autofree guint64 *answered = g_new0 (guint64, n_items * n_words);
   g_autofree gsize *n_answered = g_new (gsize, n_items);
   g_autofree float *slopes = g_new (float, n_items);
   g_autofree float *sums = g_new (float, n_items);
   g_autofree float *squares = g_new (float, n_items);
+  g_autofree gsize *counts = g_new (gsize, n_items);
+  const Products products = { counts, sums, squares };
   g_autofree gpointer bends = g_new0 (float, n_items *MAX_STRATA);
   Regressions regressions = { .n_words = n_words,
                               .answered = answered,
@@ -243,11 +311,13 @@ tailor_residuals_new (const TailorStandings *standings,
   regress_items (&regressions, self, standings, first, weights);
   for (gsize j = 0; j < n_items; j++)
     {
-      multiply (self->rows + j * length, self->rows, j + 1, length, sums, squares);
-      fill_pairs (self, &regressions, standings->n_persons, j, sums, squares);
+      if (standings->sorted->shape != NULL)
+        multiply_answers (self, standings, first, j, &products);
+      else
+        multiply_rows (self, &regressions, standings->n_persons, j, &products);
+      fill_pairs (self, &regressions, j, &products);
       self->loadings[j] = slopes[j];
-      self->max_loadings[j] =
-          standings->points != NULL ? standings->full_points[first + j] / 2.0 : 0.5;
+      self->max_loadings[j] = tailor_answers_get_full_points (standings->sorted, first + j) / 2.0;
     }
 
   return self;

@@ -1,10 +1,12 @@
 #include "stats/tailor-score-model.h"
 
 #include "core/tailor-statistics.h"
+#include "data/tailor-density.h"
 
 /* The fit has settled when no easiness, nor the reliability, moves by more than this. */
 #define TOLERANCE 2e-4
 #define MIN_CYCLES 5
+#define MIN_SPARSE_CYCLES 40
 #define MAX_CYCLES 300
 /* Large data get fewer cycles, so that all of them together visit about this many cells. */
 #define CELL_BUDGET 1e9
@@ -15,13 +17,12 @@
 #define WEIGHT_OFFSET 4
 #define Z_95 1.959964
 
-/* The persons or the items, each as a row of bits. Owns its arrays. */
+/* The persons or the items. Owns its arrays. */
 typedef struct
 {
   gsize n;
-  gsize stride;
-  guint64 *answered; /* (nullable): built when it is first needed. */
-  const TailorAnswers *rows;
+  const TailorAnswers *rows; /* (nullable): a row of bits for each, where the answers are dense. */
+  guint64 *answered;         /* (nullable): built from those when it is first needed. */
   double *n_answers;
   double *points;
   double *squares; /* The sum of each answer's squared points. */
@@ -32,6 +33,7 @@ typedef struct
 typedef struct
 {
   TailorScoreModel *model;
+  const TailorAnswersByItem *lists; /* (nullable): where the answers are compact. */
   Side persons;
   Side items;
   double n_answers;
@@ -44,23 +46,14 @@ typedef struct
 } Fit;
 
 static void
-side_init (Side *self, const TailorAnswers *rows)
+side_init (Side *self, gsize n, const TailorAnswers *rows)
 {
-  const gsize n = rows->n_persons;
-
   *self = (Side){ .n = n,
-                  .stride = rows->stride,
                   .rows = rows,
-                  .n_answers = g_new (double, n),
-                  .points = g_new (double, n),
-                  .squares = g_new (double, n),
+                  .n_answers = g_new0 (double, n),
+                  .points = g_new0 (double, n),
+                  .squares = g_new0 (double, n),
                   .sums = g_new (double, 64 * tailor_bits_words (n)) };
-  for (gsize i = 0; i < n; i++)
-    {
-      self->points[i] = self->squares[i] = tailor_answers_count_right (rows, i);
-      self->n_answers[i] = self->points[i] + tailor_answers_count_wrong (rows, i);
-      self->n_active += self->n_answers[i] > 0;
-    }
 }
 
 static void
@@ -73,46 +66,112 @@ side_clear (Side *self)
   g_free (self->sums);
 }
 
-/* Puts the points in the place of the counts of right answers. */
 static void
-count_points (Fit *self, const TailorAnswers *answers)
+count_persons (Side *persons, const TailorAnswers *answers)
 {
-  for (gsize j = 0; j < answers->n_items; j++)
-    {
-      self->items.points[j] = self->items.squares[j] = 0;
-      self->offset = MAX (self->offset, WEIGHT_OFFSET * answers->full_points[j]);
-    }
   for (gsize i = 0; i < answers->n_persons; i++)
     {
-      self->persons.points[i] = tailor_answers_sum_points (answers, i);
-      for (gsize j = 0; j < answers->n_items; j++)
-        {
-          const double points = answers->points[i * answers->n_items + j];
+      persons->points[i] = tailor_answers_sum_points (answers, i);
+      persons->n_answers[i] = tailor_answers_count_answered (answers, i);
+      persons->n_active += persons->n_answers[i] > 0;
+    }
+}
 
-          self->items.points[j] += points;
-          self->items.squares[j] += points * points;
+static void
+count_items (Fit *self, const TailorColumnReader *columns)
+{
+  const TailorAnswers *answers = columns->answers;
+  Side *items = &self->items;
+
+  /* Dense points are quickest row by row, and a missing answer has none. */
+  for (gsize i = 0; items->rows != NULL && answers->points != NULL && i < answers->n_persons; i++)
+    for (gsize j = 0; j < answers->n_items; j++)
+      {
+        const double points = answers->points[i * answers->n_items + j];
+
+        items->points[j] += points;
+        items->squares[j] += points * points;
+      }
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    {
+      if (items->rows != NULL)
+        {
+          items->n_answers[j] = tailor_answers_count_answered (items->rows, j);
+          if (answers->points == NULL)
+            items->points[j] = items->squares[j] = tailor_answers_count_right (items->rows, j);
         }
+      else
+        for (gsize k = self->lists->starts[j]; k < self->lists->starts[j + 1]; k++)
+          {
+            items->n_answers[j]++;
+            items->points[j] += self->lists->points[k];
+            items->squares[j] += self->lists->points[k] * self->lists->points[k];
+          }
+      items->n_active += items->n_answers[j] > 0;
+      self->offset =
+          MAX (self->offset, WEIGHT_OFFSET * tailor_answers_get_full_points (answers, j));
     }
 }
 
 /* For each member of @to, sums the @values of those members of @from that it has an answer with. */
 static void
-sum_over_answers (Side *from, const double *values, double offset, Side *to)
+sum_over_bits (Side *from, const double *values, double offset, Side *to)
 {
   g_autofree double *weights = g_new (double, from->n);
 
   if (from->answered == NULL)
     {
-      from->answered = g_new (guint64, from->n * from->stride);
-      for (gsize w = 0; w < from->n * from->stride; w++)
+      from->answered = g_new (guint64, from->rows->n_words);
+      for (gsize w = 0; w < from->rows->n_words; w++)
         from->answered[w] = from->rows->right[w] | from->rows->wrong[w];
     }
 
   for (gsize i = 0; i < from->n; i++)
     weights[i] = from->n_answers[i] > 0 ? values[i] + offset : 0;
-  tailor_bits_sum_columns (from->answered, from->n, from->stride, weights, to->sums);
+  tailor_bits_sum_columns (from->answered, from->n, from->rows->stride, weights, to->sums);
   for (gsize k = 0; k < to->n; k++)
     to->sums[k] -= offset * to->n_answers[k];
+}
+
+/* For each person, sums the @easiness of the items that they answered. */
+static void
+sum_over_items (Fit *self, const double *easiness)
+{
+  const TailorAnswersByItem *lists = self->lists;
+
+  if (lists == NULL)
+    {
+      sum_over_bits (&self->items, easiness, self->offset, &self->persons);
+      return;
+    }
+
+  memset (self->persons.sums, 0, self->persons.n * sizeof (double));
+  for (gsize j = 0; j < lists->n_items; j++)
+    for (gsize k = lists->starts[j]; k < lists->starts[j + 1]; k++)
+      self->persons.sums[lists->persons[k]] += easiness[j];
+}
+
+/* For each item, sums the @levels of the persons who answered it. */
+static void
+sum_over_persons (Fit *self, const double *levels)
+{
+  const TailorAnswersByItem *lists = self->lists;
+
+  if (lists == NULL)
+    {
+      sum_over_bits (&self->persons, levels, self->offset, &self->items);
+      return;
+    }
+
+  for (gsize j = 0; j < lists->n_items; j++)
+    {
+      double sum = 0;
+
+      for (gsize k = lists->starts[j]; k < lists->starts[j + 1]; k++)
+        sum += levels[lists->persons[k]];
+      self->items.sums[j] = sum;
+    }
 }
 
 static void
@@ -125,7 +184,7 @@ update_surplus (Fit *self)
     for (gsize j = 0; j < self->items.n; j++)
       all_items += self->items.n_answers[j] > 0 ? self->model->easiness[j] : 0;
   else
-    sum_over_answers (&self->items, self->model->easiness, self->offset, &self->persons);
+    sum_over_items (self, self->model->easiness);
 
   for (gsize i = 0; i < persons->n; i++)
     if (persons->n_answers[i] > 0)
@@ -146,7 +205,7 @@ update_easiness (Fit *self)
       levels[i] = tailor_score_model_get_level (self->model, i, persons->n_answers[i]);
       mean_level += levels[i] / persons->n_active;
     }
-  sum_over_answers (&self->persons, levels, self->offset, &self->items);
+  sum_over_persons (self, levels);
 
   /* The levels average 0 at the solution. Centring them at once saves many cycles. */
   for (gsize j = 0; j < items->n; j++)
@@ -274,7 +333,9 @@ static void
 settle (Fit *self, const TailorContext *context)
 {
   const double n_cells = self->persons.n * (self->items.n + 64.0);
-  const guint n_cycles = CLAMP (CELL_BUDGET / n_cells, MIN_CYCLES, MAX_CYCLES);
+  const gboolean is_sparse = tailor_is_sparse (self->persons.n, self->items.n, self->n_answers);
+  const guint n_cycles =
+      CLAMP (CELL_BUDGET / n_cells, is_sparse ? MIN_SPARSE_CYCLES : MIN_CYCLES, MAX_CYCLES);
 
   for (guint cycle = 0; cycle < n_cycles && !tailor_context_is_cancelled (context); cycle++)
     {
@@ -289,18 +350,20 @@ settle (Fit *self, const TailorContext *context)
 }
 
 TailorScoreModel *
-tailor_score_model_fit (const TailorAnswers *answers,
-                        const TailorAnswers *columns,
+tailor_score_model_fit (const TailorColumnReader *columns,
                         gsize n_linked_sets,
                         const TailorContext *context)
 {
   TailorScoreModel *self = g_new0 (TailorScoreModel, 1);
-  Fit fit = { .model = self, .n_linked_sets = n_linked_sets, .offset = WEIGHT_OFFSET };
+  const TailorAnswers *answers = columns->answers;
+  Fit fit = {
+    .model = self, .lists = columns->lists, .n_linked_sets = n_linked_sets, .offset = WEIGHT_OFFSET
+  };
 
-  side_init (&fit.persons, answers);
-  side_init (&fit.items, columns);
-  if (answers->points != NULL)
-    count_points (&fit, answers);
+  side_init (&fit.persons, answers->n_persons, answers->shape == NULL ? answers : NULL);
+  side_init (&fit.items, answers->n_items, columns->transposed);
+  count_persons (&fit.persons, answers);
+  count_items (&fit, columns);
   self->easiness = g_new (double, answers->n_items);
   self->surplus = g_new0 (double, answers->n_persons);
   for (gsize j = 0; j < answers->n_items; j++)

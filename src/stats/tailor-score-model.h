@@ -10,7 +10,7 @@
 #pragma once
 
 #include "core/tailor-context.h"
-#include "data/tailor-answers.h"
+#include "data/tailor-column-reader.h"
 
 /* Owns its arrays. A value that the data do not define is NAN. */
 typedef struct
@@ -25,9 +25,8 @@ typedef struct
   double reliability_upper;
 } TailorScoreModel;
 
-/* @columns is the transpose of @answers. If @context is cancelled, the fit is left unfinished. */
-TailorScoreModel *tailor_score_model_fit (const TailorAnswers *answers,
-                                          const TailorAnswers *columns,
+/* If @context is cancelled, the fit is left unfinished. */
+TailorScoreModel *tailor_score_model_fit (const TailorColumnReader *columns,
                                           gsize n_linked_sets,
                                           const TailorContext *context);
 void tailor_score_model_free (TailorScoreModel *self);

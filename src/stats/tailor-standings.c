@@ -1,6 +1,7 @@
 #include "stats/tailor-standings.h"
 
 #include "core/tailor-statistics.h"
+#include "data/tailor-density.h"
 #include "stats/tailor-levels.h"
 
 /* Enough persons are kept for an item to have about this many answers, but no more than the next.
@@ -20,13 +21,27 @@ score_persons (const TailorAnswers *answers, gboolean is_complete, double *score
 }
 
 static void
-copy_points (TailorStandings *self, const TailorAnswers *sorted)
+transpose (TailorStandings *self)
 {
-  self->full_points = g_memdup2 (sorted->full_points, sorted->n_items);
-  self->points = g_new (guint8, sorted->n_items * sorted->n_persons);
+  const TailorAnswers *sorted = self->sorted;
+
+  self->by_item = tailor_answers_transpose (sorted);
+  if (sorted->points == NULL)
+    return;
+
+  self->points =
+      g_new0 (guint8, tailor_answers_get_first_cell (self->by_item, sorted->n_items) + 1);
   for (gsize j = 0; j < sorted->n_items; j++)
-    for (gsize i = 0; i < sorted->n_persons; i++)
-      self->points[j * sorted->n_persons + i] = tailor_answers_get_points (sorted, i, j);
+    for (TailorWalk at = tailor_answers_walk (self->by_item, j); tailor_walk_next (&at);)
+      self->points[tailor_walk_get_cell (&at)] = tailor_answers_get_points (sorted, at.item, j);
+}
+
+static void
+clear_answers (TailorStandings *self)
+{
+  g_clear_pointer (&self->sorted, tailor_answers_unref);
+  g_clear_pointer (&self->by_item, tailor_answers_unref);
+  g_clear_pointer (&self->points, g_free);
 }
 
 TailorStandings *
@@ -73,9 +88,9 @@ tailor_standings_new_sampled (const TailorAnswers *answers,
       self->scores[i] = (scores[order[i]] - moments.mean) / sd;
     }
   sorted = tailor_answers_select (sample, order, n, NULL, 0);
-  self->by_item = tailor_answers_transpose (sorted);
-  if (sorted->points != NULL)
-    copy_points (self, sorted);
+  self->sorted = tailor_answers_convert (
+      sorted, tailor_answers_are_sparse (sorted) ? TAILOR_STORAGE_COMPACT : TAILOR_STORAGE_DENSE);
+  transpose (self);
 
   return self;
 }
@@ -85,22 +100,16 @@ tailor_standings_free (TailorStandings *self)
 {
   g_free (self->persons);
   g_free (self->scores);
-  g_free (self->full_points);
-  g_free (self->points);
-  tailor_answers_unref (self->by_item);
+  clear_answers (self);
   g_free (self);
 }
 
 void
 tailor_standings_keep_items (TailorStandings *self, const guint32 *items, gsize n_items)
 {
-  g_autoptr (TailorAnswers) all = self->by_item;
+  TailorAnswers *kept = tailor_answers_select (self->sorted, NULL, 0, items, n_items);
 
-  self->by_item = tailor_answers_select (all, items, n_items, NULL, 0);
-  for (gsize j = 0; self->points != NULL && j < n_items; j++)
-    {
-      self->full_points[j] = self->full_points[items[j]];
-      memmove (self->points + j * self->n_persons, self->points + items[j] * self->n_persons,
-               self->n_persons);
-    }
+  clear_answers (self);
+  self->sorted = kept;
+  transpose (self);
 }

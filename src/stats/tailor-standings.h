@@ -10,10 +10,9 @@ typedef struct
   gsize n_persons;
   guint32 *persons;       /* Their rows in the answers, from the weakest to the ablest. */
   float *scores;          /* Their standings, with a mean of 0 and a deviation of 1. */
-  TailorAnswers *by_item; /* Their answers, transposed. */
-  /* Both NULL where every item is worth one point. */
-  guint8 *full_points; /* By item. */
-  guint8 *points;      /* By item, a row of n_persons. */
+  TailorAnswers *sorted;  /* Their answers: compact if they are sparse, and else dense. */
+  TailorAnswers *by_item; /* Those, transposed. */
+  guint8 *points;         /* By cell of @by_item. NULL where every item is worth one point. */
 } TailorStandings;
 
 /* A standing is the share of the points earned, adjusted for the difficulty of the items that the

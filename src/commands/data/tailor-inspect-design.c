@@ -19,17 +19,18 @@ static const TailorChoice kinds[] = {
 };
 
 GPtrArray *
-tailor_inspect_list_set_items (const TailorAnswers *answers,
-                               const TailorBooklets *design,
-                               guint32 set)
+tailor_inspect_list_set_items (const TailorAnswers *answers, const TailorBooklets *design)
 {
-  GPtrArray *names = g_ptr_array_new ();
+  GPtrArray *sets = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
+  for (gsize set = 0; set < design->n_linked_sets; set++)
+    g_ptr_array_add (sets, g_ptr_array_sized_new (design->set_sizes[set].n_items));
   for (gsize j = 0; j < answers->n_items; j++)
-    if (design->set_of_item[j] == set)
-      g_ptr_array_add (names, (char *) tailor_labels_get (answers->item_labels, j));
+    if (design->set_of_item[j] != TAILOR_UNPLACED)
+      g_ptr_array_add (sets->pdata[design->set_of_item[j]],
+                       (char *) tailor_labels_get (answers->item_labels, j));
 
-  return names;
+  return sets;
 }
 
 static const guint64 *
@@ -108,12 +109,12 @@ make_set_table (const TailorAnswers *answers, const TailorBooklets *design)
   };
   TailorTable *table =
       tailor_table_new (TAILOR_INSPECT_SET_TABLE, _ ("Linked sets"), TAILOR_JSON_OBJECTS, columns);
+  g_autoptr (GPtrArray) sets = tailor_inspect_list_set_items (answers, design);
 
   tailor_table_add_rows (table, design->n_linked_sets);
   for (guint32 set = 0; set < design->n_linked_sets; set++)
     {
-      g_autoptr (GPtrArray) items = tailor_inspect_list_set_items (answers, design, set);
-      g_autofree char *names = tailor_names_join (items);
+      g_autofree char *names = tailor_names_join (sets->pdata[set]);
 
       tailor_table_set_number (table, set, 0, set + 1);
       tailor_table_set_number (table, set, 1, design->set_sizes[set].n_persons);
@@ -232,12 +233,11 @@ add_points (TailorFigure *figure,
 
   for (gsize i = 0; i < answers->n_persons; i += step)
     if (get_colour (design->set_of_person[i]) == colour)
-      for (gsize j = 0; j < answers->n_items; j++)
-        if (tailor_answers_get (answers, i, j) != TAILOR_MISSING)
-          {
-            append_number (x, j + 1);
-            append_number (y, i + 1);
-          }
+      for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+        {
+          append_number (x, at.item + 1);
+          append_number (y, i + 1);
+        }
 
   if (x->len > 0)
     tailor_figure_add_layer (

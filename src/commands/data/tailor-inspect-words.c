@@ -23,12 +23,12 @@
 #define WIDE_RANGE 0.15
 #define ENOUGH_PERSONS 50
 #define MAX_NAMED_SETS 4
+#define NEARLY_ALL 0.95
 
 /* Returns: (transfer full): such as “Q1” … “Q10” (300 persons). */
 static char *
-name_set (const TailorAnswers *answers, const TailorBooklets *design, guint32 set)
+name_set (const GPtrArray *items, const TailorBooklets *design, guint32 set)
 {
-  g_autoptr (GPtrArray) items = tailor_inspect_list_set_items (answers, design, set);
   g_autofree char *first = tailor_name_quote (items->pdata[0]);
   g_autofree char *last = tailor_name_quote (items->pdata[items->len - 1]);
   g_autofree char *range =
@@ -43,11 +43,12 @@ static void
 describe_linked_sets (GString *text, const TailorAnswers *answers, const TailorBooklets *design)
 {
   const gsize n = design->n_linked_sets;
+  g_autoptr (GPtrArray) sets = tailor_inspect_list_set_items (answers, design);
   g_autoptr (GString) names = g_string_new (NULL);
 
   for (guint32 set = 0; set < MIN (n, MAX_NAMED_SETS); set++)
     {
-      g_autofree char *name = name_set (answers, design, set);
+      g_autofree char *name = name_set (sets->pdata[set], design, set);
 
       g_string_append_printf (names, "%s%s", set > 0 ? "; " : "", name);
     }
@@ -86,6 +87,32 @@ describe_booklets (GString *text, const TailorBooklets *design)
                           shortest, longest);
 }
 
+/* In a platform's log, nearly everyone is linked, but a few persons answered only items that nobody
+ * else did. Returns whether that is so. */
+static gboolean
+describe_stragglers (GString *text, const TailorBooklets *design)
+{
+  gsize n_persons = 0, n_linked = 0;
+
+  for (gsize set = 0; set < design->n_linked_sets; set++)
+    {
+      n_persons += design->set_sizes[set].n_persons;
+      n_linked = MAX (n_linked, design->set_sizes[set].n_persons);
+    }
+  if (design->kind != TAILOR_DESIGN_SCATTERED || n_linked < NEARLY_ALL * n_persons)
+    return FALSE;
+
+  tailor_sentences_add (
+      text,
+      ngettext (
+          "%'zu person shares no item with the great majority, and cannot be compared with them.",
+          "%'zu persons share no item with the great majority, and cannot be compared with them.",
+          n_persons - n_linked),
+      n_persons - n_linked);
+
+  return TRUE;
+}
+
 static void
 describe_design (GString *text, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
 {
@@ -98,7 +125,7 @@ describe_design (GString *text, const TailorAnswers *answers, const TailorItemAn
                           _ ("The persons answered different items, on average %.1f of the %zu."),
                           analysis->n_answers / answers->n_persons, answers->n_items);
 
-  if (design->n_linked_sets > 1)
+  if (design->n_linked_sets > 1 && !describe_stragglers (text, design))
     describe_linked_sets (text, answers, design);
 }
 
@@ -327,6 +354,11 @@ add_design_notes (GPtrArray *notes,
     tailor_notes_add (notes, TAILOR_NOTE_WARNING,
                       _ ("Compare scores and difficulties only within a linked set. Common items, "
                          "or persons who take items of several sets, would link the sets."));
+
+  if (analysis->pairs_are_sampled)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                      _ ("There are very many pairs of items. H and alpha pair each item with a "
+                         "random thousand others or more."));
 
   if (design->kind != TAILOR_DESIGN_COMPLETE)
     tailor_notes_add (

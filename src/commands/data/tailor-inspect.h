@@ -39,7 +39,6 @@ void tailor_inspect_add_words (TailorResult *result,
                                const TailorAnswers *answers,
                                const TailorItemAnalysis *analysis,
                                const TailorItemVerdict *verdicts);
-/* Returns: (transfer container): the labels of the items in linked set @set. */
+/* Returns: (transfer full): for each linked set, an array that borrows the names of its items. */
 GPtrArray *tailor_inspect_list_set_items (const TailorAnswers *answers,
-                                          const TailorBooklets *design,
-                                          guint32 set);
+                                          const TailorBooklets *design);

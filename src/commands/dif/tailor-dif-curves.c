@@ -6,6 +6,8 @@
 #include "commands/dif/tailor-dif-report.h"
 #include "core/tailor-names.h"
 #include "core/tailor-statistics.h"
+#include "data/tailor-column-reader.h"
+#include "stats/tailor-levels.h"
 
 #define TABLE "curves"
 /* A curve has a point for about so many persons, within the next two bounds. */
@@ -32,34 +34,30 @@ static const TailorColumn columns[] = {
   { NULL },
 };
 
-/* Cuts those of the @n @persons, in rising order of score, who answered @item into equal parts. */
+/* Cuts those who answered @item into equal parts. The @column has their places among @persons, who
+ * are one group in rising order of score. */
 static void
 add_curve (TailorTable *table,
            const TailorDifReport *report,
            gsize item,
            const guint32 *persons,
-           gsize n)
+           const TailorItemColumn *column)
 {
   const TailorAnswers *answers = report->answers;
   TailorMoments scores[MAX_POINTS] = { { 0 } }, shares[MAX_POINTS] = { { 0 } };
-  gsize n_answers = 0, n_points, rank = 0;
+  const gsize n_points = CLAMP (column->n / PERSONS_PER_POINT, MIN_POINTS, MAX_POINTS);
 
-  for (gsize place = 0; place < n; place++)
-    n_answers += tailor_answers_get (answers, persons[place], item) != TAILOR_MISSING;
-  if (2 * n_answers < TAILOR_DIF_MIN_PERSONS)
+  if (2 * column->n < TAILOR_DIF_MIN_PERSONS)
     return;
 
-  n_points = CLAMP (n_answers / PERSONS_PER_POINT, MIN_POINTS, MAX_POINTS);
-  for (gsize place = 0; place < n; place++)
-    if (tailor_answers_get (answers, persons[place], item) != TAILOR_MISSING)
-      {
-        const gsize point = rank++ * n_points / n_answers;
+  for (gsize rank = 0; rank < column->n; rank++)
+    {
+      const gsize point = rank * n_points / column->n;
 
-        tailor_moments_add (&scores[point], report->scores[persons[place]]);
-        tailor_moments_add (&shares[point],
-                            (double) tailor_answers_get_points (answers, persons[place], item)
-                                / tailor_answers_get_full_points (answers, item));
-      }
+      tailor_moments_add (&scores[point], report->scores[persons[column->persons[rank]]]);
+      tailor_moments_add (&shares[point], (double) column->points[rank]
+                                              / tailor_answers_get_full_points (answers, item));
+    }
 
   for (gsize point = 0; point < n_points; point++)
     {
@@ -80,6 +78,7 @@ void
 tailor_dif_add_curves (TailorResult *result, const TailorDifReport *report)
 {
   const gsize n_persons = report->answers->n_persons;
+  const TailorAnswers cells = tailor_answers_borrow_cells (report->answers);
   TailorTable *table = tailor_table_new (TABLE, _ ("Curves"), TAILOR_JSON_NONE, columns);
   g_autofree guint32 *order = g_new (guint32, n_persons);
   g_autofree guint32 *persons = g_new (guint32, n_persons);
@@ -89,13 +88,21 @@ tailor_dif_add_curves (TailorResult *result, const TailorDifReport *report)
   tailor_order (report->scores, n_persons, order);
   for (gsize g = 0; g < n_groups; g++)
     {
+      g_autoptr (TailorAnswers) group = NULL;
+      g_autoptr (TailorColumnReader) reader = NULL;
+      g_auto (TailorItemColumn) column = { 0 };
       gsize n = 0;
 
       for (gsize place = 0; place < n_persons; place++)
         if (report->groups->of_person[order[place]] == groups[g])
           persons[n++] = order[place];
-      for (gsize j = 0; j < report->answers->n_items; j++)
-        add_curve (table, report, j, persons, n);
+      group = tailor_answers_select (&cells, persons, n, NULL, 0);
+      reader = tailor_column_reader_new (group);
+      for (gsize j = 0; j < group->n_items; j++)
+        {
+          tailor_column_reader_read (reader, j, &column);
+          add_curve (table, report, j, persons, &column);
+        }
     }
   tailor_result_add_table (result, table);
 }

@@ -2,6 +2,7 @@
 
 #include "commands/dif/tailor-dif-report.h"
 #include "core/tailor-names.h"
+#include "stats/tailor-imputed-scores.h"
 #include "stats/tailor-levels.h"
 #include "tailoring/tailor-cut.h"
 
@@ -243,16 +244,15 @@ score_persons (TailorDifReport *self)
   const TailorAnswers *answers = self->answers;
   g_autofree double *levels = g_new (double, answers->n_persons);
   g_autofree double *easiness = g_new (double, answers->n_items);
+  g_autoptr (TailorImputer) imputer = NULL;
 
   tailor_levels_fit (answers, NULL, levels, easiness);
+  imputer = tailor_imputer_new (answers, easiness, NULL);
   self->scores = g_new0 (double, answers->n_persons);
   for (gsize j = 0; j < answers->n_items; j++)
     self->top_score += tailor_answers_get_full_points (answers, j);
   for (gsize i = 0; i < answers->n_persons; i++)
-    for (gsize j = 0; j < answers->n_items; j++)
-      self->scores[i] += tailor_answers_get (answers, i, j) != TAILOR_MISSING
-                             ? tailor_answers_get_points (answers, i, j)
-                             : tailor_levels_expect_points (answers, j, levels[i], easiness[j]);
+    self->scores[i] = tailor_imputer_score (imputer, i, levels[i]).score;
 }
 
 static gboolean

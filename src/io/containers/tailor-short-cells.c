@@ -128,7 +128,7 @@ tailor_short_cells_add (TailorShortCells *self,
 {
   /* There is room for a cell from each byte, so the codes do not move. */
   guint8 *codes = tailor_grid_reserve (grid, end - at);
-  const guint8 *row = tailor_grid_get_codes (grid, grid->n_rows);
+  const guint8 *row = tailor_grid_get_open_row (grid);
   Opening opening = { 0 };
 
   if (codes == NULL)
@@ -161,7 +161,7 @@ tailor_short_cells_add (TailorShortCells *self,
           if (next == NULL || !tailor_grid_is_sound (grid))
             return next != NULL ? next : at;
           at = next;
-          row = tailor_grid_get_codes (grid, grid->n_rows);
+          row = tailor_grid_get_open_row (grid);
           codes = tailor_grid_get_end (grid);
           continue;
         }

@@ -35,6 +35,7 @@ typedef struct
   TailorGrid *grid;
   TailorContext *context;
   GError *error;
+  gsize n_cells;
   gsize n_declared_missing;
   GPtrArray *set_names;   /* Each variable's set of value labels; (nullable) elements. */
   GHashTable *label_sets; /* A set's name → a GPtrArray of values and labels in turn. */
@@ -152,7 +153,7 @@ value_cb (int row, readstat_variable_t *variable, readstat_value_t value, void *
   parse->n_declared_missing += missing && !readstat_value_is_system_missing (value);
   tailor_grid_add_string (parse->grid, missing ? "" : value_text (value, buffer));
 
-  if (parse->grid->n_cells % CELLS_BETWEEN_CHECKS == 0)
+  if (++parse->n_cells % CELLS_BETWEEN_CHECKS == 0)
     {
       tailor_context_report (parse->context, (double) parse->position / parse->size, NULL);
       if (!tailor_context_check (parse->context, &parse->error))

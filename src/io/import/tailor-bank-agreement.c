@@ -116,17 +116,17 @@ static gboolean
 fits_categories (const Keys *self, int shift)
 {
   for (gsize i = 0; i < self->as_read->n_persons; i++)
-    for (gsize j = 0; j < self->as_read->n_items; j++)
-      if (tailor_answers_get (self->as_read, i, j) != TAILOR_MISSING)
-        {
-          const int points = get_file_points (self->as_read, i, j) + shift;
-          const int most = tailor_item_is_usable (&self->items->items[j])
-                               ? (int) tailor_item_get_n_categories (&self->items->items[j]) - 1
-                               : G_MAXUINT8;
+    for (TailorWalk at = tailor_answers_walk (self->as_read, i); tailor_walk_next (&at);)
+      {
+        const gsize j = at.item;
+        const int points = get_file_points (self->as_read, i, j) + shift;
+        const int most = tailor_item_is_usable (&self->items->items[j])
+                             ? (int) tailor_item_get_n_categories (&self->items->items[j]) - 1
+                             : G_MAXUINT8;
 
-          if (points < 0 || points > most)
-            return FALSE;
-        }
+        if (points < 0 || points > most)
+          return FALSE;
+      }
 
   return TRUE;
 }
@@ -167,14 +167,14 @@ apply_keys (const Keys *self)
     answers->reversed = g_memdup2 (self->reversed, as_read->n_items);
 
   for (gsize i = 0; i < as_read->n_persons; i++)
-    for (gsize j = 0; j < as_read->n_items; j++)
-      if (tailor_answers_get (as_read, i, j) != TAILOR_MISSING)
-        {
-          const int points = get_file_points (as_read, i, j) + self->shift;
+    for (TailorWalk at = tailor_answers_walk (as_read, i); tailor_walk_next (&at);)
+      {
+        const gsize j = at.item;
+        const int points = get_file_points (as_read, i, j) + self->shift;
 
-          tailor_answers_set_points (answers, i, j,
-                                     self->reversed[j] ? full_points[j] - points : points);
-        }
+        tailor_answers_set_points (answers, i, j,
+                                   self->reversed[j] ? full_points[j] - points : points);
+      }
 
   return answers;
 }

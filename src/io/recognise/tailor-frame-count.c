@@ -24,6 +24,7 @@ count_block (gsize first, gsize end, guint worker, gpointer user_data)
   const Census *census = user_data;
   const TailorFrame *frame = census->frame;
   const gsize n_columns = frame->n_columns;
+  g_autofree guint8 *scratch = tailor_frame_new_scratch (frame);
   guint32 *counts;
 
   if (census->counts[worker] == NULL)
@@ -32,14 +33,11 @@ count_block (gsize first, gsize end, guint worker, gpointer user_data)
 
   for (gsize i = first; i < end; i++)
     {
-      const guint8 *codes = tailor_grid_get_codes (frame->grid, frame->rows[i]);
-      const gsize width = MIN (tailor_grid_get_width (frame->grid, frame->rows[i]), n_columns);
+      const guint8 *codes = tailor_frame_read_row (frame, i, scratch);
 
 #pragma GCC unroll 4
-      for (gsize c = 0; c < width; c++)
+      for (gsize c = 0; c < n_columns; c++)
         counts[codes[c] * n_columns + c]++;
-      for (gsize c = width; c < n_columns; c++)
-        counts[c]++;
     }
 }
 
@@ -54,8 +52,10 @@ count_codes (TailorFrame *self, TailorContext *context)
                        &(Census){ self, counts });
   for (guint worker = 1; worker < n_workers; worker++)
     {
+      /* Most codes never occur, and their pages of memory stay untouched. */
       for (gsize i = 0; counts[worker] != NULL && i < TAILOR_N_CODES * self->n_columns; i++)
-        self->counts[i] += counts[worker][i];
+        if (counts[worker][i] > 0)
+          self->counts[i] += counts[worker][i];
       g_free (counts[worker]);
     }
 }

@@ -34,7 +34,7 @@ row_extent (const TailorGrid *grid, gsize row)
 {
   gsize extent = tailor_grid_get_width (grid, row);
 
-  while (extent > 0 && tailor_grid_get_codes (grid, row)[extent - 1] == TAILOR_CODE_EMPTY)
+  while (extent > 0 && tailor_grid_get_code (grid, row, extent - 1) == TAILOR_CODE_EMPTY)
     extent--;
 
   return extent;

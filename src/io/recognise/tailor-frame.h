@@ -69,6 +69,20 @@ tailor_frame_get_code (const TailorFrame *self, gsize row, gsize column)
   return tailor_grid_get_code (self->grid, self->rows[row], column);
 }
 
+/* Returns: (transfer full): room for tailor_frame_read_row(). */
+static inline guint8 *
+tailor_frame_new_scratch (const TailorFrame *self)
+{
+  return g_malloc0 (MAX (self->n_columns, self->grid->n_columns) + sizeof (guint64));
+}
+
+/* A code for each column. Reading up to eight bytes past them is safe. */
+static inline const guint8 *
+tailor_frame_read_row (const TailorFrame *self, gsize row, guint8 *scratch)
+{
+  return tailor_grid_read_row (self->grid, self->rows[row], self->n_columns, scratch);
+}
+
 /* Whether two rows of the body have the same text in @column. */
 static inline gboolean
 tailor_frame_cells_equal (const TailorFrame *self, gsize row, gsize other, gsize column)

@@ -217,13 +217,30 @@ tailor_items_settle (TailorCoding *items,
              : NULL;
 }
 
-TailorAnswers *
-tailor_items_new_answers (TailorCoding *items,
-                          gsize n_items,
-                          gsize n_persons,
-                          const TailorFrame *frame)
+gboolean
+tailor_items_choose_storage (gsize n_persons,
+                             gsize n_items,
+                             gsize n_answers,
+                             const TailorReading *reading,
+                             TailorStorage *storage,
+                             GError **error)
 {
-  TailorAnswers *answers = tailor_answers_new (n_persons, n_items);
+  /* Then every cell holds an answer. */
+  if (tailor_settings_get_flag (reading->settings, "omitted-wrong"))
+    {
+      *storage = TAILOR_STORAGE_DENSE;
+      return tailor_answers_check_size (n_persons, n_items, error);
+    }
+
+  *storage = tailor_storage_choose (n_persons, n_items, n_answers);
+
+  return tailor_answers_check_count (n_persons, n_items, n_answers, error);
+}
+
+void
+tailor_items_make_room (TailorCoding *items, const TailorFrame *frame, TailorAnswers *answers)
+{
+  const gsize n_items = answers->n_items;
   g_autofree guint8 *full_points = g_new (guint8, n_items);
   gboolean has_points = FALSE;
 
@@ -234,9 +251,7 @@ tailor_items_new_answers (TailorCoding *items,
     }
   if (has_points)
     tailor_answers_set_full_points (answers, full_points);
-  answers->choices = tailor_options_plan (items, n_items, n_persons, frame->grid);
-
-  return answers;
+  answers->choices = tailor_options_plan (items, answers, frame->grid);
 }
 
 static void

@@ -30,12 +30,16 @@ TailorLabels *tailor_items_settle (TailorCoding *items,
                                    TailorReading *reading,
                                    GError **error);
 
-/* Returns: (transfer full): answers to the @n_items settled @items that are all missing, with room
- * for the points and raw choices that these keep. */
-TailorAnswers *tailor_items_new_answers (TailorCoding *items,
-                                         gsize n_items,
-                                         gsize n_persons,
-                                         const TailorFrame *frame);
+/* Sets @storage (out) to the one for a table with so many answers. Fails past the limits. */
+gboolean tailor_items_choose_storage (gsize n_persons,
+                                      gsize n_items,
+                                      gsize n_answers,
+                                      const TailorReading *reading,
+                                      TailorStorage *storage,
+                                      GError **error);
+
+/* Gives @answers to the settled @items room for the points and raw choices that these keep. */
+void tailor_items_make_room (TailorCoding *items, const TailorFrame *frame, TailorAnswers *answers);
 
 /* Once the cells are filled: reverses items, and makes every missing answer wrong if the user has
  * chosen so. */

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "data/tailor-answers-builder.h"
 #include "io/recognise/tailor-doubts.h"
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
@@ -394,35 +395,74 @@ keep_details (TailorAnswers *answers,
               guint8 code)
 {
   if (answers->points != NULL)
-    answers->points[person * answers->n_items + item] = coding->points[code];
+    answers->points[tailor_answers_find_cell (answers, person, item)] = coding->points[code];
   if (answers->choices != NULL)
     tailor_raw_choices_set_slot (answers->choices, person, item, coding->slots[code]);
 }
 
-static gboolean
-fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answers, GError **error)
+/* Returns: (transfer full): for each item of the file, its place among the @n_items that are kept,
+ * or EXCLUDED. */
+static guint32 *
+find_places (const Table *self, const TailorCoding *items, gsize n_items)
 {
-  const TailorRepeats repeats = tailor_settings_get_choice (self->reading->settings, "repeats");
-  g_autofree guint32 *places = g_new (guint32, self->items.texts->len);
-  g_autofree guint64 *seen = g_new0 (guint64, answers->n_persons * answers->stride);
-  const gsize n_rows = self->frame->n_rows, stride = answers->stride;
-  const gboolean keeps_more = answers->points != NULL || answers->choices != NULL;
-  gsize n_repeats = 0;
+  guint32 *places = g_new (guint32, self->items.texts->len);
 
   for (gsize j = 0; j < self->items.texts->len; j++)
     places[j] = EXCLUDED;
-  for (gsize j = 0; j < answers->n_items; j++)
+  for (gsize j = 0; j < n_items; j++)
     places[(items[j].counts - self->counts) / TAILOR_N_CODES] = j;
+
+  return places;
+}
+
+/* Returns: (transfer full): missing answers, with room for each row's. Fails past the limits. */
+static TailorAnswers *
+new_answers (const Table *self, const guint32 *places, gsize n_items, GError **error)
+{
+  const gsize n_persons = self->persons.texts->len, n_rows = self->frame->n_rows;
+  TailorAnswersBuilder *builder;
+  TailorAnswers *answers;
+  TailorStorage storage;
+
+  if (!tailor_items_choose_storage (n_persons, n_items, n_rows, self->reading, &storage, error))
+    return NULL;
+  if (storage == TAILOR_STORAGE_DENSE)
+    return tailor_answers_new (n_persons, n_items);
+
+  builder = tailor_answers_builder_new (n_persons, n_items, NULL, n_rows);
+  for (gsize i = 0; i < n_rows; i++)
+    if (places[self->items.indices[i]] != EXCLUDED)
+      tailor_answers_builder_add (builder, self->persons.indices[i], places[self->items.indices[i]],
+                                  0);
+  answers = tailor_answers_builder_end (builder, TAILOR_STORAGE_COMPACT);
+  tailor_answers_reset (answers);
+
+  return answers;
+}
+
+static gboolean
+fill_answers (const Table *self,
+              const TailorCoding *items,
+              const guint32 *places,
+              TailorAnswers *answers,
+              GError **error)
+{
+  const TailorRepeats repeats = tailor_settings_get_choice (self->reading->settings, "repeats");
+  g_autofree guint64 *seen = g_new0 (guint64, answers->n_words);
+  const gsize n_rows = self->frame->n_rows;
+  const gboolean keeps_more = answers->points != NULL || answers->choices != NULL;
+  gsize n_repeats = 0;
 
   for (gsize i = 0; i < n_rows; i++)
     {
       const guint32 person = self->persons.indices[i], item = places[self->items.indices[i]];
-      const gsize word = person * stride + item / 64;
       const guint place = item % 64;
+      gsize word;
       gint8 answer;
 
       if (item == EXCLUDED)
         continue;
+      word = tailor_answers_find_word (answers, person, item);
       answer = items[item].answers[code_at (self, i)];
       if (keeps_more && (repeats == TAILOR_REPEATS_LAST || !((seen[word] >> place) & 1)))
         keep_details (answers, person, item, &items[item], code_at (self, i));
@@ -437,8 +477,8 @@ fill_answers (const Table *self, const TailorCoding *items, TailorAnswers *answe
         }
       /* Right and wrong come at random, so a branch on them would often be mispredicted. */
       seen[word] |= G_GUINT64_CONSTANT (1) << place;
-      answers->right[word] |= (guint64) (answer == TAILOR_RIGHT) << place;
-      answers->wrong[word] |= (guint64) (answer == TAILOR_WRONG) << place;
+      answers->right_words[word] |= (guint64) (answer == TAILOR_RIGHT) << place;
+      answers->wrong_words[word] |= (guint64) (answer == TAILOR_WRONG) << place;
     }
 
   if (n_repeats > 0)
@@ -488,13 +528,15 @@ tailor_long_read (TailorFrame *frame,
   g_auto (Table) self = { frame, reading, .value = TAILOR_NO_COLUMN };
   g_autoptr (TailorKey) key = NULL;
   g_autofree TailorCoding *items = NULL;
-  TailorLabels *labels;
+  g_autoptr (TailorLabels) labels = NULL;
+  g_autofree guint32 *places = NULL;
   gsize n;
 
   if (!tailor_versions_keep_rows (frame, reading, error) || !choose_columns (&self, error)
       || !read_factor (&self, &self.persons, TAILOR_MAX_PERSONS, error)
       || !read_factor (&self, &self.items, TAILOR_MAX_ITEMS, error)
-      || !tailor_answers_check_size (self.persons.texts->len, self.items.texts->len, error))
+      || !tailor_answers_check_count (self.persons.texts->len, self.items.texts->len, frame->n_rows,
+                                      error))
     return FALSE;
 
   items = list_items (&self);
@@ -514,8 +556,13 @@ tailor_long_read (TailorFrame *frame,
   if (labels == NULL)
     return FALSE;
 
-  dataset->answers = tailor_items_new_answers (items, n, self.persons.texts->len, frame);
-  dataset->answers->item_labels = labels;
+  places = find_places (&self, items, n);
+  dataset->answers = new_answers (&self, places, n, error);
+  if (dataset->answers == NULL)
+    return FALSE;
+
+  tailor_items_make_room (items, frame, dataset->answers);
+  dataset->answers->item_labels = g_steal_pointer (&labels);
   dataset->answers->person_labels = tailor_labels_new ();
   for (gsize i = 0; i < self.persons.texts->len; i++)
     if (!tailor_columns_add_label (dataset->answers->person_labels, self.persons.texts->pdata[i],
@@ -524,6 +571,6 @@ tailor_long_read (TailorFrame *frame,
 
   keep_other_columns (&self, items, dataset->answers);
 
-  return fill_answers (&self, items, dataset->answers, error)
+  return fill_answers (&self, items, places, dataset->answers, error)
          && tailor_doubts_check (dataset->answers, items, frame, reading, error);
 }

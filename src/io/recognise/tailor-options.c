@@ -167,18 +167,19 @@ plan_item (TailorRawChoices *choices, gsize index, TailorCoding *item, const Tai
 }
 
 TailorRawChoices *
-tailor_options_plan (TailorCoding *items, gsize n_items, gsize n_persons, const TailorGrid *grid)
+tailor_options_plan (TailorCoding *items, const TailorAnswers *answers, const TailorGrid *grid)
 {
   TailorRawChoices *choices = NULL;
 
-  for (gsize j = 0; j < n_items; j++)
+  for (gsize j = 0; j < answers->n_items; j++)
     {
       /* No slot of an item without options means anything, so any will do. */
       items[j].slots_are_codes = TRUE;
       if (items[j].key == NULL && !items[j].has_starred_choice)
         continue;
       if (choices == NULL)
-        choices = tailor_raw_choices_new (n_persons, n_items);
+        choices =
+            tailor_raw_choices_new_shaped (answers->n_persons, answers->n_items, answers->shape);
       plan_item (choices, j, &items[j], grid);
     }
 

@@ -2,10 +2,11 @@
 
 #pragma once
 
-#include "data/tailor-raw-choices.h"
+#include "data/tailor-answers.h"
 #include "io/recognise/tailor-coding.h"
 
-/* Fills in the slots of the @n_items settled @items. Returns: (transfer full) (nullable): their
- * options with cells that are still to be filled, or NULL if no item holds raw choices. */
+/* Fills in the slots of the settled @items. Returns: (transfer full) (nullable): their
+ * options with cells that are still to be filled, or NULL if no item holds raw choices. They have
+ * the size and shape of @answers. */
 TailorRawChoices *
-tailor_options_plan (TailorCoding *items, gsize n_items, gsize n_persons, const TailorGrid *grid);
+tailor_options_plan (TailorCoding *items, const TailorAnswers *answers, const TailorGrid *grid);

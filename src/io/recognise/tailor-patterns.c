@@ -67,17 +67,15 @@ rows_differ (const TailorAnswers *answers)
 {
   g_autoptr (GHashTable) seen =
       g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
-  const gsize size = answers->stride * sizeof (guint64);
 
   for (gsize i = 0; i < answers->n_persons; i++)
     {
-      GByteArray *row = g_byte_array_sized_new (2 * size);
+      guint32 *row = g_new (guint32, tailor_answers_count_answered (answers, i));
+      gsize n = 0;
 
-      g_byte_array_append (row, (const guint8 *) tailor_answers_right_row (answers, i), size);
-      g_byte_array_append (row, (const guint8 *) tailor_answers_wrong_row (answers, i), size);
-      if (answers->points != NULL)
-        g_byte_array_append (row, answers->points + i * answers->n_items, answers->n_items);
-      if (!g_hash_table_add (seen, g_byte_array_free_to_bytes (row)))
+      for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+        row[n++] = at.item << 8 | tailor_walk_get_points (&at);
+      if (!g_hash_table_add (seen, g_bytes_new_take (row, n * sizeof *row)))
         return FALSE;
     }
 
@@ -147,12 +145,13 @@ repeat_rows (TailorAnswers **answers,
   g_autofree guint32 *rows = NULL;
   TailorAnswers *persons;
   TailorNote *note;
-  double total = 0;
+  double total = 0, n_answers = 0;
   gsize n = 0;
 
   for (gsize i = 0; i < frame->n_rows; i++)
     {
       total += get_count (frame, i, column);
+      n_answers += get_count (frame, i, column) * tailor_answers_count_answered (*answers, i);
       if (isnan (total) || (total == 0 && i + 1 == frame->n_rows))
         return tailor_reading_ask_among (
             reading, tailor_reading_list_offers (reading, "count-column", "none", NULL), error,
@@ -161,7 +160,10 @@ repeat_rows (TailorAnswers **answers,
             tailor_frame_name_cell (frame, frame->rows[i], column, reading),
             tailor_reading_quote (reading, tailor_frame_get_text (frame, i, column)));
     }
-  if (!tailor_answers_check_size (fmin (total, G_MAXUINT32), (*answers)->n_items, error))
+  total = fmin (total, G_MAXUINT32);
+  if ((*answers)->shape != NULL ? !tailor_answers_check_count (total, (*answers)->n_items,
+                                                               fmin (n_answers, G_MAXUINT32), error)
+                                : !tailor_answers_check_size (total, (*answers)->n_items, error))
     return FALSE;
 
   rows = g_new (guint32, (gsize) total);

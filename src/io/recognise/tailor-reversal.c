@@ -8,6 +8,8 @@
 /* A sample of this size decides. */
 #define MAX_PERSONS 1000
 #define MIN_ITEMS 3
+/* More items are no questionnaire, and among so many, some would run against the rest by chance. */
+#define MAX_ITEMS 1000
 #define N_ITERATIONS 30
 #define SETTLED 1e-5
 /* A reversed item correlates with the rest below this, and so many standard errors below 0. */
@@ -133,7 +135,8 @@ find_reversed (const TailorAnswers *answers, guint8 *reversed)
 
   for (gsize j = 0; j < answers->n_items; j++)
     n_with_points += tailor_answers_get_full_points (answers, j) > 1;
-  if (n_with_points < MIN_ITEMS || 4 * n_with_points < 3 * answers->n_items)
+  if (n_with_points < MIN_ITEMS || n_with_points > MAX_ITEMS
+      || 4 * n_with_points < 3 * answers->n_items)
     return;
 
   sample.scores = g_new (float, sample.n_items *sample.n_persons);
@@ -205,7 +208,6 @@ tailor_reversal_apply (TailorAnswers *answers, TailorReading *reading, GError **
   const gboolean are_named = tailor_reading_get (reading, "reverse-items") != NULL;
   g_autofree guint8 *reversed = g_malloc0 (answers->n_items);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  g_autofree guint32 *items = g_new (guint32, answers->n_items);
 
   if (!are_named)
     find_reversed (answers, reversed);
@@ -214,19 +216,16 @@ tailor_reversal_apply (TailorAnswers *answers, TailorReading *reading, GError **
 
   for (gsize j = 0; j < answers->n_items; j++)
     if (reversed[j])
-      {
-        items[names->len] = j;
-        g_ptr_array_add (names, (char *) tailor_labels_get (answers->item_labels, j));
-      }
+      g_ptr_array_add (names, (char *) tailor_labels_get (answers->item_labels, j));
   if (names->len == 0)
     return TRUE;
 
   for (gsize i = 0; i < answers->n_persons; i++)
-    for (const guint32 *item = items; item < items + names->len; item++)
-      if (tailor_answers_get (answers, i, *item) != TAILOR_MISSING)
-        tailor_answers_set_points (answers, i, *item,
-                                   tailor_answers_get_full_points (answers, *item)
-                                       - tailor_answers_get_points (answers, i, *item));
+    for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+      if (reversed[at.item])
+        tailor_answers_set_points (answers, i, at.item,
+                                   tailor_answers_get_full_points (answers, at.item)
+                                       - tailor_walk_get_points (&at));
   answers->reversed = g_steal_pointer (&reversed);
   note_reversed (names, are_named, reading);
 

@@ -1,5 +1,7 @@
 #include "io/recognise/tailor-wide-cells.h"
 
+#include "data/tailor-answers-builder.h"
+#include "io/recognise/tailor-items.h"
 #include "io/tailor-bytes.h"
 
 #define CELLS_IN_BLOCK (1 << 20)
@@ -60,12 +62,25 @@ plan_octet (const TailorCoding *items, gsize n)
   return octet;
 }
 
+/* Returns: (transfer full) */
+static Octet *
+plan_octets (const TailorCoding *items, gsize n_items)
+{
+  Octet *octets = g_new (Octet, n_items / 8 + 1);
+
+  for (gsize first = 0; first < n_items; first += 8)
+    octets[first / 8] = plan_octet (items + first, MIN (n_items - first, 8));
+
+  return octets;
+}
+
 static void
 fill_row (const Filling *self, const guint8 *codes, gsize person)
 {
   const gsize n_items = self->answers->n_items;
+  const TailorAnswerRow row = tailor_answers_get_row (self->answers, person);
 
-  for (gsize w = 0; w < self->answers->stride; w++)
+  for (gsize w = 0; w < row.n_words; w++)
     {
       const gsize end = MIN (64 * w + 64, n_items);
       const guint64 used = G_MAXUINT64 >> (64 * w + 64 - end);
@@ -93,8 +108,8 @@ fill_row (const Filling *self, const guint8 *codes, gsize person)
           right |= passed << (first % 64);
           wrong |= ((others ^ octet->by_missing) & ~passed) << (first % 64);
         }
-      tailor_answers_right_row (self->answers, person)[w] = right & used;
-      tailor_answers_wrong_row (self->answers, person)[w] = wrong & used;
+      row.right[w] = right & used;
+      row.wrong[w] = wrong & used;
     }
 }
 
@@ -133,18 +148,12 @@ fill_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Filling *self = user_data;
   const TailorFrame *frame = self->frame;
-  g_autofree guint8 *padded = g_malloc0 (frame->n_columns + sizeof (guint64));
+  g_autofree guint8 *scratch = tailor_frame_new_scratch (frame);
 
   for (gsize i = first; i < end; i++)
     {
-      const guint8 *codes = tailor_grid_get_codes (frame->grid, frame->rows[i]);
-      const gsize width = tailor_grid_get_width (frame->grid, frame->rows[i]);
+      const guint8 *codes = tailor_frame_read_row (frame, i, scratch);
 
-      if (width < frame->n_columns)
-        {
-          memset (padded, TAILOR_CODE_EMPTY, frame->n_columns);
-          codes = memcpy (padded, codes, width);
-        }
       fill_row (self, codes, i);
       if (self->answers->points != NULL)
         fill_points (self, codes, i);
@@ -153,16 +162,98 @@ fill_block (gsize first, gsize end, guint worker, gpointer user_data)
     }
 }
 
-void
-tailor_wide_cells_fill (TailorAnswers *answers,
-                        const TailorFrame *frame,
-                        const TailorCoding *items,
-                        TailorContext *context)
+static TailorAnswers *
+read_dense (const TailorFrame *frame, TailorCoding *items, gsize n_items, TailorContext *context)
 {
-  g_autofree Octet *octets = g_new (Octet, answers->n_items / 8 + 1);
+  TailorAnswers *answers = tailor_answers_new (frame->n_rows, n_items);
+  g_autofree Octet *octets = NULL;
 
-  for (gsize first = 0; first < answers->n_items; first += 8)
-    octets[first / 8] = plan_octet (items + first, MIN (answers->n_items - first, 8));
+  tailor_items_make_room (items, frame, answers);
+  octets = plan_octets (items, n_items);
   tailor_parallel_for (context, frame->n_rows, CELLS_IN_BLOCK / frame->n_columns, fill_block,
                        &(Filling){ frame, items, octets, answers });
+
+  return answers;
+}
+
+/* Gives compact @answers their points and raw choices. */
+static void
+fill_details (const TailorFrame *frame, const TailorCoding *items, TailorAnswers *answers)
+{
+  for (gsize i = 0; i < answers->n_persons; i++)
+    for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+      {
+        const TailorCoding *item = &items[at.item];
+        const guint8 code = tailor_frame_get_code (frame, i, item->column);
+
+        if (answers->points != NULL)
+          answers->points[tailor_walk_get_cell (&at)] = item->points[code];
+        if (answers->choices != NULL)
+          tailor_raw_choices_set_cell (answers->choices, tailor_walk_get_cell (&at),
+                                       item->slots[code]);
+      }
+}
+
+/* Each row is scored as a dense one, and then listed. */
+static TailorAnswers *
+read_compact (const TailorFrame *frame,
+              TailorCoding *items,
+              gsize n_items,
+              gsize n_answers,
+              TailorContext *context)
+{
+  TailorAnswersBuilder *builder =
+      tailor_answers_builder_new (frame->n_rows, n_items, NULL, n_answers);
+  g_autoptr (TailorAnswers) row = tailor_answers_new (1, n_items);
+  g_autofree Octet *octets = plan_octets (items, n_items);
+  g_autofree guint8 *scratch = tailor_frame_new_scratch (frame);
+  TailorAnswers *answers;
+
+  for (gsize i = 0; i < frame->n_rows && !tailor_context_is_cancelled (context); i++)
+    {
+      fill_row (&(Filling){ frame, items, octets, row }, tailor_frame_read_row (frame, i, scratch),
+                0);
+      for (TailorWalk at = tailor_answers_walk (row, 0); tailor_walk_next (&at);)
+        tailor_answers_builder_add (builder, i, at.item, tailor_walk_is_right (&at));
+    }
+  answers = tailor_answers_builder_end (builder, TAILOR_STORAGE_COMPACT);
+  tailor_items_make_room (items, frame, answers);
+  if (answers->points != NULL || answers->choices != NULL)
+    fill_details (frame, items, answers);
+
+  return answers;
+}
+
+static gsize
+count_answers (const TailorCoding *items, gsize n_items)
+{
+  gsize n = 0;
+
+  for (const TailorCoding *item = items; item < items + n_items; item++)
+    for (gsize code = 0; code < TAILOR_CODE_SPILLED; code++)
+      if (item->answers[code] != TAILOR_MISSING)
+        n += item->counts[code * item->stride];
+
+  return n;
+}
+
+TailorAnswers *
+tailor_wide_cells_read (const TailorFrame *frame,
+                        TailorCoding *items,
+                        gsize n_items,
+                        TailorReading *reading,
+                        GError **error)
+{
+  const gsize n_answers = count_answers (items, n_items);
+  g_autoptr (TailorAnswers) answers = NULL;
+  TailorStorage storage;
+
+  if (!tailor_items_choose_storage (frame->n_rows, n_items, n_answers, reading, &storage, error))
+    return NULL;
+
+  answers = storage == TAILOR_STORAGE_DENSE
+                ? read_dense (frame, items, n_items, reading->context)
+                : read_compact (frame, items, n_items, n_answers, reading->context);
+
+  return tailor_context_check (reading->context, error) ? g_steal_pointer (&answers) : NULL;
 }

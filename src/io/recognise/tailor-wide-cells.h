@@ -5,8 +5,10 @@
 #include "data/tailor-answers.h"
 #include "io/recognise/tailor-coding.h"
 
-/* Fills @answers, which has a row for each of the frame's and a column for each of @items. */
-void tailor_wide_cells_fill (TailorAnswers *answers,
-                             const TailorFrame *frame,
-                             const TailorCoding *items,
-                             TailorContext *context);
+/* Returns: (transfer full): answers without labels, with a row for each of the frame's and a column
+ * for each of the settled @items. Fails past the limits, or if cancelled. */
+TailorAnswers *tailor_wide_cells_read (const TailorFrame *frame,
+                                       TailorCoding *items,
+                                       gsize n_items,
+                                       TailorReading *reading,
+                                       GError **error);

@@ -172,10 +172,10 @@ read_persons (TailorFrame *frame,
           frame->n_bare_rows);
       tailor_frame_restore_bare_rows (frame);
     }
-  if (!tailor_answers_check_size (frame->n_rows, n_items, error))
+  dataset->answers = tailor_wide_cells_read (frame, items, n_items, reading, error);
+  if (dataset->answers == NULL)
     return FALSE;
 
-  dataset->answers = tailor_items_new_answers (items, n_items, frame->n_rows, frame);
   dataset->answers->item_labels = tailor_labels_ref (item_labels);
   dataset->answers->person_labels = tailor_columns_read_labels (frame, id, "P", reading, error);
   if (dataset->answers->person_labels == NULL)
@@ -187,9 +187,7 @@ read_persons (TailorFrame *frame,
   dataset->answers->person_variables =
       tailor_variables_read (frame, wanted, NULL, frame->n_rows, TAILOR_ROLE_VARIABLE, reading);
   note_unused_columns (frame, facts, items, reading);
-  tailor_wide_cells_fill (dataset->answers, frame, items, reading->context);
-  if (!tailor_context_check (reading->context, error)
-      || !tailor_patterns_expand (&dataset->answers, frame, id, reading, error))
+  if (!tailor_patterns_expand (&dataset->answers, frame, id, reading, error))
     return FALSE;
 
   tailor_ids_note_repeats (dataset->answers->person_labels, reading);
@@ -251,7 +249,7 @@ tailor_wide_read (TailorFrame *frame,
 
   n = list_items (frame, facts, keys, reading, items);
   if (!check_layout (frame, n, reading, error)
-      || !tailor_answers_check_size (frame->n_rows, n, error)
+      || !tailor_answers_check_count (frame->n_rows, n, 0, error)
       || (key != NULL && keys == NULL
           && !tailor_items_apply_key (items, n, key, frame, reading, error)))
     return FALSE;

@@ -29,6 +29,7 @@ typedef struct
   guint8 *roles;
   guint32 *columns;     /* By item: its place in all the answers. */
   TailorItemDif *items; /* (unowned): by column. */
+  TailorColumnReader *reader;
   TailorBooklets *design;
   guint64 *anchor;
   TailorMatching *matching;
@@ -40,6 +41,7 @@ static void
 clear_comparison (Comparison *self)
 {
   g_clear_pointer (&self->matching, tailor_matching_free);
+  g_clear_pointer (&self->reader, tailor_column_reader_free);
   g_clear_pointer (&self->design, tailor_booklets_free);
   g_clear_pointer (&self->answers, tailor_answers_unref);
   g_free (self->roles);
@@ -69,9 +71,8 @@ select_answers (Comparison *self, const TailorAnswers *answers, const TailorDifO
         sizes[role]++;
         self->roles[n_persons] = role;
         persons[n_persons++] = i;
-        for (gsize w = 0; w < answers->stride; w++)
-          for (guint64 word = tailor_answered_word (answers, i, w, NULL); word != 0;)
-            self->items[64 * w + tailor_bits_pop (&word)].n_answers[role]++;
+        for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+          self->items[at.item].n_answers[role]++;
       }
 
   self->columns = g_new (guint32, answers->n_items);
@@ -85,23 +86,30 @@ select_answers (Comparison *self, const TailorAnswers *answers, const TailorDifO
 }
 
 static void
+classify_item (const Comparison *self, gsize j, const TailorItemColumn *column)
+{
+  TailorItemDif *item = &self->items[self->columns[j]];
+  const TailorStrata strata = tailor_matching_count (self->matching, j, column, FALSE);
+  const gsize fewest = MIN (item->n_answers[TAILOR_REFERENCE], item->n_answers[TAILOR_FOCAL]);
+
+  item->mh = tailor_mantel_haenszel_test (&strata);
+  item->ets = fewest >= TAILOR_DIF_MIN_PERSONS && 2 * item->mh.n_matched >= TAILOR_DIF_MIN_PERSONS
+                  ? tailor_mantel_haenszel_classify (&item->mh)
+                  : TAILOR_ETS_NONE;
+  item->is_in_anchor = tailor_bits_get (self->anchor, j);
+  g_free (strata.counts);
+}
+
+static void
 classify_items (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Comparison *self = user_data;
+  g_auto (TailorItemColumn) column = { 0 };
 
   for (gsize j = first; j < end; j++)
     {
-      TailorItemDif *item = &self->items[self->columns[j]];
-      const TailorStrata strata = tailor_matching_count (self->matching, j, FALSE);
-      const gsize fewest = MIN (item->n_answers[TAILOR_REFERENCE], item->n_answers[TAILOR_FOCAL]);
-
-      item->mh = tailor_mantel_haenszel_test (&strata);
-      item->ets =
-          fewest >= TAILOR_DIF_MIN_PERSONS && 2 * item->mh.n_matched >= TAILOR_DIF_MIN_PERSONS
-              ? tailor_mantel_haenszel_classify (&item->mh)
-              : TAILOR_ETS_NONE;
-      item->is_in_anchor = tailor_bits_get (self->anchor, j);
-      g_free (strata.counts);
+      tailor_column_reader_read (self->reader, j, &column);
+      classify_item (self, j, &column);
     }
 }
 
@@ -155,35 +163,42 @@ purify (Comparison *self, guint n_rounds, gboolean *anchor_is_short, TailorConte
 /* Matched on the other items, the groups still differ by the mismatch, which the item's slope turns
  * into log odds. That is taken off, as in SIBTEST's regression correction (Shealy & Stout 1993). */
 static void
+regress_item (const Comparison *self, gsize j, const TailorItemColumn *column)
+{
+  TailorItemDif *item = &self->items[self->columns[j]];
+  const TailorStrata with = tailor_matching_count (self->matching, j, column, FALSE);
+  const TailorStrata without = tailor_matching_count (self->matching, j, column, TRUE);
+  const TailorMantelHaenszel rest = tailor_mantel_haenszel_test (&without);
+  const double bias = TAILOR_DELTA_SCALE * tailor_logistic_dif_find_slope (&without)
+                      * tailor_matching_get_mismatch (self->matching);
+  const double error = hypot (rest.delta_error, BIAS_DOUBT * bias);
+  const double trend = item->mh.trend * rest.delta_error / error;
+
+  item->logistic = tailor_logistic_dif_test (&with);
+  item->adjusted_delta = rest.delta - bias;
+  self->uniform_p[j] = self->nonuniform_p[j] = NAN;
+  if (item->ets != TAILOR_ETS_NONE && !isnan (item->adjusted_delta))
+    {
+      self->uniform_p[j] =
+          fmax (item->mh.p, 2 * gsl_cdf_ugaussian_Q (fabs (item->adjusted_delta) / error));
+      /* Guessing bends an item's curve, which the regression takes for a difference in slope if
+       * the groups lie on different parts of it. The trend over the strata does not. */
+      self->nonuniform_p[j] = gsl_cdf_chisq_Q (fmin (item->logistic.nonuniform, trend * trend), 1);
+    }
+  g_free (with.counts);
+  g_free (without.counts);
+}
+
+static void
 regress_items (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Comparison *self = user_data;
+  g_auto (TailorItemColumn) column = { 0 };
 
   for (gsize j = first; j < end; j++)
     {
-      TailorItemDif *item = &self->items[self->columns[j]];
-      const TailorStrata with = tailor_matching_count (self->matching, j, FALSE);
-      const TailorStrata without = tailor_matching_count (self->matching, j, TRUE);
-      const TailorMantelHaenszel rest = tailor_mantel_haenszel_test (&without);
-      const double bias = TAILOR_DELTA_SCALE * tailor_logistic_dif_find_slope (&without)
-                          * tailor_matching_get_mismatch (self->matching);
-      const double error = hypot (rest.delta_error, BIAS_DOUBT * bias);
-      const double trend = item->mh.trend * rest.delta_error / error;
-
-      item->logistic = tailor_logistic_dif_test (&with);
-      item->adjusted_delta = rest.delta - bias;
-      self->uniform_p[j] = self->nonuniform_p[j] = NAN;
-      if (item->ets != TAILOR_ETS_NONE && !isnan (item->adjusted_delta))
-        {
-          self->uniform_p[j] =
-              fmax (item->mh.p, 2 * gsl_cdf_ugaussian_Q (fabs (item->adjusted_delta) / error));
-          /* Guessing bends an item's curve, which the regression takes for a difference in slope if
-           * the groups lie on different parts of it. The trend over the strata does not. */
-          self->nonuniform_p[j] =
-              gsl_cdf_chisq_Q (fmin (item->logistic.nonuniform, trend * trend), 1);
-        }
-      g_free (with.counts);
-      g_free (without.counts);
+      tailor_column_reader_read (self->reader, j, &column);
+      regress_item (self, j, &column);
     }
 }
 
@@ -225,6 +240,7 @@ tailor_dif_find (const TailorAnswers *answers,
   if (comparison.answers == NULL)
     return self;
 
+  comparison.reader = tailor_column_reader_new (comparison.answers);
   comparison.design = tailor_booklets_find (comparison.answers);
   comparison.uniform_p = g_new0 (double, answers->n_items);
   comparison.nonuniform_p = g_new0 (double, answers->n_items);

@@ -1,6 +1,7 @@
 #include "stats/dif/tailor-matching.h"
 
 #include "core/tailor-statistics.h"
+#include "stats/tailor-imputed-scores.h"
 #include "stats/tailor-levels.h"
 
 /* A lower reliability is too poorly known to divide by. */
@@ -22,24 +23,28 @@ struct _TailorMatching
   double mismatch;
 };
 
-/* Word @w of the anchor's items in @booklet. A scattered design counts as one booklet. */
-static guint64
-get_offered (const TailorMatching *self, gsize booklet, gsize w)
+/* Returns: (transfer full): the anchor's items in @booklet. A scattered design counts as one
+ * booklet.
+ */
+static guint64 *
+list_offered (const TailorMatching *self, gsize booklet)
 {
   const TailorBooklets *design = self->design;
+  guint64 *offered = g_memdup2 (self->anchor, design->stride * sizeof (guint64));
 
-  return design->n_booklets > 0
-             ? self->anchor[w] & design->booklet_items[booklet * design->stride + w]
-             : self->anchor[w];
+  for (gsize w = 0; design->n_booklets > 0 && w < design->stride; w++)
+    offered[w] &= design->booklet_items[booklet * design->stride + w];
+
+  return offered;
 }
 
 static void
-add_strata (TailorMatching *self, gsize booklet)
+add_strata (TailorMatching *self, gsize booklet, const guint64 *offered)
 {
   double top = 0, mean = 0;
 
   for (gsize w = 0; w < self->answers->stride; w++)
-    for (guint64 word = get_offered (self, booklet, w); word != 0;)
+    for (guint64 word = offered[w]; word != 0;)
       {
         const gsize j = 64 * w + tailor_bits_pop (&word);
 
@@ -59,45 +64,30 @@ add_strata (TailorMatching *self, gsize booklet)
 /* Puts @person, whose level is @level, in a stratum. Returns the variance of that level's error, or
  * NAN with fewer than two answers. */
 static double
-place_person (TailorMatching *self, gsize person, double level)
+place_person (TailorMatching *self, const GPtrArray *imputers, gsize person, double level)
 {
   const guint32 booklet =
       self->design->n_booklets > 0 ? self->design->booklet_of_person[person] : 0;
-  double score = 0, n = 0, top = 0, squares = 0;
+  const TailorImputedScore own =
+      booklet != TAILOR_UNPLACED ? tailor_imputer_score (imputers->pdata[booklet], person, level)
+                                 : (TailorImputedScore){ 0 };
+  const double n = own.n_answered;
 
-  for (gsize w = 0; w < self->answers->stride && booklet != TAILOR_UNPLACED; w++)
-    for (guint64 word = get_offered (self, booklet, w); word != 0;)
-      {
-        const gsize j = 64 * w + tailor_bits_pop (&word);
-        const double expected =
-            tailor_levels_expect_points (self->answers, j, level, self->easiness[j]);
-        const guint points = tailor_answers_get_points (self->answers, person, j);
-
-        if (tailor_answers_get (self->answers, person, j) == TAILOR_MISSING)
-          {
-            score += expected;
-            continue;
-          }
-        score += points;
-        squares += (points - expected) * (points - expected);
-        top += tailor_answers_get_full_points (self->answers, j);
-        n++;
-      }
   self->strata[person] =
-      n > 0 ? self->zeros[booklet] + lround (self->scale * score) : TAILOR_UNPLACED;
+      n > 0 ? self->zeros[booklet] + lround (self->scale * own.score) : TAILOR_UNPLACED;
 
-  return n > 1 ? squares * n / (n - 1) / (top * top) : NAN;
+  return n > 1 ? own.squares * n / (n - 1) / (own.full_points * own.full_points) : NAN;
 }
 
 static void
-place_persons (TailorMatching *self, const double *levels)
+place_persons (TailorMatching *self, const GPtrArray *imputers, const double *levels)
 {
   TailorMoments groups[2] = { { 0 } }, errors = { 0 };
   double variance, reliability;
 
   for (gsize i = 0; i < self->answers->n_persons; i++)
     {
-      const double error = place_person (self, i, levels[i]);
+      const double error = place_person (self, imputers, i, levels[i]);
 
       tailor_moments_add (&errors, error);
       tailor_moments_add (&groups[self->roles[i]], isnan (error) ? NAN : levels[i]);
@@ -118,6 +108,8 @@ tailor_matching_new (const TailorAnswers *answers,
   const gsize n_booklets = MAX (design->n_booklets, 1);
   TailorMatching *self = g_new (TailorMatching, 1);
   g_autofree double *levels = g_new (double, answers->n_persons);
+  g_autoptr (GPtrArray) imputers =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_imputer_free);
 
   *self = (TailorMatching){ answers,
                             design,
@@ -135,8 +127,13 @@ tailor_matching_new (const TailorAnswers *answers,
 
   tailor_levels_fit (answers, anchor, levels, self->easiness);
   for (gsize booklet = 0; booklet < n_booklets; booklet++)
-    add_strata (self, booklet);
-  place_persons (self, levels);
+    {
+      g_autofree guint64 *offered = list_offered (self, booklet);
+
+      add_strata (self, booklet, offered);
+      g_ptr_array_add (imputers, tailor_imputer_new (answers, self->easiness, offered));
+    }
+  place_persons (self, imputers, levels);
 
   return self;
 }
@@ -152,7 +149,10 @@ tailor_matching_free (TailorMatching *self)
 }
 
 TailorStrata
-tailor_matching_count (const TailorMatching *self, gsize item, gboolean leave_out)
+tailor_matching_count (const TailorMatching *self,
+                       gsize item,
+                       const TailorItemColumn *column,
+                       gboolean leave_out)
 {
   const guint n_categories = tailor_answers_get_full_points (self->answers, item) + 1;
   const TailorStrata strata = { self->levels->len, n_categories,
@@ -161,15 +161,15 @@ tailor_matching_count (const TailorMatching *self, gsize item, gboolean leave_ou
   /* How often the item's points are added to the score on the anchor: 1, 0 or -1 times. */
   const gssize times = (leave_out ? 0 : 1) - tailor_bits_get (self->anchor, item);
 
-  for (gsize i = 0; i < self->answers->n_persons; i++)
-    if (self->strata[i] != TAILOR_UNPLACED
-        && tailor_answers_get (self->answers, i, item) != TAILOR_MISSING)
-      {
-        const guint points = tailor_answers_get_points (self->answers, i, item);
+  for (gsize k = 0; k < column->n; k++)
+    {
+      const gsize i = column->persons[k];
+      const guint points = column->points[k];
 
+      if (self->strata[i] != TAILOR_UNPLACED)
         tailor_strata_get_counts (&strata, self->strata[i] + times * points,
                                   self->roles[i])[points]++;
-      }
+    }
 
   return strata;
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "data/tailor-booklets.h"
+#include "data/tailor-column-reader.h"
 #include "stats/dif/tailor-strata.h"
 
 typedef struct _TailorMatching TailorMatching;
@@ -19,9 +20,12 @@ TailorMatching *tailor_matching_new (const TailorAnswers *answers,
                                      const guint64 *anchor);
 void tailor_matching_free (TailorMatching *self);
 
-/* Counts the answers to @item by the score on the anchor and the item itself, or with @leave_out on
- * the anchor without the item. The caller frees the counts. */
-TailorStrata tailor_matching_count (const TailorMatching *self, gsize item, gboolean leave_out);
+/* Counts the @column of answers to @item by the score on the anchor and the item itself, or with
+ * @leave_out on the anchor without the item. The caller frees the counts. */
+TailorStrata tailor_matching_count (const TailorMatching *self,
+                                    gsize item,
+                                    const TailorItemColumn *column,
+                                    gboolean leave_out);
 
 /* Scores have errors, so of two persons with one score, the one from the abler group is likely to
  * be the abler. This is the focal person's lead, in the levels that it would take to show as much.

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "core/tailor-statistics.h"
+#include "data/tailor-answers-by-item.h"
+#include "data/tailor-density.h"
 #include "stats/structure/tailor-eigen.h"
 #include "stats/structure/tailor-parallel-analysis.h"
 #include "stats/tailor-passage-search.h"
@@ -9,7 +12,8 @@
 #define ANSWERS_PER_ITEM 8192
 #define QUICK_ANSWERS_PER_ITEM 768
 #define QUICK_ITEMS 64
-/* Of too many items, runs of this many neighbours are kept, so that passages stay together. */
+/* Of too many items, runs of this many neighbours are kept, so that passages stay together. In
+ * sparse answers only the best-answered items have pairs to speak of, so those are. */
 #define RUN 8
 #define MAX_ROUNDS 4
 
@@ -23,14 +27,35 @@ typedef struct
 } Search;
 
 static void
-choose_items (TailorStructure *self, gsize n_all, gsize most)
+choose_best_answered (TailorStructure *self, const TailorAnswers *answers)
 {
-  const gsize n_runs = most / RUN;
+  g_autofree guint32 *counts = tailor_answers_count_by_item (answers);
+  g_autofree double *keys = g_new (double, answers->n_items);
+  g_autofree guint32 *order = g_new (guint32, answers->n_items);
+  g_autofree guint8 *is_chosen = g_new0 (guint8, answers->n_items);
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    keys[j] = -(double) counts[j];
+  tailor_order (keys, answers->n_items, order);
+  for (gsize k = 0; k < self->n_items; k++)
+    is_chosen[order[k]] = TRUE;
+  for (gsize j = 0, n = 0; j < answers->n_items; j++)
+    if (is_chosen[j])
+      self->items[n++] = j;
+}
+
+static void
+choose_items (TailorStructure *self, const TailorAnswers *answers, gsize most)
+{
+  const gsize n_all = answers->n_items, n_runs = most / RUN;
 
   self->n_items = n_all <= most ? n_all : n_runs * RUN;
   self->items = g_new (guint32, self->n_items);
-  for (gsize j = 0; j < self->n_items; j++)
-    self->items[j] = n_all <= most ? j : j / RUN * (n_all - RUN) / (n_runs - 1) + j % RUN;
+  if (n_all > most && tailor_answers_are_sparse (answers))
+    choose_best_answered (self, answers);
+  else
+    for (gsize j = 0; j < self->n_items; j++)
+      self->items[j] = n_all <= most ? j : j / RUN * (n_all - RUN) / (n_runs - 1) + j % RUN;
 }
 
 static TailorResiduals *
@@ -200,7 +225,7 @@ tailor_structure_find (const TailorAnswers *answers,
 {
   TailorStructure *self = g_new0 (TailorStructure, 1);
 
-  choose_items (self, answers->n_items, options->quick ? QUICK_ITEMS : TAILOR_STRUCTURE_MAX_ITEMS);
+  choose_items (self, answers, options->quick ? QUICK_ITEMS : TAILOR_STRUCTURE_MAX_ITEMS);
   self->residuals = find_residuals (self, answers, options);
   self->limit = options->quick ? tailor_parallel_analysis_bound_limit (self->residuals)
                                : tailor_parallel_analysis_find_limit (self->residuals,
