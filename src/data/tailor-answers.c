@@ -204,7 +204,12 @@ tailor_answers_ensure_labels (TailorAnswers *self)
 gsize
 tailor_answers_count (const TailorAnswers *self)
 {
-  return tailor_bits_count (self->right_words, 2 * self->n_words);
+  gsize n = 0;
+
+  for (gsize w = 0; w < self->n_words; w++)
+    n += tailor_bits_count_word (self->right_words[w] | self->wrong_words[w]);
+
+  return n;
 }
 
 void

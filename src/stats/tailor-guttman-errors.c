@@ -1,5 +1,6 @@
 #include "stats/tailor-guttman-errors.h"
 
+#include "core/tailor-statistics.h"
 #include "data/tailor-steps.h"
 
 #define WORDS_IN_BLOCK (1 << 13)
@@ -12,23 +13,34 @@ typedef struct
   const guint32 *first_step;
   const guint32 *easiest_first;
   gsize n_steps;
+  gsize n_ordered;     /* The others are left out, and come last. */
   const gint32 *ranks; /* By step: its place in that order. */
   double *errors;
+  double *pairs;
 } Work;
 
+typedef struct
+{
+  gsize errors;
+  gsize pairs;
+} Count;
+
 /* Goes through all steps of a full row, from the easiest. */
-static gsize
+static Count
 count_in_order (const Work *work, const guint64 *passed, const guint64 *failed)
 {
-  gsize n_failed = 0, n_errors = 0;
+  gsize n_passed = 0, n_failed = 0, n_errors = 0;
 
-  for (gsize k = 0; k < work->n_steps; k++)
+  for (gsize k = 0; k < work->n_ordered; k++)
     {
-      n_errors += n_failed * tailor_bits_get (passed, work->easiest_first[k]);
+      const gsize is_passed = tailor_bits_get (passed, work->easiest_first[k]);
+
+      n_errors += n_failed * is_passed;
+      n_passed += is_passed;
       n_failed += tailor_bits_get (failed, work->easiest_first[k]);
     }
 
-  return n_errors;
+  return (Count){ n_errors, n_passed * n_failed };
 }
 
 /* The ranks of the steps that a person passed, or failed. */
@@ -38,7 +50,7 @@ typedef struct
   gsize n;
 } Steps;
 
-static gsize
+static Count
 count_by_pairs (const Steps *passed, const Steps *failed)
 {
   gsize n_errors = 0;
@@ -54,7 +66,7 @@ count_by_pairs (const Steps *passed, const Steps *failed)
       n_errors += n;
     }
 
-  return n_errors;
+  return (Count){ n_errors, passed->n * failed->n };
 }
 
 /* Returns: (transfer full): a full row with the bits of @steps. */
@@ -70,7 +82,7 @@ mark_steps (const Work *work, const Steps *steps)
 }
 
 /* @passed and @failed have room for every step. */
-static gsize
+static Count
 count_listed (const Work *work, gsize person, Steps passed, Steps failed)
 {
   g_autofree guint64 *passed_row = NULL;
@@ -81,6 +93,8 @@ count_listed (const Work *work, gsize person, Steps passed, Steps failed)
       const gsize first = work->first_step[at.item],
                   first_failed = first + tailor_walk_get_points (&at);
 
+      if (work->ranks[first] >= (gint32) work->n_ordered)
+        continue;
       /* Each step goes to both lists, and stays in one: a branch would often be mispredicted. */
       for (gsize step = first; step < work->first_step[at.item + 1]; step++)
         {
@@ -108,25 +122,34 @@ count_block (gsize first, gsize end, guint worker, gpointer user_data)
   g_autofree gint32 *failed = g_new (gint32, work->n_steps);
 
   for (gsize i = first; i < end; i++)
-    work->errors[i] = has_full_rows ? count_in_order (work, tailor_answers_right_row (answers, i),
-                                                      tailor_answers_wrong_row (answers, i))
-                                    : count_listed (work, i, (Steps){ passed }, (Steps){ failed });
+    {
+      const Count count = has_full_rows
+                              ? count_in_order (work, tailor_answers_right_row (answers, i),
+                                                tailor_answers_wrong_row (answers, i))
+                              : count_listed (work, i, (Steps){ passed }, (Steps){ failed });
+
+      work->errors[i] = count.errors;
+      work->pairs[i] = count.pairs;
+    }
 }
 
 void
 tailor_guttman_errors_count (const TailorAnswers *answers,
-                             const guint32 *easiest_first,
+                             const double *difficulties,
                              double *errors,
+                             double *pairs,
                              TailorContext *context)
 {
   g_autofree guint32 *first_step = tailor_steps_list_first (answers);
   const gsize n_steps = first_step[answers->n_items];
+  g_autofree guint32 *easiest_first = g_new (guint32, n_steps);
   g_autofree gint32 *ranks = g_new (gint32, n_steps);
+  const gsize n_ordered = tailor_order (difficulties, n_steps, easiest_first);
 
   for (gsize k = 0; k < n_steps; k++)
     ranks[easiest_first[k]] = k;
-  tailor_parallel_for (context, answers->n_persons,
-                       WORDS_IN_BLOCK * answers->n_persons / MAX (answers->n_words, 1) + 1,
-                       count_block,
-                       &(Work){ answers, first_step, easiest_first, n_steps, ranks, errors });
+  tailor_parallel_for (
+      context, answers->n_persons,
+      WORDS_IN_BLOCK * answers->n_persons / MAX (answers->n_words, 1) + 1, count_block,
+      &(Work){ answers, first_step, easiest_first, n_steps, n_ordered, ranks, errors, pairs });
 }

@@ -1,14 +1,16 @@
 /* A person's Guttman errors: the pairs of an easier step that they failed and a harder one that
- * they passed. */
+ * they passed. Without partial credit the steps are the items. */
 
 #pragma once
 
 #include "core/tailor-context.h"
 #include "data/tailor-answers.h"
 
-/* Fills @errors by person. @easiest_first orders the steps, which are the items themselves where
- * there is no partial credit. */
+/* Fills @errors by person, and @pairs with the most that they could have: all pairs of a step
+ * passed and a step failed. @difficulties is by step, and NAN for the steps of an item that is to
+ * be left out. */
 void tailor_guttman_errors_count (const TailorAnswers *answers,
-                                  const guint32 *easiest_first,
+                                  const double *difficulties,
                                   double *errors,
+                                  double *pairs,
                                   TailorContext *context);

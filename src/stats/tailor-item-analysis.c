@@ -11,9 +11,7 @@
 /* Rest scores are weighted as if the signal were at least this, so that they differ even in noise.
  */
 #define MIN_SIGNAL 0.05
-/* Where persons answered different items, one with fewer answers than this gets no correlation and
- * no H. Those of two answers are always 1 or -1. */
-#define MIN_CORRELATED 5
+#define MIN_ANSWERS 5
 /* So many persons show well enough whether the ablest do better on an item. */
 #define MAX_COMPARED 20000
 
@@ -26,6 +24,15 @@ typedef struct
   double *rest_weights;
   TailorPairSums *pairs; /* By item. */
 } Work;
+
+/* Where persons answered different items, one with very few answers gets no correlation and no H,
+ * and counts in no Guttman error. Two answers always correlate at 1 or -1, and an item that one
+ * person answered is easy just if they passed it. */
+static gboolean
+is_scarce (const TailorItemAnalysis *self, gsize item)
+{
+  return self->item_answered[item] < MIN_ANSWERS && self->design->kind != TAILOR_DESIGN_COMPLETE;
+}
 
 /* A person's rest score for an item is their level, as their other answers show it: those answers'
  * surplus times this weight. With complete answers it rises evenly with the number right of the
@@ -144,7 +151,7 @@ summarise (const Work *work)
     {
       tailor_pair_sums_add (&all, items[j]);
       self->item_h[j] = 1 - tailor_ratio (items[j].errors, items[j].expected_errors);
-      if (self->item_answered[j] < MIN_CORRELATED && self->design->kind != TAILOR_DESIGN_COMPLETE)
+      if (is_scarce (self, j))
         self->item_h[j] = self->item_rest[j] = NAN;
       variances += compute_variance (work, j, n_persons);
       n_answered += self->item_answered[j] > 0;
@@ -209,28 +216,27 @@ analyse_items (gsize first, gsize end, guint worker, gpointer user_data)
     }
 }
 
-/* Returns: (transfer full): the steps, from the easiest. A step lies as far from its item's
- * easiness as it does in the answers given. */
-static guint32 *
-order_steps (const Work *work)
+/* Returns: (transfer full): by step. A step lies as far from its item's easiness as it does in the
+ * answers given. */
+static double *
+find_difficulties (const Work *work)
 {
   const TailorItemAnalysis *self = work->result;
-  const gsize n_steps = work->first_step[work->answers->n_items];
-  g_autofree double *difficulties = g_new (double, n_steps);
-  guint32 *easiest_first = g_new (guint32, n_steps);
+  double *difficulties = g_new (double, work->first_step[work->answers->n_items]);
 
   for (gsize j = 0; j < work->answers->n_items; j++)
     {
       const gsize first = work->first_step[j], end = work->first_step[j + 1];
 
       for (gsize s = first; s < end; s++)
-        difficulties[s] = self->item_share[j]
-                          - tailor_ratio (work->step_passed[s], self->item_answered[j])
-                          - self->model->easiness[j] / (end - first);
+        difficulties[s] = is_scarce (self, j)
+                              ? NAN
+                              : self->item_share[j]
+                                    - tailor_ratio (work->step_passed[s], self->item_answered[j])
+                                    - self->model->easiness[j] / (end - first);
     }
-  tailor_order (difficulties, n_steps, easiest_first);
 
-  return easiest_first;
+  return difficulties;
 }
 
 /* An item of a person's booklet that they left out counts as wrong. The items' variances are their
@@ -273,7 +279,7 @@ analyse_booklets (TailorItemAnalysis *self, const TailorAnswers *answers)
 
       for (gsize j = 0; j < n_items; j++)
         if (tailor_bits_get (design->booklet_items + b * design->stride, j))
-          variances -= pow (sums[b * n_items + j] / scores[b].n, 2);
+          variances -= pow ((double) sums[b * n_items + j] / scores[b].n, 2);
       self->booklet_kr20[b] = compute_kr20 (design->booklet_sizes[b].n_items, variances,
                                             scores[b].squares / scores[b].n);
       self->booklet_right[b] = scores[b].mean;
@@ -300,6 +306,7 @@ begin_analysis (const TailorAnswers *answers, const TailorContext *context)
   self->person_right = g_new (double, answers->n_persons);
   self->person_answered = g_new (double, answers->n_persons);
   self->person_errors = g_new (double, answers->n_persons);
+  self->person_pairs = g_new (double, answers->n_persons);
 
   return self;
 }
@@ -313,7 +320,7 @@ tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, 
   g_autofree double *step_passed = g_new (double, first_step[n_items]);
   g_autofree double *rest_weights = g_new0 (double, n_persons);
   g_autofree TailorPairSums *pairs = g_new (TailorPairSums, n_items);
-  g_autofree guint32 *easiest_first = NULL;
+  g_autofree double *difficulties = NULL;
   Work work = { self, answers, first_step, step_passed, rest_weights, pairs };
 
   count_persons (&work);
@@ -323,8 +330,9 @@ tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, 
   if (!tailor_context_check (context, error))
     return NULL;
 
-  easiest_first = order_steps (&work);
-  tailor_guttman_errors_count (answers, easiest_first, self->person_errors, context);
+  difficulties = find_difficulties (&work);
+  tailor_guttman_errors_count (answers, difficulties, self->person_errors, self->person_pairs,
+                               context);
   self->pairs_are_sampled = tailor_item_pairs_sum (self->columns, pairs, context);
   if (!tailor_context_check (context, error))
     return NULL;
@@ -353,6 +361,7 @@ tailor_item_analysis_free (TailorItemAnalysis *self)
   g_free (self->person_right);
   g_free (self->person_answered);
   g_free (self->person_errors);
+  g_free (self->person_pairs);
   g_free (self->booklet_kr20);
   g_free (self->booklet_right);
   g_free (self);

@@ -30,6 +30,7 @@ typedef struct
   double *person_possible; /* The full points of the items answered. */
   double *person_answered;
   double *person_errors; /* Pairs of an easier step failed and a harder one passed. */
+  double *person_pairs;  /* Of any step failed and any passed: the most errors possible. */
 
   double *booklet_kr20;  /* For each booklet of a design that has several. */
   double *booklet_right; /* The mean score. */

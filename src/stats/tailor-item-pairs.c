@@ -20,13 +20,13 @@
 
 /* Roughly, in nanoseconds: a pair of steps by their bits, and each word of those; and a pair of one
  * person's answers. */
-#define BITS_PAIR_COST 5.0
+#define BITS_PAIR_COST 12.0
 #define BITS_WORD_COST 1.0
 #define LIST_PAIR_COST 5.0
 /* All pairs are counted up to this many items, and also if that costs no more than these two. */
 #define MAX_EXACT_ITEMS 5000
 #define FREE_COST 2e8
-#define COST_PER_ANSWER 500
+#define COST_PER_ANSWER 200
 #define MIN_PARTNERS 1000
 
 /* The pairs of steps of two items, among the n persons who answered both. The last two are n times
@@ -61,6 +61,16 @@ finish_tally (const Tally *self, gsize n_persons)
                            self->products * share * share, 1 };
 }
 
+/* An answer in a person's list. In a pair, it also has the points on the pair's first item. */
+typedef struct
+{
+  guint16 item;
+  guint8 points;
+  guint8 first_points;
+} Entry;
+
+G_STATIC_ASSERT (TAILOR_MAX_ITEMS <= G_MAXUINT16);
+
 typedef struct
 {
   const TailorAnswers *answers;
@@ -79,8 +89,7 @@ typedef struct
   /* For counting by lists. Person i has the answers from starts[i] on. */
   const TailorColumnReader *columns;
   const guint32 *starts;
-  const guint16 *items;
-  const guint8 *points;
+  const Entry *entries;
 } Work;
 
 static TailorPairSums *
@@ -116,8 +125,10 @@ sum_blocks (Work *work, TailorBlockFunc func, TailorPairSums *sums)
 static TailorItemRows
 get_rows (const Work *work, gsize step)
 {
-  return (TailorItemRows){ tailor_answers_right_row (work->step_columns, step),
-                           tailor_answers_wrong_row (work->step_columns, step) };
+  const TailorAnswers *columns = work->step_columns;
+
+  return (TailorItemRows){ columns->right + step * columns->stride,
+                           columns->wrong + step * columns->stride };
 }
 
 /* Counts the steps @s of item @j and @t of item @k. Where an item was answered by everyone, its
@@ -291,8 +302,9 @@ typedef struct
   /* For each later item, a table with a row for each of its categories, and n_own columns. */
   guint32 *tables;
   guint32 *n_shared; /* By later item: the persons who answered both. */
-  guint32 *met;      /* The later items that anybody shares. */
+  guint32 *met;      /* The later items that two persons or more share. */
   gsize n_met;
+  Entry *pairs; /* The later answers of all who answered the item. */
 } Crossing;
 
 static inline guint32 *
@@ -301,35 +313,61 @@ get_table (const Work *work, const Crossing *crossing, gsize item)
   return crossing->tables + (work->first_step[item] + item) * crossing->n_own;
 }
 
-static void
-cross_item (const Work *work, gsize item, const TailorItemColumn *column, Crossing *crossing)
+/* Fills in all of @crossing but its tables. Returns the number of pairs. */
+static gsize
+list_pairs (const Work *work, gsize item, const TailorItemColumn *column, Crossing *crossing)
 {
   guint32 *restrict n_shared = crossing->n_shared;
   guint32 *restrict met = crossing->met;
-  gsize n_met = 0;
+  Entry *restrict pairs = crossing->pairs;
+  gsize n_met = 0, n_pairs = 0;
 
   for (gsize k = 0; k < column->n; k++)
     {
-      const guint own_points = column->points[k];
+      const guint8 first_points = column->points[k];
 
       if (k + 2 * FETCH_AHEAD < column->n)
         {
-          const guint32 end = work->starts[column->persons[k + FETCH_AHEAD] + 1];
+          const guint32 *coming = &work->starts[column->persons[k + FETCH_AHEAD]];
 
-          __builtin_prefetch (&work->starts[column->persons[k + 2 * FETCH_AHEAD] + 1]);
-          __builtin_prefetch (&work->items[end - 1]);
-          __builtin_prefetch (&work->points[end - 1]);
+          __builtin_prefetch (&work->starts[column->persons[k + 2 * FETCH_AHEAD]]);
+          __builtin_prefetch (&work->entries[coming[1] - 1]);
+          __builtin_prefetch (&work->entries[(coming[0] + coming[1]) / 2]);
         }
-      for (gsize at = work->starts[column->persons[k] + 1] - 1; work->items[at] != item; at--)
+      for (const Entry *at = work->entries + work->starts[column->persons[k] + 1] - 1;
+           at->item != item; at--)
         {
-          const gsize other = work->items[at];
-
-          get_table (work, crossing, other)[work->points[at] * crossing->n_own + own_points]++;
-          met[n_met] = other;
-          n_met += n_shared[other]++ == 0;
+          pairs[n_pairs] = *at;
+          pairs[n_pairs++].first_points = first_points;
+          met[n_met] = at->item;
+          n_met += ++n_shared[at->item] == 2;
         }
     }
   crossing->n_met = n_met;
+
+  return n_pairs;
+}
+
+/* A pair of items that one person alone answered tells nothing. In a large pool most are such, and
+ * dropping them first spares the tables, which outgrow the cache. */
+static void
+fill_tables (const Work *work, Crossing *crossing, gsize n_pairs)
+{
+  guint32 *restrict n_shared = crossing->n_shared;
+  Entry *restrict pairs = crossing->pairs;
+  gsize n_kept = 0;
+
+  for (gsize k = 0; k < n_pairs; k++)
+    {
+      const Entry pair = pairs[k];
+      const guint32 is_kept = n_shared[pair.item] > 1;
+
+      n_shared[pair.item] *= is_kept;
+      pairs[n_kept] = pair;
+      n_kept += is_kept;
+    }
+  for (const Entry *pair = pairs; pair < pairs + n_kept; pair++)
+    get_table (work, crossing, pair->item)[pair->points * crossing->n_own + pair->first_points]++;
 }
 
 /* Turns each cell of @table into the persons with at least those points on both items. */
@@ -369,14 +407,10 @@ add_crossing (const Work *work,
       const gsize other = crossing->met[m], n = crossing->n_shared[other];
       const guint n_rows = is_plain ? 2 : work->first_step[other + 1] - work->first_step[other] + 1;
       guint32 *table = get_table (work, crossing, other);
+      const Tally tally = tally_table (table, n_rows, n_columns);
 
-      if (n >= 2)
-        {
-          const Tally tally = tally_table (table, n_rows, n_columns);
-
-          tailor_pair_sums_add (&own, finish_tally (&tally, n));
-          tailor_pair_sums_add (&sums[other], finish_tally (&tally, n));
-        }
+      tailor_pair_sums_add (&own, finish_tally (&tally, n));
+      tailor_pair_sums_add (&sums[other], finish_tally (&tally, n));
       memset (table, 0, sizeof *table * n_rows * n_columns);
       crossing->n_shared[other] = 0;
     }
@@ -391,6 +425,7 @@ pair_block_by_lists (gsize first, gsize end, guint worker, gpointer user_data)
   g_auto (TailorItemColumn) column = { 0 };
   g_autofree guint32 *n_shared = g_new0 (guint32, n_items);
   g_autofree guint32 *met = g_new (guint32, n_items);
+  g_autofree Entry *pairs = g_new (Entry, work->starts[work->answers->n_persons]);
   g_autofree guint32 *tables = NULL;
   gsize most_points = 0;
 
@@ -404,7 +439,8 @@ pair_block_by_lists (gsize first, gsize end, guint worker, gpointer user_data)
                             met };
 
       tailor_column_reader_read (work->columns, j, &column);
-      cross_item (work, j, &column, &crossing);
+      crossing.pairs = pairs;
+      fill_tables (work, &crossing, list_pairs (work, j, &column, &crossing));
       if (work->answers->points == NULL)
         add_crossing (work, j, &crossing, TRUE, get_block_sums (work, first));
       else
@@ -419,23 +455,17 @@ sum_by_lists (Work *work, TailorPairSums *sums)
   const TailorAnswers *answers = work->answers;
   const gsize n_answers = tailor_answers_count (answers);
   g_autofree guint32 *starts = g_new0 (guint32, answers->n_persons + 1);
-  g_autofree guint16 *items = g_new (guint16, n_answers + 1);
-  g_autofree guint8 *points = g_new (guint8, n_answers + 1);
+  g_autofree Entry *entries = g_new (Entry, n_answers + 1);
   gsize n = 0;
 
-  G_STATIC_ASSERT (TAILOR_MAX_ITEMS <= G_MAXUINT16);
   for (gsize i = 0; i < answers->n_persons; i++)
     {
       for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at); n++)
-        {
-          items[n] = at.item;
-          points[n] = tailor_walk_get_points (&at);
-        }
+        entries[n] = (Entry){ at.item, tailor_walk_get_points (&at) };
       starts[i + 1] = n;
     }
   work->starts = starts;
-  work->items = items;
-  work->points = points;
+  work->entries = entries;
   sum_blocks (work, pair_block_by_lists, sums);
 }
 

@@ -17,14 +17,6 @@ static const char *const remarks[TAILOR_N_VERDICTS] = {
 
 static const TailorColumn set_column = { "linked_set", N_ ("Linked set"), TAILOR_COLUMN_NUMBER };
 
-/* The pairs of a right and a wrong answer: the most Guttman errors that @person could have. */
-static double
-count_mixed_pairs (const TailorItemAnalysis *analysis, gsize person)
-{
-  return analysis->person_right[person]
-         * (analysis->person_possible[person] - analysis->person_right[person]);
-}
-
 static void
 add_values (TailorResult *result, const TailorAnswers *answers, const TailorItemAnalysis *analysis)
 {
@@ -37,7 +29,7 @@ add_values (TailorResult *result, const TailorAnswers *answers, const TailorItem
     {
       tailor_moments_add (&scores, analysis->person_right[i]);
       n_errors += analysis->person_errors[i];
-      n_pairs += count_mixed_pairs (analysis, i);
+      n_pairs += analysis->person_pairs[i];
     }
 
   const struct
@@ -230,8 +222,8 @@ make_person_table (const TailorAnswers *answers, const TailorItemAnalysis *analy
   tailor_table_set_numbers (table, 2, analysis->person_answered);
   tailor_table_set_numbers (table, 3, analysis->person_errors);
   for (gsize i = 0; i < answers->n_persons; i++)
-    tailor_table_set_number (
-        table, i, 4, tailor_ratio (analysis->person_errors[i], count_mixed_pairs (analysis, i)));
+    tailor_table_set_number (table, i, 4,
+                             tailor_ratio (analysis->person_errors[i], analysis->person_pairs[i]));
   if (analysis->design->kind != TAILOR_DESIGN_COMPLETE)
     add_adjusted_persons (table, answers, analysis);
   tailor_attributes_add_to_table (answers->person_variables, table);

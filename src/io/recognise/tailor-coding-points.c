@@ -11,6 +11,12 @@
 /* A value that occurs less often than this may be a slip. */
 #define ENOUGH_CELLS 3
 #define MIN_ANSWERS_TO_TELL_CHOICES 10
+/* A pool of more items than this has usual full marks if so many of its well-answered items, and
+ * this share of them, reach the same number. */
+#define LARGE_POOL 512
+#define MIN_ALIKE 20
+#define SHARE_ALIKE 0.8
+#define WELL_ANSWERED 30
 
 /* What the test as a whole shows. */
 typedef struct
@@ -19,6 +25,7 @@ typedef struct
   double lowest;         /* The number that earns no points: 0, or the lowest of a rating scale. */
   double top_rating;     /* Of such a scale: the end of its unbroken run of numbers. */
   gboolean gives_points; /* Half of its items or more have several cells from 2 to 6. */
+  double usual_top; /* In a large pool: the highest number of most items, if above 1. Else 0. */
   gsize counts[2 * MOST_POINTS + 1]; /* Of each number of half points. */
 } Survey;
 
@@ -206,6 +213,31 @@ has_few_points (const Decision *item)
          && count_pending (item, -INFINITY, INFINITY) < MIN_ANSWERS_TO_TELL_CHOICES;
 }
 
+/* The number from 2 to 10 that is the highest of most items with @min_answers or more, or else 0.
+ */
+static double
+find_usual_top (const Decision *all, gsize min_answers)
+{
+  gsize n_reaching[11] = { 0 }, n_items = 0;
+
+  for (Decision item = { 0 }; next_item (all, &item);)
+    if (count_pending (&item, -INFINITY, INFINITY) >= min_answers)
+      {
+        double top = 0;
+
+        for (const Value *value = item.values; value < item.end; value++)
+          top = is_pending (value) ? fmax (top, value->cell.number) : top;
+        if (top == floor (top) && top < G_N_ELEMENTS (n_reaching))
+          n_reaching[(gsize) top]++;
+        n_items++;
+      }
+  for (gsize top = 2; top < G_N_ELEMENTS (n_reaching); top++)
+    if (n_reaching[top] >= fmax (MIN_ALIKE, SHARE_ALIKE * n_items))
+      return top;
+
+  return 0;
+}
+
 static void
 survey_init (Survey *self, const Decision *all)
 {
@@ -217,6 +249,9 @@ survey_init (Survey *self, const Decision *all)
   for (Decision item = { 0 }; next_item (all, &item); n_items++)
     n_with_points += count_pending (&item, 1.5, USUAL_POINTS) > (has_few_points (&item) ? 0 : 1);
   self->gives_points = 2 * n_with_points >= n_items || has_stated_lowest (all);
+  if (n_items > LARGE_POOL && self->has_zeros
+      && (self->usual_top = find_usual_top (all, WELL_ANSWERED)) == 0)
+    self->usual_top = find_usual_top (all, MIN_ANSWERS_TO_TELL_CHOICES);
 
   for (const Value *value = all->values; value < all->end; value++)
     if (is_pending (value) && value->cell.number > 0 && value->cell.number <= MOST_POINTS)
@@ -287,7 +322,7 @@ continues_points (const Decision *item,
   const gboolean is_rare = n_above < ENOUGH_CELLS || 200 * n_above < n_answers;
   const gboolean jumps = number - reached > fmax (step, 1) && number > 1.5 * reached;
 
-  if (survey->lowest != 0 && number <= survey->top_rating)
+  if ((survey->lowest != 0 && number <= survey->top_rating) || number <= survey->usual_top)
     return TRUE;
   if (survey->gives_points && number <= USUAL_POINTS && has_few_points (item))
     return TRUE;
@@ -324,9 +359,20 @@ find_full_marks (const Decision *item, const Survey *survey)
   return fmax (reached, 1);
 }
 
-/* Returns whether the item has points other than 0 and 1. */
+/* Whether the @highest number of @item falls short of the pool's usual one for lack of answers.
+ * Only 0s and 1s soon show an item that is right or wrong. */
 static gboolean
-give_points (const Decision *item, const Survey *survey)
+lacks_top (const Decision *item, double highest, const Survey *survey)
+{
+  return highest < survey->usual_top
+         && count_pending (item, -INFINITY, INFINITY)
+                < (highest > 1 ? WELL_ANSWERED : MIN_ANSWERS_TO_TELL_CHOICES);
+}
+
+/* Returns whether the item has points other than 0 and 1. Adds 1 to @n_raised if it gets the pool's
+ * usual full marks for lack of answers. */
+static gboolean
+give_points (const Decision *item, const Survey *survey, gsize *n_raised)
 {
   TailorCoding *coding = item->values->item;
   const gboolean is_stated = !isnan (coding->maximum);
@@ -336,6 +382,11 @@ give_points (const Decision *item, const Survey *survey)
     return FALSE;
 
   highest = is_stated ? coding->maximum : find_full_marks (item, survey);
+  if (!is_stated && lacks_top (item, highest, survey))
+    {
+      highest = survey->usual_top;
+      ++*n_raised;
+    }
   coding->full_marks = highest > survey->lowest ? highest - survey->lowest : 1;
   for (Value *value = item->values; value < item->end; value++)
     if (!is_pending (value))
@@ -354,6 +405,7 @@ void
 tailor_coding_apply_points (const Decision *self)
 {
   gboolean has_points = FALSE;
+  gsize n_raised = 0;
   Survey survey;
 
   survey_init (&survey, self);
@@ -362,17 +414,26 @@ tailor_coding_apply_points (const Decision *self)
   /* Among items with points, one without a 0 is merely easy. */
   for (Decision item = { 0 }; next_item (self, &item);)
     if (holds_choices (&item)
-        && !(keeps_points (self) && survey.gives_points && tally_values (&item).n_words == 0))
+        && !(((keeps_points (self) && survey.gives_points) || survey.usual_top > 0)
+             && tally_values (&item).n_words == 0))
       doubt_all (&item, DOUBT_CHOICES);
 
   survey_init (&survey, self);
   for (Decision item = { 0 }; next_item (self, &item);)
-    if (give_points (&item, &survey))
+    if (give_points (&item, &survey, &n_raised))
       {
         has_points = TRUE;
         self->reading->preview->doubtful |= isnan (item.values->item->maximum);
       }
   doubt_all (self, DOUBT_CODE);
+  if (n_raised > 0)
+    tailor_reading_note (self->reading,
+                         ngettext ("%'zu item has too few answers to show its full marks, and was "
+                                   "taken to go up to %g, as most items do.",
+                                   "%'zu items have too few answers to show their full marks, and "
+                                   "were taken to go up to %g, as most items do.",
+                                   n_raised),
+                         n_raised, survey.usual_top);
 
   self->reading->lowest_rating = survey.lowest;
   if (survey.lowest != 0)

@@ -22,9 +22,11 @@ typedef struct
 {
   gsize column;
   GPtrArray *texts;
-  GHashTable *numbers; /* A text → its index plus one. */
-  guint32 *indices;    /* For each row. */
-  GArray *first_rows;  /* Of guint32, for each text. */
+  GStringChunk *copies; /* Of the texts, which lie far apart in the grid. */
+  GHashTable *numbers;  /* A text → its index plus one. */
+  guint32 *indices;     /* For each row. */
+  gboolean is_in_order; /* The latest text was that of the row before, or the next in order. */
+  GArray *first_rows;   /* Of guint32, for each text. */
 } Factor;
 
 typedef struct
@@ -34,7 +36,7 @@ typedef struct
   Factor persons;
   Factor items;
   gsize value;
-  guint32 *counts; /* [item * TAILOR_N_CODES + code] */
+  guint32 *counts; /* [code * the number of items + item] */
 } Table;
 
 static void
@@ -42,6 +44,7 @@ factor_clear (Factor *self)
 {
   g_clear_pointer (&self->texts, g_ptr_array_unref);
   g_clear_pointer (&self->numbers, g_hash_table_unref);
+  g_clear_pointer (&self->copies, g_string_chunk_free);
   g_free (self->indices);
   g_clear_pointer (&self->first_rows, g_array_unref);
 }
@@ -226,19 +229,26 @@ static guint32
 find_index (Factor *self, const char *text, guint32 previous)
 {
   gpointer number;
+  guint32 index;
 
-  for (guint32 guess = previous; guess < MIN (previous + 2, self->texts->len); guess++)
+  for (guint32 guess = previous; self->is_in_order && guess < MIN (previous + 2, self->texts->len);
+       guess++)
     if (strcmp (text, self->texts->pdata[guess]) == 0)
       return guess;
 
   number = g_hash_table_lookup (self->numbers, text);
-  if (number != NULL)
-    return GPOINTER_TO_UINT (number) - 1;
+  if (number == NULL)
+    {
+      char *copy = g_string_chunk_insert (self->copies, text);
 
-  g_ptr_array_add (self->texts, (char *) text);
-  g_hash_table_insert (self->numbers, (char *) text, GUINT_TO_POINTER (self->texts->len));
+      g_ptr_array_add (self->texts, copy);
+      number = GUINT_TO_POINTER (self->texts->len);
+      g_hash_table_insert (self->numbers, copy, number);
+    }
+  index = GPOINTER_TO_UINT (number) - 1;
+  self->is_in_order = index == previous || index == previous + 1;
 
-  return self->texts->len - 1;
+  return index;
 }
 
 /* Finds the level of each row. Most rows need no text: a code is looked up once, and rows that
@@ -253,6 +263,7 @@ read_factor (const Table *table, Factor *self, gsize limit, GError **error)
 
   memset (by_code, 0xff, sizeof by_code);
   self->texts = g_ptr_array_new ();
+  self->copies = g_string_chunk_new (1 << 16);
   self->numbers = g_hash_table_new (g_str_hash, g_str_equal);
   self->first_rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->indices = g_new (guint32, frame->n_rows);
@@ -351,14 +362,15 @@ read_item_facts (const Table *self, TailorCoding *items)
 static TailorCoding *
 list_items (Table *self)
 {
-  TailorCoding *items = g_new (TailorCoding, self->items.texts->len);
+  const gsize n_items = self->items.texts->len;
+  TailorCoding *items = g_new (TailorCoding, n_items);
 
-  self->counts = g_new0 (guint32, self->items.texts->len * TAILOR_N_CODES);
+  self->counts = g_new0 (guint32, n_items * TAILOR_N_CODES);
   for (gsize i = 0; i < self->frame->n_rows; i++)
-    self->counts[self->items.indices[i] * TAILOR_N_CODES + code_at (self, i)]++;
+    self->counts[code_at (self, i) * n_items + self->items.indices[i]]++;
   for (gsize j = 0; j < self->items.texts->len; j++)
     items[j] = (TailorCoding){
-      self->items.texts->pdata[j], self->value, self->counts + j * TAILOR_N_CODES, 1, NULL, NAN
+      self->items.texts->pdata[j], self->value, self->counts + j, n_items, NULL, NAN
     };
   read_item_facts (self, items);
 
@@ -386,18 +398,42 @@ ask_about_repeat (const Table *self, gsize row, GError **error)
       self->frame->rows[earlier] + shift, self->frame->rows[row] + shift);
 }
 
-/* What the answers keep of a @code beside right and wrong. */
+/* What a code means on an item. */
+typedef struct
+{
+  gint8 answer;
+  guint8 points;
+  guint8 slot;
+} Meaning;
+
+/* Returns: (transfer full): at [code * the number of items + item], for the codes that occur. Rows
+ * come in any order of items, and these few fit the cache where the items' codings do not. */
+static Meaning *
+list_meanings (const Table *self, const TailorCoding *items, const TailorAnswers *answers)
+{
+  const gsize n_items = answers->n_items;
+  Meaning *meanings = g_new0 (Meaning, TAILOR_N_CODES * n_items);
+
+  for (gsize code = 0; code < TAILOR_N_CODES; code++)
+    if (self->frame->counts[code * self->frame->n_columns + self->value] > 0)
+      for (gsize j = 0; j < n_items; j++)
+        meanings[code * n_items + j] =
+            (Meaning){ items[j].answers[code], items[j].points[code],
+                       answers->choices != NULL && answers->choices->items[j].labels != NULL
+                           ? items[j].slots[code]
+                           : 0 };
+
+  return meanings;
+}
+
+/* What the answers keep beside right and wrong. */
 static inline void
-keep_details (TailorAnswers *answers,
-              gsize person,
-              gsize item,
-              const TailorCoding *coding,
-              guint8 code)
+keep_details (TailorAnswers *answers, gsize person, gsize item, Meaning meaning)
 {
   if (answers->points != NULL)
-    answers->points[tailor_answers_find_cell (answers, person, item)] = coding->points[code];
+    answers->points[tailor_answers_find_cell (answers, person, item)] = meaning.points;
   if (answers->choices != NULL)
-    tailor_raw_choices_set_slot (answers->choices, person, item, coding->slots[code]);
+    tailor_raw_choices_set_slot (answers->choices, person, item, meaning.slot);
 }
 
 /* Returns: (transfer full): for each item of the file, its place among the @n_items that are kept,
@@ -410,7 +446,7 @@ find_places (const Table *self, const TailorCoding *items, gsize n_items)
   for (gsize j = 0; j < self->items.texts->len; j++)
     places[j] = EXCLUDED;
   for (gsize j = 0; j < n_items; j++)
-    places[(items[j].counts - self->counts) / TAILOR_N_CODES] = j;
+    places[items[j].counts - self->counts] = j;
 
   return places;
 }
@@ -448,6 +484,7 @@ fill_answers (const Table *self,
               GError **error)
 {
   const TailorRepeats repeats = tailor_settings_get_choice (self->reading->settings, "repeats");
+  g_autofree Meaning *meanings = list_meanings (self, items, answers);
   g_autofree guint64 *seen = g_new0 (guint64, answers->n_words);
   const gsize n_rows = self->frame->n_rows;
   const gboolean keeps_more = answers->points != NULL || answers->choices != NULL;
@@ -458,27 +495,27 @@ fill_answers (const Table *self,
       const guint32 person = self->persons.indices[i], item = places[self->items.indices[i]];
       const guint place = item % 64;
       gsize word;
-      gint8 answer;
+      Meaning meaning;
 
       if (item == EXCLUDED)
         continue;
       word = tailor_answers_find_word (answers, person, item);
-      answer = items[item].answers[code_at (self, i)];
+      meaning = meanings[code_at (self, i) * answers->n_items + item];
       if (keeps_more && (repeats == TAILOR_REPEATS_LAST || !((seen[word] >> place) & 1)))
-        keep_details (answers, person, item, &items[item], code_at (self, i));
+        keep_details (answers, person, item, meaning);
       if (G_UNLIKELY ((seen[word] >> place) & 1))
         {
           if (repeats == TAILOR_REPEATS_ASK)
             return ask_about_repeat (self, i, error);
           if (repeats == TAILOR_REPEATS_LAST)
-            tailor_answers_set (answers, person, item, answer);
+            tailor_answers_set (answers, person, item, meaning.answer);
           n_repeats++;
           continue;
         }
       /* Right and wrong come at random, so a branch on them would often be mispredicted. */
       seen[word] |= G_GUINT64_CONSTANT (1) << place;
-      answers->right_words[word] |= (guint64) (answer == TAILOR_RIGHT) << place;
-      answers->wrong_words[word] |= (guint64) (answer == TAILOR_WRONG) << place;
+      answers->right_words[word] |= (guint64) (meaning.answer == TAILOR_RIGHT) << place;
+      answers->wrong_words[word] |= (guint64) (meaning.answer == TAILOR_WRONG) << place;
     }
 
   if (n_repeats > 0)
@@ -514,7 +551,7 @@ keep_other_columns (const Table *self, const TailorCoding *items, TailorAnswers 
   answers->person_variables = read_variables (self, &self->persons, TAILOR_ROLE_VARIABLE);
   of_all_items = read_variables (self, &self->items, TAILOR_ROLE_ATTRIBUTE);
   for (gsize j = 0; j < answers->n_items; j++)
-    kept[j] = (items[j].counts - self->counts) / TAILOR_N_CODES;
+    kept[j] = items[j].counts - self->counts;
   answers->item_attributes = tailor_attributes_select (of_all_items, kept, answers->n_items);
   tailor_columns_note_left_out (self->frame, self->reading);
 }
