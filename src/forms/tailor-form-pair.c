@@ -1,9 +1,13 @@
 #include "forms/tailor-form-pair.h"
 
 #include "forms/tailor-imputation.h"
+#include "irt/tailor-deal.h"
 
 /* With fewer right or wrong answers than this, two items may be answered alike by chance. */
 #define MIN_EVIDENCE 10
+/* A bag has this many answers to each item, and at most this share of the persons. */
+#define BAG_ANSWERS 3000.0
+#define LARGEST_BAG 0.5
 
 TailorFormPair *
 tailor_form_pair_new (void)
@@ -273,28 +277,52 @@ tailor_form_pair_get_options (const TailorFormPair *self, TailorFitModel model)
                                      .n_groups = self->memberships != NULL ? TAILOR_SIDES : 0 };
 }
 
-double *
-tailor_form_pair_new_weights (const TailorFormPair *self)
+double
+tailor_form_pair_get_bag_share (const TailorFormPair *self)
 {
-  double *weights = g_new (double, self->n_persons + 1);
+  double share = 0;
 
-  for (gsize i = 0; i < self->n_persons; i++)
-    weights[i] = 1;
+  for (const TailorForm *form = self->forms; form < self->forms + TAILOR_SIDES; form++)
+    if (form->answers != NULL)
+      share = fmax (share, BAG_ANSWERS * form->answers->n_items
+                               / MAX (tailor_answers_count (form->answers), 1));
+
+  return share > 0 && share < LARGEST_BAG ? share : 1;
+}
+
+/* Gives each group's bag its whole weight: in equal parts, or by draws if there is a @random. */
+static double *
+weigh_bag (const TailorFormPair *self, double share, TailorRandom *random)
+{
+  const gsize ends[] = { 0, self->forms[TAILOR_X].first_person, self->n_persons };
+  double *weights = g_new0 (double, self->n_persons + 1);
+
+  for (int group = 0; group < TAILOR_SIDES; group++)
+    {
+      const gsize size = ends[group + 1] - ends[group];
+      g_autofree guint32 *members = g_new (guint32, size + 1);
+      gsize n = 0;
+
+      for (gsize i = 0; i < size; i++)
+        if (tailor_is_in_even_sample (i, share))
+          members[n++] = ends[group] + i;
+      for (gsize k = 0; k < n && random == NULL; k++)
+        weights[members[k]] = (double) size / n;
+      for (gsize i = 0; i < size && random != NULL; i++)
+        weights[members[tailor_random_below (random, n)]]++;
+    }
 
   return weights;
 }
 
 double *
-tailor_form_pair_draw_weights (const TailorFormPair *self, TailorRandom *random)
+tailor_form_pair_new_weights (const TailorFormPair *self, double share)
 {
-  const gsize n_first_group = self->forms[TAILOR_X].first_person;
-  double *weights = g_new0 (double, self->n_persons + 1);
+  return weigh_bag (self, share, NULL);
+}
 
-  for (gsize i = 0; i < self->n_persons; i++)
-    if (i < n_first_group)
-      weights[tailor_random_below (random, n_first_group)]++;
-    else
-      weights[n_first_group + tailor_random_below (random, self->n_persons - n_first_group)]++;
-
-  return weights;
+double *
+tailor_form_pair_draw_weights (const TailorFormPair *self, double share, TailorRandom *random)
+{
+  return weigh_bag (self, share, random);
 }

@@ -11,6 +11,8 @@
 
 /* Fewer common items cannot fix both the origin and the unit of a scale. */
 #define TAILOR_MIN_COMMON_ITEMS 2
+/* The distribution of a form's scores takes time that grows with the square of its items. */
+#define TAILOR_MAX_FORM_ITEMS 5000
 
 typedef enum
 {
@@ -22,8 +24,9 @@ typedef enum
 /* It owns every member, and has at most one of answers, table and bank. */
 typedef struct
 {
-  char *name; /* Of its file, for messages. */
-  TailorAnswers *answers;
+  char *name;             /* Of its file, for messages. */
+  TailorAnswers *answers; /* Dense. */
+  int lowest_rating;      /* The one that earns no points in them. */
   TailorScores *table;
   TailorBank *bank;
 
@@ -71,11 +74,18 @@ gboolean tailor_form_pair_fill (TailorFormPair *self,
 /* How to calibrate the pool: with a population for each of different groups, X's first. */
 TailorCalibrationOptions tailor_form_pair_get_options (const TailorFormPair *self,
                                                        TailorFitModel model);
-/* Returns: (transfer full): a weight of 1 for each person of the pool. */
-double *tailor_form_pair_new_weights (const TailorFormPair *self);
-/* Returns: (transfer full): how often each person is drawn in a bootstrap sample. Those who took
- * both forms are drawn once for both; separate groups keep their sizes. */
-double *tailor_form_pair_draw_weights (const TailorFormPair *self, TailorRandom *random);
+/* A calibration's time follows the persons who have a weight, and not the weights' sum. So a very
+ * large sample is resampled from a bag: a fixed share of the persons, who stand for all (the bag of
+ * little bootstraps of Kleiner, Talwalkar, Sarkar & Jordan 2014). Resamples then vary about the
+ * bag's own estimate as whole ones would about that of all persons. This is that share, or 1. */
+double tailor_form_pair_get_bag_share (const TailorFormPair *self);
+/* Returns: (transfer full): for each person of the pool, the number that they stand for in the bag
+ * of this @share. With a share of 1, that is 1. */
+double *tailor_form_pair_new_weights (const TailorFormPair *self, double share);
+/* Returns: (transfer full): how often each person is drawn in a bootstrap sample from that bag.
+ * Those who took both forms are drawn once for both; separate groups keep their sizes. */
+double *
+tailor_form_pair_draw_weights (const TailorFormPair *self, double share, TailorRandom *random);
 
 /* Returns: (transfer none) (nullable): the labels of its items. A score table has none. */
 TailorLabels *tailor_form_get_labels (const TailorForm *self);

@@ -57,8 +57,7 @@ fill_block (gsize first, gsize end, guint worker, gpointer user_data)
     {
       gsize point;
 
-      if (tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i)
-          == answers->n_items)
+      if (tailor_answers_count_answered (answers, i) == answers->n_items)
         continue;
 
       point = draw_ability (self, i, &random);

@@ -59,19 +59,12 @@ add_item (Sums *self, const TailorItem *item, double theta, guint answer)
 static double
 evaluate (const TailorScorer *self, gsize person, double theta, double *information)
 {
-  const guint64 *right = tailor_answers_right_row (self->answers, person);
-  const guint64 *wrong = tailor_answers_wrong_row (self->answers, person);
   const double precision = 1 / (self->unit * self->unit);
   Sums sums = { .information = 1e-12 };
 
-  for (gsize w = 0; w < self->answers->stride; w++)
-    for (guint64 word = right[w] | wrong[w]; word != 0;)
-      {
-        const gsize j = 64 * w + tailor_bits_pop (&word);
-        const TailorItem *item = &self->items[j];
-
-        add_item (&sums, item, theta, tailor_item_read_answer (item, self->answers, person, j));
-      }
+  for (TailorWalk at = tailor_answers_walk (self->answers, person); tailor_walk_next (&at);)
+    add_item (&sums, &self->items[at.item], theta,
+              tailor_item_read_walk (&self->items[at.item], &at));
 
   *information = sums.information;
   if (self->estimator == TAILOR_ABILITY_ML)

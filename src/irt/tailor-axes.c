@@ -34,8 +34,9 @@ get_further_variance (const TailorItem *item)
   return variance;
 }
 
-double
-tailor_item_get_sensitivity (const TailorItem *item)
+/* The mean derivative of the item's expected points by its logit, in the population. */
+static double
+get_sensitivity (const TailorItem *item)
 {
   const double sd = sqrt (item->a * item->a + get_further_variance (item));
   double sum = 0;
@@ -59,7 +60,7 @@ tailor_bank_find_composite (const TailorBank *bank, double *composite)
   for (gsize j = 0; n > 1 && j < bank->n_items; j++)
     if (has_slopes (&bank->items[j]))
       {
-        const double sensitivity = tailor_item_get_sensitivity (&bank->items[j]);
+        const double sensitivity = get_sensitivity (&bank->items[j]);
 
         for (gsize k = 0; k < n; k++)
           composite[k] += sensitivity * tailor_item_get_slope (&bank->items[j], k);
@@ -94,7 +95,7 @@ find_further_axes (const TailorBank *bank, gsl_matrix *axes)
           gsl_vector_set (&row.vector, k, tailor_item_get_slope (&bank->items[j], k));
         gsl_blas_ddot (&row.vector, &composite.vector, &along);
         gsl_blas_daxpy (-along, &composite.vector, &row.vector);
-        gsl_vector_scale (&row.vector, sqrt (tailor_item_get_sensitivity (&bank->items[j])));
+        gsl_vector_scale (&row.vector, sqrt (get_sensitivity (&bank->items[j])));
       }
   gsl_blas_dsyrk (CblasLower, CblasTrans, 1, across, 0, products);
   /* The composite gets the one negative eigenvalue, and so comes last. */

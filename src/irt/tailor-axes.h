@@ -22,6 +22,3 @@ tailor_bank_reduce_on_scale (const TailorBank *bank, gsize n_abilities, double m
 
 /* @item averaged over the further abilities, on the axes as they are. It borrows the thresholds. */
 TailorItem tailor_item_average_further (const TailorItem *item);
-
-/* The mean derivative of the item's expected points by its logit, in the population. */
-double tailor_item_get_sensitivity (const TailorItem *item);

@@ -7,18 +7,22 @@ tailor_sample_count_answers (const TailorAnswers *answers, const double *weights
   g_autofree guint32 *n_full = g_new0 (guint32, answers->stride);
 
   for (gsize i = 0; i < answers->n_persons; i++)
-    for (gsize w = 0; w < answers->stride && (weights == NULL || weights[i] > 0); w++)
-      {
-        const gsize n_items = MIN (64, answers->n_items - 64 * w);
-        guint64 answered =
-            tailor_answers_right_row (answers, i)[w] | tailor_answers_wrong_row (answers, i)[w];
+    {
+      const TailorAnswerRow row = tailor_answers_get_row (answers, i);
 
-        if (tailor_bits_count_word (answered) == n_items)
-          n_full[w]++;
-        else
-          while (answered != 0)
-            counts[64 * w + tailor_bits_pop (&answered)]++;
-      }
+      for (gsize w = 0; w < row.n_words && (weights == NULL || weights[i] > 0); w++)
+        {
+          const gsize place = tailor_answer_row_get_place (&row, w);
+          const gsize n_items = MIN (64, answers->n_items - 64 * place);
+          guint64 answered = row.right[w] | row.wrong[w];
+
+          if (answered == G_MAXUINT64 >> (64 - n_items))
+            n_full[place]++;
+          else
+            while (answered != 0)
+              counts[64 * place + tailor_bits_pop (&answered)]++;
+        }
+    }
   for (gsize j = 0; j < answers->n_items; j++)
     counts[j] += n_full[j / 64];
 }

@@ -239,22 +239,81 @@ draw_spared (gsize n_items, double chance, TailorRandom *random)
   return spared;
 }
 
+typedef struct
+{
+  TailorRandom answers;
+  TailorRandom gaps;
+  TailorRandom slips;
+} Streams;
+
+/* Answers the items that the design gives person @i. */
+static void
+draw_sparse_row (const TailorCohort *self, gsize i, const double *abilities, Streams *streams)
+{
+  const double slips = self->simulation.slips;
+
+  for (TailorWalk at = tailor_answers_walk_bits (self->answers, i, self->answers->shape->room);
+       tailor_walk_next (&at);)
+    {
+      const guint points =
+          tailor_item_draw (&self->bank->items[at.item], abilities, &streams->answers);
+      const gboolean has_slipped = slips > 0 && tailor_random_uniform (&streams->slips) < slips;
+
+      tailor_answers_set_points (self->answers, i, at.item, has_slipped ? 0 : points);
+    }
+}
+
+/* Answers every item, and then leaves some out. */
+static void
+draw_full_row (const Draw *draw, gsize i, const double *abilities, Streams *streams)
+{
+  const TailorCohort *self = draw->cohort;
+  const TailorSimulation *simulation = &self->simulation;
+  const gboolean plain = draw->n_abilities == 1 && self->answers->points == NULL;
+  TailorRespondKernel *respond = TAILOR_KERNEL_SELECT (tailor_respond, tailor_isa_get ());
+
+  for (gsize w = 0; w < self->answers->stride; w++)
+    {
+      const gsize n = MIN (64, simulation->n_items - 64 * w);
+      const TailorItem *items = self->bank->items + 64 * w;
+      const guint64 present = draw_spared (n, simulation->missing, &streams->gaps);
+      const guint64 counts = present & draw_spared (n, simulation->slips, &streams->slips);
+      guint64 passed = 0;
+
+      if (plain)
+        passed = respond (items, n, abilities[0],
+                          simulation->model == TAILOR_MODEL_GUTTMAN ? NULL : &streams->answers);
+      for (gsize j = 0; !plain && j < n; j++)
+        {
+          const guint points = tailor_item_draw (&items[j], abilities, &streams->answers);
+
+          passed |= (guint64) (points + 1 == tailor_item_get_n_categories (&items[j])) << j;
+          if (self->answers->points != NULL)
+            self->answers->points[i * simulation->n_items + 64 * w + j] =
+                counts >> j & 1 ? points : 0;
+        }
+      tailor_answers_right_row (self->answers, i)[w] = counts & passed;
+      tailor_answers_wrong_row (self->answers, i)[w] = present & ~(counts & passed);
+    }
+}
+
 static void
 draw_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Draw *draw = user_data;
   const TailorCohort *self = draw->cohort;
   const TailorSimulation *simulation = &self->simulation;
-  const gboolean plain = draw->n_abilities == 1 && self->answers->points == NULL;
-  TailorRespondKernel *respond = TAILOR_KERNEL_SELECT (tailor_respond, tailor_isa_get ());
-  TailorRandom general, further, answers, gaps, slips;
+  TailorRandom general, further;
+  Streams streams;
   double abilities[TAILOR_MAX_ABILITIES];
 
   tailor_random_init (&general, &self->person_seed, TAILOR_PURPOSE_ABILITY, first);
   tailor_random_init (&further, &self->person_seed, TAILOR_PURPOSE_ABILITY, first + 1);
-  tailor_random_init (&answers, draw->answer_seed, TAILOR_PURPOSE_ANSWERS, first + draw->stream);
-  tailor_random_init (&gaps, &self->person_seed, TAILOR_PURPOSE_ANSWERS, first + 1);
-  tailor_random_init (&slips, draw->answer_seed, TAILOR_PURPOSE_ANSWERS, first + draw->stream + 2);
+  tailor_random_init (&streams.answers, draw->answer_seed, TAILOR_PURPOSE_ANSWERS,
+                      first + draw->stream);
+  tailor_random_init (&streams.gaps, &self->person_seed, TAILOR_PURPOSE_ANSWERS, first + 1);
+  tailor_random_init (&streams.slips, draw->answer_seed, TAILOR_PURPOSE_ANSWERS,
+                      first + draw->stream + 2);
   for (gsize i = first; i < end; i++)
     {
       self->abilities[i] = abilities[0] = tailor_distribution_draw (&simulation->ability, &general);
@@ -266,29 +325,10 @@ draw_block (gsize first, gsize end, guint worker, gpointer user_data)
           self->abilities[i] = find_standing (draw, self->true_scores[i]);
         }
 
-      for (gsize w = 0; w < self->answers->stride; w++)
-        {
-          const gsize n = MIN (64, simulation->n_items - 64 * w);
-          const TailorItem *items = self->bank->items + 64 * w;
-          const guint64 present = draw_spared (n, simulation->missing, &gaps);
-          const guint64 counts = present & draw_spared (n, simulation->slips, &slips);
-          guint64 passed = 0;
-
-          if (plain)
-            passed = respond (items, n, abilities[0],
-                              simulation->model == TAILOR_MODEL_GUTTMAN ? NULL : &answers);
-          for (gsize j = 0; !plain && j < n; j++)
-            {
-              const guint points = tailor_item_draw (&items[j], abilities, &answers);
-
-              passed |= (guint64) (points + 1 == tailor_item_get_n_categories (&items[j])) << j;
-              if (self->answers->points != NULL)
-                self->answers->points[i * simulation->n_items + 64 * w + j] =
-                    counts >> j & 1 ? points : 0;
-            }
-          tailor_answers_right_row (self->answers, i)[w] = counts & passed;
-          tailor_answers_wrong_row (self->answers, i)[w] = present & ~(counts & passed);
-        }
+      if (self->answers->shape != NULL)
+        draw_sparse_row (self, i, abilities, &streams);
+      else
+        draw_full_row (draw, i, abilities, &streams);
     }
 }
 
@@ -350,9 +390,35 @@ tailor_cohort_new_retest (const TailorCohort *self, const TailorSeed *seed, Tail
   return retest;
 }
 
+/* With one ability, from the test's curve. That spares a look at every item for every person. */
+static void
+interpolate_true_scores (const TailorCohort *self, double *scores)
+{
+  const TailorSimulation *simulation = &self->simulation;
+  double curve[CURVE_POINTS];
+
+  for (gsize q = 0; q < CURVE_POINTS; q++)
+    curve[q] = expect_score (self->bank, &(double){ get_curve_ability (simulation, q) });
+  for (gsize i = 0; i < simulation->n_persons; i++)
+    {
+      const double place = (self->abilities[i] - get_curve_ability (simulation, 0))
+                           / (simulation->ability.sd * CURVE_STEP);
+      const gsize q = CLAMP (place, 0, CURVE_POINTS - 2);
+
+      scores[i] = (1 - simulation->slips)
+                  * (curve[q] + CLAMP (place - q, 0, 1) * (curve[q + 1] - curve[q]));
+    }
+}
+
 void
 tailor_cohort_get_true_scores (const TailorCohort *self, double *scores)
 {
+  if (tailor_simulation_is_sparse (&self->simulation) && self->true_scores == NULL)
+    {
+      interpolate_true_scores (self, scores);
+      return;
+    }
+
   for (gsize i = 0; i < self->answers->n_persons; i++)
     {
       double abilities[TAILOR_MAX_ABILITIES] = { self->abilities[i] };

@@ -14,13 +14,43 @@ tailor_cohort_new_real (const TailorAnswers *answers)
   return self;
 }
 
+/* Returns: (transfer full): room for each cell with the chance that it is not missing. The number
+ * of missing cells before the next one is geometric. */
+static TailorCompactShape *
+draw_design (const TailorSimulation *simulation)
+{
+  const double log_missing = log (simulation->missing);
+  g_autofree guint32 *starts = g_new0 (guint32, simulation->n_persons + 1);
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (guint32));
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ 0 }, TAILOR_PURPOSE_SUBSET, 0);
+  for (gsize i = 0; i < simulation->n_persons; i++)
+    {
+      guint32 item = 0;
+
+      while ((item +=
+              fmin (log1p (-tailor_random_uniform (&random)) / log_missing, simulation->n_items))
+             < simulation->n_items)
+        {
+          g_array_append_val (items, item);
+          item++;
+        }
+      starts[i + 1] = items->len;
+    }
+
+  return tailor_compact_shape_new (simulation->n_persons, starts, (const guint32 *) items->data);
+}
+
 TailorCohort *
 tailor_cohort_new_simulated (const TailorSimulation *simulation)
 {
   TailorCohort *self = g_atomic_rc_box_new0 (TailorCohort);
+  g_autoptr (TailorCompactShape) design =
+      tailor_simulation_is_sparse (simulation) ? draw_design (simulation) : NULL;
 
   self->simulation = *simulation;
-  self->answers = tailor_answers_new (simulation->n_persons, simulation->n_items);
+  self->answers = tailor_answers_new_shaped (simulation->n_persons, simulation->n_items, design);
   self->abilities = g_new0 (double, simulation->n_persons);
   self->bank = tailor_bank_new (simulation->n_items);
 
@@ -56,16 +86,15 @@ get_shares_of_points (const TailorAnswers *answers, double *earned, double *lost
     {
       double sum = 0, stake = 0;
 
-      for (gsize j = 0; j < answers->n_items; j++)
-        if (tailor_answers_get (answers, i, j) != TAILOR_MISSING)
-          {
-            const guint points = tailor_answers_get_points (answers, i, j);
+      for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+        {
+          const guint points = tailor_walk_get_points (&at), full = answers->full_points[at.item];
 
-            sum += points;
-            stake += answers->full_points[j];
-            lost[j] += answers->full_points[j] - points;
-            item_stakes[j] += answers->full_points[j];
-          }
+          sum += points;
+          stake += full;
+          lost[at.item] += full - points;
+          item_stakes[at.item] += full;
+        }
       earned[i] = sum / stake;
     }
   for (gsize j = 0; j < answers->n_items; j++)

@@ -1,6 +1,7 @@
 #include "irt/tailor-keying.h"
 
 #include "irt/tailor-axes.h"
+#include "irt/tailor-bank-match.h"
 #include "irt/tailor-bank-sample.h"
 
 /* A slope between this and 0 is that of a poor item, and says nothing of its wording. */
@@ -14,10 +15,10 @@ const char *const tailor_calibration_attributes[] = { TAILOR_REVERSED_ATTRIBUTE,
                                                       TAILOR_LOWEST_ATTRIBUTE,
                                                       TAILOR_SAMPLE_ATTRIBUTE, NULL };
 
-/* Gives @bank an attribute with each of @values (nullable, for 0) plus @offset, in place of any
- * that has this @name. */
+/* Gives @bank an attribute with these whole @values, in place of any that has this @name. NAN
+ * leaves a blank. */
 static void
-set_attribute (TailorBank *bank, const char *name, const guint8 *values, int offset)
+set_attribute (TailorBank *bank, const char *name, const double *values)
 {
   g_autoptr (TailorAttributes) old = g_steal_pointer (&bank->attributes);
   g_autoptr (TailorLabels) texts = tailor_labels_new ();
@@ -29,21 +30,61 @@ set_attribute (TailorBank *bank, const char *name, const guint8 *values, int off
                              tailor_attributes_get_values (old, c));
   for (gsize j = 0; j < bank->n_items; j++)
     {
-      g_autofree char *text = g_strdup_printf ("%d", offset + (values != NULL ? values[j] : 0));
+      char text[16] = "";
 
+      if (!isnan (values[j]))
+        g_snprintf (text, sizeof text, "%d", (int) values[j]);
       tailor_labels_append (texts, text, -1);
     }
   tailor_attributes_add (bank->attributes, name, texts);
 }
 
+TailorItemKey
+tailor_item_key_of_answers (const TailorAnswers *answers, gsize item, int lowest_rating)
+{
+  const gboolean has_points = answers->points != NULL;
+
+  return (TailorItemKey){ has_points, answers->reversed != NULL && answers->reversed[item],
+                          has_points ? (double) lowest_rating : NAN };
+}
+
+TailorItemKey
+tailor_item_key_of_bank (const TailorBank *bank, gsize item)
+{
+  return (TailorItemKey){ tailor_attributes_find (bank->attributes, TAILOR_REVERSED_ATTRIBUTE)
+                              != NULL,
+                          tailor_keying_is_reversed (bank, item),
+                          tailor_keying_get_lowest (bank, item) };
+}
+
+void
+tailor_keying_store_keys (TailorBank *bank, const TailorItemKey *keys)
+{
+  g_autofree double *reversed = g_new (double, bank->n_items);
+  g_autofree double *lowest = g_new (double, bank->n_items);
+  gboolean is_any_known = FALSE;
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      reversed[j] = keys[j].is_known ? (double) keys[j].is_reversed : NAN;
+      lowest[j] = keys[j].lowest_rating;
+      is_any_known |= keys[j].is_known;
+    }
+  if (!is_any_known)
+    return;
+
+  set_attribute (bank, TAILOR_REVERSED_ATTRIBUTE, reversed);
+  set_attribute (bank, TAILOR_LOWEST_ATTRIBUTE, lowest);
+}
+
 void
 tailor_keying_store (TailorBank *bank, const TailorAnswers *answers, int lowest_rating)
 {
-  if (answers->points == NULL)
-    return;
+  g_autofree TailorItemKey *keys = g_new (TailorItemKey, bank->n_items);
 
-  set_attribute (bank, TAILOR_REVERSED_ATTRIBUTE, answers->reversed, 0);
-  set_attribute (bank, TAILOR_LOWEST_ATTRIBUTE, NULL, lowest_rating);
+  for (gsize j = 0; j < bank->n_items; j++)
+    keys[j] = tailor_item_key_of_answers (answers, j, lowest_rating);
+  tailor_keying_store_keys (bank, keys);
 }
 
 static const char *
@@ -92,6 +133,7 @@ TailorBank *
 tailor_keying_turn (const TailorBank *bank, const guint8 *turned)
 {
   TailorBank *copy = tailor_bank_new (bank->n_items);
+  g_autofree double *reversed = g_new (double, bank->n_items);
 
   for (gsize j = 0; j < bank->n_items; j++)
     {
@@ -109,12 +151,31 @@ tailor_keying_turn (const TailorBank *bank, const guint8 *turned)
           item.further_slopes = further;
         }
       tailor_bank_set_item (copy, j, &item);
+      reversed[j] = turned[j];
     }
   copy->labels = tailor_labels_ref (bank->labels);
   copy->attributes = bank->attributes != NULL ? tailor_attributes_ref (bank->attributes) : NULL;
-  set_attribute (copy, TAILOR_REVERSED_ATTRIBUTE, turned, 0);
+  set_attribute (copy, TAILOR_REVERSED_ATTRIBUTE, reversed);
 
   return copy;
+}
+
+TailorBank *
+tailor_keying_follow (const TailorBank *bank, const TailorAnswers *answers)
+{
+  g_autofree guint8 *turned = g_malloc0 (bank->n_items);
+  g_autofree guint32 *places = NULL;
+
+  if (answers == NULL || answers->reversed == NULL)
+    return tailor_bank_ref (bank);
+
+  places = tailor_bank_find_places (bank, answers->item_labels);
+  for (gsize j = 0; j < answers->n_items; j++)
+    if (places[j] != TAILOR_NOT_IN_BANK && answers->reversed[j])
+      turned[places[j]] = tailor_keying_is_falling (bank, places[j]);
+
+  return memchr (turned, TRUE, bank->n_items) != NULL ? tailor_keying_turn (bank, turned)
+                                                      : tailor_bank_ref (bank);
 }
 
 /* ln Σ prior · likelihood for a standard normal prior, but for a constant. */
@@ -143,8 +204,19 @@ tailor_keying_weigh (const TailorBank *bank, const TailorAnswers *answers, const
     {
       const TailorItem item = tailor_item_average_further (&bank->items[j]);
       const guint full = tailor_item_get_n_categories (&item) - 1;
+      guint8 points[MAX_PERSONS];
+      gsize places[MAX_PERSONS], n_answers = 0; /* In the sample, of those who answered it. */
 
-      for (int q = 0; q < N_POINTS && tailor_item_is_usable (&item); q++)
+      for (gsize i = 0; i < n && tailor_item_is_usable (&item); i++)
+        {
+          const gsize person = i * answers->n_persons / n;
+
+          places[n_answers] = i;
+          points[n_answers] = tailor_answers_get_points (answers, person, j);
+          n_answers += tailor_answers_get (answers, person, j) != TAILOR_MISSING
+                       && points[n_answers] <= full;
+        }
+      for (int q = 0; q < N_POINTS && n_answers > 0; q++)
         {
           TailorCategory categories[TAILOR_MAX_CATEGORIES];
           double log_chances[TAILOR_MAX_CATEGORIES];
@@ -152,15 +224,12 @@ tailor_keying_weigh (const TailorBank *bank, const TailorAnswers *answers, const
           tailor_item_evaluate (&item, ABILITY (q), categories);
           for (guint k = 0; k <= full; k++)
             log_chances[k] = log (categories[k].chance + DBL_MIN);
-          for (gsize i = 0; i < n; i++)
+          for (gsize k = 0; k < n_answers; k++)
             {
-              const gsize person = i * answers->n_persons / n;
-              const guint points = tailor_answers_get_points (answers, person, j);
+              double *own = logs + 2 * places[k] * N_POINTS + q;
 
-              if (tailor_answers_get (answers, person, j) == TAILOR_MISSING || points > full)
-                continue;
-              logs[2 * i * N_POINTS + q] += log_chances[points];
-              logs[(2 * i + 1) * N_POINTS + q] += log_chances[turned[j] ? full - points : points];
+              own[0] += log_chances[points[k]];
+              own[N_POINTS] += log_chances[turned[j] ? full - points[k] : points[k]];
             }
         }
     }

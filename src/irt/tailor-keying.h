@@ -13,6 +13,20 @@
 /* The attributes that say how a bank was made, and not what its items are about. Ends with NULL. */
 extern const char *const tailor_calibration_attributes[];
 
+/* How one item's ratings were read. */
+typedef struct
+{
+  gboolean is_known;
+  gboolean is_reversed;
+  double lowest_rating; /* NAN if it is not known. */
+} TailorItemKey;
+
+TailorItemKey
+tailor_item_key_of_answers (const TailorAnswers *answers, gsize item, int lowest_rating);
+TailorItemKey tailor_item_key_of_bank (const TailorBank *bank, gsize item);
+
+/* Notes the @keys of its items in @bank, if any is known. */
+void tailor_keying_store_keys (TailorBank *bank, const TailorItemKey *keys);
 /* Notes in @bank how @answers, which have its items, were read. It notes nothing without points. */
 void tailor_keying_store (TailorBank *bank, const TailorAnswers *answers, int lowest_rating);
 gboolean tailor_keying_is_reversed (const TailorBank *bank, gsize item);
@@ -25,6 +39,9 @@ gboolean tailor_keying_is_falling (const TailorBank *bank, gsize item);
 /* Returns: (transfer full): @bank with the items marked in @turned describing their reversed
  * points. That is the same model: the slopes change sign, and the thresholds their order. */
 TailorBank *tailor_keying_turn (const TailorBank *bank, const guint8 *turned);
+/* Returns: (transfer full): @bank with its falling items turned, where @answers (nullable) have
+ * them reversed. */
+TailorBank *tailor_keying_follow (const TailorBank *bank, const TailorAnswers *answers);
 
 /* How much better one set of reversed items fits than another. */
 typedef struct

@@ -23,7 +23,7 @@ static inline void
 tailor_floats_sum_rows (const float *log_prior,
                         const float *table,
                         gsize stride,
-                        const guint16 *rows,
+                        const guint32 *rows,
                         gsize n_rows,
                         int n_vectors,
                         TailorFloats *logs)
@@ -111,17 +111,26 @@ tailor_floats_sharpen (const float *points,
   tailor_posterior_sharpen (near_points, near_logs, moments);
 }
 
-/* Measures a row of @weights on the standard grid, sharpened where need be. Returns their sum. */
+/* Measures a row of @weights on the standard grid, sharpened where need be. Returns their sum. A
+ * very long test needs their @logs (nullable) for that. */
 static inline float
-tailor_floats_measure_standard (const TailorFloats *weights, TailorPosteriorMoments *moments)
+tailor_floats_measure_with_logs (const TailorFloats *weights,
+                                 const TailorFloats *logs,
+                                 TailorPosteriorMoments *moments)
 {
   const float step = TAILOR_QUADRATURE_STEP;
   const float sum =
       tailor_floats_measure (tailor_standard_points, weights, TAILOR_ROW_VECTORS, moments);
 
   if (moments->variance < TAILOR_NARROW * step * step)
-    tailor_floats_sharpen (tailor_standard_points, (const float *) weights, NULL,
+    tailor_floats_sharpen (tailor_standard_points, (const float *) weights, (const float *) logs,
                            TAILOR_QUADRATURE_POINTS, moments);
 
   return sum;
+}
+
+static inline float
+tailor_floats_measure_standard (const TailorFloats *weights, TailorPosteriorMoments *moments)
+{
+  return tailor_floats_measure_with_logs (weights, NULL, moments);
 }

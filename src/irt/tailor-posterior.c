@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-/* A product of chances is scaled back to a sum of 1 after this many, long before it underflows. */
+/* A product of chances gives up its binary exponent after this many. A chance counts as at least
+ * the next, so that those many stay within a double. */
 #define ANSWERS_PER_SCALING 8
-/* A chance counts as at least this, so that those many stay within a double. */
 #define LEAST_CHANCE 1e-30
+/* No share of a posterior is below about 2 to this power, which keeps denormal numbers out. */
+#define LEAST_EXPONENT (-664)
 
 struct _TailorLikelihoods
 {
@@ -13,6 +15,7 @@ struct _TailorLikelihoods
   TailorQuadrature quadrature;
   gsize *first_rows; /* By item. */
   double *chances;
+  double *ones;
 };
 
 TailorLikelihoods *
@@ -31,6 +34,9 @@ tailor_likelihoods_new (const TailorBank *bank, const TailorQuadrature *quadratu
       n_rows += tailor_item_get_n_categories (&bank->items[j]);
     }
 
+  self->ones = g_new (double, n_points);
+  for (gsize q = 0; q < n_points; q++)
+    self->ones[q] = 1;
   self->chances = g_new (double, n_rows *n_points);
   for (gsize j = 0; j < bank->n_items; j++)
     {
@@ -51,6 +57,7 @@ tailor_likelihoods_free (TailorLikelihoods *self)
   tailor_bank_unref (self->bank);
   g_free (self->first_rows);
   g_free (self->chances);
+  g_free (self->ones);
   g_free (self);
 }
 
@@ -60,22 +67,97 @@ tailor_likelihoods_get_row (const TailorLikelihoods *self, gsize item, guint cat
   return self->chances + (self->first_rows[item] + category) * self->quadrature.n_points;
 }
 
-/* Makes the @n @weights sum to 1, and returns the logarithm of the sum that they had. A floor keeps
- * denormal numbers, which are slow, out of later products. */
-static double
-normalise (double *weights, gsize n)
+/* At each point, a product of chances as a mantissa times a power of 2. It cannot underflow. */
+typedef struct
 {
+  gsize n_points;
+  double *mantissas;
+  gint64 *exponents;
+} Product;
+
+typedef union
+{
+  double value;
+  guint64 bits;
+} Double;
+
+static inline double
+get_power_of_two (gint64 exponent)
+{
+  return ((Double){ .bits = (guint64) (exponent + 1023) << 52 }).value;
+}
+
+/* Multiplies by ANSWERS_PER_SCALING @rows. The bits are parted as by frexp(), which is not
+ * vectorised. */
+static void
+multiply (const Product *self, const double *const *rows)
+{
+  const double *r0 = rows[0], *r1 = rows[1], *r2 = rows[2], *r3 = rows[3];
+  const double *r4 = rows[4], *r5 = rows[5], *r6 = rows[6], *r7 = rows[7];
+  const gsize n_points = self->n_points;
+  double *mantissas = self->mantissas;
+  gint64 *exponents = self->exponents;
+
+#pragma omp simd
+  for (gsize q = 0; q < n_points; q++)
+    {
+      const double product =
+          mantissas[q] * ((r0[q] * r1[q]) * (r2[q] * r3[q])) * ((r4[q] * r5[q]) * (r6[q] * r7[q]));
+      const guint64 bits = ((Double){ product }).bits;
+
+      exponents[q] += (gint64) (bits >> 52) - 1023;
+      mantissas[q] = ((Double){ .bits = (bits & (G_MAXUINT64 >> 12)) | 1023ULL << 52 }).value;
+    }
+}
+
+static void
+multiply_answers (const Product *self,
+                  const TailorLikelihoods *likelihoods,
+                  const double *prior,
+                  const TailorAnswers *answers,
+                  gsize person)
+{
+  const double *rows[ANSWERS_PER_SCALING];
+  gsize n = 0;
+
+  memcpy (self->mantissas, likelihoods->ones, self->n_points * sizeof *self->mantissas);
+  memset (self->exponents, 0, self->n_points * sizeof *self->exponents);
+  for (TailorWalk at = tailor_answers_walk (answers, person); tailor_walk_next (&at);)
+    {
+      rows[n++] = tailor_likelihoods_get_row (
+          likelihoods, at.item, tailor_item_read_walk (&likelihoods->bank->items[at.item], &at));
+      if (n == ANSWERS_PER_SCALING)
+        multiply (self, rows);
+      n %= ANSWERS_PER_SCALING;
+    }
+
+  rows[n++] = prior != NULL ? prior : likelihoods->quadrature.weights;
+  while (n < ANSWERS_PER_SCALING)
+    rows[n++] = likelihoods->ones;
+  multiply (self, rows);
+}
+
+/* Fills @shares, which may be the mantissas. Returns the logarithm of the products' sum. */
+static double
+normalise (const Product *self, double *shares)
+{
+  gint64 highest = G_MININT64;
   double total = 0, scale;
 
-#pragma omp simd reduction(+ : total)
-  for (gsize q = 0; q < n; q++)
-    total += weights[q];
+  for (gsize q = 0; q < self->n_points; q++)
+    highest = MAX (highest, self->exponents[q]);
+  for (gsize q = 0; q < self->n_points; q++)
+    {
+      shares[q] = self->mantissas[q]
+                  * get_power_of_two (MAX (self->exponents[q] - highest, LEAST_EXPONENT));
+      total += shares[q];
+    }
   scale = 1 / total;
 #pragma omp simd
-  for (gsize q = 0; q < n; q++)
-    weights[q] = weights[q] * scale + 1e-200;
+  for (gsize q = 0; q < self->n_points; q++)
+    shares[q] *= scale;
 
-  return log (total);
+  return log (total) + G_LN2 * (double) highest;
 }
 
 double
@@ -86,52 +168,64 @@ tailor_posterior_find (const TailorLikelihoods *likelihoods,
                        double *posterior)
 {
   const gsize n_points = likelihoods->quadrature.n_points;
-  const guint64 *right = tailor_answers_right_row (answers, person);
-  const guint64 *wrong = tailor_answers_wrong_row (answers, person);
-  double log_likelihood = 0;
-  gsize n_answers = 0;
+  g_autofree gint64 *exponents = g_new (gint64, n_points);
+  const Product product = { n_points, posterior, exponents };
 
-  memcpy (posterior, prior != NULL ? prior : likelihoods->quadrature.weights,
-          n_points * sizeof *posterior);
-  for (gsize w = 0; w < answers->stride; w++)
-    for (guint64 word = right[w] | wrong[w]; word != 0;)
-      {
-        const gsize j = 64 * w + tailor_bits_pop (&word);
-        const guint category =
-            tailor_item_read_answer (&likelihoods->bank->items[j], answers, person, j);
-        const double *row = tailor_likelihoods_get_row (likelihoods, j, category);
+  multiply_answers (&product, likelihoods, prior, answers, person);
 
-#pragma omp simd
-        for (gsize q = 0; q < n_points; q++)
-          posterior[q] *= row[q];
-        if (++n_answers % ANSWERS_PER_SCALING == 0)
-          log_likelihood += normalise (posterior, n_points);
-      }
-
-  return log_likelihood + normalise (posterior, n_points);
+  return normalise (&product, posterior);
 }
 
-TailorPosteriorMoments
-tailor_posterior_measure (const TailorQuadrature *quadrature, const double *posterior)
+/* With the @product (nullable) behind it, the logarithms beside the peak have no floor. */
+static TailorPosteriorMoments
+measure (const TailorQuadrature *quadrature, const double *posterior, const Product *product)
 {
   const double *points = quadrature->abilities;
   double mean = 0, variance = 0, logs[3];
   gsize peak = 1;
   TailorPosteriorMoments moments;
 
+#pragma omp simd reduction(+ : mean)
   for (gsize q = 0; q < quadrature->n_points; q++)
     mean += posterior[q] * points[q];
+#pragma omp simd reduction(+ : variance)
   for (gsize q = 0; q < quadrature->n_points; q++)
     variance += posterior[q] * (points[q] - mean) * (points[q] - mean);
   moments = (TailorPosteriorMoments){ mean, variance };
 
   for (gsize q = 2; q + 1 < quadrature->n_points; q++)
     peak = posterior[q] > posterior[peak] ? q : peak;
-  for (gsize k = 0; k < 3; k++)
-    logs[k] = log (posterior[peak - 1 + k]);
+  for (gsize q = peak - 1; q <= peak + 1; q++)
+    logs[q + 1 - peak] = product != NULL
+                             ? log (product->mantissas[q]) + G_LN2 * (double) product->exponents[q]
+                             : log (posterior[q]);
   tailor_posterior_sharpen (points + peak - 1, logs, &moments);
 
   return moments;
+}
+
+TailorPosteriorMoments
+tailor_posterior_estimate (const TailorLikelihoods *likelihoods,
+                           const double *prior,
+                           const TailorAnswers *answers,
+                           gsize person,
+                           double *posterior)
+{
+  const gsize n_points = likelihoods->quadrature.n_points;
+  g_autofree double *mantissas = g_new (double, n_points);
+  g_autofree gint64 *exponents = g_new (gint64, n_points);
+  const Product product = { n_points, mantissas, exponents };
+
+  multiply_answers (&product, likelihoods, prior, answers, person);
+  normalise (&product, posterior);
+
+  return measure (&likelihoods->quadrature, posterior, &product);
+}
+
+TailorPosteriorMoments
+tailor_posterior_measure (const TailorQuadrature *quadrature, const double *posterior)
+{
+  return measure (quadrature, posterior, NULL);
 }
 
 void

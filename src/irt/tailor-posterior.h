@@ -14,18 +14,29 @@ typedef struct
   float variance;
 } TailorPosteriorMoments;
 
-/* The category of @person's answer to item @index, which is not missing. A logistic item sees only
- * whether the answer has full points. */
+/* The category of an answer with these @points. A logistic item sees only whether it @is_right. */
+static inline guint
+tailor_item_categorise (const TailorItem *item, guint points, gboolean is_right)
+{
+  return item->model == TAILOR_ITEM_LOGISTIC ? (guint) is_right : MIN (points, item->n_thresholds);
+}
+
+/* That of the answer which a walk is @at. */
+static inline guint
+tailor_item_read_walk (const TailorItem *item, const TailorWalk *at)
+{
+  return tailor_item_categorise (item, tailor_walk_get_points (at), tailor_walk_is_right (at));
+}
+
+/* That of @person's answer to item @index, which is not missing. */
 static inline guint
 tailor_item_read_answer (const TailorItem *item,
                          const TailorAnswers *answers,
                          gsize person,
                          gsize index)
 {
-  if (item->model == TAILOR_ITEM_LOGISTIC)
-    return tailor_bits_get (tailor_answers_right_row (answers, person), index);
-
-  return MIN (tailor_answers_get_points (answers, person, index), item->n_thresholds);
+  return tailor_item_categorise (item, tailor_answers_get_points (answers, person, index),
+                                 tailor_answers_get (answers, person, index) == TAILOR_RIGHT);
 }
 
 /* The chance of each answer to each item of a bank, at each point of a quadrature. Immutable. */
@@ -47,7 +58,15 @@ double tailor_posterior_find (const TailorLikelihoods *likelihoods,
                               gsize person,
                               double *posterior);
 
-/* The mean (EAP) and variance of @posterior, on a @quadrature of one ability. */
+/* The same on a quadrature of one ability, but it returns the mean (EAP) and variance. They hold
+ * however long the test is. */
+TailorPosteriorMoments tailor_posterior_estimate (const TailorLikelihoods *likelihoods,
+                                                  const double *prior,
+                                                  const TailorAnswers *answers,
+                                                  gsize person,
+                                                  double *posterior);
+
+/* The mean and variance of @posterior, on a @quadrature of one ability. */
 TailorPosteriorMoments tailor_posterior_measure (const TailorQuadrature *quadrature,
                                                  const double *posterior);
 

@@ -11,6 +11,24 @@ tailor_bank_get_top_score (const TailorBank *bank)
   return top;
 }
 
+TailorItemPoints
+tailor_bank_expect_points (const TailorBank *bank, double theta)
+{
+  TailorItemPoints sum = { 0 };
+
+  for (gsize j = 0; j < bank->n_items; j++)
+    {
+      const TailorItemPoints points = tailor_item_expect_points (&bank->items[j], theta);
+
+      sum.mean += points.mean;
+      sum.slope += points.slope;
+      sum.variance += points.variance;
+      sum.information += points.information;
+    }
+
+  return sum;
+}
+
 /* A new row needs only the old rows at or below it, so they are replaced from the top down. */
 void
 tailor_score_distribution_add_item (double *rows,

@@ -7,6 +7,8 @@
 
 /* The sum of the items' full points. */
 gsize tailor_bank_get_top_score (const TailorBank *bank);
+/* The sums over the items of what tailor_item_expect_points() gives. Every item is usable. */
+TailorItemPoints tailor_bank_expect_points (const TailorBank *bank, double theta);
 
 /* Returns: (transfer full): a row for each score from 0 to the top score, and in it the chance of
  * that score at each point of @quadrature. Every item of @bank is usable. */

@@ -85,7 +85,7 @@ static const TailorSettingSpec specs[] = {
     N_ ("The chance that an answer earns nothing, whatever the person knows"), "0", 0, 0.5,
     .advanced = TRUE },
   { "missing-share", TAILOR_SETTING_REAL, N_ ("Missing share"),
-    N_ ("Cells that cannot be asked, drawn at random"), "0", 0, 0.99, .advanced = TRUE },
+    N_ ("Cells that cannot be asked, drawn at random"), "0", 0, 0.9999, .advanced = TRUE },
   { NULL },
 };
 
@@ -162,7 +162,12 @@ tailor_simulation_init (TailorSimulation *self, const TailorSettings *settings, 
       return FALSE;
     }
 
-  return tailor_answers_check_size (self->n_persons, self->n_items, error);
+  /* With several abilities, a person's standing is found from every item. */
+  if (!tailor_simulation_is_sparse (self) || self->n_areas > 1 || self->passage_length > 1)
+    return tailor_answers_check_size (self->n_persons, self->n_items, error);
+
+  return tailor_answers_check_count (self->n_persons, self->n_items,
+                                     (1 - self->missing) * self->n_persons * self->n_items, error);
 }
 
 gboolean

@@ -69,6 +69,15 @@ tailor_simulation_is_errorless (const TailorSimulation *self)
   return self->model == TAILOR_MODEL_GUTTMAN && self->slips == 0;
 }
 
+/* Whether the answers are compact, and drawn in time that follows their number. Which cells they
+ * fill is then a fixed design: the same for every seed. */
+static inline gboolean
+tailor_simulation_is_sparse (const TailorSimulation *self)
+{
+  return self->missing > 0.99
+         || (self->missing > 0 && self->n_persons * self->n_items > TAILOR_MAX_CELLS);
+}
+
 /* Examinees and their answers. Reference counted; fill it while you hold the only reference. */
 typedef struct
 {

@@ -10,6 +10,7 @@
 #include "io/import/tailor-bank-agreement.h"
 #include "io/import/tailor-import.h"
 #include "io/tailor-file.h"
+#include "irt/tailor-score-distribution.h"
 #include "irt/tailor-simulation.h"
 #include "tailor-registry.h"
 
@@ -163,9 +164,36 @@ tailor_request_load_bank (TailorRequest *self,
   return self->bank != NULL;
 }
 
-/* Runs the job on answers whose points mean what the bank's do. */
+/* Returns: (transfer full) (nullable): the prior bank, where it has to say how ratings are read.
+ * The job reads that bank by itself, and reports a file that cannot be read. */
+static TailorDataset *
+load_prior_for_ratings (const TailorRequest *self, TailorContext *context)
+{
+  const TailorDataset *input = tailor_request_get_input (self, 0);
+  g_autoptr (GFile) file = NULL;
+  g_autoptr (TailorDataset) prior = NULL;
+
+  if (input->answers == NULL || input->answers->points == NULL
+      || tailor_settings_find (self->settings, "prior-bank") == NULL
+      || !tailor_settings_applies (self->settings, "prior-bank")
+      || tailor_settings_get_text (self->settings, "prior-bank") == NULL)
+    return NULL;
+
+  file = g_file_new_for_path (tailor_settings_get_text (self->settings, "prior-bank"));
+  prior = tailor_dataset_load (file, TAILOR_DATASET_BANK, NULL, context, NULL);
+
+  /* A bank of right-or-wrong items may serve as a prior, but knows nothing of ratings. */
+  return prior != NULL && tailor_bank_get_top_score (prior->bank) > prior->bank->n_items
+             ? g_steal_pointer (&prior)
+             : NULL;
+}
+
+/* Runs the job on answers whose points mean what those of @bank do: its own, or its prior one. */
 static TailorResult *
-run_with_bank (const TailorRequest *self, TailorContext *context, GError **error)
+run_with_bank (const TailorRequest *self,
+               const TailorDataset *bank,
+               TailorContext *context,
+               GError **error)
 {
   TailorRequest agreed = *self;
   g_auto (TailorBankAgreement) agreement = { 0 };
@@ -173,13 +201,13 @@ run_with_bank (const TailorRequest *self, TailorContext *context, GError **error
   g_autoptr (GPtrArray) notes = tailor_notes_new ();
   TailorResult *result;
 
-  if (!tailor_bank_agreement_reach (&agreement, tailor_request_get_input (self, 0), self->bank,
-                                    notes, error))
+  if (!tailor_bank_agreement_reach (&agreement, tailor_request_get_input (self, 0), bank, notes,
+                                    error))
     return NULL;
 
   g_ptr_array_add (inputs, agreement.responses);
   agreed.inputs = inputs;
-  agreed.bank = agreement.bank;
+  agreed.bank = self->bank != NULL ? agreement.bank : NULL;
   result = self->job->run (&agreed, context, error);
   if (result != NULL)
     tailor_notes_extend (result->notes, notes);
@@ -193,6 +221,7 @@ tailor_request_run (const TailorRequest *self, TailorContext *context, GError **
   TailorRequest complete = *self;
   g_autoptr (TailorSettings) settings = tailor_settings_copy (self->settings);
   g_autoptr (TailorDataset) bank = NULL;
+  g_autoptr (TailorDataset) prior = NULL;
   TailorResult *result;
 
   if (!tailor_job_check_operands (
@@ -215,8 +244,10 @@ tailor_request_run (const TailorRequest *self, TailorContext *context, GError **
   if (self->bank == NULL)
     bank = complete.bank;
 
-  result = complete.bank != NULL && self->inputs->len == 1
-               ? run_with_bank (&complete, context, error)
+  if (complete.bank == NULL && self->inputs->len == 1)
+    prior = load_prior_for_ratings (self, context);
+  result = (complete.bank != NULL || prior != NULL) && self->inputs->len == 1
+               ? run_with_bank (&complete, prior != NULL ? prior : complete.bank, context, error)
                : self->job->run (&complete, context, error);
   if (result != NULL)
     tailor_result_drop_unused_settings (result);

@@ -47,6 +47,38 @@ test_unequal_groups (void)
     }
 }
 
+/* The model is chosen on a sample, on which these booklets would not differ enough. */
+static void
+test_small_difference_of_many (void)
+{
+  const TailorTrial trial = { "many", 150000, 12, 1.6, "0", TAILOR_PLAN_CHAIN, 2, 8, 0.235 };
+  g_autoptr (TailorCohort) truth = tailor_trial_draw (&trial, 1);
+  g_autoptr (TailorCalibration) calibration =
+      tailor_calibrate (truth->answers, &(TailorCalibrationOptions){ TAILOR_FIT_2PL }, NULL, NULL);
+
+  g_assert_true (calibration->converged);
+  g_assert_cmpuint (calibration->n_booklet_populations, ==, 2);
+}
+
+/* A few persons with a booklet of their own do not keep the others from having a shape. */
+static void
+test_shape_beside_a_small_booklet (void)
+{
+  const TailorTrial trial = { "skewed",          3000, 32, 1.6, "0",
+                              TAILOR_PLAN_CHAIN, 3,    8,  0.8, .shape = TAILOR_SHAPE_TWO_HUMPED };
+  g_autoptr (TailorCohort) truth = tailor_trial_draw (&trial, 1);
+  g_autofree double *weights = g_new (double, trial.n_persons);
+  g_autoptr (TailorCalibration) calibration = NULL;
+
+  for (gsize i = 0; i < trial.n_persons; i++)
+    weights[i] = i % 3 > 0 || i < 150;
+  calibration = tailor_calibrate (truth->answers, &(TailorCalibrationOptions){ .weights = weights },
+                                  NULL, NULL);
+
+  g_assert_cmpuint (calibration->n_booklet_populations, ==, 3);
+  g_assert_cmpint (calibration->form, ==, TAILOR_POPULATION_SMOOTH);
+}
+
 /* The link is one item, so most of each difficulty's error is that of the link. */
 static void
 test_errors_of_a_weak_link (void)
@@ -224,6 +256,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   tailor_init ();
   g_test_add_func ("/Tailor/Designs/unequal-groups", test_unequal_groups);
+  g_test_add_func ("/Tailor/Designs/small-difference-of-many", test_small_difference_of_many);
+  g_test_add_func ("/Tailor/Designs/shape-beside-a-small-booklet",
+                   test_shape_beside_a_small_booklet);
   g_test_add_func ("/Tailor/Designs/errors-of-a-weak-link", test_errors_of_a_weak_link);
   add_trials ("/Tailor/Designs/one-population/", pooled, G_N_ELEMENTS (pooled),
               test_one_population);

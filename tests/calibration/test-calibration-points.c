@@ -203,6 +203,22 @@ test_empty_categories (gconstpointer data)
                                   sum_log_likelihood (calibration, answers), 0.05);
 }
 
+/* The sample's own mean and spread are an error that all thresholds share, however many the items.
+ * So no threshold's error is below theirs. */
+static void
+test_errors_hold_the_scale (gconstpointer assignments)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate (assignments, 1);
+  g_autoptr (TailorCalibration) calibration =
+      calibrate (cohort->answers, (TailorCalibrationOptions){ TAILOR_FIT_GRM });
+  const double n = cohort->answers->n_persons;
+
+  for (gsize j = 0; j < cohort->bank->n_items; j++)
+    for (guint k = 0; k < calibration->errors[j].n_thresholds; k++)
+      g_assert_false (calibration->errors[j].thresholds[k]
+                      < sqrt ((1 + pow (calibration->bank->items[j].thresholds[k], 2) / 2) / n));
+}
+
 /* In a long test the posteriors are summed in windows, and for the persons' scores on all of the
  * grid. */
 static void
@@ -366,6 +382,12 @@ main (int argc, char **argv)
   tailor_init ();
   g_test_add_func ("/Tailor/CalibrationPoints/real-likelihoods", test_real_likelihoods);
   g_test_add_func ("/Tailor/CalibrationPoints/narrow-posteriors", test_narrow_posteriors);
+  g_test_add_data_func ("/Tailor/CalibrationPoints/errors-hold-the-scale/long",
+                        "model=grm categories=5 discrimination=3 persons=300 items=30",
+                        test_errors_hold_the_scale);
+  g_test_add_data_func ("/Tailor/CalibrationPoints/errors-hold-the-scale/short",
+                        "model=grm categories=5 discrimination=3 persons=300 items=12",
+                        test_errors_hold_the_scale);
   g_test_add_func ("/Tailor/CalibrationPoints/rasch-anchors", test_rasch_anchors);
   g_test_add_func ("/Tailor/CalibrationPoints/groups", test_groups);
   g_test_add_func ("/Tailor/CalibrationPoints/efficiency", test_efficiency);

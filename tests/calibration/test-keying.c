@@ -153,16 +153,80 @@ test_outside_banks (void)
 }
 
 static void
+save_as (const TailorBank *bank, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) stream = g_file_create (file, G_FILE_CREATE_NONE, NULL, NULL);
+
+  g_assert_true (tailor_bank_write_csv (bank, G_OUTPUT_STREAM (stream), NULL, NULL));
+}
+
+/* Five persons do not show the reversed items, so the prior bank has to: by its attribute, or by
+ * its falling slopes. */
+static void
+test_prior_bank (void)
+{
+  static const char *const options[] = { "method=bayes length=12 prior-bank=keyed.csv",
+                                         "method=bayes length=12 prior-bank=falling.csv" };
+  g_autoptr (TailorDataset) all = read_persons (N_PERSONS, TRUE, KEEP);
+  g_autoptr (TailorDataset) few = read_persons (5, TRUE, KEEP);
+  g_autoptr (TailorResult) truth = run ("calibrate", all, NULL, "model=grm", NULL);
+  g_autoptr (TailorBank) falling = tailor_keying_turn (truth->detail, reversed);
+
+  g_clear_pointer (&falling->attributes, tailor_attributes_unref);
+  save_as (truth->detail, "keyed.csv");
+  save_as (falling, "falling.csv");
+  g_assert_null (few->answers->reversed);
+  for (gsize k = 0; k < G_N_ELEMENTS (options); k++)
+    {
+      g_autoptr (TailorResult) result = run ("replay", few, NULL, options[k], NULL);
+      const TailorBank *learned = tailor_result_get_run (result)->learned_bank;
+
+      for (gsize j = 0; j < N_ITEMS; j++)
+        {
+          g_assert_cmpint (tailor_keying_is_reversed (learned, j), ==, reversed[j]);
+          g_assert_cmpfloat (learned->items[j].a, >, 0.3);
+        }
+    }
+}
+
+static void
+test_joined_bank (void)
+{
+  g_autoptr (TailorDataset) all = read_persons (N_PERSONS, TRUE, KEEP);
+  g_autoptr (TailorDataset) other = read_persons (200, TRUE, KEEP);
+  g_autoptr (TailorResult) calibrated = run ("calibrate", other, NULL, "model=grm", NULL);
+  g_autoptr (TailorDataset) bank = save_and_read (calibrated->detail);
+  const TailorDataset *const old_forms[] = { other, bank };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (old_forms); k++)
+    {
+      g_autoptr (TailorRequest) request =
+          tailor_test_request ("equate", NULL, "groups=different common-list=I1:I6 bootstrap=0");
+      g_autoptr (TailorResult) result = NULL;
+
+      tailor_request_add_input (request, all);
+      tailor_request_add_input (request, old_forms[k]);
+      result = tailor_request_run (request, NULL, NULL);
+      /* Y's items come first, and then the last six of X. */
+      for (gsize j = 0; j < N_ITEMS + 6; j++)
+        {
+          g_assert_cmpint (tailor_keying_is_reversed (result->detail, j), ==,
+                           reversed[j < N_ITEMS ? j : j - 6]);
+          g_assert_cmpfloat (tailor_keying_get_lowest (result->detail, j), ==, 1);
+        }
+    }
+}
+
+static void
 test_anchors (void)
 {
   g_autoptr (TailorDataset) all = read_persons (N_PERSONS, TRUE, KEEP);
   g_autoptr (TailorDataset) few = read_persons (5, TRUE, KEEP);
   g_autoptr (TailorResult) first = run ("calibrate", all, NULL, "model=grm", NULL);
-  g_autoptr (GFile) file = g_file_new_for_path ("bank.csv");
-  g_autoptr (GFileOutputStream) stream = g_file_create (file, G_FILE_CREATE_NONE, NULL, NULL);
   g_autoptr (TailorResult) anchored = NULL;
 
-  g_assert_true (tailor_bank_write_csv (first->detail, G_OUTPUT_STREAM (stream), NULL, NULL));
+  save_as (first->detail, "bank.csv");
   anchored = run ("calibrate", few, NULL, "anchor=bank.csv", NULL);
   for (gsize j = 0; j < N_ITEMS; j++)
     {
@@ -253,6 +317,8 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Keying/nobody-at-zero", test_nobody_at_zero);
   g_test_add_func ("/Tailor/Keying/other-full-points", test_other_full_points);
   tailor_test_add_in_folder ("/Tailor/Keying/anchors", test_anchors);
+  tailor_test_add_in_folder ("/Tailor/Keying/prior-bank", test_prior_bank);
+  g_test_add_func ("/Tailor/Keying/joined-bank", test_joined_bank);
   g_test_add_func ("/Tailor/Keying/learned-bank", test_learned_bank);
   g_test_add_func ("/Tailor/Keying/two-files", test_two_files);
   status = g_test_run ();

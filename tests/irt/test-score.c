@@ -178,11 +178,11 @@ test_against_cacirt (void)
       population.weights[q] =
           TAILOR_QUADRATURE_STEP * exp (-grid[q] * grid[q] / 2) / sqrt (2 * G_PI);
     }
-  conversion = tailor_conversion_new (dataset->bank, grid, &population, TAILOR_ABILITY_EAP);
+  conversion = tailor_conversion_new (dataset->bank, grid, &population, TAILOR_ABILITY_EAP, NULL);
   for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
     for (const TailorItem *item = dataset->bank->items;
          item < dataset->bank->items + dataset->bank->n_items; item++)
-      conversion->curve[q].information -=
+      conversion->points[q].test.information -=
           tailor_item_information (item, grid[q]) * 2 * item->c / (1 + item->c);
 
   for (gsize k = 0; k < 3; k++)

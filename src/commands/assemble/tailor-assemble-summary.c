@@ -291,7 +291,8 @@ add_notes (TailorResult *result, const TailorAssembleFindings *self)
     tailor_notes_add (result->notes, TAILOR_NOTE_WARNING,
                       _ ("On other persons, the chosen items do no better than random ones. The "
                          "items may be much alike, the rules tight, or the persons too few."));
-  if (by_parameters && plan->calibration != NULL && isnan (self->validation.level))
+  if (by_parameters && plan->answers != NULL && plan->calibration != NULL
+      && isnan (self->validation.level))
     tailor_notes_add (result->notes, TAILOR_NOTE_WARNING,
                       _ ("There are too few persons to cross-validate the items’ parameters. The "
                          "search favours items that were lucky in this sample, so expect less "

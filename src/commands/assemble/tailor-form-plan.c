@@ -15,6 +15,10 @@
 #include "tailoring/tailor-cut.h"
 
 #define FEWEST_PERSONS 20
+/* Forms are chosen on a model, and not on the answers, if a smaller share of the cells has one. So
+ * they are from a larger pool, whose covariances grow with the square of its items. */
+#define LEAST_ANSWERED_SHARE 0.1
+#define MOST_ITEMS_ON_ANSWERS 5000
 /* Unless told otherwise, an old form is matched at so many abilities, from the 5th percentile to
  * the 95th. */
 #define N_MATCHED_ABILITIES 13
@@ -78,20 +82,30 @@ take_persons (TailorFormPlan *self, const TailorAnswers *answers, GError **error
   gsize n = 0;
 
   for (gsize i = 0; i < answers->n_persons; i++)
-    if (tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i) > 0)
+    if (tailor_answers_count_answered (answers, i) > 0)
       persons[n++] = i;
   if (n < FEWEST_PERSONS)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED,
                    _ ("Choosing items and checking the choice takes the answers of at least %d "
-                      "persons, and there are %zu."),
+                      "persons, and the file has those of %zu."),
                    FEWEST_PERSONS, n);
       return FALSE;
     }
 
-  self->observed = tailor_answers_select (answers, persons, n, NULL, 0);
+  self->observed = n < answers->n_persons ? tailor_answers_select (answers, persons, n, NULL, 0)
+                                          : tailor_answers_ref (answers);
 
   return TRUE;
+}
+
+static gboolean
+can_go_by_answers (const TailorAnswers *observed)
+{
+  const gsize n_cells = observed->n_persons * observed->n_items;
+
+  return observed->n_items <= MOST_ITEMS_ON_ANSWERS && n_cells <= TAILOR_MAX_CELLS
+         && tailor_answers_count (observed) >= LEAST_ANSWERED_SHARE * n_cells;
 }
 
 /* The aims that go by the answers alone do without a calibration that fails, and lose its curves.
@@ -101,7 +115,10 @@ calibrate (TailorFormPlan *self, TailorContext *context, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
-  self->calibration = tailor_calibrate (self->observed, NULL, context, &failure);
+  self->calibration = tailor_calibrate (
+      self->observed,
+      &(TailorCalibrationOptions){ .rough = tailor_form_plan_has_ample_answers (self) }, context,
+      &failure);
   if (self->calibration != NULL)
     {
       self->bank = tailor_bank_ref (self->calibration->bank);
@@ -112,7 +129,8 @@ calibrate (TailorFormPlan *self, TailorContext *context, GError **error)
                            "a bank that has them all on one scale."),
                         "bank");
     }
-  if (!tailor_form_plan_aims_by_parameters (self) && !tailor_context_is_cancelled (context))
+  if (!tailor_form_plan_aims_by_parameters (self) && can_go_by_answers (self->observed)
+      && !tailor_context_is_cancelled (context))
     return TRUE;
 
   g_propagate_error (error, g_steal_pointer (&failure));
@@ -128,7 +146,8 @@ complete_answers (TailorFormPlan *self,
                   TailorContext *context,
                   GError **error)
 {
-  const TailorAnswers *observed = self->observed;
+  g_autoptr (TailorAnswers) observed =
+      tailor_answers_convert (self->observed, TAILOR_STORAGE_DENSE);
   const gsize n_cells = observed->n_persons * observed->n_items;
   const gsize n_missing = n_cells - tailor_answers_count (observed);
   g_autoptr (TailorBooklets) design = n_missing > 0 ? tailor_booklets_find (observed) : NULL;
@@ -186,8 +205,18 @@ gather_evidence (TailorFormPlan *self,
         self->pool.attributes = self->bank->attributes;
     }
 
-  return (bank != NULL || calibrate (self, context, error))
-         && complete_answers (self, &seed, context, error);
+  if (bank == NULL && !calibrate (self, context, error))
+    return FALSE;
+  if (can_go_by_answers (self->observed))
+    return complete_answers (self, &seed, context, error);
+
+  tailor_notes_add (
+      self->notes, TAILOR_NOTE_WARNING, "%s",
+      _ ("The items are too many, or each person answered too few of them, for forms to be checked "
+         "on the answers. The figures come from a model of one ability, with its parameters taken "
+         "as exact and ability as standard normal, and so are too favourable."));
+
+  return TRUE;
 }
 
 static void

@@ -67,8 +67,9 @@ score_persons (const TailorAnswers *answers, const GArray *form)
   return scores;
 }
 
-TailorScores *
-tailor_form_count_scores (const TailorAnswers *answers, const GArray *form)
+/* Returns: (transfer full) */
+static TailorScores *
+count_scores (const TailorAnswers *answers, const GArray *form)
 {
   g_autofree double *scores = score_persons (answers, form);
   TailorScores *counted =
@@ -92,8 +93,8 @@ tailor_form_convert (const TailorFormEvidence *evidence, const GArray *form, con
 
   if (evidence->answers != NULL)
     {
-      g_autoptr (TailorScores) from = tailor_form_count_scores (evidence->answers, form);
-      g_autoptr (TailorScores) to = tailor_form_count_scores (evidence->answers, other);
+      g_autoptr (TailorScores) from = count_scores (evidence->answers, form);
+      g_autoptr (TailorScores) to = count_scores (evidence->answers, other);
 
       /* Beyond the scores that anybody has, this makes the table run evenly to the ends. */
       tailor_equipercentile_fill_tails (from);
@@ -137,24 +138,24 @@ static double
 sum_item_variances (const TailorAnswers *answers, const GArray *form)
 {
   const double n = answers->n_persons;
-  double sum = 0;
+  g_autofree guint64 *totals = g_new0 (guint64, form->len);
+  guint64 squares = 0;
+  double sum;
 
+  for (gsize i = 0; i < answers->n_persons; i++)
+    for (gsize k = 0; k < form->len; k++)
+      {
+        const guint64 points =
+            tailor_answers_get_points (answers, i, g_array_index (form, guint32, k));
+
+        totals[k] += points;
+        squares += points * points;
+      }
+  sum = squares;
   for (gsize k = 0; k < form->len; k++)
-    {
-      gsize total = 0, squares = 0;
+    sum -= totals[k] / n * totals[k];
 
-      for (gsize i = 0; i < answers->n_persons; i++)
-        {
-          const gsize points =
-              tailor_answers_get_points (answers, i, g_array_index (form, guint32, k));
-
-          total += points;
-          squares += points * points;
-        }
-      sum += (squares - total / n * total) / (n - 1);
-    }
-
-  return sum;
+  return sum / (n - 1);
 }
 
 static TailorFormQuality

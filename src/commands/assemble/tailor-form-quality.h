@@ -34,7 +34,6 @@ TailorBank *tailor_form_select (const TailorBank *bank, const GArray *form);
 TailorInformation
 tailor_form_get_information (const TailorBank *bank, const GArray *form, double theta);
 gsize tailor_form_get_top_score (const TailorFormEvidence *evidence, const GArray *form);
-TailorScores *tailor_form_count_scores (const TailorAnswers *answers, const GArray *form);
 
 /* Returns: (transfer full): for each score on @form, its equivalent on @other: the score of the
  * same percentile rank, or without answers the true score at the same ability. */

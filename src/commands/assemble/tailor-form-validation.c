@@ -50,9 +50,13 @@ calibrate_persons (const Validation *self,
                    GError **error)
 {
   const TailorFormPlan *plan = self->plan;
-  g_autofree double *weights = g_new (double, plan->observed->n_persons);
+  g_autofree double *weights = NULL;
   g_autoptr (TailorCalibration) calibration = NULL;
 
+  if (tailor_form_plan_has_ample_answers (plan))
+    return tailor_bank_ref (plan->bank);
+
+  weights = g_new (double, plan->observed->n_persons);
   for (gsize i = 0; i < plan->observed->n_persons; i++)
     weights[i] = (self->fold_of_person[i] == fold) == inside;
   calibration = tailor_calibrate (

@@ -94,16 +94,10 @@ static TailorAnswers *
 keep_set (const TailorAnswers *answers, const TailorBooklets *design, guint32 set)
 {
   TailorAnswers *kept = tailor_answers_select (answers, NULL, 0, NULL, 0);
-  const gsize row_size = answers->stride * sizeof (guint64);
 
   for (gsize i = 0; i < answers->n_persons; i++)
     if (design->set_of_person[i] != set)
-      {
-        memset (tailor_answers_right_row (kept, i), 0, row_size);
-        memset (tailor_answers_wrong_row (kept, i), 0, row_size);
-        if (kept->points != NULL)
-          memset (kept->points + i * kept->n_items, 0, kept->n_items);
-      }
+      tailor_answers_reset_person (kept, i);
 
   return kept;
 }

@@ -32,7 +32,7 @@ static const TailorChoice kinds[] = {
           N_ ("Of a subset, a standard test or a score table"),                                    \
           NULL,                                                                                    \
           1,                                                                                       \
-          TAILOR_MAX_ITEMS },                                                                      \
+          TAILOR_MAX_FORM_ITEMS },                                                                 \
         { s "-difficulty",                                                                         \
           TAILOR_SETTING_REAL,                                                                     \
           N_ ("Difficulty"),                                                                       \
@@ -141,7 +141,7 @@ static const TailorSettingSpec simulation_specs[] = {
   { "persons", TAILOR_SETTING_INTEGER, N_ ("Persons"), N_ ("How many take the simulated test"),
     "1805", 1, TAILOR_MAX_PERSONS },
   { "items", TAILOR_SETTING_INTEGER, N_ ("Items"), N_ ("How many both tests are chosen from"), "90",
-    2, TAILOR_MAX_ITEMS },
+    2, TAILOR_MAX_FORM_ITEMS },
   { "ability", TAILOR_SETTING_CHOICE, N_ ("Abilities"), N_ ("The shape of their distribution"),
     "normal", .choices = populations },
   { "difficulty", TAILOR_SETTING_CHOICE, N_ ("Difficulties"),

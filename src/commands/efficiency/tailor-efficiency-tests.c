@@ -115,6 +115,7 @@ tailor_efficiency_report_load_forms (TailorEfficiencyReport *self,
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     {
       TailorForm *form = &self->problem->pair->forms[side];
+      const TailorForm *y = &self->problem->pair->forms[TAILOR_Y];
 
       if (tailor_subset_is_standard (&self->problem->tests[side].subset))
         continue;
@@ -122,6 +123,13 @@ tailor_efficiency_report_load_forms (TailorEfficiencyReport *self,
       if (!tailor_form_load (form, self->sources[side], self->request->settings,
                              tailor_form_setting (side, TAILOR_FORM_ITEMS), self->notes, error))
         return FALSE;
+      /* Forms from one file share their answers, also where those had to be made dense. */
+      if (side == TAILOR_X && self->sources[TAILOR_X] == self->sources[TAILOR_Y]
+          && form->answers != NULL && y->answers != NULL)
+        {
+          tailor_answers_unref (form->answers);
+          form->answers = tailor_answers_ref (y->answers);
+        }
       if (form->table != NULL && !load_kr20 (self, side, error))
         return FALSE;
     }

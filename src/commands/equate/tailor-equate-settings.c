@@ -74,9 +74,9 @@ static const TailorSettingSpec link_specs[] = {
 
 static const TailorSettingSpec score_specs[] = {
   { "x-items", TAILOR_SETTING_INTEGER, N_ ("Items of X"),
-    N_ ("For a score table; unless set, its highest score"), NULL, 1, TAILOR_MAX_ITEMS },
+    N_ ("For a score table; unless set, its highest score"), NULL, 1, TAILOR_MAX_FORM_ITEMS },
   { "y-items", TAILOR_SETTING_INTEGER, N_ ("Items of Y"),
-    N_ ("For a score table; unless set, its highest score"), NULL, 1, TAILOR_MAX_ITEMS },
+    N_ ("For a score table; unless set, its highest score"), NULL, 1, TAILOR_MAX_FORM_ITEMS },
   { "external-anchor", TAILOR_SETTING_FLAG, N_ ("External anchor"),
     N_ ("The common items do not count towards the scores"), "false" },
   { "complete-only", TAILOR_SETTING_FLAG, N_ ("Complete answers only"),

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/import/tailor-bank-agreement.h"
 #include "irt/tailor-axes.h"
 
 static gboolean
@@ -15,7 +16,7 @@ load_table (TailorForm *form,
   const gsize given = tailor_settings_get_integer (settings, length_setting);
   const gsize n_items = given > 0 ? given : source->top_score;
 
-  if (n_items > TAILOR_MAX_ITEMS)
+  if (n_items > TAILOR_MAX_FORM_ITEMS)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_INPUT,
                    _ ("The scores in “%s” look scaled. Use a table of number-right scores."),
@@ -51,6 +52,26 @@ load_table (TailorForm *form,
   return TRUE;
 }
 
+static gboolean
+check_size (const TailorDataset *source, GError **error)
+{
+  const TailorAnswers *answers = source->answers;
+  const gsize n_items = answers != NULL ? answers->n_items : source->bank->n_items;
+  const gsize n_persons = answers != NULL ? answers->n_persons : 0;
+
+  if (n_items <= TAILOR_MAX_FORM_ITEMS && n_persons * n_items <= TAILOR_MAX_CELLS)
+    return TRUE;
+
+  g_set_error (
+      error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
+      _ ("“%s” is too large to be compared as a form, with %zu items. A form has at most %d "
+         "items, and its persons times its items are at most %d million. Choose the "
+         "form’s own items."),
+      source->name, n_items, TAILOR_MAX_FORM_ITEMS, TAILOR_MAX_CELLS / 1000000);
+
+  return FALSE;
+}
+
 gboolean
 tailor_form_load (TailorForm *form,
                   const TailorDataset *source,
@@ -63,10 +84,17 @@ tailor_form_load (TailorForm *form,
   if (source->kind == TAILOR_DATASET_SCORES)
     return load_table (form, source, settings, length_setting, notes, error);
 
-  if (source->kind == TAILOR_DATASET_RESPONSES)
-    form->answers = tailor_answers_ref (source->answers);
-  else
-    form->bank = tailor_bank_reduce (source->bank, 1);
+  if (!check_size (source, error))
+    return FALSE;
+
+  if (source->kind != TAILOR_DATASET_RESPONSES)
+    {
+      form->bank = tailor_bank_reduce (source->bank, 1);
+      return TRUE;
+    }
+
+  form->answers = tailor_answers_convert (source->answers, TAILOR_STORAGE_DENSE);
+  form->lowest_rating = tailor_dataset_get_lowest_rating (source);
 
   return TRUE;
 }

@@ -79,7 +79,7 @@ describe_decision (TailorResult *result, const TailorScoring *scoring)
   add_values (result, values, G_N_ELEMENTS (values));
 
   return g_strdup_printf (
-      _ ("With a cut of %.0f points, %.0f%% pass. On the whole test, %.0f%% get the decision that "
+      _ ("With a cut score of %.0f, %.0f%% pass. On the whole test, %.0f%% get the decision that "
          "their ability deserves, and %.0f%% would get the same one on a second test."),
       scoring->cut, 100 * pass_rate, 100 * lee.accuracy, 100 * lee.consistency);
 }

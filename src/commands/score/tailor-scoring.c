@@ -10,6 +10,9 @@
 #include "irt/tailor-linking.h"
 #include "tailoring/tailor-cut.h"
 
+/* A person lacks most answers if there are this many items for each one that they gave. */
+#define MOSTLY_MISSING 4
+
 /* The items and the population that persons are scored on. */
 typedef struct
 {
@@ -111,7 +114,8 @@ keep_usable_items (TailorScoring *self,
         }
     }
   reference->bank = tailor_bank_select (all, items, n);
-  self->answers = tailor_answers_select (answers, NULL, 0, items, n);
+  self->answers = n < all->n_items ? tailor_answers_select (answers, NULL, 0, items, n)
+                                   : tailor_answers_ref (answers);
   if (tailor_answers_count (self->answers) == 0)
     {
       g_set_error_literal (
@@ -182,8 +186,35 @@ score_persons (TailorScoring *self, const Reference *reference, TailorContext *c
                       n_abilities);
 }
 
+/* The points that @person, who gave @n_answers, can expect on the other items. Where those are most
+ * of the test, it is quicker to take the answered ones from the whole. */
+static double
+expect_missing_points (const TailorScoring *self, gsize person, gsize n_answers)
+{
+  const TailorAnswers *answers = self->answers;
+  const TailorItem *items = self->conversion->bank->items;
+  const double ability = self->abilities[person];
+  double sum = 0;
+
+  if (n_answers == 0 || n_answers == answers->n_items)
+    return 0;
+
+  if (answers->n_items > MOSTLY_MISSING * n_answers)
+    {
+      for (TailorWalk at = tailor_answers_walk (answers, person); tailor_walk_next (&at);)
+        sum += tailor_item_expect_points (&items[at.item], ability).mean;
+      return fmax (tailor_conversion_interpolate (self->conversion, ability).mean - sum, 0);
+    }
+
+  for (gsize j = 0; j < answers->n_items; j++)
+    if (tailor_answers_get (answers, person, j) == TAILOR_MISSING)
+      sum += tailor_item_expect_points (&items[j], ability).mean;
+
+  return sum;
+}
+
 static void
-sum_points (TailorScoring *self)
+sum_points (TailorScoring *self, const TailorContext *context)
 {
   const TailorAnswers *answers = self->answers;
 
@@ -191,24 +222,14 @@ sum_points (TailorScoring *self)
   self->whole_scores = g_new (double, answers->n_persons);
   self->n_answers = g_new0 (double, answers->n_persons);
   self->counts = g_new0 (double, self->conversion->top_score + 1);
-  for (gsize i = 0; i < answers->n_persons; i++)
+  for (gsize i = 0; i < answers->n_persons && !tailor_context_is_cancelled (context); i++)
     {
-      const gsize n =
-          tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i);
-      gsize earned = answers->points == NULL ? tailor_answers_count_right (answers, i) : 0;
-      double expected = 0;
-
-      for (gsize j = 0; answers->points != NULL && j < answers->n_items; j++)
-        earned += tailor_answers_get_points (answers, i, j);
-      for (gsize j = 0; n > 0 && n < answers->n_items && j < answers->n_items; j++)
-        if (tailor_answers_get (answers, i, j) == TAILOR_MISSING)
-          expected +=
-              tailor_item_expect_points (&self->conversion->bank->items[j], self->abilities[i])
-                  .mean;
+      const gsize n = tailor_answers_count_answered (answers, i);
+      const gsize earned = tailor_answers_sum_points (answers, i);
 
       self->n_answers[i] = n;
       self->raw_scores[i] = n > 0 ? (double) earned : NAN;
-      self->whole_scores[i] = self->raw_scores[i] + expected;
+      self->whole_scores[i] = self->raw_scores[i] + expect_missing_points (self, i, n);
       self->n_scored += n > 0;
       self->n_complete += n == answers->n_items;
       self->counts[earned] += n == answers->n_items;
@@ -316,16 +337,17 @@ tailor_scoring_new (const TailorRequest *request, TailorContext *context, GError
     return NULL;
 
   averaged = average_further (reference.bank);
-  self->conversion =
-      tailor_conversion_new (averaged, reference.grid, &reference.population, self->estimator);
-  if (tailor_cut_is_given (request->settings)
-      && !find_cut (self, request->settings, context, error))
+  self->conversion = tailor_conversion_new (averaged, reference.grid, &reference.population,
+                                            self->estimator, context);
+  if (!tailor_context_check (context, error)
+      || (tailor_cut_is_given (request->settings)
+          && !find_cut (self, request->settings, context, error)))
     return NULL;
   score_persons (self, &reference, context);
+  sum_points (self, context);
   if (!tailor_context_check (context, error))
     return NULL;
 
-  sum_points (self);
   self->reliability = find_reliability (self);
   if (reference.calibration != NULL)
     allow_for_calibration (self, &reference);

@@ -156,7 +156,7 @@ tailor_efficiency_estimate_new (const TailorEfficiencyProblem *problem,
                                 GError **error)
 {
   g_autoptr (TailorEfficiencyEstimate) self = g_new0 (TailorEfficiencyEstimate, 1);
-  g_autofree double *weights = tailor_form_pair_new_weights (problem->pair);
+  g_autofree double *weights = tailor_form_pair_new_weights (problem->pair, 1);
 
   self->problem = problem;
   self->method = method;
@@ -191,7 +191,7 @@ tailor_efficiency_estimate_replicate (const TailorEfficiencyEstimate *self,
   replicate->problem = self->problem;
   replicate->method = self->method;
   tailor_random_init (&random, &self->problem->seed, TAILOR_PURPOSE_BOOTSTRAP, index);
-  weights = tailor_form_pair_draw_weights (self->problem->pair, &random);
+  weights = tailor_form_pair_draw_weights (self->problem->pair, 1, &random);
 
   done = find_curve (replicate, weights, self, &random, context, NULL);
   *curve = replicate->curve;

@@ -133,7 +133,7 @@ void
 tailor_efficiency_problem_choose_items (TailorEfficiencyProblem *self)
 {
   const TailorForm *forms = self->pair->forms;
-  g_autofree double *weights = tailor_form_pair_new_weights (self->pair);
+  g_autofree double *weights = tailor_form_pair_new_weights (self->pair, 1);
 
   for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
     if (self->tests[side].items == NULL)

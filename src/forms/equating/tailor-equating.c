@@ -242,10 +242,12 @@ has_usable_items (const TailorLinkedForms *linked)
 double *
 tailor_equating_convert_resample (const TailorEquating *self,
                                   TailorEquatingMethod method,
+                                  const TailorLinkedForms *bag,
                                   TailorRandom *random,
                                   TailorContext *context)
 {
-  g_autofree double *weights = tailor_form_pair_draw_weights (self->pair, random);
+  const double share = bag != NULL ? tailor_form_pair_get_bag_share (self->pair) : 1;
+  g_autofree double *weights = tailor_form_pair_draw_weights (self->pair, share, random);
   g_autoptr (TailorLinkedForms) linked = NULL;
 
   if (!tailor_equating_method_is_irt (method))
@@ -259,7 +261,8 @@ tailor_equating_convert_resample (const TailorEquating *self,
                       (TailorJointScores *[]){ [TAILOR_Y] = y, [TAILOR_X] = x });
     }
 
-  linked = tailor_linked_forms_resample (self->linked, self->pair, weights, context);
+  linked =
+      tailor_linked_forms_resample (bag != NULL ? bag : self->linked, self->pair, weights, context);
 
   return linked != NULL && has_usable_items (linked) ? convert (self, method, linked, NULL) : NULL;
 }

@@ -69,9 +69,11 @@ TailorEquatingMethod tailor_equating_choose_method (const TailorEquating *self);
 /* Returns: (transfer full) (nullable): the equivalent of each score on X from 0 to its top, or NULL
  * where @method, which was checked, gives none. */
 double *tailor_equating_convert (const TailorEquating *self, TailorEquatingMethod method);
-/* The same for the bootstrap sample that @random draws. */
+/* The same for the bootstrap sample that @random draws. For an IRT method, a @bag (nullable) is the
+ * forms as a bag of the persons links them, and the sample is then drawn from that. */
 double *tailor_equating_convert_resample (const TailorEquating *self,
                                           TailorEquatingMethod method,
+                                          const TailorLinkedForms *bag,
                                           TailorRandom *random,
                                           TailorContext *context);
 

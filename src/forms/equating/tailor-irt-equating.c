@@ -8,23 +8,6 @@
 #define MAX_STEPS 100
 #define TOLERANCE 1e-9
 
-/* The test characteristic curve. */
-static TailorItemPoints
-expect_points (const TailorBank *form, double theta)
-{
-  TailorItemPoints sum = { 0 };
-
-  for (gsize j = 0; j < form->n_items; j++)
-    {
-      const TailorItemPoints points = tailor_item_expect_points (&form->items[j], theta);
-
-      sum.mean += points.mean;
-      sum.slope += points.slope;
-    }
-
-  return sum;
-}
-
 typedef struct
 {
   double lowest;
@@ -34,7 +17,8 @@ typedef struct
 static Range
 get_true_scores (const TailorBank *form)
 {
-  return (Range){ expect_points (form, -FAR).mean, expect_points (form, FAR).mean };
+  return (Range){ tailor_bank_expect_points (form, -FAR).mean,
+                  tailor_bank_expect_points (form, FAR).mean };
 }
 
 static gboolean
@@ -51,7 +35,7 @@ solve (const TailorBank *form, double score, double theta)
 
   for (int n = 0; n < MAX_STEPS; n++)
     {
-      const TailorItemPoints points = expect_points (form, theta);
+      const TailorItemPoints points = tailor_bank_expect_points (form, theta);
       const double longest = 1 + fabs (theta);
       const double step = (score - points.mean) / points.slope;
 
@@ -91,7 +75,7 @@ tailor_irt_equating_convert_true_scores (const TailorBank *from,
     if (is_within (own, values[i]))
       {
         theta = solve (from, values[i], theta);
-        values[i] = expect_points (to, theta).mean;
+        values[i] = tailor_bank_expect_points (to, theta).mean;
       }
     else if (values[i] <= 0)
       values[i] = 0;

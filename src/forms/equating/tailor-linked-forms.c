@@ -1,9 +1,10 @@
 #include "forms/equating/tailor-linked-forms.h"
 
-#include "irt/calibration/tailor-anchors.h"
 #include <glib/gi18n.h>
 
+#include "irt/calibration/tailor-anchors.h"
 #include "irt/tailor-bank-sample.h"
+#include "irt/tailor-keying.h"
 
 /* Sets the group of @side to @population, which is on @grid, taken through @link. */
 static void
@@ -279,6 +280,14 @@ append_unique (TailorLabels *labels, GHashTable *taken, const char *label)
   g_hash_table_add (taken, g_string_free (unique, FALSE));
 }
 
+static TailorItemKey
+get_key (const TailorForm *form, gsize item)
+{
+  return form->answers != NULL
+             ? tailor_item_key_of_answers (form->answers, item, form->lowest_rating)
+             : tailor_item_key_of_bank (form->bank, item);
+}
+
 TailorBank *
 tailor_linked_forms_join (const TailorLinkedForms *self, const TailorFormPair *pair)
 {
@@ -286,6 +295,7 @@ tailor_linked_forms_join (const TailorLinkedForms *self, const TailorFormPair *p
   TailorBank *joined = tailor_bank_new (self->banks[TAILOR_Y]->n_items + n_x - pair->common->len);
   g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree gboolean *is_common = g_new0 (gboolean, n_x);
+  g_autofree TailorItemKey *keys = g_new (TailorItemKey, joined->n_items);
   gsize n_joined = 0;
 
   for (guint c = 0; c < pair->common->len; c++)
@@ -296,6 +306,7 @@ tailor_linked_forms_join (const TailorLinkedForms *self, const TailorFormPair *p
     for (gsize j = 0; j < self->banks[side]->n_items; j++)
       if (side == TAILOR_Y || !is_common[j])
         {
+          keys[n_joined] = get_key (&pair->forms[side], j);
           tailor_bank_set_item (joined, n_joined++, &self->banks[side]->items[j]);
           append_unique (joined->labels, taken,
                          tailor_labels_get (tailor_form_get_labels (&pair->forms[side]), j));
@@ -304,6 +315,7 @@ tailor_linked_forms_join (const TailorLinkedForms *self, const TailorFormPair *p
   /* The pool has its items in the same order. */
   if (self->concurrent != NULL)
     tailor_bank_set_sample (joined, pair->pool, NULL);
+  tailor_keying_store_keys (joined, keys);
 
   return joined;
 }

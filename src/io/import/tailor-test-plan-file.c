@@ -5,6 +5,7 @@
 #include "io/import/tailor-import.h"
 #include "io/recognise/tailor-blueprint-file.h"
 #include "irt/tailor-bank-match.h"
+#include "irt/tailor-keying.h"
 #include "tailoring/tailor-cut.h"
 #include "tailoring/tailor-method.h"
 
@@ -80,7 +81,7 @@ load_blueprint (TailorTestPlan *self,
 static gboolean
 load_prior_bank (TailorTestPlan *self,
                  const char *path,
-                 const TailorLabels *labels,
+                 const TailorPlanSource *source,
                  GPtrArray *notes,
                  TailorContext *context,
                  GError **error)
@@ -88,11 +89,13 @@ load_prior_bank (TailorTestPlan *self,
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (TailorDataset) prior =
       tailor_dataset_load (file, TAILOR_DATASET_BANK, NULL, context, error);
+  g_autoptr (TailorBank) turned = NULL;
 
   if (prior == NULL)
     return FALSE;
 
-  self->prior_bank = tailor_bank_match_some (prior->bank, prior->name, labels, notes, error);
+  turned = tailor_keying_follow (prior->bank, source->answers);
+  self->prior_bank = tailor_bank_match_some (turned, prior->name, source->labels, notes, error);
 
   return self->prior_bank != NULL;
 }
@@ -157,7 +160,7 @@ tailor_test_plan_load (const TailorSettings *settings,
     self->item_attributes = tailor_attributes_ref (named.attributes);
 
   if (!load_blueprint (self, settings, &named, notes, error)
-      || (prior != NULL && !load_prior_bank (self, prior, named.labels, notes, context, error))
+      || (prior != NULL && !load_prior_bank (self, prior, &named, notes, context, error))
       || (tailor_cut_is_given (settings)
           && !load_cut (self, settings, &named, notes, context, error)))
     return NULL;

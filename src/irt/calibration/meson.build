@@ -1,6 +1,7 @@
 engine_sources += files(
   'tailor-accelerator.c',
   'tailor-anchors.c',
+  'tailor-bundles.c',
   'tailor-calibration.c',
   'tailor-categories.c',
   'tailor-drift.c',
@@ -10,6 +11,7 @@ engine_sources += files(
   'tailor-gaps.c',
   'tailor-grouping.c',
   'tailor-guess-profile.c',
+  'tailor-item-blocks.c',
   'tailor-item-errors.c',
   'tailor-item-step.c',
   'tailor-item-report.c',

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "irt/calibration/tailor-item-report.h"
+#include "irt/calibration/tailor-population-step.h"
 #include "irt/calibration/tailor-population.h"
 
 const TailorChoice tailor_fit_model_choices[] = {
@@ -65,7 +66,7 @@ describe_populations (TailorCalibration *self, const TailorExpectation *expectat
       self->n_booklet_populations = state->n_populations;
       self->booklet_populations = g_steal_pointer (&parts);
     }
-  self->n_parameters += tailor_count_population_parameters (state, self->grouping);
+  self->n_parameters += tailor_count_population_parameters (state, expectation->patterns);
 }
 
 /* Where there is hardly anybody, an item's share of all persons stands in. */
@@ -111,6 +112,19 @@ describe_persons (TailorCalibration *self,
       self->ability_errors[i] =
           pattern != TAILOR_NO_PATTERN ? scale.unit * sqrtf (moments[pattern].variance) : NAN;
     }
+}
+
+/* In each iteration the items' priors flatten the slopes a little, and the persons spread to make
+ * up for it: by 4% among 100 persons, and 10% among 12. In a long test that is more than the
+ * scores' errors, so the scale is set once more from the persons as they stand. */
+static void
+standardise_scale (const TailorModelSearch *search)
+{
+  TailorState *state = search->best->state;
+
+  if (tailor_patterns_are_long (search->patterns) && state->anchors == NULL && !state->no_prior
+      && tailor_expectation_run (search->expectation, state))
+    tailor_population_step (state, search->expectation);
 }
 
 static TailorCalibration *
@@ -178,6 +192,9 @@ tailor_calibrate (const TailorAnswers *answers,
     return NULL;
   if (!options->rough)
     tailor_fit_run (search->best, search->expectation, TAILOR_FIT_FINE);
+  standardise_scale (search);
+  if (!tailor_context_check (context, error))
+    return NULL;
   self = describe (search, answers, options->details);
 
   return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;

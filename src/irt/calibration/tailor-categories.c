@@ -7,14 +7,8 @@ find_taken (const TailorAnswers *answers)
   guint8 *taken = g_new0 (guint8, answers->n_items * TAILOR_MAX_CATEGORIES);
 
   for (gsize i = 0; i < answers->n_persons; i++)
-    for (gsize j = 0; j < answers->n_items; j++)
-      {
-        guint8 *cell =
-            &taken[j * TAILOR_MAX_CATEGORIES + tailor_answers_get_points (answers, i, j)];
-
-        if (!*cell)
-          *cell = tailor_answers_get (answers, i, j) != TAILOR_MISSING;
-      }
+    for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+      taken[at.item * TAILOR_MAX_CATEGORIES + tailor_walk_get_points (&at)] = TRUE;
 
   return taken;
 }

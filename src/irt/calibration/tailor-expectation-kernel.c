@@ -11,6 +11,10 @@
 /* A part this far below the peak of a log-posterior adds nothing that a float could hold. */
 #define NEGLIGIBLE 17.0f
 #define BATCH 16
+/* A posterior is sharp if its variance is below this many squared steps of the grid. Its weights
+ * beside a peak of 1 then sum to less than the next. */
+#define SHARP_VARIANCE 0.2f
+#define SHARP_TOTAL 2.05f
 /* A narrow posterior is worked on in a window of this many vectors: 24 points or more. */
 #define WINDOW ((24 + TAILOR_LANES - 1) / TAILOR_LANES)
 #define WINDOW_POINTS (WINDOW * TAILOR_LANES)
@@ -71,7 +75,7 @@ static inline void
 sum_log_posterior (const TailorPosteriorJob *job, gsize pattern, TailorFloats *logs)
 {
   const guint32 *starts = job->patterns->starts + pattern;
-  const guint16 *rows = job->patterns->rows + starts[0];
+  const guint32 *rows = job->patterns->rows + starts[0];
 
   tailor_floats_sum_rows (job->table + (gsize) rows[0] * TAILOR_QUADRATURE_ROW, job->table,
                           TAILOR_QUADRATURE_ROW, rows + 1, starts[1] - starts[0] - 1, ROW, logs);
@@ -86,7 +90,7 @@ scatter (const TailorPosteriorJob *job,
          int first,
          int n)
 {
-  const guint16 *rows = job->patterns->rows;
+  const guint32 *rows = job->patterns->rows;
   const gsize start = job->patterns->starts[pattern], end = job->patterns->starts[pattern + 1];
   TailorFloats *sums = (TailorFloats *) job->sums + first;
   TailorFloats share[ROW];
@@ -102,38 +106,69 @@ scatter (const TailorPosteriorJob *job,
     }
 }
 
+/* The grid would round a sharp posterior to its nearest point, and hold the person there from one
+ * iteration to the next. Such a posterior is nearly normal, and the parabola through its three
+ * highest @logs gives its mean, variance and integral. So their @weights are replaced by three with
+ * that mean, and with that variance or the least that they can have. The integral is the @total
+ * times the exponential of the @peak. All three are (inout). */
+static inline void
+resolve_sharp (const float *logs, int n_points, float *weights, float *peak, float *total)
+{
+  float variance, mean, spread;
+  int top = 0;
+
+  if (*total > SHARP_TOTAL)
+    return;
+  while (top < n_points - 1 && logs[top] < *peak)
+    top++;
+  if (top == 0 || top == n_points - 1)
+    return;
+  variance = 1 / ((*peak - logs[top - 1]) + (*peak - logs[top + 1]));
+  if (variance > SHARP_VARIANCE)
+    return;
+
+  mean = variance * (logs[top + 1] - logs[top - 1]) / 2;
+  spread = fmaxf (mean * mean + variance, fabsf (mean));
+  *peak += mean * mean / (2 * variance);
+  *total = sqrtf (2 * (float) G_PI * variance);
+  memset (weights, 0, n_points * sizeof *weights);
+  weights[top - 1] = *total * (spread - mean) / 2;
+  weights[top] = *total * (1 - spread);
+  weights[top + 1] = *total * (spread + mean) / 2;
+}
+
 typedef struct
 {
-  TailorFloats values[ROW];
+  TailorFloats logs[ROW];
+  TailorFloats weights[ROW];
   float peak;
   gboolean low; /* Whether the first part matters, and whether the last does. */
   gboolean high;
 } Posterior;
 
-/* Returns the sum of the weights that it leaves in @self. */
+/* Fills the weights of @self from its logs, and returns their sum. */
 static inline float
 weigh (Posterior *self)
 {
-  TailorFloats *middle_parts = self->values + PART;
-  TailorFloats *last = self->values + ROW - PART;
-  const float low = tailor_floats_peak (self->values, PART);
-  const float middle = tailor_floats_peak (middle_parts, 2 * PART);
-  const float high = tailor_floats_peak (last, PART);
+  const int last = ROW - PART;
+  const float low = tailor_floats_peak (self->logs, PART);
+  const float middle = tailor_floats_peak (self->logs + PART, 2 * PART);
+  const float high = tailor_floats_peak (self->logs + last, PART);
   TailorFloats total;
 
   self->peak = MAX (middle, MAX (low, high));
   self->low = low > self->peak - NEGLIGIBLE;
   self->high = high > self->peak - NEGLIGIBLE;
 
-  total = tailor_floats_weigh (middle_parts, self->peak, 2 * PART, middle_parts);
+  total = tailor_floats_weigh (self->logs + PART, self->peak, 2 * PART, self->weights + PART);
   if (self->low)
-    total += tailor_floats_weigh (self->values, self->peak, PART, self->values);
+    total += tailor_floats_weigh (self->logs, self->peak, PART, self->weights);
   else
-    memset (self->values, 0, PART * sizeof *last);
+    memset (self->weights, 0, PART * sizeof total);
   if (self->high)
-    total += tailor_floats_weigh (last, self->peak, PART, last);
+    total += tailor_floats_weigh (self->logs + last, self->peak, PART, self->weights + last);
   else
-    memset (last, 0, PART * sizeof *last);
+    memset (self->weights + last, 0, PART * sizeof total);
 
   return tailor_floats_sum (total);
 }
@@ -149,12 +184,25 @@ add_batch (const TailorPosteriorJob *job, gsize first, int n)
   double log_likelihood = 0;
 
   for (int i = 0; i < n; i++)
-    sum_log_posterior (job, first + i, posteriors[i].values);
+    sum_log_posterior (job, first + i, posteriors[i].logs);
   for (int i = 0; i < BATCH; i++)
     totals[i] = i < n ? weigh (&posteriors[i]) : 1;
+  for (int i = 0; i < n && job->moments != NULL; i++)
+    tailor_floats_measure_with_logs (posteriors[i].weights, posteriors[i].logs,
+                                     &job->moments[first + i]);
+  for (int i = 0; i < n && job->may_be_sharp; i++)
+    {
+      Posterior *own = &posteriors[i];
+      float *row = (float *) own->weights;
+
+      resolve_sharp ((const float *) own->logs, TAILOR_QUADRATURE_POINTS, row, &own->peak,
+                     &totals[i]);
+      own->low |= row[PART * TAILOR_LANES - 1] > 0;
+      own->high |= row[(gsize) (ROW - PART) * TAILOR_LANES] > 0;
+    }
   for (int i = 0; i < n; i++)
     {
-      const TailorFloats *values = posteriors[i].values;
+      const TailorFloats *values = posteriors[i].weights;
       const float scale = weights[i] / totals[i];
 
       if (posteriors[i].high)
@@ -163,8 +211,6 @@ add_batch (const TailorPosteriorJob *job, gsize first, int n)
         scatter (job, first + i, values, scale, 0, 3 * PART);
       else
         scatter (job, first + i, values + PART, scale, PART, 2 * PART);
-      if (job->moments != NULL)
-        tailor_floats_measure_standard (values, &job->moments[first + i]);
     }
 
 #pragma omp simd
@@ -209,7 +255,8 @@ add_narrow_batch (const TailorPosteriorJob *job, gsize first, int n, int start)
 {
   const TailorPatterns *patterns = job->patterns;
   const float *table = job->table + (gsize) start * TAILOR_LANES;
-  TailorFloats values[BATCH][WINDOW];
+  const int n_points = MIN (WINDOW_POINTS, TAILOR_QUADRATURE_POINTS - start * TAILOR_LANES);
+  TailorFloats logs[BATCH][WINDOW], values[BATCH][WINDOW];
   float peaks[BATCH], totals[BATCH];
   gboolean fits[BATCH];
   double log_likelihood = 0;
@@ -217,20 +264,22 @@ add_narrow_batch (const TailorPosteriorJob *job, gsize first, int n, int start)
   for (int i = 0; i < n; i++)
     {
       const guint32 *starts = patterns->starts + first + i;
-      const guint16 *rows = patterns->rows + starts[0];
+      const guint32 *rows = patterns->rows + starts[0];
 
       tailor_floats_sum_rows (table + (gsize) rows[0] * TAILOR_QUADRATURE_ROW, table,
                               TAILOR_QUADRATURE_ROW, rows + 1, starts[1] - starts[0] - 1, WINDOW,
-                              values[i]);
+                              logs[i]);
     }
   for (int i = 0; i < BATCH; i++)
     totals[i] = 1;
   for (int i = 0; i < n; i++)
     {
-      peaks[i] = tailor_floats_peak (values[i], WINDOW);
-      fits[i] = fits_window ((const float *) values[i], start, peaks[i]);
-      totals[i] = tailor_floats_sum (tailor_floats_weigh (values[i], peaks[i], WINDOW, values[i]));
+      peaks[i] = tailor_floats_peak (logs[i], WINDOW);
+      fits[i] = fits_window ((const float *) logs[i], start, peaks[i]);
+      totals[i] = tailor_floats_sum (tailor_floats_weigh (logs[i], peaks[i], WINDOW, values[i]));
     }
+  for (int i = 0; i < n && job->may_be_sharp; i++)
+    resolve_sharp ((const float *) logs[i], n_points, (float *) values[i], &peaks[i], &totals[i]);
   for (int i = 0; i < n; i++)
     if (fits[i])
       scatter (job, first + i, values[i], patterns->weights[first + i] / totals[i], start, WINDOW);

@@ -29,6 +29,7 @@ typedef struct
   float *sums;                     /* Rows like the table's, to which the posteriors are added. */
   TailorPosteriorMoments *moments; /* (nullable): gets each pattern's. */
   gboolean may_be_narrow;          /* The test is long, and no posterior has a second peak. */
+  gboolean may_be_sharp; /* It is so long that posteriors may fall between the grid's points. */
 } TailorPosteriorJob;
 
 /* Fills @bundle's rows of @table. */

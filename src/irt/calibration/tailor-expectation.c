@@ -4,15 +4,17 @@
 
 #include "core/tailor-kernel.h"
 
-/* Patterns that are summed together, on one thread. */
-#define CHUNK_SIZE 4096
+/* Each chunk of patterns has counts of its own. With many items a chunk grows until it has this
+ * many look-ups for each row of those, so that their time and memory follow the answers. */
+#define LEAST_CHUNK 4096
+#define LOOKUPS_PER_COUNT 16
 /* Patterns between two looks at the cancellable. */
 #define SLICE 256
-#define ITEM_BLOCK 256
 /* With fewer steps answered, posteriors are seldom narrow. */
 #define NARROW_STEPS 70
 /* Roughly, for all the steps of a 3PL fit on one thread. */
-#define SECONDS_PER_ANSWER 1e-7
+#define SECONDS_PER_LOOKUP 8e-7
+#define SECONDS_PER_ITEM 6e-5
 
 typedef struct
 {
@@ -21,16 +23,10 @@ typedef struct
 } Run;
 
 static gsize
-chunk_size (const TailorPatterns *patterns)
+count_chunk_values (const TailorPatterns *patterns)
 {
   return (tailor_patterns_get_n_counts (patterns) + patterns->grouping->n_populations)
          * TAILOR_QUADRATURE_ROW;
-}
-
-static gsize
-count_chunks (const TailorPatterns *patterns)
-{
-  return (patterns->n_patterns + CHUNK_SIZE - 1) / CHUNK_SIZE;
 }
 
 TailorExpectation *
@@ -38,9 +34,14 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
 {
   TailorExpectation *self = g_new0 (TailorExpectation, 1);
   const gsize n_categories = tailor_categories_count_all (patterns->categories);
+  const gsize n_lookups = patterns->starts[patterns->n_patterns];
 
-  tailor_context_expect (context, SECONDS_PER_ANSWER * tailor_isa_get_slowness ()
-                                      * patterns->n_patterns * patterns->mean_length);
+  tailor_context_expect (
+      context, tailor_isa_get_slowness ()
+                   * (SECONDS_PER_LOOKUP * n_lookups + SECONDS_PER_ITEM * patterns->n_items));
+  self->chunk_size = MAX (LEAST_CHUNK, LOOKUPS_PER_COUNT * tailor_patterns_get_n_counts (patterns)
+                                           * patterns->n_patterns / MAX (n_lookups, 1));
+  self->n_chunks = (patterns->n_patterns + self->chunk_size - 1) / self->chunk_size;
   self->patterns = patterns;
   self->context = context;
   self->isa = tailor_isa_get ();
@@ -49,10 +50,10 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
   self->persons = g_malloc0_n (patterns->grouping->n_populations, sizeof *self->persons);
   self->category_counts = g_new0 (double, n_categories *TAILOR_QUADRATURE_ROW);
   self->gap_steps = g_new0 (TailorGapStep, n_categories);
-  self->table = tailor_vector_new0 (float, patterns->n_rows *TAILOR_QUADRATURE_ROW);
+  self->table = tailor_vector_new0 (float, patterns->bundles->end_row *TAILOR_QUADRATURE_ROW);
   self->sums = g_new0 (float *, tailor_context_get_n_threads (context));
-  self->chunk_counts = tailor_vector_new0 (float, chunk_size (patterns) * count_chunks (patterns));
-  self->chunk_likelihoods = g_new0 (double, count_chunks (patterns));
+  self->chunk_counts = tailor_vector_new0 (float, count_chunk_values (patterns) * self->n_chunks);
+  self->chunk_likelihoods = g_new0 (double, self->n_chunks);
 
   return self;
 }
@@ -91,22 +92,22 @@ tabulate_block (gsize first, gsize end, guint worker, gpointer user_data)
   TailorTabulateKernel *tabulate = TAILOR_KERNEL_SELECT (tailor_tabulate, run->self->isa);
 
   for (gsize b = first; b < end; b++)
-    tabulate (&run->self->patterns->bundles[b], run->state, run->self->table);
+    tabulate (&run->self->patterns->bundles->list[b], run->state, run->self->table);
 }
 
 /* Without guessing and slips, each answer's log-likelihood is concave in ability. */
 static gboolean
 may_be_narrow (const TailorPatterns *patterns, const TailorState *state)
 {
-  const double steps_per_item =
-      1 + (double) tailor_categories_count_all (patterns->categories) / patterns->n_items;
+  if (tailor_patterns_get_mean_steps (patterns) < NARROW_STEPS)
+    return FALSE;
 
   for (gsize j = 0; j < state->n_items; j++)
     if (state->items[j][TAILOR_GUESS] > 0
         || (!tailor_state_has_points (state, j) && tailor_state_get_ceiling (state, j) < 1))
       return FALSE;
 
-  return patterns->mean_length * steps_per_item >= NARROW_STEPS;
+  return TRUE;
 }
 
 static void
@@ -115,26 +116,31 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
   const Run *run = user_data;
   TailorExpectation *self = run->self;
   const TailorPatterns *patterns = self->patterns;
-  const gsize last = MIN ((index + 1) * CHUNK_SIZE, patterns->n_patterns);
+  const gsize last = MIN ((index + 1) * self->chunk_size, patterns->n_patterns);
   const gsize persons_size =
       patterns->grouping->n_populations * TAILOR_QUADRATURE_ROW * sizeof (float);
   TailorPosteriorKernel *add_posteriors =
       TAILOR_KERNEL_SELECT (tailor_add_posteriors, run->self->isa);
   TailorFoldKernel *fold = TAILOR_KERNEL_SELECT (tailor_fold, run->self->isa);
-  float *counts = self->chunk_counts + index * chunk_size (patterns);
+  float *counts = self->chunk_counts + index * count_chunk_values (patterns);
   TailorPosteriorJob job;
 
   if (self->sums[worker] == NULL)
-    self->sums[worker] = tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW * patterns->n_rows);
-  job = (TailorPosteriorJob){ patterns, self->table, self->sums[worker], self->moments,
-                              may_be_narrow (patterns, run->state) };
+    self->sums[worker] =
+        tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW * patterns->bundles->end_row);
+  job = (TailorPosteriorJob){ patterns,
+                              self->table,
+                              self->sums[worker],
+                              self->moments,
+                              may_be_narrow (patterns, run->state),
+                              tailor_patterns_are_long (patterns) };
 
   self->chunk_likelihoods[index] = 0;
-  for (gsize i = index * CHUNK_SIZE; i < last && !tailor_context_is_cancelled (self->context);
+  for (gsize i = index * self->chunk_size; i < last && !tailor_context_is_cancelled (self->context);
        i += SLICE)
     self->chunk_likelihoods[index] += add_posteriors (&job, i, MIN (i + SLICE, last));
-  for (gsize b = 0; b < patterns->n_bundles; b++)
-    fold (patterns, &patterns->bundles[b], job.sums, counts);
+  for (gsize b = 0; b < patterns->bundles->n; b++)
+    fold (patterns, &patterns->bundles->list[b], job.sums, counts);
   memcpy (counts + tailor_patterns_get_n_counts (patterns) * TAILOR_QUADRATURE_ROW, job.sums,
           persons_size);
   memset (job.sums, 0, persons_size);
@@ -149,9 +155,9 @@ score_points (TailorExpectation *self, const TailorState *state, gsize item)
   double *rows = self->category_counts + first * TAILOR_QUADRATURE_ROW;
 
   memset (rows, 0, n * TAILOR_QUADRATURE_ROW * sizeof *rows);
-  for (gsize index = 0; index < count_chunks (patterns); index++)
+  for (gsize index = 0; index < self->n_chunks; index++)
     {
-      const float *own = self->chunk_counts + index * chunk_size (patterns)
+      const float *own = self->chunk_counts + index * count_chunk_values (patterns)
                          + tailor_patterns_get_first_count (patterns, item) * TAILOR_QUADRATURE_ROW;
 
 #pragma omp simd
@@ -183,10 +189,10 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
   TailorScoreKernel *score_item = TAILOR_KERNEL_SELECT (tailor_score_item, run->self->isa);
 
   memset (self->counts + first, 0, (end - first) * sizeof *self->counts);
-  for (gsize index = 0; index < count_chunks (self->patterns); index++)
+  for (gsize index = 0; index < self->n_chunks; index++)
     for (gsize j = first; j < end; j++)
       {
-        const float *rows = self->chunk_counts + index * chunk_size (self->patterns)
+        const float *rows = self->chunk_counts + index * count_chunk_values (self->patterns)
                             + 2 * j * TAILOR_QUADRATURE_ROW;
 
 #pragma omp simd
@@ -213,15 +219,15 @@ tailor_expectation_run (TailorExpectation *self, const TailorState *state)
 
   tabulate_populations (self, state);
 
-  tailor_parallel_for (self->context, patterns->n_bundles, 64, tabulate_block, &run);
-  tailor_parallel_for (self->context, count_chunks (patterns), 1, sum_chunk, &run);
-  tailor_parallel_for (self->context, patterns->n_items, ITEM_BLOCK, score_block, &run);
+  tailor_parallel_for (self->context, patterns->bundles->n, 64, tabulate_block, &run);
+  tailor_parallel_for (self->context, self->n_chunks, 1, sum_chunk, &run);
+  tailor_parallel_for (self->context, patterns->n_items, TAILOR_ITEM_BLOCK, score_block, &run);
 
   self->log_likelihood = 0;
   memset (self->persons, 0, state->n_populations * sizeof *self->persons);
-  for (gsize index = 0; index < count_chunks (patterns); index++)
+  for (gsize index = 0; index < self->n_chunks; index++)
     {
-      const float *rows = self->chunk_counts + index * chunk_size (patterns)
+      const float *rows = self->chunk_counts + index * count_chunk_values (patterns)
                           + tailor_patterns_get_n_counts (patterns) * TAILOR_QUADRATURE_ROW;
 
       self->log_likelihood += self->chunk_likelihoods[index];

@@ -4,6 +4,9 @@
 
 #include "irt/calibration/tailor-gaps.h"
 
+/* The items in a block of a parallel loop. */
+#define TAILOR_ITEM_BLOCK 256
+
 typedef struct
 {
   const TailorPatterns *patterns;
@@ -23,6 +26,8 @@ typedef struct
   TailorPosteriorMoments *moments;
 
   /* Workspace. */
+  gsize chunk_size; /* The patterns that are summed together, on one thread. */
+  gsize n_chunks;
   float *table;
   float **sums;        /* By worker, made on first use. */
   float *chunk_counts; /* For each chunk, the rows of counts and one for each population. */

@@ -117,7 +117,10 @@ static void
 solve_for_gaps (const System *self, const TailorSteps *steps, const TailorGapsDetails *details)
 {
   for (guint k = 1; k < steps->n_steps && details->steps != NULL; k++)
-    details->steps[k].information = *at (self, k + 1, k + 1);
+    {
+      details->steps[k].gradient = *at (self, k + 1, self->n_rows);
+      details->steps[k].information = *at (self, k + 1, k + 1);
+    }
   for (guint k = 1; k < steps->n_steps; k++)
     sweep (self, k + 1);
 
@@ -127,6 +130,8 @@ solve_for_gaps (const System *self, const TailorSteps *steps, const TailorGapsDe
       for (int term = TAILOR_SLOPE; term <= TAILOR_INTERCEPT; term++)
         details->steps[k].follows[term] = -*at (self, k + 1, term);
     }
+  for (gsize k = 1, n = steps->n_steps - 1; k <= n && details->inverse != NULL; k++)
+    memcpy (details->inverse + (k - 1) * n, at (self, k + 1, 2), n * sizeof (double));
   if (details->errors != NULL)
     find_errors (self, steps, details->errors);
 }

@@ -14,15 +14,18 @@ typedef struct
 {
   double change;
   double follows[2];
+  double gradient;
   double information;
 } TailorGapStep;
 
 /* How far the intercept of a step may be off: by @follows for each unit that the item's slope and
- * mean intercept are, and by @variance of its own. */
+ * mean intercept are, and by an error of its own, which has this @variance and these
+ * @covariances with the two. */
 typedef struct
 {
   double follows[2];
   double variance;
+  double covariances[2];
 } TailorStepError;
 
 /* What is wanted of tailor_gaps_eliminate() beside the score. All are (nullable). */
@@ -31,6 +34,7 @@ typedef struct
   const double *variances; /* As in TailorStepsJob. */
   TailorGapStep *steps;    /* (out): from gap 1 on. */
   TailorStepError *errors; /* (out): from step 1 on. */
+  double *inverse;         /* (out): of the gaps' information, with a row for each gap. */
   double *shifts;          /* (out): as in TailorStepsJob. */
 } TailorGapsDetails;
 

@@ -45,14 +45,11 @@ find_answered_shares (TailorGrouping *self, const TailorAnswers *answers)
   self->answered_shares = g_new0 (float, self->n_populations * self->n_items);
   for (gsize i = 0; i < answers->n_persons; i++)
     {
-      const guint64 *right = tailor_answers_right_row (answers, i);
-      const guint64 *wrong = tailor_answers_wrong_row (answers, i);
       float *row = self->answered_shares + self->population_of_person[i] * self->n_items;
 
       sizes[self->population_of_person[i]]++;
-      for (gsize w = 0; w < answers->stride; w++)
-        for (guint64 word = right[w] | wrong[w]; word != 0;)
-          row[64 * w + tailor_bits_pop (&word)]++;
+      for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+        row[at.item]++;
     }
   for (gsize p = 0; p < self->n_populations; p++)
     for (gsize j = 0; j < self->n_items; j++)

@@ -200,11 +200,12 @@ static void
 allow_for_rival (TailorCalibration *self, const TailorModelSearch *search)
 {
   const TailorState *rival = search->rival->state;
-
   g_autofree TailorItemMatrix *covariances = g_new (TailorItemMatrix, rival->n_items);
 
   tailor_expectation_run (search->expectation, rival);
   tailor_item_errors_find (rival, search->expectation, covariances, NULL);
+  if (tailor_context_is_cancelled (search->expectation->context))
+    return;
   for (gsize j = 0; j < rival->n_items; j++)
     if (self->statuses[j] == TAILOR_ITEM_SOUND && tailor_state_has_free_asymptotes (rival, j))
       mix_errors (&self->covariances[j], self->state->items[j], &covariances[j], rival->items[j],
@@ -228,7 +229,10 @@ find_threshold_error (const TailorState *state,
       step->follows[TAILOR_SLOPE] - (state->model == TAILOR_FIT_RASCH ? 0 : intercept / slope);
   const double by_mean = step->follows[TAILOR_INTERCEPT];
   const double error = sqrt (by_slope * by_slope * at[0][0] + 2 * by_slope * by_mean * at[0][1]
-                             + by_mean * by_mean * at[1][1] + step->variance)
+                             + by_mean * by_mean * at[1][1] + step->variance
+                             + 2
+                                   * (by_slope * step->covariances[TAILOR_SLOPE]
+                                      + by_mean * step->covariances[TAILOR_INTERCEPT]))
                        / fabs (get_slope (state, item));
 
   return error < FAR ? error : NAN;
@@ -311,6 +315,8 @@ tailor_report_errors (TailorCalibration *self, const TailorModelSearch *search)
   self->covariances = g_new (TailorItemMatrix, self->bank->n_items);
   known =
       tailor_item_errors_find (self->state, search->expectation, self->covariances, step_errors);
+  if (tailor_context_is_cancelled (search->expectation->context))
+    return;
   if (search->rival != NULL && search->rival_chance > 0.02)
     allow_for_rival (self, search);
   for (gsize j = 0; j < self->bank->n_items; j++)

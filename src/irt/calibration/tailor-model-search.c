@@ -6,11 +6,16 @@
 #include "irt/calibration/tailor-anchors.h"
 #include "irt/calibration/tailor-formats.h"
 #include "irt/calibration/tailor-population.h"
+#include "irt/tailor-deal.h"
 
 /* What a richer model must gain in log-likelihood, beyond one for each effective parameter. */
 #define PRICE_OF_SLIPS 5.0
 #define PRICE_OF_BOOKLETS 2.0
 #define PRICE_OF_FORMATS 6.0
+/* A rough fit is rated only to within about this much for each parameter, which counts in a large
+ * pool. A shape or slips must gain that too. */
+#define ROUGHNESS 0.003
+#define MANY_PARAMETERS 1000
 /* With fewer answers to each item, guessing is little but its prior. It then has a price too, and
  * formats are not looked for. */
 #define PRICE_OF_GUESSING 2.0
@@ -23,8 +28,8 @@
 #define PLAIN_LEAD 100.0
 /* The number of parameters that an estimated shape counts as. */
 #define SHAPE_PARAMETERS 6.0
-/* With fewer persons, or fewer answers from each, a population's shape cannot be seen. */
-#define SHAPE_PERSONS 100
+/* With fewer answers from each person, a population's shape cannot be seen. It would also undo the
+ * shrinking of a smaller group. */
 #define SHAPE_LENGTH 8
 #define SHAPE_GROUP 30
 /* A booklet's population differs enough to matter if its mean lies this many standard deviations
@@ -39,13 +44,19 @@
 #define SEARCH_PERSONS 12000.0
 #define SEARCH_ANSWERS 8000.0
 #define LEAST_SAVING 3
-#define GOLDEN_RATIO 1.618033988749895
+/* Each category of an item with points takes about 2 kB. */
+#define MAX_CATEGORIES 400000
 
 double
-tailor_count_population_parameters (const TailorState *state, const TailorGrouping *grouping)
+tailor_count_population_parameters (const TailorState *state, const TailorPatterns *patterns)
 {
-  return 2.0 * (tailor_grouping_count_free (grouping) + (state->anchors != NULL))
-         + (state->form == TAILOR_POPULATION_SMOOTH ? SHAPE_PARAMETERS * state->n_populations : 0);
+  double n = 2.0 * (tailor_grouping_count_free (patterns->grouping) + (state->anchors != NULL));
+
+  for (gsize p = 0; p < state->n_populations; p++)
+    if (state->form == TAILOR_POPULATION_SMOOTH && tailor_patterns_can_shape (patterns, p))
+      n += SHAPE_PARAMETERS;
+
+  return n;
 }
 
 static gboolean
@@ -56,13 +67,12 @@ has_few_answers (const TailorPatterns *patterns)
 
 /* Akaike's criterion, halved and with the sign turned. */
 static double
-rate (const TailorFit *fit, const TailorGrouping *grouping)
+rate (const TailorFit *fit, const TailorPatterns *patterns)
 {
   return fit->log_likelihood - fit->n_effective
-         - tailor_count_population_parameters (fit->state, grouping)
-
+         - tailor_count_population_parameters (fit->state, patterns)
          - (fit->state->has_slips ? PRICE_OF_SLIPS : 0)
-         - (tailor_grouping_is_by_booklet (grouping) ? PRICE_OF_BOOKLETS : 0);
+         - (tailor_grouping_is_by_booklet (patterns->grouping) ? PRICE_OF_BOOKLETS : 0);
 }
 
 /* Returns @fit. */
@@ -83,15 +93,21 @@ fit_roughly (TailorModelSearch *self, TailorState *start)
   return run_roughly (self, self->expectation, tailor_fit_new (start));
 }
 
-/* Takes over both fits, and returns the better. */
+/* Takes over both fits, and returns the @new one if it is better by this @margin. */
 static TailorFit *
-keep_better (const TailorModelSearch *self, TailorFit *old, TailorFit *new)
+keep_better (const TailorModelSearch *self, TailorFit *old, TailorFit *new, double margin)
 {
-  const gboolean gains = rate (new, self->grouping) > rate (old, self->grouping);
+  const gboolean gains = rate (new, self->patterns) > rate (old, self->patterns) + margin;
 
   tailor_fit_free (gains ? old : new);
 
   return gains ? new : old;
+}
+
+static double
+get_margin (const TailorFit *fit)
+{
+  return fit->n_effective > MANY_PARAMETERS ? ROUGHNESS * fit->n_effective : 0;
 }
 
 static void
@@ -147,16 +163,13 @@ try_booklets (TailorModelSearch *self,
 
   patterns = tailor_patterns_new (answers, grouping, pooled->state->categories, weights,
                                   !pooled->state->no_prior, context);
-  if (patterns->n_rows > TAILOR_MAX_ROWS)
-    return pooled;
-
   expectation = tailor_expectation_new (patterns, context);
   start = tailor_state_copy_items (pooled->state, grouping->n_populations);
   for (gsize p = 0; p < grouping->n_populations; p++)
     memcpy (start->log_densities[p], pooled->state->log_densities[grouping->group_of_population[p]],
             sizeof start->log_densities[p]);
   fit = run_roughly (self, expectation, tailor_fit_new (start));
-  if (!(rate (fit, grouping) > rate (pooled, self->grouping))
+  if (!(rate (fit, patterns) > rate (pooled, self->patterns))
       || !differs_enough (fit->state, patterns, pooled->state))
     return pooled;
 
@@ -208,26 +221,38 @@ try_slips (TailorModelSearch *self, TailorFit *fit)
   run_roughly (self, self->expectation, trial);
   trial->needs_slips = FALSE;
   if (tailor_state_count_slips (trial->state) > 0)
-    return keep_better (self, fit, trial);
+    return keep_better (self, fit, trial, get_margin (fit));
 
   tailor_fit_free (trial);
 
   return fit;
 }
 
+/* Whether the answers could show the shape of most persons' populations. */
+static gboolean
+can_show_shape (const TailorPatterns *patterns)
+{
+  gsize n_shaped = 0;
+
+  for (gsize p = 0; p < patterns->grouping->n_populations; p++)
+    if (tailor_patterns_can_shape (patterns, p))
+      {
+        if (patterns->population_sizes[p] < SHAPE_GROUP)
+          return FALSE;
+        n_shaped += patterns->population_sizes[p];
+      }
+
+  return patterns->mean_length >= SHAPE_LENGTH
+         && n_shaped >= MAX (TAILOR_SHAPE_PERSONS, patterns->n_persons / 2);
+}
+
 static TailorFit *
 try_shape (TailorModelSearch *self, TailorFit *fit, TailorPopulationForm asked)
 {
-  gboolean shows = !fit->state->no_prior && self->patterns->mean_length >= SHAPE_LENGTH
-                   && self->patterns->n_persons >= SHAPE_PERSONS;
+  const gboolean shows = !fit->state->no_prior && can_show_shape (self->patterns);
   TailorState *start;
   TailorFit *smooth;
 
-  /* A booklet's population is known only through its own persons, and a shape would also undo the
-   * shrinking of a tiny group. */
-  for (gsize p = 0; p < self->grouping->n_populations; p++)
-    shows &= self->patterns->population_sizes[p]
-             >= (tailor_grouping_is_by_booklet (self->grouping) ? SHAPE_PERSONS : SHAPE_GROUP);
   if (asked == TAILOR_POPULATION_NORMAL || (asked == TAILOR_POPULATION_AUTO && !shows))
     return fit;
 
@@ -235,7 +260,7 @@ try_shape (TailorModelSearch *self, TailorFit *fit, TailorPopulationForm asked)
   start->form = TAILOR_POPULATION_SMOOTH;
   smooth = fit_roughly (self, start);
   if (asked == TAILOR_POPULATION_AUTO)
-    return keep_better (self, fit, smooth);
+    return keep_better (self, fit, smooth, get_margin (fit));
 
   tailor_fit_free (fit);
 
@@ -289,7 +314,7 @@ is_guessing_plain (const TailorModelSearch *self,
     mean += state->items[j][TAILOR_GUESS] / state->n_items;
 
   return mean > PLAIN_GUESSING
-         && rate (guessing, self->grouping) > rate (two_parameters, self->grouping) + PLAIN_LEAD;
+         && rate (guessing, self->patterns) > rate (two_parameters, self->patterns) + PLAIN_LEAD;
 }
 
 /* Takes over @plain, a 2PL, and sets it against the 3PL. Slips are looked for in the 3PL first,
@@ -306,7 +331,7 @@ choose_guessing (TailorModelSearch *self, TailorFit *plain, const TailorCalibrat
   if (guessing->state->has_slips && !is_guessing_plain (self, guessing, plain))
     plain = try_slips (self, plain);
 
-  gain = rate (guessing, self->grouping) + format_odds - rate (plain, self->grouping);
+  gain = rate (guessing, self->patterns) + format_odds - rate (plain, self->patterns);
   if (has_few_answers (self->patterns))
     gain -= PRICE_OF_GUESSING;
   if (gain > 0)
@@ -343,7 +368,7 @@ choose_points_model (TailorModelSearch *self, TailorFit *fit, TailorCalibrationO
     return fit;
 
   options->points_model = TAILOR_ITEM_GRADED;
-  fit = keep_better (self, fit, fit_afresh (self, fit->state->model, options));
+  fit = keep_better (self, fit, fit_afresh (self, fit->state->model, options), 0);
   options->points_model = fit->state->points_model;
   tailor_expectation_run (self->expectation, fit->state);
 
@@ -379,6 +404,52 @@ spell_out (const TailorCalibrationOptions *asked)
   return options;
 }
 
+/* Returns: (transfer full) (nullable): the patterns of a sample that is large enough to choose the
+ * model on, if that saves much. */
+static TailorPatterns *
+draw_sample (const TailorModelSearch *self,
+             const TailorAnswers *answers,
+             const TailorCalibrationOptions *options)
+{
+  const TailorPatterns *all = self->patterns;
+  const double share =
+      fmax (SEARCH_PERSONS, SEARCH_ANSWERS * all->n_items / all->mean_length) / all->n_persons;
+  g_autofree double *weights = NULL;
+  g_autoptr (TailorPatterns) sample = NULL;
+
+  if (LEAST_SAVING * share > 1)
+    return NULL;
+
+  weights = g_new (double, answers->n_persons);
+  for (gsize i = 0; i < answers->n_persons; i++)
+    weights[i] = !tailor_is_in_even_sample (i, share) ? 0
+                 : options->weights != NULL           ? options->weights[i]
+                                                      : 1;
+  sample = tailor_patterns_new (answers, self->grouping, all->categories, weights,
+                                !options->no_prior, self->expectation->context);
+
+  return sample->n_sound >= 2 ? g_steal_pointer (&sample) : NULL;
+}
+
+/* Chooses all but the populations. It takes over @fit, the first one. */
+static void
+choose_items (TailorModelSearch *self,
+              TailorFit *fit,
+              gboolean may_guess,
+              TailorCalibrationOptions *options)
+{
+  double format_odds;
+
+  fit = choose_points_model (self, fit, options);
+  if (may_guess && self->patterns->n_sound >= GUESSING_ITEMS
+      && has_free_asymptotes (self, fit->state))
+    choose_guessing (self, fit, options);
+  else
+    self->best = refine (self, fit, options, &format_odds);
+}
+
+/* Booklets are compared on all persons, since a sample would hide the small ones, and small
+ * differences between the large ones. */
 static void
 choose_model (TailorModelSearch *self,
               const TailorAnswers *answers,
@@ -390,74 +461,44 @@ choose_model (TailorModelSearch *self,
       tailor_answers_count (answers) == answers->n_persons * answers->n_items;
   g_autoptr (TailorBooklets) booklets = is_complete ? NULL : tailor_booklets_find (answers);
   const TailorDesignKind design = is_complete ? TAILOR_DESIGN_COMPLETE : booklets->kind;
-  double format_odds;
-  TailorFit *fit;
+  g_autoptr (TailorPatterns) sample = NULL;
+  g_autoptr (TailorExpectation) on_sample = NULL;
+  TailorModelSearch search = { 0 }; /* It borrows its grouping, patterns and expectation. */
+  TailorFit *fit = NULL;
 
   self->n_linked_sets = is_complete ? 1 : count_linked_sets (booklets);
+  if (design == TAILOR_DESIGN_BOOKLETS && !options->equivalent_booklets)
+    fit =
+        try_booklets (self, fit_afresh (self, model, options), answers, booklets, options->weights);
+
+  if ((sample = draw_sample (self, answers, options)) != NULL)
+    on_sample = tailor_expectation_new (sample, self->expectation->context);
+  search.grouping = self->grouping;
+  search.patterns = sample != NULL ? sample : self->patterns;
+  search.expectation = sample != NULL ? on_sample : self->expectation;
 
   /* In an adaptive test every item is passed about half the time. Slopes that were free before the
    * items had found their places could settle with the wrong sign. */
   if (design == TAILOR_DESIGN_SCATTERED && model != TAILOR_FIT_RASCH)
-    tailor_fit_free (fit_afresh (self, TAILOR_FIT_RASCH, options));
+    tailor_fit_free (fit_afresh (&search, TAILOR_FIT_RASCH, options));
+  if (fit == NULL)
+    fit = fit_afresh (&search, model, options);
+  else if (sample != NULL)
+    run_roughly (&search, on_sample, fit);
+  choose_items (&search, fit, is_auto, options);
 
-  fit = fit_afresh (self, model, options);
-  if (design == TAILOR_DESIGN_BOOKLETS && !options->equivalent_booklets)
-    fit = try_booklets (self, fit, answers, booklets, options->weights);
-  fit = choose_points_model (self, fit, options);
-
-  if (is_auto && self->patterns->n_sound >= GUESSING_ITEMS
-      && has_free_asymptotes (self, fit->state))
-    choose_guessing (self, fit, options);
-  else
-    self->best = refine (self, fit, options, &format_odds);
-}
-
-/* The share of the persons on whom the model is chosen. */
-static double
-get_search_share (const TailorPatterns *patterns)
-{
-  const double enough =
-      fmax (SEARCH_PERSONS, SEARCH_ANSWERS * patterns->n_items / patterns->mean_length);
-
-  return patterns->n_persons >= LEAST_SAVING * enough ? enough / patterns->n_persons : 1;
-}
-
-/* Chooses the model on a @share of the persons, and fits it to all of them from there. The persons
- * are taken by the multiples of the golden ratio, which keep step with no rotation of booklets. */
-static gboolean
-choose_on_sample (TailorModelSearch *self,
-                  const TailorAnswers *answers,
-                  const TailorCalibrationOptions *options,
-                  double share)
-{
-  TailorContext *context = self->expectation->context;
-  g_autofree double *weights = g_new (double, answers->n_persons);
-  g_autoptr (TailorModelSearch) sample = NULL;
-  TailorCalibrationOptions sampled = *options;
-
-  for (gsize i = 0; i < answers->n_persons; i++)
-    weights[i] = fmod (i * GOLDEN_RATIO, 1) >= share ? 0
-                 : options->weights != NULL          ? options->weights[i]
-                                                     : 1;
-  sampled.weights = weights;
-  if ((sample = tailor_model_search_run (answers, &sampled, context, NULL)) == NULL)
-    return FALSE;
-
-  if (tailor_grouping_is_by_booklet (sample->grouping))
+  self->best = search.best;
+  self->n_iterations += search.n_iterations;
+  if (sample == NULL)
     {
-      drop_grouping (self);
-      self->grouping = tailor_grouping_copy (sample->grouping);
-      self->patterns = tailor_patterns_new (answers, self->grouping, sample->patterns->categories,
-                                            options->weights, !options->no_prior, context);
-      self->expectation = tailor_expectation_new (self->patterns, context);
+      self->rival = search.rival;
+      self->rival_chance = search.rival_chance;
+      return;
     }
-  self->n_linked_sets = sample->n_linked_sets;
-  self->n_iterations = sample->n_iterations;
-  self->best = tailor_fit_new (tailor_state_copy (sample->best->state));
+
+  g_clear_pointer (&search.rival, tailor_fit_free);
   if (options->rough)
     run_roughly (self, self->expectation, self->best);
-
-  return TRUE;
 }
 
 TailorModelSearch *
@@ -474,13 +515,7 @@ tailor_model_search_run (const TailorAnswers *answers,
                     : tailor_categories_find (answers, options->anchors);
   TailorCalibrationOptions spelt_out = spell_out (options);
 
-  self->grouping = start != NULL ? tailor_grouping_copy (start->grouping)
-                                 : tailor_grouping_new (answers->n_persons, options);
-  self->patterns = tailor_patterns_new (answers, self->grouping, categories, options->weights,
-                                        !no_prior, context);
-  if (!tailor_context_check (context, error))
-    return NULL;
-  if (self->patterns->n_rows > TAILOR_MAX_ROWS)
+  if (tailor_categories_count_all (categories) > MAX_CATEGORIES)
     {
       g_set_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT,
                    _ ("The items have too many categories to be calibrated together: %zu. Leave "
@@ -488,6 +523,13 @@ tailor_model_search_run (const TailorAnswers *answers,
                    tailor_categories_count_all (categories));
       return NULL;
     }
+
+  self->grouping = start != NULL ? tailor_grouping_copy (start->grouping)
+                                 : tailor_grouping_new (answers->n_persons, options);
+  self->patterns = tailor_patterns_new (answers, self->grouping, categories, options->weights,
+                                        !no_prior, context);
+  if (!tailor_context_check (context, error))
+    return NULL;
   if (start == NULL && options->anchors != NULL
       && !tailor_anchors_check (options->anchors, answers, self->patterns->statuses, error))
     return NULL;
@@ -503,10 +545,11 @@ tailor_model_search_run (const TailorAnswers *answers,
   if (start != NULL)
     {
       self->n_linked_sets = start->n_linked_sets;
-      self->best = fit_roughly (self, tailor_state_copy (start->state));
+      self->best = tailor_fit_new (tailor_state_copy (start->state));
+      if (options->rough)
+        run_roughly (self, self->expectation, self->best);
     }
-  else if (get_search_share (self->patterns) == 1
-           || !choose_on_sample (self, answers, options, get_search_share (self->patterns)))
+  else
     choose_model (self, answers, &spelt_out);
 
   return tailor_context_check (context, error) ? g_steal_pointer (&self) : NULL;

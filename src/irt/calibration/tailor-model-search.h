@@ -12,7 +12,8 @@ typedef struct
   TailorExpectation *expectation;
   gsize n_linked_sets;
 
-  TailorFit *best; /* Fitted roughly; unless that is all that is asked, perhaps on a sample. */
+  TailorFit
+      *best; /* Fitted roughly, if that is what is asked. Else it is a start for the fine fit. */
   /* (nullable): where the 2PL was preferred, the best 3PL, and the chance that it is the true one.
    */
   TailorFit *rival;
@@ -29,6 +30,6 @@ void tailor_model_search_free (TailorModelSearch *self);
 
 /* The number of parameters of @state's populations. */
 double tailor_count_population_parameters (const TailorState *state,
-                                           const TailorGrouping *grouping);
+                                           const TailorPatterns *patterns);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorModelSearch, tailor_model_search_free)

@@ -1,28 +1,14 @@
-/* Answers recoded for calibration.
- *
- * Neighbouring items form a bundle, and a person's answers to a bundle become one code. A
- * log-likelihood is then a sum of one table row for each bundle instead of one for each item. The
- * table begins with a row for each population, so the prior is one more row of that sum. */
+/* Answers recoded for calibration: for each person, the rows of a table that add up to their
+ * log-posterior. The table has a row for each population's prior, and then those of the bundles. */
 
 #pragma once
 
-#include "irt/calibration/tailor-categories.h"
+#include "irt/calibration/tailor-bundles.h"
 #include "irt/calibration/tailor-grouping.h"
 
 #define TAILOR_NO_PATTERN G_MAXUINT32
-#define TAILOR_MAX_ROWS G_MAXUINT16
-
-/* A code's digits are the items' categories, such as 0 for wrong and 1 for right, and then one more
- * for missing. The first item's is the lowest. */
-typedef struct
-{
-  guint n_items;
-  guint16 items[8];
-  guint16 radices[8];    /* An item's categories, and one more if someone left it out. */
-  gboolean can_be_empty; /* Each of its items was left out by someone. */
-  guint first_row;       /* In the table of all bundles. */
-  guint n_rows;
-} TailorBundle;
+/* With fewer persons, a population's shape cannot be seen. */
+#define TAILOR_SHAPE_PERSONS 100
 
 typedef struct
 {
@@ -36,23 +22,21 @@ typedef struct
   TailorItemStatus *statuses;
   gsize n_sound;
 
-  TailorBundle *bundles;
-  gsize n_bundles;
-  gsize n_rows;
+  TailorBundles *bundles;
 
   /* By population, and then by share right. In a short test, like patterns are merged. */
   gsize n_patterns;
   /* Pattern p has the table's rows from rows[starts[p]] up to rows[starts[p + 1]]. The first is its
    * population's. A bundle that it left out altogether has none. */
-  guint16 *rows;
+  guint32 *rows;
   guint32 *starts;
   float *weights;
   guint32 *pattern_of; /* By person. */
 } TailorPatterns;
 
 /* Borrows @grouping. @categories is (nullable), and so is @weights, which is by person. Items that
- * everyone answered alike are left out unless @with_constants. Incomplete if @context is cancelled,
- * or if it has more than TAILOR_MAX_ROWS. */
+ * everyone answered alike are left out unless @with_constants. Incomplete if @context is cancelled.
+ */
 TailorPatterns *tailor_patterns_new (const TailorAnswers *answers,
                                      const TailorGrouping *grouping,
                                      const TailorCategories *categories,
@@ -75,6 +59,30 @@ static inline gsize
 tailor_patterns_get_n_counts (const TailorPatterns *self)
 {
   return 2 * self->n_items + tailor_categories_count_all (self->categories);
+}
+
+/* The steps between categories in the items that a person answered, on average. */
+static inline double
+tailor_patterns_get_mean_steps (const TailorPatterns *self)
+{
+  return self->mean_length
+         * (1 + (double) tailor_categories_count_all (self->categories) / self->n_items);
+}
+
+/* Whether the test is so long that posteriors may fall between the points of the grid. */
+static inline gboolean
+tailor_patterns_are_long (const TailorPatterns *self)
+{
+  return tailor_patterns_get_mean_steps (self) >= 200;
+}
+
+/* Whether @population gets an estimated shape where any does. A small booklet's stays normal: it is
+ * known only through its own persons, and a shape would undo its shrinking. */
+static inline gboolean
+tailor_patterns_can_shape (const TailorPatterns *self, gsize population)
+{
+  return !tailor_grouping_is_by_booklet (self->grouping)
+         || self->population_sizes[population] >= TAILOR_SHAPE_PERSONS;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorPatterns, tailor_patterns_free)

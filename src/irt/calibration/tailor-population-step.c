@@ -54,6 +54,13 @@ shrink (Sums *own, const Sums *group, double weight)
   sums_add (own, n, mean, variance);
 }
 
+static gboolean
+is_normal (const TailorState *state, const TailorPatterns *patterns, gsize population)
+{
+  return state->form == TAILOR_POPULATION_NORMAL
+         || !tailor_patterns_can_shape (patterns, population);
+}
+
 /* Fills @populations with their new means and variances. */
 static void
 measure_populations (const TailorState *state,
@@ -73,11 +80,15 @@ measure_populations (const TailorState *state,
       sums_add (&all, n, mean, sd * sd);
     }
 
-  for (gsize p = 0; p < grouping->n_populations && state->form == TAILOR_POPULATION_NORMAL; p++)
-    if (tailor_grouping_is_by_booklet (grouping))
-      shrink (&populations[p], &groups[grouping->group_of_population[p]], 1);
-    else if (grouping->n_groups > 1 && !state->no_prior && populations[p].n < SMALL_GROUP)
-      shrink (&populations[p], &all, 1 - populations[p].n / SMALL_GROUP);
+  for (gsize p = 0; p < grouping->n_populations; p++)
+    {
+      if (!is_normal (state, expectation->patterns, p))
+        continue;
+      if (tailor_grouping_is_by_booklet (grouping))
+        shrink (&populations[p], &groups[grouping->group_of_population[p]], 1);
+      else if (grouping->n_groups > 1 && !state->no_prior && populations[p].n < SMALL_GROUP)
+        shrink (&populations[p], &all, 1 - populations[p].n / SMALL_GROUP);
+    }
 }
 
 /* The likelihood is the same with the scale turned round. Returns -1 where it has to be turned for
@@ -145,7 +156,7 @@ tailor_population_step (TailorState *state, const TailorExpectation *expectation
       const double sd = sqrt (sums_get_variance (&populations[p]));
       double *log_density = state->log_densities[p];
 
-      if (state->form == TAILOR_POPULATION_NORMAL)
+      if (is_normal (state, expectation->patterns, p))
         {
           tailor_population_set_normal (
               log_density, (sums_get_mean (&populations[p]) - origin) / unit, sd / unit);

@@ -126,8 +126,7 @@ add_fold (Trial *trials,
       for (gsize i = 0; i < answers->n_persons; i++)
         {
           if (weights[i] > 0 || fitted->grouping->population_of_person[i] != p
-              || tailor_answers_count_right (answers, i) + tailor_answers_count_wrong (answers, i)
-                     == 0)
+              || tailor_answers_count_answered (answers, i) == 0)
             continue;
 
           if (!has_priors)

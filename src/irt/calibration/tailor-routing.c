@@ -31,13 +31,13 @@ typedef struct
 {
   const guint64 *items;
   gsize n_persons;
-  const guint64 *rows[SAMPLE_SIZE];  /* Of right answers. */
-  const guint8 *points[SAMPLE_SIZE]; /* Their rows of points, or NULL without partial credit. */
-  guint16 *n_right;                  /* By item. */
+  guint32 persons[SAMPLE_SIZE];
+  guint16 *n_right; /* By item. */
 } Sample;
 
 typedef struct
 {
+  const TailorAnswers *answers;
   const Sample *sides[2];
   const guint32 *items; /* Those that both were offered. */
   gsize n_items;
@@ -48,6 +48,14 @@ static double
 get_share (const Pair *self, int side, gsize k)
 {
   return (double) self->sides[side]->n_right[self->items[k]] / self->sides[side]->n_persons;
+}
+
+/* Whether person @i of the sample on @side has shared item @k right. */
+static gboolean
+is_right (const Pair *self, int side, gsize i, gsize k)
+{
+  return tailor_answers_get (self->answers, self->sides[side]->persons[i], self->items[k])
+         == TAILOR_RIGHT;
 }
 
 /* Whether everyone on @side gave the same answers to some items, and nobody on the other side gave
@@ -65,8 +73,7 @@ has_password (const Pair *self, int side)
         {
           const gsize n_right = own->n_right[self->items[k]];
 
-          matches =
-              n_right != (tailor_bits_get (other->rows[i], self->items[k]) ? 0 : own->n_persons);
+          matches = n_right != (is_right (self, !side, i, k) ? 0 : own->n_persons);
         }
       if (matches)
         return FALSE;
@@ -89,13 +96,10 @@ is_cut_sharply (const Pair *self, const double *weights, double chance)
   for (gsize i = 0; i < n; i++)
     {
       const int side = i >= n_first;
-      const guint64 *row = self->sides[side]->rows[i - side * n_first];
-      const guint8 *points = self->sides[side]->points[i - side * n_first];
+      const gsize person = self->sides[side]->persons[i - side * n_first];
 
       for (gsize k = 0; k < self->n_items; k++)
-        scores[i] +=
-            weights[k]
-            * (points != NULL ? points[self->items[k]] : tailor_bits_get (row, self->items[k]));
+        scores[i] += weights[k] * tailor_answers_get_points (self->answers, person, self->items[k]);
       tailor_moments_add (&moments[side], scores[i]);
     }
 
@@ -143,7 +147,7 @@ improve_weights (const Pair *self, double *weights)
         TailorLogistic curve;
 
         for (gsize k = 0; k < n; k++)
-          if (k == self->n_items || tailor_bits_get (self->sides[side]->rows[i], self->items[k]))
+          if (k == self->n_items || is_right (self, side, i, k))
             {
               passed[n_passed++] = k;
               logit += weights[k];
@@ -233,19 +237,15 @@ draw_samples (Sample *samples, const TailorAnswers *answers, const TailorBooklet
   for (gsize i = 0; i < answers->n_persons; i++)
     {
       const guint32 b = booklets->booklet_of_person[i];
-      const guint64 *row = tailor_answers_right_row (answers, i);
 
       if (b == TAILOR_UNPLACED
           || n_seen[b]++ * SAMPLE_SIZE
                  < samples[b].n_persons * booklets->booklet_sizes[b].n_persons)
         continue;
 
-      if (answers->points != NULL)
-        samples[b].points[samples[b].n_persons] = answers->points + i * answers->n_items;
-      samples[b].rows[samples[b].n_persons++] = row;
-      for (gsize w = 0; w < answers->stride; w++)
-        for (guint64 word = row[w]; word != 0;)
-          samples[b].n_right[64 * w + tailor_bits_pop (&word)]++;
+      samples[b].persons[samples[b].n_persons++] = i;
+      for (TailorWalk at = tailor_answers_walk (answers, i); tailor_walk_next (&at);)
+        samples[b].n_right[at.item] += tailor_walk_is_right (&at);
     }
 }
 
@@ -290,7 +290,7 @@ tailor_routing_find_families (const TailorAnswers *answers, const TailorBooklets
       {
         const Sample *smaller = &samples[order[r]], *larger = &samples[order[s]];
         const guint32 from = families[order[r]], to = families[order[s]];
-        Pair pair = { { smaller, larger }, items, .is_suspect = found };
+        Pair pair = { answers, { smaller, larger }, items, .is_suspect = found };
 
         if (from == to)
           continue;

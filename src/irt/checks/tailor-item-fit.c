@@ -3,7 +3,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "core/tailor-statistics.h"
-#include "stats/tailor-levels.h"
+#include "data/tailor-answers-by-item.h"
 
 /* Answers are first sorted into so many bins of ability, which hold equally many persons. */
 #define N_BINS 40
@@ -72,57 +72,64 @@ static guint64 *
 find_uncovered (const Binning *self, const TailorSX2 *tests)
 {
   const TailorAnswers *answers = self->sample->answers;
-  g_autoptr (TailorAnswers) by_item = tailor_answers_transpose (answers);
+  g_autofree guint32 *n_answers = tailor_answers_count_by_item (answers);
   guint64 *uncovered = g_new0 (guint64, answers->stride);
 
   for (gsize j = 0; j < answers->n_items; j++)
-    {
-      const double n_answers =
-          tailor_answers_count_right (by_item, j) + tailor_answers_count_wrong (by_item, j);
-
-      if (tailor_bits_get (self->sample->usable, j)
-          && sum_bins (self->bins[j]).n < MIN_COVERED * MAX (n_answers, tests[j].n_offered))
-        tailor_bits_set (uncovered, j);
-    }
+    if (tailor_bits_get (self->sample->usable, j)
+        && sum_bins (self->bins[j]).n < MIN_COVERED * MAX (n_answers[j], tests[j].n_offered))
+      tailor_bits_set (uncovered, j);
 
   return uncovered;
 }
 
+typedef struct
+{
+  guint32 n;
+  guint32 points;
+} Tally;
+
 /* Bins the answers to the @wanted items anew, by the abilities that were drawn (as in Chalmers & Ng
  * 2017). That holds in any design, and has somewhat less power. */
 static void
-bin_by_draws (Binning *self, const guint64 *wanted)
+bin_by_draws (Binning *self, const guint64 *wanted, const TailorContext *context)
 {
   const TailorScoredSample *sample = self->sample;
   const gsize n_items = sample->bank->n_items;
-  g_autofree TailorFitSums *points = g_new0 (TailorFitSums, n_items * TAILOR_QUADRATURE_POINTS);
+  /* By point of the grid and item. */
+  g_autofree Tally *tallies = g_new0 (Tally, n_items * TAILOR_QUADRATURE_POINTS);
+  gsize bin_of_point[TAILOR_QUADRATURE_POINTS];
 
-  for (gsize i = 0; i < sample->answers->n_persons; i++)
-    for (gsize w = 0; w < sample->answers->stride; w++)
-      for (guint64 word = tailor_answered_word (sample->answers, i, w, wanted); word != 0;)
-        {
-          const gsize j = 64 * w + tailor_bits_pop (&word);
-          TailorFitSums *sums = &points[sample->draws[i] * n_items + j];
-
-          sums->n++;
-          sums->observed += tailor_scored_sample_get_category (sample, i, j);
-        }
-
-  for (gsize j = 0; j < n_items; j++)
-    if (tailor_bits_get (wanted, j))
+  for (gsize i = 0; i < sample->answers->n_persons && !tailor_context_is_cancelled (context); i++)
+    for (TailorWalk at = tailor_answers_walk (sample->answers, i); tailor_walk_next (&at);)
       {
-        memset (self->bins[j], 0, sizeof self->bins[j]);
-        for (gsize q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-          {
-            const TailorItemPoints model =
-                tailor_item_expect_points (&sample->bank->items[j], sample->grid[q]);
-            const TailorFitSums *own = &points[q * n_items + j];
+        Tally *tally = &tallies[sample->draws[i] * n_items + at.item];
 
-            tailor_fit_sums_add (&self->bins[j][find_bin (self, sample->grid[q])],
-                                 &(TailorFitSums){ own->n, own->n * sample->grid[q], own->observed,
-                                                   own->n * model.mean, own->n * model.variance });
-          }
+        tally->n++;
+        tally->points += tailor_item_read_walk (&sample->bank->items[at.item], &at);
       }
+  for (gsize q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+    bin_of_point[q] = find_bin (self, sample->grid[q]);
+
+  for (gsize j = 0; j < n_items && !tailor_context_is_cancelled (context); j++)
+    {
+      if (!tailor_bits_get (wanted, j))
+        continue;
+
+      memset (self->bins[j], 0, sizeof self->bins[j]);
+      for (gsize q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+        {
+          const Tally own = tallies[q * n_items + j];
+          TailorItemPoints model;
+
+          if (own.n == 0)
+            continue;
+          model = tailor_item_expect_points (&sample->bank->items[j], sample->grid[q]);
+          tailor_fit_sums_add (&self->bins[j][bin_of_point[q]],
+                               &(TailorFitSums){ own.n, own.n * sample->grid[q], own.points,
+                                                 own.n * model.mean, own.n * model.variance });
+        }
+    }
 }
 
 static gboolean
@@ -215,10 +222,10 @@ tailor_item_fit_find (const TailorScoredSample *sample,
   tests = tailor_s_x2_find (sample, add_score_group, &binning, context);
   uncovered = find_uncovered (&binning, tests);
   if (tailor_bits_count (uncovered, sample->answers->stride) > 0)
-    bin_by_draws (&binning, uncovered);
+    bin_by_draws (&binning, uncovered, context);
   *is_own_sample = was_fitted_here (&binning);
 
-  for (gsize j = 0; j < bank->n_items; j++)
+  for (gsize j = 0; j < bank->n_items && !tailor_context_is_cancelled (context); j++)
     {
       TailorItemFit *fit = &fits[j];
       const double df = tests[j].n_free_cells - (*is_own_sample ? count_parameters (bank, j) : 0);

@@ -5,7 +5,8 @@
 
 /* Residuals are held for so many persons at a time. */
 #define BLOCK 512
-#define ITEMS_PER_TASK 64
+/* Each task has a range of the items, and looks through all of a person's words for those. */
+#define ITEM_TASKS 8
 #define PAIRS_PER_TASK 2048
 /* An answer's variance counts as at least this, as in mirt, so that one fluke cannot swamp the
  * outfit. */
@@ -22,10 +23,17 @@ typedef struct
 typedef struct
 {
   Sums all;
-  Sums block; /* Of the persons in hand. */
   double variances;
   double ratios;
 } ItemSums;
+
+/* An item of a pair, for the persons in hand. Both rows are 0 for a missing answer. */
+typedef struct
+{
+  _Alignas(64) float residuals[BLOCK];
+  float answered[BLOCK];
+  Sums sums;
+} Column;
 
 /* Among the persons who answered both items. */
 typedef struct
@@ -44,9 +52,7 @@ typedef struct
 
   gsize first_person;
   gsize n_persons;
-  /* By item, a row for the persons in hand. Both are 0 for a missing answer. */
-  float *residuals;
-  float *answered;
+  Column **columns; /* By item; NULL for one that is in no pair. */
 } Work;
 
 static void
@@ -69,37 +75,50 @@ expect_points (const TailorItem *item, double theta)
 }
 
 static void
+add_answer (const Work *self, gsize place, gsize item)
+{
+  const TailorScoredSample *sample = self->sample;
+  const gsize person = self->first_person + place;
+  const TailorItemPoints model =
+      expect_points (&sample->bank->items[item], sample->abilities[person]);
+  const double variance = MAX (model.variance, MIN_VARIANCE);
+  const double residual = tailor_scored_sample_get_category (sample, person, item) - model.mean;
+  const Sums own = { 1, residual, residual * residual };
+  ItemSums *sums = &self->item_sums[item];
+  Column *column = self->columns[item];
+
+  add_sums (&sums->all, &own);
+  sums->variances += variance;
+  sums->ratios += own.squares / variance;
+  if (column == NULL)
+    return;
+
+  column->residuals[place] = residual;
+  column->answered[place] = 1;
+  add_sums (&column->sums, &own);
+}
+
+/* Takes the items of the words from @first to @end of a full row. */
+static void
 find_residuals (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Work *self = user_data;
-  const TailorScoredSample *sample = self->sample;
 
-  for (gsize j = first; j < end; j++)
+  for (gsize place = 0; place < self->n_persons; place++)
     {
-      ItemSums sums = self->item_sums[j];
-      float *residuals = memset (self->residuals + j * BLOCK, 0, BLOCK * sizeof (float));
-      float *answered = memset (self->answered + j * BLOCK, 0, BLOCK * sizeof (float));
+      const TailorAnswerRow row =
+          tailor_answers_get_row (self->sample->answers, self->first_person + place);
 
-      sums.block = (Sums){ 0 };
-      for (gsize place = 0; place < self->n_persons && tailor_bits_get (sample->usable, j); place++)
+      for (gsize w = 0; w < row.n_words && tailor_answer_row_get_place (&row, w) < end; w++)
         {
-          const gsize i = self->first_person + place;
-          TailorItemPoints model;
-          double residual;
+          const gsize in_row = tailor_answer_row_get_place (&row, w);
 
-          if (tailor_answers_get (sample->answers, i, j) == TAILOR_MISSING)
+          if (in_row < first)
             continue;
-          model = expect_points (&sample->bank->items[j], sample->abilities[i]);
-          model.variance = MAX (model.variance, MIN_VARIANCE);
-          residual = tailor_scored_sample_get_category (sample, i, j) - model.mean;
-          residuals[place] = residual;
-          answered[place] = 1;
-          add_sums (&sums.block, &(Sums){ 1, residual, residual * residual });
-          sums.variances += model.variance;
-          sums.ratios += residual * residual / model.variance;
+          for (guint64 word = (row.right[w] | row.wrong[w]) & self->sample->usable[in_row];
+               word != 0;)
+            add_answer (self, place, 64 * in_row + tailor_bits_pop (&word));
         }
-      add_sums (&sums.all, &sums.block);
-      self->item_sums[j] = sums;
     }
 }
 
@@ -117,15 +136,15 @@ multiply (const float *a, const float *b)
 
 /* The sums of @item's residuals among those who answered the @other item too. */
 static Sums
-sum_shared (const Work *self, gsize item, gsize other)
+sum_shared (const Work *self, const Column *item, const Column *other)
 {
   Sums sums;
 
-  if (self->item_sums[other].block.n == self->n_persons)
-    return self->item_sums[item].block;
+  if (other->sums.n == self->n_persons)
+    return item->sums;
 
-  sums = multiply (self->residuals + item * BLOCK, self->answered + other * BLOCK);
-  sums.n = multiply (self->answered + item * BLOCK, self->answered + other * BLOCK).sum;
+  sums = multiply (item->residuals, other->answered);
+  sums.n = multiply (item->answered, other->answered).sum;
 
   return sums;
 }
@@ -137,13 +156,18 @@ add_pairs (gsize first, gsize end, guint worker, gpointer user_data)
 
   for (gsize p = first; p < end; p++)
     {
-      const gsize j = self->pairs[p].first, k = self->pairs[p].second;
-      const Sums of_first = sum_shared (self, j, k), of_second = sum_shared (self, k, j);
+      const Column *j = self->columns[self->pairs[p].first];
+      const Column *k = self->columns[self->pairs[p].second];
       PairSums *sums = &self->pair_sums[p];
+      Sums of_first, of_second;
 
+      if (j->sums.n == 0 || k->sums.n == 0 || (of_first = sum_shared (self, j, k)).n == 0)
+        continue;
+
+      of_second = sum_shared (self, k, j);
       add_sums (&sums->first, &of_first);
       add_sums (&sums->second, &of_second);
-      sums->products += multiply (self->residuals + j * BLOCK, self->residuals + k * BLOCK).sum;
+      sums->products += multiply (j->residuals, k->residuals).sum;
     }
 }
 
@@ -167,16 +191,31 @@ tailor_mean_squares_find (const TailorScoredSample *sample,
   TailorMeanSquares *results = g_new (TailorMeanSquares, n_items);
   g_autofree ItemSums *item_sums = g_new0 (ItemSums, n_items);
   g_autofree PairSums *pair_sums = g_new0 (PairSums, n_pairs);
-  float *rows = tailor_vector_new0 (float, 2 * n_items * BLOCK);
-  Work work = { sample, pairs, item_sums, pair_sums, 0, 0, rows, rows + n_items * BLOCK };
+  g_autofree Column **columns = g_new0 (Column *, n_items);
+  Column *room = tailor_vector_new0 (Column, MIN (n_items, 2 * n_pairs + 1));
+  const gsize stride = sample->answers->stride;
+  Work work = { sample, pairs, item_sums, pair_sums, .columns = columns };
+  gsize n_columns = 0;
 
-  for (; work.first_person < n_persons; work.first_person += BLOCK)
+  for (gsize p = 0; p < 2 * n_pairs; p++)
+    {
+      const gsize item = p % 2 == 0 ? pairs[p / 2].first : pairs[p / 2].second;
+
+      if (columns[item] == NULL)
+        columns[item] = &room[n_columns++];
+    }
+  for (; work.first_person < n_persons && !tailor_context_is_cancelled (context);
+       work.first_person += BLOCK)
     {
       work.n_persons = MIN (BLOCK, n_persons - work.first_person);
-      tailor_parallel_for (context, n_items, ITEMS_PER_TASK, find_residuals, &work);
+      tailor_parallel_for (context, stride, (stride + ITEM_TASKS - 1) / ITEM_TASKS, find_residuals,
+                           &work);
       tailor_parallel_for (context, n_pairs, PAIRS_PER_TASK, add_pairs, &work);
+      for (Column *column = room; column < room + n_columns; column++)
+        if (column->sums.n > 0)
+          memset (column, 0, sizeof *column);
     }
-  g_aligned_free (rows);
+  g_aligned_free (room);
 
   for (gsize j = 0; j < n_items; j++)
     results[j] =

@@ -1,10 +1,8 @@
 #include "irt/checks/tailor-person-fit.h"
 
 #include "stats/tailor-discoveries.h"
-#include "stats/tailor-levels.h"
 
 #define N_POINTS TAILOR_QUADRATURE_POINTS
-#define BLOCK 256
 #define MIN_ANSWERS 5
 /* Nobody above this lz* could be flagged, so their chance is not worked out. */
 #define SUSPECT_LZ (-2.5)
@@ -31,8 +29,9 @@ typedef struct
 typedef struct
 {
   const TailorScoredSample *sample;
+  const TailorContext *context;
   gsize *first_terms; /* By item, and the end. */
-  Terms *terms;       /* A row for each point of the grid. */
+  guint8 *points;     /* By person: the point of the grid nearest their ability, or N_POINTS. */
   TailorPersonFit *fits;
   double *chances; /* By person: of so low an lz*. */
 } Work;
@@ -84,26 +83,24 @@ find_cumulants (const Work *self, gsize person, const Terms *row, double overlap
   const TailorScoredSample *sample = self->sample;
   Cumulants sum = { 0 };
 
-  for (gsize w = 0; w < sample->answers->stride; w++)
-    for (guint64 word = tailor_answered_word (sample->answers, person, w, sample->usable);
-         word != 0;)
-      {
-        const gsize j = 64 * w + tailor_bits_pop (&word);
-        double total = 0, mean = 0, square = 0;
+  for (TailorWalk at = tailor_answers_walk (sample->answers, person);
+       tailor_scored_sample_next (sample, &at);)
+    {
+      double total = 0, mean = 0, square = 0;
 
-        for (gsize k = self->first_terms[j]; k < self->first_terms[j + 1]; k++)
-          {
-            const double term = row[k].surprise - overlap * row[k].score;
-            const double weight = row[k].chance * exp (MIN (t * term, 300));
+      for (gsize k = self->first_terms[at.item]; k < self->first_terms[at.item + 1]; k++)
+        {
+          const double term = row[k].surprise - overlap * row[k].score;
+          const double weight = row[k].chance * exp (MIN (t * term, 300));
 
-            total += weight;
-            mean += weight * term;
-            square += weight * term * term;
-          }
-        sum.value += log (total);
-        sum.slope += mean / total;
-        sum.curvature += square / total - mean * mean / total / total;
-      }
+          total += weight;
+          mean += weight * term;
+          square += weight * term * term;
+        }
+      sum.value += log (total);
+      sum.slope += mean / total;
+      sum.curvature += square / total - mean * mean / total / total;
+    }
 
   return sum;
 }
@@ -131,42 +128,30 @@ find_chance (const Work *self, gsize person, const Terms *row, double overlap, d
   return exp (at.value - t * statistic) / fmax (1, -t * sqrt (2 * G_PI * at.curvature));
 }
 
-/* lz* hardly changes with a small error in ability, so the nearest point of the grid serves. */
-static const Terms *
-get_row (const Work *self, double ability)
-{
-  const double *grid = self->sample->grid;
-  const long point = lround ((ability - grid[0]) / (grid[1] - grid[0]));
-
-  return self->terms
-         + CLAMP (point, 0, N_POINTS - 1) * self->first_terms[self->sample->bank->n_items];
-}
-
+/* @row has the terms of all items at the person's ability. */
 static void
-fit_person (const Work *self, gsize i)
+fit_person (const Work *self, gsize i, const Terms *row)
 {
   const TailorScoredSample *sample = self->sample;
-  const Terms *row = get_row (self, sample->abilities[i]);
   Terms sum = { 0 };
   gsize n_answers = 0;
   double overlap, statistic, variance;
 
-  for (gsize w = 0; w < sample->answers->stride; w++)
-    for (guint64 word = tailor_answered_word (sample->answers, i, w, sample->usable); word != 0;)
-      {
-        const gsize j = 64 * w + tailor_bits_pop (&word);
-        const Terms *own =
-            &row[self->first_terms[j] + tailor_scored_sample_get_category (sample, i, j)];
+  for (TailorWalk at = tailor_answers_walk (sample->answers, i);
+       tailor_scored_sample_next (sample, &at);)
+    {
+      const Terms *own = &row[self->first_terms[at.item]
+                              + tailor_item_read_walk (&sample->bank->items[at.item], &at)];
 
-        sum.surprise += own->surprise;
-        sum.score += own->score;
-        sum.square += own->square;
-        sum.surprise_variance += own->surprise_variance;
-        sum.covariance += own->covariance;
-        sum.information += own->information;
-        sum.points_variance += own->points_variance;
-        n_answers++;
-      }
+      sum.surprise += own->surprise;
+      sum.score += own->score;
+      sum.square += own->square;
+      sum.surprise_variance += own->surprise_variance;
+      sum.covariance += own->covariance;
+      sum.information += own->information;
+      sum.points_variance += own->points_variance;
+      n_answers++;
+    }
 
   overlap = sum.information > 0 ? sum.covariance / sum.information : 0;
   statistic = sum.surprise - overlap * sum.score;
@@ -180,18 +165,26 @@ fit_person (const Work *self, gsize i)
       self->fits[i].lz < SUSPECT_LZ ? find_chance (self, i, row, overlap, statistic) : 1;
 }
 
+/* lz* hardly changes with a small error in ability, so the persons nearest a @point of the grid
+ * share its terms. */
 static void
-fit_persons (gsize first, gsize end, guint worker, gpointer user_data)
+fit_at_point (gsize point, gsize end, guint worker, gpointer user_data)
 {
   const Work *self = user_data;
+  const TailorScoredSample *sample = self->sample;
+  const TailorBank *bank = sample->bank;
+  g_autofree Terms *row = NULL;
 
-  for (gsize i = first; i < end; i++)
-    {
-      self->fits[i] = (TailorPersonFit){ NAN, NAN };
-      self->chances[i] = NAN;
-      if (!isnan (self->sample->abilities[i]))
-        fit_person (self, i);
-    }
+  if (memchr (self->points, (int) point, sample->answers->n_persons) == NULL)
+    return;
+
+  row = g_new0 (Terms, self->first_terms[bank->n_items]);
+  for (gsize j = 0; j < bank->n_items; j++)
+    if (tailor_bits_get (sample->usable, j))
+      fill_terms (&bank->items[j], sample->grid[point], row + self->first_terms[j]);
+  for (gsize i = 0; i < sample->answers->n_persons; i++)
+    if (self->points[i] == point && !tailor_context_is_cancelled (self->context))
+      fit_person (self, i, row);
 }
 
 TailorPersonFit *
@@ -200,21 +193,24 @@ tailor_person_fit_find (const TailorScoredSample *sample, TailorContext *context
   const TailorBank *bank = sample->bank;
   const gsize n_persons = sample->answers->n_persons;
   g_autofree gsize *first_terms = g_new0 (gsize, bank->n_items + 1);
-  g_autofree double *chances = g_new0 (double, n_persons);
-  g_autofree Terms *terms = NULL;
-  Work work = { sample, first_terms, NULL, g_new0 (TailorPersonFit, n_persons), chances };
+  g_autofree guint8 *points = g_malloc (n_persons);
+  g_autofree double *chances = g_new (double, n_persons);
+  Work work = { sample, context, first_terms, points, g_new (TailorPersonFit, n_persons), chances };
   double bound;
 
   for (gsize j = 0; j < bank->n_items; j++)
     first_terms[j + 1] = first_terms[j] + tailor_item_get_n_categories (&bank->items[j]);
-  work.terms = terms = g_new (Terms, N_POINTS * first_terms[bank->n_items]);
-  for (gsize q = 0; q < N_POINTS; q++)
-    for (gsize j = 0; j < bank->n_items; j++)
-      if (tailor_bits_get (sample->usable, j))
-        fill_terms (&bank->items[j], sample->grid[q],
-                    terms + q * first_terms[bank->n_items] + first_terms[j]);
+  for (gsize i = 0; i < n_persons; i++)
+    {
+      const double place =
+          (sample->abilities[i] - sample->grid[0]) / (sample->grid[1] - sample->grid[0]);
 
-  tailor_parallel_for (context, n_persons, BLOCK, fit_persons, &work);
+      points[i] = isnan (place) ? N_POINTS : lround (CLAMP (place, 0, N_POINTS - 1));
+      work.fits[i] = (TailorPersonFit){ NAN, NAN };
+      chances[i] = NAN;
+    }
+
+  tailor_parallel_for (context, N_POINTS, 1, fit_at_point, &work);
   bound = tailor_discoveries_find_bound (chances, n_persons, FALSE_ALARMS);
   for (gsize i = 0; i < n_persons; i++)
     work.fits[i].misfits = chances[i] <= bound && work.fits[i].infit >= MIN_INFIT;

@@ -273,7 +273,8 @@ test_booklet (Work *self, const TailorBooklets *design, guint32 booklet)
   self->counts = counts;
   self->abilities = abilities;
   for (gsize i = 0; i < sample->answers->n_persons; i++)
-    if (design->booklet_of_person[i] == booklet && !isnan (sample->abilities[i]))
+    if (design->booklet_of_person[i] == booklet && !isnan (sample->abilities[i])
+        && !tailor_context_is_cancelled (self->context))
       {
         if (n_persons++ == 0)
           memcpy (others, tailor_scored_sample_get_prior (sample, i), N_POINTS * sizeof *others);

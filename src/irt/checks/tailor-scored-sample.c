@@ -1,7 +1,5 @@
 #include "irt/checks/tailor-scored-sample.h"
 
-#include "stats/tailor-levels.h"
-
 #define N_POINTS TAILOR_QUADRATURE_POINTS
 #define BLOCK 256
 /* A bank's population is estimated from so many persons at most, in so many rounds of EM. */
@@ -12,12 +10,6 @@
 /* A narrower population would fall between the points of the grid. */
 #define MIN_SD 0.25
 
-static TailorQuadrature
-get_quadrature (const TailorScoredSample *self)
-{
-  return (TailorQuadrature){ N_POINTS, 1, self->grid, self->population.weights };
-}
-
 static TailorScoredSample *
 start_sample (const TailorAnswers *answers,
               const TailorBank *bank,
@@ -25,7 +17,6 @@ start_sample (const TailorAnswers *answers,
               const TailorSeed *seed)
 {
   TailorScoredSample *self = g_new (TailorScoredSample, 1);
-  TailorQuadrature quadrature;
 
   *self = (TailorScoredSample){ .answers = answers,
                                 .bank = tailor_bank_ref (bank),
@@ -34,8 +25,8 @@ start_sample (const TailorAnswers *answers,
                                 .abilities = g_new0 (double, answers->n_persons),
                                 .draws = g_new0 (guint8, answers->n_persons) };
   memcpy (self->grid, grid, sizeof self->grid);
-  quadrature = get_quadrature (self);
-  self->likelihoods = tailor_likelihoods_new (bank, &quadrature);
+  self->likelihoods = tailor_likelihoods_new (
+      bank, &(TailorQuadrature){ N_POINTS, 1, self->grid, self->population.weights });
   for (gsize j = 0; j < bank->n_items; j++)
     if (tailor_item_is_usable (&bank->items[j]))
       tailor_bits_set (self->usable, j);
@@ -47,25 +38,23 @@ static void
 score_persons (gsize first, gsize end, guint worker, gpointer user_data)
 {
   TailorScoredSample *self = user_data;
-  const TailorQuadrature quadrature = get_quadrature (self);
 
   for (gsize i = first; i < end; i++)
     {
       double posterior[N_POINTS], rest;
-      guint64 answered = 0;
+      TailorWalk at = tailor_answers_walk (self->answers, i);
       TailorRandom random;
       guint8 point = 0;
 
-      for (gsize w = 0; w < self->answers->stride; w++)
-        answered |= tailor_answered_word (self->answers, i, w, self->usable);
       self->abilities[i] = NAN;
       self->draws[i] = N_POINTS / 2;
-      if (answered == 0)
+      if (!tailor_scored_sample_next (self, &at))
         continue;
 
-      tailor_posterior_find (self->likelihoods, tailor_scored_sample_get_prior (self, i),
-                             self->answers, i, posterior);
-      self->abilities[i] = tailor_posterior_measure (&quadrature, posterior).mean;
+      self->abilities[i] =
+          tailor_posterior_estimate (self->likelihoods, tailor_scored_sample_get_prior (self, i),
+                                     self->answers, i, posterior)
+              .mean;
 
       tailor_random_init (&random, &self->seed, TAILOR_PURPOSE_IMPUTATION, i);
       rest = tailor_random_uniform (&random);
@@ -139,7 +128,7 @@ improve_population (const double *grid,
 }
 
 static void
-choose_population (TailorScoredSample *self)
+choose_population (TailorScoredSample *self, const TailorContext *context)
 {
   const gsize n = MIN (self->answers->n_persons, POPULATION_PERSONS);
   const TailorPopulation flat = make_normal (self->grid, 0, INFINITY);
@@ -148,8 +137,12 @@ choose_population (TailorScoredSample *self)
   double standard, latest;
 
   for (gsize i = 0; i < n; i++)
-    tailor_posterior_find (self->likelihoods, flat.weights, self->answers,
-                           (guint64) i * self->answers->n_persons / n, likelihoods + i * N_POINTS);
+    if (tailor_context_is_cancelled (context))
+      return;
+    else
+      tailor_posterior_find (self->likelihoods, flat.weights, self->answers,
+                             (guint64) i * self->answers->n_persons / n,
+                             likelihoods + i * N_POINTS);
 
   latest = standard = improve_population (self->grid, likelihoods, n, &estimate);
   for (guint round = 0; round < POPULATION_ROUNDS; round++)
@@ -176,7 +169,7 @@ tailor_scored_sample_new_for_bank (const TailorAnswers *answers,
   for (int q = 0; q < N_POINTS; q++)
     grid[q] = tailor_quadrature_point (q);
   self = start_sample (answers, bank, grid, seed);
-  choose_population (self);
+  choose_population (self, context);
   tailor_parallel_for (context, answers->n_persons, BLOCK, score_persons, self);
 
   return self;

@@ -42,6 +42,17 @@ void tailor_scored_sample_free (TailorScoredSample *self);
 /* Returns: (transfer none): the share of @person's population at each point of the grid. */
 const double *tailor_scored_sample_get_prior (const TailorScoredSample *self, gsize person);
 
+/* Goes to the next answer of a walk that is to a usable item. Returns FALSE if there is none. */
+static inline gboolean
+tailor_scored_sample_next (const TailorScoredSample *self, TailorWalk *at)
+{
+  while (tailor_walk_next (at))
+    if (tailor_bits_get (self->usable, at->item))
+      return TRUE;
+
+  return FALSE;
+}
+
 static inline guint
 tailor_scored_sample_get_category (const TailorScoredSample *self, gsize person, gsize item)
 {

@@ -19,15 +19,10 @@ tailor_classify_by_score (const TailorConversion *conversion, gsize cut)
 {
   TailorClassification self = { 0 };
 
-  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-    {
-      double chance = 0;
-
-      for (gsize score = cut; score <= conversion->top_score; score++)
-        chance += conversion->chances[score * TAILOR_QUADRATURE_POINTS + q];
-      add_persons (&self, conversion->population.weights[q], chance,
-                   conversion->curve[q].mean >= cut);
-    }
+  for (gsize p = 0; p < conversion->n_points; p++)
+    add_persons (&self, conversion->points[p].share,
+                 tailor_conversion_get_pass_chance (conversion, p, cut),
+                 conversion->points[p].test.mean >= cut);
 
   return self;
 }
@@ -37,13 +32,13 @@ tailor_classify_by_ability (const TailorConversion *conversion, double cut)
 {
   TailorClassification self = { 0 };
 
-  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
+  for (gsize p = 0; p < conversion->n_points; p++)
     {
-      const double distance = conversion->grid[q] - cut;
+      const TailorConversionPoint *point = &conversion->points[p];
+      const double distance = point->ability - cut;
 
-      add_persons (&self, conversion->population.weights[q],
-                   gsl_cdf_ugaussian_P (distance * sqrt (conversion->curve[q].information)),
-                   distance >= 0);
+      add_persons (&self, point->share,
+                   gsl_cdf_ugaussian_P (distance * sqrt (point->test.information)), distance >= 0);
     }
 
   return self;

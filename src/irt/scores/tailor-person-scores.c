@@ -10,7 +10,6 @@ typedef struct
   const TailorAnswers *answers;
   const TailorCalibration *calibration;
   TailorAbilityEstimator estimator;
-  const TailorQuadrature *quadrature;
   const TailorLikelihoods *likelihoods;
   double *abilities;
   double *errors;
@@ -25,10 +24,8 @@ score_person (const Scoring *self, gsize person)
   const TailorScorer scorer = { self->estimator, self->conversion->bank->items, self->answers,
                                 prior->mean, prior->sd };
   double posterior[TAILOR_QUADRATURE_POINTS];
-  TailorPosteriorMoments moments;
-
-  tailor_posterior_find (self->likelihoods, prior->weights, self->answers, person, posterior);
-  moments = tailor_posterior_measure (self->quadrature, posterior);
+  const TailorPosteriorMoments moments = tailor_posterior_estimate (
+      self->likelihoods, prior->weights, self->answers, person, posterior);
 
   return self->estimator == TAILOR_ABILITY_EAP
              ? (TailorAbility){ moments.mean, sqrtf (moments.variance) }
@@ -42,10 +39,9 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
 
   for (gsize i = first; i < end; i++)
     {
-      const gsize n_answers = tailor_answers_count_right (self->answers, i)
-                              + tailor_answers_count_wrong (self->answers, i);
-      const TailorAbility ability =
-          n_answers > 0 ? score_person (self, i) : (TailorAbility){ NAN, NAN };
+      const TailorAbility ability = tailor_answers_count_answered (self->answers, i) > 0
+                                        ? score_person (self, i)
+                                        : (TailorAbility){ NAN, NAN };
 
       self->abilities[i] = ability.theta;
       self->errors[i] = ability.bounded ? NAN : ability.error;
@@ -66,7 +62,7 @@ tailor_person_scores_find (const TailorConversion *conversion,
   g_autoptr (TailorLikelihoods) likelihoods =
       tailor_likelihoods_new (conversion->bank, &quadrature);
 
-  tailor_parallel_for (context, answers->n_persons, PERSON_BLOCK, score_block,
-                       &(Scoring){ conversion, answers, calibration, estimator, &quadrature,
-                                   likelihoods, abilities, errors });
+  tailor_parallel_for (
+      context, answers->n_persons, PERSON_BLOCK, score_block,
+      &(Scoring){ conversion, answers, calibration, estimator, likelihoods, abilities, errors });
 }
