@@ -164,7 +164,8 @@ test_replays_an_adaptive_test (void)
   g_auto (Run) shortest = run_on (tailor_cohort_ref (cohort), "length=1");
   g_auto (Run) whole = run_on (tailor_cohort_ref (cohort), "length=24");
 
-  g_assert_cmpfloat (run.measures.person_validity, >, adaptive.measures.person_validity - 0.09);
+  /* Half of the answers lose .09 on average, give or take .02. */
+  g_assert_cmpfloat (run.measures.person_validity, >, adaptive.measures.person_validity - 0.13);
   /* The items on file give away the answers that chose them, which must not reach the score. */
   g_assert_cmpfloat (shortest.measures.person_validity, <, 0.65);
   g_assert_cmpfloat (get_coverage (&whole), >, 0.88);
@@ -382,6 +383,36 @@ test_looking_changes_nothing (gconstpointer design)
   g_assert_cmpmem (watched->estimates.person_scores, size, scores, size);
 }
 
+/* Each person has answers to a stretch of the items, so the design has an axis. */
+static void
+test_compact_rows (gconstpointer design)
+{
+  g_autoptr (TailorCohort) whole = tailor_test_simulate (design, 2);
+  g_autoptr (TailorSettings) settings = tailor_test_method ("method=bayes length=10");
+  const gsize n_persons = whole->answers->n_persons, n_items = whole->answers->n_items;
+  g_autoptr (TailorAnswers) answers = tailor_answers_new (n_persons, n_items);
+
+  if (whole->answers->full_points != NULL)
+    tailor_answers_set_full_points (answers, whole->answers->full_points);
+  for (gsize i = 0; i < n_persons; i++)
+    for (gsize j = i * (n_items - 40) / n_persons, k = 0; k < 20; k++, j += 2 - i % 2)
+      tailor_answers_set_points (answers, i, j, tailor_answers_get_points (whole->answers, i, j));
+
+  g_auto (Run) dense = run_on (tailor_cohort_new_real (answers), "length=10");
+  g_autoptr (TailorAnswers) compact = tailor_answers_convert (answers, TAILOR_STORAGE_COMPACT);
+  g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (compact);
+  g_autoptr (TailorTestPlan) plan = tailor_test_plan_new (n_items);
+  g_autoptr (TailorRunner) runner =
+      tailor_runner_new_for_answers (settings, compact, plan, TAILOR_RECORD_OUTCOME, NULL, NULL);
+  const TailorOutcome *outcome = tailor_runner_run (runner, cohort, &(TailorSeed){ 1 }, NULL);
+
+  g_assert_nonnull (outcome->seen->shape);
+  g_assert_cmpmem (outcome->estimates.person_scores, n_persons * sizeof (double),
+                   dense.estimates->person_scores, n_persons * sizeof (double));
+  g_assert_cmpuint (outcome->estimates.n_filled, ==,
+                    tailor_answers_count (dense.estimates->relations));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -405,6 +436,10 @@ main (int argc, char **argv)
                         test_looking_changes_nothing);
   g_test_add_data_func ("/Tailor/Bayes/looking/points", "model=grm persons=100 items=20",
                         test_looking_changes_nothing);
+  g_test_add_data_func ("/Tailor/Bayes/compact/plain", "model=3pl persons=300 items=200",
+                        test_compact_rows);
+  g_test_add_data_func ("/Tailor/Bayes/compact/points", "model=grm persons=100 items=150",
+                        test_compact_rows);
   g_test_add_func ("/Tailor/Bayes/stopping", test_stopping);
   g_test_add_func ("/Tailor/Bayes/implied-answers-keep-their-confidence",
                    test_implied_answers_keep_their_confidence);

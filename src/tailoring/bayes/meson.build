@@ -9,6 +9,7 @@ engine_sources += files(
   'tailor-latent-regression.c',
   'tailor-learned-bank.c',
   'tailor-learner.c',
+  'tailor-like-items.c',
   'tailor-positions.c',
   'tailor-scorer.c',
   'tailor-snapshot.c',

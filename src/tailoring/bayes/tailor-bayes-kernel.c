@@ -6,6 +6,7 @@
 #include "tailoring/bayes/tailor-bayes-kernel.h"
 
 #include "irt/abilities/tailor-evidence-vector.h"
+#include "irt/abilities/tailor-site-vector.h"
 
 #define LANES TAILOR_LANES
 #define BATCH TAILOR_BAYES_BATCH
@@ -21,13 +22,15 @@
  * slip can add to the variance, by at most this share. */
 #define MOST_NARROWING 0.9f
 #define MOST_WIDENING 0.3f
+/* See tailor_cavity_find(). */
+#define WIDEST_SITE 50
 
 /* Keeps the variance of a logit without slopes above zero. */
 #define LEAST_VARIANCE 1e-9f
 
 /* Where a logit's variance is above this, the curve is so steep beside the cavity that the cavity's
  * shape matters, which is only roughly normal. The answer then teaches less about the item. */
-#define TRUSTED_VARIANCE 2.2f
+#define TRUSTED_VARIANCE 3.0f
 
 /* The members of a TailorBayesCategory and of a TailorBayesEvidence, with a person in each lane. */
 typedef union
@@ -54,17 +57,11 @@ typedef struct
   TailorFloats covariance[ABILITIES][ABILITIES]; /* The lower triangle. */
 } Posteriors;
 
-typedef struct
-{
-  TailorFloats precision;
-  TailorFloats shift; /* The precision times the mean. */
-} Sites;
-
 /* The n-th answer of each person in the batch. */
 typedef struct
 {
   guint32 categories[BATCH];
-  Sites sites[GROUPS];
+  TailorSiteVector sites[GROUPS];
 } Turn;
 
 /* The chance L of an answer, averaged over a normal logit, and derivatives as shares of L. */
@@ -82,12 +79,7 @@ typedef struct
 {
   Categories answer;
   TailorFloats lever[ABILITIES]; /* The posterior covariance of each ability with the logit. */
-  /* The cavity's mean lies @to_cavity levers from the posterior's, and the variance of its logit is
-   * @widening times as large. */
-  TailorFloats to_cavity;
-  TailorFloats widening;
-  TailorFloats mean; /* Of the logit, in the cavity. */
-  TailorFloats variance;
+  TailorCavity cavity;           /* Its mean abilities lie `pull` levers from the posterior's. */
   Prediction prediction;
 } Renewal;
 
@@ -227,7 +219,7 @@ predict_any (const Categories *answer, TailorFloats mean, TailorFloats variance)
 INLINE void
 find_cavity (Renewal *self,
              const Posteriors *posteriors,
-             const Sites *sites,
+             const TailorSiteVector *sites,
              guint n_abilities,
              gboolean is_first)
 {
@@ -246,15 +238,10 @@ find_cavity (Renewal *self,
       self->lever[r] = lever;
     }
 
-  if (!is_first)
-    {
-      self->widening = 1 / tailor_floats_clamp (1 - sites->precision * variance, 0.02f, 50);
-      self->to_cavity = (sites->precision * mean - sites->shift) * self->widening;
-      mean += self->to_cavity * variance;
-      variance *= self->widening;
-    }
-  self->mean = mean;
-  self->variance = variance;
+  if (is_first)
+    self->cavity = (TailorCavity){ mean, variance };
+  else
+    self->cavity = tailor_cavity_find (*sites, mean, variance, WIDEST_SITE);
 }
 
 /* Adds to the @sums what the answers say of their items, given the cavity. */
@@ -268,10 +255,10 @@ add_evidence (const Renewal *self,
   const Prediction *prediction = &self->prediction;
   /* A steeper slope moves the logit's mean, and adds to its variance, which flattens the curve. */
   const TailorFloats flattening =
-      self->widening * prediction->by_scale
-      / ((float) (1 / TAILOR_LOGIT_BLUR) + self->variance + self->answer.blur);
-  const TailorFloats by_lever = prediction->score * self->to_cavity - flattening;
-  const TailorFloats root = tailor_floats_clamp (TRUSTED_VARIANCE / self->variance, 0, 1);
+      self->cavity.widening * prediction->by_scale
+      / ((float) (1 / TAILOR_LOGIT_BLUR) + self->cavity.variance + self->answer.blur);
+  const TailorFloats by_lever = prediction->score * self->cavity.pull - flattening;
+  const TailorFloats root = tailor_floats_clamp (TRUSTED_VARIANCE / self->cavity.variance, 0, 1);
   const TailorFloats trust = root * root, weight = trust * prediction->weight;
   const TailorFloats gradient[3] = {
     prediction->score * posteriors->mean[0] + by_lever * self->lever[0],
@@ -307,24 +294,24 @@ add_evidence (const Renewal *self,
 INLINE void
 match_moments (const Renewal *self,
                Posteriors *posteriors,
-               Sites *sites,
+               TailorSiteVector *sites,
                guint n_abilities,
                gboolean is_first)
 {
   /* The answer moves the logit by variance × score, and takes a share of its variance away. */
   const TailorFloats score = self->prediction.score;
-  const TailorFloats narrowing = tailor_floats_clamp (self->prediction.curvature * self->variance,
-                                                      -MOST_WIDENING, MOST_NARROWING);
-  const TailorFloats tightness = narrowing * (1 / self->variance);
+  const TailorFloats narrowing = tailor_floats_clamp (
+      self->prediction.curvature * self->cavity.variance, -MOST_WIDENING, MOST_NARROWING);
+  const TailorFloats tightness = narrowing * (1 / self->cavity.variance);
   const TailorFloats gain = 1 / (1 - narrowing);
   TailorFloats move = score, tighten = tightness;
 
   if (!is_first)
     {
-      move = self->to_cavity + self->widening * score;
-      tighten = self->widening * (self->widening * tightness - sites->precision);
+      move = self->cavity.pull + self->cavity.widening * score;
+      tighten = self->cavity.widening * (self->cavity.widening * tightness - sites->precision);
     }
-  *sites = (Sites){ gain * tightness, gain * (score + self->mean * tightness) };
+  *sites = (TailorSiteVector){ gain * tightness, gain * (score + self->cavity.mean * tightness) };
 #pragma GCC unroll 16
   for (guint r = 0; r < n_abilities; r++)
     {
@@ -360,7 +347,7 @@ renew_sites (const TailorBayesModel *model,
     }
   for (Renewal *each = renewals; each < renewals + n_groups; each++)
     each->prediction = (has_graded ? predict_any : predict_logistic) (
-        &each->answer, each->mean, each->variance + each->answer.blur);
+        &each->answer, each->cavity.mean, each->cavity.variance + each->answer.blur);
   for (gsize g = 0; sums != NULL && g < n_groups; g++)
     add_evidence (&renewals[g], &groups[g], turn->categories + g * LANES, n_abilities, sums);
   for (gsize g = 0; g < n_groups; g++)

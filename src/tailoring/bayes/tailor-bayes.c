@@ -26,16 +26,19 @@ typedef struct
   double growth;
 } Pace;
 
-#define SMALL_COHORT 2000
-#define LARGE_COHORT 8000
-#define EAGER_GROWTH 1.02 /* A step after nearly every batch. */
-static const Pace small_cohort_pace = { 28, 6, 1.05 };
-static const Pace large_cohort_pace = { 18, 3, 1.15 };
-static const Pace huge_cohort_pace = { 1, 1, 1.25 };
+#define HUGE_COHORT 8000
+static const Pace usual_pace = { 18, 3, 1.15 };
+static const Pace huge_cohort_pace = { 4, 3, 1.25 };
+#define BATCH_GROWTH 1.02 /* A step after nearly every batch. */
+/* Further abilities take more steps to learn, and so do persons who come one by one. */
+#define EAGER_GROWTH 1.05
+
+/* The gains of a larger pool are kept on the heap. */
+#define GAINS_ON_STACK 1024
 
 /* Before the final scores, so many steps bring the items to rest, or twice as many with further
  * abilities, unless the answers have grown by less than this factor since they last did. */
-#define CONVERGING_STEPS 3
+#define CONVERGING_STEPS 2
 #define CONVERGED_GROWTH 1.01
 #define LEAST_STEPS 12
 
@@ -88,10 +91,7 @@ bayes_destroy (TailorMethod *method)
 static const Pace *
 get_pace (const TailorRunState *state)
 {
-  if (state->max_persons > LARGE_COHORT)
-    return &huge_cohort_pace;
-
-  return state->max_persons <= SMALL_COHORT ? &small_cohort_pace : &large_cohort_pace;
+  return state->max_persons > HUGE_COHORT ? &huge_cohort_pace : &usual_pace;
 }
 
 /* Brings the scores up to date with the learner. */
@@ -121,7 +121,7 @@ bayes_start (TailorMethod *method)
   self->has_rounds = FALSE;
   self->n_steps = 0;
   self->n_converged = 0;
-  self->growth = get_pace (method->state)->growth;
+  self->growth = method->state->max_persons > HUGE_COHORT ? huge_cohort_pace.growth : EAGER_GROWTH;
   tailor_learner_reset (self->learner);
   tailor_chooser_reset (self->chooser);
   adopt_learning (self);
@@ -149,6 +149,10 @@ bayes_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespo
 {
   const Bayes *self = (Bayes *) method;
   const gboolean may_stop = may_stop_early (method->state);
+  const gsize n_gains = 64 * method->state->stride;
+  _Alignas(64) float on_stack[GAINS_ON_STACK];
+  float *gains =
+      n_gains <= GAINS_ON_STACK ? on_stack : g_aligned_alloc (n_gains, sizeof (float), 64);
   gsize n_questions = 0;
 
   for (gsize next = 0; next < n;)
@@ -169,14 +173,16 @@ bayes_select (TailorMethod *method, const guint32 *persons, gsize n, TailorRespo
       for (gsize k = 0; k < n_batch; k++)
         if (!(may_stop && tailor_scorer_has_stopped (self->scorer, batch[k])))
           {
-            TailorScored scored;
+            const TailorCandidate candidate =
+                tailor_scorer_describe (self->scorer, batch[k], &posteriors[k]);
 
-            tailor_scorer_describe (self->scorer, batch[k], &posteriors[k], &scored);
             questions[n_questions++] =
                 (TailorResponse){ batch[k], tailor_chooser_choose (self->chooser, batch[k],
-                                                                   &scored.candidate) };
+                                                                   &candidate, gains) };
           }
     }
+  if (gains != on_stack)
+    g_aligned_free (gains);
 
   return n_questions;
 }
@@ -186,12 +192,12 @@ bayes_weigh (TailorMethod *method, gsize person, float *gains)
 {
   const Bayes *self = (Bayes *) method;
   TailorBayesPosterior posterior;
-  TailorScored scored;
+  TailorCandidate candidate;
 
   tailor_learner_score (self->learner, &(guint32){ person }, 1, !may_stop_early (method->state),
                         &posterior);
-  tailor_scorer_describe (self->scorer, person, &posterior, &scored);
-  tailor_chooser_weigh (self->chooser, person, &scored.candidate, gains);
+  candidate = tailor_scorer_describe (self->scorer, person, &posterior);
+  tailor_chooser_weigh (self->chooser, person, &candidate, gains);
 
   return TRUE;
 }
@@ -227,14 +233,14 @@ has_converged (const Bayes *self)
   return self->parent.state->n_responses <= self->n_converged * CONVERGED_GROWTH;
 }
 
-/* Brings the items to rest, and returns the steps that it took. The last reads everyone, unless
- * only scores are wanted. */
+/* Brings the items to rest, and returns the steps that it took. The last reads everyone. Where
+ * only scores are wanted, one step on the sample does as well. */
 static guint32
 converge (Bayes *self, gboolean scores_only)
 {
   const guint n_abilities = tailor_learner_get_n_abilities (self->learner);
-  const guint32 n_steps =
-      MAX (self->n_steps + CONVERGING_STEPS * MIN (n_abilities, 2), LEAST_STEPS) - self->n_steps;
+  const guint32 n_more = scores_only ? 1 : CONVERGING_STEPS * MIN (n_abilities, 2);
+  const guint32 n_steps = MAX (self->n_steps + n_more, LEAST_STEPS) - self->n_steps;
 
   for (guint32 step = 1; step <= n_steps; step++)
     tailor_learner_step (self->learner, TAILOR_STEP_TO_SCORE, step == n_steps && !scores_only);
@@ -266,10 +272,9 @@ bayes_plan_batch (TailorMethod *method, const TailorRoundProgress *round, Tailor
   self->has_rounds = TRUE;
   if (round->n_batches < n_batches)
     {
-      /* Further abilities take more steps to learn. */
-      const gboolean is_eager = n_batches > 1 || tailor_learner_get_n_abilities (self->learner) > 1;
+      const gboolean has_further = tailor_learner_get_n_abilities (self->learner) > 1;
 
-      self->growth = is_eager ? EAGER_GROWTH : pace->growth;
+      self->growth = n_batches > 1 ? BATCH_GROWTH : has_further ? EAGER_GROWTH : pace->growth;
       *batch = gather_batch (self, round->n_batches, n_batches);
       return TRUE;
     }
@@ -288,18 +293,20 @@ bayes_plan_batch (TailorMethod *method, const TailorRoundProgress *round, Tailor
   return FALSE;
 }
 
-/* @estimates is (nullable). */
+/* Brings everyone up to date, and returns what their scores imply. */
 static TailorImplication
-score_everyone (Bayes *self, TailorEstimates *estimates)
+imply (Bayes *self)
 {
-  return tailor_scorer_score_everyone (
-      self->scorer, tailor_learned_bank_find_limits (self->bank, self->confidence), estimates);
+  tailor_scorer_score_everyone (self->scorer, NULL);
+
+  return tailor_scorer_imply (self->scorer,
+                              tailor_learned_bank_find_limits (self->bank, self->confidence));
 }
 
 static guint64
 bayes_count_filled (TailorMethod *method)
 {
-  const TailorImplication implication = score_everyone ((Bayes *) method, NULL);
+  const TailorImplication implication = imply ((Bayes *) method);
 
   return tailor_implication_find (&implication, NULL, method->state->context);
 }
@@ -309,7 +316,7 @@ bayes_observe (TailorMethod *method, TailorRoundScores *scores)
 {
   Bayes *self = (Bayes *) method;
   const TailorRunState *state = method->state;
-  const TailorImplication implication = score_everyone (self, NULL);
+  const TailorImplication implication = imply (self);
   g_autoptr (GVariant) items = tailor_implication_save_items (&implication);
 
   memcpy (scores->person_scores, implication.thetas, state->n_persons * sizeof (float));
@@ -326,26 +333,37 @@ bayes_observe_person (TailorMethod *method, gsize person)
   return tailor_scorer_get_standing (((Bayes *) method)->scorer, person);
 }
 
+/* Fills the implied answers and all that is about the items. */
+static void
+estimate_items (Bayes *self, TailorEstimates *estimates)
+{
+  const TailorRunState *state = self->parent.state;
+  const TailorImplication implication = imply (self);
+
+  estimates->n_filled =
+      tailor_implication_find (&implication, estimates->relations, state->context);
+  for (gsize j = 0; j < state->n_items; j++)
+    estimates->item_scores[j] = tailor_learned_bank_place (self->bank, j);
+  tailor_learned_bank_copy_to (self->bank, estimates->bank);
+}
+
 static void
 bayes_estimate (TailorMethod *method, TailorEstimates *estimates)
 {
   Bayes *self = (Bayes *) method;
   const gboolean is_provisional = !has_converged (self);
-  TailorImplication implication;
 
   if (is_provisional)
     {
       tailor_learner_save (self->learner);
-      converge (self, FALSE);
+      converge (self, estimates->scores_only);
       follow_learner (self);
     }
 
-  implication = score_everyone (self, estimates);
+  tailor_scorer_score_everyone (self->scorer, estimates);
   tailor_tie_close_scores (method->state, estimates->person_scores);
-  tailor_implication_find (&implication, estimates->relations, method->state->context);
-  for (gsize j = 0; j < method->state->n_items; j++)
-    estimates->item_scores[j] = tailor_learned_bank_place (self->bank, j);
-  tailor_learned_bank_copy_to (self->bank, estimates->bank);
+  if (!estimates->scores_only)
+    estimate_items (self, estimates);
 
   /* The run goes on as if nobody had looked. */
   if (is_provisional)
@@ -403,7 +421,7 @@ const TailorMethodClass tailor_bayes_method = {
              .series = 2 },
   .traits = TAILOR_METHOD_ADAPTS | TAILOR_METHOD_ESTIMATES_ABILITY | TAILOR_METHOD_LEARNS_BANK
             | TAILOR_METHOD_STOPS_AT_PRECISION | TAILOR_METHOD_PREDICTS_ANSWERS
-            | TAILOR_METHOD_CAPS_EXPOSURE,
+            | TAILOR_METHOD_CAPS_EXPOSURE | TAILOR_METHOD_RUNS_COMPACT,
   .settings = &group,
   .get_variant = bayes_get_variant,
   .get_usual_length = bayes_get_usual_length,

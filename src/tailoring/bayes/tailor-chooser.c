@@ -1,6 +1,6 @@
 #include "tailoring/bayes/tailor-chooser.h"
 
-#include "irt/tailor-floats.h"
+#include "tailoring/calibrated/tailor-calibrated-kernel.h"
 
 #define ABILITIES TAILOR_BAYES_ABILITIES
 
@@ -11,8 +11,8 @@
 #define EXPLORING_ROUNDS 30
 #define PERSONS_PER_ITEM 2
 #define BRIEF_TEST 6.0
-#define BRIEF_CROWDING 0.7
-#define BRIEF_CAUTION 0.8
+#define BRIEF_CROWDING 1.5
+#define BRIEF_CAUTION 1.5
 #define TIE_BREAK 0.01
 
 /* See get_evenness(). */
@@ -24,11 +24,11 @@
 #define LEAST_USE 0.3
 
 /* See shade_belief(). */
-#define RANK_PRECISION 1.8
+#define RANK_PRECISION 2.2
 #define SLIGHT_GUESSING 0.015
 #define SKEW_BY_GUESSING 3.0
 #define WIDENING 0.2
-#define SHADING_ANSWERS 3.0f
+#define SHADING_ANSWERS 4.0f
 
 /* An answer from a passage lowers the gain of its other items by about this share. */
 #define PASSAGE_OVERLAP 0.4
@@ -36,19 +36,15 @@
 /* The places in the table of noise that a person's turn may start from. */
 #define N_DRAWS 1024
 
-/* Low bits of a gain that are given up to hold the item's index, in most pools and in the largest.
- */
-#define INDEX_MASK 0x1fff
-#define WIDE_INDEX_MASK 0xffff
-G_STATIC_ASSERT (TAILOR_MAX_ITEMS <= WIDE_INDEX_MASK);
-
 struct _TailorChooser
 {
   const TailorLearner *learner;
   const TailorLearnedBank *bank;
   const TailorRunState *state;
+  TailorChooseGreatestKernel *choose_greatest;
 
   guint64 salt;
+  float rank_precision;
   float skew;
   float *appeals; /* By item: a factor on its gain. */
   float *spreads; /* By item: how far the noise varies the root of its gain. */
@@ -66,6 +62,7 @@ tailor_chooser_new (const TailorLearner *learner,
     .learner = learner,
     .bank = bank,
     .state = state,
+    .choose_greatest = TAILOR_KERNEL_SELECT (tailor_choose_greatest, tailor_isa_get ()),
     .appeals = g_new (float, state->n_items),
     .spreads = g_new (float, state->n_items),
     .noise = g_new (float, state->n_items + N_DRAWS),
@@ -117,7 +114,7 @@ get_evenness (const TailorChooser *self, double crowding)
     return 0;
 
   return crowding * crowding * ramp (crowd->depth, EVEN_ANSWERS, 0)
-         * ramp (state->rules.max_length, SHORTEST_EVEN_TEST, FULLY_EVEN_TEST)
+         * ramp (state->rules.aimed_length, SHORTEST_EVEN_TEST, FULLY_EVEN_TEST)
          * ramp (state->n_persons, SMALLEST_EVEN_COHORT, FULLY_EVEN_COHORT);
 }
 
@@ -133,7 +130,7 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
   const TailorBayesItem *items = tailor_learner_get_items (self->learner);
   const TailorCrowd *crowd = tailor_learner_get_crowd (self->learner);
   const double n_persons = state->max_persons;
-  const gsize length = state->rules.is_usual ? state->n_items : state->rules.max_length;
+  const gsize length = state->rules.is_usual ? state->n_items : state->rules.aimed_length;
   const double brevity = MAX (BRIEF_TEST / length - 1, 0);
   const double crowding =
       n_persons / (n_persons + PERSONS_PER_ITEM * (1 + BRIEF_CROWDING * brevity) * state->n_items);
@@ -151,6 +148,8 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
       self->spreads[j] = TIE_BREAK + prospect * (LEAST_DOUBT + EXPLORATION * items[j].slope_doubt);
       guessing += items[j].terms[TAILOR_GUESS];
     }
+  self->rank_precision =
+      isnan (state->rules.cut) ? RANK_PRECISION * ramp (length, 2, BRIEF_TEST) : 0;
   self->skew = SKEW_BY_GUESSING * (guessing / state->n_items - SLIGHT_GUESSING);
 }
 
@@ -158,7 +157,8 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
  *
  * A normal belief lacks the long lower tail of a person who may have guessed, so it is moved down
  * and widened. And ranks change fastest in the middle of the cohort, so it is drawn towards there,
- * as by an observation of 0. With a cut, the decision is the aim in place of the rank. A wide
+ * as by an observation of 0. That is left out with a cut, whose aim is the decision, and
+ * fades in a brief test, whose second item must split both halves of the cohort. A wide
  * belief would move too far, so all this sets in over the first few answers. */
 static void
 shade_belief (const TailorChooser *self,
@@ -169,7 +169,7 @@ shade_belief (const TailorChooser *self,
   const gsize n = belief->n_abilities;
   const float n_answers = self->state->n_asked[person];
   const float share = (n_answers + 1) / (n_answers + 1 + SHADING_ANSWERS);
-  const float precision = isnan (self->state->rules.cut) ? share * RANK_PRECISION : 0;
+  const float precision = share * self->rank_precision;
   const float pull = precision * belief->mean[0] / (1 + precision * belief->covariance[0]);
 
   for (gsize k = 0; k < n; k++)
@@ -185,16 +185,16 @@ static void
 spread_over_passages (const TailorChooser *self, gsize person, float *gains)
 {
   const TailorTestParts *passages = tailor_learner_get_passages (self->learner);
-  const TailorAnswers *seen = self->state->seen;
-  guint16 n_answered[TAILOR_MAX_ITEMS / 2];
+  const TailorTranscript *transcript = tailor_learner_get_transcript (self->learner, person);
+  g_autofree guint16 *n_answered = g_new0 (guint16, passages->n_groups);
 
-  memset (n_answered, 0, passages->n_groups * sizeof n_answered[0]);
-  for (gsize j = 0; j < seen->n_items; j++)
-    if (passages->of_item[j] != TAILOR_NO_GROUP)
-      n_answered[passages->of_item[j]] += tailor_answers_get (seen, person, j) != TAILOR_MISSING;
-  for (gsize j = 0; j < seen->n_items; j++)
-    if (passages->of_item[j] != TAILOR_NO_GROUP)
-      gains[j] /= 1 + PASSAGE_OVERLAP * n_answered[passages->of_item[j]];
+  for (gsize t = 0; t < transcript->length; t++)
+    if (passages->of_item[transcript->marks[t].item] != TAILOR_NO_GROUP)
+      n_answered[passages->of_item[transcript->marks[t].item]]++;
+  for (TailorWalk at = tailor_run_state_walk_eligible (self->state, person);
+       tailor_walk_next (&at);)
+    if (passages->of_item[at.item] != TAILOR_NO_GROUP)
+      gains[at.item] /= 1 + PASSAGE_OVERLAP * n_answered[passages->of_item[at.item]];
 }
 
 /* The place in the table of noise for the present turn of @person: a hash of both, with the salt.
@@ -209,6 +209,15 @@ draw_place (const TailorChooser *self, gsize person)
   return ((mixed ^ mixed >> 32) * golden >> 32) % N_DRAWS;
 }
 
+/* The factor on the gain of @item, for a person who has this row of @noise. */
+static inline float
+get_favour (const TailorChooser *self, const float *noise, gsize item)
+{
+  const float luck = 1 + self->spreads[item] * noise[item];
+
+  return self->appeals[item] * luck * luck;
+}
+
 void
 tailor_chooser_weigh (const TailorChooser *self,
                       gsize person,
@@ -221,37 +230,30 @@ tailor_chooser_weigh (const TailorChooser *self,
 
   shaded.belief = (TailorBelief){ candidate->belief.n_abilities, mean, covariance };
   shade_belief (self, person, &candidate->belief, &shaded.belief);
-  tailor_whole_score_forecast (tailor_learned_bank_get_whole_score (self->bank), &shaded, gains);
+  tailor_whole_score_weigh (tailor_learned_bank_get_whole_score (self->bank), &shaded, gains);
 
+  if (candidate->answered.places != NULL)
+    for (TailorWalk at = tailor_run_state_walk_eligible (self->state, person);
+         tailor_walk_next (&at);)
+      gains[at.item] *= get_favour (self, noise, at.item);
+  else
 #pragma omp simd
-  for (gsize j = 0; j < self->state->n_items; j++)
-    {
-      const float luck = 1 + self->spreads[j] * noise[j];
-
-      gains[j] *= self->appeals[j] * luck * luck;
-    }
+    for (gsize j = 0; j < self->state->n_items; j++)
+      gains[j] *= get_favour (self, noise, j);
   if (tailor_learner_get_passages (self->learner)->n_groups > 0)
     spread_over_passages (self, person, gains);
 }
 
 gsize
-tailor_chooser_choose (const TailorChooser *self, gsize person, const TailorCandidate *candidate)
+tailor_chooser_choose (const TailorChooser *self,
+                       gsize person,
+                       const TailorCandidate *candidate,
+                       float *gains)
 {
-  const guint64 *eligible = tailor_run_state_get_eligible (self->state, person);
-  const TailorInts lanes = tailor_ints_lane_numbers ();
-  _Alignas(64) float gains[TAILOR_MAX_ITEMS + 64];
-  const gint32 mask = self->state->n_items <= INDEX_MASK ? INDEX_MASK : WIDE_INDEX_MASK;
-  TailorInts best = { 0 };
+  const TailorOpenItems open = { (guint64 *) candidate->eligible, candidate->answered.places,
+                                 candidate->answered.n_words };
 
   tailor_chooser_weigh (self, person, candidate, gains);
-  /* Negative keys, least for the greatest gain. An item that is not eligible has zero. */
-  for (gsize j = 0; j < self->state->n_items; j += TAILOR_LANES)
-    {
-      const TailorInts bits = (TailorInts) tailor_floats_load (gains, j / TAILOR_LANES);
-      const TailorInts keys = ~((bits & ~mask & G_MAXINT32) | (lanes + (gint32) j));
 
-      best = tailor_ints_min (best, keys & tailor_ints_from_bits (eligible[j / 64] >> j % 64));
-    }
-
-  return ~tailor_ints_least (best)[0] & mask;
+  return self->choose_greatest (gains, &open);
 }

@@ -25,6 +25,9 @@ void tailor_chooser_weigh (const TailorChooser *self,
                            gsize person,
                            const TailorCandidate *candidate,
                            float *gains);
-/* Returns the eligible item with the greatest of those gains. There must be one. */
-gsize
-tailor_chooser_choose (const TailorChooser *self, gsize person, const TailorCandidate *candidate);
+/* Returns the eligible item with the greatest of those @gains, for which the caller lends the room.
+ * There must be one. */
+gsize tailor_chooser_choose (const TailorChooser *self,
+                             gsize person,
+                             const TailorCandidate *candidate,
+                             float *gains);

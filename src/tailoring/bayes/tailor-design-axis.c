@@ -5,59 +5,30 @@
 #include "tailoring/bayes/tailor-design-axis.h"
 
 #include "core/tailor-statistics.h"
-#include "data/tailor-booklets.h"
 
 /* A weaker axis leaves the persons so well mixed that the answers compare them unaided. */
 #define LEAST_EIGENVALUE 0.3
 /* With more of the cells offered than this, the eigenvalues add up to about that or less. */
 #define MOST_OFFERED 0.77
-/* The items' places are found from a random sample of the persons. */
-#define MOST_PERSONS 4000
+/* The items' places are found from a random sample of the persons. Chance makes an axis of its own
+ * where an item has few of them, so the sample is large enough for so many on average. */
+#define LEAST_PERSONS 4000
+#define PERSONS_PER_ITEM 40
 #define N_TURNS 60
 /* By this turn a strong axis has shown itself. */
 #define TELLING_TURN 15
 
-double
-tailor_row_average (const guint64 *row, gsize stride, const double *values)
+/* The mean of the @places of the items that @person is offered; 0 if there are none. */
+static double
+place_person (const TailorRunState *state, gsize person, const double *places)
 {
   double sum = 0;
   gsize n = 0;
 
-  for (gsize w = 0; w < stride; w++)
-    for (guint64 word = row[w]; word != 0; n++)
-      sum += values[64 * w + tailor_bits_pop (&word)];
+  for (TailorWalk at = tailor_run_state_walk_eligible (state, person); tailor_walk_next (&at); n++)
+    sum += places[at.item];
 
   return n > 0 ? sum / n : 0;
-}
-
-void
-tailor_row_spread (const guint64 *row,
-                   gsize stride,
-                   double value,
-                   double weight,
-                   double *sums,
-                   double *weights)
-{
-  for (gsize w = 0; w < stride; w++)
-    for (guint64 word = row[w]; word != 0;)
-      {
-        const gsize item = 64 * w + tailor_bits_pop (&word);
-
-        sums[item] += weight * value;
-        weights[item] += weight;
-      }
-}
-
-static gboolean
-is_linked (const TailorRunState *state)
-{
-  g_autoptr (TailorAnswers) offered = tailor_answers_new (state->n_persons, state->n_items);
-  g_autoptr (TailorBooklets) design = NULL;
-
-  memcpy (offered->right, state->eligible, state->n_persons * state->stride * sizeof (guint64));
-  design = tailor_booklets_find (offered);
-
-  return design->n_linked_sets == 1;
 }
 
 /* Takes the items' @places to the @n @persons and back, and standardises them. Returns their
@@ -71,10 +42,14 @@ take_turn (const TailorRunState *state, const guint32 *persons, gsize n, double 
 
   for (gsize k = 0; k < n; k++)
     {
-      const guint64 *row = tailor_run_state_get_eligible (state, persons[k]);
+      const double place = place_person (state, persons[k], places);
 
-      tailor_row_spread (row, state->stride, tailor_row_average (row, state->stride, places), 1,
-                         sums, counts);
+      for (TailorWalk at = tailor_run_state_walk_eligible (state, persons[k]);
+           tailor_walk_next (&at);)
+        {
+          sums[at.item] += place;
+          counts[at.item]++;
+        }
     }
 
   for (gsize j = 0; j < state->n_items; j++)
@@ -97,9 +72,9 @@ take_turn (const TailorRunState *state, const guint32 *persons, gsize n, double 
 }
 
 static gboolean
-place_items (const TailorRunState *state, double *places)
+place_items (const TailorRunState *state, double share_offered, double *places)
 {
-  const gsize n = MIN (state->n_persons, MOST_PERSONS);
+  const gsize n = MIN (state->n_persons, MAX (LEAST_PERSONS, PERSONS_PER_ITEM / share_offered));
   g_autofree guint32 *persons = g_new (guint32, state->n_persons);
   TailorRandom random;
 
@@ -123,24 +98,24 @@ place_items (const TailorRunState *state, double *places)
 float *
 tailor_design_axis_find (const TailorRunState *state)
 {
-  const gsize n_offered = tailor_bits_count (state->eligible, state->n_persons * state->stride);
+  const gsize n_offered = tailor_bits_count (state->eligible, state->seen->n_words);
+  const double share_offered = (double) n_offered / state->n_persons / state->n_items;
   g_autofree double *item_places = NULL;
   g_autofree float *places = NULL;
   TailorMoments moments = { 0 };
   double sd;
 
-  if (n_offered >= MOST_OFFERED * state->n_persons * state->n_items)
+  if (n_offered == 0 || share_offered >= MOST_OFFERED || state->unlinked.n_sets > 0)
     return NULL;
 
   item_places = g_new (double, state->n_items);
-  if (!place_items (state, item_places) || !is_linked (state))
+  if (!place_items (state, share_offered, item_places))
     return NULL;
 
   places = g_new0 (float, state->max_persons);
   for (gsize i = 0; i < state->n_persons; i++)
     {
-      places[i] =
-          tailor_row_average (tailor_run_state_get_eligible (state, i), state->stride, item_places);
+      places[i] = place_person (state, i, item_places);
       if (tailor_run_state_has_eligible (state, i))
         tailor_moments_add (&moments, places[i]);
     }

@@ -3,7 +3,7 @@
  * A GIVEN one stands for content areas, or comes from a prior bank. Its slopes are shrunk towards a
  * pattern, whose strength is learned.
  *
- * A FOUND one has slopes that are shrunk towards 0, and that have grown large all the same.
+ * A FOUND one has slopes that are shrunk towards those of like items, and that have grown large.
  *
  * One ON TRIAL has faint slopes, random at first. While they are small, a step of scoring
  * multiplies them by the matrix of the items' residual covariances. So they turn towards its first
@@ -12,6 +12,7 @@
 #include "tailoring/bayes/tailor-further-abilities.h"
 
 #include "irt/abilities/tailor-dimensions.h"
+#include "tailoring/bayes/tailor-like-items.h"
 #include "tailoring/bayes/tailor-snapshot.h"
 
 #define FURTHER TAILOR_BAYES_FURTHER
@@ -35,8 +36,9 @@
 #define TYPICAL_SLOPE 1.6
 #define SLOPE_MARGIN 1.5
 
-/* See find_tilt(). */
-#define TILT_VARIANCE 0.1
+/* The chi-squares from which like items are heeded: to choose items, and to score. */
+#define LIKE_TO_CHOOSE 0.4
+#define LIKE_TO_SCORE 3.5
 
 /* See get_echo(). */
 #define LEAST_STRICTNESS 0.02
@@ -79,6 +81,7 @@ struct _TailorFurtherAbilities
   double (*moves)[FURTHER]; /* The latest steps of its slopes. */
   double *shares;           /* Its share of the information in all the answers. */
   double *sensitivities;    /* How fast its expected points rise with its logit. */
+  TailorLikeItem *like_items;
 
   double typical_slope;
   guint n_given;
@@ -107,6 +110,7 @@ tailor_further_abilities_new (TailorBayesItem *items,
   self->n_items = state->n_items;
   self->n_wanted = MIN (n_abilities, TAILOR_BAYES_ABILITIES);
   self->moves = g_malloc_n (self->n_items, sizeof *self->moves);
+  self->like_items = g_new (TailorLikeItem, self->n_items);
   self->shares = g_new (double, self->n_items);
   self->sensitivities = g_new (double, self->n_items);
 
@@ -117,6 +121,7 @@ void
 tailor_further_abilities_free (TailorFurtherAbilities *self)
 {
   g_free (self->moves);
+  g_free (self->like_items);
   g_free (self->shares);
   g_free (self->sensitivities);
   g_free (self);
@@ -163,11 +168,18 @@ get_pattern (const TailorFurtherAbilities *self, gsize j, guint d, gsize *area)
   return self->items[j].terms[TAILOR_SLOPE];
 }
 
+/* The prior mean of item @j's slope on ability @d. Unless that is a given one, it must be the
+ * latest that predict_slopes() was called for. */
 static double
 get_centre (const TailorFurtherAbilities *self, gsize j, guint d)
 {
-  gsize area = 0;
-  const double pattern = d < self->n_given ? get_pattern (self, j, d, &area) : 0;
+  gsize area;
+  double pattern;
+
+  if (d >= self->n_given)
+    return self->like_items[j].predicted;
+
+  pattern = get_pattern (self, j, d, &area);
 
   return pattern * self->abilities[d].strengths[area];
 }
@@ -292,32 +304,39 @@ step_strengths (TailorFurtherAbilities *self, const TailorBayesEvidence *evidenc
     }
 }
 
-/* An item that seems flat may only measure something else. So the prior mean of its slope on
- * ability
- * @d is a regression on how far its general slope lies from the @mean_slope. That lets the items of
- * a neglected area pool their few answers. Returns the coefficient. */
+/* The precision of item @j's prior, as a share of that of a typical item. */
 static double
-find_tilt (const TailorFurtherAbilities *self,
-           const TailorBayesEvidence *evidence,
-           guint d,
-           double echo,
-           double mean_slope)
+get_firmness (const TailorFurtherAbilities *self, gsize j)
 {
-  double gradient = 0, curvature = 1 / TILT_VARIANCE;
+  const double unit = (self->typical_slope + SLOPE_MARGIN)
+                      / (fabs (self->items[j].terms[TAILOR_SLOPE]) + SLOPE_MARGIN);
 
+  return unit * unit;
+}
+
+/* Finds the prior means of the slopes on ability @d, which is not a given one. */
+static void
+predict_slopes (TailorFurtherAbilities *self,
+                const TailorBayesEvidence *evidence,
+                guint d,
+                double echo,
+                TailorStepPurpose purpose)
+{
   for (gsize j = 0; j < self->n_items; j++)
     {
       const double information = evidence[j].further[d].information;
-      const double excess = self->items[j].terms[TAILOR_SLOPE] - mean_slope;
-      const double pull = excess / (1 + information * self->abilities[d].variance);
+      const double pull = evidence[j].further[d].gradient
+                          + (information - echo * self->shares[j]) * self->items[j].further[d];
+      const double share =
+          1 / (1 + information * self->abilities[d].variance / get_firmness (self, j));
 
-      gradient += pull
-                  * (evidence[j].further[d].gradient
-                     + (information - echo * self->shares[j]) * self->items[j].further[d]);
-      curvature += pull * excess * information;
+      self->like_items[j] =
+          (TailorLikeItem){ share * pull, share * information, self->items[j].terms[TAILOR_SLOPE] };
     }
-
-  return gradient / curvature;
+  /* Of those on trial only the first is helped, or noise would have too many chances. */
+  if (d <= self->n_supported)
+    tailor_like_items_predict (self->like_items, self->n_items,
+                               purpose == TAILOR_STEP_TO_SCORE ? LIKE_TO_SCORE : LIKE_TO_CHOOSE);
 }
 
 /* Steps the slopes on ability @d, and moves to the scale on which the cohort has the deviation 1
@@ -332,21 +351,13 @@ step_slopes (TailorFurtherAbilities *self,
 {
   Ability *ability = &self->abilities[d];
   double determined = ASSUMED_ITEMS, squares = ASSUMED_ITEMS * least_variance;
-  double mean_slope = 0, tilt;
-
-  for (gsize j = 0; j < self->n_items; j++)
-    mean_slope += self->items[j].terms[TAILOR_SLOPE] / self->n_items;
-  tilt = d == self->n_given ? find_tilt (self, evidence, d, echo, mean_slope) : 0;
 
   ability->doubt = 0;
   for (gsize j = 0; j < self->n_items; j++)
     {
       TailorBayesItem *item = &self->items[j];
-      const double unit =
-          (self->typical_slope + SLOPE_MARGIN) / (fabs (item->terms[TAILOR_SLOPE]) + SLOPE_MARGIN);
-      const double precision = unit * unit / ability->variance;
-      const double centre =
-          get_centre (self, j, d) + tilt * (item->terms[TAILOR_SLOPE] - mean_slope);
+      const double firmness = get_firmness (self, j);
+      const double precision = firmness / ability->variance, centre = get_centre (self, j, d);
       const double penalty = precision + echo * self->shares[j];
       const double information = evidence[j].further[d].information;
       const double doubt = 1 / (information + precision);
@@ -359,7 +370,7 @@ step_slopes (TailorFurtherAbilities *self,
       if (d < self->n_supported)
         item->logit_variance += doubt;
 
-      squares += unit * unit * (item->further[d] - centre) * (item->further[d] - centre);
+      squares += firmness * (item->further[d] - centre) * (item->further[d] - centre);
       determined += information * doubt;
       ability->doubt += self->shares[j] * doubt;
     }
@@ -487,11 +498,14 @@ tailor_further_abilities_update (TailorFurtherAbilities *self,
 
   for (guint d = 0; d < self->n_all; d++)
     {
+      const double echo = get_echo (&self->abilities[d], crowd->doubt[d + 1], &noise, purpose);
+
       if (d < self->n_given)
         step_strengths (self, evidence, d);
-      step_slopes (self, evidence, d,
-                   get_echo (&self->abilities[d], crowd->doubt[d + 1], &noise, purpose),
-                   d < self->n_given ? PATTERN_VARIANCE : assumed, crowd->sd[d + 1]);
+      else
+        predict_slopes (self, evidence, d, echo, purpose);
+      step_slopes (self, evidence, d, echo, d < self->n_given ? PATTERN_VARIANCE : assumed,
+                   crowd->sd[d + 1]);
     }
 
   if (self->n_all > 0)

@@ -32,7 +32,7 @@ enum
 /* The prior's means take only a part of their step, as guessing and steepness would swing. */
 #define MEAN_DAMPING 0.85
 /* See belief_solve(). */
-#define STEEPNESS_OVERFIT 0.4
+#define STEEPNESS_OVERFIT 0.5
 #define LUCK_OVERFIT 2.3
 #define MOST_OVERFITTED_GUESSING 0.1
 
@@ -45,6 +45,11 @@ enum
 #define MOST_RELIABLE 0.9
 #define STEEPEST_HINT 6
 #define WIDEST_HINTS 1.6 /* Times the deviation that is assumed between items. */
+
+/* Many tests grow harder as they go on. So without a prior bank, an item's hint of hardness is its
+ * place in the test, in standard deviations. The trust in that is normal about 0, with this
+ * variance. */
+#define ORDER_VARIANCE 0.2
 
 typedef struct
 {
@@ -69,7 +74,7 @@ struct _TailorItemBeliefs
   gsize n_items;
   Belief *items;
   TailorBayesItem *published;
-  gboolean has_hints;
+  gboolean has_bank;
   double assumed[N_COORDINATES]; /* The prior's mean before any answer. */
   double mean[N_COORDINATES];
   double variance[N_COORDINATES];
@@ -90,7 +95,7 @@ typedef struct
 } Assumption;
 
 static const Assumption assumptions[N_COORDINATES] = {
-  [STEEPNESS] = { 1.7, 0.3, 0.33, 6, -3, 3.3, 0.4, 60 }, /* A slope of 1.85. */
+  [STEEPNESS] = { 1.55, 0.3, 0.33, 6, -3, 3.3, 0.4, 60 }, /* A slope of 1.6. */
   [HARDNESS] = { 0, 0.7, 1.2, 4, -9, 9, 1.5, 4 },
   [LUCK] = { -2.9, 1, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .05. */
 };
@@ -250,11 +255,14 @@ tailor_item_beliefs_reset (TailorItemBeliefs *self, const TailorBank *prior_bank
     {
       self->assumed[k] = assumptions[k].mean;
       self->variance[k] = assumptions[k].sd * assumptions[k].sd;
-      self->trust[k] = 1;
+      self->trust[k] = prior_bank != NULL;
     }
-  self->has_hints = prior_bank != NULL;
-  if (self->has_hints)
+  self->has_bank = prior_bank != NULL;
+  if (self->has_bank)
     take_hints (self, prior_bank);
+  else
+    for (gsize j = 0; j < self->n_items; j++)
+      self->items[j].hint[HARDNESS] = sqrt (12) * ((j + 0.5) / self->n_items - 0.5);
   memcpy (self->mean, self->assumed, sizeof self->mean);
 
   for (gsize j = 0; j < self->n_items; j++)
@@ -379,27 +387,38 @@ typedef struct
   double curvature;
 } TrustEvidence;
 
-/* For the hints of coordinate @k, with every item's own step eliminated. */
+/* For the hints of coordinate @k, with every item's own step eliminated, once the prior's mean has
+ * moved by @shift. */
 static TrustEvidence
-weigh_hints (const TailorItemBeliefs *self, guint k)
+weigh_hints (const TailorItemBeliefs *self, guint k, double shift)
 {
   double gradient = 0, curvature = 0;
 
   for (const Belief *item = self->items; item < self->items + self->n_items; item++)
     {
       const double pull = item->precision[k] * item->hint[k];
+      const double determined = 1 - item->covariance.at[k][k] * item->precision[k];
 
-      gradient += pull * (item->offset[k] + item->step[k]);
-      curvature += pull * (item->hint[k] - item->covariance.at[k][k] * pull);
+      gradient += pull * (item->offset[k] + item->step[k] - determined * shift);
+      curvature += pull * determined * item->hint[k];
     }
 
   return (TrustEvidence){ gradient + curvature * self->trust[k], curvature };
 }
 
+/* The way to the posterior mean of the trust in the items' order. */
+static double
+solve_order (const TailorItemBeliefs *self, double shift)
+{
+  const TrustEvidence evidence = weigh_hints (self, HARDNESS, shift);
+
+  return evidence.pull / (evidence.curvature + 1 / ORDER_VARIANCE) - self->trust[HARDNESS];
+}
+
 /* Fills @steps with the way to the trusts' posterior means. Each trust is normal about 1 if the
  * bank describes these items, and about 0 if it does not. */
 static void
-solve_trusts (const TailorItemBeliefs *self, double *steps)
+solve_trusts (const TailorItemBeliefs *self, const double *shift, double *steps)
 {
   const double firmness = 1 / (TRUST_SD * TRUST_SD);
   TrustEvidence evidence[N_HINTED];
@@ -407,7 +426,7 @@ solve_trusts (const TailorItemBeliefs *self, double *steps)
 
   for (guint k = 0; k < N_HINTED; k++)
     {
-      evidence[k] = weigh_hints (self, k);
+      evidence[k] = weigh_hints (self, k, shift[k]);
       log_odds += firmness * (evidence[k].pull - evidence[k].curvature / 2)
                   / (evidence[k].curvature + firmness);
     }
@@ -505,22 +524,26 @@ tailor_item_beliefs_update (TailorItemBeliefs *self,
 
   solve_mean (self, crowd->depth, shift);
   share = MEAN_DAMPING * damping (shift);
-  if (self->has_hints)
-    solve_trusts (self, trust_steps);
+  for (guint k = 0; k < 3; k++)
+    shift[k] *= share;
+  if (self->has_bank)
+    solve_trusts (self, shift, trust_steps);
+  else
+    trust_steps[HARDNESS] = solve_order (self, shift[HARDNESS]);
   for (gsize j = 0; j < self->n_items; j++)
     {
       Belief *item = &self->items[j];
       double own_shift[3];
 
       for (guint k = 0; k < 3; k++)
-        own_shift[k] = share * shift[k] + trust_steps[k] * item->hint[k];
+        own_shift[k] = shift[k] + trust_steps[k] * item->hint[k];
       belief_move (item, own_shift, crowd);
       belief_publish (item, &self->published[j]);
     }
 
   for (guint k = 0; k < 3; k++)
     {
-      self->mean[k] += share * shift[k];
+      self->mean[k] += shift[k];
       self->trust[k] += trust_steps[k];
     }
   rescale (self->mean, KNEE * sinh (self->mean[STEEPNESS]), crowd);

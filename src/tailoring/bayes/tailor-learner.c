@@ -30,7 +30,7 @@
 #define ROUGH_SWEEPS 1
 #define N_SWEEPS 2
 /* An answer to a doubtful item counts as one to a flatter item: by this share of its variance. */
-#define DOUBT_HEEDED 0.3
+#define DOUBT_HEEDED 0.2
 /* The scale follows the cohort as if this many more persons had the standard normal posterior. */
 #define ANCHOR_PERSONS 20
 
@@ -230,7 +230,7 @@ void
 tailor_learner_add_persons (TailorLearner *self, gsize first, gsize end)
 {
   for (gsize i = first; i < end; i++)
-    self->transcripts[i].length = 0;
+    tailor_transcript_reset (&self->transcripts[i]);
 }
 
 void

@@ -1,6 +1,7 @@
 #include "tailoring/bayes/tailor-scorer.h"
 
 #include "tailoring/tailor-score-error.h"
+#include "tailoring/tailor-test-plan.h"
 
 #define BATCH TAILOR_BAYES_BATCH
 #define PERSON_BLOCK 256
@@ -17,8 +18,9 @@ struct _TailorScorer
   const TailorLearner *learner;
   const TailorWholeScore *whole_score;
   const TailorRunState *state;
-  guint32 version; /* Of the items. */
-  float n_anchors; /* The persons that the items and their scale rest on. */
+  guint32 version;   /* Of the items. */
+  float n_anchors;   /* The persons that the items and their scale rest on. */
+  gsize full_points; /* Of all the items. */
 
   /* By person. */
   float *means; /* Of the posterior of their standing. */
@@ -61,6 +63,8 @@ void
 tailor_scorer_outdate_all (TailorScorer *self)
 {
   self->version = self->version % G_MAXUINT32 + 1;
+  self->full_points =
+      tailor_count_full_points (self->state->seen->full_points, self->state->n_items);
   self->n_anchors = MAX (tailor_learner_get_crowd (self->learner)->n_persons, 1);
 }
 
@@ -83,36 +87,24 @@ get_belief (const TailorScorer *self, TailorBayesPosterior *posterior)
                          posterior->covariance };
 }
 
-void
-tailor_scorer_describe (const TailorScorer *self,
-                        gsize person,
-                        TailorBayesPosterior *posterior,
-                        TailorScored *scored)
+TailorCandidate
+tailor_scorer_describe (const TailorScorer *self, gsize person, TailorBayesPosterior *posterior)
 {
   const TailorAnswers *seen = self->state->seen;
-  const guint64 *right = tailor_answers_right_row (seen, person);
-  const guint64 *wrong = tailor_answers_wrong_row (seen, person);
-  gsize points = tailor_answers_count_right (seen, person);
-  gsize open_points = seen->n_items - self->state->n_asked[person];
+  const TailorTranscript *transcript = tailor_learner_get_transcript (self->learner, person);
+  const TailorAnswerRow row = tailor_answers_get_row (seen, person);
+  gsize open_points = self->full_points - transcript->length;
   float common_error;
 
-  for (gsize w = 0; w < seen->stride; w++)
-    scored->remaining[w] = tailor_run_state_get_item_bits (self->state, w) & ~(right[w] | wrong[w]);
-  if (seen->points != NULL)
-    {
-      points = open_points = 0;
-      for (gsize j = 0; j < seen->n_items; j++)
-        {
-          points += tailor_answers_get_points (seen, person, j);
-          open_points += tailor_bits_get (scored->remaining, j) ? seen->full_points[j] : 0;
-        }
-    }
-
+  for (gsize t = 0; seen->full_points != NULL && t < transcript->length; t++)
+    open_points -= seen->full_points[transcript->marks[t].item] - 1;
   common_error = COMMON_ERROR * (float) open_points;
-  scored->candidate = (TailorCandidate){
+
+  return (TailorCandidate){
     .belief = get_belief (self, posterior),
-    .answered = tailor_answers_get_row (seen, person),
-    .points = points,
+    .answered = row,
+    .eligible = self->state->eligible + row.first,
+    .points = transcript->points,
     .doubt = tailor_item_doubt (self->n_anchors),
     .points_variance = common_error * common_error / self->n_anchors,
   };
@@ -121,11 +113,9 @@ tailor_scorer_describe (const TailorScorer *self,
 static TailorForecast
 forecast (const TailorScorer *self, gsize person, TailorBayesPosterior *posterior)
 {
-  TailorScored scored;
+  const TailorCandidate candidate = tailor_scorer_describe (self, person, posterior);
 
-  tailor_scorer_describe (self, person, posterior, &scored);
-
-  return tailor_whole_score_forecast (self->whole_score, &scored.candidate, NULL);
+  return tailor_whole_score_forecast (self->whole_score, &candidate, NULL);
 }
 
 void
@@ -188,11 +178,16 @@ fill_estimates (const TailorScorer *self,
                 TailorBayesPosterior *posterior,
                 TailorEstimates *estimates)
 {
-  const TailorForecast whole = forecast (self, person, posterior);
-  const TailorProgress progress = { self->state->n_asked[person], NAN, whole.pass_log_odds };
+  const TailorProgress progress = { self->state->n_asked[person], NAN,
+                                    self->pass_log_odds[person] };
+  TailorForecast whole;
 
   estimates->person_scores[person] = self->means[person];
   estimates->person_errors[person] = get_error (self, person);
+  if (estimates->scores_only)
+    return;
+
+  whole = forecast (self, person, posterior);
   estimates->whole_scores[person] = whole.points;
   estimates->whole_errors[person] = whole.error;
   estimates->pass_chances[person] = whole.pass_chance;
@@ -227,15 +222,17 @@ score_block (gsize first, gsize end, guint worker, gpointer user_data)
     }
 }
 
+void
+tailor_scorer_score_everyone (TailorScorer *self, TailorEstimates *estimates)
+{
+  tailor_parallel_for (self->state->context, self->state->n_persons, PERSON_BLOCK, score_block,
+                       &(Scoring){ self, estimates });
+}
+
 TailorImplication
-tailor_scorer_score_everyone (TailorScorer *self,
-                              const TailorLimitWord *limits,
-                              TailorEstimates *estimates)
+tailor_scorer_imply (const TailorScorer *self, const TailorLimitWord *limits)
 {
   const TailorRunState *state = self->state;
-
-  tailor_parallel_for (state->context, state->n_persons, PERSON_BLOCK, score_block,
-                       &(Scoring){ self, estimates });
 
   return (TailorImplication){ .seen = state->seen,
                               .thetas = self->means,

@@ -8,13 +8,6 @@
 
 typedef struct _TailorScorer TailorScorer;
 
-/* A person who has just been scored. The candidate points into the rest, so do not copy it. */
-typedef struct
-{
-  TailorCandidate candidate;
-  guint64 remaining[TAILOR_MAX_ITEMS / 64 + 1];
-} TailorScored;
-
 /* It reads @learner, @bank and @state, which must outlive it. */
 TailorScorer *tailor_scorer_new (const TailorLearner *learner,
                                  const TailorLearnedBank *bank,
@@ -30,11 +23,9 @@ void tailor_scorer_score (TailorScorer *self,
                           const guint32 *persons,
                           gsize n,
                           TailorBayesPosterior *posteriors);
-/* Fills @scored for the @person who has @posterior, which it borrows. */
-void tailor_scorer_describe (const TailorScorer *self,
-                             gsize person,
-                             TailorBayesPosterior *posterior,
-                             TailorScored *scored);
+/* The @person who has @posterior, which the result borrows. */
+TailorCandidate
+tailor_scorer_describe (const TailorScorer *self, gsize person, TailorBayesPosterior *posterior);
 
 /* Whether @person is up to date, and a stop rule ends their test. So one who had stopped is asked
  * more if the items turn out to have told less than it seemed. */
@@ -42,8 +33,7 @@ gboolean tailor_scorer_has_stopped (const TailorScorer *self, gsize person);
 /* Brings @person up to date, and returns their score and standard error. */
 TailorStanding tailor_scorer_get_standing (TailorScorer *self, gsize person);
 
-/* Brings everyone up to date, and fills what @estimates (nullable) has of them. Returns what their
- * scores imply under @limits; it borrows from both. */
-TailorImplication tailor_scorer_score_everyone (TailorScorer *self,
-                                                const TailorLimitWord *limits,
-                                                TailorEstimates *estimates);
+/* Brings everyone up to date, and fills what @estimates (nullable) has of them. */
+void tailor_scorer_score_everyone (TailorScorer *self, TailorEstimates *estimates);
+/* What everyone's scores imply under @limits, once they are up to date. It borrows from both. */
+TailorImplication tailor_scorer_imply (const TailorScorer *self, const TailorLimitWord *limits);

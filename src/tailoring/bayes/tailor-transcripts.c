@@ -10,12 +10,19 @@ tailor_transcript_add (TailorTranscript *self, TailorMark mark)
 
   if (place == self->capacity)
     {
-      self->capacity += MAX (self->capacity, LEAST_GROWTH);
+      self->capacity = MIN (self->capacity + MAX (self->capacity, LEAST_GROWTH), G_MAXUINT16);
       self->marks = g_renew (TailorMark, self->marks, self->capacity);
     }
   for (; place > 0 && self->marks[place - 1].item > mark.item; place--)
     self->marks[place] = self->marks[place - 1];
   self->marks[place] = mark;
+  self->points += mark.points;
+}
+
+void
+tailor_transcript_reset (TailorTranscript *self)
+{
+  self->points = self->length = 0;
 }
 
 void

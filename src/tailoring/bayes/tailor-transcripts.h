@@ -14,12 +14,14 @@ typedef struct
 typedef struct
 {
   TailorMark *marks; /* (owned) (nullable) */
-  guint32 length;
-  guint32 capacity;
+  guint32 points;    /* Their sum. */
+  guint16 length;
+  guint16 capacity;
 } TailorTranscript;
 
-/* Threads may add to different transcripts at once. Setting the length to 0 empties one, and keeps
- * its memory. */
+/* Threads may add to different transcripts at once. */
 void tailor_transcript_add (TailorTranscript *self, TailorMark mark);
+/* Empties it, and keeps its memory. */
+void tailor_transcript_reset (TailorTranscript *self);
 /* Frees an array of @n, with their marks. */
 void tailor_transcripts_free (TailorTranscript *transcripts, gsize n);
