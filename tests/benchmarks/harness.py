@@ -15,6 +15,14 @@ class Timing(NamedTuple):
     megabytes: float  # The peak resident size.
 
 
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    status: int  # Negative for a signal.
+    messages: str
+
+
 def skip(reason: str) -> NoReturn:
     print(f"Skipped: {reason}")
     sys.exit(77)
@@ -26,7 +34,8 @@ def shared_file(relative_path: str) -> Path:
     return path if path.exists() else skip(f"{relative_path} is not in a shared folder beside the checkout")
 
 
-def time_once(command: Command, environment: Mapping[str, str]) -> Timing:
+def measure(command: Command, environment: Mapping[str, str]) -> Usage:
+    """What one run takes, whether or not it succeeds."""
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment) as process:
         assert process.stderr is not None
@@ -34,9 +43,15 @@ def time_once(command: Command, environment: Mapping[str, str]) -> Timing:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{messages.decode(errors='replace')}")
-    return Timing(seconds, usage.ru_maxrss / 1024)
+    return Usage(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, process.returncode,
+                 messages.decode(errors="replace"))
+
+
+def time_once(command: Command, environment: Mapping[str, str]) -> Timing:
+    usage = measure(command, environment)
+    if usage.status != 0:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{usage.messages}")
+    return Timing(usage.seconds, usage.megabytes)
 
 
 def time_process(command: Command, repeats: int = 5, **variables: str) -> Timing:

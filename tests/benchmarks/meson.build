@@ -10,3 +10,4 @@ foreach folder : ['replay', 'io', 'inspect', 'calibrate', 'abilities', 'check', 
   subdir(folder)
 endforeach
 subdir('live')
+subdir('sparse')

@@ -12,3 +12,4 @@ engine_tests += {
   'writers': files('test-writers.c'),
 }
 engine_tests += {'file-guard': files('test-file-guard.c')}
+engine_tests += {'sparse-files': files('test-sparse.c', 'tailor-io-testing.c')}
