@@ -65,12 +65,14 @@ tailor_test_answers (const char *rows)
 void
 tailor_test_assert_same_answers (const TailorAnswers *a, const TailorAnswers *b)
 {
+  g_autoptr (TailorAnswers) dense_a = tailor_answers_convert (a, TAILOR_STORAGE_DENSE);
+  g_autoptr (TailorAnswers) dense_b = tailor_answers_convert (b, TAILOR_STORAGE_DENSE);
   const gsize size = a->n_persons * a->stride * sizeof (guint64);
 
   g_assert_cmpuint (a->n_persons, ==, b->n_persons);
   g_assert_cmpuint (a->n_items, ==, b->n_items);
-  g_assert_cmpmem (a->right, size, b->right, size);
-  g_assert_cmpmem (a->wrong, size, b->wrong, size);
+  g_assert_cmpmem (dense_a->right, size, dense_b->right, size);
+  g_assert_cmpmem (dense_a->wrong, size, dense_b->wrong, size);
 }
 
 TailorSettings *

@@ -18,16 +18,6 @@ new_unplaced (gsize n)
   return places;
 }
 
-static gboolean
-is_empty (const TailorAnswerRow *row)
-{
-  for (gsize w = 0; w < row->n_words; w++)
-    if ((row->right[w] | row->wrong[w]) != 0)
-      return FALSE;
-
-  return TRUE;
-}
-
 /* Items that are linked form a tree in @parents. Returns the root of @item's, and shortens the way
  * there. */
 static guint32
@@ -65,29 +55,35 @@ find_linked_sets (TailorBooklets *self, const TailorAnswers *answers, guint64 *a
   g_autofree guint32 *parents = g_new (guint32, answers->n_items);
   g_autofree guint32 *set_of_root = new_unplaced (answers->n_items);
   g_autofree guint32 *item_of_person = new_unplaced (answers->n_persons);
-  g_autofree guint64 *linked_items = g_new0 (guint64, self->stride);
-  TailorAnswerRow linked_row = { 0 };
-  guint32 linked_item = TAILOR_UNPLACED;
+  /* Items that are known to be linked with the first person's. Soon nearly every row lies inside. */
+  g_autofree guint64 *known = g_new0 (guint64, self->stride);
+  guint32 known_item = TAILOR_UNPLACED;
 
   for (gsize j = 0; j < answers->n_items; j++)
     parents[j] = j;
   for (gsize i = 0; i < answers->n_persons; i++)
     {
       const TailorAnswerRow row = tailor_answers_get_row (answers, i);
+      guint64 inside = 0, outside = 0;
 
-      if (is_empty (&row))
-        continue;
-      /* In a complete test, nearly every row lies inside the last one that was linked. */
-      if (tailor_answer_row_count_strays (&row, linked_items) > 0)
+      for (gsize w = 0; w < row.n_words; w++)
         {
-          linked_item = link_items (parents, answers, i);
-          for (gsize w = 0; w < linked_row.n_words; w++)
-            linked_items[tailor_answer_row_get_place (&linked_row, w)] = 0;
-          linked_row = row;
-          tailor_answer_row_mark_items (&row, linked_items);
-          tailor_answer_row_mark_items (&row, answered);
+          inside |= (row.right[w] | row.wrong[w]) & known[tailor_answer_row_get_place (&row, w)];
+          outside |= (row.right[w] | row.wrong[w]) & ~known[tailor_answer_row_get_place (&row, w)];
         }
-      item_of_person[i] = linked_item;
+      if (outside == 0)
+        {
+          item_of_person[i] = inside != 0 ? known_item : TAILOR_UNPLACED;
+          continue;
+        }
+
+      item_of_person[i] = link_items (parents, answers, i);
+      tailor_answer_row_mark_items (&row, answered);
+      if (inside != 0 || known_item == TAILOR_UNPLACED)
+        {
+          known_item = item_of_person[i];
+          tailor_answer_row_mark_items (&row, known);
+        }
     }
 
   self->set_sizes = g_new0 (TailorGroupSize, answers->n_items);
@@ -164,7 +160,7 @@ assign_booklets (TailorBooklets *self, const TailorAnswers *answers, const guint
       const TailorAnswerRow row = tailor_answers_get_row (answers, i);
       gsize chosen, n_strays;
 
-      if (is_empty (&row))
+      if (self->set_of_person[i] == TAILOR_UNPLACED)
         continue;
 
       chosen = choose_booklet (&candidates, &row, self->stride, &n_strays);

@@ -37,10 +37,8 @@ read_dense (const TailorColumnReader *self,
   for (gsize w = 0; w < row.n_words; w++)
     for (guint64 right = row.right[w], word = right | row.wrong[w]; word != 0; n++)
       {
-        const guint bit = tailor_bits_pop (&word);
-
-        persons[n] = 64 * w + bit;
-        points[n] = (right >> bit) & 1;
+        points[n] = (right & word & -word) != 0;
+        persons[n] = 64 * w + tailor_bits_pop (&word);
       }
   for (gsize k = 0; answers->points != NULL && k < n; k++)
     points[k] = answers->points[persons[k] * answers->n_items + item];

@@ -80,6 +80,13 @@ tailor_steps_new_answers (const TailorSteps *self, const TailorAnswers *by_item)
   return by_step;
 }
 
+/* A word with its lowest @n bits set, which may be all 64. */
+static inline guint64
+get_low_bits (gsize n)
+{
+  return ((guint64) (n < 64) << (n % 64)) - 1;
+}
+
 void
 tailor_steps_set_points (const TailorSteps *self,
                          TailorAnswers *by_step,
@@ -87,9 +94,21 @@ tailor_steps_set_points (const TailorSteps *self,
                          gsize item,
                          guint points)
 {
-  for (gsize step = self->first[item]; step < self->first[item + 1]; step++)
-    tailor_answers_set (by_step, person, step,
-                        step - self->first[item] < points ? TAILOR_RIGHT : TAILOR_WRONG);
+  const gsize first_failed = self->first[item] + points, end = self->first[item + 1];
+
+  /* The steps lie side by side, and are set a word at a time. */
+  for (gsize step = self->first[item], n; step < end; step += n)
+    {
+      const gsize word = tailor_answers_find_word (by_step, person, step);
+      guint64 all, passed;
+
+      g_assert (word != TAILOR_NOT_KEPT);
+      n = MIN (end - step, 64 - step % 64);
+      all = get_low_bits (n) << (step % 64);
+      passed = get_low_bits (MIN (MAX (first_failed, step) - step, n)) << (step % 64);
+      by_step->right_words[word] = (by_step->right_words[word] & ~all) | passed;
+      by_step->wrong_words[word] = (by_step->wrong_words[word] & ~all) | (all & ~passed);
+    }
 }
 
 static TailorLabels *

@@ -117,13 +117,12 @@ count_block (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Work *work = user_data;
   const TailorAnswers *answers = work->answers;
-  const gboolean has_full_rows = answers->shape == NULL && answers->points == NULL;
   g_autofree gint32 *passed = g_new (gint32, work->n_steps);
   g_autofree gint32 *failed = g_new (gint32, work->n_steps);
 
   for (gsize i = first; i < end; i++)
     {
-      const Count count = has_full_rows
+      const Count count = answers->shape == NULL
                               ? count_in_order (work, tailor_answers_right_row (answers, i),
                                                 tailor_answers_wrong_row (answers, i))
                               : count_listed (work, i, (Steps){ passed }, (Steps){ failed });
@@ -140,6 +139,8 @@ tailor_guttman_errors_count (const TailorAnswers *answers,
                              double *pairs,
                              TailorContext *context)
 {
+  /* Dense answers are quickest as rows of steps. Compact ones are listed person by person. */
+  g_autoptr (TailorAnswers) rows = answers->shape == NULL ? tailor_answers_split_steps (answers) : tailor_answers_ref (answers);
   g_autofree guint32 *first_step = tailor_steps_list_first (answers);
   const gsize n_steps = first_step[answers->n_items];
   g_autofree guint32 *easiest_first = g_new (guint32, n_steps);
@@ -151,5 +152,5 @@ tailor_guttman_errors_count (const TailorAnswers *answers,
   tailor_parallel_for (
       context, answers->n_persons,
       WORDS_IN_BLOCK * answers->n_persons / MAX (answers->n_words, 1) + 1, count_block,
-      &(Work){ answers, first_step, easiest_first, n_steps, n_ordered, ranks, errors, pairs });
+      &(Work){ rows, first_step, easiest_first, n_steps, n_ordered, ranks, errors, pairs });
 }

@@ -71,26 +71,31 @@ static double
 correlate_with_rest (const Work *work, gsize item, const TailorItemColumn *column)
 {
   const TailorScoreModel *model = work->result->model;
-  double n = 0, own = 0, own_squares = 0, rests = 0, rest_squares = 0, products = 0;
-  double own_variance, rest_variance;
+  const double easiness = model->easiness[item];
+  gsize n_counted = column->n, sum = 0, squares = 0;
+  double rests = 0, rest_squares = 0, products = 0;
+  double n, own, own_squares, own_variance, rest_variance;
 
   for (gsize k = 0; k < column->n; k++)
     {
-      const gsize i = column->persons[k];
-      const double points = column->points[k];
-      const double rest =
-          (model->surplus[i] - (points - model->easiness[item])) * work->rest_weights[i];
+      const gsize i = column->persons[k], points = column->points[k];
+      const double rest = (model->surplus[i] - ((int) points - easiness)) * work->rest_weights[i];
 
-      if (work->rest_weights[i] == 0)
-        continue;
-      n++;
-      own += points;
-      own_squares += points * points;
+      if (G_UNLIKELY (work->rest_weights[i] <= 0))
+        {
+          n_counted--;
+          continue;
+        }
+      sum += points;
+      squares += points * points;
       rests += rest;
       rest_squares += rest * rest;
-      products += points * rest;
+      products += (int) points * rest;
     }
 
+  n = n_counted;
+  own = sum;
+  own_squares = squares;
   own_variance = own_squares / n - pow (own / n, 2);
   rest_variance = rest_squares / n - pow (rests / n, 2);
   if (!(own_variance > 1e-12 && rest_variance > 1e-12))

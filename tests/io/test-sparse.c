@@ -2,6 +2,7 @@
 
 #include "io/tailor-writers.h"
 #include "tailor-io-testing.h"
+#include "tailor-testing.h"
 
 /* Enough cells for the later rows of a wide file to be packed, either way round. */
 #define N_PERSONS 1100
