@@ -16,6 +16,7 @@ engine_sources += files(
 )
 kernel_sources += files('tailor-pair-kernel.c')
 kernel_sources += files('tailor-residuals-kernel.c')
+kernel_sources += files('tailor-rest-kernel.c')
 
 subdir('structure')
 subdir('dif')

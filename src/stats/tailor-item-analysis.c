@@ -6,6 +6,7 @@
 #include "data/tailor-steps.h"
 #include "stats/tailor-guttman-errors.h"
 #include "stats/tailor-item-pairs.h"
+#include "stats/tailor-rest-kernel.h"
 
 #define ANSWERS_IN_BLOCK (1 << 19)
 /* Rest scores are weighted as if the signal were at least this, so that they differ even in noise.
@@ -21,7 +22,8 @@ typedef struct
   const TailorAnswers *answers;
   const guint32 *first_step; /* Of each item, and last their number. */
   double *step_passed;
-  double *rest_weights;
+  double *rest_weights; /* By person, and padded like the model's surplus. */
+  guint64 *has_rest;    /* A bit for each person who has two answers or more. */
   TailorPairSums *pairs; /* By item. */
 } Work;
 
@@ -63,46 +65,32 @@ count_persons (const Work *work)
       self->person_possible[i] = possible;
       self->n_answers += self->person_answered[i];
       work->rest_weights[i] = get_rest_weight (self, i);
+      if (work->rest_weights[i] > 0)
+        tailor_bits_set (work->has_rest, i);
     }
 }
 
+/* Over the persons who answered an item and have a rest score. */
+typedef struct
+{
+  gsize n;
+  gsize points;
+  gsize squares; /* Of the points. */
+  TailorRestSums rest;
+} ItemSums;
+
 /* Pearson's correlation, which for a right-or-wrong item is the point-biserial. */
 static double
-correlate_with_rest (const Work *work, gsize item, const TailorItemColumn *column)
+correlate (const ItemSums *sums)
 {
-  const TailorScoreModel *model = work->result->model;
-  const double easiness = model->easiness[item];
-  gsize n_counted = column->n, sum = 0, squares = 0;
-  double rests = 0, rest_squares = 0, products = 0;
-  double n, own, own_squares, own_variance, rest_variance;
+  const double n = sums->n, own_mean = sums->points / n, rest_mean = sums->rest.rests / n;
+  const double own_variance = sums->squares / n - own_mean * own_mean;
+  const double rest_variance = sums->rest.squares / n - rest_mean * rest_mean;
 
-  for (gsize k = 0; k < column->n; k++)
-    {
-      const gsize i = column->persons[k], points = column->points[k];
-      const double rest = (model->surplus[i] - ((int) points - easiness)) * work->rest_weights[i];
-
-      if (G_UNLIKELY (work->rest_weights[i] <= 0))
-        {
-          n_counted--;
-          continue;
-        }
-      sum += points;
-      squares += points * points;
-      rests += rest;
-      rest_squares += rest * rest;
-      products += (int) points * rest;
-    }
-
-  n = n_counted;
-  own = sum;
-  own_squares = squares;
-  own_variance = own_squares / n - pow (own / n, 2);
-  rest_variance = rest_squares / n - pow (rests / n, 2);
   if (!(own_variance > 1e-12 && rest_variance > 1e-12))
     return NAN;
 
-  return CLAMP ((products / n - own * rests / (n * n)) / sqrt (own_variance * rest_variance), -1,
-                1);
+  return CLAMP ((sums->rest.products / n - own_mean * rest_mean) / sqrt (own_variance * rest_variance), -1, 1);
 }
 
 /* KR-20 = k / (k − 1) · (1 − Σpq / s²) (Kuder & Richardson 1937). With the items'
@@ -181,12 +169,34 @@ summarise (const Work *work)
                   : NAN;
 }
 
-/* Fills in the persons who passed each step of @item. Returns the sum of their points. */
-static gsize
-count_steps (const Work *work, gsize item, const TailorItemColumn *column)
+/* Both ways to sum an item also fill in its number of answers, and the passes of its steps. This one
+ * is for dense answers without partial credit. */
+static ItemSums
+sum_bits (const Work *work, gsize item)
 {
-  gsize sum = 0;
+  TailorItemAnalysis *self = work->result;
+  const TailorAnswers *columns = self->columns->transposed;
+  const TailorItemRows rows = { tailor_answers_right_row (columns, item), tailor_answers_wrong_row (columns, item) };
+  TailorCountBothKernel *count_both = TAILOR_KERNEL_SELECT (tailor_count_both, tailor_isa_get ());
+  TailorSumRestsKernel *sum_rests = TAILOR_KERNEL_SELECT (tailor_sum_rests, tailor_isa_get ());
+  const gsize n_right = count_both (rows.right, work->has_rest, columns->stride);
 
+  self->item_answered[item] = tailor_answers_count_answered (columns, item);
+  work->step_passed[item] = tailor_answers_count_right (columns, item);
+
+  return (ItemSums){ n_right + count_both (rows.wrong, work->has_rest, columns->stride), n_right, n_right,
+                     sum_rests (rows, columns->stride, self->model->easiness[item], self->model->surplus, work->rest_weights) };
+}
+
+static ItemSums
+sum_column (const Work *work, gsize item, TailorItemColumn *column)
+{
+  TailorItemAnalysis *self = work->result;
+  const double easiness = self->model->easiness[item];
+  ItemSums sums = { 0 };
+
+  tailor_column_reader_read (self->columns, item, column);
+  self->item_answered[item] = column->n;
   for (gsize s = work->first_step[item]; s < work->first_step[item + 1]; s++)
     {
       const guint8 failing_points = s - work->first_step[item];
@@ -196,10 +206,25 @@ count_steps (const Work *work, gsize item, const TailorItemColumn *column)
       for (gsize k = 0; k < column->n; k++)
         n_passed += column->points[k] > failing_points;
       work->step_passed[s] = n_passed;
-      sum += n_passed;
     }
 
-  return sum;
+  for (gsize k = 0; k < column->n; k++)
+    {
+      const gsize i = column->persons[k];
+      const gint64 points = column->points[k];
+      const double rest = (self->model->surplus[i] - (points - easiness)) * work->rest_weights[i];
+
+      if (work->rest_weights[i] <= 0)
+        continue;
+      sums.n++;
+      sums.points += points;
+      sums.squares += points * points;
+      sums.rest.rests += rest;
+      sums.rest.squares += rest * rest;
+      sums.rest.products += points * rest;
+    }
+
+  return sums;
 }
 
 static void
@@ -207,17 +232,19 @@ analyse_items (gsize first, gsize end, guint worker, gpointer user_data)
 {
   const Work *work = user_data;
   TailorItemAnalysis *self = work->result;
+  const gboolean by_bits = work->answers->shape == NULL && work->answers->points == NULL;
   g_auto (TailorItemColumn) column = { 0 };
 
   for (gsize j = first; j < end; j++)
     {
-      tailor_column_reader_read (self->columns, j, &column);
-      self->item_answered[j] = column.n;
-      self->item_share[j] =
-          tailor_ratio (count_steps (work, j, &column),
-                        column.n * tailor_answers_get_full_points (work->answers, j));
-      self->item_variance[j] = compute_variance (work, j, column.n);
-      self->item_rest[j] = correlate_with_rest (work, j, &column);
+      const ItemSums sums = by_bits ? sum_bits (work, j) : sum_column (work, j, &column);
+      double points = 0;
+
+      for (gsize s = work->first_step[j]; s < work->first_step[j + 1]; s++)
+        points += work->step_passed[s];
+      self->item_share[j] = tailor_ratio (points, self->item_answered[j] * tailor_answers_get_full_points (work->answers, j));
+      self->item_variance[j] = compute_variance (work, j, self->item_answered[j]);
+      self->item_rest[j] = correlate (&sums);
     }
 }
 
@@ -323,10 +350,11 @@ tailor_item_analysis_new (const TailorAnswers *answers, TailorContext *context, 
   g_autoptr (TailorItemAnalysis) self = begin_analysis (answers, context);
   g_autofree guint32 *first_step = tailor_steps_list_first (answers);
   g_autofree double *step_passed = g_new (double, first_step[n_items]);
-  g_autofree double *rest_weights = g_new0 (double, n_persons);
+  g_autofree double *rest_weights = g_new0 (double, 64 * tailor_bits_words (n_persons));
+  g_autofree guint64 *has_rest = g_new0 (guint64, tailor_bits_words (n_persons));
   g_autofree TailorPairSums *pairs = g_new (TailorPairSums, n_items);
   g_autofree double *difficulties = NULL;
-  Work work = { self, answers, first_step, step_passed, rest_weights, pairs };
+  Work work = { self, answers, first_step, step_passed, rest_weights, has_rest, pairs };
 
   count_persons (&work);
   tailor_parallel_for (context, n_items,

@@ -365,7 +365,7 @@ tailor_score_model_fit (const TailorColumnReader *columns,
   count_persons (&fit.persons, answers);
   count_items (&fit, columns);
   self->easiness = g_new (double, answers->n_items);
-  self->surplus = g_new0 (double, answers->n_persons);
+  self->surplus = g_new0 (double, 64 * tailor_bits_words (answers->n_persons));
   for (gsize j = 0; j < answers->n_items; j++)
     {
       self->easiness[j] = tailor_ratio (fit.items.points[j], fit.items.n_answers[j]);
