@@ -343,6 +343,18 @@ add_person_note (GPtrArray *notes, const TailorAnswers *answers, const TailorIte
                     names->len, list);
 }
 
+/* How many persons answered both items of a pair, on average. */
+static double
+count_persons_per_pair (const TailorAnswers *answers, const TailorItemAnalysis *analysis)
+{
+  double n_pairs = 0;
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    n_pairs += analysis->person_answered[i] * (analysis->person_answered[i] - 1);
+
+  return n_pairs / answers->n_items / (answers->n_items - 1);
+}
+
 static void
 add_design_notes (GPtrArray *notes,
                   const TailorAnswers *answers,
@@ -355,6 +367,8 @@ add_design_notes (GPtrArray *notes,
                       _ ("Compare scores and difficulties only within a linked set. Common items, "
                          "or persons who take items of several sets, would link the sets."));
 
+  if (design->kind == TAILOR_DESIGN_SCATTERED && !isnan (analysis->h) && count_persons_per_pair (answers, analysis) < FEW_PERSONS)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO, _ ("Few persons share any two items, which makes H too high."));
   if (analysis->pairs_are_sampled)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
                       _ ("There are very many pairs of items. H and alpha pair each item with a "

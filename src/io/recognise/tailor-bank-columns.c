@@ -52,7 +52,7 @@ tailor_bank_survey (const TailorFrame *frame, gsize column)
 {
   TailorNumberRange range = { .least = NAN, .most = NAN };
 
-  for (gsize i = 0; i < MIN (frame->n_rows, TAILOR_MAX_ITEMS); i++)
+  for (gsize i = 0; column != TAILOR_NO_COLUMN && i < MIN (frame->n_rows, TAILOR_MAX_ITEMS); i++)
     {
       const double number = tailor_bank_get_number (frame, i, column);
 

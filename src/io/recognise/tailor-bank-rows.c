@@ -123,6 +123,8 @@ is_transposed (const TailorFrame *frame, gsize labels)
 {
   TailorBankColumns found;
 
+  if (frame->n_rows > MAX_PARAMETERS)
+    return FALSE;
   for (gsize i = 0; i < frame->n_rows; i++)
     if (!tailor_bank_name_is_parameter (tailor_frame_get_text (frame, i, labels)))
       return FALSE;

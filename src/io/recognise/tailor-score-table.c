@@ -5,6 +5,9 @@
 #include "io/recognise/tailor-layouts.h"
 #include "io/tailor-number.h"
 
+/* Score tables serve to compare two forms, which have at most so many items. */
+#define MAX_SCORE 5000
+
 /* With fewer, the counts may run one way by chance. */
 #define MIN_ROWS_FOR_SHAPE 12
 
@@ -237,7 +240,7 @@ check_score (const TailorFrame *frame,
   g_autofree char *evidence = NULL;
   const char *place, *text;
 
-  if (score >= 0 && score == floor (score) && score <= TAILOR_MAX_ITEMS)
+  if (score >= 0 && score == floor (score) && score <= MAX_SCORE)
     return TRUE;
 
   place = tailor_frame_name_cell (frame, frame->rows[row], column, reading);
@@ -401,7 +404,7 @@ tailor_score_table_read (TailorFrame *frame,
                          TailorReading *reading,
                          GError **error)
 {
-  gsize score = TAILOR_NO_COLUMN, count = TAILOR_NO_COLUMN, top = TAILOR_MAX_ITEMS;
+  gsize score = TAILOR_NO_COLUMN, count = TAILOR_NO_COLUMN, top = MAX_SCORE;
   double *counts = dataset->score_counts = g_new (double, top + 1);
 
   for (gsize s = 0; s <= top; s++)
