@@ -55,7 +55,8 @@ find_linked_sets (TailorBooklets *self, const TailorAnswers *answers, guint64 *a
   g_autofree guint32 *parents = g_new (guint32, answers->n_items);
   g_autofree guint32 *set_of_root = new_unplaced (answers->n_items);
   g_autofree guint32 *item_of_person = new_unplaced (answers->n_persons);
-  /* Items that are known to be linked with the first person's. Soon nearly every row lies inside. */
+  /* Items that are known to be linked with the first person's. Soon nearly every row lies inside.
+   */
   g_autofree guint64 *known = g_new0 (guint64, self->stride);
   guint32 known_item = TAILOR_UNPLACED;
 

@@ -140,7 +140,8 @@ tailor_guttman_errors_count (const TailorAnswers *answers,
                              TailorContext *context)
 {
   /* Dense answers are quickest as rows of steps. Compact ones are listed person by person. */
-  g_autoptr (TailorAnswers) rows = answers->shape == NULL ? tailor_answers_split_steps (answers) : tailor_answers_ref (answers);
+  g_autoptr (TailorAnswers) rows =
+      answers->shape == NULL ? tailor_answers_split_steps (answers) : tailor_answers_ref (answers);
   g_autofree guint32 *first_step = tailor_steps_list_first (answers);
   const gsize n_steps = first_step[answers->n_items];
   g_autofree guint32 *easiest_first = g_new (guint32, n_steps);

@@ -22,8 +22,8 @@ typedef struct
   const TailorAnswers *answers;
   const guint32 *first_step; /* Of each item, and last their number. */
   double *step_passed;
-  double *rest_weights; /* By person, and padded like the model's surplus. */
-  guint64 *has_rest;    /* A bit for each person who has two answers or more. */
+  double *rest_weights;  /* By person, and padded like the model's surplus. */
+  guint64 *has_rest;     /* A bit for each person who has two answers or more. */
   TailorPairSums *pairs; /* By item. */
 } Work;
 
@@ -90,7 +90,9 @@ correlate (const ItemSums *sums)
   if (!(own_variance > 1e-12 && rest_variance > 1e-12))
     return NAN;
 
-  return CLAMP ((sums->rest.products / n - own_mean * rest_mean) / sqrt (own_variance * rest_variance), -1, 1);
+  return CLAMP ((sums->rest.products / n - own_mean * rest_mean)
+                    / sqrt (own_variance * rest_variance),
+                -1, 1);
 }
 
 /* KR-20 = k / (k − 1) · (1 − Σpq / s²) (Kuder & Richardson 1937). With the items'
@@ -169,14 +171,15 @@ summarise (const Work *work)
                   : NAN;
 }
 
-/* Both ways to sum an item also fill in its number of answers, and the passes of its steps. This one
- * is for dense answers without partial credit. */
+/* Both ways to sum an item also fill in its number of answers, and the passes of its steps. This
+ * one is for dense answers without partial credit. */
 static ItemSums
 sum_bits (const Work *work, gsize item)
 {
   TailorItemAnalysis *self = work->result;
   const TailorAnswers *columns = self->columns->transposed;
-  const TailorItemRows rows = { tailor_answers_right_row (columns, item), tailor_answers_wrong_row (columns, item) };
+  const TailorItemRows rows = { tailor_answers_right_row (columns, item),
+                                tailor_answers_wrong_row (columns, item) };
   TailorCountBothKernel *count_both = TAILOR_KERNEL_SELECT (tailor_count_both, tailor_isa_get ());
   TailorSumRestsKernel *sum_rests = TAILOR_KERNEL_SELECT (tailor_sum_rests, tailor_isa_get ());
   const gsize n_right = count_both (rows.right, work->has_rest, columns->stride);
@@ -184,8 +187,10 @@ sum_bits (const Work *work, gsize item)
   self->item_answered[item] = tailor_answers_count_answered (columns, item);
   work->step_passed[item] = tailor_answers_count_right (columns, item);
 
-  return (ItemSums){ n_right + count_both (rows.wrong, work->has_rest, columns->stride), n_right, n_right,
-                     sum_rests (rows, columns->stride, self->model->easiness[item], self->model->surplus, work->rest_weights) };
+  return (ItemSums){ n_right + count_both (rows.wrong, work->has_rest, columns->stride), n_right,
+                     n_right,
+                     sum_rests (rows, columns->stride, self->model->easiness[item],
+                                self->model->surplus, work->rest_weights) };
 }
 
 static ItemSums
@@ -242,7 +247,8 @@ analyse_items (gsize first, gsize end, guint worker, gpointer user_data)
 
       for (gsize s = work->first_step[j]; s < work->first_step[j + 1]; s++)
         points += work->step_passed[s];
-      self->item_share[j] = tailor_ratio (points, self->item_answered[j] * tailor_answers_get_full_points (work->answers, j));
+      self->item_share[j] = tailor_ratio (
+          points, self->item_answered[j] * tailor_answers_get_full_points (work->answers, j));
       self->item_variance[j] = compute_variance (work, j, self->item_answered[j]);
       self->item_rest[j] = correlate (&sums);
     }

@@ -25,16 +25,6 @@ tailor_levels_expect_points (const TailorAnswers *answers,
   return CLAMP (easiness + full_points * level, 0, full_points);
 }
 
-/* Word @w of the items in @mask (nullable: all) that @person answered. */
-static inline guint64
-tailor_answered_word (const TailorAnswers *answers, gsize person, gsize w, const guint64 *mask)
-{
-  const guint64 answered =
-      tailor_answers_right_row (answers, person)[w] | tailor_answers_wrong_row (answers, person)[w];
-
-  return mask != NULL ? answered & mask[w] : answered;
-}
-
 /* @answers without their labels and attributes, which would be slow to copy. It borrows their
  * cells. */
 static inline TailorAnswers

@@ -11,7 +11,11 @@ typedef gint64 Masks __attribute__ ((vector_size (8 * LANES)));
 #define KEEP(values, mask) ((Reals) ((Masks) (values) & (mask)))
 
 TailorRestSums
-TAILOR_KERNEL (tailor_sum_rests) (TailorItemRows item, gsize n_words, double easiness, const double *surplus, const double *weights)
+TAILOR_KERNEL (tailor_sum_rests) (TailorItemRows item,
+                                  gsize n_words,
+                                  double easiness,
+                                  const double *surplus,
+                                  const double *weights)
 {
   const Masks lane_bits = { 1, 2, 4, 8 };
   const Reals ones = { 1, 1, 1, 1 };
@@ -30,7 +34,8 @@ TAILOR_KERNEL (tailor_sum_rests) (TailorItemRows item, gsize n_words, double eas
 
           memcpy (&own_surplus, surplus + i, sizeof (Reals));
           memcpy (&own_weights, weights + i, sizeof (Reals));
-          rest = KEEP ((own_surplus - (KEEP (ones, is_right) - easiness)) * own_weights, is_answered);
+          rest =
+              KEEP ((own_surplus - (KEEP (ones, is_right) - easiness)) * own_weights, is_answered);
           rests += rest;
           squares += rest * rest;
           products += KEEP (rest, is_right);

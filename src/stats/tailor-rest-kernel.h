@@ -13,6 +13,11 @@ typedef struct
   double products;
 } TailorRestSums;
 
-/* A rest score is (surplus − (points − @easiness)) · weight. Both arrays have 64 · @n_words persons. */
-typedef TailorRestSums TailorSumRestsKernel (TailorItemRows item, gsize n_words, double easiness, const double *surplus, const double *weights);
+/* A rest score is (surplus − (points − @easiness)) · weight. Both arrays have 64 · @n_words
+ * persons. */
+typedef TailorRestSums TailorSumRestsKernel (TailorItemRows item,
+                                             gsize n_words,
+                                             double easiness,
+                                             const double *surplus,
+                                             const double *weights);
 TAILOR_KERNEL_DECLARE (TailorSumRestsKernel, tailor_sum_rests);

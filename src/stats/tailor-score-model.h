@@ -16,7 +16,8 @@
 typedef struct
 {
   double *easiness; /* For each item: the mean points that all persons linked to it would have. */
-  double *surplus;  /* For each person: the points, less the easiness of the items answered. Zeros pad it to a multiple of 64. */
+  double *surplus;  /* For each person: the points, less the easiness of the items answered. Zeros
+                       pad it to a multiple of 64. */
   /* The variance of the levels over that of one answer's error. A score from n answers has the
    * reliability n · signal / (1 + n · signal). */
   double signal;

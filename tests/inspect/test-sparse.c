@@ -21,8 +21,8 @@ typedef struct
 
 /* Between them they take each way of summing the pairs. */
 static const Design designs[] = {
-  { "complete", 12, 70, 1, 1 },  { "complete-points", 12, 40, 1, 3 },
-  { "gaps", 150, 30, 0.8, 1 },   { "gaps-points", 150, 20, 0.8, 3 },
+  { "complete", 12, 70, 1, 1 },    { "complete-points", 12, 40, 1, 3 },
+  { "gaps", 150, 30, 0.8, 1 },     { "gaps-points", 150, 20, 0.8, 3 },
   { "sparse", 200, 140, 0.06, 1 }, { "sparse-points", 200, 70, 0.1, 3 },
 };
 
@@ -35,12 +35,14 @@ draw (const Design *design, TailorStorage storage)
 
   for (gsize j = 0; j < design->n_items; j++)
     full_points[j] = 1 + j % design->most_points;
-  builder = tailor_answers_builder_new (design->n_persons, design->n_items, design->most_points > 1 ? full_points : NULL, 0);
+  builder = tailor_answers_builder_new (design->n_persons, design->n_items,
+                                        design->most_points > 1 ? full_points : NULL, 0);
   for (gsize i = 0; i < design->n_persons; i++)
     for (gsize j = 0; j < design->n_items; j++)
       if (g_rand_double (random) < design->share_answered)
         {
-          const double share = ((double) i / design->n_persons + (j % 7) / 7.0 + g_rand_double (random)) / 3;
+          const double share =
+              ((double) i / design->n_persons + (j % 7) / 7.0 + g_rand_double (random)) / 3;
 
           tailor_answers_builder_add (builder, i, j, share * (full_points[j] + 1));
         }
@@ -59,9 +61,11 @@ sum_pair_slowly (const TailorAnswers *answers, gsize j, gsize k)
         double table[2][2] = { { 0 } }, n = 0, first, second;
 
         for (gsize i = 0; i < answers->n_persons; i++)
-          if (tailor_answers_get (answers, i, j) != TAILOR_MISSING && tailor_answers_get (answers, i, k) != TAILOR_MISSING)
+          if (tailor_answers_get (answers, i, j) != TAILOR_MISSING
+              && tailor_answers_get (answers, i, k) != TAILOR_MISSING)
             {
-              table[tailor_answers_get_points (answers, i, j) > s][tailor_answers_get_points (answers, i, k) > t]++;
+              table[tailor_answers_get_points (answers, i, j) > s]
+                   [tailor_answers_get_points (answers, i, k) > t]++;
               n++;
             }
         if (n < 2)
@@ -118,7 +122,8 @@ check_guttman_errors (const TailorAnswers *answers)
           {
             n_errors += n_failed * tailor_walk_get_points (&at);
             n_passed += tailor_walk_get_points (&at);
-            n_failed += tailor_answers_get_full_points (answers, at.item) - tailor_walk_get_points (&at);
+            n_failed +=
+                tailor_answers_get_full_points (answers, at.item) - tailor_walk_get_points (&at);
           }
       g_assert_cmpfloat (errors[i], ==, n_errors);
       g_assert_cmpfloat (pairs[i], ==, n_passed * n_failed);
@@ -139,9 +144,11 @@ check_imputed_scores (const TailorAnswers *answers)
       double expected = 0;
 
       for (gsize j = 0; j < answers->n_items; j++)
-        expected += tailor_answers_get (answers, i, j) != TAILOR_MISSING ? tailor_answers_get_points (answers, i, j)
+        expected += tailor_answers_get (answers, i, j) != TAILOR_MISSING
+                        ? tailor_answers_get_points (answers, i, j)
                         : tailor_levels_expect_points (answers, j, levels[i], easiness[j]);
-      g_assert_cmpfloat_with_epsilon (tailor_imputer_score (imputer, i, levels[i]).score, expected, 1e-8);
+      g_assert_cmpfloat_with_epsilon (tailor_imputer_score (imputer, i, levels[i]).score, expected,
+                                      1e-8);
     }
 }
 
@@ -151,7 +158,8 @@ test_design (gconstpointer design)
   g_autoptr (TailorAnswers) dense = draw (design, TAILOR_STORAGE_DENSE);
   g_autoptr (TailorAnswers) compact = draw (design, TAILOR_STORAGE_COMPACT);
 
-  for (const TailorAnswers *const *answers = (const TailorAnswers *[]){ dense, compact, NULL }; *answers != NULL; answers++)
+  for (const TailorAnswers *const *answers = (const TailorAnswers *[]){ dense, compact, NULL };
+       *answers != NULL; answers++)
     {
       check_pairs (*answers, dense);
       check_guttman_errors (*answers);
@@ -159,12 +167,13 @@ test_design (gconstpointer design)
     }
 }
 
-/* One gap among very many items leaves too many pairs to count. The sample must give nearly the H of
- * the complete answers, which comes from their totals. */
+/* One gap among very many items leaves too many pairs to count. The sample must give nearly the H
+ * of the complete answers, which comes from their totals. */
 static void
 test_sampled_pairs (void)
 {
-  g_autoptr (TailorAnswers) answers = draw (&(Design){ NULL, 12, 6100, 1, 1 }, TAILOR_STORAGE_DENSE);
+  g_autoptr (TailorAnswers) answers =
+      draw (&(Design){ NULL, 12, 6100, 1, 1 }, TAILOR_STORAGE_DENSE);
   g_autoptr (TailorItemAnalysis) complete = tailor_item_analysis_new (answers, NULL, NULL);
   g_autoptr (TailorAnswers) with_gap = tailor_answers_select (answers, NULL, 0, NULL, 0);
   g_autoptr (TailorItemAnalysis) sampled = NULL;
@@ -180,11 +189,13 @@ test_sampled_pairs (void)
 static void
 test_scarce_items (void)
 {
-  g_autoptr (TailorAnswers) answers = draw (&(Design){ NULL, 40, 3000, 0.01, 1 }, TAILOR_STORAGE_COMPACT);
+  g_autoptr (TailorAnswers) answers =
+      draw (&(Design){ NULL, 40, 3000, 0.01, 1 }, TAILOR_STORAGE_COMPACT);
   g_autoptr (TailorItemAnalysis) analysis = tailor_item_analysis_new (answers, NULL, NULL);
 
   for (gsize j = 0; j < answers->n_items; j++)
-    g_assert_true (analysis->item_answered[j] >= 5 || (isnan (analysis->item_rest[j]) && isnan (analysis->item_h[j])));
+    g_assert_true (analysis->item_answered[j] >= 5
+                   || (isnan (analysis->item_rest[j]) && isnan (analysis->item_h[j])));
   for (gsize i = 0; i < answers->n_persons; i++)
     g_assert_cmpfloat (analysis->person_pairs[i], ==, 0);
 }

@@ -9,23 +9,27 @@
 #define N_ITEMS 1200
 #define FULL_POINTS 3
 
-/* The points in a cell, or -1. One person answers most items, so that their row cannot be packed; the
- * last items have only the first person's answer, which falls short of the full points. */
+/* The points in a cell, or -1. One person answers most items, so that their row cannot be packed;
+ * the last items have only the first person's answer, which falls short of the full points. */
 static int
 get_cell (gsize person, gsize item)
 {
-  const guint32 hash = (guint32) ((person * N_ITEMS + item + 1) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 32);
+  const guint32 hash =
+      (guint32) ((person * N_ITEMS + item + 1) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 32);
 
   if (item >= N_ITEMS - 10 || person == 0)
     return person == 0 ? (int) item % FULL_POINTS : -1;
 
-  return hash % 1000 < (person == N_PERSONS - 50 ? 900 : 22) ? (int) (hash / 1000 % (FULL_POINTS + 1)) : -1;
+  return hash % 1000 < (person == N_PERSONS - 50 ? 900 : 22)
+             ? (int) (hash / 1000 % (FULL_POINTS + 1))
+             : -1;
 }
 
 static GString *
 write_wide (gboolean has_items_in_rows, const char *missing, const char *line_end)
 {
-  const gsize n_rows = has_items_in_rows ? N_ITEMS : N_PERSONS, n_columns = N_ITEMS + N_PERSONS - n_rows;
+  const gsize n_rows = has_items_in_rows ? N_ITEMS : N_PERSONS,
+              n_columns = N_ITEMS + N_PERSONS - n_rows;
   GString *text = g_string_new (has_items_in_rows ? "item" : "id");
 
   for (gsize c = 0; c < n_columns; c++)
@@ -110,7 +114,8 @@ static void
 test_partial_credit_as_wrong (void)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TailorDataset) dataset = read_text (write_long (numbers), "partial-credit=wrong", &error);
+  g_autoptr (TailorDataset) dataset =
+      read_text (write_long (numbers), "partial-credit=wrong", &error);
 
   g_assert_no_error (error);
   for (gsize j = N_ITEMS - 10; j < N_ITEMS; j++)
@@ -121,12 +126,36 @@ static void
 test_repeats (void)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TailorDataset) last = read_text (g_string_append (write_long (numbers), "P0,Q4,2\nP0,Q5,\n"), "partial-credit=keep repeats=last", NULL);
+  g_autoptr (TailorDataset) last =
+      read_text (g_string_append (write_long (numbers), "P0,Q4,2\nP0,Q5,\n"),
+                 "partial-credit=keep repeats=last", NULL);
 
   g_assert_cmpuint (tailor_answers_get_points (last->answers, 0, 4), ==, 2);
   g_assert_cmpint (tailor_answers_get (last->answers, 0, 5), ==, TAILOR_MISSING);
-  g_assert_null (read_text (g_string_append (write_long (numbers), "P0,Q4,2\n"), "partial-credit=keep", &error));
+  g_assert_null (read_text (g_string_append (write_long (numbers), "P0,Q4,2\n"),
+                            "partial-credit=keep", &error));
   g_assert_nonnull (strstr (error->message, "twice"));
+}
+
+/* The header alone is longer than the part of a file that usually shows its separator. */
+static void
+test_title_over_long_rows (void)
+{
+  GString *text = g_string_new ("Results of the models\n\nid");
+  g_autoptr (TailorDataset) dataset = NULL;
+
+  for (gsize j = 0; j < 6000; j++)
+    g_string_append_printf (text, ";benchmark_of_reasoning_in_many_subjects_item_%zu", j);
+  for (gsize i = 0; i < 4; i++)
+    {
+      g_string_append_printf (text, "\nmodel%zu", i);
+      for (gsize j = 0; j < 6000; j++)
+        g_string_append (text, j % 5 > i ? ";0" : ";1");
+    }
+  dataset = read_text (text, "", NULL);
+  g_assert_nonnull (dataset);
+  g_assert_cmpuint (dataset->answers->n_items, ==, 6000);
+  g_assert_cmpuint (tailor_answers_count (dataset->answers), ==, 24000);
 }
 
 /* Raw choices outlast a selection and a project. */
@@ -150,9 +179,13 @@ test_choices (void)
   for (gsize i = 0; i < G_N_ELEMENTS (persons); i++)
     for (gsize j = 0; j < N_ITEMS; j++)
       {
-        const int option = tailor_raw_choices_get (loaded->choices, i, j), cell = get_cell (persons[i], j);
+        const int option = tailor_raw_choices_get (loaded->choices, i, j),
+                  cell = get_cell (persons[i], j);
 
-        g_assert_cmpint (option != TAILOR_NO_OPTION ? *tailor_labels_get (loaded->choices->items[j].labels, option) - 'A' : -1, ==, cell);
+        g_assert_cmpint (option != TAILOR_NO_OPTION
+                             ? *tailor_labels_get (loaded->choices->items[j].labels, option) - 'A'
+                             : -1,
+                         ==, cell);
         g_assert_cmpint (tailor_answers_get (loaded, i, j) == TAILOR_RIGHT, ==, cell == 1);
       }
 }
@@ -169,10 +202,13 @@ test_written_long (void)
 
   tailor_answers_ensure_labels (answers);
   for (gsize k = 0; k < 200; k++)
-    tailor_answers_set (answers, 1 + k % 4, k * 997 % 6000, k % 3 == 0 ? TAILOR_WRONG : TAILOR_RIGHT);
+    tailor_answers_set (answers, 1 + k % 4, k * 997 % 6000,
+                        k % 3 == 0 ? TAILOR_WRONG : TAILOR_RIGHT);
   g_assert_true (tailor_answers_write_csv (answers, stream, NULL, NULL));
   g_assert_cmpmem (g_memory_output_stream_get_data (memory), 13, "id,item,resp\n", 13);
-  dataset = read_text (g_string_new_len (g_memory_output_stream_get_data (memory), g_memory_output_stream_get_data_size (memory)), "", NULL);
+  dataset = read_text (g_string_new_len (g_memory_output_stream_get_data (memory),
+                                         g_memory_output_stream_get_data_size (memory)),
+                       "", NULL);
   tailor_test_assert_same_answers (dataset->answers, answers);
 }
 
@@ -185,6 +221,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/SparseFiles/layouts", test_layouts);
   g_test_add_func ("/Tailor/SparseFiles/partial-credit-as-wrong", test_partial_credit_as_wrong);
   g_test_add_func ("/Tailor/SparseFiles/repeats", test_repeats);
+  g_test_add_func ("/Tailor/SparseFiles/title-over-long-rows", test_title_over_long_rows);
   g_test_add_func ("/Tailor/SparseFiles/choices", test_choices);
   g_test_add_func ("/Tailor/SparseFiles/written-long", test_written_long);
 

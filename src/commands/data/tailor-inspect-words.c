@@ -367,8 +367,10 @@ add_design_notes (GPtrArray *notes,
                       _ ("Compare scores and difficulties only within a linked set. Common items, "
                          "or persons who take items of several sets, would link the sets."));
 
-  if (design->kind == TAILOR_DESIGN_SCATTERED && !isnan (analysis->h) && count_persons_per_pair (answers, analysis) < FEW_PERSONS)
-    tailor_notes_add (notes, TAILOR_NOTE_INFO, _ ("Few persons share any two items, which makes H too high."));
+  if (design->kind == TAILOR_DESIGN_SCATTERED && !isnan (analysis->h)
+      && count_persons_per_pair (answers, analysis) < FEW_PERSONS)
+    tailor_notes_add (notes, TAILOR_NOTE_INFO,
+                      _ ("Few persons share any two items, which makes H too high."));
   if (analysis->pairs_are_sampled)
     tailor_notes_add (notes, TAILOR_NOTE_INFO,
                       _ ("There are very many pairs of items. H and alpha pair each item with a "

@@ -9,6 +9,9 @@
 #include "io/tailor-file.h"
 
 #define HEAD_SIZE (1 << 18)
+/* The head of a text grows until it holds so many line ends, or is this large. */
+#define HEAD_LINES 32
+#define MAX_HEAD_SIZE (1 << 24)
 /* For the kinds that are read from memory: all but delimited text. */
 #define MAX_LOADED_BYTES ((gsize) 1 << 31)
 
@@ -72,19 +75,51 @@ find_signature (const Signature *signatures, GBufferedInputStream *stream)
   return NULL;
 }
 
+static gboolean
+fill_buffer (GBufferedInputStream *stream, TailorContext *context, GError **error)
+{
+  gssize n = 1;
+
+  while (n > 0
+         && g_buffered_input_stream_get_available (stream)
+                < g_buffered_input_stream_get_buffer_size (stream))
+    n = g_buffered_input_stream_fill (stream, -1, tailor_context_get_cancellable (context), error);
+
+  return n >= 0;
+}
+
 /* Returns: (transfer full): @stream with its head in a buffer. */
 static GBufferedInputStream *
 buffer_head (GInputStream *stream, TailorContext *context, GError **error)
 {
   g_autoptr (GBufferedInputStream) buffered =
       G_BUFFERED_INPUT_STREAM (g_buffered_input_stream_new_sized (stream, HEAD_SIZE));
-  gssize n = 1;
 
-  while (n > 0 && g_buffered_input_stream_get_available (buffered) < HEAD_SIZE)
-    n = g_buffered_input_stream_fill (buffered, -1, tailor_context_get_cancellable (context),
-                                      error);
+  return fill_buffer (buffered, context, error) ? g_steal_pointer (&buffered) : NULL;
+}
 
-  return n >= 0 ? g_steal_pointer (&buffered) : NULL;
+/* The separator is told from the first lines. With tens of thousands of items, the usual head holds
+ * hardly one. */
+static gboolean
+buffer_first_lines (GBufferedInputStream *stream, TailorContext *context, GError **error)
+{
+  for (gsize wanted = 2 * HEAD_SIZE; wanted <= MAX_HEAD_SIZE; wanted *= 2)
+    {
+      gsize size, n_lines = 0;
+      const char *head = g_buffered_input_stream_peek_buffer (stream, &size);
+
+      for (gsize i = 0; i < size && n_lines < HEAD_LINES; i++)
+        n_lines += head[i] == '\n' || head[i] == '\r';
+      if (n_lines == HEAD_LINES)
+        break;
+      g_buffered_input_stream_set_buffer_size (stream, wanted);
+      if (!fill_buffer (stream, context, error))
+        return FALSE;
+      if (g_buffered_input_stream_get_available (stream) < wanted)
+        break;
+    }
+
+  return TRUE;
 }
 
 static GBytes *
@@ -193,7 +228,7 @@ read_text (GBufferedInputStream *raw, goffset size, TailorReading *reading, GErr
   const char *head;
   gsize n;
 
-  if (stream == NULL)
+  if (stream == NULL || !buffer_first_lines (stream, reading->context, error))
     return NULL;
 
   head = g_buffered_input_stream_peek_buffer (stream, &n);
