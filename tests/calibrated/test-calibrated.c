@@ -356,6 +356,42 @@ test_nobody_to_calibrate_on (void)
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED);
 }
 
+/* Dense answers begin on a tree of shared posteriors, which missing ones make persons leave.
+ * Compact answers have neither that nor a shortlist. */
+static void
+test_shapes_agree (gconstpointer assignments)
+{
+  g_autoptr (TailorCohort) simulated =
+      tailor_test_simulate ("model=3pl persons=400 items=70 missing-share=0.1", 4);
+  g_autoptr (TailorSettings) settings = tailor_test_method (assignments);
+  g_autoptr (TailorTestPlan) plan = tailor_test_plan_new (70);
+  const TailorEstimates *estimates[2];
+  TailorRunner *runners[2];
+
+  for (int k = 0; k < 2; k++)
+    {
+      g_autoptr (TailorAnswers) answers = tailor_answers_convert (
+          simulated->answers, k == 0 ? TAILOR_STORAGE_DENSE : TAILOR_STORAGE_COMPACT);
+      g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (answers);
+      const TailorOutcome *outcome;
+
+      runners[k] = tailor_runner_new_for_answers (settings, answers, plan, TAILOR_RECORD_OUTCOME,
+                                                  NULL, NULL);
+      tailor_runner_set_bank (runners[k], simulated->bank);
+      outcome = tailor_runner_run (runners[k], cohort, &(TailorSeed){ 1 }, NULL);
+      g_assert_cmpint (outcome->seen->shape != NULL, ==, k);
+      estimates[k] = &outcome->estimates;
+    }
+
+  g_assert_cmpmem (estimates[0]->person_scores, 400 * sizeof (double), estimates[1]->person_scores,
+                   400 * sizeof (double));
+  g_assert_cmpmem (estimates[0]->whole_scores, 400 * sizeof (double), estimates[1]->whole_scores,
+                   400 * sizeof (double));
+  g_assert_cmpuint (estimates[0]->n_filled, ==, estimates[1]->n_filled);
+  for (int k = 0; k < 2; k++)
+    tailor_runner_free (runners[k]);
+}
+
 /* Ten thousand answers to each item are enough, but a rare item keeps everyone in. */
 static void
 test_large_cohorts_are_sampled (void)
@@ -495,6 +531,11 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Calibrated/cross-fitting", test_nobody_calibrates_their_own_test);
   g_test_add_func ("/Tailor/Calibrated/large-cohorts", test_large_cohorts_are_sampled);
   g_test_add_func ("/Tailor/Calibrated/sparse-fill", test_fill_of_sparse_answers);
+  g_test_add_data_func ("/Tailor/Calibrated/shapes/cat", "method=cat length=12", test_shapes_agree);
+  g_test_add_data_func ("/Tailor/Calibrated/shapes/randomesque", "method=cat randomesque=3",
+                        test_shapes_agree);
+  g_test_add_data_func ("/Tailor/Calibrated/shapes/cut", "method=cat cut=40", test_shapes_agree);
+  g_test_add_data_func ("/Tailor/Calibrated/shapes/short", "method=short", test_shapes_agree);
   g_test_add_func ("/Tailor/Calibrated/short-between-fixed-and-cat",
                    test_short_lies_between_fixed_and_cat);
   g_test_add_data_func ("/Tailor/Calibrated/no-parameters/cat", "method=cat length=6",

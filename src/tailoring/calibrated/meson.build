@@ -1,5 +1,6 @@
 engine_sources += files(
   'tailor-ability-range.c',
+  'tailor-answer-tree.c',
   'tailor-beliefs.c',
   'tailor-calibrated-record.c',
   'tailor-calibrated-test.c',

@@ -2,8 +2,6 @@
 
 #include "tailoring/calibrated/tailor-calibrated-test.h"
 
-#include "tailoring/tailor-score-error.h"
-
 #define BATCH TAILOR_UPDATE_BATCH
 
 static void
@@ -28,21 +26,17 @@ get_category (const TailorFold *fold, const TailorResponse *response)
   return n_thresholds > 0 ? MIN (response->points, n_thresholds) : response->answer == TAILOR_RIGHT;
 }
 
-/* Replaces @person's posterior mean by the estimator's root. Returns their new standing on the
- * standard scale. */
-static TailorStanding
+/* Replaces @person's posterior mean by the estimator's root. */
+static void
 apply_estimator (TailorCalibratedTest *self, gsize person)
 {
-  const TailorPrecalibration *precalibration = self->parent.state->precalibration;
   const TailorAbility ability = tailor_calibrated_test_solve (self, person);
 
   self->bounded[person] = ability.bounded;
+  self->errors[person] = ability.bounded ? NAN : ability.error;
   /* An estimate at a bound would choose a useless item, so the mean stands in until the end. */
   if (!ability.bounded)
     self->thetas[person] = ability.theta;
-
-  return (TailorStanding){ (self->thetas[person] - precalibration->origin) / precalibration->unit,
-                           ability.bounded ? NAN : ability.error / precalibration->unit };
 }
 
 /* Adds to Wald's ratio the answer's chance just above the cut, against that just below. */
@@ -66,8 +60,7 @@ update_log_ratio (TailorCalibratedTest *self, const TailorResponse *response)
     }
 }
 
-/* Scores the @n persons who gave @responses, whose posteriors have these @standings. Errors are
- * widened for what the calibration left uncertain. */
+/* Scores the @n persons who gave @responses, whose posteriors have these @standings. */
 static void
 set_scores (TailorCalibratedTest *self,
             const TailorResponse *const *responses,
@@ -80,45 +73,71 @@ set_scores (TailorCalibratedTest *self,
   for (gsize k = 0; k < n; k++)
     {
       const gsize person = responses[k]->person;
-      const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
-      const float doubts = self->doubts[person] += fold->doubts[responses[k]->item];
-      TailorStanding standing = standings[k];
 
-      self->means[person] = standing.score;
-      self->thetas[person] = origin + unit * standing.score;
-      self->sds[person] = unit * standing.error;
-      if (G_UNLIKELY (self->estimator != TAILOR_ABILITY_EAP))
-        standing = apply_estimator (self, person);
-      if (doubts > 0)
-        standing.error = tailor_score_error (standing.score, standing.error,
-                                             doubts / self->n_counted[person], fold->n_persons);
-      self->errors[person] = unit * standing.error;
+      self->means[person] = standings[k].score;
+      self->thetas[person] = origin + unit * standings[k].score;
+      self->sds[person] = self->errors[person] = unit * standings[k].error;
     }
+  for (gsize k = 0; self->estimator != TAILOR_ABILITY_EAP && k < n; k++)
+    apply_estimator (self, responses[k]->person);
   for (gsize k = 0; self->matched != NULL && k < n; k++)
     self->matched[responses[k]->person] = NAN;
+}
+
+/* Returns the work that the answer of @response takes off the tree. */
+static inline TailorUpdate
+plan_update (TailorCalibratedTest *self, const TailorResponse *response)
+{
+  const gsize person = response->person, node = self->nodes[person];
+  const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
+  const TailorAnswerTree *tree = &self->trees[self->folds[person]];
+  float *posterior = self->posteriors + person * TAILOR_QUADRATURE_ROW;
+  TailorUpdate update = {
+    posterior, tailor_fold_get_chances (fold, response->item, get_category (fold, response)),
+    posterior, &self->masses[person]
+  };
+
+  if (node != TAILOR_OFF_TREE)
+    {
+      update.prior = tailor_answer_tree_get_posterior (tree, node);
+      self->masses[person] = tree->nodes[node].mass;
+      self->nodes[person] = TAILOR_OFF_TREE;
+    }
+
+  return update;
 }
 
 static void
 update_posteriors (TailorCalibratedTest *self, const TailorResponse *const *responses, gsize n)
 {
-  TailorUpdate updates[BATCH];
+  /* Those who are off the tree come first, and those who stay on it fill the arrays from the end.
+   */
+  const TailorResponse *sorted[BATCH];
   TailorStanding standings[BATCH];
+  TailorUpdate updates[BATCH];
+  gsize n_updates = 0, first_stayer = n;
 
   for (gsize k = 0; k < n; k++)
     {
-      const gsize person = responses[k]->person;
-      const TailorFold *fold = tailor_calibrated_test_get_fold (self, person);
-      float *posterior = self->posteriors + person * TAILOR_QUADRATURE_ROW;
+      const TailorResponse *response = responses[k];
+      const TailorAnswerNode *nodes = self->trees[self->folds[response->person]].nodes;
+      guint16 *node = &self->nodes[response->person];
 
-      updates[k] = (TailorUpdate){
-        self->n_counted[person] == 1 ? self->prior : posterior,
-        tailor_fold_get_chances (fold, responses[k]->item, get_category (fold, responses[k])),
-        posterior,
-        &self->masses[person],
-      };
+      if (nodes[*node].item == response->item)
+        {
+          *node = 2 * *node + (response->answer == TAILOR_RIGHT);
+          sorted[--first_stayer] = response;
+          standings[first_stayer] = nodes[*node].standing;
+        }
+      else
+        {
+          sorted[n_updates] = response;
+          updates[n_updates++] = plan_update (self, response);
+        }
     }
-  TAILOR_KERNEL_SELECT (tailor_update_posteriors, tailor_isa_get ()) (updates, n, standings);
-  set_scores (self, responses, n, standings);
+  TAILOR_KERNEL_SELECT (tailor_update_posteriors, tailor_isa_get ())
+  (updates, n_updates, standings);
+  set_scores (self, sorted, n, standings);
 
   for (gsize k = 0; tailor_calibrated_test_uses_sprt (self) && k < n; k++)
     update_log_ratio (self, responses[k]);
@@ -168,6 +187,7 @@ record_batch (TailorCalibratedTest *self, const TailorResponse *responses, gsize
         }
 
       self->n_counted[response->person]++;
+      self->doubts[response->person] += fold->doubts[response->item];
       if (fold->n_abilities == 1)
         on_one[n_on_one++] = response;
       else

@@ -30,9 +30,9 @@ tailor_calibrated_test_init (TailorCalibratedTest *self,
     .estimator = estimator,
     .max_abilities = dimensions == TAILOR_DIMENSIONS_AUTO ? TAILOR_MAX_ABILITIES : dimensions,
     .confidence = tailor_settings_get_real (settings, "confidence"),
-    .prior = tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW),
     .folds = g_new0 (guint8, n_persons),
     .posteriors = g_aligned_alloc (n_persons, sizeof (float) * TAILOR_QUADRATURE_ROW, 64),
+    .nodes = g_new (guint16, n_persons),
     .masses = g_new (float, n_persons),
     .n_counted = g_new (guint16, n_persons),
     .ranges = g_new (TailorAbilityRange, n_persons),
@@ -46,18 +46,18 @@ tailor_calibrated_test_init (TailorCalibratedTest *self,
     .bounded = g_new (guint8, n_persons),
   };
   tailor_fold_tables_init (&self->tables, state->n_items);
-  for (int q = 0; q < TAILOR_QUADRATURE_POINTS; q++)
-    self->prior[q] = exp (-tailor_quadrature_point (q) * tailor_quadrature_point (q) / 2);
 }
 
 void
 tailor_calibrated_test_clear (TailorCalibratedTest *self)
 {
   tailor_fold_tables_clear (&self->tables);
-  g_aligned_free (self->prior);
+  for (gsize fold = 0; fold < TAILOR_MAX_FOLDS; fold++)
+    tailor_answer_tree_clear (&self->trees[fold]);
   g_clear_pointer (&self->saved_items, g_variant_unref);
   g_free (self->folds);
   g_aligned_free (self->posteriors);
+  g_free (self->nodes);
   g_free (self->masses);
   tailor_beliefs_clear (&self->beliefs);
   g_free (self->n_counted);
@@ -108,10 +108,9 @@ make_room_for_beliefs (TailorCalibratedTest *self)
 }
 
 void
-tailor_calibrated_test_start (TailorMethod *method)
+tailor_calibrated_test_start (TailorCalibratedTest *self)
 {
-  TailorCalibratedTest *self = (TailorCalibratedTest *) method;
-  const TailorRunState *state = method->state;
+  const TailorRunState *state = self->parent.state;
 
   tailor_fold_tables_load (&self->tables, state->precalibration, &state->rules, self->max_abilities,
                            self->confidence);
@@ -126,6 +125,20 @@ tailor_calibrated_test_start (TailorMethod *method)
     .unlinked = &state->unlinked,
   };
   g_clear_pointer (&self->saved_items, g_variant_unref);
+}
+
+/* In compact answers, few persons were offered the same items. */
+void
+tailor_calibrated_test_grow_trees (TailorCalibratedTest *self, TailorNextItemFunc *next_item)
+{
+  const TailorRunState *state = self->parent.state;
+  const gsize n_folds = state->precalibration->n_folds;
+  const gsize max_depth =
+      next_item != NULL && state->seen->shape == NULL ? state->rules.max_length : 0;
+
+  for (gsize fold = 0; fold < n_folds; fold++)
+    tailor_answer_tree_grow (&self->trees[fold], &self->tables, fold, state->max_persons / n_folds,
+                             max_depth, next_item, self);
 }
 
 void
@@ -145,7 +158,7 @@ tailor_calibrated_test_add_persons (TailorMethod *method, gsize first, gsize end
       self->thetas[i] = precalibration->origin;
       self->sds[i] = self->errors[i] = precalibration->unit;
       self->means[i] = self->doubts[i] = self->log_ratios[i] = 0;
-      self->masses[i] = 1;
+      self->nodes[i] = TAILOR_ROOT;
       self->n_counted[i] = self->points[i] = 0;
       self->bounded[i] = FALSE;
       if (self->matched != NULL)
@@ -309,8 +322,8 @@ tailor_calibrated_test_observe (TailorMethod *method, TailorRoundScores *scores)
   const float *positions = self->tables.positions;
 
   memcpy (scores->person_scores, score_everyone (self)->thetas, state->n_persons * sizeof (float));
-  if (scores->person_errors != NULL)
-    memcpy (scores->person_errors, self->errors, state->n_persons * sizeof (float));
+  for (gsize i = 0; scores->person_errors != NULL && i < state->n_persons; i++)
+    scores->person_errors[i] = tailor_calibrated_test_get_error (self, i);
   for (gsize j = 0; j < state->n_items; j++)
     scores->item_scores[j] = isnan (positions[j]) ? state->precalibration->origin : positions[j];
 
@@ -324,7 +337,8 @@ tailor_calibrated_test_observe_person (TailorMethod *method, gsize person)
 {
   const TailorCalibratedTest *self = (TailorCalibratedTest *) method;
 
-  return (TailorStanding){ get_score (self, person), self->errors[person] };
+  return (TailorStanding){ get_score (self, person),
+                           tailor_calibrated_test_get_error (self, person) };
 }
 
 /* Whether @person earned every point that they could, or none. */
@@ -371,7 +385,7 @@ estimate_persons (gsize first, gsize end, guint worker, gpointer user_data)
 
       estimates->person_scores[i] =
           self->bounded[i] ? tailor_calibrated_test_solve (self, i).theta : score;
-      estimates->person_errors[i] = self->errors[i];
+      estimates->person_errors[i] = tailor_calibrated_test_get_error (self, i);
       if (estimates->scores_only)
         continue;
       estimate_whole_score (self, i, estimates);

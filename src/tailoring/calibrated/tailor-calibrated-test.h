@@ -8,9 +8,11 @@
 
 #include "irt/tailor-ability.h"
 #include "tailoring/calibrated/tailor-ability-range.h"
+#include "tailoring/calibrated/tailor-answer-tree.h"
 #include "tailoring/calibrated/tailor-beliefs.h"
 #include "tailoring/calibrated/tailor-implication.h"
 #include "tailoring/tailor-method.h"
+#include "tailoring/tailor-score-error.h"
 
 /* The state of either method begins with this. */
 typedef struct
@@ -21,13 +23,14 @@ typedef struct
   double confidence;
 
   TailorFoldTables tables;
-  float *prior; /* A row on the grid. */
+  TailorAnswerTree trees[TAILOR_MAX_FOLDS];
   TailorImplication implication;
   GVariant *saved_items; /* (nullable): the part of the log's state that no round changes. */
 
   /* By person. */
   guint8 *folds;
-  float *posteriors; /* A row on the grid. */
+  guint16 *nodes;    /* Where they stand in their fold's tree. */
+  float *posteriors; /* A row on the grid, once they have left it. */
   float *masses;     /* Its sum. */
   TailorBeliefs beliefs;
   guint16 *n_counted; /* Their answers to items that have parameters. */
@@ -40,7 +43,7 @@ typedef struct
    * are wanted and NAN until then: see tailor_whole_score_match_standing(). */
   float *matched;
   float *sds;        /* Of the posterior. */
-  float *errors;     /* The estimator's, with the doubt in the items and their scale. */
+  float *errors;     /* The estimator's, as if the items were exact. */
   float *doubts;     /* The sum of the doubts in the items asked. */
   float *log_ratios; /* For Wald's test on one ability. */
   guint8 *bounded;   /* The estimator has no finite value for their answers. */
@@ -61,6 +64,22 @@ static inline const TailorFold *
 tailor_calibrated_test_get_fold (const TailorCalibratedTest *self, gsize person)
 {
   return &self->tables.folds[self->folds[person]];
+}
+
+/* The standard error of @person's score, widened for what the calibration left uncertain. */
+static inline float
+tailor_calibrated_test_get_error (const TailorCalibratedTest *self, gsize person)
+{
+  const TailorPrecalibration *precalibration = self->parent.state->precalibration;
+  const float origin = precalibration->origin, unit = precalibration->unit;
+
+  if (self->doubts[person] == 0)
+    return self->errors[person];
+
+  return unit
+         * tailor_score_error ((self->thetas[person] - origin) / unit, self->errors[person] / unit,
+                               self->doubts[person] / self->n_counted[person],
+                               tailor_calibrated_test_get_fold (self, person)->n_persons);
 }
 
 static inline gboolean
@@ -93,7 +112,11 @@ gsize tailor_calibrated_test_estimate_bytes (const TailorSettings *settings,
                                              gsize n_items,
                                              guint n_threads);
 
-void tailor_calibrated_test_start (TailorMethod *method);
+/* A method's start() calls the first, and once it can choose items the second. @next_item is
+ * (nullable) where persons who answer alike are not given the same items. */
+void tailor_calibrated_test_start (TailorCalibratedTest *self);
+void tailor_calibrated_test_grow_trees (TailorCalibratedTest *self, TailorNextItemFunc *next_item);
+
 void tailor_calibrated_test_add_persons (TailorMethod *method, gsize first, gsize end);
 void tailor_calibrated_test_record (TailorMethod *method, const TailorResponse *responses, gsize n);
 guint64 tailor_calibrated_test_count_filled (TailorMethod *method);

@@ -155,19 +155,46 @@ choose_criteria (Cat *self)
     }
 }
 
+static inline gssize
+choose_at (const Cat *self, gsize fold, const TailorOpenItems *open, float theta)
+{
+  if (self->criteria[fold] == BY_SHORTLIST)
+    return tailor_shortlist_choose (self->shortlists[fold], open, theta);
+
+  return self->choose (self->test.tables.folds[fold].items, open, theta);
+}
+
+static gssize
+choose_at_node (gpointer user_data,
+                gsize fold,
+                gsize n_answers,
+                const TailorOpenItems *open,
+                float mean)
+{
+  const Cat *self = user_data;
+  const float origin = self->test.parent.state->precalibration->origin;
+  const float unit = self->test.parent.state->precalibration->unit;
+
+  return self->criteria[fold] != BY_WHOLE_SCORE ? choose_at (self, fold, open, origin + unit * mean)
+                                                : -1;
+}
+
 static void
 cat_start (TailorMethod *method)
 {
   Cat *self = (Cat *) method;
   const TailorIsa isa = tailor_isa_get ();
+  const gboolean is_determined = self->selection != SELECT_RANDOM && self->n_candidates == 1
+                                 && self->test.estimator == TAILOR_ABILITY_EAP;
 
-  tailor_calibrated_test_start (method);
+  tailor_calibrated_test_start (&self->test);
   if (self->test.tables.errorless || self->selection == SELECT_DIFFICULTY)
     self->choose = TAILOR_KERNEL_SELECT (tailor_choose_nearest, isa);
   else
     self->choose = TAILOR_KERNEL_SELECT (tailor_choose_informative, isa);
   self->choose_greatest = TAILOR_KERNEL_SELECT (tailor_choose_greatest, isa);
   choose_criteria (self);
+  tailor_calibrated_test_grow_trees (&self->test, is_determined ? choose_at_node : NULL);
 }
 
 /* With errorless items, the ability that a question should be aimed at. One answer at the cut
@@ -236,10 +263,8 @@ find_best (const Cat *self, gsize person, const TailorOpenItems *open, const flo
 
   if (self->criteria[fold] == BY_TABLE || self->criteria[fold] == BY_WHOLE_SCORE)
     return self->choose_greatest (gains, open);
-  if (self->criteria[fold] == BY_SHORTLIST)
-    return tailor_shortlist_choose (self->shortlists[fold], open, theta);
 
-  return self->choose (test->tables.folds[fold].items, open, theta);
+  return choose_at (self, fold, open, theta);
 }
 
 static void
@@ -316,6 +341,17 @@ find_open (const Cat *self, gsize person, const TailorOpenItems *open)
   return tailor_bits_count (open->words, open->n_words) > 0;
 }
 
+/* The item of the node at which @person stands is the best of all, and so of the eligible ones if
+ * it is among them. Returns -1 otherwise. */
+static inline gssize
+get_item_of_node (const Cat *self, gsize person)
+{
+  const TailorCalibratedTest *test = &self->test;
+  const gssize item = test->trees[test->folds[person]].nodes[test->nodes[person]].item;
+
+  return item >= 0 && tailor_run_state_is_eligible (test->parent.state, person, item) ? item : -1;
+}
+
 /* Returns -1 where the test of @person ends. */
 static gssize
 select_item (const Cat *self, gsize person, guint64 *words, float *gains)
@@ -324,9 +360,16 @@ select_item (const Cat *self, gsize person, guint64 *words, float *gains)
   const TailorAnswerRow row = tailor_answers_get_row (state->seen, person);
   const TailorOpenItems open = { words, row.places, row.n_words };
   const Criterion criterion = self->criteria[self->test.folds[person]];
-  const float error = self->test.errors[person];
+  const float error = !isnan (state->rules.precision)
+                          ? tailor_calibrated_test_get_error (&self->test, person)
+                          : NAN;
+  gssize item;
 
-  if (tailor_run_state_stops (state, person, error) || !find_open (self, person, &open))
+  if (tailor_run_state_stops (state, person, error))
+    return -1;
+  if (isnan (state->rules.cut) && (item = get_item_of_node (self, person)) >= 0)
+    return item;
+  if (!find_open (self, person, &open))
     return -1;
 
   if (!isnan (state->rules.cut))

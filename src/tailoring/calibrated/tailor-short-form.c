@@ -73,13 +73,29 @@ short_destroy (TailorMethod *method)
   g_free (self);
 }
 
+static gssize
+get_item_at_node (gpointer user_data,
+                  gsize fold,
+                  gsize n_answers,
+                  const TailorOpenItems *open,
+                  float mean)
+{
+  const ShortForm *self = user_data;
+  const TailorPrecalibration *precalibration = self->test.parent.state->precalibration;
+  const guint32 *form = precalibration->forms + fold * precalibration->form_length;
+
+  return n_answers < self->lengths[fold] && tailor_bits_get (open->words, form[n_answers])
+             ? (gssize) form[n_answers]
+             : -1;
+}
+
 static void
 short_start (TailorMethod *method)
 {
   ShortForm *self = (ShortForm *) method;
   const TailorPrecalibration *precalibration = method->state->precalibration;
 
-  tailor_calibrated_test_start (method);
+  tailor_calibrated_test_start (&self->test);
   memset (self->places, 0, method->state->max_persons * sizeof (guint16));
   for (gsize fold = 0; fold < precalibration->n_folds; fold++)
     {
@@ -90,6 +106,7 @@ short_start (TailorMethod *method)
         length--;
       self->lengths[fold] = length;
     }
+  tailor_calibrated_test_grow_trees (&self->test, get_item_at_node);
 }
 
 static inline const guint32 *
