@@ -362,9 +362,9 @@ static void
 test_shapes_agree (gconstpointer assignments)
 {
   g_autoptr (TailorCohort) simulated =
-      tailor_test_simulate ("model=3pl persons=400 items=70 missing-share=0.1", 4);
+      tailor_test_simulate ("model=3pl persons=400 items=90 missing-share=0.1", 4);
   g_autoptr (TailorSettings) settings = tailor_test_method (assignments);
-  g_autoptr (TailorTestPlan) plan = tailor_test_plan_new (70);
+  g_autoptr (TailorTestPlan) plan = tailor_test_plan_new (90);
   const TailorEstimates *estimates[2];
   TailorRunner *runners[2];
 

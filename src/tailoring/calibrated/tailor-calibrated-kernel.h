@@ -17,10 +17,13 @@ typedef struct
   float d[64];
 } TailorItemWord;
 
+/* Keeps an infinite slope's information within a float. */
+#define TAILOR_STEEPEST_SLOPE 1e4
+
 static inline void
 tailor_item_words_set (TailorItemWord *words, gsize index, const TailorItem *item)
 {
-  words[index / 64].a[index % 64] = item->a;
+  words[index / 64].a[index % 64] = CLAMP (item->a, -TAILOR_STEEPEST_SLOPE, TAILOR_STEEPEST_SLOPE);
   words[index / 64].b[index % 64] = item->b;
   words[index / 64].c[index % 64] = item->c;
   words[index / 64].d[index % 64] = item->d;

@@ -155,11 +155,41 @@ choose_criteria (Cat *self)
     }
 }
 
+/* The open items of a compact row lie far apart, so they are copied side by side, a word at a time.
+ * The best of one word is the first of the next. */
+G_GNUC_NO_INLINE static gssize
+choose_gathered (const Cat *self, const TailorBank *bank, const TailorOpenItems *open, float theta)
+{
+  _Alignas(64) TailorItemWord word = { 0 };
+  guint32 items[64] = { 0 };
+  gsize n = 0, w = 0;
+
+  for (guint64 left = open->words[0]; w < open->n_words; n = 1)
+    {
+      guint64 listed;
+
+      while (n < 64 && w < open->n_words)
+        if (left != 0)
+          items[n++] = 64 * open->places[w] + tailor_bits_pop (&left);
+        else if (++w < open->n_words)
+          left = open->words[w];
+      for (gsize k = 0; k < n; k++)
+        tailor_item_words_set (&word, k, &bank->items[items[k]]);
+      listed = G_MAXUINT64 >> (64 - n);
+      items[0] = items[self->choose (&word, &(TailorOpenItems){ &listed, NULL, 1 }, theta)];
+    }
+
+  return items[0];
+}
+
+/* A compact row has at least one item @open. */
 static inline gssize
 choose_at (const Cat *self, gsize fold, const TailorOpenItems *open, float theta)
 {
   if (self->criteria[fold] == BY_SHORTLIST)
     return tailor_shortlist_choose (self->shortlists[fold], open, theta);
+  if (open->places != NULL)
+    return choose_gathered (self, self->test.tables.folds[fold].reduced, open, theta);
 
   return self->choose (self->test.tables.folds[fold].items, open, theta);
 }

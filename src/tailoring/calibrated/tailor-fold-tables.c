@@ -7,9 +7,7 @@
 
 /* An item with a lesser slope, per unit, is placed on the scale as if it had this one. */
 #define FLATTEST 0.3
-/* Keeps a finite slope's information within a float. */
-#define STEEPEST 1e4
-/* The same for the slopes of sites, which see it squared beside a variance. */
+/* With several abilities, an errorless item is given this slope. */
 #define STEEPEST_SITE 1e3
 /* The least chance and the least information in a table. */
 #define LEAST_ENTRY 1e-13
@@ -148,12 +146,12 @@ load_items (TailorFold *self, double origin, double unit)
   for (gsize j = 0; j < bank->n_items; j++)
     {
       const TailorItem *item = &bank->items[j];
-      const double a = CLAMP (item->a, -STEEPEST, STEEPEST);
+      const double a = CLAMP (item->a, -TAILOR_STEEPEST_SLOPE, TAILOR_STEEPEST_SLOPE);
 
       if (!tailor_item_is_usable (item))
         continue;
       tailor_bits_set (self->usable, j);
-      tailor_item_words_set (self->items, j, &(TailorItem){ a, item->b, item->c, item->d });
+      tailor_item_words_set (self->items, j, item);
       if (self->n_abilities > 1)
         continue;
       if (self->has_thresholds)
