@@ -11,7 +11,9 @@ typedef enum
   /* A sample of the real persons and items, which stands for a smaller test of its own. The other
    * items are held out. */
   TAILOR_SAMPLING_SUBSAMPLE,
-  /* All the real persons, with some items held out. The full score stays that of the whole test. */
+  /* The real persons, with some items held out. The full score stays that of the whole test.
+   * Successive replications hold out other items until each has had its turn, which cancels the
+   * luck of which items judge. */
   TAILOR_SAMPLING_HOLD_OUT,
 } TailorSampling;
 
@@ -24,6 +26,9 @@ typedef struct
   const TailorBank *true_items; /* (nullable): what simulated persons answer; else it is drawn. */
   const TailorCohort *real;     /* (nullable): from tailor_full_score_new_cohort(). */
   const TailorBank *bank;       /* (nullable): the user's, in the order of the items. */
+  /* With TAILOR_SAMPLING_HOLD_OUT, the persons are dealt into so many groups, which take turns in
+   * the same way. With 0 or 1, each replication has everyone. */
+  gsize n_groups;
 } TailorCohortSource;
 
 /* The examinees that every method meets in one replication. It owns every member. Start from
@@ -34,6 +39,7 @@ typedef struct
   TailorCohort *cohort; /* With only the items that may be asked. */
   TailorBank *bank;     /* (nullable): the user's, for those items. */
   guint32 *items;       /* (nullable): their places in the source, where some are held out. */
+  guint32 *persons; /* (nullable): the same for the persons. */
 } TailorReplication;
 
 /* Draws the persons from @seed and the items from @item_seed. Drawing again from the same simulated

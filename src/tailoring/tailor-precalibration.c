@@ -14,6 +14,31 @@ tailor_precalibration_new (TailorPrecalibrationSource source, gsize n_folds)
 }
 
 TailorPrecalibration *
+tailor_precalibration_select (const TailorPrecalibration *self,
+                              const guint32 *persons,
+                              gsize n_persons,
+                              const guint32 *items,
+                              gsize n_items)
+{
+  TailorPrecalibration *part = tailor_precalibration_new (self->source, self->n_folds);
+
+  part->n_sample_persons = self->n_sample_persons;
+  part->n_sample_responses = self->n_sample_responses;
+  part->origin = self->origin;
+  part->unit = self->unit;
+  for (gsize fold = 0; fold < self->n_folds; fold++)
+    part->banks[fold] = tailor_bank_select (self->banks[fold], items, n_items);
+  if (self->fold_of_person == NULL)
+    return part;
+
+  part->fold_of_person = g_new (guint8, n_persons);
+  for (gsize i = 0; i < n_persons; i++)
+    part->fold_of_person[i] = self->fold_of_person[persons != NULL ? persons[i] : i];
+
+  return part;
+}
+
+TailorPrecalibration *
 tailor_precalibration_ref (const TailorPrecalibration *self)
 {
   return g_atomic_rc_box_acquire ((TailorPrecalibration *) self);

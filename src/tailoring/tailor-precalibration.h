@@ -35,6 +35,13 @@ typedef struct _TailorPrecalibration
 } TailorPrecalibration;
 
 TailorPrecalibration *tailor_precalibration_new (TailorPrecalibrationSource source, gsize n_folds);
+/* Returns: (transfer full): the banks of @self for some of its @persons and @items, without forms.
+ * NULL stands for all persons. */
+TailorPrecalibration *tailor_precalibration_select (const TailorPrecalibration *self,
+                                                    const guint32 *persons,
+                                                    gsize n_persons,
+                                                    const guint32 *items,
+                                                    gsize n_items);
 TailorPrecalibration *tailor_precalibration_ref (const TailorPrecalibration *self);
 void tailor_precalibration_unref (TailorPrecalibration *self);
 

@@ -418,9 +418,10 @@ static void
 take_stock (TailorRunner *self, gsize length)
 {
   const TailorRunState *state = self->state;
-  const TailorEstimates *estimates = length == G_MAXSIZE && self->record > TAILOR_RECORD_SCORES
-                                         ? tailor_engine_estimate (self->engine)
-                                         : tailor_engine_estimate_scores (self->engine);
+  const gboolean wants_all = self->record > TAILOR_RECORD_SCORES
+                             && (length == G_MAXSIZE || length == state->rules.aimed_length);
+  const TailorEstimates *estimates = wants_all ? tailor_engine_estimate (self->engine)
+                                               : tailor_engine_estimate_scores (self->engine);
   Checkpoints *points = &self->checkpoints;
 
   self->outcome = (TailorOutcome){

@@ -56,7 +56,8 @@ void tailor_runner_aim_at (TailorRunner *self, gsize length);
 void tailor_runner_set_round_func (TailorRunner *self, TailorRoundFunc func, gpointer user_data);
 /* Has @func called after as many rounds as each of the @n rising @lengths, which must outlive the
  * runs. Lengths that a run does not reach get its final outcome. The persons must come together.
- * The outcome has only what TAILOR_RECORD_SCORES promises. */
+ * Except at the aimed length and at the end, the outcome has only what TAILOR_RECORD_SCORES
+ * promises. */
 void tailor_runner_set_checkpoints (TailorRunner *self,
                                     const gsize *lengths,
                                     gsize n,

@@ -4,6 +4,7 @@ engine_sources += files(
   'tailor-compare-job.c',
   'tailor-compare-summary.c',
   'tailor-compare-verdict.c',
+  'tailor-comparison-plan.c',
   'tailor-method-comparison.c',
   'tailor-trial.c',
   'tailor-validity-curve.c',

@@ -1,6 +1,10 @@
 #include "commands/compare/tailor-method-comparison.h"
 
 #include "commands/compare/tailor-trial.h"
+#include "simulation/tailor-run-memory.h"
+
+/* From this many persons on, a run can keep several threads busy by itself. */
+#define LARGE_COHORT 10000
 
 static void
 summary_init (TailorMethodSummary *self,
@@ -75,6 +79,75 @@ tailor_method_comparison_free (TailorMethodComparison *self)
   g_free (self);
 }
 
+gboolean
+tailor_method_comparison_fit_memory (TailorMethodComparison *self,
+                                     const TailorAnswers *answers,
+                                     TailorContext *context,
+                                     GError **error)
+{
+  const guint n_threads = tailor_context_get_n_threads (context);
+  g_autoptr (GError) refusal = NULL;
+  guint64 largest = 0;
+
+  for (TailorMethodSummary *summary = self->methods; summary < self->methods + self->n_methods; summary++)
+    {
+      const TailorRunSize size =
+          tailor_run_size_of_answers (summary->settings, answers, self->test_plan);
+      const guint64 bytes = tailor_run_memory_estimate (summary->settings, &size);
+      g_autoptr (GError) failure = NULL;
+
+      if (tailor_run_size_check (&size, summary->settings, &failure)
+          && tailor_run_memory_fit (bytes, NULL, &failure))
+        largest = MAX (largest, bytes);
+      else
+        summary->failure = g_strdup (failure->message);
+      if (refusal == NULL)
+        refusal = g_steal_pointer (&failure);
+    }
+  if (largest == 0)
+    {
+      g_propagate_error (error, g_steal_pointer (&refusal));
+      return FALSE;
+    }
+
+  /* Runs side by side waste the least, as long as there are enough of them and they all fit. */
+  self->takes_turns = self->plan.n_persons >= LARGE_COHORT
+                      && (n_threads > self->plan.n_replications
+                          || !tailor_run_memory_fit (n_threads * largest, NULL, NULL));
+
+  return self->takes_turns || tailor_run_memory_fit (largest, context, error);
+}
+
+double
+tailor_method_comparison_estimate_seconds (const TailorMethodComparison *self)
+{
+  double seconds = 0;
+
+  TAILOR_FOR_EACH_SUMMARY (summary, self)
+    seconds += tailor_trial_estimate_seconds (self, summary);
+
+  return seconds;
+}
+
+TailorPrecalibration *
+tailor_method_comparison_calibrate (const TailorMethodComparison *self,
+                                    const TailorCohort *cohort,
+                                    const TailorSeed *seed,
+                                    TailorContext *context)
+{
+  const TailorSettings *settings = NULL;
+
+  /* An adaptive test may be set to use one ability only, which must not limit the best form. */
+  TAILOR_FOR_EACH_SUMMARY (summary, self)
+    if (tailor_method_from_settings (summary->settings)->prepare != NULL
+        && (settings == NULL || summary->traits & TAILOR_METHOD_IS_BEST_FORM))
+      settings = summary->settings;
+
+  return settings != NULL ? tailor_method_from_settings (settings)->prepare (
+                                settings, NULL, cohort, NULL, seed, context, NULL)
+                          : NULL;
+}
+
 const TailorValidityCurve *
 tailor_method_comparison_get_curve (const TailorMethodComparison *self,
                                     const TailorMethodSummary *summary)
@@ -88,92 +161,55 @@ tailor_method_comparison_get_full_validity (const TailorMethodComparison *self)
   return tailor_moments_get_mean (&self->fixed.points[self->fixed.n_points - 1].validity);
 }
 
-/* The trials of some replications. It owns the arrays. */
+/* A batch at work. It owns the arrays. */
 typedef struct
 {
   const TailorMethodComparison *comparison;
-  const TailorReplication *replications;
+  const TailorComparisonBatch *batch;
   TailorYardstick *yardsticks; /* By replication. */
   GArray *trials;              /* Of TailorTrial. */
-  gsize first_trial;           /* Of those that are running. */
   TailorContext *context;
-  gboolean in_turn;
-} Batch;
+} Work;
 
 static void
 make_yardsticks (gsize first, gsize end, guint worker, gpointer user_data)
 {
-  const Batch *batch = user_data;
+  const Work *work = user_data;
   g_autoptr (TailorContext) serial =
-      batch->in_turn ? NULL : tailor_context_new_serial (batch->context);
+      work->comparison->takes_turns ? NULL : tailor_context_new_serial (work->context);
 
   for (gsize r = first; r < end; r++)
-    tailor_yardstick_init (&batch->yardsticks[r], batch->comparison, &batch->replications[r],
-                           batch->in_turn ? batch->context : serial);
+    tailor_yardstick_init (&work->yardsticks[r], work->comparison, work->batch, r,
+                           serial != NULL ? serial : work->context);
 }
 
 static void
 run_trials (gsize first, gsize end, guint worker, gpointer user_data)
 {
-  const Batch *batch = user_data;
+  const Work *work = user_data;
   g_autoptr (TailorContext) serial =
-      batch->in_turn ? NULL : tailor_context_new_serial (batch->context);
+      work->comparison->takes_turns ? NULL : tailor_context_new_serial (work->context);
 
-  for (gsize t = first; t < end && !tailor_context_is_cancelled (batch->context); t++)
-    tailor_trial_run (&g_array_index (batch->trials, TailorTrial, batch->first_trial + t),
-                      batch->in_turn ? batch->context : serial);
+  for (gsize t = first; t < end && !tailor_context_is_cancelled (work->context); t++)
+    tailor_trial_run (&g_array_index (work->trials, TailorTrial, t),
+                      serial != NULL ? serial : work->context);
 }
 
-/* Runs the trials that were added since the last call. */
+/* Calls @func on 0 … @n, side by side or in turn. */
 static void
-run_new_trials (Batch *batch)
+run_each (Work *work, gsize n, TailorBlockFunc func)
 {
-  const gsize n = batch->trials->len - batch->first_trial;
-
-  if (n > 0)
-    tailor_parallel_for (batch->context, n, batch->in_turn ? n : 1, run_trials, batch);
-  batch->first_trial = batch->trials->len;
-}
-
-/* Whether a method adapts with a calibration beforehand. If that is made on real answers, the one
- * that the best form was chosen on is the same, so such a method runs last and takes that over. */
-static gboolean
-comes_last (const TailorMethodSummary *summary)
-{
-  return summary->traits & TAILOR_METHOD_ADAPTS
-         && tailor_method_from_settings (summary->settings)->prepare != NULL;
-}
-
-/* Returns: (transfer full) (nullable): the calibration on other persons that a finished trial made.
- */
-static TailorPrecalibration *
-find_calibration (const Batch *batch, const TailorYardstick *yardstick)
-{
-  for (gsize t = 0; t < batch->first_trial; t++)
-    {
-      const TailorTrial *trial = &g_array_index (batch->trials, TailorTrial, t);
-
-      if (trial->yardstick == yardstick && trial->precalibration != NULL
-          && trial->precalibration->source == TAILOR_PRECALIBRATED_FROM_OTHERS)
-        return tailor_precalibration_ref (trial->precalibration);
-    }
-
-  return NULL;
+  tailor_parallel_for (work->context, n, work->comparison->takes_turns ? n : 1, func, work);
 }
 
 static void
-add_trials (Batch *batch,
-            const TailorMethodSummary *summary,
-            gsize n_replications,
-            TailorCompareAims aims)
+add_trials (Work *work, const TailorMethodSummary *summary)
 {
-  for (gsize r = 0; r < n_replications; r++)
+  for (gsize r = 0; r < work->batch->n_replications; r++)
     {
-      const TailorTrial trial = { batch->comparison, &batch->yardsticks[r], summary, aims,
-                                  .precalibration =
-                                      find_calibration (batch, &batch->yardsticks[r]) };
+      const TailorTrial trial = { work->comparison, &work->yardsticks[r], summary, work->batch->aims };
 
-      g_array_append_val (batch->trials, trial);
+      g_array_append_val (work->trials, trial);
     }
 }
 
@@ -212,14 +248,13 @@ summary_add (TailorMethodSummary *self, TailorTrial *trial)
 }
 
 static void
-take_in (TailorMethodComparison *self,
-         const Batch *batch,
-         gsize n_replications,
-         TailorCompareAims aims)
+take_in (TailorMethodComparison *self, const Work *work)
 {
-  for (guint t = 0; t < batch->trials->len; t++)
+  const gsize n_replications = work->batch->n_replications;
+
+  for (guint t = 0; t < work->trials->len; t++)
     {
-      TailorTrial *trial = &g_array_index (batch->trials, TailorTrial, t);
+      TailorTrial *trial = &g_array_index (work->trials, TailorTrial, t);
 
       if (trial->method != NULL)
         summary_add (&self->methods[trial->method - self->methods], trial);
@@ -227,7 +262,7 @@ take_in (TailorMethodComparison *self,
         curve_add (&self->fixed, trial);
     }
 
-  for (const TailorYardstick *each = batch->yardsticks; each < batch->yardsticks + n_replications;
+  for (const TailorYardstick *each = work->yardsticks; each < work->yardsticks + n_replications;
        each++)
     if (each->whole != NULL)
       {
@@ -236,47 +271,39 @@ take_in (TailorMethodComparison *self,
         tailor_moments_add (&self->accuracy,
                             tailor_whole_test_get_accuracy (each->whole, each->plan->cut));
       }
-  if (aims & TAILOR_COMPARE_VALIDITY)
+  if (work->batch->aims & TAILOR_COMPARE_VALIDITY)
     self->n_replications += n_replications;
 }
 
 gboolean
 tailor_method_comparison_add (TailorMethodComparison *self,
-                              const TailorReplication *replications,
-                              gsize n_replications,
-                              TailorCompareAims aims,
+                              const TailorComparisonBatch *batch,
                               TailorContext *context,
                               GError **error)
 {
-  g_autofree TailorYardstick *yardsticks = g_new0 (TailorYardstick, n_replications);
+  g_autofree TailorYardstick *yardsticks = g_new0 (TailorYardstick, batch->n_replications);
   g_autoptr (GArray) trials = g_array_new (FALSE, FALSE, sizeof (TailorTrial));
-  Batch batch = { self,
-                  replications,
-                  yardsticks,
-                  trials,
-                  .context = context,
-                  .in_turn = replications[0].cohort->answers->n_persons >= TAILOR_LARGE_COHORT };
+  Work work = { self, batch, yardsticks, trials, context };
   gboolean is_finished;
 
   g_array_set_clear_func (trials, (GDestroyNotify) tailor_trial_clear);
-  tailor_parallel_for (context, n_replications, batch.in_turn ? n_replications : 1, make_yardsticks,
-                       &batch);
+  run_each (&work, batch->n_replications, make_yardsticks);
 
+  /* The adaptive methods take longest. They come first, so that all threads end together. */
   TAILOR_FOR_EACH_SUMMARY (summary, self)
-    if (!comes_last (summary))
-      add_trials (&batch, summary, n_replications, aims);
-  run_new_trials (&batch);
+    if (summary->traits & TAILOR_METHOD_ADAPTS)
+      add_trials (&work, summary);
   TAILOR_FOR_EACH_SUMMARY (summary, self)
-    if (comes_last (summary))
-      add_trials (&batch, summary, n_replications, aims);
-  if (aims & TAILOR_COMPARE_VALIDITY)
-    add_trials (&batch, NULL, n_replications, aims);
-  run_new_trials (&batch);
+    if (!(summary->traits & TAILOR_METHOD_ADAPTS))
+      add_trials (&work, summary);
+  if (batch->aims & TAILOR_COMPARE_VALIDITY)
+    add_trials (&work, NULL);
+  run_each (&work, trials->len, run_trials);
 
   is_finished = tailor_context_check (context, error);
   if (is_finished)
-    take_in (self, &batch, n_replications, aims);
-  for (gsize r = 0; r < n_replications; r++)
+    take_in (self, &work);
+  for (gsize r = 0; r < batch->n_replications; r++)
     tailor_yardstick_clear (&yardsticks[r]);
 
   return is_finished;

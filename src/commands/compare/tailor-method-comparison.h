@@ -2,13 +2,11 @@
 
 #pragma once
 
+#include "commands/compare/tailor-comparison-plan.h"
 #include "commands/compare/tailor-validity-curve.h"
 #include "simulation/tailor-measures.h"
 #include "simulation/tailor-replication.h"
 #include "stats/tailor-regression.h"
-
-/* From this many persons on, a run uses all threads itself, and runs take turns. */
-#define TAILOR_LARGE_COHORT 10000
 
 /* One method. All but the curve describes its own test: the one that the settings ask for. */
 typedef struct
@@ -34,25 +32,13 @@ typedef struct
 
 typedef struct
 {
-  gsize n_items;          /* Those that may be asked. */
-  gsize n_held_out;       /* 0 in a simulation, and with a cut. */
-  gsize n_askable;        /* The most that one person can be asked. */
-  gsize length;           /* The common one, at which the methods are judged. */
-  gsize longest;          /* Where the methods' curves end. */
-  gboolean is_incomplete; /* Whether the persons were offered different items. */
-  gboolean is_real;
-  /* With a cut, “validity” throughout is the agreement with the whole test's decisions. */
-  gboolean has_cut;
-} TailorComparisonPlan;
-
-typedef struct
-{
   TailorComparisonPlan plan;
   TailorTestPlan *test_plan; /* For all the items, held out or not. */
   gsize n_methods;
   TailorMethodSummary *methods;
   TailorValidityCurve fixed; /* Random items, averaged over draws, up to the whole test. */
   gsize n_replications;
+  gboolean takes_turns; /* Its runs come one after another, and each uses all threads. */
 
   /* With a cut: the whole test, over the replications. */
   TailorMoments cut;
@@ -72,17 +58,42 @@ TailorMethodComparison *tailor_method_comparison_new (const TailorSettings *sett
                                                       const TailorTestPlan *test_plan);
 void tailor_method_comparison_free (TailorMethodComparison *self);
 
+/* Gives up the methods that cannot hold a run on @answers, and keeps the runs that go on side by
+ * side within the memory. Fails with TAILOR_ERROR_LIMIT if no method is left. */
+gboolean tailor_method_comparison_fit_memory (TailorMethodComparison *self,
+                                              const TailorAnswers *answers,
+                                              TailorContext *context,
+                                              GError **error);
+/* Roughly the seconds that one replication takes one thread. */
+double tailor_method_comparison_estimate_seconds (const TailorMethodComparison *self);
+/* Returns: (transfer full) (nullable): the items of the real @cohort, calibrated in folds for all
+ * the methods that need that. NULL if none does, or if it fails; each then says why as it runs. */
+TailorPrecalibration *tailor_method_comparison_calibrate (const TailorMethodComparison *self,
+                                                          const TailorCohort *cohort,
+                                                          const TailorSeed *seed,
+                                                          TailorContext *context);
+
 typedef enum
 {
   TAILOR_COMPARE_VALIDITY = 1 << 0,
   TAILOR_COMPARE_INFORMATION = 1 << 1, /* The regressions; it needs simulated examinees. */
 } TailorCompareAims;
 
-/* Runs every method on every one of @replications. If cancelled, it adds nothing. */
+/* Successive replications. It borrows its members. */
+typedef struct
+{
+  const TailorCohortSource *source;
+  TailorSeed seed; /* Of the first. */
+  gsize n_replications;
+  TailorCompareAims aims;
+  /* (nullable), where items are held out: a calibration of the whole source, to take theirs from. */
+  const TailorPrecalibration *calibrated;
+} TailorComparisonBatch;
+
+/* Draws the replications of @batch, and runs every method on each. If cancelled, it adds nothing.
+ */
 gboolean tailor_method_comparison_add (TailorMethodComparison *self,
-                                       const TailorReplication *replications,
-                                       gsize n_replications,
-                                       TailorCompareAims aims,
+                                       const TailorComparisonBatch *batch,
                                        TailorContext *context,
                                        GError **error);
 

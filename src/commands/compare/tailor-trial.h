@@ -6,23 +6,26 @@
 #include "simulation/tailor-baseline.h"
 #include "simulation/tailor-decisions.h"
 
-/* What all the trials of one replication are judged by. It owns every member but the first. */
+/* What all the trials of one replication are judged by. It owns every member. */
 typedef struct
 {
-  const TailorReplication *replication;
+  TailorReplication replication;
   TailorTestPlan *plan;   /* For the items that may be asked, with the cut as a score. */
   TailorWholeTest *whole; /* (nullable): with a cut. */
   TailorCriterion *criterion;
   TailorBaseline *baseline;
+  TailorPrecalibration *calibrated; /* (nullable): on real answers, for every method that needs it. */
 } TailorYardstick;
 
+/* Draws the replication of @batch that has this @index. @self is zeroed beforehand. */
 void tailor_yardstick_init (TailorYardstick *self,
                             const TailorMethodComparison *comparison,
-                            const TailorReplication *replication,
+                            const TailorComparisonBatch *batch,
+ gsize index,
                             TailorContext *context);
 void tailor_yardstick_clear (TailorYardstick *self);
 
-/* Set the first four members and zero the rest, which it owns. It may be given a precalibration. */
+/* Set the first four members and zero the rest, which it owns. */
 typedef struct
 {
   const TailorMethodComparison *comparison;
@@ -46,5 +49,7 @@ typedef struct
   TailorRegression *regressions;
 } TailorTrial;
 
+/* Roughly the seconds that a trial of @method takes one thread. */
+double tailor_trial_estimate_seconds (const TailorMethodComparison *comparison, const TailorMethodSummary *method);
 void tailor_trial_run (TailorTrial *self, TailorContext *context);
 void tailor_trial_clear (TailorTrial *self);
