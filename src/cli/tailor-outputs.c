@@ -130,10 +130,17 @@ write_plot (const Target *target, GError **error)
 }
 
 static gboolean
+write_numbers (GOutputStream *stream, gconstpointer figure, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TailorTable) numbers = tailor_figure_to_table (figure);
+
+  return tailor_table_write_csv (stream, numbers, cancellable, error);
+}
+
+static gboolean
 write_csv (const Target *target, GError **error)
 {
   const TailorSettings *general = target->invocation->general;
-  g_autoptr (TailorTable) numbers = NULL;
   const TailorFigure *figure;
 
   if (tailor_settings_is_given (general, "table") || !tailor_settings_is_given (general, "figure"))
@@ -143,11 +150,9 @@ write_csv (const Target *target, GError **error)
       return table != NULL && write_stream (target, tailor_table_write_csv, table, error);
     }
 
-  if ((figure = choose_figure (target, error)) == NULL)
-    return FALSE;
-  numbers = tailor_figure_to_table (figure);
+  figure = choose_figure (target, error);
 
-  return write_stream (target, tailor_table_write_csv, numbers, error);
+  return figure != NULL && write_stream (target, write_numbers, figure, error);
 }
 
 static gboolean

@@ -37,8 +37,16 @@ write_content (int fd, const Content *content, GError **error)
 {
   g_autoptr (GOutputStream) stream = g_unix_output_stream_new (fd, FALSE);
   g_autoptr (GOutputStream) buffered = g_buffered_output_stream_new_sized (stream, 1 << 16);
+  gboolean is_written;
 
-  return content->func (buffered, content->data, content->cancellable, error)
+  /* A figure that is slow to paint finds the cancellable there. */
+  if (content->cancellable != NULL)
+    g_cancellable_push_current (content->cancellable);
+  is_written = content->func (buffered, content->data, content->cancellable, error);
+  if (content->cancellable != NULL)
+    g_cancellable_pop_current (content->cancellable);
+
+  return is_written && !g_cancellable_set_error_if_cancelled (content->cancellable, error)
          && g_output_stream_close (buffered, content->cancellable, error);
 }
 

@@ -225,7 +225,7 @@ paint_image (Painting *self, cairo_t *cr, double effort)
   cairo_surface_mark_dirty (self->image);
   if (is_raster (cr))
     stretch (cr, self->image, &self->box);
-  else
+  else if (!tailor_context_is_cancelled (self->context))
     stretch_sharply (cr, self->image, &self->box, size);
   g_clear_pointer (&self->image, cairo_surface_destroy);
 

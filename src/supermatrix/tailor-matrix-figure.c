@@ -16,17 +16,27 @@ typedef struct
   TailorMatrixLayout view;   /* Its matrix is NULL for the whole. */
 } Subject;
 
+/* Returns: (transfer full): a context that ends with the export for which the figure is drawn. */
+static TailorContext *
+new_context (void)
+{
+  return tailor_context_new (1, g_cancellable_get_current ());
+}
+
+/* Returns: (transfer none): NULL if cancelled. Of two threads that make it at once, one wins. */
 static const TailorSupermatrix *
-get_matrix (const Subject *subject)
+get_matrix (const Subject *subject, TailorContext *context)
 {
   Subject *self = (Subject *) subject;
   const TailorMatrixOptions options = { G_MAXSIZE, TAILOR_STAGE_G, TAILOR_SORT_COMPUTED };
+  TailorSupermatrix *made = NULL;
 
-  if (g_once_init_enter (&self->matrix))
-    g_once_init_leave (&self->matrix,
-                       tailor_supermatrix_new (self->source, &options, NULL, NULL, NULL));
+  if (g_atomic_pointer_get (&self->matrix) == NULL)
+    made = tailor_supermatrix_new (self->source, &options, NULL, context, NULL);
+  if (made != NULL && !g_atomic_pointer_compare_and_exchange (&self->matrix, NULL, made))
+    tailor_supermatrix_unref (made);
 
-  return self->matrix;
+  return g_atomic_pointer_get (&self->matrix);
 }
 
 /* Zooms as far as still shows all that @view does, around the same middle. */
@@ -50,6 +60,8 @@ static void
 paint (gconstpointer data, cairo_t *cr, double width, double height, const TailorTheme *theme)
 {
   const Subject *self = data;
+  g_autoptr (TailorContext) context = new_context ();
+  const TailorSupermatrix *matrix = get_matrix (self, context);
   g_autoptr (TailorText) text = tailor_text_new (theme);
   TailorMatrixLayout layout;
   const TailorExtent *x = &layout.area[TAILOR_MATRIX_COLUMNS],
@@ -57,17 +69,23 @@ paint (gconstpointer data, cairo_t *cr, double width, double height, const Tailo
   gboolean sampled = FALSE;
   TailorTile tile;
 
-  tailor_matrix_layout_init (&layout, get_matrix (self), theme, text, width, height);
+  if (matrix == NULL)
+    return;
+
+  tailor_matrix_layout_init (&layout, matrix, theme, text, width, height);
   if (self->view.matrix != NULL)
     follow_view (&layout, &self->view);
 
   cairo_save (cr);
   cairo_rectangle (cr, x->start, y->start, x->end - x->start, y->end - y->start);
   cairo_clip (cr);
-  for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
+  for (TailorBlock block = 0; block < TAILOR_N_BLOCKS && !tailor_context_is_cancelled (context); block++)
     if (tailor_matrix_layout_get_tile (&layout, block, 0, &tile))
-      sampled |= tailor_matrix_paint_tile (&layout, &tile, cr, TAILOR_EFFORT_EXPORT, NULL);
+      sampled |= tailor_matrix_paint_tile (&layout, &tile, cr, TAILOR_EFFORT_EXPORT, context);
   cairo_restore (cr);
+  if (tailor_context_is_cancelled (context))
+    return;
+
   tailor_matrix_paint_frame (&layout, text, cr, NULL);
   tailor_matrix_legend_paint (&layout, text, cr, sampled);
 }
@@ -76,17 +94,18 @@ static TailorTable *
 to_table (gconstpointer data)
 {
   const Subject *self = data;
-  const TailorSupermatrix *matrix = get_matrix (self);
+  g_autoptr (TailorContext) context = new_context ();
+  const TailorSupermatrix *matrix = get_matrix (self, context);
   TailorTile tiles[TAILOR_N_BLOCKS];
   gsize n_tiles = 0;
 
-  for (TailorBlock block = 0; block < TAILOR_N_BLOCKS; block++)
+  for (TailorBlock block = 0; matrix != NULL && block < TAILOR_N_BLOCKS; block++)
     if (self->view.matrix == NULL)
       tiles[n_tiles++] = tailor_tile_for_block (matrix, block);
     else
       n_tiles += tailor_matrix_layout_get_tile (&self->view, block, 0, &tiles[n_tiles]);
 
-  return tailor_matrix_to_table (matrix, tiles, n_tiles);
+  return tailor_matrix_to_table (matrix, tiles, n_tiles, context);
 }
 
 static void
@@ -111,13 +130,23 @@ figure_new (const char *title, const char *description, const Subject *subject)
   return figure;
 }
 
+/* Takes over the @source. */
 static TailorFigure *
 figure_new_for_source (TailorMatrixSource *source)
 {
-  return figure_new (_ ("Supermatrix"),
-                     _ ("Which items and persons dominate which, observed or implied, from the "
-                        "hardest item and the ablest person down."),
-                     &(Subject){ source });
+  const char *description = _ ("Which items and persons dominate which, observed or implied, from "
+                               "the hardest item and the ablest person down.");
+  g_autoptr (GError) refusal = NULL;
+  TailorFigure *figure;
+
+  if (tailor_matrix_source_check_size (source, &refusal))
+    return figure_new (_ ("Supermatrix"), description, &(Subject){ source });
+
+  figure = tailor_figure_new ("supermatrix", _ ("Supermatrix"), description);
+  tailor_figure_set_empty_reason (figure, refusal->message);
+  tailor_matrix_source_unref (source);
+
+  return figure;
 }
 
 TailorFigure *

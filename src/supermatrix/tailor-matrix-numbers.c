@@ -7,7 +7,7 @@
 
 #define MAX_LISTED_CELLS 250000
 #define MAX_BINS 200
-#define ROWS_AT_ONCE 256
+#define ROWS_AT_ONCE 64
 
 enum
 {
@@ -113,7 +113,7 @@ list_bin (gsize row, gsize column, const TailorBin *bin, gpointer data)
 }
 
 static void
-list_bins (Listing *self)
+list_bins (Listing *self, TailorContext *context)
 {
   gboolean sampled;
 
@@ -122,13 +122,13 @@ list_bins (Listing *self)
   self->first_row = tailor_table_add_rows (self->table, self->n_bins[TAILOR_MATRIX_ROWS]
                                                             * self->n_bins[TAILOR_MATRIX_COLUMNS]);
   sampled = tailor_tile_aggregate (self->tile, self->matrix, self->n_bins, TAILOR_EFFORT_EXPORT,
-                                   list_bin, self, NULL);
+                                   list_bin, self, context);
   for (gsize row = self->first_row; row < tailor_table_get_n_rows (self->table); row++)
     tailor_table_set_number (self->table, row, COLUMN_SAMPLED, sampled);
 }
 
 TailorTable *
-tailor_matrix_to_table (const TailorSupermatrix *matrix, const TailorTile *tiles, gsize n_tiles)
+tailor_matrix_to_table (const TailorSupermatrix *matrix, const TailorTile *tiles, gsize n_tiles, TailorContext *context)
 {
   Listing listing = { matrix };
   gsize n_cells = 0;
@@ -141,10 +141,10 @@ tailor_matrix_to_table (const TailorSupermatrix *matrix, const TailorTile *tiles
 
   for (listing.tile = tiles; listing.tile < tiles + n_tiles; listing.tile++)
     {
-      if (tailor_supermatrix_is_null (matrix, listing.tile->block))
+      if (tailor_supermatrix_is_null (matrix, listing.tile->block) || tailor_context_is_cancelled (context))
         continue;
       if (n_cells > MAX_LISTED_CELLS)
-        list_bins (&listing);
+        list_bins (&listing, context);
       else
         list_cells (&listing);
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "supermatrix/tailor-matrix-kernel.h"
+#include "tailoring/tailor-run-size.h"
 
 #define PERSONS_PER_BLOCK 64
 
@@ -10,14 +11,16 @@
 static TailorSteps *
 find_steps (const TailorAnswers *answers)
 {
-  return tailor_steps_check_size (answers, NULL) ? tailor_steps_new (answers) : NULL;
+  return tailor_pairs_check (answers, NULL) ? tailor_steps_new (answers) : NULL;
 }
 
+/* Returns: (transfer full): dense @answers, with the steps as items if @source has them. */
 static TailorAnswers *
 split (const TailorMatrixSource *source, const TailorAnswers *answers)
 {
-  return source->steps != NULL ? tailor_answers_split_steps (answers)
-                               : tailor_answers_ref (answers);
+  g_autoptr (TailorAnswers) dense = tailor_answers_convert (answers, TAILOR_STORAGE_DENSE);
+
+  return source->steps != NULL ? tailor_answers_split_steps (dense) : g_steal_pointer (&dense);
 }
 
 TailorMatrixSource *
@@ -68,6 +71,14 @@ void
 tailor_matrix_source_unref (TailorMatrixSource *self)
 {
   g_atomic_rc_box_release_full (self, source_clear);
+}
+
+gboolean
+tailor_matrix_source_check_size (const TailorMatrixSource *self, GError **error)
+{
+  const TailorAnswers *answers = self->cohort->answers;
+
+  return tailor_pairs_fit (answers->n_persons, answers->n_items) || tailor_pairs_check (answers, error);
 }
 
 gsize
@@ -167,17 +178,21 @@ tailor_matrix_state_new (const TailorMatrixSource *source,
                          TailorContext *context,
                          GError **error)
 {
-  g_autoptr (TailorMatrixState) self = g_atomic_rc_box_new0 (TailorMatrixState);
+  g_autoptr (TailorMatrixState) self = NULL;
   g_autoptr (TailorAnswers) asked = NULL;
   const TailorAnswers *answers;
 
+  if (!tailor_matrix_source_check_size (source, error))
+    return NULL;
+
+  self = g_atomic_rc_box_new0 (TailorMatrixState);
   self->source = tailor_matrix_source_ref (source);
   self->round = round;
   answers = self->answers = split (source, source->cohort->answers);
   self->design = tailor_booklets_find (answers);
   asked = source->log != NULL ? tailor_log_rebuild_seen (source->log, round)
-                              : tailor_answers_ref (answers);
-  self->seen = split (source, asked);
+                              : NULL;
+  self->seen = asked != NULL ? split (source, asked) : tailor_answers_ref (answers);
   self->seen_by_item = tailor_answers_transpose (self->seen);
   self->pass = has_logged_scores (source)
                    ? tailor_pass_new_unscored (self->seen, source->rule, context, error)

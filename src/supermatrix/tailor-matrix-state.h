@@ -43,6 +43,8 @@ TailorMatrixSource *tailor_matrix_source_new_for_answers (const TailorAnswers *a
 TailorMatrixSource *tailor_matrix_source_ref (const TailorMatrixSource *self);
 void tailor_matrix_source_unref (TailorMatrixSource *self);
 
+/* Fails with TAILOR_ERROR_LIMIT if its supermatrix is too large to hold. */
+gboolean tailor_matrix_source_check_size (const TailorMatrixSource *self, GError **error);
 /* The last round; 0 for a matrix of answers. */
 gsize tailor_matrix_source_get_n_rounds (const TailorMatrixSource *self);
 
@@ -62,7 +64,7 @@ typedef struct
   double *scores[TAILOR_N_SIDES]; /* NAN for the unranked. */
 } TailorMatrixState;
 
-/* Returns NULL if cancelled. */
+/* Returns NULL if cancelled, or if the matrix is too large. */
 TailorMatrixState *tailor_matrix_state_new (const TailorMatrixSource *source,
                                             gsize round,
                                             TailorContext *context,

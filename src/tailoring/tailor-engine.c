@@ -1,6 +1,5 @@
 #include "tailoring/tailor-engine.h"
 
-#include "data/tailor-steps.h"
 #include "tailoring/tailor-answer-sheet.h"
 #include "tailoring/tailor-constraints.h"
 #include "tailoring/tailor-estimates.h"
@@ -201,7 +200,7 @@ tailor_engine_set_plan (TailorEngine *self, const TailorTestPlan *plan, GError *
   state->prior_bank = plan->prior_bank;
   tailor_answer_sheet_set_full_points (&self->sheet, plan->full_points);
   if ((self->klass->traits & TAILOR_METHOD_USES_NET_SCORES
-       && !tailor_steps_check_size (state->seen, error))
+       && !tailor_pairs_check (state->seen, error))
       || !follow_blueprint (self, plan->rules, error))
     return FALSE;
 

@@ -5,6 +5,9 @@
 #include "tailoring/tailor-method.h"
 #include "tailoring/tailor-test-plan.h"
 
+/* TAILOR, the supermatrix and the errorless method relate every item to every other. */
+#define TAILOR_MAX_PAIRED_ITEMS 20000
+
 typedef struct
 {
   gsize n_persons;
@@ -20,6 +23,16 @@ TailorRunSize tailor_run_size_of_answers (const TailorSettings *settings,
 /* Fails with TAILOR_ERROR_LIMIT, and says what would work, if dense rows are past the limits. */
 gboolean
 tailor_run_size_check (const TailorRunSize *self, const TailorSettings *settings, GError **error);
+
+/* Whether every pair of these persons and items, and of two items, can be held. */
+static inline gboolean
+tailor_pairs_fit (gsize n_persons, gsize n_items)
+{
+  return n_items <= TAILOR_MAX_PAIRED_ITEMS && (guint64) n_persons * n_items <= TAILOR_MAX_CELLS;
+}
+
+/* The same for @answers, each of whose points counts as an item. Fails with TAILOR_ERROR_LIMIT. */
+gboolean tailor_pairs_check (const TailorAnswers *answers, GError **error);
 
 /* The words that a matrix of bits takes. */
 gsize tailor_run_size_count_words (const TailorRunSize *self);

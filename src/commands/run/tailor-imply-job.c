@@ -9,6 +9,7 @@
 #include "jobs/tailor-json.h"
 #include "jobs/tailor-print.h"
 #include "supermatrix/tailor-matrix-figure.h"
+#include "tailoring/tailor-run-size.h"
 #include "tailoring/tailor/tailor-pass.h"
 
 /* From this many persons on, X is billions of numbers. */
@@ -92,16 +93,18 @@ run (const TailorRequest *request, TailorContext *context, GError **error)
                                           .list_key = "item_scores" },
                                         { NULL } };
   const TailorAnswers *on_file = tailor_request_get_input (request, 0)->answers;
+  g_autoptr (TailorAnswers) dense = NULL;
   g_autoptr (TailorAnswers) answers = NULL;
   g_autoptr (TailorBooklets) design = NULL;
   TailorPass *pass;
   TailorResult *result;
   gsize n_observed, n_implied, n_open;
 
-  if (!tailor_steps_check_size (on_file, error))
+  if (!tailor_pairs_check (on_file, error))
     return NULL;
 
-  answers = tailor_answers_split_steps (on_file);
+  dense = tailor_answers_convert (on_file, TAILOR_STORAGE_DENSE);
+  answers = tailor_answers_split_steps (dense);
   pass = tailor_pass_new (answers, tailor_rule_from_settings (request->settings), context, error);
   if (pass == NULL)
     return NULL;
