@@ -58,6 +58,29 @@ assert_counts (const TailorAnswers *answers, TailorPassRule rule, const TailorPl
     }
 }
 
+/* Among many persons with long rows, full ones are compared in slabs and sparse ones by lists. */
+static void
+test_long_rows (void)
+{
+  static const double missing[] = { 0.2, 0.985 };
+
+  for (gsize c = 0; c < G_N_ELEMENTS (missing); c++)
+    {
+      const TailorPassRule rule = { criteria[2 * c], TAILOR_ROUTE_ITEMS };
+      g_autoptr (TailorCohort) cohort = simulate (c == 0 ? 201 : 530, 270, missing[c], c);
+      g_autoptr (TailorPlainPass) plain = tailor_plain_pass_new (cohort->answers, rule);
+
+      for (TailorIsa isa = 0; isa <= tailor_isa_get (); isa++)
+        {
+          g_autoptr (TailorAlgebra) algebra = tailor_algebra_new (cohort->answers->n_persons, 270, rule, isa, 1);
+
+          tailor_algebra_load (algebra, cohort->answers);
+          tailor_algebra_update (algebra, TRUE, NULL);
+          assert_algebra (algebra, plain);
+        }
+    }
+}
+
 static void
 test_one_pass (void)
 {
@@ -184,6 +207,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Tailor/Algebra/worked-example", test_worked_example);
   g_test_add_func ("/Tailor/Algebra/one-pass", test_one_pass);
+  g_test_add_func ("/Tailor/Algebra/long-rows", test_long_rows);
   g_test_add_func ("/Tailor/Algebra/round-by-round", test_round_by_round);
 
   return g_test_run ();

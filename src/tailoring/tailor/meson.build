@@ -4,6 +4,7 @@ engine_sources += files(
   'tailor-pass.c',
   'tailor-person-nets.c',
   'tailor-published.c',
+  'tailor-sparse-pairs.c',
 )
-kernel_sources += files('tailor-algebra-kernel.c')
+kernel_sources += files('tailor-algebra-kernel.c', 'tailor-pairs-kernel.c')
 methods += 'tailor'

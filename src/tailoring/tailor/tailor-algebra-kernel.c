@@ -1,7 +1,7 @@
 #include "tailoring/tailor/tailor-algebra-kernel.h"
 
-#include "data/tailor-answers.h"
-#include "tailoring/tailor/tailor-column-lanes.h"
+#include "tailoring/tailor-run-size.h"
+#include "tailoring/tailor/tailor-decide.h"
 
 #if N_LANES == 8
 #include "tailoring/tailor/tailor-nibbles.h"
@@ -75,36 +75,6 @@ side_count (const Side *side, gsize opponent)
     }
 
   return total;
-}
-
-/* Adds @value to *@up where the wins dominate, and to *@down where the losses do. With no lead it
- * may add to both, and never to one alone.
- *
- * Sets of 1 to 4 @known_chunks give counts that AVX-512 looks up. A count one past the end of its
- * table wraps to the start, harmlessly: the other count is then 0, which dominates nothing. */
-INLINE void
-decide (Lanes wins,
-        Lanes losses,
-        const TailorBar *bar,
-        gsize known_chunks,
-        Lanes value,
-        Lanes *up,
-        Lanes *down)
-{
-  const FloatLanes lead = __builtin_convertvector(wins - losses, FloatLanes);
-  const FloatLanes needed = bar->square * __builtin_convertvector(wins + losses, FloatLanes);
-  const FloatLanes signed_square = lead * (FloatLanes) ((Lanes) lead & G_MAXINT32);
-
-#ifdef __AVX512F__
-  if (known_chunks >= 1 && known_chunks <= 4)
-    {
-      *up = lanes_add_where_reaching (*up, wins, bar->needed, 32 * known_chunks, losses, value);
-      *down = lanes_add_where_reaching (*down, losses, bar->needed, 32 * known_chunks, wins, value);
-      return;
-    }
-#endif
-  *up = lanes_add_where_at_least (*up, signed_square, needed, value);
-  *down = lanes_add_where_at_least (*down, -signed_square, needed, value);
 }
 
 static void
@@ -228,7 +198,7 @@ imply (const TailorLedger *answers,
        const TailorBar *bar,
        TailorLedger *relations)
 {
-  guint32 offsets[TAILOR_MAX_ITEMS];
+  guint32 offsets[TAILOR_MAX_PAIRED_ITEMS];
   const gsize n_right = list_rows (&answers->up, person, width, offsets);
   const gsize n_wrong = list_rows (&answers->down, person, width, offsets + n_right);
 
@@ -280,12 +250,9 @@ net (const TailorLedger *answers,
   const TailorProduct wins = { &answers->up, first, &answers->down };
   const TailorProduct losses = { &answers->down, first, &answers->up };
 
-  if (nibbles_can_decide (&wins, &losses, bar))
+  if (weights == NULL && nibbles_can_decide (&wins, &losses, bar))
     {
-      if (weights != NULL)
-        weigh_by_nibbles (&wins, &losses, bar, weights, nets);
-      else
-        duel_by_nibbles (&wins, &losses, bar, NULL, NULL, 0, nets);
+      duel_by_nibbles (&wins, &losses, bar, NULL, NULL, 0, nets);
       return;
     }
 #endif
@@ -435,7 +402,7 @@ nearest (const TailorBitColumns *askable,
 
   for (gsize member = first; member < first + block_width (askable, first); member += N_LANES)
     {
-      Lanes least_in[TAILOR_MAX_ITEMS / 32 + 1], least = (Lanes){ 0 } + G_MAXINT32;
+      Lanes least_in[TAILOR_MAX_PAIRED_ITEMS / 32 + 1], least = (Lanes){ 0 } + G_MAXINT32;
 
       for (gsize c = 0; c < askable->n_chunks; c++)
         {

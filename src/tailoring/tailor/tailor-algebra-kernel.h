@@ -14,6 +14,14 @@ typedef struct
   guint8 limits[16];  /* By lead: the least losses at which it does not dominate, or 127. */
 } TailorBar;
 
+/* Whether counts of up to @most can be decided by its limits alone. Leads above the end of that
+ * table count as its last, so that one must pass whatever the losses. */
+static inline gboolean
+tailor_bar_suits_bytes (const TailorBar *self, gsize most)
+{
+  return most <= G_MAXINT8 && most < self->limits[15] + 16U;
+}
+
 /* A matrix product: the count for a subject and an opponent is the size of the intersection of
  * their sets. */
 typedef struct

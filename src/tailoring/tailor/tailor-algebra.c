@@ -7,6 +7,9 @@
 /* Below this, judging persons one by one never pays. */
 #define MIN_ITEMS_FOR_ROWS 65
 
+/* Counting one pair of answers costs about as much as this many words of a product. */
+#define PAIR_COST 16
+
 /* The z of a firm relation, which takes four answers if none contradicts it. At a lower one,
  * persons who come one by one are measured worse than in rounds. */
 #define FIRM_CRITERION 2.0
@@ -76,7 +79,7 @@ tailor_algebra_new (gsize n_persons,
     self->item_counts = g_new (guint32, 2 * n_items * self->by_item.up.stride);
   if (rule.route == TAILOR_ROUTE_ITEMS)
     self->person_pairs =
-        tailor_person_nets_new (&self->by_person, n_items, &self->bar, self->kernels, n_threads);
+        tailor_person_nets_new (&self->by_person, n_items, &self->bar, isa, n_threads);
 
   self->n_threads = n_threads;
   self->scratch = g_new0 (TailorAlgebraScratch, n_threads);
@@ -214,6 +217,30 @@ tailor_algebra_add (TailorAlgebra *self, gsize person, gsize item, TailorAnswer 
     tailor_person_nets_add (self->person_pairs, person, item, answer);
 }
 
+/* Where answers are sparse, N is counted sooner from each person's pairs of opposite answers than
+ * as a product. Returns whether it was. */
+static gboolean
+count_sparse_answers (TailorAlgebra *self, const TailorAnswers *answers)
+{
+  const gsize stride = self->by_item.up.stride;
+  guint64 n_pairs = 0;
+
+  if (self->item_counts == NULL || self->n_items < MIN_ITEMS_FOR_ROWS)
+    return FALSE;
+
+  for (gsize i = 0; i < self->n_persons; i++)
+    n_pairs += tailor_answers_count_right (answers, i) * tailor_answers_count_wrong (answers, i);
+  if (PAIR_COST * n_pairs > (guint64) self->n_items * self->n_items * self->by_item.up.n_chunks)
+    return FALSE;
+
+  memset (self->item_counts, 0, 2 * self->n_items * stride * sizeof (guint32));
+  for (gsize i = 0; i < self->n_persons; i++)
+    for (TailorWalk at = tailor_answers_walk_bits (answers, i, answers->right_words); tailor_walk_next (&at);)
+      count_answer (self, i, at.item, TRUE);
+
+  return TRUE;
+}
+
 void
 tailor_algebra_load (TailorAlgebra *self, const TailorAnswers *answers)
 {
@@ -226,7 +253,7 @@ tailor_algebra_load (TailorAlgebra *self, const TailorAnswers *answers)
       self->kernels->transpose (&self->by_person.down, first, &self->by_item.up);
     }
   self->n_answers = self->item_rows != NULL ? tailor_answers_count (answers) : 0;
-  self->keeps_counts = FALSE;
+  self->keeps_counts = count_sparse_answers (self, answers);
   set_touched (self, TRUE);
   if (self->person_pairs != NULL)
     tailor_person_nets_reset (self->person_pairs, FALSE);

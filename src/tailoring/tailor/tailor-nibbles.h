@@ -40,15 +40,11 @@ typedef struct
   const TailorBitColumns *loss_opponents;
 } Nibbles;
 
-/* Leads above the end of the bar's table count as its last, so that one must pass whatever the
- * losses. */
 INLINE gboolean
 nibbles_can_decide (const TailorProduct *wins, const TailorProduct *losses, const TailorBar *bar)
 {
-  const gsize n_bits = wins->subjects->n_bits;
-
-  return n_bits == losses->subjects->n_bits && n_bits <= G_MAXINT8
-         && n_bits < bar->limits[15] + 16U;
+  return wins->subjects->n_bits == losses->subjects->n_bits
+ && tailor_bar_suits_bytes (bar, wins->subjects->n_bits);
 }
 
 /* Turns four registers of four words in each half into one for each byte of a word, or back. */
@@ -171,42 +167,6 @@ nibbles_decide (const Nibbles *self, gsize c, guint32 chosen, Lanes up[2], Lanes
       down[k] =
           (Lanes) _mm256_permute2x128_si256 (rows[2 * k], rows[2 * k + 1], 0x31) & (gint32) chosen;
     }
-}
-
-/* The kernel `net` with @weights. Most are 1, so all opponents of a chunk are counted at once, and
- * only the heavier ones again. */
-static inline void
-weigh_by_nibbles (const TailorProduct *wins,
-                  const TailorProduct *losses,
-                  const TailorBar *bar,
-                  const gint32 *weights,
-                  gint32 *nets)
-{
-  const gsize n_opponents = losses->opponents->n_members;
-  Lanes sums[2] = { { 0 } };
-  Nibbles nibbles;
-
-  nibbles_init (&nibbles, wins, losses, bar);
-  for (gsize c = 0; c < tailor_count_chunks (n_opponents); c++)
-    {
-      Lanes up[2], down[2];
-      guint64 heavier = 0;
-
-      nibbles_decide (&nibbles, c, chunk_mask (c, n_opponents), up, down);
-      for (gsize k = 0; k < 2; k++)
-        sums[k] += lanes_count (up[k]) - lanes_count (down[k]);
-      for (gsize h = 0; h < MIN (32, n_opponents - 32 * c); h++)
-        heavier |= (guint64) (weights[32 * c + h] != 1) << h;
-      while (heavier != 0)
-        {
-          const gint32 h = (gint32) tailor_bits_pop (&heavier);
-
-          for (gsize k = 0; k < 2; k++)
-            sums[k] += ((up[k] >> h & 1) - (down[k] >> h & 1)) * (weights[32 * c + h] - 1);
-        }
-    }
-  *(Lanes *) nets = sums[0];
-  *(Lanes *) (nets + N_LANES) = sums[1];
 }
 
 /* The kernel `duel`. With no @ledger, it only finds the nets. */

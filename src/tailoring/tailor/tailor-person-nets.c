@@ -1,9 +1,14 @@
 #include "tailoring/tailor/tailor-person-nets.h"
 
+#include "tailoring/tailor/tailor-pairs-kernel.h"
+#include "tailoring/tailor/tailor-sparse-pairs.h"
+
 /* Up to this many persons, all pairs cost less than any bookkeeping. */
 #define FEW_PERSONS 192
 /* Opponents met between two looks at the cancellable, and kept in the first-level cache. */
-#define SLICE 512
+#define SLICE TAILOR_MEETING_OTHERS
+/* Shorter rows are never sparse enough to gain by it. */
+#define SPARSE_CHUNKS 8
 #define NO_ITEM G_MAXUINT16
 
 /* The persons who gave one answer to one item. */
@@ -23,6 +28,7 @@ struct _TailorPersonNets
 {
   const TailorLedger *answers;
   const TailorAlgebraKernels *kernels;
+  const TailorPairsKernels *pairs;
   const TailorBar *bar;
   gsize n_persons;
   gsize n_items;
@@ -48,13 +54,13 @@ TailorPersonNets *
 tailor_person_nets_new (const TailorLedger *answers,
                         gsize n_items,
                         const TailorBar *bar,
-                        const TailorAlgebraKernels *kernels,
+                        TailorIsa isa,
                         guint n_threads)
 {
   TailorPersonNets *self = g_new (TailorPersonNets, 1);
   const gsize n_persons = answers->up.n_members;
 
-  *self = (TailorPersonNets){ answers, kernels, bar, n_persons, n_items, answers->up.n_chunks };
+  *self = (TailorPersonNets){ answers, TAILOR_KERNEL_SELECT (tailor_algebra_kernels, isa), TAILOR_KERNEL_SELECT (tailor_pairs_kernels, isa), bar, n_persons, n_items, answers->up.n_chunks };
   if (n_persons <= FEW_PERSONS)
     return self;
 
@@ -213,11 +219,45 @@ find_patterns (TailorPersonNets *self)
   self->patterns.up.n_members = self->patterns.down.n_members = n_patterns;
 }
 
+/* Adds to the first @n @nets what each thread has found, and leaves that at zero. */
+static void
+take_changes (TailorPersonNets *self, gint32 *nets, gsize n)
+{
+  for (guint t = 0; t < self->n_threads; t++)
+    {
+      gint32 *changes = self->scratch[t].changes;
+
+#pragma omp simd
+      for (gsize i = 0; i < n; i++)
+        {
+          nets[i] += changes[i];
+          changes[i] = 0;
+        }
+    }
+}
+
+static void
+compare_slabs (gsize first, gsize end, guint worker, gpointer user_data)
+{
+  const TailorPersonNets *self = user_data;
+
+  for (gsize member = first; member < end; member += self->pairs->slab)
+    self->pairs->net_slab (&self->patterns, member, self->weights, self->bar, self->scratch[worker].changes);
+}
+
 static void
 compare_patterns (TailorPersonNets *self, gint32 *nets, TailorContext *context)
 {
-  compare_all_pairs (&(AllPairs){ self, &self->patterns, self->weights, self->pattern_nets },
-                     context);
+  const gsize n = self->patterns.up.n_members;
+
+  if (self->pairs->net_slab != NULL)
+    {
+      tailor_parallel_for (context, n, self->pairs->slab * tailor_blocks_per_task (n / 2, self->n_chunks), compare_slabs, self);
+      memset (self->pattern_nets, 0, n * sizeof (gint32));
+      take_changes (self, self->pattern_nets, n);
+    }
+  else
+    compare_all_pairs (&(AllPairs){ self, &self->patterns, self->weights, self->pattern_nets }, context);
   for (gsize i = 0; i < self->n_persons && !tailor_context_is_cancelled (context); i++)
     nets[i] = self->pattern_nets[self->pattern_of[i]];
 }
@@ -228,6 +268,23 @@ static gsize
 count_others (const TailorPersonNets *self, gsize g)
 {
   return g % 2 == 1 ? self->groups[g ^ 1].persons->len : self->groups[g ^ 1].n_old;
+}
+
+/* Does what the byte kernel `tip` does, for one block of fresh persons and sets of any length. */
+static void
+tip_block (const TailorPersonNets *self, const TailorMeeting *meeting, TailorLedger *block, gint32 *gains, guint8 *tipped)
+{
+  for (gsize k = 0; k < meeting->n_fresh; k++)
+    for (gsize c = 0; c < self->n_chunks; c++)
+      {
+        const guint32 *word = self->rows + meeting->fresh[k] + c;
+
+        block->up.words[c * TAILOR_BLOCK + k] = word[0];
+        block->down.words[c * TAILOR_BLOCK + k] = word[-meeting->apart];
+      }
+  memset (gains, 0, TAILOR_BLOCK * sizeof (gint32));
+  self->kernels->tip (block, meeting->n_fresh, self->rows, meeting->others, meeting->n_others,
+                      meeting->apart, self->bar, gains, tipped);
 }
 
 /* The round's answers take effect item by item, so a person's row includes their new answer only
@@ -242,29 +299,28 @@ tip_slice (const TailorPersonNets *self,
   const Group *group = &self->groups[g];
   const gboolean right = g % 2;
   const gint32 sign = right ? 1 : -1;
-  guint32 offsets[SLICE];
-  guint8 tipped[SLICE];
+  const gboolean by_bytes = self->pairs->tip != NULL && tailor_bar_suits_bytes (self->bar, self->n_items);
+  const gsize most_fresh = by_bytes ? TAILOR_MEETING_FRESH : TAILOR_BLOCK;
+  guint32 fresh_offsets[TAILOR_MEETING_FRESH], offsets[SLICE];
+  TailorMeeting meeting = { self->rows, self->n_chunks, fresh_offsets, 0, offsets, n_others, -sign * (gssize) self->n_chunks };
 
   for (gsize h = 0; h < n_others; h++)
     offsets[h] = row_offset (self, others[h], self->new_items[others[h]] < g / 2, !right);
 
-  for (gsize from = group->n_old; from < group->persons->len; from += TAILOR_BLOCK)
+  for (gsize from = group->n_old; from < group->persons->len; from += most_fresh)
     {
       const guint32 *fresh = &g_array_index (group->persons, guint32, from);
-      const gsize n_fresh = MIN (TAILOR_BLOCK, group->persons->len - from);
-      gint32 gains[TAILOR_BLOCK] = { 0 };
+      gint32 gains[TAILOR_MEETING_FRESH];
+      guint8 tipped[SLICE];
 
-      for (gsize k = 0; k < n_fresh; k++)
-        for (gsize c = 0; c < self->n_chunks; c++)
-          {
-            scratch->fresh.up.words[c * TAILOR_BLOCK + k] =
-                self->rows[row_offset (self, fresh[k], FALSE, right) + c];
-            scratch->fresh.down.words[c * TAILOR_BLOCK + k] =
-                self->rows[row_offset (self, fresh[k], FALSE, !right) + c];
-          }
-      self->kernels->tip (&scratch->fresh, n_fresh, self->rows, offsets, n_others,
-                          -sign * (gssize) self->n_chunks, self->bar, gains, tipped);
-      for (gsize k = 0; k < n_fresh; k++)
+      meeting.n_fresh = MIN (most_fresh, group->persons->len - from);
+      for (gsize k = 0; k < meeting.n_fresh; k++)
+        fresh_offsets[k] = row_offset (self, fresh[k], FALSE, right);
+      if (by_bytes)
+        self->pairs->tip (&meeting, self->bar, gains, tipped);
+      else
+        tip_block (self, &meeting, &scratch->fresh, gains, tipped);
+      for (gsize k = 0; k < meeting.n_fresh; k++)
         scratch->changes[fresh[k]] += sign * gains[k];
       for (gsize h = 0; h < n_others; h++)
         scratch->changes[others[h]] -= sign * tipped[h];
@@ -303,18 +359,7 @@ compare_touched_pairs (TailorPersonNets *self, guint64 cost, gint32 *nets, Tailo
   tailor_parallel_for (context, n_groups,
                        tailor_blocks_per_task (1 + cost / n_groups, self->n_chunks), tip_groups,
                        &(Tipping){ self, context });
-  for (guint t = 0; t < self->n_threads; t++)
-    {
-      gint32 *changes = self->scratch[t].changes;
-      const gsize n_persons = self->n_persons;
-
-#pragma omp simd
-      for (gsize i = 0; i < n_persons; i++)
-        {
-          nets[i] += changes[i];
-          changes[i] = 0;
-        }
-    }
+  take_changes (self, nets, self->n_persons);
 }
 
 static void
@@ -339,6 +384,15 @@ patterns_cost (const TailorPersonNets *self)
          + 2 * self->n_persons;
 }
 
+/* Whether going through the pairs of opposite answers costs less than @cost. A meeting takes about
+ * as long as one and a half of those for each chunk. */
+static gboolean
+are_sparse (const TailorPersonNets *self, guint64 cost)
+{
+  return self->n_chunks >= SPARSE_CHUNKS
+         && tailor_sparse_pairs_are_fewer (self->answers, cost * self->n_chunks * 3 / 2);
+}
+
 void
 tailor_person_nets_update (TailorPersonNets *self, gint32 *nets, TailorContext *context)
 {
@@ -352,7 +406,10 @@ tailor_person_nets_update (TailorPersonNets *self, gint32 *nets, TailorContext *
   if (!self->incremental)
     {
       find_patterns (self);
-      compare_patterns (self, nets, context);
+      if (are_sparse (self, patterns_cost (self) / 4))
+        tailor_sparse_pairs_find_nets (self->answers, self->bar, nets, context);
+      else
+        compare_patterns (self, nets, context);
       return;
     }
 
@@ -361,7 +418,9 @@ tailor_person_nets_update (TailorPersonNets *self, gint32 *nets, TailorContext *
             * count_others (self, g);
   if (patterns_cost (self) < cost)
     find_patterns (self);
-  if (patterns_cost (self) < cost)
+  if (are_sparse (self, MIN (cost, patterns_cost (self) / 4)))
+    tailor_sparse_pairs_find_nets (self->answers, self->bar, nets, context);
+  else if (patterns_cost (self) < cost)
     compare_patterns (self, nets, context);
   else
     compare_touched_pairs (self, cost, nets, context);

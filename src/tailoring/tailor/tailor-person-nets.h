@@ -1,11 +1,13 @@
 /* Each person's net dominance over the other persons: the row sums less the column sums of binary
  * X, which is never held. This is the part of TAILOR that is quadratic in persons, so it takes the
- * cheapest of three ways:
+ * cheapest of four ways:
  *
  * - all pairs, for a small group;
  * - all pairs of distinct answer patterns, where those are few, as on a short test;
  * - only the pairs that new answers touch. An answer changes a count of X just for the persons who
- *   gave the opposite answer to that item, so a whole run costs about the sum of X's entries. */
+ *   gave the opposite answer to that item, so a whole run costs about the sum of X's entries;
+ * - only the pairs who gave opposite answers to some item, where answers are so sparse that those
+ *   are few. */
 
 #pragma once
 
@@ -19,7 +21,7 @@ typedef struct _TailorPersonNets TailorPersonNets;
 TailorPersonNets *tailor_person_nets_new (const TailorLedger *answers,
                                           gsize n_items,
                                           const TailorBar *bar,
-                                          const TailorAlgebraKernels *kernels,
+                                          TailorIsa isa,
                                           guint n_threads);
 void tailor_person_nets_free (TailorPersonNets *self);
 
