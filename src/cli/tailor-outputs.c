@@ -130,7 +130,10 @@ write_plot (const Target *target, GError **error)
 }
 
 static gboolean
-write_numbers (GOutputStream *stream, gconstpointer figure, GCancellable *cancellable, GError **error)
+write_numbers (GOutputStream *stream,
+               gconstpointer figure,
+               GCancellable *cancellable,
+               GError **error)
 {
   g_autoptr (TailorTable) numbers = tailor_figure_to_table (figure);
 

@@ -129,9 +129,7 @@ score_person (const TailorRaschScale *self, const TailorAnswers *answers, gsize 
   if (tailor_answers_count_answered (answers, person) == 0)
     return NAN;
 
-  tailor_posterior_find (self->likelihoods, NULL, answers, person, posterior);
-
-  return tailor_posterior_measure (&self->quadrature, posterior).mean;
+  return tailor_posterior_estimate (self->likelihoods, NULL, answers, person, posterior).mean;
 }
 
 /* In booklets most persons can take the score of an earlier one. */

@@ -39,7 +39,7 @@ typedef struct
   TailorCohort *cohort; /* With only the items that may be asked. */
   TailorBank *bank;     /* (nullable): the user's, for those items. */
   guint32 *items;       /* (nullable): their places in the source, where some are held out. */
-  guint32 *persons; /* (nullable): the same for the persons. */
+  guint32 *persons;     /* (nullable): the same for the persons. */
 } TailorReplication;
 
 /* Draws the persons from @seed and the items from @item_seed. Drawing again from the same simulated

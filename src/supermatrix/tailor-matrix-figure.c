@@ -79,7 +79,8 @@ paint (gconstpointer data, cairo_t *cr, double width, double height, const Tailo
   cairo_save (cr);
   cairo_rectangle (cr, x->start, y->start, x->end - x->start, y->end - y->start);
   cairo_clip (cr);
-  for (TailorBlock block = 0; block < TAILOR_N_BLOCKS && !tailor_context_is_cancelled (context); block++)
+  for (TailorBlock block = 0; block < TAILOR_N_BLOCKS && !tailor_context_is_cancelled (context);
+       block++)
     if (tailor_matrix_layout_get_tile (&layout, block, 0, &tile))
       sampled |= tailor_matrix_paint_tile (&layout, &tile, cr, TAILOR_EFFORT_EXPORT, context);
   cairo_restore (cr);

@@ -128,7 +128,10 @@ list_bins (Listing *self, TailorContext *context)
 }
 
 TailorTable *
-tailor_matrix_to_table (const TailorSupermatrix *matrix, const TailorTile *tiles, gsize n_tiles, TailorContext *context)
+tailor_matrix_to_table (const TailorSupermatrix *matrix,
+                        const TailorTile *tiles,
+                        gsize n_tiles,
+                        TailorContext *context)
 {
   Listing listing = { matrix };
   gsize n_cells = 0;
@@ -141,7 +144,8 @@ tailor_matrix_to_table (const TailorSupermatrix *matrix, const TailorTile *tiles
 
   for (listing.tile = tiles; listing.tile < tiles + n_tiles; listing.tile++)
     {
-      if (tailor_supermatrix_is_null (matrix, listing.tile->block) || tailor_context_is_cancelled (context))
+      if (tailor_supermatrix_is_null (matrix, listing.tile->block)
+          || tailor_context_is_cancelled (context))
         continue;
       if (n_cells > MAX_LISTED_CELLS)
         list_bins (&listing, context);

@@ -78,7 +78,8 @@ tailor_matrix_source_check_size (const TailorMatrixSource *self, GError **error)
 {
   const TailorAnswers *answers = self->cohort->answers;
 
-  return tailor_pairs_fit (answers->n_persons, answers->n_items) || tailor_pairs_check (answers, error);
+  return tailor_pairs_fit (answers->n_persons, answers->n_items)
+         || tailor_pairs_check (answers, error);
 }
 
 gsize
@@ -190,8 +191,7 @@ tailor_matrix_state_new (const TailorMatrixSource *source,
   self->round = round;
   answers = self->answers = split (source, source->cohort->answers);
   self->design = tailor_booklets_find (answers);
-  asked = source->log != NULL ? tailor_log_rebuild_seen (source->log, round)
-                              : NULL;
+  asked = source->log != NULL ? tailor_log_rebuild_seen (source->log, round) : NULL;
   self->seen = asked != NULL ? split (source, asked) : tailor_answers_ref (answers);
   self->seen_by_item = tailor_answers_transpose (self->seen);
   self->pass = has_logged_scores (source)

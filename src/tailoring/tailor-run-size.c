@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-
 /* Two each for the answers and the relations, one for the unasked items, and two for constraints.
  */
 #define N_MATRICES 7
@@ -66,7 +65,9 @@ tailor_run_size_check (const TailorRunSize *self, const TailorSettings *settings
   if (tailor_pairs_fit (self->n_persons, self->n_items))
     return TRUE;
 
-  advice = g_strdup_printf (_ ("This size is too large for this method, but not for “%s” with its usual settings."), _ (other->style.label));
+  advice = g_strdup_printf (
+      _ ("This size is too large for this method, but not for “%s” with its usual settings."),
+      _ (other->style.label));
   refuse_pairs (self->n_persons, self->n_items, error);
   g_prefix_error (error, "%s ", advice);
   tailor_error_offer (error, "method", other->name);

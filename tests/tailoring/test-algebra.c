@@ -72,7 +72,8 @@ test_long_rows (void)
 
       for (TailorIsa isa = 0; isa <= tailor_isa_get (); isa++)
         {
-          g_autoptr (TailorAlgebra) algebra = tailor_algebra_new (cohort->answers->n_persons, 270, rule, isa, 1);
+          g_autoptr (TailorAlgebra) algebra =
+              tailor_algebra_new (cohort->answers->n_persons, 270, rule, isa, 1);
 
           tailor_algebra_load (algebra, cohort->answers);
           tailor_algebra_update (algebra, TRUE, NULL);

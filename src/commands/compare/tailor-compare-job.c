@@ -90,7 +90,8 @@ make_plan (Job *job, GError **error)
   job->test_plan =
       tailor_examinees_load_plan (&job->examinees, job->request, settings, job->context, error);
   if (job->test_plan == NULL
-      || !tailor_comparison_plan_init (&job->plan, settings, cohort, job->test_plan, job->context, error))
+      || !tailor_comparison_plan_init (&job->plan, settings, cohort, job->test_plan, job->context,
+                                       error))
     return FALSE;
 
   job->comparison = tailor_method_comparison_new (settings, &job->plan, job->test_plan);
@@ -163,7 +164,8 @@ static gboolean
 needs_more (const Job *job)
 {
   return !tailor_settings_is_given (job->request->settings, "replications")
-         && job->comparison->n_replications < TAILOR_LEAST_REPLICATIONS && tailor_verdict_is_open (job->comparison);
+         && job->comparison->n_replications < TAILOR_LEAST_REPLICATIONS
+         && tailor_verdict_is_open (job->comparison);
 }
 
 static gboolean
@@ -184,7 +186,8 @@ run_replications (Job *job,
           && first % BATCH_REPLICATIONS == 0)
         {
           g_clear_pointer (&calibrated, tailor_precalibration_unref);
-          calibrated = tailor_method_comparison_calibrate (job->comparison, source->real, &seed, job->context);
+          calibrated = tailor_method_comparison_calibrate (job->comparison, source->real, &seed,
+                                                           job->context);
         }
       n = MIN (job->batch_size, n_replications - first);
       if (!tailor_method_comparison_add (
@@ -254,10 +257,12 @@ compare_on_stand_ins (Job *job, GError **error)
   g_clear_pointer (&job->lacking, g_free);
   if (tailor_cohort_is_unlinked (job->examinees.cohort))
     job->lacking = g_strdup (_ ("This needs all items on one scale, and nothing links the sets."));
-  else if (SPARSEST_WITH_STAND_INS * tailor_answers_count (answers) < answers->n_persons * answers->n_items
+  else if (SPARSEST_WITH_STAND_INS * tailor_answers_count (answers)
+               < answers->n_persons * answers->n_items
            || !tailor_answers_check_size (job->plan.n_persons, answers->n_items, NULL))
-    job->lacking = g_strdup (_ ("This needs simulated examinees who can be asked every item, and the "
-                                "real ones were offered only a few of them."));
+    job->lacking =
+        g_strdup (_ ("This needs simulated examinees who can be asked every item, and the "
+                     "real ones were offered only a few of them."));
   if (job->lacking != NULL)
     return TRUE;
   if (!calibrate_items (job))

@@ -45,7 +45,12 @@ count_askable (TailorComparisonPlan *plan, const TailorAnswers *answers)
 /* Sets the common length: the one that is given or else, from @usual on outwards, the first at
  * which a fixed test can meet the blueprint. Fails if there is none. */
 static gboolean
-choose_length (TailorComparisonPlan *plan, const TailorSettings *settings, const TailorTestPlan *test_plan, gsize usual, TailorContext *context, GError **error)
+choose_length (TailorComparisonPlan *plan,
+               const TailorSettings *settings,
+               const TailorTestPlan *test_plan,
+               gsize usual,
+               TailorContext *context,
+               GError **error)
 {
   const gboolean is_given = tailor_settings_is_given (settings, "length");
   const gsize n_items = test_plan->n_items;
@@ -61,8 +66,8 @@ choose_length (TailorComparisonPlan *plan, const TailorSettings *settings, const
 
       if (length < 1 || length > (gssize) n_items)
         continue;
-      found = tailor_random_forms_find_length (test_plan, length,
-                                               refusal == NULL ? &refusal : NULL);
+      found =
+          tailor_random_forms_find_length (test_plan, length, refusal == NULL ? &refusal : NULL);
       if (found > 0)
         {
           plan->length = MIN (found, plan->n_askable);
@@ -143,7 +148,8 @@ tailor_comparison_plan_init (TailorComparisonPlan *self,
         CLAMP (round (n_items * tailor_settings_get_real (settings, "held-out")), 1, n_items - 2);
   self->n_items = n_items - self->n_held_out;
   usual_length = (count_askable (self, answers) + 1) / 2;
-  if (!choose_length (self, settings, test_plan, CLAMP (usual_length, 1, USUAL_LENGTH), context, error))
+  if (!choose_length (self, settings, test_plan, CLAMP (usual_length, 1, USUAL_LENGTH), context,
+                      error))
     return FALSE;
   self->longest = CLAMP (get_or (settings, "longest", (self->has_cut ? 4 : 2) * self->length),
                          self->length, self->n_askable);
@@ -151,7 +157,8 @@ tailor_comparison_plan_init (TailorComparisonPlan *self,
   if (holds_out && !tailor_settings_is_given (settings, "replications"))
     self->n_groups = count_groups (answers);
   self->n_persons = answers->n_persons / self->n_groups;
-  self->n_replications = get_or (settings, "replications", count_usual_replications (self, answers));
+  self->n_replications =
+      get_or (settings, "replications", count_usual_replications (self, answers));
 
   return TRUE;
 }

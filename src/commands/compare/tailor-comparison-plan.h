@@ -6,7 +6,8 @@
 #include "tailoring/tailor-test-plan.h"
 
 /* Unless the user sets their number, there are at least this many replications. A large cohort, or
- * real answers with a cut, may begin with fewer, and get the rest only while the verdict is open. */
+ * real answers with a cut, may begin with fewer, and get the rest only while the verdict is open.
+ */
 #define TAILOR_LEAST_REPLICATIONS 6
 
 typedef struct

@@ -89,7 +89,8 @@ tailor_method_comparison_fit_memory (TailorMethodComparison *self,
   g_autoptr (GError) refusal = NULL;
   guint64 largest = 0;
 
-  for (TailorMethodSummary *summary = self->methods; summary < self->methods + self->n_methods; summary++)
+  for (TailorMethodSummary *summary = self->methods; summary < self->methods + self->n_methods;
+       summary++)
     {
       const TailorRunSize size =
           tailor_run_size_of_answers (summary->settings, answers, self->test_plan);
@@ -144,7 +145,7 @@ tailor_method_comparison_calibrate (const TailorMethodComparison *self,
       settings = summary->settings;
 
   return settings != NULL ? tailor_method_from_settings (settings)->prepare (
-                                settings, NULL, cohort, NULL, seed, context, NULL)
+             settings, NULL, cohort, NULL, seed, context, NULL)
                           : NULL;
 }
 
@@ -207,7 +208,8 @@ add_trials (Work *work, const TailorMethodSummary *summary)
 {
   for (gsize r = 0; r < work->batch->n_replications; r++)
     {
-      const TailorTrial trial = { work->comparison, &work->yardsticks[r], summary, work->batch->aims };
+      const TailorTrial trial = { work->comparison, &work->yardsticks[r], summary,
+                                  work->batch->aims };
 
       g_array_append_val (work->trials, trial);
     }

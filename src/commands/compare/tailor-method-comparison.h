@@ -86,7 +86,8 @@ typedef struct
   TailorSeed seed; /* Of the first. */
   gsize n_replications;
   TailorCompareAims aims;
-  /* (nullable), where items are held out: a calibration of the whole source, to take theirs from. */
+  /* (nullable), where items are held out: a calibration of the whole source, to take theirs from.
+   */
   const TailorPrecalibration *calibrated;
 } TailorComparisonBatch;
 

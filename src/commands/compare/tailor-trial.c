@@ -203,7 +203,8 @@ describe_information (const Work *work, const TailorOutcome *outcome, double lim
     {
       tailor_baseline_score (work->yardstick->baseline, round (limit), draw,
                              &work->yardstick->replication.seed, scores);
-      tailor_regression_add (&trial->regressions[is_baseline ? 0 : 1], work->cohort->abilities, scores, n_persons);
+      tailor_regression_add (&trial->regressions[is_baseline ? 0 : 1], work->cohort->abilities,
+                             scores, n_persons);
     }
 }
 
@@ -227,8 +228,8 @@ judge_own_test (Work *work, const TailorOutcome *outcome, gsize max_length)
 /* One run of a method, and the tests that are read from it. */
 typedef struct
 {
-  gsize place;          /* The test that it ends as: a point of the curve, or OWN_TEST. */
-  gsize n_checkpoints;  /* The first points of the curve, which are judged on the way. */
+  gsize place;           /* The test that it ends as: a point of the curve, or OWN_TEST. */
+  gsize n_checkpoints;   /* The first points of the curve, which are judged on the way. */
   gboolean has_own_test; /* Whether the method's own test is among all those. */
 } Run;
 
@@ -279,8 +280,9 @@ plan_runs (const TailorMethodComparison *comparison, const TailorMethodSummary *
     /* Its own test goes on until nothing is left to ask, and so passes every point. */
     runs[n++] = (Run){ OWN_TEST, curve->n_points, TRUE };
   else
-    runs[n++] = (Run){ curve->n_points - 1, curve->n_points - 1,
-                       own_place != OWN_TEST && curve->lengths[own_place] == comparison->plan.length };
+    runs[n++] =
+        (Run){ curve->n_points - 1, curve->n_points - 1,
+               own_place != OWN_TEST && curve->lengths[own_place] == comparison->plan.length };
 
   if (n == 0 || !runs[0].has_own_test)
     runs[n++] = (Run){ OWN_TEST, .has_own_test = TRUE };
@@ -392,8 +394,9 @@ try_method (Work *work)
   TailorTrial *trial = work->trial;
   const gsize own_place = find_own_place (trial->method, trial->comparison->plan.n_items);
   Run runs[OWN_TEST + 1] = { { OWN_TEST, .has_own_test = TRUE } };
-  const gsize n_runs =
-      trial->aims & TAILOR_COMPARE_VALIDITY ? plan_runs (trial->comparison, trial->method, runs) : 1;
+  const gsize n_runs = trial->aims & TAILOR_COMPARE_VALIDITY
+                           ? plan_runs (trial->comparison, trial->method, runs)
+                           : 1;
 
   for (gsize k = 0; k < n_runs && !tailor_context_is_cancelled (work->context); k++)
     perform (work, &runs[k]);

@@ -14,14 +14,15 @@ typedef struct
   TailorWholeTest *whole; /* (nullable): with a cut. */
   TailorCriterion *criterion;
   TailorBaseline *baseline;
-  TailorPrecalibration *calibrated; /* (nullable): on real answers, for every method that needs it. */
+  TailorPrecalibration
+      *calibrated; /* (nullable): on real answers, for every method that needs it. */
 } TailorYardstick;
 
 /* Draws the replication of @batch that has this @index. @self is zeroed beforehand. */
 void tailor_yardstick_init (TailorYardstick *self,
                             const TailorMethodComparison *comparison,
                             const TailorComparisonBatch *batch,
- gsize index,
+                            gsize index,
                             TailorContext *context);
 void tailor_yardstick_clear (TailorYardstick *self);
 
@@ -50,6 +51,7 @@ typedef struct
 } TailorTrial;
 
 /* Roughly the seconds that a trial of @method takes one thread. */
-double tailor_trial_estimate_seconds (const TailorMethodComparison *comparison, const TailorMethodSummary *method);
+double tailor_trial_estimate_seconds (const TailorMethodComparison *comparison,
+                                      const TailorMethodSummary *method);
 void tailor_trial_run (TailorTrial *self, TailorContext *context);
 void tailor_trial_clear (TailorTrial *self);

@@ -5,6 +5,7 @@
 #include "commands/run/tailor-run-decisions.h"
 #include "commands/run/tailor-run-tables.h"
 #include "core/tailor-sentences.h"
+#include "data/tailor-density.h"
 #include "simulation/tailor-baseline.h"
 #include "stats/structure/tailor-quick-check.h"
 
@@ -70,9 +71,10 @@ tailor_note_failed_checks (GPtrArray *notes, const TailorAnswers *answers, gsize
 
 /* Enough draws for a standard error of about .002, which a large group reaches sooner. */
 static guint
-count_fixed_draws (gsize n_persons)
+count_fixed_draws (const TailorAnswers *answers)
 {
-  return CLAMP (80000 / n_persons, 20, 200);
+  /* On sparse answers one draw gives nearly every person a form of their own. */
+  return CLAMP (80000 / answers->n_persons, tailor_answers_are_sparse (answers) ? 2 : 20, 200);
 }
 
 /* How a run stands against random items. */
@@ -100,7 +102,7 @@ validate_random_items (const TailorCohort *cohort,
     tailor_baseline_follow_plan (baseline, end->plan, ceil (limit), ceil (limit), end->seed,
                                  context);
 
-  return tailor_baseline_validate (baseline, limit, count_fixed_draws (cohort->answers->n_persons),
+  return tailor_baseline_validate (baseline, limit, count_fixed_draws (cohort->answers),
                                    end->seed, context);
 }
 

@@ -235,7 +235,8 @@ count_sparse_answers (TailorAlgebra *self, const TailorAnswers *answers)
 
   memset (self->item_counts, 0, 2 * self->n_items * stride * sizeof (guint32));
   for (gsize i = 0; i < self->n_persons; i++)
-    for (TailorWalk at = tailor_answers_walk_bits (answers, i, answers->right_words); tailor_walk_next (&at);)
+    for (TailorWalk at = tailor_answers_walk_bits (answers, i, answers->right_words);
+         tailor_walk_next (&at);)
       count_answer (self, i, at.item, TRUE);
 
   return TRUE;

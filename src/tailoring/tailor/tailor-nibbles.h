@@ -44,7 +44,7 @@ INLINE gboolean
 nibbles_can_decide (const TailorProduct *wins, const TailorProduct *losses, const TailorBar *bar)
 {
   return wins->subjects->n_bits == losses->subjects->n_bits
- && tailor_bar_suits_bytes (bar, wins->subjects->n_bits);
+         && tailor_bar_suits_bytes (bar, wins->subjects->n_bits);
 }
 
 /* Turns four registers of four words in each half into one for each byte of a word, or back. */

@@ -25,7 +25,8 @@ weigh_subject (const SlabCounts *wins,
     {
       Lanes up = { 0 }, down = { 0 };
 
-      decide (slab_get_lanes (wins, k), slab_get_lanes (losses, k), bar, 0, (Lanes){ 0 } - 1, &up, &down);
+      decide (slab_get_lanes (wins, k), slab_get_lanes (losses, k), bar, 0, (Lanes){ 0 } - 1, &up,
+              &down);
       nets += (down - up) * slab_weights[k];
       slab_nets[k] -= (down - up) * weight;
     }
@@ -36,7 +37,11 @@ weigh_subject (const SlabCounts *wins,
 }
 
 static void
-net_slab (const TailorLedger *answers, gsize first, const gint32 *weights, const TailorBar *bar, gint32 *nets)
+net_slab (const TailorLedger *answers,
+          gsize first,
+          const gint32 *weights,
+          const TailorBar *bar,
+          gint32 *nets)
 {
   const gsize n = answers->up.n_members, n_in_slab = MIN (SLAB, n - first);
   const TailorBar own_bar = *bar;
@@ -52,8 +57,9 @@ net_slab (const TailorLedger *answers, gsize first, const gint32 *weights, const
       slab_count (&answers->down, from, n_subjects, &answers->up, first, losses);
       /* Two members of the slab meet twice, and each is credited as the subject. */
       for (gsize i = from; i < from + n_subjects; i++)
-        nets[i] += weigh_subject (&wins[i - from], &losses[i - from], i < first + SLAB ? 0 : weights[i],
-                                  slab_weights, &own_bar, slab_nets);
+        nets[i] +=
+            weigh_subject (&wins[i - from], &losses[i - from], i < first + SLAB ? 0 : weights[i],
+                           slab_weights, &own_bar, slab_nets);
     }
   for (gsize h = 0; h < n_in_slab; h++)
     nets[first + h] += slab_nets[h / N_LANES][h % N_LANES];
@@ -94,7 +100,11 @@ fill_planes (const TailorMeeting *meeting, gssize apart, Planes planes)
 
 /* Fills @counts, a byte for each other person, with the bits that they share with @set. */
 INLINE void
-count_shared (const guint32 *set, gsize n_chunks, Planes planes, gsize n_registers, UnsignedLanes *counts)
+count_shared (const guint32 *set,
+              gsize n_chunks,
+              Planes planes,
+              gsize n_registers,
+              UnsignedLanes *counts)
 {
   memset (counts, 0, n_registers * sizeof (UnsignedLanes));
   for (gsize c = 0; c < n_chunks; c += 2)
@@ -116,7 +126,8 @@ is_decided (__m256i a, __m256i b, __m256i limits)
   const __m256i least = _mm256_min_epu8 (a, b);
   const __m256i lead = _mm256_sub_epi8 (_mm256_max_epu8 (a, b), least);
 
-  return _mm256_cmpgt_epi8 (_mm256_shuffle_epi8 (limits, _mm256_min_epu8 (lead, _mm256_set1_epi8 (15))), least);
+  return _mm256_cmpgt_epi8 (
+      _mm256_shuffle_epi8 (limits, _mm256_min_epu8 (lead, _mm256_set1_epi8 (15))), least);
 }
 
 /* One more win tips a relation exactly where it changes whether that is decided. */
@@ -124,7 +135,8 @@ static void
 tip (const TailorMeeting *meeting, const TailorBar *bar, gint32 *gains, guint8 *tipped)
 {
   const gsize n_registers = (meeting->n_others + SLAB - 1) / SLAB;
-  const __m256i limits = _mm256_broadcastsi128_si256 (_mm_loadu_si128 ((const __m128i *) bar->limits));
+  const __m256i limits =
+      _mm256_broadcastsi128_si256 (_mm_loadu_si128 ((const __m128i *) bar->limits));
   const guint32 last_present = G_MAXUINT32 >> (n_registers * SLAB - meeting->n_others);
   __m256i totals[MAX_REGISTERS] = { { 0 } };
   Planes losing, winning;
@@ -141,8 +153,9 @@ tip (const TailorMeeting *meeting, const TailorBar *bar, gint32 *gains, guint8 *
       count_shared (set - meeting->apart, meeting->n_chunks, winning, n_registers, losses);
       for (gsize r = 0; r < n_registers; r++)
         {
-          const __m256i tips = is_decided ((__m256i) wins[r], (__m256i) losses[r], limits)
-                               ^ is_decided ((__m256i) (wins[r] + EACH_BYTE), (__m256i) losses[r], limits);
+          const __m256i tips =
+              is_decided ((__m256i) wins[r], (__m256i) losses[r], limits)
+              ^ is_decided ((__m256i) (wins[r] + EACH_BYTE), (__m256i) losses[r], limits);
 
           totals[r] = _mm256_sub_epi8 (totals[r], tips);
           gain += __builtin_popcount (_mm256_movemask_epi8 (tips)

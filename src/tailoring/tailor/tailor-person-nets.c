@@ -60,7 +60,13 @@ tailor_person_nets_new (const TailorLedger *answers,
   TailorPersonNets *self = g_new (TailorPersonNets, 1);
   const gsize n_persons = answers->up.n_members;
 
-  *self = (TailorPersonNets){ answers, TAILOR_KERNEL_SELECT (tailor_algebra_kernels, isa), TAILOR_KERNEL_SELECT (tailor_pairs_kernels, isa), bar, n_persons, n_items, answers->up.n_chunks };
+  *self = (TailorPersonNets){ answers,
+                              TAILOR_KERNEL_SELECT (tailor_algebra_kernels, isa),
+                              TAILOR_KERNEL_SELECT (tailor_pairs_kernels, isa),
+                              bar,
+                              n_persons,
+                              n_items,
+                              answers->up.n_chunks };
   if (n_persons <= FEW_PERSONS)
     return self;
 
@@ -242,7 +248,8 @@ compare_slabs (gsize first, gsize end, guint worker, gpointer user_data)
   const TailorPersonNets *self = user_data;
 
   for (gsize member = first; member < end; member += self->pairs->slab)
-    self->pairs->net_slab (&self->patterns, member, self->weights, self->bar, self->scratch[worker].changes);
+    self->pairs->net_slab (&self->patterns, member, self->weights, self->bar,
+                           self->scratch[worker].changes);
 }
 
 static void
@@ -252,12 +259,15 @@ compare_patterns (TailorPersonNets *self, gint32 *nets, TailorContext *context)
 
   if (self->pairs->net_slab != NULL)
     {
-      tailor_parallel_for (context, n, self->pairs->slab * tailor_blocks_per_task (n / 2, self->n_chunks), compare_slabs, self);
+      tailor_parallel_for (context, n,
+                           self->pairs->slab * tailor_blocks_per_task (n / 2, self->n_chunks),
+                           compare_slabs, self);
       memset (self->pattern_nets, 0, n * sizeof (gint32));
       take_changes (self, self->pattern_nets, n);
     }
   else
-    compare_all_pairs (&(AllPairs){ self, &self->patterns, self->weights, self->pattern_nets }, context);
+    compare_all_pairs (&(AllPairs){ self, &self->patterns, self->weights, self->pattern_nets },
+                       context);
   for (gsize i = 0; i < self->n_persons && !tailor_context_is_cancelled (context); i++)
     nets[i] = self->pattern_nets[self->pattern_of[i]];
 }
@@ -272,7 +282,11 @@ count_others (const TailorPersonNets *self, gsize g)
 
 /* Does what the byte kernel `tip` does, for one block of fresh persons and sets of any length. */
 static void
-tip_block (const TailorPersonNets *self, const TailorMeeting *meeting, TailorLedger *block, gint32 *gains, guint8 *tipped)
+tip_block (const TailorPersonNets *self,
+           const TailorMeeting *meeting,
+           TailorLedger *block,
+           gint32 *gains,
+           guint8 *tipped)
 {
   for (gsize k = 0; k < meeting->n_fresh; k++)
     for (gsize c = 0; c < self->n_chunks; c++)
@@ -299,10 +313,13 @@ tip_slice (const TailorPersonNets *self,
   const Group *group = &self->groups[g];
   const gboolean right = g % 2;
   const gint32 sign = right ? 1 : -1;
-  const gboolean by_bytes = self->pairs->tip != NULL && tailor_bar_suits_bytes (self->bar, self->n_items);
+  const gboolean by_bytes =
+      self->pairs->tip != NULL && tailor_bar_suits_bytes (self->bar, self->n_items);
   const gsize most_fresh = by_bytes ? TAILOR_MEETING_FRESH : TAILOR_BLOCK;
   guint32 fresh_offsets[TAILOR_MEETING_FRESH], offsets[SLICE];
-  TailorMeeting meeting = { self->rows, self->n_chunks, fresh_offsets, 0, offsets, n_others, -sign * (gssize) self->n_chunks };
+  TailorMeeting meeting = {
+    self->rows, self->n_chunks, fresh_offsets, 0, offsets, n_others, -sign * (gssize) self->n_chunks
+  };
 
   for (gsize h = 0; h < n_others; h++)
     offsets[h] = row_offset (self, others[h], self->new_items[others[h]] < g / 2, !right);

@@ -29,7 +29,11 @@ typedef struct
 
 /* Fills @tables for the slab from @first on, and for @n_nibbles of its sets from @chunk on. */
 static inline void
-slab_tabulate (const TailorBitColumns *sets, gsize first, gsize chunk, gsize n_nibbles, NibbleTables tables)
+slab_tabulate (const TailorBitColumns *sets,
+               gsize first,
+               gsize chunk,
+               gsize n_nibbles,
+               NibbleTables tables)
 {
   for (gsize n = 0; n < n_nibbles; n++)
     {
@@ -37,7 +41,8 @@ slab_tabulate (const TailorBitColumns *sets, gsize first, gsize chunk, gsize n_n
 
       for (gsize k = 0; k < 4 && first + k * N_LANES < sets->stride; k++)
         {
-          const UnsignedLanes words = (UnsignedLanes) *lanes_at (sets, chunk + n / 8, first + k * N_LANES);
+          const UnsignedLanes words =
+              (UnsignedLanes) *lanes_at (sets, chunk + n / 8, first + k * N_LANES);
 
           nibbles |= (words >> 4 * (n % 8) & 0xf) << 8 * k;
         }
@@ -50,12 +55,12 @@ slab_tabulate (const TailorBitColumns *sets, gsize first, gsize chunk, gsize n_n
 
 INLINE void
 slab_look_up (const TailorBitColumns *sets,
-                   gsize from,
-                   gsize n_subjects,
-                   gsize chunk,
-                   NibbleTables tables,
-                   SlabCounts *counts,
-                   gsize n_bytes)
+              gsize from,
+              gsize n_subjects,
+              gsize chunk,
+              NibbleTables tables,
+              SlabCounts *counts,
+              gsize n_bytes)
 {
   const guint32 *words = sets->words + chunk * sets->stride + from;
   const gsize stride = sets->stride;

@@ -7,7 +7,8 @@
 #define WIN 1U
 #define LOSS (1U << 16)
 
-/* Returns: (transfer full): for each bit, the number of members whose set has it, and one 0 more. */
+/* Returns: (transfer full): for each bit, the number of members whose set has it, and one 0 more.
+ */
 static guint32 *
 count_members (const TailorBitColumns *sets)
 {
@@ -86,7 +87,13 @@ typedef struct
 /* Adds @step to the @counts of everyone in @lists for an item in the set of @person. Those who had
  * no count join the @n_met in @met, whose new number it returns. */
 static gsize
-meet (const TailorBitColumns *sets, gsize person, const Lists *lists, guint32 step, guint32 *counts, guint32 *met, gsize n_met)
+meet (const TailorBitColumns *sets,
+      gsize person,
+      const Lists *lists,
+      guint32 step,
+      guint32 *counts,
+      guint32 *met,
+      gsize n_met)
 {
   for (gsize c = 0; c < sets->n_chunks; c++)
     for (guint64 left = sets->words[c * sets->stride + person]; left != 0;)
@@ -124,7 +131,8 @@ search_block (gsize first, gsize end, guint worker, gpointer user_data)
           const gint32 wins = counts[met[k]] % LOSS, losses = counts[met[k]] / LOSS;
           const float lead = wins - losses;
 
-          net += ((wins > losses) - (wins < losses)) * (lead * lead >= self->square * (float) (wins + losses));
+          net += ((wins > losses) - (wins < losses))
+                 * (lead * lead >= self->square * (float) (wins + losses));
           counts[met[k]] = 0;
         }
       self->nets[i] = net;
@@ -140,7 +148,8 @@ tailor_sparse_pairs_find_nets (const TailorLedger *answers,
   const gsize n_persons = answers->up.n_members;
   g_auto (Lists) passed = lists_new (&answers->up);
   g_auto (Lists) failed = lists_new (&answers->down);
-  g_autofree guint32 *workspace = g_new0 (guint32, 2 * n_persons * tailor_context_get_n_threads (context));
+  g_autofree guint32 *workspace =
+      g_new0 (guint32, 2 * n_persons * tailor_context_get_n_threads (context));
   Search search = { answers, &passed, &failed, bar->square, .workspace = workspace };
 
   search.nets = nets;
