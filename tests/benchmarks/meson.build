@@ -11,3 +11,4 @@ foreach folder : ['replay', 'io', 'inspect', 'calibrate', 'abilities', 'check', 
 endforeach
 subdir('live')
 subdir('sparse')
+subdir('compare')

@@ -1,6 +1,9 @@
 #include <gsl/gsl_cdf.h>
 
 #include "forms/tailor-information.h"
+#include "simulation/tailor-full-score.h"
+#include "simulation/tailor-replication.h"
+#include "data/tailor-answers-builder.h"
 #include "stats/tailor-regression.h"
 #include "tailor-testing.h"
 
@@ -73,6 +76,90 @@ test_first_replication_is_the_run (void)
                      tailor_result_get_value (run, "responses_per_person"));
 }
 
+/* A test that is read from the first rounds of a long run is the very test of that length. */
+static void
+test_long_run_holds_the_short_one (void)
+{
+  static const char *const methods[] = { "tailor", "bayes", "cat", "short", "fixed" };
+
+  for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
+    {
+      g_autofree char *common = g_strdup_printf ("model=2pl persons=150 items=30 seed=5 length=8 method=%s", methods[m]);
+      g_autofree char *once = g_strconcat (common, " replications=1", NULL);
+      g_autoptr (TailorResult) run = tailor_test_run_job ("simulate", NULL, common);
+      g_autoptr (TailorResult) result = tailor_test_run_job ("compare", NULL, once);
+
+      g_assert_cmpfloat_with_epsilon (get_cell (result, methods[m], "validity"),
+                                      tailor_result_get_value (run, "person_validity"), 1e-9);
+    }
+}
+
+static void
+test_items_and_persons_take_turns (void)
+{
+  g_autoptr (TailorCohort) truth = tailor_test_simulate ("model=2pl persons=61 items=12", 3);
+  g_autoptr (TailorCohort) real = tailor_full_score_new_cohort (truth->answers, NULL);
+  const TailorCohortSource source = { TAILOR_SAMPLING_HOLD_OUT, { .n_persons = 61, .n_items = 8 }, .real = real, .n_groups = 3 };
+  guint n_held_out[12] = { 0 }, n_tested[61] = { 0 };
+
+  for (guint r = 0; r < 6; r++)
+    {
+      const TailorSeed seed = { 7, .replication = r };
+      g_auto (TailorReplication) drawn = { 0 };
+
+      tailor_replication_draw (&drawn, &source, &seed, &seed, NULL);
+      for (gsize j = 8; j < 12; j++)
+        n_held_out[drawn.items[j]]++;
+      for (gsize i = 0; i < drawn.cohort->answers->n_persons; i++)
+        {
+          n_tested[drawn.persons[i]]++;
+          g_assert_cmpfloat (drawn.cohort->positions[i], ==, tailor_answers_count_right (real->answers, drawn.persons[i]) / 12.0);
+        }
+    }
+  for (gsize j = 0; j < 12; j++)
+    g_assert_cmpuint (n_held_out[j], ==, 2);
+  for (gsize i = 0; i < 61; i++)
+    g_assert_cmpuint (n_tested[i], ==, 2);
+}
+
+static void
+test_many_persons_are_dealt_into_groups (void)
+{
+  g_autoptr (TailorCohort) truth = tailor_test_simulate ("model=2pl persons=10200 items=9", 3);
+  g_autoptr (TailorResult) dealt = tailor_test_run_job ("compare", truth->answers, "method=fixed");
+  g_autoptr (TailorResult) whole = tailor_test_run_job ("compare", truth->answers, "method=fixed replications=3");
+
+  g_assert_true (tailor_test_has_note (dealt, "3 groups"));
+  g_assert_false (tailor_test_has_note (whole, "groups"));
+  g_assert_cmpfloat_with_epsilon (get_cell (dealt, "fixed", "validity"), get_cell (whole, "fixed", "validity"), 0.03);
+}
+
+/* TAILOR cannot relate so many items to each other. */
+static void
+test_goes_on_without_a_method (void)
+{
+  TailorAnswersBuilder *builder = tailor_answers_builder_new (40, 20001, NULL, 0);
+  g_autoptr (TailorAnswers) answers = NULL;
+  g_autoptr (TailorResult) result = NULL;
+  g_autoptr (TailorRequest) replay = NULL;
+  g_autoptr (GError) error = NULL;
+
+  for (gsize i = 0; i < 40; i++)
+    for (gsize k = 0; k < 21; k++)
+      tailor_answers_builder_add (builder, i, 1000 * k, (7 * i + 11 * k) % 40 < i);
+  answers = tailor_answers_builder_end (builder, TAILOR_STORAGE_COMPACT);
+  tailor_answers_ensure_labels (answers);
+
+  result = tailor_test_run_job ("compare", answers, "method=tailor,fixed replications=1");
+  g_assert_true (tailor_test_has_note (result, "“TAILOR” cannot be judged"));
+  g_assert_cmpfloat (get_cell (result, "fixed", "responses_per_person"), >, 1);
+
+  replay = tailor_test_request ("replay", answers, "method=tailor");
+  g_assert_null (tailor_request_run (replay, NULL, &error));
+  g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT);
+  g_assert_nonnull (strstr (error->message, "Bayesian"));
+}
+
 static void
 test_simulated (void)
 {
@@ -131,6 +218,10 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Compare/formula-1-follows-formula-7", test_formula_1_follows_formula_7);
   g_test_add_func ("/Tailor/Compare/first-replication-is-the-run",
                    test_first_replication_is_the_run);
+  g_test_add_func ("/Tailor/Compare/long-run-holds-the-short-one", test_long_run_holds_the_short_one);
+  g_test_add_func ("/Tailor/Compare/items-and-persons-take-turns", test_items_and_persons_take_turns);
+  g_test_add_func ("/Tailor/Compare/many-persons-are-dealt-into-groups", test_many_persons_are_dealt_into_groups);
+  g_test_add_func ("/Tailor/Compare/goes-on-without-a-method", test_goes_on_without_a_method);
   g_test_add_func ("/Tailor/Compare/simulated", test_simulated);
   g_test_add_func ("/Tailor/Compare/held-out-items-judge", test_held_out_items_judge);
   g_test_add_func ("/Tailor/Compare/degenerate", test_degenerate);

@@ -64,7 +64,7 @@ test_booklets (void)
 {
   g_autoptr (TailorCohort) truth = new_booklets (300, 20);
   g_autoptr (TailorResult) result =
-      tailor_test_run_job ("compare", truth->answers, "method=bayes,fixed length=8 replications=3");
+      tailor_test_run_job ("compare", truth->answers, "method=bayes,fixed length=8 replications=6");
   g_autoptr (TailorResult) study = tailor_test_run_job (
       "study", truth->answers, "method=bayes,fixed length=8 items=24 replications=4");
 

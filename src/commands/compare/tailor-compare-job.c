@@ -7,6 +7,7 @@
 #include "commands/compare/tailor-compare-views.h"
 #include "commands/run/tailor-examinees.h"
 #include "commands/run/tailor-run-summary.h"
+#include "data/tailor-density.h"
 #include "irt/calibration/tailor-calibration.h"
 
 /* Replications are run this many at a time, which one calibration serves. Where that would take
@@ -14,10 +15,8 @@
 #define BATCH_REPLICATIONS 6
 #define BATCH_SECONDS 6
 /* Efficiency and error come from simulated examinees, in one replication for every so many real
- * ones. They would answer every item, so there are none where fewer than one cell in so many has a
- * real answer. */
+ * ones. */
 #define REPLICATIONS_PER_STAND_IN 3
-#define SPARSEST_WITH_STAND_INS 32
 /* Small groups get more of those replications, up to so many examinees in all. */
 #define ENOUGH_STAND_INS 5000
 
@@ -257,9 +256,7 @@ compare_on_stand_ins (Job *job, GError **error)
   g_clear_pointer (&job->lacking, g_free);
   if (tailor_cohort_is_unlinked (job->examinees.cohort))
     job->lacking = g_strdup (_ ("This needs all items on one scale, and nothing links the sets."));
-  else if (SPARSEST_WITH_STAND_INS * tailor_answers_count (answers)
-               < answers->n_persons * answers->n_items
-           || !tailor_answers_check_size (job->plan.n_persons, answers->n_items, NULL))
+  else if (tailor_answers_are_sparse (answers) || !tailor_answers_check_size (job->plan.n_persons, answers->n_items, NULL))
     job->lacking =
         g_strdup (_ ("This needs simulated examinees who can be asked every item, and the "
                      "real ones were offered only a few of them."));
