@@ -45,19 +45,6 @@ tailor_steps_free (TailorSteps *self)
   g_free (self);
 }
 
-gboolean
-tailor_steps_check_size (const TailorAnswers *answers, GError **error)
-{
-  g_autoptr (TailorSteps) steps = tailor_steps_new (answers);
-
-  if (steps == NULL || tailor_answers_check_size (answers->n_persons, steps->n_steps, error))
-    return TRUE;
-
-  g_prefix_error (error, "%s ", _ ("TAILOR takes each point of an item as one item."));
-
-  return FALSE;
-}
-
 TailorAnswers *
 tailor_steps_new_answers (const TailorSteps *self, const TailorAnswers *by_item)
 {

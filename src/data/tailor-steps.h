@@ -22,9 +22,6 @@ void tailor_steps_free (TailorSteps *self);
 /* Returns: (transfer full): the member `first`, for answers without partial credit too. */
 guint32 *tailor_steps_list_first (const TailorAnswers *answers);
 
-/* Fails with TAILOR_ERROR_LIMIT if the steps of @answers are too many to take as items. */
-gboolean tailor_steps_check_size (const TailorAnswers *answers, GError **error);
-
 /* Returns: (transfer full): missing answers with a column for each step. If @by_item is compact, so
  * are they, with room for the steps of each cell that it has room for. */
 TailorAnswers *tailor_steps_new_answers (const TailorSteps *self, const TailorAnswers *by_item);

@@ -62,24 +62,23 @@ constrain (TailorEngine *self, TailorTestFrame *frame)
 
 static TailorEngine *
 engine_new (const TailorSettings *settings,
-            gsize max_persons,
-            gsize n_items,
-            const TailorCompactShape *shape,
+            const TailorRunSize *size,
             TailorContext *context,
             GError **error)
 {
   g_autoptr (TailorEngine) self = g_new0 (TailorEngine, 1);
   const TailorMethodClass *klass = tailor_method_from_settings (settings);
+  const gsize max_persons = size->n_persons, n_items = size->n_items;
 
   self->klass = klass;
   self->rules = self->set_rules = tailor_method_get_stop_rules (settings, n_items);
   self->has_given_length = tailor_settings_get_integer (settings, "length") > 0;
   self->max_exposure = get_max_exposure (settings);
-  if (!tailor_exposure_check (self->max_exposure, n_items,
+  if (!tailor_run_size_check (size, settings, error) || !tailor_exposure_check (self->max_exposure, n_items,
                               self->has_given_length ? self->rules.max_length : 1, error))
     return NULL;
 
-  tailor_answer_sheet_init (&self->sheet, max_persons, n_items, shape);
+  tailor_answer_sheet_init (&self->sheet, max_persons, n_items, size->shape);
   self->order = g_new (guint32, max_persons);
   for (gsize i = 0; i < max_persons; i++)
     self->order[i] = i;
@@ -109,7 +108,7 @@ tailor_engine_new (const TailorSettings *settings,
                    TailorContext *context,
                    GError **error)
 {
-  return engine_new (settings, max_persons, n_items, NULL, context, error);
+  return engine_new (settings, &(TailorRunSize){ max_persons, n_items }, context, error);
 }
 
 TailorEngine *
@@ -120,12 +119,7 @@ tailor_engine_new_for_answers (const TailorSettings *settings,
                                GError **error)
 {
   const TailorRunSize size = tailor_run_size_of_answers (settings, answers, plan);
-  g_autoptr (TailorEngine) self = NULL;
-
-  if (!tailor_run_size_check (&size, settings, error))
-    return NULL;
-
-  self = engine_new (settings, size.n_persons, size.n_items, size.shape, context, error);
+  g_autoptr (TailorEngine) self = engine_new (settings, &size, context, error);
 
   return self != NULL && tailor_engine_set_plan (self, plan, error) ? g_steal_pointer (&self)
                                                                     : NULL;

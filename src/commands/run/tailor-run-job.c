@@ -125,9 +125,9 @@ new_stopped_result (const Job *job, const TailorLog *log)
 }
 
 static TailorRunner *
-new_runner (const Job *job, const TailorSettings *method, TailorRecord record, GError **error)
+new_runner (const Job *job, const TailorCohort *cohort, const TailorSettings *method, TailorRecord record, GError **error)
 {
-  TailorRunner *runner = tailor_runner_new_for_answers (method, job->examinees.cohort->answers,
+  TailorRunner *runner = tailor_runner_new_for_answers (method, cohort->answers,
                                                         job->plan, record, job->context, error);
 
   if (runner != NULL)
@@ -142,7 +142,7 @@ find_consistency (const Job *job, const TailorLog *log, const TailorRunEnd *end)
   g_autoptr (TailorRunner) runner = NULL;
 
   if (end->whole != NULL && end->whole->retest != NULL)
-    runner = new_runner (job, tailor_log_get_settings (log), TAILOR_RECORD_OUTCOME, NULL);
+    runner = new_runner (job, end->whole->retest, tailor_log_get_settings (log), TAILOR_RECORD_OUTCOME, NULL);
 
   return runner != NULL ? tailor_whole_test_retest (end->whole, end->outcome, runner, end->seed)
                         : NAN;
@@ -196,27 +196,32 @@ new_finished_result (const Job *job,
   return result;
 }
 
-/* Fails, before any examinee is drawn, if the run and its log cannot fit in memory. */
+/* Fails if the run and its log cannot be held. */
 static gboolean
-check_memory (const TailorRequest *request, const TailorSettings *method, GError **error)
+check_size (TailorRunSize size, const TailorSettings *method, GError **error)
 {
-  const TailorDataset *input = tailor_request_get_input (request, 0);
-  TailorRunSize size = { 0 };
-
-  if (input != NULL)
-    size = tailor_run_size_of_answers (method, input->answers, NULL);
-  else
-    {
-      size.n_persons = tailor_settings_get_integer (request->settings, "persons");
-      size.n_items = request->bank != NULL
-                         ? request->bank->bank->n_items
-                         : (gsize) tailor_settings_get_integer (request->settings, "items");
-      if (!tailor_answers_check_size (size.n_persons, size.n_items, error))
-        return FALSE;
-    }
-
   return tailor_run_size_check (&size, method, error)
          && tailor_run_memory_fit (tailor_run_memory_estimate_logged (method, &size), NULL, error);
+}
+
+/* The same before any examinee is drawn or scored. Only a sparse simulation must be drawn first,
+ * since its size is that of its design. */
+static gboolean
+check_size_ahead (const TailorRequest *request, const TailorSettings *method, GError **error)
+{
+  const TailorDataset *input = tailor_request_get_input (request, 0);
+  TailorSimulation simulation;
+
+  if (input != NULL)
+    return check_size (tailor_run_size_of_answers (method, input->answers, NULL), method, error);
+  if (!tailor_simulation_init (&simulation, request->settings, error))
+    return FALSE;
+  if (request->bank != NULL)
+    simulation.n_items = request->bank->bank->n_items;
+
+  return tailor_simulation_is_sparse (&simulation)
+         || (tailor_answers_check_size (simulation.n_persons, simulation.n_items, error)
+             && check_size ((TailorRunSize){ simulation.n_persons, simulation.n_items }, method, error));
 }
 
 static TailorResult *
@@ -240,13 +245,14 @@ run_job (const TailorRequest *request, TailorContext *context, GError **error)
   const TailorCohort *cohort;
   const TailorLog *log;
 
-  if (!check_memory (request, method, error)
+  if (!check_size_ahead (request, method, error)
       || !tailor_examinees_init (&job.examinees, request, &seed, &item_seed, context, error))
     return NULL;
   cohort = job.examinees.cohort;
   if ((job.plan = tailor_examinees_load_plan (&job.examinees, request, method, context, error))
           == NULL
-      || (runner = new_runner (&job, method, TAILOR_RECORD_LOG, error)) == NULL)
+      || !check_size (tailor_run_size_of_answers (method, cohort->answers, job.plan), method, error)
+      || (runner = new_runner (&job, cohort, method, TAILOR_RECORD_LOG, error)) == NULL)
     return NULL;
 
   job.start = tailor_run_new (cohort);
