@@ -260,6 +260,18 @@ find_own_place (const TailorMethodSummary *method, gsize n_items)
   return OWN_TEST;
 }
 
+/* Whether, at the common length, the rounds of a long run are exactly the test of that length. With
+ * TAILOR a person can sit out a round and catch up later, and in a longer form a person who lacks
+ * some of the first items goes on to later ones. */
+static gboolean
+holds_common_test (const TailorComparisonPlan *plan, const TailorMethodSummary *method)
+{
+  if (method->traits & TAILOR_METHOD_ADAPTS)
+    return (method->traits & TAILOR_METHOD_STOPS_AT_PRECISION) != 0;
+
+  return !(method->traits & TAILOR_METHOD_IS_BEST_FORM && plan->has_gaps);
+}
+
 /* Fills @runs with the fewest that give the curve of @method and its own test, and returns their
  * number. The longest comes first, since its calibration serves the shorter ones. */
 static gsize
@@ -282,7 +294,7 @@ plan_runs (const TailorMethodComparison *comparison, const TailorMethodSummary *
   else
     runs[n++] =
         (Run){ curve->n_points - 1, curve->n_points - 1,
-               own_place != OWN_TEST && curve->lengths[own_place] == comparison->plan.length };
+               own_place != OWN_TEST && curve->lengths[own_place] == comparison->plan.length && holds_common_test (&comparison->plan, method) };
 
   if (n == 0 || !runs[0].has_own_test)
     runs[n++] = (Run){ OWN_TEST, .has_own_test = TRUE };
