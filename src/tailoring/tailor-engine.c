@@ -74,8 +74,9 @@ engine_new (const TailorSettings *settings,
   self->rules = self->set_rules = tailor_method_get_stop_rules (settings, n_items);
   self->has_given_length = tailor_settings_get_integer (settings, "length") > 0;
   self->max_exposure = get_max_exposure (settings);
-  if (!tailor_run_size_check (size, settings, error) || !tailor_exposure_check (self->max_exposure, n_items,
-                              self->has_given_length ? self->rules.max_length : 1, error))
+  if (!tailor_run_size_check (size, settings, error)
+      || !tailor_exposure_check (self->max_exposure, n_items,
+                                 self->has_given_length ? self->rules.max_length : 1, error))
     return NULL;
 
   tailor_answer_sheet_init (&self->sheet, max_persons, n_items, size->shape);

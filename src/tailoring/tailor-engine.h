@@ -21,8 +21,8 @@
 typedef struct _TailorEngine TailorEngine;
 
 /* Allocates everything, so that runs allocate nothing. @settings are those of
- * tailor_method_declare_settings(). @context (nullable) must outlive the engine. Its rows are dense,
- * and it fails with TAILOR_ERROR_LIMIT if they would be too large. */
+ * tailor_method_declare_settings(). @context (nullable) must outlive the engine. Its rows are
+ * dense, and it fails with TAILOR_ERROR_LIMIT if they would be too large. */
 TailorEngine *tailor_engine_new (const TailorSettings *settings,
                                  gsize max_persons,
                                  gsize n_items,

@@ -1,9 +1,9 @@
 #include <gsl/gsl_cdf.h>
 
+#include "data/tailor-answers-builder.h"
 #include "forms/tailor-information.h"
 #include "simulation/tailor-full-score.h"
 #include "simulation/tailor-replication.h"
-#include "data/tailor-answers-builder.h"
 #include "stats/tailor-regression.h"
 #include "tailor-testing.h"
 
@@ -84,7 +84,8 @@ test_long_run_holds_the_short_one (void)
 
   for (gsize m = 0; m < G_N_ELEMENTS (methods); m++)
     {
-      g_autofree char *common = g_strdup_printf ("model=2pl persons=150 items=30 seed=5 length=8 method=%s", methods[m]);
+      g_autofree char *common =
+          g_strdup_printf ("model=2pl persons=150 items=30 seed=5 length=8 method=%s", methods[m]);
       g_autofree char *once = g_strconcat (common, " replications=1", NULL);
       g_autoptr (TailorResult) run = tailor_test_run_job ("simulate", NULL, common);
       g_autoptr (TailorResult) result = tailor_test_run_job ("compare", NULL, once);
@@ -99,7 +100,9 @@ test_items_and_persons_take_turns (void)
 {
   g_autoptr (TailorCohort) truth = tailor_test_simulate ("model=2pl persons=61 items=12", 3);
   g_autoptr (TailorCohort) real = tailor_full_score_new_cohort (truth->answers, NULL);
-  const TailorCohortSource source = { TAILOR_SAMPLING_HOLD_OUT, { .n_persons = 61, .n_items = 8 }, .real = real, .n_groups = 3 };
+  const TailorCohortSource source = {
+    TAILOR_SAMPLING_HOLD_OUT, { .n_persons = 61, .n_items = 8 }, .real = real, .n_groups = 3
+  };
   guint n_held_out[12] = { 0 }, n_tested[61] = { 0 };
 
   for (guint r = 0; r < 6; r++)
@@ -113,7 +116,8 @@ test_items_and_persons_take_turns (void)
       for (gsize i = 0; i < drawn.cohort->answers->n_persons; i++)
         {
           n_tested[drawn.persons[i]]++;
-          g_assert_cmpfloat (drawn.cohort->positions[i], ==, tailor_answers_count_right (real->answers, drawn.persons[i]) / 12.0);
+          g_assert_cmpfloat (drawn.cohort->positions[i], ==,
+                             tailor_answers_count_right (real->answers, drawn.persons[i]) / 12.0);
         }
     }
   for (gsize j = 0; j < 12; j++)
@@ -127,11 +131,13 @@ test_many_persons_are_dealt_into_groups (void)
 {
   g_autoptr (TailorCohort) truth = tailor_test_simulate ("model=2pl persons=10200 items=9", 3);
   g_autoptr (TailorResult) dealt = tailor_test_run_job ("compare", truth->answers, "method=fixed");
-  g_autoptr (TailorResult) whole = tailor_test_run_job ("compare", truth->answers, "method=fixed replications=3");
+  g_autoptr (TailorResult) whole =
+      tailor_test_run_job ("compare", truth->answers, "method=fixed replications=3");
 
   g_assert_true (tailor_test_has_note (dealt, "3 groups"));
   g_assert_false (tailor_test_has_note (whole, "groups"));
-  g_assert_cmpfloat_with_epsilon (get_cell (dealt, "fixed", "validity"), get_cell (whole, "fixed", "validity"), 0.03);
+  g_assert_cmpfloat_with_epsilon (get_cell (dealt, "fixed", "validity"),
+                                  get_cell (whole, "fixed", "validity"), 0.03);
 }
 
 /* TAILOR cannot relate so many items to each other. */
@@ -218,9 +224,12 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Compare/formula-1-follows-formula-7", test_formula_1_follows_formula_7);
   g_test_add_func ("/Tailor/Compare/first-replication-is-the-run",
                    test_first_replication_is_the_run);
-  g_test_add_func ("/Tailor/Compare/long-run-holds-the-short-one", test_long_run_holds_the_short_one);
-  g_test_add_func ("/Tailor/Compare/items-and-persons-take-turns", test_items_and_persons_take_turns);
-  g_test_add_func ("/Tailor/Compare/many-persons-are-dealt-into-groups", test_many_persons_are_dealt_into_groups);
+  g_test_add_func ("/Tailor/Compare/long-run-holds-the-short-one",
+                   test_long_run_holds_the_short_one);
+  g_test_add_func ("/Tailor/Compare/items-and-persons-take-turns",
+                   test_items_and_persons_take_turns);
+  g_test_add_func ("/Tailor/Compare/many-persons-are-dealt-into-groups",
+                   test_many_persons_are_dealt_into_groups);
   g_test_add_func ("/Tailor/Compare/goes-on-without-a-method", test_goes_on_without_a_method);
   g_test_add_func ("/Tailor/Compare/simulated", test_simulated);
   g_test_add_func ("/Tailor/Compare/held-out-items-judge", test_held_out_items_judge);

@@ -256,7 +256,8 @@ compare_on_stand_ins (Job *job, GError **error)
   g_clear_pointer (&job->lacking, g_free);
   if (tailor_cohort_is_unlinked (job->examinees.cohort))
     job->lacking = g_strdup (_ ("This needs all items on one scale, and nothing links the sets."));
-  else if (tailor_answers_are_sparse (answers) || !tailor_answers_check_size (job->plan.n_persons, answers->n_items, NULL))
+  else if (tailor_answers_are_sparse (answers)
+           || !tailor_answers_check_size (job->plan.n_persons, answers->n_items, NULL))
     job->lacking =
         g_strdup (_ ("This needs simulated examinees who can be asked every item, and the "
                      "real ones were offered only a few of them."));

@@ -141,8 +141,9 @@ tailor_comparison_plan_init (TailorComparisonPlan *self,
 
   *self = (TailorComparisonPlan){ .n_groups = 1,
                                   .is_incomplete = cohort->design != NULL,
-                                  .has_gaps = tailor_answers_count (answers) < answers->n_persons * n_items,
-.is_real = cohort->abilities == NULL,
+                                  .has_gaps =
+                                      tailor_answers_count (answers) < answers->n_persons * n_items,
+                                  .is_real = cohort->abilities == NULL,
                                   .has_cut = tailor_cut_is_given (settings) };
   if (holds_out)
     self->n_held_out =

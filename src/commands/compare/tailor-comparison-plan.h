@@ -21,7 +21,7 @@ typedef struct
   gsize n_groups;         /* Of persons. Each replication takes one of them, */
   gsize n_persons;        /* which has about so many. */
   gboolean is_incomplete; /* Whether the persons were offered different items. */
-  gboolean has_gaps; /* Whether any answer is missing. */
+  gboolean has_gaps;      /* Whether any answer is missing. */
   gboolean is_real;
   /* With a cut, “validity” throughout is the agreement with the whole test's decisions. */
   gboolean has_cut;

@@ -292,9 +292,9 @@ plan_runs (const TailorMethodComparison *comparison, const TailorMethodSummary *
     /* Its own test goes on until nothing is left to ask, and so passes every point. */
     runs[n++] = (Run){ OWN_TEST, curve->n_points, TRUE };
   else
-    runs[n++] =
-        (Run){ curve->n_points - 1, curve->n_points - 1,
-               own_place != OWN_TEST && curve->lengths[own_place] == comparison->plan.length && holds_common_test (&comparison->plan, method) };
+    runs[n++] = (Run){ curve->n_points - 1, curve->n_points - 1,
+                       own_place != OWN_TEST && curve->lengths[own_place] == comparison->plan.length
+                           && holds_common_test (&comparison->plan, method) };
 
   if (n == 0 || !runs[0].has_own_test)
     runs[n++] = (Run){ OWN_TEST, .has_own_test = TRUE };

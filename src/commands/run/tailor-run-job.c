@@ -125,10 +125,14 @@ new_stopped_result (const Job *job, const TailorLog *log)
 }
 
 static TailorRunner *
-new_runner (const Job *job, const TailorCohort *cohort, const TailorSettings *method, TailorRecord record, GError **error)
+new_runner (const Job *job,
+            const TailorCohort *cohort,
+            const TailorSettings *method,
+            TailorRecord record,
+            GError **error)
 {
-  TailorRunner *runner = tailor_runner_new_for_answers (method, cohort->answers,
-                                                        job->plan, record, job->context, error);
+  TailorRunner *runner = tailor_runner_new_for_answers (method, cohort->answers, job->plan, record,
+                                                        job->context, error);
 
   if (runner != NULL)
     tailor_runner_set_bank (runner, job->examinees.bank);
@@ -142,7 +146,8 @@ find_consistency (const Job *job, const TailorLog *log, const TailorRunEnd *end)
   g_autoptr (TailorRunner) runner = NULL;
 
   if (end->whole != NULL && end->whole->retest != NULL)
-    runner = new_runner (job, end->whole->retest, tailor_log_get_settings (log), TAILOR_RECORD_OUTCOME, NULL);
+    runner = new_runner (job, end->whole->retest, tailor_log_get_settings (log),
+                         TAILOR_RECORD_OUTCOME, NULL);
 
   return runner != NULL ? tailor_whole_test_retest (end->whole, end->outcome, runner, end->seed)
                         : NAN;
@@ -221,7 +226,8 @@ check_size_ahead (const TailorRequest *request, const TailorSettings *method, GE
 
   return tailor_simulation_is_sparse (&simulation)
          || (tailor_answers_check_size (simulation.n_persons, simulation.n_items, error)
-             && check_size ((TailorRunSize){ simulation.n_persons, simulation.n_items }, method, error));
+             && check_size ((TailorRunSize){ simulation.n_persons, simulation.n_items }, method,
+                            error));
 }
 
 static TailorResult *

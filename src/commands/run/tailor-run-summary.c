@@ -102,8 +102,8 @@ validate_random_items (const TailorCohort *cohort,
     tailor_baseline_follow_plan (baseline, end->plan, ceil (limit), ceil (limit), end->seed,
                                  context);
 
-  return tailor_baseline_validate (baseline, limit, count_fixed_draws (cohort->answers),
-                                   end->seed, context);
+  return tailor_baseline_validate (baseline, limit, count_fixed_draws (cohort->answers), end->seed,
+                                   context);
 }
 
 /* A run that is within three standard errors of the hurdle gets no verdict, since another cohort
