@@ -2,9 +2,12 @@
 
 #include <math.h>
 
-#define MAX_FITS 4
+#define MAX_FITS 7
 /* A test whose floor is fitted above this may be a true/false test. */
 #define HIGH_FLOOR 0.25
+/* One whose floor is fitted between these may be a multiple-choice test. */
+#define LEAST_CHOICE_FLOOR 0.05
+#define MOST_CHOICE_FLOOR 0.35
 #define SHORT_TEST 10
 /* A fit with a smaller share is dropped. */
 #define MIN_SHARE 0.02
@@ -25,12 +28,24 @@ static const Format true_false = { .floor = { 0.56, 2, 0.3 },
                                    .usual_floor = 0.49,
                                    .level_sd = 1,
                                    .slope_sd = 0.4 };
+/* Likewise the floor of four or five choices, 0.22 give or take 0.03: in one test, and in both. */
+static const Format choice = { .floor = { 0.56, -0.4, 0.2 },
+                               .ceiling = { 0.15, -2.5, 2.5 },
+                               .usual_floor = 0.2,
+                               .level_sd = 1.5,
+                               .slope_sd = 0.6 };
+static const Format shared_choice = { .floor = { 0.56, -0.4, 0.1, 0.2 },
+                                      .usual_floor = 0.2,
+                                      .level_sd = 1.5,
+                                      .slope_sd = 0.6 };
 
 /* Logarithms of the prior odds against tests that are alike. Two distributions say little about
  * their floors, less than the approximation of the evidence supposes, so the odds lean to caution.
  */
 #define ODDS_OF_UNLIKE 1.2
 #define ODDS_OF_TRUE_FALSE 0.0
+#define ODDS_OF_CHOICE 1.2
+#define ODDS_OF_SHARED_CHOICE 2.5
 
 /* A fit for each supposition about the tests' formats. */
 struct _TailorTrueScores
@@ -61,6 +76,15 @@ add_fit (TailorTrueScores *self,
   return fit;
 }
 
+/* Without the answers, or with a short test, too little is known of a floor to tell. */
+static gboolean
+may_be_choice (const TailorTrueScoreFit *open, TailorTestSide side)
+{
+  return MIN (open->tests[TAILOR_Y].n_items, open->tests[TAILOR_X].n_items) >= SHORT_TEST && isfinite (open->priors[side].asymptotes.guessing.error)
+         && open->tests[side].floor > LEAST_CHOICE_FLOOR
+         && open->tests[side].floor < MOST_CHOICE_FLOOR;
+}
+
 static void
 add_unlike_fits (TailorTrueScores *self,
                  const TailorScores *const *scores,
@@ -69,6 +93,12 @@ add_unlike_fits (TailorTrueScores *self,
   const TailorTrueScoreFit *open =
       add_fit (self, scores, asymptotes, &unlike, &unlike, ODDS_OF_UNLIKE);
 
+  if (may_be_choice (open, TAILOR_Y))
+    add_fit (self, scores, asymptotes, &choice, &unlike, ODDS_OF_CHOICE);
+  if (may_be_choice (open, TAILOR_X))
+    add_fit (self, scores, asymptotes, &unlike, &choice, ODDS_OF_CHOICE);
+  if (may_be_choice (open, TAILOR_Y) || may_be_choice (open, TAILOR_X))
+    add_fit (self, scores, asymptotes, &shared_choice, &shared_choice, ODDS_OF_SHARED_CHOICE);
   if (open->tests[TAILOR_Y].floor > HIGH_FLOOR)
     add_fit (self, scores, asymptotes, &true_false, &unlike, ODDS_OF_TRUE_FALSE);
   if (open->tests[TAILOR_X].floor > HIGH_FLOOR)
