@@ -181,16 +181,53 @@ lay_out (TailorFormPair *self)
   return n_columns;
 }
 
-/* Where a person answered a common item twice, the answer that is there already stands. */
+/* The number of @form's items from @first on that stay neighbours in the pool, within one word on
+ * either side. */
+static gsize
+measure_run (const TailorForm *form, gsize first)
+{
+  const gsize column = form->columns[first];
+  const gsize most = MIN (form->answers->n_items - first, 64 - MAX (first % 64, column % 64));
+  gsize n = 1;
+
+  while (n < most && form->columns[first + n] == column + n)
+    n++;
+
+  return n;
+}
+
+/* Here and below, where a person answered a common item twice, the answer that is there stands. */
 static void
-copy_into_pool (TailorAnswers *pool, const TailorForm *form)
+copy_bits_into_pool (TailorAnswers *pool, const TailorForm *form)
+{
+  const TailorAnswers *answers = form->answers;
+
+  for (gsize j = 0, n; j < answers->n_items; j += n)
+    {
+      const gsize column = form->columns[j], from = j % 64, to = column % 64;
+
+      n = measure_run (form, j);
+      for (gsize i = 0; i < answers->n_persons; i++)
+        {
+          guint64 *right = tailor_answers_right_row (pool, form->first_person + i) + column / 64;
+          guint64 *wrong = tailor_answers_wrong_row (pool, form->first_person + i) + column / 64;
+          const guint64 open = ((G_MAXUINT64 >> (64 - n)) << to) & ~(*right | *wrong);
+
+          *right |= ((tailor_answers_right_row (answers, i)[j / 64] >> from) << to) & open;
+          *wrong |= ((tailor_answers_wrong_row (answers, i)[j / 64] >> from) << to) & open;
+        }
+    }
+}
+
+static void
+copy_points_into_pool (TailorAnswers *pool, const TailorForm *form)
 {
   for (gsize i = 0; i < form->answers->n_persons; i++)
-    for (gsize j = 0; j < form->answers->n_items; j++)
-      if (tailor_answers_get (pool, form->first_person + i, form->columns[j]) == TAILOR_MISSING
-          && tailor_answers_get (form->answers, i, j) != TAILOR_MISSING)
-        tailor_answers_set_points (pool, form->first_person + i, form->columns[j],
-                                   tailor_answers_get_points (form->answers, i, j));
+    for (TailorWalk at = tailor_answers_walk (form->answers, i); tailor_walk_next (&at);)
+      if (tailor_answers_get (pool, form->first_person + i, form->columns[at.item])
+          == TAILOR_MISSING)
+        tailor_answers_set_points (pool, form->first_person + i, form->columns[at.item],
+                                   tailor_walk_get_points (&at));
 }
 
 /* Nobody in one group may have reached a common item's full points, so the higher ones count. */
@@ -223,8 +260,11 @@ tailor_form_pair_pool (TailorFormPair *self, GError **error)
       self->pool = tailor_answers_new (self->n_persons, n_columns);
       if (y->points != NULL || x->points != NULL)
         give_pool_points (self);
-      copy_into_pool (self->pool, &self->forms[TAILOR_Y]);
-      copy_into_pool (self->pool, &self->forms[TAILOR_X]);
+      for (const TailorForm *form = self->forms; form < self->forms + TAILOR_SIDES; form++)
+        if (self->pool->points != NULL)
+          copy_points_into_pool (self->pool, form);
+        else
+          copy_bits_into_pool (self->pool, form);
       self->kinds = g_new0 (gint8, n_columns);
       for (TailorTestSide side = 0; side < TAILOR_SIDES; side++)
         for (gsize j = 0; j < self->forms[side].answers->n_items; j++)

@@ -17,3 +17,11 @@ void tailor_bank_get_sample_sizes (const TailorBank *bank, float *sizes);
 /* Adds to @counts, by item, the persons who answered it and have @weights (nullable). */
 void
 tailor_sample_count_answers (const TailorAnswers *answers, const double *weights, guint32 *counts);
+
+/* Whether the items have so many @answers that their errors are too small to matter to what is done
+ * with their parameters. A rough calibration then serves. */
+static inline gboolean
+tailor_sample_is_ample (const TailorAnswers *answers)
+{
+  return tailor_answers_count (answers) >= 30000 * answers->n_items;
+}

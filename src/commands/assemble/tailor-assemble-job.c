@@ -28,7 +28,7 @@ judge (TailorAssembleFindings *self, TailorContext *context, GError **error)
   if (plan->answers == NULL)
     return TRUE;
 
-  self->random = tailor_form_judge_random (plan, round (length / n_forms));
+  self->random = tailor_form_judge_random (plan, round (length / n_forms), context);
 
   return tailor_form_validate (plan, self->assembly, &self->validation, context, error);
 }

@@ -12,6 +12,7 @@
 #include "forms/tailor-information.h"
 #include "irt/tailor-axes.h"
 #include "irt/tailor-bank-match.h"
+#include "irt/tailor-bank-sample.h"
 #include "tailoring/tailor-cut.h"
 
 #define FEWEST_PERSONS 20
@@ -117,7 +118,7 @@ calibrate (TailorFormPlan *self, TailorContext *context, GError **error)
 
   self->calibration = tailor_calibrate (
       self->observed,
-      &(TailorCalibrationOptions){ .rough = tailor_form_plan_has_ample_answers (self) }, context,
+      &(TailorCalibrationOptions){ .rough = tailor_sample_is_ample (self->observed) }, context,
       &failure);
   if (self->calibration != NULL)
     {

@@ -72,14 +72,6 @@ tailor_form_plan_get_reference (const TailorFormPlan *self)
   return self->old_form != NULL ? self->old_form : self->whole;
 }
 
-/* Whether each item has so many answers that its errors, and the luck in them, make no difference
- * to a choice of items. */
-static inline gboolean
-tailor_form_plan_has_ample_answers (const TailorFormPlan *self)
-{
-  return tailor_answers_count (self->observed) >= 30000 * self->observed->n_items;
-}
-
 static inline gboolean
 tailor_form_plan_aims_by_parameters (const TailorFormPlan *self)
 {

@@ -134,6 +134,28 @@ tailor_form_find_cut (const TailorFormPlan *plan,
   return cut;
 }
 
+/* Of right-or-wrong items. */
+static double
+sum_binary_variances (const TailorAnswers *answers, const GArray *form)
+{
+  const double n = answers->n_persons;
+  g_autofree double *ones = g_new (double, answers->n_persons);
+  g_autofree double *n_right = g_new (double, 64 * answers->stride);
+  double sum = 0;
+
+  for (gsize i = 0; i < answers->n_persons; i++)
+    ones[i] = 1;
+  tailor_bits_sum_columns (answers->right, answers->n_persons, answers->stride, ones, n_right);
+  for (gsize k = 0; k < form->len; k++)
+    {
+      const double right = n_right[g_array_index (form, guint32, k)];
+
+      sum += right * (1 - right / n);
+    }
+
+  return sum / (n - 1);
+}
+
 static double
 sum_item_variances (const TailorAnswers *answers, const GArray *form)
 {
@@ -168,6 +190,8 @@ judge_on_answers (const TailorFormPlan *plan,
   g_autofree double *totals = score_persons (answers, plan->whole);
   TailorFormQuality quality = { .correlation =
                                     tailor_pearson (scores, totals, answers->n_persons) };
+  const double variances = answers->points != NULL ? sum_item_variances (answers, form)
+                                                   : sum_binary_variances (answers, form);
   TailorMoments moments = { 0 };
 
   for (gsize i = 0; i < answers->n_persons; i++)
@@ -180,9 +204,8 @@ judge_on_answers (const TailorFormPlan *plan,
   quality.false_fails /= answers->n_persons;
   quality.mean = tailor_moments_get_mean (&moments);
   quality.sd = tailor_moments_get_sd (&moments);
-  quality.reliability =
-      tailor_ratio (form->len, form->len - 1.0)
-      * (1 - tailor_ratio (sum_item_variances (answers, form), quality.sd * quality.sd));
+  quality.reliability = tailor_ratio (form->len, form->len - 1.0)
+                        * (1 - tailor_ratio (variances, quality.sd * quality.sd));
 
   return quality;
 }

@@ -1,5 +1,6 @@
 #include "commands/assemble/tailor-form-validation.h"
 
+#include "irt/tailor-bank-sample.h"
 #include "irt/tailor-deal.h"
 
 #define N_FOLDS 5
@@ -53,7 +54,8 @@ calibrate_persons (const Validation *self,
   g_autofree double *weights = NULL;
   g_autoptr (TailorCalibration) calibration = NULL;
 
-  if (tailor_form_plan_has_ample_answers (plan))
+  /* No item is then lucky enough to be chosen for it. */
+  if (tailor_sample_is_ample (plan->observed))
     return tailor_bank_ref (plan->bank);
 
   weights = g_new (double, plan->observed->n_persons);
@@ -204,7 +206,7 @@ tailor_form_validate (const TailorFormPlan *plan,
 }
 
 TailorFormQuality
-tailor_form_judge_random (const TailorFormPlan *plan, gsize length)
+tailor_form_judge_random (const TailorFormPlan *plan, gsize length, const TailorContext *context)
 {
   const TailorFormEvidence evidence = tailor_form_plan_get_evidence (plan);
   g_autofree guint32 *places = g_new (guint32, plan->whole->len);
@@ -212,7 +214,7 @@ tailor_form_judge_random (const TailorFormPlan *plan, gsize length)
   TailorRandom random;
 
   tailor_random_init (&random, &plan->task.seed, TAILOR_PURPOSE_FIXED_TEST, 0);
-  for (gsize draw = 0; draw < N_RANDOM_FORMS; draw++)
+  for (gsize draw = 0; draw < N_RANDOM_FORMS && !tailor_context_is_cancelled (context); draw++)
     {
       g_autoptr (GArray) form = g_array_new (FALSE, FALSE, sizeof (guint32));
       TailorFormQuality quality;

@@ -24,4 +24,5 @@ gboolean tailor_form_validate (const TailorFormPlan *plan,
                                GError **error);
 
 /* The mean quality of forms of @length items that are drawn at random, without regard to rules. */
-TailorFormQuality tailor_form_judge_random (const TailorFormPlan *plan, gsize length);
+TailorFormQuality
+tailor_form_judge_random (const TailorFormPlan *plan, gsize length, const TailorContext *context);

@@ -7,6 +7,8 @@
 #define REACH 4.0
 #define BAR 0.25
 #define N_BARS 33
+/* More curves than this would only hide each other. */
+#define MOST_DRAWN 2000
 
 typedef struct
 {
@@ -38,12 +40,24 @@ gather_items (const TailorCalibration *calibration, gboolean sound, guint32 *ite
   return n;
 }
 
+/* Keeps at most MOST_DRAWN of the @n @items, at even steps. Returns their number. */
+static gsize
+thin_out (guint32 *items, gsize n)
+{
+  const gsize n_kept = MIN (n, MOST_DRAWN);
+
+  for (gsize k = 0; k < n_kept; k++)
+    items[k] = items[k * n / n_kept];
+
+  return n_kept;
+}
+
 static void
 add_curves (TailorFigure *figure, const Canvas *canvas, gboolean sound)
 {
   const TailorBank *bank = canvas->calibration->bank;
   g_autofree guint32 *items = g_new (guint32, bank->n_items);
-  const gsize n = gather_items (canvas->calibration, sound, items);
+  const gsize n = thin_out (items, gather_items (canvas->calibration, sound, items));
   g_autoptr (TailorLabels) labels = tailor_labels_select (bank->labels, items, n);
   g_autofree float *paths = g_new (float, N_POINTS *n);
 

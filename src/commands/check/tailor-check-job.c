@@ -3,6 +3,7 @@
 #include "commands/check/tailor-check.h"
 #include "irt/tailor-axes.h"
 #include "irt/tailor-bank-match.h"
+#include "irt/tailor-bank-sample.h"
 
 /* With fewer items, one ability accounts for any answers. */
 #define MIN_ITEMS 3
@@ -28,11 +29,12 @@ declare (TailorSettings *settings)
 static TailorCalibration *
 calibrate (const TailorRequest *request, TailorContext *context, GError **error)
 {
+  const TailorAnswers *answers = tailor_request_get_input (request, 0)->answers;
   const TailorFitModel model = tailor_settings_get_choice (request->settings, "model");
+  const TailorCalibrationOptions options = { model, .slips = model == TAILOR_FIT_AUTO,
+                                             .rough = tailor_sample_is_ample (answers) };
 
-  return tailor_calibrate (tailor_request_get_input (request, 0)->answers,
-                           &(TailorCalibrationOptions){ model, .slips = model == TAILOR_FIT_AUTO },
-                           context, error);
+  return tailor_calibrate (answers, &options, context, error);
 }
 
 static TailorScoredSample *

@@ -80,7 +80,8 @@ add_fit (TailorTrueScores *self,
 static gboolean
 may_be_choice (const TailorTrueScoreFit *open, TailorTestSide side)
 {
-  return MIN (open->tests[TAILOR_Y].n_items, open->tests[TAILOR_X].n_items) >= SHORT_TEST && isfinite (open->priors[side].asymptotes.guessing.error)
+  return MIN (open->tests[TAILOR_Y].n_items, open->tests[TAILOR_X].n_items) >= SHORT_TEST
+         && isfinite (open->priors[side].asymptotes.guessing.error)
          && open->tests[side].floor > LEAST_CHOICE_FLOOR
          && open->tests[side].floor < MOST_CHOICE_FLOOR;
 }

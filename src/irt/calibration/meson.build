@@ -16,6 +16,7 @@ engine_sources += files(
   'tailor-item-step.c',
   'tailor-item-report.c',
   'tailor-link-errors.c',
+  'tailor-model-choice.c',
   'tailor-model-search.c',
   'tailor-patterns.c',
   'tailor-population-step.c',

@@ -1,6 +1,7 @@
 #include "irt/calibration/tailor-expectation.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/tailor-kernel.h"
 
@@ -8,6 +9,7 @@
  * many look-ups for each row of those, so that their time and memory follow the answers. */
 #define LEAST_CHUNK 4096
 #define LOOKUPS_PER_COUNT 16
+#define HUGE_PAGE ((gsize) 2 << 20)
 /* Patterns between two looks at the cancellable. */
 #define SLICE 256
 /* With fewer steps answered, posteriors are seldom narrow. */
@@ -29,6 +31,27 @@ count_chunk_values (const TailorPatterns *patterns)
          * TAILOR_QUADRATURE_ROW;
 }
 
+/* Returns: (transfer full): @size zero bytes, for g_aligned_free(). The rows of a large pool are
+ * looked up all over, which is much quicker on huge pages. */
+static gpointer
+new_rows (gsize size)
+{
+  gpointer rows = g_aligned_alloc (1, MAX (size, 1), size >= HUGE_PAGE ? HUGE_PAGE : 64);
+
+#ifdef MADV_HUGEPAGE
+  if (size >= HUGE_PAGE)
+    madvise (rows, size, MADV_HUGEPAGE);
+#endif
+
+  return memset (rows, 0, size);
+}
+
+static float *
+new_table (const TailorPatterns *patterns)
+{
+  return new_rows (patterns->bundles->end_row * TAILOR_QUADRATURE_ROW * sizeof (float));
+}
+
 TailorExpectation *
 tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
 {
@@ -45,14 +68,14 @@ tailor_expectation_new (const TailorPatterns *patterns, TailorContext *context)
   self->patterns = patterns;
   self->context = context;
   self->isa = tailor_isa_get ();
-  self->counts = tailor_vector_new0 (TailorItemCounts, patterns->n_items);
+  self->counts = new_rows (patterns->n_items * sizeof (TailorItemCounts));
   self->scores = g_new0 (TailorItemScore, patterns->n_items);
   self->persons = g_malloc0_n (patterns->grouping->n_populations, sizeof *self->persons);
   self->category_counts = g_new0 (double, n_categories *TAILOR_QUADRATURE_ROW);
   self->gap_steps = g_new0 (TailorGapStep, n_categories);
-  self->table = tailor_vector_new0 (float, patterns->bundles->end_row *TAILOR_QUADRATURE_ROW);
+  self->table = new_table (patterns);
   self->sums = g_new0 (float *, tailor_context_get_n_threads (context));
-  self->chunk_counts = tailor_vector_new0 (float, count_chunk_values (patterns) * self->n_chunks);
+  self->chunk_counts = new_rows (count_chunk_values (patterns) * self->n_chunks * sizeof (float));
   self->chunk_likelihoods = g_new0 (double, self->n_chunks);
 
   return self;
@@ -126,8 +149,7 @@ sum_chunk (gsize index, gsize end, guint worker, gpointer user_data)
   TailorPosteriorJob job;
 
   if (self->sums[worker] == NULL)
-    self->sums[worker] =
-        tailor_vector_new0 (float, TAILOR_QUADRATURE_ROW * patterns->bundles->end_row);
+    self->sums[worker] = new_table (patterns);
   job = (TailorPosteriorJob){ patterns,
                               self->table,
                               self->sums[worker],

@@ -271,7 +271,11 @@ tailor_formats_find (const TailorState *state,
     return NULL;
 
   for (gsize k = 0; k < n_items; k++)
-    tailor_guess_profile_find (&profiles[k], state, expectation, order[k]);
+    {
+      if (tailor_context_is_cancelled (expectation->context))
+        return NULL;
+      tailor_guess_profile_find (&profiles[k], state, expectation, order[k]);
+    }
   *log_factor = rate_mixture (state, order, n_items, profiles, formats);
   if (!is_mixed (formats, n_items))
     return NULL;

@@ -137,12 +137,13 @@ choose_population (TailorScoredSample *self, const TailorContext *context)
   double standard, latest;
 
   for (gsize i = 0; i < n; i++)
-    if (tailor_context_is_cancelled (context))
-      return;
-    else
+    {
+      if (tailor_context_is_cancelled (context))
+        return;
       tailor_posterior_find (self->likelihoods, flat.weights, self->answers,
                              (guint64) i * self->answers->n_persons / n,
                              likelihoods + i * N_POINTS);
+    }
 
   latest = standard = improve_population (self->grid, likelihoods, n, &estimate);
   for (guint round = 0; round < POPULATION_ROUNDS; round++)
