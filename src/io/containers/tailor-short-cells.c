@@ -140,8 +140,7 @@ tailor_short_cells_add (TailorShortCells *self,
       const guint64 separators = tailor_bytes_equal (word, TAILOR_EACH_BYTE (separator));
       const guint64 text = word & (separators ^ (separators - 1));
       const guint32 column = codes - row;
-      const gsize slot =
-          ((text + column * G_GUINT64_CONSTANT (0x1000193)) * 0x9e3779b97f4a7c15) >> 52;
+      const gsize slot = (guint16) ((text * 0x9e3779b97f4a7c15 >> 48) + column);
 
       if (separators != 0 && has_only_characters (word, separators))
         {

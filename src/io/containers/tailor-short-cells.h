@@ -12,10 +12,11 @@ typedef struct
   guint8 code;
 } TailorShortCell;
 
-/* Remembers the codes of short texts, under twelve bits of a hash. Start from all zeros. */
+/* Remembers the codes of short texts, under a hash of the text plus the column. So the same text in
+ * column after column, such as NA, has slot after slot. Start from all zeros. */
 typedef struct
 {
-  TailorShortCell slots[1 << 12];
+  TailorShortCell slots[1 << 16];
 } TailorShortCells;
 
 /* From @at, the start of a cell after a separator, adds such cells and their rows to @grid. Returns

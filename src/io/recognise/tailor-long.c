@@ -308,6 +308,36 @@ read_factor (const Table *table, Factor *self, gsize limit, GError **error)
   return TRUE;
 }
 
+static gboolean
+refuse_size (const char *message, GError **error)
+{
+  g_set_error_literal (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT, message);
+
+  return FALSE;
+}
+
+/* Stops at the first person or item that is past a limit. */
+static gboolean
+read_factors (Table *self, GError **error)
+{
+  gsize max_items = TAILOR_MAX_ITEMS;
+
+  if (!read_factor (self, &self->persons, TAILOR_MAX_PERSONS, error))
+    return FALSE;
+  if (self->persons.texts->len > TAILOR_MAX_PERSONS)
+    return refuse_size (_ ("It has more persons than the limit of 1,000,000."), error);
+
+  if (self->frame->n_rows > TAILOR_MAX_COMPACT_ANSWERS)
+    max_items = MIN (max_items, TAILOR_MAX_CELLS / self->persons.texts->len);
+  if (!read_factor (self, &self->items, max_items, error))
+    return FALSE;
+  if (self->items.texts->len > TAILOR_MAX_ITEMS)
+    return refuse_size (_ ("It has more items than the limit of 65,000."), error);
+
+  return self->items.texts->len <= max_items
+         || refuse_size (_ ("It has more than 30 million answers, which is the limit where persons times items exceed 200 million."), error);
+}
+
 static inline guint8
 code_at (const Table *self, gsize row)
 {
@@ -570,10 +600,7 @@ tailor_long_read (TailorFrame *frame,
   gsize n;
 
   if (!tailor_versions_keep_rows (frame, reading, error) || !choose_columns (&self, error)
-      || !read_factor (&self, &self.persons, TAILOR_MAX_PERSONS, error)
-      || !read_factor (&self, &self.items, TAILOR_MAX_ITEMS, error)
-      || !tailor_answers_check_count (self.persons.texts->len, self.items.texts->len, frame->n_rows,
-                                      error))
+      || !read_factors (&self, error))
     return FALSE;
 
   items = list_items (&self);
