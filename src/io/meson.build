@@ -49,6 +49,7 @@ engine_sources += files(
   'recognise/tailor-info-files.c',
   'recognise/tailor-items.c',
   'recognise/tailor-key.c',
+  'recognise/tailor-factor.c',
   'recognise/tailor-long.c',
   'recognise/tailor-name-index.c',
   'recognise/tailor-options.c',

@@ -16,3 +16,4 @@ test('cli-german', in_german,
 )
 
 engine_tests += {'records': files('test-records.c', '../../src/cli/tailor-invocation.c')}
+engine_tests += {'storages': files('test-storages.c')}

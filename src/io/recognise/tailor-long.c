@@ -4,56 +4,33 @@
 
 #include "data/tailor-answers-builder.h"
 #include "io/recognise/tailor-doubts.h"
+#include "io/recognise/tailor-factor.h"
 #include "io/recognise/tailor-items.h"
 #include "io/recognise/tailor-layouts.h"
 #include "io/recognise/tailor-variables.h"
 #include "io/recognise/tailor-versions.h"
 #include "io/tailor-number.h"
 
-#define ROWS_BETWEEN_CHECKS (1 << 16)
 #define EXCLUDED G_MAXUINT32
-#define NO_LEVEL G_MAXUINT32
 
 static const char value_names[] = "resp response responses answer correct iscorrect score scored "
                                   "itemscore value result outcome points mark accuracy acc y";
-
-/* The different texts of a column, in the order in which they first appear. */
-typedef struct
-{
-  gsize column;
-  GPtrArray *texts;
-  GStringChunk *copies; /* Of the texts, which lie far apart in the grid. */
-  GHashTable *numbers;  /* A text → its index plus one. */
-  guint32 *indices;     /* For each row. */
-  gboolean is_in_order; /* The latest text was that of the row before, or the next in order. */
-  GArray *first_rows;   /* Of guint32, for each text. */
-} Factor;
 
 typedef struct
 {
   const TailorFrame *frame;
   TailorReading *reading;
-  Factor persons;
-  Factor items;
+  TailorFactor persons;
+  TailorFactor items;
   gsize value;
   guint32 *counts; /* [code * the number of items + item] */
 } Table;
 
 static void
-factor_clear (Factor *self)
-{
-  g_clear_pointer (&self->texts, g_ptr_array_unref);
-  g_clear_pointer (&self->numbers, g_hash_table_unref);
-  g_clear_pointer (&self->copies, g_string_chunk_free);
-  g_free (self->indices);
-  g_clear_pointer (&self->first_rows, g_array_unref);
-}
-
-static void
 table_clear (Table *self)
 {
-  factor_clear (&self->persons);
-  factor_clear (&self->items);
+  tailor_factor_clear (&self->persons);
+  tailor_factor_clear (&self->items);
   g_free (self->counts);
 }
 
@@ -224,90 +201,6 @@ choose_columns (Table *self, GError **error)
   return TRUE;
 }
 
-/* In a sorted file the text is that of the row before, or the next in order: no need to hash it. */
-static guint32
-find_index (Factor *self, const char *text, guint32 previous)
-{
-  gpointer number;
-  guint32 index;
-
-  for (guint32 guess = previous; self->is_in_order && guess < MIN (previous + 2, self->texts->len);
-       guess++)
-    if (strcmp (text, self->texts->pdata[guess]) == 0)
-      return guess;
-
-  number = g_hash_table_lookup (self->numbers, text);
-  if (number == NULL)
-    {
-      char *copy = g_string_chunk_insert (self->copies, text);
-
-      g_ptr_array_add (self->texts, copy);
-      number = GUINT_TO_POINTER (self->texts->len);
-      g_hash_table_insert (self->numbers, copy, number);
-    }
-  index = GPOINTER_TO_UINT (number) - 1;
-  self->is_in_order = index == previous || index == previous + 1;
-
-  return index;
-}
-
-/* Finds the level of each row. Most rows need no text: a code is looked up once, and rows that
- * repeat an id share its copy in the grid. */
-static gboolean
-read_factor (const Table *table, Factor *self, gsize limit, GError **error)
-{
-  const TailorFrame *frame = table->frame;
-  const gsize column = self->column;
-  guint32 by_code[TAILOR_N_CODES], index = 0;
-  const char *previous = NULL;
-
-  memset (by_code, 0xff, sizeof by_code);
-  self->texts = g_ptr_array_new ();
-  self->copies = g_string_chunk_new (1 << 16);
-  self->numbers = g_hash_table_new (g_str_hash, g_str_equal);
-  self->first_rows = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->indices = g_new (guint32, frame->n_rows);
-  for (gsize i = 0; i < frame->n_rows; i++)
-    {
-      const guint8 code = tailor_frame_get_code (frame, i, column);
-      const char *text;
-
-      if (i % ROWS_BETWEEN_CHECKS == 0 && !tailor_context_check (table->reading->context, error))
-        return FALSE;
-      if (by_code[code] != NO_LEVEL)
-        {
-          self->indices[i] = by_code[code];
-          continue;
-        }
-
-      text = column == 0 && code == TAILOR_CODE_SPILLED
-                 ? tailor_grid_peek_spilled (frame->grid, frame->rows[i])
-                 : tailor_frame_get_text (frame, i, column);
-      if (text == previous)
-        {
-          self->indices[i] = index;
-          continue;
-        }
-      if (*text == '\0')
-        return tailor_input_error (
-            error,
-            _ ("%s is empty, but each answer needs its person and its item. Fill it in, or remove "
-               "the row."),
-            tailor_frame_name_cell (frame, frame->rows[i], column, table->reading));
-
-      previous = text;
-      self->indices[i] = index = find_index (self, text, index);
-      if (code != TAILOR_CODE_SPILLED)
-        by_code[code] = index;
-      if (index == self->first_rows->len)
-        g_array_append_val (self->first_rows, (guint32){ i });
-      if (index == limit)
-        break;
-    }
-
-  return TRUE;
-}
-
 static gboolean
 refuse_size (const char *message, GError **error)
 {
@@ -322,14 +215,14 @@ read_factors (Table *self, GError **error)
 {
   gsize max_items = TAILOR_MAX_ITEMS;
 
-  if (!read_factor (self, &self->persons, TAILOR_MAX_PERSONS, error))
+  if (!tailor_factor_read (&self->persons, self->frame, TAILOR_MAX_PERSONS, self->reading, error))
     return FALSE;
   if (self->persons.texts->len > TAILOR_MAX_PERSONS)
     return refuse_size (_ ("It has more persons than the limit of 1,000,000."), error);
 
   if (self->frame->n_rows > TAILOR_MAX_COMPACT_ANSWERS)
     max_items = MIN (max_items, TAILOR_MAX_CELLS / self->persons.texts->len);
-  if (!read_factor (self, &self->items, max_items, error))
+  if (!tailor_factor_read (&self->items, self->frame, max_items, self->reading, error))
     return FALSE;
   if (self->items.texts->len > TAILOR_MAX_ITEMS)
     return refuse_size (_ ("It has more items than the limit of 65,000."), error);
@@ -346,7 +239,7 @@ code_at (const Table *self, gsize row)
 
 /* Whether @column has one value for all the rows of each level of @factor. */
 static gboolean
-is_constant_within (const Table *self, const Factor *factor, gsize column)
+is_constant_within (const Table *self, const TailorFactor *factor, gsize column)
 {
   const guint32 *first_rows = (const guint32 *) factor->first_rows->data;
 
@@ -559,7 +452,7 @@ fill_answers (const Table *self,
 
 /* Returns: (transfer full) (nullable): the unused columns that depend on @factor alone. */
 static TailorAttributes *
-read_variables (const Table *self, const Factor *factor, TailorRole role)
+read_variables (const Table *self, const TailorFactor *factor, TailorRole role)
 {
   g_autofree guint8 *wanted = g_new (guint8, self->frame->n_columns);
   const guint32 *first_rows = (const guint32 *) factor->first_rows->data;

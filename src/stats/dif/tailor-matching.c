@@ -6,6 +6,8 @@
 
 /* A lower reliability is too poorly known to divide by. */
 #define MIN_RELIABILITY 0.3
+/* With more strata than this for each answer, sorting the answers is quicker than visiting all. */
+#define STRATA_PER_ANSWER 4
 
 struct _TailorMatching
 {
@@ -148,27 +150,60 @@ tailor_matching_free (TailorMatching *self)
   g_free (self);
 }
 
-TailorStrata
-tailor_matching_count (const TailorMatching *self,
-                       gsize item,
-                       const TailorItemColumn *column,
-                       gboolean leave_out)
+/* The stratum of answer @k in @column, or TAILOR_UNPLACED. Its points are added so many @times to the
+ * score on the anchor. */
+static guint32
+get_stratum (const TailorMatching *self, const TailorItemColumn *column, gsize k, gssize times)
 {
-  const guint n_categories = tailor_answers_get_full_points (self->answers, item) + 1;
-  const TailorStrata strata = { self->levels->len, n_categories,
-                                &g_array_index (self->levels, double, 0),
-                                g_new0 (double, 2 * (gsize) self->levels->len * n_categories) };
-  /* How often the item's points are added to the score on the anchor: 1, 0 or -1 times. */
-  const gssize times = (leave_out ? 0 : 1) - tailor_bits_get (self->anchor, item);
+  const guint32 stratum = self->strata[column->persons[k]];
+
+  return stratum != TAILOR_UNPLACED ? stratum + times * column->points[k] : stratum;
+}
+
+/* Counts into the strata that the @column has somebody in. Their levels follow the counts, in one
+ * block of memory. */
+static TailorStrata
+count_occupied (const TailorMatching *self, const TailorItemColumn *column, guint n_categories, gssize times)
+{
+  TailorStrata strata = { .n_categories = n_categories, .counts = g_new0 (double, (2 * n_categories + 1) * column->n + 1) };
+  double *levels = strata.counts + 2 * column->n * n_categories;
+  g_autofree double *keys = g_new (double, column->n);
+  g_autofree guint32 *order = g_new (guint32, column->n);
 
   for (gsize k = 0; k < column->n; k++)
+    keys[k] = get_stratum (self, column, k, times);
+  tailor_order (keys, column->n, order);
+  for (gsize rank = 0; rank < column->n && keys[order[rank]] != TAILOR_UNPLACED; rank++)
     {
-      const gsize i = column->persons[k];
-      const guint points = column->points[k];
+      const gsize k = order[rank];
 
-      if (self->strata[i] != TAILOR_UNPLACED)
-        tailor_strata_get_counts (&strata, self->strata[i] + times * points,
-                                  self->roles[i])[points]++;
+      if (rank == 0 || keys[k] != keys[order[rank - 1]])
+        levels[strata.n_strata++] = g_array_index (self->levels, double, (gsize) keys[k]);
+      tailor_strata_get_counts (&strata, strata.n_strata - 1, self->roles[column->persons[k]])[column->points[k]]++;
+    }
+  strata.levels = levels;
+
+  return strata;
+}
+
+TailorStrata
+tailor_matching_count (const TailorMatching *self, gsize item, const TailorItemColumn *column, gboolean leave_out)
+{
+  const guint n_categories = tailor_answers_get_full_points (self->answers, item) + 1;
+  const gssize times = (leave_out ? 0 : 1) - tailor_bits_get (self->anchor, item);
+  TailorStrata strata = { self->levels->len, n_categories, &g_array_index (self->levels, double, 0) };
+
+  /* A very long test, or one of many booklets, has far more strata than an item has answers. */
+  if (strata.n_strata > STRATA_PER_ANSWER * column->n)
+    return count_occupied (self, column, n_categories, times);
+
+  strata.counts = g_new0 (double, 2 * strata.n_strata * n_categories);
+  for (gsize k = 0; k < column->n; k++)
+    {
+      const guint32 stratum = get_stratum (self, column, k, times);
+
+      if (stratum != TAILOR_UNPLACED)
+        tailor_strata_get_counts (&strata, stratum, self->roles[column->persons[k]])[column->points[k]]++;
     }
 
   return strata;
