@@ -148,13 +148,19 @@ sum_by_totals (const Work *work, const TailorAnswers *steps, TailorPairSums *sum
 }
 
 void
-tailor_item_pairs_sum_bits (const TailorColumnReader *columns, TailorPairSums *sums, TailorContext *context)
+tailor_item_pairs_sum_bits (const TailorColumnReader *columns,
+                            TailorPairSums *sums,
+                            TailorContext *context)
 {
   const TailorAnswers *answers = columns->answers;
   const TailorAnswers cells = tailor_answers_borrow_cells (answers);
-  g_autoptr (TailorAnswers) dense = answers->shape != NULL ? tailor_answers_convert (&cells, TAILOR_STORAGE_DENSE) : tailor_answers_ref (answers);
+  g_autoptr (TailorAnswers) dense = answers->shape != NULL
+                                        ? tailor_answers_convert (&cells, TAILOR_STORAGE_DENSE)
+                                        : tailor_answers_ref (answers);
   g_autoptr (TailorAnswers) steps = tailor_answers_split_steps (dense);
-  g_autoptr (TailorAnswers) step_columns = steps == answers ? tailor_answers_ref (columns->transposed) : tailor_answers_transpose (steps);
+  g_autoptr (TailorAnswers) step_columns = steps == answers
+                                               ? tailor_answers_ref (columns->transposed)
+                                               : tailor_answers_transpose (steps);
   g_autofree guint32 *first_step = tailor_steps_list_first (answers);
   g_autofree guint32 *step_passed = g_new0 (guint32, steps->n_items);
   g_autofree guint32 *item_answered = g_new (guint32, answers->n_items);

@@ -31,10 +31,15 @@ run_block (gsize first, gsize end, guint worker, gpointer user_data)
 }
 
 void
-tailor_item_pairs_sum_blocks (gsize n_items, TailorPairBlockFunc func, gconstpointer work, TailorPairSums *sums, TailorContext *context)
+tailor_item_pairs_sum_blocks (gsize n_items,
+                              TailorPairBlockFunc func,
+                              gconstpointer work,
+                              TailorPairSums *sums,
+                              TailorContext *context)
 {
   const gsize block_size = ITEMS_IN_TILE * (n_items / ITEMS_IN_TILE / MAX_BLOCKS + 1);
-  g_autofree TailorPairSums *block_sums = g_new0 (TailorPairSums, (n_items / block_size + 1) * n_items);
+  g_autofree TailorPairSums *block_sums =
+      g_new0 (TailorPairSums, (n_items / block_size + 1) * n_items);
   Blocks blocks = { n_items, block_size, block_sums, func, work, context };
 
   tailor_parallel_for (context, n_items, block_size, run_block, &blocks);

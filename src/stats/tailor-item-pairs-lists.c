@@ -180,7 +180,9 @@ pair_block_by_lists (gconstpointer user_data, gsize first, gsize end, TailorPair
 }
 
 void
-tailor_item_pairs_sum_lists (const TailorColumnReader *columns, TailorPairSums *sums, TailorContext *context)
+tailor_item_pairs_sum_lists (const TailorColumnReader *columns,
+                             TailorPairSums *sums,
+                             TailorContext *context)
 {
   const TailorAnswers *answers = columns->answers;
   const gsize n_answers = tailor_answers_count (answers);
@@ -195,5 +197,7 @@ tailor_item_pairs_sum_lists (const TailorColumnReader *columns, TailorPairSums *
         entries[n] = (Entry){ at.item, tailor_walk_get_points (&at) };
       starts[i + 1] = n;
     }
-  tailor_item_pairs_sum_blocks (answers->n_items, pair_block_by_lists, &(Work){ answers, context, first_step, columns, starts, entries }, sums, context);
+  tailor_item_pairs_sum_blocks (answers->n_items, pair_block_by_lists,
+                                &(Work){ answers, context, first_step, columns, starts, entries },
+                                sums, context);
 }

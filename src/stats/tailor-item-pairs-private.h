@@ -41,18 +41,29 @@ finish_tally (const Tally *self, gsize n_persons)
                            self->products * share * share, 1 };
 }
 
-/* Pairs each item from @first to before @end with all later ones, and adds each pair to the @sums of
- * both its items. */
-typedef void (*TailorPairBlockFunc) (gconstpointer work, gsize first, gsize end, TailorPairSums *sums);
+/* Pairs each item from @first to before @end with all later ones, and adds each pair to the @sums
+ * of both its items. */
+typedef void (*TailorPairBlockFunc) (gconstpointer work,
+                                     gsize first,
+                                     gsize end,
+                                     TailorPairSums *sums);
 
-/* tailor-item-pairs-blocks.c: runs @func on blocks of the items in parallel, and adds what they find
- * to @sums in an order that does not depend on the threads. */
-void tailor_item_pairs_sum_blocks (gsize n_items, TailorPairBlockFunc func, gconstpointer work, TailorPairSums *sums, TailorContext *context);
+/* tailor-item-pairs-blocks.c: runs @func on blocks of the items in parallel, and adds what they
+ * find to @sums in an order that does not depend on the threads. */
+void tailor_item_pairs_sum_blocks (gsize n_items,
+                                   TailorPairBlockFunc func,
+                                   gconstpointer work,
+                                   TailorPairSums *sums,
+                                   TailorContext *context);
 
 /* tailor-item-pairs-bits.c and tailor-item-pairs-lists.c: each counts all pairs, into @sums that
  * start as zeros. */
-void tailor_item_pairs_sum_bits (const TailorColumnReader *columns, TailorPairSums *sums, TailorContext *context);
-void tailor_item_pairs_sum_lists (const TailorColumnReader *columns, TailorPairSums *sums, TailorContext *context);
+void tailor_item_pairs_sum_bits (const TailorColumnReader *columns,
+                                 TailorPairSums *sums,
+                                 TailorContext *context);
+void tailor_item_pairs_sum_lists (const TailorColumnReader *columns,
+                                  TailorPairSums *sums,
+                                  TailorContext *context);
 
 static inline gboolean
 is_complete (const TailorAnswers *answers)

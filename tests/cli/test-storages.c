@@ -25,7 +25,8 @@ static const Design designs[] = {
 
 /* Those of them that a job has keep its run short, or let it run at all. */
 static const char *const usual_settings[][2] = {
-  { "replications", "1" }, { "bootstrap", "0" }, { "length", "4" }, { "group-column", "half" }, { "groups", "equivalent" },
+  { "replications", "1" },    { "bootstrap", "0" },       { "length", "4" },
+  { "group-column", "half" }, { "groups", "equivalent" },
 };
 
 /* The answers reach into three words of a row, and most rows leave one of them empty. The last
@@ -36,16 +37,21 @@ draw (const Design *design, TailorStorage storage)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autoptr (TailorLabels) halves = tailor_labels_new ();
   guint8 full_points[N_ITEMS];
-  TailorAnswersBuilder *builder = tailor_answers_builder_new (N_PERSONS, N_ITEMS, design->full_points > 1 ? memset (full_points, design->full_points, N_ITEMS) : NULL, 0);
+  TailorAnswersBuilder *builder = tailor_answers_builder_new (
+      N_PERSONS, N_ITEMS,
+      design->full_points > 1 ? memset (full_points, design->full_points, N_ITEMS) : NULL, 0);
   TailorAnswers *answers;
 
   for (gsize i = 0; i + 1 < N_PERSONS; i++)
     for (gsize k = 0; k < 8; k++)
       {
-        const gsize place = design->has_booklets ? 6 * (i % 3) + k : (gsize) g_rand_int_range (random, 0, 20);
-        const double share = ((double) i / N_PERSONS + (place % 5) / 5.0 + g_rand_double (random)) / 3;
+        const gsize place =
+            design->has_booklets ? 6 * (i % 3) + k : (gsize) g_rand_int_range (random, 0, 20);
+        const double share =
+            ((double) i / N_PERSONS + (place % 5) / 5.0 + g_rand_double (random)) / 3;
 
-        tailor_answers_builder_add (builder, i, N_ITEMS - 2 - 6 * place, share * (design->full_points + 1));
+        tailor_answers_builder_add (builder, i, N_ITEMS - 2 - 6 * place,
+                                    share * (design->full_points + 1));
       }
   answers = tailor_answers_builder_end (builder, storage);
   tailor_answers_ensure_labels (answers);
@@ -83,13 +89,18 @@ compare_tables (const char *what, const TailorTable *dense, const TailorTable *c
     {
       const TailorColumn *column = tailor_table_get_column (dense, c);
 
-      for (gsize row = 0; column->kind != TAILOR_COLUMN_TEXT && strstr (column->key, "seconds") == NULL && row < tailor_table_get_n_rows (dense); row++)
+      for (gsize row = 0;
+           column->kind != TAILOR_COLUMN_TEXT && strstr (column->key, "seconds") == NULL
+           && row < tailor_table_get_n_rows (dense);
+           row++)
         {
-          const double a = tailor_table_get_number (dense, row, c), b = tailor_table_get_number (compact, row, c);
+          const double a = tailor_table_get_number (dense, row, c),
+                       b = tailor_table_get_number (compact, row, c);
 
           if (!(a == b || (isnan (a) && isnan (b)) || fabs (a - b) <= TOLERANCE * (1 + fabs (a))))
             {
-              g_test_message ("%s differs in %s, row %zu: %g when dense and %g when compact", what, column->key, row, a, b);
+              g_test_message ("%s differs in %s, row %zu: %g when dense and %g when compact", what,
+                              column->key, row, a, b);
               g_test_fail ();
               break;
             }
@@ -99,7 +110,10 @@ compare_tables (const char *what, const TailorTable *dense, const TailorTable *c
 
 /* Returns whether the job ran. */
 static gboolean
-compare_runs (const TailorJobClass *job, const char *method, const TailorAnswers *dense, const TailorAnswers *compact)
+compare_runs (const TailorJobClass *job,
+              const char *method,
+              const TailorAnswers *dense,
+              const TailorAnswers *compact)
 {
   g_autofree char *what = g_strjoin (" ", job->name, method, NULL);
   g_autoptr (GError) dense_error = NULL;
@@ -108,7 +122,8 @@ compare_runs (const TailorJobClass *job, const char *method, const TailorAnswers
   g_autoptr (TailorResult) b = run (job, method, compact, &compact_error);
 
   g_test_message ("%s: %s", what, a != NULL ? "ran" : dense_error->message);
-  g_assert_cmpstr (a != NULL ? NULL : dense_error->message, ==, b != NULL ? NULL : compact_error->message);
+  g_assert_cmpstr (a != NULL ? NULL : dense_error->message, ==,
+                   b != NULL ? NULL : compact_error->message);
   if (a == NULL || b == NULL)
     return FALSE;
 

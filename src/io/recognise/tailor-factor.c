@@ -35,7 +35,11 @@ find_index (TailorFactor *self, const char *text, guint32 previous)
 /* Finds the level of each row. Most rows need no text: a code is looked up once, and rows that
  * repeat an id share its copy in the grid. */
 gboolean
-tailor_factor_read (TailorFactor *self, const TailorFrame *frame, gsize limit, TailorReading *reading, GError **error)
+tailor_factor_read (TailorFactor *self,
+                    const TailorFrame *frame,
+                    gsize limit,
+                    TailorReading *reading,
+                    GError **error)
 {
   const gsize column = self->column;
   guint32 by_code[TAILOR_N_CODES], index = 0;

@@ -18,5 +18,9 @@ typedef struct
 
 /* Reads self->column of @frame; all else in @self is zero. It stops once it has more texts than
  * @limit. Fails at an empty cell, or if cancelled. */
-gboolean tailor_factor_read (TailorFactor *self, const TailorFrame *frame, gsize limit, TailorReading *reading, GError **error);
+gboolean tailor_factor_read (TailorFactor *self,
+                             const TailorFrame *frame,
+                             gsize limit,
+                             TailorReading *reading,
+                             GError **error);
 void tailor_factor_clear (TailorFactor *self);

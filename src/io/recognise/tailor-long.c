@@ -228,7 +228,9 @@ read_factors (Table *self, GError **error)
     return refuse_size (_ ("It has more items than the limit of 65,000."), error);
 
   return self->items.texts->len <= max_items
-         || refuse_size (_ ("It has more than 30 million answers, which is the limit where persons times items exceed 200 million."), error);
+         || refuse_size (_ ("It has more than 30 million answers, which is the limit where persons "
+                            "times items exceed 200 million."),
+                         error);
 }
 
 static inline guint8

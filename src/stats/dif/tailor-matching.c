@@ -150,8 +150,8 @@ tailor_matching_free (TailorMatching *self)
   g_free (self);
 }
 
-/* The stratum of answer @k in @column, or TAILOR_UNPLACED. Its points are added so many @times to the
- * score on the anchor. */
+/* The stratum of answer @k in @column, or TAILOR_UNPLACED. Its points are added so many @times to
+ * the score on the anchor. */
 static guint32
 get_stratum (const TailorMatching *self, const TailorItemColumn *column, gsize k, gssize times)
 {
@@ -163,9 +163,13 @@ get_stratum (const TailorMatching *self, const TailorItemColumn *column, gsize k
 /* Counts into the strata that the @column has somebody in. Their levels follow the counts, in one
  * block of memory. */
 static TailorStrata
-count_occupied (const TailorMatching *self, const TailorItemColumn *column, guint n_categories, gssize times)
+count_occupied (const TailorMatching *self,
+                const TailorItemColumn *column,
+                guint n_categories,
+                gssize times)
 {
-  TailorStrata strata = { .n_categories = n_categories, .counts = g_new0 (double, (2 * n_categories + 1) * column->n + 1) };
+  TailorStrata strata = { .n_categories = n_categories,
+                          .counts = g_new0 (double, (2 * n_categories + 1) * column->n + 1) };
   double *levels = strata.counts + 2 * column->n * n_categories;
   g_autofree double *keys = g_new (double, column->n);
   g_autofree guint32 *order = g_new (guint32, column->n);
@@ -179,7 +183,8 @@ count_occupied (const TailorMatching *self, const TailorItemColumn *column, guin
 
       if (rank == 0 || keys[k] != keys[order[rank - 1]])
         levels[strata.n_strata++] = g_array_index (self->levels, double, (gsize) keys[k]);
-      tailor_strata_get_counts (&strata, strata.n_strata - 1, self->roles[column->persons[k]])[column->points[k]]++;
+      tailor_strata_get_counts (&strata, strata.n_strata - 1,
+                                self->roles[column->persons[k]])[column->points[k]]++;
     }
   strata.levels = levels;
 
@@ -187,11 +192,15 @@ count_occupied (const TailorMatching *self, const TailorItemColumn *column, guin
 }
 
 TailorStrata
-tailor_matching_count (const TailorMatching *self, gsize item, const TailorItemColumn *column, gboolean leave_out)
+tailor_matching_count (const TailorMatching *self,
+                       gsize item,
+                       const TailorItemColumn *column,
+                       gboolean leave_out)
 {
   const guint n_categories = tailor_answers_get_full_points (self->answers, item) + 1;
   const gssize times = (leave_out ? 0 : 1) - tailor_bits_get (self->anchor, item);
-  TailorStrata strata = { self->levels->len, n_categories, &g_array_index (self->levels, double, 0) };
+  TailorStrata strata = { self->levels->len, n_categories,
+                          &g_array_index (self->levels, double, 0) };
 
   /* A very long test, or one of many booklets, has far more strata than an item has answers. */
   if (strata.n_strata > STRATA_PER_ANSWER * column->n)
@@ -203,7 +212,8 @@ tailor_matching_count (const TailorMatching *self, gsize item, const TailorItemC
       const guint32 stratum = get_stratum (self, column, k, times);
 
       if (stratum != TAILOR_UNPLACED)
-        tailor_strata_get_counts (&strata, stratum, self->roles[column->persons[k]])[column->points[k]]++;
+        tailor_strata_get_counts (&strata, stratum,
+                                  self->roles[column->persons[k]])[column->points[k]]++;
     }
 
   return strata;

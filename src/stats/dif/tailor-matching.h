@@ -21,7 +21,8 @@ TailorMatching *tailor_matching_new (const TailorAnswers *answers,
 void tailor_matching_free (TailorMatching *self);
 
 /* Counts the @column of answers to @item by the score on the anchor and the item itself, or with
- * @leave_out on the anchor without the item. Empty strata may be left out. The caller frees the counts, and the levels hold no longer. */
+ * @leave_out on the anchor without the item. Empty strata may be left out. The caller frees the
+ * counts, and the levels hold no longer. */
 TailorStrata tailor_matching_count (const TailorMatching *self,
                                     gsize item,
                                     const TailorItemColumn *column,
