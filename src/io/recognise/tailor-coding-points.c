@@ -17,6 +17,7 @@
 #define MIN_ALIKE 20
 #define SHARE_ALIKE 0.8
 #define WELL_ANSWERED 30
+#define MOST_USUAL_TOP 10
 
 /* What the test as a whole shows. */
 typedef struct
@@ -218,7 +219,7 @@ has_few_points (const Decision *item)
 static double
 find_usual_top (const Decision *all, gsize min_answers)
 {
-  gsize n_reaching[11] = { 0 }, n_items = 0;
+  gsize n_reaching[MOST_USUAL_TOP + 1] = { 0 }, n_items = 0;
 
   for (Decision item = { 0 }; next_item (all, &item);)
     if (count_pending (&item, -INFINITY, INFINITY) >= min_answers)
@@ -227,11 +228,11 @@ find_usual_top (const Decision *all, gsize min_answers)
 
         for (const Value *value = item.values; value < item.end; value++)
           top = is_pending (value) ? fmax (top, value->cell.number) : top;
-        if (top == floor (top) && top < G_N_ELEMENTS (n_reaching))
+        if (top == floor (top) && top <= MOST_USUAL_TOP)
           n_reaching[(gsize) top]++;
         n_items++;
       }
-  for (gsize top = 2; top < G_N_ELEMENTS (n_reaching); top++)
+  for (gsize top = 2; top <= MOST_USUAL_TOP; top++)
     if (n_reaching[top] >= fmax (MIN_ALIKE, SHARE_ALIKE * n_items))
       return top;
 
