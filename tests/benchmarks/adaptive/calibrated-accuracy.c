@@ -152,7 +152,7 @@ study_scores (const RealTest *test)
 
   g_print ("| %s | %zu | %.3f |", test->name, length, fixed[length - 1] / n);
   for (int k = 0; k < 4; k++)
-    g_print (" %.3f (%.0f) |", sums[k] / n, find_worth (fixed, n_pool, sums[k]));
+    g_print (" %.3f (%.1f) |", sums[k] / n, find_worth (fixed, n_pool, sums[k]));
   g_print ("\n");
 
   if (g_str_equal (test->name, "medical100"))
