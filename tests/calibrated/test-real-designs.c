@@ -2,7 +2,7 @@
  * blueprint. */
 
 #include "tailor-test-run.h"
-#include "tailoring/whole-score/tailor-whole-score.h"
+#include "tailoring/calibrated/tailor-beliefs.h"
 
 static double
 count_points (const TailorAnswers *answers, gsize person)
@@ -97,6 +97,45 @@ test_belief_matches_the_grid (gconstpointer design)
   g_assert_cmpfloat (sqrt (squares), >, 0);
   g_assert_cmpfloat (sqrt (squares), <, 0.08);
   g_assert_cmpfloat_with_epsilon (ratio, 1, 0.04);
+}
+
+/* With room for very many persons, beliefs over many abilities are put together from their sites. */
+static void
+test_beliefs_need_not_be_kept (void)
+{
+  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=3pl persons=3 items=60 passage-length=3", 1);
+  g_autoptr (TailorPrecalibration) known = tailor_precalibration_new (TAILOR_PRECALIBRATED_FROM_BANK, 1);
+  const TailorStopRules rules = tailor_stop_rules_none (60);
+  TailorStanding standings[2][3];
+  TailorFoldTables tables;
+
+  known->banks[0] = tailor_bank_ref (cohort->bank);
+  tailor_fold_tables_init (&tables, 60);
+  tailor_fold_tables_load (&tables, known, &rules, TAILOR_MAX_ABILITIES, 0.9);
+  for (int k = 0; k < 2; k++)
+    {
+      TailorBeliefs beliefs = { 0 };
+
+      tailor_beliefs_reserve (&beliefs, k == 0 ? 3 : 200000, tables.folds[0].n_abilities);
+      g_assert_cmpint (beliefs.kept == NULL, ==, k);
+      for (guint32 j = 0; j < 25; j++)
+        {
+          TailorBeliefAnswer answers[3];
+
+          for (guint32 i = 0; i < 3; i++)
+            answers[i] = (TailorBeliefAnswer){ tables.folds, i, j + 1, { j, tailor_answers_get_points (cohort->answers, i, j) } };
+          tailor_beliefs_update (&beliefs, answers, 3, standings[k]);
+        }
+      tailor_beliefs_clear (&beliefs);
+    }
+
+  for (int i = 0; i < 3; i++)
+    {
+      g_assert_cmpfloat_with_epsilon (standings[0][i].score, standings[1][i].score, 1e-4);
+      g_assert_cmpfloat_with_epsilon (standings[0][i].error, standings[1][i].error, 1e-4);
+      g_assert_cmpfloat (standings[0][i].error, <, 0.7);
+    }
+  tailor_fold_tables_clear (&tables);
 }
 
 /* The first area has the steeper items, which draws a test on one ability into it. */
@@ -408,6 +447,7 @@ main (int argc, char **argv)
   add_for_each ("arrival", test_arrival_changes_nothing, deciding);
   g_test_add_func ("/Tailor/RealDesigns/items-serve-the-decision", test_items_serve_the_decision);
   g_test_add_func ("/Tailor/RealDesigns/areas-are-learned", test_areas_are_learned);
+  g_test_add_func ("/Tailor/RealDesigns/beliefs-need-not-be-kept", test_beliefs_need_not_be_kept);
   g_test_add_func ("/Tailor/RealDesigns/sprt", test_sprt);
   g_test_add_func ("/Tailor/RealDesigns/interval", test_interval);
   g_test_add_func ("/Tailor/RealDesigns/errorless-decisions", test_errorless_decisions);

@@ -1,14 +1,23 @@
 #include "tailoring/calibrated/tailor-beliefs.h"
 
-/* A belief over up to so many abilities is kept from one answer to the next. Larger ones would take
- * too much memory, and are put together from their sites. */
-#define MOST_ABILITIES_KEPT 16
+/* Beliefs are kept from one answer to the next if they have at most so many abilities, or all fit
+ * into so many bytes. Others are put together from their sites. */
+#define FEW_ABILITIES 16
+#define MOST_BYTES (1 << 28)
 #define FIRST_ROOM 20
+
+/* In floats. */
+static gsize
+get_size (gsize n_abilities)
+{
+  return (n_abilities + 1) * (n_abilities + tailor_sites_get_padding (n_abilities));
+}
 
 void
 tailor_beliefs_reserve (TailorBeliefs *self, gsize n_persons, gsize n_abilities)
 {
-  const gsize size = (n_abilities + 1) * (n_abilities + tailor_sites_get_padding (n_abilities));
+  const gsize size = get_size (n_abilities);
+  const gboolean fits = n_abilities <= FEW_ABILITIES || n_persons * size * sizeof (float) <= MOST_BYTES;
 
   if (self->sites == NULL)
     {
@@ -16,7 +25,7 @@ tailor_beliefs_reserve (TailorBeliefs *self, gsize n_persons, gsize n_abilities)
       self->sites = g_new0 (TailorSite *, n_persons);
       self->rooms = g_new0 (guint32, n_persons);
     }
-  if (n_abilities <= MOST_ABILITIES_KEPT && size > self->kept_size)
+  if (fits && size > self->kept_size)
     {
       g_aligned_free (self->kept);
       self->kept = g_aligned_alloc (n_persons, size * sizeof (float), 64);
@@ -48,9 +57,9 @@ get_sites (const TailorBeliefs *self,
 }
 
 static gboolean
-is_kept (const TailorFold *fold)
+is_kept (const TailorBeliefs *self, const TailorFold *fold)
 {
-  return fold->n_abilities <= MOST_ABILITIES_KEPT;
+  return get_size (fold->n_abilities) <= self->kept_size;
 }
 
 TailorBelief
@@ -62,7 +71,7 @@ tailor_beliefs_get (const TailorBeliefs *self,
 {
   TailorPersonSites sites;
 
-  if (is_kept (fold) && n_answers > 0)
+  if (is_kept (self, fold) && n_answers > 0)
     return get_sites (self, fold, person, n_answers, self->kept + person * self->kept_size).belief;
 
   sites = get_sites (self, fold, person, n_answers, room->values);
@@ -116,7 +125,7 @@ tailor_beliefs_update (TailorBeliefs *self,
   for (gsize k = 0; k < n; k++)
     {
       batch[k - first] = add_site (self, &answers[k], &room);
-      if (k + 1 < n && k + 1 - first < TAILOR_SITES_BATCH && is_kept (answers[k].fold))
+      if (k + 1 < n && k + 1 - first < TAILOR_SITES_BATCH && is_kept (self, answers[k].fold))
         continue;
 
       TAILOR_KERNEL_SELECT (tailor_fit_sites, tailor_isa_get ()) (batch, k + 1 - first);

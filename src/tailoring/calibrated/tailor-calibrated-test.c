@@ -3,7 +3,7 @@
 #include "irt/abilities/tailor-dimensions.h"
 
 /* The time of a response, as a share of that under `bayes`. */
-#define RESPONSE_COST 0.4
+#define RESPONSE_COST 0.3
 #define PERSON_BLOCK 256
 /* The misfit of TailorCandidate. It is greater for a bank of one ability that the answers were not
  * allowed to choose. Both are fitted to real tests. */

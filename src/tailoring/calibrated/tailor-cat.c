@@ -40,6 +40,9 @@ typedef struct
   /* For the present run. */
   TailorChooseKernel *choose;
   TailorChooseGreatestKernel *choose_greatest;
+  /* By person: 1 more than their answers when their decision was found sure enough, or 0. Rounds
+ * go on offering them an item, and a forecast is costly. */
+  guint32 *decided_at;
   Criterion criteria[TAILOR_MAX_FOLDS];
   TailorShortlist *shortlists[TAILOR_MAX_FOLDS]; /* Each made when it is first needed. */
 } Cat;
@@ -99,6 +102,7 @@ cat_create (const TailorSettings *settings, const TailorRunState *state)
   tailor_calibrated_test_init (&self->test, settings, state,
                                tailor_settings_get_choice (settings, "estimator"));
   self->selection = tailor_settings_get_choice (settings, "selection");
+  self->decided_at = g_new (guint32, state->max_persons);
   self->n_candidates = tailor_settings_get_integer (settings, "randomesque");
 
   return &self->test.parent;
@@ -112,6 +116,7 @@ cat_destroy (TailorMethod *method)
   for (gsize fold = 0; fold < TAILOR_MAX_FOLDS; fold++)
     g_clear_pointer (&self->shortlists[fold], tailor_shortlist_free);
   tailor_calibrated_test_clear (&self->test);
+  g_free (self->decided_at);
   g_free (self);
 }
 
@@ -223,6 +228,7 @@ cat_start (TailorMethod *method)
   else
     self->choose = TAILOR_KERNEL_SELECT (tailor_choose_informative, isa);
   self->choose_greatest = TAILOR_KERNEL_SELECT (tailor_choose_greatest, isa);
+  memset (self->decided_at, 0, method->state->max_persons * sizeof (guint32));
   choose_criteria (self);
   tailor_calibrated_test_grow_trees (&self->test, is_determined ? choose_at_node : NULL);
 }
@@ -384,7 +390,7 @@ get_item_of_node (const Cat *self, gsize person)
 
 /* Returns -1 where the test of @person ends. */
 static gssize
-select_item (const Cat *self, gsize person, guint64 *words, float *gains)
+select_item (Cat *self, gsize person, guint64 *words, float *gains)
 {
   const TailorRunState *state = self->test.parent.state;
   const TailorAnswerRow row = tailor_answers_get_row (state->seen, person);
@@ -395,7 +401,7 @@ select_item (const Cat *self, gsize person, guint64 *words, float *gains)
                           : NAN;
   gssize item;
 
-  if (tailor_run_state_stops (state, person, error))
+  if (self->decided_at[person] == state->n_asked[person] + 1 || tailor_run_state_stops (state, person, error))
     return -1;
   if (isnan (state->rules.cut) && (item = get_item_of_node (self, person)) >= 0)
     return item;
@@ -408,7 +414,10 @@ select_item (const Cat *self, gsize person, guint64 *words, float *gains)
           &self->test, person, words, criterion == BY_WHOLE_SCORE ? gains : NULL);
 
       if (tailor_run_state_stops_with (state, person, error, forecast.pass_log_odds))
-        return -1;
+        {
+          self->decided_at[person] = state->n_asked[person] + 1;
+          return -1;
+        }
     }
   else if (criterion == BY_WHOLE_SCORE)
     tailor_calibrated_test_weigh (&self->test, person, words, gains);

@@ -301,6 +301,17 @@ add_up (const Work *work, Span span, Sum *sum)
   CALL_UNROLLED (add_up_rows, work, work, span, sum);
 }
 
+static float
+sum_remaining_points (const Work *work)
+{
+  TailorFloats sum = { 0 };
+
+  for (const Lanes *lanes = work->lanes, *end = lanes + work->n_vectors; lanes < end; lanes++)
+    sum += lanes->counts[REMAINING_ITEMS] * lanes->points.mean;
+
+  return tailor_floats_sum (sum) + work->task->shortfall;
+}
+
 static inline float
 dot (const float *x, const float *y, gsize n)
 {
@@ -524,12 +535,12 @@ TAILOR_KERNEL (tailor_tally_items) (const TailorWholeTest *test,
     list_all_items (&work);
 
   CALL_UNROLLED (project_belief, &work, &work);
-  if (task->aim == TAILOR_TALLY_AT_STANDING)
-    draw_line (&work, test->composite);
   find_shrinks (&work);
   expect_points (&work, 0);
   if (task->aim == TAILOR_TALLY_GAINS)
     weigh_for_standing (&work, task->gains);
+  else if (task->aim == TAILOR_TALLY_POINTS && task->gradient == NULL)
+    tally.points = sum_remaining_points (&work);
   else
     tally = forecast (&work);
 

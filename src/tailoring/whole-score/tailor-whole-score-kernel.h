@@ -40,8 +40,7 @@ typedef enum
 {
   TAILOR_TALLY_FORECAST,    /* All of TailorTally, and any gains. */
   TAILOR_TALLY_GAINS,       /* Those for the standing alone. */
-  TAILOR_TALLY_POINTS,      /* The mean of the points alone. */
-  TAILOR_TALLY_AT_STANDING, /* The same, as if the standing were known to be the belief's mean. */
+  TAILOR_TALLY_POINTS,      /* The mean of the points, and any gradient. */
 } TailorTallyAim;
 
 typedef struct

@@ -274,8 +274,32 @@ tally (const TailorWholeScore *self, const TailorCandidate *candidate, TailorTal
   return self->tally (&self->test, candidate, &task);
 }
 
-/* The doubt along the blend is left out of the person's points, as it is out of the levels. It
- * would draw the standing towards the middle of the test a second time. */
+/* The points to expect on all items, were the blend known to be the mean of @belief. Its @variance is
+ * left out as it is out of the levels, or it would draw a standing to the middle a second time. */
+static float
+expect_given_blend (const TailorWholeScore *self, const TailorBelief *belief, float variance)
+{
+  const gsize n = belief->n_abilities;
+  float with_blend[TAILOR_MAX_ABILITIES], covariance[TAILOR_MAX_ABILITIES * TAILOR_MAX_ABILITIES];
+  const TailorCandidate candidate = { .belief = { n, belief->mean, covariance } };
+  const float precision = 1 / (variance + FLT_EPSILON);
+
+  for (gsize k = 0; k < n; k++)
+    {
+      const float *row = tailor_belief_get_row (belief, k);
+      float sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+      for (gsize l = 0; l < n; l++)
+        sum += row[l] * self->composite[l];
+      with_blend[k] = sum;
+      for (gsize l = 0; l <= k; l++)
+        covariance[k * n + l] = covariance[l * n + k] = row[l] - precision * sum * with_blend[l];
+    }
+
+  return tally (self, &candidate, (TailorTallyTask){ TAILOR_TALLY_POINTS }).points;
+}
+
 TailorStanding
 tailor_whole_score_match_standing (const TailorWholeScore *self, const TailorBelief *belief)
 {
@@ -287,9 +311,7 @@ tailor_whole_score_match_standing (const TailorWholeScore *self, const TailorBel
   if (self->test.n_abilities == 1 || !(fabsf (blend.score) < REACH))
     return blend;
 
-  points =
-      tally (self, &(TailorCandidate){ *belief }, (TailorTallyTask){ TAILOR_TALLY_AT_STANDING })
-          .points;
+  points = expect_given_blend (self, belief, blend.error * blend.error);
   find_in_table (blend.score, N_LEVELS, &q);
   while (q > 0 && points < self->levels[q])
     q--;
