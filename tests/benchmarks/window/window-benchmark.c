@@ -2,7 +2,8 @@
  * Stop takes effect. On a virtual display every pixel is painted by the CPU, in the main thread, so
  * these are upper bounds for a desktop with a graphics card.
  *
- * Arguments name the parts to run; without any, it runs them all. */
+ * Arguments name the parts to run; without any, it runs them all. With --page NAME, the parts
+ * that take a file through every page take it through that one alone. */
 
 #include <malloc.h>
 #include <sched.h>
@@ -14,16 +15,19 @@
 #include "commands/run/tailor-run.h"
 #include "report/tailor-report.h"
 #include "tailor-app-testing.h"
+#include "window-files.h"
+#include "window-live.h"
 #include "window-meter.h"
 
 #define N_STOPS 5
-#define N_REPAINTS 40
+#define N_SELECTIONS 10
 #define N_SCRUBS 40
 #define N_BATCHES 4
 #define N_RUNS 48
 #define GROWTH_LIMIT_MB 2
-/* Longer work is stopped. */
-#define PATIENCE (3 * G_TIME_SPAN_SECOND)
+
+/* (nullable) */
+static const char *only_page;
 
 static const char *
 get_page_name (TailorWindow *window, guint index)
@@ -45,54 +49,49 @@ activate_with (TailorWindow *window, const char *action, const char *text)
   gtk_widget_activate_action (GTK_WIDGET (window), action, "s", text);
 }
 
-/* Figures are drawn after the work has ended. */
-static void
-report_when_drawn (TailorWindow *window, const char *what, const char *page)
+static gboolean
+is_wanted (const char *page)
 {
-  const gint64 deadline = g_get_monotonic_time () + PATIENCE;
-
-  tailor_test_wait_until (!tailor_test_is_busy (window) || g_get_monotonic_time () > deadline);
-  if (tailor_test_is_busy (window) && page[0] != '\0')
-    meter_stop (window);
-  tailor_test_window_wait (window);
-  tailor_test_pause (250);
-  meter_report (what, page, FALSE);
-}
-
-/* GTK paints only what has changed, so the whole page is made to change. */
-static void
-repaint (TailorWindow *window, const char *page)
-{
-  for (int frame = 0; frame < N_REPAINTS; frame++)
-    {
-      gtk_widget_set_margin_start (GTK_WIDGET (tailor_window_get_workspace (window)),
-                                   frame % 2 == 0);
-      gtk_widget_set_margin_end (GTK_WIDGET (tailor_window_get_workspace (window)), frame % 2);
-      tailor_test_window_wait (window);
-    }
-  meter_report ("repaint all", page, TRUE);
+  return only_page == NULL || g_str_equal (page, only_page);
 }
 
 static void
-measure_pages (TailorWindow *window, gboolean frames_count)
+measure_drawer (TailorWindow *window, gboolean frames_count)
 {
-  for (guint i = 0; i < tailor_test_pages (window)->len; i++)
+  const gsize n_items = tailor_session_get_dataset (tailor_test_session (window))->answers->n_items;
+
+  for (gsize i = 0; i <= N_SELECTIONS; i++)
     {
-      const char *name = get_page_name (window, i);
-
-      tailor_window_show_page (window, name);
-      tailor_test_pause (100);
-      if (tailor_page_get_result (tailor_test_pages (window)->pdata[i]) == NULL
-          || g_str_equal (name, "study"))
-        activate (window, "win.run");
-      report_when_drawn (window, "show and run", name);
-      if (frames_count)
-        repaint (window, name);
+      tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM,
+                             i * (n_items - 1) / N_SELECTIONS);
+      tailor_test_pause (i == 0 ? 1000 : 100);
     }
+  meter_report_when_drawn (window, "select items", "items");
+  if (frames_count)
+    meter_repaint (window, "item drawer");
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_NONE, 0);
+}
 
+static void
+measure_page (TailorWindow *window, const char *name, gboolean frames_count)
+{
+  TailorAnalysis *analysis = tailor_page_get_analysis (tailor_test_page (window, name));
+
+  tailor_window_show_page (window, name);
+  tailor_test_pause (100);
+  if (tailor_analysis_waits_for_run (analysis)
+      && (tailor_analysis_get_result (analysis) == NULL || g_str_equal (name, "study")))
+    activate (window, "win.run");
+  meter_report_when_drawn (window, "show and run", name);
+  if (frames_count)
+    meter_repaint (window, name);
+  if (!g_str_equal (name, "items"))
+    return;
+
+  measure_drawer (window, frames_count);
   tailor_test_window_calibrate (window, TRUE);
   tailor_test_pause (20);
-  report_when_drawn (window, "calibrate", "items");
+  meter_report_when_drawn (window, "calibrate", "items");
   tailor_test_window_calibrate (window, FALSE);
   tailor_test_window_wait (window);
 }
@@ -118,7 +117,7 @@ play (TailorWindow *window, const char *page)
 {
   tailor_window_show_page (window, page);
   tailor_playback_seek (tailor_test_playback (window), 0);
-  report_when_drawn (window, "show", page);
+  meter_report_when_drawn (window, "show", page);
 
   activate (window, "win.play");
   tailor_test_pause (2000);
@@ -133,9 +132,9 @@ measure_project (TailorWindow *window)
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   tailor_document_save (tailor_window_get_document (window), file);
-  report_when_drawn (window, "save", "");
+  meter_report_when_drawn (window, "save", "");
   tailor_window_open_file (window, file);
-  report_when_drawn (window, "reopen", "");
+  meter_report_when_drawn (window, "reopen", "");
 }
 
 /* Every export ends with a toast or an error. */
@@ -207,14 +206,21 @@ open_file (TailorWindow *window, const char *path)
 
   tailor_window_show_page (window, "run");
   tailor_window_open_file (window, file);
-  report_when_drawn (window, "open", "");
+  meter_report_when_drawn (window, "open", "");
 }
 
+/* The pages that give a test do not follow the file, and have a part of their own. */
 static void
 measure_everything (TailorWindow *window, const char *path, gboolean frames_count)
 {
   open_file (window, path);
-  measure_pages (window, frames_count);
+  for (guint i = 0; i < tailor_test_pages (window)->len; i++)
+    if (TAILOR_PAGE_GET_CLASS (tailor_test_pages (window)->pdata[i])->group != TAILOR_PAGE_GROUP_LIVE
+        && is_wanted (get_page_name (window, i)))
+      measure_page (window, get_page_name (window, i), frames_count);
+  if (only_page != NULL)
+    return;
+
   scrub (window, "run", frames_count);
   scrub (window, "supermatrix", frames_count);
   if (tailor_test_result (window, "run") != NULL)
@@ -227,13 +233,15 @@ measure_usual (TailorWindow *window)
 {
   g_autofree char *real =
       g_build_filename (g_getenv ("TAILOR_SHARED"), "data/responses/medical100.csv", NULL);
+  const gboolean has_real = g_file_test (real, G_FILE_TEST_EXISTS);
   g_autofree char *path =
-      g_file_test (real, G_FILE_TEST_EXISTS)
-          ? g_strdup (real)
-          : tailor_test_write_responses ("simulated.csv", "persons=2392 items=100 model=3pl");
+      has_real ? write_with_groups (real) : write_simulated ("persons=2392 items=100 model=3pl");
 
-  meter_begin (path);
+  meter_begin (has_real ? real : "persons=2392 items=100");
   measure_everything (window, path, TRUE);
+  if (only_page != NULL)
+    return;
+
   play (window, "run");
   play (window, "supermatrix");
 }
@@ -252,11 +260,59 @@ measure_sizes (TailorWindow *window)
   for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
     {
       g_autofree char *assignments = g_strconcat ("model=2pl ", sizes[i], NULL);
-      g_autofree char *path = tailor_test_write_responses ("size.csv", assignments);
+      g_autofree char *path = write_simulated (assignments);
 
       meter_begin (sizes[i]);
       measure_everything (window, path, FALSE);
     }
+}
+
+static void
+measure_many_items (TailorWindow *window)
+{
+  g_autofree char *sparse = write_sparse (50000, 50000, 30);
+  g_autofree char *wide = NULL;
+
+  meter_begin ("50,000 persons and 50,000 items, with 30 answers each");
+  measure_everything (window, sparse, FALSE);
+  wide = write_sparse (12, 41871, 41871);
+  meter_begin ("12 persons and 41,871 items");
+  measure_everything (window, wide, FALSE);
+}
+
+/* Opens each page of the manual, and scrolls through the last, which is the longest. */
+static void
+measure_help (TailorWindow *window)
+{
+  g_auto (GStrv) pages = g_resources_enumerate_children (TAILOR_RESOURCE_PATH "/docs", 0, NULL);
+  GtkAdjustment *scroll;
+  GtkWindow *manual;
+
+  meter_begin ("Help");
+  activate_with (window, "win.manual", "user-guide.md");
+  tailor_test_wait_until ((manual = tailor_test_find_dialog ()) != NULL);
+  meter_watch (manual);
+  meter_report_when_drawn (window, "open", "");
+  for (char **page = pages; *page != NULL; page++)
+    {
+      gtk_widget_activate_action (GTK_WIDGET (manual), "markdown.follow", "s", *page);
+      tailor_test_pause (250);
+    }
+  meter_report ("follow links", "", FALSE);
+
+  gtk_widget_activate_action (GTK_WIDGET (manual), "markdown.follow", "s", "validation.md");
+  tailor_test_pause (2000);
+  meter_report ("the longest page", "", FALSE);
+  scroll =
+      gtk_scrolled_window_get_vadjustment (tailor_test_find (manual, GTK_TYPE_SCROLLED_WINDOW, NULL));
+  for (int i = 1; i <= N_SCRUBS; i++)
+    {
+      gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * i / N_SCRUBS);
+      tailor_test_pause (16);
+    }
+  meter_report ("scroll", "", TRUE);
+  gtk_window_destroy (manual);
+  meter_report_when_drawn (window, "close", "");
 }
 
 static void
@@ -279,7 +335,7 @@ measure_import_dialog (TailorWindow *window)
   tailor_test_wait_until (gtk_widget_get_sensitive (button));
   gtk_widget_activate_action (GTK_WIDGET (dialog), "import.open", NULL);
   tailor_test_wait_until (tailor_session_get_dataset (tailor_test_session (window)) != before);
-  report_when_drawn (window, "import again", "");
+  meter_report_when_drawn (window, "import again", "");
 }
 
 static void
@@ -299,12 +355,12 @@ measure_large_file (TailorWindow *window)
   measure_import_dialog (window);
   tailor_window_show_page (window, "items");
   tailor_test_pause (20);
-  report_when_drawn (window, "show and run", "items");
+  meter_report_when_drawn (window, "show and run", "items");
   tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 0);
   gtk_widget_activate_action (GTK_WIDGET (tailor_test_page (window, "items")), "data.exclude",
                               NULL);
   tailor_test_pause (20);
-  report_when_drawn (window, "exclude an item", "items");
+  meter_report_when_drawn (window, "exclude an item", "items");
   measure_project (window);
 }
 
@@ -325,12 +381,16 @@ static void
 measure_stops (TailorWindow *window)
 {
   g_autofree char *path =
-      tailor_test_write_responses ("stop.csv", "model=3pl persons=100000 items=100");
+      write_simulated ("model=3pl persons=100000 items=100");
 
   meter_begin ("Stop, with 100 items");
   open_file (window, path);
   tailor_test_window_calibrate (window, TRUE);
   measure_stop (window, "calibration, 100,000", "items", "model=3pl");
+  measure_stop (window, "checks, 100,000", "checks", "model=3pl");
+  measure_stop (window, "groups, 100,000", "groups", "");
+  measure_stop (window, "scores, 100,000", "scores", "model=3pl");
+  measure_stop (window, "forms, 100,000", "assemble", "length=40");
   measure_stop (window, "band, 100,000", "efficiency", "bootstrap=5000");
   measure_stop (window, "all methods, 100,000", "compare", "");
   measure_stop (window, "tailor, 100,000", "run", "method=tailor");
@@ -379,7 +439,8 @@ main (int argc, char **argv)
     void (*measure) (TailorWindow *window);
   } parts[] = {
     { "usual", measure_usual }, { "sizes", measure_sizes },   { "large-file", measure_large_file },
-    { "stop", measure_stops },  { "memory", measure_memory },
+    { "stop", measure_stops },  { "memory", measure_memory }, { "many-items", measure_many_items }, { "help", measure_help },
+{ "sitting", measure_sitting },
   };
   TailorWindow *window;
 
@@ -387,6 +448,13 @@ main (int argc, char **argv)
     {
       g_printerr ("Jobs yield to the window by their niceness, which needs the usual scheduler.\n");
       return EXIT_FAILURE;
+    }
+
+  if (argc > 2 && g_str_equal (argv[argc - 2], "--page"))
+    {
+      only_page = argv[argc - 1];
+      argc -= 2;
+      argv[argc] = NULL;
     }
 
   tailor_test_start_application ();

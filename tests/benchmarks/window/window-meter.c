@@ -8,6 +8,9 @@
 #define STALL_LIMIT_MS 50
 #define FRAME_LIMIT_MS 16
 #define STOP_LIMIT_MS 100
+#define N_REPAINTS 40
+/* Longer work is stopped. */
+#define PATIENCE (3 * G_TIME_SPAN_SECOND)
 
 /* In milliseconds. */
 typedef struct
@@ -26,6 +29,7 @@ static struct
   GArray *frames_wall;
   GArray *frames_cpu;
   guint n_missed;
+  guint n_missed_in_cpu;
 } meter;
 
 static Times
@@ -77,14 +81,20 @@ after_paint_cb (void)
 }
 
 void
-meter_start (TailorWindow *window)
+meter_watch (GtkWindow *dialog)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (dialog));
 
-  meter.frames_wall = g_array_new (FALSE, FALSE, sizeof (double));
-  meter.frames_cpu = g_array_new (FALSE, FALSE, sizeof (double));
   g_signal_connect (clock, "before-paint", before_paint_cb, NULL);
   g_signal_connect (clock, "after-paint", after_paint_cb, NULL);
+}
+
+void
+meter_start (TailorWindow *window)
+{
+  meter.frames_wall = g_array_new (FALSE, FALSE, sizeof (double));
+  meter.frames_cpu = g_array_new (FALSE, FALSE, sizeof (double));
+  meter_watch (GTK_WINDOW (window));
   g_main_context_set_poll_func (NULL, timed_poll);
   meter_reset ();
 }
@@ -101,7 +111,7 @@ meter_reset (void)
 void
 meter_begin (const char *title)
 {
-  g_print ("\n%s\n%-38s %7s %7s %7s %7s %7s %7s %7s\n", title, "milliseconds", "stall", "in CPU",
+  g_print ("\n%s\n%-40s %7s %7s %7s %7s %7s %7s %7s\n", title, "milliseconds", "stall", "in CPU",
            "frames", "95%", "in CPU", "Stop", "in CPU");
   meter_reset ();
 }
@@ -128,20 +138,57 @@ find_slow_frame (GArray *frames)
   return frames->len > 0 ? tailor_quantile ((double *) frames->data, frames->len, 0.95) : 0;
 }
 
+static gboolean
+meets_limits (double stall, double frame, double stop)
+{
+  return stall <= STALL_LIMIT_MS && frame <= FRAME_LIMIT_MS && stop <= STOP_LIMIT_MS;
+}
+
 void
 meter_report (const char *what, const char *page, gboolean frames_count)
 {
-  const double frame = find_slow_frame (meter.frames_wall);
+  const Times frame = { find_slow_frame (meter.frames_wall), find_slow_frame (meter.frames_cpu) };
+  const gboolean met_in_cpu =
+      meets_limits (meter.longest_stall.cpu, frames_count ? frame.cpu : 0, meter.slowest_stop.cpu);
 
-  g_print ("%-26s %-11s %7.1f %7.1f %7u %7.1f %7.1f", what, page, meter.longest_stall.wall,
-           meter.longest_stall.cpu, meter.frames_wall->len, frame,
-           find_slow_frame (meter.frames_cpu));
+  g_print ("%-26s %-13s %7.1f %7.1f %7u %7.1f %7.1f", what, page, meter.longest_stall.wall,
+           meter.longest_stall.cpu, meter.frames_wall->len, frame.wall, frame.cpu);
   if (meter.slowest_stop.wall > 0)
     g_print (" %7.1f %7.1f", meter.slowest_stop.wall, meter.slowest_stop.cpu);
-  g_print ("%s\n", meter_judge (meter.longest_stall.wall <= STALL_LIMIT_MS
-                                && meter.slowest_stop.wall <= STOP_LIMIT_MS
-                                && (!frames_count || frame <= FRAME_LIMIT_MS)));
+  g_print ("%s%s\n",
+           meter_judge (meets_limits (meter.longest_stall.wall, frames_count ? frame.wall : 0,
+                                      meter.slowest_stop.wall)),
+           met_in_cpu ? "" : "  (over in CPU)");
+  meter.n_missed_in_cpu += !met_in_cpu;
   meter_reset ();
+}
+
+void
+meter_report_when_drawn (TailorWindow *window, const char *what, const char *page)
+{
+  const gint64 deadline = g_get_monotonic_time () + PATIENCE;
+
+  tailor_test_wait_until (!tailor_test_is_busy (window) || g_get_monotonic_time () > deadline);
+  if (tailor_test_is_busy (window) && page[0] != '\0')
+    meter_stop (window);
+  tailor_test_window_wait (window);
+  tailor_test_pause (250);
+  meter_report (what, page, FALSE);
+}
+
+/* GTK paints only what has changed, so the whole page is made to change. */
+void
+meter_repaint (TailorWindow *window, const char *page)
+{
+  GtkWidget *workspace = GTK_WIDGET (tailor_window_get_workspace (window));
+
+  for (int frame = 0; frame < N_REPAINTS; frame++)
+    {
+      gtk_widget_set_margin_start (workspace, frame % 2 == 0);
+      gtk_widget_set_margin_end (workspace, frame % 2);
+      tailor_test_window_wait (window);
+    }
+  meter_report ("repaint all", page, TRUE);
 }
 
 /* The CPU time is that of all threads. */
@@ -159,8 +206,8 @@ meter_stop (TailorWindow *window)
 gboolean
 meter_finish (void)
 {
-  g_print ("\n%u missed the limits: stall %d, frame %d, Stop %d.\n", meter.n_missed, STALL_LIMIT_MS,
-           FRAME_LIMIT_MS, STOP_LIMIT_MS);
+  g_print ("\n%u missed the limits on the clock, and %u in CPU time: stall %d, frame %d, Stop %d.\n",
+           meter.n_missed, meter.n_missed_in_cpu, STALL_LIMIT_MS, FRAME_LIMIT_MS, STOP_LIMIT_MS);
 
   return meter.n_missed == 0;
 }
