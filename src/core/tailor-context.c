@@ -46,6 +46,7 @@ struct _TailorContext
   gpointer progress_data;
   double stage_from;
   double stage_to;
+  double patience; /* In seconds. */
   atomic_bool warned;
 
   Worker *workers;
@@ -85,6 +86,7 @@ tailor_context_new (guint n_threads, GCancellable *cancellable)
   self->n_threads = grant_threads (n_threads);
   self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : NULL;
   self->stage_to = 1;
+  self->patience = INFINITY;
   pthread_mutex_init (&self->lock, NULL);
   pthread_cond_init (&self->changed, NULL);
 
@@ -206,11 +208,19 @@ tailor_context_report (const TailorContext *self, double fraction, const char *m
 }
 
 void
+tailor_context_set_patience (TailorContext *self, double seconds)
+{
+  self->patience = seconds;
+}
+
+void
 tailor_context_expect (TailorContext *self, double seconds)
 {
   g_autofree char *message = NULL;
   gulong minutes;
 
+  if (self != NULL && seconds / self->n_threads > self->patience)
+    g_cancellable_cancel (self->cancellable);
   if (self == NULL || seconds / self->n_threads < LONG_SECONDS
       || atomic_exchange (&self->warned, TRUE))
     return;

@@ -39,7 +39,10 @@ tailor_context_set_progress_func (TailorContext *self, TailorProgressFunc func, 
 /* Maps the fractions reported from now on into @from … @to: one stage of a longer job. */
 void tailor_context_set_stage (TailorContext *self, double from, double to);
 void tailor_context_report (const TailorContext *self, double fraction, const char *message);
-/* Warns the user, once at most, if work that takes one thread about @seconds will be long. */
+/* Has the work cancelled as soon as it is forecast to take longer than @seconds. */
+void tailor_context_set_patience (TailorContext *self, double seconds);
+/* Forecasts that the work takes one thread about @seconds, and warns the user, once at most, if
+ * that is long. */
 void tailor_context_expect (TailorContext *self, double seconds);
 /* The same from the pace of work that has done @n_done of @n steps since the monotonic time
  * @started. */
