@@ -89,6 +89,7 @@ tailor_figure_highlight (const TailorFigure *self, const char *label)
   copy = tailor_figure_new (tailor_figure_get_name (self), tailor_figure_get_title (self),
                             tailor_figure_get_description (self));
   tailor_figure_set_arrangement (copy, tailor_figure_get_arrangement (self));
+  tailor_figure_set_n_columns (copy, tailor_figure_get_n_columns (self));
   tailor_figure_set_aspect (copy, tailor_figure_get_aspect (self));
   tailor_figure_set_provenance (copy, tailor_figure_get_provenance (self));
   for (gsize panel = 0; panel < tailor_figure_get_n_panels (self); panel++)

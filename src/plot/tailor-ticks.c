@@ -105,29 +105,55 @@ round_step (double least)
   return lead <= 5 ? 5 * power : 10 * power;
 }
 
+/* Ticks at the multiples of @step, or only at the @outermost two of them. */
+static void
+set_multiples (TailorScale *scale, double step, gboolean outermost)
+{
+  const double first = ceil (tailor_scale_get_value (scale, scale->start) / step - SLACK);
+  const double n_steps = floor (tailor_scale_get_value (scale, scale->end) / step + SLACK) - first;
+  const int n = (int) CLAMP (n_steps, 0, outermost ? 1 : TAILOR_MAX_TICKS);
+
+  scale->n_ticks = 0;
+  for (int i = 0; i <= n; i++)
+    add_tick (scale, (first + (outermost ? i * n_steps : i)) * step,
+              (int) ceil (-log10 (step) - SLACK));
+}
+
+/* One tick gives an axis no scale. So a short one gets two near its ends, as round as will stay
+ * apart, and no finer than @least_step. Returns whether there are such. */
+static gboolean
+choose_pair (const Chooser *self, double step, double least_step)
+{
+  for (int attempt = 0; attempt < 4 && step >= least_step; attempt++)
+    {
+      set_multiples (self->scale, step, TRUE);
+      if (self->scale->n_ticks == 2 && labels_stay_apart (self))
+        return TRUE;
+      step = round_step (0.4 * step);
+    }
+
+  return FALSE;
+}
+
 static void
 choose_even (const Chooser *self)
 {
   TailorScale *scale = self->scale;
-  double low = tailor_scale_get_value (scale, scale->start);
-  double high = tailor_scale_get_value (scale, scale->end);
-  double n_wanted = CLAMP (self->length / ((self->upright ? 2.7 : 4.2) * self->font_size), 4, 11);
-  double step = round_step ((high - low) / n_wanted);
+  const double low = tailor_scale_get_value (scale, scale->start);
+  const double high = tailor_scale_get_value (scale, scale->end);
+  const double n_wanted =
+      CLAMP (self->length / ((self->upright ? 2.7 : 4.2) * self->font_size), 4, 11);
+  const double least_step = scale->axis->scale == TAILOR_AXIS_WHOLE && ceil (low) <= high ? 1 : 0;
+  double step = fmax (round_step ((high - low) / n_wanted), least_step);
 
-  if (scale->axis->scale == TAILOR_AXIS_WHOLE && ceil (low) <= high)
-    step = fmax (step, 1);
-
-  for (int attempt = 0; attempt < 8; attempt++)
+  set_multiples (scale, step, FALSE);
+  for (int attempt = 0; attempt < 8 && !labels_stay_apart (self); attempt++)
     {
-      double first = ceil (low / step - SLACK);
-
-      scale->n_ticks = 0;
-      for (int i = 0; i <= n_wanted; i++)
-        add_tick (scale, (first + i) * step, (int) ceil (-log10 (step) - SLACK));
-      if (labels_stay_apart (self))
-        return;
       step = round_step (1.5 * step);
+      set_multiples (scale, step, FALSE);
     }
+  if (scale->n_ticks < 2 && !choose_pair (self, round_step (0.4 * step), least_step))
+    set_multiples (scale, step, FALSE);
 }
 
 static void

@@ -44,7 +44,7 @@ app_tests = [
   'widgets',
   'window',
 ]
-further_sources = {'checks-pages': planted_test, 'live-pages': live_testing}
+further_sources = {'checks-pages': planted_test, 'live-pages': live_testing, 'stress': planted_test}
 
 foreach name : app_tests
   test('app-' + name, with_display,

@@ -6,6 +6,7 @@
 #include "app/model/tailor-document.h"
 #include "app/model/tailor-recovery.h"
 #include "app/model/tailor-test-pair.h"
+#include "commands/run/tailor-run.h"
 #include "tailor-testing.h"
 #include "tailor-waiting.h"
 
@@ -266,6 +267,47 @@ test_changed_elsewhere (Fixture *self, gconstpointer data)
 }
 
 static void
+edit (Fixture *self, const char *assignments)
+{
+  tailor_test_set (tailor_analysis_get_settings (self->run), assignments);
+  tailor_analysis_settings_changed (self->run);
+  tailor_test_pause (0);
+  finish (self);
+}
+
+static gsize
+count_persons (Fixture *self)
+{
+  return tailor_result_get_run (tailor_analysis_get_result (self->run))->cohort->answers->n_persons;
+}
+
+static void
+test_follows_if_quick (Fixture *self, gconstpointer data)
+{
+  tailor_analysis_watch (self->run, TRUE);
+  edit (self, "persons=20");
+  g_assert_null (tailor_analysis_get_result (self->run));
+
+  run (self, self->run, "");
+  edit (self, "persons=21");
+  g_assert_cmpuint (count_persons (self), ==, 21);
+  g_assert_false (tailor_analysis_is_held_back (self->run));
+
+  edit (self, "persons=20000 items=1000");
+  g_assert_cmpuint (count_persons (self), ==, 21);
+  g_assert_true (tailor_analysis_is_held_back (self->run));
+  edit (self, "persons=22 items=10");
+  g_assert_cmpuint (count_persons (self), ==, 22);
+
+  /* A costly result waits for Run. */
+  tailor_analysis_restore (self->run, tailor_analysis_get_result (self->run), NULL,
+                           TAILOR_COSTLY_SECONDS);
+  edit (self, "persons=23");
+  g_assert_cmpuint (count_persons (self), ==, 22);
+  g_assert_true (tailor_analysis_is_held_back (self->run));
+}
+
+static void
 test_exclusions (Fixture *self, gconstpointer data)
 {
   g_autoptr (GFile) file = scratch_file ("fewer.tailor");
@@ -274,8 +316,11 @@ test_exclusions (Fixture *self, gconstpointer data)
   open_data (self, "a.csv");
   result = run (self, self->run, "");
   for (int i = 0; i < 2; i++)
-    tailor_document_exclude_item (self->document, tailor_session_find_in_whole (self->session, 1),
-                                  TRUE);
+    {
+      tailor_document_exclude_item (self->document, tailor_session_find_in_whole (self->session, 1),
+                                    TRUE);
+      finish (self);
+    }
   g_assert_null (tailor_analysis_get_result (self->run));
   save (self, file);
 
@@ -375,6 +420,7 @@ work_and_be_killed (void)
   run (&self, self.run, "seed=21");
   open_data (&self, "b.csv");
   tailor_document_exclude_item (self.document, 3, TRUE);
+  finish (&self);
   run (&self, self.study, "replications=2");
   tailor_test_wait_until (count_recovery_files () == 2);
 
@@ -431,6 +477,7 @@ main (int argc, char **argv)
     { "/Tailor/Document/failed-saving-stays", test_failed_saving_stays },
     { "/Tailor/Document/work-during-saving", test_work_during_saving },
     { "/Tailor/Document/changed-elsewhere", test_changed_elsewhere },
+    { "/Tailor/Document/follows-if-quick", test_follows_if_quick },
     { "/Tailor/Document/exclusions", test_exclusions },
     { "/Tailor/Document/costly-result", test_costly_result },
     { "/Tailor/Document/notifies-when-complete", test_notifies_when_complete },

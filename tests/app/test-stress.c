@@ -1,5 +1,8 @@
 /* Warnings are fatal here, and the sanitizers watch for leaks. -m thorough does ten times more. */
 
+#include "app/data/tailor-item-drawer.h"
+#include "app/model/tailor-test-pair.h"
+#include "checks/tailor-planted-test.h"
 #include "commands/run/tailor-run.h"
 #include "io/tailor-table-writer.h"
 #include "report/tailor-report.h"
@@ -122,8 +125,15 @@ test_anything_and_close (void)
 
 /* For each kind of work, its page and the settings that make it last. */
 static const char *const long_work[][2] = {
-  { "run", "method=bayes" },          { "supermatrix", "method=tailor" },  { "compare", "" },
-  { "efficiency", "bootstrap=5000" }, { "study", "replications=1000000" }, { "items", "model=3pl" },
+  { "run", "method=bayes" },
+  { "supermatrix", "method=tailor" },
+  { "compare", "" },
+  { "efficiency", "bootstrap=5000" },
+  { "study", "replications=1000000" },
+  { "items", "model=3pl" },
+  { "checks", "model=3pl" },
+  { "scores", "model=3pl" },
+  { "assemble", "length=10 forms=3" },
 };
 
 /* Leaves @page at work, for a moment or not even that. */
@@ -238,33 +248,164 @@ assert_result_or_message (TailorWindow *window, const char *page, const char *as
 typedef struct
 {
   const char *name;
-  const char *rows;
-  int n_copies; /* Too few persons would be refused before the trouble is met. */
+  const char *rows;          /* (nullable) */
+  int n_copies;              /* Too few persons would be refused before the trouble is met. */
+  TailorPlantedTest planted; /* In place of the rows. */
 } Degenerate;
 
-static void
-test_degenerate_data (gconstpointer data)
+static TailorDataset *
+make_degenerate (const Degenerate *degenerate)
 {
-  const Degenerate *degenerate = data;
+  TailorDataset *dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "degenerate");
   g_autoptr (GString) rows = g_string_new (degenerate->rows);
-  TailorWindow *window = tailor_test_window_new ();
-  g_autoptr (TailorDataset) dataset = tailor_dataset_new (TAILOR_DATASET_RESPONSES, "degenerate");
+  g_autoptr (TailorLabels) groups = NULL;
+
+  if (degenerate->rows == NULL)
+    {
+      dataset->answers = tailor_planted_test_draw (&degenerate->planted, 1, NULL);
+      return dataset;
+    }
 
   for (int i = 1; i < degenerate->n_copies; i++)
     g_string_append_printf (rows, " %s", degenerate->rows);
   dataset->answers = tailor_test_answers (rows->str);
+  groups = tailor_labels_new ();
+  for (gsize i = 0; i < dataset->answers->n_persons; i++)
+    tailor_labels_append (groups, 2 * i < dataset->answers->n_persons ? "a" : "b", -1);
+  dataset->answers->person_variables = tailor_attributes_new (dataset->answers->n_persons);
+  tailor_attributes_add (dataset->answers->person_variables, "group", groups);
+
+  return dataset;
+}
+
+static void
+assert_drawer_speaks (TailorWindow *window)
+{
+  GtkWidget *drawer;
+  GtkLabel *sentence;
+
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 0);
+  drawer = tailor_test_find (window, TAILOR_TYPE_ITEM_DRAWER, NULL);
+  sentence = tailor_test_find (drawer, GTK_TYPE_LABEL, "sentence");
+  tailor_test_wait_until (*gtk_label_get_text (sentence) != '\0');
+  g_test_message ("drawer: %s", gtk_label_get_text (sentence));
+  assert_no_nan_on_screen (drawer);
+  tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_NONE, 0);
+}
+
+/* The data are both forms. */
+static void
+assert_equated_or_message (TailorWindow *window, const TailorDataset *dataset)
+{
+  tailor_test_pair_open (tailor_page_get_analysis (tailor_test_page (window, "efficiency")),
+                         TAILOR_X, dataset);
+  assert_result_or_message (window, "equate", "groups=equivalent common-items=true");
+}
+
+static void
+test_degenerate_data (gconstpointer data)
+{
+  g_autoptr (TailorDataset) dataset = make_degenerate (data);
+  TailorWindow *window = tailor_test_window_new ();
+
   tailor_session_set_dataset (tailor_test_session (window), dataset);
   assert_result_or_message (window, "overview", "");
   assert_result_or_message (window, "items", "");
+  assert_drawer_speaks (window);
   tailor_test_window_calibrate (window, TRUE);
   assert_result_or_message (window, "items", "");
+  assert_result_or_message (window, "checks", "");
+  assert_result_or_message (window, "groups", "cut=1");
+  assert_result_or_message (window, "scores", "cut=1");
   assert_result_or_message (window, "run", "method=bayes");
   assert_result_or_message (window, "supermatrix", "method=tailor");
-  assert_result_or_message (window, "compare", "");
-  assert_result_or_message (window, "efficiency", "");
+  assert_result_or_message (window, "compare", "replications=1");
+  assert_result_or_message (window, "efficiency", "bootstrap=20");
+  assert_result_or_message (window, "assemble", "length=1 cut=1");
+  assert_equated_or_message (window, dataset);
   assert_result_or_message (window, "study", "replications=2");
 
   tailor_test_window_close (window);
+}
+
+/* Gives a setting of the page one of its choices, or a small number. Many are refused. */
+static void
+change_setting (TailorWindow *window, GRand *random)
+{
+  TailorPage *page = tailor_window_get_visible_page (window);
+  TailorSettings *settings = tailor_page_get_settings (page);
+  const TailorSettingSpec *spec = tailor_settings_get_spec (
+      settings, g_rand_int_range (random, 0, (int) tailor_settings_get_n_specs (settings)), NULL);
+  g_autofree char *number = g_strdup_printf ("%d", g_rand_int_range (random, 0, 12));
+  const char *value = spec->kind == TAILOR_SETTING_FLAG ? "true" : number;
+
+  if (spec->kind == TAILOR_SETTING_FILE)
+    return;
+
+  for (int i = 0; spec->choices != NULL && spec->choices[i].name != NULL; i++)
+    if (g_rand_int_range (random, 0, i + 1) == 0)
+      value = spec->choices[i].name;
+  g_test_message ("%s: %s=%s", TAILOR_PAGE_GET_CLASS (page)->name, spec->name, value);
+  if (tailor_settings_set (settings, spec->name, value, NULL))
+    tailor_analysis_settings_changed (tailor_page_get_analysis (page));
+}
+
+static void
+meddle (TailorWindow *window, GRand *random)
+{
+  const GPtrArray *pages = tailor_test_pages (window);
+  TailorSession *session = tailor_test_session (window);
+  const gsize n_items = tailor_session_get_whole (session)->answers->n_items;
+  const int choice = g_rand_int_range (random, 0, 16);
+  TailorPage *page = pages->pdata[g_rand_int_range (random, 0, (int) pages->len)];
+
+  if (choice < 4 && TAILOR_PAGE_GET_CLASS (page)->group != TAILOR_PAGE_GROUP_LIVE)
+    {
+      tailor_window_show_page (window, TAILOR_PAGE_GET_CLASS (page)->name);
+      gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
+    }
+  else if (choice == 4)
+    tailor_session_select (session, TAILOR_SELECTION_ITEM,
+                           g_rand_int_range (random, 0, (int) n_items));
+  else if (choice == 5)
+    tailor_document_exclude_item (tailor_window_get_document (window),
+                                  g_rand_int_range (random, 1, (int) n_items),
+                                  g_rand_boolean (random));
+  else if (choice == 6)
+    gtk_widget_activate_action (GTK_WIDGET (window),
+                                g_rand_boolean (random) ? "win.stop" : "win.undo", NULL);
+  else if (choice == 7)
+    tailor_test_window_calibrate (window, g_rand_boolean (random));
+  else
+    change_setting (window, random);
+  if (tailor_document_get_question (tailor_window_get_document (window)) != TAILOR_QUESTION_NONE)
+    tailor_document_agree (tailor_window_get_document (window));
+}
+
+/* Settings, pages, the selection and the items change faster than the work can follow, and the
+ * window closes in the midst of it. */
+static void
+test_rapid_changes (void)
+{
+  for (int i = 0; i < scaled (2); i++)
+    {
+      const Degenerate kind = { .planted = { 300, 15, .full_points = 1 + i % 2, .design = i % 5,
+                                             .n_groups = 2 } };
+      g_autoptr (TailorDataset) dataset = make_degenerate (&kind);
+      g_autoptr (GRand) random = g_rand_new_with_seed (i);
+      TailorWindow *window = tailor_test_window_new ();
+
+      tailor_session_set_dataset (tailor_test_session (window), dataset);
+      tailor_window_show_page (window, "overview");
+      for (int step = 0; step < 100; step++)
+        {
+          meddle (window, random);
+          if (g_rand_boolean (random))
+            tailor_test_pause (g_rand_int_range (random, 0, 20));
+        }
+      assert_no_nan_on_screen (GTK_WIDGET (window));
+      tailor_test_window_close (window);
+    }
 }
 
 static void
@@ -277,6 +418,9 @@ add_degenerate_tests (void)
     { "all-missing", "........", 60 },
     { "identical-rows", "1100101101 1100101101 ..........", 30 },
     { "all-or-nothing", "11111111 00000000", 30 },
+    { "unlinked-sets", "1101.... 0100.... 1110.... ....1011 ....0010 ....1100", 15 },
+    { "partial-credit", .planted = { 90, 6, .full_points = 3, .n_groups = 2 } },
+    { "booklets", .planted = { 150, 15, .design = TAILOR_PLANTED_BOOKLETS, .n_groups = 2 } },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -295,6 +439,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Stress/restarts", test_restarts);
   g_test_add_func ("/Tailor/Stress/anything-and-close", test_anything_and_close);
   g_test_add_func ("/Tailor/Stress/interrupt-every-page", test_interrupt_every_page);
+  g_test_add_func ("/Tailor/Stress/rapid-changes", test_rapid_changes);
   add_degenerate_tests ();
 
   return g_test_run ();

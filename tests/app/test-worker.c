@@ -43,7 +43,7 @@ start (TailorWorker *worker, Outcome *outcome)
   static const TailorJobClass job = { "endless", .run = run_until_stopped };
 
   *outcome = (Outcome){ FALSE };
-  tailor_worker_run_request_async (worker, tailor_request_new (&job), done_cb, outcome);
+  tailor_worker_run_request_async (worker, tailor_request_new (&job), INFINITY, done_cb, outcome);
 }
 
 static void

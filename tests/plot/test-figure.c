@@ -195,6 +195,31 @@ test_ticks_never_collide (void)
     }
 }
 
+/* As in a grid of panels in a journal's column. */
+static void
+test_short_axis_has_two_ticks (void)
+{
+  g_autoptr (TailorText) text = tailor_text_new (&(TailorTheme){ 0 });
+  const TailorAxis axis = { NULL, TAILOR_AXIS_LINEAR, NAN, NAN };
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ 4 }, TAILOR_PURPOSE_TEST, 0);
+  for (int i = 0; i < 300; i++)
+    {
+      const double low = tailor_random_normal (&random);
+      TailorScale scale;
+
+      tailor_scale_init (&scale, &axis,
+                         (TailorDataRange){ low, low + exp (tailor_random_normal (&random)) });
+      scale.start = 25 + tailor_random_below (&random, 50);
+      tailor_scale_choose_ticks (&scale, text, 9.5, TRUE, 80);
+      g_assert_cmpuint (scale.n_ticks, >=, 2);
+      g_assert_cmpfloat (tailor_scale_place (&scale, scale.ticks[0].value)
+                             - tailor_scale_place (&scale, scale.ticks[1].value),
+                         >, 1.5 * 9.5);
+    }
+}
+
 static void
 test_zoom (void)
 {
@@ -218,6 +243,7 @@ main (int argc, char **argv)
   g_test_add_func ("/Tailor/Figure/round-trip", test_round_trip);
   g_test_add_func ("/Tailor/Figure/damaged", test_damaged);
   g_test_add_func ("/Tailor/Figure/table", test_table);
+  g_test_add_func ("/Tailor/Figure/ticks/short-axis", test_short_axis_has_two_ticks);
   g_test_add_func ("/Tailor/Figure/ticks/examples", test_tick_examples);
   g_test_add_func ("/Tailor/Figure/ticks/never-collide", test_ticks_never_collide);
   g_test_add_func ("/Tailor/Figure/zoom", test_zoom);

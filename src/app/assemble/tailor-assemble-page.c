@@ -84,11 +84,15 @@ blueprint_edited_cb (TailorAssemblePage *self)
                                           tailor_blueprint_editor_get_blueprint (self->editor));
 }
 
+/* Out of sight it waits, or a large pool would slow every change of the data. */
 static void
 update (TailorAssemblePage *self)
 {
   TailorAnalysis *analysis = get_analysis (self);
   const TailorDataset *source = tailor_assemble_analysis_get_source (analysis);
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
 
   gtk_stack_set_visible_child_name (self->stack, source != NULL ? "forms" : "empty");
   adw_preferences_row_set_title (self->source_row, source != NULL ? source->name : _ ("No items"));
@@ -230,17 +234,7 @@ tailor_assemble_page_constructed (GObject *object)
   g_signal_connect (self, "analysis-notify::settings", G_CALLBACK (update), NULL);
   g_signal_connect (self, "analysis-notify::result", G_CALLBACK (update), NULL);
   g_signal_connect_swapped (self->editor, "edited", G_CALLBACK (blueprint_edited_cb), self);
-  update (self);
-}
-
-static void
-tailor_assemble_page_dispose (GObject *object)
-{
-  g_signal_handlers_disconnect_by_func (object, update, NULL);
-  adw_bin_set_child (ADW_BIN (object), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_ASSEMBLE_PAGE);
-
-  G_OBJECT_CLASS (tailor_assemble_page_parent_class)->dispose (object);
+  g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
 }
 
 static void
@@ -274,7 +268,6 @@ tailor_assemble_page_class_init (TailorAssemblePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tailor_assemble_page_constructed;
-  G_OBJECT_CLASS (klass)->dispose = tailor_assemble_page_dispose;
   describe_page (TAILOR_PAGE_CLASS (klass));
 
   g_type_ensure (TAILOR_TYPE_BLUEPRINT_EDITOR);

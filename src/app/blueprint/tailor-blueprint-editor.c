@@ -373,14 +373,6 @@ save_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-tailor_blueprint_editor_dispose (GObject *object)
-{
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_BLUEPRINT_EDITOR);
-
-  G_OBJECT_CLASS (tailor_blueprint_editor_parent_class)->dispose (object);
-}
-
-static void
 tailor_blueprint_editor_finalize (GObject *object)
 {
   TailorBlueprintEditor *self = TAILOR_BLUEPRINT_EDITOR (object);
@@ -397,7 +389,6 @@ tailor_blueprint_editor_class_init (TailorBlueprintEditorClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tailor_blueprint_editor_dispose;
   G_OBJECT_CLASS (klass)->finalize = tailor_blueprint_editor_finalize;
   edited_signal = g_signal_new ("edited", TAILOR_TYPE_BLUEPRINT_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL,
                                 NULL, NULL, G_TYPE_NONE, 0);

@@ -1,6 +1,7 @@
 #include "app/blueprint/tailor-blueprint-panel.h"
 
 #include "app/blueprint/tailor-blueprint-editor.h"
+#include "app/model/tailor-refresher.h"
 #include "commands/run/tailor-examinees.h"
 #include "io/import/tailor-test-plan-file.h"
 
@@ -10,7 +11,8 @@ struct _TailorBlueprintPanel
 
   TailorBlueprintEditor *editor;
   TailorAnalysis *analysis; /* (nullable) (unowned) */
-  GCancellable *finding;    /* (nullable): of the search for the pool. */
+  TailorRefresher *finder;  /* Of the pool. */
+  TailorRequest *request;   /* (nullable): whose pool it finds. */
   gboolean is_storing;
 };
 
@@ -46,49 +48,53 @@ free_examinees (gpointer examinees)
 
 /* The items may come from a bank's file, or from a simulation, of which a few persons are enough.
  */
-static void
-find_examinees (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+find_examinees (gpointer input, TailorContext *context, GError **error)
 {
-  TailorRequest *request = data;
-  TailorExaminees *examinees = g_new0 (TailorExaminees, 1);
-  g_autoptr (TailorContext) context = tailor_context_new (1, cancellable);
+  TailorRequest *request = input;
   const TailorSeed seed = tailor_request_get_seed (request);
+  TailorExaminees *examinees = g_new0 (TailorExaminees, 1);
 
   if (tailor_settings_find (request->settings, "persons") != NULL)
     tailor_settings_put (request->settings, "persons", "10");
-  if (!tailor_request_load_bank (request, NULL, context, NULL)
-      || !tailor_examinees_init (examinees, request, &seed, &seed, context, NULL))
-    tailor_examinees_clear (examinees);
-  g_task_return_pointer (task, examinees, free_examinees);
+  if (!tailor_request_load_bank (request, NULL, context, error)
+      || !tailor_examinees_init (examinees, request, &seed, &seed, context, error))
+    g_clear_pointer (&examinees, free_examinees);
+
+  return examinees;
 }
 
 static void
-examinees_found_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+take_examinees (gpointer owner, gpointer output)
 {
-  TailorExaminees *examinees = g_task_propagate_pointer (G_TASK (result), NULL);
-  const TailorDataset *input = tailor_request_get_input (g_task_get_task_data (G_TASK (result)), 0);
-  TailorItemPool pool = { NULL };
+  TailorBlueprintPanel *self = owner;
+  TailorExaminees *examinees = output;
+  const TailorPlanSource items =
+      tailor_plan_source_of_cohort (examinees->cohort, examinees->bank, NULL);
+  const TailorDataset *input = tailor_request_get_input (self->request, 0);
 
-  if (examinees == NULL)
-    return;
-
-  if (examinees->cohort != NULL)
-    {
-      const TailorPlanSource items =
-          tailor_plan_source_of_cohort (examinees->cohort, examinees->bank, NULL);
-
-      pool = tailor_plan_source_get_pool (&items);
-    }
-  tailor_blueprint_editor_set_pool (TAILOR_BLUEPRINT_PANEL (source)->editor, pool,
+  tailor_blueprint_editor_set_pool (self->editor, tailor_plan_source_get_pool (&items),
                                     input != NULL ? input->import : NULL);
   free_examinees (examinees);
+}
+
+static void
+forget_pool (gpointer self, const GError *error)
+{
+  tailor_blueprint_editor_set_pool (TAILOR_BLUEPRINT_PANEL (self)->editor, (TailorItemPool){ NULL },
+                                    NULL);
+}
+
+static gpointer
+copy_request (gpointer self)
+{
+  return tailor_request_copy (TAILOR_BLUEPRINT_PANEL (self)->request);
 }
 
 static void
 find_pool (TailorBlueprintPanel *self)
 {
   g_autoptr (TailorRequest) request = tailor_request_new (tailor_analysis_get_job (self->analysis));
-  g_autoptr (GTask) task = NULL;
   const TailorDataset *input;
 
   tailor_settings_merge (request->settings, tailor_analysis_get_settings (self->analysis));
@@ -104,17 +110,9 @@ find_pool (TailorBlueprintPanel *self)
       return;
     }
 
-  self->finding = g_cancellable_new ();
-  task = g_task_new (self, self->finding, examinees_found_cb, NULL);
-  g_task_set_task_data (task, g_steal_pointer (&request), (GDestroyNotify) tailor_request_free);
-  g_task_run_in_thread (task, find_examinees);
-}
-
-static void
-stop_finding (TailorBlueprintPanel *self)
-{
-  g_cancellable_cancel (self->finding);
-  g_clear_object (&self->finding);
+  g_clear_pointer (&self->request, tailor_request_free);
+  self->request = g_steal_pointer (&request);
+  tailor_refresher_request (self->finder);
 }
 
 void
@@ -132,7 +130,7 @@ tailor_blueprint_panel_sync (TailorBlueprintPanel *self,
   tailor_blueprint_parse (blueprint, tailor_analysis_get_settings (analysis), NULL);
   tailor_blueprint_editor_set_blueprint (self->editor, blueprint);
 
-  stop_finding (self);
+  tailor_refresher_abandon (self->finder);
   if (pool != NULL)
     tailor_blueprint_editor_set_pool (self->editor, *pool, NULL);
   else
@@ -142,7 +140,10 @@ tailor_blueprint_panel_sync (TailorBlueprintPanel *self,
 static void
 tailor_blueprint_panel_dispose (GObject *object)
 {
-  stop_finding (TAILOR_BLUEPRINT_PANEL (object));
+  TailorBlueprintPanel *self = TAILOR_BLUEPRINT_PANEL (object);
+
+  g_clear_pointer (&self->finder, tailor_refresher_free);
+  g_clear_pointer (&self->request, tailor_request_free);
 
   G_OBJECT_CLASS (tailor_blueprint_panel_parent_class)->dispose (object);
 }
@@ -156,6 +157,14 @@ tailor_blueprint_panel_class_init (TailorBlueprintPanelClass *klass)
 static void
 tailor_blueprint_panel_init (TailorBlueprintPanel *self)
 {
+  static const TailorRefresherClass finder = {
+    .work = { find_examinees, (GDestroyNotify) tailor_request_free, free_examinees },
+    .prepare = copy_request,
+    .deliver = take_examinees,
+    .fail = forget_pool,
+  };
+
+  self->finder = tailor_refresher_new (&finder, self);
   self->editor = g_object_new (TAILOR_TYPE_BLUEPRINT_EDITOR, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->editor));
   g_signal_connect_swapped (self->editor, "edited", G_CALLBACK (edited_cb), self);

@@ -82,6 +82,7 @@ tailor_checks_page_class_init (TailorChecksPageClass *klass)
   page_class->question = N_ ("Is the test sound?");
   page_class->opens_item = TRUE;
   page_class->group = TAILOR_PAGE_GROUP_DATA;
+  page_class->is_about_answers = TRUE;
   page_class->analysis = &tailor_checks_analysis;
   page_class->shows_setting = tailor_checks_page_shows_setting;
   page_class->show_result = tailor_checks_page_show_result;

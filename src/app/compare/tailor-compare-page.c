@@ -19,7 +19,7 @@ G_DEFINE_FINAL_TYPE (TailorComparePage, tailor_compare_page, TAILOR_TYPE_PAGE)
 static const TailorAnalysisSpec analysis = {
   .name = "compare",
   .job = "compare",
-  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES,
+  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES | TAILOR_ANALYSIS_FOLLOWS_IF_QUICK,
 };
 
 /* The table of methods has too many columns for a window, so it is shown in parts. Each part has

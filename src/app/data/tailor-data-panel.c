@@ -83,7 +83,6 @@ options_activated_cb (TailorDataPanel *self)
 static void
 tailor_data_panel_dispose (GObject *object)
 {
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_DATA_PANEL);
   g_clear_object (&TAILOR_DATA_PANEL (object)->document);
 
   G_OBJECT_CLASS (tailor_data_panel_parent_class)->dispose (object);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/widgets/tailor-style.h"
 #include "core/tailor-table.h"
 
 #define N_CHOICES 5
@@ -97,15 +98,6 @@ card_show (GtkWidget *box, const Menu *menu, guint index, const char *title, con
   return card;
 }
 
-static void
-set_style (GtkWidget *widget, const char *style, gboolean wanted)
-{
-  if (wanted)
-    gtk_widget_add_css_class (widget, style);
-  else
-    gtk_widget_remove_css_class (widget, style);
-}
-
 /* A column that is left out of the answers is kept where it can be, so no menu offers that. */
 static const char *
 name_role (const Menu *menu, TailorRole role)
@@ -136,8 +128,9 @@ show_column (GtkWidget *box, const TailorPreview *preview, gsize index)
   card = card_show (box, menu, index, title, cells->str);
   gtk_menu_button_set_label (card->button, name_role (menu, column->role));
   gtk_widget_set_tooltip_text (GTK_WIDGET (card->title), title);
-  set_style (box, "left-out", column->role == TAILOR_ROLE_LEFT_OUT);
-  set_style (box, "used", column->role == TAILOR_ROLE_ITEM || column->role == TAILOR_ROLE_VALUE);
+  tailor_widget_set_css_class (box, "left-out", column->role == TAILOR_ROLE_LEFT_OUT);
+  tailor_widget_set_css_class (
+      box, "used", column->role == TAILOR_ROLE_ITEM || column->role == TAILOR_ROLE_VALUE);
 }
 
 void
@@ -182,7 +175,7 @@ show_code (GtkWidget *box, const TailorPreviewCode *code, guint index)
 
   gtk_menu_button_set_label (card->button, describe_meaning (code->meaning));
   gtk_widget_set_sensitive (GTK_WIDGET (card->button), *code->text != '\0');
-  set_style (box, "unknown", code->meaning == TAILOR_MEANING_UNKNOWN);
+  tailor_widget_set_css_class (box, "unknown", code->meaning == TAILOR_MEANING_UNKNOWN);
 }
 
 void

@@ -6,6 +6,7 @@
 #include "app/data/tailor-import-offers.h"
 #include "app/widgets/tailor-files.h"
 #include "app/widgets/tailor-settings-form.h"
+#include "app/widgets/tailor-style.h"
 
 #define COLUMNS_ON_PAGE 50
 
@@ -76,10 +77,7 @@ show_verdict (TailorImportDialog *self)
   gtk_label_set_text (self->summary, dataset != NULL ? summary : self->shown->preview->problem);
   gtk_label_set_text (self->notes, notes->str);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), notes->len > 0);
-  if (dataset == NULL)
-    gtk_widget_add_css_class (self->verdict, "asking");
-  else
-    gtk_widget_remove_css_class (self->verdict, "asking");
+  tailor_widget_set_css_class (self->verdict, "asking", dataset == NULL);
   tailor_import_offers_show (self->answers, offers, self->draft->settings);
 }
 
@@ -284,14 +282,6 @@ tailor_import_dialog_unrealize (GtkWidget *widget)
 }
 
 static void
-tailor_import_dialog_dispose (GObject *object)
-{
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_IMPORT_DIALOG);
-
-  G_OBJECT_CLASS (tailor_import_dialog_parent_class)->dispose (object);
-}
-
-static void
 tailor_import_dialog_finalize (GObject *object)
 {
   TailorImportDialog *self = TAILOR_IMPORT_DIALOG (object);
@@ -308,7 +298,6 @@ tailor_import_dialog_class_init (TailorImportDialogClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tailor_import_dialog_dispose;
   G_OBJECT_CLASS (klass)->finalize = tailor_import_dialog_finalize;
   widget_class->unrealize = tailor_import_dialog_unrealize;
 

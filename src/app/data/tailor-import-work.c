@@ -51,7 +51,7 @@ tailor_import_work_start (const TailorImportWork *self,
                           gpointer user_data)
 {
   static const TailorWork work = { read_in_thread, (GDestroyNotify) tailor_import_work_free,
-                                   (GDestroyNotify) tailor_import_work_free };
+                                   (GDestroyNotify) tailor_import_work_free, .is_heavy = TRUE };
 
   tailor_worker_run_async (worker, &work,
                            tailor_import_work_new (&self->source, self->kinds, self->settings),

@@ -12,7 +12,8 @@ struct _TailorItemDrawer
   GtkLabel *sentence;
   GtkWidget *exclude_button;
   AdwBin *body;
-  TailorResultView *view;
+  TailorResultView *figures;
+  TailorResultView *numbers;
 
   TailorDocument *document;
   TailorRefresher *refresher;
@@ -55,25 +56,19 @@ update (TailorItemDrawer *self)
                                     > 1);
       tailor_refresher_resume (self->refresher);
     }
-  gtk_widget_set_visible (self->spinner, self->result == NULL);
 }
 
+/* Takes over @result (nullable). Without it and a @sentence (nullable), the drawer is at work. */
 static void
-show_result (TailorItemDrawer *self, TailorResult *result)
+show (TailorItemDrawer *self, TailorResult *result, const char *sentence)
 {
   g_clear_pointer (&self->result, tailor_result_unref);
   self->result = result;
-  gtk_label_set_text (self->sentence, result != NULL ? result->sentence : "");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->sentence),
-                               result != NULL ? result->sentence : NULL);
-  gtk_widget_set_visible (self->spinner, result == NULL);
-  tailor_result_view_set_result (self->view, result);
-}
-
-static gpointer
-run (gpointer request, TailorContext *context, GError **error)
-{
-  return tailor_request_run (request, context, error);
+  gtk_label_set_text (self->sentence, sentence);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->sentence), sentence);
+  gtk_widget_set_visible (self->spinner, result == NULL && sentence == NULL);
+  tailor_result_view_set_result (self->figures, result);
+  tailor_result_view_set_result (self->numbers, result);
 }
 
 static gpointer
@@ -96,16 +91,16 @@ prepare (gpointer owner)
 }
 
 static void
-deliver (gpointer owner, gpointer result)
+deliver (gpointer self, gpointer result)
 {
-  show_result (owner, result);
+  show (self, result, ((const TailorResult *) result)->sentence);
 }
 
-static const TailorRefresherClass refresher_class = {
-  { run, (GDestroyNotify) tailor_request_free, (GDestroyNotify) tailor_result_unref },
-  prepare,
-  deliver,
-};
+static void
+fail (gpointer self, const GError *error)
+{
+  show (self, NULL, error->message);
+}
 
 static void
 selection_changed_cb (TailorItemDrawer *self)
@@ -118,7 +113,7 @@ static void
 dataset_changed_cb (TailorItemDrawer *self)
 {
   tailor_refresher_abandon (self->refresher);
-  show_result (self, NULL);
+  show (self, NULL, NULL);
   selection_changed_cb (self);
 }
 
@@ -145,7 +140,6 @@ tailor_item_drawer_dispose (GObject *object)
   g_clear_pointer (&self->refresher, tailor_refresher_free);
   g_clear_pointer (&self->result, tailor_result_unref);
   g_clear_object (&self->document);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_ITEM_DRAWER);
 
   G_OBJECT_CLASS (tailor_item_drawer_parent_class)->dispose (object);
 }
@@ -169,15 +163,23 @@ tailor_item_drawer_class_init (TailorItemDrawerClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, update);
 }
 
+/* The figures come first, so that a low window has them in view. */
 static void
 tailor_item_drawer_init (TailorItemDrawer *self)
 {
+  static const TailorRefresherClass job = { TAILOR_JOB_WORK, prepare, deliver, fail };
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 12);
+
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->view =
-      TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_ALL & ~TAILOR_RESULT_SENTENCE));
-  adw_bin_set_child (self->body, tailor_scrolled_page_new (GTK_WIDGET (self->view)));
-  gtk_widget_set_margin_top (GTK_WIDGET (self->view), 3);
-  self->refresher = tailor_refresher_new (&refresher_class, self);
+  self->figures = TAILOR_RESULT_VIEW (tailor_result_view_new (TAILOR_RESULT_FIGURES));
+  self->numbers = TAILOR_RESULT_VIEW (tailor_result_view_new (
+      TAILOR_RESULT_HEADLINES | TAILOR_RESULT_NOTES | TAILOR_RESULT_TABLES));
+  tailor_result_view_make_compact (self->figures);
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->figures));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->numbers));
+  adw_bin_set_child (self->body, tailor_scrolled_page_new (box));
+  gtk_widget_set_margin_top (box, 3);
+  self->refresher = tailor_refresher_new (&job, self);
 }
 
 GtkWidget *

@@ -4,12 +4,9 @@
 
 #include "app/data/tailor-data-panel.h"
 #include "app/page/tailor-page.h"
+#include "app/page/tailor-selection-link.h"
 #include "app/widgets/tailor-result-view.h"
 #include "commands/data/tailor-inspect.h"
-#include "plot/tailor-figure-highlight.h"
-
-/* The table of `calibrate` that has a row for each item. */
-#define PARAMETER_TABLE "items"
 
 #define TAILOR_TYPE_ITEMS_PAGE (tailor_items_page_get_type ())
 G_DECLARE_FINAL_TYPE (TailorItemsPage, tailor_items_page, TAILOR, ITEMS_PAGE, TailorPage)
@@ -22,9 +19,10 @@ struct _TailorItemsPage
   GtkToggleButton *statistics;
   GtkToggleButton *calibration;
   GtkLabel *sentence;
-  TailorResultView *summary;
+  GtkWidget *item_analysis;
+  TailorResultView *figure;
   TailorResultView *tables;
-  TailorResultView *figures;
+  TailorResultView *parameters;
 
   TailorAnalysis *calibrating; /* (unowned) */
 };
@@ -49,31 +47,6 @@ shows_calibration (TailorItemsPage *self)
   return tailor_page_get_analysis (TAILOR_PAGE (self)) == self->calibrating;
 }
 
-/* The selected item's place in the session's dataset, or -1. */
-static gssize
-get_selected_item (TailorItemsPage *self)
-{
-  const TailorDataset *dataset = tailor_session_get_dataset (get_session (self));
-
-  if (dataset == NULL)
-    return -1;
-
-  return tailor_session_get_selected (get_session (self), TAILOR_SELECTION_ITEM, dataset->answers);
-}
-
-static void
-update_selection (TailorItemsPage *self)
-{
-  const TailorDataset *dataset = tailor_session_get_dataset (get_session (self));
-  const gssize item = get_selected_item (self);
-
-  tailor_result_view_highlight (
-      self->figures, item >= 0 ? tailor_labels_get (dataset->answers->item_labels, item) : NULL);
-  tailor_result_view_set_result (self->figures, tailor_page_get_result (TAILOR_PAGE (self)));
-  tailor_result_view_select_row (
-      self->tables, shows_calibration (self) ? PARAMETER_TABLE : TAILOR_INSPECT_ITEM_TABLE, item);
-}
-
 static void
 view_toggled_cb (TailorItemsPage *self)
 {
@@ -85,32 +58,8 @@ view_toggled_cb (TailorItemsPage *self)
                                                     : inspecting);
 }
 
-static void
-row_selected_cb (TailorItemsPage *self, const char *table, guint row)
-{
-  if (g_str_equal (table, TAILOR_INSPECT_ITEM_TABLE) || g_str_equal (table, PARAMETER_TABLE))
-    tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, row);
-}
-
-static void
-point_activated_cb (TailorItemsPage *self, const char *figure, int tag, guint index)
-{
-  const TailorResult *result = tailor_page_get_result (TAILOR_PAGE (self));
-  const TailorAnswers *answers = tailor_session_get_dataset (get_session (self))->answers;
-  const char *name =
-      tailor_figure_find_label (tailor_result_find_figure (result, figure), tag, index);
-
-  for (gsize j = 0; name != NULL && j < answers->n_items; j++)
-    if (g_str_equal (name, tailor_labels_get (answers->item_labels, j)))
-      tailor_session_select (get_session (self), TAILOR_SELECTION_ITEM, j);
-}
-
 /* Neither job draws anything at random that would matter. */
-static gboolean
-tailor_items_page_shows_setting (TailorPage *page, const char *name)
-{
-  return !g_str_equal (name, "seed");
-}
+static const char *const hidden_settings[] = { "seed", NULL };
 
 static void
 describe_remarks (TailorItemsPage *self, const TailorTable *items)
@@ -132,11 +81,9 @@ describe_remarks (TailorItemsPage *self, const TailorTable *items)
       n > 0 ? text : _ ("These answers cast doubt on no item. Select one to see it alone."));
 }
 
-/* What the item analysis says of the whole test is on the overview. */
 static void
 tailor_items_page_show_result (TailorPage *page, const TailorResult *result)
 {
-  static const char *const item_figure[] = { TAILOR_INSPECT_ITEM_FIGURE, NULL };
   TailorItemsPage *self = TAILOR_ITEMS_PAGE (page);
   const gboolean calibration = shows_calibration (self);
   const TailorTable *items = result != NULL && !calibration
@@ -146,13 +93,11 @@ tailor_items_page_show_result (TailorPage *page, const TailorResult *result)
   if (items != NULL)
     describe_remarks (self, items);
   gtk_widget_set_visible (GTK_WIDGET (self->sentence), items != NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->summary), calibration);
-  tailor_result_view_set_parts (self->figures,
-                                TAILOR_RESULT_FIGURES | (calibration ? TAILOR_RESULT_NOTES : 0));
-  tailor_result_view_choose (self->figures, calibration ? NULL : item_figure);
-  tailor_result_view_set_result (self->summary, result);
-  tailor_result_view_set_result (self->tables, result);
-  update_selection (self);
+  gtk_widget_set_visible (self->item_analysis, !calibration);
+  gtk_widget_set_visible (GTK_WIDGET (self->parameters), calibration);
+  tailor_result_view_set_result (self->figure, calibration ? NULL : result);
+  tailor_result_view_set_result (self->tables, calibration ? NULL : result);
+  tailor_result_view_set_result (self->parameters, calibration ? result : NULL);
 }
 
 static void
@@ -175,6 +120,9 @@ tailor_items_page_restore_view (TailorPage *page, GVariantDict *view)
 static void
 tailor_items_page_constructed (GObject *object)
 {
+  static const TailorSelectionPlaces in_item_analysis = { TAILOR_INSPECT_ITEM_TABLE,
+                                                          .names_items = TRUE };
+  static const TailorSelectionPlaces in_calibration = { "items", .names_items = TRUE };
   TailorItemsPage *self = TAILOR_ITEMS_PAGE (object);
   TailorPage *page = TAILOR_PAGE (object);
 
@@ -182,17 +130,10 @@ tailor_items_page_constructed (GObject *object)
 
   self->calibrating = tailor_session_add_analysis (get_session (self), &calibration_analysis);
   tailor_page_set_sidebar_header (page, tailor_data_panel_new (tailor_page_get_document (page)));
-  g_signal_connect_object (get_session (self), "notify", G_CALLBACK (update_selection), self,
-                           G_CONNECT_SWAPPED);
+  tailor_selection_link (get_session (self), self->figure, &in_item_analysis);
+  tailor_selection_link (get_session (self), self->tables, &in_item_analysis);
+  tailor_selection_link (get_session (self), self->parameters, &in_calibration);
   tailor_items_page_show_result (page, NULL);
-}
-
-static void
-tailor_items_page_dispose (GObject *object)
-{
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_ITEMS_PAGE);
-
-  G_OBJECT_CLASS (tailor_items_page_parent_class)->dispose (object);
 }
 
 static void
@@ -211,9 +152,10 @@ describe_page (TailorPageClass *klass)
   klass->question = N_ ("Which items work, and which do not?");
   klass->opens_item = TRUE;
   klass->group = TAILOR_PAGE_GROUP_DATA;
+  klass->is_about_answers = TRUE;
   klass->number = 7;
   klass->analysis = &tailor_inspect_analysis;
-  klass->shows_setting = tailor_items_page_shows_setting;
+  klass->hidden_settings = hidden_settings;
   klass->show_result = tailor_items_page_show_result;
   klass->store_view = tailor_items_page_store_view;
   klass->restore_view = tailor_items_page_restore_view;
@@ -225,7 +167,6 @@ tailor_items_page_class_init (TailorItemsPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tailor_items_page_constructed;
-  G_OBJECT_CLASS (klass)->dispose = tailor_items_page_dispose;
   describe_page (TAILOR_PAGE_CLASS (klass));
 
   g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
@@ -235,19 +176,22 @@ tailor_items_page_class_init (TailorItemsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, statistics);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, calibration);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, sentence);
-  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, summary);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, item_analysis);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, parameters);
   gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, tables);
-  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, figures);
-  gtk_widget_class_bind_template_callback (widget_class, point_activated_cb);
-  gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
+  gtk_widget_class_bind_template_child (widget_class, TailorItemsPage, figure);
   gtk_widget_class_bind_template_callback (widget_class, view_toggled_cb);
 }
 
+/* What the item analysis says of the whole test is on the overview. */
 static void
 tailor_items_page_init (TailorItemsPage *self)
 {
+  static const char *const item_figure[] = { TAILOR_INSPECT_ITEM_FIGURE, NULL };
+
   gtk_widget_init_template (GTK_WIDGET (self));
-  tailor_result_view_set_parts (self->summary, TAILOR_RESULT_SENTENCE | TAILOR_RESULT_HEADLINES);
+  tailor_result_view_set_parts (self->figure, TAILOR_RESULT_FIGURES);
+  tailor_result_view_choose (self->figure, item_figure);
   tailor_result_view_set_parts (self->tables, TAILOR_RESULT_TABLES);
   adw_bin_set_child (ADW_BIN (self), tailor_scrolled_page_new (self->content));
 }

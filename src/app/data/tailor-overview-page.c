@@ -121,14 +121,6 @@ tailor_overview_page_constructed (GObject *object)
 }
 
 static void
-tailor_overview_page_dispose (GObject *object)
-{
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_OVERVIEW_PAGE);
-
-  G_OBJECT_CLASS (tailor_overview_page_parent_class)->dispose (object);
-}
-
-static void
 describe_page (TailorPageClass *klass)
 {
   klass->name = "overview";
@@ -144,6 +136,7 @@ describe_page (TailorPageClass *klass)
           "Where persons were offered different items, the design shows who was offered what. "
           "Sets of items that no person links cannot be put on one scale.");
   klass->group = TAILOR_PAGE_GROUP_DATA;
+  klass->is_about_answers = TRUE;
   klass->number = 6;
   klass->analysis = &tailor_inspect_analysis;
   klass->shows_setting = tailor_overview_page_shows_setting;
@@ -157,7 +150,6 @@ tailor_overview_page_class_init (TailorOverviewPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tailor_overview_page_constructed;
-  G_OBJECT_CLASS (klass)->dispose = tailor_overview_page_dispose;
   describe_page (TAILOR_PAGE_CLASS (klass));
 
   g_type_ensure (TAILOR_TYPE_NOTE_LIST);

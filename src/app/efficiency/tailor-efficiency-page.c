@@ -85,24 +85,12 @@ tailor_efficiency_page_constructed (GObject *object)
 }
 
 static void
-tailor_efficiency_page_dispose (GObject *object)
-{
-  TailorEfficiencyPage *self = TAILOR_EFFICIENCY_PAGE (object);
-
-  adw_bin_set_child (ADW_BIN (self), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_EFFICIENCY_PAGE);
-
-  G_OBJECT_CLASS (tailor_efficiency_page_parent_class)->dispose (object);
-}
-
-static void
 tailor_efficiency_page_class_init (TailorEfficiencyPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   TailorPageClass *page_class = TAILOR_PAGE_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tailor_efficiency_page_constructed;
-  G_OBJECT_CLASS (klass)->dispose = tailor_efficiency_page_dispose;
 
   page_class->name = "efficiency";
   page_class->title = N_ ("Efficiency");

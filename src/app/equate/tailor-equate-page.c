@@ -110,22 +110,12 @@ tailor_equate_page_constructed (GObject *object)
 }
 
 static void
-tailor_equate_page_dispose (GObject *object)
-{
-  adw_bin_set_child (ADW_BIN (object), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_EQUATE_PAGE);
-
-  G_OBJECT_CLASS (tailor_equate_page_parent_class)->dispose (object);
-}
-
-static void
 tailor_equate_page_class_init (TailorEquatePageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   TailorPageClass *page_class = TAILOR_PAGE_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tailor_equate_page_constructed;
-  G_OBJECT_CLASS (klass)->dispose = tailor_equate_page_dispose;
 
   page_class->name = "equate";
   page_class->title = N_ ("Equate");

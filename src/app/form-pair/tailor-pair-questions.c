@@ -56,8 +56,6 @@ tailor_pair_questions_dispose (GObject *object)
   if (self->pair != NULL)
     g_signal_handlers_disconnect_by_data (self->pair, self);
   g_clear_object (&self->pair);
-  adw_bin_set_child (ADW_BIN (self), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_PAIR_QUESTIONS);
 
   G_OBJECT_CLASS (tailor_pair_questions_parent_class)->dispose (object);
 }

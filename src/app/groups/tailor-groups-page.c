@@ -60,15 +60,8 @@ static const TailorAnalysisSpec analysis = {
 };
 
 /* The chooser and the selection stand for these. */
-static gboolean
-tailor_groups_page_shows_setting (TailorPage *page, const char *name)
-{
-  static const char *const hidden[] = {
-    "group-column", "reference", "focal", "item", "seed", NULL
-  };
-
-  return !g_strv_contains (hidden, name);
-}
+static const char *const hidden_settings[] = { "group-column", "reference", "focal",
+                                               "item",         "seed",      NULL };
 
 /* Without a selected item, it shows those that most need a look. */
 static void
@@ -152,8 +145,9 @@ tailor_groups_page_class_init (TailorGroupsPageClass *klass)
                          "their pass rates are given too.");
   page_class->question = N_ ("Is it fair to each group?");
   page_class->group = TAILOR_PAGE_GROUP_DATA;
+  page_class->is_about_answers = TRUE;
   page_class->analysis = &analysis;
-  page_class->shows_setting = tailor_groups_page_shows_setting;
+  page_class->hidden_settings = hidden_settings;
   page_class->show_result = tailor_groups_page_show_result;
 }
 

@@ -128,7 +128,6 @@ tailor_invitation_dispose (GObject *object)
   close_screen (self);
   g_clear_pointer (&self->link, g_free);
   g_clear_pointer (&self->modules, g_free);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_INVITATION);
 
   G_OBJECT_CLASS (tailor_invitation_parent_class)->dispose (object);
 }

@@ -171,11 +171,7 @@ tailor_questions_page_open_example (TailorPage *page)
   tailor_analysis_restore (tailor_page_get_analysis (page), result, NULL, 0);
 }
 
-static gboolean
-tailor_questions_page_shows_setting (TailorPage *page, const char *name)
-{
-  return !g_str_equal (name, "seed");
-}
+static const char *const hidden_settings[] = { "seed", NULL };
 
 static void
 tailor_questions_page_constructed (GObject *object)
@@ -196,8 +192,6 @@ tailor_questions_page_dispose (GObject *object)
 
   g_clear_object (&self->monitor);
   g_clear_pointer (&self->monitored_path, g_free);
-  adw_bin_set_child (ADW_BIN (self), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_QUESTIONS_PAGE);
 
   G_OBJECT_CLASS (tailor_questions_page_parent_class)->dispose (object);
 }
@@ -219,7 +213,7 @@ describe_page (TailorPageClass *klass)
   klass->group = TAILOR_PAGE_GROUP_LIVE;
   klass->analysis = &tailor_questions_analysis;
   klass->has_own_empty_state = TRUE;
-  klass->shows_setting = tailor_questions_page_shows_setting;
+  klass->hidden_settings = hidden_settings;
   klass->show_result = tailor_questions_page_show_result;
   klass->open_example = tailor_questions_page_open_example;
 }

@@ -282,14 +282,9 @@ tailor_sitting_page_object_to_closing (TailorPage *page)
             "close the window.");
 }
 
-static gboolean
-tailor_sitting_page_shows_setting (TailorPage *page, const char *name)
-{
-  static const char *const chosen_elsewhere[] = { "sitting", "qr",       "errorless", "listen",
-                                                  "sheet",   "encoding", "seed",      NULL };
-
-  return !g_strv_contains (chosen_elsewhere, name);
-}
+/* These are chosen elsewhere. */
+static const char *const hidden_settings[] = { "sitting", "qr",       "errorless", "listen",
+                                               "sheet",   "encoding", "seed",      NULL };
 
 static TailorItemPool
 tailor_sitting_page_get_pool (TailorPage *page)
@@ -346,7 +341,6 @@ tailor_sitting_page_dispose (GObject *object)
   g_clear_pointer (&self->names, tailor_labels_unref);
   if (self->inhibition != 0)
     keep_awake (self, FALSE);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_PAGE);
 
   G_OBJECT_CLASS (tailor_sitting_page_parent_class)->dispose (object);
 }
@@ -369,7 +363,7 @@ describe_page (TailorPageClass *klass)
   klass->group = TAILOR_PAGE_GROUP_LIVE;
   klass->analysis = &tailor_serve_analysis;
   klass->has_own_empty_state = TRUE;
-  klass->shows_setting = tailor_sitting_page_shows_setting;
+  klass->hidden_settings = hidden_settings;
   klass->show_result = tailor_sitting_page_show_result;
   klass->get_pool = tailor_sitting_page_get_pool;
   klass->run = tailor_sitting_page_run;

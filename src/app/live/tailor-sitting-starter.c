@@ -142,7 +142,6 @@ tailor_sitting_starter_dispose (GObject *object)
   if (self->network != NULL)
     g_signal_handlers_disconnect_by_data (self->network, self);
   g_clear_pointer (&self->networks, g_ptr_array_unref);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_STARTER);
 
   G_OBJECT_CLASS (tailor_sitting_starter_parent_class)->dispose (object);
 }

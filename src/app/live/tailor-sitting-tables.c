@@ -171,7 +171,6 @@ tailor_sitting_tables_dispose (GObject *object)
 {
   TailorSittingTables *self = TAILOR_SITTING_TABLES (object);
 
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SITTING_TABLES);
   G_OBJECT_CLASS (tailor_sitting_tables_parent_class)->dispose (object);
 
   g_clear_object (&self->model);

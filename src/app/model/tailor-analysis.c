@@ -1,6 +1,7 @@
 #include "app/model/tailor-analysis.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* A result, the request that it came from and the time that it took. Both are owned and
  * (nullable). */
@@ -27,8 +28,10 @@ struct _TailorAnalysis
 
   TailorWorker *worker;
   TailorRequest *running; /* (nullable): a copy of the request in progress. */
-  gint64 counted_from;    /* The monotonic time from which its result's seconds count. */
-  Outcome fallback;       /* What to go back to if it fails. */
+  gint64 started_at;
+  gboolean continues;    /* It was handed the result before it. */
+  gboolean is_tentative; /* It is given up if it is slow, and shows nothing until it is done. */
+  Outcome fallback;      /* What to go back to if it fails. */
 
   gboolean outdated;
   gboolean stopped; /* The last run was, and nothing has changed since. */
@@ -55,7 +58,8 @@ const TailorAnalysisSpec tailor_run_analysis = {
   .name = "run",
   .job = "replay",
   .simulated_job = "simulate",
-  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES | TAILOR_ANALYSIS_HAS_ROUNDS,
+  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES | TAILOR_ANALYSIS_HAS_ROUNDS
+           | TAILOR_ANALYSIS_FOLLOWS_IF_QUICK,
 };
 
 const TailorAnalysisSpec tailor_inspect_analysis = {
@@ -98,12 +102,34 @@ show (TailorAnalysis *self, const TailorResult *result, const TailorRequest *ori
   notify (self, PROP_RESULT);
 }
 
+/* The time of the result before counts too, if @result has all its work. */
+static double
+count_seconds (TailorAnalysis *self, const TailorResult *result)
+{
+  const double own = (double) (g_get_monotonic_time () - self->started_at) / G_USEC_PER_SEC;
+  const TailorDetailClass *detail = result->job->detail;
+  const TailorResult *before = self->fallback.result;
+
+  if (self->continues && before != NULL && detail != NULL && detail->includes != NULL
+      && result->detail != NULL && before->detail != NULL
+      && detail->includes (result->detail, before->detail))
+    return own + self->fallback.seconds;
+
+  return own;
+}
+
 /* Shows a @result of the request in progress. */
 static void
 show_latest (TailorAnalysis *self, const TailorResult *result)
 {
-  show (self, result, self->running,
-        (double) (g_get_monotonic_time () - self->counted_from) / G_USEC_PER_SEC);
+  show (self, result, self->running, count_seconds (self, result));
+}
+
+static void
+partial_cb (TailorAnalysis *self, const TailorResult *partial)
+{
+  if (!self->is_tentative)
+    show_latest (self, partial);
 }
 
 /* Takes over @error (nullable). */
@@ -129,6 +155,8 @@ end_run (TailorAnalysis *self)
   notify (self, PROP_BUSY);
 }
 
+static void queue_automatic_run (TailorAnalysis *self);
+
 static void
 run_done_cb (GObject *source, GAsyncResult *task, gpointer user_data)
 {
@@ -143,7 +171,9 @@ run_done_cb (GObject *source, GAsyncResult *task, gpointer user_data)
   self->stopped =
       result != NULL ? result->partial : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_object_freeze_notify (G_OBJECT (self));
-  if (result != NULL)
+  if (self->stopped && self->is_tentative)
+    self->outdated = TRUE;
+  else if (result != NULL)
     show_latest (self, result);
   else if (!self->stopped)
     {
@@ -151,6 +181,7 @@ run_done_cb (GObject *source, GAsyncResult *task, gpointer user_data)
       set_error (self, g_steal_pointer (&error));
     }
   end_run (self);
+  queue_automatic_run (self);
   g_object_thaw_notify (G_OBJECT (self));
 }
 
@@ -162,6 +193,25 @@ mark_up_to_date (TailorAnalysis *self)
   g_clear_handle_id (&self->automatic_run, g_source_remove);
 }
 
+/* Takes over @request. */
+static void
+start (TailorAnalysis *self, TailorRequest *request, gboolean is_tentative)
+{
+  outcome_set (&self->fallback, self->shown.result, self->shown.origin, self->shown.seconds);
+  g_clear_pointer (&self->running, tailor_request_free);
+  self->running = tailor_request_copy (request);
+  self->started_at = g_get_monotonic_time ();
+  self->continues = request->previous != NULL;
+  self->is_tentative = is_tentative;
+  mark_up_to_date (self);
+  tailor_worker_run_request_async (self->worker, request,
+                                   is_tentative ? TAILOR_QUICK_SECONDS : INFINITY, run_done_cb,
+                                   g_object_ref (self));
+
+  set_error (self, NULL);
+  notify (self, PROP_BUSY);
+}
+
 /* A request that cannot be built waits for data or for an answer, which its page asks for. */
 static gboolean
 automatic_run_cb (gpointer user_data)
@@ -171,15 +221,25 @@ automatic_run_cb (gpointer user_data)
 
   mark_up_to_date (self);
   if (request != NULL)
-    tailor_analysis_start (self, request);
+    start (self, request, !tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC));
 
   return G_SOURCE_REMOVE;
+}
+
+/* Following must not end work that the user asked for, or replace what would be missed. */
+static gboolean
+may_follow (TailorAnalysis *self)
+{
+  return tailor_analysis_has_flag (self, TAILOR_ANALYSIS_FOLLOWS_IF_QUICK) && !self->stopped
+         && (self->running == NULL || self->is_tentative) && self->shown.result != NULL
+         && !self->shown.result->partial && self->shown.seconds < TAILOR_COSTLY_SECONDS;
 }
 
 static void
 queue_automatic_run (TailorAnalysis *self)
 {
-  if (!tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC) || self->n_watchers == 0)
+  if (self->n_watchers == 0
+      || !(tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC) || may_follow (self)))
     g_clear_handle_id (&self->automatic_run, g_source_remove);
   else if (self->outdated && self->automatic_run == 0)
     self->automatic_run = g_idle_add_full (G_PRIORITY_DEFAULT, automatic_run_cb, self, NULL);
@@ -252,7 +312,7 @@ tailor_analysis_init (TailorAnalysis *self)
 {
   self->settings = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) tailor_settings_free);
   self->worker = tailor_worker_new ();
-  g_signal_connect_object (self->worker, "partial", G_CALLBACK (show_latest), self,
+  g_signal_connect_object (self->worker, "partial", G_CALLBACK (partial_cb), self,
                            G_CONNECT_SWAPPED);
 }
 
@@ -352,6 +412,10 @@ tailor_analysis_set_data (TailorAnalysis *self, const TailorDataset *dataset, gb
 {
   const gboolean is_new = tailor_set_dataset (&self->dataset, dataset);
 
+  /* Examinees that were changed on its own page count as a setting. */
+  if (!is_new && simulated != self->simulated && self->n_watchers > 0
+      && tailor_analysis_has_flag (self, TAILOR_ANALYSIS_CHOOSES_EXAMINEES))
+    mark_outdated (self);
   self->simulated = simulated;
 
   g_object_freeze_notify (G_OBJECT (self));
@@ -457,17 +521,7 @@ tailor_analysis_build_request (TailorAnalysis *self, GError **error)
 void
 tailor_analysis_start (TailorAnalysis *self, TailorRequest *request)
 {
-  const double head_start = request->previous != NULL ? self->shown.seconds : 0;
-
-  outcome_set (&self->fallback, self->shown.result, self->shown.origin, self->shown.seconds);
-  g_clear_pointer (&self->running, tailor_request_free);
-  self->running = tailor_request_copy (request);
-  self->counted_from = g_get_monotonic_time () - (gint64) (head_start * G_USEC_PER_SEC);
-  mark_up_to_date (self);
-  tailor_worker_run_request_async (self->worker, request, run_done_cb, g_object_ref (self));
-
-  set_error (self, NULL);
-  notify (self, PROP_BUSY);
+  start (self, request, FALSE);
 }
 
 void
@@ -565,6 +619,13 @@ tailor_analysis_waits_for_run (TailorAnalysis *self)
 {
   return !tailor_analysis_has_flag (self, TAILOR_ANALYSIS_AUTOMATIC | TAILOR_ANALYSIS_NEVER_RUNS)
          || self->stopped;
+}
+
+gboolean
+tailor_analysis_is_held_back (TailorAnalysis *self)
+{
+  return tailor_analysis_has_flag (self, TAILOR_ANALYSIS_FOLLOWS_IF_QUICK) && self->outdated
+         && self->shown.result != NULL && self->running == NULL && !may_follow (self);
 }
 
 gboolean

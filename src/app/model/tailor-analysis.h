@@ -16,6 +16,9 @@
 G_DECLARE_FINAL_TYPE (TailorAnalysis, tailor_analysis, TAILOR, ANALYSIS, GObject)
 
 #define TAILOR_ANALYSIS_MAX_INPUTS 2
+#define TAILOR_QUICK_SECONDS 3
+/* A result that took this long is replaced only by Run, and that can be undone. */
+#define TAILOR_COSTLY_SECONDS 10
 
 typedef enum
 {
@@ -31,6 +34,9 @@ typedef enum
   TAILOR_ANALYSIS_HAS_ROUNDS = 1 << 4,
   /* It only holds the settings of a job that its page starts in another way. */
   TAILOR_ANALYSIS_NEVER_RUNS = 1 << 5,
+  /* It gets its first result by Run. From then on, while it is watched, it runs by itself when its
+   * settings change, unless the job forecasts more than TAILOR_QUICK_SECONDS. */
+  TAILOR_ANALYSIS_FOLLOWS_IF_QUICK = 1 << 6,
 } TailorAnalysisFlags;
 
 /* Static data. */
@@ -53,7 +59,8 @@ struct _TailorAnalysisSpec
   void (*start_over) (TailorAnalysis *self, const TailorDataset *dataset);
   /* Takes a score table or a bank that the user opened. */
   void (*take_dataset) (TailorAnalysis *self, const TailorDataset *dataset);
-  /* For a job that reads its file itself: whether a @file that the user opened is of its kind. */
+  /* For a job that reads its file itself: whether a @file that the user opened is of its kind.
+   * Called on another thread. */
   gboolean (*takes_file) (GFile *file);
   /* For an analysis that has inputs and settings in common with a @partner. After either is edited,
    * the session has them brought from the one to the other. */
@@ -126,6 +133,8 @@ gboolean tailor_analysis_is_busy (TailorAnalysis *self);
 gboolean tailor_analysis_is_behind (TailorAnalysis *self);
 /* Whether only Run will give it a whole result: it does not run by itself, or it was stopped. */
 gboolean tailor_analysis_waits_for_run (TailorAnalysis *self);
+/* Whether it would have followed its settings, but leaves them to Run. */
+gboolean tailor_analysis_is_held_back (TailorAnalysis *self);
 /* Whether it holds a result or an input that opening the session's file would not bring back. */
 gboolean tailor_analysis_holds_work (TailorAnalysis *self);
 

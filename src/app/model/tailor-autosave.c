@@ -125,7 +125,7 @@ TailorAutosave *
 tailor_autosave_new (const TailorAutosaveClass *klass, gpointer owner)
 {
   static const TailorRefresherClass writer = {
-    .work = { write_copies, (GDestroyNotify) g_array_unref, writing_free },
+    .work = { write_copies, (GDestroyNotify) g_array_unref, writing_free, .is_heavy = TRUE },
     .prepare = list_copies,
     .deliver = replace_copies,
   };

@@ -2,6 +2,7 @@
  * in its way. */
 
 #include "app/model/tailor-document-private.h"
+#include "io/import/tailor-import.h"
 
 #include <glib/gi18n.h>
 
@@ -64,28 +65,14 @@ tailor_document_open_dataset (TailorDocument *self, const TailorDataset *dataset
   tailor_document_propose (self, &change);
 }
 
-gboolean
-tailor_document_hand_over_file (TailorDocument *self, GFile *file)
+void
+tailor_document_hand_over_file (TailorDocument *self, TailorAnalysis *analysis, GFile *file)
 {
-  const GPtrArray *analyses = tailor_session_get_analyses (self->session);
-
-  for (guint i = 0; i < analyses->len && g_file_is_native (file); i++)
-    {
-      TailorAnalysis *analysis = analyses->pdata[i];
-      const TailorAnalysisSpec *spec = tailor_analysis_get_spec (analysis);
-
-      if (spec->takes_file == NULL || !spec->takes_file (file))
-        continue;
-
-      tailor_document_set_error (self, NULL);
-      tailor_analysis_adopt_settings (analysis, tailor_analysis_get_job (analysis), NULL);
-      tailor_analysis_set_path (analysis, g_file_peek_path (file));
-      g_signal_emit_by_name (self, "file-used", file);
-      g_signal_emit_by_name (self, "present", analysis);
-      return TRUE;
-    }
-
-  return FALSE;
+  tailor_document_set_error (self, NULL);
+  tailor_analysis_adopt_settings (analysis, tailor_analysis_get_job (analysis), NULL);
+  tailor_analysis_set_path (analysis, g_file_peek_path (file));
+  g_signal_emit_by_name (self, "file-used", file);
+  g_signal_emit_by_name (self, "present", analysis);
 }
 
 void
@@ -117,18 +104,55 @@ tailor_document_revise_dataset (TailorDocument *self, const TailorDataset *datas
                                  });
 }
 
+/* An item to exclude or restore. It owns every member. */
+typedef struct
+{
+  TailorDataset *before; /* The session's dataset. */
+  TailorDataset *whole;
+  gboolean *marks; /* By item of the whole: whether it will be excluded. */
+  gsize item;
+  TailorDataset *after; /* (nullable): until it is made. */
+} Exclusion;
+
+static void
+exclusion_clear (gpointer data)
+{
+  Exclusion *exclusion = data;
+
+  tailor_dataset_unref (exclusion->before);
+  tailor_dataset_unref (exclusion->whole);
+  g_free (exclusion->marks);
+  g_clear_pointer (&exclusion->after, tailor_dataset_unref);
+}
+
+static void
+exclusion_unref (gpointer exclusion)
+{
+  g_atomic_rc_box_release_full (exclusion, exclusion_clear);
+}
+
+static gpointer
+exclude_in_thread (gpointer input, TailorContext *context, GError **error)
+{
+  Exclusion *exclusion = input;
+
+  exclusion->after = tailor_dataset_exclude_items (exclusion->whole, exclusion->marks);
+
+  return g_atomic_rc_box_acquire (exclusion);
+}
+
 static void
 apply_exclusion (TailorDocument *self, TailorChange *change)
 {
   tailor_history_note_edit (&self->history);
-  tailor_session_set_excluded (self->session, change->item, change->excluded);
+  tailor_session_set_excluded (self->session, change->item, change->excluded, change->dataset);
 }
 
-void
-tailor_document_exclude_item (TailorDocument *self, gsize item, gboolean excluded)
+static void
+propose_exclusion (TailorDocument *self, const Exclusion *exclusion)
 {
-  const TailorDataset *whole = tailor_session_get_whole (self->session);
-  const char *label = tailor_labels_get (whole->answers->item_labels, item);
+  const char *label = tailor_labels_get (exclusion->whole->answers->item_labels, exclusion->item);
+  const gboolean excluded = exclusion->marks[exclusion->item];
 
   tailor_document_propose (
       self,
@@ -136,9 +160,37 @@ tailor_document_exclude_item (TailorDocument *self, gsize item, gboolean exclude
           .apply = apply_exclusion,
           .scope = TAILOR_SCOPE_RESULTS,
           .news = g_strdup_printf (excluded ? _ ("Excluded “%s”") : _ ("Restored “%s”"), label),
-          .item = item,
+          .dataset = tailor_dataset_ref (exclusion->after),
+          .item = exclusion->item,
           .excluded = excluded,
       });
+}
+
+/* Undoing may have brought other data meanwhile. */
+static void
+excluded_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (TailorDocument) self = user_data;
+  Exclusion *exclusion = tailor_worker_run_finish (self->reader, result, NULL);
+
+  if (exclusion != NULL && exclusion->before == tailor_session_get_dataset (self->session))
+    propose_exclusion (self, exclusion);
+  g_clear_pointer (&exclusion, exclusion_unref);
+}
+
+void
+tailor_document_exclude_item (TailorDocument *self, gsize item, gboolean excluded)
+{
+  static const TailorWork work = { exclude_in_thread, exclusion_unref, exclusion_unref };
+  const TailorDataset *whole = tailor_session_get_whole (self->session);
+  Exclusion *exclusion = g_atomic_rc_box_new (Exclusion);
+
+  *exclusion =
+      (Exclusion){ tailor_dataset_ref (tailor_session_get_dataset (self->session)),
+                   tailor_dataset_ref (whole), g_new (gboolean, whole->answers->n_items), item };
+  for (gsize j = 0; j < whole->answers->n_items; j++)
+    exclusion->marks[j] = j == item ? excluded : tailor_session_is_excluded (self->session, j);
+  tailor_worker_run_async (self->reader, &work, exclusion, excluded_cb, g_object_ref (self));
 }
 
 /* Runs */

@@ -21,9 +21,6 @@
 #define TAILOR_TYPE_DOCUMENT (tailor_document_get_type ())
 G_DECLARE_FINAL_TYPE (TailorDocument, tailor_document, TAILOR, DOCUMENT, GObject)
 
-/* A run that replaces an unsaved result of this many seconds can be undone. */
-#define TAILOR_COSTLY_SECONDS 10
-
 typedef enum
 {
   TAILOR_QUESTION_NONE,
@@ -64,14 +61,13 @@ void tailor_document_report (TailorDocument *self, const GError *error);
 
 /* Responses become the session's data. Other kinds go to the analysis that takes them. */
 void tailor_document_open_dataset (TailorDocument *self, const TailorDataset *dataset);
-/* Hands @file to the analysis that reads such files itself, and presents that. Returns FALSE if
- * there is none. */
-gboolean tailor_document_hand_over_file (TailorDocument *self, GFile *file);
+/* Hands the native @file to @analysis, which reads such files itself, and presents that. */
+void tailor_document_hand_over_file (TailorDocument *self, TailorAnalysis *analysis, GFile *file);
 /* Opens responses that come with the program, and so need no saving. */
 void tailor_document_open_example (TailorDocument *self, const TailorDataset *dataset);
 /* Takes the open file as it was read with other choices. */
 void tailor_document_revise_dataset (TailorDocument *self, const TailorDataset *dataset);
-/* @item is a place in the session's whole dataset. */
+/* @item is a place in the session's whole dataset. The reader makes the new dataset first. */
 void tailor_document_exclude_item (TailorDocument *self, gsize item, gboolean excluded);
 /* If @file cannot be read, the error is shown and nothing else changes. */
 void tailor_document_open_project (TailorDocument *self, GFile *file);

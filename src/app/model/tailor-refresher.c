@@ -35,11 +35,14 @@ done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (TAILOR_WORKER (source) == self->worker)
     {
-      gpointer output = tailor_worker_run_finish (self->worker, result, NULL);
+      g_autoptr (GError) error = NULL;
+      gpointer output = tailor_worker_run_finish (self->worker, result, &error);
 
       g_clear_object (&self->worker);
       if (output != NULL)
         self->klass->deliver (self->owner, output);
+      else if (self->klass->fail != NULL)
+        self->klass->fail (self->owner, error);
       tailor_refresher_resume (self);
     }
 

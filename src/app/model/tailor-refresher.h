@@ -18,6 +18,8 @@ typedef struct
   gpointer (*prepare) (gpointer owner);
   /* Takes over the work's @output. It is not called for work that failed or was abandoned. */
   void (*deliver) (gpointer owner, gpointer output);
+  /* (nullable): called in its place for work that failed. */
+  void (*fail) (gpointer owner, const GError *error);
 } TailorRefresherClass;
 
 /* @owner is passed to the functions of @klass until the refresher is abandoned or freed. */

@@ -1,7 +1,5 @@
 #include "app/model/tailor-session.h"
 
-#include "io/import/tailor-import.h"
-
 struct _TailorSession
 {
   GObject parent_instance;
@@ -284,16 +282,16 @@ tailor_session_is_excluded (TailorSession *self, gsize item)
 }
 
 void
-tailor_session_set_excluded (TailorSession *self, gsize item, gboolean excluded)
+tailor_session_set_excluded (TailorSession *self,
+                             gsize item,
+                             gboolean excluded,
+                             const TailorDataset *dataset)
 {
-  g_autoptr (TailorDataset) dataset = NULL;
-
   g_return_if_fail (self->whole != NULL && item < self->whole->answers->n_items);
 
   if (self->excluded == NULL)
     self->excluded = g_new0 (gboolean, self->whole->answers->n_items);
   self->excluded[item] = excluded;
-  dataset = tailor_dataset_exclude_items (self->whole, self->excluded);
   set_data (self, dataset, FALSE);
 }
 

@@ -53,7 +53,11 @@ void tailor_session_set_simulated (TailorSession *self, gboolean simulated);
 const TailorDataset *tailor_session_get_whole (TailorSession *self);
 /* In these three, @item is a place in the whole. */
 gboolean tailor_session_is_excluded (TailorSession *self, gsize item);
-void tailor_session_set_excluded (TailorSession *self, gsize item, gboolean excluded);
+/* @dataset is the whole without the items that are then excluded. */
+void tailor_session_set_excluded (TailorSession *self,
+                                  gsize item,
+                                  gboolean excluded,
+                                  const TailorDataset *dataset);
 /* Returns the @item that is at @place in the dataset. */
 gsize tailor_session_find_in_whole (TailorSession *self, gsize place);
 /* Says that the dataset is @whole without the @n_items listed in @items. Nothing changes unless

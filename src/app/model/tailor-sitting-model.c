@@ -133,7 +133,7 @@ deliver_reading (gpointer owner, gpointer output)
 }
 
 static const TailorRefresherClass reading_class = {
-  { read_sitting, (GDestroyNotify) tailor_request_free, reading_free },
+  { read_sitting, (GDestroyNotify) tailor_request_free, reading_free, .is_heavy = TRUE },
   prepare_reading,
   deliver_reading,
 };
@@ -301,7 +301,7 @@ started_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       g_autoptr (GFile) file = g_file_new_for_path (tailor_sitting_get_path (sitting));
 
-      tailor_document_hand_over_file (self->document, file);
+      tailor_document_hand_over_file (self->document, self->results, file);
     }
   g_clear_pointer (&self->notes, g_ptr_array_unref);
   self->notes = g_steal_pointer (&notes);

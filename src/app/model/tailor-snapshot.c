@@ -98,7 +98,7 @@ tailor_snapshot_load_async (GFile *file,
                             gpointer user_data)
 {
   static const TailorWork work = { load_in_thread, g_object_unref,
-                                   (GDestroyNotify) tailor_snapshot_unref };
+                                   (GDestroyNotify) tailor_snapshot_unref, .is_heavy = TRUE };
 
   tailor_worker_run_async (worker, &work, g_object_ref (file), callback, user_data);
 }
@@ -151,7 +151,7 @@ tailor_snapshot_save_async (TailorSnapshot *self,
                             GAsyncReadyCallback callback,
                             gpointer user_data)
 {
-  static const TailorWork work = { save_in_thread, saving_free, g_free };
+  static const TailorWork work = { save_in_thread, saving_free, g_free, .is_heavy = TRUE };
   Saving *saving = g_new (Saving, 1);
 
   saving->snapshot = tailor_snapshot_ref (self);

@@ -1,9 +1,10 @@
 #include "app/model/tailor-worker.h"
 
+#include <math.h>
 #include <sys/resource.h>
 
 #define REPORT_INTERVAL_MS 40
-#define JOB_NICENESS 10
+#define HEAVY_NICENESS 10
 
 /* One piece of work. Its thread leaves news here, and the main thread collects it on a timer. */
 typedef struct
@@ -11,6 +12,7 @@ typedef struct
   const TailorWork *work;
   gpointer input;
   GCancellable *cancellable;
+  double patience;
   gpointer output;
   GError *error;
 
@@ -131,21 +133,22 @@ work_in_thread (GTask *thread, gpointer source, gpointer data, GCancellable *can
   g_autoptr (TailorContext) context = tailor_context_new (0, item->cancellable);
 
   tailor_context_set_progress_func (context, progress_cb, item);
+  tailor_context_set_patience (context, item->patience);
   if (tailor_context_check (context, &item->error))
     item->output = item->work->run (item->input, context, &item->error);
 
   g_task_return_boolean (thread, TRUE);
 }
 
-/* A job takes every core, so it yields them to the window and its figures. On Linux niceness is a
- * thread's own, passes to the threads that it starts and cannot be taken back: hence no pool. */
+/* On Linux niceness is a thread's own, passes to the threads that it starts and cannot be taken
+ * back: hence no pool. */
 static gpointer
 work_in_background (gpointer data)
 {
   g_autoptr (GTask) thread = data;
 
 #ifdef __linux__
-  setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, 0) + JOB_NICENESS);
+  setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, 0) + HEAVY_NICENESS);
 #endif
   work_in_thread (thread, NULL, g_task_get_task_data (thread), NULL);
 
@@ -183,18 +186,18 @@ work_item_new (const TailorWork *work, gpointer input)
   item->work = work;
   item->input = input;
   item->cancellable = g_cancellable_new ();
+  item->patience = INFINITY;
   item->fraction = -1;
   g_mutex_init (&item->mutex);
 
   return item;
 }
 
-/* Returns: (transfer full): the task for a thread to complete. */
-static GTask *
+static void
 start (TailorWorker *self, WorkItem *item, GAsyncReadyCallback callback, gpointer user_data)
 {
   GTask *task = g_task_new (self, NULL, callback, user_data);
-  GTask *thread = g_task_new (NULL, NULL, thread_done_cb, task);
+  g_autoptr (GTask) thread = g_task_new (NULL, NULL, thread_done_cb, task);
 
   g_task_set_source_tag (task, tailor_worker_run_async);
   g_task_set_task_data (task, item, work_item_free);
@@ -202,8 +205,10 @@ start (TailorWorker *self, WorkItem *item, GAsyncReadyCallback callback, gpointe
 
   tailor_worker_stop (self);
   set_current (self, task);
-
-  return thread;
+  if (item->work->is_heavy)
+    g_thread_unref (g_thread_new ("work", work_in_background, g_steal_pointer (&thread)));
+  else
+    g_task_run_in_thread (thread, work_in_thread);
 }
 
 static void
@@ -234,35 +239,34 @@ tailor_worker_run_async (TailorWorker *self,
                          GAsyncReadyCallback callback,
                          gpointer user_data)
 {
-  g_autoptr (GTask) thread = NULL;
-
   g_return_if_fail (TAILOR_IS_WORKER (self));
 
-  thread = start (self, work_item_new (work, input), callback, user_data);
-  g_task_run_in_thread (thread, work_in_thread);
+  start (self, work_item_new (work, input), callback, user_data);
 }
 
-static gpointer
-run_request (gpointer input, TailorContext *context, GError **error)
+gpointer
+tailor_job_work_run (gpointer request, TailorContext *context, GError **error)
 {
-  return tailor_request_run (input, context, error);
+  return tailor_request_run (request, context, error);
 }
 
 void
 tailor_worker_run_request_async (TailorWorker *self,
                                  TailorRequest *request,
+                                 double patience,
                                  GAsyncReadyCallback callback,
                                  gpointer user_data)
 {
-  static const TailorWork work = { run_request, (GDestroyNotify) tailor_request_free,
-                                   (GDestroyNotify) tailor_result_unref };
+  static const TailorWork work = TAILOR_JOB_WORK;
+  WorkItem *item;
 
   g_return_if_fail (TAILOR_IS_WORKER (self));
 
+  item = work_item_new (&work, request);
+  item->patience = patience;
   request->publish = publish_cb;
-  request->publish_data = work_item_new (&work, request);
-  g_thread_unref (g_thread_new ("job", work_in_background,
-                                start (self, request->publish_data, callback, user_data)));
+  request->publish_data = item;
+  start (self, item, callback, user_data);
 }
 
 gpointer

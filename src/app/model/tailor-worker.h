@@ -19,7 +19,17 @@ typedef struct
   gpointer (*run) (gpointer input, TailorContext *context, GError **error);
   GDestroyNotify free_input;  /* (nullable) */
   GDestroyNotify free_output; /* (nullable) */
+  /* It may take every core for long, and so yields them to the window and its figures. */
+  gboolean is_heavy;
 } TailorWork;
+
+/* The initializer of the work that runs a TailorRequest, and gives a TailorResult. */
+#define TAILOR_JOB_WORK                                                                            \
+  {                                                                                                \
+    tailor_job_work_run, (GDestroyNotify) tailor_request_free,                                     \
+        (GDestroyNotify) tailor_result_unref, TRUE                                                 \
+  }
+gpointer tailor_job_work_run (gpointer request, TailorContext *context, GError **error);
 
 TailorWorker *tailor_worker_new (void);
 
@@ -29,9 +39,11 @@ void tailor_worker_run_async (TailorWorker *self,
                               gpointer input,
                               GAsyncReadyCallback callback,
                               gpointer user_data);
-/* The same for a job. Takes over @request; the output is a TailorResult. */
+/* The same for a job. Takes over @request; the output is a TailorResult. It is stopped once it is
+ * forecast to take longer than @patience, in seconds, which may be INFINITY. */
 void tailor_worker_run_request_async (TailorWorker *self,
                                       TailorRequest *request,
+                                      double patience,
                                       GAsyncReadyCallback callback,
                                       gpointer user_data);
 /* Returns: (transfer full): the output. Work that was replaced or abandoned fails with

@@ -53,7 +53,7 @@ show_refusal (TailorPageFrame *self, const GError *error)
 {
   const TailorPageClass *klass = TAILOR_PAGE_GET_CLASS (self->page);
   const gboolean is_shown = g_error_matches (error, TAILOR_ERROR, TAILOR_ERROR_UNSUPPORTED)
-                            && klass->group == TAILOR_PAGE_GROUP_DATA
+                            && klass->is_about_answers
                             && tailor_page_get_result (self->page) == NULL
                             && !tailor_offers_apply_to (tailor_error_get_offers (error),
                                                         tailor_page_get_settings (self->page));
@@ -99,19 +99,9 @@ take_offer_cb (GtkWidget *widget, const char *action, GVariant *values)
 }
 
 static void
-tailor_page_frame_dispose (GObject *object)
-{
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_PAGE_FRAME);
-
-  G_OBJECT_CLASS (tailor_page_frame_parent_class)->dispose (object);
-}
-
-static void
 tailor_page_frame_class_init (TailorPageFrameClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = tailor_page_frame_dispose;
 
   gtk_widget_class_install_action (widget_class, "page.take-offer", "a{ss}", take_offer_cb);
   gtk_widget_class_set_template_from_resource (widget_class,

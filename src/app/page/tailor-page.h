@@ -4,8 +4,7 @@
  *
  * A subclass is an AdwBin: it sets its child from a template or in init(), or leaves it to show the
  * whole result. The document is there from constructed() on (chain up first); connect to the model
- * with g_signal_connect_object(). If the bin's own child is a bound template child, unset it before
- * gtk_widget_dispose_template().
+ * with g_signal_connect_object().
  *
  * Property: "analysis". Signal: "analysis-notify::PROPERTY" (), for that of its present analysis,
  * and for every property when it turns to another. */
@@ -50,9 +49,14 @@ struct _TailorPageClass
       *question; /* What it answers about real data. The overview offers it as a next step. */
   /* It is shown even without a result, in place of the usual empty state. */
   gboolean has_own_empty_state;
+  /* It is about the open answers as they are, whatever its settings. Answers that do not suit it
+   * are thus no error of the user's. */
+  gboolean is_about_answers;
   /* A selected item's figures open under it at once. Elsewhere there is a bar that opens them. */
   gboolean opens_item;
-  /* Whether the sidebar shows the setting called @name. By default it shows all. */
+  /* The settings that the sidebar never shows, ending with NULL. */
+  const char *const *hidden_settings;
+  /* Whether the sidebar shows another setting, called @name, just now. By default it does. */
   gboolean (*shows_setting) (TailorPage *self, const char *name);
   /* Whether it edits its job's blueprint itself. Otherwise the sidebar does. */
   gboolean has_own_blueprint;

@@ -13,6 +13,8 @@ typedef struct
   int item_tag;
   const char *person_table;
   int person_tag;
+  /* Its figures have some of the items, by their labels, and mark the selected one. */
+  gboolean names_items;
 } TailorSelectionPlaces;
 
 /* The link lasts as long as @view, and keeps a reference to @session. */

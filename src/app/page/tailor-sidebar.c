@@ -108,6 +108,7 @@ list_hidden (TailorSidebar *self)
 
       if ((has_real_examinees (self) && group == &tailor_simulation_settings)
           || (edits_blueprint (self) && tailor_blueprint_panel_has_setting (settings, name))
+          || (klass->hidden_settings != NULL && g_strv_contains (klass->hidden_settings, name))
           || (klass->shows_setting != NULL && !klass->shows_setting (self->page, name)))
         g_strv_builder_add (names, name);
     }
@@ -231,7 +232,6 @@ tailor_sidebar_dispose (GObject *object)
 {
   TailorSidebar *self = TAILOR_SIDEBAR (object);
 
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SIDEBAR);
   G_OBJECT_CLASS (tailor_sidebar_parent_class)->dispose (object);
 
   g_clear_pointer (&self->hidden, g_strfreev);

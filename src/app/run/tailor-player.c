@@ -90,7 +90,6 @@ tailor_player_dispose (GObject *object)
   TailorPlayer *self = TAILOR_PLAYER (object);
 
   g_clear_object (&self->playback);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_PLAYER);
 
   G_OBJECT_CLASS (tailor_player_parent_class)->dispose (object);
 }

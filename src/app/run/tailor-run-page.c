@@ -283,7 +283,6 @@ tailor_run_page_dispose (GObject *object)
 
   g_clear_pointer (&self->frames, tailor_refresher_free);
   g_clear_pointer (&self->cohort, tailor_cohort_unref);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_RUN_PAGE);
 
   G_OBJECT_CLASS (tailor_run_page_parent_class)->dispose (object);
 }

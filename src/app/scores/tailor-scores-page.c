@@ -18,13 +18,16 @@ static const TailorAnalysisSpec analysis = {
   .flags = TAILOR_ANALYSIS_AUTOMATIC,
 };
 
+/* The job draws nothing at random that would matter. */
+static const char *const hidden_settings[] = { "seed", NULL };
+
 /* A bank takes the place of a calibration, and needs its population stated. */
 static gboolean
 shows_setting (TailorPage *page, const char *name)
 {
   const gboolean has_bank = tailor_settings_is_given (tailor_page_get_settings (page), "bank");
 
-  if (g_str_equal (name, "model") || g_str_equal (name, "dimensions") || g_str_equal (name, "seed"))
+  if (g_str_equal (name, "model") || g_str_equal (name, "dimensions"))
     return !has_bank;
 
   return has_bank || !g_str_has_prefix (name, "population-");
@@ -50,7 +53,9 @@ tailor_scores_page_class_init (TailorScoresPageClass *klass)
       "With a cut score, the page says who passes, and how often such decisions are right.");
   page_class->question = N_ ("What does each score mean, and who passes?");
   page_class->group = TAILOR_PAGE_GROUP_DATA;
+  page_class->is_about_answers = TRUE;
   page_class->analysis = &analysis;
+  page_class->hidden_settings = hidden_settings;
   page_class->shows_setting = shows_setting;
 }
 

@@ -1,3 +1,3 @@
 app_sources += files('tailor-study-controls.c', 'tailor-study-layout-bar.c', 'tailor-study-page.c')
-templates += ['tailor-short-label', 'tailor-study-controls', 'tailor-study-page']
+templates += ['tailor-study-controls', 'tailor-study-page']
 pages += 'study'

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/widgets/tailor-style.h"
 #include "commands/study/tailor-study-file.h"
 
 struct _TailorStudyControls
@@ -14,7 +15,6 @@ struct _TailorStudyControls
   GtkSpinButton *more;
   GtkDropDown *cell;
   GtkStringList *cells;
-  GtkListItemFactory *short_labels;
   GtkSpinButton *replication;
   GtkWidget *open_button;
 
@@ -151,7 +151,6 @@ tailor_study_controls_dispose (GObject *object)
 
   self->page = NULL;
   g_clear_pointer (&self->listed, tailor_study_design_unref);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_STUDY_CONTROLS);
 
   G_OBJECT_CLASS (tailor_study_controls_parent_class)->dispose (object);
 }
@@ -171,7 +170,6 @@ tailor_study_controls_class_init (TailorStudyControlsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TailorStudyControls, more);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyControls, cell);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyControls, cells);
-  gtk_widget_class_bind_template_child (widget_class, TailorStudyControls, short_labels);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyControls, replication);
   gtk_widget_class_bind_template_child (widget_class, TailorStudyControls, open_button);
   gtk_widget_class_bind_template_callback (widget_class, update);
@@ -185,9 +183,7 @@ tailor_study_controls_init (TailorStudyControls *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 
-  /* The list shows whole labels; the button shortens them, so as not to widen the page. */
-  gtk_drop_down_set_list_factory (self->cell, gtk_drop_down_get_factory (self->cell));
-  gtk_drop_down_set_factory (self->cell, self->short_labels);
+  tailor_drop_down_shorten (self->cell);
 }
 
 void

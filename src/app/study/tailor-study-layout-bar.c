@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/widgets/tailor-style.h"
 #include "commands/study/tailor-study-file.h"
 #include "commands/study/tailor-study-layout.h"
 
@@ -123,13 +124,10 @@ add_chooser (TailorStudyLayoutBar *self, TailorRole role)
   const TailorSettingSpec *spec = &tailor_study_layout_settings.specs[role];
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", _ (spec->label), "xalign", 0.0, NULL);
-  g_autoptr (GtkListItemFactory) short_labels = gtk_builder_list_item_factory_new_from_resource (
-      NULL, TAILOR_RESOURCE_PATH "/tailor-short-label.ui");
   GtkDropDown *chooser = g_object_new (GTK_TYPE_DROP_DOWN, "model", self->choices, "tooltip-text",
                                        _ (spec->help), "hexpand", TRUE, NULL);
 
-  gtk_drop_down_set_list_factory (chooser, gtk_drop_down_get_factory (chooser));
-  gtk_drop_down_set_factory (chooser, short_labels);
+  tailor_drop_down_shorten (chooser);
   gtk_widget_add_css_class (label, "caption");
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), GTK_WIDGET (chooser));
   gtk_box_append (GTK_BOX (box), label);

@@ -148,7 +148,8 @@ prepare_study (TailorAnalysis *analysis, TailorRequest *request, GError **error)
 static const TailorAnalysisSpec study_analysis = {
   .name = "study",
   .job = "study",
-  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES | TAILOR_ANALYSIS_OUTLASTS_DATA,
+  .flags = TAILOR_ANALYSIS_CHOOSES_EXAMINEES | TAILOR_ANALYSIS_OUTLASTS_DATA
+           | TAILOR_ANALYSIS_FOLLOWS_IF_QUICK,
   .prepare = prepare_study,
 };
 
@@ -189,15 +190,6 @@ tailor_study_page_constructed (GObject *object)
 }
 
 static void
-tailor_study_page_dispose (GObject *object)
-{
-  adw_bin_set_child (ADW_BIN (object), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_STUDY_PAGE);
-
-  G_OBJECT_CLASS (tailor_study_page_parent_class)->dispose (object);
-}
-
-static void
 describe_page (TailorPageClass *klass)
 {
   klass->name = "study";
@@ -227,7 +219,6 @@ tailor_study_page_class_init (TailorStudyPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tailor_study_page_constructed;
-  G_OBJECT_CLASS (klass)->dispose = tailor_study_page_dispose;
   describe_page (TAILOR_PAGE_CLASS (klass));
   gtk_widget_class_install_action (widget_class, "study.preset", "s", preset_action);
 

@@ -5,6 +5,7 @@ app_sources += files(
   'tailor-matrix-view-marks.c',
   'tailor-matrix-view.c',
   'tailor-supermatrix-page-actions.c',
+  'tailor-supermatrix-page-state.c',
   'tailor-supermatrix-page.c',
 )
 templates += ['tailor-explanation-view', 'tailor-supermatrix-page']

@@ -36,20 +36,10 @@ link_cb (TailorExplanationView *self, const char *link)
 }
 
 static void
-tailor_explanation_view_dispose (GObject *object)
-{
-  adw_bin_set_child (ADW_BIN (object), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_EXPLANATION_VIEW);
-
-  G_OBJECT_CLASS (tailor_explanation_view_parent_class)->dispose (object);
-}
-
-static void
 tailor_explanation_view_class_init (TailorExplanationViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tailor_explanation_view_dispose;
   g_signal_new ("element-chosen", TAILOR_TYPE_EXPLANATION_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
 

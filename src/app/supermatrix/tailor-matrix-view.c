@@ -80,13 +80,6 @@ forget_pictures (TailorMatrixView *self)
   g_clear_pointer (&self->overview, tailor_matrix_picture_unref);
 }
 
-static gboolean
-themes_equal (const TailorTheme *a, const TailorTheme *b)
-{
-  return a->dark == b->dark && a->high_contrast == b->high_contrast && a->font_size == b->font_size
-         && g_str_equal (a->font, b->font);
-}
-
 const TailorMatrixLayout *
 tailor_matrix_view_get_layout (TailorMatrixView *self)
 {
@@ -100,7 +93,7 @@ tailor_matrix_view_get_layout (TailorMatrixView *self)
     return NULL;
 
   theme = tailor_widget_get_theme (widget);
-  if (self->text == NULL || !themes_equal (&theme, &self->layout.theme))
+  if (self->text == NULL || !tailor_theme_equal (&theme, &self->layout.theme))
     {
       g_clear_pointer (&self->text, tailor_text_free);
       self->text = tailor_text_new (&theme);

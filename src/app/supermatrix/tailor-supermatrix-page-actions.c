@@ -12,79 +12,10 @@
 
 #define ZOOM_STEP 2.0
 
-static GSimpleAction *
-get_action (TailorSupermatrixPage *self, const char *name)
-{
-  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name));
-}
-
-static TailorMatrixOptions
-get_chosen_options (TailorSupermatrixPage *self)
-{
-  GActionGroup *group = G_ACTION_GROUP (self->actions);
-  g_autoptr (GVariant) stage = g_action_group_get_action_state (group, "stage");
-  g_autoptr (GVariant) sort = g_action_group_get_action_state (group, "sort");
-  g_autoptr (GVariant) changes = g_action_group_get_action_state (group, "changes");
-
-  return (TailorMatrixOptions){ .stage = g_variant_get_int32 (stage),
-                                g_variant_get_int32 (sort),
-                                g_variant_get_boolean (changes) };
-}
-
-TailorMatrixOptions
-tailor_supermatrix_page_get_options (TailorSupermatrixPage *self)
-{
-  const TailorMatrixOptions chosen = get_chosen_options (self);
-
-  return self->step == TAILOR_NO_LESSON
-             ? chosen
-             : (TailorMatrixOptions){ .stage = chosen.stage, TAILOR_SORT_FILE };
-}
-
 static void
 option_cb (GSimpleAction *action, GVariant *state, gpointer user_data)
 {
-  g_simple_action_set_state (action, state);
-  tailor_supermatrix_page_update (user_data);
-}
-
-void
-tailor_supermatrix_page_set_stage (TailorSupermatrixPage *self, TailorStage stage)
-{
-  option_cb (get_action (self, "stage"), g_variant_new_int32 (stage), self);
-}
-
-void
-tailor_supermatrix_page_store_view (TailorPage *page, GVariantDict *view)
-{
-  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
-  const TailorMatrixOptions options = get_chosen_options (self);
-
-  g_variant_dict_insert (view, "stage", "u", options.stage);
-  g_variant_dict_insert (view, "sort", "u", options.sort);
-  g_variant_dict_insert (view, "changes", "b", options.changes);
-  g_variant_dict_insert (view, "lesson-step", "i", self->step);
-}
-
-void
-tailor_supermatrix_page_restore_view (TailorPage *page, GVariantDict *view)
-{
-  TailorSupermatrixPage *self = TAILOR_SUPERMATRIX_PAGE (page);
-  guint32 stage = TAILOR_STAGE_G;
-  guint32 sort = 0;
-  gboolean changes = TRUE;
-  int step = TAILOR_NO_LESSON;
-
-  g_variant_dict_lookup (view, "stage", "u", &stage);
-  g_variant_dict_lookup (view, "sort", "u", &sort);
-  g_variant_dict_lookup (view, "changes", "b", &changes);
-  g_variant_dict_lookup (view, "lesson-step", "i", &step);
-  tailor_supermatrix_page_set_step (self,
-                                    CLAMP (step, TAILOR_NO_LESSON, TAILOR_N_LESSON_STEPS - 1));
-  option_cb (get_action (self, "sort"), g_variant_new_int32 (MIN (sort, TAILOR_SORT_FILE)), self);
-  option_cb (get_action (self, "changes"), g_variant_new_boolean (changes), self);
-  if (self->step == TAILOR_NO_LESSON)
-    tailor_supermatrix_page_set_stage (self, MIN (stage, TAILOR_N_STAGES - 1));
+  tailor_supermatrix_page_set_option (user_data, g_action_get_name (G_ACTION (action)), state);
 }
 
 /* In the lesson, the text goes along to the first step of the stage. */
@@ -120,8 +51,8 @@ turn_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TailorSupermatrixPage *self = user_data;
 
-  tailor_supermatrix_page_set_step (self,
-                                    self->step + (action == get_action (self, "next") ? 1 : -1));
+  tailor_supermatrix_page_set_step (
+      self, self->step + (action == tailor_supermatrix_page_get_action (self, "next") ? 1 : -1));
 }
 
 static void
@@ -129,9 +60,10 @@ zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TailorSupermatrixPage *self = user_data;
 
-  tailor_matrix_view_zoom (self->view, action == get_action (self, "zoom-in")    ? ZOOM_STEP
-                                       : action == get_action (self, "zoom-out") ? 1 / ZOOM_STEP
-                                                                                 : 0);
+  tailor_matrix_view_zoom (
+      self->view, action == tailor_supermatrix_page_get_action (self, "zoom-in")    ? ZOOM_STEP
+                  : action == tailor_supermatrix_page_get_action (self, "zoom-out") ? 1 / ZOOM_STEP
+                                                                                    : 0);
 }
 
 static void
@@ -139,9 +71,9 @@ share_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   g_autoptr (TailorFigure) figure = tailor_supermatrix_page_dup_figure (user_data);
 
-  if (action == get_action (user_data, "copy"))
+  if (action == tailor_supermatrix_page_get_action (user_data, "copy"))
     tailor_copy_figure (user_data, figure);
-  else if (action == get_action (user_data, "export"))
+  else if (action == tailor_supermatrix_page_get_action (user_data, "export"))
     tailor_export_dialog_present (user_data, figure);
   else
     tailor_save_figure_numbers (user_data, figure);
@@ -234,36 +166,6 @@ end_search_cb (TailorSupermatrixPage *self)
   gtk_widget_grab_focus (GTK_WIDGET (self->view));
   gtk_widget_set_visible (GTK_WIDGET (self->search_entry), FALSE);
   gtk_editable_set_text (GTK_EDITABLE (self->search_entry), "");
-}
-
-void
-tailor_supermatrix_page_update_actions (TailorSupermatrixPage *self)
-{
-  const TailorMatrixLayout *layout = tailor_matrix_view_get_layout (self->view);
-  const gboolean is_zoomed = layout != NULL && !tailor_matrix_layout_is_whole (layout);
-  const gboolean in_lesson = self->step != TAILOR_NO_LESSON;
-  const gboolean has_matrix = self->matrix != NULL;
-  const struct
-  {
-    const char *name;
-    gboolean enabled;
-  } states[] = {
-    { "sort", !in_lesson },
-    { "changes", !in_lesson },
-    { "previous", self->step > 0 },
-    { "next", in_lesson && self->step < TAILOR_N_LESSON_STEPS - 1 },
-    { "zoom-out", is_zoomed },
-    { "zoom-reset", is_zoomed },
-    { "find", has_matrix },
-    { "copy", has_matrix },
-    { "export", has_matrix },
-    { "save-numbers", has_matrix },
-    { "save-matrix",
-      has_matrix && tailor_supermatrix_get_size (self->matrix) <= TAILOR_MATRIX_MAX_WRITTEN },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (states); i++)
-    g_simple_action_set_enabled (get_action (self, states[i].name), states[i].enabled);
 }
 
 static void

@@ -1,3 +1,6 @@
+/* tailor-supermatrix-page.c builds the page from its actions and its state. The actions use the
+ * state, and neither calls back. */
+
 #pragma once
 
 #include "app/model/tailor-refresher.h"
@@ -46,6 +49,8 @@ struct _TailorSupermatrixPage
   gboolean choosing;              /* The session's selection is being set from here. */
 };
 
+/* tailor-supermatrix-page-state.c */
+void tailor_supermatrix_page_follow_session (TailorSupermatrixPage *self);
 /* Has the matrix made anew, from the source, the round and the actions' states. */
 void tailor_supermatrix_page_update (TailorSupermatrixPage *self);
 /* Goes to @step of the lesson, or with TAILOR_NO_LESSON back to the run. */
@@ -55,11 +60,13 @@ void tailor_supermatrix_page_select (TailorSupermatrixPage *self, const TailorEl
 /* Returns: (transfer full) (nullable): what is on show. */
 TailorFigure *tailor_supermatrix_page_dup_figure (TailorPage *page);
 
-void tailor_supermatrix_page_add_actions (TailorSupermatrixPage *self);
-void tailor_supermatrix_page_update_actions (TailorSupermatrixPage *self);
-/* The stage, the sorting and the marking of changes, as the user chose them. */
+/* The stage, the sorting and the marking of changes are the states of actions. */
+GSimpleAction *tailor_supermatrix_page_get_action (TailorSupermatrixPage *self, const char *name);
 TailorMatrixOptions tailor_supermatrix_page_get_options (TailorSupermatrixPage *self);
+void
+tailor_supermatrix_page_set_option (TailorSupermatrixPage *self, const char *name, GVariant *state);
 void tailor_supermatrix_page_set_stage (TailorSupermatrixPage *self, TailorStage stage);
-/* Those choices and the step of the lesson, for a project. */
-void tailor_supermatrix_page_store_view (TailorPage *page, GVariantDict *view);
-void tailor_supermatrix_page_restore_view (TailorPage *page, GVariantDict *view);
+void tailor_supermatrix_page_update_actions (TailorSupermatrixPage *self);
+
+/* tailor-supermatrix-page-actions.c */
+void tailor_supermatrix_page_add_actions (TailorSupermatrixPage *self);

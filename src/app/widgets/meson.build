@@ -8,6 +8,7 @@ app_sources += files(
   'tailor-note-list.c',
   'tailor-offer-view.c',
   'tailor-result-view.c',
+  'tailor-row-list.c',
   'tailor-setting-row.c',
   'tailor-settings-form.c',
   'tailor-sharing.c',
@@ -23,5 +24,6 @@ templates += [
   'tailor-figure-view',
   'tailor-result-view',
   'tailor-setting-row',
+  'tailor-short-label',
   'tailor-table-view',
 ]

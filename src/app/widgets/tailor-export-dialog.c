@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define PREVIEW_PIXELS 1500 /* Along its longer side. */
+#define PREVIEW_SIDE 750 /* The longer one, on a screen that is not scaled. */
 /* The window keeps the choices of its last export under these keys. */
 #define LAST_SETTINGS "tailor-export-settings"
 #define LAST_FORMAT "tailor-export-format"
@@ -81,8 +81,9 @@ prepare_preview (gpointer self)
 {
   Export *export = export_new (self);
 
-  export->options.resolution =
-      PREVIEW_PIXELS * TAILOR_MM_PER_INCH / fmax (export->options.width, export->options.height);
+  export->options.resolution = PREVIEW_SIDE * gtk_widget_get_scale_factor (self)
+                               * TAILOR_MM_PER_INCH
+                               / fmax (export->options.width, export->options.height);
 
   return export;
 }

@@ -11,6 +11,7 @@ struct _TailorFigureArea
 
   TailorFigure *figure;
   TailorZoom zoom;
+  gboolean is_compact;
   TailorFigurePicture *picture; /* (nullable): what is on screen. */
   const TailorScene *scene;     /* (nullable): the picture's. */
   TailorRefresher *painter;

@@ -8,6 +8,7 @@
 #define MIN_WIDTH 220
 #define MIN_HEIGHT 130
 #define USUAL_HEIGHT 260
+#define COMPACT_HEIGHT 195
 #define MAX_SIDE 8192 /* In pixels: what any graphics card takes as one texture. */
 #define READOUT_GAP 14
 
@@ -17,7 +18,9 @@ struct _TailorFigurePicture
   TailorSceneOptions options;
   int scale;
   TailorScene *scene;
-  GdkTexture *texture; /* (nullable) */
+  /* Both (nullable). They share their pixels. */
+  cairo_surface_t *image;
+  GdkTexture *texture;
 };
 
 enum
@@ -38,6 +41,7 @@ picture_free (gpointer data)
 
   tailor_figure_unref (self->figure);
   g_clear_pointer (&self->scene, tailor_scene_free);
+  g_clear_pointer (&self->image, cairo_surface_destroy);
   g_clear_object (&self->texture);
   g_free (self);
 }
@@ -87,10 +91,9 @@ draw_in_thread (gpointer input, TailorContext *context, GError **error)
   picture->scene = tailor_scene_new (picture->figure, options);
   tailor_scene_draw (picture->scene, cr);
   cairo_destroy (cr);
+  picture->image = surface;
   if (cairo_surface_status (surface) == CAIRO_STATUS_SUCCESS)
-    picture->texture = tailor_texture_new_for_surface (surface);
-  else
-    cairo_surface_destroy (surface);
+    picture->texture = tailor_texture_new_for_surface (cairo_surface_reference (surface));
 
   return picture;
 }
@@ -133,6 +136,29 @@ prepare_picture (gpointer owner)
   return picture;
 }
 
+/* A graphics card keeps a texture. Without one, GTK 4.8 converts all its pixels in every frame,
+ * which takes many times as long as painting them. */
+static void
+append_picture (TailorFigureArea *self, GtkSnapshot *snapshot, const graphene_rect_t *bounds)
+{
+  GdkTexture *texture = self->picture->texture;
+  cairo_t *cr;
+
+  if (!GSK_IS_CAIRO_RENDERER (gtk_native_get_renderer (gtk_widget_get_native (GTK_WIDGET (self)))))
+    {
+      gtk_snapshot_append_texture (snapshot, texture, bounds);
+      return;
+    }
+
+  cr = gtk_snapshot_append_cairo (snapshot, bounds);
+  cairo_scale (cr, bounds->size.width / gdk_texture_get_width (texture),
+               bounds->size.height / gdk_texture_get_height (texture));
+  cairo_set_source_surface (cr, self->picture->image, 0, 0);
+  cairo_pattern_set_filter (cairo_get_source (cr), CAIRO_FILTER_BILINEAR);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+}
+
 static void
 tailor_figure_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -142,7 +168,7 @@ tailor_figure_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   tailor_refresher_request (self->painter);
   if (self->picture != NULL && self->picture->texture != NULL)
-    gtk_snapshot_append_texture (snapshot, self->picture->texture, &bounds);
+    append_picture (self, snapshot, &bounds);
   if (self->hit.layer != NULL)
     {
       cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &bounds);
@@ -169,9 +195,11 @@ tailor_figure_area_measure (GtkWidget *widget,
       USUAL_HEIGHT * (n_panels > 3 || (n_panels > 1 && aspect < 1.6) ? sqrt (n_panels) : 1);
 
   *minimum = orientation == GTK_ORIENTATION_HORIZONTAL ? MIN_WIDTH : MIN_HEIGHT;
+  if (self->is_compact)
+    usual = COMPACT_HEIGHT;
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     *natural = usual * aspect;
-  else if (for_size < 0)
+  else if (for_size < 0 || self->is_compact)
     *natural = usual;
   else
     /* A wide card grows flatter, so that it still fits on the screen. */
@@ -367,6 +395,13 @@ tailor_figure_area_set_figure (TailorFigureArea *self, const TailorFigure *figur
       || tailor_figure_get_n_panels (before) != tailor_figure_get_n_panels (figure))
     gtk_widget_queue_resize (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+tailor_figure_area_set_compact (TailorFigureArea *self, gboolean compact)
+{
+  self->is_compact = compact;
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 const TailorFigure *

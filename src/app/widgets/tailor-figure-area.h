@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE (TailorFigureArea, tailor_figure_area, TAILOR, FIGURE_AREA,
 
 /* Keeps a reference to @figure (nullable). */
 void tailor_figure_area_set_figure (TailorFigureArea *self, const TailorFigure *figure);
+/* As tailor_figure_view_set_compact(). */
+void tailor_figure_area_set_compact (TailorFigureArea *self, gboolean compact);
 /* Returns: (transfer none) (nullable) */
 const TailorFigure *tailor_figure_area_get_figure (TailorFigureArea *self);
 /* Returns: (transfer none) (nullable): what is on screen, if that is up to date. */

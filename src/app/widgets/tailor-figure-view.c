@@ -152,6 +152,12 @@ tailor_figure_view_set_figure (TailorFigureView *self, const TailorFigure *figur
   update_actions (self);
 }
 
+void
+tailor_figure_view_set_compact (TailorFigureView *self, gboolean compact)
+{
+  tailor_figure_area_set_compact (self->area, compact);
+}
+
 const TailorFigure *
 tailor_figure_view_get_figure (TailorFigureView *self)
 {

@@ -21,5 +21,7 @@ GtkWidget *tailor_figure_view_new (void);
  * an animation: a worker draws the latest figure while the one before stays on screen. The zoom is
  * kept as long as the figure's name is the same. */
 void tailor_figure_view_set_figure (TailorFigureView *self, const TailorFigure *figure);
+/* A compact figure is low enough for a drawer, at any width. */
+void tailor_figure_view_set_compact (TailorFigureView *self, gboolean compact);
 /* Returns: (transfer none) (nullable) */
 const TailorFigure *tailor_figure_view_get_figure (TailorFigureView *self);

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_IMAGE_HEIGHT 220
+/* GTK also measures a label at its least width, which is slow where that is one character. */
+#define LEAST_CHARACTERS 24
 
 typedef struct
 {
@@ -24,9 +26,10 @@ end_label (Setter *self)
 {
   if (*g_strchomp (self->markup->str) != '\0')
     {
-      GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label",
-                                       self->markup->str, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                       PANGO_WRAP_WORD_CHAR, "max-width-chars", 30, NULL);
+      GtkWidget *label =
+          g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label", self->markup->str, "xalign",
+                        0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
+                        LEAST_CHARACTERS, "max-width-chars", 30, NULL);
 
       g_signal_connect (label, "activate-link", G_CALLBACK (link_activated_cb), NULL);
       gtk_box_append (self->box, label);

@@ -29,10 +29,11 @@ struct _TailorResultView
 
   TailorResultParts parts;
   const char *const *names; /* (nullable) */
-  gboolean is_waiting;
-  TailorResult *waiting; /* (nullable): to be shown once it is on screen. */
-  GPtrArray *tables;     /* Those that the chooser offers. */
-  char *chosen;          /* (nullable): the name of the one that the user chose. */
+  gboolean is_compact;
+  TailorResult *result; /* (nullable) */
+  gboolean is_waiting;  /* It will show that once it is on screen. */
+  GPtrArray *tables;    /* Those that the chooser offers. */
+  char *chosen;         /* (nullable): the name of the one that the user chose. */
   gboolean updating;
   char *selected_table;
   gssize selected_row;
@@ -130,9 +131,9 @@ show_headlines (TailorResultView *self, const TailorResult *result)
 static void
 point_activated_cb (TailorFigureView *view, int tag, guint index, TailorResultView *self)
 {
-  g_autofree char *name = g_strdup (tailor_figure_get_name (tailor_figure_view_get_figure (view)));
+  g_autoptr (TailorFigure) figure = tailor_figure_ref (tailor_figure_view_get_figure (view));
 
-  g_signal_emit (self, signals[POINT_ACTIVATED], 0, name, tag, index);
+  g_signal_emit (self, signals[POINT_ACTIVATED], 0, figure, tag, index);
 }
 
 static GtkWidget *
@@ -140,6 +141,7 @@ make_figure (TailorResultView *self)
 {
   GtkWidget *view = tailor_figure_view_new ();
 
+  tailor_figure_view_set_compact (TAILOR_FIGURE_VIEW (view), self->is_compact);
   g_signal_connect (view, "point-activated", G_CALLBACK (point_activated_cb), self);
 
   return view;
@@ -287,14 +289,13 @@ tailor_result_view_map (GtkWidget *widget)
   GTK_WIDGET_CLASS (tailor_result_view_parent_class)->map (widget);
 
   if (self->is_waiting)
-    tailor_result_view_set_result (self, self->waiting);
+    tailor_result_view_set_result (self, self->result);
 }
 
 static void
 tailor_result_view_dispose (GObject *object)
 {
   TAILOR_RESULT_VIEW (object)->updating = TRUE;
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_RESULT_VIEW);
 
   G_OBJECT_CLASS (tailor_result_view_parent_class)->dispose (object);
 }
@@ -304,7 +305,7 @@ tailor_result_view_finalize (GObject *object)
 {
   TailorResultView *self = TAILOR_RESULT_VIEW (object);
 
-  g_clear_pointer (&self->waiting, tailor_result_unref);
+  g_clear_pointer (&self->result, tailor_result_unref);
   g_ptr_array_unref (self->tables);
   g_free (self->chosen);
   g_free (self->selected_table);
@@ -330,7 +331,7 @@ tailor_result_view_class_init (TailorResultViewClass *klass)
   widget_class->map = tailor_result_view_map;
   signals[POINT_ACTIVATED] =
       g_signal_new ("point-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                    NULL, G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_INT, G_TYPE_UINT);
+                    NULL, G_TYPE_NONE, 3, G_TYPE_POINTER, G_TYPE_INT, G_TYPE_UINT);
   signals[ROW_SELECTED] = add_row_signal ("row-selected");
   signals[ROW_ACTIVATED] = add_row_signal ("row-activated");
 
@@ -387,27 +388,33 @@ tailor_result_view_choose (TailorResultView *self, const char *const *names)
   self->names = names;
 }
 
+void
+tailor_result_view_make_compact (TailorResultView *self)
+{
+  self->is_compact = TRUE;
+}
+
 /* Out of sight it only takes note, or opening a project would rebuild every page at once. */
 void
 tailor_result_view_set_result (TailorResultView *self, const TailorResult *result)
 {
-  g_autoptr (TailorResult) passed_over = NULL;
+  G_GNUC_UNUSED g_autoptr (TailorResult) before = self->result; /* It may be @result. */
 
-  g_return_if_fail (TAILOR_IS_RESULT_VIEW (self));
-
-  passed_over = g_steal_pointer (&self->waiting);
+  self->result = result != NULL ? tailor_result_ref (result) : NULL;
   self->is_waiting = !gtk_widget_get_mapped (GTK_WIDGET (self));
   if (!self->is_waiting)
     show_result (self, result);
-  else if (result != NULL)
-    self->waiting = tailor_result_ref (result);
 }
 
 void
 tailor_result_view_highlight (TailorResultView *self, const char *label)
 {
+  if (g_strcmp0 (label, self->highlighted) == 0)
+    return;
+
   g_free (self->highlighted);
   self->highlighted = g_strdup (label);
+  tailor_result_view_set_result (self, self->result);
 }
 
 void

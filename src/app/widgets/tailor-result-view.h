@@ -3,7 +3,7 @@
  * other widgets between them.
  *
  * Signals:
- *   "point-activated" (const char *figure, int tag, guint index)
+ *   "point-activated" (const TailorFigure *figure, int tag, guint index)
  *   "row-selected" (const char *table, guint row)
  *   "row-activated" (const char *table, guint row) */
 
@@ -34,9 +34,12 @@ void tailor_result_view_set_parts (TailorResultView *self, TailorResultParts par
  * all. */
 void tailor_result_view_choose (TailorResultView *self, const char *const *names);
 
+/* Has its figures low enough for a drawer. Call it before the first result. */
+void tailor_result_view_make_compact (TailorResultView *self);
+
 /* Shows @result (nullable) in place, so that partial results do not flicker. */
 void tailor_result_view_set_result (TailorResultView *self, const TailorResult *result);
-/* From the next result on, marks the path or point with this @label (nullable) in its figures. */
+/* Marks the path or point with this @label (nullable) in its figures. */
 void tailor_result_view_highlight (TailorResultView *self, const char *label);
 /* Selects @row of the table named @table whenever that is shown; -1 selects none. */
 void tailor_result_view_select_row (TailorResultView *self, const char *table, gssize row);

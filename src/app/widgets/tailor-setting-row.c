@@ -168,24 +168,9 @@ chosen_cb (TailorSettingRow *self)
 }
 
 static void
-setup_choice_cb (GtkListItemFactory *factory, GtkListItem *item)
-{
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-
-  gtk_expression_bind (
-      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT,
-                                   gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item"),
-                                   "string"),
-      label, "label", item);
-  gtk_list_item_set_child (item, label);
-}
-
-static void
 build_drop_down (TailorSettingRow *self)
 {
   GtkStringList *labels = gtk_string_list_new (NULL);
-  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
   GtkDropDown *drop_down;
 
   if (count_unset_entries (self) > 0)
@@ -193,11 +178,8 @@ build_drop_down (TailorSettingRow *self)
   for (const TailorChoice *choice = self->spec->choices; choice->name != NULL; choice++)
     gtk_string_list_append (labels, _ (choice->label));
 
-  /* The list shows whole labels; the button shortens them, so as not to widen the sidebar. */
   drop_down = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (labels), NULL));
-  gtk_drop_down_set_list_factory (drop_down, gtk_drop_down_get_factory (drop_down));
-  g_signal_connect (factory, "setup", G_CALLBACK (setup_choice_cb), NULL);
-  gtk_drop_down_set_factory (drop_down, factory);
+  tailor_drop_down_shorten (drop_down);
 
   place_control (self, GTK_WIDGET (drop_down), FALSE);
   /* The focus goes to the button inside, which GTK 4.8 leaves without a name. */
@@ -412,7 +394,6 @@ tailor_setting_row_dispose (GObject *object)
   TailorSettingRow *self = TAILOR_SETTING_ROW (object);
 
   g_clear_handle_id (&self->error_timer, g_source_remove);
-  gtk_widget_dispose_template (GTK_WIDGET (self), TAILOR_TYPE_SETTING_ROW);
   g_clear_pointer (&self->shown, g_free);
   g_clear_error (&self->error);
 

@@ -33,6 +33,16 @@ tailor_widget_follow_style (GtkWidget *widget)
 }
 
 void
+tailor_drop_down_shorten (GtkDropDown *drop_down)
+{
+  g_autoptr (GtkListItemFactory) short_labels = gtk_builder_list_item_factory_new_from_resource (
+      NULL, TAILOR_RESOURCE_PATH "/tailor-short-label.ui");
+
+  gtk_drop_down_set_list_factory (drop_down, gtk_drop_down_get_factory (drop_down));
+  gtk_drop_down_set_factory (drop_down, short_labels);
+}
+
+void
 tailor_widget_set_css_class (GtkWidget *widget, const char *name, gboolean wanted)
 {
   if (wanted)

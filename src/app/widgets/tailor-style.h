@@ -1,4 +1,4 @@
-/* The desktop's style, for what is drawn with cairo. */
+/* The desktop's style, for what is drawn with cairo, and small matters of a widget's looks. */
 
 #pragma once
 
@@ -10,5 +10,8 @@
 TailorTheme tailor_widget_get_theme (GtkWidget *widget);
 /* Has @widget drawn anew whenever the style changes. */
 void tailor_widget_follow_style (GtkWidget *widget);
+/* Has the button of @drop_down shorten its label, so as not to widen the page. Its list shows whole
+ * labels. */
+void tailor_drop_down_shorten (GtkDropDown *drop_down);
 /* Adds or removes the style class @name. */
 void tailor_widget_set_css_class (GtkWidget *widget, const char *name, gboolean wanted);

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "app/widgets/tailor-row-wheel.h"
 #include "app/widgets/tailor-table-order.h"
 
 #define USUAL_ROWS 12
 #define LEAST_ROWS 3
-#define ROWS_PER_NOTCH 3
 #define FOOT 6 /* Room for the scrollbar that runs across. */
 
 struct _TailorTableGrid
@@ -241,23 +241,16 @@ tailor_table_grid_size_allocate (GtkWidget *widget, int width, int height, int b
   fit_rows (self, height - header_height - FOOT);
 }
 
-/* At either end the wheel is left to the page. */
 static gboolean
 scroll_cb (TailorTableGrid *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
   const GdkModifierType state =
       gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll));
-  const double before = gtk_adjustment_get_value (self->adjustment);
-  const double rows = gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_SURFACE
-                          ? 2 * dy / MAX (get_row_height (self), 1)
-                          : dy * ROWS_PER_NOTCH;
 
   if (fabs (dx) > fabs (dy) || (state & GDK_SHIFT_MASK))
     return GDK_EVENT_PROPAGATE;
 
-  gtk_adjustment_set_value (self->adjustment, before + rows);
-
-  return gtk_adjustment_get_value (self->adjustment) != before;
+  return tailor_row_wheel_turn (self->adjustment, scroll, dy, get_row_height (self));
 }
 
 static void

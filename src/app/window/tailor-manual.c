@@ -9,6 +9,7 @@ G_DECLARE_FINAL_TYPE (TailorManual, tailor_manual, TAILOR, MANUAL, AdwWindow)
 #define SHORT_CELL 16
 /* One of more than this many widens its column. */
 #define LONG_CELL 45
+#define BYTES_PER_FRAME 700
 
 struct _TailorManual
 {
@@ -19,6 +20,12 @@ struct _TailorManual
   AdwClamp *clamp;
 
   GPtrArray *history; /* Of addresses; the last is on show. */
+
+  /* The page that is being built. */
+  const char *rest; /* Of its text. */
+  int n_table_lines;
+  char *anchor;       /* (nullable): of the heading to scroll to. */
+  GtkWidget *heading; /* (nullable): that heading, until it is at the top. */
 };
 
 G_DEFINE_FINAL_TYPE (TailorManual, tailor_manual, ADW_TYPE_WINDOW)
@@ -53,22 +60,13 @@ new_cell (const char *markdown, gboolean is_header)
   return cell;
 }
 
-/* CommonMark has no tables. Their second line only underlines the first. */
-static GtkWidget *
-new_table (const char *markdown)
+static void
+add_table_row (GtkGrid *table, const char *line, int row)
 {
-  g_auto (GStrv) lines = g_strsplit (markdown, "\n", -1);
-  GtkGrid *grid = GTK_GRID (gtk_grid_new ());
+  g_auto (GStrv) cells = g_regex_split_simple ("(?<!\\\\)\\|", line, 0, 0);
 
-  for (int row = 0; lines[row] != NULL; row++)
-    {
-      g_auto (GStrv) cells = g_regex_split_simple ("(?<!\\\\)\\|", lines[row], 0, 0);
-
-      for (int column = 1; row != 1 && column + 1 < (int) g_strv_length (cells); column++)
-        gtk_grid_attach (grid, new_cell (g_strstrip (cells[column]), row == 0), column, row, 1, 1);
-    }
-
-  return GTK_WIDGET (grid);
+  for (int column = 1; column + 1 < (int) g_strv_length (cells); column++)
+    gtk_grid_attach (table, new_cell (g_strstrip (cells[column]), row == 0), column, row, 1, 1);
 }
 
 /* Returns: (transfer full): what a link calls this @heading. */
@@ -84,50 +82,101 @@ dup_anchor (const char *heading)
   return g_string_free (anchor, FALSE);
 }
 
-/* Scrolls once @heading has its place. */
-static gboolean
-scroll_cb (GtkWidget *heading, GdkFrameClock *clock, gpointer user_data)
+static void
+add_block (TailorManual *self, GtkBox *page, const char *block)
 {
-  const TailorManual *self = user_data;
-  graphene_rect_t bounds;
+  const gsize level = strspn (block, "#");
+  g_autofree char *anchor = level > 0 ? dup_anchor (block) : NULL;
+  GtkWidget *widget = new_text (block);
 
-  if (gtk_widget_get_height (heading) == 0
-      || !gtk_widget_compute_bounds (heading, GTK_WIDGET (self->clamp), &bounds))
-    return G_SOURCE_CONTINUE;
-  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), bounds.origin.y);
-
-  return G_SOURCE_REMOVE;
+  if (level > 0)
+    gtk_widget_add_css_class (widget, level == 1 ? "title-1" : level == 2 ? "title-3" : "heading");
+  if (g_str_has_prefix (block, "    "))
+    gtk_widget_add_css_class (widget, "code");
+  if (anchor != NULL && g_strcmp0 (anchor, self->anchor) == 0)
+    self->heading = widget;
+  gtk_box_append (page, widget);
 }
 
+/* Adds the next block of the page, or the next line of a table, which CommonMark does not have.
+ * Returns the length of its text. */
+static gsize
+add_piece (TailorManual *self, GtkBox *page)
+{
+  const gboolean is_of_table = *self->rest == '|';
+  const char *end = strstr (self->rest, is_of_table ? "\n" : "\n\n");
+  const gsize length = end != NULL ? (gsize) (end - self->rest) : strlen (self->rest);
+  g_autofree char *piece = g_strndup (self->rest, length);
+
+  if (is_of_table && self->n_table_lines == 0)
+    gtk_box_append (page, gtk_grid_new ());
+
+  /* A table's second line only underlines the first. The pictures are of the window, which the
+   * reader has at hand. */
+  if (is_of_table && self->n_table_lines != 1)
+    add_table_row (GTK_GRID (gtk_widget_get_last_child (GTK_WIDGET (page))), piece,
+                   self->n_table_lines);
+  else if (!is_of_table && !g_str_has_prefix (piece, "!["))
+    add_block (self, page, piece);
+
+  self->rest += length;
+  self->n_table_lines =
+      is_of_table && g_str_has_prefix (self->rest, "\n|") ? self->n_table_lines + 1 : 0;
+  self->rest += strspn (self->rest, "\n");
+
+  return length;
+}
+
+/* Returns whether the heading that was asked for is at the top, or there is none. */
+static gboolean
+scroll_to_heading (TailorManual *self)
+{
+  GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment (self->scroller);
+  graphene_rect_t bounds;
+
+  if (self->heading == NULL)
+    return TRUE;
+  if (gtk_widget_get_height (self->heading) == 0
+      || !gtk_widget_compute_bounds (self->heading, GTK_WIDGET (self->clamp), &bounds))
+    return FALSE;
+
+  gtk_adjustment_set_value (scroll, bounds.origin.y);
+
+  return gtk_adjustment_get_value (scroll) == bounds.origin.y;
+}
+
+/* A page grows by some text in each frame, since laying out a long one takes a third of a second.
+ */
+static gboolean
+grow_cb (GtkWidget *page, GdkFrameClock *clock, gpointer user_data)
+{
+  TailorManual *self = user_data;
+
+  if (scroll_to_heading (self))
+    self->heading = NULL;
+  if (*self->rest == '\0')
+    return G_SOURCE_REMOVE;
+
+  for (gsize n_bytes = 0; n_bytes < BYTES_PER_FRAME && *self->rest != '\0';)
+    n_bytes += add_piece (self, GTK_BOX (page));
+
+  return G_SOURCE_CONTINUE;
+}
+
+/* @markdown is static, and @anchor (nullable). */
 static void
 show_page (TailorManual *self, const char *markdown, const char *anchor)
 {
-  g_auto (GStrv) blocks = g_strsplit (markdown, "\n\n", -1);
-  GtkBox *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12,
-                               "css-classes", (const char *[]){ "manual", NULL }, NULL);
+  GtkWidget *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                  12, "css-classes", (const char *[]){ "manual", NULL }, NULL);
 
-  for (char **block = blocks; *block != NULL; block++)
-    {
-      const gsize level = strspn (*block, "#");
-      g_autofree char *own_anchor = level > 0 ? dup_anchor (*block) : NULL;
-      GtkWidget *widget;
-
-      /* The pictures are of the window, which the reader has at hand. */
-      if (g_str_has_prefix (*block, "!["))
-        continue;
-
-      widget = **block == '|' ? new_table (*block) : new_text (*block);
-      if (level > 0)
-        gtk_widget_add_css_class (widget, level == 1   ? "title-1"
-                                          : level == 2 ? "title-3"
-                                                       : "heading");
-      if (g_str_has_prefix (*block, "    "))
-        gtk_widget_add_css_class (widget, "code");
-      if (anchor != NULL && g_strcmp0 (anchor, own_anchor) == 0)
-        gtk_widget_add_tick_callback (widget, scroll_cb, self, NULL);
-      gtk_box_append (page, widget);
-    }
-  adw_clamp_set_child (self->clamp, GTK_WIDGET (page));
+  g_free (self->anchor);
+  self->anchor = g_strdup (anchor);
+  self->rest = markdown;
+  self->n_table_lines = 0;
+  self->heading = NULL;
+  gtk_widget_add_tick_callback (page, grow_cb, self, NULL);
+  adw_clamp_set_child (self->clamp, page);
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
 
@@ -176,7 +225,7 @@ static void
 tailor_manual_dispose (GObject *object)
 {
   g_clear_pointer (&TAILOR_MANUAL (object)->history, g_ptr_array_unref);
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_MANUAL);
+  g_clear_pointer (&TAILOR_MANUAL (object)->anchor, g_free);
 
   G_OBJECT_CLASS (tailor_manual_parent_class)->dispose (object);
 }

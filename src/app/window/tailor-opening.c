@@ -38,13 +38,91 @@ tailor_open_as_data (GtkWidget *parent, TailorDocument *document, GFile *file)
                             imported_cb, g_object_ref (document));
 }
 
+/* A file whose kind is to be found. It owns every member. */
+typedef struct
+{
+  GFile *file;
+  GPtrArray *specs; /* Of the session's analyses. */
+} Glance;
+
+typedef struct
+{
+  gboolean is_project;
+  const TailorAnalysisSpec *taker; /* (nullable) */
+} FileKind;
+
+/* What waits for that. It owns every member. */
+typedef struct
+{
+  GtkWidget *parent;
+  TailorDocument *document;
+  GFile *file;
+} Opening;
+
+static void
+glance_free (gpointer data)
+{
+  Glance *glance = data;
+
+  g_object_unref (glance->file);
+  g_ptr_array_unref (glance->specs);
+  g_free (glance);
+}
+
+static gpointer
+find_kind (gpointer input, TailorContext *context, GError **error)
+{
+  const Glance *glance = input;
+  FileKind kind = { tailor_project_is_file (glance->file) };
+  const guint n_candidates =
+      !kind.is_project && g_file_is_native (glance->file) ? glance->specs->len : 0;
+
+  for (guint i = 0; i < n_candidates && kind.taker == NULL; i++)
+    {
+      const TailorAnalysisSpec *spec = glance->specs->pdata[i];
+
+      if (spec->takes_file != NULL && spec->takes_file (glance->file))
+        kind.taker = spec;
+    }
+
+  return tailor_context_check (context, error) ? g_memdup2 (&kind, sizeof kind) : NULL;
+}
+
+static void
+kind_found_cb (GObject *reader, GAsyncResult *result, gpointer user_data)
+{
+  g_autofree Opening *opening = user_data;
+  g_autoptr (GtkWidget) parent = opening->parent;
+  g_autoptr (TailorDocument) document = opening->document;
+  g_autoptr (GFile) file = opening->file;
+  g_autofree FileKind *kind = tailor_worker_run_finish (TAILOR_WORKER (reader), result, NULL);
+
+  if (kind == NULL)
+    return;
+
+  if (kind->is_project)
+    tailor_document_open_project (document, file);
+  else if (kind->taker == NULL)
+    tailor_open_as_data (parent, document, file);
+  else
+    tailor_document_hand_over_file (
+        document, tailor_session_add_analysis (tailor_document_get_session (document), kind->taker),
+        file);
+}
+
 void
 tailor_open_file (GtkWidget *parent, TailorDocument *document, GFile *file)
 {
-  if (tailor_project_is_file (file))
-    tailor_document_open_project (document, file);
-  else if (!tailor_document_hand_over_file (document, file))
-    tailor_open_as_data (parent, document, file);
+  static const TailorWork work = { find_kind, glance_free, g_free };
+  const GPtrArray *analyses = tailor_session_get_analyses (tailor_document_get_session (document));
+  const Glance glance = { g_object_ref (file), g_ptr_array_new () };
+  const Opening opening = { g_object_ref (parent), g_object_ref (document), g_object_ref (file) };
+
+  for (guint i = 0; i < analyses->len; i++)
+    g_ptr_array_add (glance.specs, (gpointer) tailor_analysis_get_spec (analyses->pdata[i]));
+  tailor_worker_run_async (tailor_document_get_reader (document), &work,
+                           g_memdup2 (&glance, sizeof glance), kind_found_cb,
+                           g_memdup2 (&opening, sizeof opening));
 }
 
 static void

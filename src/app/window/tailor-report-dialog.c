@@ -150,7 +150,6 @@ static void
 tailor_report_dialog_dispose (GObject *object)
 {
   g_clear_pointer (&TAILOR_REPORT_DIALOG (object)->offered, g_array_unref);
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_REPORT_DIALOG);
 
   G_OBJECT_CLASS (tailor_report_dialog_parent_class)->dispose (object);
 }

@@ -69,19 +69,10 @@ tailor_start_page_map (GtkWidget *widget)
 }
 
 static void
-tailor_start_page_dispose (GObject *object)
-{
-  gtk_widget_dispose_template (GTK_WIDGET (object), TAILOR_TYPE_START_PAGE);
-
-  G_OBJECT_CLASS (tailor_start_page_parent_class)->dispose (object);
-}
-
-static void
 tailor_start_page_class_init (TailorStartPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tailor_start_page_dispose;
   widget_class->map = tailor_start_page_map;
 
   gtk_widget_class_set_template_from_resource (widget_class,

@@ -20,6 +20,21 @@ tailor_window_get_watched_worker (TailorWindow *self)
   return tailor_analysis_get_worker (tailor_page_get_analysis (page));
 }
 
+/* Returns: (transfer none) (nullable) */
+static const char *
+get_status (TailorWindow *self, TailorPage *page)
+{
+  TailorWorker *worker = tailor_window_get_watched_worker (self);
+
+  if (tailor_document_is_saving (self->document))
+    return _ ("Saving…");
+  if (page != NULL && !tailor_worker_is_busy (worker)
+      && tailor_analysis_is_held_back (tailor_page_get_analysis (page)))
+    return _ ("Press Run to apply the new settings.");
+
+  return tailor_worker_get_message (worker);
+}
+
 static void
 update_progress (TailorWindow *self)
 {
@@ -28,9 +43,7 @@ update_progress (TailorWindow *self)
   const gboolean busy = tailor_worker_is_busy (worker);
   const gboolean needs_run =
       page != NULL && tailor_analysis_waits_for_run (tailor_page_get_analysis (page));
-  const char *message = tailor_document_is_saving (self->document)
-                            ? _ ("Saving…")
-                            : tailor_worker_get_message (worker);
+  const char *message = get_status (self, page);
 
   gtk_stack_set_visible_child_name (self->run_stack, busy ? "stop" : "run");
   gtk_widget_set_visible (GTK_WIDGET (self->run_stack), busy || needs_run);

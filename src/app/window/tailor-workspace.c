@@ -97,7 +97,7 @@ update_drawer (TailorWorkspace *self)
   TailorAnalysis *analysis = tailor_page_get_analysis (self->page);
   const TailorRequest *origin = tailor_analysis_get_origin (analysis);
   const TailorDataset *dataset = tailor_session_get_dataset (tailor_page_get_session (self->page));
-  const gboolean is_on_data = TAILOR_PAGE_GET_CLASS (self->page)->group == TAILOR_PAGE_GROUP_DATA;
+  const gboolean is_on_data = TAILOR_PAGE_GET_CLASS (self->page)->is_about_answers;
 
   tailor_item_drawer_suit_page (
       TAILOR_ITEM_DRAWER (self->drawer),
@@ -113,7 +113,7 @@ outcome_changed_cb (TailorWorkspace *self, TailorPage *page)
   const gboolean has_outcome =
       tailor_analysis_get_result (analysis) != NULL || tailor_analysis_get_error (analysis) != NULL;
 
-  if (page == self->page && TAILOR_PAGE_GET_CLASS (page)->group != TAILOR_PAGE_GROUP_DATA)
+  if (page == self->page && !TAILOR_PAGE_GET_CLASS (page)->is_about_answers)
     update_drawer (self);
   set_has_news (self, page,
                 has_outcome && analysis != tailor_page_get_analysis (self->page)

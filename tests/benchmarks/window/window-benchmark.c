@@ -215,7 +215,8 @@ measure_everything (TailorWindow *window, const char *path, gboolean frames_coun
 {
   open_file (window, path);
   for (guint i = 0; i < tailor_test_pages (window)->len; i++)
-    if (TAILOR_PAGE_GET_CLASS (tailor_test_pages (window)->pdata[i])->group != TAILOR_PAGE_GROUP_LIVE
+    if (TAILOR_PAGE_GET_CLASS (tailor_test_pages (window)->pdata[i])->group
+            != TAILOR_PAGE_GROUP_LIVE
         && is_wanted (get_page_name (window, i)))
       measure_page (window, get_page_name (window, i), frames_count);
   if (only_page != NULL)
@@ -303,8 +304,8 @@ measure_help (TailorWindow *window)
   gtk_widget_activate_action (GTK_WIDGET (manual), "markdown.follow", "s", "validation.md");
   tailor_test_pause (2000);
   meter_report ("the longest page", "", FALSE);
-  scroll =
-      gtk_scrolled_window_get_vadjustment (tailor_test_find (manual, GTK_TYPE_SCROLLED_WINDOW, NULL));
+  scroll = gtk_scrolled_window_get_vadjustment (
+      tailor_test_find (manual, GTK_TYPE_SCROLLED_WINDOW, NULL));
   for (int i = 1; i <= N_SCRUBS; i++)
     {
       gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * i / N_SCRUBS);
@@ -380,8 +381,7 @@ measure_stop (TailorWindow *window, const char *what, const char *page, const ch
 static void
 measure_stops (TailorWindow *window)
 {
-  g_autofree char *path =
-      write_simulated ("model=3pl persons=100000 items=100");
+  g_autofree char *path = write_simulated ("model=3pl persons=100000 items=100");
 
   meter_begin ("Stop, with 100 items");
   open_file (window, path);
@@ -438,9 +438,14 @@ main (int argc, char **argv)
     const char *name;
     void (*measure) (TailorWindow *window);
   } parts[] = {
-    { "usual", measure_usual }, { "sizes", measure_sizes },   { "large-file", measure_large_file },
-    { "stop", measure_stops },  { "memory", measure_memory }, { "many-items", measure_many_items }, { "help", measure_help },
-{ "sitting", measure_sitting },
+    { "usual", measure_usual },
+    { "sizes", measure_sizes },
+    { "large-file", measure_large_file },
+    { "stop", measure_stops },
+    { "memory", measure_memory },
+    { "many-items", measure_many_items },
+    { "help", measure_help },
+    { "sitting", measure_sitting },
   };
   TailorWindow *window;
 

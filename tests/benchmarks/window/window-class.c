@@ -27,9 +27,9 @@ answer_once (Class *self, GRand *random)
       if (tailor_test_client_is_done (client))
         continue;
 
-      body =
-          g_strdup_printf ("{\"item\":\"%s\",\"choice\":%d}", tailor_test_client_get (client, "item"),
-                           tailor_test_client_find_choice (client, is_right ? "right" : "wrong 1"));
+      body = g_strdup_printf (
+          "{\"item\":\"%s\",\"choice\":%d}", tailor_test_client_get (client, "item"),
+          tailor_test_client_find_choice (client, is_right ? "right" : "wrong 1"));
       tailor_test_client_send (client, "POST /api/answer", body);
       g_ptr_array_add (waiting, client);
     }

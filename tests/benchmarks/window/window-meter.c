@@ -206,8 +206,9 @@ meter_stop (TailorWindow *window)
 gboolean
 meter_finish (void)
 {
-  g_print ("\n%u missed the limits on the clock, and %u in CPU time: stall %d, frame %d, Stop %d.\n",
-           meter.n_missed, meter.n_missed_in_cpu, STALL_LIMIT_MS, FRAME_LIMIT_MS, STOP_LIMIT_MS);
+  g_print (
+      "\n%u missed the limits on the clock, and %u in CPU time: stall %d, frame %d, Stop %d.\n",
+      meter.n_missed, meter.n_missed_in_cpu, STALL_LIMIT_MS, FRAME_LIMIT_MS, STOP_LIMIT_MS);
 
   return meter.n_missed == 0;
 }
