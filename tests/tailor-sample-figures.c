@@ -177,3 +177,16 @@ tailor_sample_render (const TailorFigure *figure, const TailorSceneOptions *opti
 
   return image;
 }
+
+gboolean
+tailor_sample_export (const TailorFigure *figure,
+                      GFile *file,
+                      const TailorExportOptions *options,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  TailorFormat format;
+
+  return tailor_export_check_file (file, &format, error)
+         && tailor_figure_export_as (figure, file, format, options, cancellable, error);
+}

@@ -229,16 +229,3 @@ tailor_figure_export_as (const TailorFigure *figure,
 
   return tailor_file_write (file, write_cb, &export, cancellable, error);
 }
-
-gboolean
-tailor_figure_export (const TailorFigure *figure,
-                      GFile *file,
-                      const TailorExportOptions *options,
-                      GCancellable *cancellable,
-                      GError **error)
-{
-  TailorFormat format;
-
-  return tailor_export_check_file (file, &format, error)
-         && tailor_figure_export_as (figure, file, format, options, cancellable, error);
-}

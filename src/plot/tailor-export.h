@@ -60,9 +60,3 @@ gboolean tailor_figure_export_as (const TailorFigure *figure,
                                   const TailorExportOptions *options,
                                   GCancellable *cancellable,
                                   GError **error);
-/* The same in the format that the suffix of @file names. */
-gboolean tailor_figure_export (const TailorFigure *figure,
-                               GFile *file,
-                               const TailorExportOptions *options,
-                               GCancellable *cancellable,
-                               GError **error);

@@ -3,6 +3,7 @@
 #include <gdk/x11/gdkx.h>
 
 #include "app/tailor-application.h"
+#include "app/widgets/tailor-pacer.h"
 #include "io/tailor-writers.h"
 
 void
@@ -73,10 +74,10 @@ tailor_test_window_wait (TailorWindow *window)
 {
   do
     {
-      tailor_test_wait_until (!tailor_test_is_busy (window));
+      tailor_test_wait_until (!tailor_test_is_busy (window) && !tailor_pacer_is_busy ());
       wait_for_frame (window);
     }
-  while (tailor_test_is_busy (window));
+  while (tailor_test_is_busy (window) || tailor_pacer_is_busy ());
 }
 
 TailorSession *

@@ -159,6 +159,7 @@ test_page (void)
   g_assert_nonnull (strstr (tailor_page_get_result (page)->command, "--exclude-items I2,I3"));
 
   click (window, "Restore");
+  tailor_test_window_wait (window);
   g_assert_cmpstr (tailor_labels_get (get_answers (window)->item_labels, 1), ==, "I2");
 
   gtk_toggle_button_set_active (tailor_test_find (page, GTK_TYPE_TOGGLE_BUTTON, "calibration"),

@@ -34,6 +34,7 @@ test_round_trip (void)
   saved = tailor_result_ref (tailor_test_window_run (window, "run", "criterion=1.5"));
   tailor_test_window_set (window, "compare", "seed=77");
   tailor_test_window_set (window, "run", "criterion=2");
+  tailor_window_show_page (window, "overview"); /* Before the run follows. */
   tailor_playback_seek (tailor_test_playback (window), 2);
   tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 3);
   save (window, path);

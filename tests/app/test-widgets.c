@@ -3,6 +3,7 @@
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-figure-area.h"
 #include "app/widgets/tailor-figure-view.h"
+#include "app/widgets/tailor-pacer.h"
 #include "app/widgets/tailor-result-view.h"
 #include "app/widgets/tailor-table-view.h"
 #include "tailor-app-testing.h"
@@ -263,6 +264,7 @@ test_result_in_place (void)
   TailorFigureArea *area;
 
   tailor_result_view_set_result (view, first);
+  tailor_test_wait_until (!tailor_pacer_is_busy ());
   area = wait_for_picture (view);
   g_assert_nonnull (tailor_test_find (view, GTK_TYPE_LABEL, "<b>&"));
   gtk_drop_down_set_selected (tailor_test_find (view, GTK_TYPE_DROP_DOWN, NULL), 1);

@@ -106,10 +106,15 @@ test_errors_leave_results (void)
   g_assert_null (strstr (tailor_test_window_get_error (window), "missing"));
 
   tailor_test_window_set (window, "run", "persons=11 items=10");
+  tailor_test_window_wait (window);
+  result = tailor_test_result (window, "run");
+  g_assert_nonnull (strstr (result->command, "--persons 11"));
   gtk_editable_set_text (
       tailor_test_find (tailor_test_find (window, GTK_TYPE_WIDGET, "items"), GTK_TYPE_ENTRY, NULL),
       "many");
-  g_assert_true (tailor_test_window_run (window, "run", "") == result);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
+  tailor_test_window_wait (window);
+  g_assert_true (tailor_test_result (window, "run") == result);
 
   tailor_test_window_close (window);
 }

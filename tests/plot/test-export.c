@@ -21,7 +21,7 @@ export_as (const TailorFigure *figure, const char *name, const TailorExportOptio
   g_autoptr (GFile) file = g_file_new_for_path (name);
   g_autoptr (GError) error = NULL;
 
-  tailor_figure_export (figure, file, options, NULL, &error);
+  tailor_sample_export (figure, file, options, NULL, &error);
   g_assert_no_error (error);
 
   return g_file_load_bytes (file, NULL, NULL, NULL);
@@ -134,7 +134,7 @@ test_failed_drawing (void)
       g_autoptr (GFile) file = g_file_new_for_path (names[i]);
       g_autoptr (GError) error = NULL;
 
-      g_assert_false (tailor_figure_export (figure, file, NULL, NULL, &error));
+      g_assert_false (tailor_sample_export (figure, file, NULL, NULL, &error));
       g_assert_error (error, G_IO_ERROR, G_IO_ERROR_FAILED);
       g_assert_false (g_file_query_exists (file, NULL));
     }
@@ -149,11 +149,11 @@ test_failure_keeps_file (void)
   g_autoptr (GFile) jpeg = g_file_new_for_path ("f.jpg"), png = g_file_new_for_path ("f.png");
   g_autoptr (GError) error = NULL;
 
-  g_assert_false (tailor_figure_export (figure, jpeg, NULL, NULL, &error));
+  g_assert_false (tailor_sample_export (figure, jpeg, NULL, NULL, &error));
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_USAGE);
   g_clear_error (&error);
   g_assert_false (
-      tailor_figure_export (figure, png, &(TailorExportOptions){ 1200, 30, 2400 }, NULL, &error));
+      tailor_sample_export (figure, png, &(TailorExportOptions){ 1200, 30, 2400 }, NULL, &error));
   g_assert_error (error, TAILOR_ERROR, TAILOR_ERROR_LIMIT);
   g_assert_false (g_file_query_exists (png, NULL));
 
@@ -166,7 +166,7 @@ test_failure_keeps_file (void)
       g_autoptr (GBytes) after = NULL;
 
       g_clear_error (&error);
-      g_assert_false (tailor_figure_export (figure, file, NULL, cancelled, &error));
+      g_assert_false (tailor_sample_export (figure, file, NULL, cancelled, &error));
       g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
       after = g_file_load_bytes (file, NULL, NULL, NULL);
       g_assert_true (g_bytes_equal (before, after));

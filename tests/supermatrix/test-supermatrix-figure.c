@@ -5,6 +5,7 @@
 #include "plot/tailor-export.h"
 #include "supermatrix/tailor-matrix-figure.h"
 #include "supermatrix/tailor-matrix-numbers.h"
+#include "tailor-sample-figures.h"
 #include "tailor-supermatrix-testing.h"
 #include "tailor-testing.h"
 
@@ -75,7 +76,7 @@ export_svg (const TailorFigure *figure)
   g_autoptr (GError) error = NULL;
   char *text = NULL;
 
-  tailor_figure_export (figure, file, NULL, NULL, &error);
+  tailor_sample_export (figure, file, NULL, NULL, &error);
   g_assert_no_error (error);
   g_assert_true (g_file_load_contents (file, NULL, &text, NULL, NULL, NULL));
   g_assert_true (g_file_delete (file, NULL, NULL));

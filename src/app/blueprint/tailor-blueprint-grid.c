@@ -153,7 +153,7 @@ show_row (TailorBlueprintGrid *self,
     }
 
   gtk_label_set_text (get_cell (self, index, RULE), subject);
-  gtk_widget_set_tooltip_text (get_cell (self, index, RULE), subject);
+  tailor_widget_set_hint (get_cell (self, index, RULE), subject);
   show_limit (self, index, LEAST, row->least, subject);
   show_limit (self, index, MOST, row->most, subject);
   gtk_label_set_text (get_cell (self, index, IN_POOL), rule != NULL ? in_pool : "?");

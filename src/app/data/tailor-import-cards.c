@@ -127,7 +127,7 @@ show_column (GtkWidget *box, const TailorPreview *preview, gsize index)
     g_string_append_printf (cells, row > 0 ? "\n%s" : "%s", column->cells[row]);
   card = card_show (box, menu, index, title, cells->str);
   gtk_menu_button_set_label (card->button, name_role (menu, column->role));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (card->title), title);
+  tailor_widget_set_hint (GTK_WIDGET (card->title), title);
   tailor_widget_set_css_class (box, "left-out", column->role == TAILOR_ROLE_LEFT_OUT);
   tailor_widget_set_css_class (
       box, "used", column->role == TAILOR_ROLE_ITEM || column->role == TAILOR_ROLE_VALUE);

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/blueprint/tailor-blueprint-panel.h"
+#include "app/widgets/tailor-pacer.h"
+#include "app/widgets/tailor-scroll-body.h"
 #include "app/widgets/tailor-settings-form.h"
 #include "commands/run/tailor-idle-settings.h"
 #include "irt/tailor-simulation.h"
@@ -116,36 +118,51 @@ list_hidden (TailorSidebar *self)
   return g_strv_builder_end (names);
 }
 
-static void
-update_form (TailorSidebar *self)
+static gboolean
+is_form_current (TailorSidebar *self)
 {
   g_auto (GStrv) hidden = list_hidden (self);
-  GtkWidget *form;
 
-  update_blueprint (self);
-  if (self->settings == tailor_page_get_settings (self->page)
-      && g_strv_equal ((const char *const *) hidden, (const char *const *) self->hidden))
-    {
-      sync_form (self);
-      return;
-    }
+  return self->settings == tailor_page_get_settings (self->page)
+         && g_strv_equal ((const char *const *) hidden, (const char *const *) self->hidden);
+}
+
+static void
+make_form (TailorSidebar *self)
+{
+  GtkWidget *form;
 
   self->settings = tailor_page_get_settings (self->page);
   g_strfreev (self->hidden);
-  self->hidden = g_steal_pointer (&hidden);
+  self->hidden = list_hidden (self);
   form = tailor_settings_form_new (self->settings, (const char *const *) self->hidden);
   g_signal_connect_swapped (form, "changed", G_CALLBACK (form_changed_cb), self);
   adw_bin_set_child (self->form, form);
-  sync_form (self);
   gtk_widget_set_visible (self->reset_button, gtk_widget_get_first_child (form) != NULL);
 }
 
-/* A form takes milliseconds to build, so one that is out of sight waits. */
+static void
+update_form (GtkWidget *widget)
+{
+  TailorSidebar *self = TAILOR_SIDEBAR (widget);
+
+  update_blueprint (self);
+  if (!is_form_current (self))
+    make_form (self);
+  sync_form (self);
+}
+
+/* A form takes milliseconds to build, so it waits until it is in sight, and then for its turn. */
 static void
 settings_changed_cb (TailorSidebar *self)
 {
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    update_form (self);
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  if (is_form_current (self))
+    update_form (GTK_WIDGET (self));
+  else
+    tailor_pacer_add (GTK_WIDGET (self), update_form);
 }
 
 static void
@@ -222,9 +239,8 @@ result_changed_cb (TailorSidebar *self)
 static void
 tailor_sidebar_map (GtkWidget *widget)
 {
-  update_form (TAILOR_SIDEBAR (widget));
-
   GTK_WIDGET_CLASS (tailor_sidebar_parent_class)->map (widget);
+  settings_changed_cb (TAILOR_SIDEBAR (widget));
 }
 
 static void
@@ -247,6 +263,7 @@ tailor_sidebar_class_init (TailorSidebarClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tailor_sidebar_dispose;
   widget_class->map = tailor_sidebar_map;
 
+  g_type_ensure (TAILOR_TYPE_SCROLL_BODY);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-sidebar.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorSidebar, source_group);
@@ -298,7 +315,6 @@ tailor_sidebar_check (TailorSidebar *self)
 {
   g_return_val_if_fail (TAILOR_IS_SIDEBAR (self), FALSE);
 
-  update_form (self);
-
-  return tailor_settings_form_check (get_form (self));
+  /* A form that is yet to be made holds no input. */
+  return !is_form_current (self) || tailor_settings_form_check (get_form (self));
 }

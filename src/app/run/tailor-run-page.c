@@ -7,6 +7,7 @@
 #include "app/run/tailor-run-frame.h"
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-result-view.h"
+#include "app/widgets/tailor-scroll-body.h"
 #include "app/widgets/tailor-table-view.h"
 #include "app/widgets/tailor-tiles.h"
 #include "commands/run/tailor-run-figures.h"
@@ -112,7 +113,8 @@ show_frame (gpointer owner, gpointer output)
 static void
 reveal_order (TailorRunPage *self)
 {
-  GtkScrollable *viewport = GTK_SCROLLABLE (gtk_widget_get_parent (self->content));
+  GtkScrollable *viewport =
+      GTK_SCROLLABLE (gtk_widget_get_ancestor (self->content, GTK_TYPE_VIEWPORT));
   graphene_rect_t bounds;
 
   if (!gtk_widget_compute_bounds (GTK_WIDGET (self->order), self->content, &bounds)
@@ -326,6 +328,7 @@ tailor_run_page_class_init (TailorRunPageClass *klass)
   g_type_ensure (TAILOR_TYPE_RESULT_VIEW);
   g_type_ensure (TAILOR_TYPE_TABLE_VIEW);
   g_type_ensure (TAILOR_TYPE_TILES);
+  g_type_ensure (TAILOR_TYPE_SCROLL_BODY);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-run-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorRunPage, sentence);

@@ -3,6 +3,7 @@
 #include "app/widgets/tailor-export-dialog.h"
 #include "app/widgets/tailor-figure-area.h"
 #include "app/widgets/tailor-sharing.h"
+#include "app/widgets/tailor-style.h"
 
 #define ZOOM_STEP 1.5
 
@@ -11,6 +12,8 @@ struct _TailorFigureView
   AdwBin parent_instance;
 
   GtkLabel *title;
+  GtkMenuButton *menu_button;
+  GMenuModel *menu;
   GtkWidget *reset_button;
   TailorFigureArea *area;
 };
@@ -122,6 +125,8 @@ tailor_figure_view_class_init (TailorFigureViewClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-figure-view.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorFigureView, title);
+  gtk_widget_class_bind_template_child (widget_class, TailorFigureView, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TailorFigureView, menu);
   gtk_widget_class_bind_template_child (widget_class, TailorFigureView, reset_button);
   gtk_widget_class_bind_template_child (widget_class, TailorFigureView, area);
   gtk_widget_class_bind_template_callback (widget_class, update_actions);
@@ -133,6 +138,7 @@ static void
 tailor_figure_view_init (TailorFigureView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tailor_menu_button_set_lazily (self->menu_button, self->menu);
   update_actions (self);
 }
 

@@ -5,6 +5,8 @@
 
 #include "app/widgets/tailor-figure-view.h"
 #include "app/widgets/tailor-note-list.h"
+#include "app/widgets/tailor-pacer.h"
+#include "app/widgets/tailor-scroll-body.h"
 #include "app/widgets/tailor-style.h"
 #include "app/widgets/tailor-table-order.h"
 #include "app/widgets/tailor-table-view.h"
@@ -30,10 +32,11 @@ struct _TailorResultView
   TailorResultParts parts;
   const char *const *names; /* (nullable) */
   gboolean is_compact;
-  TailorResult *result; /* (nullable) */
-  gboolean is_waiting;  /* It will show that once it is on screen. */
-  GPtrArray *tables;    /* Those that the chooser offers. */
-  char *chosen;         /* (nullable): the name of the one that the user chose. */
+  TailorResult *result;    /* (nullable) */
+  gboolean is_waiting;     /* Some of that is not shown yet. */
+  TailorResultParts built; /* Of the costly parts, those that have their widgets. */
+  GPtrArray *tables;       /* Those that the chooser offers. */
+  char *chosen;            /* (nullable): the name of the one that the user chose. */
   gboolean updating;
   char *selected_table;
   gssize selected_row;
@@ -123,8 +126,7 @@ show_headlines (TailorResultView *self, const TailorResult *result)
 
       show_value (gtk_widget_get_first_child (card), result->values, i);
       gtk_label_set_label (GTK_LABEL (gtk_widget_get_last_child (card)), column->title);
-      if (g_strcmp0 (gtk_widget_get_tooltip_text (card), column->help) != 0)
-        gtk_widget_set_tooltip_text (card, column->help);
+      tailor_widget_set_hint (card, column->help);
     }
 }
 
@@ -265,20 +267,56 @@ row_activated_cb (TailorResultView *self, guint row)
 }
 
 static void
-show_result (TailorResultView *self, const TailorResult *result)
+show_notes (TailorResultView *self, const TailorResult *result)
 {
-  gboolean speaks;
+  tailor_note_list_show (self->notes, result, TAILOR_NOTES_WARNINGS | TAILOR_NOTES_PLAIN);
+}
 
-  speaks = result != NULL && result->sentence != NULL && (self->parts & TAILOR_RESULT_SENTENCE);
+static void build_cb (GtkWidget *widget);
+
+/* The costly parts of a first result come one at a time. With @builds, it is the turn of the next.
+ */
+static void
+show_result (TailorResultView *self, gboolean builds)
+{
+  static const struct
+  {
+    TailorResultParts part;
+    void (*show) (TailorResultView *self, const TailorResult *result);
+  } costly[] = {
+    { TAILOR_RESULT_FIGURES, show_figures },
+    { TAILOR_RESULT_NOTES, show_notes },
+    { TAILOR_RESULT_TABLES, show_tables },
+  };
+  const TailorResult *result = self->result;
+  const TailorResultParts parts = result != NULL ? self->parts : 0;
+  const gboolean speaks = (parts & TAILOR_RESULT_SENTENCE) && result->sentence != NULL;
+
   gtk_label_set_label (self->sentence, speaks ? result->sentence : "");
   gtk_widget_set_visible (GTK_WIDGET (self->sentence), speaks);
-  show_headlines (self, self->parts & TAILOR_RESULT_HEADLINES ? result : NULL);
-  show_figures (self, self->parts & TAILOR_RESULT_FIGURES ? result : NULL);
-  tailor_note_list_show (self->questions, self->parts & TAILOR_RESULT_SENTENCE ? result : NULL,
+  tailor_note_list_show (self->questions, parts & TAILOR_RESULT_SENTENCE ? result : NULL,
                          TAILOR_NOTES_QUESTIONS);
-  tailor_note_list_show (self->notes, self->parts & TAILOR_RESULT_NOTES ? result : NULL,
-                         TAILOR_NOTES_WARNINGS | TAILOR_NOTES_PLAIN);
-  show_tables (self, self->parts & TAILOR_RESULT_TABLES ? result : NULL);
+  show_headlines (self, parts & TAILOR_RESULT_HEADLINES ? result : NULL);
+
+  self->is_waiting = FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (costly); i++)
+    {
+      if (parts & costly[i].part & ~self->built)
+        {
+          self->built |= builds ? costly[i].part : 0;
+          self->is_waiting |= !builds;
+          builds = FALSE;
+        }
+      costly[i].show (self, parts & costly[i].part & self->built ? result : NULL);
+    }
+  if (self->is_waiting)
+    tailor_pacer_add (GTK_WIDGET (self), build_cb);
+}
+
+static void
+build_cb (GtkWidget *widget)
+{
+  show_result (TAILOR_RESULT_VIEW (widget), TRUE);
 }
 
 static void
@@ -359,7 +397,7 @@ tailor_result_view_init (TailorResultView *self)
   self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) tailor_table_unref);
   gtk_widget_init_template (GTK_WIDGET (self));
   tailor_note_list_set_title (self->notes, _ ("Notes"));
-  show_result (self, NULL);
+  show_result (self, FALSE);
 }
 
 GtkWidget *
@@ -401,9 +439,11 @@ tailor_result_view_set_result (TailorResultView *self, const TailorResult *resul
   G_GNUC_UNUSED g_autoptr (TailorResult) before = self->result; /* It may be @result. */
 
   self->result = result != NULL ? tailor_result_ref (result) : NULL;
-  self->is_waiting = !gtk_widget_get_mapped (GTK_WIDGET (self));
-  if (!self->is_waiting)
-    show_result (self, result);
+  if (result == NULL)
+    self->built = 0;
+  self->is_waiting = TRUE;
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    show_result (self, FALSE);
 }
 
 void
@@ -435,8 +475,9 @@ tailor_result_view_select_row (TailorResultView *self, const char *table, gssize
 GtkWidget *
 tailor_scrolled_page_new (GtkWidget *content)
 {
-  GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "vscroll-policy", GTK_SCROLL_NATURAL,
-                                      "scroll-to-focus", TRUE, "child", content, NULL);
+  GtkWidget *viewport = g_object_new (
+      GTK_TYPE_VIEWPORT, "vscroll-policy", GTK_SCROLL_NATURAL, "scroll-to-focus", TRUE, "child",
+      g_object_new (TAILOR_TYPE_SCROLL_BODY, "child", content, NULL), NULL);
 
   g_object_set (content, "margin-start", PAGE_MARGIN, "margin-end", PAGE_MARGIN, "margin-top",
                 PAGE_MARGIN, "margin-bottom", PAGE_MARGIN, NULL);

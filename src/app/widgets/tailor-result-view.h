@@ -37,7 +37,8 @@ void tailor_result_view_choose (TailorResultView *self, const char *const *names
 /* Has its figures low enough for a drawer. Call it before the first result. */
 void tailor_result_view_make_compact (TailorResultView *self);
 
-/* Shows @result (nullable) in place, so that partial results do not flicker. */
+/* Shows @result (nullable) in place, so that partial results do not flicker. After none, its
+ * figures, notes and tables appear over the next few frames. */
 void tailor_result_view_set_result (TailorResultView *self, const TailorResult *result);
 /* Marks the path or point with this @label (nullable) in its figures. */
 void tailor_result_view_highlight (TailorResultView *self, const char *label);

@@ -1,5 +1,6 @@
 #include "app/widgets/tailor-style.h"
 
+#define HINT_KEY "tailor-hint"
 #define FONT_SHARE 0.88 /* Of the interface's font size. */
 
 TailorTheme
@@ -40,6 +41,39 @@ tailor_drop_down_shorten (GtkDropDown *drop_down)
 
   gtk_drop_down_set_list_factory (drop_down, gtk_drop_down_get_factory (drop_down));
   gtk_drop_down_set_factory (drop_down, short_labels);
+}
+
+static gboolean
+query_tooltip_cb (GObject *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, g_object_get_data (widget, HINT_KEY));
+
+  return g_object_get_data (widget, HINT_KEY) != NULL;
+}
+
+void
+tailor_widget_set_hint (GtkWidget *widget, const char *text)
+{
+  g_object_set_data_full (G_OBJECT (widget), HINT_KEY, g_strdup (text), g_free);
+  if (text == NULL || gtk_widget_get_has_tooltip (widget))
+    return;
+
+  gtk_widget_set_has_tooltip (widget, TRUE);
+  g_signal_connect (widget, "query-tooltip", G_CALLBACK (query_tooltip_cb), NULL);
+}
+
+static void
+create_popup_cb (GtkMenuButton *button, gpointer menu)
+{
+  if (gtk_menu_button_get_menu_model (button) == NULL)
+    gtk_menu_button_set_menu_model (button, menu);
+}
+
+void
+tailor_menu_button_set_lazily (GtkMenuButton *button, GMenuModel *menu)
+{
+  gtk_menu_button_set_create_popup_func (button, create_popup_cb, g_object_ref (menu),
+                                         g_object_unref);
 }
 
 void

@@ -1,5 +1,7 @@
 #include "app/widgets/tailor-table-header.h"
 
+#include "app/widgets/tailor-style.h"
+
 #define MAX_CHARACTERS 44
 #define MAX_TITLE_LENGTH 14
 #define N_MEASURED 200
@@ -94,12 +96,12 @@ add_column (TailorTableHeader *self, const TailorColumn *spec)
                                   is_text ? GTK_ALIGN_START : GTK_ALIGN_END, NULL);
 
   *column = (Column){
-    .button = g_object_new (GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, "tooltip-text",
-                            spec->help, NULL),
+    .button = g_object_new (GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, NULL),
     .arrow = g_object_new (GTK_TYPE_IMAGE, "visible", FALSE, "valign", GTK_ALIGN_END, NULL),
     .widths = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL),
     .is_text = is_text,
   };
+  tailor_widget_set_hint (column->button, spec->help);
   gtk_box_append (content, label);
   gtk_box_insert_child_after (content, GTK_WIDGET (column->arrow), is_text ? label : NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (column->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -195,6 +197,6 @@ tailor_table_header_fill_cell (TailorTableHeader *self,
   gtk_inscription_set_min_chars (cell, n_characters);
   gtk_inscription_set_nat_chars (cell, n_characters);
   if (self->columns[column].is_text)
-    gtk_widget_set_tooltip_text (GTK_WIDGET (cell),
-                                 text != NULL && strlen (text) > n_characters ? text : NULL);
+    tailor_widget_set_hint (GTK_WIDGET (cell),
+                            text != NULL && strlen (text) > n_characters ? text : NULL);
 }

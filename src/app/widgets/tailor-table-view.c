@@ -1,6 +1,7 @@
 #include "app/widgets/tailor-table-view.h"
 
 #include "app/widgets/tailor-sharing.h"
+#include "app/widgets/tailor-style.h"
 #include "app/widgets/tailor-table-grid.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +12,8 @@ struct _TailorTableView
 
   AdwBin *title_bin;
   GtkLabel *title;
+  GtkMenuButton *menu_button;
+  GMenuModel *menu;
   GtkLabel *count;
   TailorTableGrid *grid;
 };
@@ -96,6 +99,8 @@ tailor_table_view_class_init (TailorTableViewClass *klass)
                                                TAILOR_RESOURCE_PATH "/tailor-table-view.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, title_bin);
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, title);
+  gtk_widget_class_bind_template_child (widget_class, TailorTableView, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TailorTableView, menu);
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, count);
   gtk_widget_class_bind_template_child (widget_class, TailorTableView, grid);
   gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
@@ -106,6 +111,7 @@ static void
 tailor_table_view_init (TailorTableView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tailor_menu_button_set_lazily (self->menu_button, self->menu);
   update_header (self, NULL);
 }
 

@@ -1,6 +1,7 @@
 #include "app/window/tailor-manual.h"
 
 #include "app/widgets/tailor-markdown-widget.h"
+#include "app/widgets/tailor-scroll-body.h"
 
 #define TAILOR_TYPE_MANUAL (tailor_manual_get_type ())
 G_DECLARE_FINAL_TYPE (TailorManual, tailor_manual, TAILOR, MANUAL, AdwWindow)
@@ -238,6 +239,7 @@ tailor_manual_class_init (TailorManualClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tailor_manual_dispose;
   gtk_widget_class_install_action (widget_class, "markdown.follow", "s", follow_cb);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+  g_type_ensure (TAILOR_TYPE_SCROLL_BODY);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TAILOR_RESOURCE_PATH "/tailor-manual.ui");
   gtk_widget_class_bind_template_child (widget_class, TailorManual, back_button);

@@ -64,7 +64,7 @@ time_export (const TailorFigure *figure, const char *folder, TailorFormat format
   gint64 start = g_get_monotonic_time ();
   GStatBuf status;
 
-  if (!tailor_figure_export (figure, file, NULL, NULL, &error) || g_stat (path, &status) != 0)
+  if (!tailor_sample_export (figure, file, NULL, NULL, &error) || g_stat (path, &status) != 0)
     g_error ("Could not export %s", path);
   g_print ("  %5.0f ms %5.0f kB", milliseconds_since (start), status.st_size / 1e3);
   g_remove (path);
