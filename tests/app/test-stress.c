@@ -287,7 +287,8 @@ assert_drawer_speaks (TailorWindow *window)
   tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_ITEM, 0);
   drawer = tailor_test_find (window, TAILOR_TYPE_ITEM_DRAWER, NULL);
   sentence = tailor_test_find (drawer, GTK_TYPE_LABEL, "sentence");
-  tailor_test_wait_until (*gtk_label_get_text (sentence) != '\0');
+  tailor_test_wait_until (tailor_test_find (drawer, GTK_TYPE_SPINNER, NULL) == NULL);
+  g_assert_true (g_str_has_suffix (gtk_label_get_text (sentence), "."));
   g_test_message ("drawer: %s", gtk_label_get_text (sentence));
   assert_no_nan_on_screen (drawer);
   tailor_session_select (tailor_test_session (window), TAILOR_SELECTION_NONE, 0);

@@ -109,9 +109,9 @@ test_errors_leave_results (void)
   tailor_test_window_wait (window);
   result = tailor_test_result (window, "run");
   g_assert_nonnull (strstr (result->command, "--persons 11"));
-  gtk_editable_set_text (
+  gtk_editable_insert_text (
       tailor_test_find (tailor_test_find (window, GTK_TYPE_WIDGET, "items"), GTK_TYPE_ENTRY, NULL),
-      "many");
+      "many", -1, &(int){ 0 });
   gtk_widget_activate_action (GTK_WIDGET (window), "win.run", NULL);
   tailor_test_window_wait (window);
   g_assert_true (tailor_test_result (window, "run") == result);

@@ -85,6 +85,10 @@ prepare (gpointer owner)
   tailor_request_add_input (request, dataset);
   tailor_settings_put (request->settings, "item",
                        tailor_labels_get (dataset->answers->item_labels, get_item (self)));
+  /* The first item takes a calibration, so its name stands in meanwhile. */
+  if (self->result == NULL)
+    gtk_label_set_text (self->sentence, tailor_settings_get_text (request->settings, "item"));
+  gtk_widget_set_visible (self->spinner, self->result == NULL);
   request->previous = self->result != NULL ? tailor_result_ref (self->result) : NULL;
 
   return request;

@@ -10,6 +10,7 @@ typedef struct
 {
   GtkBox *box;
   GString *markup; /* Of the label to come. */
+  char marker[16]; /* Its bullet or number, if it starts an entry of a list. */
   gboolean is_strong;
   gboolean is_slanted;
   gboolean is_in_image;
@@ -19,6 +20,20 @@ static gboolean
 link_activated_cb (GtkWidget *label, const char *address)
 {
   return gtk_widget_activate_action (label, "markdown.follow", "s", address);
+}
+
+/* The lines of @label all start to the right of the @marker. */
+static GtkWidget *
+new_entry (const char *marker, GtkWidget *label)
+{
+  GtkWidget *entry = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+
+  gtk_widget_set_hexpand (label, TRUE);
+  gtk_box_append (GTK_BOX (entry), g_object_new (GTK_TYPE_LABEL, "label", marker, "width-chars", 2,
+                                                 "xalign", 1.0, "yalign", 0.0, NULL));
+  gtk_box_append (GTK_BOX (entry), label);
+
+  return entry;
 }
 
 static void
@@ -32,7 +47,8 @@ end_label (Setter *self)
                         LEAST_CHARACTERS, "max-width-chars", 30, NULL);
 
       g_signal_connect (label, "activate-link", G_CALLBACK (link_activated_cb), NULL);
-      gtk_box_append (self->box, label);
+      gtk_box_append (self->box, *self->marker != '\0' ? new_entry (self->marker, label) : label);
+      *self->marker = '\0';
     }
   g_string_truncate (self->markup, 0);
 }
@@ -88,9 +104,9 @@ start_list_entry (Setter *self, cmark_node *entry)
        earlier = cmark_node_previous (earlier))
     number++;
   if (cmark_node_get_list_type (list) == CMARK_ORDERED_LIST)
-    g_string_append_printf (self->markup, "  %d. ", number);
+    g_snprintf (self->marker, sizeof self->marker, "%d.", number);
   else
-    g_string_append (self->markup, "  • ");
+    g_strlcpy (self->marker, "•", sizeof self->marker);
 }
 
 static void

@@ -55,7 +55,7 @@ new_cell (const char *markdown, gboolean is_header)
   g_object_set (cell, "valign", GTK_ALIGN_FILL, "hexpand", g_utf8_strlen (markdown, -1) > LONG_CELL,
                 NULL);
   gtk_widget_add_css_class (cell, "cell");
-  if (label != NULL)
+  if (GTK_IS_LABEL (label))
     g_object_set (label, "wrap", !is_short, "width-chars", is_short ? -1 : SHORT_CELL, NULL);
 
   return cell;
