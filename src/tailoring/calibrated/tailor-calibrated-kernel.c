@@ -262,8 +262,7 @@ TAILOR_KERNEL (tailor_imply_answers) (const TailorLimitWord *limits,
       const guint64 open = ~(row->right[w] | row->wrong[w]) & G_MAXUINT64 >> (64 - n_here);
       guint64 above = 0, below = 0;
 
-#pragma GCC unroll 16
-      for (guint v = 0; v < WORD_VECTORS && v * TAILOR_LANES < n_here; v++)
+      for (guint v = 0; v * TAILOR_LANES < n_here; v++)
         {
           const TailorFloats lead =
               tailor_floats_load (word->sign, v) * (theta - tailor_floats_load (word->b, v));
