@@ -99,12 +99,15 @@ test_belief_matches_the_grid (gconstpointer design)
   g_assert_cmpfloat_with_epsilon (ratio, 1, 0.04);
 }
 
-/* With room for very many persons, beliefs over many abilities are put together from their sites. */
+/* With room for very many persons, beliefs over many abilities are put together from their sites.
+ */
 static void
 test_beliefs_need_not_be_kept (void)
 {
-  g_autoptr (TailorCohort) cohort = tailor_test_simulate ("model=3pl persons=3 items=60 passage-length=3", 1);
-  g_autoptr (TailorPrecalibration) known = tailor_precalibration_new (TAILOR_PRECALIBRATED_FROM_BANK, 1);
+  g_autoptr (TailorCohort) cohort =
+      tailor_test_simulate ("model=3pl persons=3 items=60 passage-length=3", 1);
+  g_autoptr (TailorPrecalibration) known =
+      tailor_precalibration_new (TAILOR_PRECALIBRATED_FROM_BANK, 1);
   const TailorStopRules rules = tailor_stop_rules_none (60);
   TailorStanding standings[2][3];
   TailorFoldTables tables;
@@ -123,7 +126,9 @@ test_beliefs_need_not_be_kept (void)
           TailorBeliefAnswer answers[3];
 
           for (guint32 i = 0; i < 3; i++)
-            answers[i] = (TailorBeliefAnswer){ tables.folds, i, j + 1, { j, tailor_answers_get_points (cohort->answers, i, j) } };
+            answers[i] = (TailorBeliefAnswer){
+              tables.folds, i, j + 1, { j, tailor_answers_get_points (cohort->answers, i, j) }
+            };
           tailor_beliefs_update (&beliefs, answers, 3, standings[k]);
         }
       tailor_beliefs_clear (&beliefs);

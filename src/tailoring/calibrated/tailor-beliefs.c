@@ -17,7 +17,8 @@ void
 tailor_beliefs_reserve (TailorBeliefs *self, gsize n_persons, gsize n_abilities)
 {
   const gsize size = get_size (n_abilities);
-  const gboolean fits = n_abilities <= FEW_ABILITIES || n_persons * size * sizeof (float) <= MOST_BYTES;
+  const gboolean fits =
+      n_abilities <= FEW_ABILITIES || n_persons * size * sizeof (float) <= MOST_BYTES;
 
   if (self->sites == NULL)
     {

@@ -41,7 +41,7 @@ typedef struct
   TailorChooseKernel *choose;
   TailorChooseGreatestKernel *choose_greatest;
   /* By person: 1 more than their answers when their decision was found sure enough, or 0. Rounds
- * go on offering them an item, and a forecast is costly. */
+   * go on offering them an item, and a forecast is costly. */
   guint32 *decided_at;
   Criterion criteria[TAILOR_MAX_FOLDS];
   TailorShortlist *shortlists[TAILOR_MAX_FOLDS]; /* Each made when it is first needed. */
@@ -401,7 +401,8 @@ select_item (Cat *self, gsize person, guint64 *words, float *gains)
                           : NAN;
   gssize item;
 
-  if (self->decided_at[person] == state->n_asked[person] + 1 || tailor_run_state_stops (state, person, error))
+  if (self->decided_at[person] == state->n_asked[person] + 1
+      || tailor_run_state_stops (state, person, error))
     return -1;
   if (isnan (state->rules.cut) && (item = get_item_of_node (self, person)) >= 0)
     return item;

@@ -38,9 +38,9 @@ typedef struct
 
 typedef enum
 {
-  TAILOR_TALLY_FORECAST,    /* All of TailorTally, and any gains. */
-  TAILOR_TALLY_GAINS,       /* Those for the standing alone. */
-  TAILOR_TALLY_POINTS,      /* The mean of the points, and any gradient. */
+  TAILOR_TALLY_FORECAST, /* All of TailorTally, and any gains. */
+  TAILOR_TALLY_GAINS,    /* Those for the standing alone. */
+  TAILOR_TALLY_POINTS,   /* The mean of the points, and any gradient. */
 } TailorTallyAim;
 
 typedef struct

@@ -274,8 +274,9 @@ tally (const TailorWholeScore *self, const TailorCandidate *candidate, TailorTal
   return self->tally (&self->test, candidate, &task);
 }
 
-/* The points to expect on all items, were the blend known to be the mean of @belief. Its @variance is
- * left out as it is out of the levels, or it would draw a standing to the middle a second time. */
+/* The points to expect on all items, were the blend known to be the mean of @belief. Its @variance
+ * is left out as it is out of the levels, or it would draw a standing to the middle a second time.
+ */
 static float
 expect_given_blend (const TailorWholeScore *self, const TailorBelief *belief, float variance)
 {
