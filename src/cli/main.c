@@ -2,12 +2,12 @@
 
 #include "config.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "cli/tailor-interruption.h"
 #include "cli/tailor-outputs.h"
 
 enum
@@ -17,7 +17,6 @@ enum
 };
 
 #define PROGRESS_INTERVAL (G_USEC_PER_SEC / 2)
-#define ECHO_INTERVAL (G_USEC_PER_SEC / 10)
 
 typedef struct
 {
@@ -47,51 +46,6 @@ progress_cb (double fraction, const char *message, gpointer user_data)
       progress->due = now + PROGRESS_INTERVAL;
       fprintf (stderr, "\033[K%3.0f%%  %s\r", 100 * fraction, message != NULL ? message : "");
     }
-}
-
-static void
-get_stop_signals (sigset_t *signals)
-{
-  sigemptyset (signals);
-  sigaddset (signals, SIGINT);
-  sigaddset (signals, SIGTERM);
-}
-
-/* The first signal lets the job stop and keep what is finished; a second one, or a few seconds of
- * writing, ends the program. */
-static gpointer
-await_signals (gpointer cancellable)
-{
-  sigset_t signals;
-  int number;
-
-  get_stop_signals (&signals);
-  sigwait (&signals, &number);
-  g_cancellable_cancel (cancellable);
-
-  /* A parent that passes a signal on, as timeout(1) does, makes it arrive twice at once. */
-  g_usleep (ECHO_INTERVAL);
-  sigtimedwait (&signals, NULL, &(const struct timespec){ 0 });
-
-  /* Being suspended and resumed interrupts the wait, and is no reason to end. */
-  while (sigtimedwait (&signals, NULL, &(const struct timespec){ .tv_sec = 10 }) < 0
-         && errno == EINTR)
-    continue;
-  _exit (128 + number);
-}
-
-/* Returns: (transfer none): it lasts as long as the program. */
-static GCancellable *
-cancel_on_signals (void)
-{
-  GCancellable *cancellable = g_cancellable_new ();
-  sigset_t signals;
-
-  get_stop_signals (&signals);
-  pthread_sigmask (SIG_BLOCK, &signals, NULL);
-  g_thread_unref (g_thread_new ("signals", await_signals, cancellable));
-
-  return cancellable;
 }
 
 /* Prints what was noted of the inputs and then of the result, each once. */
@@ -136,7 +90,7 @@ static gboolean
 run (TailorInvocation *invocation, GError **error)
 {
   g_autoptr (TailorContext) context = tailor_context_new (
-      tailor_settings_get_integer (invocation->general, "threads"), cancel_on_signals ());
+      tailor_settings_get_integer (invocation->general, "threads"), tailor_interruption_watch ());
   g_autoptr (TailorResult) result = NULL;
   TailorRequest *request = invocation->request;
   Progress progress = { isatty (STDERR_FILENO), g_get_monotonic_time () + PROGRESS_INTERVAL };
@@ -149,7 +103,12 @@ run (TailorInvocation *invocation, GError **error)
     }
   if (tailor_outputs_prepare (invocation, error)
       && tailor_invocation_read_files (invocation, context, error))
-    result = tailor_request_run (request, context, error);
+    {
+      if (!request->job->is_all_or_nothing)
+        tailor_interruption_allow_finishing ();
+      result = tailor_request_run (request, context, error);
+    }
+  tailor_interruption_allow_finishing ();
   if (progress.on_terminal)
     fputs ("\033[K", stderr);
   if (result == NULL || request->job->is_service)

@@ -46,6 +46,8 @@ struct _TailorJobClass
   /* It runs until it is stopped, which is no failure. The command line prints what it publishes,
    * and not what it returns. */
   gboolean is_service;
+  /* It has no partial result and writes no file as it runs, so Ctrl+C need not wait for it. */
+  gboolean is_all_or_nothing;
 
   const TailorOutput *outputs;     /* (nullable): ends with a NULL name. */
   const TailorDetailClass *detail; /* (nullable): the kind of detail that its results carry. */

@@ -3,6 +3,7 @@
 #include <json-glib/json-glib.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
 #include "project/tailor-project.h"
 #include "tailor-testing.h"
@@ -335,13 +336,14 @@ test_socket_as_input (void)
   g_assert_cmpstr (output, ==, WORKED_EXAMPLE);
 }
 
-/* Sends Ctrl+C to a run of many seconds soon after it has begun, and returns its exit status. */
+#define LONG_RUN "simulate --model 2pl --persons 6000 --items 400 --threads 1 "
+
+/* Sends Ctrl+C to a command soon after it has begun, and returns its exit status. */
 static int
 interrupt (const char *arguments)
 {
   g_autofree char *quoted = g_shell_quote (g_getenv ("TAILOR_CLI"));
-  g_autofree char *line = g_strdup_printf (
-      "%s simulate --model 2pl --persons 6000 --items 400 --threads 1 %s", quoted, arguments);
+  g_autofree char *line = g_strdup_printf ("%s %s", quoted, arguments);
   g_autoptr (GSubprocess) process = NULL;
   g_auto (GStrv) words = NULL;
   sigset_t signals, usual;
@@ -369,13 +371,21 @@ test_interruption_replaces_nothing (void)
   g_autofree char *after = NULL;
 
   put_file ("scores.csv", "old");
-  g_assert_cmpint (interrupt ("--csv scores.csv"), ==, 1);
-  g_assert_cmpint (interrupt ("--csv new.csv"), ==, 1);
-  g_assert_cmpint (interrupt ("--table persons --csv new.csv"), ==, 1);
+  g_assert_cmpint (interrupt (LONG_RUN "--csv scores.csv"), ==, 1);
+  g_assert_cmpint (interrupt (LONG_RUN "--csv new.csv"), ==, 1);
+  g_assert_cmpint (interrupt (LONG_RUN "--table persons --csv new.csv"), ==, 1);
 
   after = get_file ("scores.csv");
   g_assert_cmpstr (after, ==, "old");
   g_assert_false (g_file_test ("new.csv", G_FILE_TEST_EXISTS));
+}
+
+/* Nobody writes to the pipe, so reading it never gets to look at the cancellable. */
+static void
+test_interruption_while_reading (void)
+{
+  g_assert_no_errno (mkfifo ("answers.csv", 0600));
+  g_assert_cmpint (interrupt ("calibrate answers.csv"), ==, 1);
 }
 
 /* Each option has one meaning, so no two declarations of a command may share a name. */
@@ -415,6 +425,8 @@ main (int argc, char **argv)
   tailor_test_add_in_folder ("/Tailor/Cli/socket-as-input", test_socket_as_input);
   tailor_test_add_in_folder ("/Tailor/Cli/interruption-replaces-nothing",
                              test_interruption_replaces_nothing);
+  tailor_test_add_in_folder ("/Tailor/Cli/interruption-while-reading",
+                             test_interruption_while_reading);
   tailor_test_add_in_folder ("/Tailor/Cli/options-are-distinct", test_options_are_distinct);
 
   return g_test_run ();

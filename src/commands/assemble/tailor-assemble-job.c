@@ -168,6 +168,7 @@ const TailorJobClass tailor_assemble_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES | TAILOR_DATASET_BANK,
   .declare = tailor_assemble_declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
   .print = print,
   .detail = &detail,
 };

@@ -283,6 +283,7 @@ const TailorJobClass tailor_calibrate_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
   .outputs = outputs,
   .detail = &tailor_bank_detail,
 };

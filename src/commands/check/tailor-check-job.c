@@ -105,4 +105,5 @@ const TailorJobClass tailor_check_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
 };

@@ -187,6 +187,7 @@ const TailorJobClass tailor_inspect_job = {
   .max_inputs = 1,
   .input_kinds = ANY_KIND,
   .run = run_inspect,
+  .is_all_or_nothing = TRUE,
   .outputs = outputs,
   .detail = &dataset_detail,
 };
@@ -200,6 +201,7 @@ const TailorJobClass tailor_convert_job = {
   .max_inputs = 1,
   .input_kinds = ANY_KIND,
   .run = run_convert,
+  .is_all_or_nothing = TRUE,
   .print = print_clean,
   .outputs = outputs,
   .detail = &dataset_detail,

@@ -330,4 +330,5 @@ const TailorJobClass tailor_dif_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
 };

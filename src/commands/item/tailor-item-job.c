@@ -209,5 +209,6 @@ const TailorJobClass tailor_item_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
   .detail = &detail,
 };

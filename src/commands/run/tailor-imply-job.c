@@ -235,6 +235,7 @@ const TailorJobClass tailor_imply_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
   .print = print,
   .outputs = (const TailorOutput[]){ { "save-answers", N_ ("Observed and implied answers"),
                                        "implied.csv", has_relations, write_relations },

@@ -73,4 +73,5 @@ const TailorJobClass tailor_score_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
 };

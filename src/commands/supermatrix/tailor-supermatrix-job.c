@@ -331,6 +331,7 @@ const TailorJobClass tailor_supermatrix_job = {
   .input_kinds = TAILOR_DATASET_RESPONSES,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
   .outputs = outputs,
   .detail = &detail_class,
 };
