@@ -236,6 +236,30 @@ test_gradient (Fixture *self, gconstpointer data)
     }
 }
 
+/* On steep items with guessing, random answers contradict each other. Some sites then have a
+ * negative precision, which can leave another site without a proper cavity. */
+static void
+test_contradictions (Fixture *self, gconstpointer data)
+{
+  const guint32 person = 0;
+  TailorRandom random;
+
+  tailor_random_init (&random, &(TailorSeed){ 1 }, TAILOR_PURPOSE_TEST, 0);
+  for (guint trial = 0; trial < 5000; trial++)
+    {
+      TailorBayesPosterior posterior;
+
+      tailor_transcript_reset (&self->transcripts[person]);
+      for (gsize j = tailor_random_below (&random, 12); j < N_ITEMS;
+           j += 1 + tailor_random_below (&random, 24))
+        tailor_transcript_add (&self->transcripts[person],
+                               (TailorMark){ j, tailor_random_below (&random, 2) });
+      infer (self, &person, 1, &posterior);
+      g_assert_cmpfloat (fabsf (posterior.mean[0]), <, 5);
+      g_assert_cmpfloat_with_epsilon (posterior.covariance[0], 2, 2);
+    }
+}
+
 static void
 add_test (TailorIsa isa,
           const char *name,
@@ -260,6 +284,8 @@ main (int argc, char **argv)
       add_test (isa, "posterior/guessing", "model=4pl guessing=0.1", test_posterior);
       add_test (isa, "posterior/areas", "model=2pl areas=2", test_posterior);
       add_test (isa, "posterior/points", "model=grm partial-share=0.5", test_posterior);
+      add_test (isa, "contradictions", "model=4pl guessing=0.15 discrimination=4",
+                test_contradictions);
       add_test (isa, "gradient/guessing", "model=4pl guessing=0.1 discrimination=1", test_gradient);
       add_test (isa, "gradient/areas", "model=2pl areas=2 discrimination=1", test_gradient);
       add_test (isa, "gradient/points", "model=grm partial-share=0.5 discrimination=1",

@@ -22,8 +22,11 @@
  * slip can add to the variance, by at most this share. */
 #define MOST_NARROWING 0.9f
 #define MOST_WIDENING 0.3f
-/* See tailor_cavity_find(). */
-#define WIDEST_SITE 50
+/* Sites of negative precision can leave another site a cavity that is improper, or nearly so. That
+ * site stays as it is if taking it out would widen its logit by more than the first factor, or to
+ * more than the second times its variance in the cohort. */
+#define MOST_REMOVED 12
+#define WIDEST_CAVITY 1.5f
 
 /* Keeps the variance of a logit without slopes above zero. */
 #define LEAST_VARIANCE 1e-9f
@@ -241,7 +244,7 @@ find_cavity (Renewal *self,
   if (is_first)
     self->cavity = (TailorCavity){ mean, variance };
   else
-    self->cavity = tailor_cavity_find (*sites, mean, variance, WIDEST_SITE);
+    self->cavity = tailor_cavity_find (*sites, mean, variance, FLT_MAX);
 }
 
 /* Adds to the @sums what the answers say of their items, given the cavity. */
@@ -290,6 +293,19 @@ add_evidence (const Renewal *self,
            offsetof (Evidence, further[n_abilities - 1]) / sizeof (TailorFloats), sums);
 }
 
+INLINE TailorInts
+lacks_cavity (const Renewal *self, guint n_abilities)
+{
+  TailorFloats in_cohort = (TailorFloats){ 0 } + LEAST_VARIANCE;
+
+#pragma GCC unroll 16
+  for (guint k = 0; k < n_abilities; k++)
+    in_cohort += self->answer.slopes[k] * self->answer.slopes[k];
+
+  return (self->cavity.widening > MOST_REMOVED)
+         | (self->cavity.variance > WIDEST_CAVITY * in_cohort);
+}
+
 /* Chooses the new @sites, and puts them into the @posteriors in place of the old. */
 INLINE void
 match_moments (const Renewal *self,
@@ -304,14 +320,21 @@ match_moments (const Renewal *self,
       self->prediction.curvature * self->cavity.variance, -MOST_WIDENING, MOST_NARROWING);
   const TailorFloats tightness = narrowing * (1 / self->cavity.variance);
   const TailorFloats gain = 1 / (1 - narrowing);
+  TailorSiteVector fitted = { gain * tightness, gain * (score + self->cavity.mean * tightness) };
   TailorFloats move = score, tighten = tightness;
 
   if (!is_first)
     {
-      move = self->cavity.pull + self->cavity.widening * score;
-      tighten = self->cavity.widening * (self->cavity.widening * tightness - sites->precision);
+      const TailorFloats widening = self->cavity.widening, zero = { 0 };
+      const TailorInts stays = lacks_cavity (self, n_abilities);
+
+      move = tailor_floats_choose (stays, zero, self->cavity.pull + widening * score);
+      tighten =
+          tailor_floats_choose (stays, zero, widening * (widening * tightness - sites->precision));
+      fitted.precision = tailor_floats_choose (stays, sites->precision, fitted.precision);
+      fitted.shift = tailor_floats_choose (stays, sites->shift, fitted.shift);
     }
-  *sites = (TailorSiteVector){ gain * tightness, gain * (score + self->cavity.mean * tightness) };
+  *sites = fitted;
 #pragma GCC unroll 16
   for (guint r = 0; r < n_abilities; r++)
     {
