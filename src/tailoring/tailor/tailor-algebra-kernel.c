@@ -77,6 +77,51 @@ side_count (const Side *side, gsize opponent)
   return total;
 }
 
+/* The same for the N_LANES opponents from @first on. Each chunk of a long set lies on another page of
+ * memory, so it is far quicker to use all the neighbours that come with an opponent's word. */
+static void
+side_count_neighbours (const Side *side, gsize first, Lanes *counts)
+{
+  memset (counts, 0, N_LANES * sizeof (Lanes));
+  for (gsize from = 0; from < side->n_chunks; from += PARTIALS_AT_ONCE)
+    {
+      Lanes partials[N_LANES] = { { 0 } };
+
+      for (gsize c = from; c < MIN (from + PARTIALS_AT_ONCE, side->n_chunks); c++)
+        {
+          const Lanes subjects = *(const Lanes *) (side->subjects + c * side->subject_stride);
+          const guint32 *opponents = side->opponents + c * side->opponent_stride + first;
+
+          __builtin_prefetch (opponents + TAILOR_BLOCK);
+#pragma GCC unroll 16
+          for (gsize k = 0; k < N_LANES; k++)
+            partials[k] += lanes_count_partly (subjects & (gint32) opponents[k]);
+        }
+#pragma GCC unroll 16
+      for (gsize k = 0; k < N_LANES; k++)
+        counts[k] += lanes_count_finish (partials[k]);
+    }
+}
+
+/* Decides the relations with the N_LANES opponents from @first on, as decide() does, with one of
+ * the @values for each. */
+static void
+decide_neighbours (const Side *wins,
+                   const Side *losses,
+                   gsize first,
+                   const TailorBar *bar,
+                   Lanes values,
+                   Lanes *up,
+                   Lanes *down)
+{
+  Lanes won[N_LANES], lost[N_LANES];
+
+  side_count_neighbours (wins, first, won);
+  side_count_neighbours (losses, first, lost);
+  for (gsize k = 0; k < N_LANES; k++)
+    decide (won[k], lost[k], bar, 0, (Lanes){ 0 } + values[k], up, down);
+}
+
 static void
 count (const TailorProduct *product, gsize opponent, guint32 *counts)
 {
@@ -109,9 +154,22 @@ duel_with (const TailorProduct *wins,
       for (gsize c = 0; c < ledger->up.n_chunks; c++)
         {
           const guint32 chosen = get_chosen (which, c, losses->opponents->n_members);
+          guint64 left = chosen;
           Lanes up = { 0 }, down = { 0 };
 
-          for (guint64 left = chosen; left != 0;)
+          for (guint bit = 0; known_chunks == 0 && bit < 32; bit += N_LANES)
+            {
+              const guint32 neighbours = chosen & ((1U << N_LANES) - 1) << bit;
+              Lanes bits;
+
+              if (tailor_bits_count_word (neighbours) < N_LANES / 2)
+                continue;
+              for (guint k = 0; k < N_LANES; k++)
+                bits[k] = (gint32) (chosen & 1U << (bit + k));
+              decide_neighbours (&win_side, &loss_side, 32 * c + bit, bar, bits, &up, &down);
+              left ^= neighbours;
+            }
+          while (left != 0)
             {
               const guint bit = tailor_bits_pop (&left);
 
@@ -230,9 +288,15 @@ net_with (const TailorLedger *answers,
     {
       const Side wins = side_new (&answers->up, first + lane, &answers->down, known_chunks);
       const Side losses = side_new (&answers->down, first + lane, &answers->up, known_chunks);
+      const Lanes ones = (Lanes){ 0 } + 1;
       Lanes up = { 0 }, down = { 0 };
+      gsize h = 0;
 
-      for (gsize h = 0; h < answers->up.n_members; h++)
+      for (; known_chunks == 0 && h + N_LANES <= answers->up.n_members; h += N_LANES)
+        decide_neighbours (&wins, &losses, h, bar,
+                           weights != NULL ? *(const Lanes *) (weights + h) : ones, &up,
+                           &down);
+      for (; h < answers->up.n_members; h++)
         decide (side_count (&wins, h), side_count (&losses, h), bar, known_chunks,
                 (Lanes){ 0 } + (weights != NULL ? weights[h] : 1), &up, &down);
       *(Lanes *) (nets + lane) = up - down;

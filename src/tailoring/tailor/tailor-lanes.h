@@ -17,7 +17,7 @@ typedef float FloatLanes __attribute__ ((vector_size (TAILOR_VECTOR_BYTES)));
 
 /* Ones are counted in two steps. Up to PARTIALS_AT_ONCE results of lanes_count_partly() can be
  * added before lanes_count_finish() turns them into a count for each lane. */
-#define PARTIALS_AT_ONCE 15
+#define PARTIALS_AT_ONCE (N_LANES == 16 ? 1 << 20 : 15)
 #define COUNT_COST (N_LANES == 16 ? 3 : N_LANES == 8 ? 8 : 13)
 
 INLINE Lanes

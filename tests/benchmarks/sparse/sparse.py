@@ -26,7 +26,8 @@ REFUSAL_MEGABYTES = 1500
 
 COMMANDS = [
     "inspect", "convert", "item", "dif --group-column group", "calibrate", "score", "check", "assemble --length 30",
-    "replay --method bayes", "replay --method cat", "replay --method short", "replay --method fixed", "compare",
+    "replay --method bayes", "replay --method cat", "replay --method short", "replay --method fixed",
+    "compare --method bayes,cat,short,fixed",
 ]
 # TAILOR's own products are over pairs of items, or all cells. They are timed, and held to no ratio.
 UNBOUND_COMMANDS = ["replay --method tailor", "imply", "supermatrix"]
@@ -52,12 +53,12 @@ def run(cli: Sequence[str], command: str, path: Path, design: Design, repeats: i
     words = [*cli, name, str(path), *options, "--threads", "1"] + ["--partial-credit", "keep"] * (design.full_points > 1)
     usage = min((measure(words, os.environ) for _ in range(repeats)), key=lambda usage: usage.cpu_seconds)
     if usage.status == -signal.SIGXCPU:
-        print(f"  {command:28} stopped after {usage.cpu_seconds:.0f} s", flush=True)
+        print(f"  {command:38} stopped after {usage.cpu_seconds:.0f} s", flush=True)
         return None
     if usage.status < 0:
         raise subprocess.CalledProcessError(usage.status, words)
     refusal = "" if usage.status == 0 else f"  refused: {usage.messages.strip().splitlines()[-1]}"
-    print(f"  {command:28} {usage.cpu_seconds:8.3f} s {usage.megabytes:6.0f} MB{refusal}", flush=True)
+    print(f"  {command:38} {usage.cpu_seconds:8.3f} s {usage.megabytes:6.0f} MB{refusal}", flush=True)
     return usage if usage.status == 0 else None
 
 
