@@ -291,9 +291,15 @@ tailor_sitting_start_finish (GAsyncResult *result, GPtrArray *notes, GError **er
 }
 
 void
-tailor_sitting_free (TailorSitting *self)
+tailor_sitting_stop (TailorSitting *self)
 {
   self->is_stopping = TRUE;
+}
+
+void
+tailor_sitting_free (TailorSitting *self)
+{
+  tailor_sitting_stop (self);
   g_clear_pointer (&self->thread, g_thread_join);
   stop_serving (self);
   g_clear_pointer (&self->status, tailor_sitting_status_unref);

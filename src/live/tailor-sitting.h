@@ -34,8 +34,9 @@ void tailor_sitting_start_async (const char *path,
                                  gpointer user_data);
 TailorSitting *tailor_sitting_start_finish (GAsyncResult *result, GPtrArray *notes, GError **error);
 
-/* Stops the server and waits for the write in progress, if there is one. The
- * sitting can be continued later. */
+/* Has the server stop, and returns at once. The sitting can be continued later. */
+void tailor_sitting_stop (TailorSitting *self);
+/* The same, but it waits until the server has stopped and the file is closed. */
 void tailor_sitting_free (TailorSitting *self);
 
 /* All return (transfer none). */

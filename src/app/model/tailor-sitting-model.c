@@ -24,6 +24,7 @@ struct _TailorSittingModel
   /* All (nullable). */
   char *path;
   TailorSitting *sitting;
+  TailorSitting *stopped; /* The one before. It winds down by itself, which takes a moment. */
   TailorSittingStatus *status;
   GPtrArray *notes;
   gboolean is_starting;
@@ -208,6 +209,7 @@ tailor_sitting_model_dispose (GObject *object)
   g_clear_handle_id (&self->poll, g_source_remove);
   g_clear_pointer (&self->refresher, tailor_refresher_free);
   g_clear_pointer (&self->sitting, tailor_sitting_free);
+  g_clear_pointer (&self->stopped, tailor_sitting_free);
   g_clear_pointer (&self->status, tailor_sitting_status_unref);
   g_clear_pointer (&self->notes, g_ptr_array_unref);
   g_clear_pointer (&self->path, g_free);
@@ -333,6 +335,7 @@ tailor_sitting_model_serve (TailorSittingModel *self, const char *address)
   tailor_settings_put (settings, "listen", address);
 
   path = questions != NULL ? make_path (questions->title) : g_strdup (self->path);
+  g_clear_pointer (&self->stopped, tailor_sitting_free);
   self->is_starting = TRUE;
   tailor_document_set_error (self->document, NULL);
   tailor_sitting_start_async (path, questions, settings, started_cb, g_object_ref (self));
@@ -342,7 +345,11 @@ tailor_sitting_model_serve (TailorSittingModel *self, const char *address)
 void
 tailor_sitting_model_stop_serving (TailorSittingModel *self)
 {
-  g_clear_pointer (&self->sitting, tailor_sitting_free);
+  if (self->sitting == NULL)
+    return;
+
+  tailor_sitting_stop (self->sitting);
+  self->stopped = g_steal_pointer (&self->sitting);
   tailor_refresher_request (self->refresher);
   g_signal_emit (self, changed_signal, 0);
 }

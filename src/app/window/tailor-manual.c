@@ -8,9 +8,12 @@ G_DECLARE_FINAL_TYPE (TailorManual, tailor_manual, TAILOR, MANUAL, AdwWindow)
 
 /* A table's cell of at most this many characters stays on one line. */
 #define SHORT_CELL 16
-/* One of more than this many widens its column. */
-#define LONG_CELL 45
-#define BYTES_PER_FRAME 700
+/* A column is as wide as its longest cell and this margin, but a cell counts for at most so many
+ * characters. The columns then share the width in whole units. */
+#define CELL_MARGIN 4
+#define LONG_CELL 60
+#define TABLE_UNITS 48
+#define BYTES_PER_FRAME 400
 
 struct _TailorManual
 {
@@ -23,8 +26,9 @@ struct _TailorManual
   GPtrArray *history; /* Of addresses; the last is on show. */
 
   /* The page that is being built. */
-  const char *rest; /* Of its text. */
-  int n_table_lines;
+  const char *rest;   /* Of its text. */
+  GtkBox *table;      /* (nullable): the one that it is in, */
+  GArray *spans;      /* with the units of each column, as int. */
   char *anchor;       /* (nullable): of the heading to scroll to. */
   GtkWidget *heading; /* (nullable): that heading, until it is at the top. */
 };
@@ -52,22 +56,91 @@ new_cell (const char *markdown, gboolean is_header)
     g_string_append (g_string_prepend (text, "**"), "**");
   cell = new_text (text->str);
   label = gtk_widget_get_first_child (cell);
-  g_object_set (cell, "valign", GTK_ALIGN_FILL, "hexpand", g_utf8_strlen (markdown, -1) > LONG_CELL,
-                NULL);
+  gtk_widget_set_valign (cell, GTK_ALIGN_FILL);
   gtk_widget_add_css_class (cell, "cell");
   if (GTK_IS_LABEL (label))
-    g_object_set (label, "wrap", !is_short, "width-chars", is_short ? -1 : SHORT_CELL, NULL);
+    g_object_set (label, "wrap", !is_short, "width-chars", is_short ? -1 : SHORT_CELL / 2, NULL);
 
   return cell;
 }
 
-static void
-add_table_row (GtkGrid *table, const char *line, int row)
+/* Returns: (transfer full): the cells of the table's line that @text starts with. */
+static GStrv
+split_cells (const char *text)
 {
-  g_auto (GStrv) cells = g_regex_split_simple ("(?<!\\\\)\\|", line, 0, 0);
+  g_autofree char *line = g_strndup (text + 1, MAX (strcspn (text, "\n"), 2) - 2);
+  GStrv cells = g_regex_split_simple ("(?<!\\\\)\\|", line, 0, 0);
 
-  for (int column = 1; column + 1 < (int) g_strv_length (cells); column++)
-    gtk_grid_attach (table, new_cell (g_strstrip (cells[column]), row == 0), column, row, 1, 1);
+  for (GStrv cell = cells; *cell != NULL; cell++)
+    g_strstrip (*cell);
+
+  return cells;
+}
+
+static const char *
+skip_line (const char *text)
+{
+  text += strcspn (text, "\n");
+
+  return text + (*text != '\0');
+}
+
+/* Shares out the width among the columns of the table that the rest of the page starts with. */
+static void
+size_columns (TailorManual *self)
+{
+  int total = 0;
+
+  g_array_set_size (self->spans, 0);
+  for (const char *line = self->rest; *line == '|'; line = skip_line (line))
+    {
+      g_auto (GStrv) cells = split_cells (line);
+
+      g_array_set_size (self->spans, MAX (self->spans->len, g_strv_length (cells)));
+      for (guint c = 0; cells[c] != NULL; c++)
+        {
+          int *span = &g_array_index (self->spans, int, c);
+          const int width = MIN (g_utf8_strlen (cells[c], -1), LONG_CELL) + CELL_MARGIN;
+
+          total += MAX (width - *span, 0);
+          *span = MAX (*span, width);
+        }
+    }
+  for (guint c = 0; c < self->spans->len; c++)
+    g_array_index (self->spans, int, c) =
+        (g_array_index (self->spans, int, c) * TABLE_UNITS - 1) / MAX (total, 1) + 1;
+}
+
+/* Each row is a grid of its own, or GTK would lay out all the rows again for each new one. */
+static GtkWidget *
+new_table_row (TailorManual *self, gboolean is_header)
+{
+  g_auto (GStrv) cells = split_cells (self->rest);
+  GtkWidget *row = g_object_new (GTK_TYPE_GRID, "column-homogeneous", TRUE, NULL);
+
+  for (int c = 0, left = 0; cells[c] != NULL; left += g_array_index (self->spans, int, c++))
+    gtk_grid_attach (GTK_GRID (row), new_cell (cells[c], is_header), left, 0,
+                     g_array_index (self->spans, int, c), 1);
+
+  return row;
+}
+
+/* CommonMark has no tables. The second line of one only underlines the first. */
+static void
+add_table_line (TailorManual *self, GtkBox *page)
+{
+  const gboolean is_header = self->table == NULL;
+
+  if (is_header)
+    {
+      self->table = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+      gtk_box_append (page, GTK_WIDGET (self->table));
+      size_columns (self);
+    }
+  gtk_box_append (self->table, new_table_row (self, is_header));
+  self->rest = skip_line (is_header ? skip_line (self->rest) : self->rest);
+  if (*self->rest != '|')
+    self->table = NULL;
 }
 
 /* Returns: (transfer full): what a link calls this @heading. */
@@ -83,8 +156,8 @@ dup_anchor (const char *heading)
   return g_string_free (anchor, FALSE);
 }
 
-static void
-add_block (TailorManual *self, GtkBox *page, const char *block)
+static GtkWidget *
+new_block (TailorManual *self, const char *block)
 {
   const gsize level = strspn (block, "#");
   g_autofree char *anchor = level > 0 ? dup_anchor (block) : NULL;
@@ -96,36 +169,21 @@ add_block (TailorManual *self, GtkBox *page, const char *block)
     gtk_widget_add_css_class (widget, "code");
   if (anchor != NULL && g_strcmp0 (anchor, self->anchor) == 0)
     self->heading = widget;
-  gtk_box_append (page, widget);
+
+  return widget;
 }
 
-/* Adds the next block of the page, or the next line of a table, which CommonMark does not have.
- * Returns the length of its text. */
-static gsize
-add_piece (TailorManual *self, GtkBox *page)
+/* The pictures are left out. They are of the window, which the reader has at hand. */
+static void
+add_block (TailorManual *self, GtkBox *page)
 {
-  const gboolean is_of_table = *self->rest == '|';
-  const char *end = strstr (self->rest, is_of_table ? "\n" : "\n\n");
-  const gsize length = end != NULL ? (gsize) (end - self->rest) : strlen (self->rest);
-  g_autofree char *piece = g_strndup (self->rest, length);
+  const char *end = strstr (self->rest, "\n\n");
+  g_autofree char *block =
+      g_strndup (self->rest, end != NULL ? (gsize) (end - self->rest) : strlen (self->rest));
 
-  if (is_of_table && self->n_table_lines == 0)
-    gtk_box_append (page, gtk_grid_new ());
-
-  /* A table's second line only underlines the first. The pictures are of the window, which the
-   * reader has at hand. */
-  if (is_of_table && self->n_table_lines != 1)
-    add_table_row (GTK_GRID (gtk_widget_get_last_child (GTK_WIDGET (page))), piece,
-                   self->n_table_lines);
-  else if (!is_of_table && !g_str_has_prefix (piece, "!["))
-    add_block (self, page, piece);
-
-  self->rest += length;
-  self->n_table_lines =
-      is_of_table && g_str_has_prefix (self->rest, "\n|") ? self->n_table_lines + 1 : 0;
-  self->rest += strspn (self->rest, "\n");
-
-  return length;
+  if (!g_str_has_prefix (block, "!["))
+    gtk_box_append (page, new_block (self, block));
+  self->rest += strlen (block);
 }
 
 /* Returns whether the heading that was asked for is at the top, or there is none. */
@@ -158,8 +216,11 @@ grow_cb (GtkWidget *page, GdkFrameClock *clock, gpointer user_data)
   if (*self->rest == '\0')
     return G_SOURCE_REMOVE;
 
-  for (gsize n_bytes = 0; n_bytes < BYTES_PER_FRAME && *self->rest != '\0';)
-    n_bytes += add_piece (self, GTK_BOX (page));
+  for (const char *start = self->rest; self->rest - start < BYTES_PER_FRAME && *self->rest != '\0';)
+    {
+      (*self->rest == '|' ? add_table_line : add_block) (self, GTK_BOX (page));
+      self->rest += strspn (self->rest, "\n");
+    }
 
   return G_SOURCE_CONTINUE;
 }
@@ -174,7 +235,7 @@ show_page (TailorManual *self, const char *markdown, const char *anchor)
   g_free (self->anchor);
   self->anchor = g_strdup (anchor);
   self->rest = markdown;
-  self->n_table_lines = 0;
+  self->table = NULL;
   self->heading = NULL;
   gtk_widget_add_tick_callback (page, grow_cb, self, NULL);
   adw_clamp_set_child (self->clamp, page);
@@ -227,6 +288,7 @@ tailor_manual_dispose (GObject *object)
 {
   g_clear_pointer (&TAILOR_MANUAL (object)->history, g_ptr_array_unref);
   g_clear_pointer (&TAILOR_MANUAL (object)->anchor, g_free);
+  g_clear_pointer (&TAILOR_MANUAL (object)->spans, g_array_unref);
 
   G_OBJECT_CLASS (tailor_manual_parent_class)->dispose (object);
 }
@@ -253,6 +315,7 @@ tailor_manual_init (TailorManual *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->history = g_ptr_array_new_with_free_func (g_free);
+  self->spans = g_array_new (FALSE, TRUE, sizeof (int));
 }
 
 void

@@ -77,8 +77,8 @@ side_count (const Side *side, gsize opponent)
   return total;
 }
 
-/* The same for the N_LANES opponents from @first on. Each chunk of a long set lies on another page of
- * memory, so it is far quicker to use all the neighbours that come with an opponent's word. */
+/* The same for the N_LANES opponents from @first on. Each chunk of a long set lies on another page
+ * of memory, so it is far quicker to use all the neighbours that come with an opponent's word. */
 static void
 side_count_neighbours (const Side *side, gsize first, Lanes *counts)
 {
@@ -294,8 +294,7 @@ net_with (const TailorLedger *answers,
 
       for (; known_chunks == 0 && h + N_LANES <= answers->up.n_members; h += N_LANES)
         decide_neighbours (&wins, &losses, h, bar,
-                           weights != NULL ? *(const Lanes *) (weights + h) : ones, &up,
-                           &down);
+                           weights != NULL ? *(const Lanes *) (weights + h) : ones, &up, &down);
       for (; h < answers->up.n_members; h++)
         decide (side_count (&wins, h), side_count (&losses, h), bar, known_chunks,
                 (Lanes){ 0 } + (weights != NULL ? weights[h] : 1), &up, &down);
