@@ -5,14 +5,16 @@
 #define ABILITIES TAILOR_BAYES_ABILITIES
 
 /* See tailor_chooser_plan(). */
-#define CURIOSITY 1.2
-#define EXPLORATION 1.3
-#define LEAST_DOUBT 0.1
+#define CURIOSITY 1.1
+#define LEAST_CURIOSITY 0.15
+#define FADING 1.5
+#define EXPLORATION 1.0
+#define LEAST_DOUBT 0.065
 #define EXPLORING_ROUNDS 30
-#define PERSONS_PER_ITEM 2
+#define PERSONS_PER_ITEM 2.2
 #define BRIEF_TEST 6.0
-#define BRIEF_CROWDING 1.5
-#define BRIEF_CAUTION 1.5
+#define BRIEF_CROWDING 1.3
+#define BRIEF_CAUTION 1.25
 #define TIE_BREAK 0.01
 
 /* See get_evenness(). */
@@ -24,11 +26,11 @@
 #define LEAST_USE 0.3
 
 /* See shade_belief(). */
-#define RANK_PRECISION 2.2
-#define SLIGHT_GUESSING 0.015
-#define SKEW_BY_GUESSING 3.0
+#define RANK_PRECISION 2.05
+#define SLIGHT_GUESSING 0.027
+#define SKEW_BY_GUESSING 2.1
 #define WIDENING 0.2
-#define SHADING_ANSWERS 4.0f
+#define SHADING_ANSWERS 5.3f
 
 /* An answer from a passage lowers the gain of its other items by about this share. */
 #define PASSAGE_OVERLAP 0.4
@@ -134,8 +136,10 @@ tailor_chooser_plan (TailorChooser *self, double n_rounds)
   const double brevity = MAX (BRIEF_TEST / length - 1, 0);
   const double crowding =
       n_persons / (n_persons + PERSONS_PER_ITEM * (1 + BRIEF_CROWDING * brevity) * state->n_items);
-  const double prospect = crowding * MAX (1 - n_rounds / MIN (length, EXPLORING_ROUNDS), 0);
-  const float power = CURIOSITY * prospect - BRIEF_CAUTION * brevity * (1 - crowding);
+  const double prospect =
+      crowding * pow (ramp (n_rounds, MIN (length, EXPLORING_ROUNDS), 0), FADING);
+  const float power =
+      LEAST_CURIOSITY + CURIOSITY * prospect - BRIEF_CAUTION * brevity * (1 - crowding);
   const float evenness = get_evenness (self, crowding);
   const double mean_answers = MAX (crowd->n_persons * crowd->depth, 1) / state->n_items;
   double guessing = 0;

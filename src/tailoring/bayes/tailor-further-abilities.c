@@ -18,17 +18,17 @@
 #define FURTHER TAILOR_BAYES_FURTHER
 
 /* Root mean squares of slopes: the least that is kept up, and the least that counts as found. */
-#define FAINT 0.16
+#define FAINT 0.17
 #define FOUND 0.24
 #define N_ON_TRIAL 2
 /* Nothing is tried until the answers could show slopes of this variance. */
-#define HOPELESS 1.4
+#define HOPELESS 1.2
 
 /* The slopes' prior variance is learned. It is assumed to be about the smallest that the answers
  * could show, up to MOST_ASSUMED. That value counts as much as a few items, and is a lower bound.
  */
 #define VARIANCE_FACTOR 0.87
-#define MOST_ASSUMED 0.2
+#define MOST_ASSUMED 0.22
 #define ASSUMED_ITEMS 3
 #define MOST_VARIANCE 1.0
 /* The prior deviation of a further slope is in proportion to the general slope plus a margin, and
@@ -37,7 +37,7 @@
 #define SLOPE_MARGIN 1.5
 
 /* The chi-squares from which like items are heeded: to choose items, and to score. */
-#define LIKE_TO_CHOOSE 0.4
+#define LIKE_TO_CHOOSE 0.33
 #define LIKE_TO_SCORE 3.5
 
 /* See get_echo(). */

@@ -32,8 +32,8 @@ enum
 /* The prior's means take only a part of their step, as guessing and steepness would swing. */
 #define MEAN_DAMPING 0.85
 /* See belief_solve(). */
-#define STEEPNESS_OVERFIT 0.5
-#define LUCK_OVERFIT 2.3
+#define STEEPNESS_OVERFIT 0.43
+#define LUCK_OVERFIT 2.5
 #define MOST_OVERFITTED_GUESSING 0.1
 
 /* A prior bank's hint is how far it puts an item from its other items. The item's prior moves by
@@ -95,9 +95,9 @@ typedef struct
 } Assumption;
 
 static const Assumption assumptions[N_COORDINATES] = {
-  [STEEPNESS] = { 1.55, 0.3, 0.33, 6, -3, 3.3, 0.4, 60 }, /* A slope of 1.6. */
-  [HARDNESS] = { 0, 0.7, 1.2, 4, -9, 9, 1.5, 4 },
-  [LUCK] = { -2.9, 1, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .05. */
+  [STEEPNESS] = { 1.6, 0.22, 0.29, 6, -3, 3.3, 0.4, 60 }, /* A slope of 1.7. */
+  [HARDNESS] = { 0, 0.7, 1.1, 4, -9, 9, 1.5, 4 },
+  [LUCK] = { -3.1, 1.6, 0.35, 30, -7, 1, 0.7 }, /* Guessing of .04. */
 };
 
 static double

@@ -32,7 +32,7 @@
 /* An answer to a doubtful item counts as one to a flatter item: by this share of its variance. */
 #define DOUBT_HEEDED 0.2
 /* The scale follows the cohort as if this many more persons had the standard normal posterior. */
-#define ANCHOR_PERSONS 20
+#define ANCHOR_PERSONS 14
 
 /* Sums over the posteriors of the persons who have answered, by ability. */
 typedef struct

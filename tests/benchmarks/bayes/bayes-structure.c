@@ -59,8 +59,23 @@ tally_run (Tally *self,
                                              <= 1.96 * estimates->person_errors[i]);
 }
 
+/* A simulation keeps the items of an area together. This puts them in a random order. */
+static void
+mix_items (TailorCohort *cohort, const TailorSeed *seed)
+{
+  const gsize n_items = cohort->answers->n_items;
+  g_autofree guint32 *order = g_new (guint32, n_items);
+  g_autoptr (TailorAnswers) mixed = NULL;
+  TailorRandom random;
+
+  tailor_random_init (&random, seed, TAILOR_PURPOSE_TEST, 0);
+  tailor_random_sample (&random, order, n_items, n_items);
+  mixed = tailor_answers_select (cohort->answers, NULL, 0, order, n_items);
+  tailor_answers_assign (cohort->answers, mixed);
+}
+
 static Tally
-tally_design (const char *design, gsize n_persons, guint64 seed)
+tally_design (const char *design, gboolean is_mixed, gsize n_persons, guint64 seed)
 {
   g_autofree char *assignments =
       g_strdup_printf ("model=2pl items=100 persons=%zu %s", n_persons, design);
@@ -71,6 +86,8 @@ tally_design (const char *design, gsize n_persons, guint64 seed)
       const TailorSeed own = replicate (seed, r);
       g_autoptr (TailorCohort) cohort = tailor_test_simulate (assignments, own.seed);
 
+      if (is_mixed)
+        mix_items (cohort, &own);
       tally_run (&tally, cohort, "length=20", NULL, &own);
       tailor_moments_add (&tally.fixed, tailor_fixed_validity (cohort->answers, cohort->abilities,
                                                                30, FIXED_DRAWS, &own, NULL));
@@ -88,10 +105,13 @@ study_areas (guint64 seed)
     const char *name;
     const char *design;
     double least_gain; /* At 1,000 persons. */
+    gboolean is_mixed;
   } rows[] = {
     { "two areas", "areas=2", 0.01 },
+    { "two areas, mixed", "areas=2", 0.01, TRUE },
     { "two areas, given", "areas=2 tell-areas=true", 0.01 },
     { "three areas", "areas=3", 0 },
+    { "three areas, mixed", "areas=3", 0, TRUE },
     { "three areas, given", "areas=3 tell-areas=true", 0 },
     { "passages of 5", "passage-length=5", -1 },
     { "passages of 5, given", "passage-length=5 tell-passages=true", -1 },
@@ -106,7 +126,7 @@ study_areas (guint64 seed)
       g_print ("| %s |", rows[r].name);
       for (gsize s = 0; s < G_N_ELEMENTS (sizes); s++)
         {
-          const Tally tally = tally_design (rows[r].design, sizes[s], seed);
+          const Tally tally = tally_design (rows[r].design, rows[r].is_mixed, sizes[s], seed);
           const double gain = tally.validity.mean - tally.fixed.mean;
 
           g_print (" %+.3f (%.2f; %.1f) |", gain, tally.coverage.mean, tally.abilities.mean);
