@@ -1,5 +1,6 @@
 #include "tailor-testing.h"
 #include "io/import/tailor-import.h"
+#include "simulation/tailor-baseline.h"
 
 #include <glib/gstdio.h>
 
@@ -162,4 +163,20 @@ void
 tailor_test_add_in_folder (const char *path, GTestFunc func)
 {
   g_test_add_data_func (path, func, run_in_folder);
+}
+
+double
+tailor_test_fixed_validity (const TailorAnswers *answers,
+                            const double *positions,
+                            double limit,
+                            guint n_draws,
+                            const TailorSeed *seed,
+                            TailorContext *context)
+{
+  g_autoptr (TailorCriterion) criterion =
+      tailor_criterion_new (positions, answers->n_persons, (TailorSets){ 0 });
+  g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (answers);
+  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (cohort, criterion);
+
+  return tailor_baseline_validate (baseline, limit, n_draws, seed, context).value;
 }

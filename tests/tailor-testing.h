@@ -30,5 +30,14 @@ gboolean tailor_test_has_note (const TailorResult *result, const char *words);
 /* Reads a file of the shared folder. Where it is absent, as tailor_test_shared_path(). */
 TailorDataset *tailor_test_load_shared (const char *relative_path, TailorDatasetKind kind);
 
+/* The validity of @limit random items, scored by the share right, against the @positions of the
+ * persons of one linked set. */
+double tailor_test_fixed_validity (const TailorAnswers *answers,
+                                   const double *positions,
+                                   double limit,
+                                   guint n_draws,
+                                   const TailorSeed *seed,
+                                   TailorContext *context);
+
 /* Adds a test that has an empty folder as its working directory. */
 void tailor_test_add_in_folder (const char *path, GTestFunc func);

@@ -6,6 +6,9 @@
 #include <glib.h>
 #include <math.h>
 
+/* A normal 95% interval reaches so many standard errors to each side. */
+#define TAILOR_Z_95 1.959964
+
 /* NAN where there is no @whole. */
 static inline double
 tailor_ratio (double part, double whole)

@@ -4,8 +4,6 @@
 #include "irt/tailor-bank-sample.h"
 #include "live/tailor-sitting-engine.h"
 
-#define NORMAL_975 1.959964
-
 static const TailorGrade no_grade = { NAN, NAN, NAN, NAN, NAN, NAN, NAN };
 
 /* The interval is a normal one, within the least and the most that the person can still get. */
@@ -24,8 +22,8 @@ grade_person (const TailorGrades *self, const TailorEstimates *estimates, gsize 
   return (TailorGrade){
     .share = score / n_items,
     .error = error / n_items,
-    .lower = MAX (least, score - NORMAL_975 * error) / n_items,
-    .upper = MIN (most, score + NORMAL_975 * error) / n_items,
+    .lower = MAX (least, score - TAILOR_Z_95 * error) / n_items,
+    .upper = MIN (most, score + TAILOR_Z_95 * error) / n_items,
     .rank = NAN,
     .pass_chance = isnan (self->cut) ? NAN : estimates->pass_chances[person],
     .passes = isnan (self->cut) ? NAN : (double) estimates->passes[person],

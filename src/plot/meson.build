@@ -3,6 +3,7 @@ engine_deps += dependency('libpng')
 engine_sources += files(
   'tailor-axes.c',
   'tailor-density.c',
+  'tailor-distribution.c',
   'tailor-ends.c',
   'tailor-export.c',
   'tailor-figure-highlight.c',

@@ -301,19 +301,3 @@ tailor_baseline_validate (const TailorBaseline *self,
 
   return n_valid > 0 ? mean : (TailorValidity){ NAN };
 }
-
-double
-tailor_fixed_validity (const TailorAnswers *answers,
-                       const double *positions,
-                       double limit,
-                       guint n_draws,
-                       const TailorSeed *seed,
-                       TailorContext *context)
-{
-  g_autoptr (TailorCriterion) criterion =
-      tailor_criterion_new (positions, answers->n_persons, (TailorSets){ 0 });
-  g_autoptr (TailorCohort) cohort = tailor_cohort_new_real (answers);
-  g_autoptr (TailorBaseline) baseline = tailor_baseline_new (cohort, criterion);
-
-  return tailor_baseline_validate (baseline, limit, n_draws, seed, context).value;
-}

@@ -43,12 +43,4 @@ TailorValidity tailor_baseline_validate (const TailorBaseline *self,
                                          const TailorSeed *seed,
                                          TailorContext *context);
 
-/* All three steps, by the share right, against the @positions of the persons of one linked set. */
-double tailor_fixed_validity (const TailorAnswers *answers,
-                              const double *positions,
-                              double limit,
-                              guint n_draws,
-                              const TailorSeed *seed,
-                              TailorContext *context);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorBaseline, tailor_baseline_free)

@@ -15,7 +15,6 @@
 /* tailor_bits_sum_columns() takes no negative weights, so this many times the most points
  * of an item are added to each. */
 #define WEIGHT_OFFSET 4
-#define Z_95 1.959964
 
 /* The persons or the items. Owns its arrays. */
 typedef struct
@@ -323,7 +322,7 @@ find_interval (const Fit *self)
   const double share_missing =
       1 - self->n_answers / (self->persons.n_active * self->items.n_active);
   const double margin =
-      Z_95 * sqrt ((2 / self->df_within + 2 / self->df_between) * (1 + 2 * share_missing));
+      TAILOR_Z_95 * sqrt ((2 / self->df_within + 2 / self->df_between) * (1 + 2 * share_missing));
 
   model->reliability_lower = 1 - (1 - model->reliability) * exp (centre + margin);
   model->reliability_upper = 1 - (1 - model->reliability) * exp (centre - margin);

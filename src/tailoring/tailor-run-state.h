@@ -117,13 +117,6 @@ tailor_run_state_has_eligible (const TailorRunState *self, gsize person)
   return FALSE;
 }
 
-/* The bits of word @w in a row that stand for items. */
-static inline guint64
-tailor_run_state_get_item_bits (const TailorRunState *self, gsize w)
-{
-  return G_MAXUINT64 >> (64 - MIN (64, self->n_items - 64 * w));
-}
-
 /* Whether a stop rule ends the test of @person, whose score has this standard @error and who has
  * this evidence for a pass. None does before their test meets the blueprint. */
 static inline gboolean

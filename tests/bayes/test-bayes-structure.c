@@ -82,8 +82,8 @@ summarise (const TailorCohort *cohort, const char *assignments, const TailorBank
 static double
 get_fixed_validity (const TailorCohort *cohort, gsize length)
 {
-  return tailor_fixed_validity (cohort->answers, cohort->abilities, length, 10, &(TailorSeed){ 1 },
-                                NULL);
+  return tailor_test_fixed_validity (cohort->answers, cohort->abilities, length, 10,
+                                     &(TailorSeed){ 1 }, NULL);
 }
 
 static void

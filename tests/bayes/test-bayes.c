@@ -52,10 +52,10 @@ test_beats_a_longer_fixed_test (gconstpointer design)
 
       g_assert_cmpfloat (run.measures.responses_per_person, ==, 15);
       g_assert_cmpuint (run.outcome->n_rounds, ==, 15);
-      tailor_moments_add (&gain,
-                          run.measures.person_validity
-                              - tailor_fixed_validity (run.cohort->answers, run.cohort->abilities,
-                                                       26, 10, &(TailorSeed){ seed }, NULL));
+      tailor_moments_add (&gain, run.measures.person_validity
+                                     - tailor_test_fixed_validity (run.cohort->answers,
+                                                                   run.cohort->abilities, 26, 10,
+                                                                   &(TailorSeed){ seed }, NULL));
     }
 
   g_assert_cmpfloat (gain.mean, >, 0);

@@ -1,5 +1,6 @@
 /* The figure's model: what it keeps, stores and tabulates, and the ticks of its axes. */
 
+#include "plot/tailor-distribution.h"
 #include "plot/tailor-scale.h"
 #include "plot/tailor-scene.h"
 #include "tailor-sample-figures.h"
@@ -29,6 +30,37 @@ test_copies_data (void)
   g_assert_cmpfloat (layer->y[0], ==, 3);
   g_assert_cmpfloat (layer->x[2], ==, 2);
   g_assert_cmpstr (layer->label, ==, "Bad \xef\xbf\xbd");
+}
+
+/* A usual test has a bar for each score. A very long one has few bars, and loses nobody. */
+static void
+test_distribution (void)
+{
+  static const struct
+  {
+    gsize n_scores;
+    gsize n_bars;
+    double first_middle;
+  } cases[] = { { 101, 101, 0 }, { 300, 60, 2 }, { 41872, 60, 348.5 } };
+
+  for (gsize c = 0; c < G_N_ELEMENTS (cases); c++)
+    {
+      g_autoptr (TailorFigure) figure = tailor_figure_new ("f", "F", NULL);
+      g_autofree double *counts = g_new0 (double, cases[c].n_scores);
+      const TailorLayer *bars;
+      gsize n_layers;
+
+      counts[0] = 2;
+      counts[cases[c].n_scores - 1] = 5;
+      tailor_figure_add_panel (figure, &(TailorPanel){ 0 });
+      tailor_figure_add_distribution (
+          figure, &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, .n = cases[c].n_scores, .y = counts });
+      bars = tailor_figure_get_layers (figure, 0, &n_layers);
+      g_assert_cmpuint (bars->n, ==, cases[c].n_bars);
+      g_assert_cmpfloat (bars->x[0], ==, cases[c].first_middle);
+      g_assert_cmpfloat (bars->y[0], ==, 2);
+      g_assert_cmpfloat (bars->y[bars->n - 1], ==, 5);
+    }
 }
 
 static void
@@ -240,6 +272,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/Tailor/Figure/copies-data", test_copies_data);
+  g_test_add_func ("/Tailor/Figure/distribution", test_distribution);
   g_test_add_func ("/Tailor/Figure/round-trip", test_round_trip);
   g_test_add_func ("/Tailor/Figure/damaged", test_damaged);
   g_test_add_func ("/Tailor/Figure/table", test_table);

@@ -177,7 +177,7 @@ test_baseline_counts_points (void)
       tailor_answers_set_points (answers, i, j, i);
 
   g_assert_cmpfloat_with_epsilon (
-      tailor_fixed_validity (answers, order, 2, 5, &(TailorSeed){ 1 }, NULL), 1, 1e-12);
+      tailor_test_fixed_validity (answers, order, 2, 5, &(TailorSeed){ 1 }, NULL), 1, 1e-12);
 }
 
 static void

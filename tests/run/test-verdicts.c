@@ -153,7 +153,7 @@ test_baseline_asks_what_was_offered (void)
     }
 
   g_assert_cmpfloat_with_epsilon (
-      tailor_fixed_validity (cohort->answers, cohort->abilities, 12, 1, &seed, NULL),
+      tailor_test_fixed_validity (cohort->answers, cohort->abilities, 12, 1, &seed, NULL),
       tailor_spearman (scores, cohort->abilities, 70), 1e-12);
 }
 

@@ -169,9 +169,9 @@ test_fixed_baseline (void)
   g_autoptr (TailorRunner) runner = new_runner ("method=fixed", "length=12", cohort->answers, NULL);
   const TailorSeed seed = { 10 };
   const double at_12 =
-      tailor_fixed_validity (cohort->answers, cohort->abilities, 12, 200, &seed, NULL);
+      tailor_test_fixed_validity (cohort->answers, cohort->abilities, 12, 200, &seed, NULL);
   const double at_13 =
-      tailor_fixed_validity (cohort->answers, cohort->abilities, 13, 200, &seed, NULL);
+      tailor_test_fixed_validity (cohort->answers, cohort->abilities, 13, 200, &seed, NULL);
   TailorMoments validity = { 0 };
 
   for (guint draw = 0; draw < 200; draw++)
@@ -183,7 +183,7 @@ test_fixed_baseline (void)
 
   g_assert_cmpfloat_with_epsilon (at_12, validity.mean, 5 * tailor_moments_get_se (&validity));
   g_assert_cmpfloat_with_epsilon (
-      tailor_fixed_validity (cohort->answers, cohort->abilities, 12.25, 200, &seed, NULL),
+      tailor_test_fixed_validity (cohort->answers, cohort->abilities, 12.25, 200, &seed, NULL),
       0.75 * at_12 + 0.25 * at_13, 1e-9);
 }
 

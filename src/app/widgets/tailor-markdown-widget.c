@@ -114,7 +114,13 @@ set_node (Setter *self, cmark_node *node, gboolean enters, const TailorQuestions
 {
   const cmark_node_type type = cmark_node_get_type (node);
 
-  if (cmark_node_get_literal (node) != NULL)
+  if (type == CMARK_NODE_CODE_BLOCK)
+    {
+      g_autofree char *lines = g_strdup (cmark_node_get_literal (node));
+
+      add_text (self, g_strchomp (lines), TRUE);
+    }
+  else if (cmark_node_get_literal (node) != NULL)
     add_text (self, cmark_node_get_literal (node), type != CMARK_NODE_TEXT);
   else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
     g_string_append_c (self->markup,

@@ -6,11 +6,11 @@
 #define TAILOR_TYPE_MANUAL (tailor_manual_get_type ())
 G_DECLARE_FINAL_TYPE (TailorManual, tailor_manual, TAILOR, MANUAL, AdwWindow)
 
-/* A table's cell of at most this many characters stays on one line. */
-#define SHORT_CELL 16
+/* A table's cell wraps, down to this many characters. */
+#define NARROWEST_CELL 4
 /* A column is as wide as its longest cell and this margin, but a cell counts for at most so many
  * characters. The columns then share the width in whole units. */
-#define CELL_MARGIN 4
+#define CELL_MARGIN 8
 #define LONG_CELL 60
 #define TABLE_UNITS 48
 #define BYTES_PER_FRAME 400
@@ -48,7 +48,6 @@ static GtkWidget *
 new_cell (const char *markdown, gboolean is_header)
 {
   g_autoptr (GString) text = g_string_new (markdown);
-  const gboolean is_short = g_utf8_strlen (markdown, -1) <= SHORT_CELL;
   GtkWidget *cell, *label;
 
   g_string_replace (text, "\\|", "|", 0);
@@ -59,7 +58,7 @@ new_cell (const char *markdown, gboolean is_header)
   gtk_widget_set_valign (cell, GTK_ALIGN_FILL);
   gtk_widget_add_css_class (cell, "cell");
   if (GTK_IS_LABEL (label))
-    g_object_set (label, "wrap", !is_short, "width-chars", is_short ? -1 : SHORT_CELL / 2, NULL);
+    gtk_label_set_width_chars (GTK_LABEL (label), NARROWEST_CELL);
 
   return cell;
 }
@@ -85,6 +84,16 @@ skip_line (const char *text)
   return text + (*text != '\0');
 }
 
+/* Those that show, without the addresses of links. */
+static int
+count_characters (const char *markdown)
+{
+  g_auto (GStrv) pieces = g_regex_split_simple ("\\]\\([^)]*\\)", markdown, 0, 0);
+  g_autofree char *text = g_strjoinv (NULL, pieces);
+
+  return g_utf8_strlen (text, -1);
+}
+
 /* Shares out the width among the columns of the table that the rest of the page starts with. */
 static void
 size_columns (TailorManual *self)
@@ -100,7 +109,7 @@ size_columns (TailorManual *self)
       for (guint c = 0; cells[c] != NULL; c++)
         {
           int *span = &g_array_index (self->spans, int, c);
-          const int width = MIN (g_utf8_strlen (cells[c], -1), LONG_CELL) + CELL_MARGIN;
+          const int width = MIN (count_characters (cells[c]), LONG_CELL) + CELL_MARGIN;
 
           total += MAX (width - *span, 0);
           *span = MAX (*span, width);

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "commands/data/tailor-inspect.h"
+#include "plot/tailor-distribution.h"
 
 void
 tailor_inspect_add_scores (TailorResult *result, const double *counts, gsize top_score)
@@ -25,7 +26,7 @@ tailor_inspect_add_scores (TailorResult *result, const double *counts, gsize top
   tailor_figure_add_panel (figure,
                            &(TailorPanel){ .x = { _ ("Score"), TAILOR_AXIS_WHOLE },
                                            .y = { _ ("Persons"), TAILOR_AXIS_WHOLE, 0, NAN } });
-  tailor_figure_add_layer (
+  tailor_figure_add_distribution (
       figure, &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, .n = top_score + 1, .y = counts });
   tailor_result_add_figure (result, figure);
 }

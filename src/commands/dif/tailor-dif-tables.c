@@ -3,9 +3,6 @@
 #include "commands/dif/tailor-dif-report.h"
 #include "core/tailor-statistics.h"
 
-/* Of a 95% interval. */
-#define Z 1.959964
-
 static const TailorChoice yes_or_no[] = { { "true", N_ ("Yes") },
                                           { "false", N_ ("No") },
                                           { NULL } };
@@ -129,8 +126,10 @@ tabulate_comparisons (const TailorDifReport *report)
 static double
 bound_rate (double rate, double n, double side)
 {
-  return (rate + Z * Z / (2 * n) + side * Z * sqrt (rate * (1 - rate) / n + Z * Z / (4 * n * n)))
-         / (1 + Z * Z / n);
+  return (rate + TAILOR_Z_95 * TAILOR_Z_95 / (2 * n)
+          + side * TAILOR_Z_95
+                * sqrt (rate * (1 - rate) / n + TAILOR_Z_95 * TAILOR_Z_95 / (4 * n * n)))
+         / (1 + TAILOR_Z_95 * TAILOR_Z_95 / n);
 }
 
 static void

@@ -4,6 +4,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "forms/efficiency/tailor-quick.h"
+#include "plot/tailor-distribution.h"
 
 typedef double Values[TAILOR_PERCENTILES];
 
@@ -169,11 +170,11 @@ add_distribution (TailorFigure *figure,
   tailor_figure_add_panel (figure, &(TailorPanel){ get_side_label (side),
                                                    { _ ("Number right"), TAILOR_AXIS_WHOLE },
                                                    { _ ("Persons") } });
-  tailor_figure_add_layer (figure,
-                           &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, _ ("Observed"),
-                                           TAILOR_COLOUR_SKY, .n = n, .y = scores->counts });
-  tailor_figure_add_layer (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Fitted"),
-                                                   TAILOR_COLOUR_INK, .n = n, .y = fitted });
+  tailor_figure_add_distribution (figure,
+                                  &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, _ ("Observed"),
+                                                  TAILOR_COLOUR_SKY, .n = n, .y = scores->counts });
+  tailor_figure_add_distribution (figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Fitted"),
+                                                          TAILOR_COLOUR_INK, .n = n, .y = fitted });
 }
 
 static TailorFigure *

@@ -4,8 +4,8 @@
 
 #include "commands/equate/tailor-equate.h"
 #include "core/tailor-sentences.h"
+#include "core/tailor-statistics.h"
 
-#define NORMAL_95 1.959964
 /* The sentence compares the forms over the middle nine tenths of X's group. */
 #define TAIL 0.05
 /* It looks at many scores, so it asks more of each than its own interval does. */
@@ -32,10 +32,10 @@ double
 tailor_equate_get_margin (const TailorEquateFindings *self, gsize score)
 {
   if (self->errors != NULL)
-    return NORMAL_95 * hypot (self->errors[score], self->link_error);
+    return TAILOR_Z_95 * hypot (self->errors[score], self->link_error);
 
   /* Between two banks, the scatter of the common items holds the sampling error too. */
-  return self->pair->pool == NULL && self->link_error > 0 ? NORMAL_95 * self->link_error : NAN;
+  return self->pair->pool == NULL && self->link_error > 0 ? TAILOR_Z_95 * self->link_error : NAN;
 }
 
 /* Returns: (transfer none): how forms of the same length compare. */

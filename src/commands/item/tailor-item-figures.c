@@ -1,5 +1,7 @@
 #include "commands/item/tailor-item-figures.h"
 
+#include "core/tailor-statistics.h"
+
 #include <glib/gi18n.h>
 
 #define N_POINTS 61
@@ -9,7 +11,6 @@
 #define FEW_PERSONS 3
 /* Without a figure beside it, the curve is wide and low, so that it fits under a page. */
 #define ASPECT_ALONE 3.4
-#define Z_95 1.959964
 
 /* Those who answered an item, by band of ability. */
 typedef struct
@@ -85,7 +86,7 @@ draw_curve (TailorFigure *figure,
       const double margin =
           isnan (bands->abilities[b])
               ? NAN
-              : Z_95
+              : TAILOR_Z_95
                     * sqrt (tailor_item_expect_points (item, bands->abilities[b]).variance
                             / bands->counts[b]);
 

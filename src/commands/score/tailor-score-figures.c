@@ -1,6 +1,8 @@
 #include <glib/gi18n.h>
 
 #include "commands/score/tailor-score.h"
+#include "core/tailor-statistics.h"
+#include "plot/tailor-distribution.h"
 
 /* The line falls between the last score that fails and the first that passes. */
 static void
@@ -26,7 +28,7 @@ draw_conversion (const TailorScoring *scoring)
   for (gsize score = 0; score < n; score++)
     {
       const double ability = conversion->abilities[score],
-                   margin = 1.96 * conversion->errors[score];
+                   margin = TAILOR_Z_95 * conversion->errors[score];
 
       scaled[score] = tailor_scoring_to_scale (scoring, ability);
       lower[score] = tailor_scoring_to_scale (scoring, ability - margin);
@@ -61,9 +63,9 @@ draw_distribution (const TailorScoring *scoring)
   tailor_figure_add_panel (figure,
                            &(TailorPanel){ .x = { _ ("Raw score"), TAILOR_AXIS_WHOLE },
                                            .y = { _ ("Persons"), TAILOR_AXIS_PERCENT, 0, NAN } });
-  tailor_figure_add_layer (
+  tailor_figure_add_distribution (
       figure, &(TailorLayer){ TAILOR_LAYER_HISTOGRAM, _ ("These persons"), .n = n, .y = shares });
-  tailor_figure_add_layer (
+  tailor_figure_add_distribution (
       figure, &(TailorLayer){ TAILOR_LAYER_LINE, _ ("Reference population, by the model"),
                               TAILOR_COLOUR_VERMILION, .n = n, .y = scoring->conversion->shares });
   mark_cut (figure, scoring);

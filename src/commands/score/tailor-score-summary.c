@@ -91,7 +91,8 @@ describe_scores (TailorResult *result, const TailorScoring *scoring, double mean
   const double error = tailor_scoring_get_unit (scoring)
                        * tailor_median (scoring->errors, scoring->answers->n_persons);
   const guint digits = scoring->scale.sd >= 50 ? 0 : scoring->scale.sd >= 2 ? 1 : 2;
-  g_autofree char *margin = tailor_format_number (1.96 * error, TAILOR_COLUMN_NUMBER, digits);
+  g_autofree char *margin =
+      tailor_format_number (TAILOR_Z_95 * error, TAILOR_COLUMN_NUMBER, digits);
   const Value values[] = {
     { { "reliability", N_ ("Reliability"), TAILOR_COLUMN_NUMBER, 2,
         N_ ("The share of the variance of ability that the scores account for") },

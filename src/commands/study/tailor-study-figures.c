@@ -3,6 +3,7 @@
 #include "commands/run/tailor-method-style.h"
 #include "commands/study/tailor-study-layout.h"
 #include "commands/study/tailor-study-report.h"
+#include "core/tailor-statistics.h"
 
 #define MAX_PANELS 16
 #define MAX_SERIES 12
@@ -156,8 +157,8 @@ add_line (const Drawing *self, const guint *groups)
     {
       x[i] = places[order[i]];
       y[i] = values[order[i]].mean;
-      lower[i] = y[i] - 1.96 * values[order[i]].se;
-      upper[i] = y[i] + 1.96 * values[order[i]].se;
+      lower[i] = y[i] - TAILOR_Z_95 * values[order[i]].se;
+      upper[i] = y[i] + TAILOR_Z_95 * values[order[i]].se;
     }
 
   layer.x = x;

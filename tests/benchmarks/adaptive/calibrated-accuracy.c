@@ -135,7 +135,7 @@ validate (const TailorAnswers *answers,
       validities[k] += tailor_spearman (criterion, outcome->estimates.person_scores, n_persons);
     }
   for (gsize k = 0; k < n_pool; k++)
-    fixed[k] += tailor_fixed_validity (pool, criterion, k + 1, FIXED_DRAWS / 2, &seed, NULL);
+    fixed[k] += tailor_test_fixed_validity (pool, criterion, k + 1, FIXED_DRAWS / 2, &seed, NULL);
 }
 
 static gboolean
@@ -334,8 +334,8 @@ study_design (const char *design, guint64 seed)
       decisions_add (&scored, outcome, truth->answers);
       decisions_add (&decided, trial_run (&trial, TRUE, "method=cat pass-rate=0.6"),
                      truth->answers);
-      tailor_moments_add (&fixed, tailor_fixed_validity (truth->answers, truth->abilities, 40,
-                                                         FIXED_DRAWS, &trial.seed, NULL));
+      tailor_moments_add (&fixed, tailor_test_fixed_validity (truth->answers, truth->abilities, 40,
+                                                              FIXED_DRAWS, &trial.seed, NULL));
     }
 
   g_print ("| `%s` | %.3f | %.3f | %.3f | %.3f | %.3f |", design, fixed.mean, validities[0].mean,

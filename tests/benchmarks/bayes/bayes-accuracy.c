@@ -60,8 +60,8 @@ study_model (const char *model, guint64 seed)
       tailor_moments_add (&at_15, validity_at (15, cohort, &own));
       for (guint k = 0; k < 3; k++)
         tailor_moments_add (&fixed[k],
-                            tailor_fixed_validity (cohort->answers, cohort->abilities,
-                                                   fixed_lengths[k], FIXED_DRAWS, &own, NULL));
+                            tailor_test_fixed_validity (cohort->answers, cohort->abilities,
+                                                        fixed_lengths[k], FIXED_DRAWS, &own, NULL));
     }
 
   g_print ("| %s | %.4f at %.1f | %.4f | %.4f | %.4f ± %.4f | %.4f | %.4f | %.4f |\n", model,

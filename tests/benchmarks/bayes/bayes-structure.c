@@ -89,8 +89,9 @@ tally_design (const char *design, gboolean is_mixed, gsize n_persons, guint64 se
       if (is_mixed)
         mix_items (cohort, &own);
       tally_run (&tally, cohort, "length=20", NULL, &own);
-      tailor_moments_add (&tally.fixed, tailor_fixed_validity (cohort->answers, cohort->abilities,
-                                                               30, FIXED_DRAWS, &own, NULL));
+      tailor_moments_add (&tally.fixed,
+                          tailor_test_fixed_validity (cohort->answers, cohort->abilities, 30,
+                                                      FIXED_DRAWS, &own, NULL));
     }
 
   return tally;

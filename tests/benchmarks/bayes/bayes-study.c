@@ -66,6 +66,6 @@ split_judge_bayes (const Split *self, gsize length)
 double
 split_judge_fixed (const Split *self, gsize length)
 {
-  return tailor_fixed_validity (self->pool->answers, self->criterion, length, FIXED_DRAWS,
-                                &self->seed, NULL);
+  return tailor_test_fixed_validity (self->pool->answers, self->criterion, length, FIXED_DRAWS,
+                                     &self->seed, NULL);
 }
