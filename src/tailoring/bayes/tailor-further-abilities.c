@@ -41,7 +41,7 @@
 #define LIKE_TO_SCORE 3.5
 
 /* See get_echo(). */
-#define LEAST_STRICTNESS 0.02
+#define STRICT_ROUNDS 20.0
 #define LENIENT_BELOW 0.016
 
 /* The slopes grow together and slowly, so steps are lengthened, and carry on in part. */
@@ -262,13 +262,18 @@ measure_noise (TailorFurtherAbilities *self,
 /* The other items' slopes were fitted to the same answers as an item's own, so part of its gradient
  * is the echo of its own slope. Taking that off (the Onsager term of approximate message passing)
  * keeps noise from growing into an ability. Returns the echo as a precision, for an item with all
- * the information. To choose items, little of it is taken off while the answers are few. */
+ * the information. To choose items, little of it is taken off while the answers are few and, by
+ * @n_rounds, the test is young: only then can an area still be lost. */
 static double
-get_echo (const Ability *ability, double doubt, const Noise *noise, TailorStepPurpose purpose)
+get_echo (const Ability *ability,
+          double doubt,
+          const Noise *noise,
+          double n_rounds,
+          TailorStepPurpose purpose)
 {
-  const double strictness = purpose == TAILOR_STEP_TO_SCORE
-                                ? 1
-                                : MIN (LEAST_STRICTNESS + LENIENT_BELOW / noise->threshold, 1);
+  const double age = n_rounds / STRICT_ROUNDS;
+  const double strictness =
+      purpose == TAILOR_STEP_TO_SCORE ? 1 : MIN (age * age + LENIENT_BELOW / noise->threshold, 1);
 
   return strictness * noise->information * noise->overlap * doubt * doubt * ability->doubt;
 }
@@ -494,11 +499,13 @@ tailor_further_abilities_update (TailorFurtherAbilities *self,
 {
   const Noise noise = measure_noise (self, evidence, crowd);
   const double assumed = MIN (VARIANCE_FACTOR * noise.threshold, MOST_ASSUMED);
+  const double n_rounds = (double) self->state->n_responses / self->state->max_persons;
   guint n_supported;
 
   for (guint d = 0; d < self->n_all; d++)
     {
-      const double echo = get_echo (&self->abilities[d], crowd->doubt[d + 1], &noise, purpose);
+      const double echo =
+          get_echo (&self->abilities[d], crowd->doubt[d + 1], &noise, n_rounds, purpose);
 
       if (d < self->n_given)
         step_strengths (self, evidence, d);

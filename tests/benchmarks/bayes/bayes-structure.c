@@ -249,7 +249,7 @@ study_cohort_arrival (const char *model, gsize n_persons, guint64 seed)
   g_autofree char *design = g_strdup_printf ("model=%s items=100 persons=%zu", model, n_persons);
   Tally rounds = { 0 }, serial = { 0 }, taught = { 0 }, hinted = { 0 }, misled = { 0 };
 
-  for (guint r = 0; r < 9000 / n_persons; r++)
+  for (guint r = 0; r < 30000 / n_persons; r++)
     {
       const TailorSeed own = replicate (seed, r);
       g_autoptr (TailorCohort) cohort = tailor_test_simulate (design, own.seed);
