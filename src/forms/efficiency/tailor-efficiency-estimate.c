@@ -132,10 +132,12 @@ find_curve (TailorEfficiencyEstimate *self,
 {
   const gboolean by_items = self->method == TAILOR_EFFICIENCY_BY_ITEMS;
   g_autoptr (GArray) folds = tailor_efficiency_folds_new (
-      self->problem, weights, by_items ? CALIBRATED_FOLDS : SCORED_FOLDS);
+      self->problem, weights, by_items ? CALIBRATED_FOLDS : SCORED_FOLDS, context);
   const gboolean done =
-      by_items ? tailor_efficiency_estimate_by_items (self, folds, origin, random, context, error)
-               : tailor_efficiency_estimate_by_scores (self, folds, origin, random, error);
+      tailor_context_check (context, error)
+      && (by_items
+              ? tailor_efficiency_estimate_by_items (self, folds, origin, random, context, error)
+              : tailor_efficiency_estimate_by_scores (self, folds, origin, random, error));
 
   if (done && self->problem->passages != NULL)
     {

@@ -24,13 +24,17 @@ add_fold (GArray *folds,
 }
 
 static void
-deal (GArray *folds, const TailorEfficiencyProblem *problem, const double *weights, guint32 n_folds)
+deal (GArray *folds,
+      const TailorEfficiencyProblem *problem,
+      const double *weights,
+      guint32 n_folds,
+      const TailorContext *context)
 {
   const gsize n = problem->pair->n_persons;
   g_autofree guint8 *places = tailor_deal_folds (&problem->seed, n, n_folds);
   g_autofree double *others = g_new (double, n);
 
-  for (guint32 f = 0; f < n_folds; f++)
+  for (guint32 f = 0; f < n_folds && !tailor_context_is_cancelled (context); f++)
     {
       double *own = g_new (double, n);
 
@@ -47,13 +51,14 @@ deal (GArray *folds, const TailorEfficiencyProblem *problem, const double *weigh
 GArray *
 tailor_efficiency_folds_new (const TailorEfficiencyProblem *problem,
                              const double *weights,
-                             gsize n_folds)
+                             gsize n_folds,
+                             const TailorContext *context)
 {
   GArray *folds = g_array_new (FALSE, FALSE, sizeof (TailorEfficiencyFold));
 
   g_array_set_clear_func (folds, clear_fold);
   if (tailor_efficiency_problem_is_data_chosen (problem))
-    deal (folds, problem, weights, n_folds);
+    deal (folds, problem, weights, n_folds, context);
   else
     add_fold (folds, problem,
               (TailorEfficiencyFold){

@@ -13,7 +13,8 @@ typedef struct
 
 /* Returns: (transfer full): an array of TailorEfficiencyFold: @n_folds of them if the data choose a
  * subset, else one that holds everybody. A person's fold does not depend on @weights, so that the
- * copies of a person in a bootstrap sample stay together. */
+ * copies of a person in a bootstrap sample stay together. If cancelled, some are left out. */
 GArray *tailor_efficiency_folds_new (const TailorEfficiencyProblem *problem,
                                      const double *weights,
-                                     gsize n_folds);
+                                     gsize n_folds,
+                                     const TailorContext *context);

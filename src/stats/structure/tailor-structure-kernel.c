@@ -2,7 +2,7 @@
 
 #define LANES (TAILOR_VECTOR_BYTES / sizeof (float))
 /* A tile of this many rows by as many keeps its sums in registers. */
-#define TILE 3
+#define TILE (LANES == 16 ? 5 : 3)
 
 typedef float Floats __attribute__ ((vector_size (TAILOR_VECTOR_BYTES), may_alias, aligned (4)));
 
@@ -35,15 +35,22 @@ add_tile (const float *rows, gsize n_rows, gsize length, gsize j, gsize k, float
       right[t] = (const Floats *) (rows + MIN (k + t, n_rows - 1) * length);
     }
   for (gsize v = 0; v < length / LANES; v++)
-    for (gsize a = 0; a < TILE; a++)
+    {
+      Floats loaded[TILE];
+
       for (gsize b = 0; b < TILE; b++)
-        sums[a][b] += left[a][v] * right[b][v];
+        loaded[b] = right[b][v];
+      for (gsize a = 0; a < TILE; a++)
+        for (gsize b = 0; b < TILE; b++)
+          sums[a][b] += left[a][v] * loaded[b];
+    }
 
   for (gsize a = 0; a < TILE; a++)
     for (gsize b = 0; b < TILE; b++)
       {
         float sum = 0;
 
+#pragma omp simd reduction(+ : sum)
         for (gsize lane = 0; lane < LANES; lane++)
           sum += sums[a][b][lane];
         if (j + a < n_rows && k + b < n_rows)
