@@ -72,6 +72,29 @@ test_priors_tame_real_items (gconstpointer path)
     }
 }
 
+/* With guessing and a free shape of abilities, this test's likelihood has a long, flat ridge. The
+ * weights make the sample as large as the study that it was drawn from. */
+static void
+test_settles_on_a_ridge (void)
+{
+  g_autoptr (TailorDataset) dataset =
+      tailor_test_load_shared ("data/real/pisa2006-booklets.csv", TAILOR_DATASET_RESPONSES);
+  static const double copies[] = { 1, 14 };
+
+  for (gsize k = 0; dataset != NULL && k < G_N_ELEMENTS (copies); k++)
+    {
+      g_autofree double *weights = g_new (double, dataset->answers->n_persons);
+      g_autoptr (TailorCalibration) calibration = NULL;
+
+      for (gsize i = 0; i < dataset->answers->n_persons; i++)
+        weights[i] = copies[k];
+      calibration = calibrate (dataset->answers, (TailorCalibrationOptions){ .weights = weights });
+      g_assert_cmpint (calibration->form, ==, TAILOR_POPULATION_SMOOTH);
+      g_assert_true (calibration->converged);
+      g_assert_cmpfloat (calibration->log_likelihood / copies[k], >, -64402);
+    }
+}
+
 /* The likelihood and the posteriors, summed cell by cell. */
 static void
 test_sums_are_plain (gconstpointer assignments)
@@ -363,6 +386,7 @@ main (int argc, char **argv)
                         test_errors_are_honest);
   g_test_add_data_func ("/Tailor/Calibration/errors/long",
                         "model=2pl persons=800 items=30 missing-share=0.2", test_errors_are_honest);
+  g_test_add_func ("/Tailor/Calibration/settles-on-a-ridge", test_settles_on_a_ridge);
   g_test_add_func ("/Tailor/Calibration/choice", test_choice);
   g_test_add_func ("/Tailor/Calibration/rasch-scale", test_rasch_scale);
   g_test_add_func ("/Tailor/Calibration/weights-repeat-persons", test_weights_repeat_persons);

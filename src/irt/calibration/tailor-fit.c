@@ -16,6 +16,11 @@
 #define AMPLE_ANSWERS 10000.0
 /* The log-likelihood that an extrapolation may then lose: the next plain step wins it back. */
 #define AMPLE_SLACK 5.0
+/* A change in the log-likelihood that no test could tell from none. */
+#define NO_CHANGE 0.1
+/* See is_on_plateau(). The step is in standard errors. */
+#define PLATEAU_ITERATIONS 20
+#define PLATEAU_STEP 0.05
 
 /* An item starts at the usual slope and guessing, with the intercept that gives its share right
  * among persons as able as the last run found those who answered it. */
@@ -234,26 +239,47 @@ confine_state (TailorState *state)
 }
 
 /* Whether a state is better than the fit's last. Priors that are being learned leave no one
- * quantity that must rise, so a shrinking step counts too: @growth is its squared ratio to the
- * last. */
+ * quantity that must rise, so a shrinking step counts too. Both steps are as measure_step() gives
+ * them. */
 static gboolean
 has_gained (const TailorFit *self,
             const TailorPatterns *patterns,
             double log_likelihood,
-            double growth)
+            double step,
+            double last_step)
 {
-  const double gain = log_likelihood - self->log_likelihood;
+  const double gain = log_likelihood - self->log_likelihood, growth = step / last_step;
+  const gboolean is_ample =
+      patterns->n_persons * patterns->mean_length >= AMPLE_ANSWERS * patterns->n_items;
 
   if (self->state->no_prior)
     return gain > 0 || (growth < 0.9 && gain > -0.002 + 1e-7 * log_likelihood);
 
-  /* A long leap along a flat direction unsettles the steep ones, so the next step is large although
-   * the state is better. */
-  if (patterns->n_persons * patterns->mean_length >= AMPLE_ANSWERS * patterns->n_items
-      && gain > -AMPLE_SLACK)
-    return TRUE;
+  /* A long leap along a flat direction unsettles the steep ones, so the next step is far larger
+   * than the last although the state is better. Within a standard error, that does no harm. */
+  return (is_ample && gain > -AMPLE_SLACK) || (growth < 1 && gain > -10 - self->n_effective)
+         || ((growth < 25 || step < 1) && gain > -NO_CHANGE);
+}
 
-  return (growth < 1 && gain > -10 - self->n_effective) || (growth < 25 && gain > -0.1);
+/* A log-likelihood, and the iteration since which the fit has stayed near it. */
+typedef struct
+{
+  double level;
+  guint since;
+} Plateau;
+
+/* A free shape of the abilities can trade against guessing and slopes, along a ridge on which the
+ * likelihood does not change. Steps there never end, and lead nowhere better. So such a fit has
+ * settled once its likelihood stays level. */
+static gboolean
+is_on_plateau (const TailorFit *self, Plateau *plateau, guint iteration, double step)
+{
+  if (self->state->form == TAILOR_POPULATION_NORMAL || step > PLATEAU_STEP * PLATEAU_STEP)
+    return FALSE;
+  if (fabs (self->log_likelihood - plateau->level) > NO_CHANGE)
+    *plateau = (Plateau){ self->log_likelihood, iteration };
+
+  return iteration >= plateau->since + PLATEAU_ITERATIONS;
 }
 
 gboolean
@@ -265,6 +291,7 @@ tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double toleranc
   g_autoptr (TailorState) fallback = tailor_state_copy (state);
   g_autoptr (TailorState) weights =
       tailor_state_new (state->n_items, state->n_populations, NULL, state->categories);
+  Plateau plateau = { 0 };
   gboolean extrapolated = FALSE;
   double last_step = INFINITY;
   guint n_setbacks = 0;
@@ -283,8 +310,8 @@ tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double toleranc
 
       /* An extrapolation that lost ground is given up for some plain steps. */
       if (extrapolated
-          && !has_gained (self, expectation->patterns, expectation->log_likelihood,
-                          step / last_step))
+          && !has_gained (self, expectation->patterns, expectation->log_likelihood, step,
+                          last_step))
         {
           tailor_state_assign (state, fallback);
           tailor_accelerator_forget (accelerator);
@@ -295,7 +322,7 @@ tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double toleranc
         }
 
       self->log_likelihood = expectation->log_likelihood;
-      self->converged = step < tolerance * tolerance;
+      self->converged = step < tolerance * tolerance || is_on_plateau (self, &plateau, n, step);
       last_step = step;
       tailor_state_assign (fallback, image);
       if (self->needs_slips && tailor_state_count_slips (image) == 0)

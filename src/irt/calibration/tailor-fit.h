@@ -33,7 +33,8 @@ TailorFit *tailor_fit_new (TailorState *start);
 void tailor_fit_free (TailorFit *self);
 
 /* Iterates until a step moves the parameters by less than @tolerance of their standard errors, as a
- * root mean square. Returns FALSE if cancelled. */
+ * root mean square, or until a fit with a free shape of abilities stays equally likely. Returns
+ * FALSE if cancelled. */
 gboolean tailor_fit_run (TailorFit *self, TailorExpectation *expectation, double tolerance);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TailorFit, tailor_fit_free)
