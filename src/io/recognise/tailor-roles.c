@@ -436,7 +436,7 @@ tailor_roles_assign (const TailorFrame *frame,
     .leaders = leaders,
     .items = items,
   };
-  gboolean found, any = FALSE;
+  gboolean found;
 
   if (!tailor_columns_choose (frame, "id-column", &self.id, reading, error))
     return FALSE;
@@ -445,16 +445,7 @@ tailor_roles_assign (const TailorFrame *frame,
   tailor_columns_set_role (reading, self.id, TAILOR_ROLE_ID);
   for (gsize c = 0; c < frame->n_columns; c++)
     if (items[c] && (c != self.id || tailor_reading_get (reading, "id-column") == NULL))
-      {
-        tailor_columns_set_role (reading, c, TAILOR_ROLE_ITEM);
-        any = TRUE;
-      }
+      tailor_columns_set_role (reading, c, TAILOR_ROLE_ITEM);
 
-  return found
-         && (any
-             || tailor_reading_ask (
-                 reading, "item-columns", error,
-                 _ ("No column holds right and wrong answers. A response file has a row for each "
-                    "person and a column of 1 and 0 for each item. If the items are there, name "
-                    "them.")));
+  return found;
 }

@@ -5,7 +5,7 @@
 #include "io/recognise/tailor-column-sets.h"
 
 /* Gives the preview's columns their roles, by the user's choice or else by names and contents.
- * @keys (nullable) has each column's key, or NULL. Fails unless there is an item. */
+ * @keys (nullable) has each column's key, or NULL. There may be no item. */
 gboolean tailor_roles_assign (const TailorFrame *frame,
                               const TailorColumnFacts *facts,
                               const char *const *keys,

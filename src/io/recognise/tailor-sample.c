@@ -22,6 +22,7 @@ typedef struct
   gsize n_coded;   /* Filled cells in columns of codes. */
   gsize n_words;   /* Of those, text where codes belong. */
   gsize n_numbers; /* Of those, other numbers where 0 and 1 belong. */
+  gsize n_truths;  /* Of those, words such as “correct” where numbers belong. */
   gsize n_fractions;
   gsize n_zeros;
   gsize n_counted;
@@ -82,6 +83,14 @@ tailor_sample_init (TailorSample *self, const TailorGrid *grid)
     survey_column (self, column);
 }
 
+/* Whether @text is a usual heading of persons or items, and so hardly one of them. */
+static gboolean
+names_ids (const char *text)
+{
+  return tailor_name_is (text, "person student name") || tailor_name_is_item (text)
+         || tailor_name_rank_as_id (text) == 3;
+}
+
 static Fit
 measure_fit (const TailorSample *self, gsize row)
 {
@@ -97,8 +106,8 @@ measure_fit (const TailorSample *self, gsize row)
       fit.n_values += cell.kind != TAILOR_CELL_MISSING;
       fit.has_label |= cell.kind == TAILOR_CELL_WORD
                        || (cell.number > 1 && !tailor_number_is_missing_code (cell.number));
-      fit.names_ids |=
-          cell.kind == TAILOR_CELL_WORD && tailor_name_is (text, "id person student name item");
+      fit.names_ids |= cell.kind == TAILOR_CELL_WORD && names_ids (text);
+      fit.n_truths += cell.kind == TAILOR_CELL_TRUTH && self->kinds[c] == TAILOR_CELL_NUMBER;
       if (cell.kind == TAILOR_CELL_MISSING || self->kinds[c] == TAILOR_CELL_WORD)
         continue;
 
@@ -156,7 +165,7 @@ could_be_header (const TailorSample *self, gsize row, Fit fit)
     return FALSE;
   if (is_wordy (fit) || fit.names_ids)
     return TRUE;
-  if (fit.n_coded == 0)
+  if (fit.n_coded == 0 || (fit.n_coded == 1 && fit.n_truths == 1))
     return different && fit.n_filled >= MIN (self->width - 1, self->n_columns) && fit.n_filled > 1
            && row == self->rows[0];
 

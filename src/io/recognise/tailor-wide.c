@@ -105,8 +105,8 @@ check_layout (const TailorFrame *frame, gsize n_items, TailorReading *reading, G
         _ ("The table seems to have a row for each answer, but its column names do not say so. "
            "Choose the layout. If it is long, its columns are taken as persons, items and answers "
            "unless you choose them."));
-  if (tailor_name_is_item (frame->columns[0].name) && frame->columns[0].n_binary < frame->n_rows
-      && frame->columns[0].has_text)
+  if (n_items > 0 && tailor_name_is_item (frame->columns[0].name)
+      && frame->columns[0].n_binary < frame->n_rows && frame->columns[0].has_text)
     return tailor_reading_ask_among (
         reading,
         tailor_reading_list_offers (reading, "layout", "items-in-rows", "layout", "wide", NULL),
@@ -248,8 +248,15 @@ tailor_wide_read (TailorFrame *frame,
     return FALSE;
 
   n = list_items (frame, facts, keys, reading, items);
-  if (!check_layout (frame, n, reading, error)
-      || !tailor_answers_check_count (frame->n_rows, n, 0, error)
+  if (!check_layout (frame, n, reading, error))
+    return FALSE;
+  if (n == 0)
+    return tailor_reading_ask (
+        reading, "item-columns", error,
+        _ ("No column holds right and wrong answers. A response file has a row for each "
+           "person and a column of 1 and 0 for each item. If the items are there, name "
+           "them."));
+  if (!tailor_answers_check_count (frame->n_rows, n, 0, error)
       || (key != NULL && keys == NULL
           && !tailor_items_apply_key (items, n, key, frame, reading, error)))
     return FALSE;

@@ -172,10 +172,10 @@ guint
 tailor_name_rank_as_id (const char *name)
 {
   if (tailor_name_is (name, "id pid sid uid personid studentid subjectid examineeid candidateid "
-                            "userid respondentid participantid caseid idnumber idstud"))
+                            "userid respondentid participantid caseid idnumber idstud learnerid"))
     return 3;
   if (tailor_name_is (name, "person student subject subj examinee candidate respondent participant "
-                            "pupil user username testee testtaker case")
+                            "pupil learner user username testee testtaker case")
       || (tailor_name_has (name, "id")
           && !tailor_name_has (
               name, "school class teacher group form booklet site test item question country")))
@@ -189,7 +189,8 @@ tailor_name_is_item (const char *name)
 {
   return tailor_name_is (
       name, "item items itemid itemname itemno itemnr itemnumber itemlabel itemcode question "
-            "questionid questionname questionnumber qid variable problem problemid task");
+            "questionid questionname questionnumber qid variable problem problemid task taskid "
+            "exercise exerciseid");
 }
 
 gboolean
