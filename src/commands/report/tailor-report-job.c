@@ -195,6 +195,7 @@ const TailorJobClass tailor_report_job = {
   .max_inputs = G_MAXUINT,
   .declare = declare,
   .run = run,
+  .is_all_or_nothing = TRUE,
   .outputs = outputs,
   .detail = &detail,
 };

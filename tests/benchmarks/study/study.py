@@ -15,7 +15,7 @@ from pathlib import Path
 from harness import instruction_sets, report, shared_file, skip, time_process
 
 PRESET = ["study", "--preset", "cudeck-1979"]
-ROW_BYTES = 64  # Eight outcomes of an errorless run.
+ROW_BYTES = 88  # The eleven outcomes of an errorless run.
 
 
 def speed(cli: str) -> bool:
