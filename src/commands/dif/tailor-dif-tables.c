@@ -126,10 +126,10 @@ tabulate_comparisons (const TailorDifReport *report)
 static double
 bound_rate (double rate, double n, double side)
 {
-  return (rate + TAILOR_Z_95 * TAILOR_Z_95 / (2 * n)
-          + side * TAILOR_Z_95
-                * sqrt (rate * (1 - rate) / n + TAILOR_Z_95 * TAILOR_Z_95 / (4 * n * n)))
-         / (1 + TAILOR_Z_95 * TAILOR_Z_95 / n);
+  const double z = TAILOR_Z_95;
+
+  return (rate + z * z / (2 * n) + side * z * sqrt (rate * (1 - rate) / n + z * z / (4 * n * n)))
+         / (1 + z * z / n);
 }
 
 static void

@@ -1,8 +1,8 @@
 #include "commands/item/tailor-item-figures.h"
 
-#include "core/tailor-statistics.h"
-
 #include <glib/gi18n.h>
+
+#include "core/tailor-statistics.h"
 
 #define N_POINTS 61
 /* The curve reaches this many standard deviations to either side. */

@@ -122,7 +122,7 @@ get_evenness (const TailorChooser *self, double crowding)
 
 /* Learning about an item pays if many persons and rounds are left to profit. Then a doubtful item's
  * gain is raised, and varied at random by about the doubt in its slope (after Thompson 1933).
- * Otherwise the doubt only flattens its curve, so a small cohort gathers on a few items and comes
+ * Otherwise the doubt mostly flattens its curve, so a small cohort gathers on a few items and comes
  * to know them. Tests of fewer than BRIEF_TEST items teach so little that doubt is penalised
  * besides. */
 void
